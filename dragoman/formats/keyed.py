@@ -18,6 +18,11 @@ class Names:
         self._names: dict[Hashable, str] = {}
         self._uses: dict[str, int] = {}
 
+    def copy(self) -> "Names":
+        names = Names()
+        names._names, names._uses = self._names.copy(), self._uses.copy()
+        return names
+
     def known(self, identity: Hashable) -> str | None:
         return self._names.get(identity)
 

@@ -6,15 +6,14 @@ from functools import lru_cache
 
 from dragoman.config.items import Item
 from dragoman.failures import FailureKind
-from dragoman.formats.catalog import Message
-from dragoman.formats.keyed import KeyedCatalog, Names
+from dragoman.formats.keyed import KeyedCatalog
 from dragoman.formats.splicing import Edit, splice
 from dragoman.formats.trees.editing import TreeEditor
 from dragoman.formats.trees.nodes import Kind, Node, Path, TreeFile
 from dragoman.formats.trees.outline import Outline
-from dragoman.formats.trees.outlining import Outliner, Slot
+from dragoman.formats.trees.outlining import Outliner
 from dragoman.formats.trees.shapes import ARB_LOCALE, locale_root
-from dragoman.formats.trees.wording import Wording
+from dragoman.formats.trees.source import Source
 from dragoman.locales import same_locale
 
 
@@ -24,25 +23,28 @@ class TreeCatalog(KeyedCatalog):
     ) -> None:
         super().__init__(item)
         self._file_type = file_type
-        wording = _read_source(file_type, item.source, source)
-        self._source, self._shape = wording.file, wording.shape
+        self._tree = tree = _read_source(file_type, item.source, item.source_locale, source)
+        self._source, self._shape = tree.file, tree.shape
         self._target = file_type(FailureKind.TARGET_READ, item.target, target) if target else None
-        self._paths: dict[str, Path] = {}
-        self._message_names = Names()
         self._check_top_level()
         # The paths of messages start below these: a locale's root key, or nothing.
-        self._source_root, self._target_root = self._roots()
-        self._outline = self._make_outline(wording)
-        if self._target:
-            for key, node in self._read_values(self._target).items():
-                self.values[key] = node.value
-                self._target_lines[key] = self._target.line_at(node.start)
+        self._source_root, self._target_root = tree.root, self._find_target_root()
+        self._names = tree.unit_names.copy()
+        self._paths: dict[str, Path] = {}
+        self._outliner = Outliner(item, tree, self._names)
+        self._add_messages()
+        self._nodes = self._read_values(self._target) if self._target else {}
+        self.values = {key: node.value for key, node in self._nodes.items()}
+
+    def line_of(self, key: str) -> int | None:
+        node = self._nodes.get(key)
+        return self._target.line_at(node.start) if self._target and node else None
 
     def write(self, values: Mapping[str, str], drop: Collection[str] = ()) -> bytes:
         changes = self._changes(values, drop)
         rooted = {(*self._target_root, *path): value for path, value in changes.items()}
         editor = TreeEditor(self._source, self._target or self._source_copy(), rooted)
-        data = editor.write(self._outline)
+        data = editor.write(self._outline())
         written = self._file_type(FailureKind.CATALOG_STRUCTURE, self.item.target, data)
         self._confirm(values, {key: node.value for key, node in self._read_values(written).items()})
         return data
@@ -82,42 +84,33 @@ class TreeCatalog(KeyedCatalog):
                 wanted = "a list" if kind is Kind.LIST else "keys with values"
                 raise file.error(file.root.start, f"expected {wanted} at the top level")
 
-    def _roots(self) -> tuple[Path, Path]:
+    def _find_target_root(self) -> Path:
         item, target = self.item, self._target
-        own = locale_root(self._source.root, item.source_locale)
-        if own is None or len(self._source.root.members) > 1:
-            return (), ()
+        if not self._tree.root:
+            return ()
         if not target or not target.root.members:
-            return (own,), (own if same_locale(item.locale, item.source_locale) else item.locale,)
+            is_same = same_locale(item.locale, item.source_locale)
+            return self._tree.root if is_same else (item.locale,)
         theirs = locale_root(target.root, item.locale)
         if theirs is None:
             key, node = next(iter(target.root.members.items()))
             raise target.error(node.key_start, f"expected the root key {item.locale}, not {key}")
-        return (own,), (theirs,)
+        return (theirs,)
 
-    def _make_outline(self, wording: Wording) -> Outline:
-        root = self._source.root
+    def _add_messages(self) -> None:
         theirs = self._target.root.find(self._target_root) if self._target else None
-        outliner = Outliner(self.item, wording, self._add_message)
-        body = outliner.outline((), root.find(self._source_root) or root, theirs)
+        for message, slots in self._outliner.messages(theirs):
+            self.messages.append(message)
+            for path, unit, pattern in slots:
+                self.units.append(unit)
+                self._patterns[unit.key] = pattern
+                self._paths[unit.key] = path
+
+    def _outline(self) -> Outline:
+        body = self._outliner.outline((), self._tree.body)
         if not self._target_root:
             return body
-        return Outline(root, {self._target_root[0]: replace(body, is_renamed=True)})
-
-    def _add_message(self, path: Path, note: str, slots: dict[str, Slot]) -> None:
-        forms = {
-            category: self._add_unit(
-                self._key(slot.path),
-                slot.source.value,
-                self._source.line_at(slot.source.start),
-                slot.pattern,
-            )
-            for category, slot in slots.items()
-        }
-        # An i18next plural may share its name with a plain key.
-        is_suffixed = "other" in slots and slots["other"].path[:-1] != path
-        key = self._message_names.of((path, is_suffixed), self._shape.name(path))
-        self.messages.append(Message(key, path, note, forms, "other" in slots and not is_suffixed))
+        return Outline(self._source.root, {self._target_root[0]: replace(body, is_renamed=True)})
 
     def _read_values(self, file: TreeFile) -> dict[str, Node]:
         texts = self._messages_in(file, self._target_root)
@@ -136,14 +129,12 @@ class TreeCatalog(KeyedCatalog):
         return {path: node for path, node in texts if not self._shape.is_metadata(path)}
 
     def _key(self, path: Path) -> str:
-        key = self._names.known(path)
-        if key is None:
-            key = self._names.of(path, self._shape.name(path))
-            self._paths[key] = path
+        key = self._names.known(path) or self._names.of(path, self._shape.name(path))
+        self._paths[key] = path
         return key
 
 
 @lru_cache(maxsize=2)
-def _read_source(file_type: type[TreeFile], path: str, data: bytes) -> Wording:
+def _read_source(file_type: type[TreeFile], path: str, locale: str, data: bytes) -> Source:
     """Kept for a moment, since each locale reads the same source."""
-    return Wording(file_type(FailureKind.SOURCE_READ, path, data))
+    return Source(file_type(FailureKind.SOURCE_READ, path, data), locale)

@@ -64,10 +64,12 @@ class Node:
     def find(self, path: Path) -> "Node | None":
         """The node at a path below this one, through aliases."""
         node = self.original or self
-        if not path:
-            return node
-        member = node.members.get(path[0])
-        return member and member.find(path[1:])
+        for key in path:
+            member = node.members.get(key)
+            if member is None:
+                return None
+            node = member.original or member
+        return node
 
     def walk(self) -> Iterator["Node"]:
         yield self

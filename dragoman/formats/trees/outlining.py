@@ -1,99 +1,134 @@
-"""Reading a source tree for one locale: which of its strings are messages, and of what kind."""
+"""What one locale makes of a source's messages: their units, and their places in the target."""
 
-from collections.abc import Callable
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from dragoman.config.items import Item
+from dragoman.formats.catalog import Message
+from dragoman.formats.icu.message import IcuMessage
+from dragoman.formats.keyed import Names
 from dragoman.formats.patterns import Pattern
 from dragoman.formats.plurals import CATEGORIES, plural_forms
 from dragoman.formats.trees import shapes
 from dragoman.formats.trees.nodes import Key, Kind, Node, Path
 from dragoman.formats.trees.outline import Outline
-from dragoman.formats.trees.wording import Wording
+from dragoman.formats.trees.source import Entry, Source
+from dragoman.formats.units import Unit
 
 
 class Slot(NamedTuple):
-    """A place in the target that takes a value, and the source string that it is made from."""
+    """A place in the target that takes a value."""
 
     path: Path
-    source: Node
+    unit: Unit
     pattern: Pattern
 
 
-# Is told of each message: its path, its note, and its slots by plural category.
-OnMessage = Callable[[Path, str, dict[str, Slot]], None]
+class Placed(NamedTuple):
+    message: Message
+    slots: tuple[Slot, ...]
+
+
+# Most messages are the same in every locale, and making them is most of the cost of a catalog.
+_SHARED: WeakKeyDictionary[Source, dict[Node, Placed]] = WeakKeyDictionary()
 
 
 class Outliner:
-    def __init__(self, item: Item, wording: Wording, found: OnMessage) -> None:
+    def __init__(self, item: Item, source: Source, unit_names: Names) -> None:
         self._item = item
-        self._wording = wording
-        self._shape = wording.shape
-        self._found = found
+        self._source = source
+        self._unit_names = unit_names
+        self._shared = _SHARED.setdefault(source, {})
+        # By member of the source: what stands for it in the target, where that is not its like.
+        self._stand_ins: dict[Node, Mapping[Key, Outline]] = {}
 
-    def outline(self, path: Path, node: Node, theirs: Node | None, note: str = "") -> Outline:
-        """`theirs` is what the target has at this path, since translators may choose a shape."""
-        if node.is_text:
-            return self._string(path, node, theirs, note)
-        forms = shapes.nested_forms(node) if path and self._shape.has_plural_keys else None
-        if not forms:
-            return Outline(node, self._members(path, node, theirs))
-        if theirs and theirs.is_text and len(plural_forms(self._item.locale)) == 1:
-            return self._string(path, forms["other"], theirs, note)
-        return Outline(node, self._plural(path, forms, note, is_nested=True))
+    def messages(self, target: Node | None) -> Iterator[Placed]:
+        """The target has a say, since translators may choose the shape of a plural."""
+        for entry in self._source.entries:
+            if entry.node is None:
+                yield self._suffixed_plural(entry)
+                continue
+            theirs = target and target.find(entry.path)
+            if entry.forms:
+                yield self._rails_plural(entry, entry.node, theirs)
+            elif placed := self._string(entry, entry.node, theirs):
+                yield placed
 
-    def _string(self, path: Path, node: Node, theirs: Node | None, note: str) -> Outline:
-        if theirs and shapes.nested_forms(theirs) and shapes.shows_count(node.value):
-            group = replace(node, kind=Kind.MAP, style="", anchor="", tag="")
-            return Outline(group, self._plural(path, {"other": node}, note, is_nested=True))
-        # Where the source has a mark such as ",", a space or nothing is a translator's choice.
-        is_blank = theirs and theirs.kind is Kind.TEXT and not theirs.value.strip()
-        if is_blank and not any(character.isalnum() for character in node.value):
-            return Outline(node)
-        pattern = self._wording.single(self._item, path, node, note)
-        self._found(path, note, {"": Slot(path, node, pattern)})
-        return Outline(node, takes_value=True)
-
-    def _members(self, path: Path, node: Node, theirs: Node | None) -> dict[Key, Outline]:
-        plurals = shapes.suffixed_forms(node) if self._shape.has_plural_keys else {}
+    def outline(self, path: Path, node: Node) -> Outline:
+        """Of a node of the source. The messages must have been gone through."""
         members: dict[Key, Outline] = {}
         for key, member in node.members.items():
-            if self._shape.is_metadata((*path, key)):
+            if self._source.shape.is_metadata((*path, key)):
                 members[key] = _metadata(key, member)
-            elif key not in plurals and key not in members:
-                twin = theirs and theirs.find((key,))
-                members[key] = self.outline((*path, key), member, twin, self._note(node, key))
-            elif key in plurals and f"{plurals[key][0]}_other" not in members:
-                name, forms = plurals[key]
-                members |= self._plural(
-                    (*path, name), forms, self._note(node, key), is_nested=False
-                )
-        return members
+            elif member in self._stand_ins:
+                members |= self._stand_ins[member]
+            elif key not in members:
+                members[key] = self.outline((*path, key), member)
+        return Outline(node, members, takes_value=node.is_text)
 
-    def _plural(
-        self, path: Path, forms: dict[str, Node], note: str, is_nested: bool
-    ) -> dict[Key, Outline]:
+    def _string(self, entry: Entry, node: Node, theirs: Node | None) -> Placed | None:
+        if theirs is None or theirs.is_text:
+            return self._single(entry, node)
+        if shapes.nested_forms(theirs) and shapes.shows_count(node.value):
+            placed, forms = self._plural(entry._replace(forms={"other": node}))
+            group = replace(node, kind=Kind.MAP, style="", anchor="", tag="")
+            self._stand_ins[node] = {entry.path[-1]: Outline(group, forms)}
+            return placed
+        # Where the source has a mark such as ",", a space or nothing is a translator's choice.
+        if theirs.kind is Kind.TEXT and not any(character.isalnum() for character in node.value):
+            self._stand_ins[node] = {entry.path[-1]: Outline(node)}
+            return None
+        return self._single(entry, node)
+
+    def _rails_plural(self, entry: Entry, node: Node, theirs: Node | None) -> Placed:
+        if theirs and theirs.is_text and len(plural_forms(self._item.locale)) == 1:
+            other = entry.forms["other"]
+            self._stand_ins[node] = {entry.path[-1]: Outline(other, takes_value=True)}
+            return self._single(entry, other)
+        placed, forms = self._plural(entry)
+        self._stand_ins[node] = {entry.path[-1]: Outline(node, forms)}
+        return placed
+
+    def _suffixed_plural(self, entry: Entry) -> Placed:
+        placed, forms = self._plural(entry)
+        self._stand_ins |= dict.fromkeys(entry.forms.values(), forms)
+        return placed
+
+    def _single(self, entry: Entry, node: Node) -> Placed:
+        placed = self._shared.get(node)
+        if placed is None:
+            pattern = self._source.wording.single(self._item, entry.path, node, entry.note)
+            slot = self._slot(entry.path, node, pattern)
+            placed = Placed(Message(entry.key, entry.path, entry.note, {"": slot.unit}), (slot,))
+            if not isinstance(pattern, IcuMessage):
+                self._shared[node] = placed
+        return placed
+
+    def _plural(self, entry: Entry) -> tuple[Placed, dict[Key, Outline]]:
+        key, path, note, _, forms = entry
+        is_nested = entry.node is not None
         ordinal = not is_nested and str(path[-1]).endswith("_ordinal")
         needed = {*plural_forms(self._item.locale, ordinal), *(forms.keys() & {"zero"})}
         categories = [*forms] if needed == forms.keys() else [c for c in CATEGORIES if c in needed]
         members: dict[Key, Outline] = {}
         slots = {}
         for category in categories:
-            base, pattern = self._wording.form(self._item, path, forms, category, ordinal, note)
+            base, pattern = self._source.wording.form(
+                self._item, path, forms, category, ordinal, note
+            )
             place = (*path, category) if is_nested else (*path[:-1], f"{path[-1]}_{category}")
-            slots[category] = Slot(place, base, pattern)
+            slots[category] = self._slot(place, base, pattern)
             source = forms.get(category) or replace(base, anchor="")
             members[place[-1]] = Outline(source, takes_value=True, is_renamed=True)
-        self._found(path, note, slots)
-        return members
+        units = {category: slot.unit for category, slot in slots.items()}
+        return Placed(Message(key, path, note, units, is_nested), (*slots.values(),)), members
 
-    def _note(self, parent: Node, key: Key) -> str:
-        if self._shape.is_arb:
-            return shapes.text_of(parent.members.get(f"@{key}"), "description") or ""
-        if key == self._shape.text_field:
-            return shapes.text_of(parent, "description") or ""
-        return self._wording.file.note_for(parent.members[key])
+    def _slot(self, path: Path, node: Node, pattern: Pattern) -> Slot:
+        key = self._unit_names.of(path, self._source.shape.name(path))
+        line = self._source.file.line_at(node.start)
+        return Slot(path, Unit(key, node.value, line, pattern.phrases), pattern)
 
 
 def _metadata(key: Key, node: Node) -> Outline:

@@ -1,6 +1,7 @@
 """How a string of a JSON, ARB or YAML catalog is put to a model."""
 
 import re
+from collections.abc import Mapping
 
 from dragoman.config.items import Item
 from dragoman.formats.icu.message import Dialect, IcuMessage
@@ -35,21 +36,26 @@ class Wording:
         self._is_icu = shape.is_icu or any(shows_icu(node.value) for node in file.root.walk())
         escapes = any(sign in file.text for sign in ("''", "'{'", "'}'"))
         self._dialect = Dialect(quoting=escapes or not shape.is_arb, is_flutter=shape.is_arb)
-        self._for_all_locales: dict[tuple[Path, Node], Pattern] = {}
 
     def single(self, item: Item, path: Path, node: Node, note: str) -> Pattern:
-        pattern = self._for_all_locales.get((path, node))
-        if pattern is None:
-            pattern = self._single(item, path, node, self._with_key(path, note))
-            if not isinstance(pattern, IcuMessage):
-                self._for_all_locales[path, node] = pattern
-        return pattern
+        text, note = node.value, self._with_key(path, note)
+        name = self.shape.name(path)
+        if _IDENTIFIER.fullmatch(name) or _ADDRESS.fullmatch(text):
+            return Unchecked(text)
+        if _DIRECTIVE.search(text) and _RAILS_FORMAT.search(name):
+            phrase = make_phrase(text, "ruby strftime", note)
+            return Unchecked(text, (phrase,) if has_prose(phrase) else ())
+        syntax = self._syntax(text)
+        if self._is_icu and (message := self._icu(item, node, syntax, note)):
+            return message
+        phrase = make_phrase(text, syntax, note)
+        return Plain(phrase, is_copied=not has_prose(phrase))
 
     def form(
         self,
         item: Item,
         path: Path,
-        forms: dict[str, Node],
+        forms: Mapping[str, Node],
         category: str,
         ordinal: bool,
         note: str,
@@ -67,20 +73,6 @@ class Wording:
         note = self._with_key(path, note)
         phrase = make_form(base.value, syntax, note, numbers, other.value, ordinal)
         return base, Plain(phrase, is_copied=not has_prose(phrase))
-
-    def _single(self, item: Item, path: Path, node: Node, note: str) -> Pattern:
-        text = node.value
-        name = self.shape.name(path)
-        if _IDENTIFIER.fullmatch(name) or _ADDRESS.fullmatch(text):
-            return Unchecked(text)
-        if _DIRECTIVE.search(text) and _RAILS_FORMAT.search(name):
-            phrase = make_phrase(text, "ruby strftime", note)
-            return Unchecked(text, (phrase,) if has_prose(phrase) else ())
-        syntax = self._syntax(text)
-        if self._is_icu and (message := self._icu(item, node, syntax, note)):
-            return message
-        phrase = make_phrase(text, syntax, note)
-        return Plain(phrase, is_copied=not has_prose(phrase))
 
     def _with_key(self, path: Path, note: str) -> str:
         return f"Key: {self.shape.name(path)}. {note}".strip()
