@@ -57,15 +57,19 @@ class CommitTree:
         steps = (self.entry("/".join(names[: end + 1])) for end in range(len(names)))
         return any(step and not step.is_file for step in steps)
 
-    def copy_to(self, folder: Path) -> None:
+    def versions(self) -> Mapping[str, Entry]:
+        return {path: entry for path, entry in self._walk("") if entry.mode != FileMode.COMMIT}
+
+    def copy_to(self, folder: Path, paths: Collection[str]) -> None:
+        entries = [(path, entry) for path, entry in self._walk("") if path in paths]
         # Links come last, so that nothing is written through one.
-        for path, entry in sorted(self._walk(""), key=lambda pair: not pair[1].is_file):
+        for path, entry in sorted(entries, key=lambda pair: not pair[1].is_file):
             file = folder / path
             file.parent.mkdir(parents=True, exist_ok=True)
             if entry.is_file:
                 file.write_bytes(self._load(entry.id).read_raw())
                 file.chmod(entry.mode & 0o755)
-            elif entry.mode == FileMode.LINK:
+            else:
                 file.symlink_to(os.fsdecode(self._load(entry.id).read_raw()))
 
     def entry(self, path: str) -> Entry | None:

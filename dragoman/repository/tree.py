@@ -1,7 +1,8 @@
 """A repository's files at one moment, wherever they are kept."""
 
+import os
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Hashable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Protocol
@@ -22,8 +23,11 @@ class Tree(Protocol):
     def crosses_link(self, path: str) -> bool:
         """Whether the path, or a folder on the way to it, is a symbolic link or a submodule."""
 
-    def copy_to(self, folder: Path) -> None:
-        """Make a scratch copy, which a command may change without harm."""
+    def versions(self) -> Mapping[str, Hashable]:
+        """For every file and symbolic link, a value that changes whenever it does."""
+
+    def copy_to(self, folder: Path, paths: Collection[str]) -> None:
+        """Copy these files and links to the same paths in `folder`, where they must be absent."""
 
 
 class AmendedTree:
@@ -31,7 +35,8 @@ class AmendedTree:
 
     def __init__(self, tree: Tree, changes: Changes) -> None:
         self._tree, self._changes = tree, changes
-        self.crosses_link, self.copy_to = tree.crosses_link, tree.copy_to
+        self.crosses_link = tree.crosses_link
+        self.versions, self.copy_to = tree.versions, tree.copy_to
 
     def paths(self) -> Collection[str]:
         return self._paths
@@ -42,6 +47,15 @@ class AmendedTree:
 
     def read(self, path: str) -> bytes | None:
         return self._changes[path] if path in self._changes else self._tree.read(path)
+
+
+def version_on_disk(path: str) -> Hashable:
+    """Changes with a file's content or mode. None where there is no such file."""
+    try:
+        status = os.lstat(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def is_nameable(path: str) -> bool:

@@ -3,7 +3,7 @@
 import os
 import shutil
 import stat
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Hashable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
@@ -11,7 +11,7 @@ import pygit2
 
 from dragoman.config.items import STATE_FOLDER, is_lockfile
 from dragoman.failures import ConfigError, FailureKind, FileError
-from dragoman.repository.tree import Changes, is_nameable
+from dragoman.repository.tree import Changes, is_nameable, version_on_disk
 
 _DRAFTS = f"{STATE_FOLDER}/.drafts"
 
@@ -58,8 +58,12 @@ class WorkingTree:
                 return True
         return False
 
-    def copy_to(self, folder: Path) -> None:
-        for path in {*self._entries, *self._written}:
+    def versions(self) -> Mapping[str, Hashable]:
+        paths = {*self._entries, *self._written}
+        return {path: found for path in paths if (found := version_on_disk(f"{self.root}/{path}"))}
+
+    def copy_to(self, folder: Path, paths: Collection[str]) -> None:
+        for path in paths:
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             if os.path.lexists(self.root / path):
                 shutil.copy(self.root / path, folder / path, follow_symlinks=False)

@@ -69,6 +69,7 @@ class _WatchedTree:
         self._seen: dict[str, bytes | None] = {}
         self.paths = tree.paths
         self.crosses_link = tree.crosses_link
+        self.versions = tree.versions
         self.copy_to = tree.copy_to
 
     def read(self, path: str) -> bytes | None:

@@ -5,11 +5,12 @@ import os
 import signal
 import subprocess
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryFile
 from typing import IO
 
 from dragoman.config.items import Item, Validation
 from dragoman.failures import FailureKind, FileError
+from dragoman.repository.scratch import scratch_copy
 from dragoman.repository.tree import Changes, Tree
 from dragoman.repository.working_tree import WorkingTree
 
@@ -30,9 +31,7 @@ def run_validation(
 
     A command that cannot start or does not end has judged nothing, and raises `FileError`.
     """
-    with TemporaryDirectory(prefix="dragoman-", ignore_cleanup_errors=True) as scratch:
-        root = Path(scratch).resolve()
-        tree.copy_to(root)
+    with scratch_copy(tree) as root:
         WorkingTree(root).apply(changes)
         document = root / validation.declared_in
         environment = {name: value for name, value in os.environ.items() if name in _PASSED_ON} | {

@@ -14,6 +14,7 @@ from dragoman.repository import clones
 from dragoman.repository.clones import Clone
 from dragoman.repository.merging import merge_text
 from dragoman.repository.remotes import Remote
+from dragoman.repository.scratch import scratch_copy
 from dragoman.repository.transport import Transport
 from tests.support import checkouts
 
@@ -33,7 +34,7 @@ async def head_tree(repository, clone):
     return await clone.use(lambda history: history.tree(head))
 
 
-async def test_links_and_submodules_are_no_files(bare_repository, clone, tmp_path):
+async def test_links_and_submodules_are_no_files(bare_repository, clone):
     folder = bare_repository.folder
     (folder / "link").symlink_to("docs")
     (folder / "run.sh").touch(mode=0o755)
@@ -49,10 +50,11 @@ async def test_links_and_submodules_are_no_files(bare_repository, clone, tmp_pat
         assert tree.read(path) is None
     assert [tree.crosses_link(path) for path in ("link/a", "vendor/a/b", "docs/a")] == [1, 1, 0]
 
-    copy = tmp_path / "copy"
-    tree.with_changes({"run.sh": b"true"}).copy_to(copy)
-    assert (copy / "link/ü.md").read_text() == "Hello"
-    assert os.access(copy / "run.sh", os.X_OK)
+    for script in (b"true", b"exit"):
+        with scratch_copy(tree.with_changes({"run.sh": script})) as copy:
+            assert (copy / "link/ü.md").read_text() == "Hello"
+            assert (copy / "run.sh").read_bytes() == script
+            assert os.access(copy / "run.sh", os.X_OK)
 
 
 async def test_changes_give_the_tree_that_git_would_make(bare_repository, clone):

@@ -76,11 +76,3 @@ def test_after_two_repairs_the_old_target_stays_and_nothing_is_kept(validated, m
     assert translate().code == 0
     assert "rejection" not in model.requests[3].message
     assert validated.read("de/a.md") == "Ein Zweig\n"
-
-
-def test_the_copy_has_what_the_session_wrote_earlier(folder, tmp_path):
-    tree = WorkingTree(folder.write({"docs/a.md": "Text"}).root)
-    assert set(tree.paths()) == {"docs/a.md"}
-    tree.apply({"de/a.md": b"Wort"})
-    tree.copy_to(tmp_path / "copy")
-    assert (tmp_path / "copy/de/a.md").read_bytes() == b"Wort"

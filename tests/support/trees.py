@@ -1,13 +1,17 @@
 """A repository in memory, and a session over it that needs neither a model nor a server."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 from dragoman.config.loading import load_config
 from dragoman.incremental.assembly import assemble_item
 from dragoman.incremental.planning import plan_item
 from dragoman.incremental.plans import Assembly, Redo
 from dragoman.incremental.survey import remove_orphan, survey
+from tests.support import folders
 from tests.support.model import scramble
+
+l10n = partial(folders.l10n, sources={"en/**/*": "{locale}/{relpath}"})
 
 
 class MemoryTree:
@@ -26,10 +30,13 @@ class MemoryTree:
     def crosses_link(self, path):
         return False
 
-    def copy_to(self, folder):
-        for path, data in self.files.items():
+    def versions(self):
+        return dict(self.files)
+
+    def copy_to(self, folder, paths=None):
+        for path in self.files if paths is None else paths:
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (folder / path).write_bytes(data)
+            (folder / path).write_bytes(self.files[path])
 
     def apply(self, changes):
         for path, content in changes.items():
@@ -93,15 +100,7 @@ def translate_tree(tree, redo=Redo.NOTHING, translate=scramble, locales=()):
     return run
 
 
-def l10n(settings="", targets="de", guidance=""):
-    """An L10N.md that has every file below en/ translated into a folder for each locale."""
-    return (
-        f"---\nsource_language: en\ntargets: [{targets}]\n"
-        f'sources:\n  "en/**/*": "{{locale}}/{{relpath}}"\n{settings}\n---\n{guidance}'
-    )
-
-
 def translated_tree(files, settings="", targets="de"):
-    tree = MemoryTree({"L10N.md": l10n(settings, targets), **files})
+    tree = MemoryTree({"L10N.md": l10n(settings, targets=f"[{targets}]"), **files})
     translate_tree(tree)
     return tree

@@ -1,0 +1,67 @@
+"""Scratch copies of a tree, which a command may change without harm.
+
+A copy is used again, with only those files written that differ. Otherwise each use would cost as
+much as the whole repository.
+"""
+
+import os
+from collections import deque
+from collections.abc import Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from dragoman.repository.tree import Tree, version_on_disk
+
+COPIES_KEPT = 3
+
+# One that drops out, or is left when the process ends, removes its own folder.
+_idle: deque["_Copy"] = deque(maxlen=COPIES_KEPT)
+
+
+@contextmanager
+def scratch_copy(tree: Tree) -> Iterator[Path]:
+    """A folder with the tree's files and nothing else."""
+    try:
+        copy = _idle.pop()
+        copy.match(tree)
+    except (IndexError, OSError):
+        copy = _Copy()
+        copy.match(tree)
+    yield copy.root
+    _idle.append(copy)
+
+
+class _Copy:
+    def __init__(self) -> None:
+        self._folder = TemporaryDirectory(prefix="dragoman-", ignore_cleanup_errors=True)
+        self.root = Path(self._folder.name).resolve()
+        # By path: the tree's version that was copied, and the copy's own version just after.
+        self._copied: dict[str, tuple[Hashable, Hashable]] = {}
+
+    def match(self, tree: Tree) -> None:
+        wanted = tree.versions()
+        self._copied = {path: self._copied[path] for path in self._sweep("", wanted)}
+        missing = wanted.keys() - self._copied.keys()
+        tree.copy_to(self.root, missing)
+        for path in missing:
+            self._copied[path] = wanted[path], version_on_disk(f"{self.root}/{path}")
+
+    def _sweep(self, folder: str, wanted: Mapping[str, Hashable]) -> list[str]:
+        """Gives the files that are as they should be, and removes everything else."""
+        kept = []
+        for entry in list(os.scandir(self.root / folder)):
+            path = folder + entry.name
+            if entry.is_dir(follow_symlinks=False):
+                kept += (inner := self._sweep(f"{path}/", wanted))
+                if not inner:
+                    Path(entry).rmdir()
+            # A link is never kept, so that no file can be written through it.
+            elif not entry.is_symlink() and self._is_intact(path, wanted.get(path)):
+                kept.append(path)
+            else:
+                Path(entry).unlink()
+        return kept
+
+    def _is_intact(self, path: str, version: Hashable) -> bool:
+        return self._copied.get(path) == (version, version_on_disk(f"{self.root}/{path}"))
