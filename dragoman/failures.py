@@ -41,6 +41,10 @@ STOPPING_KINDS = frozenset(
         FailureKind.CONFIGURATION,
     }
 )
+# Another release might not make these. Any other would only be paid for again.
+ENGINE_FAULTS = frozenset(
+    {FailureKind.MARKDOWN_STRUCTURE, FailureKind.PROTECTED_CONTENT, FailureKind.MARKDOWN_UNIT}
+)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from temporalio import workflow
 
 from activities.sessions.data import ItemFailure, ItemTask, Prepared, Verdict
 from activities.sessions.items import ItemActivities
-from dragoman.failures import STOPPING_KINDS, Failure
+from dragoman.failures import ENGINE_FAULTS, STOPPING_KINDS, Failure
 from dragoman.incremental.plans import Work
 from dragoman.sessions.finishing import CHANGED_MEANWHILE
 from workflows.session_requests import Requests, Round
@@ -139,4 +139,6 @@ def _name(work: Work) -> str:
 
 def _combined(work: Work, failures: list[Failure]) -> Failure:
     messages = dict.fromkeys(f"{work.item.source}: {failure.message}" for failure in failures)
-    return Failure(failures[0].kind, "\n".join(messages))
+    # A new release may retry an item that only the engine failed, so any other cause comes first.
+    kinds = sorted((each.kind for each in failures), key=lambda kind: kind in ENGINE_FAULTS)
+    return Failure(kinds[0], "\n".join(messages))

@@ -64,9 +64,8 @@ class ItemActivities(SessionActivities):
         session = task.session
         workspace = await self._open_workspace(session)
         work = await with_settings(workspace, session, task.work)
-        translations = task.known.validated if task.known else {}
         timeout = session.timing.validation_timeout
-        finisher = Finisher(work, translations, session.options.redo, timeout)
+        finisher = Finisher(work, task.known, session.options.redo, timeout)
         if workspace.saves_in_batches:
             await asyncio.to_thread(finisher.edit, await workspace.tree())
         else:

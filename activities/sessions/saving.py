@@ -60,10 +60,9 @@ class SavingActivities(SessionActivities):
 
 async def _finisher(workspace: Workspace, saving: Saving, checked: Checked) -> Finisher:
     session = saving.session
-    known = saving.known.items.get(checked.work.item.target)
     return Finisher(
         await with_settings(workspace, session, checked.work),
-        known.validated if known else {},
+        saving.known.items.get(checked.work.item.target),
         session.options.redo,
         session.timing.validation_timeout,
         passed=checked.digest,

@@ -50,6 +50,8 @@ class Item:
     translate_front_matter: bool = False
     pin_anchors: bool = False
     keep_human_edits: bool = False
+    # The recipe of translations that were bought before these settings were read.
+    made_under: str = ""
 
     @property
     def lockfile(self) -> str:
@@ -59,7 +61,7 @@ class Item:
     def recipe(self) -> str:
         """Identifies the model, guidance and glossary that a machine translation was made under."""
         terms = (text for term in self.glossary for text in (term.source, term.target))
-        return digest(self.model, self.guidance, *terms, length=8)
+        return self.made_under or digest(self.model, self.guidance, *terms, length=8)
 
 
 @dataclass(frozen=True)

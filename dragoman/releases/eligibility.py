@@ -4,17 +4,11 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from dragoman.failures import FailureKind
+from dragoman.failures import ENGINE_FAULTS, FailureKind
 from dragoman.releases.images import is_digest
 from dragoman.sessions.reports import ItemReport, ItemStatus, Status
 from dragoman.store.sessions import Session
 
-# The faults that other code might not make. Any other would only be paid for again.
-ENGINE_FAULTS = (
-    FailureKind.MARKDOWN_STRUCTURE,
-    FailureKind.PROTECTED_CONTENT,
-    FailureKind.MARKDOWN_UNIT,
-)
 RECOVERIES_PER_LINEAGE = 3
 
 

@@ -1,6 +1,5 @@
 """From an item's translations to files that are whole and valid, and to what is reported."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from dragoman.config.items import Item
@@ -23,7 +22,7 @@ class Finisher:
     """Assembles and validates an item whenever a workspace asks, and keeps the latest result."""
 
     work: Work
-    translations: Mapping[str, str]
+    known: ItemProgress | None
     redo: Redo
     validation_timeout: float
     # Digest of a target that the validation command has accepted already.
@@ -47,13 +46,14 @@ class Finisher:
                 return failed_report(item, CHANGED_MEANWHILE)
             case Assembly(changes, findings, replacements):
                 # An attempt that saved and then died leaves the next one nothing to change.
-                is_new = item.target in changes or bool(self.translations)
+                is_new = item.target in changes or bool(self.known and self.known.validated)
                 report = plain_report(item, ItemStatus.TRANSLATED if is_new else ItemStatus.CURRENT)
                 return replace(report, findings=findings, replacements=replacements)
 
     def _finish(self, tree: Tree) -> Assembly | Rejection | Incomplete:
-        item = self.work.item
-        assembly = assemble_item(tree, self.work, self.translations, self.redo)
+        known = self.known or ItemProgress("", 0.0)
+        item = replace(self.work.item, made_under=known.recipe)
+        assembly = assemble_item(tree, replace(self.work, item=item), known.validated, self.redo)
         if not isinstance(assembly, Assembly) or item.validation is None:
             return assembly
         if item.target not in assembly.changes or target_digest(item, assembly) == self.passed:

@@ -80,7 +80,7 @@ def _would_rewrite(tree: Tree, work: Work, options: SessionOptions) -> bool:
 def _settle_item(
     workspace: LocalWorkspace, work: Work, options: SessionOptions, timeout: float
 ) -> ItemReport:
-    finisher = finishing.Finisher(work, {}, options.redo, timeout)
+    finisher = finishing.Finisher(work, None, options.redo, timeout)
     try:
         workspace.save_now(finisher.edit)
     except FileError as error:

@@ -57,7 +57,9 @@ def resume(
         item.recipe,
         credential.fingerprint(item.model),
     )
-    return known if known and known.basis == basis else ItemProgress(basis, time.time())
+    if known and known.basis == basis:
+        return known
+    return ItemProgress(basis, time.time(), recipe=item.recipe)
 
 
 def remaining_batches(

@@ -4,7 +4,7 @@ Every step of a session returns its effect on this as a patch of the same shape.
 applies those patches as it goes, and a successor gets the same result from the history alone.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 PROGRESS_VERSION = 1
 
@@ -20,13 +20,15 @@ class ItemProgress:
     # Repair attempts begun, and why the file was turned down before the latest.
     repairs: int = 0
     rejection: str = ""
+    # The item's recipe when the work began. A project's glossary may change before it is saved.
+    recipe: str = ""
 
     @property
     def validated(self) -> dict[str, str]:
         return {need: text for need, text in self.translations.items() if text is not None}
 
     def patch(self, translations: dict[str, str | None]) -> "ItemProgress":
-        return ItemProgress(self.basis, self.since, translations, self.repairs, self.rejection)
+        return replace(self, translations=translations)
 
 
 @dataclass

@@ -3,8 +3,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from dragoman.failures import Failure, FailureKind
-from dragoman.releases.eligibility import ENGINE_FAULTS, Attempt, Release, assess
+from dragoman.failures import ENGINE_FAULTS, Failure, FailureKind
+from dragoman.releases.eligibility import Attempt, Release, assess
 from dragoman.sessions.reports import ItemReport, ItemStatus, Status
 from dragoman.store.sessions import Session
 

@@ -57,6 +57,14 @@ def test_what_waiting_cannot_mend_stops_at_once(folder, model, translate, fault,
     assert model.key not in result.stdout + result.stderr
 
 
+def test_a_file_that_the_provider_failed_too_is_not_blamed_on_markdown(folder, model, translate):
+    folder.write({"docs/a.md": "Words.\n\nMore words.\n"})
+    model.translate = lambda text: "<g9/>"
+    model.script(*[None] * 6, replies.error(400, "invalid_request", "No."))
+    error = translate("--concurrency", "1").items["de/a.md"]["error"]
+    assert (error["kind"], len(error["message"].splitlines())) == ("provider_request", 2)
+
+
 @pytest.mark.parametrize("change", ["nothing", "model", "key", "guidance", "source", "age"])
 def test_progress_is_reused_only_while_all_is_the_same(
     folder, model, translate, monkeypatch, change
