@@ -4,11 +4,17 @@ A history can be read without any worker, so this works across crashes and upgra
 """
 
 import asyncio
+import time
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 
 from temporalio.api.common.v1 import Payload
-from temporalio.client import Client, WorkflowExecutionStatus, WorkflowHandle
+from temporalio.api.enums.v1 import PendingActivityState
+from temporalio.client import (
+    Client,
+    WorkflowExecutionDescription,
+    WorkflowExecutionStatus,
+    WorkflowHandle,
+)
 
 from activities.sessions.data import SUPERSEDE_SIGNAL
 from activities.temporal import suppress_not_found
@@ -16,25 +22,37 @@ from dragoman.sessions.progress import PROGRESS_VERSION, Progress
 from dragoman.store.json_values import from_json
 
 _OPENING_ACTIVITY = "open_session"
+_REQUEST_ACTIVITY = "translate_batch"
 
 
 async def stop_workflow(client: Client, workflow_id: str, grace: float) -> None:
-    """Requests in flight get `grace` seconds to finish, since they are paid for."""
+    """It gets `grace` seconds to end by itself, counted from the last reply that it waits for."""
     handle = client.get_workflow_handle(workflow_id)
     with suppress_not_found():
-        with suppress(TimeoutError):
-            async with asyncio.timeout(grace):
-                await _supersede(handle)
-                return
-        await handle.terminate(reason="A newer session took over.")
+        if not grace or not await _steps_aside(handle, grace):
+            await handle.terminate(reason="A newer session took over.")
 
 
-async def _supersede(handle: WorkflowHandle[object, object]) -> None:
+async def _steps_aside(handle: WorkflowHandle[object, object], grace: float) -> bool:
     await handle.signal(SUPERSEDE_SIGNAL)
-    pause = 0.05
-    while (await handle.describe()).status is WorkflowExecutionStatus.RUNNING:
+    pause, deadline = 0.05, time.monotonic() + grace
+    while (workflow := await handle.describe()).status is WorkflowExecutionStatus.RUNNING:
+        if _awaits_reply(workflow):
+            deadline = time.monotonic() + grace
+        elif time.monotonic() > deadline:
+            return False
         await asyncio.sleep(pause)
         pause = min(pause * 1.5, 1.0)
+    return True
+
+
+def _awaits_reply(workflow: WorkflowExecutionDescription) -> bool:
+    """Such a reply is paid for. A request has a time limit, and ends with a worker that dies."""
+    return any(
+        pending.activity_type.name == _REQUEST_ACTIVITY
+        and pending.state == PendingActivityState.PENDING_ACTIVITY_STATE_STARTED
+        for pending in workflow.raw_description.pending_activities
+    )
 
 
 async def read_progress(client: Client, runs: Iterable[tuple[str, str]]) -> Progress:

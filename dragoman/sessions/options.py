@@ -41,7 +41,7 @@ class Timing:
     commit_interval: float = 900.0
     progress_lifetime: float = 7 * 86400.0
     heartbeat_timeout: float = 10.0
-    # How long a superseded session may take to finish its requests before it is terminated.
+    # How long a superseded session may take to end, once no request of its own is in flight.
     handover_timeout: float = 30.0
     crawl_timeout: float = 900.0
     sweep_interval: float = 60.0

@@ -78,6 +78,34 @@ def api_alone(servers_env, tmp_path):
         yield service
 
 
+def test_a_newer_session_waits_for_a_reply_however_slow(servers_env, model, tmp_path):
+    timing = {"DRAGOMAN_TIMING": json.dumps({"handover_timeout": 0.1})}
+    with run_service(servers_env | timing, tmp_path) as service:
+        model.hold()
+        project = service.create_project({"L10N.md": l10n(), "docs/a.md": "Slow.\n"}, model=model)
+        model.wait_for(lambda: model.in_flight)
+        commit = project.push({"docs/b.md": "New.\n"})
+        project.wait_for_session(commit, "running")
+        model.latency = 1
+        model.release()
+        project.wait_for_session(commit, "succeeded")
+    assert model.strings == ["Slow.", "New."]
+
+
+def test_a_refresh_redoes_a_file_that_was_under_way_when_the_glossary_changed(service, model):
+    model.hold()
+    project = service.create_project({"L10N.md": l10n(), "docs/a.md": "A berth.\n"}, model=model)
+    model.wait_for(lambda: model.in_flight)
+    project.post("/glossary", source="berth", translations={"de": "Liegeplatz"})
+    model.release()
+    project.wait_for_session(status="succeeded")
+    for _ in range(2):
+        project.post("/sessions", refresh=True)
+        project.wait_for_session(status="succeeded")
+    glossaries = [request.message.get("glossary") for request in model.requests]
+    assert glossaries == [None, {"berth": "Liegeplatz"}]
+
+
 def test_another_worker_finishes_the_file_of_a_killed_one(api_alone, model, tmp_path):
     def worker(name):
         environment = api_alone.env | {"DRAGOMAN_CACHE": tmp_path / name}
