@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from temporalio.client import (
-    WorkflowExecutionStatus,
-)
-from temporalio.service import RPCError, RPCStatusCode
+from temporalio.client import WorkflowExecutionStatus
 
 from activities.context import Context
 from activities.guard import guarded_activity
 from activities.payloads import delete_expired_payloads
+from activities.releases.data import runner_workflow_id
+from activities.releases.executions import OPEN, find_workflow
 from activities.schedules import ensure_schedule
 from activities.sessions.records import end_session_record
 from dragoman.failures import Failure, FailureKind
@@ -32,13 +31,8 @@ class MaintenanceActivities:
 
     @guarded_activity
     async def close_abandoned_sessions(self) -> int:
-        # A queued session has no workflow yet; whoever queued it answers for it.
-        started = [
-            session
-            for session in await active_sessions(self.context.database)
-            if session.status is not Status.QUEUED or session.working_tree
-        ]
-        return sum([await close_if_abandoned(self.context, session) for session in started])
+        active = await active_sessions(self.context.database)
+        return sum([await close_if_abandoned(self.context, session) for session in active])
 
 
 async def ensure_maintenance_schedule(context: Context) -> None:
@@ -53,15 +47,12 @@ async def remove_expired(context: Context) -> int:
 
 async def close_if_abandoned(context: Context, session: Session) -> bool:
     """Fails an active session whose workflow has ended, or is gone, without saying so."""
-    try:
-        status = (await context.temporal.get_workflow_handle(session.workflow_id).describe()).status
-    except RPCError as error:
-        if error.status != RPCStatusCode.NOT_FOUND:
-            raise
-        if session.status is Status.QUEUED and datetime.now(UTC) - session.queued_at < INTERVAL:
-            return False
-        status = None
-    if status in (WorkflowExecutionStatus.RUNNING, WorkflowExecutionStatus.CONTINUED_AS_NEW):
+    client, own = context.temporal, session.workflow_id
+    # Until its runner is up, a session has only the workflow that launches that.
+    launcher = runner_workflow_id(own)
+    workflow = await find_workflow(client, own) or await find_workflow(client, launcher)
+    status = workflow.status if workflow else None
+    if status in OPEN or (status is None and _awaits_launch(session)):
         return False
     if status is WorkflowExecutionStatus.CANCELED:
         await end_session_record(context, session, Status.CANCELLED)
@@ -70,3 +61,8 @@ async def close_if_abandoned(context: Context, session: Session) -> bool:
     failure = Failure(FailureKind.INTERRUPTED, f"its workflow {fate} before the session was over")
     await end_session_record(context, session, Status.FAILED, failure)
     return True
+
+
+def _awaits_launch(session: Session) -> bool:
+    awaits_git = session.project_id is not None and session.commit is None
+    return not session.run_ids and (awaits_git or datetime.now(UTC) - session.queued_at < INTERVAL)

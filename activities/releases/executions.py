@@ -9,14 +9,18 @@ from dragoman.failures import Failure
 from dragoman.sessions.reports import Status
 from dragoman.store.sessions import Session
 
-_OPEN = (WorkflowExecutionStatus.RUNNING, WorkflowExecutionStatus.CONTINUED_AS_NEW)
+OPEN = (WorkflowExecutionStatus.RUNNING, WorkflowExecutionStatus.CONTINUED_AS_NEW)
+
+
+async def find_workflow(client: Client, workflow_id: str) -> WorkflowExecutionDescription | None:
+    with suppress_not_found():
+        return await client.get_workflow_handle(workflow_id).describe()
+    return None
 
 
 async def running_workflow(client: Client, workflow_id: str) -> WorkflowExecutionDescription | None:
-    with suppress_not_found():
-        description = await client.get_workflow_handle(workflow_id).describe()
-        return description if description.status in _OPEN else None
-    return None
+    workflow = await find_workflow(client, workflow_id)
+    return workflow if workflow and workflow.status in OPEN else None
 
 
 def is_cancelled(workflow: WorkflowExecutionDescription | None) -> bool:

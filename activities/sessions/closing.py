@@ -43,7 +43,7 @@ class ClosingActivities(SessionActivities):
             lineage = await sessions.read_lineage(connection, record.lineage)
             if any(session.id == next_id for session in lineage):
                 return delay
-            if not record.status.is_active or await sessions.has_successor(connection, record):
+            if not record.status.is_active or not await sessions.stays_latest(connection, record):
                 return None
             await sessions.create_session(
                 connection,

@@ -113,9 +113,7 @@ class OpeningActivities(SessionActivities):
         """The most that this session's own cost may come to."""
         limits = []
         if record.options.budget is not None:
-            lineage = await sessions.read_lineage(self._database, record.lineage)
-            attempts = [each for each in lineage if each.workflow_id == record.workflow_id]
-            spent = sum(each.usage.cost for each in attempts if each.id != record.id)
+            spent = await sessions.spent_by_earlier_attempts(self._database, record)
             limits.append(record.options.budget - spent)
         if (allowance := await workspace.allowance()) is not None:
             limits.append(allowance + record.usage.cost)

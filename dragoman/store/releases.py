@@ -6,9 +6,9 @@ from dragoman.store.database import Connection, Database, transaction
 from dragoman.store.sessions import (
     Session,
     create_session,
-    has_successor,
     new_session_id,
     read_session,
+    stays_latest,
 )
 
 
@@ -85,9 +85,7 @@ async def queue_continuation(
     """False if the session has a successor, which may be this very continuation."""
     next_id = new_session_id()
     async with transaction(database) as connection:
-        # A session that is being queued right now must not end up behind the continuation.
-        await connection.execute("LOCK TABLE sessions IN SHARE ROW EXCLUSIVE MODE")
-        if await has_successor(connection, session):
+        if not await stays_latest(connection, session):
             return False
         await create_session(
             connection,

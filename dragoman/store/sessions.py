@@ -151,6 +151,28 @@ async def has_successor(database: Database | Connection, session: Session) -> bo
     return bool(found)
 
 
+async def stays_latest(connection: Connection, session: Session) -> bool:
+    """Whether it has no successor. No other can be queued until this transaction ends."""
+    await connection.execute("LOCK TABLE sessions IN SHARE ROW EXCLUSIVE MODE")
+    return not await has_successor(connection, session)
+
+
+async def spent_by_earlier_attempts(database: Database, session: Session) -> float:
+    """In its lineage, since somebody last asked for a session, which is when a job is made."""
+    spent: float = await database.fetchval(
+        """SELECT coalesce(sum(cost), 0) FROM sessions
+           WHERE lineage = $1 AND number < $2 AND number >= (
+               SELECT coalesce(max(number), 0) FROM sessions AS asked
+               WHERE lineage = $1 AND EXISTS (
+                   SELECT FROM jobs WHERE project_id = asked.project_id AND session_id = asked.id
+               )
+           )""",
+        session.lineage,
+        session.number,
+    )
+    return spent
+
+
 async def left_locales_undone(database: Database, session: Session) -> bool:
     """Whether it ended after trying only some locales of a commit that no other has seen to."""
     if not session.options.locales or session.status not in (Status.SUCCEEDED, Status.FAILED):

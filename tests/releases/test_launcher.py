@@ -17,6 +17,8 @@ from dragoman.sessions.options import SessionOptions
 from dragoman.sessions.reports import ItemReport, ItemStatus, Status
 from dragoman.settings import load_settings
 from dragoman.store import releases, sessions
+from dragoman.store.activity import list_activity
+from dragoman.store.paging import PageRequest
 from dragoman.store.projects import create_project
 from dragoman.store.session_items import record_items
 from tests.support.kubernetes import WORKERS, A, B, C
@@ -189,12 +191,16 @@ async def test_a_403_does_not_stop_a_session_that_has_its_runner(kubernetes, dep
     assert replica.pause is not None
 
 
-async def test_a_recovery_waits_out_a_rollout_and_runs_on_its_result(kubernetes, deploy, recovery):
+async def test_a_recovery_waits_out_a_rollout_and_runs_on_its_result(
+    kubernetes, deploy, database, recovery
+):
     queued_by = deploy(B)
     next_release = deploy(C, finish=False)
     waiting = await queued_by.tend(recovery)
     assert (waiting.status, waiting.runner) == (Status.QUEUED, None)
     assert waiting.waiting_for.startswith("a rollout: ")
+    log = await list_activity(database, recovery.project_id, PageRequest(), session_id=recovery.id)
+    assert [entry.action for entry in log.items] == ["ROLLOUT_AWAITED"]
 
     kubernetes.finish_rollout(kubernetes.new_pod("worker"))
     assert (await queued_by.tend(recovery)).runner is None

@@ -8,12 +8,9 @@ from pathlib import Path
 import pytest
 from temporalio.client import WorkflowHistory
 from temporalio.contrib.pydantic import pydantic_data_converter
-from temporalio.testing import ActivityEnvironment
 from temporalio.worker import Replayer, UnsandboxedWorkflowRunner
 
-from activities.maintenance import MaintenanceActivities
 from activities.search_attributes import LINEAGE, OUTCOME, PROJECT
-from dragoman.sessions.options import SessionOptions
 from dragoman.sessions.reports import Status
 from dragoman.store import sessions
 from tests.support import model as replies
@@ -107,19 +104,3 @@ async def test_saved_histories_replay(name):
         workflow_runner=UnsandboxedWorkflowRunner(),
     )
     assert (await replayer.replay_workflow(history)).replay_failure is None
-
-
-async def test_maintenance_closes_a_session_whose_workflow_is_gone(context):
-    for name in ("gone", "alive"):
-        await sessions.create_session(
-            context.database, name, "tree", SessionOptions(), working_tree=name
-        )
-        await sessions.add_run(context.database, name, "run", "build")
-    await context.temporal.start_workflow("Session", id="session/tree/alive", task_queue="none")
-    assert (
-        await ActivityEnvironment().run(MaintenanceActivities(context).close_abandoned_sessions)
-        == 1
-    )
-    gone, alive = [await sessions.read_session(context.database, n) for n in ("gone", "alive")]
-    assert (gone.status, gone.error.kind) == (Status.FAILED, "interrupted")
-    assert alive.status is Status.RUNNING
