@@ -1,12 +1,12 @@
 """The handler of the glossary's message."""
 
 from activities.context import Context
+from dragoman.credentials import available_credential
 from dragoman.glossary.actions import GlossaryAction
 from dragoman.glossary.deepl import MODEL, align, wanted_dictionaries
 from dragoman.jobs.messages import Message
 from dragoman.jobs.stopwatch import Stopwatch
 from dragoman.publishing.project import ProjectRepository
-from dragoman.store.credentials import available_credential
 
 
 async def sync_glossary(context: Context, message: Message) -> None:

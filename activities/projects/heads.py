@@ -1,11 +1,11 @@
 """Asks git where a project's branches stand."""
 
 from activities.context import Context
+from dragoman.credentials import project_remote
 from dragoman.failures import DragomanError
 from dragoman.forges.access import remote_head
 from dragoman.projects import Project
 from dragoman.repository.remotes import Head
-from dragoman.store.credentials import project_remote
 from dragoman.store.projects import update_project
 
 

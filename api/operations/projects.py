@@ -18,6 +18,7 @@ from api.operations.announcing import or_leave_to_sweep
 from api.operations.project_forms import NewProject, ProjectChanges
 from api.operations.trust import vet_addresses
 from api.operations.views import view_of
+from dragoman.credentials import allowed_remote, project_remote
 from dragoman.forges.access import check_connection
 from dragoman.jobs.actions import ServiceAction
 from dragoman.jobs.kinds import JobType, Trigger
@@ -127,7 +128,7 @@ async def change_project(
 
 async def check_project(context: Context, project: Project) -> list[str]:
     """Raises if the repository or its forge cannot be used, and otherwise gives any warnings."""
-    remote = await credentials.project_remote(context.database, context.settings, project)
+    remote = await project_remote(context.database, context.settings, project)
     return await check_connection(remote)
 
 
@@ -137,7 +138,7 @@ async def check_new_project(context: Context, caller: Caller, new: NewProject) -
     if await projects.find_project(context.database, draft.account, draft.name):
         raise ConflictError(f"the project {draft.slug} exists")
     credential = ForgeCredential(**new.secrets().get(credentials.FORGE, {}))
-    return await check_connection(await credentials.allowed_remote(draft, credential))
+    return await check_connection(await allowed_remote(draft, credential))
 
 
 async def delete_project(context: Context, project: Project) -> bool:

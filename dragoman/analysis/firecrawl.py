@@ -4,13 +4,13 @@ import os
 from dataclasses import dataclass
 from urllib.parse import quote, urlsplit
 
+from dragoman.credentials import own_credential
 from dragoman.failures import ConfigError
 from dragoman.projects import Project
 from dragoman.providers.credentials import Credential
 from dragoman.providers.http import Json, request_json
 from dragoman.providers.replies import ProviderError, unusable
 from dragoman.settings import Settings
-from dragoman.store.credentials import own_credential
 from dragoman.store.database import Database
 
 # Each costs a credit. Without a limit Firecrawl would crawl 10,000.

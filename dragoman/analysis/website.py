@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from dragoman.addresses import require_allowed
 from dragoman.analysis import questions
 from dragoman.analysis.actions import AnalysisAction
-from dragoman.analysis.asking import choose_chat_model
+from dragoman.analysis.asking import ask_model, choose_chat_model
 from dragoman.analysis.crawling import crawl_website
 from dragoman.analysis.firecrawl import Firecrawl, firecrawl_credential
 from dragoman.analysis.proposing import conclude, glossary_codes, without_known
@@ -41,7 +41,7 @@ async def analyse_website(database: Database, settings: Settings, message: Messa
     pages = await crawl_website(database, firecrawl, website, log, timing)
     locales = sorted(set(glossary_codes(items).values()))
     text = questions.message(pages, locales)
-    answer, usage = await model.ask(questions.INSTRUCTIONS, text, questions.SCHEMA)
+    answer, usage = await ask_model(model, questions.INSTRUCTIONS, text, questions.SCHEMA)
     await log.record(
         AnalysisAction.MODEL_ANSWERED,
         model=model.name,

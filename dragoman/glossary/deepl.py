@@ -6,6 +6,7 @@ from dataclasses import replace
 from urllib.parse import quote, urlencode
 
 from dragoman.config.items import Item
+from dragoman.credentials import provider_credential
 from dragoman.digests import digest
 from dragoman.failures import FailureKind
 from dragoman.glossary.actions import GlossaryAction
@@ -19,7 +20,6 @@ from dragoman.providers.replies import ProviderError, passing_as_unavailable, un
 from dragoman.publishing.project import ProjectRepository
 from dragoman.sessions.options import SessionOptions
 from dragoman.store.activity import ActivityLog
-from dragoman.store.credentials import provider_credential
 from dragoman.store.deepl import DeeplCopy, changing_copy, read_copy, save_copy
 
 MODEL = "deepl/default"

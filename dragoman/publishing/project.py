@@ -8,6 +8,7 @@ from functools import partial
 from typing import TypeVar
 
 from dragoman.config.items import Config, Item
+from dragoman.credentials import project_remote
 from dragoman.digests import digest
 from dragoman.failures import ConfigError, UnavailableError
 from dragoman.forges.access import credential_warnings, open_forge, open_transport, pull_request_ref
@@ -30,7 +31,6 @@ from dragoman.sessions.options import SessionOptions
 from dragoman.sessions.reports import SessionReport
 from dragoman.settings import Settings
 from dragoman.store import branches
-from dragoman.store.credentials import project_remote
 from dragoman.store.database import Database
 from dragoman.store.projects import read_project
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from dragoman.config.items import Config, Item
+from dragoman.credentials import provider_credential
 from dragoman.glossary.deepl import glossary_id_for
 from dragoman.providers.credentials import Credential
 from dragoman.publishing.project import Edit, ProjectRepository, open_project_repository
@@ -10,7 +11,6 @@ from dragoman.repository.tree import Tree
 from dragoman.sessions.options import SessionOptions
 from dragoman.sessions.reports import SessionReport
 from dragoman.settings import Settings
-from dragoman.store.credentials import provider_credential
 from dragoman.store.database import Database
 from dragoman.store.projects import remaining_allowance
 

@@ -3,23 +3,22 @@
 from dataclasses import dataclass
 
 from dragoman.config.items import Item
-from dragoman.failures import PASSING_KINDS, ConfigError, UnavailableError
+from dragoman.credentials import provider_credential
+from dragoman.failures import PASSING_KINDS, UnavailableError
 from dragoman.formats.catalog import Message
 from dragoman.glossary.deepl import glossary_id_for
 from dragoman.incremental.plans import Need, Plan
 from dragoman.locales import locale_key
+from dragoman.metering import MeteredModel
 from dragoman.projects import Project
-from dragoman.providers.credentials import Credential
 from dragoman.publishing.project import ProjectRepository
 from dragoman.refusals import ConflictError, InvalidError, NotFoundError
 from dragoman.sessions.preparing import brief_for, require_model
 from dragoman.settings import Settings
 from dragoman.store.activity import ActivityLog
 from dragoman.store.catalogs import changing_keys
-from dragoman.store.credentials import provider_credential
 from dragoman.store.database import Database
 from dragoman.store.keys import Located
-from dragoman.store.projects import record_spending, remaining_allowance
 from dragoman.store.translations import load_translations, save_translations
 from dragoman.sync.actions import SyncAction
 from dragoman.sync.checking import open_stored
@@ -30,7 +29,6 @@ from dragoman.translation.batch import Batch, Brief, Outcome, Usage
 from dragoman.translation.batching import make_batches
 from dragoman.translation.resending import follow_up
 from dragoman.translation.sending import send_batch
-from dragoman.translation.turns import await_turn, note_outcome
 
 
 @dataclass(frozen=True)
@@ -84,35 +82,31 @@ class Suggester:
     async def _translate(
         self, item: Item, plan: Plan, glossary_id: str
     ) -> tuple[dict[str, str], Usage]:
-        model = item.model
-        credential = await provider_credential(self.database, self.settings, self.project, model)
+        database, settings, project = self.database, self.settings, self.project
+        credential = await provider_credential(database, settings, project, item.model)
+        model = MeteredModel(database, settings, project, item.model, credential)
         answers: dict[str, str] = {}
         usage = Usage()
         batches = make_batches(plan, item, "", None)
         while batches:
             batch = batches.pop()
-            outcome = await self._send(brief_for(item, plan, glossary_id), batch, credential)
+            outcome = await _send(model, brief_for(item, plan, glossary_id), batch)
             answers |= outcome.accepted
             usage += outcome.usage
             further, failures = follow_up(batch, outcome, is_document=False)
             if failures:
-                raise InvalidError(f"{model} made no suggestion: {failures[0].message}")
+                raise InvalidError(f"{model.name} made no suggestion: {failures[0].message}")
             batches += further
         return answers, usage
 
-    async def _send(self, brief: Brief, batch: Batch, credential: Credential) -> Outcome:
-        if await remaining_allowance(self.database, self.project) == 0:
-            raise ConfigError(f"the monthly budget of {self.project.slug} is spent")
-        timing = self.settings.timing
-        fingerprint = credential.fingerprint(brief.model)
-        if wait := await await_turn(self.database, fingerprint, timing):
-            raise UnavailableError(f"{brief.model} is rate limited for {wait:.0f} s more", wait)
-        outcome = await send_batch(brief, batch, credential, timing)
-        await record_spending(self.database, self.project.id, outcome.usage.cost)
-        wait = await note_outcome(self.database, fingerprint, outcome, timing)
-        if outcome.failure and outcome.failure.kind in PASSING_KINDS:
-            raise UnavailableError(outcome.failure.message, wait or None)
-        return outcome
+
+async def _send(model: MeteredModel, brief: Brief, batch: Batch) -> Outcome:
+    await model.before_request()
+    outcome = await send_batch(brief, batch, model.credential, model.settings.timing)
+    wait = await model.after_request(outcome)
+    if outcome.failure and outcome.failure.kind in PASSING_KINDS:
+        raise UnavailableError(outcome.failure.message, wait or None)
+    return outcome
 
 
 def _needs(message: Message, held: Translation) -> dict[str, list[Need]]:

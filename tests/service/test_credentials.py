@@ -10,10 +10,11 @@ from api.operations.project_forms import NewProject
 from api.operations.projects import check_new_project
 from api.operations.projects import create_project as set_up_project
 from dragoman.addresses import PrivateAddressError, require_public
+from dragoman.credentials import project_remote, provider_credential, webhook_secret
 from dragoman.failures import ConfigError
 from dragoman.providers.credentials import Credential
 from dragoman.refusals import ForbiddenError
-from dragoman.store import credentials
+from dragoman.store.credentials import reseal_credentials, save_credential
 from dragoman.store.projects import create_project, find_project
 from dragoman.store.tokens import Role, create_token
 
@@ -41,7 +42,7 @@ def with_keys(settings, keys):
 
 
 async def test_no_secret_is_stored_as_it_was_given(database, settings, project):
-    await credentials.save_credential(database, settings, project.id, "openai", {"key": "hunter2"})
+    await save_credential(database, settings, project.id, "openai", {"key": "hunter2"})
     _, token = await create_token(database, "acme", "ann", Role.READER)
 
     stored = repr([tuple(row) for row in await database.fetch("SELECT * FROM credentials, tokens")])
@@ -50,23 +51,21 @@ async def test_no_secret_is_stored_as_it_was_given(database, settings, project):
 
 async def test_the_secret_key_can_be_rotated(database, settings, project):
     old, both, new = (with_keys(settings, keys) for keys in ("old", "new, old", "new"))
-    await credentials.save_credential(database, old, project.id, "webhook", {"secret": "hunter2"})
+    await save_credential(database, old, project.id, "webhook", {"secret": "hunter2"})
     with pytest.raises(ConfigError, match="DRAGOMAN_SECRET_KEY"):
-        await credentials.webhook_secret(database, new, project)
+        await webhook_secret(database, new, project)
 
-    assert await credentials.reseal_credentials(database, both) == 1
-    assert await credentials.webhook_secret(database, new, project) == "hunter2"
+    assert await reseal_credentials(database, both) == 1
+    assert await webhook_secret(database, new, project) == "hunter2"
 
 
 async def test_the_operators_key_serves_only_where_shared(database, settings, project, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "operator")
     sharing = settings.model_copy(update={"share_credentials": True})
 
-    assert (
-        await credentials.provider_credential(database, sharing, project, MODEL)
-    ).key == "operator"
+    assert (await provider_credential(database, sharing, project, MODEL)).key == "operator"
     with pytest.raises(ConfigError, match="no credential for openai"):
-        await credentials.provider_credential(database, settings, project, MODEL)
+        await provider_credential(database, settings, project, MODEL)
 
 
 async def test_the_operators_key_never_goes_to_a_projects_endpoint(
@@ -76,9 +75,9 @@ async def test_the_operators_key_never_goes_to_a_projects_endpoint(
     sharing = settings.model_copy(update={"share_credentials": True})
     project = await create_project(database, "acme", "app", "/a", trusted_addresses=[closed_url])
     values = {"base_url": closed_url}
-    await credentials.save_credential(database, settings, project.id, "openai", values)
+    await save_credential(database, settings, project.id, "openai", values)
 
-    found = await credentials.provider_credential(database, sharing, project, MODEL)
+    found = await provider_credential(database, sharing, project, MODEL)
     assert found == Credential("", closed_url)
 
 
@@ -86,13 +85,13 @@ async def test_addresses_are_checked_again_when_they_are_used(
     database, settings, project, resolve_to
 ):
     values = {"base_url": "https://model.invalid/v1"}
-    await credentials.save_credential(database, settings, project.id, "openai", values)
+    await save_credential(database, settings, project.id, "openai", values)
     resolve_to("127.0.0.1")
 
     with pytest.raises(PrivateAddressError):
-        await credentials.project_remote(database, settings, project)
+        await project_remote(database, settings, project)
     with pytest.raises(PrivateAddressError):
-        await credentials.provider_credential(database, settings, project, MODEL)
+        await provider_credential(database, settings, project, MODEL)
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import pytest
 
 from api.operations.keys import Approval, approve_translations, search_keys, suggest_translation
 from dragoman.failures import ConfigError, UnavailableError
+from dragoman.metering import BudgetError
 from dragoman.refusals import ConflictError, InvalidError, NotFoundError
 from dragoman.store.keys import KeyFilter
 from dragoman.store.paging import PageRequest
@@ -106,6 +107,7 @@ async def test_approving_many_refuses_only_those_that_cannot_be_approved(catalog
         cause in refusal.cause for cause, refusal in zip(causes, result.refused, strict=True)
     )
     assert list(await app.keys(state="approved")) == ["label"]
+    assert [entry.details["count"] for entry in await app.activity("TRANSLATIONS_APPROVED")] == [1]
 
 
 async def test_keys_are_found_by_text_state_and_file_a_page_at_a_time(catalog_project):
@@ -137,7 +139,7 @@ async def test_another_projects_key_cannot_be_reached(catalog_project):
 
 
 async def test_a_suggestion_leaves_the_value_and_counts_against_the_budget(catalog_project, model):
-    config = l10n(model=model.name) + "Be informal.\n"
+    config = l10n(f"model: {model.name}", body="Be informal.\n")
     app = await catalog_project({**FILES, "L10N.md": config})
 
     key = await suggest(app, "save")
@@ -147,9 +149,13 @@ async def test_a_suggestion_leaves_the_value_and_counts_against_the_budget(catal
     assert (await app.edit("save", key.suggestion)).suggestion is None
 
     await app.change(monthly_budget=await spent_this_month(app.database, app.project.id))
-    with pytest.raises(ConfigError, match="budget"):
+    with pytest.raises(BudgetError):
         await suggest(app, "label")
     assert app.project.monthly_budget > 0
+    await app.change(monthly_budget=5, model="openai/unheard-of")
+    with pytest.raises(ConfigError, match="price"):
+        await suggest(app, "label")
+    assert len(await app.activity("SUGGESTION_MADE")) == 2
     assert len(model.requests) == 2
 
 
