@@ -1,10 +1,23 @@
-"""Passing stored work on to Temporal, for requests that have succeeded once it is stored."""
+"""Passing work on to Temporal once it is stored."""
 
+import asyncio
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from weakref import WeakValueDictionary
 
 from temporalio.service import RPCError
+
+from activities.context import Context
+from activities.projects.data import Chore
+from activities.projects.notifying import notify
+from dragoman.projects import Project
+
+# A project's id, and the chores that are asked of it.
+_Topic = tuple[int, frozenset[Chore]]
+
+_turns: WeakValueDictionary[_Topic, asyncio.Lock] = WeakValueDictionary()
+_unsent: dict[_Topic, asyncio.Task[None]] = {}
 
 logger = logging.getLogger(__name__)
 
@@ -16,3 +29,20 @@ def or_leave_to_sweep() -> Iterator[None]:
         yield
     except RPCError as error:
         logger.warning("Temporal is out of reach, so stored work waits for the sweep: %s", error)
+
+
+async def notify_together(context: Context, project: Project, *chores: Chore) -> None:
+    """Callers that come while a signal is on its way share the next one.
+
+    A workflow takes one signal at a time, so in a burst the last ones would time out.
+    """
+    topic = (project.id, frozenset(chores))
+
+    async def send() -> None:
+        async with _turns.setdefault(topic, asyncio.Lock()):
+            del _unsent[topic]
+            await notify(context, project, *chores)
+
+    if topic not in _unsent:
+        _unsent[topic] = asyncio.create_task(send())
+    await asyncio.shield(_unsent[topic])

@@ -6,14 +6,14 @@ from typing import Literal
 
 from activities.context import Context
 from activities.projects.data import Chore
-from activities.projects.notifying import notify
+from api.operations.announcing import notify_together
+from dragoman.credentials import webhook_secret
 from dragoman.forges.webhooks import Delivery, EventKind, read_delivery
 from dragoman.jobs.actions import ServiceAction
 from dragoman.projects import Project
 from dragoman.refusals import NotFoundError
 from dragoman.repository.remotes import TRANSLATION_BRANCH
 from dragoman.store.activity import ActivityLog
-from dragoman.store.credentials import webhook_secret
 from dragoman.store.database import transaction
 from dragoman.store.jobs import accept_delivery
 from dragoman.store.projects import find_project
@@ -43,7 +43,7 @@ async def receive_delivery(
                 ServiceAction.WEBHOOK_RECEIVED, event=delivery.kind, branch=delivery.branch
             )
     # Also for a duplicate, since the first delivery may have failed at just this step.
-    await notify(context, project, *chores)
+    await notify_together(context, project, *chores)
     return Receipt("accepted" if job_id else "duplicate", job_id)
 
 

@@ -1,5 +1,9 @@
+import asyncio
+
 import pytest
 
+from api.operations import announcing
+from dragoman.projects import Project
 from tests.support.service import WEBHOOK_SECRET, answer
 
 FILES = {"L10N.md": "---\nsource_language: en\n---\n"}
@@ -19,6 +23,7 @@ def test_a_delivery_starts_one_job_however_often_it_comes(project):
     assert answer(project.deliver(delivery="one"), 202) == {"status": "duplicate", "job": None}
     assert (job["type"], job["trigger"]) == ("incremental_sync", "webhook")
     assert [each["type"] for each in project.jobs()] == ["incremental_sync", "initial_import"]
+    assert project.actions().count("WEBHOOK_RECEIVED") == 1
 
 
 def test_only_the_current_secret_is_accepted(service, project):
@@ -32,6 +37,7 @@ def test_only_the_current_secret_is_accepted(service, project):
     answer(service.http.delete(f"{project.path}/credentials/webhook"), 204)
     answer(project.deliver(secret=""), 401)
     assert len(project.jobs()) == 1
+    assert project.actions("CREDENTIAL_") == ["CREDENTIAL_SAVED", "CREDENTIAL_REMOVED"]
 
 
 def test_only_pushes_to_the_projects_two_branches_matter(project):
@@ -42,3 +48,25 @@ def test_only_pushes_to_the_projects_two_branches_matter(project):
     project.remote.push(FILES, "release")
     project.patch(default_branch="release")
     assert (outcome("main"), outcome("release")) == ("ignored", "accepted")
+
+
+async def test_a_burst_shares_the_first_signal_that_leaves_after_it(monkeypatch):
+    signals = asyncio.Queue()
+
+    async def notify(*_):
+        signals.put_nowait(outcome := asyncio.Future())
+        await outcome
+
+    def deliver():
+        return asyncio.create_task(announcing.notify_together(None, Project(1, "a", "b", "/")))
+
+    monkeypatch.setattr(announcing, "notify", notify)
+    first = deliver()
+    under_way = await signals.get()
+    burst = asyncio.gather(*(deliver() for _ in range(50)), return_exceptions=True)
+    under_way.set_result(None)
+    await first
+    (await signals.get()).set_exception(failure := TimeoutError())
+
+    assert await burst == [failure] * 50
+    assert signals.empty()

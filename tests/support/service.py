@@ -134,9 +134,10 @@ class ProjectClient:
     def sessions(self):
         return self.get("/sessions")["items"]
 
-    def actions(self):
-        """Their names, oldest first."""
-        return [entry["action"] for entry in reversed(self.get("/activity", limit=1000)["items"])]
+    def actions(self, prefix="", **owner):
+        """The names that start so, oldest first. The owner is a `job` or a `session`."""
+        entries = reversed(self.get("/activity", limit=1000, **owner)["items"])
+        return [entry["action"] for entry in entries if entry["action"].startswith(prefix)]
 
     def run_job(self, job_type, **options):
         return self.wait_for_job(self.post("/jobs", type=job_type, **options)["id"])
