@@ -3,12 +3,17 @@
 from collections.abc import Sequence
 
 from activities.context import Context
+from activities.projects.notifying import notify
 from dragoman.cdn.storage import open_storage
 from dragoman.cdn.updating import clean_up_cdn, update_cdn
-from dragoman.jobs.kinds import MessageType
+from dragoman.jobs.kinds import JobType, MessageType, Trigger
 from dragoman.jobs.messages import Message, Order
 from dragoman.jobs.stopwatch import Stopwatch
+from dragoman.projects import Project
 from dragoman.publishing.project import open_project_repository
+from dragoman.store.catalogs import read_source_locale
+from dragoman.store.database import transaction
+from dragoman.store.jobs import create_job
 from dragoman.sync.actions import SyncAction
 from dragoman.sync.importing import Importer
 from dragoman.sync.publishing import Publisher
@@ -53,12 +58,23 @@ async def _sync(context: Context, message: Message, *, full: bool) -> Sequence[O
     stopwatch = Stopwatch()
     await message.log.record(SyncAction.SYNC_STARTED, full=full)
     importer = await _importer(context, message)
+    language = await read_source_locale(context.database, message.project.id)
     imported = await importer.run(full=full)
+    if language and not full:
+        await _follow_source_language(context, message.project, language)
     if message.pull_request:
         (await Publisher(importer).run(None)).require_whole()
     counts = imported.summary() if imported else {}
     await message.log.record(SyncAction.SYNC_COMPLETED, **counts, duration_ms=stopwatch.ms)
     return [Order(MessageType.CDN_MERGE)] if message.pull_request else []
+
+
+async def _follow_source_language(context: Context, project: Project, before: str) -> None:
+    """A new source language concerns every file, not only those that a push changed."""
+    if await read_source_locale(context.database, project.id) != before:
+        async with transaction(context.database) as connection:
+            await create_job(connection, project.id, JobType.SOURCE_SYNC, Trigger.SETTINGS)
+        await notify(context, project)
 
 
 async def _importer(context: Context, message: Message) -> Importer:

@@ -167,5 +167,5 @@ async def _locales_for(context: Context, project: Project, new: NewJob) -> list[
         return new.all_locales
     for asked in new.all_locales:
         if not any(same_locale(asked, locale) for locale in known):
-            raise InvalidError(f"the project has no locale {asked}, only {', '.join(known)}")
+            raise InvalidError(f"the project has no target {asked}, only {', '.join(known)}")
     return [each for each in known if any(same_locale(each, asked) for asked in new.all_locales)]

@@ -54,6 +54,12 @@ async def advance_generation(connection: Connection, project_id: int) -> None:
     await connection.execute(query, project_id)
 
 
+async def read_source_locale(database: Database | Connection, project_id: int) -> str | None:
+    query = "SELECT source_locale FROM sync_states WHERE project_id = $1"
+    locale: str | None = await database.fetchval(query, project_id)
+    return locale
+
+
 async def save_source_locale(connection: Connection, project_id: int, locale: str) -> None:
     query = "UPDATE sync_states SET source_locale = $2 WHERE project_id = $1"
     await connection.execute(query, project_id, locale)
@@ -110,15 +116,21 @@ async def follow_moves(
 ) -> None:
     """New paths take over the keys of the catalogs whose last target has just been retired."""
     rows = await connection.fetch(
-        """SELECT path, fingerprint, shape, fingerprint <> '' AND NOT EXISTS (
-               SELECT FROM catalog_targets WHERE catalog_id = c.id AND NOT retired
-           ) FROM catalogs c WHERE project_id = $1""",
+        """SELECT c.path, c.fingerprint, c.shape, array_agg(g.path),
+                  c.fingerprint <> '' AND bool_and(g.retired)
+           FROM catalogs c JOIN catalog_targets g ON g.catalog_id = c.id
+           WHERE c.project_id = $1 GROUP BY c.id""",
         project_id,
     )
     known = {row["path"] for row in rows}
-    left = [Traits(*traits) for *traits, has_left in rows if has_left]
+    left = [Traits(*traits, frozenset(paths)) for *traits, paths, has_left in rows if has_left]
     arrived = [
-        Traits(each.path, each.source.fingerprint, each.source.shape)
+        Traits(
+            each.path,
+            each.source.fingerprint,
+            each.source.shape,
+            frozenset(target.item.target for target in each.targets),
+        )
         for each in readings
         if each.source and each.path not in known
     ]

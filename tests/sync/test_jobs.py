@@ -3,6 +3,7 @@
 import json
 from contextlib import contextmanager
 
+from tests.support.analysis import actions_of
 from tests.support.catalog_projects import as_files, l10n
 from tests.support.checkouts import Checkout
 from tests.support.model import scramble
@@ -83,6 +84,20 @@ def test_each_job_runs_its_messages(service, model):
     assert on_cdn(project) == {"save": "Speichern"}
 
 
+def test_a_new_source_language_starts_a_source_sync_and_loses_no_draft(service):
+    project = imported(service)
+    project.put(f"/keys/{key(project, 'save', 'fr')['id']}/translations/fr", value="Sauver")
+
+    config = l10n(sources={"de.json": "{locale}.json"}, targets=["en", "fr"])
+    project.push({"L10N.md": config.replace("language: en", "language: de")})
+
+    types = [job["type"] for job in project.wait_for_jobs()]
+    assert types == ["source_sync", "incremental_sync", "initial_import"]
+    french = key(project, "save", "fr")
+    assert (french["source"], french["value"]) == ("Speichern", "Sauver")
+    assert (french["state"], key(project, "save", "en")["value"]) == ("outdated", "Save")
+
+
 def test_edits_and_conflicts_have_their_statuses(service):
     project = imported(service)
     read = key(project, "open")
@@ -131,9 +146,7 @@ def test_a_publication_joins_the_pull_request_of_a_session(service, model, gitea
     [request] = gitea_repository.pull_requests()
 
     approve(project, "open", "{{file}} öffnen")
-    assert "PR_UPDATED" in [
-        e["action"] for e in project.run_job("publish", locale="de")["activity"]
-    ]
+    assert "PR_UPDATED" in actions_of(project.run_job("publish", locale="de"))
     assert [each["number"] for each in gitea_repository.pull_requests()] == [request["number"]]
 
     approve(project, "open", "Öffne {{file}}")
@@ -143,7 +156,7 @@ def test_a_publication_joins_the_pull_request_of_a_session(service, model, gitea
 
     job = project.run_job("source_sync", pull_request=True)
     steps = ["PR_GENERATION_STARTED", "BRANCH_PUSHED", "PR_CREATED", "SYNC_COMPLETED"]
-    assert [e["action"] for e in job["activity"] if e["action"] in steps] == steps
+    assert [action for action in actions_of(job) if action in steps] == steps
     assert in_git(project) == on_cdn(project) == {"save": "Speichern", "open": "Öffne {{file}}"}
 
 
@@ -154,7 +167,14 @@ def test_a_long_translation_delays_no_publication_and_undoes_none(service, model
     model.wait_for(lambda: model.in_flight == 2)
 
     approve(project, "open", "{{file}} öffnen")
-    assert project.run_job("publish", locale="de")["status"] == "succeeded"
+    steps = actions_of(project.run_job("publish", locale="de"))
+    assert steps[0] == "PUBLISH_STARTED"
+    assert steps[steps.index("BRANCH_PUSHED") + 1 : steps.index("PUBLISH_COMPLETED")] == [
+        "CDN_UPDATE_STARTED",
+        "CDN_FILES_UPLOADED",
+        "CDN_MANIFEST_UPDATED",
+        "CDN_UPDATE_COMPLETED",
+    ]
     assert project.get(f"/jobs/{translation['id']}")["status"] == "running"
 
     model.release()
