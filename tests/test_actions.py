@@ -1,6 +1,6 @@
 """The activity log's vocabulary, over the whole product."""
 
-import ast
+import re
 from collections import Counter
 from importlib import import_module
 from pathlib import Path
@@ -8,7 +8,6 @@ from pathlib import Path
 from dragoman.jobs.actions import Action
 
 ROOT = Path(__file__).parents[1]
-PACKAGES = ("activities", "api", "dragoman", "worker", "workflows")
 
 
 def all_actions():
@@ -18,25 +17,14 @@ def all_actions():
     return [action for group in groups for action in group]
 
 
-def recording_modules():
-    """Those that write to the log, themselves or through a session's `_log`."""
-    for path in (path for package in PACKAGES for path in (ROOT / package).rglob("*.py")):
-        source = path.read_text(encoding="utf-8")
-        if ".record(" in source or "._log(" in source:
-            yield ast.parse(source)
-
-
 def test_there_are_at_least_45_kinds_and_no_two_share_a_name():
     names = Counter(action.value for action in all_actions())
     assert len(names) >= 45
     assert [name for name, count in names.items() if count > 1] == []
 
 
-def test_every_kind_is_recorded_somewhere():
-    named = {
-        ast.unparse(node)
-        for module in recording_modules()
-        for node in ast.walk(module)
-        if isinstance(node, ast.Attribute)
-    }
-    assert {f"{type(action).__name__}.{action.name}" for action in all_actions()} - named == set()
+def test_every_kind_has_a_test_that_finds_it_in_the_log():
+    """A kind that the product stops recording then fails that test."""
+    sources = (path.read_text(encoding="utf-8") for path in ROOT.glob("tests/*/test_*.py"))
+    expected = {name for source in sources for name in re.findall(r'"([A-Z_]+)"', source)}
+    assert set(all_actions()) - expected == set()

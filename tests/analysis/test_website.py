@@ -72,6 +72,7 @@ def test_proposals_enter_requests_only_once_they_are_accepted(
     project.run_job("bulk_translate", locale="fr")
     assert "Product: Software for harbours.\nAudience: Skippers." in model.requests[-1].instructions
     assert model.requests[-1].message["glossary"] == {"berth": "poste"}
+    assert project.actions("PROPOSALS_") == ["PROPOSALS_ACCEPTED", "PROPOSALS_DISMISSED"]
 
     model.script(brief(BERTH, QUAY, product="A harbour's books."))
     project.run_job("context_analysis")

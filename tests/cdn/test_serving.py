@@ -48,7 +48,7 @@ def test_better_i18n_and_i18next_load_published_translations(service):
     }
     sources = {"en/shop.json": "{locale}/shop.json", "mail.pot": "{locale}/mail.po"}
     files = {
-        "L10N.md": l10n(sources, ["pt_BR"]),
+        "L10N.md": l10n(sources=sources, targets=["pt_BR"]),
         "en/shop.json": shop,
         "mail.pot": 'msgid "Hi"\nmsgstr ""\n',
     }

@@ -34,7 +34,7 @@ def written(monkeypatch):
 
 
 async def test_each_language_has_its_files_under_every_spelling(catalog_project, either_store):
-    config = l10n({"en/*.json": "{locale}/*.json"}, ["pt_BR"])
+    config = l10n(sources={"en/*.json": "{locale}/*.json"}, targets=["pt_BR"])
     app = await catalog_project(
         {
             "L10N.md": config,
@@ -61,7 +61,7 @@ async def test_each_language_has_its_files_under_every_spelling(catalog_project,
         ("pt_BR", "Portuguese (Brazil)", False, 2),
     ]
 
-    await app.push({"L10N.md": l10n({"en/shop.json": "{locale}/shop.json"}, ["de"])})
+    await app.push({"L10N.md": l10n(sources={"en/shop.json": "{locale}/shop.json"})})
     assert await app.cdn_paths() == {"manifest.json"} | {
         f"{folder}/{name}.json" for folder in ("en", "de") for name in ("translations", "shop")
     }

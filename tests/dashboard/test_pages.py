@@ -53,7 +53,7 @@ def test_markup_shows_as_text(service, model, open_tab):
     model.fault = lambda request: error(400, "invalid_request", f"Refused {MARKUP}")
     name = f"catalog{MARKUP}.json"
     files = {
-        "L10N.md": l10n({"en/*.json": "{locale}/{relpath}"}),
+        "L10N.md": l10n(sources={"en/*.json": "{locale}/{relpath}"}),
         f"en/{name}": {MARKUP: f"Source {MARKUP}", "new": "New"},
         f"de/{name}": {MARKUP: f"Ancestor {MARKUP}"},
         "en/plain.json": {"plain": "Plain"},

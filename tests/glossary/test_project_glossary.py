@@ -44,6 +44,8 @@ def test_a_change_reaches_the_very_next_suggestion_and_session(project, model):
     assert project.run_job("bulk_translate", locale="de")["status"] == "succeeded"
     assert model.requests[-1].message["glossary"] == {"berth": "Platz", "quay": "Mole"}
     assert model.requests[-1].instructions.endswith("Software for harbours.\n\nKeep it short.")
+    assert project.actions("TERM_") == ["TERM_SAVED", "TERM_REMOVED", "TERM_SAVED"]
+    assert "CONTEXT_CHANGED" in project.actions()
 
 
 def test_a_change_starts_a_sync_that_has_nothing_to_do_without_deepl(project):
@@ -90,6 +92,7 @@ def test_csv_goes_in_whole_or_not_at_all_and_comes_back_the_same(project):
     project.post("/glossary", source="sea", translations={"de": "See"})
     answer(upload(project, exported, replace=True))
     assert terms_of(project) == expected
+    assert project.actions().count("GLOSSARY_IMPORTED") == 2
 
 
 def test_the_command_line_edits_the_glossary(service, project, tmp_path):

@@ -96,7 +96,7 @@ def test_an_existing_catalog_is_adopted_by_key():
 def test_a_copy_of_the_source_is_no_translation_into_another_language(locale, sent):
     copy = json.dumps(MESSAGES | {"quit": "Leave"})
     files = {SOURCE: json.dumps(MESSAGES), f"{locale}/app.json": copy}
-    tree = MemoryTree({"L10N.md": l10n(targets=locale), **files})
+    tree = MemoryTree({"L10N.md": l10n(targets=[locale]), **files})
     assert len(translate_tree(tree).sent) == sent
     assert "Leave" in tree[f"{locale}/app.json"]
 
@@ -198,7 +198,7 @@ def test_an_element_edited_while_its_array_changed_keeps_its_meaning(source, tar
 def test_each_form_of_a_reworded_plural_is_updated_from_its_own():
     entry = 'msgid "The word has %d letter."\nmsgid_plural "The word has %d letters."\n'
     forms = "".join(f'msgstr[{index}] "Form {index}: %d"\n' for index in range(3))
-    tree = MemoryTree({"L10N.md": l10n(targets="ru"), "ru/a.po": entry + forms})
+    tree = MemoryTree({"L10N.md": l10n(targets=["ru"]), "ru/a.po": entry + forms})
     tree["en/a.pot"] = entry + 'msgstr[0] ""\nmsgstr[1] ""\n'
     translate_tree(tree)
     tree["en/a.pot"] = tree["en/a.pot"].replace("letter.", "letters!").replace("letters.", "letter")

@@ -37,7 +37,7 @@ def test_a_move_carries_translations_and_edits(tree, moves_target, ending, sent)
 
 
 def test_a_new_template_moves_every_target(tree):
-    tree["L10N.md"] = l10n().replace('"{locale}/', '"i18n/{locale}/')
+    tree["L10N.md"] = l10n(sources={"en/**/*": "i18n/{locale}/{relpath}"})
     assert translate_tree(tree).sent == []
     assert files_named(tree, "a.md") == [".dragoman/i18n/de/a.md.lock", "en/a.md", "i18n/de/a.md"]
 
@@ -112,7 +112,7 @@ def test_an_orphan_edited_after_the_survey_is_not_removed(tree):
 
 def test_a_locale_that_leaves_the_settings_is_reported_and_kept():
     tree = translated_tree({"en/a.md": PAGE}, targets="de, fr")
-    tree["L10N.md"] = l10n(targets="de")
+    tree["L10N.md"] = l10n()
     run = translate_tree(tree)
     assert ([orphan.target for orphan in run.orphans], run.changes) == (["fr/a.md"], {})
 

@@ -210,7 +210,7 @@ def test_human_text_is_updated_and_reported_when_its_source_changes_alone(tree):
     assert [(r.line, r.human, r.replacement) for r in run.replacements] == [
         (8, "Fang unten an.", "Fang oben an.")
     ]
-    tree["L10N.md"] = l10n(guidance="Be formal.")
+    tree["L10N.md"] = l10n(body="Be formal.")
     translate_tree(tree, Redo.REFRESH)
     assert "Fang oben an." in tree[TARGET]
 

@@ -26,7 +26,7 @@ def tree(name):
     return tree
 
 
-@pytest.mark.parametrize("changed", [l10n(guidance="Be formal."), l10n("model: openai/other")])
+@pytest.mark.parametrize("changed", [l10n(body="Be formal."), l10n("model: openai/other")])
 def test_new_guidance_or_a_new_model_spends_nothing_until_a_refresh(tree, name, changed):
     assert translate_tree(tree, Redo.REFRESH).changes == {}
     tree["L10N.md"] = changed

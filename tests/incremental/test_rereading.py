@@ -49,7 +49,7 @@ def test_untouched_machine_text_stays_current_and_the_machines(tree):
     assert check.has_passed
     assert check.coverage["de"].human_units == 1
 
-    tree["L10N.md"] = l10n(guidance="Be brief.")
+    tree["L10N.md"] = l10n(body="Be brief.")
     assert translate_tree(tree, Redo.REFRESH).sent == ["Title", "Alpha is here.", "Bravo is here."]
 
 
@@ -66,6 +66,6 @@ def test_human_text_that_is_read_otherwise_stays_human():
     tree.edit("de/a.md", scramble("Alpha is here."), "Anton ist da.")
     translate_tree(tree)
     read_otherwise(tree, READINGS["both"])
-    tree["L10N.md"] = l10n(guidance="Be brief.")
+    tree["L10N.md"] = l10n(body="Be brief.")
     translate_tree(tree, Redo.REFRESH)
     assert "Anton ist da." in tree["de/a.md"]

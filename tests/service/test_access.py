@@ -2,9 +2,9 @@
 
 import pytest
 
+from tests.support.catalog_projects import l10n
 from tests.support.service import answer
 
-L10N = "---\nsource_language: en\ntargets: [de]\nsources:\n  en.json: '{locale}.json'\n---\n"
 PUBLIC = ("/healthz", "/readyz", "/metrics", "/webhooks/", "/cdn/")
 # Valid bodies, by the end of the path, so that a request gets as far as the data.
 BODIES = {
@@ -16,7 +16,7 @@ BODIES = {
 
 
 def new_project(service, text):
-    files = {"L10N.md": L10N, "en.json": f'{{"greeting": "{text}"}}\n'}
+    files = {"L10N.md": l10n(), "en.json": f'{{"greeting": "{text}"}}\n'}
     project = service.create_project(files, model=None)
     project.post("/sessions", model="pseudo/accents")
     project.wait_for_jobs()
@@ -148,8 +148,8 @@ def test_only_the_instances_administrator_names_private_places(service, ours, cl
 
 
 def test_moving_a_project_drops_what_was_entrusted_to_its_old_place(service):
-    project = service.create_project({"L10N.md": L10N}, forge_credential={"token": "t"})
-    first, second = project.remote.url, service.new_remote({"L10N.md": L10N}).url
+    project = service.create_project({"L10N.md": l10n()}, forge_credential={"token": "t"})
+    first, second = project.remote.url, service.new_remote({"L10N.md": l10n()}).url
     kept = project.patch(repository=second, validation_allowed=True)
     assert (kept["credentials"], kept["validation_allowed"]) == (["forge", "webhook"], True)
 

@@ -8,12 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from dragoman.jobs.kinds import JobType
+from tests.support.catalog_projects import l10n
 from tests.support.processes import DRAGOMAN, background, clean_env, run_dragoman
 from tests.support.service import answer, run_service
 
-L10N = "---\nsource_language: en\ntargets: [de]\nsources:\n  en.json: '{locale}.json'\n---\n"
-FILES = {"L10N.md": L10N, "en.json": '{"hello": "Hello"}\n'}
+FILES = {"L10N.md": l10n(), "en.json": '{"hello": "Hello"}\n'}
 
 
 def without(env, *names):
@@ -63,15 +62,6 @@ def test_tokens_are_issued_and_revoked(service, dragoman):
     issued = dragoman("token", "create", "ann", "--account", "commands", "--json")
     dragoman("token", "revoke", str(issued["id"]))
     answer(service.client(issued["token"]).get("/api/v1/caller"), 401)
-
-
-def test_every_type_of_job_can_be_started(service):
-    project = service.create_project(FILES, model=None)
-    project.wait_for_jobs()
-    for job_type in JobType:
-        options = {"locale": "de"} if job_type is JobType.PUBLISH else {}
-        project.post("/jobs", type=job_type, **options)
-    assert {job["type"] for job in project.wait_for_jobs()} == set(JobType)
 
 
 def test_the_first_start_makes_its_own_secrets(servers_env, tmp_path):

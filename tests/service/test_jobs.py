@@ -54,10 +54,6 @@ async def store_unannounced(bench, job_type):
         return (await jobs.create_job(connection, bench.project.id, job_type, Trigger.REQUEST)).id
 
 
-async def sweep(context):
-    await context.temporal.get_schedule_handle(SWEEP_SCHEDULE).trigger()
-
-
 async def test_a_retry_holds_its_lane_and_no_other(workshop, bench):
     bench.handlers[MessageType.CDN_UPLOAD] = outage = Outage("de")
     first = await bench.start(JobType.CDN_UPLOAD, "de")
@@ -112,6 +108,7 @@ async def test_the_last_action_of_a_failed_job_says_where_it_stopped(bench):
     cause = "de.json:4: a \N{REPLACEMENT CHARACTER} is out of place"
     assert (failed.status, failed.error.message) == ("failed", cause)
     assert [(each.attempts, each.error.message) for each in failed.messages] == [(1, cause)]
+    assert failed.activity[-1].action == "MESSAGE_FAILED"
     assert failed.activity[-1].details == {
         "message": "SYNC_START",
         "cause": cause,
@@ -171,7 +168,8 @@ async def test_cancelling_a_waiting_job_frees_its_lane(bench):
     await cancel_job(bench.context, bench.project, Caller("ann", None, Role.TRANSLATOR), stuck)
 
     await bench.wait_for(behind, "succeeded")
-    assert (await bench.show(stuck)).status == "cancelled"
+    cancelled = await bench.show(stuck)
+    assert (cancelled.status, cancelled.activity[-1].action) == ("cancelled", "JOB_CANCELLED")
     assert bench.handled == ["CDN_MERGE"]
 
 
@@ -211,11 +209,9 @@ async def test_the_sweep_resumes_what_a_dead_process_left(workshop, bench):
     unscheduled = await workshop.new_project(poll_interval=86400)
 
     async def is_tidy():
-        await sweep(context)
-        database = context.database
-        return not await projects.deleted_projects(database) + await projects.unscheduled_projects(
-            database
-        )
+        await context.temporal.get_schedule_handle(SWEEP_SCHEDULE).trigger()
+        undeleted = await projects.deleted_projects(context.database)
+        return not (undeleted or await projects.unscheduled_projects(context.database))
 
     await eventually(is_tidy, interval=0.5)
     await bench.wait_for(lost, "succeeded")

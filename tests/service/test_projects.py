@@ -5,11 +5,11 @@ import http.client
 import pytest
 
 from api.limits import BODY_LIMIT
+from tests.support.catalog_projects import l10n
 from tests.support.service import answer
 from tests.support.waiting import wait_until
 
-L10N = "---\nsource_language: en\ntargets: [de]\nsources:\n  en.json: '{locale}.json'\n---\n"
-FILES = {"L10N.md": L10N, "en.json": '{"hello": "Hello"}\n', "de.json": '{"hello": "Hallo"}\n'}
+FILES = {"L10N.md": l10n(), "en.json": '{"hello": "Hello"}\n', "de.json": '{"hello": "Hallo"}\n'}
 
 
 @pytest.fixture(scope="module")
@@ -50,6 +50,7 @@ def test_a_change_touches_only_what_it_names(service):
     project.patch(cdn=False)
     types = [job["type"] for job in project.wait_for_jobs()]
     assert types == ["cdn_cleanup", "cdn_setup", "initial_import"]
+    assert project.actions("PROJECT_") == ["PROJECT_CREATED", "PROJECT_CHANGED", "PROJECT_CHANGED"]
 
 
 def test_deleting_stops_the_work_removes_the_files_and_frees_the_name(service, model):
@@ -73,7 +74,7 @@ def test_deleting_stops_the_work_removes_the_files_and_frees_the_name(service, m
 
 
 def test_a_poll_finds_a_reviewers_fix_on_the_translation_branch(service, model):
-    project = service.create_project({"L10N.md": L10N, "en.json": '{"bye": "Bye"}\n'}, model)
+    project = service.create_project({"L10N.md": l10n(), "en.json": '{"bye": "Bye"}\n'}, model)
     project.wait_for_session(status="succeeded")
     project.patch(poll_interval=1)
     wait_until(lambda: "POLL_FOUND_COMMIT" in project.actions())

@@ -1,14 +1,14 @@
 """Which commits get a session, and what starting, cancelling and retrying do."""
 
-from tests.support.model import bad_key, scramble
+from dragoman.sessions.options import Timing
+from tests.support.folders import l10n
+from tests.support.model import bad_key, outage, scramble
 from tests.support.service import answer
 from tests.support.waiting import wait_until
 
-L10N = "---\nsource_language: en\ntargets: [de]\nsources:\n  docs/*.md: '{locale}/{relpath}'\n---\n"
-
 
 def pages(*names):
-    return {"L10N.md": L10N} | {f"docs/{name}.md": f"The page about {name}.\n" for name in names}
+    return {"L10N.md": l10n()} | {f"docs/{name}.md": f"The page about {name}.\n" for name in names}
 
 
 def test_setting_a_project_up_translates_it_and_a_push_only_what_changed(service, model):
@@ -20,6 +20,8 @@ def test_setting_a_project_up_translates_it_and_a_push_only_what_changed(service
     assert [(item["target"], item["status"]) for item in first["items"]] == [
         ("de/cats.md", "translated")
     ]
+    steps = ["SESSION_QUEUED", "SESSION_STARTED", "ITEMS_SURVEYED", "ITEMS_SAVED"]
+    wait_until(lambda: project.actions(session=first["id"]) == [*steps, "SESSION_SUCCEEDED"])
 
     commit = project.push({"docs/cats.md": "The page about cats.\n\nThey purr.\n"})
     project.wait_for_session(commit, "succeeded")
@@ -43,14 +45,13 @@ def test_a_burst_of_pushes_ends_in_one_session_that_inherits_finished_work(servi
 
     assert [session["status"] for session in project.sessions()] == ["succeeded", "superseded"]
     assert model.strings.count(finished) == 1
+    assert {"SESSION_SUPERSEDED", "PROGRESS_INHERITED"} <= set(project.actions())
     assert project.remote.read("de/birds.md") == scramble("Birds, take 3.\n")
 
 
 def test_a_session_for_one_locale_leaves_the_others_to_an_automatic_one(service, model):
     model.hold()
-    project = service.create_project(
-        pages("cats") | {"L10N.md": L10N.replace("de", "de, fr")}, model
-    )
+    project = service.create_project(pages("cats") | {"L10N.md": l10n(targets=["de", "fr"])}, model)
     model.wait_for(lambda: model.in_flight == 2)
     project.post("/sessions", locales=["de"])
     wait_until(lambda: project.sessions()[0]["status"] == "running")
@@ -75,6 +76,7 @@ def test_neither_a_poll_nor_a_redelivery_revives_a_cancelled_session(service, mo
     wait_until(lambda: "POLL_FOUND_COMMIT" in project.actions())
     project.wait_for_jobs()
     assert [session["status"] for session in project.sessions()] == ["cancelled"]
+    assert {"SESSION_CANCEL_REQUESTED", "SESSION_CANCELLED"} <= set(project.actions())
 
     unannounced = project.remote.push({"docs/dogs.md": "Dogs bark.\n"})
     project.wait_for_session(unannounced, "succeeded")
@@ -96,6 +98,17 @@ def test_a_failed_session_is_retried_as_its_continuation(service, model):
     assert [each["status"] for each in retried["lineage"]] == ["failed", "succeeded"]
     for verb in ("retry", "cancel"):
         answer(service.http.post(f"{project.path}/sessions/{retried['id']}/{verb}"), 409)
+
+
+def test_the_log_tells_of_a_continuation_and_of_repairs_that_failed(service, model):
+    files = pages("cats") | {"L10N.md": l10n('validation: ["false"]')}
+    model.script(*[outage()] * Timing().request_attempts)
+    project = service.create_project(files, model, validation_allowed=True)
+
+    wait_until(lambda: project.actions().count("SESSION_FAILED") == 2)
+    last, first = (project.actions(session=each["id"]) for each in project.sessions())
+    assert "CONTINUATION_SCHEDULED" in first
+    assert last[-4:] == ["REPAIR_STARTED", "REPAIR_STARTED", "ITEM_FAILED", "SESSION_FAILED"]
 
 
 def test_without_automatic_sessions_only_a_request_starts_one(service, model):

@@ -2,6 +2,7 @@
 
 import json
 import uuid
+from functools import partial
 
 from activities.context import Context
 from activities.handlers import HANDLERS
@@ -18,17 +19,13 @@ from dragoman.store.keys import KeyFilter
 from dragoman.store.paging import PageRequest
 from dragoman.store.projects import create_project, update_project
 from dragoman.store.tokens import Role
+from tests.support import folders
 from tests.support.checkouts import BRANCH, new_remote
 
 TRANSLATOR = Caller("Tamara", "acme", Role.TRANSLATOR)
 EVERYTHING = PageRequest(limit=1000)
 
-
-def l10n(sources=None, targets=("de",), **settings):
-    """An L10N.md. JSON is YAML too."""
-    sources = sources or {"en.json": "{locale}.json"}
-    front = {"source_language": "en", "sources": sources, "targets": list(targets), **settings}
-    return f"---\n{json.dumps(front)}\n---\n"
+l10n = partial(folders.l10n, sources={"en.json": "{locale}.json"})
 
 
 def as_files(files):

@@ -18,6 +18,7 @@ QUICK_TIMING = {
 
 
 def l10n(*settings, targets="[de]", sources='{"docs/**/*.md": "{locale}/{relpath}"}', body=""):
+    """An L10N.md. Each setting is a line. Lists and dictionaries may stand for YAML."""
     lines = ["source_language: en", f"targets: {targets}", f"sources: {sources}", *settings]
     return "---\n" + "\n".join(lines) + f"\n---\n{body}"
 

@@ -39,7 +39,7 @@ def build_showcase(service, model, slug=None, **settings):
     model.translate = lambda text: dict(texts.values()).get(text, text)
     sources = {"locales/en.json": "locales/{locale}.json", "docs/*.md": "{locale}/{relpath}"}
     files = {
-        "L10N.md": l10n(sources, ["de", "ar", "fr"]),
+        "L10N.md": l10n(sources=sources, targets=["de", "ar", "fr"]),
         "docs/planning.md": GUIDE,
         "locales/en.json": source,
         "locales/de.json": german,

@@ -72,7 +72,7 @@ async def test_every_format_gives_keys_with_the_plural_forms_of_the_language(cat
     }
     app = await catalog_project(
         {
-            "L10N.md": l10n({**sources, "docs/*.md": "{locale}/{relpath}"}, ["ru"]),
+            "L10N.md": l10n(sources={**sources, "docs/*.md": "{locale}/{relpath}"}, targets=["ru"]),
             "docs/page.md": "# A page has no keys\n",
             "po/app.pot": POT,
             "web/en.json": {
@@ -167,7 +167,7 @@ async def test_a_moved_catalog_keeps_its_drafts(catalog_project, name, source, a
     await app.edit("open", "Öffnen", "draft")
 
     moved = {f"i18n/{name}": source, "i18n/de.json": FILES["de.json"]}
-    config = l10n({f"i18n/{name}": "i18n/{locale}.json"})
+    config = l10n(sources={f"i18n/{name}": "i18n/{locale}.json"})
     actions = await app.push({**dict.fromkeys(FILES), **moved, "L10N.md": config})
 
     assert (actions["KEYS_ADDED"]["count"], actions["KEYS_REMOVED"]["count"]) == (added, 0)
@@ -187,7 +187,9 @@ def test_no_move_is_guessed_between_catalogs_that_are_alike():
 @pytest.mark.parametrize("broken", ["en/a.json", "de/a.json"])
 async def test_a_broken_catalog_retires_no_key_and_stops_no_other(catalog_project, broken, content):
     files = {"en/a.json": ENGLISH, "de/a.json": FILES["de.json"], "en/b.json": {"yes": "Yes"}}
-    app = await catalog_project({"L10N.md": l10n({"en/*.json": "{locale}/*.json"}), **files})
+    app = await catalog_project(
+        {"L10N.md": l10n(sources={"en/*.json": "{locale}/*.json"}), **files}
+    )
 
     actions = await app.push({broken: content, "de/b.json": {"yes": "Ja"}})
 

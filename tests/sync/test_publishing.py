@@ -80,7 +80,7 @@ async def test_an_approved_copy_of_the_source_does_not_wait_for_ever(catalog_pro
 async def test_plural_forms_reach_a_gettext_catalog_and_its_bundle(catalog_project):
     pot = 'msgid "%d day"\nmsgid_plural "%d days"\nmsgstr[0] ""\nmsgstr[1] ""\n'
     app = await catalog_project(
-        {"L10N.md": l10n({"app.pot": "{locale}.po"}, ["pl"]), "app.pot": pot}
+        {"L10N.md": l10n(sources={"app.pot": "{locale}.po"}, targets=["pl"]), "app.pot": pot}
     )
     [name] = await app.keys("pl")
 
@@ -111,7 +111,7 @@ async def test_a_publication_is_sent_again_after_its_branch_was_thrown_away(cata
 
 
 async def test_a_catalog_that_cannot_be_written_fails_after_the_others_went(catalog_project):
-    config = l10n({"en/*.json": "{locale}/*.json"})
+    config = l10n(sources={"en/*.json": "{locale}/*.json"})
     app = await catalog_project(
         {"L10N.md": config, "en/a.json": {"a": "A"}, "en/b.json": {"b": "B"}}
     )
