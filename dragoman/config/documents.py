@@ -9,12 +9,13 @@ import yaml
 from yaml import MappingNode, MarkedYAMLError, Node, ScalarNode, SequenceNode, YAMLError
 
 from dragoman.failures import ConfigError, Finding
-from dragoman.locales import is_locale, same_locale
+from dragoman.locales import is_locale, locale_key
 
 MAX_BYTES = 256 * 1024
 
 _OPENING = re.compile(r"\s*^---[ \t]*\n", re.MULTILINE)
 _CLOSING = re.compile(r"^(---|\.\.\.)[ \t]*$", re.MULTILINE)
+_NO_CHARACTER = re.compile("[\0\ud800-\udfff]")
 _LOCALE_KEYS = ("model", "validation")
 _SECRET_KEY = re.compile(r"(api[-_]?key|token|base[-_]?url|endpoint)$", re.IGNORECASE)
 
@@ -142,8 +143,8 @@ def _pairs(node: Node, expectation: str) -> list[tuple[Node, Node]]:
 def _text(node: Node) -> str:
     if not isinstance(node, ScalarNode):
         raise _BadValueError(node, "expected one value; put quotes around one that starts with `{`")
-    if "\0" in node.value:
-        raise _BadValueError(node, "a value holds a NUL character")
+    if found := _NO_CHARACTER.search(node.value):
+        raise _BadValueError(node, f"a value cannot hold U+{ord(found[0]):04X}")
     return str(node.value)
 
 
@@ -169,26 +170,29 @@ def _targets(node: Node) -> dict[str, str]:
         named = [(_locale(code), "") for code in node.value]
     else:
         named = [(_locale(node, code), "") for code in re.findall(r"[^\s,;]+", _text(node))]
-    targets: dict[str, str] = {}
-    for code, name in named:
-        if twin := next((old for old in targets if old != code and same_locale(old, code)), None):
+    spellings: dict[str, str] = {}
+    for code, _ in named:
+        if (twin := spellings.setdefault(locale_key(code), code)) != code:
             raise _BadValueError(node, f"`{twin}` and `{code}` are the same locale")
-        targets[code] = name
-    return targets
+    return dict(named)
 
 
 def _sources(node: Node) -> list[SourceRule]:
     expectation = 'expected patterns with their targets, as in `"docs/*.md": "docs/{locale}/*.md"`'
-    maps = node.value if isinstance(node, SequenceNode) else [node]
     return [
         SourceRule(_path(pattern), _path(template), _line(pattern))
-        for entry in maps
+        for entry in _entries(node)
         for pattern, template in _pairs(entry, expectation)
     ]
 
 
 def _patterns(node: Node) -> list[str]:
-    return [_path(entry) for entry in (node.value if isinstance(node, SequenceNode) else [node])]
+    return [_path(entry) for entry in _entries(node)]
+
+
+def _entries(node: Node) -> list[Node]:
+    """A list, or one entry without a list. Each counts once, however many aliases repeat it."""
+    return list(dict.fromkeys(node.value)) if isinstance(node, SequenceNode) else [node]
 
 
 def _command(node: Node) -> list[str]:

@@ -84,6 +84,8 @@ def _from_root(folder: str) -> list[str]:
 
 
 def _why_no_root(tree: Tree) -> str:
+    if DOCUMENT_NAME in tree.links():
+        return f"{DOCUMENT_NAME}: it is a symbolic link, which is not followed. Put the file there."
     for path in tree.paths():
         if path.lower() in (DOCUMENT_NAME.lower(), f"{DOCUMENT_NAME.lower()}.txt"):
             return f"{path}: rename it to {DOCUMENT_NAME}, with exactly that spelling."

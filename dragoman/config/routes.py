@@ -11,10 +11,13 @@ from wcmatch import glob
 from dragoman.config.documents import SourceRule
 from dragoman.failures import ConfigError, Finding
 
+# Each one multiplies the ways in which a path could have come from a template.
+MAX_VARIABLES = 5
+
 _FLAGS = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.FORCEUNIX
 _VARIABLE = re.compile(r"\{[^{}/]*\}|\*\*/|\*")
 _LOCALE_VARIABLES = ("{locale}", "{lang}")
-_ANY_LOCALE = "([a-z]{2}(?:[-_][A-Za-z]{2,4})?)"
+_ANY_LOCALE = "([a-z]{2,3}(?:[-_][A-Za-z0-9]{2,8}){0,2})"
 # What each of the other variables can stand for.
 _SHAPES = {
     "{relpath}": ".+",
@@ -48,12 +51,8 @@ class Route:
         self.matches = matcher(self.folder, rule.pattern, self.where)
         self.names_locale = any(variable in rule.template for variable in _LOCALE_VARIABLES)
         self._shape = cache(self._compile_shape)
-        if not rule.template:
-            raise ConfigError(f"{self.where}: `{rule.pattern}` has no target template")
-        for variable in _VARIABLE.findall(rule.template):
-            if variable not in _SHAPES and variable not in _LOCALE_VARIABLES:
-                known = "{locale}, {lang}, {relpath}, {basename}, {ext} and *"
-                raise ConfigError(f"{self.where}: a template knows {known}, but not {variable}")
+        if fault := _template_fault(rule):
+            raise ConfigError(f"{self.where}: {fault}")
 
     def target(self, source: str, locale: str) -> str:
         file = PurePosixPath(source)
@@ -103,6 +102,18 @@ class Route:
         while depth < len(named) and file.parts[depth] == named[depth]:
             depth += 1
         return depth
+
+
+def _template_fault(rule: SourceRule) -> str | None:
+    variables = [each for each in _VARIABLE.findall(rule.template) if each not in _LOCALE_VARIABLES]
+    if not rule.template:
+        return f"`{rule.pattern}` has no target template"
+    if unknown := [variable for variable in variables if variable not in _SHAPES]:
+        known = "{locale}, {lang}, {relpath}, {basename}, {ext} and *"
+        return f"a template knows {known}, but not {unknown[0]}"
+    if len(variables) > MAX_VARIABLES:
+        return f"a template may have {MAX_VARIABLES} variables besides the locale"
+    return None
 
 
 def _is_folder(path: str) -> bool:

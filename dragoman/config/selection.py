@@ -8,7 +8,7 @@ from dragoman.config.items import is_lockfile, lockfile_of
 from dragoman.config.layers import Layers, is_l10n_document, nearest
 from dragoman.config.routes import Route, matcher
 from dragoman.failures import ConfigError, Finding
-from dragoman.formats.registry import format_of, is_supported
+from dragoman.formats.registry import EXTENSIONS, format_of, is_supported
 from dragoman.repository.tree import Tree
 
 _CATALOG_HINT = (
@@ -34,6 +34,7 @@ class Selection:
             for document in layers.documents
             if document.sources is not None
         }
+        self._all_routes = [route for routes in self._routes.values() for route in routes]
         self._excludes = [
             matcher(posixpath.dirname(document.path), form, document.path)
             for document in layers.documents
@@ -43,22 +44,34 @@ class Selection:
         self._matched: set[Route] = set()
         self.sources = self._without_targets(list(self._matches()))
         self._refuse_unsafe_targets()
-        for route in self._all_routes():
+        self.warnings += self._skipped_links()
+        for route in self._all_routes:
             if route not in self._matched:
                 message = f"`{route.pattern}` matches no file that can be translated"
                 self.warnings.append(route.warning(message))
 
-    def _all_routes(self) -> list[Route]:
-        return [route for routes in self._routes.values() for route in routes]
+    def _is_excluded(self, path: str) -> bool:
+        return any(excludes(path) for excludes in self._excludes)
+
+    def _skipped_links(self) -> Iterator[Finding]:
+        for link in sorted(self._tree.links()):
+            # One without an extension may lead to a folder of sources.
+            inside = [] if posixpath.splitext(link)[1] else [f"{link}/a{e}" for e in EXTENSIONS]
+            paths = list(filter(is_supported, [link, *inside]))
+            route = next((each for each in self._all_routes if any(map(each.matches, paths))), None)
+            if route and not self._is_excluded(link):
+                yield route.warning(
+                    f"{link} is a symbolic link, and is not followed; "
+                    "name what it leads to in `sources`, or add it to `exclude`"
+                )
 
     def _matches(self) -> Iterator[Source]:
-        every_route = self._all_routes()
         for path in sorted(self._tree.paths()):
             if not is_supported(path) or _is_ours(path):
                 continue
-            matching = [route for route in every_route if route.matches(path)]
+            matching = [route for route in self._all_routes if route.matches(path)]
             self._matched.update(matching)
-            if matching and not any(excludes(path) for excludes in self._excludes):
+            if matching and not self._is_excluded(path):
                 yield from self._sources_for(path, matching)
 
     def _sources_for(self, path: str, matching: list[Route]) -> Iterator[Source]:
@@ -84,13 +97,12 @@ class Selection:
         """A pattern such as `docs/**/*.md` also matches the translations that lie below `docs`."""
         made_from = {target: match for match in matches for target in match.targets.values()}
         locales = {locale for match in matches for locale in match.targets}
-        routes = self._all_routes()
         sources = [
             match
             for match in matches
             if match.path not in made_from
             and lockfile_of(match.path) not in self._tree.paths()
-            and not any(route.could_produce(match.path, locales) for route in routes)
+            and not any(route.could_produce(match.path, locales) for route in self._all_routes)
         ]
         productive = {source.route for source in sources}
         for match in matches:

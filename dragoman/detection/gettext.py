@@ -36,7 +36,15 @@ def _layout(files: Files, folder: str, sources: dict[str, str]) -> Layout:
     advice = f"There is no template. Make {missing[0]} with {tool}." if missing else ""
     codes = (code for family in families_of(sources).values() for code in family)
     language = likely_source(codes, None)
-    return Layout(name, folder, sources, language, [], underscored, False, advice, bool(missing))
+    return Layout(
+        name,
+        folder,
+        sources,
+        language,
+        spell=underscored,
+        advice=advice,
+        lacks_sources=bool(missing),
+    )
 
 
 def _template_for(target: str, templates: list[str]) -> str | None:

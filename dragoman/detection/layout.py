@@ -13,8 +13,6 @@ from dragoman.detection.codes import is_code, is_surely_language, is_widespread
 from dragoman.detection.files import Files
 from dragoman.locales import same_locale
 
-_VARIABLE = re.compile(r"(\{\w+\}|\*\*/|\*)")
-_SHAPES = {"{locale}": r"([a-z]{2,3}(?:[-_]\w+){0,2})", "{relpath}": ".+", "**/": "(?:.+/)?"}
 _INDEX = re.compile(r"(?i)_?(index|readme)\.")
 
 
@@ -60,17 +58,13 @@ def matching(files: Files, pattern: str) -> list[str]:
 
 def existing_targets(files: Files, pattern: str, template: str) -> dict[str, list[str]]:
     """The files that have the form of a target, by locale."""
-    pieces = _VARIABLE.split(template)
-    pieces[::2] = map(re.escape, pieces[::2])
-    pieces[1::2] = [_SHAPES.get(variable, "[^/]+") for variable in pieces[1::2]]
-    shape, found = re.compile("".join(pieces)), defaultdict(list)
+    route, sources, found = _route(pattern, template), matching(files, pattern), defaultdict(list)
     # The pattern's last part, such as `*.md`, keeps images and other files out.
     extension = posixpath.splitext(pattern)[1].replace(".pot", ".po")
     is_alike = _route(f"**/*{extension}", "*").matches
     for path in files.below(fixed_folder(template)):
-        if (match := shape.fullmatch(path)) and is_code(match[1]) and is_alike(path):
-            found[match[1]].append(path)
-    route, sources = _route(pattern, template), matching(files, pattern)
+        if (code := route.locale_in(path)) and is_code(code) and is_alike(path):
+            found[code].append(path)
     return {
         code: paths
         for code, paths in found.items()

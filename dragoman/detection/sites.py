@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from dragoman.detection.codes import as_code, is_code, is_widespread, lowercase, underscored
 from dragoman.detection.files import Files, join, setting
@@ -12,6 +13,8 @@ from dragoman.locales import hyphenated
 
 _SCRIPT = r"\.[cm]?[jt]s"
 _JEKYLL_MACHINERY = ("_data", "_drafts", "_includes", "_layouts", "_plugins", "_sass", "_site")
+
+_site = partial(Layout, has_titles_in_front_matter=True)
 
 
 def docusaurus(files: Files) -> Iterator[Layout]:
@@ -33,8 +36,8 @@ def docusaurus(files: Files) -> Iterator[Layout]:
         }
         sources[join(site, "i18n", language, "**/*.json")] = join(site, "i18n/{locale}/{relpath}")
         advice = f"List each target under `i18n.locales` in {path}."
-        yield Layout(
-            "Docusaurus", site, sources, language, _listed(config), hyphenated, True, advice
+        yield _site(
+            "Docusaurus", site, sources, language, _listed(config), hyphenated, advice=advice
         )
 
 
@@ -44,7 +47,7 @@ def vitepress(files: Files) -> Iterator[Layout]:
         folder = join(site, setting(config, "srcDir") or "")
         sources, language = page_sources(files, folder, _root_language(config), [INSIDE])
         advice = f"Give each target an entry under `locales` in {path}."
-        yield Layout("VitePress", site, sources, language, _labelled(config), None, True, advice)
+        yield _site("VitePress", site, sources, language, _labelled(config), advice=advice)
 
 
 def starlight(files: Files) -> Iterator[Layout]:
@@ -56,7 +59,7 @@ def starlight(files: Files) -> Iterator[Layout]:
             sources, language = page_sources(files, folder, declared, [INSIDE])
             advice = f"Give each target an entry under `locales` in {path}."
             locales = _labelled(config)
-            yield Layout("Starlight", site, sources, language, locales, lowercase, True, advice)
+            yield _site("Starlight", site, sources, language, locales, lowercase, advice=advice)
 
 
 def mkdocs(files: Files) -> Iterator[Layout]:
@@ -71,7 +74,7 @@ def mkdocs(files: Files) -> Iterator[Layout]:
         sources, language = page_sources(files, folder, declared, styles)
         advice = f"List each target for the plugin mkdocs-static-i18n in {path}."
         locales = [code for code, _ in entries]
-        yield Layout("MkDocs", site, sources, language, locales, None, True, advice)
+        yield _site("MkDocs", site, sources, language, locales, advice=advice)
 
 
 def hugo(files: Files) -> Iterator[Layout]:
@@ -92,7 +95,7 @@ def hugo(files: Files) -> Iterator[Layout]:
             sources = {page_pattern(files, named): join(site, "content/{locale}/{relpath}")}
         locales = re.findall(r"(?i)\[languages\.([\w-]+)\]", config)
         advice = f"Give each target an entry under `languages` in {paths[0]}."
-        yield Layout("Hugo", site, sources, language, locales, lowercase, True, advice)
+        yield _site("Hugo", site, sources, language, locales, lowercase, advice=advice)
 
 
 def jekyll(files: Files) -> Iterator[Layout]:
@@ -113,7 +116,7 @@ def jekyll(files: Files) -> Iterator[Layout]:
                 template = join(site, "{locale}", name, "{relpath}")
                 sources[page_pattern(files, join(site, name))] = template
         advice = f"List each target for jekyll-polyglot in {path}, with `lang_from_path: true`."
-        yield Layout("Jekyll", site, sources, language, _listed(config), None, True, advice)
+        yield _site("Jekyll", site, sources, language, _listed(config), advice=advice)
 
 
 def mdbook(files: Files) -> Iterator[Layout]:
@@ -145,16 +148,23 @@ def sphinx(files: Files) -> Iterator[Layout]:
             advice = f"Build each language from its folder, with `sphinx-build -c {folder or '.'}`."
             yield Layout("Sphinx", folder, sources, language, advice=advice)
             continue
-        found = [
-            each for each in files.below(folder) + files.below(catalogs) if each[-4:] == ".pot"
-        ]
+        near = files.below(folder) + files.below(catalogs)
+        found = [each for each in near if each.endswith(".pot")]
         templates = posixpath.dirname(min(found, key=lambda p: p.count("/"))) if found else ""
         pots = templates or join(catalogs, "pot")
         sources = {join(pots, "**/*.pot"): join(catalogs, "{locale}/LC_MESSAGES/{relpath}")}
         advice = (
             "" if found else f"Run `sphinx-build -b gettext {folder or '.'} {pots}`, and commit."
         )
-        yield Layout("Sphinx", folder, sources, declared, [], underscored, False, advice, not found)
+        yield Layout(
+            "Sphinx",
+            folder,
+            sources,
+            declared,
+            spell=underscored,
+            advice=advice,
+            lacks_sources=not found,
+        )
 
 
 def docs_folder(files: Files) -> Iterator[Layout]:

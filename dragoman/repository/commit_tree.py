@@ -48,6 +48,9 @@ class CommitTree:
     def paths(self) -> Collection[str]:
         return self._files
 
+    def links(self) -> Collection[str]:
+        return [path for path, entry in self._listed.items() if entry.mode == FileMode.LINK]
+
     def read(self, path: str) -> bytes | None:
         entry = self.entry(path)
         return self._load(entry.id).read_raw() if entry and entry.is_file else None
@@ -95,8 +98,11 @@ class CommitTree:
 
     @cached_property
     def _files(self) -> frozenset[str]:
-        files = (path for path, entry in self._walk("") if entry.is_file)
-        return frozenset(filter(is_nameable, files))
+        return frozenset(path for path, entry in self._listed.items() if entry.is_file)
+
+    @cached_property
+    def _listed(self) -> dict[str, Entry]:
+        return {path: entry for path, entry in self._walk("") if is_nameable(path)}
 
     def _store(self, path: str, content: bytes | None) -> Entry | None:
         if content is None:

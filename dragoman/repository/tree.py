@@ -17,6 +17,9 @@ class Tree(Protocol):
     def paths(self) -> Collection[str]:
         """Every regular file that git tracks or would add."""
 
+    def links(self) -> Collection[str]:
+        """Every symbolic link that git tracks or would add."""
+
     def read(self, path: str) -> bytes | None:
         """The file's content, or None where there is none."""
 
@@ -35,7 +38,7 @@ class AmendedTree:
 
     def __init__(self, tree: Tree, changes: Changes) -> None:
         self._tree, self._changes = tree, changes
-        self.crosses_link = tree.crosses_link
+        self.links, self.crosses_link = tree.links, tree.crosses_link
         self.versions, self.copy_to = tree.versions, tree.copy_to
 
     def paths(self) -> Collection[str]:

@@ -37,6 +37,9 @@ class WorkingTree:
     def paths(self) -> Collection[str]:
         return self._files
 
+    def links(self) -> Collection[str]:
+        return [path for path, is_link in self._entries.items() if is_link]
+
     def read(self, path: str) -> bytes | None:
         try:
             return (self.root / path).read_bytes()

@@ -68,7 +68,7 @@ class _WatchedTree:
         self._tree = tree
         self._seen: dict[str, bytes | None] = {}
         self.paths = tree.paths
-        self.crosses_link = tree.crosses_link
+        self.links, self.crosses_link = tree.links, tree.crosses_link
         self.versions = tree.versions
         self.copy_to = tree.copy_to
 

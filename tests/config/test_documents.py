@@ -53,6 +53,10 @@ def test_targets_may_name_their_languages():
     assert document.targets == {"pt_BR": "Brazilian", "de": ""}
 
 
+def test_aliases_do_not_multiply_patterns():
+    assert len(read("---\nsources: [&rule {a.md: b.md}, *rule, *rule]\n---\n").sources) == 1
+
+
 def test_unknown_keys_are_accepted_with_a_word_on_typos_and_secrets():
     document = read("---\nowner: docs\ntarget: [de]\nModel: a/b\napi_key: hunter2\n---\n")
     assert [(warning.line, warning.message) for warning in document.warnings] == [
@@ -74,6 +78,7 @@ def test_unknown_keys_are_accepted_with_a_word_on_typos_and_secrets():
         ("---\nvalidation: npm test\n---\n", "L10N.md:2: `validation`: no shell runs it"),
         ("---\nfrontmatter: yes\n---\n", "expected preserve or translate, not `yes`"),
         ("---\nsources: docs\n---\n", "L10N.md:2: `sources`: expected patterns"),
+        ('---\nexclude: "\\ud800"\n---\n', "L10N.md:2: `exclude`: a value cannot hold U.D800"),
         ("---\n- a\n---\n", "L10N.md:2: the front matter must be"),
         ("---\nsources:\n\ta: b\n---\n", "L10N.md:3: the front matter is not YAML"),
         ("---\nx: " + "[" * 5000 + "\n---\n", "the front matter is not YAML"),

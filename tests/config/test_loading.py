@@ -122,6 +122,7 @@ def test_the_glossary_is_read_for_each_locale(folder):
         ({"docs/*.md": "link/{locale}/*.md"}, "symbolic link"),
         ({"docs/a.md": "L10N/{locale}.md"}, "an L10N document"),
         ({"docs/*.md": "{language}/*.md"}, "but not {language}"),
+        ({"docs/*.md": "{locale}/*-*-*-*-*-*.md"}, "may have 5 variables"),
     ],
 )
 def test_unsafe_targets_are_refused_with_the_file_and_cause(folder, tmp_path, sources, expected):

@@ -45,6 +45,23 @@ def test_what_is_meant_draws_no_warning(document, paths):
     assert warnings(document, paths) == []
 
 
+def test_a_symbolic_link_among_the_sources_is_named(folder):
+    folder.write({"L10N.md": l10n("exclude: [docs/meant.md]"), "docs/a.md": "Text"})
+    for link in ("docs/index.md", "docs/shared", "docs/logo.png", "docs/meant.md", "other.md"):
+        (folder.root / link).symlink_to("a.md")
+    messages = [warning.message for warning in load_config(WorkingTree(folder.root)).warnings]
+    assert [message.partition(",")[0] for message in messages] == [
+        "docs/index.md is a symbolic link",
+        "docs/shared is a symbolic link",
+    ]
+
+
+def test_a_linked_root_document_is_not_said_to_be_missing(folder):
+    (folder.write({"settings.md": l10n()}).root / "L10N.md").symlink_to("settings.md")
+    with pytest.raises(ConfigError, match="it is a symbolic link"):
+        load_config(WorkingTree(folder.root))
+
+
 def test_a_target_in_another_format_is_refused():
     tree = MemoryTree({"L10N.md": l10n(sources='{"a.json": "{locale}.yml"}'), "a.json": "{}"})
     with pytest.raises(ConfigError, match="has the extension of another format"):

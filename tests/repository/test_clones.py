@@ -48,6 +48,7 @@ async def test_links_and_submodules_are_no_files(bare_repository, clone):
     assert tree.read("docs/ü.md") == b"Hello"
     for path in ("link", "link/ü.md", "vendor", "docs", "docs/../run.sh", "run.sh/a", "", "a\0"):
         assert tree.read(path) is None
+    assert tree.links() == ["link"]
     assert [tree.crosses_link(path) for path in ("link/a", "vendor/a/b", "docs/a")] == [1, 1, 0]
 
     for script in (b"true", b"exit"):

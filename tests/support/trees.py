@@ -24,6 +24,9 @@ class MemoryTree:
     def paths(self):
         return self.files.keys()
 
+    def links(self):
+        return ()
+
     def read(self, path):
         return self.files.get(path)
 
