@@ -6,7 +6,6 @@ from itertools import pairwise
 from dragoman.config.items import Item
 from dragoman.failures import Finding
 from dragoman.formats.document import Block
-from dragoman.formats.markdown.comparing import lost_markup
 from dragoman.incremental.pages.links import Link
 from dragoman.incremental.pages.rows import Row
 from dragoman.incremental.pages.state import PageState
@@ -47,7 +46,7 @@ def _row_findings(item: Item, link: Link, source: Row, target: Row) -> Iterator[
 
 
 def _markup_findings(item: Item, source: Block, target: Block) -> Iterator[Finding]:
-    if lost := lost_markup(source, target):
+    if lost := source.lost_in(target):
         # A link or a code span that was exchanged, say for a localized one, is a choice.
         is_exchanged = len(target.protected) >= len(source.protected)
         is_error = not is_exchanged or any(markup.startswith(("{", "<")) for markup in lost)

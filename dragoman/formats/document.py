@@ -1,5 +1,6 @@
 """The seam for formats whose units are known by content and position: Markdown and MDX."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
@@ -26,6 +27,10 @@ class Block:
     line: int = 0
     # The code spans, link destinations, tags and template expressions in its prose.
     protected: tuple[str, ...] = ()
+
+    def lost_in(self, translation: "Block") -> list[str]:
+        """What it protects, and its translation lacks."""
+        return list(Counter(self.protected) - Counter(translation.protected))
 
 
 class Document(Protocol):

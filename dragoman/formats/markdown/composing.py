@@ -9,7 +9,7 @@ from dragoman.formats.markdown.cursor import References
 from dragoman.formats.markdown.drafts import Draft, Part
 from dragoman.formats.markdown.escaping import Speller, escape
 from dragoman.formats.markdown.passages import Passage, Reading, shown
-from dragoman.formats.markdown.pieces import Escaping, Kind, Role
+from dragoman.formats.markdown.pieces import Escaping, Kind, Role, entity
 from dragoman.formats.splicing import Edit, splice
 from dragoman.formats.tags import TAG, tag_fault
 
@@ -89,6 +89,7 @@ class Composer:
     def _mended(self, reading: Reading, parts: list[Part]) -> str:
         setting = reading.slot.setting
         _escape_brackets_in_links(parts, reading)
+        _keep_task_open(parts, reading)
         _spell_out_labels(parts, reading)
         draft = Draft(parts, setting, self._path, self._references)
         if setting.escaping is not Escaping.NONE:
@@ -147,6 +148,15 @@ def _spellings(reading: Reading, passage: Passage) -> Iterator[tuple[str, str]]:
             yield shown(raw, piece), raw
         elif piece.role is Role.TEXT:
             yield from ((mark, mark) for mark in re.findall(r"[^\w\s]|_", raw))
+
+
+def _keep_task_open(parts: list[Part], reading: Reading) -> None:
+    """GitHub ticks a task's box for `[x]` anywhere on its line, even as the text of a link."""
+    if reading.slot.text.startswith("[ ]"):
+        for opener, part, closer in zip(parts, parts[1:], parts[2:], strict=False):
+            is_link_text = opener.has(Role.OPEN, Kind.LINK) and closer.has(Role.CLOSE, Kind.LINK)
+            if is_link_text and part.piece is None and part.text in ("x", "X"):
+                part.text = entity(part.text)
 
 
 def _escape_brackets_in_links(parts: list[Part], reading: Reading) -> None:

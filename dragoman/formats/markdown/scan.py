@@ -72,6 +72,7 @@ class Scan(StateBlock):
         # Up to this offset MDX's rules hold, where indentation does not make code.
         self.mdx_until = len(self.text) if source.is_mdx else -1
         self._containers: list[str] = []
+        self._unquoted = {0: self.src}
         self._looks = _LOOKS_PER_LINE * (self.lineMax + 100)
 
     def is_code_block(self, line: int) -> bool:
@@ -98,6 +99,14 @@ class Scan(StateBlock):
 
     def line_text(self, line: int) -> str:
         return self.text[self.first(line) : self.eMarks[line]].rstrip(" \t")
+
+    def unquoted(self) -> str:
+        """`src` with blanks for the markers of the open quotations, which would end a tag."""
+        depth = self._containers.count("quote")
+        if depth not in self._unquoted:
+            markers = re.compile(rf"^(?:[ \t]*+>){{1,{depth}}}", re.MULTILINE)
+            self._unquoted[depth] = markers.sub(lambda found: " " * len(found[0]), self.src)
+        return self._unquoted[depth]
 
     def is_inside(self, line: int) -> bool:
         return self.sCount[line] >= self.blkIndent or self.isEmpty(line)

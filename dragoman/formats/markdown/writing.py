@@ -1,23 +1,31 @@
 """Splicing new content into a page, and holding the result to the page's block structure."""
 
+import re
+from collections import defaultdict, deque
 from collections.abc import Mapping, Sequence
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from dragoman.failures import FailureKind, FileError
+from dragoman.formats.markdown.dialects.commonmark import LINE_MARKER
 from dragoman.formats.markdown.scan import Leaf
 from dragoman.formats.markdown.source import Source
 from dragoman.formats.splicing import Edit
 
+_MARKER = re.compile(LINE_MARKER)
+
 
 def replacement(source: Source, leaf: Leaf, content: str) -> Edit:
-    """Each line keeps the line end and the prefix of the one that it replaces, where it can."""
-    old_lines, lines = leaf.content.split("\n"), content.split("\n")
+    """Each line takes the line end and the prefix of the next old line of its shape, if any."""
+    prefixes: defaultdict[tuple[str, bool], deque[str]] = defaultdict(deque)
+    old_lines = leaf.content.split("\n")[1:]
+    for ((_, start), (end, _)), line in zip(pairwise(leaf.spans), old_lines, strict=True):
+        prefixes[_shape(line)].append(source.text[source.stored(start) : source.stored(end)])
     newline = source.newline_at(leaf.start)
-    texts = lines[:1]
-    for number, line in enumerate(lines[1:], start=1):
-        if number < len(old_lines) and _shape(line) == _shape(old_lines[number]):
-            start, end = leaf.spans[number - 1][1], leaf.spans[number][0]
-            texts += [source.text[source.stored(start) : source.stored(end)], line]
+    first, *lines = content.split("\n")
+    texts = [first]
+    for line in lines:
+        if unused := prefixes[_shape(line)]:
+            texts += [unused.popleft(), line]
         else:
             texts += [newline, leaf.margin if line else leaf.margin.rstrip(), line]
     return Edit(source.stored(leaf.start), source.stored(leaf.end), "".join(texts))
@@ -45,6 +53,10 @@ def check_structure(
 
 
 def _shape(line: str) -> tuple[str, bool]:
-    """A line's indentation, and whether anything follows it."""
+    """A line's indentation and marker, and whether it has any text.
+
+    Only its prefix keeps a lazy line that begins with a marker from opening a block.
+    """
     text = line.lstrip(" \t")
-    return line[: len(line) - len(text)], bool(text)
+    marker = _MARKER.match(text)
+    return line[: len(line) - len(text)] + (marker[0] if marker else ""), bool(text)

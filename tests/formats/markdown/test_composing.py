@@ -44,6 +44,9 @@ def test_ordinary_prose_stays_clean(prose):
         ('!!! note "Text"', 'ein "a"', '!!! note "ein &quot;a&quot;"'),
         (":::note[Text]", "a]", ":::note[a&#93;]"),
         ('{{< a title="Text" >}}', 'ein "a"', '{{< a title="ein \\"a\\"" >}}'),
+        ('<A title={"Text"} />', 'ein "a" \\', '<A title={"ein \\"a\\" \\\\"} />'),
+        ("- [ ] A [b](u)", "a <g1>x</g1>", "- [ ] a [&#120;](u)"),
+        ("Text\nhere.\nMore", "a.\n[b]: /c", "a. [b]: /c"),
         ("Q&amp;A \\$5", "F&A $5", "F&amp;A \\$5"),
     ],
 )
@@ -89,6 +92,11 @@ def test_all_emphasis_renders_in_chinese():
 )
 def test_a_paragraph_may_get_any_number_of_lines(translation, expected):
     assert reply("> - one two\n>   three four\n", translation) == expected
+
+
+def test_a_lazy_line_keeps_its_indentation_when_lines_before_it_go():
+    source = "  1. one two\n  three four\n    * five six\n      seven eight\n"
+    assert translate(source, to_chinese) == "  1. 字\n    * 字\n"
 
 
 def test_mixed_line_ends_stay_where_they_are():

@@ -98,6 +98,11 @@ MARKDOWN = {
     "mkdocstrings as a heading": "## ::: shop.cart",
     "uneven wrapping": "> «one two» \n«three four»\n>    «five six»",
     "captures": "{% capture a_url %}/a{% endcapture %}\n{% capture tip %}«text»{% endcapture %}",
+    "slots": "::card\n#title\n«head»\n#default\n«text»\n::\n\n«#hashtag»",
+    "glossary": (
+        "```{glossary}\n:sorted:\n\nroot\ntop\n  «the first»\n\n  «folder»\nleaf\n\n\t«a file»\n```"
+    ),
+    "definition without a gap": "«text»\n[a]: /path\n\n<div>\n</div>\n  [b]: /c '«title»'",
     "rule before a heading": "---\n«not settings»\n---",
 }
 MDX = {
@@ -106,6 +111,8 @@ MDX = {
     "blank line in expression": "{items.map((item) => {\n\n  return <li>it's {item}</li>;\n})}",
     "names of HTML elements": '«see» <Link to="/a">«this»</Link> «and» <>«that»</>',
     "code in a component": "<CodeBlock>\n{`let a\n\nlet b`}\n</CodeBlock>",
+    "long tag in a quotation": '> > <Card\n> >   title="«a»"\n> > >\n> >   «text»\n> > </Card>',
+    "strings as props": """<A title={"«a»"} label={'«b»'} alt={"c" + d} id={"e"} />""",
     "anchor in brackets": "# «one» [#first]",
     "mdx-code-block": (
         '```mdx-code-block\nimport A from "a";\n```\n```mdx-code-block\n<Tab label="«one»">\n```\n'

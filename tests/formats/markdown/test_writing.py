@@ -2,7 +2,6 @@ import pytest
 
 from dragoman.failures import FailureKind, FileError
 from dragoman.formats.limits import MAX_DOCUMENT_BYTES, MAX_NESTING
-from dragoman.formats.markdown.comparing import lost_markup
 from dragoman.formats.markdown.page import parse_markdown
 from tests.support.markdown import shout, translate
 
@@ -76,8 +75,8 @@ def test_a_translation_is_compared_with_its_source():
     [source] = parse("Run `a`, *read* [this](b.md) and <Tip>{{ c }}</Tip>").blocks
     [faithful] = parse("<Tip>{{ c }}</Tip>: [das](b.md) lesen, `a` starten").blocks
     [careless] = parse("Starte `ä`, lies das und {{ c }}").blocks
-    assert (lost_markup(source, faithful), faithful.landmarks) == ([], source.landmarks)
-    assert lost_markup(source, careless) == ["`a`", "b.md", "<Tip>"]
+    assert (source.lost_in(faithful), faithful.landmarks) == ([], source.landmarks)
+    assert source.lost_in(careless) == ["`a`", "b.md", "<Tip>"]
 
 
 @pytest.mark.parametrize(

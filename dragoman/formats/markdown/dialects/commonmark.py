@@ -14,6 +14,9 @@ _UNDERLINE = re.compile(r"=+|-+")
 _TITLE = re.compile(
     r"""\s(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|\((?:[^()\\]|\\.)*+\))\Z""", re.DOTALL
 )
+# CommonMark wants a blank line before it, but Python-Markdown does not.
+LONE_DEFINITION = re.compile(r"""\[[^\[\]^]++\]:[ \t]*+[^\s/#]*+[/#]\S++(?:[ \t]++["'(].*["')])?""")
+LINE_MARKER = r"(?:[-+*>|]|#{1,6}|\d{1,2}\.)[ \t]++"
 _BACKTICKS = re.compile(r"`+")
 
 
@@ -32,6 +35,8 @@ def _fence(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:
 
 
 def _definition(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:
+    if only_ask:
+        return LONE_DEFINITION.fullmatch(scan.line_text(line)) is not None
     if not rules_block.reference(scan, line, limit, only_ask):
         return False
     definition = scan.tokens[-1].meta
@@ -96,7 +101,7 @@ BLOCKS = (
     BlockRule(">", rules_block.blockquote),
     THEMATIC_BREAK,
     BlockRule("-+*0123456789", rules_block.list_block),
-    BlockRule("[", _definition, interrupts=False),
+    BlockRule("[", _definition),
     BlockRule("#", _heading),
 )
 
@@ -107,7 +112,7 @@ INLINES = (
     # A line that looks like a list item or a table row may be one to another renderer.
     pattern_rule(
         "\n",
-        r"\n[ \t]*+(?:[-=+|:]{3,}+(?=\n|\Z)|(?:[-+*>|]|#{1,6}|\d{1,2}\.)[ \t]++|(?=\n))",
+        rf"\n[ \t]*+(?:[-=+|:]{{3,}}+(?=\n|\Z)|{LINE_MARKER}|(?=\n))",
         Kind.MARKER,
         Role.DIVIDER,
     ),

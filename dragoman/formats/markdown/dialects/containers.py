@@ -10,6 +10,8 @@ from dragoman.formats.markdown.scan import BlockRule, Scan, group_slots, line_ru
 
 _FENCE = re.compile(r":{3,}+[ \t]*+(?P<name>[\w-]*+)[ \t]*+|::(?:[a-z][\w-]*+(?=[\[{]|$)|$)")
 _TEXT_DIRECTIVE = re.compile(r"(?<![a-zA-Z0-9:]):[a-z][\w-]*+\[(?P<prose>[^\[\]\n]*+)\](?![(\[])")
+_COMPONENT_END = r"(?m)^[ \t]*+::[ \t]*+$"
+_SLOT = line_rule("slot", "#", r"#[a-z][\w-]*+")
 _LABEL = Setting(reserved={"[": "&#91;", "]": "&#93;"})
 # What follows these names are arguments.
 _UNTITLED = frozenset({"code-group", "raw", "tabs", "v-pre"})
@@ -38,6 +40,12 @@ def _title(content: str, fence: re.Match[str]) -> Iterable[Slot]:
         yield Slot(start, start + len(title), title, ONE_LINE, "title")
 
 
+def _slot(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:
+    """In a Nuxt component, `#name` begins a slot. Elsewhere it is a hashtag."""
+    is_in_component = scan.ahead.find(_COMPONENT_END, scan.first(line)) is not None
+    return is_in_component and _SLOT.read(scan, line, limit, only_ask)
+
+
 def _text_directive(cursor: Cursor) -> Piece | None:
     match = cursor.match(_TEXT_DIRECTIVE)
     return match and Piece(Role.ATOM, Kind.MARKER, *match.span(), slots=group_slots(match, _LABEL))
@@ -45,6 +53,7 @@ def _text_directive(cursor: Cursor) -> Piece | None:
 
 BLOCKS = (
     BlockRule(":", _fence),
+    BlockRule("#", _slot),
     # VitePress and VuePress import a file as a code block with these lines.
     line_rule("include", "<@", r"<<<[ \t]*+[@./\w].*|@\[[^\[\]]++\]\([^()]++\)"),
     line_rule("tab", "=", r"==[ \t]++(?P<prose>.+)"),

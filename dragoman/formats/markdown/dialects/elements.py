@@ -26,7 +26,10 @@ _ATTRIBUTE = re.compile(
     r"""\s*+(?:
         (?P<end>/?>)
       | (?P<name>[A-Za-z_:@\#.][\w:.@\[\]-]*+)
-        (?:\s*+=\s*+(?:"(?P<double>[^"]*+)"|'(?P<single>[^']*+)'|(?=\{)|[^\s"'=<>`]++))?
+        (?:\s*+=\s*+(?:
+            "(?P<double>[^"]*+)" | '(?P<single>[^']*+)' | [^\s"'=<>`{][^\s"'=<>`]*+
+          | (?=\{(?:"(?P<double_script>[^"\\\n]*+)"\}|'(?P<single_script>[^'\\\n]*+)'\})?)
+        ))?
       | (?P<brace>\{)
     )""",
     re.VERBOSE,
@@ -42,7 +45,7 @@ class Tag:
     is_whole: bool = False
     is_verbatim: bool = False
     has_expression: bool = False
-    # Where the quoted values lie, by name.
+    # Where the quoted values lie, by name. `{"a plain string"}` counts as one.
     attributes: dict[str, Span] = field(default_factory=dict)
 
     @property
@@ -66,7 +69,7 @@ def read_tag(masked: str, start: int, limit: int, ahead: Lookahead) -> Tag | Non
         if part["brace"]:
             tag.has_expression = True
             position = ahead.end_of_braces(position - 1, limit)
-        elif part.lastgroup in ("double", "single"):
+        elif part.lastgroup and part.lastgroup != "name":
             tag.attributes[part["name"].lower()] = part.span(part.lastgroup)
     return None
 

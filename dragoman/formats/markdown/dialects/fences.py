@@ -1,23 +1,35 @@
 """Code fences that hold Markdown: Docusaurus's `mdx-code-block` and mdBook's `admonish`."""
 
 import re
+from collections.abc import Callable
 
 from markdown_it import rules_block
 
 from dragoman.formats.markdown.dialects.attributes import prose_attributes
-from dragoman.formats.markdown.pieces import Escaping, Setting
+from dragoman.formats.markdown.pieces import Escaping, Setting, Slot
 from dragoman.formats.markdown.scan import BlockRule, FindSlots, Scan
 
 _OPENER = re.compile(r"(?:`{3,}+|~{3,}+)[ \t]*+(?P<name>mdx-code-block|admonish)(?!\S)")
 _TITLE = Setting(Escaping.ENTITY, reserved={'"': "&quot;", "`": "&#96;"})
 
 
-def add_fenced(scan: Scan, line: int, body: int, stop: int, head_slots: FindSlots) -> None:
-    """Take a fence's head and its closing line as leaves, and read the blocks between them."""
+def _read_blocks(scan: Scan, line: int, stop: int) -> None:
+    scan.nest("directive", line, stop, scan.blkIndent)
+
+
+def add_fenced(
+    scan: Scan,
+    line: int,
+    body: int,
+    stop: int,
+    head_slots: FindSlots,
+    read_body: Callable[[Scan, int, int], None] = _read_blocks,
+) -> None:
+    """Take a fence's head and its closing line as leaves, and read what lies between them."""
     is_closed = stop > line + 1 and set(scan.line_text(stop - 1)) == {scan.line_text(line)[0]}
     body_stop = stop - is_closed
     scan.add_lines("directive", line, body, head_slots)
-    scan.nest("directive", body, body_stop, scan.blkIndent)
+    read_body(scan, body, body_stop)
     if is_closed:
         scan.add_lines("directive", body_stop, stop)
     scan.line = stop
@@ -30,14 +42,12 @@ def _fence(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:
     if not only_ask:
         if opener["name"] == "mdx-code-block":
             scan.mdx_until = len(scan.text)
-        add_fenced(
-            scan,
-            line,
-            line + 1,
-            scan.line,
-            lambda head: prose_attributes(head, 0, len(head), _TITLE),
-        )
+        add_fenced(scan, line, line + 1, scan.line, _title)
     return True
+
+
+def _title(head: str) -> tuple[Slot, ...]:
+    return prose_attributes(head, 0, len(head), _TITLE)
 
 
 BLOCKS = (BlockRule("`~", _fence),)

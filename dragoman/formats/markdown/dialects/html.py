@@ -7,6 +7,7 @@ from markdown_it.common.html_blocks import block_names
 from markdown_it.rules_block.html_block import HTML_SEQUENCES
 
 from dragoman.formats.markdown.cursor import Cursor, InlineRule, pattern_rule, span_rule
+from dragoman.formats.markdown.dialects.commonmark import LONE_DEFINITION
 from dragoman.formats.markdown.dialects.elements import (
     PROSE_ATTRIBUTES,
     VOID_ELEMENTS,
@@ -22,7 +23,8 @@ HTML_TEXT = Setting(Escaping.ENTITY)
 _BLOCK_NAMES = (*block_names, "audio", "picture", "template", "video")
 BLOCK_ELEMENTS = frozenset((*_BLOCK_NAMES, *map(str.upper, _BLOCK_NAMES)))
 _RAW_OPENER = re.compile(r"<!--|<(pre|script|style|textarea)\b", re.IGNORECASE)
-_FENCE = re.compile(r"```++[^`]*+$|~~~|:::")
+# MDX reads a fence right under a tag, and Python-Markdown a link's definition.
+_OTHER_BLOCK = re.compile(rf"```++[^`]*+$|~~~|:::|{LONE_DEFINITION.pattern}$")
 _EMPTY_ANCHOR_END = "</a>"
 
 
@@ -53,7 +55,7 @@ def _first_line_apart(content: str) -> Iterable[Slot]:
 
 
 def _stop_of_elements(scan: Scan, line: int, limit: int) -> int:
-    """The next blank line outside comments and scripts. A fence also counts, as it does in MDX."""
+    """The next blank line or other block, outside comments and scripts."""
     while True:
         stop = line + 1
         for raw in _RAW_OPENER.finditer(scan.text, scan.first(line), scan.eMarks[line]):
@@ -63,7 +65,7 @@ def _stop_of_elements(scan: Scan, line: int, limit: int) -> int:
                 stop = max(stop, scan.stop_after(line, end, limit) or stop)
         if stop == limit or scan.isEmpty(stop) or not scan.is_inside(stop):
             return stop
-        if _FENCE.match(scan.line_text(stop)) and not scan.is_code_block(stop):
+        if _OTHER_BLOCK.match(scan.line_text(stop)) and not scan.is_code_block(stop):
             return stop
         line = stop
 
@@ -94,7 +96,7 @@ def _tag(cursor: Cursor) -> Piece | None:
         return Piece(Role.ATOM, Kind.REMARK, cursor.pos, end, anchor=anchor)
     destination = values.get("href") or values.get("src", "")
     slots = tuple(
-        Slot(start, end, values[name], quoted(cursor.text[end]), f"{name} attribute")
+        Slot(start, end, values[name], _value(cursor.text[end : end + 2]), f"{name} attribute")
         for name, (start, end) in tag.attributes.items()
         if name in PROSE_ATTRIBUTES
     )
@@ -110,6 +112,15 @@ def _tag(cursor: Cursor) -> Piece | None:
         anchor=anchor,
         slots=slots,
     )
+
+
+def _value(closer: str) -> Setting:
+    """By the two characters after an attribute's value. JavaScript would show an entity."""
+    mark = closer[0]
+    if not closer.endswith("}"):
+        return quoted(mark)
+    reserved = {mark: "\\" + mark, "\\": "\\\\", "|": "\\x7c"}
+    return Setting(Escaping.NONE, is_markdown=False, reserved=reserved)
 
 
 def _role(tag: Tag) -> Role:

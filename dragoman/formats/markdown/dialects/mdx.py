@@ -46,7 +46,7 @@ def _flow(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:
     if not found:
         return False
     end, tags = found
-    is_jsx = any(_is_component(tag, scan.text[scan.first(line) : tag.end]) for tag in tags[:1])
+    is_jsx = bool(tags) and _is_component(tags[0], scan.unquoted()[scan.first(line) : tags[0].end])
     stop = scan.stop_after(line, end, limit)
     if stop is None or not (is_mdx or is_jsx):
         return False
@@ -75,7 +75,7 @@ def _tags_to_line_end(scan: Scan, line: int, limit: int) -> tuple[int, list[Tag]
             return position, tags
         if scan.text[position] == "{":
             position = scan.ahead.end_of_braces(position, last)
-        elif tag := read_tag(scan.src, position, last, scan.ahead):
+        elif tag := read_tag(scan.unquoted(), position, last, scan.ahead):
             tags.append(tag)
             position = tag.end
         else:

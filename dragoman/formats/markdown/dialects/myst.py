@@ -55,9 +55,21 @@ def _directive(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:
 
     if opener["name"] in _WITH_PROSE or opener["name"].startswith("prf:"):
         add_fenced(scan, line, body, stop, head_slots)
+    elif opener["name"] == "glossary":
+        add_fenced(scan, line, body, stop, head_slots, _read_glossary)
     else:
         scan.add_lines("code", line, stop, head_slots)
     return True
+
+
+def _read_glossary(scan: Scan, line: int, stop: int) -> None:
+    """Definitions are prose. Terms stay, since the `{term}` roles of other pages name them."""
+    while (line := scan.skipEmptyLines(line)) < stop:
+        definition, end = scan.skipEmptyLines(line + 1), scan.stop_of_indented(line, stop)
+        scan.add_lines("term", line, line + 1)
+        if definition < end:
+            scan.nest("description", definition, end, scan.sCount[definition])
+        line = max(scan.line, line + 1)
 
 
 def _past_options(scan: Scan, line: int, stop: int) -> int:

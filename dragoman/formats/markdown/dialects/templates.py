@@ -35,7 +35,7 @@ _BRANCHES = frozenset({"elif", "else", "elsif", "when"})
 _CODE_SHORTCODE = (
     r"\{\{[<%]\s*+((?:highlight|code|prism|mermaid|plantuml|goat|chart|katex|math|comment)"
     r"(?:-?(?:toggle|block))?|[\w-]++\.inline|text(?= \w++[ >])"
-    r"|(?:tab|tabpane)(?=[^{}\n]*lang\w*+=[^{}\n]*>\})(?![^{}\n]*text=\"?true)"
+    r"|(?:tab|tabpane)(?=[^{}\n]*\blang\w*+=)(?=[^{}\n]*>\})(?![^{}\n]*text=\"?true)"
     r"|[\w-]++(?=[^{}\n]*\bcode=\"?true))"
     r"(?![\w-])(?![^{}\n]*/\s*[>%]\}\})"
 )
