@@ -11,7 +11,7 @@ from activities.payloads import delete_expired_payloads
 from activities.releases.data import runner_workflow_id
 from activities.releases.executions import OPEN, find_workflow
 from activities.schedules import ensure_schedule
-from activities.sessions.records import end_session_record
+from activities.sessions.records import end_from_outside
 from dragoman.failures import Failure, FailureKind
 from dragoman.sessions.reports import Status
 from dragoman.store import pacing
@@ -55,11 +55,11 @@ async def close_if_abandoned(context: Context, session: Session) -> bool:
     if status in OPEN or (status is None and _awaits_launch(session)):
         return False
     if status is WorkflowExecutionStatus.CANCELED:
-        await end_session_record(context, session, Status.CANCELLED)
+        await end_from_outside(context, session, Status.CANCELLED)
         return True
     fate = f"ended as {status.name.lower()}" if status else "is gone"
     failure = Failure(FailureKind.INTERRUPTED, f"its workflow {fate} before the session was over")
-    await end_session_record(context, session, Status.FAILED, failure)
+    await end_from_outside(context, session, Status.FAILED, failure)
     return True
 
 

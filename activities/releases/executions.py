@@ -3,7 +3,7 @@
 from temporalio.client import Client, WorkflowExecutionDescription, WorkflowExecutionStatus
 
 from activities.context import Context
-from activities.sessions.records import end_session_record
+from activities.sessions.records import end_from_outside
 from activities.temporal import suppress_not_found
 from dragoman.failures import Failure
 from dragoman.sessions.reports import Status
@@ -37,8 +37,8 @@ async def abandon(context: Context, session: Session, failure: Failure) -> None:
     """Ends a session that cannot end by itself. Its history keeps the progress for a successor."""
     workflow = await running_workflow(context.temporal, session.workflow_id)
     if is_cancelled(workflow):
-        await end_session_record(context, session, Status.CANCELLED)
+        await end_from_outside(context, session, Status.CANCELLED)
     else:
-        await end_session_record(context, session, Status.FAILED, failure)
+        await end_from_outside(context, session, Status.FAILED, failure)
     if workflow:
         await context.temporal.get_workflow_handle(workflow.id).terminate(reason=failure.message)

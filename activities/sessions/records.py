@@ -1,13 +1,19 @@
 """Ends a session's record, and tells whatever waits for that."""
 
+import logging
+
 from activities.context import Context
 from activities.session_hooks import session_changed
-from dragoman.failures import Failure
+from dragoman.failures import DragomanError, Failure
+from dragoman.repository.remotes import ForgeKind
 from dragoman.sessions.actions import SessionAction
 from dragoman.sessions.reports import Status
 from dragoman.store.activity import ActivityLog
 from dragoman.store.json_values import to_json
-from dragoman.store.sessions import Session, end_session, read_session
+from dragoman.store.session_items import read_report
+from dragoman.store.sessions import Session, end_session, has_successor, read_session
+
+logger = logging.getLogger(__name__)
 
 _ENDINGS = {
     Status.SUCCEEDED: SessionAction.SESSION_SUCCEEDED,
@@ -32,3 +38,24 @@ async def end_session_record(
         )
         await session_changed(context, session.project_id, session.id)
     return ended.status
+
+
+async def end_from_outside(
+    context: Context, session: Session, status: Status, error: Failure | None = None
+) -> None:
+    """For a session that cannot tell its forge itself, whose commit would stay `pending`."""
+    await end_session_record(context, session, status, error)
+    if session.project_id is None or session.commit is None:
+        return
+    # `dragoman translate` need not wait for the forges' libraries.
+    from dragoman.publishing.project import open_project_repository
+
+    database = context.database
+    try:
+        repository = await open_project_repository(database, context.settings, session.project_id)
+        has_forge = repository.project.forge is not ForgeKind.GIT
+        if has_forge and not await has_successor(database, session):
+            report = await read_report(database, await read_session(database, session.id))
+            await repository.announce(report, session.commit)
+    except DragomanError as refusal:
+        logger.warning("Cannot tell the forge that the session %s ended: %s", session.id, refusal)

@@ -4,6 +4,8 @@ import json
 import signal
 import threading
 
+from temporalio.client import Client
+
 from tests.support.checkouts import BRANCH
 from tests.support.forges import StandInForge
 from tests.support.model import scramble
@@ -96,6 +98,24 @@ def test_a_protected_branch_fails_the_session_and_a_retry_is_free(service, gitea
     project.wait_for_session(commit, "succeeded")
     assert len(model.requests) == 1
     assert numbers(gitea_repository) == [1]
+
+
+async def test_a_session_that_was_terminated_leaves_no_pending_status(
+    service, gitea_repository, model
+):
+    commit = gitea_repository.push(PAGE)
+    model.hold()
+    project = set_up(service, gitea_repository, model)
+    await model.until(lambda: model.in_flight)
+    address, namespace = service.env["TEMPORAL_ADDRESS"], service.env["TEMPORAL_NAMESPACE"]
+    temporal = await Client.connect(address, namespace=namespace)
+
+    workflow_id = project.wait_for_session(commit, "running")["workflow_id"]
+    await temporal.get_workflow_handle(workflow_id).terminate()
+    await temporal.get_schedule_handle("maintenance").trigger()
+
+    assert project.wait_for_session(commit, "failed")["error"]["kind"] == "interrupted"
+    wait_until(lambda: gitea_repository.statuses(commit) == ["pending", "failure"])
 
 
 class Gate(StandInForge):
