@@ -22,6 +22,7 @@ from activities.releases.recovery import RecoveryActivities
 from activities.releases.runners import RunnerActivities
 from activities.schedules import ensure_schedule
 from activities.sessions.registry import session_activities
+from dragoman.failures import UnavailableError
 from dragoman.jobs.kinds import MessageType
 from dragoman.releases.access import open_cluster
 from worker.membership import Membership
@@ -115,5 +116,9 @@ def _workers(
 
 
 async def _run_until(worker: Worker, stop: asyncio.Event) -> None:
-    async with worker:
-        await stop.wait()
+    try:
+        async with worker:
+            await stop.wait()
+    except RuntimeError as error:
+        # Such as an outage just as it starts. The SDK allows no second worker in its place.
+        raise UnavailableError(f"Temporal does not serve {worker.task_queue}: {error}") from error
