@@ -1,7 +1,7 @@
 """An item as a list of slots, one for each unit of its source, whatever the format."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from dragoman.config.items import Item
 from dragoman.failures import Finding
@@ -41,6 +41,16 @@ class Slot:
             return self.unit is None and not self.source
         is_untranslated = self.unit is not None and self.record.author is Author.COPY
         return not (self.record.is_outdated or is_untranslated)
+
+    @property
+    def is_outdated(self) -> bool:
+        return self.record is not None and self.record.is_outdated
+
+    def borrowing(self, text: str, record: Record) -> "Slot":
+        return replace(self, text=text, record=record.against(self.digest), is_borrowed=True)
+
+    def emptied(self) -> "Slot":
+        return replace(self, text=None, record=None)
 
 
 @dataclass(frozen=True)

@@ -203,10 +203,15 @@ def _find_cells(digests: list[str], cells: Sequence[Cell], may_move: bool) -> di
     """The cell that each record stands for. Columns stay in place unless they clearly did not."""
     present = [index for index, digest in enumerate(digests) if digest]
     old, new = [digests[index] for index in present], [cell.digest for cell in cells]
-    is_reordered = may_move and old != new and sorted(old) == sorted(new)
-    if len(old) == len(new) and not is_reordered:
+    if len(old) == len(new) and not (may_move and _has_moved(old, new)):
         return dict(zip(present, cells, strict=True))
     if not old or not new:
         return {}
     found = align([Mark(digest) for digest in old], [Mark(digest) for digest in new])
     return {present[i]: cells[j] for i, j in found.items()}
+
+
+def _has_moved(old: list[str], new: list[str]) -> bool:
+    """Whether something that left its column has turned up in another."""
+    changes = [(was, now) for was, now in zip(old, new, strict=True) if was != now]
+    return not {was for was, _ in changes}.isdisjoint(now for _, now in changes)

@@ -1,6 +1,7 @@
 """The order of a new target: the source's, but for what people added or moved."""
 
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import TypeVar
 
@@ -33,7 +34,40 @@ def target_order(links: Links, present: Collection[Link]) -> list[Link]:
                 return followers[::-1]
         return followers
 
-    return _hang(fixed, [added, new], arrange)
+    return list(_without_splits(_hang(fixed, [added, new], arrange), links.by_target))
+
+
+def _without_splits(order: Sequence[Link], old_order: Sequence[Link]) -> Iterator[Link]:
+    """Where an addition would now split a list, a table or a quote, it waits for the end of it."""
+    old_gaps = {
+        addition: (after, _shared_depth(before and before.target, after and after.target))
+        for before, additions, after in _gaps(old_order)
+        for addition in additions
+    }
+    waiting: deque[Link] = deque()
+    for before, additions, after in _gaps(order):
+        waiting += additions
+        above = before and before.source
+        depth = _shared_depth(above, after and after.source)
+        while waiting and (
+            old_gaps[waiting[0]] == (after, depth)
+            or _shared_depth(above, waiting[0].target) >= depth
+        ):
+            yield waiting.popleft()
+        if after:
+            yield after
+
+
+def _gaps(order: Sequence[Link]) -> Iterator[tuple[Link | None, list[Link], Link | None]]:
+    """Each two neighbours among the source's rows, with the additions between them."""
+    before, additions = None, []
+    for link in order:
+        if link.is_addition:
+            additions.append(link)
+        else:
+            yield before, additions, link
+            before, additions = link, []
+    yield before, additions, None
 
 
 def _moved_by_hand(links: Links) -> set[Link]:
@@ -74,19 +108,20 @@ def _comes_between(
     before: Row | None, new: Row | None, added: Row | None, after: Row | None
 ) -> bool:
     """Whether a new row goes ahead of a person's. A remark stays by the text it follows, but
-    no list is split and no text lands under another's heading."""
+    an item stays with its list, and no text lands under another's heading."""
     if new is None or added is None or "front" in added.family:
         return False
-    closeness = _shared_depth(before, added)
     return (
         "front" in new.family
         or (added.family == HEADING and new.family != HEADING)
-        or max(_shared_depth(before, new), _shared_depth(added, after)) > closeness
+        or _shared_depth(added, after) > _shared_depth(before, added)
     )
 
 
 def _shared_depth(one: Row | None, other: Row | None) -> int:
+    """How many containers around `other` also hold `one`, or are opened by it."""
     if one is None or other is None:
         return 0
-    same = [a == b for a, b in zip(one.containers, other.containers, strict=False)]
+    path = [*one.containers, one.family]
+    same = [a == b for a, b in zip(path, other.containers, strict=False)]
     return [*same, False].index(False)

@@ -70,7 +70,8 @@ class Row:
 
     @property
     def containers(self) -> list[str]:
-        return self.kind.split("/")[:-1]
+        *containers, own = self.kind.split("/")
+        return [*containers, "table"] if own in ("cell", "table-rule") else containers
 
     @cached_property
     def digest(self) -> str:

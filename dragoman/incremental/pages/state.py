@@ -1,6 +1,5 @@
 """A page and its translation, as slots to fill and as entries to remember."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -9,6 +8,7 @@ from dragoman.failures import FailureKind, FileError, Finding
 from dragoman.formats.units import Unit
 from dragoman.incremental.lockfile import Lockfile, RowEntry
 from dragoman.incremental.pages.joining import Piece
+from dragoman.incremental.pages.lending import Lenders
 from dragoman.incremental.pages.links import CellLink, Link, link_rows
 from dragoman.incremental.pages.ordering import weave
 from dragoman.incremental.pages.rows import Cell, Page, Row
@@ -44,8 +44,8 @@ class PageState:
             for cell in link.cells
             if cell.source
         ]
-        self._lent: set[CellLink] = set()
-        self.slots = list(self._with_borrowed([self._slot(*place) for place in self._places]))
+        self._lenders = Lenders(self.links)
+        self.slots = [self._slot(*place) for place in self._places]
 
     def compose(self, unit: Unit, translations: Sequence[str]) -> str:
         return self.source.document.compose(unit, translations)
@@ -112,32 +112,11 @@ class PageState:
             return replace(slot, text=cell.target.block.content, record=cell.record)
         # What a person deleted was the row as it read then.
         has_changed = any(not one.record or one.record.is_outdated for one in link.cells)
-        if link.target is None and has_changed and not self._item.keep_human_edits:
-            return slot
-        return replace(slot, record=cell.record)
-
-    def _with_borrowed(self, slots: list[Slot]) -> Iterator[Slot]:
-        """A new block takes the text of an equal one that left, or a machine's text of its twin."""
-        departed: defaultdict[str, list[CellLink]] = defaultdict(list)
-        twins = {}
-        for link in reversed(self.links.by_target):
-            for cell in link.cells:
-                if cell.target and cell.record and not cell.record.is_outdated:
-                    if cell.source is None:
-                        departed[cell.record.source].append(cell)
-                    if cell.record.author is Author.MACHINE:
-                        twins[cell.record.source] = cell
-        for slot in slots:
-            lender = None
-            if slot.record is None:
-                left = departed.get(slot.digest)
-                lender = left.pop() if left else twins.get(slot.digest)
-            if lender and lender.target:
-                self._lent.add(lender)
-                text = lender.target.block.content
-                yield replace(slot, text=text, record=lender.record, is_borrowed=True)
-            else:
-                yield slot
+        returns = link.target is None and has_changed and not self._item.keep_human_edits
+        if cell.record and not returns:
+            return replace(slot, record=cell.record)
+        loan = self._lenders.lend(source)
+        return slot.borrowing(*loan) if loan else slot
 
     def _pinned(self, source: Cell, text: str) -> str:
         unit = source.block.unit
@@ -148,7 +127,7 @@ class PageState:
             if link in pieces and pieces[link].is_from_target:
                 continue
             for cell in link.cells:
-                if cell.source or cell in self._lent or not cell.target or not cell.record:
+                if cell.source or cell in self._lenders.used or not cell.target or not cell.record:
                     continue
                 if cell.record.is_human and has_words(text := cell.target.block.content):
                     yield removed_text(self._item, text)
