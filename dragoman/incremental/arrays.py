@@ -1,7 +1,7 @@
 """An array's keys are only places, so its texts follow their sources when elements come or go."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import replace
 
 from dragoman.formats.catalog import Catalog
@@ -9,78 +9,81 @@ from dragoman.incremental.alignment import Mark, align
 from dragoman.incremental.key_records import KeyRecords
 from dragoman.incremental.sketches import sketch_text
 from dragoman.incremental.slots import Slot
+from dragoman.incremental.spares import Spare, spares_in
+
+# For the key of each text in an array, the field that it is in its element.
+_Fields = dict[str, str]
 
 
 def follow_elements(
-    catalog: Catalog, records: KeyRecords, slots: list[Slot], departed: Collection[str]
-) -> tuple[list[Slot], list[Slot]]:
-    """The slots with each text in its new place, and those whose text has none.
+    catalog: Catalog, records: KeyRecords, slots: Sequence[Slot], departed: Set[str]
+) -> tuple[list[Slot], list[Spare]]:
+    """The slots with each text in its new place, and the texts that have none.
 
-    A slot is left empty where one of the `departed` sources, past the array's new end, is its own.
+    `departed` are the sources of keys that left, such as those past an array's new end.
     """
     if not departed and all(slot.is_settled for slot in slots):
-        return slots, []
-    arrays = {
-        unit.key: repr([step for step in message.path if isinstance(step, str)])
-        for message in catalog.messages
-        if any(isinstance(step, int) for step in message.path)
-        for unit in message.forms.values()
-    }
-    places = [index for index, slot in enumerate(slots) if slot.name in arrays]
-    by_array: defaultdict[str, dict[int, Slot]] = defaultdict(dict)
-    for index in places:
-        by_array[arrays[slots[index].name]][index] = slots[index]
-    slots = list(slots)
-    for elements in by_array.values():
-        for index, slot in _edited_before_shift(records, elements, departed):
-            slots[index] = slot
-    if not any(slot.record and slot.record.is_outdated for slot in slots):
-        return slots, []
-    old = [(slots[index], record) for index in places if (record := slots[index].record)]
-    new = [
-        index for index in places if slots[index].is_settled or slots[index].digest not in departed
-    ]
-    old_marks = []
-    for slot, record in old:
-        entry = records.entry(slot.name, record.target)
-        sketch = entry.sketch if entry else frozenset()
-        old_marks.append(Mark(record.made_for or record.source, arrays[slot.name], sketch=sketch))
-    new_marks = [
-        Mark(slot.digest, arrays[slot.name], sketch=sketch_text(slot.source))
-        for slot in (slots[index] for index in new)
-    ]
-    found = align(old_marks, new_marks)
-
-    followed = list(slots)
-    for index in places:
-        followed[index] = replace(slots[index], text=None, record=None)
-    for i, j in found.items():
-        (giver, record), taker = old[i], slots[new[j]]
-        record = record.against(taker.digest)
-        followed[new[j]] = replace(
-            taker, text=giver.text, record=record, is_borrowed=giver is not taker
-        )
-    return followed, [slot for i, (slot, _) in enumerate(old) if i not in found]
+        return list(slots), []
+    by_key, dropped = {slot.name: slot for slot in slots}, []
+    for fields in _arrays(catalog):
+        elements = _with_earlier_edits(records, [by_key[key] for key in fields], departed)
+        if any(slot.is_outdated for slot in elements):
+            elements, left = _realigned(records, elements, fields, departed)
+            dropped += left
+        by_key |= {slot.name: slot for slot in elements}
+    return list(by_key.values()), dropped
 
 
-def _edited_before_shift(
-    records: KeyRecords, elements: Mapping[int, Slot], departed: Collection[str]
-) -> Iterator[tuple[int, Slot]]:
+def _arrays(catalog: Catalog) -> Iterable[_Fields]:
+    """The outermost ones, each with all that it holds."""
+    arrays: defaultdict[tuple[str | int, ...], _Fields] = defaultdict(dict)
+    for message in catalog.messages:
+        if indexes := [n for n, step in enumerate(message.path) if isinstance(step, int)]:
+            field = repr([step for step in message.path if isinstance(step, str)])
+            for unit in message.forms.values():
+                arrays[message.path[: indexes[0]]][unit.key] = field
+    return arrays.values()
+
+
+def _with_earlier_edits(
+    records: KeyRecords, elements: list[Slot], departed: Set[str]
+) -> list[Slot]:
     """Where the source's elements shifted and the target's did not, an edited text is still
     about the element that used to be in its place."""
+    sources = {slot.digest for slot in elements}
+    if all(slot.is_settled for slot in elements) and sources.isdisjoint(departed):
+        return elements
     known = {
-        index: (slot.record, entry.record)
-        for index, slot in elements.items()
+        slot: (entry.record, slot.record)
+        for slot in elements
         if slot.record and (entry := records.entry(slot.name, slot.record.target))
     }
-    edited = {index: pair for index, pair in known.items() if pair[0].target != pair[1].target}
-    old_texts = {old.target for _, old in known.values()}
-    old_sources = {*departed, *(old.source for _, old in known.values())}
-    sources = {slot.digest for slot in elements.values()}
-    is_behind = not all(slot.is_settled for slot in elements.values()) or sources & {*departed}
-    if not is_behind or any(now.target in old_texts for now, _ in edited.values()):
-        return
-    for index, (now, old) in edited.items():
-        if old.source in sources or now.source in old_sources:
-            record = replace(now, source=old.source).against(now.source)
-            yield index, replace(elements[index], record=record)
+    edits = {slot: (then, now) for slot, (then, now) in known.items() if then.target != now.target}
+    old_texts = {then.target for then, _ in known.values()}
+    if any(now.target in old_texts for _, now in edits.values()):
+        return elements  # A person has shifted the target too.
+    old_sources = {then.source for then, _ in known.values()}
+    earlier = {
+        slot: replace(slot, record=replace(now, source=then.source).against(now.source))
+        for slot, (then, now) in edits.items()
+        if then.source in sources or now.source in old_sources or now.source in departed
+    }
+    return [earlier.get(slot, slot) for slot in elements]
+
+
+def _realigned(
+    records: KeyRecords, elements: list[Slot], fields: _Fields, departed: Set[str]
+) -> tuple[list[Slot], list[Spare]]:
+    """A slot is left empty where a departed key has its text."""
+    spares = list(spares_in(records, elements))
+    takers = [slot for slot in elements if slot.is_settled or slot.digest not in departed]
+    found = align(
+        [Mark(spare.record.source, fields[spare.key], sketch=spare.sketch) for spare in spares],
+        [Mark(slot.digest, fields[slot.name], sketch=sketch_text(slot.source)) for slot in takers],
+    )
+    filled = {}
+    for i, j in found.items():
+        spare, slot = spares[i], takers[j]
+        filled[slot] = slot if spare.key == slot.name else slot.borrowing(spare.text, spare.record)
+    dropped = [spare for i, spare in enumerate(spares) if i not in found]
+    return [filled.get(slot) or slot.emptied() for slot in elements], dropped

@@ -1,6 +1,5 @@
 """Keeps a translated catalog in step with its source, key by key."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -12,17 +11,12 @@ from dragoman.formats.units import Unit
 from dragoman.incremental.arrays import follow_elements
 from dragoman.incremental.key_records import KeyRecords
 from dragoman.incremental.lockfile import KeyEntry, Lockfile
-from dragoman.incremental.records import Author, Record, observe, unit_digest
+from dragoman.incremental.records import Record, observe, unit_digest
 from dragoman.incremental.remarks import removed_text
-from dragoman.incremental.sketches import most_alike, sketch_text
-from dragoman.incremental.slots import (
-    Filling,
-    Slot,
-    Written,
-    first_words,
-)
-
-_REWORDED = 0.6
+from dragoman.incremental.sketches import sketch_text
+from dragoman.incremental.slots import Filling, Slot, Written, first_words
+from dragoman.incremental.spares import Spare
+from dragoman.incremental.successors import Succession
 
 
 class CatalogState:
@@ -34,11 +28,7 @@ class CatalogState:
         keys = {unit.key for unit in catalog.units}
         self.left_over = [key for key in catalog.values if key not in keys]
         self._departed = dict(self._departures())
-        sources = {entry.record.source for entry in self._departed.values()}
-        self.slots, self._dropped = follow_elements(
-            catalog, self._records, list(self._in_place), sources
-        )
-        self._inherited = set(self._inherit())
+        self.slots, self._inherited, self._lost = self._follow_sources()
 
     def compose(self, unit: Unit, translations: Sequence[str]) -> str:
         return self.catalog.compose(unit, translations)
@@ -69,9 +59,7 @@ class CatalogState:
         lockfile = Lockfile(keys=[*self.entries(records), *kept.values()])
         findings = [self.describe_left_over(key) for key in kept]
         findings += [
-            removed_text(self._item, slot.text)
-            for slot in self._dropped
-            if slot.text and slot.record and slot.record.is_human
+            removed_text(self._item, one.text) for one in self._lost if one.record.is_human
         ]
         return Written(target, lockfile, findings)
 
@@ -104,46 +92,21 @@ class CatalogState:
             if known := self._records.entry(key, target):
                 yield key, replace(known, record=observe(known.record, known.record.source, target))
 
-    def _inherit(self) -> Iterator[str]:
-        """Hand the text of departed keys to their successors, and yield those that live on so."""
-        by_source = defaultdict(list)
-        for key, entry in reversed(self._departed.items()):
-            by_source[entry.record.source].append(key)
-        for index, slot in enumerate(self.slots):
-            if slot.record is None and by_source.get(slot.digest):
-                yield self._hand_over(by_source[slot.digest].pop(), index)
-
-        # Where a key is made of its text, as in gettext, rewording the text makes a new key.
-        is_gettext = self._item.source.lower().endswith(GETTEXT_EXTENSIONS)
-        left = [key for keys in by_source.values() for key in keys]
-        old = {number: self._departed[key].sketch for number, key in enumerate(left)}
-        new = {
-            index: sketch_text(unit.source)
-            for index, unit in enumerate(self.catalog.units if left else ())
-            if self.slots[index].record is None and is_gettext
-        }
-        pairs = most_alike(old, new, _REWORDED)
-        # The forms of a plural read much alike, and each is best updated from its own.
-        pairs.sort(key=lambda pair: _suffix(left[pair[0]]) != _suffix(self.slots[pair[1]].name))
-        for number, index in pairs:
-            if number in old and self.slots[index].record is None:
-                del old[number]
-                key = self._hand_over(left[number], index)
-                record = self._departed[key].record
-                if record.is_human and self._item.keep_human_edits:
-                    # It stays under its own key, and is only a reference for the new one.
-                    guide = replace(record.against(self.slots[index].digest), author=Author.MACHINE)
-                    self.slots[index] = replace(self.slots[index], record=guide)
-                else:
-                    yield key
-
-    def _hand_over(self, key: str, index: int) -> str:
-        slot = self.slots[index]
-        record = self._departed[key].record.against(slot.digest)
-        text = self.catalog.values[key]
-        self.slots[index] = replace(slot, text=text, record=record, is_borrowed=True)
-        return key
-
-
-def _suffix(key: str) -> str:
-    return key.rpartition("_")[2]
+    def _follow_sources(self) -> tuple[list[Slot], set[str], list[Spare]]:
+        """The slots with each text where its source is now, the departed keys whose text lives
+        on so, and the texts that are left without a place."""
+        departed = [
+            Spare(key, self.catalog.values[key], entry.record, entry.sketch)
+            for key, entry in self._departed.items()
+        ]
+        sources = {spare.record.source for spare in departed}
+        slots, dropped = follow_elements(self.catalog, self._records, self._in_place, sources)
+        succession = Succession(slots)
+        succession.follow_equal(self._records, [*departed, *dropped])
+        if self._item.source.lower().endswith(GETTEXT_EXTENSIONS):
+            succession.follow_reworded(departed, self._item.keep_human_edits)
+        return (
+            list(succession.slots.values()),
+            {spare.key for spare in departed if spare in succession.handed_on},
+            [one for one in (*dropped, *succession.displaced) if one not in succession.handed_on],
+        )

@@ -49,6 +49,45 @@ def test_a_renamed_key_takes_its_text_along(tree):
     assert list(json.loads(tree[TARGET]).items())[2:] == [("exit", "Beenden")]
 
 
+def test_texts_follow_their_sources_through_keys_that_are_numbered_anew():
+    tree = translated_tree({SOURCE: json.dumps({"s1": "Loosen", "s2": "Turn", "s3": "Listen"})})
+    change(tree, TARGET, s1="Lockern", s2="Drehen", s3="Hören")
+    translate_tree(tree)
+    change(tree, SOURCE, s1="Sit", s2="Loosen", s3="Turn")
+    run = translate_tree(tree)
+    assert [(need.phrase.text, need.previous) for need in run.needs] == [("Sit", "")]
+    assert list(json.loads(tree[TARGET]).values()) == [scramble("Sit"), "Lockern", "Drehen"]
+    assert [finding.message.split()[-1] for finding in run.findings] == ["Hören"]
+
+
+def test_a_reworded_key_keeps_its_text_though_a_new_key_has_its_old_source(tree):
+    change(tree, TARGET, open="Öffnen")
+    translate_tree(tree)
+    change(tree, SOURCE, open="Open the file now", short="Open the file")
+    assert [replacement.human for replacement in translate_tree(tree).replacements] == ["Öffnen"]
+    assert json.loads(tree[TARGET])["short"] == "Öffnen"
+
+
+def test_each_form_of_a_renamed_plural_keeps_its_own_text():
+    source = json.dumps({"a_one": "{{count}} file", "a_other": "{{count}} files"})
+    forms = {form: f"{{{{count}}}} {form}" for form in ("other", "many", "few", "one")}
+    target = json.dumps({f"a_{form}": text for form, text in forms.items()})
+    tree = translated_tree({SOURCE: source, "pl/app.json": target}, targets="pl")
+    tree[SOURCE] = source.replace("a_", "b_")
+    assert translate_tree(tree).sent == []
+    assert json.loads(tree["pl/app.json"]) == {f"b_{form}": text for form, text in forms.items()}
+
+
+def test_an_element_takes_its_text_to_another_array():
+    tree = translated_tree({SOURCE: json.dumps({"free": ["Mail", "Chat"], "paid": ["Phone"]})})
+    tree.edit(TARGET, scramble("Mail"), "Post")
+    translate_tree(tree)
+    change(tree, SOURCE, free=["Chat", "Forum"], paid=["Mail", "Phone"])
+    run = translate_tree(tree)
+    assert (run.sent, run.findings) == (["Forum"], [])
+    assert json.loads(tree[TARGET])["paid"] == ["Post", scramble("Phone")]
+
+
 ONE, TWO, THREE = "Loosen the peg", "Turn it very slowly", "Listen to the note"
 
 
