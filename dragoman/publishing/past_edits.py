@@ -1,18 +1,13 @@
-"""Finds out from git's history which source a person's edit was made for.
+"""Brings the lockfiles of a commit up to date with the human edits in it."""
 
-A lockfile alone cannot tell an edit that came with a change of the source from one that came
-before it. Only the second has to be brought up to date.
-"""
-
-from collections.abc import Iterable, Iterator
-from itertools import islice, takewhile
+from collections.abc import Iterable
+from itertools import takewhile
 
 from dragoman.config.items import Item
-from dragoman.incremental.recording import is_edited, record_human_edits
+from dragoman.incremental.recording import is_edited, record_human_edits, replay_edits
 from dragoman.repository.commit_tree import CommitTree, Entry
 from dragoman.repository.history import History
 
-MOST_COMMITS = 1000
 MOST_REMEMBERED = 100_000
 
 # Pairs of a target and a lockfile that agree. Each save asks about all that went before it.
@@ -33,12 +28,9 @@ def record_past_edits(
     `tree` is that commit's, but for lockfiles that date from the commit `since`.
     """
     edited = [item for item in items if _is_edited(tree, item)]
-    lockfiles = {item: tree.entry(item.lockfile) for item in edited}
-    for item, past in reversed(list(_before_source_changes(history, commit, edited, since))):
-        recorded = record_edits(past.with_entries({item.lockfile: lockfiles[item]}), [item])
-        lockfiles[item] = recorded.entry(item.lockfile)
-    replayed = tree.with_entries({item.lockfile: lockfiles[item] for item in edited})
-    return record_edits(replayed, edited)
+    commits = takewhile(lambda step: str(step[0].id) != since, history.steps_back(commit))
+    steps = ((before, after.changes_since(before)) for _, before, after in commits)
+    return record_edits(tree.with_changes(replay_edits(tree, edited, steps)), edited)
 
 
 def _is_edited(tree: CommitTree, item: Item) -> bool:
@@ -51,16 +43,3 @@ def _is_edited(tree: CommitTree, item: Item) -> bool:
         _unedited.clear()
     _unedited.add(pair)
     return False
-
-
-def _before_source_changes(
-    history: History, commit: str, items: list[Item], since: str | None
-) -> Iterator[tuple[Item, CommitTree]]:
-    """Newest first, and for each item only as far back as its lockfile's last change."""
-    steps = takewhile(lambda step: str(step[0].id) != since, history.steps_back(commit))
-    for _, before, after in islice(steps, MOST_COMMITS):
-        if not items:
-            return
-        changed = after.changes_since(before)
-        items = [item for item in items if item.lockfile not in changed]
-        yield from ((item, before) for item in items if item.source in changed)

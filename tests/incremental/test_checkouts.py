@@ -3,7 +3,8 @@
 import pytest
 
 from dragoman.config.loading import load_config
-from dragoman.incremental.checkouts import earlier_edits
+from dragoman.incremental.checkouts import survey_checkout
+from dragoman.incremental.plans import Redo
 from dragoman.repository.working_tree import WorkingTree
 from tests.support.checkouts import git
 from tests.support.model import scramble
@@ -11,7 +12,11 @@ from tests.support.trees import translate_tree, translated_tree
 
 EDIT = ("de/a.json", scramble("Begin low"), "Tief beginnen")
 CHANGE = ("en/a.json", "low", "high")
-COMMIT = "commit"
+COMMIT, MOVE = "commit", "move"
+
+
+def amended_lockfiles(root, tree):
+    return survey_checkout(root.resolve(), tree, load_config(tree), Redo.NOTHING)[1]
 
 
 @pytest.mark.parametrize(
@@ -22,20 +27,26 @@ COMMIT = "commit"
         ([EDIT, CHANGE], False),
         ([EDIT, CHANGE, COMMIT], False),
         ([CHANGE, COMMIT, EDIT, COMMIT], False),
+        ([EDIT, COMMIT, CHANGE, MOVE], True),
+        ([EDIT, COMMIT, CHANGE, MOVE, COMMIT], True),
+        ([EDIT, CHANGE, MOVE, COMMIT], False),
     ],
 )
 def test_only_an_earlier_edit_is_outdated(tmp_path, steps, is_outdated):
-    tree, root = translated_tree({"en/a.json": '{"a": "Begin low"}'}), tmp_path / "site"
+    tree = translated_tree({"en/a.json": '{"a": "Begin low", "b": "Check it after an hour"}'})
+    root = tmp_path / "site"
     git(tmp_path, "init")
     for step in [COMMIT, *steps]:
-        if step != COMMIT:
+        if step == MOVE:
+            tree.move("en/a.json", "en/old/a.json")
+            (root / "en/a.json").unlink()
+        elif step != COMMIT:
             tree.edit(*step)
         tree.copy_to(root)
         if step == COMMIT:
             git(tmp_path, "add", ".")
             git(tmp_path, "commit", "--allow-empty", "--message", "Step")
-    working = WorkingTree(root)
-    tree.apply(earlier_edits(working.root, working, load_config(tree).items))
+    tree.apply(amended_lockfiles(root, WorkingTree(root)))
     assert [need.previous for need in translate_tree(tree).needs] == ["Tief beginnen"] * is_outdated
 
 
@@ -46,7 +57,7 @@ def test_without_history_nothing_is_known(tmp_path, is_checkout):
     tree.edit(*CHANGE)
     if is_checkout:
         git(tmp_path, "init")
-    assert earlier_edits(tmp_path, tree, load_config(tree).items) == {}
+    assert amended_lockfiles(tmp_path, tree) == {}
 
 
 @pytest.mark.parametrize(("edits", "sent"), [([], ["Begin high"]), ([EDIT], [])])
@@ -62,5 +73,5 @@ def test_only_a_persons_text_stands_when_git_restores_it(tmp_path, edits, sent):
     tree.edit(*CHANGE)
     translate_tree(tree)
     tree["de/a.json"] = committed
-    tree.apply(earlier_edits(tmp_path, tree, load_config(tree).items))
+    tree.apply(amended_lockfiles(tmp_path, tree))
     assert translate_tree(tree).sent == sent
