@@ -94,7 +94,7 @@ def _numbering_fault(placeholders: list[Placeholder]) -> str | None:
 
 
 def _choice_fault(phrase: Phrase, translation: str) -> str | None:
-    """vue-i18n picks a plural form by its place between bars."""
+    """vue-i18n and Laravel pick a plural form by its place between bars."""
     bars = phrase.text.count("|")
     if "|" in phrase.placeholders and translation.count("|") != bars:
         return f"it must have {bars + 1} parts with | between them"

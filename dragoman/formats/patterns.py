@@ -82,7 +82,7 @@ def make_phrase(text: str, syntax: str, note: str) -> Phrase:
         if span.start >= position:
             placeholders.append(span.text)
             position = span.end
-    if "named" in syntax and " | " in text:
+    if "named" in syntax and "|" in text:
         placeholders.append("|")
     return Phrase(text, syntax, note, tuple(dict.fromkeys(placeholders)))
 

@@ -31,6 +31,7 @@ _PATTERNS = {
     "chrome": r"\$[A-Za-z_@][A-Za-z0-9_@]*\$",
     "dollar": r"\$[1-9](?![\d]|[.,]\d)",
     "link": r"@(?:\.[a-z]+)?:(?:\([\w.-]+\)|\{'[^{}']+'\}|[A-Za-z0-9_-]++(?:\.[A-Za-z0-9_-]++)*+)",
+    "laravel": r"(?<![A-Za-z0-9:})\]]):[A-Za-z][A-Za-z0-9_]++",
     "brace": rf"\{{\{{|\}}\}}|\{{{_BRACED}\}}|[{{}}]",
     "named": rf"\{{(?:'[^']{{1,40}}'|\ ?{_BRACED}\ ?)\}}",
 }
@@ -45,9 +46,10 @@ _SIGNS = {
     "chrome": _PATTERNS["chrome"],
     "dollar": r"\$1(?![\d]|[.,]\d)",
     "link": _PATTERNS["link"],
+    "laravel": r"(?<![\w:@{})\]]):[A-Za-z][A-Za-z0-9_]",
 }
 _COMPILED_SIGNS = {name: re.compile(sign) for name, sign in _SIGNS.items()}
-_MAY_HOLD_ONE = re.compile(r"[%{}$@~]")
+_MAY_HOLD_ONE = re.compile(r"[%{}$@~:]")
 _SEQUENTIAL = ("c", "python", "printf")
 _NUMBERED = re.compile(r"%(\d+)\$")
 
@@ -87,6 +89,9 @@ def find_placeholders(syntax: str, text: str) -> list[Placeholder]:
             anonymous += 1
         elif match.lastgroup in ("i18next", "named"):
             identity = identity.replace(" ", "")
+        elif match.lastgroup == "laravel":
+            # ":Name" is ":name" with a capital.
+            identity = identity.lower()
         found.append(Placeholder(match.start(), match.end(), match[0], identity))
     return found
 

@@ -42,6 +42,8 @@ def syntax_for(flags: Iterable[str], text: str) -> str:
         return " ".join(sorted(declared))
     denied = {_SYNTAX_OF_FLAG.get(name[3:]) for name in formats if name.startswith("no-")}
     excluded = {
+        # Here a colon before a word is more likely a role of reStructuredText.
+        "laravel",
         *(_PERCENT_SYNTAXES if denied & {"c", "python"} else ()),
         *(("named", "i18next") if "brace" in denied else ()),
     }

@@ -34,6 +34,11 @@ def phrase(text, syntax=None):
         ("%1 of %2", ("%1", "%2")),
         ("Hello %name%", ("%name%",)),
         (
+            "The :attribute has :min-:max|<b>:n_left</b>",
+            (":attribute", ":min", ":max", "<b>", ":n_left", "</b>", "|"),
+        ),
+        ("Note: see https://a.example at 9:am, Foo::bar :D", ()),
+        (
             '<0>Go</0><br><a href="{{u}}">on</a>',
             ("<0>", "</0>", "<br>", '<a href="{{u}}">', "</a>"),
         ),
@@ -49,6 +54,7 @@ def test_placeholders_are_recognised_and_prose_is_not(text, placeholders):
         (None, "20% savings", "%20 indirim"),
         (None, "{share}% done", "%{share} tamam"),
         (None, "{{ name }} and {{ name }}", "{{name}}"),
+        (None, "The :attribute is due", ":Attributeは必須"),
         (None, "<no title>", "<ohne Titel>"),
         (None, '<img alt="Cat" src="a">', '<img alt="Katze" src="a">'),
         (None, "<b>a</b> <i>b</i>", "<i>b</i> <b>a</b>"),
@@ -74,6 +80,8 @@ def test_sound_translations_pass(syntax, text, translation):
         (None, "Hello", "<img src=x onerror=y>", "it invented or repeated <img src=x onerror=y>"),
         (None, "{{name}}", "{name}", "it lost {{name}}"),
         (None, "%{name}", "#{name}", "it lost %{name}"),
+        (None, "Hello :name", "Hallo :Vorname", "it lost :name"),
+        (None, "car|cars", "Autos", "it must have 2 parts with | between them"),
         (None, "%s and %s", "%s", "it lost %s"),
         (None, "a | b | c", "a | b", "it must have 3 parts with | between them"),
         (None, '<a href="/a">x</a>', '<a href="/b">x</a>', 'it lost <a href="/a">'),
