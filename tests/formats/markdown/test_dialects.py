@@ -98,6 +98,13 @@ MARKDOWN = {
     "mkdocstrings as a heading": "## ::: shop.cart",
     "uneven wrapping": "> «one two» \n«three four»\n>    «five six»",
     "captures": "{% capture a_url %}/a{% endcapture %}\n{% capture tip %}«text»{% endcapture %}",
+    "titles of shortcodes": (
+        '{{< tab "«one»" >}}\n{{< tab name="«two»" >}}\n{{% notice tip "«mind»" %}}\n'
+        '{{< details name="group" >}}\n{{< alert "github" >}}\n'
+        '{{< tab name="a" codelang="sh" >}}\nls\n{{< /tab >}}'
+    ),
+    "end of a block": "- «one»\n^\n«text»",
+    "target with spaces": "(the first part)=\n# «one»",
     "slots": "::card\n#title\n«head»\n#default\n«text»\n::\n\n«#hashtag»",
     "glossary": (
         "```{glossary}\n:sorted:\n\nroot\ntop\n  «the first»\n\n  «folder»\nleaf\n\n\t«a file»\n```"

@@ -48,5 +48,7 @@ def _attribute_list(cursor: Cursor) -> Piece | None:
 BLOCKS = (
     enclosed_rule("code", "{", _UNREAD, _UNREAD_END),
     line_rule("attributes", "{", f"(?P<prose>{_LIST})"),
+    # kramdown's mark for the end of a block.
+    line_rule("rule", "^", r"\^"),
 )
 INLINES = (span_rule("{", _UNREAD, _UNREAD_END), InlineRule("{[\\", _attribute_list))

@@ -96,7 +96,7 @@ BLOCKS = (
     BlockRule("`~:", _directive),
     # These part a card's header and footer from its body, and a notebook's cells.
     line_rule("rule", "^+", r"\^{3,}+|\+{3,}+(?:[ \t]*+\{.*)?"),
-    line_rule("target", "(", r"\([^\s()]++\)="),
+    line_rule("target", "(", r"\([^()]++\)="),
     line_rule("comment", "%", r"%(?:[ \t].*)?", interrupts=False),
 )
 

@@ -7,7 +7,7 @@ from dragoman.formats.markdown.dialects.attributes import prose_attributes
 from dragoman.formats.markdown.dialects.elements import PROSE_ATTRIBUTES
 from dragoman.formats.markdown.lookahead import Lookahead
 from dragoman.formats.markdown.pieces import ONE_LINE, Escaping, Kind, Piece, Role, Setting
-from dragoman.formats.markdown.scan import BlockRule, Scan, all_prose, enclosed_rule
+from dragoman.formats.markdown.scan import BlockRule, Scan, all_prose, enclosed_rule, group_slots
 
 _ARGUMENT = Setting(
     Escaping.NONE,
@@ -28,6 +28,11 @@ _LINE_TAGS = (
     ("{%", _STATEMENT_END),
 )
 _PROSE_ARGUMENTS = PROSE_ATTRIBUTES | {"header", "text"}
+# Any other argument without a name may as well be a path, an id or an icon.
+_TITLE_ARGUMENT = re.compile(
+    r"\{\{[<%]\s*+(?:tab\s++(?:name=)?|(?:details|expand|notice\s++\w++)\s++)"
+    r'"(?P<prose>(?:[^"\\\n]|\\.)*+)"'
+)
 _CONDITIONS = frozenset({"case", "for", "if", "unless"})
 _BRANCHES = frozenset({"elif", "else", "elsif", "when"})
 
@@ -35,7 +40,7 @@ _BRANCHES = frozenset({"elif", "else", "elsif", "when"})
 _CODE_SHORTCODE = (
     r"\{\{[<%]\s*+((?:highlight|code|prism|mermaid|plantuml|goat|chart|katex|math|comment)"
     r"(?:-?(?:toggle|block))?|[\w-]++\.inline|text(?= \w++[ >])"
-    r"|(?:tab|tabpane)(?=[^{}\n]*\blang\w*+=)(?=[^{}\n]*>\})(?![^{}\n]*text=\"?true)"
+    r"|(?:tab|tabpane)(?=[^{}\n]*lang\w{0,20}+=)(?=[^{}\n]*>\})(?![^{}\n]*text=\"?true)"
     r"|[\w-]++(?=[^{}\n]*\bcode=\"?true))"
     r"(?![\w-])(?![^{}\n]*/\s*[>%]\}\})"
 )
@@ -82,6 +87,8 @@ def _tag_rule(opener: re.Pattern[str], closer: str, other_half: str) -> InlineRu
             role = Role.DIVIDER if name in _CONDITIONS else Role.ATOM
         kind = Kind.BRANCH if name in _BRANCHES else Kind.MARKER
         slots = prose_attributes(cursor.text, match.end(), end, _ARGUMENT, _PROSE_ARGUMENTS)
+        if title := _TITLE_ARGUMENT.match(cursor.text, cursor.pos, end):
+            slots = group_slots(title, _ARGUMENT, "title") + slots
         landmark = f"{match[0]} …" if slots else cursor.verbatim(end).landmark
         return Piece(role, kind, cursor.pos, end, name, landmark, slots=slots)
 
