@@ -14,7 +14,8 @@ from dragoman.check.annotations import annotation
 from dragoman.check.repository import Check, check_repository
 from dragoman.config.loading import load_config
 from dragoman.failures import Finding
-from dragoman.incremental.checkouts import earlier_edits
+from dragoman.incremental.checkouts import survey_checkout
+from dragoman.incremental.plans import Redo
 from dragoman.repository.tree import AmendedTree
 from dragoman.repository.working_tree import WorkingTree, find_root
 from dragoman.sessions.reports import SessionReport, Status
@@ -27,9 +28,8 @@ def command(
     """Tell whether every translation is current and valid. Needs no model, and changes nothing."""
     tree = WorkingTree(find_root(path))
     config = load_config(tree)
-    check = check_repository(
-        AmendedTree(tree, earlier_edits(tree.root, tree, config.items)), config
-    )
+    _, lockfiles = survey_checkout(tree.root, tree, config, Redo.NOTHING)
+    check = check_repository(AmendedTree(tree, lockfiles), config)
     if as_json:
         status = Status.SUCCEEDED if check.has_passed else Status.FAILED
         report = SessionReport(None, status, check.items, warnings=config.warnings)
