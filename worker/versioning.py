@@ -17,8 +17,12 @@ from temporalio.api.workflowservice.v1 import (
 )
 from temporalio.common import PinnedVersioningOverride, VersioningBehavior, WorkerDeploymentVersion
 from temporalio.service import RPCError, RPCStatusCode
-from temporalio.worker import PollerBehaviorSimpleMaximum, Worker, WorkerDeploymentConfig
-from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxRestrictions
+from temporalio.worker import (
+    PollerBehaviorSimpleMaximum,
+    UnsandboxedWorkflowRunner,
+    Worker,
+    WorkerDeploymentConfig,
+)
 
 from activities.context import Context
 from activities.queues import CONTROL, DEPLOYMENT
@@ -31,11 +35,6 @@ from dragoman.settings import Settings
 ENGINE_PACKAGES = ("activities", "dragoman", "worker", "workflows")
 ACTIVITY_SLOTS = 200
 REGISTRATION_TIMEOUT = 60.0
-
-# Importing these again for every run would be slow, and workflows use only their pure parts.
-_SANDBOX = SandboxRestrictions.default.with_passthrough_modules(
-    "activities", "annotated_types", "dragoman", "pydantic", "pydantic_core"
-)
 
 T = TypeVar("T")
 
@@ -101,7 +100,9 @@ def _worker(
         workflows=workflows,
         activities=activities,
         deployment_config=deployment,
-        workflow_runner=SandboxedWorkflowRunner(restrictions=_SANDBOX),
+        # The sandbox imports workflows anew for each run: after an upgrade, another build's code.
+        # The tests replay histories in it instead.
+        workflow_runner=UnsandboxedWorkflowRunner(),
         max_concurrent_activities=activity_slots,
         activity_task_poller_behavior=PollerBehaviorSimpleMaximum(min(10, activity_slots)),
         graceful_shutdown_timeout=shutdown_grace,

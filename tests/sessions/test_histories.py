@@ -6,9 +6,6 @@ import os
 from pathlib import Path
 
 import pytest
-from temporalio.client import WorkflowHistory
-from temporalio.contrib.pydantic import pydantic_data_converter
-from temporalio.worker import Replayer, UnsandboxedWorkflowRunner
 
 from activities.search_attributes import LINEAGE, OUTCOME, PROJECT
 from dragoman.sessions.reports import Status
@@ -16,6 +13,7 @@ from dragoman.store import sessions
 from tests.support import model as replies
 from tests.support.folders import l10n, page
 from tests.support.model import scramble
+from tests.support.replaying import replay_failure
 from worker.connections import connect
 from workflows.session import SessionWorkflow
 
@@ -97,10 +95,4 @@ def anonymous(history):
 
 @pytest.mark.parametrize("name", ["outage", "continuation"])
 async def test_saved_histories_replay(name):
-    history = WorkflowHistory.from_json(name, (SAVED / f"{name}.json").read_text())
-    replayer = Replayer(
-        workflows=[SessionWorkflow],
-        data_converter=pydantic_data_converter,
-        workflow_runner=UnsandboxedWorkflowRunner(),
-    )
-    assert (await replayer.replay_workflow(history)).replay_failure is None
+    assert await replay_failure(SAVED / f"{name}.json", SessionWorkflow) is None
