@@ -13,9 +13,8 @@ from pathlib import Path
 from cli.output import stderr
 from dragoman.config.items import Config
 from dragoman.config.loading import load_config
-from dragoman.incremental.checkouts import earlier_edits
+from dragoman.incremental.checkouts import survey_checkout
 from dragoman.incremental.plans import Survey
-from dragoman.incremental.survey import survey
 from dragoman.repository.tree import AmendedTree
 from dragoman.repository.working_tree import WorkingTree
 from dragoman.sessions.options import SessionOptions
@@ -27,10 +26,9 @@ def translate_tree(root: Path, options: SessionOptions) -> SessionReport:
     with _exclusive(root):
         tree = WorkingTree(root)
         config = load_config(tree, model=options.model, locales=options.locales)
-        found = survey(tree, config, options.redo)
-        if lockfiles := earlier_edits(root, tree, (work.item for work in found.work)):
+        found, lockfiles = survey_checkout(root, tree, config, options.redo)
+        if lockfiles:
             tree.apply(lockfiles)
-            found = survey(tree, config, options.redo)
         report = _work_on(tree, config, found, options) if found.work or found.orphans else None
     return _completed(report or SessionReport(None, Status.SUCCEEDED), config, found)
 
@@ -40,9 +38,8 @@ def dry_run(root: Path, options: SessionOptions) -> tuple[SessionReport, Usage]:
 
     files = WorkingTree(root)
     config = load_config(files, model=options.model, locales=options.locales)
-    tree = AmendedTree(files, earlier_edits(root, files, config.items))
-    found = survey(tree, config, options.redo)
-    expected = forecast(tree, found, options)
+    found, lockfiles = survey_checkout(root, files, config, options.redo)
+    expected = forecast(AmendedTree(files, lockfiles), found, options)
     return _completed(_without_session(expected.items), config, found), expected.usage
 
 

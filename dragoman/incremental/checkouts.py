@@ -30,12 +30,6 @@ def survey_checkout(root: Path, tree: Tree, config: Config, redo: Redo) -> tuple
     return survey(AmendedTree(tree, lockfiles), config, redo) if lockfiles else found, lockfiles
 
 
-def earlier_edits(root: Path, tree: Tree, items: Iterable[Item]) -> Changes:
-    with suppress(pygit2.GitError, KeyError):
-        return _amended_lockfiles(root, tree, [Work(item, 0) for item in items])
-    return {}
-
-
 def _amended_lockfiles(root: Path, tree: Tree, work: Iterable[Work]) -> Changes:
     edited = dict(_edited(tree, work))
     if not edited or (head := next(_commits(root), None)) is None:
