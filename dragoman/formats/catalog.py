@@ -47,6 +47,13 @@ class Catalog(Protocol):
     def line_of(self, key: str) -> int | None:
         """Where the target has this unit."""
 
+    def literals(self) -> Mapping[str, tuple[str, str]]:
+        """Numbers and the like by key, as the source and the target spell them.
+
+        They are no units, but `write` takes them among its values. One that is missing counts
+        as copied already.
+        """
+
     def compose(self, unit: Unit, translations: Sequence[str]) -> str:
         """The unit's value, given a checked translation of each of its phrases."""
 

@@ -1,5 +1,6 @@
 """What all catalogs share: messages whose units are composed and checked by their patterns."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -37,7 +38,7 @@ class Names:
         return self._names[identity]
 
 
-class KeyedCatalog:
+class KeyedCatalog(ABC):
     def __init__(self, item: Item) -> None:
         self.item = item
         self.messages: list[Message] = []
@@ -46,10 +47,12 @@ class KeyedCatalog:
         self.drafts: dict[str, str] = {}
         self._names = Names()
         self._patterns: dict[str, Pattern] = {}
-        self._target_lines: dict[str, int] = {}
 
-    def line_of(self, key: str) -> int | None:
-        return self._target_lines.get(key)
+    @abstractmethod
+    def line_of(self, key: str) -> int | None: ...
+
+    def literals(self) -> Mapping[str, tuple[str, str]]:
+        return {}
 
     def compose(self, unit: Unit, translations: Sequence[str]) -> str:
         return self._patterns[unit.key].compose(translations)
@@ -57,7 +60,7 @@ class KeyedCatalog:
     def check(self, unit: Unit, value: str, *, strict: bool = False) -> Iterator[Finding]:
         line = self.line_of(unit.key)
         findings = list(self._faults(unit, value))
-        if strict and not findings:
+        if strict and not any(finding.is_error for finding in findings):
             findings += self._strict_faults(unit, value)
         for finding in findings:
             message = f"{unit.key}: {finding.message}"
@@ -75,12 +78,6 @@ class KeyedCatalog:
             yield Finding("control-character", fault)
         elif isinstance(pattern, Plain) and (fault := check_phrase(pattern.phrase, value)):
             yield Finding("placeholder", fault)
-
-    def _add_unit(self, key: str, source: str, line: int, pattern: Pattern) -> Unit:
-        unit = Unit(key, source, line, pattern.phrases)
-        self.units.append(unit)
-        self._patterns[key] = pattern
-        return unit
 
     def _confirm(self, wanted: Mapping[str, str], written: Mapping[str, str]) -> None:
         """The last guard: the new file, parsed again, must hold exactly what was meant."""

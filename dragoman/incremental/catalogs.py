@@ -11,7 +11,7 @@ from dragoman.formats.units import Unit
 from dragoman.incremental.arrays import follow_elements
 from dragoman.incremental.key_records import KeyRecords
 from dragoman.incremental.lockfile import KeyEntry, Lockfile
-from dragoman.incremental.records import Record, observe, unit_digest
+from dragoman.incremental.records import Author, Record, observe, unit_digest
 from dragoman.incremental.remarks import removed_text
 from dragoman.incremental.sketches import sketch_text
 from dragoman.incremental.slots import Filling, Slot, Written, first_words
@@ -36,7 +36,8 @@ class CatalogState:
     def observed(self) -> Lockfile:
         values = self.catalog.values
         records = {s.name: s.record for s in self._in_place if s.record and s.name in values}
-        return Lockfile(keys=[*self.entries(records), *self._departed.values()])
+        copies = (_copy_entry(key, theirs) for key, _, theirs in self._copied_literals())
+        return Lockfile(keys=[*self.entries(records), *self._departed.values(), *copies])
 
     def write(self, fillings: Sequence[Filling]) -> Written:
         values, records = {}, {}
@@ -55,8 +56,11 @@ class CatalogState:
         changed = {
             key: text for key, text in values.items() if self.catalog.values.get(key) != text
         }
+        literals = list(self._copied_literals())
+        changed |= {key: ours for key, ours, theirs in literals if ours != theirs}
         target = self.catalog.write(changed, self._departed.keys() - kept.keys())
-        lockfile = Lockfile(keys=[*self.entries(records), *kept.values()])
+        copies = (_copy_entry(key, ours) for key, ours, _ in literals)
+        lockfile = Lockfile(keys=[*self.entries(records), *kept.values(), *copies])
         findings = [self.describe_left_over(key) for key in kept]
         findings += [
             removed_text(self._item, one.text) for one in self._lost if one.record.is_human
@@ -85,6 +89,13 @@ class CatalogState:
         source, prose = (unit.source, unit) if unit.phrases else (self.compose(unit, []), None)
         return Slot(source, digest, unit.line, unit.key, prose, text, record)
 
+    def _copied_literals(self) -> Iterator[tuple[str, str, str]]:
+        """Those that no person changed, by key and as the source and the target have them."""
+        for key, (ours, theirs) in self.catalog.literals().items():
+            entry = self._records.entry(key, unit_digest(theirs))
+            if ours == theirs or entry == _copy_entry(key, theirs):
+                yield key, ours, theirs
+
     def _departures(self) -> Iterator[tuple[str, KeyEntry]]:
         """Keys that left the source. One that was never in it is not Dragoman's to touch."""
         for key in self.left_over:
@@ -110,3 +121,8 @@ class CatalogState:
             {spare.key for spare in departed if spare in succession.handed_on},
             [one for one in (*dropped, *succession.displaced) if one not in succession.handed_on],
         )
+
+
+def _copy_entry(key: str, text: str) -> KeyEntry:
+    digest = unit_digest(text)
+    return KeyEntry(unit_digest(key), frozenset(), Record(Author.COPY, digest, digest))

@@ -112,6 +112,20 @@ def test_the_texts_of_an_array_follow_their_sources(steps, sent, place):
     assert run.codes == (["human-text-removed"] if place is None else [])
 
 
+@pytest.mark.parametrize("name", ["a.json", "a.yml"])
+def test_numbers_follow_the_source_unless_a_person_changed_them(name):
+    free, team = {"name": "Free", "seats": None}, {"name": "Team", "seats": 10}
+    tree = translated_tree(
+        {f"en/{name}": json.dumps({"plans": [free, team], "day": 7, "on": True})}
+    )
+    tree.edit(f"de/{name}", "7", "1")
+    translate_tree(tree)
+    tree[f"en/{name}"] = json.dumps({"plans": [team, free], "day": 6, "on": False})
+    assert translate_tree(tree).sent == []
+    plans = [plan | {"name": scramble(plan["name"])} for plan in (team, free)]
+    assert json.loads(tree[f"de/{name}"]) == {"plans": plans, "day": 1, "on": False}
+
+
 def test_a_removed_key_goes_unless_a_person_wrote_it(tree):
     change(tree, TARGET, quit="Beenden", imprint="Impressum")
     change(tree, SOURCE, quit=None, close=None)

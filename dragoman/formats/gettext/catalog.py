@@ -10,6 +10,7 @@ from dragoman.formats.gettext.messages import form_pattern, note_for, singular_p
 from dragoman.formats.gettext.reading import Entry, Identity, PoFile, read_source
 from dragoman.formats.gettext.writing import PoWriter, new_entry, translator_notes
 from dragoman.formats.keyed import KeyedCatalog
+from dragoman.formats.patterns import Pattern
 from dragoman.formats.splicing import BOM
 from dragoman.formats.units import Unit
 from dragoman.locales import same_locale
@@ -28,6 +29,7 @@ class GettextCatalog(KeyedCatalog):
         self._target = PoFile(FailureKind.TARGET_READ, item.target, self._data)
         self._rule = plural_rule(item.locale, self._target)
         self._overfull: set[str] = set()
+        self._target_lines: dict[str, int] = {}
         # Where keys collide, the source's order decides, so that all locales agree.
         for identity in self._source.entries:
             self._key(identity)
@@ -35,6 +37,9 @@ class GettextCatalog(KeyedCatalog):
             self._read_target(identity, entry)
         for identity, entry in self._source.entries.items():
             self._add_message(identity, entry)
+
+    def line_of(self, key: str) -> int | None:
+        return self._target_lines.get(key)
 
     def write(self, values: Mapping[str, str], drop: Collection[str] = ()) -> bytes:
         changes = {**dict.fromkeys(drop, ""), **values}
@@ -136,6 +141,12 @@ class GettextCatalog(KeyedCatalog):
         self.messages.append(Message(self._key(identity), (_bundle_key(identity),), note, forms))
         if twin is None and (obsolete := self._target.obsolete.get(identity)):
             self._revive(list(forms.values()), entry, obsolete)
+
+    def _add_unit(self, key: str, source: str, line: int, pattern: Pattern) -> Unit:
+        unit = Unit(key, source, line, pattern.phrases)
+        self.units.append(unit)
+        self._patterns[key] = pattern
+        return unit
 
     def _revive(self, units: list[Unit], source: Entry, obsolete: Entry) -> None:
         """A message that returns gets its old translation back, if that still fits."""

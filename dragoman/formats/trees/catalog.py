@@ -1,19 +1,21 @@
 """A JSON, ARB or YAML catalog, seen for one locale."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
 from dragoman.config.items import Item
-from dragoman.failures import FailureKind
+from dragoman.failures import FailureKind, Finding
 from dragoman.formats.keyed import KeyedCatalog
+from dragoman.formats.plurals import count_forms
 from dragoman.formats.splicing import Edit, splice
 from dragoman.formats.trees.editing import TreeEditor
 from dragoman.formats.trees.nodes import Kind, Node, Path, TreeFile
 from dragoman.formats.trees.outline import Outline
 from dragoman.formats.trees.outlining import Outliner
-from dragoman.formats.trees.shapes import ARB_LOCALE, locale_root
+from dragoman.formats.trees.shapes import ARB_LOCALE, is_old_plural, locale_root
 from dragoman.formats.trees.source import Source
+from dragoman.formats.units import Unit
 from dragoman.locales import same_locale
 
 
@@ -40,6 +42,14 @@ class TreeCatalog(KeyedCatalog):
         node = self._nodes.get(key)
         return self._target.line_at(node.start) if self._target and node else None
 
+    def literals(self) -> Mapping[str, tuple[str, str]]:
+        found = {}
+        for path, literal in self._tree.literals.items():
+            theirs = self._target.root.find((*self._target_root, *path)) if self._target else None
+            if theirs is None or theirs.is_literal:
+                found[self._key(path)] = literal, theirs.value if theirs else literal
+        return found
+
     def write(self, values: Mapping[str, str], drop: Collection[str] = ()) -> bytes:
         changes = self._changes(values, drop)
         rooted = {(*self._target_root, *path): value for path, value in changes.items()}
@@ -48,6 +58,12 @@ class TreeCatalog(KeyedCatalog):
         written = self._file_type(FailureKind.CATALOG_STRUCTURE, self.item.target, data)
         self._confirm(values, {key: node.value for key, node in self._read_values(written).items()})
         return data
+
+    def _faults(self, unit: Unit, value: str) -> Iterator[Finding]:
+        yield from super()._faults(unit, value)
+        if is_old_plural(unit.key, unit.source) and count_forms(self.item.locale) != 2:
+            message = "i18next reads _plural only where there are two forms; use _one and _other"
+            yield Finding("plural", message, is_error=False)
 
     def _changes(self, values: Mapping[str, str], drop: Collection[str]) -> dict[Path, str]:
         """New text by path, where "" removes."""

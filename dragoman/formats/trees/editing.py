@@ -49,6 +49,8 @@ class TreeEditor:
         elif outline and (node.is_collection or outline.members):
             if self._layout.has_values(path, outline):
                 self._reshape(path, outline, node, parent)
+        elif value is not None and outline and outline.is_literal:
+            self._edits.append(Edit(node.start, node.end, outline.source.value))
         elif value is not None:
             has_style = node.kind is Kind.TEXT and node.value
             self._set_text(

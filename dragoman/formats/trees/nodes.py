@@ -57,6 +57,12 @@ class Node:
     def is_text(self) -> bool:
         return self.kind is Kind.TEXT and bool(self.value.strip())
 
+    @property
+    def is_literal(self) -> bool:
+        """Whether it is a number or the like, spelled as a bare word."""
+        is_bare = bool(self.value) and not (self.style or self.tag)
+        return is_bare and self.kind in (Kind.LITERAL, Kind.NULL)
+
     def entries(self) -> list[tuple[Key, "Node"]]:
         """Members and their repeats, in the file's order."""
         return sorted([*self.members.items(), *self.repeats], key=lambda entry: entry[1].key_start)

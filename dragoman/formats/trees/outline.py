@@ -18,6 +18,10 @@ class Outline:
     # Kept in a new target, but not added to one that does without it.
     is_optional: bool = False
 
+    @property
+    def is_literal(self) -> bool:
+        return self.source.is_literal and not self.takes_value
+
     def value_paths(self, path: Path) -> Iterator[Path]:
         if self.takes_value:
             yield path

@@ -101,6 +101,11 @@ def shows_count(text: str) -> bool:
     return _COUNT.search(text) is not None
 
 
+def is_old_plural(key: str, text: str) -> bool:
+    """As i18next wrote plurals before it took up CLDR's categories."""
+    return key.endswith("_plural") and shows_count(text)
+
+
 def _counts(forms: dict[str, Node]) -> bool:
     """A lone `other`, as in a list of genders, is no plural unless it shows a count."""
     return "other" in forms and (len(forms) > 1 or shows_count(forms["other"].value))

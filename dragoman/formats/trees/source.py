@@ -32,6 +32,7 @@ class Source:
         self._message_names = Names()
         # The keys of units that are the same in every locale.
         self.unit_names = Names()
+        self.literals: dict[Path, str] = {}
         self.entries = list(self._entries_below((), self.body))
 
     def _entries_below(self, above: Path, parent: Node) -> Iterator[Entry]:
@@ -48,6 +49,8 @@ class Source:
             elif (nested := shapes.nested_forms(node) if counts else None) or node.is_text:
                 self.unit_names.of(path, self.shape.name(path))
                 yield self._entry(path, self._note(parent, key), node, nested or {})
+            elif node.is_literal:
+                self.literals[path] = node.value
             else:
                 yield from self._entries_below(path, node)
 

@@ -165,3 +165,10 @@ def test_a_string_that_became_a_plural_keeps_its_key_so_that_it_can_be_dropped(p
 def test_a_plural_with_a_blank_form_is_still_a_plural(plural, blank):
     source = plural.replace("?", blank) % "{{count}} files"
     assert filled("a.json", source, locale="pl").count("«{{count}} files»") == 4
+
+
+@pytest.mark.parametrize(("locale", "warnings"), [("de", 0), ("fr", 0), ("pl", 1), ("ja", 1)])
+def test_an_old_plural_key_is_remarked_on_where_i18next_would_not_read_it(locale, warnings):
+    opened = catalog("a.json", '{"n": "{{count}} x", "n_plural": "{{count}} xs"}', locale=locale)
+    findings = [finding for unit in opened.units for finding in opened.check(unit, unit.source)]
+    assert [finding.is_error for finding in findings] == [False] * warnings
