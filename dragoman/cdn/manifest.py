@@ -42,7 +42,7 @@ def _language(layout: Layout, bundle: CdnFile) -> dict[str, object]:
     return {
         "code": code,
         "name": name,
-        "nativeName": code if name == code else parse_locale(code).language_name,
+        "nativeName": code if name == code else parse_locale(code).display_name,
         "isSource": same_locale(code, layout.source_locale or ""),
         "keyCount": bundle.key_count,
         "lastUpdated": bundle.modified_at.isoformat(),

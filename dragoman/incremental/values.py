@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from dragoman.config.items import Item
 from dragoman.formats.catalog import Catalog
@@ -13,8 +14,7 @@ from dragoman.incremental.records import Author, Record, unit_digest
 from dragoman.repository.tree import Changes, Tree
 
 
-@dataclass(frozen=True)
-class Value:
+class Value(NamedTuple):
     text: str
     # False where a model wrote these very words, even from a person's earlier ones.
     is_human: bool

@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from dragoman.cdn.bundles import Entry
 from dragoman.locales import locale_key
+from dragoman.store.catalogs import read_source_locale
 from dragoman.store.database import POOL_SIZE, Connection, Database
 
 
@@ -58,8 +59,7 @@ async def read_layout(connection: Connection, project_id: int) -> Layout:
            WHERE c.project_id = $1""",
         project_id,
     )
-    query = "SELECT source_locale FROM sync_states WHERE project_id = $1"
-    source_locale: str | None = await connection.fetchval(query, project_id)
+    source_locale = await read_source_locale(connection, project_id)
     codes = {row[column] for row in rows for column in ("source_locale", "spelling")}
     languages: dict[str, list[str]] = {}
     for code in sorted(codes | ({source_locale} if source_locale else set())):

@@ -13,6 +13,7 @@ from dragoman.repository.tree import Tree
 from dragoman.store import catalogs
 from dragoman.store.activity import ActivityLog
 from dragoman.store.database import Database
+from dragoman.store.planner import notice_growth
 from dragoman.sync.actions import SyncAction
 from dragoman.sync.reading import CatalogReading, catalog_items, read_catalogs
 from dragoman.sync.updating import Tally, Update
@@ -80,6 +81,7 @@ class Importer:
             await catalogs.save_source_locale(connection, self.project_id, config.source_locale)
             update = Update(connection, self.repository, snapshot)
             await update.apply(self.project_id, items, readings)
+        await notice_growth(self.database, update.tally.translations)
         await self._report_keys(update.tally)
         return Imported(snapshot.head, items, proposed, update.tally, problems)
 

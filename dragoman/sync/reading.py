@@ -53,6 +53,8 @@ class TargetReading:
     # By key.
     sightings: Mapping[str, Sighting] = field(default_factory=dict)
     problem: str | None = None
+    # Read only because keys came or went in the source, so the other keys are as they were.
+    has_same_files: bool = False
 
 
 @dataclass(frozen=True)
@@ -92,10 +94,13 @@ def _read_catalog(items: list[Item], merged: Tree, proposed: Tree, known: Known)
     shape = source.shape if source else known.shape
     targets = []
     for item in items:
-        files = (file or b"" for tree in (merged, proposed) for file in _files(tree, item))
+        files = [file or b"" for tree in (merged, proposed) for file in _files(tree, item)]
+        before = known.targets.get(locale_key(item.locale))
         fingerprint = digest(shape, item.locale, item.target, *files)
-        if fingerprint != known.targets.get(locale_key(item.locale)):
-            targets.append(_read_target(item, fingerprint, merged, proposed))
+        if fingerprint != before:
+            is_same = before == digest(known.shape, item.locale, item.target, *files)
+            target = _read_target(item, fingerprint, merged, proposed)
+            targets.append(replace(target, has_same_files=is_same))
     return CatalogReading(first.source, first.source_locale, source, targets)
 
 
@@ -150,7 +155,7 @@ def _sightings(item: Item, tree: Tree) -> dict[str, Sighting]:
     held = read_values(tree, item)
     for key, value in held.values.items():
         if not is_storable(value.text):
-            raise _unstorable(FailureKind.TARGET_READ, item.target, None, key)
+            raise _unstorable(FailureKind.TARGET_READ, item.target, held.catalog.line_of(key), key)
     return {
         message.key: Sighting(_found(message, held.values)) for message in held.catalog.messages
     }
@@ -158,8 +163,13 @@ def _sightings(item: Item, tree: Tree) -> dict[str, Sighting]:
 
 def _found(message: Message, values: Mapping[str, Value]) -> Found | None:
     """A message that lacks some of its plural forms counts as outdated."""
+    by_model: tuple[str, ...]
+    if (only := message.forms.get("")) is not None:
+        value = values.get(only.key)
+        by_model = () if value and value.is_human else ("",)
+        return value and Found(value.text, by_model, value.is_outdated, bool(only.phrases))
     texts: dict[str, str] = {}
-    by_model: tuple[str, ...] = ()
+    by_model = ()
     outdated = has_prose = False
     for form, unit in message.forms.items():
         value = values.get(unit.key)

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from dragoman.config.items import Item
 from dragoman.locales import locale_key
@@ -11,7 +12,13 @@ from dragoman.repository.remotes import Snapshot
 from dragoman.store import catalogs
 from dragoman.store.catalogs import KeyId
 from dragoman.store.database import Connection
-from dragoman.store.translations import load_translations, open_conflicts, save_translations
+from dragoman.store.planner import plan_afresh
+from dragoman.store.translations import (
+    add_translations,
+    load_translations,
+    open_conflicts,
+    save_translations,
+)
 from dragoman.sync.comparison import compare, first_sight, revived
 from dragoman.sync.reading import CatalogReading, Key, TargetReading
 from dragoman.sync.translations import Translation
@@ -25,6 +32,14 @@ class Tally:
     updated: dict[int, str] = field(default_factory=dict)
     conflicts: list[str] = field(default_factory=list)
     translations: int = 0
+
+
+class _News(NamedTuple):
+    """Names of a source's keys."""
+
+    # New, or back from retirement.
+    added: frozenset[str] = frozenset()
+    changed: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -44,38 +59,50 @@ class Update:
         await catalogs.retire_targets(self.connection, project_id, in_use)
         await catalogs.follow_moves(self.connection, project_id, readings)
         for catalog in readings:
-            catalog_id = await catalogs.save_catalog(self.connection, project_id, catalog)
-            added = await self._save_keys(catalog_id, catalog.source.keys) if catalog.source else ()
-            ids = await catalogs.read_key_ids(self.connection, catalog_id)
-            for target in catalog.targets:
-                is_back = await catalogs.save_target(self.connection, catalog_id, target)
-                await self._save_target(target, ids, ids if is_back else added)
+            await self._save_catalog(project_id, catalog)
         self.tally.removed += await catalogs.retire_keys_without_targets(
             self.connection, project_id
         )
 
-    async def _save_keys(self, catalog_id: int, keys: Collection[Key]) -> Collection[str]:
-        """Returns the names that are new, or back from retirement."""
+    async def _save_catalog(self, project_id: int, catalog: CatalogReading) -> None:
+        catalog_id = await catalogs.save_catalog(self.connection, project_id, catalog)
+        news = await self._save_keys(catalog_id, catalog.source.keys) if catalog.source else _News()
+        if not catalog.targets:
+            return
+        ids = await catalogs.read_key_ids(self.connection, catalog_id)
+        for target in catalog.targets:
+            is_back = await catalogs.save_target(self.connection, catalog_id, target)
+            due = {
+                name: ids[name]
+                for name in target.sightings
+                if not target.has_same_files or name in news.added or name in news.changed
+            }
+            await self._save_target(target, due, ids if is_back else news.added)
+
+    async def _save_keys(self, catalog_id: int, keys: Collection[Key]) -> _News:
         live = await catalogs.read_keys(self.connection, catalog_id)
         added = [key for key in keys if key.name not in live]
         changed = [key for key in keys if key.name in live and live[key.name].key != key]
         present = {key.name for key in keys}
         removed = [name for name in live if name not in present]
+        await plan_afresh(self.connection, len(added) + len(changed) + len(removed))
         await catalogs.save_keys(self.connection, catalog_id, [*added, *changed])
         await catalogs.retire_keys(self.connection, (live[name].id for name in removed))
         self.tally.added += (key.name for key in added)
         self.tally.removed += removed
         self.tally.updated.update((live[key.name].id, key.name) for key in changed)
-        return {key.name for key in added}
+        return _News(frozenset(key.name for key in added), frozenset(key.name for key in changed))
 
     async def _save_target(
-        self, target: TargetReading, ids: Mapping[str, KeyId], returning: Collection[str]
+        self, target: TargetReading, due: Mapping[str, KeyId], returning: Collection[str]
     ) -> None:
         locale = locale_key(target.item.locale)
-        held = await load_translations(self.connection, locale, [key.id for key in ids.values()])
-        changes = await asyncio.to_thread(self._compare, target, ids, held, returning)
+        await plan_afresh(self.connection, len(due))
+        held = await load_translations(self.connection, locale, [key.id for key in due.values()])
+        first, changes = await asyncio.to_thread(self._compare, target, due, held, returning)
+        await add_translations(self.connection, locale, first)
         await save_translations(self.connection, locale, changes)
-        self.tally.translations += len(changes)
+        self.tally.translations += len(first) + len(changes)
         disputed = {
             key_id: new
             for key_id, new in changes.items()
@@ -86,16 +113,16 @@ class Update:
     def _compare(
         self,
         target: TargetReading,
-        ids: Mapping[str, KeyId],
+        due: Mapping[str, KeyId],
         held: Mapping[int, Translation],
         returning: Collection[str],
-    ) -> dict[int, Translation]:
-        changes = {}
-        for name, seen in target.sightings.items():
-            key = ids[name]
-            old = held.get(key.id)
+    ) -> tuple[dict[int, Translation], dict[int, Translation]]:
+        """The translations that are seen for the first time, and those that changed."""
+        first, changes = {}, {}
+        for name, key in due.items():
+            old, seen = held.get(key.id), target.sightings[name]
             if old is None:
-                changes[key.id] = first_sight(key.source_digest, seen)
+                first[key.id] = first_sight(key.source_digest, seen)
                 continue
             new = compare(revived(old, seen) if name in returning else old, seen)
             if new == old:
@@ -105,7 +132,7 @@ class Update:
                 self.tally.updated[key.id] = name
             if new.conflict and new.conflict != old.conflict:
                 self.tally.conflicts.append(name)
-        return changes
+        return first, changes
 
     async def _open_conflicts(self, item: Item, disputed: Mapping[int, Translation]) -> None:
         """Each with the time of the last commit to the file, on the branch that has its value."""

@@ -54,6 +54,7 @@ async def test_each_language_has_its_files_under_every_spelling(catalog_project,
     manifest = await app.cdn("manifest.json")
     assert (manifest["sourceLanguage"], manifest["namespaces"]) == ("en", ["página", "shop"])
     assert list(manifest["files"]) == ["en", "pt-br"]
+    assert [e["nativeName"] for e in manifest["languages"]] == ["English", "português (Brasil)"]
     assert [
         (e["code"], e["name"], e["isSource"], e["keyCount"]) for e in manifest["languages"]
     ] == [

@@ -1,6 +1,7 @@
 """From the repository to the database."""
 
 import asyncio
+from unittest.mock import patch
 
 import pytest
 
@@ -8,6 +9,7 @@ from api.operations.keys import list_catalogs, read_coverage
 from dragoman.failures import ConfigError
 from dragoman.publishing.project import ProjectRepository
 from dragoman.sync.moves import Traits, find_moves
+from dragoman.sync.updating import Update
 from tests.support.catalog_projects import as_files, l10n
 from tests.support.checkouts import BRANCH
 
@@ -61,6 +63,41 @@ async def test_a_push_is_compared_only_in_the_files_that_it_changed(catalog_proj
         "save": (None, "untranslated"),
         "open": ("Ouvrir", "approved"),
     }
+
+
+async def test_a_new_key_finds_the_text_that_was_waiting_for_it(catalog_project):
+    app = await catalog_project({**FILES, "de.json": {"save": "Speichern", "quit": "Beenden"}})
+    await app.edit("open", "Öffnen", "draft")
+
+    actions = await app.push({"en.json": {**ENGLISH, "save": "Save all", "quit": "Quit"}})
+
+    assert actions["UPDATE_DATABASE"]["count"] == 1
+    assert await app.values() == {
+        "save": ("Speichern", "outdated"),
+        "open": ("Öffnen", "draft"),
+        "quit": ("Beenden", "approved"),
+    }
+
+
+async def test_a_large_import_uses_no_plan_that_was_made_for_a_small_one(catalog_project):
+    app = await catalog_project(FILES)
+    many = {f"key{number}": "Text" for number in range(1000)}
+    scanned = "SELECT seq_tup_read FROM pg_stat_xact_user_tables WHERE relname = 'keys'"
+    await app.database.execute("ANALYZE keys, translations")
+    # After five uses, a connection keeps the plan of a statement.
+    for number in range(8):
+        await app.push({"en.json": {**ENGLISH, f"small{number}": "Text"}})
+    apply, rows = Update.apply, []
+
+    async def counting(update, *arguments):
+        before = await update.connection.fetchval(scanned)
+        await apply(update, *arguments)
+        rows.append(await update.connection.fetchval(scanned) - before)
+
+    with patch.object(Update, "apply", counting):
+        await app.push({"en.json": many, "de.json": many})
+
+    assert rows[0] < 20 * len(many)
 
 
 async def test_every_format_gives_keys_with_the_plural_forms_of_the_language(catalog_project):
