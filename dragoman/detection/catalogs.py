@@ -22,6 +22,8 @@ _PACKAGES = {
     "react-i18next": "React",
     "i18next": "i18next",
 }
+# Outside the usual folders, only a file that is named after English tells.
+_MESSAGES = rf"({CATALOG_FOLDERS}/.+|en([-_](US|GB))?)\.(json|ya?ml)"
 _SCRIPT_CONFIG = re.compile(
     r"(i18n|intl|routing|middleware|config|main)[^/]*(/\w+)?\.[cm]?[jt]sx?$"
 )
@@ -52,7 +54,7 @@ def rails(files: Files) -> Iterator[Layout]:
 
 def messages(files: Files) -> Iterator[Layout]:
     """JSON and YAML, as i18next, next-intl, vue-i18n and their like read them."""
-    for folder, families in _by_folder(files, rf"{CATALOG_FOLDERS}/.+\.(json|ya?ml)").items():
+    for folder, families in _by_folder(files, _MESSAGES).items():
         package = files.nearest(join(folder, "*"), "package.json")
         manifest = "" if package is None else files.text(join(package, "package.json"))
         names = (name for key, name in _PACKAGES.items() if re.search(rf'"{key}"\s*:', manifest))

@@ -177,9 +177,10 @@ def docs_folder(files: Files) -> Iterator[Layout]:
 
 
 def readme(files: Files) -> Iterator[Layout]:
-    for folder, path in files.find(r"(?i:readme)\.md"):
+    for folder, path in files.find(r"(?i:readme)\.(md|mdx|markdown)"):
         if not folder:
-            templates = [f"{path[:-3]}{separator}{{locale}}.md" for separator in "._-"]
+            stem, extension = posixpath.splitext(path)
+            templates = [f"{stem}{separator}{{locale}}{extension}" for separator in "._-"]
             yield Layout("README", "", in_use(files, path, templates))
 
 

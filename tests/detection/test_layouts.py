@@ -8,7 +8,15 @@ from tests.support.trees import MemoryTree, translate_tree
 PAGE = "# Harbour\n\nShips come in at dawn.\n"
 POT = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n"\n\nmsgid "Ship"\nmsgstr ""\n'
 JSON = '{"ship": "Ship"}\n'
-CONTENTS = {"md": PAGE, "mdx": PAGE, "pot": POT, "po": POT, "json": JSON, "arb": JSON}
+CONTENTS = {
+    "md": PAGE,
+    "mdx": PAGE,
+    "markdown": PAGE,
+    "pot": POT,
+    "po": POT,
+    "json": JSON,
+    "arb": JSON,
+}
 
 
 def repository(paths, configs=None):
@@ -222,6 +230,12 @@ CASES = {
     ),
     "gettext": (["gettext"], "po/app.pot po/sv.po", {}, {"po/app.pot": "po/sv.po"}),
     "gettext without translations": (["gettext"], "po/app.pot", {}, {"po/app.pot": "po/de.po"}),
+    "catalogs in a folder of any name": (
+        ["Catalogs", "README"],
+        "src/text/en.json src/text/fr.json src/text/app.json readme.markdown",
+        {},
+        {"src/text/en.json": "src/text/fr.json", "readme.markdown": "readme.fr.markdown"},
+    ),
     "gettext with its template apart": (
         ["gettext"],
         "messages.pot app/translations/es/LC_MESSAGES/messages.po",
