@@ -12,9 +12,6 @@ from rich.text import Text
 from dragoman.failures import Finding
 from dragoman.sessions.reports import ItemReport, ItemStatus
 
-# The exit status after Ctrl-C.
-INTERRUPTED = 130
-
 # File names and model output are shown as text, never as Rich markup.
 stdout = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
 stderr = Console(markup=False, emoji=False, highlight=False, soft_wrap=True, stderr=True)

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from cli import translating
-from cli.output import INTERRUPTED
+from cli.main import INTERRUPTED
 from cli.summary import print_report
 from dragoman.failures import ConfigError, FailureKind
 from dragoman.incremental.plans import Redo

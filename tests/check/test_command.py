@@ -76,7 +76,8 @@ def test_a_terminal_that_is_not_utf_8_gets_the_findings(root):
     assert done.stderr == ""
 
 
-def test_a_wrong_option_value_is_reported_as_json(monkeypatch, capsys):
-    done = run_in_process(monkeypatch, capsys, "translate", "--json", "--concurrency", "0")
+@pytest.mark.parametrize("option", ["--concurrency", "--unknown"])
+def test_a_wrong_option_is_reported_as_json(monkeypatch, capsys, option):
+    done = run_in_process(monkeypatch, capsys, "translate", "--json", option, "0")
     assert (done.code, done.json["error"]["kind"]) == (2, "configuration")
-    assert "--concurrency" in done.json["error"]["message"]
+    assert option in done.json["error"]["message"]
