@@ -18,7 +18,7 @@ from dragoman.incremental.plans import Survey
 from dragoman.repository.tree import AmendedTree
 from dragoman.repository.working_tree import WorkingTree
 from dragoman.sessions.options import SessionOptions
-from dragoman.sessions.reports import ItemReport, ItemStatus, SessionReport, Status
+from dragoman.sessions.reports import ItemReport, ItemStatus, SessionReport, Status, plain_report
 from dragoman.translation.batch import Usage
 
 
@@ -64,8 +64,7 @@ def _work_on(
     listed = {item.target for item in report.items}
     unlisted = [work.item for work in found.work if work.item.target not in listed]
     status = ItemStatus.CURRENT if report.status is Status.SUCCEEDED else ItemStatus.STALE
-    rest = [ItemReport(item.source, item.target, item.locale, status) for item in unlisted]
-    return replace(report, items=report.items + rest)
+    return replace(report, items=report.items + [plain_report(item, status) for item in unlisted])
 
 
 def _without_session(items: list[ItemReport]) -> SessionReport:
@@ -74,10 +73,7 @@ def _without_session(items: list[ItemReport]) -> SessionReport:
 
 
 def _completed(report: SessionReport, config: Config, found: Survey) -> SessionReport:
-    items = {
-        item.target: ItemReport(item.source, item.target, item.locale, ItemStatus.CURRENT)
-        for item in config.items
-    }
+    items = {item.target: plain_report(item, ItemStatus.CURRENT) for item in config.items}
     items.update({item.target: item for item in report.items})
     in_order = sorted(items.values(), key=lambda item: (item.source, item.locale))
     return replace(report, items=in_order, warnings=config.warnings + found.findings)

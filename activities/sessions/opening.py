@@ -17,9 +17,8 @@ from dragoman.config.items import Item
 from dragoman.incremental.plans import Redo, Work
 from dragoman.incremental.survey import survey
 from dragoman.sessions.actions import SessionAction
-from dragoman.sessions.finishing import plain_report
 from dragoman.sessions.progress import Progress
-from dragoman.sessions.reports import ItemStatus, SessionReport, Status
+from dragoman.sessions.reports import ItemStatus, SessionReport, Status, plain_report
 from dragoman.sessions.workspace import Workspace
 from dragoman.store import sessions
 from dragoman.store.session_items import record_items, translated_targets

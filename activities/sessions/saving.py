@@ -9,10 +9,9 @@ from activities.sessions.data import Checked, Saved, Saving
 from activities.sessions.items import with_settings
 from dragoman.failures import FileError
 from dragoman.incremental.plans import Assembly
-from dragoman.incremental.survey import remove_orphan
 from dragoman.repository.tree import Changes, Tree
 from dragoman.sessions.actions import SessionAction
-from dragoman.sessions.finishing import Finisher, orphan_report
+from dragoman.sessions.finishing import Finisher, Remover
 from dragoman.sessions.progress import Progress
 from dragoman.sessions.reports import ItemReport
 from dragoman.sessions.workspace import Workspace
@@ -31,10 +30,9 @@ class SavingActivities(SessionActivities):
         def edit(tree: Tree) -> Changes:
             changes: dict[str, bytes | None] = {}
             for orphan in saving.orphans:
-                removal = remove_orphan(tree, orphan)
-                is_gone = bool(removal) or tree.read(orphan.target) is None
-                reports[orphan.target] = orphan_report(orphan, was_removed=is_gone)
-                changes.update(removal)
+                remover = Remover(orphan)
+                changes.update(remover.edit(tree))
+                reports[orphan.target] = remover.report()
             # Assembled again, so that what someone pushed meanwhile is merged by unit.
             for checked, finisher in zip(saving.checked, finishers, strict=True):
                 target = checked.work.item.target

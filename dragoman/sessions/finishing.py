@@ -7,9 +7,10 @@ from dragoman.digests import digest
 from dragoman.failures import Failure, FailureKind, FileError, Finding
 from dragoman.incremental.assembly import assemble_item
 from dragoman.incremental.plans import Assembly, Incomplete, Orphan, Redo, Rejection, Work
+from dragoman.incremental.survey import remove_orphan
 from dragoman.repository.tree import Changes, Tree
 from dragoman.sessions.progress import ItemProgress
-from dragoman.sessions.reports import ItemReport, ItemStatus
+from dragoman.sessions.reports import ItemReport, ItemStatus, plain_report
 from dragoman.sessions.validation import run_validation
 
 CHANGED_MEANWHILE = Failure(
@@ -66,6 +67,24 @@ class Finisher:
         return Rejection(Failure(FailureKind.VALIDATION_COMMAND, reason))
 
 
+@dataclass
+class Remover:
+    """Is to an orphan what a `Finisher` is to an item."""
+
+    orphan: Orphan
+    is_gone: bool = False
+
+    def edit(self, tree: Tree) -> Changes:
+        removal = remove_orphan(tree, self.orphan)
+        # An attempt that saved and then died leaves the next one nothing to remove.
+        self.is_gone = bool(removal) or tree.read(self.orphan.target) is None
+        return removal
+
+    def report(self) -> ItemReport:
+        orphan = self.orphan
+        return plain_report(orphan, ItemStatus.REMOVED) if self.is_gone else kept_report(orphan)
+
+
 def target_digest(item: Item, assembly: Assembly) -> str:
     return digest(assembly.changes.get(item.target) or b"")
 
@@ -79,21 +98,13 @@ def after_rejection(progress: ItemProgress, rejection: Rejection, attempts: int)
     return replace(patch, repairs=0, rejection="")
 
 
-def plain_report(item: Item, status: ItemStatus) -> ItemReport:
-    return ItemReport(item.source, item.target, item.locale, status)
-
-
 def failed_report(item: Item, failure: Failure) -> ItemReport:
     is_left_alone = failure.kind is FailureKind.TARGET_UNALIGNED
     status = ItemStatus.SKIPPED if is_left_alone else ItemStatus.FAILED
     return replace(plain_report(item, status), error=failure)
 
 
-def orphan_report(orphan: Orphan, *, was_removed: bool) -> ItemReport:
-    if was_removed:
-        return ItemReport(orphan.source, orphan.target, orphan.locale, ItemStatus.REMOVED)
+def kept_report(orphan: Orphan) -> ItemReport:
     reason = orphan.reason or "it changed while the session ran"
     kept = Finding("orphan", reason, orphan.target, is_error=False)
-    return ItemReport(
-        orphan.source, orphan.target, orphan.locale, ItemStatus.SKIPPED, findings=[kept]
-    )
+    return replace(plain_report(orphan, ItemStatus.SKIPPED), findings=[kept])

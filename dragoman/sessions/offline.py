@@ -6,14 +6,13 @@ from dragoman.failures import FileError
 from dragoman.incremental.assembly import assemble_item
 from dragoman.incremental.planning import plan_item
 from dragoman.incremental.plans import Assembly, Orphan, Survey, Work
-from dragoman.incremental.survey import remove_orphan
-from dragoman.repository.tree import Changes, Tree
+from dragoman.repository.tree import Tree
 from dragoman.sessions import finishing
 from dragoman.sessions.local import LocalWorkspace
 from dragoman.sessions.options import SessionOptions
 from dragoman.sessions.preparing import brief_for, remaining_batches, require_model
 from dragoman.sessions.progress import ItemProgress
-from dragoman.sessions.reports import ItemReport, ItemStatus
+from dragoman.sessions.reports import ItemReport, ItemStatus, plain_report
 from dragoman.translation.batch import Usage
 from dragoman.translation.estimates import estimate
 
@@ -51,11 +50,11 @@ def forecast(tree: Tree, found: Survey, options: SessionOptions) -> Forecast:
             batches = remaining_batches(tree, item, plan, ItemProgress("", 0), options.batch_size)
             result.usage += estimate(brief_for(item, plan), batches)
         if plan.needs or _would_rewrite(tree, work, options):
-            result.items.append(finishing.plain_report(item, ItemStatus.STALE))
+            result.items.append(plain_report(item, ItemStatus.STALE))
     result.items += [
-        ItemReport(orphan.source, orphan.target, orphan.locale, ItemStatus.STALE)
+        plain_report(orphan, ItemStatus.STALE)
         if orphan.removable
-        else finishing.orphan_report(orphan, was_removed=False)
+        else finishing.kept_report(orphan)
         for orphan in found.orphans
     ]
     return result
@@ -89,11 +88,6 @@ def _settle_item(
 
 
 def _settle_orphan(workspace: LocalWorkspace, orphan: Orphan) -> ItemReport:
-    removals: list[Changes] = []
-
-    def edit(tree: Tree) -> Changes:
-        removals.append(remove_orphan(tree, orphan))
-        return removals[-1]
-
-    workspace.save_now(edit)
-    return finishing.orphan_report(orphan, was_removed=bool(removals[-1]))
+    remover = finishing.Remover(orphan)
+    workspace.save_now(remover.edit)
+    return remover.report()

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from dragoman.config.items import Item
 from dragoman.failures import Failure, Finding
-from dragoman.incremental.plans import Replacement
+from dragoman.incremental.plans import Orphan, Replacement
 from dragoman.translation.batch import Usage
 
 
@@ -42,6 +43,10 @@ class ItemReport:
     error: Failure | None = None
     findings: list[Finding] = field(default_factory=list)
     replacements: list[Replacement] = field(default_factory=list)
+
+
+def plain_report(item: Item | Orphan, status: ItemStatus) -> ItemReport:
+    return ItemReport(item.source, item.target, item.locale, status)
 
 
 @dataclass(frozen=True)
