@@ -94,13 +94,14 @@ def _read_catalog(items: list[Item], merged: Tree, proposed: Tree, known: Known)
     shape = source.shape if source else known.shape
     targets = []
     for item in items:
-        files = [file or b"" for tree in (merged, proposed) for file in _files(tree, item)]
+        in_head, on_branch = _files(merged, item), _files(proposed, item)
+        files = [file or b"" for file in (*in_head, *on_branch)]
         before = known.targets.get(locale_key(item.locale))
         fingerprint = digest(shape, item.locale, item.target, *files)
         if fingerprint != before:
             is_same = before == digest(known.shape, item.locale, item.target, *files)
-            target = _read_target(item, fingerprint, merged, proposed)
-            targets.append(replace(target, has_same_files=is_same))
+            target = TargetReading(item, on_branch[0], fingerprint, has_same_files=is_same)
+            targets.append(_read_target(target, merged, None if on_branch == in_head else proposed))
     return CatalogReading(first.source, first.source_locale, source, targets)
 
 
@@ -126,22 +127,22 @@ def _key(item: Item, message: Message) -> Key:
     return Key(message.key, source, message.note, list(message.path), message.nests_forms)
 
 
-def _read_target(item: Item, fingerprint: str, merged: Tree, proposed: Tree) -> TargetReading:
+def _read_target(target: TargetReading, merged: Tree, proposed: Tree | None) -> TargetReading:
+    """Adds its sightings or its problem. `proposed` is None where it has the same files."""
+    item = target.item
     try:
         sightings = _sightings(item, merged)
     except FileError as error:
         return TargetReading(item, problem=str(error))
-    content = merged.read(item.target)
-    if _files(proposed, item) == _files(merged, item):
-        return TargetReading(item, content, fingerprint, sightings)
     try:
-        on_branch = _sightings(item, proposed)
+        on_branch = {} if proposed is None else _sightings(item, proposed)
     except FileError as error:
-        return TargetReading(item, content, "", sightings, f"on the translation branch, {error}")
-    for name, seen in sightings.items():
-        if name in on_branch and on_branch[name].merged != seen.merged:
-            sightings[name] = _with_proposal(seen, on_branch[name].merged)
-    return TargetReading(item, proposed.read(item.target), fingerprint, sightings)
+        problem = f"on the translation branch, {error}"
+        return TargetReading(item, merged.read(item.target), "", sightings, problem)
+    for name, found in on_branch.items():
+        if name in sightings and found.merged != sightings[name].merged:
+            sightings[name] = _with_proposal(sightings[name], found.merged)
+    return replace(target, sightings=sightings)
 
 
 def _with_proposal(seen: Sighting, found: Found | None) -> Sighting:
