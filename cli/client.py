@@ -71,6 +71,8 @@ class Client:
             response = self._http.request(method, path, content=content, json=value, params=query)
         except httpx.HTTPError as error:
             raise UnavailableError(f"cannot reach Dragoman at {self.url}: {error}") from None
+        except UnicodeError:
+            raise ConfigError("an argument or a file holds text that is not UTF-8") from None
         if not response.is_success:
             kind = ConfigError if response.status_code in _WRONG_USAGE else DragomanError
             fallback = f"{self.url} answered {response.status_code}"
@@ -89,7 +91,8 @@ def project_path(slug: str, *rest: str) -> str:
     parts = slug.split("/")
     if len(parts) != 2 or not all(parts):
         raise ConfigError(f"{slug} is not ACCOUNT/PROJECT, such as acme/docs")
-    return "/".join(["/projects", *(quote(part, safe="") for part in (*parts, *rest))])
+    quoted = (quote(part, safe="", errors="replace") for part in (*parts, *rest))
+    return "/".join(["/projects", *quoted])
 
 
 def _address_and_token() -> tuple[str, str]:

@@ -3,7 +3,7 @@
 import secrets
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, BinaryIO
 
 import typer
 
@@ -22,10 +22,12 @@ Settings = Annotated[
         metavar="SETTING=VALUE...",
         help="repository, forge, forge_api, default_branch, model, cdn, cdn_unmerged, "
         "automatic_sessions, validation_allowed, monthly_budget, poll_interval or website. "
-        "An empty value clears a setting.",
+        "An empty value clears a setting that has no default.",
     ),
 ]
-SecretFile = Annotated[typer.FileText | None, typer.Option(metavar="FILE", help="- is stdin.")]
+SecretFile = Annotated[
+    typer.FileBinaryRead | None, typer.Option(metavar="FILE", help="- is stdin.")
+]
 
 # Stands in for an answer of the API that has no body.
 _SUCCEEDED = {"status": "succeeded"}
@@ -42,13 +44,13 @@ def create(
     as_json: AsJson = False,
 ) -> None:
     """Set a project up. Unless a webhook secret is given, one is made and shown."""
-    secret = webhook_secret_file.read().strip() if webhook_secret_file else secrets.token_hex(24)
+    secret = _text(webhook_secret_file) if webhook_secret_file else secrets.token_hex(24)
     body = {
         "slug": slug,
         "repository": str(Path(repository).resolve()) if Path(repository).is_dir() else repository,
         "forge": forge,
         "webhook_secret": secret,
-        "forge_credential": {"token": token_file.read()} if token_file else None,
+        "forge_credential": {"token": _text(token_file)} if token_file else None,
     }
     client = Client()
     project = client.call("POST", "/projects", body | _parsed(settings))
@@ -108,11 +110,11 @@ def credential(
     base_url: Annotated[str | None, typer.Option(help="A provider's own endpoint.")] = None,
     username: Annotated[str | None, typer.Option(help="The owner of a forge token.")] = None,
     ssh_host_key_file: Annotated[
-        typer.FileText | None,
+        typer.FileBinaryRead | None,
         typer.Option(metavar="FILE", help="From ssh-keyscan. The secret is then an SSH key."),
     ] = None,
     token_file: Annotated[
-        typer.FileText | None,
+        typer.FileBinaryRead | None,
         typer.Option(metavar="FILE", help="A token for pull requests, beside an SSH key."),
     ] = None,
     app_id: Annotated[
@@ -126,11 +128,11 @@ def credential(
     if remove:
         client.call("DELETE", path)
         return print_done(_SUCCEEDED, f"Removed the {name} credential of {slug}.", as_json)
-    host_key = ssh_host_key_file.read() if ssh_host_key_file else None
+    host_key = _text(ssh_host_key_file) if ssh_host_key_file else None
     forge_field = "ssh_key" if host_key else "app_key" if app_id else "token"
     field = {"webhook": "secret", "forge": forge_field}.get(name, "key")
     given = {"base_url": base_url, "username": username, "ssh_host_key": host_key, "app_id": app_id}
-    given["token"] = token_file.read() if token_file else None
+    given["token"] = _text(token_file) if token_file else None
     body = {key: value for key, value in given.items() if value}
     if field not in body:
         body[field] = _read_secret(field)
@@ -161,7 +163,12 @@ def _parsed(settings: list[str] | None) -> dict[str, str | None]:
 def _read_secret(label: str) -> str:
     if sys.stdin.isatty():
         return str(typer.prompt(label, default="", show_default=False, hide_input=True, err=True))
-    return sys.stdin.read().strip()
+    return _text(sys.stdin.buffer)
+
+
+def _text(file: BinaryIO) -> str:
+    """Bytes that are not UTF-8 are refused when they are sent, as those of an argument are."""
+    return file.read().decode("utf-8-sig", "surrogateescape").strip()
 
 
 def _print(reply: Reply, as_json: bool) -> None:

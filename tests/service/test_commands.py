@@ -27,12 +27,11 @@ def dragoman(service, tmp_path):
         "DRAGOMAN_HOME": tmp_path,
     }
 
-    def run(*args, stdin="", status=0):
-        done = subprocess.run(
-            [DRAGOMAN, *args], env=clean_env(env), input=stdin, capture_output=True, text=True
-        )
+    def run(*args, stdin=b"", status=0):
+        command = [DRAGOMAN, *args]
+        done = subprocess.run(command, env=clean_env(env), input=stdin, capture_output=True)
         assert done.returncode == status, done.stderr
-        return json.loads(done.stdout) if "--json" in args else done.stdout + done.stderr
+        return json.loads(done.stdout) if "--json" in args else (done.stdout + done.stderr).decode()
 
     return run
 
@@ -43,7 +42,8 @@ def test_a_project_from_set_up_to_deletion(service, dragoman, model):
     assert created["webhook_url"] == f"{service.url}/webhooks/{slug}"
     assert len(created["webhook_secret"]) >= 32
 
-    dragoman("project", "credential", slug, "openai", "--base-url", model.url, stdin=model.key)
+    key = model.key.encode()
+    dragoman("project", "credential", slug, "openai", "--base-url", model.url, stdin=key)
     assert "openai, webhook" in dragoman("project", "set", slug, f"model={model.name}")
     assert "en.json → de.json" in dragoman("session", "start", slug, "--wait")
     assert "SYNC_COMPLETED" in dragoman("project", "run", slug, "full_sync", "--wait")
@@ -56,6 +56,15 @@ def test_a_project_from_set_up_to_deletion(service, dragoman, model):
 def test_waiting_for_a_failure_exits_with_1_and_shows_the_cause(service, dragoman):
     project = service.create_project(service.new_remote())
     assert "no commit" in dragoman("session", "start", project.slug, "--wait", status=1)
+
+
+def test_a_secret_may_come_as_windows_saves_it(service, dragoman):
+    project = service.create_project(FILES)
+    command = ("project", "credential", project.slug, "webhook")
+
+    assert "not UTF-8" in dragoman(*command, stdin="new".encode("utf-16"), status=2)
+    dragoman(*command, stdin="new\r\n".encode("utf-8-sig"))
+    answer(project.deliver(secret="new"), 202)
 
 
 def test_tokens_are_issued_and_revoked(service, dragoman):
