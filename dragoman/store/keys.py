@@ -8,6 +8,7 @@ from datetime import datetime
 from asyncpg import Record
 
 from dragoman.locales import locale_key
+from dragoman.recent import Recent
 from dragoman.store.database import Connection, Database
 from dragoman.store.paging import Page, PageRequest, page_of
 from dragoman.sync.translations import State, Text
@@ -68,6 +69,9 @@ class Coverage:
     outdated: int
     unpublished: int
     conflicts: int
+
+
+_counted = Recent[list[Coverage]](1000)
 
 
 @dataclass(frozen=True)
@@ -177,7 +181,15 @@ async def locate_publishable(
 async def read_coverage(
     database: Database, project_id: int, locale: str | None = None
 ) -> list[Coverage]:
-    """Counting takes time in a large project, so it can be limited to one locale."""
+    """Counting reads every translation, so live pages share a count until the keys change."""
+    # `changing_keys` writes this row, which then names the transaction of the latest change.
+    query = "SELECT xmin FROM sync_states WHERE project_id = $1"
+    asked = (database, project_id, locale, await database.fetchval(query, project_id))
+    counted = _counted.find(asked) or await _count(database, project_id, locale)
+    return _counted.get(asked, lambda: counted)
+
+
+async def _count(database: Database, project_id: int, locale: str | None) -> list[Coverage]:
     states = ", ".join(f"count(*) FILTER (WHERE t.state = '{state}')" for state in State)
     rows = await _fetch_planned_afresh(
         database,

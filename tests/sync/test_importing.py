@@ -270,6 +270,24 @@ async def test_machine_text_on_the_branch_waits_for_review(catalog_project):
     assert (await app.values())["open"] == ("Offen", "machine")
 
 
+async def test_coverage_follows_every_kind_of_change(catalog_project):
+    app = await catalog_project(FILES)
+
+    async def coverage():
+        [found] = (await read_coverage(app.context, app.project)).items
+        return found.total, found.approved, found.unpublished, found.conflicts
+
+    assert await coverage() == await coverage() == (2, 1, 0, 0)
+    await app.edit("open", "Offen")
+    assert await coverage() == (2, 2, 1, 0)
+    await app.publish()
+    assert await coverage() == (2, 2, 0, 0)
+    await app.push({"de.json": {"save": "Speichern", "open": "Auf"}})
+    assert await coverage() == (2, 2, 0, 1)
+    await app.push({"en.json": {"save": ENGLISH["save"]}})
+    assert await coverage() == (1, 1, 0, 0)
+
+
 async def test_a_model_only_suggests_where_a_person_has_written(catalog_project):
     app = await catalog_project(FILES)
     await app.push({"en.json": {**ENGLISH, "save": "Save all"}})
