@@ -18,6 +18,8 @@ def create_app(context: Context) -> FastAPI:
     app = FastAPI(
         title="Dragoman",
         version=version("dragoman"),
+        # These viewers would run a third party's script beside the dashboard's cookie.
+        docs_url=None,
         redoc_url=None,
         responses={
             "4XX": {"model": Problem, "description": "The request was refused."},

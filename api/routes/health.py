@@ -2,6 +2,7 @@ import asyncio
 from collections.abc import Awaitable
 
 from fastapi import APIRouter, Request, Response
+from fastapi.responses import RedirectResponse
 from prometheus_client import CONTENT_TYPE_LATEST
 
 from activities.guard import OUTAGES
@@ -37,6 +38,11 @@ async def metrics(context: AppContext, request: Request) -> Response:
     # The figures of this process matter most when the database's are not to be had.
     await _state_of(collected.count_work(context.database))
     return Response(collected.render(), media_type=CONTENT_TYPE_LATEST)
+
+
+@router.get("/docs", include_in_schema=False)
+async def documentation() -> Response:
+    return RedirectResponse("/openapi.json")
 
 
 async def _state_of(check: Awaitable[object]) -> str:

@@ -174,3 +174,8 @@ def test_metrics_count_work_and_name_no_project(service, project):
     assert 'dragoman_jobs{status="succeeded"} 0.0' not in text
     assert 'route="/api/v1/projects/{account}/{project}/jobs"' in text
     assert project.account not in text
+
+
+def test_the_api_describes_itself_without_another_sites_script(service):
+    described = answer(service.client(None).get("/docs", follow_redirects=True))
+    assert "/api/v1/projects" in described["paths"]
