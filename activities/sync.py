@@ -10,7 +10,7 @@ from dragoman.jobs.kinds import JobType, MessageType, Trigger
 from dragoman.jobs.messages import Message, Order
 from dragoman.jobs.stopwatch import Stopwatch
 from dragoman.projects import Project
-from dragoman.publishing.project import open_project_repository
+from dragoman.publishing.project import ProjectRepository
 from dragoman.store.catalogs import read_source_locale
 from dragoman.store.database import transaction
 from dragoman.store.jobs import create_job
@@ -31,7 +31,7 @@ async def publish_batch(context: Context, message: Message) -> None:
     """Git comes first, so that the CDN never serves what the repository refused."""
     stopwatch = Stopwatch()
     await message.log.record(SyncAction.PUBLISH_STARTED, locale=message.locale)
-    published = await Publisher(await _importer(context, message)).run(message.locale)
+    published = await Publisher(_importer(context, message)).run(message.locale)
     await merge_into_cdn(context, message)
     published.require_whole()
     await message.log.record(
@@ -57,7 +57,7 @@ async def empty_cdn(context: Context, message: Message) -> None:
 async def _sync(context: Context, message: Message, *, full: bool) -> Sequence[Order]:
     stopwatch = Stopwatch()
     await message.log.record(SyncAction.SYNC_STARTED, full=full)
-    importer = await _importer(context, message)
+    importer = _importer(context, message)
     language = await read_source_locale(context.database, message.project.id)
     imported = await importer.run(full=full)
     if language and not full:
@@ -77,7 +77,6 @@ async def _follow_source_language(context: Context, project: Project, before: st
         await notify(context, project)
 
 
-async def _importer(context: Context, message: Message) -> Importer:
-    project_id = message.project.id
-    repository = await open_project_repository(context.database, context.settings, project_id)
-    return Importer(context.database, repository, project_id, message.log)
+def _importer(context: Context, message: Message) -> Importer:
+    repository = ProjectRepository(context.database, context.settings, message.project)
+    return Importer(context.database, repository, message.project.id, message.log)

@@ -1,6 +1,4 @@
-from typing import Annotated
-
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Response
 
 from api.dependencies import (
     PROJECT_PATH,
@@ -66,8 +64,8 @@ async def list_actions(
     context: AppContext,
     project: ReadableProject,
     page: Paging,
-    job: Annotated[str | None, Query()] = None,
-    session: Annotated[str | None, Query()] = None,
+    job: str | None = None,
+    session: str | None = None,
 ) -> Page[Entry]:
     """Newest first."""
     return await list_activity(context.database, project.id, page, job_id=job, session_id=session)
