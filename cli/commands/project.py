@@ -168,7 +168,7 @@ def _read_secret(label: str) -> str:
 
 def _text(file: BinaryIO) -> str:
     """Bytes that are not UTF-8 are refused when they are sent, as those of an argument are."""
-    return file.read().decode("utf-8-sig", "surrogateescape").strip()
+    return file.read().decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n").strip()
 
 
 def _print(reply: Reply, as_json: bool) -> None:
