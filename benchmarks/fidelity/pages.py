@@ -11,7 +11,15 @@ from pathlib import Path
 
 from dragoman.failures import FileError
 from dragoman.formats.markdown.page import parse_markdown
-from tests.support.markdown import Rendering, add_syntax, compiles, structure, to_chinese, translate
+from tests.support.markdown import (
+    Rendering,
+    add_syntax,
+    compiles,
+    render,
+    structure,
+    to_chinese,
+    translate,
+)
 from tests.support.model import echo, scramble
 
 MODELS = {"every letter": scramble, "syntax": add_syntax, "Chinese": to_chinese}
@@ -54,7 +62,7 @@ def unindented(page):
 
 
 def latin_words(page):
-    text = " ".join(Rendering(unindented(NOT_PROSE.sub("", page))).texts)
+    text = " ".join(Rendering(render(unindented(NOT_PROSE.sub("", page)))).texts)
     return re.findall(r"[A-Za-z]{2,}", NOT_WORDS.sub("", text))
 
 

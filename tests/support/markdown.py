@@ -80,14 +80,14 @@ def render(text):
 
 
 class Rendering(HTMLParser):
-    """What GitHub's parser makes of a page: its elements and code, and apart from them its text."""
+    """A rendered page: its elements and code, and apart from them its text."""
 
-    def __init__(self, text):
+    def __init__(self, html):
         super().__init__()
         self.structure = []
         self.texts = []
         self._code_depth = 0
-        self.feed(render(text))
+        self.feed(html)
         self.close()
 
     def handle_starttag(self, tag, attrs):
@@ -107,4 +107,4 @@ class Rendering(HTMLParser):
 
 
 def structure(text):
-    return Rendering(text).structure
+    return Rendering(render(text)).structure

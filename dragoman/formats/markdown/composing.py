@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from dragoman.failures import FailureKind, FileError
 from dragoman.formats.markdown.cursor import References
+from dragoman.formats.markdown.dialects.links import ADDRESS_START
 from dragoman.formats.markdown.drafts import Draft, Part
 from dragoman.formats.markdown.escaping import Speller, escape
 from dragoman.formats.markdown.passages import Passage, Reading, shown
@@ -90,11 +91,12 @@ class Composer:
         setting = reading.slot.setting
         _escape_brackets_in_links(parts, reading)
         _keep_task_open(parts, reading)
+        parts = list(_with_addresses_apart(parts, reading))
         _spell_out_labels(parts, reading)
         draft = Draft(parts, setting, self._path, self._references)
         if setting.escaping is not Escaping.NONE:
             draft.mend_emphasis()
-            draft.mend_lines()
+            draft.mend_lines(reading.slot.text)
         if setting.is_markdown and (culprit := draft.mend_markup()):
             if culprit.piece and culprit.piece.kind is not Kind.EMPHASIS:
                 cause = f"{culprit.text.strip()[:60]!r} does not work where the translation puts it"
@@ -157,6 +159,18 @@ def _keep_task_open(parts: list[Part], reading: Reading) -> None:
             is_link_text = opener.has(Role.OPEN, Kind.LINK) and closer.has(Role.CLOSE, Kind.LINK)
             if is_link_text and part.piece is None and part.text in ("x", "X"):
                 part.text = entity(part.text)
+
+
+def _with_addresses_apart(parts: list[Part], reading: Reading) -> Iterator[Part]:
+    """Hugo links a bare address only after a space or a parenthesis."""
+    follows_prose = False
+    for part in parts:
+        if follows_prose and part.piece and re.match(ADDRESS_START, part.text):
+            before = reading.slot.text[part.piece.start - 1 : part.piece.start]
+            if part.piece.kind is Kind.VERBATIM and not before.strip(" \n("):
+                yield Part(" ")
+        follows_prose = part.piece is None and not part.is_gap and part.text != "("
+        yield part
 
 
 def _escape_brackets_in_links(parts: list[Part], reading: Reading) -> None:

@@ -73,11 +73,15 @@ class Draft:
                 self._escape([self._culprit(parts[::-1]) for parts in strays if not missing])
         return missing[0] if missing else strays[0][0]
 
-    def mend_lines(self) -> None:
+    def mend_lines(self, source_text: str) -> None:
         """Escape prose that would be a block's marker where a line begins with it."""
         for line in self._lines():
             marker = line[1:2] if line[0].text.isdigit() else line[:1]
-            if marker and marker[0].can_be_escaped and not self._is_paragraph(_joined(line)):
+            if not marker or not marker[0].can_be_escaped:
+                continue
+            # Python-Markdown needs no space after it to make a heading.
+            is_new_hash = line[0].text == "#" and not source_text.startswith("#")
+            if is_new_hash or not self._is_paragraph(_joined(line)):
                 self._escape(marker)
 
     def mend_paragraph(self, source_text: str) -> bool:

@@ -14,6 +14,8 @@ ZERO_WIDTH_SPACE = "&#8203;"
 _BACKSLASHED = frozenset("\\`*_[#+-.!|>")
 # Syntax to some renderer or template engine, wherever it stands.
 _ALWAYS = re.compile(r"<(?!\s)|\{|&(?=#?\w+;)|\\(?!\w)")
+# Two prices in a script without spaces are a formula to MkDocs.
+_PRICES = re.compile(r"\$[^\s$]++\$")
 # Renderers disagree on when these are syntax, so the parser's word is not taken for it.
 _WHEN_NEW = re.compile(
     r"""
@@ -21,6 +23,7 @@ _WHEN_NEW = re.compile(
     | \[(?![^\[\]<]*+\])  # An open bracket keeps addresses after it from becoming links.
     | \[(?=[xX]\]) | (?<=\[[xX])\]  # Anywhere on its line, this ticks a task's box on GitHub.
     | (?<=>)\^  # After a link's bracket, this would make a footnote.
+    | \^(?=[^\s^]*+\^)  # MkDocs would raise what lies between them.
     | (?<!\S)\#(?=\#*+$)  # These would close a heading.
     """,
     re.VERBOSE,
@@ -83,6 +86,8 @@ class Speller:
         if self._setting.escaping is Escaping.NONE:
             return False
         if _ALWAYS.match(self._translation, position):
+            return True
+        if self._setting.is_markdown and _PRICES.match(self._translation, position):
             return True
         # Table cells and task boxes are found in a line before its attributes and titles are.
         may_be_syntax = self._setting.is_markdown or self._translation[position] in "|[]"

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from dragoman.failures import FailureKind, FileError
 from dragoman.formats.markdown.page import parse_markdown
-from tests.support.markdown import Rendering, on_prose, structure, translate
+from tests.support.markdown import Rendering, on_prose, render, structure, translate
 from tests.support.model import echo
 
 MARKS = [
@@ -74,7 +74,7 @@ def test_any_reply_keeps_the_structure_or_is_refused(source, data):
 def test_any_prose_shows_as_the_model_wrote_it(source, before, after):
     prose = f"{before} a {after}"
     assume("@" not in prose)
-    shown = "".join(Rendering(translate(source, lambda _: prose)).texts)
+    shown = "".join(Rendering(render(translate(source, lambda _: prose))).texts)
     assert shown.replace("\u200b", "").split() == prose.split()
 
 

@@ -14,8 +14,8 @@ _LABEL = re.compile(r"\[((?:[^\[\]\\]|\\.){0,999}+)\]", re.DOTALL)
 _LOOSE_TAIL = re.compile(
     r"\]\((?=[^\s()/]*+/|[^()\n]{1,300}\.[a-z]{2,4}[)# ])(?P<address>[^()\[\]<>`*\n]++)\)"
 )
-_ADDRESS_START = r"(?<![a-zA-Z])(?:(?i:https?|ftp)://|(?<!\d)www\.)(?=[^\W_])"
-_ADDRESS = re.compile(_ADDRESS_START + r"(?:\{\{.{0,200}?\}\}|[^\s<])++")
+ADDRESS_START = r"(?<![a-zA-Z])(?:(?i:https?|ftp)://|(?<!\d)www\.)(?=[^\W_])"
+_ADDRESS = re.compile(ADDRESS_START + r"(?:\{\{.{0,200}?\}\}|[^\s<])++")
 _ENTITY = re.compile(r"&[a-zA-Z]+;\Z")
 # GitHub finds a mail address after it has removed escapes, so those can lengthen one.
 _MAILBOX = r"(?<![a-zA-Z0-9.+@-])(?<!\\_)[a-zA-Z0-9][a-zA-Z0-9._+-]{0,63}+@"
@@ -122,7 +122,7 @@ def _bare_address(cursor: Cursor) -> Piece | None:
 
 INLINES = (
     pattern_rule("<", r"<(?:[a-zA-Z][a-zA-Z0-9+.-]{1,31}:[^<>\s]*+|[^<>\s@]++@[\w.-]++)>"),
-    InlineRule("hHfFw", _bare_address, trigger=_ADDRESS_START),
+    InlineRule("hHfFw", _bare_address, trigger=ADDRESS_START),
     pattern_rule(
         string.ascii_letters + string.digits,
         _MAILBOX + r"[a-zA-Z0-9_-]++(?:\.[a-zA-Z0-9_-]*[a-zA-Z0-9])++(?!\\[_.-]|[@-])",
