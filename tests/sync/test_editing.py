@@ -112,10 +112,12 @@ async def test_approving_many_refuses_only_those_that_cannot_be_approved(catalog
 
 async def test_keys_are_found_by_text_state_and_file_a_page_at_a_time(catalog_project):
     app = await catalog_project(FILES)
-    await app.edit("file", {"one": "{{count}} Übung", "other": "{{count}} Übungen"}, "draft")
+    await app.edit("file", {"one": '{{count}} "Übung"', "other": "{{count}} Übungen"}, "draft")
 
     assert list(await app.keys(text="SPEICH")) == ["save"]
     assert list(await app.keys(text="übungen")) == ["file"]
+    assert list(await app.keys(text='"Übung"')) == ["file"]
+    assert list(await app.keys(text="[")) == []
     assert list(await app.keys(text="name")) == ["hello", "label"]
     assert list(await app.keys(text="%")) == ["sale"]
     assert list(await app.keys(text="other")) == ["guests"]
