@@ -49,6 +49,7 @@ class Settings(EnvironmentSettings):
     # The workers' own Deployment. With it and a digest, each session runs in a Job of its own.
     kubernetes_deployment: str | None = None
     kubernetes_namespace: str = "default"
+    pod_name: str | None = Field(default=None, validation_alias="HOSTNAME")
     # Only for a worker outside the cluster.
     kubeconfig: str | None = Field(default=None, validation_alias="KUBECONFIG")
     runner_resources: dict[str, dict[str, str | float]] = {

@@ -42,6 +42,9 @@ class Membership:
 
     @asynccontextmanager
     async def registered(self) -> AsyncIterator[None]:
+        if self._cluster:
+            with _surviving_cluster_errors():
+                await self._cluster.check_own_image()
         await self._register()
         renewing = asyncio.create_task(self._keep_renewing())
         try:
@@ -114,12 +117,10 @@ class Membership:
         return elect(current, serving, rolled_out=await self._rolled_out(), newcomer=newcomer)
 
     async def _rolled_out(self) -> str | None:
-        try:
-            rollout = await self._cluster.rollout() if self._cluster else None
-        except ClusterError as error:
-            logger.error("%s", error)
-            return None
-        return rollout.digest if isinstance(rollout, RolledOut) else None
+        with _surviving_cluster_errors():
+            if self._cluster and isinstance(rollout := await self._cluster.rollout(), RolledOut):
+                return rollout.digest
+        return None
 
     async def _drain(self) -> None:
         if count := await self._sessions_to_finish():
@@ -153,3 +154,11 @@ def _surviving_outages() -> Iterator[None]:
         yield
     except (*OUTAGES, UnavailableError) as error:
         logger.warning("Cannot reach a server: %s", error)
+
+
+@contextmanager
+def _surviving_cluster_errors() -> Iterator[None]:
+    try:
+        yield
+    except ClusterError as error:
+        logger.error("%s", error)

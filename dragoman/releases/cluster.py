@@ -42,6 +42,17 @@ class Cluster:
     async def rollout(self) -> RolledOut | RollingOut:
         return rollout_of(await self._deployment())
 
+    async def check_own_image(self) -> None:
+        """`kubectl set image` and its like change the image, but not the variable that names it."""
+        selector = f"metadata.name={self._settings.pod_name}"
+        for pod in await self._pods(field_selector=selector):
+            image = pod.spec.containers[0].image
+            if digest_of(image) != self._settings.image_digest:
+                raise ConfigError(
+                    f"this Pod runs {image}, but DRAGOMAN_IMAGE is {self._settings.image}. "
+                    "Change the two together, as `helm upgrade --set image.digest=…` does."
+                )
+
     async def create_runner(self, session_id: str) -> str | None:
         """Returns the Job's digest, which is another replica's if that one created it first."""
         assert self._settings.image
@@ -55,10 +66,8 @@ class Cluster:
         with _tolerating(HTTPStatus.NOT_FOUND):
             job = await self._job(session_id)
             selector = f"batch.kubernetes.io/controller-uid={job.metadata.uid}"
-            pods: client.V1PodList = await self._call(
-                "list Pods", self._core.list_namespaced_pod, label_selector=selector
-            )
-            return runner_state(job, pods.items, datetime.now(UTC), self._settings.timing)
+            pods = await self._pods(label_selector=selector)
+            return runner_state(job, pods, datetime.now(UTC), self._settings.timing)
         return Ended("was deleted")
 
     async def delete_runner(self, session_id: str) -> None:
@@ -77,6 +86,10 @@ class Cluster:
     async def _job(self, session_id: str) -> client.V1Job:
         read, name = self._batch.read_namespaced_job, runner_name(session_id)
         return await self._call("read a Job", read, name=name)
+
+    async def _pods(self, **selector: str) -> list[client.V1Pod]:
+        found = await self._call("list Pods", self._core.list_namespaced_pod, **selector)
+        return list(found.items)
 
     async def _call(self, purpose: str, method: Callable[..., T], **arguments: object) -> T:
         namespace = self._settings.kubernetes_namespace

@@ -135,7 +135,7 @@ class Namespace(ExitStack):
         name, spec = pod["metadata"]["name"], pod["spec"]
         (container,) = spec["containers"]
         assert container["envFrom"] == [{"secretRef": {"name": "dragoman"}}]
-        env = self.secret | {"DRAGOMAN_HOME": str(self.folder / name)}
+        env = self.secret | {"DRAGOMAN_HOME": str(self.folder / name), "HOSTNAME": name}
         env |= {each["name"]: each["value"] for each in container["env"] if "value" in each}
         if spec.get("automountServiceAccountToken", True):
             path = f"serviceaccounts/{spec['serviceAccountName']}/token"

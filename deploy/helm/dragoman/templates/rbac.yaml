@@ -16,7 +16,7 @@ rules:
   - {apiGroups: [apps], resources: [deployments], resourceNames: [{{ $name }}], verbs: [get]}
   # To launch and watch runners, and to withdraw one that cannot start.
   - {apiGroups: [batch], resources: [jobs], verbs: [create, get, delete]}
-  # To say why a runner died or cannot start.
+  # To say why a runner died or cannot start, and to check a worker's own image.
   - {apiGroups: [""], resources: [pods], verbs: [list]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
