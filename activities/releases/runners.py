@@ -34,6 +34,7 @@ class RunnerActivities:
         """Takes the next step, and says in how many seconds another is due."""
         sessions = await releases.sessions_of_workflow(self.context.database, workflow_id)
         if not sessions:
+            await self._withdraw(workflow_id.rpartition("/")[2])
             return None
         first = sessions[0]
         try:
@@ -46,6 +47,14 @@ class RunnerActivities:
             logger.warning("Cannot watch the runner %s: %s", first.runner, error)
             is_over = False
         return None if is_over else self.context.settings.timing.runner_poll
+
+    async def _withdraw(self, session_id: str) -> None:
+        """Its project was deleted, and a Job that cannot start would stay for ever."""
+        try:
+            if self.cluster:
+                await self.cluster.delete_runner(session_id)
+        except LaunchError as error:
+            logger.warning("Cannot delete the runner %s: %s", runner_name(session_id), error)
 
     async def _launch(self, session: Session) -> bool:
         if not session.status.is_active:

@@ -8,7 +8,7 @@ from activities.sessions.data import Closed, Closing
 from activities.sessions.records import end_session_record
 from dragoman.backoff import continuation_delay
 from dragoman.sessions.actions import SessionAction
-from dragoman.store import sessions
+from dragoman.store import releases, sessions
 from dragoman.store.database import transaction
 from dragoman.store.session_items import read_report
 from dragoman.store.sessions import Session
@@ -57,6 +57,7 @@ class ClosingActivities(SessionActivities):
                 continuations=number,
                 workflow_id=record.workflow_id,
             )
+            await releases.set_runner(connection, next_id, record.runner, record.engine)
             reason = f"continuation {number} of {ref.timing.continuations}: {closing.error.message}"
             await sessions.set_waiting(connection, next_id, reason, delay)
         await self._log(ref, SessionAction.CONTINUATION_SCHEDULED, session=next_id, seconds=delay)

@@ -108,7 +108,9 @@ async def set_recovery(database: Database | Connection, session_id: str, reason:
     await database.execute("UPDATE sessions SET recovery = $2 WHERE id = $1", session_id, reason)
 
 
-async def set_runner(database: Database, session_id: str, runner: str, engine: str | None) -> None:
+async def set_runner(
+    database: Database | Connection, session_id: str, runner: str | None, engine: str | None
+) -> None:
     """Until its runner starts it the session is queued, whatever it waited for before."""
     await database.execute(
         """UPDATE sessions SET runner = $2, engine = $3,

@@ -10,7 +10,7 @@ from temporalio.testing import ActivityEnvironment
 
 from activities.releases.recovery import RecoveryActivities
 from activities.releases.runners import RunnerActivities
-from dragoman.failures import Failure, FailureKind
+from dragoman.failures import ConfigError, Failure, FailureKind
 from dragoman.releases.cluster import Cluster
 from dragoman.releases.errors import ClusterError
 from dragoman.sessions.options import SessionOptions
@@ -23,6 +23,7 @@ from dragoman.store.projects import create_project
 from dragoman.store.session_items import record_items
 from tests.support.kubernetes import WORKERS, A, B, C
 from tests.support.waiting import eventually
+from worker.membership import Membership
 from worker.versioning import build_id
 
 
@@ -160,6 +161,30 @@ async def test_cancelling_a_queued_session_withdraws_its_job(kubernetes, deploy,
     await sessions.end_session(database, session.id, Status.CANCELLED)
     assert (await replica.tend_to_the_end(session)).status == Status.CANCELLED
     assert kubernetes.jobs() == []
+
+
+async def test_deleting_a_project_withdraws_its_job(kubernetes, deploy, database, session):
+    replica = deploy(A)
+    await replica.tend(session)
+    await database.execute("DELETE FROM projects")
+    step = RunnerActivities(replica.context, replica.cluster).tend_runner
+    assert await ActivityEnvironment().run(step, session.workflow_id) is None
+    assert kubernetes.jobs() == []
+
+
+async def test_a_worker_whose_image_alone_was_changed_does_not_start(kubernetes, deploy, context):
+    old = deploy(A)
+    containers = [{"name": "worker", "image": f"dragoman@{B}"}]
+    set_image = {"spec": {"template": {"spec": {"containers": containers}}}}
+    kubernetes.call(
+        "PATCH", f"deployments/{WORKERS}", set_image, "application/strategic-merge-patch+json"
+    )
+    new = Replica(context, kubernetes.environment(kubernetes.new_pod("worker", B)))
+
+    with pytest.raises(ConfigError, match=f"runs dragoman@{B}, but DRAGOMAN_IMAGE is dragoman@{A}"):
+        await Membership(new.context, new.cluster).registered().__aenter__()
+    async with Membership(old.context, old.cluster).registered():
+        assert len(await releases.live_workers(context.database)) == 1
 
 
 async def revoke_role(kubernetes, replica):
