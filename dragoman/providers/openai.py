@@ -99,9 +99,11 @@ def _error(response: Response, error: Json) -> ProviderError:
     if "content_filter" in codes or (response.status == 403 and error["metadata"]["reasons"]):
         return response.error(FailureKind.PROVIDER_REPLY)
     said = " ".join([*codes, response.complaint])
-    return response.error(
-        too_large=response.status in (400, 403, 422, 429) and bool(_OVERFLOW.search(said))
-    )
+    if response.status == 429:
+        # "Too many tokens" is a rate here, unless this one request is over the whole allowance.
+        return response.error(too_large="request too large" in said.lower())
+    is_overflow = response.status in (400, 403, 422) and bool(_OVERFLOW.search(said))
+    return response.error(too_large=is_overflow)
 
 
 def _completion(response: Response, question: Question) -> Completion:

@@ -42,6 +42,7 @@ class OpenAI(Service):
             chat.throttled(7),
             error(429, "slow_down", "Slow down.", {"retry-after-ms": "7000", "retry-after": "9"}),
             error(429, "rate_limit_exceeded", "Limit.", {"x-ratelimit-reset-tokens": "6s1000ms"}),
+            error(429, "throttling_error", "Too many tokens, please wait.", {"retry-after": "7"}),
         ],
         "outage": [chat.outage(status) for status in (408, 409, 500, 503)],
         "credit": [chat.no_credit(), error(429, "project_spend_limit_exceeded", "Spent.")],
@@ -50,6 +51,7 @@ class OpenAI(Service):
         "oversized": [
             error(400, "context_length_exceeded", "Reduce the length of the messages."),
             error(400, "exceed_context_size_error", "The request exceeds what is available."),
+            error(429, "rate_limit_exceeded", "Request too large for gpt-4o on tokens per min."),
         ],
         "unusable": [
             chat.refused(),
