@@ -10,7 +10,7 @@ from typing import TypeVar
 import httpx
 from pydantic import TypeAdapter, ValidationError
 
-from dragoman.failures import DragomanError, UnavailableError
+from dragoman.failures import ConfigError, DragomanError, UnavailableError
 from dragoman.repository.remotes import RefusedError, Remote, parse_address, quote_server
 
 T = TypeVar("T")
@@ -86,14 +86,14 @@ def locate(remote: Remote, prefix: str) -> tuple[str, str]:
     """The API's address, which ends in `prefix` by default, and the repository's path there."""
     address = parse_address(remote.url)
     is_web = address.scheme.startswith("http")
-    origin = httpx.URL(
-        scheme=address.scheme if is_web else "https",
-        host=address.host,
-        port=address.port if is_web else None,
-    )
-    url = remote.api_url.rstrip("/") or f"{origin}{prefix}"
-    # A forge may be served below a path, which is then no part of the repository's name.
-    below = httpx.URL(url).path.removesuffix(prefix).strip("/")
+    scheme, port = (address.scheme, address.port) if is_web else ("https", None)
+    try:
+        origin = httpx.URL(scheme=scheme, host=address.host, port=port)
+        url = remote.api_url.rstrip("/") or f"{origin}{prefix}"
+        # A forge may be served below a path, which is then no part of the repository's name.
+        below = httpx.URL(url).path.removesuffix(prefix).strip("/")
+    except httpx.InvalidURL as error:
+        raise ConfigError(f"Check the repository's address and forge_api. {error}") from None
     return url, address.path.removeprefix(f"{below}/")
 
 

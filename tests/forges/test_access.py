@@ -7,7 +7,7 @@ import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
-from dragoman.failures import UnavailableError
+from dragoman.failures import ConfigError, UnavailableError
 from dragoman.forges.access import credential_warnings, open_forge
 from dragoman.forges.api import locate
 from dragoman.forges.github import locate_github
@@ -57,6 +57,14 @@ def test_github_and_its_enterprise_forms(url, api):
 def test_a_forge_below_a_path(url):
     remote = Remote(url, api_url="https://example.com/lab/api/v4/")
     assert locate(remote, "/api/v4") == ("https://example.com/lab/api/v4", "a/b/c")
+
+
+@pytest.mark.parametrize(
+    "remote", [Remote("https://bü..example/a/b"), Remote("/a/b", api_url="https://example:port")]
+)
+def test_an_address_that_cannot_be_asked_is_refused(remote):
+    with pytest.raises(ConfigError, match="forge_api"):
+        locate(remote, "/api/v4")
 
 
 @pytest.mark.parametrize(
