@@ -4,16 +4,20 @@ A copy is used again, with only those files written that differ. Otherwise each 
 much as the whole repository.
 """
 
+import fcntl
 import os
+import shutil
+import weakref
 from collections import deque
 from collections.abc import Hashable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 
 from dragoman.repository.tree import Tree, version_on_disk
 
 COPIES_KEPT = 3
+_PREFIX = "dragoman-copy-"
 
 # One that drops out, or is left when the process ends, removes its own folder.
 _idle: deque["_Copy"] = deque(maxlen=COPIES_KEPT)
@@ -26,16 +30,37 @@ def scratch_copy(tree: Tree) -> Iterator[Path]:
         copy = _idle.pop()
         copy.match(tree)
     except (IndexError, OSError):
+        _remove_abandoned()
         copy = _Copy()
         copy.match(tree)
     yield copy.root
     _idle.append(copy)
 
 
+def _remove_abandoned() -> None:
+    """Those of a process that was killed. A copy is locked from before it has any file."""
+    for folder in Path(gettempdir()).glob(f"{_PREFIX}*"):
+        with suppress(OSError):
+            if any(folder.iterdir()):
+                os.close(_lock(folder))
+                shutil.rmtree(folder)
+
+
+def _lock(folder: Path) -> int:
+    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError:
+        os.close(descriptor)
+        raise
+    return descriptor
+
+
 class _Copy:
     def __init__(self) -> None:
-        self._folder = TemporaryDirectory(prefix="dragoman-", ignore_cleanup_errors=True)
+        self._folder = TemporaryDirectory(prefix=_PREFIX, ignore_cleanup_errors=True)
         self.root = Path(self._folder.name).resolve()
+        weakref.finalize(self, os.close, _lock(self.root))
         # By path: the tree's version that was copied, and the copy's own version just after.
         self._copied: dict[str, tuple[Hashable, Hashable]] = {}
 

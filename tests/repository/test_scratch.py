@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -51,3 +53,24 @@ def test_copies_in_use_are_apart_and_one_that_is_gone_is_replaced(tree, tmp_path
     one.rename(tmp_path / "gone")
     with scratch_copy(tree) as copy:
         assert listing(copy) == listing(tree.root)
+
+
+USE_COPIES = """
+import os, pathlib, sys
+from dragoman.repository.scratch import scratch_copy
+from dragoman.repository.working_tree import WorkingTree
+tree = WorkingTree(pathlib.Path(sys.argv[1]))
+with scratch_copy(tree) as one, scratch_copy(tree):
+    assert (one / "a.md").exists()
+    if "killed" in sys.argv:
+        os.kill(os.getpid(), 9)
+"""
+
+
+def test_the_next_process_removes_the_copies_of_a_killed_one_and_its_own(tree, tmp_path):
+    (temporary := tmp_path / "temporary").mkdir()
+    command = [sys.executable, "-c", USE_COPIES, tree.root]
+    subprocess.run([*command, "killed"], env={"TMPDIR": temporary})
+    assert len(list(temporary.iterdir())) == 2
+    subprocess.run(command, env={"TMPDIR": temporary}, check=True)
+    assert list(temporary.iterdir()) == []
