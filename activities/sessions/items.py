@@ -1,6 +1,7 @@
 """One item's steps around its requests: preparing it, and assembling what came back."""
 
 import asyncio
+from contextlib import closing
 from dataclasses import replace
 
 from activities.guard import guarded_activity
@@ -65,11 +66,11 @@ class ItemActivities(SessionActivities):
         workspace = await self._open_workspace(session)
         work = await with_settings(workspace, session, task.work)
         timeout = session.timing.validation_timeout
-        finisher = Finisher(work, task.known, session.options.redo, timeout)
-        if workspace.saves_in_batches:
-            await asyncio.to_thread(finisher.edit, await workspace.tree())
-        else:
-            await workspace.save(finisher.edit)
+        with closing(Finisher(work, task.known, session.options.redo, timeout)) as finisher:
+            if workspace.saves_in_batches:
+                await asyncio.to_thread(finisher.edit, await workspace.tree())
+            else:
+                await workspace.save(finisher.edit)
         match finisher.result:
             case Incomplete():
                 return Verdict(goes_again=True)

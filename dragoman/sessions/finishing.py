@@ -1,6 +1,7 @@
 """From an item's translations to files that are whole and valid, and to what is reported."""
 
 from dataclasses import dataclass, field, replace
+from threading import Event
 
 from dragoman.config.items import Item
 from dragoman.digests import digest
@@ -29,6 +30,11 @@ class Finisher:
     # Digest of a target that the validation command has accepted already.
     passed: str | None = None
     result: Assembly | Rejection | Incomplete = field(default_factory=Incomplete)
+    _closed: Event = field(default_factory=Event)
+
+    def close(self) -> None:
+        """Ends a validation command that still runs, since its thread cannot be cancelled."""
+        self._closed.set()
 
     def edit(self, tree: Tree) -> Changes:
         try:
@@ -59,8 +65,8 @@ class Finisher:
             return assembly
         if item.target not in assembly.changes or target_digest(item, assembly) == self.passed:
             return assembly
-        timeout = self.validation_timeout
-        reason = run_validation(tree, item, item.validation, assembly.changes, timeout)
+        timeout, stop = self.validation_timeout, self._closed
+        reason = run_validation(tree, item, item.validation, assembly.changes, timeout, stop)
         if reason is None:
             self.passed = target_digest(item, assembly)
             return assembly

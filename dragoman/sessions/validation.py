@@ -4,8 +4,10 @@ import contextlib
 import os
 import signal
 import subprocess
+import time
 from pathlib import Path
 from tempfile import TemporaryFile
+from threading import Event
 from typing import IO
 
 from dragoman.config.items import Item, Validation
@@ -15,6 +17,7 @@ from dragoman.repository.tree import Changes, Tree
 from dragoman.repository.working_tree import WorkingTree
 
 OUTPUT_LIMIT = 4000
+_WATCH_INTERVAL = 0.1
 
 # Any other variable might be a secret, so only what programs need to be found and run is passed.
 _PASSED_ON = frozenset(
@@ -25,11 +28,11 @@ _PASSED_ON = frozenset(
 
 
 def run_validation(
-    tree: Tree, item: Item, validation: Validation, changes: Changes, timeout: float
+    tree: Tree, item: Item, validation: Validation, changes: Changes, timeout: float, stop: Event
 ) -> str | None:
     """Why the command rejects the item with these changes, or None if it accepts it.
 
-    A command that cannot start or does not end has judged nothing, and raises `FileError`.
+    A command that cannot start, does not end or meets `stop` judges nothing: that is a `FileError`.
     """
     with scratch_copy(tree) as root:
         WorkingTree(root).apply(changes)
@@ -40,7 +43,7 @@ def run_validation(
             "L10N_DOC_PATH": str(document),
             "L10N_LOCALE": item.locale,
         }
-        status, output = _run(validation, document.parent, environment, timeout)
+        status, output = _run(validation, document.parent, environment, timeout, stop)
     if status == 0:
         return None
     said = output.replace(f"{root}/", "") or "it printed nothing"
@@ -48,7 +51,7 @@ def run_validation(
 
 
 def _run(
-    validation: Validation, folder: Path, environment: dict[str, str], timeout: float
+    validation: Validation, folder: Path, environment: dict[str, str], timeout: float, stop: Event
 ) -> tuple[int, str]:
     def failure(cause: str) -> FileError:
         cause = f"the validation command `{validation.command[0]}` {cause}"
@@ -68,9 +71,13 @@ def _run(
         except OSError as error:
             raise failure(f"cannot be started: {error.strerror}") from error
         try:
-            return process.wait(timeout), _head(stderr) or _head(stdout)
-        except subprocess.TimeoutExpired:
-            raise failure(f"did not end within {timeout:g} seconds") from None
+            deadline = time.monotonic() + timeout
+            while time.monotonic() < deadline and not stop.is_set():
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    return process.wait(_WATCH_INTERVAL), _head(stderr) or _head(stdout)
+            raise failure(
+                "was stopped" if stop.is_set() else f"did not end within {timeout:g} seconds"
+            )
         finally:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)

@@ -1,8 +1,9 @@
 """Sends approved translations to the translation branch, and releases them to the CDN."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
+from threading import Event
 
 from dragoman.config.items import Item
 from dragoman.failures import DragomanError, FailureKind, FileError, UnavailableError
@@ -11,6 +12,7 @@ from dragoman.incremental.values import write_values
 from dragoman.locales import locale_key
 from dragoman.publishing.project import Publication
 from dragoman.repository.tree import Changes, Tree
+from dragoman.sessions.validation import run_validation
 from dragoman.store.catalogs import (
     advance_generation,
     changing_keys,
@@ -75,10 +77,12 @@ class Publisher:
         count = sum(len(parcel.values) for parcel in parcels)
         await self.importer.log.record(SyncAction.PR_GENERATION_STARTED, count=count)
         locales = ", ".join(sorted({parcel.item.locale for parcel in parcels}))
-        edit = _Edit(parcels, imported.tree)
-        publication = await self.importer.repository.publish(
-            edit, f"Publish approved translations ({locales})"
-        )
+        repository = self.importer.repository
+        timeout = repository.settings.timing.validation_timeout
+        with closing(_Edit(parcels, imported.tree, timeout)) as edit:
+            publication = await repository.publish(
+                edit, f"Publish approved translations ({locales})"
+            )
         written = [parcel for parcel in parcels if parcel.item not in edit.problems]
         await self._release(written)
         count = sum(len(parcel.values) for parcel in written)
@@ -129,7 +133,12 @@ class _Edit:
 
     parcels: Sequence[_Parcel]
     compared: Tree
+    validation_timeout: float
     problems: dict[Item, str] = field(default_factory=dict)
+    _closed: Event = field(default_factory=Event)
+
+    def close(self) -> None:
+        self._closed.set()
 
     def __call__(self, tree: Tree) -> Changes:
         self.problems.clear()
@@ -139,10 +148,18 @@ class _Edit:
             if any(tree.read(p) != self.compared.read(p) for p in (item.source, item.target)):
                 raise _OvertakenError
             try:
-                changes |= write_values(tree, item, _by_unit(tree, parcel), human=True)
+                written = write_values(tree, item, _by_unit(tree, parcel), human=True)
+                self._validate(tree, item, written)
+                changes |= written
             except FileError as error:
                 self.problems[item] = str(error)
         return changes
+
+    def _validate(self, tree: Tree, item: Item, changes: Changes) -> None:
+        if item.validation and item.target in changes:
+            timeout, stop = self.validation_timeout, self._closed
+            if reason := run_validation(tree, item, item.validation, changes, timeout, stop):
+                raise FileError(FailureKind.VALIDATION_COMMAND, item.target, None, reason)
 
 
 async def _mark_sending(

@@ -1,5 +1,7 @@
 import json
+import signal
 import sys
+from threading import Event
 
 import pytest
 
@@ -8,6 +10,7 @@ from dragoman.failures import FileError
 from dragoman.repository.working_tree import WorkingTree
 from dragoman.sessions.validation import run_validation
 from tests.support.folders import l10n
+from tests.support.processes import DRAGOMAN, background
 
 FORBID_WORD = """
 import os, sys
@@ -21,7 +24,8 @@ def validate(folder, *command, timeout=60):
     folder.write({".gitignore": ".env\n"})
     item = Item("docs/a.md", "de/a.md", "de")
     validation = Validation(command, "docs/L10N.md")
-    return run_validation(WorkingTree(folder.root), item, validation, {"de/a.md": b"New"}, timeout)
+    tree, changes = WorkingTree(folder.root), {"de/a.md": b"New"}
+    return run_validation(tree, item, validation, changes, timeout, Event())
 
 
 def test_the_command_sees_the_candidate_in_a_copy_and_no_secret(folder, monkeypatch):
@@ -76,3 +80,17 @@ def test_after_two_repairs_the_old_target_stays_and_nothing_is_kept(validated, m
     assert translate().code == 0
     assert "rejection" not in model.requests[3].message
     assert validated.read("de/a.md") == "Ein Zweig\n"
+
+
+def test_ctrl_c_ends_a_running_command_and_leaves_no_copy(folder, model, servers_env, tmp_path):
+    started, temporary = tmp_path / "started", tmp_path / "temporary"
+    temporary.mkdir()
+    slow = json.dumps(["sh", "-c", 'touch "$0"; sleep 600', str(started)])
+    before = folder.write({"L10N.md": l10n(f"validation: {slow}"), "docs/a.md": "Branch\n"}).files()
+    command = [DRAGOMAN, "translate", folder.root, "--model", model.name]
+    env = servers_env | model.environment | {"TMPDIR": temporary}
+    with background(command, log=tmp_path / "log", env=env) as process:
+        process.wait_until(started.exists)
+        process.signal_group(signal.SIGINT)
+        assert process.wait(60) == 130
+    assert (folder.files(), list(temporary.iterdir())) == (before, [])

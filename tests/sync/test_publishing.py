@@ -126,6 +126,21 @@ async def test_a_catalog_that_cannot_be_written_fails_after_the_others_went(cata
     assert await app.cdn() == {"a": {}, "b": {"b": "Be"}}
 
 
+async def test_text_that_the_validation_command_rejects_is_published_nowhere(catalog_project):
+    command = """validation: [sh, -c, '! grep Ast "$L10N_TARGET_PATH"']"""
+    app = await catalog_project({**FILES, "L10N.md": l10n(command)}, validation_allowed=True)
+    await app.edit("open", "Ast")
+
+    with pytest.raises(PublicationError, match=r'de\.json: .* exited with 1: "open": "Ast"'):
+        await app.publish()
+
+    assert (app.checkout.tip(), await app.cdn()) == (None, {"save": "Speichern"})
+    assert (await app.key("open")).unpublished
+    await app.edit("open", "Öffnen")
+    await app.publish()
+    assert app.in_git() == await app.cdn() == {"save": "Speichern", "open": "Öffnen"}
+
+
 async def test_a_stalled_publication_never_puts_older_text_over_newer(catalog_project, monkeypatch):
     app = await catalog_project(FILES)
     await app.edit("save", "Older")
