@@ -70,7 +70,7 @@ class KeyedCatalog(ABC):
         if unit.phrases and not value.strip():
             yield Finding("empty", "it is empty")
         else:
-            yield from self._patterns[unit.key].check(value)
+            yield from self._patterns[unit.key].check(value, self.item.locale)
 
     def _strict_faults(self, unit: Unit, value: str) -> Iterator[Finding]:
         pattern = self._patterns[unit.key]

@@ -21,9 +21,13 @@ class Pattern(Protocol):
     @property
     def phrases(self) -> tuple[Phrase, ...]: ...
 
+    @property
+    def fits_every_locale(self) -> bool:
+        """Whether a value without plural keys has these same phrases in any locale."""
+
     def compose(self, translations: Sequence[str]) -> str: ...
 
-    def check(self, value: str) -> Iterator[Finding]:
+    def check(self, value: str, locale: str) -> Iterator[Finding]:
         """Findings without a place; the catalog adds that."""
 
 
@@ -34,11 +38,12 @@ class Unchecked:
     text: str
     # Empty where it has no words to translate, and is copied.
     phrases: tuple[Phrase, ...] = ()
+    fits_every_locale = True
 
     def compose(self, translations: Sequence[str]) -> str:
         return translations[0] if translations else self.text
 
-    def check(self, value: str) -> Iterator[Finding]:
+    def check(self, value: str, locale: str) -> Iterator[Finding]:
         yield from ()
 
 
@@ -49,6 +54,7 @@ class Plain:
     phrase: Phrase
     # Set where the phrase has placeholders to check but no words to translate.
     is_copied: bool = False
+    fits_every_locale = True
 
     @property
     def phrases(self) -> tuple[Phrase, ...]:
@@ -67,7 +73,7 @@ class Plain:
             return curl_apostrophes(translations[0])
         return translations[0]
 
-    def check(self, value: str) -> Iterator[Finding]:
+    def check(self, value: str, locale: str) -> Iterator[Finding]:
         if fault := placeholder_fault(self.phrase, value, may_omit=True):
             yield Finding("placeholder", fault)
         elif fault := markup_fault(self.phrase.text, value):

@@ -7,7 +7,8 @@ from dragoman.failures import FailureKind, Finding
 from dragoman.formats.catalog import Message
 from dragoman.formats.gettext.header import has_plural_rule, new_header, plural_rule
 from dragoman.formats.gettext.messages import form_pattern, note_for, singular_pattern, syntax_for
-from dragoman.formats.gettext.reading import Entry, Identity, PoFile, read_source
+from dragoman.formats.gettext.reading import Entry, Identity, PoFile
+from dragoman.formats.gettext.source import bundle_key, read_source
 from dragoman.formats.gettext.writing import PoWriter, new_entry, translator_notes
 from dragoman.formats.keyed import KeyedCatalog
 from dragoman.formats.patterns import Pattern
@@ -19,24 +20,22 @@ from dragoman.locales import same_locale
 class GettextCatalog(KeyedCatalog):
     def __init__(self, item: Item, source: bytes, target: bytes | None) -> None:
         super().__init__(item)
-        self._source = read_source(item.source, source)
-        language = self._source.setting("Language")
-        # A source-language catalog may have keys for ids, and its text as their translations.
-        self._text_in_msgstr = same_locale(language, item.source_locale)
-        if target is None and same_locale(language, item.locale) and not self._text_in_msgstr:
+        self._template = template = read_source(item.source, item.source_locale, source)
+        self._source = template.file
+        self._names = template.names.copy()
+        is_translated = same_locale(template.language, item.locale)
+        if target is None and is_translated and not template.has_text_in_msgstr:
             target = source
         self._data = self._empty_target() if target is None else target
         self._target = PoFile(FailureKind.TARGET_READ, item.target, self._data)
         self._rule = plural_rule(item.locale, self._target)
         self._overfull: set[str] = set()
         self._target_lines: dict[str, int] = {}
-        # Where keys collide, the source's order decides, so that all locales agree.
-        for identity in self._source.entries:
-            self._key(identity)
         for identity, entry in self._target.entries.items():
             self._read_target(identity, entry)
         for identity, entry in self._source.entries.items():
-            self._add_message(identity, entry)
+            if entry.content.msgid:
+                self._add_message(identity, entry)
 
     def line_of(self, key: str) -> int | None:
         return self._target_lines.get(key)
@@ -107,46 +106,60 @@ class GettextCatalog(KeyedCatalog):
     def _read_target(self, identity: Identity, entry: Entry) -> None:
         source = self._source.entries.get(identity, entry)
         keys = self._keys(identity, source)
+        texts = entry.translations
         self._target_lines |= dict.fromkeys(keys, entry.line)
         if entry.is_plural != source.is_plural:
-            if text := entry.translations[0]:
+            if text := texts[0]:
                 self.drafts |= dict.fromkeys(keys, text)
             return
-        if len(entry.translations) > len(keys):
+        if len(texts) > len(keys):
             self._overfull.add(keys[-1])
-        for key, text in zip(keys, entry.translations, strict=False):
+        for key, text in zip(keys, texts, strict=False):
             if text.strip() or (text and not identity[1].strip()):
                 (self.drafts if entry.content.fuzzy else self.values)[key] = text
 
     def _add_message(self, identity: Identity, entry: Entry) -> None:
-        _, msgid = identity
-        if not msgid:
-            return
-        texts = [msgid, entry.content.msgid_plural] if entry.is_plural else [msgid]
-        if self._text_in_msgstr and all(entry.translations) and not entry.content.fuzzy:
-            texts = entry.translations
         twin = self._target.entries.get(identity)
-        note = note_for(entry, twin)
-        flags = [*entry.content.flags, *(twin.content.flags if twin else ())]
-        syntax = syntax_for(flags, "\n".join(texts))
-        keys = self._keys(identity, entry)
-        forms = {}
         if entry.is_plural:
-            for key, (category, numbers) in zip(keys, self._rule.forms.items(), strict=True):
-                form = form_pattern(texts[0], texts[-1], syntax, note, numbers)
-                forms[category] = self._add_unit(key, form.phrase.text, entry.line, form)
+            message, patterns = self._plural(identity, entry, twin)
         else:
-            pattern = singular_pattern(self.item, texts[0], syntax, note)
-            forms[""] = self._add_unit(keys[0], texts[0], entry.line, pattern)
-        self.messages.append(Message(self._key(identity), (_bundle_key(identity),), note, forms))
+            message, pattern = self._singular(identity, entry, twin)
+            patterns = [pattern]
+        self.messages.append(message)
+        for unit, pattern in zip(message.forms.values(), patterns, strict=True):
+            self.units.append(unit)
+            self._patterns[unit.key] = pattern
         if twin is None and (obsolete := self._target.obsolete.get(identity)):
-            self._revive(list(forms.values()), entry, obsolete)
+            self._revive(list(message.forms.values()), entry, obsolete)
 
-    def _add_unit(self, key: str, source: str, line: int, pattern: Pattern) -> Unit:
-        unit = Unit(key, source, line, pattern.phrases)
-        self.units.append(unit)
-        self._patterns[key] = pattern
-        return unit
+    def _singular(
+        self, identity: Identity, entry: Entry, twin: Entry | None
+    ) -> tuple[Message, Pattern]:
+        # All that a target has to say about a message.
+        setting = (identity, twin.content.tcomment, *twin.content.flags) if twin else (identity,)
+        if made := self._template.shared.get(setting):
+            return made
+        key, note, text = self._key(identity), note_for(entry, twin), self._template.texts(entry)[0]
+        pattern = singular_pattern(self.item, text, syntax_for(entry, twin, text), note)
+        unit = Unit(key, text, entry.line, pattern.phrases)
+        made = Message(key, (bundle_key(identity),), note, {"": unit}), pattern
+        if pattern.fits_every_locale:
+            self._template.shared[setting] = made
+        return made
+
+    def _plural(
+        self, identity: Identity, entry: Entry, twin: Entry | None
+    ) -> tuple[Message, list[Pattern]]:
+        note, texts = note_for(entry, twin), self._template.texts(entry)
+        syntax = syntax_for(entry, twin, "\n".join(texts))
+        forms = {}
+        patterns: list[Pattern] = []
+        keys = self._keys(identity, entry)
+        for key, (category, numbers) in zip(keys, self._rule.forms.items(), strict=True):
+            form = form_pattern(texts[0], texts[-1], syntax, note, numbers)
+            forms[category] = Unit(key, form.phrase.text, entry.line, form.phrases)
+            patterns.append(form)
+        return Message(self._key(identity), (bundle_key(identity),), note, forms), patterns
 
     def _revive(self, units: list[Unit], source: Entry, obsolete: Entry) -> None:
         """A message that returns gets its old translation back, if that still fits."""
@@ -160,7 +173,7 @@ class GettextCatalog(KeyedCatalog):
                 self.drafts[unit.key] = text
 
     def _key(self, identity: Identity) -> str:
-        return self._names.of(identity, _bundle_key(identity))
+        return self._names.known(identity) or self._names.of(identity, bundle_key(identity))
 
     def _keys(self, identity: Identity, entry: Entry) -> list[str]:
         key = self._key(identity)
@@ -172,9 +185,3 @@ class GettextCatalog(KeyedCatalog):
 def _has_old_plural(entry: Entry, source: Entry) -> bool:
     is_settled = entry.is_plural and source.is_plural and not entry.content.fuzzy
     return is_settled and entry.content.msgid_plural != source.content.msgid_plural
-
-
-def _bundle_key(identity: Identity) -> str:
-    """The id, with its context as i18next spells it."""
-    context, msgid = identity
-    return msgid if context is None else f"{msgid}_{context}"

@@ -1,6 +1,5 @@
 """What a model is told about a gettext entry, and by which rules its reply is checked."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 from dragoman.config.items import Item
@@ -35,8 +34,9 @@ def note_for(entry: Entry, twin: Entry | None) -> str:
     return " ".join(" ".join([context, *dict.fromkeys(comments)]).split())
 
 
-def syntax_for(flags: Iterable[str], text: str) -> str:
+def syntax_for(entry: Entry, twin: Entry | None, text: str) -> str:
     """By the entry's flags where they name a format, and else by the look of its text."""
+    flags = [*entry.content.flags, *(twin.content.flags if twin else ())]
     formats = [flag.removesuffix("-format") for flag in flags if flag.endswith("-format")]
     if declared := {_SYNTAX_OF_FLAG[name] for name in formats if name in _SYNTAX_OF_FLAG}:
         return " ".join(sorted(declared))

@@ -1,8 +1,8 @@
 """A PO file's entries, each with the lines that it and its fields take."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 import polib
 
@@ -16,21 +16,33 @@ _CHARSET = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 _FIELD = re.compile(
-    r"(?P<obsolete>#~)?\s*+(?P<keyword>msgctxt|msgid_plural|msgid|msgstr(?:\[\d\])?)?\s*+"
+    r"(?P<obsolete>#~)?\s*+(?P<keyword>msgctxt|msgid_plural|msgid|msgstr(?:\[[0-9]\])?)?\s*+"
     r'"(?P<string>(?:[^"\\]++|\\.)*+)"\s*+(?:#.*)?'
 )
-_FOLLOWS = {"msgctxt": (), "msgid": ("msgctxt",), "msgid_plural": ("msgid",), "msgstr": ("msgid",)}
+# The keywords that each may follow within an entry, where "" is its start.
+_FOLLOWS = {
+    "msgctxt": ("",),
+    "msgid": ("", "msgctxt"),
+    "msgid_plural": ("msgid",),
+    "msgstr": ("msgid",),
+    "msgstr[0]": ("msgid_plural",),
+    **{f"msgstr[{index}]": (f"msgstr[{index - 1}]",) for index in range(1, 10)},
+}
+# The kinds of comment that are read, and what joins several of one kind.
+_SEPARATORS = {"#,": ",", "#.": " ", "# ": " "}
 
 # A message's context, which may be absent or empty, and its id.
 Identity = tuple[str | None, str]
 
 
-@dataclass
+@dataclass(slots=True)
 class Entry:
     # Indexes of lines: the whole entry with its comments, and each field by its keyword.
     start: int
     end: int = 0
     fields: dict[str, range] = field(default_factory=dict)
+    # The lines of each field and each kind of comment, without keywords and quotes.
+    pieces: dict[str, list[str]] = field(default_factory=dict)
     is_obsolete: bool = False
     content: polib.POEntry = field(init=False)
 
@@ -51,10 +63,6 @@ class Entry:
         if self.is_plural:
             return list(self.content.msgstr_plural.values())
         return [self.content.msgstr]
-
-    @property
-    def is_complete(self) -> bool:
-        return bool(self.fields) and next(reversed(self.fields)).startswith("msgstr")
 
 
 class _Lines(str):
@@ -78,7 +86,7 @@ class PoFile:
         self.metadata: dict[str, str] = {}
         self.entries: dict[Identity, Entry] = {}
         self.obsolete: dict[Identity, Entry] = {}
-        self._read(*self._scan())
+        self._read(self._scan())
 
     def setting(self, name: str) -> str:
         return next((v for key, v in self.metadata.items() if key.lower() == name.lower()), "")
@@ -98,56 +106,55 @@ class PoFile:
             raise self.error(line, f"the charset {charset} is not known") from error
         return charset
 
-    def _scan(self) -> tuple[list[Entry], list[str]]:
-        """Where the entries lie, and their lines in the plain spelling that polib reads right."""
-        entries = [Entry(0)]
-        plain = []
+    def _scan(self) -> list[Entry]:
+        entry = Entry(0)
+        entries = [entry]
+        # The keyword of the entry's latest field.
+        last = ""
         for index, line in enumerate(self.lines):
             line = line.strip()
-            entry = entries[-1]
-            match = _FIELD.fullmatch(line)
             if not line:
                 entry.start += entry.start == index
                 continue
-            if not match and (not line.startswith("#") or (entry.fields and not entry.is_complete)):
+            match = _FIELD.fullmatch(line)
+            is_complete = last.startswith("msgstr")
+            if not match and (line[0] != "#" or (last and not is_complete)):
                 raise self.error(index + 1, "expected a keyword and a string in closed quotes")
-            if entry.is_complete and (not match or match["keyword"] in ("msgctxt", "msgid")):
+            if is_complete and (not match or match["keyword"] in ("msgctxt", "msgid")):
                 entries.append(entry := Entry(index))
+                last = ""
             if match:
-                plain.append(self._add_field(entry, index, match))
-            elif line[:2] in ("#,", "#.", "# "):
-                plain.append(f"{line[:2]} {line[2:]}")
-        if not entries[-1].fields:
+                last = self._add_field(entry, index, match, last)
+            elif line[:2] in _SEPARATORS:
+                entry.pieces.setdefault(line[:2], []).append(line[2:])
+        if not last:
             entries.pop()
-        elif not entries[-1].is_complete:
+        elif not last.startswith("msgstr"):
             raise self.error(len(self.lines), "the last entry has no msgstr")
-        return entries, plain
+        return entries
 
-    def _add_field(self, entry: Entry, index: int, match: re.Match[str]) -> str:
-        last = next(reversed(entry.fields), "")
-        keyword = match["keyword"] or ""
-        if not (_may_follow(keyword, last) if keyword else last):
+    def _add_field(self, entry: Entry, index: int, match: re.Match[str], last: str) -> str:
+        """Returns the keyword of the field that the line starts or continues."""
+        obsolete, keyword, string = match.groups()
+        if not (last in _FOLLOWS[keyword] if keyword else last):
             raise self.error(index + 1, f"{keyword or 'a string'} cannot come here")
-        entry.fields[keyword or last] = range(
-            index if keyword else entry.fields[last].start, index + 1
-        )
-        entry.end = index + 1
-        entry.is_obsolete = bool(match["obsolete"])
-        string = match["string"]
         if "\\" in string:
             try:
                 string = polib.escape(unescape(string, self.charset or "UTF-8"))
             except ValueError as error:
                 raise self.error(index + 1, f"a string has a wrong escape: {error}") from error
-        return f'{keyword} "{string}"'
+        entry.end = index + 1
+        entry.is_obsolete = bool(obsolete)
+        if keyword:
+            entry.fields[keyword] = range(index, entry.end)
+            entry.pieces[keyword] = [string]
+        else:
+            entry.fields[last] = range(entry.fields[last].start, entry.end)
+            entry.pieces[last].append(string)
+        return keyword or last
 
-    def _read(self, entries: list[Entry], plain: list[str]) -> None:
-        # polib would set aside an entry with an empty id, so each id is lent a first character.
-        named = [
-            line.replace('msgid "', 'msgid "-', 1) if line[:6] == "msgid " else line
-            for line in plain
-        ]
-        contents = polib.pofile(_Lines("\n".join(["", *named])), encoding="UTF-8")
+    def _read(self, entries: list[Entry]) -> None:
+        contents = polib.pofile(_Lines("\n".join(_plain_lines(entries))), encoding="UTF-8")
         for entry, content in zip(entries, contents, strict=True):
             content.msgid = content.msgid[1:]
             entry.content = content
@@ -165,14 +172,14 @@ class PoFile:
             )
 
 
-@lru_cache(maxsize=2)
-def read_source(path: str, data: bytes) -> PoFile:
-    """Kept for a moment, since each locale reads the same source."""
-    return PoFile(FailureKind.SOURCE_READ, path, data)
-
-
-def _may_follow(keyword: str, last: str) -> bool:
-    if keyword in _FOLLOWS:
-        return last in _FOLLOWS[keyword] or (not last and keyword in ("msgctxt", "msgid"))
-    index = int(keyword[len("msgstr[") : -1])
-    return last == (f"msgstr[{index - 1}]" if index else "msgid_plural")
+def _plain_lines(entries: list[Entry]) -> Iterator[str]:
+    """The spelling that polib reads right, and in linear time: one line for each field."""
+    # Without a comment of another kind before it, the first one would be taken for the file's.
+    yield "#: -"
+    for entry in entries:
+        for mark, pieces in entry.pieces.items():
+            if mark in _SEPARATORS:
+                yield f"{mark} {_SEPARATORS[mark].join(pieces)}"
+            else:
+                # polib would set aside an entry with an empty id, so each is lent a character.
+                yield f'{mark} "{"-" if mark == "msgid" else ""}{"".join(pieces)}"'

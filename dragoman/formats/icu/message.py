@@ -63,14 +63,15 @@ class IcuMessage:
             note = f"{note} Translate only this part of the message: {source[:_CONTEXT_LENGTH]}"
         self._phrases: list[Phrase] = []
         self._branches = 0
+        self.fits_every_locale = True
         self._body = self._plan(self._parts, note.strip(), ())
         self.phrases = tuple(self._phrases)
 
     def compose(self, translations: Sequence[str]) -> str:
         return self._render(self._body, iter(translations), ())
 
-    def check(self, value: str) -> Iterator[Finding]:
-        return message_faults(self._source, value, self._item.locale, self._dialect.quoting)
+    def check(self, value: str, locale: str) -> Iterator[Finding]:
+        return message_faults(self._source, value, locale, self._dialect.quoting)
 
     def _plan(self, parts: Parts, note: str, optional: tuple[str, ...]) -> _Body:
         self._branches += 1
@@ -102,6 +103,7 @@ class IcuMessage:
                 (branch, self._plan(branch.parts, f"For {choice.name} = {selector}. {note}", ()))
                 for selector, branch in choice.branches.items()
             ]
+        self.fits_every_locale = False
         ordinal = choice.kind == "selectordinal"
         forms = plural_forms(self._item.locale, ordinal)
         available = tuple(sorted(_arguments(choice.branches["other"].parts)))

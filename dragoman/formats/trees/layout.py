@@ -44,7 +44,7 @@ class Layout:
         if isinstance(key, int):
             return (value.lstrip(" ") or "null") if in_brackets else f"-{value}"
         name = self._source.text[outline.source.key_start : outline.source.key_end]
-        if outline.is_renamed or (in_brackets and name[0] not in "\"'"):
+        if outline.is_renamed or (in_brackets and not name.startswith(('"', "'"))):
             name = self._target.spell_key(key, name)
         return name + self._colon + value.lstrip(" ") if in_brackets else f"{name}:{value}"
 
@@ -129,7 +129,7 @@ class Layout:
     @cached_property
     def _colon(self) -> str:
         for file, parent, member in self._samples():
-            is_quoted = file.text[member.key_start] == '"'
+            is_quoted = file.text.startswith('"', member.key_start)
             if parent is file.root and parent.style == "{" and is_quoted:
                 colon = _COLON.match(file.text, member.key_end)
                 return colon[0] if colon else ": "

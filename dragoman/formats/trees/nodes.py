@@ -9,7 +9,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 from dragoman.failures import FailureKind, FileError
-from dragoman.formats.limits import MAX_NESTING, read_text
+from dragoman.formats.limits import MAX_GROUP_KEY, MAX_NESTING, read_text
 from dragoman.formats.splicing import BOM
 
 Key = str | int
@@ -155,6 +155,9 @@ class TreeFile(ABC):
         return FileError(self._kind, self.path, self.line_at(offset), cause)
 
     def _add_member(self, parent: Node, key: Key, node: Node) -> None:
+        if node.members and len(str(key)) > MAX_GROUP_KEY:
+            cause = f"the key of a group is over the limit of {MAX_GROUP_KEY} characters"
+            raise self.error(node.key_start, cause)
         twin = parent.members.setdefault(key, node)
         if twin is node:
             return

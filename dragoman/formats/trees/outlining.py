@@ -7,7 +7,6 @@ from weakref import WeakKeyDictionary
 
 from dragoman.config.items import Item
 from dragoman.formats.catalog import Message
-from dragoman.formats.icu.message import IcuMessage
 from dragoman.formats.keyed import Names
 from dragoman.formats.patterns import Pattern
 from dragoman.formats.plurals import CATEGORIES, plural_forms
@@ -102,7 +101,7 @@ class Outliner:
             pattern = self._source.wording.single(self._item, entry.path, node, entry.note)
             slot = self._slot(entry.path, node, pattern)
             placed = Placed(Message(entry.key, entry.path, entry.note, {"": slot.unit}), (slot,))
-            if not isinstance(pattern, IcuMessage):
+            if pattern.fits_every_locale:
                 self._shared[node] = placed
         return placed
 

@@ -139,6 +139,22 @@ def test_comments_reach_the_model_and_the_target():
     assert "\n#. A verb.\n#: app.c:4\n#, c-format\nmsgctxt" in filled("a.pot", source)
 
 
+def test_one_locales_comments_and_flags_do_not_reach_another():
+    source = 'msgid "Save %s"\nmsgstr ""\n'
+    noted = catalog("a.pot", source, f"# Short.\n# Formal.\n#, no-c-format\n{source}")
+    plain = catalog("a.pot", source, source, locale="fr")
+    phrases = [opened.units[0].phrases[0] for opened in (noted, plain)]
+    assert [(each.note, each.placeholders) for each in phrases] == [
+        ("Short. Formal.", ()),
+        ("", ("%s",)),
+    ]
+
+
+def test_comments_after_the_last_entry_are_kept():
+    ending = '\n#, fuzzy\n#| msgid "a"\n'
+    assert filled("a.pot", FILES, PO_HEADER + FILES + ending) == PO_HEADER + FILLED + ending
+
+
 def test_keys_that_would_collide_stay_apart():
     source = 'msgid "a_b"\nmsgstr ""\nmsgctxt "b"\nmsgid "a"\nmsgstr ""\n'
     assert catalog("a.pot", source, fill("a.pot", source)).values == {

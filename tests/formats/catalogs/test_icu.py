@@ -71,6 +71,12 @@ def test_a_plural_gets_the_locales_categories(locale, message, expected):
     assert value(f"{{n, plural, {message}}}", locale, model=echo) == f"{{n, plural, {expected}}}"
 
 
+def test_a_plural_that_a_translator_added_is_checked_for_their_locale():
+    source, value = '{"a": "Files: {n}"}', "{n, plural, one{{n} a} other{{n} b}}"
+    assert faults(catalog("a.arb", source, locale="de"), "a", value) == []
+    assert "no branch for few" in faults(catalog("a.arb", source, locale="pl"), "a", value)[0]
+
+
 def test_an_ordinal_gets_the_ordinal_categories():
     message = "{n, selectordinal, one {#st} two {#nd} few {#rd} other {#th}}"
     assert value(message, "fr", model=echo) == "{n, selectordinal, one {#st} other {#th}}"

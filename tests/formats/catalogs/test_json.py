@@ -130,6 +130,7 @@ def test_a_key_repeated_with_the_same_value_is_one_message():
         ('"text"', 1, "top level"),
         ('{"a":\n"\\ud800"}', 2, "surrogate"),
         ("[" * 100_000, 1, f"limit of {MAX_NESTING} levels"),
+        ('{\n"' + "a" * 501 + '": ["b"]}', 2, "the key of a group is over the limit"),
         ('{\n"a": "{n, plural, one {x}}"}', 2, "n has no branch for other"),
     ],
     ids=lambda value: str(value)[:30],

@@ -89,6 +89,10 @@ def test_a_value_keeps_its_style_where_that_can_hold_it(before, value, after):
     assert yaml.safe_load(written)["a"] == value
 
 
+def test_a_key_may_be_missing():
+    assert filled("a.yml", "a: [b]", "c:\n  ?").startswith('a: ["«b»"]\n')
+
+
 def test_flow_style():
     source = "en: {n: {one: A file, other: Files}, list: [Red, Green]}\n"
     target = filled("en.yml", source, locale="pl", model=lambda text: f"{text}, x")
