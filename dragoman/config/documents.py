@@ -65,6 +65,10 @@ def read_document(path: str, data: bytes, *, for_locale: bool = False) -> L10nDo
                 document.warnings.append(Finding("config-key", remark, path, _line(key), False))
     except _BadValueError as error:
         raise ConfigError(f"{path}:{error.line}: {error}") from error
+    if not front_matter and (stray := _SETTING.search(body)):
+        remark = f"`{stray[1]}` is read as guidance, since the file does not begin with `---`"
+        line = body.count("\n", 0, stray.start()) + 1
+        document.warnings.append(Finding("config-key", remark, path, line, False))
     return document
 
 
@@ -95,15 +99,23 @@ def _settings(path: str, front_matter: str) -> list[tuple[Node, Node]]:
     try:
         root = yaml.compose(front_matter, yaml.BaseLoader)
     except MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        hint = "; put quotes around a value that starts with `*` or `{`"
-        is_unquoted = re.search(r"(^|:|-)\s*[*{]", (front_matter + "\n").split("\n")[line - 1])
-        cause = f"{error.problem}{hint if is_unquoted else ''}"
+        line, cause = _syntax_fault(front_matter, error)
         raise ConfigError(f"{path}:{line}: the front matter is not YAML: {cause}") from error
     except (YAMLError, RecursionError) as error:
         cause = str(error).partition("\n")[0]
         raise ConfigError(f"{path}:1: the front matter is not YAML: {cause}") from error
     return [] if root is None else _pairs(root, "the front matter must be `key: value` lines")
+
+
+def _syntax_fault(front_matter: str, error: MarkedYAMLError) -> tuple[int, str]:
+    """YAML notices a missing space only on a later line."""
+    lines = front_matter.split("\n")[: error.problem_mark.line + 1 if error.problem_mark else 1]
+    for number, text in enumerate(lines, start=1):
+        if (setting := _SETTING.match(text)) and text[setting.end() :][:1] not in " \t":
+            return number, f"put a plain space after `{setting[0]}`"
+    hint = "; put quotes around a value that starts with `*` or `{`"
+    is_unquoted = re.search(r"(^|:|-)\s*[*{]", lines[-1])
+    return len(lines), f"{error.problem}{hint if is_unquoted else ''}"
 
 
 def _read_setting(name: str, value: Node) -> object:
@@ -119,6 +131,8 @@ def _read_setting(name: str, value: Node) -> object:
 def _remark_on_unused(name: str) -> str | None:
     if name in _READERS:
         return f"`{name}` is ignored here: a locale's document gives only `model` and `validation`"
+    if "*" in name or "/" in name:
+        return f"`{name.strip()}` is ignored; to list it under `sources`, indent it with spaces"
     if _SECRET_KEY.search(name):
         return f"`{name}` is ignored: credentials and endpoints never come from a repository"
     close = difflib.get_close_matches(name.lower(), _READERS, n=1, cutoff=0.75)
@@ -153,6 +167,8 @@ def _word(node: Node) -> str:
 
 
 def _path(node: Node) -> str:
+    if _word(node).startswith(tuple("“„‘«")):
+        raise _BadValueError(node, f'write {node.value} with plain quotes: "')
     return _word(node).replace("\\", "/")
 
 
@@ -187,7 +203,7 @@ def _sources(node: Node) -> list[SourceRule]:
 
 
 def _patterns(node: Node) -> list[str]:
-    return [_path(entry) for entry in _entries(node)]
+    return [_path(entry) for entry in _entries(node) if _word(entry)]
 
 
 def _entries(node: Node) -> list[Node]:
@@ -222,3 +238,4 @@ _READERS: dict[str, Callable[[Node], object]] = {
     "anchors": _one_of("preserve", "pin"),
     "human_edits": _one_of("update", "keep"),
 }
+_SETTING = re.compile(rf"^({'|'.join(_READERS)}):", re.MULTILINE)

@@ -40,6 +40,13 @@ def matcher(folder: str, pattern: str, where: str) -> Callable[[str], bool]:
     return lambda path: path.startswith(prefix) and compiled.match(path.removeprefix(prefix))
 
 
+def excluder(document: str, pattern: str) -> Callable[[str], bool]:
+    """Matches what an entry of `exclude` names, and everything below that."""
+    folder = posixpath.dirname(document)
+    itself, below = (matcher(folder, form, document) for form in (pattern, f"{pattern}/**"))
+    return lambda path: itself(path) or below(path)
+
+
 class Route:
     """One entry of `sources`, as declared in the L10N.md at `document`."""
 
@@ -111,6 +118,8 @@ def _template_fault(rule: SourceRule) -> str | None:
     if unknown := [variable for variable in variables if variable not in _SHAPES]:
         known = "{locale}, {lang}, {relpath}, {basename}, {ext} and *"
         return f"a template knows {known}, but not {unknown[0]}"
+    if foreign := re.search(r"[{$%]\{(\w+)\}+", rule.template):
+        return f"write {{{foreign[1]}}} for {foreign[0]}"
     if len(variables) > MAX_VARIABLES:
         return f"a template may have {MAX_VARIABLES} variables besides the locale"
     return None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from dragoman.config.items import is_lockfile, lockfile_of
 from dragoman.config.layers import Layers, is_l10n_document, nearest
-from dragoman.config.routes import Route, matcher
+from dragoman.config.routes import Route, excluder
 from dragoman.failures import ConfigError, Finding
 from dragoman.formats.registry import EXTENSIONS, format_of, is_supported
 from dragoman.repository.tree import Tree
@@ -36,10 +36,9 @@ class Selection:
         }
         self._all_routes = [route for routes in self._routes.values() for route in routes]
         self._excludes = [
-            matcher(posixpath.dirname(document.path), form, document.path)
+            excluder(document.path, pattern)
             for document in layers.documents
             for pattern in document.exclude or ()
-            for form in (pattern, f"{pattern}/**")
         ]
         self._matched: set[Route] = set()
         self.sources = self._without_targets(list(self._matches()))
@@ -134,7 +133,7 @@ class Selection:
 
     def _danger(self, target: str) -> str:
         names = target.lower().split("/")
-        if names[0] in ("", ".."):
+        if names[0] in ("", "..", "~") or names[0].endswith(":"):
             return "lies outside the repository"
         if ".git" in names:
             return "lies in .git"

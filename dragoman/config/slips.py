@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from dragoman.config.layers import DOCUMENT_NAME, Layers, is_l10n_document
-from dragoman.config.routes import Route, matcher
+from dragoman.config.routes import Route, excluder, matcher
 from dragoman.config.selection import Source
 from dragoman.failures import Finding
 from dragoman.locales import is_language, same_locale
@@ -16,6 +16,7 @@ def find_slips(tree: Tree, layers: Layers, sources: Sequence[Source]) -> Iterato
     yield from _unknown_languages(layers)
     yield from _unused_locale_documents(tree, layers)
     yield from _shallow_excludes(layers, sources)
+    yield from _idle_excludes(tree, layers)
     yield from _translated_sources(sources)
 
 
@@ -50,6 +51,18 @@ def _shallow_excludes(layers: Layers, sources: Sequence[Source]) -> Iterator[Fin
                     f"`exclude`: `{pattern}` does not cover {path}; "
                     f"write `**/{pattern}` if it should, or else `./{pattern}`"
                 )
+                yield Finding("config-pattern", message, document.path, is_error=False)
+
+
+def _idle_excludes(tree: Tree, layers: Layers) -> Iterator[Finding]:
+    """A bare name or a wildcard is often a precaution, but a path is meant to exist."""
+    paths = [*tree.paths(), *tree.links()]
+    for document in layers.documents:
+        for pattern in document.exclude or ():
+            if "/" not in pattern.strip("./") or "*" in pattern:
+                continue
+            if not any(map(excluder(document.path, pattern), paths)):
+                message = f"`exclude`: `{pattern}` matches no file"
                 yield Finding("config-pattern", message, document.path, is_error=False)
 
 

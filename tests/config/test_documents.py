@@ -53,6 +53,23 @@ def test_targets_may_name_their_languages():
     assert document.targets == {"pt_BR": "Brazilian", "de": ""}
 
 
+def test_an_empty_entry_excludes_nothing():
+    assert read("---\nexclude:\n  - drafts\n  -\n---\n").exclude == ["drafts"]
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "expected"),
+    [
+        ("# Title\n\n---\nmodel: a/b\n---\n", 4, "`model` is read as guidance"),
+        ("---\nsources:\n\xa0\xa0docs/a.md: b.md\n---\n", 3, "indent it with spaces"),
+    ],
+)
+def test_a_misplaced_setting_is_named(text, line, expected):
+    (warning,) = read(text).warnings
+    assert warning.line == line
+    assert expected in warning.message
+
+
 def test_aliases_do_not_multiply_patterns():
     assert len(read("---\nsources: [&rule {a.md: b.md}, *rule, *rule]\n---\n").sources) == 1
 
@@ -79,6 +96,8 @@ def test_unknown_keys_are_accepted_with_a_word_on_typos_and_secrets():
         ("---\nfrontmatter: yes\n---\n", "expected preserve or translate, not `yes`"),
         ("---\nsources: docs\n---\n", "L10N.md:2: `sources`: expected patterns"),
         ('---\nexclude: "\\ud800"\n---\n', "L10N.md:2: `exclude`: a value cannot hold U.D800"),
+        ("---\nmodel:a/b\ntargets: de\n---\n", "L10N.md:2: .*put a plain space after `model:`"),
+        ("---\nsources:\n  a.md: “de/a.md”\n---\n", "L10N.md:3: .*with plain quotes"),
         ("---\n- a\n---\n", "L10N.md:2: the front matter must be"),
         ("---\nsources:\n\ta: b\n---\n", "L10N.md:3: the front matter is not YAML"),
         ("---\nx: " + "[" * 5000 + "\n---\n", "the front matter is not YAML"),

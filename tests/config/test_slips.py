@@ -23,6 +23,7 @@ def warnings(document, paths):
         (l10n(targets="[de, jp]"), [], "`jp` is no known language"),
         (l10n(), ["L10N/german.md"], "L10N/german.md it is ignored"),
         (l10n("exclude: [NEWS.md]"), ["docs/NEWS.md"], "does not cover docs/NEWS.md"),
+        (l10n("exclude: [Docs/old]"), ["docs/old/a.md"], "`Docs/old` matches no file"),
         (l10n(sources=BELOW), ["docs/fr/a.md"], "docs/fr/a.md is a source, but"),
         (l10n(sources=BESIDE), ["docs/a.pt-BR.md"], "add `pt-BR` to `targets`"),
     ],
@@ -37,7 +38,7 @@ def test_a_likely_slip_is_named(document, paths, expected):
     [
         (l10n(targets="{tlh: Klingon, zh-Hant-TW: '', no: ''}"), []),
         (l10n(targets="[pt_BR]"), ["L10N/pt-BR.md", "L10N/README.md"]),
-        (l10n("exclude: [./NEWS.md, node_modules]"), ["docs/NEWS.md"]),
+        (l10n("exclude: [./NEWS.md, node_modules, '**/build']"), ["docs/NEWS.md"]),
         (l10n(sources=BELOW), ["docs/js/a.md", "docs/os/linux.md", "docs/de/a.md"]),
     ],
 )
