@@ -71,24 +71,27 @@ async def read_entries(
     connection: Connection, catalog_ids: Collection[int], locale: str, unmerged: bool
 ) -> dict[int, list[Entry]]:
     """By catalog, the values that may be served. In a catalog's own language, its source."""
+    # One join for all catalogs: a subquery for each is planned for the largest of any project.
     rows = await connection.fetch(
-        """SELECT id, (
-               SELECT json_agg(json_build_array(place, nests_forms, served) ORDER BY id) FROM (
-                   SELECT k.id, k.place, k.nests_forms, CASE
-                       WHEN lower(replace(c.source_locale, '_', '-')) = $2 THEN k.source
-                       -- A publication that awaits its merge outranks machine text.
-                       WHEN t.in_flight @> jsonb_build_array(t.released) AND t.state <> 'outdated'
-                           THEN t.released
-                       WHEN $3 AND t.proposed_by_model THEN t.proposed
-                       ELSE t.released END AS served
-                   FROM keys k
-                   LEFT JOIN translations t ON t.key_id = k.id AND t.locale = $2 AND EXISTS (
-                       SELECT FROM catalog_targets
-                       WHERE catalog_id = c.id AND locale = $2 AND NOT retired
-                   )
-                   WHERE k.catalog_id = c.id AND NOT k.retired
-               ) AS keys WHERE served IS NOT NULL
-           ) AS entries FROM catalogs c WHERE id = ANY($1) ORDER BY path""",
+        """WITH offered AS (
+               SELECT k.catalog_id, k.id, k.place, k.nests_forms, CASE
+                   WHEN lower(replace(c.source_locale, '_', '-')) = $2 THEN k.source
+                   -- A publication that awaits its merge outranks machine text.
+                   WHEN t.in_flight @> jsonb_build_array(t.released) AND t.state <> 'outdated'
+                       THEN t.released
+                   WHEN $3 AND t.proposed_by_model THEN t.proposed
+                   ELSE t.released END AS served
+               FROM keys k JOIN catalogs c ON c.id = k.catalog_id
+               LEFT JOIN catalog_targets g ON g.catalog_id = c.id AND g.locale = $2
+               LEFT JOIN translations t ON t.key_id = k.id AND t.locale = $2 AND NOT g.retired
+               WHERE k.catalog_id = ANY($1) AND NOT k.retired
+           )
+           SELECT id, entries FROM catalogs LEFT JOIN (
+               SELECT catalog_id,
+                      json_agg(json_build_array(place, nests_forms, served) ORDER BY id) AS entries
+               FROM offered WHERE served IS NOT NULL GROUP BY catalog_id
+           ) AS found ON catalog_id = id
+           WHERE id = ANY($1) ORDER BY path""",
         list(catalog_ids),
         locale,
         unmerged,

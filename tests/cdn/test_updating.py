@@ -7,6 +7,8 @@ import pytest
 from dragoman.cdn.storage import Storage, open_storage
 from dragoman.failures import ConfigError, UnavailableError
 from dragoman.settings import Settings
+from dragoman.store.cdn import read_entries, read_layout
+from dragoman.store.database import transaction
 from tests.support.catalog_projects import as_files, l10n
 
 ENGLISH = {"save": "Save", "open": "Open"}
@@ -189,3 +191,17 @@ def test_a_bucket_without_keys_is_refused(monkeypatch):
 
     with pytest.raises(ConfigError, match="DRAGOMAN_CDN_ACCESS_KEY_ID"):
         open_storage(Settings())
+
+
+async def test_many_catalogs_beside_a_large_one_share_one_look_at_the_table(catalog_project):
+    large = {f"key{number}": "Text" for number in range(500)}
+    await catalog_project({"en.json": large}, "large")
+    files = {f"en/{number}.json": ENGLISH for number in range(20)}
+    app = await catalog_project({"L10N.md": l10n(sources={"en/*.json": "{locale}"}), **files})
+    scanned = "SELECT seq_tup_read FROM pg_stat_xact_user_tables WHERE relname = 'translations'"
+
+    async with transaction(app.database) as connection:
+        layout = await read_layout(connection, app.project.id)
+        before = await connection.fetchval(scanned)
+        assert len(await read_entries(connection, layout.catalogs, "de", False)) == len(files)
+        assert await connection.fetchval(scanned) - before < 2 * len(large)
