@@ -31,6 +31,8 @@ def test_a_difference_marks_words_and_gives_up_on_long_texts():
     [
         ("Hi {{name}}, <b>%d</b> left", "{{name}}<b>%d</b>"),
         ("%{count} of {total}", "%{count}{total}"),
+        ("{g, select, male {He} other {They}} met {name}", "{name}"),
+        ("{n, plural, one {Cut} other {sho…", ""),
         ("Save 20% if a < b", ""),
     ],
 )
