@@ -206,11 +206,15 @@ async def _count(database: Database, project_id: int, locale: str | None) -> lis
 
 async def list_catalogs(database: Database, project_id: int) -> list[CatalogRow]:
     rows = await database.fetch(
-        """SELECT c.path, (SELECT count(*) FROM keys WHERE catalog_id = c.id AND NOT retired),
-                  array_agg(g.spelling ORDER BY g.locale),
+        """WITH sizes AS MATERIALIZED (
+               SELECT c.id, c.path, count(k.id) AS keys
+               FROM catalogs c LEFT JOIN keys k ON k.catalog_id = c.id AND NOT k.retired
+               WHERE c.project_id = $1 GROUP BY c.id
+           )
+           SELECT c.path, c.keys, array_agg(g.spelling ORDER BY g.locale),
                   array_remove(array_agg(DISTINCT g.problem), NULL)
-           FROM catalogs c JOIN catalog_targets g ON g.catalog_id = c.id AND NOT g.retired
-           WHERE c.project_id = $1 GROUP BY c.id ORDER BY c.path""",
+           FROM sizes c JOIN catalog_targets g ON g.catalog_id = c.id AND NOT g.retired
+           GROUP BY c.path, c.keys ORDER BY c.path""",
         project_id,
     )
     return [CatalogRow(*row) for row in rows]
