@@ -1,7 +1,9 @@
 """Brings a project's keys in line with the repository as it is now."""
 
 import asyncio
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from pydantic import JsonValue
@@ -15,7 +17,13 @@ from dragoman.store.activity import ActivityLog
 from dragoman.store.database import Database
 from dragoman.store.planner import notice_growth
 from dragoman.sync.actions import SyncAction
-from dragoman.sync.reading import CatalogReading, catalog_items, read_catalogs
+from dragoman.sync.reading import (
+    CatalogReading,
+    TargetReading,
+    catalog_items,
+    parse_target,
+    read_catalogs,
+)
 from dragoman.sync.updating import Tally, Update
 
 # An action names this many keys, and counts the rest.
@@ -73,32 +81,31 @@ class Importer:
         readings = await asyncio.to_thread(
             read_catalogs, items.values(), merged, proposed, {} if full else known
         )
-        problems = await self._report_files(snapshot, readings)
-        async with catalogs.changing_keys(self.database, self.project_id) as connection:
-            if await catalogs.read_generation(connection, self.project_id) != generation:
-                return None
-            await catalogs.advance_generation(connection, self.project_id)
-            await catalogs.save_source_locale(connection, self.project_id, config.source_locale)
-            update = Update(connection, self.repository, snapshot)
-            await update.apply(self.project_id, items, readings)
+        await self._report_files(snapshot, readings)
+        with _parsing(readings, merged, proposed) as parsed:
+            # Edits must not wait for the parser. A first import has none, and saves as it parses.
+            ready = await asyncio.gather(*parsed.values()) if known else []
+            await self.log.record(SyncAction.COMPARE_KEYS, count=_count_keys(readings, ready))
+            async with catalogs.changing_keys(self.database, self.project_id) as connection:
+                if await catalogs.read_generation(connection, self.project_id) != generation:
+                    return None
+                await catalogs.advance_generation(connection, self.project_id)
+                await catalogs.save_source_locale(connection, self.project_id, config.source_locale)
+                update = Update(connection, self.repository, snapshot, parsed)
+                await update.apply(self.project_id, items, readings)
         await notice_growth(self.database, update.tally.translations)
+        problems = await self._report_problems(target.result() for target in parsed.values())
         await self._report_keys(update.tally)
         return Imported(snapshot.head, items, proposed, update.tally, problems)
 
-    async def _report_files(
-        self, snapshot: Snapshot, readings: Collection[CatalogReading]
-    ) -> Collection[str]:
-        targets = [target for catalog in readings for target in catalog.targets]
-        sources = sum(catalog.source is not None for catalog in readings)
-        await self.log.record(
-            SyncAction.FILES_FETCHED, commit=snapshot.head, count=sources + len(targets)
-        )
+    async def _report_files(self, snapshot: Snapshot, readings: Iterable[CatalogReading]) -> None:
+        count = sum((catalog.source is not None) + len(catalog.targets) for catalog in readings)
+        await self.log.record(SyncAction.FILES_FETCHED, commit=snapshot.head, count=count)
+
+    async def _report_problems(self, targets: Iterable[TargetReading]) -> Collection[str]:
         problems = dict.fromkeys(target.problem for target in targets if target.problem)
         for problem in problems:
             await self.log.record(SyncAction.CATALOG_UNREADABLE, problem, error=problem)
-        names = {(c.path, key.name) for c in readings if c.source for key in c.source.keys}
-        names.update((target.item.source, name) for target in targets for name in target.sightings)
-        await self.log.record(SyncAction.COMPARE_KEYS, count=len(names))
         return problems
 
     async def _report_keys(self, tally: Tally) -> None:
@@ -108,6 +115,28 @@ class Importer:
         if tally.conflicts:
             await self.log.record(SyncAction.CONFLICTS_DETECTED, **_counted(tally.conflicts))
         await self.log.record(SyncAction.UPDATE_DATABASE, count=tally.translations)
+
+
+@contextmanager
+def _parsing(
+    readings: Iterable[CatalogReading], merged: Tree, proposed: Tree
+) -> Iterator[dict[str, asyncio.Future[TargetReading]]]:
+    """By target path. One thread parses them in turn, since threads must not share a tree."""
+    loop, parser = asyncio.get_running_loop(), ThreadPoolExecutor(1)
+    try:
+        yield {
+            target.item.target: loop.run_in_executor(parser, parse_target, target, merged, proposed)
+            for catalog in readings
+            for target in catalog.targets
+        }
+    finally:
+        parser.shutdown(wait=False, cancel_futures=True)
+
+
+def _count_keys(readings: Iterable[CatalogReading], targets: Iterable[TargetReading]) -> int:
+    names = {(c.path, key.name) for c in readings if c.source for key in c.source.keys}
+    names.update((target.item.source, name) for target in targets for name in target.sightings)
+    return len(names)
 
 
 def _counted(names: Collection[str]) -> dict[str, JsonValue]:

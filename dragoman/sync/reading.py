@@ -55,6 +55,7 @@ class TargetReading:
     problem: str | None = None
     # Read only because keys came or went in the source, so the other keys are as they were.
     has_same_files: bool = False
+    differs_on_branch: bool = False
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,7 @@ class CatalogReading:
     source_locale: str
     # None where the source is as it was, or cannot be read.
     source: SourceReading | None
+    # Those whose files changed, without what `parse_target` adds.
     targets: list[TargetReading]
 
 
@@ -101,7 +103,7 @@ def _read_catalog(items: list[Item], merged: Tree, proposed: Tree, known: Known)
         if fingerprint != before:
             is_same = before == digest(known.shape, item.locale, item.target, *files)
             target = TargetReading(item, on_branch[0], fingerprint, has_same_files=is_same)
-            targets.append(_read_target(target, merged, None if on_branch == in_head else proposed))
+            targets.append(replace(target, differs_on_branch=on_branch != in_head))
     return CatalogReading(first.source, first.source_locale, source, targets)
 
 
@@ -127,15 +129,17 @@ def _key(item: Item, message: Message) -> Key:
     return Key(message.key, source, message.note, list(message.path), message.nests_forms)
 
 
-def _read_target(target: TargetReading, merged: Tree, proposed: Tree | None) -> TargetReading:
-    """Adds its sightings or its problem. `proposed` is None where it has the same files."""
+def parse_target(target: TargetReading, merged: Tree, proposed: Tree) -> TargetReading:
+    """Adds its sightings, or its problem."""
+    if target.problem:
+        return target
     item = target.item
     try:
         sightings = _sightings(item, merged)
     except FileError as error:
         return TargetReading(item, problem=str(error))
     try:
-        on_branch = {} if proposed is None else _sightings(item, proposed)
+        on_branch = _sightings(item, proposed) if target.differs_on_branch else {}
     except FileError as error:
         problem = f"on the translation branch, {error}"
         return TargetReading(item, merged.read(item.target), "", sightings, problem)

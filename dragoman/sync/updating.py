@@ -1,7 +1,7 @@
 """The part of a sync that is one transaction: from what was read to the database."""
 
 import asyncio
-from collections.abc import Collection, Mapping
+from collections.abc import Awaitable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -47,6 +47,8 @@ class Update:
     connection: Connection
     repository: ProjectRepository
     snapshot: Snapshot
+    # By target path.
+    parsed: Mapping[str, Awaitable[TargetReading]]
     tally: Tally = field(default_factory=Tally)
 
     async def apply(
@@ -70,7 +72,8 @@ class Update:
         if not catalog.targets:
             return
         ids = await catalogs.read_key_ids(self.connection, catalog_id)
-        for target in catalog.targets:
+        for changed in catalog.targets:
+            target = await self.parsed[changed.item.target]
             is_back = await catalogs.save_target(self.connection, catalog_id, target)
             due = {
                 name: ids[name]
