@@ -24,9 +24,13 @@ def time_pages(project):
     editor, row = page_of(project, "/editor"), page_of(project, f"/editor/de/keys/{key['id']}")
     name = f"Editor, {KEYS:,} keys in {len(LOCALES)} languages: opening the first key"
     yield Figure(name, seconds_for(lambda: client.get(row)), "s")
+
+    def save():
+        return client.submit(row, category="", text=str(time.time()))
+
     requests = {
         "opening a further key": lambda: client.get(row),
-        "saving a key": lambda: client.submit(row, category="", text=str(time.time())),
+        "saving a key": save,
         "the list": lambda: client.get(editor, params={"locale": "de"}),
         "a search for the last key": lambda: client.get(editor, params={"locale": "de", "q": last}),
         "the project's overview": lambda: client.get(page_of(project)),
@@ -34,6 +38,8 @@ def time_pages(project):
     for name, request in requests.items():
         median = statistics.median(seconds_for(request) for _ in range(REPEATS))
         yield Figure(f"  {name}", median, "s")
+    save()
+    yield Figure("    after an edit", seconds_for(requests["the project's overview"]), "s")
 
 
 def seconds_for(request):

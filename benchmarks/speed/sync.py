@@ -13,7 +13,6 @@ LOCALES = ["de", "fr", "es", "it", "pt-BR", "pl", "ja", "ko"]
 KEYS = 5000
 REPEATS = 3
 POLL = 0.05
-ENDED = ("succeeded", "failed")
 TARGETS = {
     "import": 3,
     "one translation to the CDN": 2,
@@ -62,12 +61,12 @@ def catalog(keys: int, locale: str, *changed: str) -> dict[str, dict[str, str]]:
 
 
 def time_import(service: Service, keys: int) -> tuple[float, ProjectClient]:
-    """From creating the project until its first sync has succeeded."""
+    """From creating the project until its keys are in the database and on the CDN."""
     files = {f"{locale}.json": catalog(keys, locale) for locale in ("en", *LOCALES)}
     remote = service.new_remote(as_files({"L10N.md": l10n(targets=LOCALES), **files}))
     start = time.monotonic()
     project = service.create_project(remote, cdn=True)
-    wait_until(lambda: project.jobs()[-1]["messages"][0]["status"] in ENDED, 600, POLL)
+    wait_until(lambda: project.jobs()[-1]["finished_at"], 600, POLL)
     seconds = time.monotonic() - start
     assert all(job["status"] == "succeeded" for job in project.wait_for_jobs())
     assert [row["approved"] for row in project.get("/coverage")["items"]] == [keys] * len(LOCALES)
