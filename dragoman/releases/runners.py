@@ -70,6 +70,7 @@ def runner_job(
         "envFrom": model.env_from or [],
         "volumeMounts": model.volume_mounts or [],
         "resources": resources,
+        "terminationMessagePolicy": "FallbackToLogsOnError",
         "securityContext": {
             "allowPrivilegeEscalation": False,
             "readOnlyRootFilesystem": True,
@@ -152,5 +153,6 @@ def _cause_of_death(pods: Sequence["V1Pod"]) -> str | None:
         return f"{status.reason}: {status.message}"
     for container in status.container_statuses or []:
         if ended := container.state.terminated:
-            return f"{ended.reason}, exit status {ended.exit_code}"
+            last_words = (ended.message or "").strip().rpartition("\n")[2]
+            return f"{ended.reason}, exit status {ended.exit_code}. {last_words}".rstrip(" .")
     return None

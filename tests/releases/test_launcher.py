@@ -49,6 +49,10 @@ class Replica:
         self.pause = await ActivityEnvironment().run(step, session.workflow_id)
         return await sessions.read_session(self.context.database, session.id)
 
+    async def recover(self):
+        step = RecoveryActivities(self.context, self.cluster).continue_failed_sessions
+        return await ActivityEnvironment().run(step)
+
     async def tend_to_the_end(self, session):
         async def is_over():
             await self.tend(session)
@@ -103,6 +107,7 @@ async def test_a_runner_is_a_confined_job_at_the_digest_of_its_replica(kubernete
     (container,) = pod["spec"]["containers"]
     assert (container["image"], container["args"]) == (f"dragoman@{A}", ["runner", "5e55"])
     assert container["resources"]["limits"] == {"cpu": "2", "memory": "2Gi"}
+    assert container["terminationMessagePolicy"] == "FallbackToLogsOnError"
     assert pod["spec"]["securityContext"]["runAsNonRoot"] is True
     assert pod["spec"]["automountServiceAccountToken"] is False
     assert kubernetes.environment(pod)["DRAGOMAN_IMAGE"] == f"dragoman@{A}"
@@ -123,12 +128,14 @@ async def test_a_job_that_dies_is_recorded_with_the_cause(kubernetes, deploy, se
     kubernetes.call(
         "PATCH", "jobs/dragoman-session-5e55", no_retries, "application/merge-patch+json"
     )
-    death = {"exitCode": 137, "reason": "OOMKilled"}
+    death = {"exitCode": 1, "reason": "Error", "message": "Starting\nerror: no database\n"}
     kubernetes.set_container(kubernetes.new_pod("runner"), "Failed", terminated=death)
 
     ended = await replica.tend_to_the_end(session)
 
-    assert_failed(ended, "the runner dragoman-session-5e55 died: OOMKilled, exit status 137")
+    assert_failed(
+        ended, "the runner dragoman-session-5e55 died: Error, exit status 1. error: no database"
+    )
     assert len(kubernetes.jobs()) == 1
 
 
@@ -204,8 +211,7 @@ async def test_a_403_stops_the_launch_and_is_not_taken_for_a_rollout(kubernetes,
     assert_failed(await replica.tend(recovery), "Kubernetes answered 403", "is forbidden")
     assert replica.pause is None
     with pytest.raises(ApplicationError, match="403"):
-        step = RecoveryActivities(replica.context, replica.cluster).continue_failed_sessions
-        await ActivityEnvironment().run(step)
+        await replica.recover()
 
 
 async def test_a_403_does_not_stop_a_session_that_has_its_runner(kubernetes, deploy, session):
@@ -255,16 +261,37 @@ async def test_a_newer_session_wins_over_a_recovery(database, session):
     assert await releases.latest_sessions_to_recover(database, lifetime=60) == []
 
 
-async def test_a_mutable_tag_gives_no_release_identity(deploy, database, session):
-    replica = deploy("")
-    assert not replica.context.settings.has_release_identity
+async def fail_on_markdown(database, session):
     await sessions.end_session(database, session.id, Status.FAILED)
     fault = Failure(FailureKind.MARKDOWN_UNIT, "lost a link")
     report = ItemReport("a.md", "de/a.md", "de", ItemStatus.FAILED, fault)
     await record_items(database, session.id, [report])
 
-    step = RecoveryActivities(replica.context, replica.cluster).continue_failed_sessions
-    assert await ActivityEnvironment().run(step) == 0
+
+async def test_only_a_worker_of_the_healthy_release_recovers_and_only_once(
+    kubernetes, deploy, database, session
+):
+    old = deploy(A)
+    await old.tend(session)
+    new = deploy(B, finish=False)
+    for build in (A, B):
+        await releases.renew_worker(database, releases.LiveWorker(build, build, False), lease=60)
+    await fail_on_markdown(database, session)
+    await database.execute(
+        "UPDATE sessions SET queued_at = now() - interval '1h', finished_at = now() + interval '1h'"
+    )
+    assert [await old.recover(), await new.recover()] == [0, 0]
+
+    kubernetes.finish_rollout(kubernetes.new_pod("worker"))
+    assert [await old.recover(), await new.recover(), await new.recover()] == [0, 1, 0]
+
+
+async def test_a_mutable_tag_gives_no_release_identity(deploy, database, session):
+    replica = deploy("")
+    assert not replica.context.settings.has_release_identity
+    await fail_on_markdown(database, session)
+
+    assert await replica.recover() == 0
     latest = await sessions.latest_session(database, session.project_id)
     assert latest.recovery.endswith("needs a Kubernetes Deployment pinned to an image digest.")
 
