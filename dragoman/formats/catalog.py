@@ -44,14 +44,18 @@ class Catalog(Protocol):
     def drafts(self) -> Mapping[str, str]:
         """Text in the target that is no value but may guide one, such as a fuzzy translation."""
 
+    @property
+    def surplus(self) -> Mapping[str, Sequence[str]]:
+        """By unit key, plural forms in the target that go when that unit is written."""
+
     def line_of(self, key: str) -> int | None:
         """Where the target has this unit."""
 
     def literals(self) -> Mapping[str, tuple[str, str]]:
-        """Numbers and the like by key, as the source and the target spell them.
+        """What is no text, such as a number or an alias, as the source and the target have it.
 
-        They are no units, but `write` takes them among its values. One that is missing counts
-        as copied already.
+        One that the source lacks is "" there, and one that the target lacks counts as copied
+        already. They are no units, but `write` can drop them, and then copies the source's anew.
         """
 
     def compose(self, unit: Unit, translations: Sequence[str]) -> str:

@@ -45,6 +45,7 @@ class KeyedCatalog(ABC):
         self.units: list[Unit] = []
         self.values: dict[str, str] = {}
         self.drafts: dict[str, str] = {}
+        self.surplus: dict[str, list[str]] = {}
         self._names = Names()
         self._patterns: dict[str, Pattern] = {}
 

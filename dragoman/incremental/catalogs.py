@@ -1,6 +1,6 @@
 """Keeps a translated catalog in step with its source, key by key."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from dragoman.config.items import Item
@@ -24,6 +24,10 @@ class CatalogState:
         self.catalog = catalog
         self._item = item
         self._records = KeyRecords(item, catalog, lockfile)
+        self._literals = dict(self._copied_literals())
+        self._stale_literals = {
+            key for key, (ours, theirs) in self._literals.items() if ours != theirs
+        }
         self._in_place = [self._slot(unit) for unit in catalog.units]
         keys = {unit.key for unit in catalog.units}
         self.left_over = [key for key in catalog.values if key not in keys]
@@ -36,7 +40,11 @@ class CatalogState:
     def observed(self) -> Lockfile:
         values = self.catalog.values
         records = {s.name: s.record for s in self._in_place if s.record and s.name in values}
-        copies = (_copy_entry(key, theirs) for key, _, theirs in self._copied_literals())
+        copies = (
+            _copy_entry(key, theirs)
+            for key, (_, theirs) in self._literals.items()
+            if key not in self._departed
+        )
         return Lockfile(keys=[*self.entries(records), *self._departed.values(), *copies])
 
     def write(self, fillings: Sequence[Filling]) -> Written:
@@ -56,16 +64,17 @@ class CatalogState:
         changed = {
             key: text for key, text in values.items() if self.catalog.values.get(key) != text
         }
-        literals = list(self._copied_literals())
-        changed |= {key: ours for key, ours, theirs in literals if ours != theirs}
-        target = self.catalog.write(changed, self._departed.keys() - kept.keys())
-        copies = (_copy_entry(key, ours) for key, ours, _ in literals)
+        dropped = (self._departed.keys() - kept.keys()) | (self._stale_literals - records.keys())
+        target = self.catalog.write(changed, dropped)
+        copies = (
+            _copy_entry(key, ours)
+            for key, (ours, _) in self._literals.items()
+            if ours and key not in kept
+        )
         lockfile = Lockfile(keys=[*self.entries(records), *kept.values(), *copies])
         findings = [self.describe_left_over(key) for key in kept]
-        findings += [
-            removed_text(self._item, one.text) for one in self._lost if one.record.is_human
-        ]
-        return Written(target, lockfile, findings)
+        findings += [removed_text(self._item, text) for text in self._removed_texts(changed)]
+        return Written(target, lockfile, [*findings, *self._warnings(changed)])
 
     def entries(self, records: Mapping[str, Record]) -> Iterator[KeyEntry]:
         for unit in self.catalog.units:
@@ -79,9 +88,23 @@ class CatalogState:
             "orphaned-key", message, self._item.target, self.catalog.line_of(key), is_error=False
         )
 
+    def _removed_texts(self, changed: Iterable[str]) -> Iterator[str]:
+        """People's texts that have no place once these keys are written."""
+        yield from (spare.text for spare in self._lost if spare.record.is_human)
+        forms = dict.fromkeys(text for key in changed for text in self.catalog.surplus.get(key, ()))
+        yield from (text for text in forms if text and not self._records.is_machine_text(text))
+
+    def _warnings(self, values: Mapping[str, str]) -> Iterator[Finding]:
+        for unit in self.catalog.units:
+            if unit.key in values:
+                findings = self.catalog.check(unit, values[unit.key])
+                yield from (finding for finding in findings if not finding.is_error)
+
     def _slot(self, unit: Unit) -> Slot:
         text, record = self.catalog.values.get(unit.key), None
-        if text is not None:
+        if unit.key in self._stale_literals:
+            text = None
+        elif text is not None:
             record = self._records.of_value(unit, text)
         elif (text := self.catalog.drafts.get(unit.key)) is not None:
             record = self._records.of_draft(unit, text)
@@ -89,12 +112,12 @@ class CatalogState:
         source, prose = (unit.source, unit) if unit.phrases else (self.compose(unit, []), None)
         return Slot(source, digest, unit.line, unit.key, prose, text, record)
 
-    def _copied_literals(self) -> Iterator[tuple[str, str, str]]:
+    def _copied_literals(self) -> Iterator[tuple[str, tuple[str, str]]]:
         """Those that no person changed, by key and as the source and the target have them."""
         for key, (ours, theirs) in self.catalog.literals().items():
             entry = self._records.entry(key, unit_digest(theirs))
             if ours == theirs or entry == _copy_entry(key, theirs):
-                yield key, ours, theirs
+                yield key, (ours, theirs)
 
     def _departures(self) -> Iterator[tuple[str, KeyEntry]]:
         """Keys that left the source. One that was never in it is not Dragoman's to touch."""

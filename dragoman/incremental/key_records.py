@@ -35,8 +35,11 @@ class KeyRecords:
         return observe(known.record if known else None, source, target)
 
     def of_draft(self, unit: Unit, text: str) -> Record:
-        author = Author.MACHINE if unit_digest(text) in self._machine_texts else Author.HUMAN
+        author = Author.MACHINE if self.is_machine_text(text) else Author.HUMAN
         return Record(author, unit_digest(unit.source), unit_digest(text), made_for=_UNKNOWN_SOURCE)
+
+    def is_machine_text(self, text: str) -> bool:
+        return unit_digest(text) in self._machine_texts
 
     def standing(self, unit: Unit, text: str) -> tuple[bool, bool]:
         """Whether a person wrote these very words, and whether they are outdated."""

@@ -112,6 +112,48 @@ def test_the_texts_of_an_array_follow_their_sources(steps, sent, place):
     assert run.codes == (["human-text-removed"] if place is None else [])
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("b: *a", "b: Own words"),
+        ("b: *a", "c: *a"),
+        ("b: *a", "c: &c Other words\nb: *c"),
+        ("b: Own words", "b: *a"),
+        ("b: &b\n  c: Own words\nd: *b", "b: Other words"),
+    ],
+)
+def test_aliases_follow_the_source(old, new):
+    tree = translated_tree({"en/a.yml": f"a: &a Some words\n{old}\n"})
+    tree["en/a.yml"] = f"a: &a Some words\n{new}\n"
+    translate_tree(tree)
+    assert tree["de/a.yml"] == translated_tree({"en/a.yml": tree["en/a.yml"]})["de/a.yml"]
+
+
+def test_a_persons_form_of_a_plural_that_became_singular_is_reported():
+    plural = 'msgid "Cat"\nmsgid_plural "Cats"\nmsgstr[0] ""\nmsgstr[1] ""\n'
+    tree = translated_tree({"en/a.po": plural}, targets="pl")
+    tree.edit("pl/a.po", f'[2] "{scramble("Cats")}"', '[2] "kotów"')
+    translate_tree(tree)
+    tree["en/a.po"] = 'msgid "Cat"\nmsgstr ""\n'
+    (finding,) = translate_tree(tree).findings
+    assert (finding.code, finding.message[-5:]) == ("human-text-removed", "kotów")
+
+
+def test_a_persons_number_outlives_its_key():
+    tree = translated_tree({"en/a.json": '{"a": "Words", "b": 7, "c": [8, 9], "d": {"e": 6}}'})
+    tree["de/a.json"] = tree["de/a.json"].replace("7", "1").replace("9", "2")
+    tree["en/a.json"] = '{"a": "Words"}'
+    translate_tree(tree)
+    assert json.loads(tree["de/a.json"]) == {"a": scramble("Words"), "b": 1, "c": [8, 2]}
+
+
+def test_a_run_warns_of_a_plural_that_i18next_would_not_read():
+    tree = translated_tree({"en/a.json": '{"a": "{{count}} cat"}'}, targets="de, pl")
+    tree["en/a.json"] = '{"a": "{{count}} cat", "a_plural": "{{count}} cats"}'
+    findings = translate_tree(tree).findings
+    assert [(finding.code, finding.path) for finding in findings] == [("plural", "pl/a.json")]
+
+
 @pytest.mark.parametrize("name", ["a.json", "a.yml"])
 def test_numbers_follow_the_source_unless_a_person_changed_them(name):
     free, team = {"name": "Free", "seats": None}, {"name": "Team", "seats": 10}

@@ -108,6 +108,8 @@ class GettextCatalog(KeyedCatalog):
         keys = self._keys(identity, source)
         texts = entry.translations
         self._target_lines |= dict.fromkeys(keys, entry.line)
+        if len(texts) > len(keys):
+            self.surplus |= dict.fromkeys(keys, texts[len(keys) :])
         if entry.is_plural != source.is_plural:
             if text := texts[0]:
                 self.drafts |= dict.fromkeys(keys, text)

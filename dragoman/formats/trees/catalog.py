@@ -43,12 +43,16 @@ class TreeCatalog(KeyedCatalog):
         return self._target.line_at(node.start) if self._target and node else None
 
     def literals(self) -> Mapping[str, tuple[str, str]]:
-        found = {}
-        for path, literal in self._tree.literals.items():
-            theirs = self._target.root.find((*self._target_root, *path)) if self._target else None
-            if theirs is None or theirs.is_literal:
-                found[self._key(path)] = literal, theirs.value if theirs else literal
-        return found
+        ours = self._tree.literals
+        body = self._target.root.find(self._target_root) if self._target else None
+        theirs = {
+            path: node.literal
+            for path, node in (body.leaves() if body else ())
+            if path and not node.is_text and not self._shape.is_metadata(path)
+        }
+        return {
+            self._key(path): (ours.get(path, ""), held) for path, held in (ours | theirs).items()
+        }
 
     def write(self, values: Mapping[str, str], drop: Collection[str] = ()) -> bytes:
         changes = self._changes(values, drop)

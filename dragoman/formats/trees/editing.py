@@ -46,12 +46,13 @@ class TreeEditor:
             self._left_behind[node.anchor] = node
         if node.is_collection and (outline is None or outline.source.kind is node.kind):
             self._edit_members(path, outline or Outline(node), node)
+        elif outline and outline.is_copy:
+            if self._is_dropped(path, node):
+                self._reshape(path, outline, node, parent)
         elif outline and (node.is_collection or outline.members):
             if self._layout.has_values(path, outline):
                 self._reshape(path, outline, node, parent)
-        elif value is not None and outline and outline.is_literal:
-            self._edits.append(Edit(node.start, node.end, outline.source.value))
-        elif value is not None:
+        elif value is not None and (value or node.is_text):
             has_style = node.kind is Kind.TEXT and node.value
             self._set_text(
                 node, value, node if has_style or not outline else outline.source, parent
@@ -94,20 +95,24 @@ class TreeEditor:
         """Whether a node is removed, or holds nothing but what is. Aliases may need an anchor."""
         if outline and self._layout.has_values(path, outline):
             return False
+        if outline and outline.is_copy and not outline.is_optional:
+            return False
         if self._values.get(path) == "":
             return not node.has_anchor()
         is_root_key = outline is not None and outline.is_renamed
         if not node.members or node.anchor or is_root_key:
             return False
         if outline is None or node.kind is Kind.LIST:
-            return any(node.texts()) and self._is_spent(path, node) and not node.has_anchor()
+            return self._is_dropped(path, node) and not node.has_anchor()
         return all(
             self._goes((*path, key), outline.members.get(key), member)
             for key, member in node.members.items()
         )
 
-    def _is_spent(self, path: Path, node: Node) -> bool:
-        return all(self._values.get(each) == "" for each, _ in node.texts(path))
+    def _is_dropped(self, path: Path, node: Node) -> bool:
+        """Whether all its texts are removed, or if it has none, all else that it holds."""
+        leaves = node.texts(path) if any(node.texts()) else node.leaves(path)
+        return all(self._values.get(each) == "" for each, _ in leaves)
 
     def _set_text(self, node: Node, value: str, like: Node, parent: Node) -> None:
         if node.kind is Kind.TEXT and node.value == value:
@@ -133,7 +138,7 @@ class TreeEditor:
 
     def _reshape(self, path: Path, outline: Outline, node: Node, parent: Node) -> None:
         """The target has a value of another shape here. It may go only if no text goes with it."""
-        if node.original or not self._is_spent(path, node):
+        if (node.original or any(node.texts())) and not self._is_dropped(path, node):
             wanted = "a group of values" if outline.members else "one string"
             cause = f"the source has {wanted} at {path[-1]}; make this match, or remove it"
             raise self._file.error(node.key_start, cause)
@@ -156,6 +161,12 @@ class TreeEditor:
             return
         bare = replace(outline, source=replace(outline.source, anchor="", tag=""))
         column = " " * (node.key_start - file.line_start(node.key_start))
+        if not in_brackets and isinstance(path[-1], int):
+            # The first member shares the line of this dash, and the others align with it.
+            anchored = replace(bare, source=replace(bare.source, anchor=node.anchor))
+            text = self._layout.value(path, anchored, column, in_brackets)
+            self._edits.append(Edit(node.key_end, node.end, text))
+            return
         indent = file.indent_at(node.key_start) if in_brackets else column
         text = self._layout.value(path, bare, indent, in_brackets)
         has_idle_space = text[0] != " " and file.text[node.start - 1] == " "

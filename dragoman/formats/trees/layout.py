@@ -27,8 +27,7 @@ class Layout:
         """Messages wait for a value, except where an index or an alias needs their place."""
         if isinstance(path[-1], int) or self.has_values(path, outline):
             return True
-        is_copy = not any(outline.value_paths(path))
-        return not outline.is_optional and (is_copy or outline.source.has_anchor())
+        return not outline.is_optional and (outline.is_copy or outline.source.has_anchor())
 
     def members(self, path: Path, outline: Outline, indent: str, in_brackets: bool) -> list[str]:
         return [

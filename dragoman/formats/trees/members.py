@@ -58,8 +58,9 @@ class Members:
     def _replace_all(self, first: Node, last: Node, text: str) -> Edit:
         if self._node.style and not text:
             return Edit(self._node.start + 1, self._node.end - 1, "")
-        # Indented, since dashes may stand right below their key and brackets may not.
-        empty = "{}" if self._node.kind is Kind.MAP else "  []"
+        # Dashes may stand right below their key, and brackets may not.
+        is_flush = self.indent == self._file.indent_at(self._node.key_start)
+        empty = "{}" if self._node.kind is Kind.MAP else "  []" if is_flush else "[]"
         return Edit(first.key_start, self._end(last), text or empty)
 
     def _start(self, member: Node) -> int:

@@ -58,10 +58,9 @@ class Node:
         return self.kind is Kind.TEXT and bool(self.value.strip())
 
     @property
-    def is_literal(self) -> bool:
-        """Whether it is a number or the like, spelled as a bare word."""
-        is_bare = bool(self.value) and not (self.style or self.tag)
-        return is_bare and self.kind in (Kind.LITERAL, Kind.NULL)
+    def literal(self) -> str:
+        """What tells a leaf that is no text from others."""
+        return f"*{self.original.anchor}" if self.original else self.value or self.kind.name
 
     def entries(self) -> list[tuple[Key, "Node"]]:
         """Members and their repeats, in the file's order."""
@@ -88,6 +87,13 @@ class Node:
             yield path, self
         for key, member in self.members.items():
             yield from member.texts((*path, key))
+
+    def leaves(self, path: Path = ()) -> Iterator[tuple[Path, "Node"]]:
+        """Every node at or below this one that has no members."""
+        if not self.members:
+            yield path, self
+        for key, member in self.members.items():
+            yield from member.leaves((*path, key))
 
     def has_anchor(self) -> bool:
         return any(node.anchor for node in self.walk())

@@ -19,8 +19,9 @@ class Outline:
     is_optional: bool = False
 
     @property
-    def is_literal(self) -> bool:
-        return self.source.is_literal and not self.takes_value
+    def is_copy(self) -> bool:
+        """Whether nothing in it takes a value."""
+        return not self.takes_value and all(member.is_copy for member in self.members.values())
 
     def value_paths(self, path: Path) -> Iterator[Path]:
         if self.takes_value:

@@ -49,8 +49,8 @@ class Source:
             elif (nested := shapes.nested_forms(node) if counts else None) or node.is_text:
                 self.unit_names.of(path, self.shape.name(path))
                 yield self._entry(path, self._note(parent, key), node, nested or {})
-            elif node.is_literal:
-                self.literals[path] = node.value
+            elif not node.members:
+                self.literals[path] = node.literal
             else:
                 yield from self._entries_below(path, node)
 

@@ -93,6 +93,12 @@ def test_a_key_may_be_missing():
     assert filled("a.yml", "a: [b]", "c:\n  ?").startswith('a: ["«b»"]\n')
 
 
+@pytest.mark.parametrize("empty", ["{}", "  {}", "&x {}"])
+def test_an_empty_element_is_filled(empty):
+    written = filled("a.yml", "a:\n- b: B\n  c: C\n", f"a:\n- {empty}\n")
+    assert yaml.safe_load(written) == {"a": [{"b": "«B»", "c": "«C»"}]}
+
+
 def test_flow_style():
     source = "en: {n: {one: A file, other: Files}, list: [Red, Green]}\n"
     target = filled("en.yml", source, locale="pl", model=lambda text: f"{text}, x")
