@@ -12,7 +12,7 @@ from activities.session_hooks import session_changed
 from activities.sessions.base import SessionActivities
 from activities.sessions.data import Agenda, Opened, Opening, SessionRef
 from activities.sessions.inheritance import read_progress, stop_workflow
-from activities.sessions.records import end_session_record
+from activities.sessions.records import end_from_outside
 from dragoman.config.items import Item
 from dragoman.incremental.plans import Redo, Work
 from dragoman.incremental.survey import survey
@@ -85,7 +85,8 @@ class OpeningActivities(SessionActivities):
         for session in earlier:
             if session.status.is_active and session.workflow_id != record.workflow_id:
                 await stop_workflow(self._context.temporal, session.workflow_id, grace)
-                await end_session_record(self._context, session, Status.SUPERSEDED)
+                if (await sessions.read_session(self._database, session.id)).status.is_active:
+                    await end_from_outside(self._context, session, Status.SUPERSEDED)
 
         sources = [replace(record, run_ids=record.run_ids[:-1]), *earlier]
         runs = [(each.workflow_id, run) for each in sources for run in reversed(each.run_ids)]

@@ -54,7 +54,10 @@ async def end_from_outside(
     try:
         repository = await open_project_repository(database, context.settings, session.project_id)
         has_forge = repository.project.forge is not ForgeKind.GIT
-        if has_forge and not await has_successor(database, session):
+        # A successor that supersedes it has told the forge nothing yet. Any other may have.
+        if has_forge and (
+            status is Status.SUPERSEDED or not await has_successor(database, session)
+        ):
             report = await read_report(database, await read_session(database, session.id))
             await repository.announce(report, session.commit)
     except DragomanError as refusal:

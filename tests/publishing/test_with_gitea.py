@@ -103,15 +103,22 @@ def test_a_protected_branch_fails_the_session_and_a_retry_is_free(service, gitea
 async def test_a_session_that_was_terminated_leaves_no_pending_status(
     service, gitea_repository, model
 ):
-    commit = gitea_repository.push(PAGE)
+    first = gitea_repository.push(PAGE)
     model.hold()
     project = set_up(service, gitea_repository, model)
     await model.until(lambda: model.in_flight)
     address, namespace = service.env["TEMPORAL_ADDRESS"], service.env["TEMPORAL_NAMESPACE"]
     temporal = await Client.connect(address, namespace=namespace)
 
-    workflow_id = project.wait_for_session(commit, "running")["workflow_id"]
-    await temporal.get_workflow_handle(workflow_id).terminate()
+    async def terminate(commit):
+        wait_until(lambda: gitea_repository.statuses(commit) == ["pending"])
+        workflow_id = project.wait_for_session(commit, "running")["workflow_id"]
+        await temporal.get_workflow_handle(workflow_id).terminate()
+
+    await terminate(first)
+    commit = project.push({"docs/b.md": page("Another one.")})
+    await terminate(commit)
+    assert gitea_repository.statuses(first) == ["pending", "success"]
     await temporal.get_schedule_handle("maintenance").trigger()
 
     assert project.wait_for_session(commit, "failed")["error"]["kind"] == "interrupted"
