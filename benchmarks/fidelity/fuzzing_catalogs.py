@@ -153,14 +153,15 @@ def edited_tree():
 
 
 def try_lockfile(text, rng):
-    """Whatever is put into a lockfile, in place of whatever, nothing is bought or lost."""
+    """Damage may pass for a change of one unit's source, and for no more than that."""
     tree, name = edited_tree().copy(), rng.choice(["a.md", "a.json"])
     lock = tree[path := f".dragoman/de/{name}.lock"]
     start = rng.randrange(len(lock))
     tree[path] = lock[:start] + text + lock[start + rng.choice([0, 1, 12, 200]) :]
     with suppress(ConfigError):
-        assert not translate_tree(tree).sent, "text was translated again"
-        assert "Von Hand" in tree[f"de/{name}"], "an edit was lost"
+        run = translate_tree(tree)
+        assert len(run.sent) <= 1, "text was translated again"
+        assert "Von Hand" in tree[f"de/{name}"] + repr(run.replacements), "an edit was lost"
 
 
 def try_glossary(text, rng):

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import polib
 
 from dragoman.failures import FailureKind, FileError
+from dragoman.formats.conflicts import conflict_in
 from dragoman.formats.gettext.strings import unescape
 from dragoman.formats.limits import read_text
 from dragoman.formats.splicing import BOM
@@ -15,6 +17,8 @@ _CHARSET = re.compile(
     rb'(?:^"|^msgstr "|\\n)Content-Type:[^"\n]{0,40}charset= ?([\w.:-]+)',
     re.MULTILINE | re.IGNORECASE,
 )
+# Every charset of gettext leaves this as it is, unlike UTF-16 or a codec such as idna.
+_ASCII = b'msgid "\\u0041"\n' * 9
 _FIELD = re.compile(
     r"(?P<obsolete>#~)?\s*+(?P<keyword>msgctxt|msgid_plural|msgid|msgstr(?:\[[0-9]\])?)?\s*+"
     r'"(?P<string>(?:[^"\\]++|\\.)*+)"\s*+(?:#.*)?'
@@ -86,6 +90,8 @@ class PoFile:
         self.metadata: dict[str, str] = {}
         self.entries: dict[Identity, Entry] = {}
         self.obsolete: dict[Identity, Entry] = {}
+        if conflict := conflict_in(kind, path, text):
+            raise conflict
         self._read(self._scan())
 
     def setting(self, name: str) -> str:
@@ -99,12 +105,11 @@ class PoFile:
         if not declared or declared[1] == b"CHARSET":
             return None
         charset = declared[1].decode()
-        try:
-            b"msgid".decode(charset)
-        except (LookupError, UnicodeError) as error:
-            line = data.count(b"\n", 0, declared.start()) + 1
-            raise self.error(line, f"the charset {charset} is not known") from error
-        return charset
+        with suppress(LookupError, UnicodeError):
+            if _ASCII.decode(charset).encode(charset) == _ASCII:
+                return charset
+        line = data.count(b"\n", 0, declared.start()) + 1
+        raise self.error(line, f"the charset {charset} is not known")
 
     def _scan(self) -> list[Entry]:
         entry = Entry(0)

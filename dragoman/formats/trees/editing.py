@@ -175,4 +175,7 @@ class TreeEditor:
     def _after_key(self, node: Node) -> int:
         if self._file.text[node.key_start : node.key_end] in ("-", ""):
             return node.key_end
-        return self._file.text.index(":", node.key_end) + 1
+        colon = self._file.text.find(":", node.key_end, node.start)
+        if colon < 0:
+            raise self._file.error(node.key_start, "expected a colon after this key")
+        return colon + 1

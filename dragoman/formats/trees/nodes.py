@@ -9,6 +9,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 from dragoman.failures import FailureKind, FileError
+from dragoman.formats.conflicts import conflict_in
 from dragoman.formats.limits import MAX_GROUP_KEY, MAX_NESTING, read_text
 from dragoman.formats.splicing import BOM
 
@@ -158,7 +159,8 @@ class TreeFile(ABC):
         return indent[0] if indent else ""
 
     def error(self, offset: int, cause: str) -> FileError:
-        return FileError(self._kind, self.path, self.line_at(offset), cause)
+        conflict = conflict_in(self._kind, self.path, self.text)
+        return conflict or FileError(self._kind, self.path, self.line_at(offset), cause)
 
     def _add_member(self, parent: Node, key: Key, node: Node) -> None:
         if node.members and len(str(key)) > MAX_GROUP_KEY:

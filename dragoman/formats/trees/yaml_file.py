@@ -68,7 +68,9 @@ class YamlFile(TreeFile):
             return self._document(yaml.parse(self.text, Loader=yaml.CSafeLoader))
         except yaml.MarkedYAMLError as error:
             offset = error.problem_mark.index if error.problem_mark else 0
-            raise self.error(offset, f"not valid YAML: {error.problem}") from error
+            is_tab = self.text.startswith("\t", offset)
+            cause = "indent with spaces, not with tabs" if is_tab else error.problem
+            raise self.error(offset, f"not valid YAML: {cause}") from error
         except yaml.reader.ReaderError as error:
             offset = len(self.text.encode()[: error.position].decode(errors="ignore"))
             raise self.error(offset, f"not valid YAML: {error.reason}") from error

@@ -131,6 +131,12 @@ def test_a_damaged_file_is_refused_with_its_line(name, side, damage):
     assert (error.kind, error.line) == (side, 2)
 
 
+def test_a_merge_conflict_is_named(name):
+    first, rest = SAMPLES[name].split("\n", 1)
+    error = refusal(name, SAMPLES[name], f"{first}\n<<<<<<< HEAD\n=======\n>>>>>>> main\n{rest}")
+    assert (error.line, error.cause) == (2, "it has a merge conflict; resolve that first")
+
+
 def test_a_file_over_the_size_limit_is_refused(name):
     error = refusal(name, SAMPLES[name] + " " * limits.MAX_CATALOG_BYTES)
     assert "limit of 20 MB" in error.cause

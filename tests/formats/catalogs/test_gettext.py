@@ -199,7 +199,7 @@ def test_icu_inside_gettext_gets_its_categories():
         ('"a"\n', 1, "a string cannot come here"),
         ('msgid "a"\n', 1, "no msgstr"),
         ('msgid "a\\q"\nmsgstr ""\n', 1, "escape"),
-        ('msgid "a"\nmsgstr ""\n<<<<<<< HEAD\n', 3, "expected a keyword"),
+        (PO_HEADER.replace("UTF-8", "idna"), 4, "charset idna"),
         (PO_HEADER.replace("UTF-8", "klingon"), 4, "charset klingon"),
         (PO_HEADER.replace("n != 1", "n % 3"), 1, "beyond the 2"),
         (PO_HEADER.replace("n != 1", "n / 0"), 1, "Plural-Forms"),

@@ -99,6 +99,10 @@ def test_an_empty_element_is_filled(empty):
     assert yaml.safe_load(written) == {"a": [{"b": "«B»", "c": "«C»"}]}
 
 
+def test_a_key_without_a_colon_cannot_take_an_anchor():
+    assert "expected a colon" in refusal("a.yml", "a: &a 1\nb: *a\n", "? a").cause
+
+
 def test_flow_style():
     source = "en: {n: {one: A file, other: Files}, list: [Red, Green]}\n"
     target = filled("en.yml", source, locale="pl", model=lambda text: f"{text}, x")
@@ -163,7 +167,7 @@ def test_the_root_key_stays_when_nothing_is_translated_yet():
     ("text", "line", "cause"),
     [
         ("de:\n  a: 1\n  a: 2\n", 3, "already has another value on line 2"),
-        ("de:\n  a: b\n\tc: d\n", 3, "not valid YAML"),
+        ("de:\n  a: b\n\tc: d\n", 3, "not with tabs"),
         ("de:\n  a: *b\n", 2, "no anchor"),
         ("de:\n  a: é\x01\n", 2, "control characters"),
         ("de: {}\n---\nfr: {}\n", 3, "single YAML document"),
