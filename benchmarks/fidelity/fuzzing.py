@@ -111,7 +111,7 @@ def repeated(attempt, fragments, rng):
         times.append(seconds(attempt, head + motif * (size // len(motif)) + tail, seed))
         if len(times) > 1 and times[-1] < 5 * times[-2]:
             return
-        if times[-1] > 2:
+        if len(times) > 1 and times[-1] > 2:
             break
     if times[-1] > 8 * times[-2]:
         steps = ", ".join(f"{each:.2f} s" for each in times)

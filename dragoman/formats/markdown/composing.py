@@ -169,13 +169,16 @@ def _with_addresses_apart(parts: list[Part], reading: Reading) -> Iterator[Part]
             before = reading.slot.text[part.piece.start - 1 : part.piece.start]
             if part.piece.kind is Kind.VERBATIM and not before.strip(" \n("):
                 yield Part(" ")
-        follows_prose = part.piece is None and not part.is_gap and part.text != "("
+        follows_prose = part.piece is None and not part.text.endswith((" ", "\n", "("))
         yield part
 
 
 def _escape_brackets_in_links(parts: list[Part], reading: Reading) -> None:
-    depth = 0
+    """Also right after a reference, for renderers that do not see its definition."""
+    depth, follows_label = 0, False
     for part in parts:
         depth += part.has(Role.OPEN, Kind.LINK) - part.has(Role.CLOSE, Kind.LINK)
-        if depth and part.piece is None and part.text in "[]":
+        is_hazard = (depth and part.text in "[]") or (follows_label and part.text == "(")
+        if is_hazard and part.piece is None:
             part.text = escape(part.text, reading.slot.setting)
+        follows_label = part.has(Role.CLOSE, Kind.LINK) and part.text.endswith("]")

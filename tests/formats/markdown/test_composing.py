@@ -44,6 +44,7 @@ def test_ordinary_prose_stays_clean(prose):
         ("| Text |\n|-|", "a|b", "| a\\|b |\n|-|"),
         ("A  \nb", "a <g1/> 2. b", "a  \n2\\. b"),
         ("A [b](u)", "Los!<g1>a]</g1>", "Los\\![a&#93;](u)"),
+        ("A [b] (c)\n[b]: /u", "<g1>字</g1>(字)", "[字][b]&#40;字)\n[b]: /u"),
         ("<p>Text</p>", "*a* <b>", "<p>&#42;a&#42; &lt;b></p>"),
         ('<img alt="Text">', 'ein "a" *b*', '<img alt="ein &quot;a&quot; *b*">'),
         ('!!! note "Text"', 'ein "a"', '!!! note "ein &quot;a&quot;"'),
