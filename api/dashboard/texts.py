@@ -12,6 +12,8 @@ from dragoman.sync.translations import Text, forms_of, text_of
 
 # Comparing costs the square of this. A longer text is shown as replaced whole.
 MOST_COMPARED_WORDS = 600
+# Each different placeholder is looked for everywhere. A text with more is shown unmarked.
+MOST_MARKED = 200
 
 _CATEGORIES = ("zero", "one", "two", "few", "many", "other")
 _TAG = re.compile(r"</?\w[^<>]*>")
@@ -44,7 +46,7 @@ def typed_value(forms: Mapping[str, str], original: Text) -> Text:
 def with_placeholders(text: str, known: Collection[str] = ()) -> list[Piece]:
     """`known` are those that the catalog has found. Without them, the text's looks decide."""
     wanted = {*known} or {*_guess_placeholders(text), *_TAG.findall(text)}
-    if not wanted:
+    if not 0 < len(wanted) <= MOST_MARKED:
         return [Piece(text)]
     pattern = "|".join(map(re.escape, sorted(wanted, key=len, reverse=True)))
     parts = re.split(f"({pattern})", text)

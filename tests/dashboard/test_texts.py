@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from api.dashboard.links import web_link
-from api.dashboard.texts import MOST_COMPARED_WORDS, changed_from, with_placeholders
+from api.dashboard.texts import MOST_COMPARED_WORDS, MOST_MARKED, changed_from, with_placeholders
 from api.dashboard.wording import sentence, words
 from dragoman.failures import FailureKind
 
@@ -40,6 +40,11 @@ def test_placeholders_are_marked(text, marked):
     pieces = with_placeholders(text)
     assert joined(pieces, "placeholder") == marked
     assert joined(pieces, "plain", "placeholder") == text
+
+
+def test_a_text_with_too_many_placeholders_is_shown_whole_and_unmarked():
+    text = " ".join(f"{{name{number}}}" for number in range(MOST_MARKED + 1))
+    assert with_placeholders(text) == [(text, "plain")]
 
 
 def test_only_web_addresses_become_links():
