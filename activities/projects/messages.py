@@ -81,7 +81,9 @@ class MessageActivities:
 
     async def _fail(self, record: MessageRecord, log: ActivityLog, failure: Failure) -> None:
         database = self.context.database
-        steps = await list_activity(database, log.project_id, PageRequest(), message_id=record.id)
+        steps = await list_activity(
+            database, log.project_id, PageRequest(), job_id=record.job, message_id=record.id
+        )
         own = (step for step in steps.items if step.action not in list(ServiceAction))
         last = next(own, None)
         await log.record(
