@@ -14,7 +14,7 @@ from dragoman.incremental.files import Files, changes_for, read_files
 from dragoman.incremental.lockfile import KeyEntry, Lockfile
 from dragoman.incremental.pages.merging import merge_pages
 from dragoman.incremental.recording import record_human_edits
-from dragoman.incremental.records import file_digest, unit_digest
+from dragoman.incremental.records import Author, file_digest, unit_digest
 from dragoman.incremental.versions import Version, theirs_wins
 from dragoman.repository.tree import Changes, Tree
 
@@ -99,6 +99,10 @@ def _merge_catalogs(base: Files | None, ours: Files, theirs: Files) -> tuple[byt
     if changed:
         # Their source knows the keys that have since left ours, and whose text may yet move on.
         target = open_catalog(ours.item, theirs.source, ours.target).write(changed)
+        # What that copied from their source has to be known as a copy, or it would never go.
+        entries = {
+            k: e for k, e in their_entries.items() if e.record.author is Author.COPY
+        } | entries
     return target, Lockfile(keys=list(entries.values()))
 
 

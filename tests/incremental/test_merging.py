@@ -114,3 +114,13 @@ def test_an_unreadable_side_takes_a_person_only_if_both_hold_human_text():
     both.theirs.edit(both.target, BRAVO, "Berta")
     with pytest.raises(FileError):
         both.changes()
+
+
+def test_a_number_that_only_the_branchs_source_had_does_not_stay():
+    both = Branches("a.json")
+    both.push('"d"', '"n": 7, "d"')
+    both.theirs.edit(both.target, ALPHA, "Vom Prüfer")
+    both.ours.edit(both.target, BRAVO, "Von Hand")
+    both.ours.edit(both.source, '"n": 7, ', "")
+    both.merge()
+    assert "Vom Prüfer" in both.text and "7" not in both.text

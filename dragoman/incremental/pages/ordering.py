@@ -40,15 +40,15 @@ def target_order(links: Links, present: Collection[Link]) -> list[Link]:
 def _without_splits(order: Sequence[Link], old_order: Sequence[Link]) -> Iterator[Link]:
     """Where an addition would now split a list, a table or a quote, it waits for the end of it."""
     old_gaps = {
-        addition: (after, _shared_depth(before and before.target, after and after.target))
+        addition: (after, _shared_depth(_target(before), _target(after)))
         for before, additions, after in _gaps(old_order)
         for addition in additions
     }
     waiting: deque[Link] = deque()
     for before, additions, after in _gaps(order):
         waiting += additions
-        above = before and before.source
-        depth = _shared_depth(above, after and after.source)
+        above = before.source if before else None
+        depth = _shared_depth(above, after.source if after else None)
         while waiting and (
             old_gaps[waiting[0]] == (after, depth)
             or _shared_depth(above, waiting[0].target) >= depth
@@ -98,6 +98,10 @@ def _hang(
             ordered.append(element)
         waiting += reversed(arrange(element, [f[element] for f in followers if element in f]))
     return ordered
+
+
+def _target(link: Link | None) -> Row | None:
+    return link.target if link else None
 
 
 def _row(link: Link | None) -> Row | None:
