@@ -109,21 +109,23 @@ async def search_keys(
     database: Database, project_id: int, locale: str, wanted: KeyFilter, page: PageRequest
 ) -> Page[KeyRow]:
     """In the order in which the keys first appeared."""
-    rows = await _fetch_planned_afresh(
-        database,
-        f"""{_ROWS}
-            WHERE t.project_id = $1 AND t.locale = $2 AND t.key_id > $3
-              AND ($4::text IS NULL OR t.state = $4) AND ($5::text IS NULL OR t.file = $5)
-              AND (t.name ILIKE $6 OR plain_text(t.source) ILIKE $6 OR plain_text(t.value) ILIKE $6)
-            ORDER BY t.key_id LIMIT $7""",
-        project_id,
-        locale_key(locale),
-        page.after or 0,
-        wanted.state,
-        wanted.file,
-        "%" + re.sub(r"[\\%_]", r"\\\g<0>", wanted.text.strip()) + "%",
-        page.rows,
-    )
+    async with database.acquire() as connection:
+        rows = await _fetch_in_catalogs(
+            connection,
+            f"""{_ROWS}
+                WHERE t.catalog_id = ANY($1) AND t.locale = $2 AND t.key_id > $3
+                  AND ($4::text IS NULL OR t.state = $4) AND ($5::text IS NULL OR t.file = $5)
+                  AND (t.name ILIKE $6 OR plain_text(t.source) ILIKE $6
+                       OR plain_text(t.value) ILIKE $6)
+                ORDER BY t.key_id LIMIT $7""",
+            project_id,
+            locale_key(locale),
+            page.after or 0,
+            wanted.state,
+            wanted.file,
+            "%" + re.sub(r"[\\%_]", r"\\\g<0>", wanted.text.strip()) + "%",
+            page.rows,
+        )
     return page_of(rows, page, _key_row, "key_id")
 
 
@@ -166,9 +168,10 @@ async def locate_publishable(
     connection: Connection, project_id: int, locale: str | None
 ) -> dict[str, list[Located]]:
     """By locale: the approved values that the default branch lacks, conflicts included."""
-    rows = await connection.fetch(
+    rows = await _fetch_in_catalogs(
+        connection,
         """SELECT locale, key_id, name, catalog_id, file, version FROM live_translations
-           WHERE project_id = $1 AND ($2::text IS NULL OR locale = $2) AND is_ahead""",
+           WHERE catalog_id = ANY($1) AND ($2::text IS NULL OR locale = $2) AND is_ahead""",
         project_id,
         locale,
     )
@@ -191,16 +194,17 @@ async def read_coverage(
 
 async def _count(database: Database, project_id: int, locale: str | None) -> list[Coverage]:
     states = ", ".join(f"count(*) FILTER (WHERE t.state = '{state}')" for state in State)
-    rows = await _fetch_planned_afresh(
-        database,
-        f"""SELECT min(t.spelling), count(*), {states},
-                   count(*) FILTER (WHERE {_IS_UNPUBLISHED}), count(x.id)
-            FROM {_WITH_CONFLICTS}
-            WHERE t.project_id = $1 AND ($2::text IS NULL OR t.locale = $2)
-            GROUP BY t.locale ORDER BY t.locale""",
-        project_id,
-        locale and locale_key(locale),
-    )
+    async with database.acquire() as connection:
+        rows = await _fetch_in_catalogs(
+            connection,
+            f"""SELECT min(t.spelling), count(*), {states},
+                       count(*) FILTER (WHERE {_IS_UNPUBLISHED}), count(x.id)
+                FROM {_WITH_CONFLICTS}
+                WHERE t.catalog_id = ANY($1) AND ($2::text IS NULL OR t.locale = $2)
+                GROUP BY t.locale ORDER BY t.locale""",
+            project_id,
+            locale and locale_key(locale),
+        )
     return [Coverage(*row) for row in rows]
 
 
@@ -220,11 +224,16 @@ async def list_catalogs(database: Database, project_id: int) -> list[CatalogRow]
     return [CatalogRow(*row) for row in rows]
 
 
-async def _fetch_planned_afresh(database: Database, query: str, *values: object) -> list[Record]:
-    """A plan that is kept for any values cannot use optional filters, and reads every key."""
-    async with database.acquire() as connection, connection.transaction():
-        await connection.execute("SET LOCAL plan_cache_mode = force_custom_plan")
-        return await connection.fetch(query, *values)
+async def _fetch_in_catalogs(
+    connection: Connection, query: str, project_id: int, *values: object
+) -> list[Record]:
+    """`$1` is the ids of the project's catalogs, by which the planner knows their sizes.
+
+    A plan for the project's id, or one that is kept for any values, is for an average catalog.
+    """
+    catalogs = await connection.fetch("SELECT id FROM catalogs WHERE project_id = $1", project_id)
+    planned_afresh = await connection.prepare(query)
+    return await planned_afresh.fetch([row["id"] for row in catalogs], *values)
 
 
 def _key_row(row: Record) -> KeyRow:
