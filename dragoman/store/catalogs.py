@@ -123,7 +123,11 @@ async def follow_moves(
         project_id,
     )
     known = {row["path"] for row in rows}
-    left = [Traits(*traits, frozenset(paths)) for *traits, paths, has_left in rows if has_left]
+    left = [
+        Traits(path, fingerprint, shape, frozenset(targets))
+        for path, fingerprint, shape, targets, has_left in rows
+        if has_left
+    ]
     arrived = [
         Traits(
             each.path,
