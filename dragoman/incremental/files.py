@@ -91,8 +91,7 @@ class Files:
         outdated: int = 0,
     ) -> bytes:
         """The lockfile for this target. Unless it is complete, the item stays stale."""
-        records = [entry.record for entry in entries.keys]
-        records += [record for row in entries.rows for record in row.records]
+        records = entries.records
         # A catalog can hold human work that has no record, such as a translator's comments.
         is_touched = (is_touched or not self.is_machine_made) and not is_document(self.item.source)
         summary = Summary(

@@ -78,6 +78,10 @@ class Lockfile:
     # Not as Dragoman wrote it. Entries may then be missing, repeated or out of order.
     is_damaged: bool = False
 
+    @property
+    def records(self) -> list[Record]:
+        return [key.record for key in self.keys] + [r for row in self.rows for r in row.records]
+
 
 def row_digest(cells: Iterable[str]) -> str:
     present = [cell for cell in cells if cell]

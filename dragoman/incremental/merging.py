@@ -46,6 +46,23 @@ def merge_item(item: Item, base: Tree, ours: Tree, theirs: Tree) -> Changes:
     return changes_for(ours, item, target, our_files.lock(target, entries, is_touched=is_touched))
 
 
+def overruled_texts(item: Item, base: Tree, theirs: Tree, merged: Tree) -> list[str]:
+    """What reviewers wrote on the translation branch that the merged target does not have."""
+    reviewed = _readable(theirs, item)
+    if reviewed is None or reviewed.is_machine_made:
+        return []
+    others = filter(None, (_readable(tree, item) for tree in (base, merged)))
+    known = {record.target for files in others for record in files.open().observed().records}
+    return [
+        slot.text
+        for slot in reviewed.open().slots
+        if slot.text
+        and slot.record
+        and slot.record.author is Author.HUMAN
+        and slot.record.target not in known
+    ]
+
+
 def _digests(tree: Tree, item: Item) -> tuple[str, str]:
     return file_digest(tree.read(item.target)), file_digest(tree.read(item.lockfile))
 

@@ -1,5 +1,6 @@
 """What a pull request says about the sessions that went into it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from dragoman.failures import Failure, Finding
@@ -41,10 +42,21 @@ class Notes:
     # The commit status as it was last set, and why the forge refused it if it did.
     status: str = ""
     status_refusal: str = ""
+    # By target, reviewers' texts that a merge took off the branch. They add up too.
+    overruled: dict[str, list[str]] = field(default_factory=dict)
 
     def afresh(self) -> "Notes":
         """For when the branch has nothing left to review. What no pull request showed is kept."""
-        return replace(self, usage={}, replacements={}, shown=None) if self.shown else self
+        if not self.shown:
+            return self
+        return replace(self, usage={}, replacements={}, overruled={}, shown=None)
+
+    def with_overruled(self, texts: Mapping[str, list[str]]) -> "Notes":
+        joined = {
+            target: list(dict.fromkeys([*self.overruled.get(target, []), *new]))
+            for target, new in texts.items()
+        }
+        return replace(self, overruled=self.overruled | joined)
 
     def with_report(self, report: SessionReport, commit: str) -> "Notes":
         """A report covers its whole session so far, so it may be taken in again and again."""

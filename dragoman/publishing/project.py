@@ -1,6 +1,6 @@
 """A project's repository, as sessions and the sync engine read it and write to it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -125,6 +125,10 @@ class ProjectRepository:
             step = await self._examine(await self._fetch_commits(), prepare)
             if step.starts_afresh:
                 await branches.change_notes(self.database, self.project.id, Notes.afresh)
+            if step.overruled:
+                # Before the push, after which nothing would show that they were ever there.
+                note = partial(Notes.with_overruled, texts=step.overruled)
+                await branches.change_notes(self.database, self.project.id, note)
             if step.commit is None or await self._push(step.snapshot, step.commit):
                 return step.commit
         raise UnavailableError(f"Others keep pushing to {TRANSLATION_BRANCH}.")
@@ -151,7 +155,7 @@ class ProjectRepository:
         proposal = self._propose(history, snapshot, commit or snapshot.head)
         edited = proposal.tree.with_changes(edit(proposal.tree))
         new = next_commit(history, snapshot, proposal, edited, subject)
-        return _Step(snapshot, new, starts_afresh=not proposal.needs_review)
+        return _Step(snapshot, new, not proposal.needs_review, proposal.overruled)
 
     async def _push(self, snapshot: Snapshot, commit: str) -> bool:
         transport = await open_transport(await self.remote())
@@ -225,3 +229,4 @@ class _Step:
     snapshot: Snapshot
     commit: str | None
     starts_afresh: bool
+    overruled: Mapping[str, list[str]]

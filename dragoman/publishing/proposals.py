@@ -1,10 +1,11 @@
 """What the translation branch still has to offer, laid over a commit of the default branch."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from dragoman.config.items import Item, is_lockfile, lockfile_of
 from dragoman.failures import FileError
-from dragoman.incremental.merging import merge_item
+from dragoman.incremental.merging import merge_item, overruled_texts
 from dragoman.publishing.branch import Fork, shared_tree
 from dragoman.publishing.past_edits import record_edits, record_past_edits
 from dragoman.repository.commit_tree import CommitTree, Entries, Entry
@@ -24,6 +25,8 @@ class Proposal:
     other_files: Entries = field(default_factory=dict)
     # Files that people changed on both branches, in ways that only a person can merge.
     conflicts: tuple[str, ...] = ()
+    # By target, reviewers' texts that gave way to a person's on the default branch.
+    overruled: Mapping[str, list[str]] = field(default_factory=dict)
 
     @property
     def needs_review(self) -> bool:
@@ -42,7 +45,7 @@ def propose(history: History, fork: Fork | None, source: str, items: list[Item])
     sides = _Sides(shared_tree(history, fork, source), plain, history.tree(fork.tip))
     pending = sides.pending()
     touched = [item for item in items if not pending.isdisjoint(files_of(item))]
-    tree, conflicts = _merge_items(history, fork, source, sides, ours, touched)
+    tree, conflicts, overruled = _merge_items(history, fork, source, sides, ours, touched)
 
     unclaimed = pending.difference(*map(files_of, touched))
     leftovers: dict[str, Entry | None] = {}
@@ -57,7 +60,7 @@ def propose(history: History, fork: Fork | None, source: str, items: list[Item])
             (leftovers if sides.is_managed(path) else other_files)[path] = merged
     tree = tree.with_entries(leftovers)
     unmerged = frozenset((*tree.changes_since(ours), *other_files, *conflicts))
-    return Proposal(source, fork, tree, unmerged, other_files, tuple(conflicts))
+    return Proposal(source, fork, tree, unmerged, other_files, tuple(conflicts), overruled)
 
 
 class _ConflictError(Exception):
@@ -100,8 +103,8 @@ class _Sides:
 
 def _merge_items(
     history: History, fork: Fork, source: str, sides: _Sides, ours: CommitTree, items: list[Item]
-) -> tuple[CommitTree, list[str]]:
-    """Also gives the targets that cannot be merged. They are taken as the branch has them."""
+) -> tuple[CommitTree, list[str], dict[str, list[str]]]:
+    """Also the conflicts, whose targets stay as the branch has them, and what is overruled."""
     # A reviewer's edits count for the sources that the branch was built on, not for sources
     # that the reviewer changed too: no session sees those before they are merged.
     start = history.tree(fork.start)
@@ -109,7 +112,7 @@ def _merge_items(
     theirs = record_edits(sides.theirs.with_entries(sources), items)
     taken: dict[str, Entry | None] = {}
     merged: dict[str, bytes | None] = {}
-    noted, conflicts = [], []
+    noted, conflicts, joined = [], [], []
     for item in items:
         if sides.ours_kept(item.lockfile) and sides.ours_kept(item.target):
             taken |= {path: theirs.entry(path) for path in files_of(item)}
@@ -120,8 +123,14 @@ def _merge_items(
         else:
             try:
                 merged |= merge_item(item, sides.base, ours, theirs)
+                joined.append(item)
             except FileError:
                 taken |= {path: theirs.entry(path) for path in files_of(item)}
                 conflicts.append(item.target)
     tree = ours.with_entries(taken).with_changes(merged)
-    return record_past_edits(history, source, tree, noted, since=fork.start), conflicts
+    overruled = {
+        item.target: texts
+        for item in joined
+        if (texts := overruled_texts(item, sides.base, theirs, tree))
+    }
+    return record_past_edits(history, source, tree, noted, since=fork.start), conflicts, overruled

@@ -20,6 +20,7 @@ _CONFLICT = (
     "changed both here and on the default branch, and the changes cannot be merged. Merge the "
     "default branch into this one, or undo the change here"
 )
+_OVERRULED = "a reviewer's text gave way to what a person wrote on the default branch"
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,11 @@ class Presenter:
         warnings = [
             *(Finding("forge", remark, is_error=False) for remark in remarks),
             *(Finding("conflict", _CONFLICT, path, is_error=False) for path in standing.conflicts),
+            *(
+                Finding("overruled", f"{_OVERRULED}: {text}", target, is_error=False)
+                for target, texts in notes.overruled.items()
+                for text in texts
+            ),
         ]
         replacements = {
             target: changes

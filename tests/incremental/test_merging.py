@@ -4,7 +4,7 @@ import pytest
 
 from dragoman.config.loading import load_config
 from dragoman.failures import FileError
-from dragoman.incremental.merging import merge_item
+from dragoman.incremental.merging import merge_item, overruled_texts
 from tests.support.model import scramble
 from tests.support.trees import translate_tree, translated_tree
 
@@ -36,6 +36,11 @@ class Branches:
         self.ours.apply(self.changes())
         return translate_tree(self.ours)
 
+    def overruled(self):
+        item, merged = load_config(self.ours).items[0], self.ours.copy()
+        merged.apply(self.changes())
+        return overruled_texts(item, self.base, self.theirs, merged)
+
     @property
     def text(self):
         return self.ours[self.target]
@@ -64,8 +69,19 @@ def test_human_text_wins_over_machine_text(both):
 def test_between_two_people_the_reviewer_wins(both):
     both.ours.edit(both.target, ALPHA, "Anton")
     both.theirs.edit(both.target, ALPHA, "Albert")
+    assert both.overruled() == []
     both.merge()
     assert "Albert" in both.text
+
+
+def test_a_reviewers_text_for_an_earlier_source_is_overruled_and_named(both):
+    both.theirs.edit(both.target, ALPHA, "Albert")
+    both.theirs.edit(both.target, BRAVO, "Berta")
+    both.ours.edit(both.source, "Alpha is", "Alpha was")
+    both.ours.edit(both.target, ALPHA, "Anton")
+    assert both.overruled() == ["Albert"]
+    both.merge()
+    assert "Anton" in both.text and "Berta" in both.text
 
 
 @pytest.mark.parametrize("edits_ours", [False, True])

@@ -130,6 +130,27 @@ async def test_a_conflict_is_named(bot, github):
     assert "`code.txt`: `changed both here and on the default branch" in github.pulls[0]["body"]
 
 
+async def test_a_reviewers_text_that_gives_way_is_quoted(bot, github):
+    remote = bot.remote
+    await bot.run()
+    remote.merge("squash")
+    end_pull_request(bot, github)
+    remote.edit("docs/a.md", "first", "earliest")
+    await bot.run()
+    remote.edit("de/a.md", "THE THIRD ONE.", "Der dritte.", BRANCH)
+    source, target = remote.read("docs/a.md", "main"), remote.read("de/a.md", "main")
+    remote.push(
+        {
+            "docs/a.md": source.replace("third", "last"),
+            "de/a.md": target.replace("THE THIRD ONE.", "Der letzte."),
+        }
+    )
+    for _ in ("the session that merges", "a later one"):
+        await bot.run()
+        assert "on the default branch: Der dritte." in github.own_pulls()[0]["body"]
+    assert "Der letzte." in remote.read("de/a.md", BRANCH)
+
+
 async def test_a_publication_shares_the_pull_request_and_keeps_its_text(bot, github):
     repository = await bot.repository()
 
