@@ -48,6 +48,10 @@ class Catalog(Protocol):
     def surplus(self) -> Mapping[str, Sequence[str]]:
         """By unit key, plural forms in the target that go when that unit is written."""
 
+    @property
+    def aliased(self) -> Mapping[str, str]:
+        """By unit key, the key of the alias of a group through which the target has its value."""
+
     def line_of(self, key: str) -> int | None:
         """Where the target has this unit."""
 

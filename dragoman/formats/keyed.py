@@ -46,6 +46,7 @@ class KeyedCatalog(ABC):
         self.values: dict[str, str] = {}
         self.drafts: dict[str, str] = {}
         self.surplus: dict[str, list[str]] = {}
+        self.aliased: dict[str, str] = {}
         self._names = Names()
         self._patterns: dict[str, Pattern] = {}
 

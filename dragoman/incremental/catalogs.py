@@ -28,6 +28,10 @@ class CatalogState:
         self._stale_literals = {
             key for key, (ours, theirs) in self._literals.items() if ours != theirs
         }
+        # What the target has only through an alias goes with that alias.
+        self._stale_values = self._stale_literals | {
+            key for key, alias in catalog.aliased.items() if alias in self._stale_literals
+        }
         self._in_place = [self._slot(unit) for unit in catalog.units]
         keys = {unit.key for unit in catalog.units}
         self.left_over = [key for key in catalog.values if key not in keys]
@@ -62,7 +66,9 @@ class CatalogState:
             if entry.record.is_human and key not in self._inherited
         }
         changed = {
-            key: text for key, text in values.items() if self.catalog.values.get(key) != text
+            key: text
+            for key, text in values.items()
+            if key in self._stale_values or self.catalog.values.get(key) != text
         }
         dropped = (self._departed.keys() - kept.keys()) | (self._stale_literals - records.keys())
         target = self.catalog.write(changed, dropped)
@@ -102,7 +108,7 @@ class CatalogState:
 
     def _slot(self, unit: Unit) -> Slot:
         text, record = self.catalog.values.get(unit.key), None
-        if unit.key in self._stale_literals:
+        if unit.key in self._stale_values:
             text = None
         elif text is not None:
             record = self._records.of_value(unit, text)

@@ -120,6 +120,13 @@ def test_the_texts_of_an_array_follow_their_sources(steps, sent, place):
         ("b: *a", "c: &c Other words\nb: *c"),
         ("b: Own words", "b: *a"),
         ("b: &b\n  c: Own words\nd: *b", "b: Other words"),
+        ("b: *a", "b: Some words"),
+        ("b:\n- c: Own words", "b:\n- &b\n  c: Own words\nd: *b"),
+        ("b: &b Own words\nc: Other\nd: *b", "b: Own words\nc: &b Other\nd: *b"),
+        ("b: &b Own words\nd: *b", "b: &c Own words\nd: *c"),
+        ("b: &b\n  c: Own words\nd: *b", "e: More words"),
+        ("b: &b\n  c: Own words\nd: *b", "b: &b\n  c: Own words\nd:\n  c: Other\n  e: More"),
+        ("b: &b\n  c: Own words\nd: *b", "b: &b\n  c: Own words\nd:\n  c: Own words"),
     ],
 )
 def test_aliases_follow_the_source(old, new):

@@ -40,12 +40,31 @@ def reshape(rng, source):
         group[key] = any_value(rng, 2)
 
 
-@pytest.mark.parametrize(("name", "dump"), [("a.json", json.dumps), ("a.yml", yaml.safe_dump)])
-def test_an_updated_catalog_equals_a_new_one(name, dump):
-    for seed in range(4):
+def reshape_with_aliases(rng, source):
+    """PyYAML writes a group that occurs twice as an anchor and an alias."""
+    groups = [group for group in groups_in(source) if group and group is not source]
+    match rng.randrange(4):
+        case 0 if groups:
+            source[rng.choice("pq")] = rng.choice(groups)
+        case 1:
+            source.update(json.loads(json.dumps(source)))
+        case _:
+            reshape(rng, source)
+
+
+@pytest.mark.parametrize(
+    ("name", "dump", "change"),
+    [
+        ("a.json", json.dumps, reshape),
+        ("a.yml", yaml.safe_dump, reshape),
+        ("a.yml", yaml.safe_dump, reshape_with_aliases),
+    ],
+)
+def test_an_updated_catalog_equals_a_new_one(name, dump, change):
+    for seed in range(8):
         rng, source, tree = random.Random(seed), {"z": "Last"}, translated_tree({})
         for _ in range(10):
-            reshape(rng, source)
+            change(rng, source)
             tree[f"en/{name}"] = dump(source)
             translate_tree(tree)
             new = translated_tree({f"en/{name}": dump(source)})

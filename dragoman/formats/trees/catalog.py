@@ -37,6 +37,7 @@ class TreeCatalog(KeyedCatalog):
         self._add_messages()
         self._nodes = self._read_values(self._target) if self._target else {}
         self.values = {key: node.value for key, node in self._nodes.items()}
+        self.aliased = dict(self._aliased_units())
 
     def line_of(self, key: str) -> int | None:
         node = self._nodes.get(key)
@@ -142,6 +143,16 @@ class TreeCatalog(KeyedCatalog):
                 if node and node.value.strip() and node.kind is not Kind.NULL:
                     found[unit.key] = node
         return found
+
+    def _aliased_units(self) -> Iterator[tuple[str, str]]:
+        body = self._target.root.find(self._target_root) if self._target else None
+        if body is None or not self._target or "*" not in self._target.text:
+            return
+        aliases = {path for path, node in body.leaves() if node.original}
+        for unit in self.units if aliases else ():
+            path = self._paths[unit.key]
+            groups = (path[:length] for length in range(1, len(path)))
+            yield from ((unit.key, self._key(group)) for group in groups if group in aliases)
 
     def _messages_in(self, file: TreeFile, root: Path) -> dict[Path, Node]:
         body = file.root.find(root)

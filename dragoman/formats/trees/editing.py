@@ -1,9 +1,10 @@
 """Bringing a file in line with an outline, by the fewest edits to its text."""
 
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Mapping, Set
 from dataclasses import replace
 
 from dragoman.formats.splicing import Edit, splice
+from dragoman.formats.trees.anchors import Anchors
 from dragoman.formats.trees.layout import Layout
 from dragoman.formats.trees.members import Members
 from dragoman.formats.trees.nodes import BLOCK_STYLES, Key, Kind, Node, Path, TreeFile
@@ -17,33 +18,18 @@ class TreeEditor:
         self._values = values
         self._layout = Layout(source, target, values)
         self._edits: list[Edit] = []
-        # By anchor: nodes that lack one which the source has there, and nodes the source lacks.
-        self._unanchored: dict[str, Node] = {}
-        self._left_behind: dict[str, Node] = {}
+        self._anchors = Anchors(source, target, values)
 
     def write(self, outline: Outline) -> bytes:
         self._edit_members((), outline, self._file.root)
-        edits = [*self._anchor_edits(), *self._edits]
-        return (self._file.bom + splice(self._file.text, edits)).encode()
-
-    def _anchor_edits(self) -> Iterator[Edit]:
-        """An alias that was added gets its anchor, and an anchor that moved leaves its old key."""
         layout = self._layout
-        for anchor in (layout.needed_anchors - layout.defined_anchors) & self._unanchored.keys():
-            offset = self._after_key(self._unanchored[anchor])
-            yield Edit(offset, offset, f" &{anchor}")
-        for anchor in layout.defined_anchors & self._left_behind.keys():
-            offset = self._file.text.index(f"&{anchor}", self._left_behind[anchor].key_end)
-            start = offset - (self._file.text[offset - 1] == " ")
-            yield Edit(start, offset + len(anchor) + 1, "")
+        edits = [*self._anchors.edits(layout.defined_anchors, layout.needed_anchors), *self._edits]
+        return (self._file.bom + splice(self._file.text, edits)).encode()
 
     def _edit(self, path: Path, outline: Outline | None, node: Node, parent: Node) -> None:
         """Edits a node that stays. Without an outline, it is one that the source lacks."""
         value = self._values.get(path)
-        if outline and outline.source.anchor and not node.anchor and not node.original:
-            self._unanchored[outline.source.anchor] = node
-        elif outline is None and node.anchor:
-            self._left_behind[node.anchor] = node
+        self._anchors.compare(node, outline.source.anchor if outline else "")
         if node.is_collection and (outline is None or outline.source.kind is node.kind):
             self._edit_members(path, outline or Outline(node), node)
         elif outline and outline.is_copy:
@@ -98,12 +84,12 @@ class TreeEditor:
         if outline and outline.is_copy and not outline.is_optional:
             return False
         if self._values.get(path) == "":
-            return not node.has_anchor()
+            return not self._anchors.pin(node, outline)
         is_root_key = outline is not None and outline.is_renamed
-        if not node.members or node.anchor or is_root_key:
+        if not node.members or is_root_key or (node.anchor and self._anchors.pin(node, outline)):
             return False
         if outline is None or node.kind is Kind.LIST:
-            return self._is_dropped(path, node) and not node.has_anchor()
+            return self._is_dropped(path, node) and not self._anchors.pin(node, outline)
         return all(
             self._goes((*path, key), outline.members.get(key), member)
             for key, member in node.members.items()
@@ -142,17 +128,19 @@ class TreeEditor:
             wanted = "a group of values" if outline.members else "one string"
             cause = f"the source has {wanted} at {path[-1]}; make this match, or remove it"
             raise self._file.error(node.key_start, cause)
+        self._anchors.forget(node)
         indent = Members(self._file, parent, self._layout).indent
         text = self._layout.value(path, outline, indent, bool(parent.style))
         if parent.style:
             self._edits.append(Edit(node.start, node.end, text.lstrip(" ")))
         else:
-            self._edits.append(Edit(self._after_key(node), node.end, text))
+            self._edits.append(Edit(self._file.after_key(node), node.end, text))
 
     def _fill(self, path: Path, outline: Outline, node: Node) -> None:
         """Gives an empty collection its first members."""
         file = self._file
-        in_brackets = bool(outline.source.style or (path and file.root.style))
+        parent = file.root.find(path[:-1]) if path else None
+        in_brackets = bool(outline.source.style or (parent and parent.style))
         if not path and not in_brackets:
             lines = file.newline.join(self._layout.members(path, outline, "", in_brackets))
             above = file.newline if node.start > file.line_start(node.start) else ""
@@ -171,11 +159,3 @@ class TreeEditor:
         text = self._layout.value(path, bare, indent, in_brackets)
         has_idle_space = text[0] != " " and file.text[node.start - 1] == " "
         self._edits.append(Edit(node.start - has_idle_space, node.end, text.lstrip(" ")))
-
-    def _after_key(self, node: Node) -> int:
-        if self._file.text[node.key_start : node.key_end] in ("-", ""):
-            return node.key_end
-        colon = self._file.text.find(":", node.key_end, node.start)
-        if colon < 0:
-            raise self._file.error(node.key_start, "expected a colon after this key")
-        return colon + 1

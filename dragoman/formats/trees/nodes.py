@@ -158,6 +158,15 @@ class TreeFile(ABC):
         indent = _INDENT.match(self.text, self.line_start(offset))
         return indent[0] if indent else ""
 
+    def after_key(self, node: Node) -> int:
+        """Where a member's dash, or its key and colon, end."""
+        if self.text[node.key_start : node.key_end] in ("-", ""):
+            return node.key_end
+        colon = self.text.find(":", node.key_end, node.start)
+        if colon < 0:
+            raise self.error(node.key_start, "expected a colon after this key")
+        return colon + 1
+
     def error(self, offset: int, cause: str) -> FileError:
         conflict = conflict_in(self._kind, self.path, self.text)
         return conflict or FileError(self._kind, self.path, self.line_at(offset), cause)

@@ -48,6 +48,11 @@ def test_an_anchor_follows_its_key_to_a_new_name():
     assert filled("a.yml", source, target, model=echo) == "new: &x Save\nold: Sichern\nuse: *x\n"
 
 
+def test_an_empty_group_in_brackets_is_filled_in_brackets():
+    target = filled("a.yml", "a:\n  b:\n    c: Words\n", "a: {b: {}}\n", model=echo)
+    assert yaml.safe_load(target) == {"a": {"b": {"c": "Words"}}}
+
+
 def test_a_block_added_at_the_very_end_keeps_its_line_break():
     target = filled("a.yml", "a: A\nb: |\n  B\n", "a: Eins", model=echo)
     assert yaml.safe_load(target) == {"a": "Eins", "b": "B\n"}
