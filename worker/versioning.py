@@ -30,6 +30,7 @@ from activities.search_attributes import RUNNING_SESSIONS, quoted
 from dragoman.digests import digest
 from dragoman.failures import UnavailableError
 from dragoman.settings import Settings
+from dragoman.store.sessions import active_sessions
 
 # The packages whose code runs in a session.
 ENGINE_PACKAGES = ("activities", "dragoman", "worker", "workflows")
@@ -128,7 +129,10 @@ async def current_build(context: Context) -> str | None:
 async def count_own_sessions(context: Context) -> int:
     version = quoted(f"{DEPLOYMENT}:{context.build_id}")
     query = f"{RUNNING_SESSIONS} AND TemporalWorkerDeploymentVersion = {version}"
-    return (await context.temporal.count_workflows(query)).count
+    listed = (await context.temporal.count_workflows(query)).count
+    # Temporal's listing lags behind, and a record has no engine until its session starts.
+    active = await active_sessions(context.database)
+    return max(listed, sum(session.engine == context.build_id for session in active))
 
 
 async def make_current(context: Context) -> None:
