@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import signal
 
 from dragoman.settings import load_settings
 from worker.connections import connect
@@ -25,4 +26,6 @@ async def main():
 
 
 if __name__ == "__main__":
+    # A shell has its background jobs ignore Ctrl-C, and the tests may run as one.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     asyncio.run(main())

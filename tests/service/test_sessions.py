@@ -39,7 +39,7 @@ def test_a_burst_of_pushes_ends_in_one_session_that_inherits_finished_work(servi
     commits = [project.remote.push({"docs/birds.md": f"Birds, take {n}.\n"}) for n in range(4)]
     for _ in commits:
         answer(project.deliver(), 202)
-    wait_until(lambda: len(project.sessions()) == 2)
+    wait_until(lambda: len(project.actions("SESSION_STARTED")) == 2)
     model.release()
     project.wait_for_session(commits[-1], "succeeded")
 
