@@ -83,7 +83,10 @@ async def read_entries(
                    ELSE t.released END AS served
                FROM keys k JOIN catalogs c ON c.id = k.catalog_id
                LEFT JOIN catalog_targets g ON g.catalog_id = c.id AND g.locale = $2
-               LEFT JOIN translations t ON t.key_id = k.id AND t.locale = $2 AND NOT g.retired
+               -- The limit rules out a plan that reads the translations of all projects.
+               LEFT JOIN LATERAL (
+                   SELECT * FROM translations WHERE key_id = k.id AND locale = $2 LIMIT 1
+               ) t ON NOT g.retired
                WHERE k.catalog_id = ANY($1) AND NOT k.retired
            )
            SELECT id, entries FROM catalogs LEFT JOIN (
