@@ -1,1 +1,1 @@
-"""Gettext catalogs: read with polib, written by splicing."""
+"""Gettext catalogs: read into polib's entries, written by splicing."""

@@ -1,7 +1,9 @@
-"""A PO file's entries, each with the lines that it and its fields take."""
+"""A PO file's entries, each with the lines that it and its fields take.
+
+polib's own parser keeps no lines, and takes quadratic time for a long message.
+"""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -45,7 +47,7 @@ class Entry:
     start: int
     end: int = 0
     fields: dict[str, range] = field(default_factory=dict)
-    # The lines of each field and each kind of comment, without keywords and quotes.
+    # The lines of each field and each kind of comment, without keywords, quotes and escapes.
     pieces: dict[str, list[str]] = field(default_factory=dict)
     is_obsolete: bool = False
     content: polib.POEntry = field(init=False)
@@ -67,13 +69,6 @@ class Entry:
         if self.is_plural:
             return list(self.content.msgstr_plural.values())
         return [self.content.msgstr]
-
-
-class _Lines(str):
-    """Keeps polib from breaking lines at U+2028 and the like, which strings may hold."""
-
-    def splitlines(self, keepends: bool = False) -> list[str]:
-        return self.split("\n")
 
 
 class PoFile:
@@ -145,7 +140,7 @@ class PoFile:
             raise self.error(index + 1, f"{keyword or 'a string'} cannot come here")
         if "\\" in string:
             try:
-                string = polib.escape(unescape(string, self.charset or "UTF-8"))
+                string = unescape(string, self.charset or "UTF-8")
             except ValueError as error:
                 raise self.error(index + 1, f"a string has a wrong escape: {error}") from error
         entry.end = index + 1
@@ -159,10 +154,8 @@ class PoFile:
         return keyword or last
 
     def _read(self, entries: list[Entry]) -> None:
-        contents = polib.pofile(_Lines("\n".join(_plain_lines(entries))), encoding="UTF-8")
-        for entry, content in zip(entries, contents, strict=True):
-            content.msgid = content.msgid[1:]
-            entry.content = content
+        for entry in entries:
+            entry.content = content = _content(entry)
             identity = (content.msgctxt, content.msgid)
             if entry.is_obsolete:
                 self.obsolete.setdefault(identity, entry)
@@ -177,14 +170,16 @@ class PoFile:
             )
 
 
-def _plain_lines(entries: list[Entry]) -> Iterator[str]:
-    """The spelling that polib reads right, and in linear time: one line for each field."""
-    # Without a comment of another kind before it, the first one would be taken for the file's.
-    yield "#: -"
-    for entry in entries:
-        for mark, pieces in entry.pieces.items():
-            if mark in _SEPARATORS:
-                yield f"{mark} {_SEPARATORS[mark].join(pieces)}"
-            else:
-                # polib would set aside an entry with an empty id, so each is lent a character.
-                yield f'{mark} "{"-" if mark == "msgid" else ""}{"".join(pieces)}"'
+def _content(entry: Entry) -> polib.POEntry:
+    text = {mark: _SEPARATORS.get(mark, "").join(pieces) for mark, pieces in entry.pieces.items()}
+    forms = (value for mark, value in text.items() if mark.startswith("msgstr["))
+    return polib.POEntry(
+        msgctxt=text.get("msgctxt"),
+        msgid=text["msgid"],
+        msgid_plural=text.get("msgid_plural", ""),
+        msgstr=text.get("msgstr", ""),
+        msgstr_plural=dict(enumerate(forms)),
+        comment=text.get("#.", "").strip(),
+        tcomment=text.get("# ", "").strip(),
+        flags=[flag.strip() for flag in text["#,"].split(",")] if "#," in text else [],
+    )
