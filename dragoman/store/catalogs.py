@@ -164,28 +164,36 @@ async def save_catalog(connection: Connection, project_id: int, catalog: Catalog
     return catalog_id
 
 
-async def save_target(connection: Connection, catalog_id: int, target: TargetReading) -> bool:
-    """Whether the target was retired until now, or lay elsewhere."""
-    is_back: bool = await connection.fetchval(
-        """WITH before AS (
-               SELECT retired, path FROM catalog_targets WHERE catalog_id = $1 AND locale = $2
-           )
-           INSERT INTO catalog_targets AS g
+async def read_target_paths(connection: Connection, catalog_id: int) -> dict[str, str | None]:
+    """By locale, for every target that the catalog ever had. A retired one has no path."""
+    query = """SELECT locale, CASE WHEN NOT retired THEN path END AS path
+               FROM catalog_targets WHERE catalog_id = $1"""
+    return {row["locale"]: row["path"] for row in await connection.fetch(query, catalog_id)}
+
+
+async def save_targets(
+    connection: Connection, catalog_id: int, targets: Iterable[TargetReading]
+) -> None:
+    await connection.executemany(
+        """INSERT INTO catalog_targets AS g
                (catalog_id, locale, spelling, path, content, fingerprint, problem)
            VALUES ($1, $2, $3, $4, $5, $6, $7)
            ON CONFLICT (catalog_id, locale) DO UPDATE
            SET spelling = $3, path = $4, fingerprint = $6, problem = $7, retired = false,
-               content = CASE WHEN $7::text IS NULL THEN $5 ELSE g.content END
-           RETURNING EXISTS (SELECT FROM before WHERE retired OR path <> $4)""",
-        catalog_id,
-        locale_key(target.item.locale),
-        target.item.locale,
-        target.item.target,
-        target.content,
-        target.fingerprint,
-        target.problem,
+               content = CASE WHEN $7::text IS NULL THEN $5 ELSE g.content END""",
+        [
+            (
+                catalog_id,
+                locale_key(target.item.locale),
+                target.item.locale,
+                target.item.target,
+                target.content,
+                target.fingerprint,
+                target.problem,
+            )
+            for target in targets
+        ],
     )
-    return is_back
 
 
 async def read_files(connection: Connection, catalog_id: int, locale: str) -> StoredFiles:

@@ -23,6 +23,9 @@ from dragoman.sync.comparison import compare, first_sight, revived
 from dragoman.sync.reading import CatalogReading, Key, TargetReading
 from dragoman.sync.translations import Translation
 
+# New translations of small catalogs wait for one another, up to this many.
+ROWS_AT_ONCE = 1000
+
 
 @dataclass
 class Tally:
@@ -50,6 +53,8 @@ class Update:
     # By target path.
     parsed: Mapping[str, Awaitable[TargetReading]]
     tally: Tally = field(default_factory=Tally)
+    # By locale and key id, those seen for the first time.
+    _unsaved: dict[str, dict[int, Translation]] = field(default_factory=dict)
 
     async def apply(
         self,
@@ -62,6 +67,8 @@ class Update:
         await catalogs.follow_moves(self.connection, project_id, readings)
         for catalog in readings:
             await self._save_catalog(project_id, catalog)
+        for locale in list(self._unsaved):
+            await self._add_unsaved(locale)
         self.tally.removed += await catalogs.retire_keys_without_targets(
             self.connection, project_id
         )
@@ -72,15 +79,21 @@ class Update:
         if not catalog.targets:
             return
         ids = await catalogs.read_key_ids(self.connection, catalog_id)
+        paths = await catalogs.read_target_paths(self.connection, catalog_id)
+        targets = []
         for changed in catalog.targets:
             target = await self.parsed[changed.item.target]
-            is_back = await catalogs.save_target(self.connection, catalog_id, target)
+            targets.append(target)
             due = {
                 name: ids[name]
                 for name in target.sightings
                 if not target.has_same_files or name in news.added or name in news.changed
             }
-            await self._save_target(target, due, ids if is_back else news.added)
+            locale = locale_key(target.item.locale)
+            held = await self._load(locale, due) if locale in paths else {}
+            is_back = paths.get(locale) != target.item.target
+            await self._save_target(target, due, held, ids if is_back else news.added)
+        await catalogs.save_targets(self.connection, catalog_id, targets)
 
     async def _save_keys(self, catalog_id: int, keys: Collection[Key]) -> _News:
         live = await catalogs.read_keys(self.connection, catalog_id)
@@ -96,14 +109,22 @@ class Update:
         self.tally.updated.update((live[key.name].id, key.name) for key in changed)
         return _News(frozenset(key.name for key in added), frozenset(key.name for key in changed))
 
+    async def _load(self, locale: str, due: Mapping[str, KeyId]) -> dict[int, Translation]:
+        await plan_afresh(self.connection, len(due))
+        return await load_translations(self.connection, locale, [key.id for key in due.values()])
+
     async def _save_target(
-        self, target: TargetReading, due: Mapping[str, KeyId], returning: Collection[str]
+        self,
+        target: TargetReading,
+        due: Mapping[str, KeyId],
+        held: Mapping[int, Translation],
+        returning: Collection[str],
     ) -> None:
         locale = locale_key(target.item.locale)
-        await plan_afresh(self.connection, len(due))
-        held = await load_translations(self.connection, locale, [key.id for key in due.values()])
         first, changes = await asyncio.to_thread(self._compare, target, due, held, returning)
-        await add_translations(self.connection, locale, first)
+        self._unsaved.setdefault(locale, {}).update(first)
+        if len(self._unsaved[locale]) >= ROWS_AT_ONCE:
+            await self._add_unsaved(locale)
         await save_translations(self.connection, locale, changes)
         self.tally.translations += len(first) + len(changes)
         disputed = {
@@ -112,6 +133,11 @@ class Update:
             if new.conflict and new.conflict != held[key_id].conflict
         }
         await self._open_conflicts(target.item, disputed)
+
+    async def _add_unsaved(self, locale: str) -> None:
+        translations = self._unsaved.pop(locale)
+        await plan_afresh(self.connection, len(translations))
+        await add_translations(self.connection, locale, translations)
 
     def _compare(
         self,
