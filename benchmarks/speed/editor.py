@@ -3,9 +3,10 @@
 import statistics
 import time
 
+from benchmarks.speed.catalogs import LOCALES, as_json
 from benchmarks.speed.figures import Figure
 from benchmarks.speed.service import serving
-from benchmarks.speed.sync import LOCALES, time_import
+from benchmarks.speed.sync import time_import
 from tests.support.dashboard import FormClient, page_of
 
 KEYS = 50_000
@@ -14,7 +15,7 @@ REPEATS = 5
 
 def measure(options, folder):
     with serving(folder) as service:
-        yield from time_pages(time_import(service, KEYS)[1])
+        yield from time_pages(time_import(service, as_json(KEYS))[-1])
 
 
 def time_pages(project):

@@ -3,16 +3,18 @@
 import statistics
 import time
 
+from benchmarks.speed.catalogs import LOCALES, as_gettext, as_json, as_namespaces, as_yaml, catalog
 from benchmarks.speed.figures import Figure
 from benchmarks.speed.service import serving
-from tests.support.catalog_projects import as_files, l10n
+from tests.support.catalog_projects import as_files
 from tests.support.service import ProjectClient, Service, answer
 from tests.support.waiting import wait_until
 
-LOCALES = ["de", "fr", "es", "it", "pt-BR", "pl", "ja", "ko"]
 KEYS = 5000
 REPEATS = 3
 POLL = 0.05
+ENDED = ("succeeded", "failed")
+SHAPES = {"in 20 files a language": as_namespaces, "in YAML": as_yaml, "in gettext": as_gettext}
 TARGETS = {
     "import": 3,
     "one translation to the CDN": 2,
@@ -24,22 +26,31 @@ TARGETS = {
 def measure(options, folder):
     with serving(folder) as service:
         # The first project also pays for importing modules and preparing statements.
-        time_import(service, 25)
-        few, many = medians(service, KEYS, REPEATS), medians(service, 10 * KEYS, 1)
+        time_import(service, as_json(25))
+        few = medians(service, KEYS, REPEATS)
+        others = {
+            name: statistics.median(time_import(service, shape(KEYS))[0] for _ in range(REPEATS))
+            for name, shape in SHAPES.items()
+        }
+        many = medians(service, 10 * KEYS, 1)
     for name, seconds in few.items():
         yield Figure(
             f"{KEYS:,} keys in {len(LOCALES)} languages: {name}", seconds, "s", TARGETS.get(name)
         )
         yield Figure("  with ten times the keys", many[name] / seconds, "×", 12)
+    for name, seconds in others.items():
+        yield Figure(f"The import of {KEYS:,} keys {name}", seconds, "s", TARGETS["import"])
 
 
 def medians(service, keys, repeats):
     runs = []
     for _ in range(repeats):
-        imported, project = time_import(service, keys)
+        imported, served, project = time_import(service, as_json(keys))
+        assert {row["approved"] for row in project.get("/coverage")["items"]} == {keys}
         runs.append(
             {
                 "import": imported,
+                "import, and all to the CDN": served,
                 "one translation to the CDN": time_push(project, keys, "de", "key1"),
                 "one source text to the CDN": time_push(project, keys, "en", "key1"),
                 "one new key to the CDN": time_push(project, keys, "en", "key1", "added"),
@@ -50,27 +61,18 @@ def medians(service, keys, repeats):
     return {name: statistics.median(run[name] for run in runs) for name in runs[0]}
 
 
-def catalog(keys: int, locale: str, *changed: str) -> dict[str, dict[str, str]]:
-    tree: dict[str, dict[str, str]] = {}
-    for number in range(keys):
-        name = " for {{name}}" if number % 5 == 0 else ""
-        text = f"Message number {number} of the {locale} catalog{name}"
-        tree.setdefault(f"screen{number // 25}", {})[f"key{number}"] = text
-    tree["screen0"] |= dict.fromkeys(changed, "Changed")
-    return tree
-
-
-def time_import(service: Service, keys: int) -> tuple[float, ProjectClient]:
-    """From creating the project until its keys are in the database and on the CDN."""
-    files = {f"{locale}.json": catalog(keys, locale) for locale in ("en", *LOCALES)}
-    remote = service.new_remote(as_files({"L10N.md": l10n(targets=LOCALES), **files}))
+def time_import(service: Service, files: dict) -> tuple[float, float, ProjectClient]:
+    """From creating the project until its keys are in the database, and until they are served."""
+    remote = service.new_remote(as_files(files))
     start = time.monotonic()
     project = service.create_project(remote, cdn=True)
+    wait_until(lambda: project.jobs()[-1]["messages"][0]["status"] in ENDED, 600, POLL)
+    imported = time.monotonic() - start
     wait_until(lambda: project.jobs()[-1]["finished_at"], 600, POLL)
-    seconds = time.monotonic() - start
+    served = time.monotonic() - start
     assert all(job["status"] == "succeeded" for job in project.wait_for_jobs())
-    assert [row["approved"] for row in project.get("/coverage")["items"]] == [keys] * len(LOCALES)
-    return seconds, project
+    assert all(row["approved"] == row["total"] > 0 for row in project.get("/coverage")["items"])
+    return imported, served, project
 
 
 def time_push(project: ProjectClient, keys: int, locale: str, *changed: str) -> float:
