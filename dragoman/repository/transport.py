@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 import pygit2
-from pygit2.enums import CredentialType
+from pygit2.enums import ConfigLevel, CredentialType
 from pygit2.remotes import PushUpdate
 
 from dragoman.failures import DragomanError, UnavailableError
@@ -40,6 +41,7 @@ _FINAL_CAUSES = re.compile(
 
 pygit2.settings.server_connect_timeout = CONNECT_TIMEOUT_MS
 pygit2.settings.server_timeout = SILENCE_TIMEOUT_MS
+pygit2.settings.search_path[ConfigLevel.SYSTEM] = str(Path(__file__).parent)
 
 
 @dataclass(frozen=True)

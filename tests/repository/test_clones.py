@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import random
 import shutil
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -32,6 +33,14 @@ async def fetch(repository, clone):
 async def head_tree(repository, clone):
     head = await fetch(repository, clone)
     return await clone.use(lambda history: history.tree(head))
+
+
+async def test_a_local_fetch_seeks_no_deltas_between_large_files(bare_repository, clone):
+    text = random.Random(1).randbytes(100_000).hex()
+    bare_repository.push({"a.json": text, "b.json": f"{text} and more"})
+    await fetch(bare_repository, clone)
+    [pack] = clone.folder.glob("objects/pack/*.pack")
+    assert pack.stat().st_size > 200_000
 
 
 async def test_links_and_submodules_are_no_files(bare_repository, clone):
