@@ -11,7 +11,7 @@ INTERRUPTED = 130
 
 def main() -> None:
     # Importing and parsing make many objects and few cycles, and a collection pauses every thread.
-    gc.set_threshold(50_000, 20, 100)
+    gc.set_threshold(250_000, 10, 40)
     # The event loop waits this long for a thread that is parsing, after each of its system calls.
     sys.setswitchinterval(0.001)
     # Or Python would search them all for cycles once more on its way out.

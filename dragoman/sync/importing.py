@@ -40,7 +40,6 @@ class Imported:
     # The default branch, with what the translation branch proposes.
     tree: Tree
     tally: Tally
-    problems: Collection[str]
 
     def summary(self) -> dict[str, JsonValue]:
         return {
@@ -49,7 +48,7 @@ class Imported:
             "removed": len(self.tally.removed),
             "updated": len(self.tally.updated),
             "conflicts": len(self.tally.conflicts),
-            "unreadable": len(self.problems),
+            "unreadable": len(self.tally.problems),
         }
 
 
@@ -94,21 +93,16 @@ class Importer:
                 update = Update(connection, self.repository, snapshot, parsed)
                 await update.apply(self.project_id, items, readings)
         await notice_growth(self.database, update.tally.translations)
-        problems = await self._report_problems(target.result() for target in parsed.values())
         await self._report_keys(update.tally)
-        return Imported(snapshot.head, items, proposed, update.tally, problems)
+        return Imported(snapshot.head, items, proposed, update.tally)
 
     async def _report_files(self, snapshot: Snapshot, readings: Iterable[CatalogReading]) -> None:
         count = sum((catalog.source is not None) + len(catalog.targets) for catalog in readings)
         await self.log.record(SyncAction.FILES_FETCHED, commit=snapshot.head, count=count)
 
-    async def _report_problems(self, targets: Iterable[TargetReading]) -> Collection[str]:
-        problems = dict.fromkeys(target.problem for target in targets if target.problem)
-        for problem in problems:
-            await self.log.record(SyncAction.CATALOG_UNREADABLE, problem, error=problem)
-        return problems
-
     async def _report_keys(self, tally: Tally) -> None:
+        for problem in tally.problems:
+            await self.log.record(SyncAction.CATALOG_UNREADABLE, problem, error=problem)
         await self.log.record(SyncAction.KEYS_ADDED, **_counted(tally.added))
         await self.log.record(SyncAction.KEYS_REMOVED, **_counted(tally.removed))
         await self.log.record(SyncAction.KEYS_UPDATED, **_counted(tally.updated.values()))

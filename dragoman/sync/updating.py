@@ -1,8 +1,8 @@
 """The part of a sync that is one transaction: from what was read to the database."""
 
 import asyncio
-from collections.abc import Awaitable, Collection, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from dragoman.config.items import Item
@@ -35,6 +35,7 @@ class Tally:
     updated: dict[int, str] = field(default_factory=dict)
     conflicts: list[str] = field(default_factory=list)
     translations: int = 0
+    problems: list[str] = field(default_factory=list)
 
 
 class _News(NamedTuple):
@@ -50,8 +51,8 @@ class Update:
     connection: Connection
     repository: ProjectRepository
     snapshot: Snapshot
-    # By target path.
-    parsed: Mapping[str, Awaitable[TargetReading]]
+    # By target path. Each is taken out when its turn comes, so that its memory is freed.
+    parsed: dict[str, asyncio.Future[TargetReading]]
     tally: Tally = field(default_factory=Tally)
     # By locale and key id, those seen for the first time.
     _unsaved: dict[str, dict[int, Translation]] = field(default_factory=dict)
@@ -82,8 +83,8 @@ class Update:
         paths = await catalogs.read_target_paths(self.connection, catalog_id)
         targets = []
         for changed in catalog.targets:
-            target = await self.parsed[changed.item.target]
-            targets.append(target)
+            target = await self.parsed.pop(changed.item.target)
+            targets.append(replace(target, sightings={}))
             due = {
                 name: ids[name]
                 for name in target.sightings
@@ -94,6 +95,7 @@ class Update:
             is_back = paths.get(locale) != target.item.target
             await self._save_target(target, due, held, ids if is_back else news.added)
         await catalogs.save_targets(self.connection, catalog_id, targets)
+        self.tally.problems += dict.fromkeys(target.problem for target in targets if target.problem)
 
     async def _save_keys(self, catalog_id: int, keys: Collection[Key]) -> _News:
         live = await catalogs.read_keys(self.connection, catalog_id)
