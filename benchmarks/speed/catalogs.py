@@ -1,12 +1,17 @@
 """The files of a repository with this many keys, all translated, in several shapes."""
 
+from fnmatch import fnmatch
+from itertools import count
+
 import yaml
 
-from tests.support.catalog_projects import l10n
+from tests.support.catalog_projects import as_files, l10n
 
 LOCALES = ["de", "fr", "es", "it", "pt-BR", "pl", "ja", "ko"]
 NAMESPACES = 20
 PO_HEADER = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n"\n'
+
+_repositories = count()
 
 
 def message(number, locale):
@@ -54,4 +59,8 @@ def as_gettext(keys):
 
 
 def _configured(files, source, target):
+    """No two sources are alike, so that no cache can stand in for the work."""
+    blank_lines = "\n" * next(_repositories)
+    files = as_files(files)
+    files |= {path: text + blank_lines for path, text in files.items() if fnmatch(path, source)}
     return {"L10N.md": l10n(targets=LOCALES, sources={source: target}), **files}

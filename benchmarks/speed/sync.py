@@ -63,7 +63,7 @@ def medians(service, keys, repeats):
 
 def time_import(service: Service, files: dict) -> tuple[float, float, ProjectClient]:
     """From creating the project until its keys are in the database, and until they are served."""
-    remote = service.new_remote(as_files(files))
+    remote = service.new_remote(files)
     start = time.monotonic()
     project = service.create_project(remote, cdn=True)
     wait_until(lambda: project.jobs()[-1]["messages"][0]["status"] in ENDED, 600, POLL)
