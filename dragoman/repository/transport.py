@@ -38,6 +38,7 @@ _FINAL_CAUSES = re.compile(
     r"|permission|not authorized|read.only",
     re.IGNORECASE,
 )
+_FINISHED_PROGRESS = re.compile(r"[\w ]+: [\d%(/) ]+, (done|completed with \d+ local objects?)\.")
 
 pygit2.settings.server_connect_timeout = CONNECT_TIMEOUT_MS
 pygit2.settings.server_timeout = SILENCE_TIMEOUT_MS
@@ -103,7 +104,7 @@ class Transport:
         # The server refuses in the same way when another push got in after the negotiation.
         if self.list_refs().refs.get(name) != lease:
             return False
-        reason = self._quote(f"{callbacks.remarks} ({callbacks.refusal})")
+        reason = self._quote(f"{without_progress(callbacks.remarks)} ({callbacks.refusal})")
         raise RefusedError(f"The server refused the push to {TRANSLATION_BRANCH}: {reason}")
 
     def _list(self, origin: pygit2.Remote) -> Listing:
@@ -204,6 +205,12 @@ class _Callbacks(pygit2.RemoteCallbacks):
 
     def sideband_progress(self, string: str) -> None:
         self.remarks = (self.remarks + string)[-2000:]
+
+
+def without_progress(remarks: str) -> str:
+    """Git's meters redraw their line many times, and would crowd out what a hook says."""
+    shown = (line.rstrip().rpartition("\r")[2] for line in remarks.split("\n"))
+    return "\n".join(line for line in shown if not _FINISHED_PROGRESS.fullmatch(line))
 
 
 def _rejected(url: str) -> RefusedError:

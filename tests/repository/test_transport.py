@@ -36,13 +36,13 @@ def over_ssh(repository):
     return Remote(repository.ssh_url, credential=credential)
 
 
-async def push_file(remote, folder, content, lease=None):
+async def push_file(remote, folder, content, lease=None, others=None):
     """Gives the commit, or None where the lease was lost."""
     transport, clone = await open_transport(remote), Clone(folder / "clone")
     snapshot = await clone.update(lambda repository: transport.fetch(repository, ""))
 
     def push(history):
-        tree = history.tree(snapshot.head).with_changes({"de/a.md": content})
+        tree = history.tree(snapshot.head).with_changes({"de/a.md": content} | (others or {}))
         commit = history.commit(tree, [snapshot.head], "Translate")
         return commit if transport.push(history.clone, commit, lease) else None
 
@@ -84,6 +84,30 @@ async def test_a_refused_push_fails_with_the_reason_of_the_server(gitea_reposito
         await push_file(over_http(gitea_repository), tmp_path, b"one")
     assert refusal.value.kind is FailureKind.PUBLICATION
     assert gitea_repository.tip() is None
+
+
+async def test_the_progress_of_a_large_push_does_not_hide_the_reason(gitea_repository, tmp_path):
+    gitea_repository.push({"a.md": "Hello"})
+    gitea_repository.protect()
+    # Git shows progress from 100 objects on, if some are deltas.
+    alike = {f"de/{number}.md": b"A line of text.\n" * 50 + b"%d" % number for number in range(150)}
+    with pytest.raises(RefusedError, match="Not allowed to push to protected branch") as refusal:
+        await push_file(over_http(gitea_repository), tmp_path, b"one", others=alike)
+    assert "deltas" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("remarks", "kept"),
+    [
+        ("Line one\r\nLine two\r\n", ["Line one", "Line two"]),
+        ("Scanning...\rA secret was found\n", ["A secret was found"]),
+        ("Checking objects:  50% (1/2)\rChecking objects: 100% (2/2), done.\nNo\n", ["No"]),
+        ("Step 1, done. Step 2 failed.\n", ["Step 1, done. Step 2 failed."]),
+        ("Coverage: 100% (3/3), but unsigned\n", ["Coverage: 100% (3/3), but unsigned"]),
+    ],
+)
+def test_only_progress_is_left_out_of_a_refusal(remarks, kept):
+    assert transport_module.without_progress(remarks).splitlines() == kept
 
 
 async def test_credentials_that_do_not_work_are_named_plainly(gitea_repository, tmp_path):
