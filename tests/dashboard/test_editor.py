@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.catalog_projects import as_files, l10n
-from tests.support.dashboard import edit, key_of
+from tests.support.dashboard import edit, key_of, page_of
 
 SOURCE = {
     "hello": "Hello {{name}}",
@@ -53,6 +53,18 @@ def test_keys_are_searched_filtered_and_paged(tab):
     page.get_by_role("link", name="Show all keys").click()
     page.get_by_role("link", name="Approved 2").click()
     expect(names).to_have_text(["hello", "letter"])
+
+
+def test_a_search_typed_before_the_scripts_arrive_is_made(tab, project):
+    with tab.before_scripts(page_of(project, "/editor?locale=de")) as page:
+        page.get_by_role("searchbox").fill("LINE")
+    expect(page.locator(".key-name")).to_have_text(["letter"])
+
+
+def test_a_row_ticked_before_the_scripts_arrive_is_counted(tab, project):
+    with tab.before_scripts(page_of(project, "/editor?locale=de")) as page:
+        page.get_by_label("Select hello").check()
+    tab.sees("1 selected")
 
 
 def test_typed_text_outlives_a_refusal_a_newer_version_and_a_suggestion(tab, project, model):

@@ -3,6 +3,7 @@
 import re
 import uuid
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.catalog_projects import as_files, l10n
@@ -238,3 +239,12 @@ def test_settings_credentials_and_tokens_are_managed(service, open_tab):
     owner.visit(project, "/settings").get_by_label("to confirm").fill(project.slug)
     owner.press("Delete the project")
     owner.sees("No projects yet")
+
+
+@pytest.mark.parametrize(("typed", "name"), [("", "acme/docs"), ("acme/manual", "acme/manual")])
+def test_an_address_typed_before_the_scripts_arrive_names_the_project(open_tab, typed, name):
+    with open_tab().before_scripts("/dashboard/connect") as page:
+        page.get_by_label("Name", exact=True).fill(typed)
+        page.get_by_label("Repository address").fill("https://git.example/acme/docs.git")
+    expect(page.get_by_label("Name", exact=True)).to_have_value(name)
+    expect(page.locator("#webhook")).to_contain_text(f"/webhooks/{name}")

@@ -1,6 +1,7 @@
 """The dashboard as a person uses it in a browser, and as a client without scripts does."""
 
 import re
+from contextlib import contextmanager
 
 import httpx
 from playwright.sync_api import expect
@@ -41,6 +42,15 @@ class Tab:
     def visit(self, project, path=""):
         self.page.goto(page_of(project, path))
         return self.page
+
+    @contextmanager
+    def before_scripts(self, path):
+        """Opens a page as over a slow line: its scripts arrive when the block ends."""
+        self.page.route("**/static/*.js*", lambda route: None)
+        self.page.goto(path, wait_until="commit")
+        yield self.page
+        self.page.unroute_all()
+        self.page.wait_for_load_state()
 
     def press(self, name, within=None):
         (within or self.page).get_by_role("button", name=name).click()

@@ -4,19 +4,24 @@ const repository = document.getElementById("field-repository");
 const name = document.getElementById("field-slug");
 const webhook = document.getElementById("webhook");
 const webhooks = webhook.textContent.replace(/account\/project$/, "");
-let isNamedByUser = false;
+let isNamedByUser = name.value !== name.defaultValue;
 
 function showWebhook() {
   webhook.textContent = webhooks + (name.value.trim() || "account/project");
 }
 
-repository.addEventListener("input", () => {
+function proposeName() {
   const found = repository.value.trim().match(/([\w.-]+)\/([\w.-]+?)(?:\.git)?\/?$/);
   if (found && !isNamedByUser) name.value = `${name.dataset.account ?? found[1]}/${found[2]}`;
   showWebhook();
-});
+}
+
+repository.addEventListener("input", proposeName);
 
 name.addEventListener("input", () => {
   isNamedByUser = name.value !== "";
   showWebhook();
 });
+
+// The form can be filled in before this script arrives.
+if (repository.value || isNamedByUser) proposeName();

@@ -93,6 +93,9 @@ search.addEventListener("input", () => {
   searchTimer = setTimeout(() => showMatches().catch(complain), SEARCH_DELAY);
 });
 
+// A search can be typed before this script arrives.
+if (search.value !== search.defaultValue) showMatches().catch(complain);
+
 document.addEventListener("keydown", (event) => {
   const act = !event.altKey && !event.isComposing && shortcut(event);
   if (!act) return;
