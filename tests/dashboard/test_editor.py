@@ -63,7 +63,7 @@ def test_a_search_typed_before_the_scripts_arrive_is_made(tab, project):
 
 def test_a_row_ticked_before_the_scripts_arrive_is_counted(tab, project):
     with tab.before_scripts(page_of(project, "/editor?locale=de")) as page:
-        page.get_by_label("Select hello").check()
+        page.get_by_label("Select hello").dispatch_event("click")
     tab.sees("1 selected")
 
 
