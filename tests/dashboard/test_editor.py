@@ -44,7 +44,6 @@ def test_keys_are_searched_filtered_and_paged(tab):
     expect(tab.row("hello").locator("mark")).to_have_text(["{{name}}", "{{name}}"])
     page.get_by_role("link", name="Next page").click()
     expect(names).to_have_count(15)
-    page.wait_for_load_state()
     page.get_by_role("searchbox").fill("LINE")
     expect(names).to_have_text(["letter"])
     expect(page.get_by_role("searchbox")).to_be_focused()
@@ -129,7 +128,6 @@ def test_the_keyboard_does_it_all(tab, project):
     assert stored(project, "nights") == (forms, "approved")
     assert stored(project, "trip") == ("Ihre Reise", "draft")
 
-    tab.page.wait_for_load_state()
     box = tab.open_key("hello")
     keys.type("!")
     tab.page.once("dialog", lambda dialog: dialog.dismiss())

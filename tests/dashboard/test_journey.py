@@ -103,7 +103,6 @@ def test_conflicts_are_resolved_singly_by_a_merge_and_in_bulk(service, open_tab)
     tab.press("Save the merge", greeting)
     expect(cards).to_have_count(2)
 
-    page.wait_for_load_state()
     page.get_by_label("Select all on this page").check()
     tab.press("Keep the database's", page.locator("#resolution"))
     tab.sees("Resolved 2 conflicts")
