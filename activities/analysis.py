@@ -1,12 +1,12 @@
 """The handlers of the two analyses. One that has stored its report is not made again."""
 
 from activities.context import Context
-from dragoman.analysis import repository, website
-from dragoman.analysis.actions import AnalysisAction
-from dragoman.jobs.messages import Message
-from dragoman.jobs.stopwatch import Stopwatch
 from dragoman.providers.replies import passing_as_unavailable
-from dragoman.store.analyses import has_report_from
+from dragoman.service.analysis import repository, website
+from dragoman.service.messages import Message
+from dragoman.service.store.activity import Stopwatch
+from dragoman.service.store.analyses import has_report_from
+from dragoman.service.types.actions import AnalysisAction
 
 
 async def analyse_website(context: Context, message: Message) -> None:

@@ -5,8 +5,8 @@ from urllib.parse import quote
 
 from temporalio.client import Client
 
+from dragoman.service.store.database import Database
 from dragoman.settings import Settings
-from dragoman.store.database import Database
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,12 @@
 """The handler of the glossary's message."""
 
 from activities.context import Context
-from dragoman.credentials import available_credential
-from dragoman.glossary.actions import GlossaryAction
-from dragoman.glossary.deepl import MODEL, align, wanted_dictionaries
-from dragoman.jobs.messages import Message
-from dragoman.jobs.stopwatch import Stopwatch
-from dragoman.publishing.project import ProjectRepository
+from dragoman.service.credentials import available_credential
+from dragoman.service.glossary.deepl import MODEL, align, wanted_dictionaries
+from dragoman.service.messages import Message
+from dragoman.service.publishing.project import ProjectRepository
+from dragoman.service.store.activity import Stopwatch
+from dragoman.service.types.actions import GlossaryAction
 
 
 async def sync_glossary(context: Context, message: Message) -> None:

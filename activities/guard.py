@@ -11,7 +11,7 @@ from temporalio import activity
 from temporalio.exceptions import ApplicationError
 from temporalio.service import RPCError
 
-from dragoman.failures import DragomanError, FailureKind, UnavailableError
+from dragoman.model.failures import DragomanError, FailureKind, UnavailableError
 
 _Parameters = ParamSpec("_Parameters")
 _Result = TypeVar("_Result")

@@ -4,8 +4,8 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 
 from activities import analysis, glossary, sync
 from activities.context import Context
-from dragoman.jobs.kinds import MessageType
-from dragoman.jobs.messages import Message, Order
+from dragoman.service.messages import Message
+from dragoman.service.types.jobs import MessageType, Order
 
 # A handler may run more than once for one message. It returns any messages that follow from it,
 # and raises UnavailableError to be tried again or another DragomanError to fail for good.

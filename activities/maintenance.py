@@ -12,10 +12,10 @@ from activities.releases.data import runner_workflow_id
 from activities.releases.executions import OPEN, find_workflow
 from activities.schedules import ensure_schedule
 from activities.sessions.records import end_from_outside
-from dragoman.failures import Failure, FailureKind
-from dragoman.sessions.reports import Status
-from dragoman.store import pacing
-from dragoman.store.sessions import Session, active_sessions
+from dragoman.model.failures import Failure, FailureKind
+from dragoman.model.reports import Status
+from dragoman.service.store import pacing
+from dragoman.service.store.sessions import Session, active_sessions
 
 MAINTENANCE_WORKFLOW = "Maintenance"
 INTERVAL = timedelta(minutes=10)

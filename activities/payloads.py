@@ -18,9 +18,9 @@ from temporalio.converter import (
 from activities.context import Context
 from activities.guard import OUTAGES
 from activities.search_attributes import PROJECT, quoted
-from dragoman.failures import DragomanError
-from dragoman.store import payloads as store
-from dragoman.store.database import Database
+from dragoman.model.failures import DragomanError
+from dragoman.service.store import payloads as store
+from dragoman.service.store.database import Database
 
 # A successor reads its predecessor's progress from the history, for up to seven days.
 HISTORY_RETENTION = timedelta(days=8)

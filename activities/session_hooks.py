@@ -6,15 +6,15 @@ from activities.context import Context
 from activities.projects.data import Chore
 from activities.projects.notifying import notify
 from dragoman.formats.registry import is_document
-from dragoman.jobs.kinds import Trigger
-from dragoman.projects import Project
-from dragoman.refusals import NotFoundError
-from dragoman.sessions.reports import ItemStatus
-from dragoman.store.database import Database, transaction
-from dragoman.store.jobs import follow_session, queue_push_sync, unfinished_jobs
-from dragoman.store.projects import read_project
-from dragoman.store.session_items import read_items
-from dragoman.store.sessions import left_locales_undone, read_lineage, read_session
+from dragoman.model.reports import ItemStatus
+from dragoman.service.store.database import Database, transaction
+from dragoman.service.store.jobs import follow_session, queue_push_sync, unfinished_jobs
+from dragoman.service.store.projects import read_project
+from dragoman.service.store.session_items import read_items
+from dragoman.service.store.sessions import left_locales_undone, read_lineage, read_session
+from dragoman.service.types.jobs import Trigger
+from dragoman.service.types.projects import Project
+from dragoman.service.types.refusals import NotFoundError
 
 
 async def session_changed(context: Context, project_id: int, session_id: str) -> None:

@@ -4,19 +4,19 @@ from collections.abc import Sequence
 
 from activities.context import Context
 from activities.projects.notifying import notify
-from dragoman.cdn.storage import open_storage
-from dragoman.cdn.updating import clean_up_cdn, update_cdn
-from dragoman.jobs.kinds import JobType, MessageType, Trigger
-from dragoman.jobs.messages import Message, Order
-from dragoman.jobs.stopwatch import Stopwatch
-from dragoman.projects import Project
-from dragoman.publishing.project import ProjectRepository
-from dragoman.store.catalogs import read_source_locale
-from dragoman.store.database import transaction
-from dragoman.store.jobs import create_job
-from dragoman.sync.actions import SyncAction
-from dragoman.sync.importing import Importer
-from dragoman.sync.publishing import Publisher
+from dragoman.service.cdn.storage import open_storage
+from dragoman.service.cdn.updating import clean_up_cdn, update_cdn
+from dragoman.service.messages import Message
+from dragoman.service.publishing.project import ProjectRepository
+from dragoman.service.store.activity import Stopwatch
+from dragoman.service.store.catalogs import read_source_locale
+from dragoman.service.store.database import transaction
+from dragoman.service.store.jobs import create_job
+from dragoman.service.sync.importing import Importer
+from dragoman.service.sync.publishing import Publisher
+from dragoman.service.types.actions import SyncAction
+from dragoman.service.types.jobs import JobType, MessageType, Order, Trigger
+from dragoman.service.types.projects import Project
 
 
 async def sync_everything(context: Context, message: Message) -> Sequence[Order]:

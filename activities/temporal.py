@@ -21,9 +21,9 @@ from temporalio.service import RPCError, RPCStatusCode
 
 from activities import search_attributes
 from activities.payloads import HISTORY_RETENTION, PostgresPayloads
-from dragoman.failures import ConfigError, UnavailableError
+from dragoman.model.failures import ConfigError, UnavailableError
+from dragoman.service.store.database import Database
 from dragoman.settings import Settings
-from dragoman.store.database import Database
 
 # Low enough that a full window of activities fits in the 4 MiB of one workflow task.
 INLINE_PAYLOAD_LIMIT = 32 * 1024

@@ -8,9 +8,9 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from activities.context import Context
 from api.operations.access import Caller, authenticate, open_project
-from dragoman.projects import Project
-from dragoman.store.paging import LARGEST_ID, PageRequest
-from dragoman.store.tokens import Role
+from dragoman.service.store.paging import LARGEST_ID, PageRequest
+from dragoman.service.store.tokens import Role
+from dragoman.service.types.projects import Project
 
 PROJECT_PATH = "/api/v1/projects/{account}/{project}"
 

@@ -11,9 +11,14 @@ from starlette.requests import ClientDisconnect
 from temporalio.service import RPCError
 
 from activities.guard import OUTAGES
-from dragoman.failures import DragomanError, UnavailableError
-from dragoman.forges.webhooks import PayloadError, SignatureError
-from dragoman.refusals import ConflictError, ForbiddenError, NotFoundError, UnauthenticatedError
+from dragoman.model.failures import DragomanError, UnavailableError
+from dragoman.service.forges.webhooks import PayloadError, SignatureError
+from dragoman.service.types.refusals import (
+    ConflictError,
+    ForbiddenError,
+    NotFoundError,
+    UnauthenticatedError,
+)
 
 _STATUSES = {
     PayloadError: 400,

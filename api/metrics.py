@@ -6,9 +6,9 @@ from http import HTTPMethod
 from prometheus_client import CollectorRegistry, Gauge, Histogram, ProcessCollector, generate_latest
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from dragoman.sessions.reports import Status
-from dragoman.store.database import Database
-from dragoman.store.statistics import read_statistics
+from dragoman.model.reports import Status
+from dragoman.service.store.database import Database
+from dragoman.service.store.statistics import read_statistics
 
 
 class Metrics:

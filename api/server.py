@@ -9,7 +9,7 @@ import uvicorn
 
 from activities.context import Context
 from api.app import create_app
-from dragoman.failures import ConfigError
+from dragoman.model.failures import ConfigError
 
 SHUTDOWN_GRACE = 5
 

@@ -8,9 +8,9 @@ from typing import Annotated
 import typer
 
 from cli.output import print_findings, print_json
-from dragoman.failures import ConfigError, DragomanError, Finding
-from dragoman.locales import is_locale
-from dragoman.sessions.reports import SessionReport, Status
+from dragoman.model.failures import ConfigError, DragomanError, Finding
+from dragoman.model.locales import is_locale
+from dragoman.model.reports import SessionReport, Status
 
 # Each module has a `command`: a function, or a Typer application for a group.
 COMMANDS = (

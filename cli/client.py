@@ -10,7 +10,7 @@ import typer
 from pydantic import SecretStr
 
 from cli.local_service import find_local_service
-from dragoman.failures import ConfigError, DragomanError, UnavailableError
+from dragoman.model.failures import ConfigError, DragomanError, UnavailableError
 from dragoman.settings import EnvironmentSettings, load_settings, read_settings
 
 # An object as the API gives it. The OpenAPI document has its shape.

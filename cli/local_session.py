@@ -6,12 +6,12 @@ from importlib import import_module
 
 from cli.output import stderr
 from cli.progress import SessionDisplay
+from dragoman.model.options import SessionOptions
+from dragoman.model.reports import SessionReport
+from dragoman.providers.credentials import credential_from_environment
 from dragoman.providers.local.weights import prepare
-from dragoman.providers.registry import credential_from_environment
 from dragoman.sessions.local import LocalWorkspace
-from dragoman.sessions.options import SessionOptions
 from dragoman.sessions.preparing import require_price
-from dragoman.sessions.reports import SessionReport
 from dragoman.settings import Settings
 from worker.embedded.servers import embedded_servers
 

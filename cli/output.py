@@ -9,8 +9,8 @@ from dataclasses import asdict
 from rich.console import Console
 from rich.text import Text
 
-from dragoman.failures import Finding
-from dragoman.sessions.reports import ItemReport, ItemStatus
+from dragoman.model.failures import Finding
+from dragoman.model.reports import ItemReport, ItemStatus
 
 # File names and model output are shown as text, never as Rich markup.
 stdout = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)

@@ -15,8 +15,8 @@ from rich.text import Text
 
 from cli.output import inert, stderr
 from cli.summary import describe_usage
-from dragoman.store.session_items import Tally
-from dragoman.store.sessions import Session
+from dragoman.service.store.session_items import Tally
+from dragoman.service.store.sessions import Session
 
 # Seconds between lines in a log.
 LINE_INTERVAL = 10.0

@@ -15,9 +15,9 @@ from activities.context import Context
 from api.server import listen, local_url, run_api
 from cli.local_service import LocalService, advertised
 from cli.output import stderr
-from dragoman.failures import ConfigError, DragomanError
+from dragoman.model.failures import ConfigError, DragomanError
+from dragoman.service.store.tokens import create_first_token
 from dragoman.settings import Settings, load_settings
-from dragoman.store.tokens import create_first_token
 from worker.connections import connect
 from worker.logs import start_logging
 from worker.service import run_workers

@@ -6,8 +6,8 @@ from dataclasses import fields
 from rich.text import Text
 
 from cli.output import count, inert, print_findings, print_items, print_json, stderr, stdout
-from dragoman.sessions.reports import ItemStatus, SessionReport, Status
-from dragoman.translation.batch import Usage
+from dragoman.model.batch import Usage
+from dragoman.model.reports import ItemStatus, SessionReport, Status
 
 
 def describe_usage(usage: Usage) -> str:

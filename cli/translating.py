@@ -11,15 +11,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from cli.output import stderr
-from dragoman.config.items import Config
 from dragoman.config.loading import load_config
-from dragoman.incremental.checkouts import survey_checkout
-from dragoman.incremental.plans import Survey
+from dragoman.model.batch import Usage
+from dragoman.model.items import Config
+from dragoman.model.options import SessionOptions
+from dragoman.model.plans import Survey
+from dragoman.model.reports import ItemReport, ItemStatus, SessionReport, Status, plain_report
 from dragoman.repository.tree import AmendedTree
 from dragoman.repository.working_tree import WorkingTree
-from dragoman.sessions.options import SessionOptions
-from dragoman.sessions.reports import ItemReport, ItemStatus, SessionReport, Status, plain_report
-from dragoman.translation.batch import Usage
+from dragoman.state.checkouts import survey_checkout
 
 
 def translate_tree(root: Path, options: SessionOptions) -> SessionReport:

@@ -7,9 +7,9 @@ from typing import Annotated, TypeVar
 from pydantic import AfterValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
-from dragoman.failures import ConfigError
-from dragoman.releases.images import digest_of
-from dragoman.sessions.options import Timing
+from dragoman.model.failures import ConfigError
+from dragoman.model.images import digest_of
+from dragoman.model.options import Timing
 
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 

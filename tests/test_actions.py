@@ -5,7 +5,7 @@ from collections import Counter
 from importlib import import_module
 from pathlib import Path
 
-from dragoman.jobs.actions import Action
+from dragoman.service.types.actions import Action
 
 ROOT = Path(__file__).parents[1]
 

@@ -7,8 +7,8 @@ from temporalio.envconfig import ClientConnectConfig
 
 from activities.context import Context
 from activities.temporal import connect_temporal, external_temporal
+from dragoman.service.store.database import open_database
 from dragoman.settings import Settings
-from dragoman.store.database import open_database
 from worker.embedded.servers import embedded_servers
 from worker.versioning import build_id
 

@@ -16,16 +16,16 @@ from activities.guard import OUTAGES
 from activities.maintenance import close_if_abandoned, remove_expired
 from activities.sessions.data import SessionInput, SessionRef
 from activities.sessions.registry import session_activities
-from dragoman.failures import UnavailableError
+from dragoman.model.batch import Usage
+from dragoman.model.failures import UnavailableError
+from dragoman.model.options import SessionOptions
+from dragoman.model.reports import SessionReport, Status
+from dragoman.service.store import sessions
+from dragoman.service.store.session_items import Tally, read_report, tally_items
+from dragoman.service.store.sessions import Session
 from dragoman.sessions.local import LocalWorkspace
-from dragoman.sessions.options import SessionOptions
-from dragoman.sessions.reports import SessionReport, Status
 from dragoman.sessions.workspace import Workspace
 from dragoman.settings import Settings
-from dragoman.store import sessions
-from dragoman.store.session_items import Tally, read_report, tally_items
-from dragoman.store.sessions import Session
-from dragoman.translation.batch import Usage
 from worker.connections import connect
 from worker.versioning import private_worker, start_pinned, versioned_worker
 from workflows.session import SessionWorkflow

@@ -5,7 +5,7 @@ import logging
 
 from temporalio.exceptions import ApplicationError
 
-from dragoman.failures import FailureKind
+from dragoman.model.failures import FailureKind
 
 
 def start_logging() -> None:

@@ -13,17 +13,17 @@ from temporalio.client import ScheduleOverlapPolicy
 from activities.context import Context
 from activities.guard import OUTAGES
 from activities.releases.data import RECOVERY_SCHEDULE
-from dragoman.failures import UnavailableError
-from dragoman.releases.election import elect
-from dragoman.releases.errors import ClusterError
-from dragoman.releases.rollouts import RolledOut
-from dragoman.store import releases
-from dragoman.store.releases import LiveWorker
+from dragoman.model.failures import UnavailableError
+from dragoman.service.releases.election import elect
+from dragoman.service.releases.errors import ClusterError
+from dragoman.service.releases.rollouts import RolledOut
+from dragoman.service.store import releases
+from dragoman.service.store.releases import LiveWorker
 from worker.stopping import sleep_unless
 from worker.versioning import count_own_sessions, current_build, make_current
 
 if TYPE_CHECKING:
-    from dragoman.releases.cluster import Cluster
+    from dragoman.service.releases.cluster import Cluster
 
 RENEWALS_PER_LEASE = 6
 # In DRAGOMAN_HOME. It exists once the worker has registered, and is touched while it runs.

@@ -13,10 +13,10 @@ from activities.guard import OUTAGES
 from activities.projects.launching import start_session
 from activities.releases.executions import running_workflow
 from activities.sessions.registry import session_activities
-from dragoman.failures import ConfigError, DragomanError, UnavailableError
-from dragoman.store.projects import read_project
-from dragoman.store.releases import sessions_of_workflow
-from dragoman.store.sessions import read_session
+from dragoman.model.failures import ConfigError, DragomanError, UnavailableError
+from dragoman.service.store.projects import read_project
+from dragoman.service.store.releases import sessions_of_workflow
+from dragoman.service.store.sessions import read_session
 from worker.stopping import SHUTDOWN_GRACE, sleep_unless
 from worker.versioning import private_worker, start_pinned, versioned_worker
 from workflows.session import SessionWorkflow

@@ -22,9 +22,9 @@ from activities.releases.recovery import RecoveryActivities
 from activities.releases.runners import RunnerActivities
 from activities.schedules import ensure_schedule
 from activities.sessions.registry import session_activities
-from dragoman.failures import UnavailableError
-from dragoman.jobs.kinds import MessageType
-from dragoman.releases.access import open_cluster
+from dragoman.model.failures import UnavailableError
+from dragoman.service.releases.access import open_cluster
+from dragoman.service.types.jobs import MessageType
 from worker.membership import Membership
 from worker.stopping import SHUTDOWN_GRACE
 from worker.versioning import versioned_worker
@@ -35,7 +35,7 @@ from workflows.releases import RecoveryWorkflow, RunnerWorkflow
 from workflows.session import SessionWorkflow
 
 if TYPE_CHECKING:
-    from dragoman.releases.cluster import Cluster
+    from dragoman.service.releases.cluster import Cluster
 
 # These outlive releases, so none of them may be pinned.
 CONTROL_WORKFLOWS = (

@@ -27,10 +27,10 @@ from temporalio.worker import (
 from activities.context import Context
 from activities.queues import CONTROL, DEPLOYMENT
 from activities.search_attributes import RUNNING_SESSIONS, quoted
-from dragoman.digests import digest
-from dragoman.failures import UnavailableError
+from dragoman.model.digests import digest
+from dragoman.model.failures import UnavailableError
+from dragoman.service.store.sessions import active_sessions
 from dragoman.settings import Settings
-from dragoman.store.sessions import active_sessions
 
 # The packages whose code runs in a session.
 ENGINE_PACKAGES = ("activities", "dragoman", "worker", "workflows")

@@ -26,7 +26,7 @@ from activities.projects.data import (
     QueuedMessage,
 )
 from activities.projects.messages import MessageActivities
-from dragoman.jobs.kinds import Lane
+from dragoman.service.types.jobs import Lane
 
 ATTEMPT_TIMEOUT = timedelta(hours=1)
 # For a worker or database that went away. Other outages come back as a delay to wait for here.

@@ -12,9 +12,9 @@ from activities.search_attributes import COMMIT, LINEAGE, OUTCOME, PROJECT
 from activities.sessions.closing import ClosingActivities
 from activities.sessions.data import SUPERSEDE_SIGNAL, Closed, Closing, Opening, SessionInput
 from activities.sessions.opening import OpeningActivities
-from dragoman.failures import Failure, FailureKind
-from dragoman.sessions.reports import Status
-from dragoman.translation.batch import Usage
+from dragoman.model.batch import Usage
+from dragoman.model.failures import Failure, FailureKind
+from dragoman.model.reports import Status
 from workflows.session_items import Items
 from workflows.session_saves import Saves
 from workflows.session_state import SessionState, StepError

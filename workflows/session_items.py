@@ -6,8 +6,8 @@ from temporalio import workflow
 
 from activities.sessions.data import ItemFailure, ItemTask, Prepared, Verdict
 from activities.sessions.items import ItemActivities
-from dragoman.failures import ENGINE_FAULTS, STOPPING_KINDS, Failure
-from dragoman.incremental.plans import Work
+from dragoman.model.failures import ENGINE_FAULTS, STOPPING_KINDS, Failure
+from dragoman.model.plans import Work
 from dragoman.sessions.finishing import CHANGED_MEANWHILE
 from workflows.session_requests import Requests, Round
 from workflows.session_state import SessionState, StepError

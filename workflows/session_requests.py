@@ -7,9 +7,9 @@ from temporalio import workflow
 
 from activities.sessions.data import Request
 from activities.sessions.requests import RequestActivities
-from dragoman.failures import PASSING_KINDS, STOPPING_KINDS, Failure, FailureKind
-from dragoman.sessions.progress import ItemProgress
-from dragoman.translation.batch import Batch, Brief, Outcome
+from dragoman.model.batch import Batch, Brief, Outcome
+from dragoman.model.failures import PASSING_KINDS, STOPPING_KINDS, Failure, FailureKind
+from dragoman.model.progress import ItemProgress
 from dragoman.translation.resending import follow_up, with_recent
 from workflows.session_state import SessionState, StepError
 

@@ -6,8 +6,8 @@ from temporalio import workflow
 
 from activities.sessions.data import Saving
 from activities.sessions.saving import SavingActivities
-from dragoman.failures import Failure, FailureKind
-from dragoman.sessions.progress import Progress
+from dragoman.model.failures import Failure, FailureKind
+from dragoman.model.progress import Progress
 from workflows.session_state import SessionState, StepError
 
 

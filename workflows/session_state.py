@@ -10,9 +10,9 @@ from temporalio.common import RetryPolicy
 from temporalio.exceptions import ActivityError, ApplicationError
 
 from activities.sessions.data import Agenda, SessionInput
-from dragoman.failures import PASSING_KINDS, Failure, FailureKind
-from dragoman.sessions.progress import Progress
-from dragoman.sessions.reports import Status
+from dragoman.model.failures import PASSING_KINDS, Failure, FailureKind
+from dragoman.model.progress import Progress
+from dragoman.model.reports import Status
 
 _Owner = TypeVar("_Owner")
 _Input = TypeVar("_Input")

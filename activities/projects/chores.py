@@ -10,17 +10,17 @@ from activities.projects.heads import read_head
 from activities.projects.launching import launch_session
 from activities.session_hooks import report_to_jobs
 from activities.sessions.records import end_session_record
-from dragoman.backoff import retry_delay
-from dragoman.failures import ConfigError, DragomanError, UnavailableError
-from dragoman.jobs.actions import ServiceAction
-from dragoman.projects import Project
-from dragoman.publishing.project import open_project_repository
-from dragoman.sessions.options import SessionOptions
-from dragoman.sessions.reports import Status
-from dragoman.store import sessions
-from dragoman.store.activity import ActivityLog
-from dragoman.store.projects import read_project
-from dragoman.store.sessions import Session, left_locales_undone
+from dragoman.model.backoff import retry_delay
+from dragoman.model.failures import ConfigError, DragomanError, UnavailableError
+from dragoman.model.options import SessionOptions
+from dragoman.model.reports import Status
+from dragoman.service.publishing.project import open_project_repository
+from dragoman.service.store import sessions
+from dragoman.service.store.activity import ActivityLog
+from dragoman.service.store.projects import read_project
+from dragoman.service.store.sessions import Session, left_locales_undone
+from dragoman.service.types.actions import ServiceAction
+from dragoman.service.types.projects import Project
 
 logger = logging.getLogger(__name__)
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from activities import queues
-from dragoman.jobs.kinds import Lane, MessageType
-from dragoman.sessions.options import Timing
+from dragoman.model.options import Timing
+from dragoman.service.types.jobs import Lane, MessageType
 
 PROJECT_WORKFLOW = "Project"
 POLL_WORKFLOW = "Poll"

@@ -1,12 +1,12 @@
 """Asks git where a project's branches stand."""
 
 from activities.context import Context
-from dragoman.credentials import project_remote
-from dragoman.failures import DragomanError
-from dragoman.forges.access import remote_head
-from dragoman.projects import Project
+from dragoman.model.failures import DragomanError
 from dragoman.repository.remotes import Head
-from dragoman.store.projects import update_project
+from dragoman.service.credentials import project_remote
+from dragoman.service.forges.access import remote_head
+from dragoman.service.store.projects import update_project
+from dragoman.service.types.projects import Project
 
 
 async def read_head(context: Context, project: Project) -> Head | None:

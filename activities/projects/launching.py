@@ -10,8 +10,8 @@ from activities.context import Context
 from activities.projects.notifying import fair_share, findable_by
 from activities.releases.data import RUNNER_WORKFLOW, runner_workflow_id
 from activities.sessions.data import SessionInput, SessionRef
-from dragoman.projects import Project
-from dragoman.store.sessions import Session
+from dragoman.service.store.sessions import Session
+from dragoman.service.types.projects import Project
 
 
 async def launch_session(context: Context, project: Project, session: Session) -> None:

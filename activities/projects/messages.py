@@ -9,19 +9,18 @@ from activities.guard import OUTAGES, guarded_activity
 from activities.handlers import Handler
 from activities.projects.data import Attempt, Delivery
 from activities.projects.notifying import queued
-from dragoman.backoff import retry_delay
-from dragoman.failures import DragomanError, Failure, UnavailableError
-from dragoman.jobs.actions import ServiceAction
-from dragoman.jobs.kinds import MessageType
-from dragoman.jobs.messages import Message, Order
-from dragoman.jobs.planning import next_orders
-from dragoman.sessions.reports import Status
-from dragoman.store.activity import ActivityLog, list_activity
-from dragoman.store.jobs import read_job
-from dragoman.store.keys import project_locales
-from dragoman.store.messages import MessageRecord, begin_attempt, end_attempt, list_messages
-from dragoman.store.paging import PageRequest
-from dragoman.store.projects import read_project
+from dragoman.model.backoff import retry_delay
+from dragoman.model.failures import DragomanError, Failure, UnavailableError
+from dragoman.model.reports import Status
+from dragoman.service.messages import Message
+from dragoman.service.store.activity import ActivityLog, list_activity
+from dragoman.service.store.jobs import read_job
+from dragoman.service.store.keys import project_locales
+from dragoman.service.store.messages import MessageRecord, begin_attempt, end_attempt, list_messages
+from dragoman.service.store.paging import PageRequest
+from dragoman.service.store.projects import read_project
+from dragoman.service.types.actions import ServiceAction
+from dragoman.service.types.jobs import MessageType, Order, next_orders
 
 MOST_CRASHES = 10
 

@@ -18,8 +18,8 @@ from activities.projects.data import (
     ProjectInput,
     QueuedMessage,
 )
-from dragoman.projects import Project
-from dragoman.store.messages import MessageRecord, unfinished_messages
+from dragoman.service.store.messages import MessageRecord, unfinished_messages
+from dragoman.service.types.projects import Project
 
 # Gitea gives up on a webhook after five seconds.
 TEMPORAL_TIMEOUT = timedelta(seconds=4)

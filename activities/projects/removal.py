@@ -15,14 +15,14 @@ from activities.projects.data import REMOVAL_WORKFLOW
 from activities.projects.notifying import TEMPORAL_TIMEOUT, temporal_id
 from activities.projects.schedules import stop_polls
 from activities.temporal import suppress_not_found
-from dragoman.jobs.kinds import JobType, MessageType
-from dragoman.jobs.messages import Message
-from dragoman.projects import Project
-from dragoman.publishing.project import ProjectRepository
-from dragoman.sessions.reports import Status
-from dragoman.store.activity import ActivityLog
-from dragoman.store.projects import deleted_projects, purge_project
-from dragoman.store.sessions import active_sessions, end_session
+from dragoman.model.reports import Status
+from dragoman.service.messages import Message
+from dragoman.service.publishing.project import ProjectRepository
+from dragoman.service.store.activity import ActivityLog
+from dragoman.service.store.projects import deleted_projects, purge_project
+from dragoman.service.store.sessions import active_sessions, end_session
+from dragoman.service.types.jobs import JobType, MessageType
+from dragoman.service.types.projects import Project
 
 
 async def start_removal(context: Context, project: Project) -> WorkflowHandle[object, None]:

@@ -5,8 +5,8 @@ from activities.projects.data import POLL_WORKFLOW, SWEEP_WORKFLOW
 from activities.projects.notifying import TEMPORAL_TIMEOUT, temporal_id
 from activities.schedules import ensure_schedule
 from activities.temporal import suppress_not_found
-from dragoman.projects import Project
-from dragoman.store.projects import mark_scheduled
+from dragoman.service.store.projects import mark_scheduled
+from dragoman.service.types.projects import Project
 
 SWEEP_SCHEDULE = "sweep"
 

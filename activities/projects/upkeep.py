@@ -11,15 +11,15 @@ from activities.projects.notifying import notify
 from activities.projects.removal import start_removal
 from activities.projects.schedules import schedule_polls
 from activities.session_hooks import report_to_jobs
-from dragoman.failures import DragomanError
-from dragoman.jobs.actions import ServiceAction
-from dragoman.jobs.kinds import Trigger
-from dragoman.refusals import NotFoundError
-from dragoman.sessions.reports import Status
-from dragoman.store import jobs, projects
-from dragoman.store.activity import ActivityLog
-from dragoman.store.database import transaction
-from dragoman.store.sessions import latest_session
+from dragoman.model.failures import DragomanError
+from dragoman.model.reports import Status
+from dragoman.service.store import jobs, projects
+from dragoman.service.store.activity import ActivityLog
+from dragoman.service.store.database import transaction
+from dragoman.service.store.sessions import latest_session
+from dragoman.service.types.actions import ServiceAction
+from dragoman.service.types.jobs import Trigger
+from dragoman.service.types.refusals import NotFoundError
 
 _MAY_MOVE_HEAD = (Trigger.SETTINGS, Trigger.WEBHOOK, Trigger.POLL)
 

@@ -5,9 +5,9 @@ from temporalio.client import Client, WorkflowExecutionDescription, WorkflowExec
 from activities.context import Context
 from activities.sessions.records import end_from_outside
 from activities.temporal import suppress_not_found
-from dragoman.failures import Failure
-from dragoman.sessions.reports import Status
-from dragoman.store.sessions import Session
+from dragoman.model.failures import Failure
+from dragoman.model.reports import Status
+from dragoman.service.store.sessions import Session
 
 OPEN = (WorkflowExecutionStatus.RUNNING, WorkflowExecutionStatus.CONTINUED_AS_NEW)
 

@@ -14,21 +14,21 @@ from activities.projects.notifying import notify
 from activities.releases.data import runner_workflow_id
 from activities.releases.executions import abandon, is_cancelled, project_of, running_workflow
 from activities.search_attributes import RUNNING_SESSIONS
-from dragoman.failures import Failure, FailureKind
-from dragoman.projects import Project
-from dragoman.refusals import NotFoundError
-from dragoman.releases.actions import ReleaseAction
-from dragoman.releases.eligibility import Attempt, Release, assess
-from dragoman.releases.rollouts import RolledOut
-from dragoman.sessions.reports import Status
-from dragoman.store import releases
-from dragoman.store.activity import ActivityLog
-from dragoman.store.projects import read_project
-from dragoman.store.session_items import read_report
-from dragoman.store.sessions import Session, has_successor, read_lineage
+from dragoman.model.failures import Failure, FailureKind
+from dragoman.model.reports import Status
+from dragoman.service.releases.eligibility import Attempt, Release, assess
+from dragoman.service.releases.rollouts import RolledOut
+from dragoman.service.store import releases
+from dragoman.service.store.activity import ActivityLog
+from dragoman.service.store.projects import read_project
+from dragoman.service.store.session_items import read_report
+from dragoman.service.store.sessions import Session, has_successor, read_lineage
+from dragoman.service.types.actions import ReleaseAction
+from dragoman.service.types.projects import Project
+from dragoman.service.types.refusals import NotFoundError
 
 if TYPE_CHECKING:
-    from dragoman.releases.cluster import Cluster
+    from dragoman.service.releases.cluster import Cluster
 
 
 @dataclass(frozen=True)

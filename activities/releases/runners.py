@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING
 from activities.context import Context
 from activities.guard import guarded_activity
 from activities.releases.executions import abandon, is_cancelled, project_of, running_workflow
-from dragoman.failures import Failure, FailureKind
-from dragoman.releases.actions import ReleaseAction
-from dragoman.releases.eligibility import has_tried
-from dragoman.releases.errors import LaunchError
-from dragoman.releases.rollouts import RollingOut
-from dragoman.releases.runners import Alive, Ended, Pending, Stuck, runner_name
-from dragoman.store import releases
-from dragoman.store.activity import ActivityLog
-from dragoman.store.sessions import Session, read_lineage
+from dragoman.model.failures import Failure, FailureKind
+from dragoman.service.releases.eligibility import has_tried
+from dragoman.service.releases.errors import LaunchError
+from dragoman.service.releases.rollouts import RollingOut
+from dragoman.service.releases.runners import Alive, Ended, Pending, Stuck, runner_name
+from dragoman.service.store import releases
+from dragoman.service.store.activity import ActivityLog
+from dragoman.service.store.sessions import Session, read_lineage
+from dragoman.service.types.actions import ReleaseAction
 
 if TYPE_CHECKING:
-    from dragoman.releases.cluster import Cluster
+    from dragoman.service.releases.cluster import Cluster
 
 logger = logging.getLogger(__name__)
 

@@ -6,11 +6,11 @@ from pydantic import JsonValue
 
 from activities.context import Context
 from activities.sessions.data import SessionRef
-from dragoman.sessions.actions import SessionAction
-from dragoman.sessions.reports import ItemReport
+from dragoman.model.reports import ItemReport
+from dragoman.service.store.activity import ActivityLog
+from dragoman.service.store.session_items import record_items
+from dragoman.service.types.actions import SessionAction
 from dragoman.sessions.workspace import Workspace
-from dragoman.store.activity import ActivityLog
-from dragoman.store.session_items import record_items
 
 OpenWorkspace = Callable[[SessionRef], Awaitable[Workspace]]
 

@@ -6,12 +6,12 @@ from activities.guard import guarded_activity
 from activities.sessions.base import SessionActivities
 from activities.sessions.data import Closed, Closing
 from activities.sessions.records import end_session_record
-from dragoman.backoff import continuation_delay
-from dragoman.sessions.actions import SessionAction
-from dragoman.store import releases, sessions
-from dragoman.store.database import transaction
-from dragoman.store.session_items import read_report
-from dragoman.store.sessions import Session
+from dragoman.model.backoff import continuation_delay
+from dragoman.service.store import releases, sessions
+from dragoman.service.store.database import transaction
+from dragoman.service.store.session_items import read_report
+from dragoman.service.store.sessions import Session
+from dragoman.service.types.actions import SessionAction
 
 
 class ClosingActivities(SessionActivities):

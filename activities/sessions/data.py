@@ -6,12 +6,12 @@ Histories hold these, so a field is only ever added, with a default. None holds 
 from dataclasses import dataclass, field
 
 from activities import queues
-from dragoman.failures import Failure
-from dragoman.incremental.plans import Orphan, Work
-from dragoman.sessions.options import SessionOptions, Timing
-from dragoman.sessions.progress import ItemProgress, Progress
-from dragoman.sessions.reports import ItemReport, Status
-from dragoman.translation.batch import Batch, Brief, Outcome, Usage
+from dragoman.model.batch import Batch, Brief, Outcome, Usage
+from dragoman.model.failures import Failure
+from dragoman.model.options import SessionOptions, Timing
+from dragoman.model.plans import Orphan, Work
+from dragoman.model.progress import ItemProgress, Progress
+from dragoman.model.reports import ItemReport, Status
 
 SUPERSEDE_SIGNAL = "supersede"
 

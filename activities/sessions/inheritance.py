@@ -18,8 +18,8 @@ from temporalio.client import (
 
 from activities.sessions.data import SUPERSEDE_SIGNAL
 from activities.temporal import suppress_not_found
-from dragoman.sessions.progress import PROGRESS_VERSION, Progress
-from dragoman.store.json_values import from_json
+from dragoman.model.progress import PROGRESS_VERSION, Progress
+from dragoman.service.store.json_values import from_json
 
 _OPENING_ACTIVITY = "open_session"
 _REQUEST_ACTIVITY = "translate_batch"

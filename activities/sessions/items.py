@@ -7,10 +7,11 @@ from dataclasses import replace
 from activities.guard import guarded_activity
 from activities.sessions.base import SessionActivities
 from activities.sessions.data import Checked, ItemFailure, ItemTask, Prepared, SessionRef, Verdict
-from dragoman.failures import FailureKind, FileError
-from dragoman.incremental.planning import plan_item
-from dragoman.incremental.plans import Assembly, Incomplete, Rejection, Work
-from dragoman.sessions.actions import SessionAction
+from dragoman.model.failures import FailureKind, FileError
+from dragoman.model.plans import Assembly, Incomplete, Rejection, Work
+from dragoman.model.progress import ItemProgress, Progress
+from dragoman.service.store.session_items import set_phrases
+from dragoman.service.types.actions import SessionAction
 from dragoman.sessions.finishing import (
     Finisher,
     after_rejection,
@@ -24,9 +25,8 @@ from dragoman.sessions.preparing import (
     require_price,
     resume,
 )
-from dragoman.sessions.progress import ItemProgress, Progress
 from dragoman.sessions.workspace import Workspace
-from dragoman.store.session_items import set_phrases
+from dragoman.state.planning import plan_item
 
 # Bounds the size of a result, and of the workflow task that reads it.
 BATCHES_PER_PART = 250

@@ -13,16 +13,16 @@ from activities.sessions.base import SessionActivities
 from activities.sessions.data import Agenda, Opened, Opening, SessionRef
 from activities.sessions.inheritance import read_progress, stop_workflow
 from activities.sessions.records import end_from_outside
-from dragoman.config.items import Item
-from dragoman.incremental.plans import Redo, Work
-from dragoman.incremental.survey import survey
-from dragoman.sessions.actions import SessionAction
-from dragoman.sessions.progress import Progress
-from dragoman.sessions.reports import ItemStatus, SessionReport, Status, plain_report
+from dragoman.model.items import Item
+from dragoman.model.plans import Redo, Work
+from dragoman.model.progress import Progress
+from dragoman.model.reports import ItemStatus, SessionReport, Status, plain_report
+from dragoman.service.store import sessions
+from dragoman.service.store.session_items import record_items, translated_targets
+from dragoman.service.store.sessions import Session
+from dragoman.service.types.actions import SessionAction
 from dragoman.sessions.workspace import Workspace
-from dragoman.store import sessions
-from dragoman.store.session_items import record_items, translated_targets
-from dragoman.store.sessions import Session
+from dragoman.state.survey import survey
 
 
 class OpeningActivities(SessionActivities):

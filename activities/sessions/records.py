@@ -4,14 +4,14 @@ import logging
 
 from activities.context import Context
 from activities.session_hooks import session_changed
-from dragoman.failures import DragomanError, Failure
+from dragoman.model.failures import DragomanError, Failure
+from dragoman.model.reports import Status
 from dragoman.repository.remotes import ForgeKind
-from dragoman.sessions.actions import SessionAction
-from dragoman.sessions.reports import Status
-from dragoman.store.activity import ActivityLog
-from dragoman.store.json_values import to_json
-from dragoman.store.session_items import read_report
-from dragoman.store.sessions import Session, end_session, has_successor, read_session
+from dragoman.service.store.activity import ActivityLog
+from dragoman.service.store.json_values import to_json
+from dragoman.service.store.session_items import read_report
+from dragoman.service.store.sessions import Session, end_session, has_successor, read_session
+from dragoman.service.types.actions import SessionAction
 
 logger = logging.getLogger(__name__)
 
@@ -48,7 +48,7 @@ async def end_from_outside(
     if session.project_id is None or session.commit is None:
         return
     # `dragoman translate` need not wait for the forges' libraries.
-    from dragoman.publishing.project import open_project_repository
+    from dragoman.service.publishing.project import open_project_repository
 
     database = context.database
     try:

@@ -20,7 +20,7 @@ def session_activities(
 
     async def open_project(session: SessionRef) -> Workspace:
         # `dragoman translate` need not wait for the forges' libraries.
-        from dragoman.publishing.workspace import open_project_workspace
+        from dragoman.service.workspace import open_project_workspace
 
         assert session.project_id is not None and session.commit is not None
         return await open_project_workspace(

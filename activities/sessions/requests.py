@@ -6,14 +6,14 @@ from dataclasses import replace
 from activities.guard import OUTAGES, guarded_activity
 from activities.sessions.base import SessionActivities
 from activities.sessions.data import Answer, Request
-from dragoman.backoff import backoff, hinted_delay
-from dragoman.failures import PASSING_KINDS
-from dragoman.sessions.progress import Progress
-from dragoman.store import sessions
-from dragoman.store.session_items import add_phrases_done
-from dragoman.translation.batch import Outcome
+from dragoman.model.backoff import backoff, hinted_delay
+from dragoman.model.batch import Outcome
+from dragoman.model.failures import PASSING_KINDS
+from dragoman.model.progress import Progress
+from dragoman.service.pacing import await_turn, note_outcome
+from dragoman.service.store import sessions
+from dragoman.service.store.session_items import add_phrases_done
 from dragoman.translation.sending import send_batch
-from dragoman.translation.turns import await_turn, note_outcome
 
 
 class RequestActivities(SessionActivities):

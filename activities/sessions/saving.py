@@ -7,16 +7,16 @@ from activities.session_hooks import session_changed
 from activities.sessions.base import SessionActivities
 from activities.sessions.data import Checked, Saved, Saving
 from activities.sessions.items import with_settings
-from dragoman.failures import FileError
-from dragoman.incremental.plans import Assembly
+from dragoman.model.failures import FileError
+from dragoman.model.plans import Assembly
+from dragoman.model.progress import Progress
+from dragoman.model.reports import ItemReport
 from dragoman.repository.tree import Changes, Tree
-from dragoman.sessions.actions import SessionAction
+from dragoman.service.store.session_items import read_report
+from dragoman.service.store.sessions import read_session
+from dragoman.service.types.actions import SessionAction
 from dragoman.sessions.finishing import Finisher, Remover
-from dragoman.sessions.progress import Progress
-from dragoman.sessions.reports import ItemReport
 from dragoman.sessions.workspace import Workspace
-from dragoman.store.session_items import read_report
-from dragoman.store.sessions import read_session
 
 
 class SavingActivities(SessionActivities):

@@ -9,7 +9,7 @@ from cryptography.fernet import InvalidToken, MultiFernet
 from fastapi import Request, Response
 
 from api.dashboard.links import ROOT, origin_of
-from dragoman.store.credentials import cipher
+from dragoman.service.store.credentials import cipher
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from starlette.datastructures import FormData
 
 from api.dashboard.cookies import SignIn, read_cookie
-from dragoman.refusals import ForbiddenError, InvalidError
+from dragoman.service.types.refusals import ForbiddenError, InvalidError
 
 Model = TypeVar("Model", bound=BaseModel)
 

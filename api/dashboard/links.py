@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 from fastapi import Request
 
-from dragoman.projects import Project
+from dragoman.service.types.projects import Project
 
 ROOT = "/dashboard"
 PROJECT_PAGE = "/projects/{account}/{project}"

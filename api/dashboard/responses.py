@@ -7,8 +7,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from api.dashboard import links, texts, wording
 from api.dashboard.cookies import Notice, SignIn, delete_cookie, read_cookie, set_cookie
 from api.operations.jobs import role_for
-from dragoman.locales import language_name
-from dragoman.store.tokens import Role
+from dragoman.model.locales import language_name
+from dragoman.service.store.tokens import Role
 
 _TEMPLATES = Environment(
     loader=PackageLoader("api.dashboard"),

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 from dragoman.formats.icu.syntax import Argument, IcuError, parse_icu, shows_icu, walk
 from dragoman.formats.placeholders import find_placeholders, guess_syntax
-from dragoman.locales import parse_locale
-from dragoman.sync.translations import Text, forms_of, text_of
+from dragoman.model.locales import parse_locale
+from dragoman.service.types.translations import Text, forms_of, text_of
 
 # Comparing costs the square of this. A longer text is shown as replaced whole.
 MOST_COMPARED_WORDS = 600

@@ -13,9 +13,9 @@ from api.dashboard.links import own_page, project_link
 from api.dashboard.responses import redirect, render
 from api.dependencies import AppContext
 from api.operations.access import Caller, authenticate, open_project
-from dragoman.projects import Project
-from dragoman.store.paging import LARGEST_ID, PageRequest
-from dragoman.store.tokens import Role
+from dragoman.service.store.paging import LARGEST_ID, PageRequest
+from dragoman.service.store.tokens import Role
+from dragoman.service.types.projects import Project
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ import hmac
 from dataclasses import dataclass
 
 from activities.context import Context
-from dragoman.projects import Project
-from dragoman.refusals import ForbiddenError, NotFoundError, UnauthenticatedError
-from dragoman.store.projects import find_project
-from dragoman.store.tokens import Role, find_token, hash_secret
+from dragoman.service.store.projects import find_project
+from dragoman.service.store.tokens import Role, find_token, hash_secret
+from dragoman.service.types.projects import Project
+from dragoman.service.types.refusals import ForbiddenError, NotFoundError, UnauthenticatedError
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from temporalio.service import RPCError
 from activities.context import Context
 from activities.projects.data import Chore
 from activities.projects.notifying import notify
-from dragoman.projects import Project
+from dragoman.service.types.projects import Project
 
 # A project's id, and the chores that are asked of it.
 _Topic = tuple[int, frozenset[Chore]]

@@ -4,11 +4,11 @@ import logging
 import re
 
 from activities.context import Context
-from dragoman.cdn.storage import open_storage
-from dragoman.failures import DragomanError, UnavailableError
-from dragoman.locales import locale_key
-from dragoman.refusals import NotFoundError
-from dragoman.store.projects import find_project
+from dragoman.model.failures import DragomanError, UnavailableError
+from dragoman.model.locales import locale_key
+from dragoman.service.cdn.storage import open_storage
+from dragoman.service.store.projects import find_project
+from dragoman.service.types.refusals import NotFoundError
 
 _PATH = re.compile(r"([A-Za-z0-9_-]{2,100}/)?[\w.-]{1,62}\.json")
 

@@ -9,12 +9,12 @@ from activities.context import Context
 from api.operations.access import Caller
 from api.operations.inputs import Id, Input
 from api.operations.keys import MAX_AT_ONCE, Value
-from dragoman.locales import locale_key
-from dragoman.projects import Project
-from dragoman.store import conflicts
-from dragoman.store.conflicts import ConflictRow
-from dragoman.store.paging import Page, PageRequest
-from dragoman.sync.editing import Choice, Translator
+from dragoman.model.locales import locale_key
+from dragoman.service.store import conflicts
+from dragoman.service.store.conflicts import ConflictRow
+from dragoman.service.store.paging import Page, PageRequest
+from dragoman.service.sync.editing import Choice, Translator
+from dragoman.service.types.projects import Project
 
 
 class Resolution(Input):

@@ -10,15 +10,15 @@ from api.operations.access import Caller
 from api.operations.inputs import Input
 from api.operations.jobs import queue_job
 from api.operations.trust import WebAddress, vet_addresses
-from dragoman.jobs.actions import ServiceAction
-from dragoman.jobs.kinds import JobType, Trigger
-from dragoman.projects import Project
-from dragoman.providers.registry import PROVIDERS
-from dragoman.refusals import InvalidError, NotFoundError
+from dragoman.config.providers import PROVIDERS
 from dragoman.repository.remotes import ForgeCredential
-from dragoman.store import credentials
-from dragoman.store.activity import ActivityLog
-from dragoman.store.projects import update_project
+from dragoman.service.store import credentials
+from dragoman.service.store.activity import ActivityLog
+from dragoman.service.store.projects import update_project
+from dragoman.service.types.actions import ServiceAction
+from dragoman.service.types.jobs import JobType, Trigger
+from dragoman.service.types.projects import Project
+from dragoman.service.types.refusals import InvalidError, NotFoundError
 
 Secret = Annotated[str, StringConstraints(strip_whitespace=True, max_length=20_000)]
 WebhookSecret = Annotated[str, StringConstraints(min_length=1, max_length=1000)]

@@ -12,21 +12,27 @@ from activities.context import Context
 from api.operations.access import Caller
 from api.operations.inputs import Input
 from api.operations.jobs import queue_job
-from dragoman.config.items import Config, Term
-from dragoman.failures import DragomanError
-from dragoman.glossary.actions import GlossaryAction
-from dragoman.glossary.csv import read_glossary, write_glossary
-from dragoman.glossary.joining import one_per_glossary
-from dragoman.glossary.matching import TermMatcher
-from dragoman.glossary.terms import by_locale, by_source, normal_term, standard_code, terms_for
-from dragoman.jobs.kinds import JobType, Trigger
-from dragoman.locales import same_locale
-from dragoman.projects import Project
-from dragoman.publishing.project import ProjectRepository
-from dragoman.store import glossary
-from dragoman.store.activity import ActivityLog
-from dragoman.store.glossary import TermRow, changing_glossary
-from dragoman.store.paging import Page, PageRequest
+from dragoman.config.glossary.csv import read_glossary, write_glossary
+from dragoman.config.glossary.joining import one_per_glossary
+from dragoman.config.glossary.matching import TermMatcher
+from dragoman.config.glossary.terms import (
+    by_locale,
+    by_source,
+    normal_term,
+    standard_code,
+    terms_for,
+)
+from dragoman.model.failures import DragomanError
+from dragoman.model.items import Config, Term
+from dragoman.model.locales import same_locale
+from dragoman.service.publishing.project import ProjectRepository
+from dragoman.service.store import glossary
+from dragoman.service.store.activity import ActivityLog
+from dragoman.service.store.glossary import TermRow, changing_glossary
+from dragoman.service.store.paging import Page, PageRequest
+from dragoman.service.types.actions import GlossaryAction
+from dragoman.service.types.jobs import JobType, Trigger
+from dragoman.service.types.projects import Project
 
 # Every request carries the context, and pays for it.
 CONTEXT_LIMIT = 8000

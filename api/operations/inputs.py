@@ -4,10 +4,10 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator
 
-from dragoman.failures import ConfigError
-from dragoman.locales import is_locale
-from dragoman.providers.registry import split_model
-from dragoman.store.paging import LARGEST_ID
+from dragoman.config.providers import split_model
+from dragoman.model.failures import ConfigError
+from dragoman.model.locales import is_locale
+from dragoman.service.store.paging import LARGEST_ID
 
 # Of an account or a project. Such names become parts of addresses and paths.
 NAME_PATTERN = "[A-Za-z0-9][A-Za-z0-9._-]{0,62}"

@@ -11,23 +11,23 @@ from api.operations.announcing import or_leave_to_sweep
 from api.operations.inputs import Locale
 from api.operations.sessions import NewSession, cancel_session, queue_translation
 from api.operations.views import view_of
-from dragoman.failures import Failure
-from dragoman.jobs.actions import ServiceAction
-from dragoman.jobs.kinds import JobType, Trigger
-from dragoman.locales import same_locale
-from dragoman.projects import Project
-from dragoman.refusals import ConflictError, InvalidError
-from dragoman.sessions.reports import Status
-from dragoman.store import jobs
-from dragoman.store.activity import ActivityLog, Entry, list_activity
-from dragoman.store.database import transaction
-from dragoman.store.jobs import Job
-from dragoman.store.keys import project_locales
-from dragoman.store.messages import MessageRecord, cancel_messages, list_messages
-from dragoman.store.paging import Page, PageRequest
-from dragoman.store.session_items import read_report
-from dragoman.store.sessions import read_session
-from dragoman.store.tokens import Role
+from dragoman.model.failures import Failure
+from dragoman.model.locales import same_locale
+from dragoman.model.reports import Status
+from dragoman.service.store import jobs
+from dragoman.service.store.activity import ActivityLog, Entry, list_activity
+from dragoman.service.store.database import transaction
+from dragoman.service.store.jobs import Job
+from dragoman.service.store.keys import project_locales
+from dragoman.service.store.messages import MessageRecord, cancel_messages, list_messages
+from dragoman.service.store.paging import Page, PageRequest
+from dragoman.service.store.session_items import read_report
+from dragoman.service.store.sessions import read_session
+from dragoman.service.store.tokens import Role
+from dragoman.service.types.actions import ServiceAction
+from dragoman.service.types.jobs import JobType, Trigger
+from dragoman.service.types.projects import Project
+from dragoman.service.types.refusals import ConflictError, InvalidError
 
 # The newest of a job's actions that are shown with it. The activity log has them all.
 SHOWN_ACTIONS = 1000

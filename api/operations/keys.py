@@ -8,16 +8,16 @@ from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, WrapV
 from activities.context import Context
 from api.operations.access import Caller
 from api.operations.inputs import Id, Input
-from dragoman.formats.units import Unit
-from dragoman.locales import locale_key
-from dragoman.projects import Project
-from dragoman.store import keys
-from dragoman.store.keys import CatalogRow, Coverage, KeyFilter, KeyRow, Revision
-from dragoman.store.paging import Page, PageRequest
-from dragoman.sync.checking import open_stored
-from dragoman.sync.editing import Approvals, Translator, locate_key
-from dragoman.sync.suggesting import Suggester
-from dragoman.sync.translations import State
+from dragoman.model.locales import locale_key
+from dragoman.model.units import Unit
+from dragoman.service.store import keys
+from dragoman.service.store.keys import CatalogRow, Coverage, KeyFilter, KeyRow, Revision
+from dragoman.service.store.paging import Page, PageRequest
+from dragoman.service.sync.checking import open_stored
+from dragoman.service.sync.editing import Approvals, Translator, locate_key
+from dragoman.service.sync.suggesting import Suggester
+from dragoman.service.types.projects import Project
+from dragoman.service.types.translations import State
 
 MAX_VALUE_LENGTH = 100_000
 MAX_AT_ONCE = 1000

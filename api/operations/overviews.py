@@ -6,20 +6,19 @@ from datetime import datetime
 from activities.context import Context
 from api.operations.access import Caller
 from api.operations.sessions import find_session
-from dragoman.failures import Failure, FailureKind
-from dragoman.forges.forge import PullRequest
-from dragoman.jobs.kinds import Lane
-from dragoman.projects import Project
-from dragoman.publishing.notes import FileCoverage
-from dragoman.sessions.reports import Status
-from dragoman.store import jobs, keys, projects, sessions
-from dragoman.store.branches import get_branch
-from dragoman.store.jobs import Job
-from dragoman.store.keys import Coverage
-from dragoman.store.messages import list_messages
-from dragoman.store.paging import Page, PageRequest
-from dragoman.store.session_items import SessionItem, Tally, read_items, tally_items
-from dragoman.store.sessions import Session
+from dragoman.model.failures import Failure, FailureKind
+from dragoman.model.reports import Status
+from dragoman.service.store import jobs, keys, projects, sessions
+from dragoman.service.store.branches import get_branch
+from dragoman.service.store.jobs import Job
+from dragoman.service.store.keys import Coverage
+from dragoman.service.store.messages import list_messages
+from dragoman.service.store.paging import Page, PageRequest
+from dragoman.service.store.session_items import SessionItem, Tally, read_items, tally_items
+from dragoman.service.store.sessions import Session
+from dragoman.service.types.jobs import Lane
+from dragoman.service.types.projects import Project
+from dragoman.service.types.pull_requests import FileCoverage, PullRequest
 
 # How far back a failed job is looked for.
 RECENT_JOBS = 50

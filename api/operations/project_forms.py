@@ -9,7 +9,7 @@ from api.operations.credentials import ForgeLogin, ProviderLogin, WebhookSecret
 from api.operations.inputs import NAME_PATTERN, Dollars, Input, Model
 from api.operations.trust import Address, WebAddress
 from dragoman.repository.remotes import TRANSLATION_BRANCH, ForgeKind
-from dragoman.store.credentials import FORGE, WEBHOOK
+from dragoman.service.store.credentials import FORGE, WEBHOOK
 
 _SLUG_PATTERN = f"^{NAME_PATTERN}/{NAME_PATTERN}$"
 

@@ -18,19 +18,19 @@ from api.operations.announcing import or_leave_to_sweep
 from api.operations.project_forms import NewProject, ProjectChanges
 from api.operations.trust import vet_addresses
 from api.operations.views import view_of
-from dragoman.credentials import allowed_remote, project_remote
-from dragoman.forges.access import check_connection
-from dragoman.jobs.actions import ServiceAction
-from dragoman.jobs.kinds import JobType, Trigger
-from dragoman.projects import Project
-from dragoman.refusals import ConflictError, ForbiddenError, InvalidError
 from dragoman.repository.remotes import ForgeCredential, ForgeKind, parse_address
-from dragoman.store import credentials, projects
-from dragoman.store.activity import ActivityLog
-from dragoman.store.database import transaction
-from dragoman.store.jobs import create_job
-from dragoman.store.paging import Page, PageRequest
-from dragoman.store.tokens import Role
+from dragoman.service.credentials import allowed_remote, project_remote
+from dragoman.service.forges.access import check_connection
+from dragoman.service.store import credentials, projects
+from dragoman.service.store.activity import ActivityLog
+from dragoman.service.store.database import transaction
+from dragoman.service.store.jobs import create_job
+from dragoman.service.store.paging import Page, PageRequest
+from dragoman.service.store.tokens import Role
+from dragoman.service.types.actions import ServiceAction
+from dragoman.service.types.jobs import JobType, Trigger
+from dragoman.service.types.projects import Project
+from dragoman.service.types.refusals import ConflictError, ForbiddenError, InvalidError
 
 # Seconds. Only the instance's administrator may have a project poll more often.
 SHORTEST_POLL = 60

@@ -8,17 +8,17 @@ from activities.context import Context
 from api.operations.access import Caller
 from api.operations.glossary import ContextText, start_sync
 from api.operations.inputs import Id, Input
-from dragoman.analysis.actions import AnalysisAction
-from dragoman.analysis.reports import RepositoryReport, WebsiteReport
-from dragoman.glossary.terms import Entries
-from dragoman.projects import Project
-from dragoman.refusals import InvalidError
-from dragoman.store import glossary, proposals
-from dragoman.store.activity import ActivityLog
-from dragoman.store.analyses import read_report
-from dragoman.store.database import transaction
-from dragoman.store.paging import Page, PageRequest
-from dragoman.store.proposals import ProposalKind, ProposalRow
+from dragoman.config.glossary.terms import Entries
+from dragoman.service.store import glossary, proposals
+from dragoman.service.store.activity import ActivityLog
+from dragoman.service.store.analyses import read_report
+from dragoman.service.store.database import transaction
+from dragoman.service.store.paging import Page, PageRequest
+from dragoman.service.store.proposals import ProposalKind, ProposalRow
+from dragoman.service.types.actions import AnalysisAction
+from dragoman.service.types.analyses import RepositoryReport, WebsiteReport
+from dragoman.service.types.projects import Project
+from dragoman.service.types.refusals import InvalidError
 
 
 class Dismissal(Input):

@@ -15,22 +15,22 @@ from api.operations.access import Caller
 from api.operations.announcing import or_leave_to_sweep
 from api.operations.inputs import Dollars, Input, Locales, Model
 from api.operations.views import view_of
-from dragoman.failures import Failure, Finding
-from dragoman.incremental.plans import Redo
-from dragoman.jobs.actions import ServiceAction
-from dragoman.jobs.kinds import JobType, Trigger
-from dragoman.projects import Project
-from dragoman.refusals import ConflictError, InvalidError, NotFoundError
-from dragoman.sessions.options import MAX_BATCH_SIZE, MAX_CONCURRENCY, SessionOptions
-from dragoman.sessions.reports import ItemReport, Status
-from dragoman.store import sessions
-from dragoman.store.activity import ActivityLog
-from dragoman.store.database import transaction
-from dragoman.store.jobs import Job, create_job
-from dragoman.store.paging import Page, PageRequest
-from dragoman.store.session_items import read_report
-from dragoman.store.sessions import Session
-from dragoman.translation.batch import Usage
+from dragoman.model.batch import Usage
+from dragoman.model.failures import Failure, Finding
+from dragoman.model.options import MAX_BATCH_SIZE, MAX_CONCURRENCY, SessionOptions
+from dragoman.model.plans import Redo
+from dragoman.model.reports import ItemReport, Status
+from dragoman.service.store import sessions
+from dragoman.service.store.activity import ActivityLog
+from dragoman.service.store.database import transaction
+from dragoman.service.store.jobs import Job, create_job
+from dragoman.service.store.paging import Page, PageRequest
+from dragoman.service.store.session_items import read_report
+from dragoman.service.store.sessions import Session
+from dragoman.service.types.actions import ServiceAction
+from dragoman.service.types.jobs import JobType, Trigger
+from dragoman.service.types.projects import Project
+from dragoman.service.types.refusals import ConflictError, InvalidError, NotFoundError
 
 
 class NewSession(Input):

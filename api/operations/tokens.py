@@ -9,11 +9,11 @@ from activities.context import Context
 from api.operations.access import Caller
 from api.operations.inputs import NAME_PATTERN, Input
 from api.operations.views import view_of
-from dragoman.refusals import ForbiddenError, InvalidError, NotFoundError
-from dragoman.store import tokens
-from dragoman.store.paging import Page, PageRequest
-from dragoman.store.projects import ensure_account
-from dragoman.store.tokens import Role, Token
+from dragoman.service.store import tokens
+from dragoman.service.store.paging import Page, PageRequest
+from dragoman.service.store.projects import ensure_account
+from dragoman.service.store.tokens import Role, Token
+from dragoman.service.types.refusals import ForbiddenError, InvalidError, NotFoundError
 
 
 class NewToken(Input):

@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, StringConstraints
 
 from api.operations.access import Caller
-from dragoman.addresses import PrivateAddressError, require_public
-from dragoman.failures import UnavailableError
-from dragoman.refusals import ForbiddenError, InvalidError
+from dragoman.model.failures import UnavailableError
+from dragoman.service.addresses import PrivateAddressError, require_public
+from dragoman.service.types.refusals import ForbiddenError, InvalidError
 
 
 def _check_web_address(address: str) -> str:

@@ -7,16 +7,16 @@ from typing import Literal
 from activities.context import Context
 from activities.projects.data import Chore
 from api.operations.announcing import notify_together
-from dragoman.credentials import webhook_secret
-from dragoman.forges.webhooks import Delivery, EventKind, read_delivery
-from dragoman.jobs.actions import ServiceAction
-from dragoman.projects import Project
-from dragoman.refusals import NotFoundError
 from dragoman.repository.remotes import TRANSLATION_BRANCH
-from dragoman.store.activity import ActivityLog
-from dragoman.store.database import transaction
-from dragoman.store.jobs import accept_delivery
-from dragoman.store.projects import find_project
+from dragoman.service.credentials import webhook_secret
+from dragoman.service.forges.webhooks import Delivery, EventKind, read_delivery
+from dragoman.service.store.activity import ActivityLog
+from dragoman.service.store.database import transaction
+from dragoman.service.store.jobs import accept_delivery
+from dragoman.service.store.projects import find_project
+from dragoman.service.types.actions import ServiceAction
+from dragoman.service.types.projects import Project
+from dragoman.service.types.refusals import NotFoundError
 
 
 @dataclass(frozen=True)

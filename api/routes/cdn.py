@@ -7,9 +7,9 @@ from fastapi.responses import JSONResponse
 
 from api.dependencies import AppContext
 from api.operations.cdn import read_cdn_file
-from dragoman.cdn.storage import CACHE_CONTROL, CONTENT_TYPE
-from dragoman.digests import digest
-from dragoman.refusals import NotFoundError
+from dragoman.model.digests import digest
+from dragoman.service.cdn.storage import CACHE_CONTROL, CONTENT_TYPE
+from dragoman.service.types.refusals import NotFoundError
 
 router = APIRouter(prefix="/cdn/{account}/{project}", tags=["cdn"])
 

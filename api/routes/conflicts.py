@@ -12,8 +12,8 @@ from api.dependencies import (
 )
 from api.operations import conflicts
 from api.operations.conflicts import Resolution, Resolved
-from dragoman.store.conflicts import ConflictRow
-from dragoman.store.paging import Page
+from dragoman.service.store.conflicts import ConflictRow
+from dragoman.service.store.paging import Page
 
 router = APIRouter(prefix=PROJECT_PATH, tags=["conflicts"])
 

@@ -15,8 +15,8 @@ from api.dependencies import (
 )
 from api.operations import glossary
 from api.operations.glossary import Imported, NewTerm, ProjectContext
-from dragoman.store.glossary import TermRow
-from dragoman.store.paging import Page
+from dragoman.service.store.glossary import TermRow
+from dragoman.service.store.paging import Page
 
 router = APIRouter(prefix=PROJECT_PATH, tags=["glossary"])
 

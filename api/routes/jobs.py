@@ -10,7 +10,7 @@ from api.dependencies import (
 )
 from api.operations import jobs
 from api.operations.jobs import JobDetails, JobSummary, NewJob
-from dragoman.store.paging import Page
+from dragoman.service.store.paging import Page
 
 router = APIRouter(prefix=f"{PROJECT_PATH}/jobs", tags=["jobs"])
 

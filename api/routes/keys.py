@@ -15,10 +15,10 @@ from api.dependencies import (
 )
 from api.operations import keys
 from api.operations.keys import Approval, KeyDetail, TranslationEdit
-from dragoman.store.keys import CatalogRow, Coverage, KeyFilter, KeyRow
-from dragoman.store.paging import Page
-from dragoman.sync.editing import Approvals
-from dragoman.sync.translations import State
+from dragoman.service.store.keys import CatalogRow, Coverage, KeyFilter, KeyRow
+from dragoman.service.store.paging import Page
+from dragoman.service.sync.editing import Approvals
+from dragoman.service.types.translations import State
 
 router = APIRouter(prefix=PROJECT_PATH, tags=["keys"])
 

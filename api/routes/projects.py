@@ -11,8 +11,8 @@ from api.dependencies import (
 from api.operations import projects
 from api.operations.project_forms import NewProject, ProjectChanges
 from api.operations.projects import ProjectDetails, ProjectSummary
-from dragoman.store.activity import Entry, list_activity
-from dragoman.store.paging import Page
+from dragoman.service.store.activity import Entry, list_activity
+from dragoman.service.store.paging import Page
 
 router = APIRouter(tags=["projects"])
 

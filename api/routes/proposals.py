@@ -12,8 +12,8 @@ from api.dependencies import (
 )
 from api.operations import proposals
 from api.operations.proposals import Acceptance, Analyses, Decided, Dismissal
-from dragoman.store.paging import Page
-from dragoman.store.proposals import ProposalKind, ProposalRow
+from dragoman.service.store.paging import Page
+from dragoman.service.store.proposals import ProposalKind, ProposalRow
 
 router = APIRouter(prefix=PROJECT_PATH, tags=["analysis"])
 

@@ -10,7 +10,7 @@ from api.dependencies import (
 )
 from api.operations import sessions
 from api.operations.sessions import NewSession, SessionDetails, SessionSummary
-from dragoman.store.paging import Page
+from dragoman.service.store.paging import Page
 
 router = APIRouter(prefix=f"{PROJECT_PATH}/sessions", tags=["sessions"])
 

@@ -4,9 +4,9 @@ from api.dependencies import AppContext, CurrentCaller, Paging, PathId
 from api.operations import tokens
 from api.operations.access import Caller
 from api.operations.tokens import IssuedToken, NewToken
-from dragoman.store import projects
-from dragoman.store.paging import Page
-from dragoman.store.tokens import Token
+from dragoman.service.store import projects
+from dragoman.service.store.paging import Page
+from dragoman.service.store.tokens import Token
 
 router = APIRouter(prefix="/api/v1", tags=["accounts and tokens"])
 

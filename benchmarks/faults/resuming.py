@@ -13,7 +13,7 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 from benchmarks.faults.stack import run_stack
-from dragoman.sessions.options import SessionOptions
+from dragoman.model.options import SessionOptions
 from tests.support.folders import l10n, page
 from tests.support.model import StandInModel
 

@@ -8,7 +8,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from dragoman.failures import FileError
+from dragoman.model.failures import FileError
 from tests.support.markdown import add_syntax, structure, to_chinese, translate
 from tests.support.model import echo, scramble
 

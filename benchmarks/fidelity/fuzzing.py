@@ -13,8 +13,8 @@ from contextlib import suppress
 
 from benchmarks.fidelity import fuzzing_catalogs
 from dragoman.config.loading import load_config
-from dragoman.failures import ConfigError, FileError
 from dragoman.formats.markdown.page import parse_markdown
+from dragoman.model.failures import ConfigError, FileError
 from tests.support.markdown import TAG, add_syntax, shout, to_chinese, translate
 from tests.support.model import echo
 from tests.support.trees import MemoryTree

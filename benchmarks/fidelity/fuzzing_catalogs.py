@@ -4,12 +4,12 @@ import json
 from contextlib import suppress
 from functools import cache
 
-from dragoman.config.items import Item
-from dragoman.failures import ConfigError, FileError
+from dragoman.config.glossary.csv import read_glossary, write_glossary
 from dragoman.formats.checks import check_phrase, fit_phrase
 from dragoman.formats.gettext.strings import spell_field
 from dragoman.formats.registry import open_catalog
-from dragoman.glossary.csv import read_glossary, write_glossary
+from dragoman.model.failures import ConfigError, FileError
+from dragoman.model.items import Item
 from tests.support.model import scramble
 from tests.support.trees import translate_tree, translated_tree
 

@@ -9,8 +9,8 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from dragoman.failures import FileError
 from dragoman.formats.markdown.page import parse_markdown
+from dragoman.model.failures import FileError
 from tests.support.markdown import (
     Rendering,
     add_syntax,

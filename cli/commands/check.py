@@ -13,12 +13,12 @@ from cli.output import count, inert, print_findings, print_items, print_json, st
 from dragoman.check.annotations import annotation
 from dragoman.check.repository import Check, check_repository
 from dragoman.config.loading import load_config
-from dragoman.failures import Finding
-from dragoman.incremental.checkouts import survey_checkout
-from dragoman.incremental.plans import Redo
+from dragoman.model.failures import Finding
+from dragoman.model.plans import Redo
+from dragoman.model.reports import SessionReport, Status
 from dragoman.repository.tree import AmendedTree
 from dragoman.repository.working_tree import WorkingTree, find_root
-from dragoman.sessions.reports import SessionReport, Status
+from dragoman.state.checkouts import survey_checkout
 
 
 def command(

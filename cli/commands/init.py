@@ -9,10 +9,11 @@ import typer
 
 from cli.output import count, inert, print_json, stdout
 from dragoman.config.layers import DOCUMENT_NAME
+from dragoman.config.providers import DEFAULT_MODELS, split_model
 from dragoman.detection.drafting import Draft, draft_config, title
-from dragoman.failures import ConfigError
-from dragoman.locales import is_locale
-from dragoman.providers.registry import DEFAULT_MODELS, has_key_in_environment, split_model
+from dragoman.model.failures import ConfigError
+from dragoman.model.locales import is_locale
+from dragoman.providers.credentials import has_key_in_environment
 from dragoman.repository.working_tree import WorkingTree, find_root
 
 _NO_MODEL = (

@@ -11,7 +11,7 @@ from cli.client import AsJson, Client, Reply, Slug, project_path
 from cli.commands import project_glossary, project_jobs
 from cli.output import print_findings, print_json, stderr
 from cli.tables import print_done, print_fields, print_list
-from dragoman.failures import ConfigError, Finding
+from dragoman.model.failures import ConfigError, Finding
 from dragoman.repository.remotes import ForgeKind
 
 command = typer.Typer(no_args_is_help=True, help="Manage the projects of a running service.")

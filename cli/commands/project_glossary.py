@@ -8,8 +8,8 @@ import typer
 from cli.client import AsJson, Client, Slug, project_path
 from cli.output import count, inert, print_json, stderr, stdout
 from cli.tables import print_done, print_fields, print_list, print_table
-from dragoman.failures import ConfigError
-from dragoman.glossary.terms import normal_term
+from dragoman.config.glossary.terms import normal_term
+from dragoman.model.failures import ConfigError
 
 commands = typer.Typer()
 glossary = typer.Typer(no_args_is_help=True, help="Edit a project's own glossary.")

@@ -7,7 +7,7 @@ import typer
 from cli.client import AsJson, Client, Limit, Reply, Slug, Wait, project_path
 from cli.output import print_json, stdout
 from cli.tables import print_fields, print_list, print_table
-from dragoman.jobs.kinds import JobType
+from dragoman.service.types.jobs import JobType
 
 commands = typer.Typer()
 

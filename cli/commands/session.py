@@ -7,8 +7,8 @@ import typer
 from cli.client import AsJson, Client, Limit, Reply, Slug, Wait, project_path
 from cli.output import print_findings, print_items, print_json, stdout
 from cli.tables import print_fields, print_list, print_table
-from dragoman.sessions.reports import SessionReport
-from dragoman.store.json_values import from_json
+from dragoman.model.reports import SessionReport
+from dragoman.service.store.json_values import from_json
 
 command = typer.Typer(no_args_is_help=True, help="Manage the sessions of a running service.")
 

@@ -7,7 +7,7 @@ import typer
 from cli.client import AsJson, Client
 from cli.output import print_json, stderr, stdout
 from cli.tables import print_done, print_list
-from dragoman.store.tokens import Role
+from dragoman.service.store.tokens import Role
 
 command = typer.Typer(no_args_is_help=True, help="Manage the tokens of a running service.")
 

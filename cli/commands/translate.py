@@ -10,11 +10,11 @@ import typer
 from cli import translating
 from cli.main import INTERRUPTED
 from cli.summary import print_report
-from dragoman.failures import ConfigError, FailureKind
-from dragoman.incremental.plans import Redo
+from dragoman.model.failures import ConfigError, FailureKind
+from dragoman.model.options import MAX_BATCH_SIZE, MAX_CONCURRENCY, SessionOptions
+from dragoman.model.plans import Redo
+from dragoman.model.reports import ItemStatus, SessionReport, Status
 from dragoman.repository.working_tree import find_root
-from dragoman.sessions.options import MAX_BATCH_SIZE, MAX_CONCURRENCY, SessionOptions
-from dragoman.sessions.reports import ItemStatus, SessionReport, Status
 
 
 def command(

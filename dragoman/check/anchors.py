@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from dragoman.config.items import Item
-from dragoman.failures import Finding
 from dragoman.formats.document import Document
 from dragoman.formats.registry import DOCUMENT_EXTENSIONS
+from dragoman.model.failures import Finding
+from dragoman.model.items import Item
 
 _INDEX_PAGES = ("index", "_index", "readme")
 

@@ -2,7 +2,7 @@
 
 import posixpath
 
-from dragoman.failures import Finding
+from dragoman.model.failures import Finding
 
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})

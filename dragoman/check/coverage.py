@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass
 
-from dragoman.incremental.slots import Slot
+from dragoman.state.slots import Slot
 
 
 @dataclass(frozen=True)

@@ -6,18 +6,18 @@ from dataclasses import dataclass, replace
 from dragoman.check.anchors import Outline
 from dragoman.check.coverage import Coverage
 from dragoman.check.structure import structure_findings
-from dragoman.config.items import Item
-from dragoman.failures import Failure, FailureKind, FileError, Finding
-from dragoman.glossary.matching import TermMatcher
-from dragoman.incremental.assembly import assemble_item
-from dragoman.incremental.catalogs import CatalogState
-from dragoman.incremental.pages.state import PageState
-from dragoman.incremental.planning import Planner, Step
-from dragoman.incremental.plans import Assembly, Redo, Work
-from dragoman.incremental.remarks import broken_terms, outdated_text
-from dragoman.incremental.slots import Slot, changes_language, is_mostly_source
+from dragoman.config.glossary.matching import TermMatcher
+from dragoman.model.failures import Failure, FailureKind, FileError, Finding
+from dragoman.model.items import Item
+from dragoman.model.plans import Assembly, Redo, Work
+from dragoman.model.reports import ItemReport, ItemStatus
 from dragoman.repository.tree import Tree
-from dragoman.sessions.reports import ItemReport, ItemStatus
+from dragoman.state.assembly import assemble_item
+from dragoman.state.catalogs import CatalogState
+from dragoman.state.pages.state import PageState
+from dragoman.state.planning import Planner, Step
+from dragoman.state.remarks import broken_terms, outdated_text
+from dragoman.state.slots import Slot, changes_language, is_mostly_source
 
 # So many stale units of a file are named, and the rest counted.
 _NAMED_UNITS = 10

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from dragoman.check.anchors import broken_anchors
 from dragoman.check.coverage import Coverage, by_locale
 from dragoman.check.items import check_item
-from dragoman.config.items import Config
-from dragoman.failures import Finding
-from dragoman.incremental.plans import Orphan, Redo, Work
-from dragoman.incremental.survey import survey
+from dragoman.model.failures import Finding
+from dragoman.model.items import Config
+from dragoman.model.plans import Orphan, Redo, Work
+from dragoman.model.reports import ItemReport, ItemStatus
 from dragoman.repository.tree import Tree
-from dragoman.sessions.reports import ItemReport, ItemStatus
+from dragoman.state.survey import survey
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from dragoman.config.items import Item
-from dragoman.failures import Finding
 from dragoman.formats.document import Block
-from dragoman.incremental.pages.links import Link
-from dragoman.incremental.pages.rows import Row
-from dragoman.incremental.pages.state import PageState
-from dragoman.incremental.slots import first_words
+from dragoman.model.failures import Finding
+from dragoman.model.items import Item
+from dragoman.state.pages.links import Link
+from dragoman.state.pages.rows import Row
+from dragoman.state.pages.state import PageState
+from dragoman.state.slots import first_words
 
 # A translator may well merge two paragraphs, or leave out a row that does not apply.
 _DISPENSABLE = ("paragraph", "cell")

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 import yaml
 from yaml import MappingNode, MarkedYAMLError, Node, ScalarNode, SequenceNode, YAMLError
 
-from dragoman.failures import ConfigError, Finding
-from dragoman.locales import is_locale, locale_key
+from dragoman.model.failures import ConfigError, Finding
+from dragoman.model.locales import is_locale, locale_key
 
 MAX_BYTES = 256 * 1024
 

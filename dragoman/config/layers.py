@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from dragoman.config.documents import L10nDocument, read_document
-from dragoman.failures import ConfigError
-from dragoman.locales import is_locale, same_locale
+from dragoman.model.failures import ConfigError
+from dragoman.model.locales import is_locale, same_locale
 from dragoman.repository.tree import Tree
 
 DOCUMENT_NAME = "L10N.md"

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from functools import cache
 
 from dragoman.config.documents import L10nDocument
-from dragoman.config.items import Config, Item, Term, Validation
+from dragoman.config.glossary.csv import read_glossary
+from dragoman.config.glossary.terms import Glossary, terms_for
 from dragoman.config.layers import DOCUMENT_NAME, Layers, nearest
+from dragoman.config.providers import check_model
 from dragoman.config.selection import Selection, Source
 from dragoman.config.slips import find_slips
-from dragoman.failures import ConfigError, Finding
-from dragoman.glossary.csv import read_glossary
-from dragoman.glossary.terms import Glossary, terms_for
-from dragoman.locales import same_locale
-from dragoman.providers.registry import check_model
+from dragoman.model.failures import ConfigError, Finding
+from dragoman.model.items import Config, Item, Term, Validation
+from dragoman.model.locales import same_locale
 from dragoman.repository.tree import Tree
 
 

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from wcmatch import glob
 
 from dragoman.config.documents import SourceRule
-from dragoman.failures import ConfigError, Finding
+from dragoman.model.failures import ConfigError, Finding
 
 # Each one multiplies the ways in which a path could have come from a template.
 MAX_VARIABLES = 5

@@ -4,11 +4,11 @@ import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from dragoman.config.items import is_lockfile, lockfile_of
 from dragoman.config.layers import Layers, is_l10n_document, nearest
 from dragoman.config.routes import Route, excluder
-from dragoman.failures import ConfigError, Finding
 from dragoman.formats.registry import EXTENSIONS, format_of, is_supported
+from dragoman.model.failures import ConfigError, Finding
+from dragoman.model.items import is_lockfile, lockfile_of
 from dragoman.repository.tree import Tree
 
 _CATALOG_HINT = (

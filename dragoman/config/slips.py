@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from dragoman.config.layers import DOCUMENT_NAME, Layers, is_l10n_document
 from dragoman.config.routes import Route, excluder, matcher
 from dragoman.config.selection import Source
-from dragoman.failures import Finding
-from dragoman.locales import is_language, same_locale
+from dragoman.model.failures import Finding
+from dragoman.model.locales import is_language, same_locale
 from dragoman.repository.tree import Tree
 
 

@@ -9,7 +9,7 @@ from dragoman.detection.codes import as_code, likely_source, underscored
 from dragoman.detection.families import CATALOG_FOLDERS, Families, families_of
 from dragoman.detection.files import Files, join, setting, untranslated_part
 from dragoman.detection.layout import Layout, fixed_folder
-from dragoman.locales import hyphenated
+from dragoman.model.locales import hyphenated
 
 # By dependency in package.json. The first that a package has names it.
 _PACKAGES = {

@@ -6,7 +6,7 @@ from functools import cache
 
 from babel import Locale, localedata
 
-from dragoman.locales import hyphenated, language_of, same_locale
+from dragoman.model.locales import hyphenated, language_of, same_locale
 
 _CODE = re.compile(r"([a-z]{2,3})(?:[-_]([A-Za-z]{4}))?(?:[-_](?:[A-Za-z]{2}|[A-Z]{3}|\d{3}))?")
 _WIDESPREAD = re.compile(

@@ -8,7 +8,7 @@ from dragoman.detection.codes import is_code
 from dragoman.detection.files import Files, untranslated_part
 from dragoman.detection.gettext import gettext
 from dragoman.detection.layout import Layout, existing_targets, matching
-from dragoman.locales import same_locale
+from dragoman.model.locales import same_locale
 
 Rule = Callable[[Files], Iterator[Layout]]
 

@@ -6,16 +6,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from dragoman.config.items import Config
 from dragoman.config.layers import DOCUMENT_NAME
 from dragoman.config.loading import load_config
+from dragoman.config.providers import DEFAULT_MODELS
 from dragoman.detection.codes import is_surely_language
 from dragoman.detection.detecting import detect_layouts
 from dragoman.detection.files import Files, join, untranslated_part
 from dragoman.detection.layout import Layout, existing_targets, matching
-from dragoman.failures import ConfigError
-from dragoman.locales import language_of, same_locale
-from dragoman.providers.registry import DEFAULT_MODELS
+from dragoman.model.failures import ConfigError
+from dragoman.model.items import Config
+from dragoman.model.locales import language_of, same_locale
 from dragoman.repository.tree import AmendedTree, Tree
 
 _EXAMPLE = Layout("An example", "docs", {"docs/**/*.md": "docs/{locale}/{relpath}"})

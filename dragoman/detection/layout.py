@@ -11,7 +11,7 @@ from dragoman.config.layers import DOCUMENT_NAME
 from dragoman.config.routes import Route
 from dragoman.detection.codes import is_code, is_surely_language, is_widespread
 from dragoman.detection.files import Files
-from dragoman.locales import same_locale
+from dragoman.model.locales import same_locale
 
 _INDEX = re.compile(r"(?i)_?(index|readme)\.")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dragoman.detection.codes import is_code, is_widespread, likely_source
 from dragoman.detection.files import Files, join
 from dragoman.detection.layout import in_use
-from dragoman.locales import language_of
+from dragoman.model.locales import language_of
 
 # Templates, in which % stands for the folder of the sources.
 INSIDE = "%/{locale}/{relpath}"

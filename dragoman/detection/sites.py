@@ -9,7 +9,7 @@ from dragoman.detection.codes import as_code, is_code, is_widespread, lowercase,
 from dragoman.detection.files import Files, join, setting
 from dragoman.detection.layout import Layout, in_use
 from dragoman.detection.pages import APART, BESIDE, INSIDE, SUFFIX, page_pattern, page_sources
-from dragoman.locales import hyphenated
+from dragoman.model.locales import hyphenated
 
 _SCRIPT = r"\.[cm]?[jt]s"
 _JEKYLL_MACHINERY = ("_data", "_drafts", "_includes", "_layouts", "_plugins", "_sass", "_site")

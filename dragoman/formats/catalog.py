@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from dragoman.failures import Finding
-from dragoman.formats.units import Unit
+from dragoman.model.failures import Finding
+from dragoman.model.units import Unit
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from dragoman.formats.icu.phrases import ICU, argument_fault
 from dragoman.formats.markup import markup_fault
 from dragoman.formats.placeholders import Placeholder, argument_number, find_placeholders
 from dragoman.formats.tags import TAG, tag_fault
-from dragoman.formats.units import Phrase
+from dragoman.model.units import Phrase
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
 _BLANK = re.compile(r"[\s\u200b-\u200f\u2060\ufeff]*")

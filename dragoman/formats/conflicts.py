@@ -2,7 +2,7 @@
 
 import re
 
-from dragoman.failures import FailureKind, FileError
+from dragoman.model.failures import FailureKind, FileError
 
 # At the start of a line. Put this way round, it is found many times faster.
 MARKER = re.compile(r"<<<<<<< (?<![^\n]<{7} )")

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from dragoman.formats.units import Unit
+from dragoman.model.units import Unit
 
 
 @dataclass(frozen=True)

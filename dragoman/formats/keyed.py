@@ -4,12 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from dragoman.config.items import Item
-from dragoman.failures import FailureKind, FileError, Finding
 from dragoman.formats.catalog import Message
 from dragoman.formats.checks import check_phrase, control_fault
 from dragoman.formats.patterns import Pattern, Plain
-from dragoman.formats.units import Unit
+from dragoman.model.failures import FailureKind, FileError, Finding
+from dragoman.model.items import Item
+from dragoman.model.units import Unit
 
 
 class Names:

@@ -1,6 +1,6 @@
 """The largest files that are read. Past these limits a file fails alone, and quickly."""
 
-from dragoman.failures import FailureKind, FileError
+from dragoman.model.failures import FailureKind, FileError
 
 MAX_CATALOG_BYTES = 20_000_000
 MAX_DOCUMENT_BYTES = 5_000_000

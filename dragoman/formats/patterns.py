@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from dragoman.failures import Finding
 from dragoman.formats.checks import placeholder_fault
 from dragoman.formats.icu.phrases import curl_apostrophes
 from dragoman.formats.markup import find_tags, markup_fault
 from dragoman.formats.placeholders import find_placeholders
 from dragoman.formats.plurals import Numbers, can_name_count, describe_form
-from dragoman.formats.units import Phrase
+from dragoman.model.failures import Finding
+from dragoman.model.units import Phrase
 
 _COUNT = re.compile(r"%\d+\$[hlzjt]*[diu]|%L?n|\W++(?:count|counter|n|num|number|total|value)\b.*")
 _LETTER = re.compile(r"[^\W\d_]")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import cache
 
-from dragoman.locales import parse_locale
+from dragoman.model.locales import parse_locale
 
 CATEGORIES = ("zero", "one", "two", "few", "many", "other")
 # Enough to meet every form of every language. French and Spanish have one for millions.

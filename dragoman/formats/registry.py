@@ -3,10 +3,10 @@
 from codecs import BOM_UTF8
 from pathlib import PurePosixPath
 
-from dragoman.config.items import Item
-from dragoman.failures import FailureKind, FileError
 from dragoman.formats.catalog import Catalog
 from dragoman.formats.document import Document
+from dragoman.model.failures import FailureKind, FileError
+from dragoman.model.items import Item
 
 DOCUMENT_EXTENSIONS = (".md", ".mdx", ".markdown")
 GETTEXT_EXTENSIONS = (".po", ".pot")

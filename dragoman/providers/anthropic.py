@@ -2,7 +2,7 @@
 
 import re
 
-from dragoman.failures import FailureKind
+from dragoman.model.failures import FailureKind
 from dragoman.providers.http import Response, request_json
 from dragoman.providers.questions import Completion, Question
 from dragoman.providers.replies import ProviderError, Tokens, truncated, unusable

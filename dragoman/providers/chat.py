@@ -5,14 +5,14 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from dragoman.failures import ConfigError
+from dragoman.config.providers import split_model
+from dragoman.model.failures import ConfigError
+from dragoman.model.options import Timing
 from dragoman.providers import anthropic, gemini, openai
 from dragoman.providers.credentials import Credential
 from dragoman.providers.prices import count_tokens
 from dragoman.providers.questions import Question
-from dragoman.providers.registry import split_model
 from dragoman.providers.replies import Tokens, unusable
-from dragoman.sessions.options import Timing
 
 _APIS = {"openai": openai.complete, "anthropic": anthropic.complete, "gemini": gemini.complete}
 _THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)

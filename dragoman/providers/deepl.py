@@ -3,16 +3,16 @@
 import re
 from html import escape, unescape
 
-from dragoman.failures import FailureKind
+from dragoman.config.providers import PROVIDERS
 from dragoman.formats.tags import TAG, tag_fault
-from dragoman.formats.units import Phrase
-from dragoman.locales import language_of, locale_key
+from dragoman.model.batch import Batch, Brief
+from dragoman.model.failures import FailureKind
+from dragoman.model.locales import language_of, locale_key
+from dragoman.model.units import Phrase
 from dragoman.providers.credentials import Credential
 from dragoman.providers.http import Response, request_json
 from dragoman.providers.masking import split_protected
-from dragoman.providers.registry import PROVIDERS
 from dragoman.providers.replies import Reply
-from dragoman.translation.batch import Batch, Brief
 
 _FREE_URL = "https://api-free.deepl.com"
 _QUOTA_EXCEEDED = 456

@@ -2,7 +2,7 @@
 
 from urllib.parse import quote
 
-from dragoman.failures import FailureKind
+from dragoman.model.failures import FailureKind
 from dragoman.providers.hints import parse_duration
 from dragoman.providers.http import Response, request_json
 from dragoman.providers.questions import Completion, Question

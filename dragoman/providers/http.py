@@ -10,7 +10,7 @@ from http.cookiejar import CookieJar, DefaultCookiePolicy
 
 import httpx
 
-from dragoman.failures import FailureKind
+from dragoman.model.failures import FailureKind
 from dragoman.providers.credentials import Credential
 from dragoman.providers.hints import retry_hint
 from dragoman.providers.replies import ProviderError

@@ -3,7 +3,7 @@
 import re
 
 from dragoman.formats.tags import TAG
-from dragoman.formats.units import Phrase
+from dragoman.model.units import Phrase
 
 
 def split_protected(phrase: Phrase, *patterns: str) -> list[str]:

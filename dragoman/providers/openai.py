@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
-from dragoman.failures import FailureKind
+from dragoman.model.failures import FailureKind
 from dragoman.providers.http import Json, Response, request_json
 from dragoman.providers.questions import Completion, Question
 from dragoman.providers.replies import ProviderError, Tokens, truncated, unusable

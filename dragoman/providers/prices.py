@@ -1,6 +1,6 @@
 """What tokens cost, by the price list that genai-prices bundles. It is never fetched."""
 
-from dragoman.providers.registry import split_model
+from dragoman.config.providers import split_model
 from dragoman.providers.replies import Tokens
 
 _FREE = ("local", "pseudo", "ollama")

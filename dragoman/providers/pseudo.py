@@ -2,7 +2,7 @@
 
 from string import ascii_letters
 
-from dragoman.formats.units import Phrase
+from dragoman.model.units import Phrase
 from dragoman.providers.masking import split_protected
 
 _ACCENTS = str.maketrans(ascii_letters, "áƀçðéƒĝĥíĵķļɱñóþǫŕšţúṽŵẋýžÁƁÇÐÉƑĜĤÍĴĶĻṀÑÓÞǪŔŠŢÚṼŴẊÝŽ")

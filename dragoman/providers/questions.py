@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from dragoman.config.providers import Provider
 from dragoman.providers.credentials import Credential
-from dragoman.providers.registry import Provider
 from dragoman.providers.replies import Tokens
 
 # Reasoning comes out of the same allowance as the answer.

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from dragoman.failures import PASSING_KINDS, DragomanError, FailureKind, UnavailableError
+from dragoman.model.failures import PASSING_KINDS, DragomanError, FailureKind, UnavailableError
 
 _MESSAGE_LIMIT = 500
 

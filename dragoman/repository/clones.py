@@ -15,7 +15,7 @@ from typing import TypeVar
 import pygit2
 from pygit2.enums import RepositoryOpenFlag
 
-from dragoman.failures import UnavailableError
+from dragoman.model.failures import UnavailableError
 from dragoman.repository.history import CLONE_ID, History
 
 T = TypeVar("T")

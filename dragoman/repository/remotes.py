@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from urllib.parse import urlsplit
 
-from dragoman.failures import ConfigError, DragomanError, FailureKind
+from dragoman.model.failures import ConfigError, DragomanError, FailureKind
 
 TRANSLATION_BRANCH = "dragoman/translations"
 HOST_KEY = re.compile(r"(?:ssh-(?:rsa|ed25519)|ecdsa-sha2-nistp\d+) AAAA[A-Za-z0-9+/=]+")

@@ -10,7 +10,7 @@ import pygit2
 from pygit2.enums import ConfigLevel, CredentialType
 from pygit2.remotes import PushUpdate
 
-from dragoman.failures import DragomanError, UnavailableError
+from dragoman.model.failures import DragomanError, UnavailableError
 from dragoman.repository.clones import scratch_clone
 from dragoman.repository.known_hosts import trusting
 from dragoman.repository.local_push import push_locally

@@ -9,8 +9,8 @@ from pathlib import Path, PurePosixPath
 
 import pygit2
 
-from dragoman.config.items import STATE_FOLDER, is_lockfile
-from dragoman.failures import ConfigError, FailureKind, FileError
+from dragoman.model.failures import ConfigError, FailureKind, FileError
+from dragoman.model.items import STATE_FOLDER, is_lockfile
 from dragoman.repository.tree import Changes, is_nameable, version_on_disk
 
 _DRAFTS = f"{STATE_FOLDER}/.drafts"

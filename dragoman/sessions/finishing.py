@@ -3,16 +3,16 @@
 from dataclasses import dataclass, field, replace
 from threading import Event
 
-from dragoman.config.items import Item
-from dragoman.digests import digest
-from dragoman.failures import Failure, FailureKind, FileError, Finding
-from dragoman.incremental.assembly import assemble_item
-from dragoman.incremental.plans import Assembly, Incomplete, Orphan, Redo, Rejection, Work
-from dragoman.incremental.survey import remove_orphan
+from dragoman.model.digests import digest
+from dragoman.model.failures import Failure, FailureKind, FileError, Finding
+from dragoman.model.items import Item
+from dragoman.model.plans import Assembly, Incomplete, Orphan, Redo, Rejection, Work
+from dragoman.model.progress import ItemProgress
+from dragoman.model.reports import ItemReport, ItemStatus, plain_report
 from dragoman.repository.tree import Changes, Tree
-from dragoman.sessions.progress import ItemProgress
-from dragoman.sessions.reports import ItemReport, ItemStatus, plain_report
 from dragoman.sessions.validation import run_validation
+from dragoman.state.assembly import assemble_item
+from dragoman.state.survey import remove_orphan
 
 CHANGED_MEANWHILE = Failure(
     FailureKind.INTERRUPTED, "its files changed while the session ran; the next one takes it up"

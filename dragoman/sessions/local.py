@@ -4,14 +4,13 @@ import asyncio
 import threading
 from collections.abc import Callable
 
-from dragoman.config.items import Config, Item
-from dragoman.failures import FailureKind, FileError
-from dragoman.providers.credentials import Credential
-from dragoman.providers.registry import credential_from_environment
+from dragoman.model.failures import FailureKind, FileError
+from dragoman.model.items import Config, Item
+from dragoman.model.options import SessionOptions
+from dragoman.model.reports import SessionReport
+from dragoman.providers.credentials import Credential, credential_from_environment
 from dragoman.repository.tree import Changes, Tree
 from dragoman.repository.working_tree import WorkingTree
-from dragoman.sessions.options import SessionOptions
-from dragoman.sessions.reports import SessionReport
 
 SAVE_ATTEMPTS = 5
 

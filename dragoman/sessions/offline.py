@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass, field
 
-from dragoman.failures import FileError
-from dragoman.incremental.assembly import assemble_item
-from dragoman.incremental.planning import plan_item
-from dragoman.incremental.plans import Assembly, Orphan, Survey, Work
+from dragoman.model.batch import Usage
+from dragoman.model.failures import FileError
+from dragoman.model.options import SessionOptions
+from dragoman.model.plans import Assembly, Orphan, Survey, Work
+from dragoman.model.progress import ItemProgress
+from dragoman.model.reports import ItemReport, ItemStatus, plain_report
 from dragoman.repository.tree import Tree
 from dragoman.sessions import finishing
 from dragoman.sessions.local import LocalWorkspace
-from dragoman.sessions.options import SessionOptions
 from dragoman.sessions.preparing import brief_for, remaining_batches, require_model
-from dragoman.sessions.progress import ItemProgress
-from dragoman.sessions.reports import ItemReport, ItemStatus, plain_report
-from dragoman.translation.batch import Usage
+from dragoman.state.assembly import assemble_item
+from dragoman.state.planning import plan_item
 from dragoman.translation.estimates import estimate
 
 

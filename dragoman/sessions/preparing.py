@@ -3,17 +3,17 @@
 import time
 from dataclasses import replace
 
-from dragoman.config.items import Item
 from dragoman.config.layers import DOCUMENT_NAME
-from dragoman.digests import digest
-from dragoman.failures import ConfigError
-from dragoman.incremental.plans import Plan
-from dragoman.locales import language_name
+from dragoman.model.batch import Batch, Brief
+from dragoman.model.digests import digest
+from dragoman.model.failures import ConfigError
+from dragoman.model.items import Item
+from dragoman.model.locales import language_name
+from dragoman.model.plans import Plan
+from dragoman.model.progress import ItemProgress
 from dragoman.providers.credentials import Credential
 from dragoman.providers.prices import has_price
 from dragoman.repository.tree import Tree
-from dragoman.sessions.progress import ItemProgress
-from dragoman.translation.batch import Batch, Brief
 from dragoman.translation.batching import make_batches
 
 

@@ -10,8 +10,8 @@ from tempfile import TemporaryFile
 from threading import Event
 from typing import IO
 
-from dragoman.config.items import Item, Validation
-from dragoman.failures import FailureKind, FileError
+from dragoman.model.failures import FailureKind, FileError
+from dragoman.model.items import Item, Validation
 from dragoman.repository.scratch import scratch_copy
 from dragoman.repository.tree import Changes, Tree
 from dragoman.repository.working_tree import WorkingTree

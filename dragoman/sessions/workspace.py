@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from dragoman.config.items import Config, Item
+from dragoman.model.items import Config, Item
+from dragoman.model.options import SessionOptions
+from dragoman.model.reports import SessionReport
 from dragoman.providers.credentials import Credential
 from dragoman.repository.tree import Changes, Tree
-from dragoman.sessions.options import SessionOptions
-from dragoman.sessions.reports import SessionReport
 
 
 class Workspace(Protocol):

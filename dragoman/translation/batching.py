@@ -4,10 +4,10 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from math import ceil
 
-from dragoman.config.items import Item
-from dragoman.glossary.matching import TermMatcher
-from dragoman.incremental.plans import Need, Plan
-from dragoman.translation.batch import Batch
+from dragoman.config.glossary.matching import TermMatcher
+from dragoman.model.batch import Batch
+from dragoman.model.items import Item
+from dragoman.model.plans import Need, Plan
 from dragoman.translation.excerpts import Surroundings, latest_pairs, size_of
 
 BATCH_BYTES = 8000

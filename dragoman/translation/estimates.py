@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
+from dragoman.config.providers import split_model
+from dragoman.model.batch import Batch, Brief, Usage
 from dragoman.providers.http import compact_json
 from dragoman.providers.prices import cost_of, count_tokens
-from dragoman.providers.registry import split_model
 from dragoman.providers.replies import Tokens
 from dragoman.translation import prompt
-from dragoman.translation.batch import Batch, Brief, Usage
 from dragoman.translation.excerpts import RECENT_BYTES
 
 # An assumption: most languages take more tokens than English does to say the same.

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from dragoman.model.batch import Batch, Brief
 from dragoman.providers.http import compact_json
-from dragoman.translation.batch import Batch, Brief
 
 REPLY_SCHEMA = {
     "type": "object",

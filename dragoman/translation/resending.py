@@ -6,10 +6,10 @@ Whatever a model does, a batch of n phrases ends within 6n requests.
 from collections.abc import Sequence
 from dataclasses import replace
 
-from dragoman.failures import Failure, FailureKind
-from dragoman.glossary.matching import TermMatcher
-from dragoman.incremental.plans import Need
-from dragoman.translation.batch import Batch, Outcome
+from dragoman.config.glossary.matching import TermMatcher
+from dragoman.model.batch import Batch, Outcome
+from dragoman.model.failures import Failure, FailureKind
+from dragoman.model.plans import Need
 from dragoman.translation.excerpts import latest_pairs
 
 RESEND_LIMIT = 3

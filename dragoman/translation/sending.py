@@ -2,16 +2,16 @@
 
 import asyncio
 
+from dragoman.config.providers import split_model
 from dragoman.formats.checks import check_phrase, fit_phrase
-from dragoman.formats.units import Phrase
+from dragoman.model.batch import Batch, Brief, Outcome, Usage
+from dragoman.model.options import Timing
+from dragoman.model.units import Phrase
 from dragoman.providers import deepl, pseudo
 from dragoman.providers.chat import ask
 from dragoman.providers.credentials import Credential
-from dragoman.providers.registry import split_model
 from dragoman.providers.replies import ProviderError, Reply, unusable
-from dragoman.sessions.options import Timing
 from dragoman.translation import prompt
-from dragoman.translation.batch import Batch, Brief, Outcome, Usage
 from dragoman.translation.estimates import usage_of
 
 

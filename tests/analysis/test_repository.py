@@ -1,6 +1,6 @@
 import json
 
-from dragoman.analysis.mining import mine_terms
+from dragoman.service.analysis.mining import mine_terms
 from tests.support.analysis import actions_of, repository
 from tests.support.processes import run_dragoman
 

@@ -2,13 +2,13 @@ import json
 
 import pytest
 
-from dragoman.analysis import firecrawl as client
-from dragoman.analysis.crawling import crawl_website
+from dragoman.model.options import Timing
 from dragoman.providers.credentials import Credential
 from dragoman.providers.replies import ProviderError
-from dragoman.sessions.options import Timing
-from dragoman.store.activity import ActivityLog
-from dragoman.store.projects import create_project
+from dragoman.service.analysis import firecrawl as client
+from dragoman.service.analysis.crawling import crawl_website
+from dragoman.service.store.activity import ActivityLog
+from dragoman.service.store.projects import create_project
 from tests.support.analysis import WEBSITE, Firecrawl, actions_of, brief, details_of, repository
 from tests.support.model import Response, bad_key, outage
 from tests.support.service import answer

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from dragoman.cdn.bundles import Entry, name_namespaces, render_locale
+from dragoman.service.cdn.bundles import name_namespaces, render_locale
+from dragoman.service.types.translations import ServedValue
 
 
 def rendered(namespaces):
@@ -11,12 +12,12 @@ def rendered(namespaces):
 
 def test_a_lone_catalog_is_its_own_tree():
     entries = [
-        Entry(["nav", "home"], False, "Start"),
-        Entry(["flat.key"], False, "Flach"),
-        Entry(["steps", 0], False, "Eins"),
-        Entry(["steps", 2, "title"], False, "Drei"),
-        Entry(["cart", "item"], False, {"one": "Ding", "other": "Dinge"}),
-        Entry(["day"], True, {"one": "Tag", "other": "Tage"}),
+        ServedValue(["nav", "home"], False, "Start"),
+        ServedValue(["flat.key"], False, "Flach"),
+        ServedValue(["steps", 0], False, "Eins"),
+        ServedValue(["steps", 2, "title"], False, "Drei"),
+        ServedValue(["cart", "item"], False, {"one": "Ding", "other": "Dinge"}),
+        ServedValue(["day"], True, {"one": "Tag", "other": "Tage"}),
     ]
     tree = {
         "nav": {"home": "Start"},
@@ -30,7 +31,7 @@ def test_a_lone_catalog_is_its_own_tree():
 
 
 def test_several_catalogs_are_namespaces():
-    assert rendered({"shop": [Entry(["buy"], False, "Kaufen")], "admin": []}) == {
+    assert rendered({"shop": [ServedValue(["buy"], False, "Kaufen")], "admin": []}) == {
         "shop.json": {"buy": "Kaufen"},
         "admin.json": {},
         "translations.json": {"shop": {"buy": "Kaufen"}, "admin": {}},

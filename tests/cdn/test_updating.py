@@ -4,11 +4,11 @@ import asyncio
 
 import pytest
 
-from dragoman.cdn.storage import Storage, open_storage
-from dragoman.failures import ConfigError, UnavailableError
+from dragoman.model.failures import ConfigError, UnavailableError
+from dragoman.service.cdn.storage import Storage, open_storage
+from dragoman.service.store.cdn import read_entries, read_layout
+from dragoman.service.store.database import transaction
 from dragoman.settings import Settings
-from dragoman.store.cdn import read_entries, read_layout
-from dragoman.store.database import transaction
 from tests.support.catalog_projects import as_files, l10n
 
 ENGLISH = {"save": "Save", "open": "Open"}

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from dragoman.check.annotations import annotation
-from dragoman.failures import Finding
+from dragoman.model.failures import Finding
 from tests.support.folders import run_in_process
 from tests.support.processes import run_dragoman
 from tests.support.trees import translated_tree

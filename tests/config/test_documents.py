@@ -1,7 +1,7 @@
 import pytest
 
 from dragoman.config.documents import SourceRule, read_document
-from dragoman.failures import ConfigError
+from dragoman.model.failures import ConfigError
 
 CLEAN = """---
 source_language: en

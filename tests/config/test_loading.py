@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from dragoman.config.items import Term, Validation
 from dragoman.config.loading import load_config
-from dragoman.failures import ConfigError
-from dragoman.locales import language_name
+from dragoman.model.failures import ConfigError
+from dragoman.model.items import Term, Validation
+from dragoman.model.locales import language_name
 from dragoman.repository.working_tree import WorkingTree, find_root
 from tests.support.folders import l10n
 

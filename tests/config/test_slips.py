@@ -3,7 +3,7 @@ import os
 import pytest
 
 from dragoman.config.loading import load_config
-from dragoman.failures import ConfigError
+from dragoman.model.failures import ConfigError
 from dragoman.repository.working_tree import WorkingTree
 from tests.support.folders import l10n
 from tests.support.trees import MemoryTree

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from api.dashboard.links import web_link
 from api.dashboard.texts import MOST_COMPARED_WORDS, MOST_MARKED, changed_from, with_placeholders
 from api.dashboard.wording import sentence, words
-from dragoman.failures import FailureKind
+from dragoman.model.failures import FailureKind
 
 
 def joined(pieces, *kinds):

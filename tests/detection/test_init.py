@@ -5,8 +5,8 @@ from typer import Typer
 from typer.testing import CliRunner
 
 from cli.commands.init import command
-from dragoman.failures import ConfigError
-from dragoman.providers.registry import PROVIDERS
+from dragoman.config.providers import PROVIDERS
+from dragoman.model.failures import ConfigError
 from tests.support.checkouts import git
 from tests.support.processes import run_dragoman
 

@@ -7,11 +7,11 @@ import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
-from dragoman.failures import ConfigError, UnavailableError
-from dragoman.forges.access import credential_warnings, open_forge
-from dragoman.forges.api import locate
-from dragoman.forges.github import locate_github
+from dragoman.model.failures import ConfigError, UnavailableError
 from dragoman.repository.remotes import ForgeCredential, ForgeKind, RefusedError, Remote
+from dragoman.service.forges.access import credential_warnings, open_forge
+from dragoman.service.forges.api import locate
+from dragoman.service.forges.github import locate_github
 from tests.support.forges import StandInGitHub
 
 

@@ -5,11 +5,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from dragoman.failures import UnavailableError
-from dragoman.forges import gitea
-from dragoman.forges.access import open_forge
+from dragoman.model.failures import UnavailableError
+from dragoman.model.reports import Status
 from dragoman.repository.remotes import ForgeCredential, ForgeKind, RefusedError, Remote
-from dragoman.sessions.reports import Status
+from dragoman.service.forges import gitea
+from dragoman.service.forges.access import open_forge
 from tests.support.checkouts import BRANCH
 from tests.support.forges import StandInGitHub, StandInGitLab
 from tests.support.processes import free_port

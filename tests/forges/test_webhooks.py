@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dragoman.forges.webhooks import EventKind, PayloadError, SignatureError, read_delivery
 from dragoman.repository.remotes import ForgeKind
+from dragoman.service.forges.webhooks import EventKind, PayloadError, SignatureError, read_delivery
 from tests.support.checkouts import BRANCH
 
 SECRET = "sécret"

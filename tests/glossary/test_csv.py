@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dragoman.config.items import Term
-from dragoman.failures import ConfigError
-from dragoman.glossary.csv import SIZE_LIMIT, read_glossary, write_glossary
-from dragoman.glossary.headings import locale_named
-from dragoman.glossary.terms import terms_for
+from dragoman.config.glossary.csv import SIZE_LIMIT, read_glossary, write_glossary
+from dragoman.config.glossary.headings import locale_named
+from dragoman.config.glossary.terms import terms_for
+from dragoman.model.failures import ConfigError
+from dragoman.model.items import Term
 
 CLEAN = 'en,de,pt-BR\nDragoman,Dragoman,\n"save, then quit",schließen,sair\n'
 

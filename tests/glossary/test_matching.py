@@ -1,7 +1,7 @@
 import pytest
 
-from dragoman.config.items import Term
-from dragoman.glossary.matching import TermMatcher
+from dragoman.config.glossary.matching import TermMatcher
+from dragoman.model.items import Term
 
 MATCHER = TermMatcher(
     Term(source, target)

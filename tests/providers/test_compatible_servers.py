@@ -5,7 +5,7 @@ from uuid import uuid4
 
 import pytest
 
-from dragoman.failures import ConfigError, FailureKind
+from dragoman.model.failures import ConfigError, FailureKind
 from dragoman.providers.chat import ask
 from dragoman.providers.credentials import Credential
 from dragoman.providers.replies import ProviderError

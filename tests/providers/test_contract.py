@@ -5,11 +5,11 @@ from urllib.parse import quote
 
 import pytest
 
-from dragoman.failures import FailureKind
-from dragoman.formats.units import Phrase
+from dragoman.model.failures import FailureKind
+from dragoman.model.options import Timing
+from dragoman.model.units import Phrase
 from dragoman.providers.credentials import Credential
 from dragoman.providers.http import REPLY_LIMIT
-from dragoman.sessions.options import Timing
 from dragoman.translation.sending import send_batch
 from tests.support.batches import batch, brief
 from tests.support.model import Response, StandInModel, scramble

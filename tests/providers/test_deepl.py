@@ -1,7 +1,7 @@
 import pytest
 
-from dragoman.formats.units import Phrase
-from dragoman.sessions.options import Timing
+from dragoman.model.options import Timing
+from dragoman.model.units import Phrase
 from dragoman.translation.sending import send_batch
 from tests.support.batches import batch, brief
 from tests.support.model import Response, echo

@@ -6,12 +6,12 @@ import sys
 
 import pytest
 
-from dragoman.failures import FailureKind
-from dragoman.formats.units import Phrase
+from dragoman.model.failures import FailureKind
+from dragoman.model.options import Timing
+from dragoman.model.units import Phrase
 from dragoman.providers.credentials import Credential
 from dragoman.providers.local.sentences import Kept, cut
 from dragoman.providers.local.weights import prepare
-from dragoman.sessions.options import Timing
 from dragoman.translation.sending import send_batch
 from tests.support.batches import batch, brief
 from tests.support.model import StandInModel

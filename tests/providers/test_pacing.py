@@ -4,9 +4,9 @@ import asyncio
 
 import pytest
 
-from dragoman.sessions.options import Timing
-from dragoman.store.database import open_database
-from dragoman.store.pacing import record_success, record_throttle, remove_idle, reserve
+from dragoman.model.options import Timing
+from dragoman.service.store.database import open_database
+from dragoman.service.store.pacing import record_success, record_throttle, remove_idle, reserve
 
 # So long that the time a test takes does not count.
 HOUR = 3600

@@ -1,13 +1,8 @@
 import pytest
 
-from dragoman.failures import ConfigError
-from dragoman.providers.credentials import Credential
-from dragoman.providers.registry import (
-    PROVIDERS,
-    check_model,
-    credential_from_environment,
-    split_model,
-)
+from dragoman.config.providers import PROVIDERS, check_model, split_model
+from dragoman.model.failures import ConfigError
+from dragoman.providers.credentials import Credential, credential_from_environment
 
 
 @pytest.fixture(autouse=True)

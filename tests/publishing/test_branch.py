@@ -4,10 +4,10 @@ import shutil
 
 import pytest
 
-from dragoman.failures import ConfigError, UnavailableError
+from dragoman.model.failures import ConfigError, UnavailableError
+from dragoman.model.options import SessionOptions
 from dragoman.repository.remotes import RefusedError
-from dragoman.sessions.options import SessionOptions
-from dragoman.store.projects import update_project
+from dragoman.service.store.projects import update_project
 from tests.support.checkouts import BRANCH, git
 from tests.support.projects import L10N, page
 

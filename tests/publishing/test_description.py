@@ -7,12 +7,12 @@ from cmarkgfm.cmark import Options
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from dragoman.failures import Failure, FailureKind, Finding
-from dragoman.incremental.plans import Replacement
-from dragoman.publishing.description import describe, summarize
-from dragoman.publishing.notes import FileCoverage, Notes
-from dragoman.sessions.reports import ItemReport, ItemStatus, SessionReport, Status
-from dragoman.translation.batch import Usage
+from dragoman.model.batch import Usage
+from dragoman.model.failures import Failure, FailureKind, Finding
+from dragoman.model.plans import Replacement
+from dragoman.model.reports import ItemReport, ItemStatus, SessionReport, Status
+from dragoman.service.publishing.description import describe, summarize
+from dragoman.service.types.pull_requests import FileCoverage, Notes
 
 
 def notes_with(texts):

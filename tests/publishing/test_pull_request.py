@@ -2,11 +2,11 @@
 
 import pytest
 
+from dragoman.model.reports import SessionReport, Status
 from dragoman.repository.remotes import RefusedError, parse_address
-from dragoman.sessions.reports import SessionReport, Status
-from dragoman.store.branches import get_branch
-from dragoman.store.credentials import save_credential
-from dragoman.store.projects import update_project
+from dragoman.service.store.branches import get_branch
+from dragoman.service.store.credentials import save_credential
+from dragoman.service.store.projects import update_project
 from tests.support.checkouts import BRANCH, git
 from tests.support.forges import StandInGitHub
 

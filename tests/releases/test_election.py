@@ -2,7 +2,7 @@ import pytest
 from temporalio import workflow
 from temporalio.common import VersioningBehavior
 
-from dragoman.releases.election import elect
+from dragoman.service.releases.election import elect
 from worker.service import CONTROL_WORKFLOWS
 
 

@@ -3,10 +3,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from dragoman.failures import ENGINE_FAULTS, Failure, FailureKind
-from dragoman.releases.eligibility import Attempt, Release, assess
-from dragoman.sessions.reports import ItemReport, ItemStatus, Status
-from dragoman.store.sessions import Session
+from dragoman.model.failures import ENGINE_FAULTS, Failure, FailureKind
+from dragoman.model.reports import ItemReport, ItemStatus, Status
+from dragoman.service.releases.eligibility import Attempt, Release, assess
+from dragoman.service.store.sessions import Session
 
 OLDEST, OLD, CURRENT, NEWER = (f"sha256:{letter * 64}" for letter in "abcd")
 ROLLOUT = datetime(2030, 1, 1, 12, tzinfo=UTC)

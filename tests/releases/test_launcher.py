@@ -10,17 +10,17 @@ from temporalio.testing import ActivityEnvironment
 
 from activities.releases.recovery import RecoveryActivities
 from activities.releases.runners import RunnerActivities
-from dragoman.failures import ConfigError, Failure, FailureKind
-from dragoman.releases.cluster import Cluster
-from dragoman.releases.errors import ClusterError
-from dragoman.sessions.options import SessionOptions
-from dragoman.sessions.reports import ItemReport, ItemStatus, Status
+from dragoman.model.failures import ConfigError, Failure, FailureKind
+from dragoman.model.options import SessionOptions
+from dragoman.model.reports import ItemReport, ItemStatus, Status
+from dragoman.service.releases.cluster import Cluster
+from dragoman.service.releases.errors import ClusterError
+from dragoman.service.store import releases, sessions
+from dragoman.service.store.activity import list_activity
+from dragoman.service.store.paging import PageRequest
+from dragoman.service.store.projects import create_project
+from dragoman.service.store.session_items import record_items
 from dragoman.settings import load_settings
-from dragoman.store import releases, sessions
-from dragoman.store.activity import list_activity
-from dragoman.store.paging import PageRequest
-from dragoman.store.projects import create_project
-from dragoman.store.session_items import record_items
 from tests.support.kubernetes import WORKERS, A, B, C
 from tests.support.waiting import eventually
 from worker.membership import Membership

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 from kubernetes import client
 
-from dragoman.releases.rollouts import RolledOut, RollingOut, rollout_of
+from dragoman.service.releases.rollouts import RolledOut, RollingOut, rollout_of
 
 DIGEST = "sha256:" + "a" * 64
 TIME = datetime(2030, 1, 1, tzinfo=UTC)

@@ -2,10 +2,10 @@ from unittest.mock import Mock
 
 import pytest
 
-from dragoman.failures import UnavailableError
-from dragoman.sessions.options import SessionOptions
-from dragoman.store.projects import find_project
-from dragoman.store.sessions import create_session
+from dragoman.model.failures import UnavailableError
+from dragoman.model.options import SessionOptions
+from dragoman.service.store.projects import find_project
+from dragoman.service.store.sessions import create_session
 from tests.support.kubernetes import A
 from tests.support.processes import DRAGOMAN, background, run_dragoman
 from tests.support.releases import SITE

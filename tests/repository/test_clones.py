@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from dragoman.failures import UnavailableError
+from dragoman.model.failures import UnavailableError
 from dragoman.repository import clones
 from dragoman.repository.clones import Clone
 from dragoman.repository.merging import merge_text

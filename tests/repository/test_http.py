@@ -11,9 +11,9 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from dragoman.failures import UnavailableError
-from dragoman.forges.access import remote_head
+from dragoman.model.failures import UnavailableError
 from dragoman.repository.remotes import ForgeCredential, RefusedError, Remote
+from dragoman.service.forges.access import remote_head
 from tests.support.forges import StandInForge
 from tests.support.processes import clean_env
 
@@ -64,7 +64,7 @@ def write_certificate(file):
 
 ASK = """
 import asyncio, sys
-from dragoman.forges.access import Remote, remote_head
+from dragoman.service.forges.access import Remote, remote_head
 print(asyncio.run(remote_head(Remote(sys.argv[1]))).branch)
 """
 

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from dragoman.failures import ConfigError, FailureKind, UnavailableError
-from dragoman.forges.access import check_connection, open_transport, remote_head
+from dragoman.model.failures import ConfigError, FailureKind, UnavailableError
 from dragoman.repository import transport as transport_module
 from dragoman.repository.clones import Clone
 from dragoman.repository.remotes import (
@@ -18,6 +17,7 @@ from dragoman.repository.remotes import (
     Remote,
     parse_address,
 )
+from dragoman.service.forges.access import check_connection, open_transport, remote_head
 from tests.support.checkouts import BRANCH, Checkout, git
 from tests.support.gitea import new_ssh_key
 from tests.support.processes import free_port

@@ -3,8 +3,8 @@ import asyncio
 import asyncpg
 import pytest
 
-from dragoman.failures import ConfigError, UnavailableError
-from dragoman.store.database import MIGRATIONS, open_database
+from dragoman.model.failures import ConfigError, UnavailableError
+from dragoman.service.store.database import MIGRATIONS, open_database
 from tests.support.processes import free_port
 from tests.support.servers import fresh_database
 from tests.support.waiting import eventually

@@ -16,7 +16,7 @@ import pytest
 from temporalio import workflow
 
 from activities.guard import OUTAGES
-from dragoman.failures import ConfigError, UnavailableError
+from dragoman.model.failures import ConfigError, UnavailableError
 from dragoman.settings import Settings
 from tests.support.processes import background, is_listening
 from tests.support.programs import CACHE, program

@@ -4,7 +4,7 @@ import logging
 import pytest
 from temporalio.exceptions import ApplicationError
 
-from dragoman.failures import FailureKind
+from dragoman.model.failures import FailureKind
 from worker.logs import shorten_known_failures
 
 

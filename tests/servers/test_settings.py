@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from dragoman.failures import ConfigError
-from dragoman.sessions.options import Timing
+from dragoman.model.failures import ConfigError
+from dragoman.model.options import Timing
 from dragoman.settings import Settings, load_settings
 from worker.versioning import build_id
 

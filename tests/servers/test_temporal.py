@@ -11,7 +11,7 @@ from temporalio.common import SearchAttributePair, TypedSearchAttributes
 from activities.payloads import delete_expired_payloads, delete_project_payloads
 from activities.search_attributes import PROJECT
 from activities.temporal import connect_temporal, external_temporal
-from dragoman.failures import ConfigError, UnavailableError
+from dragoman.model.failures import ConfigError, UnavailableError
 from dragoman.settings import Settings
 from tests.support.processes import free_port
 from tests.support.servers import fresh_namespace

@@ -13,9 +13,9 @@ from pathlib import Path
 
 from activities.projects.data import Chore
 from activities.projects.notifying import notify
-from dragoman.digests import digest
-from dragoman.failures import DragomanError, UnavailableError
-from dragoman.jobs.kinds import JobType, MessageType
+from dragoman.model.digests import digest
+from dragoman.model.failures import DragomanError, UnavailableError
+from dragoman.service.types.jobs import JobType, MessageType
 from tests.support.workshop import open_workshop
 from workflows.project import ProjectWorkflow
 

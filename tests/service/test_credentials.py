@@ -9,14 +9,14 @@ from api.operations.access import Caller
 from api.operations.project_forms import NewProject
 from api.operations.projects import check_new_project
 from api.operations.projects import create_project as set_up_project
-from dragoman.addresses import PrivateAddressError, require_public
-from dragoman.credentials import project_remote, provider_credential, webhook_secret
-from dragoman.failures import ConfigError
+from dragoman.model.failures import ConfigError
 from dragoman.providers.credentials import Credential
-from dragoman.refusals import ForbiddenError
-from dragoman.store.credentials import reseal_credentials, save_credential
-from dragoman.store.projects import create_project, find_project
-from dragoman.store.tokens import Role, create_token
+from dragoman.service.addresses import PrivateAddressError, require_public
+from dragoman.service.credentials import project_remote, provider_credential, webhook_secret
+from dragoman.service.store.credentials import reseal_credentials, save_credential
+from dragoman.service.store.projects import create_project, find_project
+from dragoman.service.store.tokens import Role, create_token
+from dragoman.service.types.refusals import ForbiddenError
 
 MODEL = "openai/gpt-4o-mini"
 

@@ -9,8 +9,8 @@ from hypothesis import Phase, given, settings
 from schemathesis import GenerationMode
 
 from api.server import listen, local_url, run_api
-from dragoman.store.projects import create_project
-from dragoman.store.tokens import Role, create_token
+from dragoman.service.store.projects import create_project
+from dragoman.service.store.tokens import Role, create_token
 
 EXAMPLES = 6
 

@@ -12,14 +12,13 @@ from activities.projects.notifying import queued
 from activities.projects.schedules import SWEEP_SCHEDULE
 from api.operations.access import Caller
 from api.operations.jobs import cancel_job
-from dragoman.failures import DragomanError, UnavailableError
-from dragoman.jobs.kinds import JobType, MessageType, Trigger
-from dragoman.jobs.messages import Order
-from dragoman.refusals import ConflictError
-from dragoman.store import jobs, projects
-from dragoman.store.messages import begin_attempt
-from dragoman.store.tokens import Role
-from dragoman.sync.actions import SyncAction
+from dragoman.model.failures import DragomanError, UnavailableError
+from dragoman.service.store import jobs, projects
+from dragoman.service.store.messages import begin_attempt
+from dragoman.service.store.tokens import Role
+from dragoman.service.types.actions import SyncAction
+from dragoman.service.types.jobs import JobType, MessageType, Order, Trigger
+from dragoman.service.types.refusals import ConflictError
 from tests.support.waiting import eventually
 from tests.support.workshop import open_workshop
 

@@ -11,9 +11,9 @@ from temporalio.service import RetryConfig
 
 from activities.projects import notifying
 from api.app import create_app
-from dragoman.store.credentials import save_credential
-from dragoman.store.jobs import unfinished_jobs
-from dragoman.store.projects import create_project
+from dragoman.service.store.credentials import save_credential
+from dragoman.service.store.jobs import unfinished_jobs
+from dragoman.service.store.projects import create_project
 
 BODY = b'{"ref": "refs/heads/main"}'
 SIGNED = {

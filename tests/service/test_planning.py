@@ -1,11 +1,10 @@
 import pytest
 
-from dragoman.backoff import retry_delay
-from dragoman.failures import UnavailableError
-from dragoman.jobs.kinds import JobType
-from dragoman.jobs.planning import first_orders, next_orders, overall_status
-from dragoman.sessions.options import Timing
-from dragoman.sessions.reports import Status
+from dragoman.model.backoff import retry_delay
+from dragoman.model.failures import UnavailableError
+from dragoman.model.options import Timing
+from dragoman.model.reports import Status
+from dragoman.service.types.jobs import JobType, first_orders, next_orders, overall_status
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """Which commits get a session, and what starting, cancelling and retrying do."""
 
-from dragoman.sessions.options import Timing
+from dragoman.model.options import Timing
 from tests.support.folders import l10n
 from tests.support.model import bad_key, outage, scramble
 from tests.support.service import answer

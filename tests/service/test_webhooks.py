@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from api.operations import announcing
-from dragoman.projects import Project
+from dragoman.service.types.projects import Project
 from tests.support.service import WEBHOOK_SECRET, answer
 
 FILES = {"L10N.md": "---\nsource_language: en\n---\n"}

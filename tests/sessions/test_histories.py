@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from activities.search_attributes import LINEAGE, OUTCOME, PROJECT
-from dragoman.sessions.reports import Status
-from dragoman.store import sessions
+from dragoman.model.reports import Status
+from dragoman.service.store import sessions
 from tests.support import model as replies
 from tests.support.folders import l10n, page
 from tests.support.model import scramble

@@ -1,7 +1,7 @@
-from dragoman.failures import Failure, FailureKind
-from dragoman.incremental.plans import Rejection
+from dragoman.model.failures import Failure, FailureKind
+from dragoman.model.plans import Rejection
+from dragoman.model.progress import ItemProgress, Progress
 from dragoman.sessions.finishing import after_rejection
-from dragoman.sessions.progress import ItemProgress, Progress
 
 
 def progress(translations, basis="b", since=1.0, **repair):

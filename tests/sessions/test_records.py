@@ -4,13 +4,13 @@ import pytest
 from temporalio.testing import ActivityEnvironment
 
 from activities.maintenance import MaintenanceActivities
-from dragoman.jobs.kinds import JobType, Trigger
-from dragoman.sessions.options import SessionOptions
-from dragoman.store import sessions
-from dragoman.store.database import transaction
-from dragoman.store.jobs import create_job
-from dragoman.store.projects import create_project
-from dragoman.translation.batch import Usage
+from dragoman.model.batch import Usage
+from dragoman.model.options import SessionOptions
+from dragoman.service.store import sessions
+from dragoman.service.store.database import transaction
+from dragoman.service.store.jobs import create_job
+from dragoman.service.store.projects import create_project
+from dragoman.service.types.jobs import JobType, Trigger
 
 
 @pytest.fixture

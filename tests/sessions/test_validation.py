@@ -5,8 +5,8 @@ from threading import Event
 
 import pytest
 
-from dragoman.config.items import Item, Validation
-from dragoman.failures import FileError
+from dragoman.model.failures import FileError
+from dragoman.model.items import Item, Validation
 from dragoman.repository.working_tree import WorkingTree
 from dragoman.sessions.validation import run_validation
 from tests.support.folders import l10n

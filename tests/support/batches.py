@@ -1,8 +1,8 @@
 """Briefs, needs and batches, built without a file."""
 
-from dragoman.formats.units import Phrase
-from dragoman.incremental.plans import Need
-from dragoman.translation.batch import Batch, Brief
+from dragoman.model.batch import Batch, Brief
+from dragoman.model.plans import Need
+from dragoman.model.units import Phrase
 
 
 def brief(model, locale="de", **fields):

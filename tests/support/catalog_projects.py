@@ -8,17 +8,17 @@ from activities.context import Context
 from activities.handlers import HANDLERS
 from api.operations import conflicts, keys
 from api.operations.access import Caller
-from dragoman.cdn.storage import open_storage
-from dragoman.incremental.values import write_values
-from dragoman.jobs.kinds import JobType, MessageType
-from dragoman.jobs.messages import Message
-from dragoman.publishing.project import open_project_repository
+from dragoman.service.cdn.storage import open_storage
+from dragoman.service.messages import Message
+from dragoman.service.publishing.project import open_project_repository
+from dragoman.service.store.activity import ActivityLog, list_activity
+from dragoman.service.store.keys import KeyFilter
+from dragoman.service.store.paging import PageRequest
+from dragoman.service.store.projects import create_project, update_project
+from dragoman.service.store.tokens import Role
+from dragoman.service.types.jobs import JobType, MessageType
 from dragoman.settings import Settings
-from dragoman.store.activity import ActivityLog, list_activity
-from dragoman.store.keys import KeyFilter
-from dragoman.store.paging import PageRequest
-from dragoman.store.projects import create_project, update_project
-from dragoman.store.tokens import Role
+from dragoman.state.values import write_values
 from tests.support import folders
 from tests.support.checkouts import BRANCH, new_remote
 

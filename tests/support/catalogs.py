@@ -5,10 +5,10 @@ from pathlib import Path, PurePosixPath
 
 import pytest
 
-from dragoman.config.items import Item
-from dragoman.failures import FileError
 from dragoman.formats.checks import check_phrase, fit_phrase
 from dragoman.formats.registry import open_catalog
+from dragoman.model.failures import FileError
+from dragoman.model.items import Item
 from tests.support.programs import program
 
 CASES = Path(__file__).parents[1] / "cases"

@@ -7,7 +7,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from dragoman.digests import digest
+from dragoman.model.digests import digest
 from tests.support.programs import CACHE, program
 
 

@@ -3,15 +3,15 @@
 import itertools
 from dataclasses import dataclass, replace
 
-from dragoman.incremental.assembly import assemble_item
-from dragoman.incremental.planning import plan_item
-from dragoman.incremental.plans import Assembly, Redo
-from dragoman.incremental.survey import remove_orphan, survey
-from dragoman.publishing.project import open_project_repository
-from dragoman.publishing.workspace import open_project_workspace
-from dragoman.sessions.options import SessionOptions
-from dragoman.sessions.reports import ItemReport, ItemStatus, SessionReport, Status
-from dragoman.translation.batch import Usage
+from dragoman.model.batch import Usage
+from dragoman.model.options import SessionOptions
+from dragoman.model.plans import Assembly, Redo
+from dragoman.model.reports import ItemReport, ItemStatus, SessionReport, Status
+from dragoman.service.publishing.project import open_project_repository
+from dragoman.service.workspace import open_project_workspace
+from dragoman.state.assembly import assemble_item
+from dragoman.state.planning import plan_item
+from dragoman.state.survey import remove_orphan, survey
 from tests.support.checkouts import Checkout
 
 L10N = """---

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import asyncpg
 
-from dragoman.store.database import open_database
+from dragoman.service.store.database import open_database
 from tests.support.programs import CACHE
 from worker.embedded.postgres import PostgresServer
 from worker.embedded.sharing import shared

@@ -1,9 +1,9 @@
 """A made-up product with something to show on every page of the dashboard."""
 
-from dragoman.jobs.kinds import JobType
-from dragoman.store.database import open_database
-from dragoman.store.projects import find_project
-from dragoman.store.proposals import Proposal, ProposalKind, replace_proposals
+from dragoman.service.store.database import open_database
+from dragoman.service.store.projects import find_project
+from dragoman.service.store.proposals import Proposal, ProposalKind, replace_proposals
+from dragoman.service.types.jobs import JobType
 from tests.support.catalog_projects import as_files, l10n
 from tests.support.dashboard import edit
 from tests.support.waiting import run_blocking

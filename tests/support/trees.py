@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from dragoman.config.loading import load_config
-from dragoman.incremental.assembly import assemble_item
-from dragoman.incremental.planning import plan_item
-from dragoman.incremental.plans import Assembly, Redo
-from dragoman.incremental.survey import remove_orphan, survey
+from dragoman.model.plans import Assembly, Redo
+from dragoman.state.assembly import assemble_item
+from dragoman.state.planning import plan_item
+from dragoman.state.survey import remove_orphan, survey
 from tests.support import folders
 from tests.support.model import scramble
 

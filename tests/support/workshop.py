@@ -7,8 +7,8 @@ from contextlib import asynccontextmanager
 
 from activities.projects.notifying import temporal_id
 from api.operations import jobs
-from dragoman.jobs.kinds import MessageType
-from dragoman.store.projects import create_project
+from dragoman.service.store.projects import create_project
+from dragoman.service.types.jobs import MessageType
 from tests.support.servers import environment, fresh_database, fresh_namespace, settings_from
 from tests.support.service import QUICK_TIMING
 from tests.support.waiting import eventually

@@ -2,7 +2,7 @@
 
 import pytest
 
-from dragoman.refusals import InvalidError, NotFoundError
+from dragoman.service.types.refusals import InvalidError, NotFoundError
 from tests.support.catalog_projects import as_files
 from tests.support.checkouts import BRANCH
 

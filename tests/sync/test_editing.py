@@ -3,12 +3,12 @@
 import pytest
 
 from api.operations.keys import Approval, approve_translations, search_keys, suggest_translation
-from dragoman.failures import ConfigError, UnavailableError
-from dragoman.metering import BudgetError
-from dragoman.refusals import ConflictError, InvalidError, NotFoundError
-from dragoman.store.keys import KeyFilter
-from dragoman.store.paging import PageRequest
-from dragoman.store.projects import spent_this_month
+from dragoman.model.failures import ConfigError, UnavailableError
+from dragoman.service.metering import BudgetError
+from dragoman.service.store.keys import KeyFilter
+from dragoman.service.store.paging import PageRequest
+from dragoman.service.store.projects import spent_this_month
+from dragoman.service.types.refusals import ConflictError, InvalidError, NotFoundError
 from tests.support.catalog_projects import TRANSLATOR, l10n
 from tests.support.model import scramble, throttled
 

@@ -15,7 +15,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from dragoman.store.database import open_database
+from dragoman.service.store.database import open_database
 from tests.support.catalog_projects import CatalogProject, as_files
 
 NAMES = ("a", "b")

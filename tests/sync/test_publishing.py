@@ -4,9 +4,9 @@ import asyncio
 
 import pytest
 
-from dragoman.incremental.values import read_values
-from dragoman.publishing.project import ProjectRepository
-from dragoman.sync.publishing import PublicationError
+from dragoman.service.publishing.project import ProjectRepository
+from dragoman.service.sync.publishing import PublicationError
+from dragoman.state.values import read_values
 from tests.support.catalog_projects import as_files, l10n
 from tests.support.checkouts import BRANCH
 

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dragoman.config.items import Item, Term
-from dragoman.formats.units import Phrase
-from dragoman.incremental.plans import Plan
+from dragoman.model.items import Item, Term
+from dragoman.model.plans import Plan
+from dragoman.model.units import Phrase
 from dragoman.translation.batching import make_batches
 from dragoman.translation.excerpts import size_of
 from dragoman.translation.resending import with_recent

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dragoman.config.items import Term
-from dragoman.failures import Failure, FailureKind
+from dragoman.model.batch import Outcome
+from dragoman.model.failures import Failure, FailureKind
+from dragoman.model.items import Term
+from dragoman.model.options import Timing
 from dragoman.providers.credentials import Credential
-from dragoman.sessions.options import Timing
-from dragoman.translation.batch import Outcome
 from dragoman.translation.resending import follow_up
 from dragoman.translation.sending import send_batch
 from tests.support.batches import batch, brief

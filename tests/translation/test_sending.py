@@ -2,12 +2,12 @@ import json
 
 import pytest
 
-from dragoman.config.items import Term
-from dragoman.formats.units import Phrase
+from dragoman.model.batch import Batch, Usage
+from dragoman.model.items import Term
+from dragoman.model.options import Timing
+from dragoman.model.units import Phrase
 from dragoman.providers.credentials import Credential
 from dragoman.providers.prices import has_price
-from dragoman.sessions.options import Timing
-from dragoman.translation.batch import Batch, Usage
 from dragoman.translation.estimates import estimate
 from dragoman.translation.sending import send_batch
 from tests.support.batches import batch, brief, need

@@ -10,7 +10,7 @@ from rattler.install import InstallerReporter
 from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TaskID
 
-from dragoman.failures import UnavailableError
+from dragoman.model.failures import UnavailableError
 
 # Packages that are fetched at the same time share one display.
 _progress = Progress(

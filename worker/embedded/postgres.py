@@ -12,7 +12,7 @@ from pathlib import Path
 
 import asyncpg
 
-from dragoman.failures import UnavailableError
+from dragoman.model.failures import UnavailableError
 from worker.embedded.programs import fetch_package
 from worker.embedded.sharing import ENVIRONMENT, HOST
 

@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from dragoman.failures import ConfigError
+from dragoman.model.failures import ConfigError
 from worker.embedded.locks import locked
 
 # Conda writes a program's folder into the program, where there is room for 255 bytes.

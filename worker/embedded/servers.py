@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 from pydantic import SecretStr
 
-from dragoman.failures import UnavailableError
+from dragoman.model.failures import UnavailableError
 from dragoman.settings import Settings
 from worker.embedded.postgres import PostgresServer
 from worker.embedded.sharing import shared

@@ -22,7 +22,7 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Protocol
 
-from dragoman.failures import UnavailableError
+from dragoman.model.failures import UnavailableError
 from worker.embedded.locks import POLL_INTERVAL, is_held, lock_file, locked
 
 HOST = "127.0.0.1"

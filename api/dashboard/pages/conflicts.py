@@ -7,9 +7,9 @@ from api.dashboard.visits import Paging, Reader, Translator
 from api.dashboard.wording import counted
 from api.operations import conflicts
 from api.operations.conflicts import Resolution
-from dragoman.refusals import InvalidError
-from dragoman.store.conflicts import count_conflicts
-from dragoman.sync.translations import text_of
+from dragoman.service.store.conflicts import count_conflicts
+from dragoman.service.types.refusals import InvalidError
+from dragoman.service.types.translations import text_of
 
 router = APIRouter(prefix=f"{PROJECT_PAGE}/conflicts")
 

@@ -9,9 +9,9 @@ from api.dashboard.visits import Visitor
 from api.operations import projects
 from api.operations.credentials import SERVICES, ForgeLogin, ProviderLogin
 from api.operations.project_forms import NewProject
-from dragoman.providers.registry import PROVIDERS, split_model
-from dragoman.refusals import InvalidError
-from dragoman.store.tokens import Role
+from dragoman.config.providers import PROVIDERS, split_model
+from dragoman.service.store.tokens import Role
+from dragoman.service.types.refusals import InvalidError
 
 router = APIRouter(prefix="/connect")
 

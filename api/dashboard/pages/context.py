@@ -10,8 +10,8 @@ from api.dashboard.wording import counted
 from api.operations import glossary, proposals
 from api.operations.glossary import CONTEXT_LIMIT, ProjectContext
 from api.operations.proposals import Acceptance, Dismissal
-from dragoman.store.paging import PageRequest
-from dragoman.store.proposals import ProposalKind
+from dragoman.service.store.paging import PageRequest
+from dragoman.service.store.proposals import ProposalKind
 
 router = APIRouter(prefix=PROJECT_PAGE)
 

@@ -14,10 +14,10 @@ from api.dependencies import PathId
 from api.operations import keys
 from api.operations.glossary import glossary_hints
 from api.operations.keys import Approval, KeyDetail, TranslationEdit
-from dragoman.refusals import ConflictError, InvalidError, NotFoundError
-from dragoman.store.keys import KeyFilter, project_locales
-from dragoman.sync.editing import Approvals
-from dragoman.sync.translations import State, forms_of
+from dragoman.service.store.keys import KeyFilter, project_locales
+from dragoman.service.sync.editing import Approvals
+from dragoman.service.types.refusals import ConflictError, InvalidError, NotFoundError
+from dragoman.service.types.translations import State, forms_of
 
 # A notice travels in a cookie, which has little room.
 REFUSALS_NAMED = 3

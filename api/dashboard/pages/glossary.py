@@ -12,10 +12,10 @@ from api.dependencies import PathId
 from api.operations import glossary, proposals
 from api.operations.glossary import NewTerm
 from api.operations.overviews import known_locales
-from dragoman.glossary.terms import standard_code
-from dragoman.refusals import InvalidError
-from dragoman.store.paging import PageRequest
-from dragoman.store.proposals import ProposalKind
+from dragoman.config.glossary.terms import standard_code
+from dragoman.service.store.paging import PageRequest
+from dragoman.service.store.proposals import ProposalKind
+from dragoman.service.types.refusals import InvalidError
 
 router = APIRouter(prefix=f"{PROJECT_PAGE}/glossary")
 

@@ -6,7 +6,7 @@ from api.dashboard.links import PROJECT_PAGE
 from api.dashboard.visits import Paging, Reader, Visitor
 from api.operations.keys import list_catalogs
 from api.operations.overviews import list_overviews, read_overview
-from dragoman.store.activity import list_activity
+from dragoman.service.store.activity import list_activity
 
 PROJECTS_SHOWN = 12
 

@@ -7,8 +7,8 @@ from api.dashboard.visits import Administrator, Paging, Reader
 from api.operations import sessions
 from api.operations.overviews import read_progress
 from api.operations.sessions import NewSession
-from dragoman.sessions.reports import ItemStatus
-from dragoman.store.session_items import SessionItem
+from dragoman.model.reports import ItemStatus
+from dragoman.service.store.session_items import SessionItem
 
 ITEMS_SHOWN = 200
 

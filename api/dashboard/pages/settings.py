@@ -6,7 +6,7 @@ from api.dashboard.links import PROJECT_PAGE, link
 from api.dashboard.visits import Administrator
 from api.operations import projects
 from api.operations.project_forms import ProjectChanges
-from dragoman.refusals import InvalidError
+from dragoman.service.types.refusals import InvalidError
 
 # An empty field clears these.
 _OPTIONAL = ("forge_api", "default_branch", "model", "monthly_budget", "website")

@@ -6,7 +6,7 @@ from api.dashboard.links import link, own_page
 from api.dashboard.responses import redirect, render
 from api.dependencies import AppContext
 from api.operations.access import authenticate
-from dragoman.refusals import InvalidError, UnauthenticatedError
+from dragoman.service.types.refusals import InvalidError, UnauthenticatedError
 
 router = APIRouter()
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
-from dragoman.config.items import Item
-from dragoman.failures import FailureKind, Finding
 from dragoman.formats.catalog import Message
 from dragoman.formats.gettext.header import has_plural_rule, new_header, plural_rule
 from dragoman.formats.gettext.messages import form_pattern, note_for, singular_pattern, syntax_for
@@ -13,8 +11,10 @@ from dragoman.formats.gettext.writing import PoWriter, new_entry, translator_not
 from dragoman.formats.keyed import KeyedCatalog
 from dragoman.formats.patterns import Pattern
 from dragoman.formats.splicing import BOM
-from dragoman.formats.units import Unit
-from dragoman.locales import same_locale
+from dragoman.model.failures import FailureKind, Finding
+from dragoman.model.items import Item
+from dragoman.model.locales import same_locale
+from dragoman.model.units import Unit
 
 
 class GettextCatalog(KeyedCatalog):

@@ -8,11 +8,11 @@ from pathlib import PurePosixPath
 
 from babel.messages.plurals import get_plural
 
-from dragoman.config.items import Item
 from dragoman.formats.gettext.reading import PoFile
 from dragoman.formats.gettext.strings import spell_field
 from dragoman.formats.plurals import SAMPLE_NUMBERS, Numbers, plural_forms
-from dragoman.locales import language_name, parse_locale
+from dragoman.model.items import Item
+from dragoman.model.locales import language_name, parse_locale
 
 UTF8 = "text/plain; charset=UTF-8"
 _RULE = re.compile(r"nplurals\s*=\s*(?P<count>[1-9])\s*;\s*plural\s*=(?P<expression>[^;]+);?\s*")

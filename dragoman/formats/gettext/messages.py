@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from dragoman.config.items import Item
 from dragoman.formats.gettext.reading import Entry
 from dragoman.formats.icu.message import Dialect, IcuMessage
 from dragoman.formats.icu.syntax import IcuError, shows_icu
 from dragoman.formats.patterns import Pattern, Plain, Unchecked, identities, make_form, make_phrase
 from dragoman.formats.placeholders import argument_number, guess_syntax, is_guessed
 from dragoman.formats.plurals import Numbers, can_stand_for
+from dragoman.model.items import Item
 
 _LIKE_C = ("c", "objc", "php", "perl", "javascript", "java-printf", "awk", "lua", "tcl", "go")
 _SYNTAX_OF_FLAG = {

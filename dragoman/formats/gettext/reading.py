@@ -9,11 +9,11 @@ from dataclasses import dataclass, field
 
 import polib
 
-from dragoman.failures import FailureKind, FileError
 from dragoman.formats.conflicts import conflict_in
 from dragoman.formats.gettext.strings import unescape
 from dragoman.formats.limits import read_text
 from dragoman.formats.splicing import BOM
+from dragoman.model.failures import FailureKind, FileError
 
 _CHARSET = re.compile(
     rb'(?:^"|^msgstr "|\\n)Content-Type:[^"\n]{0,40}charset= ?([\w.:-]+)',

@@ -3,12 +3,12 @@
 from collections.abc import Hashable
 from functools import lru_cache
 
-from dragoman.failures import FailureKind
 from dragoman.formats.catalog import Message
 from dragoman.formats.gettext.reading import Entry, Identity, PoFile
 from dragoman.formats.keyed import Names
 from dragoman.formats.patterns import Pattern
-from dragoman.locales import same_locale
+from dragoman.model.failures import FailureKind
+from dragoman.model.locales import same_locale
 
 
 class Source:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from dragoman.failures import Finding
 from dragoman.formats.icu.syntax import Argument, Choice, IcuError, Part, parse_icu, walk
 from dragoman.formats.markup import find_tags
 from dragoman.formats.plurals import CATEGORIES, can_name_count, plural_forms
+from dragoman.model.failures import Finding
 
 
 def message_faults(source: str, value: str, locale: str, quoting: bool) -> Iterator[Finding]:

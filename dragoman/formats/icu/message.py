@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from dragoman.config.items import Item
-from dragoman.failures import Finding
 from dragoman.formats.icu.checks import message_faults
 from dragoman.formats.icu.phrases import ICU, curl_apostrophes, split_translation
 from dragoman.formats.icu.syntax import (
@@ -20,7 +18,9 @@ from dragoman.formats.icu.syntax import (
 )
 from dragoman.formats.markup import find_tags
 from dragoman.formats.plurals import CATEGORIES, can_stand_for, describe_form, plural_forms
-from dragoman.formats.units import Phrase
+from dragoman.model.failures import Finding
+from dragoman.model.items import Item
+from dragoman.model.units import Phrase
 
 # Every phrase carries this much of the whole message, so cost stays linear in its size.
 _CONTEXT_LENGTH = 600

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from dragoman.formats.units import Phrase
+from dragoman.model.units import Phrase
 
 ICU = "icu"
 _BRACED = re.compile(r"\{[^{}]*\}")

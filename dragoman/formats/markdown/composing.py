@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from dragoman.failures import FailureKind, FileError
 from dragoman.formats.markdown.cursor import References
 from dragoman.formats.markdown.dialects.links import ADDRESS_START
 from dragoman.formats.markdown.drafts import Draft, Part
@@ -13,6 +12,7 @@ from dragoman.formats.markdown.passages import Passage, Reading, shown
 from dragoman.formats.markdown.pieces import Escaping, Kind, Role, entity
 from dragoman.formats.splicing import Edit, splice
 from dragoman.formats.tags import TAG, tag_fault
+from dragoman.model.failures import FailureKind, FileError
 
 _TOKEN = re.compile(rf"{TAG.pattern}|\s++|[^\W_]++(?: [^\W_]++)*+|(?P<mark>.)")
 _OTHER_BREAK = re.compile(r"\r\n?|[\v\f\x85\u2028\u2029]")

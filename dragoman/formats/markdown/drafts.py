@@ -6,12 +6,12 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from itertools import accumulate
 
-from dragoman.failures import FileError
 from dragoman.formats.markdown.cursor import References
 from dragoman.formats.markdown.escaping import ZERO_WIDTH_SPACE, escape, is_punctuation
 from dragoman.formats.markdown.parser import find_blocks, find_markup
 from dragoman.formats.markdown.pieces import Kind, Piece, Role, Setting
 from dragoman.formats.markdown.source import Source
+from dragoman.model.failures import FileError
 
 _ROUNDS = 6
 _HARMLESS = frozenset("'\"(),.-/;?@")

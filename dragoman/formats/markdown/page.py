@@ -6,8 +6,6 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
 
-from dragoman.digests import digest
-from dragoman.failures import FailureKind, FileError
 from dragoman.formats.document import Block, Document
 from dragoman.formats.limits import MAX_DOCUMENT_BYTES, read_text
 from dragoman.formats.markdown import anchors
@@ -20,7 +18,9 @@ from dragoman.formats.markdown.scan import Leaf
 from dragoman.formats.markdown.source import Source
 from dragoman.formats.markdown.writing import check_structure, replacement
 from dragoman.formats.splicing import Edit, splice
-from dragoman.formats.units import Unit
+from dragoman.model.digests import digest
+from dragoman.model.failures import FailureKind, FileError
+from dragoman.model.units import Unit
 
 _HEADING = re.compile(r"(?:^|/)h\d$")
 _HUGO_PATH = re.compile(r"(?:^|(?<!\bsrc)/)content/")

@@ -9,7 +9,7 @@ from dragoman.formats.markdown.dialects.html import BLOCK_ELEMENTS
 from dragoman.formats.markdown.parser import find_markup
 from dragoman.formats.markdown.pieces import Kind, Piece, Role, Slot, has_letters
 from dragoman.formats.markdown.wrapping import Wrapping, unwrap
-from dragoman.formats.units import Phrase
+from dragoman.model.units import Phrase
 
 
 @dataclass

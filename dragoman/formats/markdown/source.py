@@ -3,8 +3,8 @@
 import re
 from bisect import bisect_left
 
-from dragoman.failures import FailureKind, FileError
 from dragoman.formats.splicing import BOM
+from dragoman.model.failures import FailureKind, FileError
 
 _LINE_END = re.compile(r"\r\n?|\n")
 

@@ -5,11 +5,11 @@ from collections import defaultdict, deque
 from collections.abc import Mapping, Sequence
 from itertools import pairwise, zip_longest
 
-from dragoman.failures import FailureKind, FileError
 from dragoman.formats.markdown.dialects.commonmark import LINE_MARKER
 from dragoman.formats.markdown.scan import Leaf
 from dragoman.formats.markdown.source import Source
 from dragoman.formats.splicing import Edit
+from dragoman.model.failures import FailureKind, FileError
 
 _MARKER = re.compile(LINE_MARKER)
 

@@ -4,8 +4,6 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
-from dragoman.config.items import Item
-from dragoman.failures import FailureKind, Finding
 from dragoman.formats.keyed import KeyedCatalog
 from dragoman.formats.plurals import count_forms
 from dragoman.formats.splicing import Edit, splice
@@ -15,8 +13,10 @@ from dragoman.formats.trees.outline import Outline
 from dragoman.formats.trees.outlining import Outliner
 from dragoman.formats.trees.shapes import ARB_LOCALE, is_old_plural, locale_root
 from dragoman.formats.trees.source import Source
-from dragoman.formats.units import Unit
-from dragoman.locales import same_locale
+from dragoman.model.failures import FailureKind, Finding
+from dragoman.model.items import Item
+from dragoman.model.locales import same_locale
+from dragoman.model.units import Unit
 
 
 class TreeCatalog(KeyedCatalog):

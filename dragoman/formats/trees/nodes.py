@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 
-from dragoman.failures import FailureKind, FileError
 from dragoman.formats.conflicts import conflict_in
 from dragoman.formats.limits import MAX_GROUP_KEY, MAX_NESTING, read_text
 from dragoman.formats.splicing import BOM
+from dragoman.model.failures import FailureKind, FileError
 
 Key = str | int
 Path = tuple[Key, ...]

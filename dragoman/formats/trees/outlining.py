@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from dragoman.config.items import Item
 from dragoman.formats.catalog import Message
 from dragoman.formats.keyed import Names
 from dragoman.formats.patterns import Pattern
@@ -14,7 +13,8 @@ from dragoman.formats.trees import shapes
 from dragoman.formats.trees.nodes import Key, Kind, Node, Path
 from dragoman.formats.trees.outline import Outline
 from dragoman.formats.trees.source import Entry, Source
-from dragoman.formats.units import Unit
+from dragoman.model.items import Item
+from dragoman.model.units import Unit
 
 
 class Slot(NamedTuple):

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from dragoman.formats.plurals import CATEGORIES
 from dragoman.formats.trees.nodes import Key, Kind, Node, Path, TreeFile
-from dragoman.locales import is_locale, language_of, same_locale
+from dragoman.model.locales import is_locale, language_of, same_locale
 
 _SUFFIXED = re.compile(rf"(.+)_({'|'.join(CATEGORIES)})", re.DOTALL)
 _COUNT = re.compile(r"[{<]\s*count\b")

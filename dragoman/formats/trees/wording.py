@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 
-from dragoman.config.items import Item
 from dragoman.formats.icu.message import Dialect, IcuMessage
 from dragoman.formats.icu.syntax import IcuError, shows_icu
 from dragoman.formats.patterns import (
@@ -19,6 +18,7 @@ from dragoman.formats.placeholders import guess_syntax
 from dragoman.formats.plurals import can_stand_for, plural_forms
 from dragoman.formats.trees.nodes import Node, Path, TreeFile
 from dragoman.formats.trees.shapes import shape_of
+from dragoman.model.items import Item
 
 _ADDRESS = re.compile(r"(?:https?://|mailto:)\S+|[\w.+-]++@[\w-]++(?:\.[\w-]++)++")
 _DIRECTIVE = re.compile(r"%[-_0^]?[a-zA-Z]")

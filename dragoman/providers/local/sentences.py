@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from dragoman.formats.tags import TAG
-from dragoman.formats.units import Phrase
+from dragoman.model.units import Phrase
 from dragoman.providers.masking import split_protected
 
 _MASK = re.compile(r"\[ ?(\d+) ?\]")

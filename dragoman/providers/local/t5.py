@@ -8,14 +8,14 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
-from dragoman.failures import ConfigError, FailureKind
-from dragoman.formats.units import Phrase
-from dragoman.locales import language_of
+from dragoman.config.providers import LOCAL_LANGUAGES, check_model
+from dragoman.model.batch import Batch, Brief
+from dragoman.model.failures import ConfigError, FailureKind
+from dragoman.model.locales import language_of
+from dragoman.model.units import Phrase
 from dragoman.providers.local.sentences import Kept, Sentence, cut, join
 from dragoman.providers.local.weights import TOKENIZER, model_folder
-from dragoman.providers.registry import LOCAL_LANGUAGES, check_model
 from dragoman.providers.replies import ProviderError, Reply
-from dragoman.translation.batch import Batch, Brief
 
 # What the tokenizer writes for a character that it lacks, and what that most likely was.
 _UNKNOWN = "⁇"

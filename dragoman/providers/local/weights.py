@@ -5,8 +5,8 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-from dragoman.failures import ConfigError
-from dragoman.providers.registry import split_model
+from dragoman.config.providers import split_model
+from dragoman.model.failures import ConfigError
 from dragoman.settings import load_settings
 
 REPOSITORY = "google-t5/t5-small"

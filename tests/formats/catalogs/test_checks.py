@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from dragoman.formats.checks import check_phrase, fit_phrase
 from dragoman.formats.patterns import make_phrase
 from dragoman.formats.placeholders import guess_syntax
-from dragoman.formats.units import Phrase
+from dragoman.model.units import Phrase
 
 SYNTAXES = [None, "c", "python", "brace", "qt", "ruby c", "shell", "lisp", "java", "chrome dollar"]
 PIECES = [*"%{}$<>()@:.|/'\" 1sdt~", "$t(", "{{", "}}", "%(", "%<", "<b>", "</b>", "name", "é"]

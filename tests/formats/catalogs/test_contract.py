@@ -9,10 +9,10 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dragoman.config.items import Item
-from dragoman.failures import FailureKind
 from dragoman.formats import limits
 from dragoman.formats.registry import is_document, is_supported, open_document
+from dragoman.model.failures import FailureKind
+from dragoman.model.items import Item
 from tests.support.catalogs import (
     assert_compiles,
     catalog,

@@ -1,7 +1,7 @@
 import pytest
 
-from dragoman.failures import FailureKind
 from dragoman.formats.checks import check_phrase
+from dragoman.model.failures import FailureKind
 from tests.support.catalogs import (
     PO_HEADER,
     assert_compiles,

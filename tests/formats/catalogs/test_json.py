@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from dragoman.failures import FailureKind
 from dragoman.formats.limits import MAX_NESTING
+from dragoman.model.failures import FailureKind
 from tests.support.catalogs import catalog, echo, faults, filled, refusal, texts
 
 SOURCE = '{\n  "a": "A",\n  "b": {\n    "c": "C",\n    "n": 1.0\n  },\n  "d": ["D"]\n}\n'

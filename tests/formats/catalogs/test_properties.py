@@ -7,7 +7,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dragoman.failures import FileError
+from dragoman.model.failures import FileError
 from tests.support.catalogs import CASES, catalog, echo, fill, marked
 
 TEXT = st.sampled_from(["Word", "Two: words", "Line\nbreak\n", "It's", "A long one " * 9 + "end"])

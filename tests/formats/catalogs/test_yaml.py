@@ -1,8 +1,8 @@
 import pytest
 import yaml
 
-from dragoman.failures import FailureKind
 from dragoman.formats.checks import check_phrase
+from dragoman.model.failures import FailureKind
 from tests.support.catalogs import catalog, echo, faults, filled, refusal, texts
 
 ANCHORED = """\

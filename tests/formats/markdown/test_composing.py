@@ -1,6 +1,6 @@
 import pytest
 
-from dragoman.failures import FailureKind, FileError
+from dragoman.model.failures import FailureKind, FileError
 from tests.support.markdown import render, structure, to_chinese, translate
 
 

@@ -3,8 +3,8 @@ import tomllib
 import pytest
 import yaml
 
-from dragoman.failures import FileError
 from dragoman.formats.markdown.page import parse_markdown
+from dragoman.model.failures import FileError
 from tests.support.markdown import shout, translate
 
 YAML = """---

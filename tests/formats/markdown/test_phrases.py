@@ -1,7 +1,7 @@
 import pytest
 
-from dragoman.failures import FileError
 from dragoman.formats.tags import tag_fault
+from dragoman.model.failures import FileError
 from tests.support.markdown import phrases, shout, translate
 
 

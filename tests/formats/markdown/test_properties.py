@@ -3,8 +3,8 @@ from contextlib import suppress
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from dragoman.failures import FailureKind, FileError
 from dragoman.formats.markdown.page import parse_markdown
+from dragoman.model.failures import FailureKind, FileError
 from tests.support.markdown import Rendering, on_prose, render, structure, translate
 from tests.support.model import echo
 

@@ -1,8 +1,8 @@
 import pytest
 
-from dragoman.failures import FailureKind, FileError
 from dragoman.formats.limits import MAX_DOCUMENT_BYTES, MAX_NESTING
 from dragoman.formats.markdown.page import parse_markdown
+from dragoman.model.failures import FailureKind, FileError
 from tests.support.markdown import shout, translate
 
 PAGE = """---

@@ -7,10 +7,10 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import partial
 
-from dragoman.failures import FailureKind, FileError
 from dragoman.formats.markdown.pieces import Escaping, Setting, Slot
 from dragoman.formats.markdown.scan import Scan
 from dragoman.formats.trees.yaml_file import YamlFile
+from dragoman.model.failures import FailureKind, FileError
 
 _PROSE_KEYS = frozenset({
     "abstract", "alt", "caption", "description", "details", "excerpt", "intro", "label", "lead",

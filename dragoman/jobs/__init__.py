@@ -1,1 +1,0 @@
-"""Jobs, the messages that carry them out, and the actions that they record."""

@@ -1,0 +1,72 @@
+"""One request to a model and what came of it. Workflows import this, so it stays plain data."""
+
+from dataclasses import dataclass, field
+
+from dragoman.model.failures import Failure
+from dragoman.model.items import Term
+from dragoman.model.plans import Need
+
+
+@dataclass(frozen=True)
+class Usage:
+    requests: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    # In US dollars, over the requests whose model has a known price.
+    cost: float = 0.0
+    unpriced_requests: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            self.requests + other.requests,
+            self.input_tokens + other.input_tokens,
+            self.output_tokens + other.output_tokens,
+            self.cost + other.cost,
+            self.unpriced_requests + other.unpriced_requests,
+        )
+
+
+@dataclass(frozen=True)
+class Brief:
+    """What every request for an item has in common."""
+
+    model: str
+    source_locale: str
+    locale: str
+    language: str
+    guidance: str
+    path: str
+    is_document: bool
+    # A glossary that DeepL already holds for this pair of languages.
+    glossary_id: str = ""
+
+
+@dataclass(frozen=True)
+class Batch:
+    needs: list[Need]
+    # The glossary terms that occur in these phrases.
+    terms: list[Term] = field(default_factory=list)
+    # The surrounding source, and (source, translation) pairs from the same file, for reference.
+    context: str = ""
+    recent: list[tuple[str, str]] = field(default_factory=list)
+    # Why the file made from earlier answers was turned down, as by the validation command.
+    rejection: str = ""
+    # For a phrase that goes again alone: why a check turned it down, and how often that happened.
+    phrase_fault: str = ""
+    resends: int = 0
+    # Whether the one retry that an unusable reply earns has been used.
+    retried: bool = False
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Translations and reasons by need id, or the failure of the whole request."""
+
+    accepted: dict[str, str] = field(default_factory=dict)
+    rejected: dict[str, str] = field(default_factory=dict)
+    failure: Failure | None = None
+    # The provider's own hint, in seconds, after throttling or an outage.
+    retry_after: float | None = None
+    # The request or its reply did not fit, so that only a smaller batch can help.
+    too_large: bool = False
+    usage: Usage = field(default_factory=Usage)

@@ -1,0 +1,78 @@
+"""What L10N.md comes down to: items, each with the settings that apply to it."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from dragoman.model.digests import digest
+from dragoman.model.failures import Finding
+
+STATE_FOLDER = ".dragoman"
+
+
+def lockfile_of(target: str) -> str:
+    return f"{STATE_FOLDER}/{target}.lock"
+
+
+def is_lockfile(path: str) -> bool:
+    return path.startswith(f"{STATE_FOLDER}/")
+
+
+@dataclass(frozen=True)
+class Term:
+    """A glossary rule for one locale. A target equal to the source means: leave it as it is."""
+
+    source: str
+    target: str
+
+
+@dataclass(frozen=True)
+class Validation:
+    command: tuple[str, ...]
+    # The L10N document that declares it. The command runs in that document's folder.
+    declared_in: str
+
+
+@dataclass(frozen=True)
+class Item:
+    """One source file in one target locale."""
+
+    source: str
+    target: str
+    locale: str
+    source_locale: str = "en"
+    # The locale's name, where L10N.md gives one.
+    language: str = ""
+    # "provider/model", or "" where none is configured.
+    model: str = ""
+    guidance: str = ""
+    glossary: tuple[Term, ...] = ()
+    validation: Validation | None = None
+    translate_front_matter: bool = False
+    pin_anchors: bool = False
+    keep_human_edits: bool = False
+    # The recipe of translations that were bought before these settings were read.
+    made_under: str = ""
+
+    @property
+    def lockfile(self) -> str:
+        return lockfile_of(self.target)
+
+    @cached_property
+    def recipe(self) -> str:
+        """Identifies the model, guidance and glossary that a machine translation was made under."""
+        terms = (text for term in self.glossary for text in (term.source, term.target))
+        return self.made_under or digest(self.model, self.guidance, *terms, length=8)
+
+
+@dataclass(frozen=True)
+class Config:
+    source_locale: str
+    # The selected items: all of them, unless the user named some locales.
+    items: list[Item]
+    # Every configured target, selected or not. A target outside this set is an orphan.
+    targets: frozenset[str]
+    warnings: list[Finding] = field(default_factory=list)
+
+    @cached_property
+    def by_target(self) -> dict[str, Item]:
+        return {item.target: item for item in self.items}

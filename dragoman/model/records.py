@@ -1,0 +1,59 @@
+"""What is remembered of one unit, and how that changes when its source or its text does."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from dragoman.model.digests import digest
+
+
+class Author(StrEnum):
+    MACHINE = "machine"
+    HUMAN = "human"
+    # A model's update of human text. It holds a person's wording, so it is guarded like it.
+    REVISED = "revised"
+    # Not prose: the source's own content.
+    COPY = "copy"
+
+
+@dataclass(frozen=True)
+class Record:
+    author: Author
+    # Digests. A block that a person added has no source; one that a person deleted, no target.
+    source: str
+    target: str
+    recipe: str = ""
+    # The digest of an earlier source, while the text is still the one written for that.
+    made_for: str = ""
+    # For what is not prose: a digest of each line of the source that the text started from.
+    lines: str = ""
+
+    @property
+    def is_human(self) -> bool:
+        return self.author in (Author.HUMAN, Author.REVISED)
+
+    @property
+    def is_outdated(self) -> bool:
+        return bool(self.made_for)
+
+    def against(self, source: str) -> "Record":
+        """The same text, now that the source has this digest."""
+        made_for = self.made_for or self.source
+        if source == self.source:
+            return self
+        return replace(self, source=source, made_for="" if made_for == source else made_for)
+
+
+def observe(known: Record | None, source: str, target: str) -> Record:
+    """The record for a unit as it is now. New text is a person's, written for today's source."""
+    if known and known.target == target:
+        return known.against(source)
+    return Record(Author.HUMAN, source, target)
+
+
+def unit_digest(*parts: str) -> str:
+    return digest(*parts, length=12)
+
+
+def file_digest(data: bytes | None) -> str:
+    """The same whichever line ends git checked the file out with."""
+    return "" if data is None else digest(data.replace(b"\r\n", b"\n"))

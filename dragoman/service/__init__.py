@@ -1,0 +1,1 @@
+"""What only the service needs: projects, their keys, branches, forges and CDN files."""

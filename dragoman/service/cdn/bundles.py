@@ -1,0 +1,91 @@
+"""The JSON files that apps load, made from keys and their values."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from pathlib import PurePosixPath
+from typing import TypeAlias
+
+from dragoman.model.locales import locale_key
+from dragoman.service.types.translations import ServedValue
+
+BUNDLE = "translations"
+# In any alphabet, a name this long fits a file system.
+NAME_LENGTH = 60
+
+Step: TypeAlias = str | int
+# Whole numbers are places in an array.
+Branch: TypeAlias = dict[Step, "Branch | str"]
+Json: TypeAlias = str | list["Json"] | dict[str, "Json"] | None
+
+
+def name_namespaces(paths: Collection[str]) -> dict[str, str]:
+    """By catalog: its file's name, or its whole path where that name is taken."""
+    stems = {path: _url_safe(PurePosixPath(path).stem) for path in paths}
+    uses = Counter(stem.lower() for stem in stems.values())
+    uses[BUNDLE] += len(paths) > 1
+    names: dict[str, str] = {}
+    for path, stem in sorted(stems.items()):
+        names[path] = (
+            stem if uses[stem.lower()] == 1 else _unused(_url_safe(path).replace(".", "-"), uses)
+        )
+    return names
+
+
+def spellings(code: str) -> set[str]:
+    """As configured, in lower case for Better i18n, and with hyphens for i18next."""
+    return {code, locale_key(code), code.replace("_", "-")}
+
+
+def render_locale(namespaces: Mapping[str, Iterable[ServedValue]]) -> dict[str, bytes]:
+    """By file name: a file for each namespace, and the bundle that holds them all."""
+    trees = {name: _tree(entries) for name, entries in namespaces.items()}
+    bundle = next(iter(trees.values())) if len(trees) == 1 else trees
+    return {f"{name}.json": encode(tree) for name, tree in (trees | {BUNDLE: bundle}).items()}
+
+
+def encode(content: object) -> bytes:
+    return json.dumps(content, ensure_ascii=False, separators=(",", ":")).encode()
+
+
+def _url_safe(name: str) -> str:
+    return re.sub(r"[^\w.-]+", "-", name)[-NAME_LENGTH:]
+
+
+def _unused(name: str, uses: Counter[str]) -> str:
+    while uses[name.lower()]:
+        name += "_"
+    uses[name.lower()] += 1
+    return name
+
+
+def _tree(entries: Iterable[ServedValue]) -> Json:
+    root: Branch = {}
+    for place, nests_forms, value in entries:
+        if isinstance(value, str):
+            _put(root, place, value)
+            continue
+        for form, text in value.items():
+            at = (*place, form) if nests_forms else (*place[:-1], f"{place[-1]}_{form}")
+            _put(root, at, text)
+    return _as_json(root)
+
+
+def _put(branch: Branch, place: Sequence[Step], text: str) -> None:
+    for step in place[:-1]:
+        child = branch.get(step)
+        if not isinstance(child, dict):
+            child = branch[step] = {}
+        branch = child
+    branch[place[-1]] = text
+
+
+def _as_json(node: Branch | str | None) -> Json:
+    if not isinstance(node, dict):
+        return node
+    indexes = [step for step in node if isinstance(step, int)]
+    if indexes and len(indexes) == len(node):
+        # An element without a value is null, so that the later ones keep their places.
+        return [_as_json(node.get(index)) for index in range(max(indexes) + 1)]
+    return {str(step): _as_json(child) for step, child in node.items()}

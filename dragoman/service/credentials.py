@@ -1,0 +1,73 @@
+"""Which credential a project uses for its forge and its providers, and where that may be sent."""
+
+from dragoman.config.providers import split_model
+from dragoman.model.failures import ConfigError
+from dragoman.providers.credentials import (
+    Credential,
+    credential_from_environment,
+    has_key_in_environment,
+)
+from dragoman.repository.remotes import ForgeCredential, Remote
+from dragoman.service.addresses import require_allowed
+from dragoman.service.store.credentials import FORGE, WEBHOOK, read_credential
+from dragoman.service.store.database import Database
+from dragoman.service.types.projects import Project
+from dragoman.settings import Settings
+
+
+async def webhook_secret(database: Database, settings: Settings, project: Project) -> str | None:
+    return (await read_credential(database, settings, project.id, WEBHOOK)).get("secret")
+
+
+async def project_remote(database: Database, settings: Settings, project: Project) -> Remote:
+    credential = ForgeCredential(**await read_credential(database, settings, project.id, FORGE))
+    return await allowed_remote(project, credential)
+
+
+async def allowed_remote(project: Project, credential: ForgeCredential) -> Remote:
+    """Raises unless the project may reach its repository and forge."""
+    for address in filter(None, (project.repository, project.forge_api)):
+        await require_allowed(project, address)
+    api_url, branch = project.forge_api or "", project.default_branch or ""
+    return Remote(project.repository, project.forge, credential, api_url, branch)
+
+
+async def own_credential(
+    database: Database, settings: Settings, project: Project, provider: str
+) -> Credential | None:
+    """What the project itself has stored for a provider, such as "openai" or "firecrawl"."""
+    values = await read_credential(database, settings, project.id, provider)
+    if not values:
+        return None
+    credential = Credential(**values)
+    if credential.base_url:
+        await require_allowed(project, credential.base_url)
+    return credential
+
+
+async def provider_credential(
+    database: Database, settings: Settings, project: Project, model: str
+) -> Credential:
+    """The project's own, or else the operator's.
+
+    The two are never mixed, so the operator's key cannot go to an endpoint that a project chose.
+    """
+    provider, _ = split_model(model)
+    if own := await own_credential(database, settings, project, provider.name):
+        return own
+    if settings.share_credentials or not provider.is_remote:
+        return credential_from_environment(model)
+    raise ConfigError(
+        f"{project.slug} has no credential for {provider.name}: "
+        f"add one with `dragoman project credential {project.slug} {provider.name}`"
+    )
+
+
+async def available_credential(
+    database: Database, settings: Settings, project: Project, model: str
+) -> Credential | None:
+    """The same, for work that can do without this provider."""
+    own = await own_credential(database, settings, project, split_model(model)[0].name)
+    if own is None and settings.share_credentials and has_key_in_environment(model):
+        return credential_from_environment(model)
+    return own

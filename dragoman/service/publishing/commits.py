@@ -1,0 +1,74 @@
+"""Decides whether the translation branch needs another commit, and makes it."""
+
+from dragoman.model.items import Item, is_lockfile
+from dragoman.repository.commit_tree import CommitTree, Entries
+from dragoman.repository.history import History
+from dragoman.repository.remotes import Snapshot
+from dragoman.service.publishing.branch import SOURCE_TRAILER, Fork
+from dragoman.service.publishing.proposals import Proposal, files_of
+
+
+def choose_source(
+    history: History, snapshot: Snapshot, fork: Fork | None, commit: str, items: list[Item]
+) -> str:
+    """A session's own commit, unless building on it would undo or miss somebody's work."""
+    head = snapshot.head
+    if commit == head or not history.contains(head, commit):
+        return head
+    if fork and fork.start and not fork.is_adrift and not history.contains(commit, fork.start):
+        return head
+    changed = history.tree(head).changes_since(history.tree(commit))
+    return head if any(path in changed for item in items for path in files_of(item)) else commit
+
+
+def next_commit(
+    history: History, snapshot: Snapshot, proposal: Proposal, edited: CommitTree, subject: str
+) -> str | None:
+    """What to push so that the branch has `edited`. None where it is fine as it is."""
+    fork, source = proposal.fork, proposal.source
+    changed = edited.changes_since(proposal.tree)
+
+    def commit(tree: CommitTree, parents: list[str], built_on: str = source) -> str:
+        message = f"{subject or _subject(changed)}\n\n{SOURCE_TRAILER}: {built_on}\n"
+        return history.commit(tree, parents, message)
+
+    if fork is None or not proposal.unmerged:
+        # Nothing on the branch is still needed, so it starts again.
+        return commit(edited, [source]) if changed else None
+    if not changed and (proposal.conflicts or not _is_behind(history, fork, source)):
+        return None if snapshot.branch_exists else fork.tip
+    if proposal.conflicts:
+        tree = _translations_alone(history, fork, proposal, edited)
+        return commit(tree, [fork.tip], built_on=fork.start or source)
+    return commit(edited.with_entries(proposal.other_files), _parents(history, fork, source))
+
+
+def _is_behind(history: History, fork: Fork, source: str) -> bool:
+    """Whether the forge could not simply merge the branch. Each needless push starts checks."""
+    start, ours = history.tree(fork.start), history.tree(source)
+    proposed = history.tree(fork.tip).changes_since(start)
+    return fork.is_adrift or any(
+        ours.entry(path) not in (start.entry(path), entry) for path, entry in proposed.items()
+    )
+
+
+def _parents(history: History, fork: Fork, source: str) -> list[str]:
+    if fork.is_adrift:
+        # The branch's own history would bring back what was dropped. Its files carry over.
+        return [source]
+    return [fork.tip] if history.contains(fork.tip, source) else [fork.tip, source]
+
+
+def _translations_alone(
+    history: History, fork: Fork, proposal: Proposal, edited: CommitTree
+) -> CommitTree:
+    """Merging would settle a conflict behind a reviewer's back, so the branch stays behind."""
+    merged = proposal.unmerged.difference(proposal.conflicts, proposal.other_files)
+    paths = merged.union(edited.changes_since(proposal.tree))
+    return history.tree(fork.tip).with_entries({path: edited.entry(path) for path in paths})
+
+
+def _subject(changed: Entries) -> str:
+    if targets := sum(not is_lockfile(path) for path in changed):
+        return f"Update {targets} translated file{'s' if targets > 1 else ''}"
+    return "Update translation lockfiles" if changed else "Merge the default branch"

@@ -1,0 +1,136 @@
+"""What the translation branch still has to offer, laid over a commit of the default branch."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from dragoman.model.failures import FileError
+from dragoman.model.items import Item, is_lockfile, lockfile_of
+from dragoman.repository.commit_tree import CommitTree, Entries, Entry
+from dragoman.repository.history import History
+from dragoman.repository.merging import merge_text
+from dragoman.service.publishing.branch import Fork, shared_tree
+from dragoman.service.publishing.past_edits import record_edits, record_past_edits
+from dragoman.state.merging import merge_item, overruled_texts
+
+
+@dataclass(frozen=True)
+class Proposal:
+    source: str
+    fork: Fork | None
+    # The source commit's files, with targets and lockfiles merged.
+    tree: CommitTree
+    # The paths in which the branch makes a difference. There are none once it is merged.
+    unmerged: frozenset[str] = frozenset()
+    # Reviewers' changes to other files. They stay on the branch, but no session reads them.
+    other_files: Entries = field(default_factory=dict)
+    # Files that people changed on both branches, in ways that only a person can merge.
+    conflicts: tuple[str, ...] = ()
+    # By target, reviewers' texts that gave way to a person's on the default branch.
+    overruled: Mapping[str, list[str]] = field(default_factory=dict)
+
+    @property
+    def needs_review(self) -> bool:
+        return any(not is_lockfile(path) for path in self.unmerged)
+
+
+def files_of(item: Item) -> tuple[str, str]:
+    return item.target, item.lockfile
+
+
+def propose(history: History, fork: Fork | None, source: str, items: list[Item]) -> Proposal:
+    plain = history.tree(source)
+    ours = record_past_edits(history, source, plain, items)
+    if fork is None:
+        return Proposal(source, None, ours)
+    sides = _Sides(shared_tree(history, fork, source), plain, history.tree(fork.tip))
+    pending = sides.pending()
+    touched = [item for item in items if not pending.isdisjoint(files_of(item))]
+    tree, conflicts, overruled = _merge_items(history, fork, source, sides, ours, touched)
+
+    unclaimed = pending.difference(*map(files_of, touched))
+    leftovers: dict[str, Entry | None] = {}
+    other_files: dict[str, Entry | None] = {}
+    for path in sorted(unclaimed):
+        try:
+            merged = sides.merge_file(path)
+        except _ConflictError:
+            conflicts.append(path)
+            continue
+        if merged != plain.entry(path):
+            (leftovers if sides.is_managed(path) else other_files)[path] = merged
+    tree = tree.with_entries(leftovers)
+    unmerged = frozenset((*tree.changes_since(ours), *other_files, *conflicts))
+    return Proposal(source, fork, tree, unmerged, other_files, tuple(conflicts), overruled)
+
+
+class _ConflictError(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class _Sides:
+    base: CommitTree
+    # The default branch, and the translation branch.
+    ours: CommitTree
+    theirs: CommitTree
+
+    def pending(self) -> set[str]:
+        changed = self.theirs.changes_since(self.base)
+        return {path for path, entry in changed.items() if entry != self.ours.entry(path)}
+
+    def ours_kept(self, path: str) -> bool:
+        return self.ours.entry(path) == self.base.entry(path)
+
+    def theirs_kept(self, path: str) -> bool:
+        return self.theirs.entry(path) == self.base.entry(path)
+
+    def is_managed(self, path: str) -> bool:
+        lockfile = lockfile_of(path)
+        return is_lockfile(path) or bool(self.base.entry(lockfile) or self.theirs.entry(lockfile))
+
+    def merge_file(self, path: str) -> Entry | None:
+        """For a file that the branch changed and no item claims."""
+        base, ours, theirs = (tree.entry(path) for tree in (self.base, self.ours, self.theirs))
+        if ours == base or is_lockfile(path):
+            return theirs
+        if self.is_managed(path) and not (ours and theirs):
+            # The next survey finds it orphaned, and removes it unless it holds human text.
+            return ours or theirs
+        if merged := merge_text(self.base.clone, base, ours, theirs):
+            return merged
+        raise _ConflictError
+
+
+def _merge_items(
+    history: History, fork: Fork, source: str, sides: _Sides, ours: CommitTree, items: list[Item]
+) -> tuple[CommitTree, list[str], dict[str, list[str]]]:
+    """Also the conflicts, whose targets stay as the branch has them, and what is overruled."""
+    # A reviewer's edits count for the sources that the branch was built on, not for sources
+    # that the reviewer changed too: no session sees those before they are merged.
+    start = history.tree(fork.start)
+    sources = {item.source: entry for item in items if (entry := start.entry(item.source))}
+    theirs = record_edits(sides.theirs.with_entries(sources), items)
+    taken: dict[str, Entry | None] = {}
+    merged: dict[str, bytes | None] = {}
+    noted, conflicts, joined = [], [], []
+    for item in items:
+        if sides.ours_kept(item.lockfile) and sides.ours_kept(item.target):
+            taken |= {path: theirs.entry(path) for path in files_of(item)}
+        elif sides.ours_kept(item.lockfile) and sides.theirs_kept(item.target):
+            # The branch only took note of a target that has since been edited on the default one.
+            taken[item.lockfile] = theirs.entry(item.lockfile)
+            noted.append(item)
+        else:
+            try:
+                merged |= merge_item(item, sides.base, ours, theirs)
+                joined.append(item)
+            except FileError:
+                taken |= {path: theirs.entry(path) for path in files_of(item)}
+                conflicts.append(item.target)
+    tree = ours.with_entries(taken).with_changes(merged)
+    overruled = {
+        item.target: texts
+        for item in joined
+        if (texts := overruled_texts(item, sides.base, theirs, tree))
+    }
+    return record_past_edits(history, source, tree, noted, since=fork.start), conflicts, overruled

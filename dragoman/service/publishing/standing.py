@@ -1,0 +1,67 @@
+"""How the translation branch looks to a reviewer, now."""
+
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from dragoman.model.items import Config, Item
+from dragoman.repository.commit_tree import CommitTree
+from dragoman.repository.history import History
+from dragoman.repository.remotes import Snapshot
+from dragoman.service.publishing.proposals import Proposal
+from dragoman.service.types.pull_requests import FileCoverage
+from dragoman.state.lockfile import settings_digest
+from dragoman.state.survey import is_current
+
+MOST_REMEMBERED = 100_000
+
+# Whether an item with these three files is current. Each save asks about every item.
+_verdicts: dict[Hashable, bool] = {}
+
+
+@dataclass(frozen=True)
+class Standing:
+    snapshot: Snapshot
+    # The branch changes more than lockfiles.
+    needs_review: bool
+    # It was deleted, or sits on history that is gone. The next save mends that.
+    awaits_push: bool
+    # The default branch has its very commits, which a forge notices by itself.
+    is_contained: bool
+    unmerged: frozenset[str]
+    conflicts: tuple[str, ...]
+    # None while L10N.md is unusable.
+    coverage: list[FileCoverage] | None
+
+
+def find_standing(
+    history: History, snapshot: Snapshot, proposal: Proposal, config: Config | None
+) -> Standing:
+    is_adrift = proposal.fork is not None and proposal.fork.is_adrift
+    return Standing(
+        snapshot,
+        needs_review=proposal.needs_review,
+        awaits_push=not snapshot.branch_exists or (is_adrift and not proposal.conflicts),
+        is_contained=snapshot.tip is not None and history.contains(snapshot.head, snapshot.tip),
+        unmerged=proposal.unmerged,
+        conflicts=proposal.conflicts,
+        coverage=_coverage(proposal.tree, config.items) if config else None,
+    )
+
+
+def _coverage(tree: CommitTree, items: list[Item]) -> list[FileCoverage]:
+    current = Counter(item.locale for item in items if _is_current(tree, item))
+    total = Counter(item.locale for item in items)
+    return [FileCoverage(locale, current[locale], total[locale]) for locale in sorted(total)]
+
+
+def _is_current(tree: CommitTree, item: Item) -> bool:
+    if (lockfile := tree.entry(item.lockfile)) is None:
+        return False
+    files = tree.entry(item.source), tree.entry(item.target), lockfile
+    key = item.source, settings_digest(item), *files
+    if (verdict := _verdicts.get(key)) is None:
+        if len(_verdicts) >= MOST_REMEMBERED:
+            _verdicts.clear()
+        verdict = _verdicts[key] = is_current(tree, item)
+    return verdict

@@ -1,0 +1,126 @@
+"""What the CDN is rendered from, and the record of the files that it holds."""
+
+import asyncio
+from collections.abc import AsyncIterator, Collection, Iterable
+from contextlib import asynccontextmanager
+from dataclasses import astuple, dataclass
+from datetime import datetime
+from functools import lru_cache
+
+from dragoman.model.locales import locale_key
+from dragoman.service.store.catalogs import read_source_locale
+from dragoman.service.store.database import POOL_SIZE, Connection, Database
+from dragoman.service.types.translations import ServedValue
+
+
+@dataclass(frozen=True)
+class CdnFile:
+    path: str
+    # "" for the manifest.
+    locale: str
+    # "" while it is unknown whether a write went through.
+    digest: str
+    size: int
+    key_count: int
+    modified_at: datetime
+
+
+@dataclass(frozen=True)
+class Layout:
+    source_locale: str | None
+    # By id, the paths of the catalogs in use.
+    catalogs: dict[int, str]
+    # By locale, every spelling that L10N.md gives it. Source languages are among them.
+    languages: dict[str, list[str]]
+
+
+@asynccontextmanager
+async def holding_cdn(database: Database, project_id: int) -> AsyncIterator[Connection]:
+    """The project's CDN lock, which goes when the connection returns to the pool.
+
+    It is no transaction: a note that a file is being written must survive a crash.
+    """
+    async with _share_of(database), database.acquire() as connection:
+        query = "SELECT pg_advisory_lock(hashtextextended('cdn', $1))"
+        await connection.execute(query, project_id)
+        yield connection
+
+
+@lru_cache(maxsize=1)
+def _share_of(database: Database) -> asyncio.Semaphore:
+    """A store that hangs must not tie up the connections that syncs and requests need."""
+    return asyncio.Semaphore(POOL_SIZE // 3)
+
+
+async def read_layout(connection: Connection, project_id: int) -> Layout:
+    rows = await connection.fetch(
+        """SELECT c.id, c.path, c.source_locale, g.spelling
+           FROM catalogs c JOIN catalog_targets g ON g.catalog_id = c.id AND NOT g.retired
+           WHERE c.project_id = $1""",
+        project_id,
+    )
+    source_locale = await read_source_locale(connection, project_id)
+    codes = {row[column] for row in rows for column in ("source_locale", "spelling")}
+    languages: dict[str, list[str]] = {}
+    for code in sorted(codes | ({source_locale} if source_locale else set())):
+        languages.setdefault(locale_key(code), []).append(code)
+    return Layout(source_locale, {row["id"]: row["path"] for row in rows}, languages)
+
+
+async def read_entries(
+    connection: Connection, catalog_ids: Collection[int], locale: str, unmerged: bool
+) -> dict[int, list[ServedValue]]:
+    """By catalog, the values that may be served. In a catalog's own language, its source."""
+    # One join for all catalogs: a subquery for each is planned for the largest of any project.
+    rows = await connection.fetch(
+        """WITH offered AS (
+               SELECT k.catalog_id, k.id, k.place, k.nests_forms, CASE
+                   WHEN lower(replace(c.source_locale, '_', '-')) = $2 THEN k.source
+                   -- A publication that awaits its merge outranks machine text.
+                   WHEN t.in_flight @> jsonb_build_array(t.released) AND t.state <> 'outdated'
+                       THEN t.released
+                   WHEN $3 AND t.proposed_by_model THEN t.proposed
+                   ELSE t.released END AS served
+               FROM keys k JOIN catalogs c ON c.id = k.catalog_id
+               LEFT JOIN catalog_targets g ON g.catalog_id = c.id AND g.locale = $2
+               -- The limit rules out a plan that reads the translations of all projects.
+               LEFT JOIN LATERAL (
+                   SELECT * FROM translations WHERE key_id = k.id AND locale = $2 LIMIT 1
+               ) t ON NOT g.retired
+               WHERE k.catalog_id = ANY($1) AND NOT k.retired
+           )
+           SELECT id, entries FROM catalogs LEFT JOIN (
+               SELECT catalog_id,
+                      json_agg(json_build_array(place, nests_forms, served) ORDER BY id) AS entries
+               FROM offered WHERE served IS NOT NULL GROUP BY catalog_id
+           ) AS found ON catalog_id = id
+           WHERE id = ANY($1) ORDER BY path""",
+        list(catalog_ids),
+        locale,
+        unmerged,
+    )
+    return {row["id"]: [ServedValue._make(entry) for entry in row["entries"] or ()] for row in rows}
+
+
+async def read_cdn_files(connection: Connection, project_id: int) -> dict[str, CdnFile]:
+    rows = await connection.fetch(
+        """SELECT path, locale, digest, size, key_count, modified_at
+           FROM cdn_files WHERE project_id = $1""",
+        project_id,
+    )
+    return {row["path"]: CdnFile(*row) for row in rows}
+
+
+async def save_cdn_files(connection: Connection, project_id: int, files: Iterable[CdnFile]) -> None:
+    await connection.executemany(
+        """INSERT INTO cdn_files (project_id, path, locale, digest, size, key_count, modified_at)
+           VALUES ($1, $2, $3, $4, $5, $6, $7)
+           ON CONFLICT (project_id, path) DO UPDATE
+           SET digest = $4, size = $5, key_count = $6, modified_at = $7""",
+        [(project_id, *astuple(file)) for file in files],
+    )
+
+
+async def forget_cdn_files(connection: Connection, project_id: int, paths: Collection[str]) -> None:
+    query = "DELETE FROM cdn_files WHERE project_id = $1 AND path = ANY($2)"
+    await connection.execute(query, project_id, list(paths))

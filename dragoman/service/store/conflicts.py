@@ -1,0 +1,67 @@
+"""Open conflicts."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+
+from dragoman.service.store.database import Connection, Database
+from dragoman.service.store.paging import Page, PageRequest, page_of
+from dragoman.service.types.translations import Text
+
+_OPEN = """
+SELECT x.id, t.key_id, t.name, t.file, t.spelling, t.source, x.ancestor,
+       x.repository, x.repository_changed_at, t.value, t.changed_at, t.author
+FROM conflicts x JOIN live_translations t USING (key_id, locale)
+WHERE t.project_id = $1
+"""
+
+
+@dataclass(frozen=True)
+class ConflictRow:
+    id: int
+    key_id: int
+    key: str
+    file: str
+    locale: str
+    source: Text
+    # The common ancestor. None where both sides translated a key that had no value.
+    base: Text | None
+    repository: Text
+    repository_changed_at: datetime
+    database: Text
+    database_changed_at: datetime
+    database_author: str
+
+
+async def list_conflicts(
+    database: Database, project_id: int, locale: str | None, page: PageRequest
+) -> Page[ConflictRow]:
+    """Oldest first."""
+    rows = await database.fetch(
+        f"{_OPEN} AND ($2::text IS NULL OR t.locale = $2) AND x.id > $3 ORDER BY x.id LIMIT $4",
+        project_id,
+        locale,
+        page.after or 0,
+        page.rows,
+    )
+    return page_of(rows, page, lambda row: ConflictRow(*row))
+
+
+async def count_conflicts(database: Database, project_id: int) -> dict[str, int]:
+    """By locale, for those that have any."""
+    rows = await database.fetch(
+        """SELECT min(t.spelling) AS code, count(*)
+           FROM conflicts JOIN live_translations t USING (key_id, locale)
+           WHERE t.project_id = $1 GROUP BY t.locale ORDER BY t.locale""",
+        project_id,
+    )
+    return {row["code"]: row["count"] for row in rows}
+
+
+async def find_conflicts(
+    connection: Connection, project_id: int, ids: Collection[int]
+) -> list[ConflictRow]:
+    rows = await connection.fetch(
+        f"{_OPEN} AND x.id = ANY($2) ORDER BY x.id", project_id, list(ids)
+    )
+    return [ConflictRow(*row) for row in rows]

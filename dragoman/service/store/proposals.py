@@ -1,0 +1,105 @@
+"""Terms and context that an analysis proposes. They have no effect until someone accepts them."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from asyncpg import Record
+
+from dragoman.service.store.database import Connection, Database
+from dragoman.service.store.json_values import to_json
+from dragoman.service.store.paging import Page, PageRequest, page_of
+from dragoman.service.types.jobs import JobType
+from dragoman.service.types.refusals import ConflictError
+
+
+class ProposalKind(StrEnum):
+    TERM = "term"
+    CONTEXT = "context"
+
+
+@dataclass(frozen=True)
+class Proposal:
+    kind: ProposalKind
+    # The source term, or the context.
+    text: str
+    # Of a term, by locale.
+    translations: dict[str, str]
+    reason: str
+
+
+@dataclass(frozen=True)
+class ProposalRow(Proposal):
+    id: int
+    origin: JobType
+    created_at: datetime
+
+
+async def replace_proposals(
+    connection: Connection, project_id: int, origin: JobType, proposals: Sequence[Proposal]
+) -> list[ProposalRow]:
+    """Gives this analysis's open ones. One that is made again keeps its id, and any decision."""
+    await connection.execute(
+        """DELETE FROM proposals
+           WHERE project_id = $1 AND origin = $2 AND NOT decided AND text <> ALL($3::text[])""",
+        project_id,
+        origin,
+        [proposal.text for proposal in proposals],
+    )
+    rows = await connection.fetch(
+        """INSERT INTO proposals AS held (project_id, origin, kind, text, translations, reason)
+           SELECT $1, $2, * FROM jsonb_to_recordset($3)
+               AS given (kind text, text text, translations jsonb, reason text)
+           ON CONFLICT (project_id, kind, md5(text))
+           DO UPDATE SET translations = excluded.translations, reason = excluded.reason
+           WHERE NOT held.decided AND held.origin = excluded.origin
+           RETURNING *""",
+        project_id,
+        origin,
+        to_json(proposals),
+    )
+    return [_proposal(row) for row in rows]
+
+
+async def list_proposals(
+    database: Database, project_id: int, kind: ProposalKind | None, page: PageRequest
+) -> Page[ProposalRow]:
+    """The open ones, oldest first."""
+    rows = await database.fetch(
+        """SELECT * FROM proposals
+           WHERE project_id = $1 AND NOT decided AND ($2::text IS NULL OR kind = $2) AND id > $3
+           ORDER BY id LIMIT $4""",
+        project_id,
+        kind,
+        page.after or 0,
+        page.rows,
+    )
+    return page_of(rows, page, _proposal)
+
+
+async def decide_proposals(
+    connection: Connection, project_id: int, ids: Collection[int]
+) -> list[ProposalRow]:
+    """In a transaction, this closes all of them or none."""
+    rows = await connection.fetch(
+        """UPDATE proposals SET decided = true
+           WHERE project_id = $1 AND id = ANY($2::bigint[]) AND NOT decided RETURNING *""",
+        project_id,
+        list(ids),
+    )
+    if missing := set(ids) - {row["id"] for row in rows}:
+        raise ConflictError(f"there is no open proposal {min(missing)}: it may have been decided")
+    return [_proposal(row) for row in rows]
+
+
+def _proposal(row: Record) -> ProposalRow:
+    return ProposalRow(
+        ProposalKind(row["kind"]),
+        row["text"],
+        dict(sorted(row["translations"].items())),
+        row["reason"],
+        row["id"],
+        JobType(row["origin"]),
+        row["created_at"],
+    )

@@ -1,0 +1,94 @@
+"""Loads and saves translations in bulk. Callers hold the lock of `changing_keys`."""
+
+from collections.abc import Collection, Mapping
+from datetime import datetime
+
+from dragoman.service.store.database import Connection
+from dragoman.service.types.translations import Conflict, State, Translation
+
+# One JSON value for all rows: decoding it costs a fraction of decoding each column.
+_LOAD = """
+SELECT json_agg(json_build_array(
+    t.key_id, t.stage, t.in_flight, x.ancestor, x.repository, t.value, t.source_digest, t.made_for,
+    t.author, t.edited, t.base, t.proposed, t.proposed_by_model, t.released, t.suggestion
+))
+FROM translations t LEFT JOIN conflicts x USING (key_id, locale)
+WHERE t.locale = $1 AND t.key_id = ANY($2)
+"""
+
+_ADD = """
+INSERT INTO translations (
+    key_id, locale, value, stage, source_digest, made_for, author, edited, base,
+    proposed, proposed_by_model, in_flight, released, suggestion
+)
+SELECT (t->0)::bigint, $1, nullif(t->1, 'null'), t->>2, t->>3, t->>4, t->>5, (t->6)::boolean,
+       nullif(t->7, 'null'), nullif(t->8, 'null'), (t->9)::boolean, t->10,
+       nullif(t->11, 'null'), nullif(t->12, 'null')
+FROM jsonb_array_elements($2) AS t
+"""
+
+_SAVE = f"""{_ADD}
+ON CONFLICT (key_id, locale) DO UPDATE
+SET value = excluded.value, stage = excluded.stage, source_digest = excluded.source_digest,
+    made_for = excluded.made_for, author = excluded.author, edited = excluded.edited,
+    base = excluded.base, proposed = excluded.proposed,
+    proposed_by_model = excluded.proposed_by_model, in_flight = excluded.in_flight,
+    released = excluded.released, suggestion = excluded.suggestion
+"""
+
+
+async def load_translations(
+    connection: Connection, locale: str, key_ids: Collection[int]
+) -> dict[int, Translation]:
+    rows = await connection.fetchval(_LOAD, locale, list(key_ids))
+    loaded = {}
+    for key_id, stage, in_flight, ancestor, repository, value, *rest in rows or ():
+        *middle, released, suggestion = rest
+        conflict = None if repository is None else Conflict(ancestor, repository)
+        loaded[key_id] = Translation._make(
+            (value, State(stage), *middle, tuple(in_flight), released, suggestion, conflict)
+        )
+    return loaded
+
+
+async def add_translations(
+    connection: Connection, locale: str, translations: Mapping[int, Translation]
+) -> None:
+    """For keys that have none in this locale, which is a fifth quicker than saving them."""
+    if translations:
+        await connection.execute(_ADD, locale, _rows(translations))
+
+
+async def save_translations(
+    connection: Connection, locale: str, translations: Mapping[int, Translation]
+) -> None:
+    """Closes the conflicts that these no longer have. `open_conflicts` records new ones."""
+    if not translations:
+        return
+    await connection.execute(_SAVE, locale, _rows(translations))
+    await connection.execute(
+        "DELETE FROM conflicts WHERE locale = $1 AND key_id = ANY($2)",
+        locale,
+        [key_id for key_id, translation in translations.items() if translation.conflict is None],
+    )
+
+
+async def open_conflicts(
+    connection: Connection, locale: str, conflicts: Mapping[int, Conflict], changed_at: datetime
+) -> None:
+    """A conflict whose repository side changed gets a new id, so nobody resolves it unseen."""
+    await connection.execute(
+        """INSERT INTO conflicts (key_id, locale, ancestor, repository, repository_changed_at)
+           SELECT (x->0)::bigint, $1, nullif(x->1, 'null'), x->2, $3
+           FROM jsonb_array_elements($2) AS x
+           ON CONFLICT (key_id, locale) DO UPDATE
+           SET id = DEFAULT, repository = excluded.repository, repository_changed_at = $3""",
+        locale,
+        [(key_id, *conflict) for key_id, conflict in conflicts.items()],
+        changed_at,
+    )
+
+
+def _rows(translations: Mapping[int, Translation]) -> list[tuple[object, ...]]:
+    """Without the conflicts, which have a table of their own."""
+    return [(key_id, *translation[:-1]) for key_id, translation in translations.items()]

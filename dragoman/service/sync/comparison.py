@@ -1,0 +1,163 @@
+"""The three-way comparison: what a translation becomes, given what the repository holds now."""
+
+from typing import NamedTuple
+
+from dragoman.service.types.translations import (
+    MODEL,
+    REPOSITORY,
+    Conflict,
+    State,
+    Text,
+    Translation,
+    forms_of,
+)
+
+
+class Found(NamedTuple):
+    """A key's value on a branch, with what the lockfile says about it."""
+
+    value: Text
+    # The forms that a model wrote.
+    by_model: tuple[str, ...] = ()
+    outdated: bool = False
+    # A copy of a source without prose, such as a date format, is never recorded as a person's.
+    has_prose: bool = True
+
+    @property
+    def is_human(self) -> bool:
+        return not self.by_model or len(self.by_model) < len(forms_of(self.value))
+
+    def changed_by_person(self, before: Text | None) -> bool:
+        """A model that fills in plural forms beside a person's makes no human change."""
+        known = forms_of(before)
+        return any(
+            form not in self.by_model and text != known.get(form)
+            for form, text in forms_of(self.value).items()
+        )
+
+
+class Sighting(NamedTuple):
+    """On the default branch, and on the translation branch where that differs."""
+
+    merged: Found | None
+    proposed: Found | None = None
+
+
+def first_sight(source_digest: str, seen: Sighting) -> Translation:
+    value, stage, author = _described(seen.merged)
+    made_for = source_digest if seen.merged and not seen.merged.outdated else ""
+    taken = Translation(value, stage, source_digest, made_for, author, base=value, released=value)
+    return compare(taken, seen) if seen.proposed else taken
+
+
+def compare(held: Translation, seen: Sighting) -> Translation:
+    """Comparing the result again changes nothing."""
+    held = _follow_default_branch(held, seen.merged)
+    held = _follow_translation_branch(held, seen.proposed)
+    if not held.is_human:
+        return _take(held, seen.proposed or seen.merged)
+    return _come_to_rest(held, seen)
+
+
+def revived(held: Translation, seen: Sighting) -> Translation:
+    """A key that returns to the source without a value had its value retired, not deleted."""
+    return held if seen.merged else held._replace(base=None, released=None)
+
+
+def _follow_default_branch(held: Translation, found: Found | None) -> Translation:
+    value = found.value if found else None
+    ancestor = held.base
+    if value == ancestor:
+        return held
+    held = held._replace(base=value)
+    if held.edited and value in held.in_flight:
+        return _land(held)
+    if found and found.changed_by_person(ancestor):
+        return _meet(held._replace(released=value), found, ancestor)
+    # A publication that awaits its merge outranks machine text and a deletion.
+    if held.released not in held.in_flight or held.is_outdated:
+        held = held._replace(released=value)
+    if found is None:
+        return held if held.edited else _take(held, None)
+    return held if value == held.proposed else _suggest(held, found)
+
+
+def _land(held: Translation) -> Translation:
+    """A value from the translation branch was merged. The translator may be further by now."""
+    later = held.in_flight[held.in_flight.index(held.base) + 1 :]
+    released = held.released if held.released in later else held.base
+    return held._replace(in_flight=later, released=released)
+
+
+def _follow_translation_branch(held: Translation, found: Found | None) -> Translation:
+    if found is None:
+        return held._replace(proposed=None, proposed_by_model=False) if held.proposed else held
+    ancestor = held.proposed or held.base
+    is_news = found.value not in (ancestor, held.base, *held.in_flight)
+    by_model = not found.changed_by_person(held.base)
+    held = held._replace(proposed=found.value, proposed_by_model=by_model)
+    if not is_news:
+        return held
+    if not found.changed_by_person(ancestor):
+        return _suggest(held, found)
+    # A reviewer's fix. From here on it travels like a publication.
+    return _meet(held, found, ancestor).sending(found.value)
+
+
+def _meet(held: Translation, found: Found, ancestor: Text | None) -> Translation:
+    """A person changed the value in the repository."""
+    if found.value == held.value:
+        return _take(held, found)
+    if held.conflict:
+        undone = found.value == held.conflict.ancestor
+        conflict = None if undone else Conflict(held.conflict.ancestor, found.value)
+        return held._replace(conflict=conflict)
+    if held.edited and held.value != ancestor:
+        return held._replace(conflict=Conflict(ancestor, found.value))
+    return _take(held, found)
+
+
+def _described(found: Found | None) -> tuple[Text | None, State, str]:
+    """Its value, stage and author."""
+    if found is None:
+        return None, State.UNTRANSLATED, ""
+    if found.is_human:
+        return found.value, State.APPROVED, REPOSITORY
+    return found.value, State.MACHINE, MODEL
+
+
+def _take(held: Translation, found: Found | None) -> Translation:
+    value, stage, author = _described(found)
+    is_same = (value, stage) == (held.value, held.stage)
+    made_for = held.made_for if is_same and held.is_outdated else ""
+    return held._replace(
+        value=value,
+        stage=stage,
+        author=held.author if is_same else author,
+        made_for=held.source_digest if found and not found.outdated else made_for,
+        edited=False,
+        suggestion=held.suggestion if is_same else None,
+        conflict=None,
+    )
+
+
+def _suggest(held: Translation, found: Found) -> Translation:
+    if held.is_human and found.value != held.value and not found.outdated:
+        return held._replace(suggestion=found.value)
+    return held
+
+
+def _come_to_rest(held: Translation, seen: Sighting) -> Translation:
+    """Once the default branch holds the approved value, nothing is on its way any more."""
+    if not (held.edited or held.in_flight) or held.stage != State.APPROVED:
+        return held
+    merged = seen.merged
+    if merged is None or merged.value != held.value or seen.proposed or held.conflict:
+        return held
+    is_human = not (merged.by_model and merged.has_prose)
+    is_recorded = is_human and (held.is_outdated or not merged.outdated)
+    # The last value sent may be one whose push is still under way.
+    is_last = held.in_flight[-1:] in ((), (held.value,))
+    if held.edited and not (is_recorded and is_last):
+        return held
+    return held._replace(edited=False, in_flight=())

@@ -1,0 +1,163 @@
+"""What translators do to translations: edit, approve, and resolve conflicts."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from dragoman.model.locales import locale_key
+from dragoman.service.store.activity import ActivityLog
+from dragoman.service.store.catalogs import changing_keys
+from dragoman.service.store.conflicts import ConflictRow, find_conflicts
+from dragoman.service.store.database import Connection, Database
+from dragoman.service.store.keys import KeyRow, Located, locate_keys, read_key_row
+from dragoman.service.store.translations import load_translations, save_translations
+from dragoman.service.sync.checking import OpenCatalog, open_stored
+from dragoman.service.types.actions import SyncAction
+from dragoman.service.types.refusals import ConflictError, InvalidError, NotFoundError
+from dragoman.service.types.translations import State, Text, Translation
+
+# What the action of a resolution keeps of its conflict.
+_RECORDED = ("key", "file", "locale", "base", "repository", "database")
+
+
+class Choice(StrEnum):
+    REPOSITORY = "repository"
+    DATABASE = "database"
+    MANUAL = "manual"
+
+
+@dataclass(frozen=True)
+class Refusal:
+    id: int
+    cause: str
+
+
+@dataclass(frozen=True)
+class Approvals:
+    approved: list[int] = field(default_factory=list)
+    refused: list[Refusal] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Translator:
+    """One person at work on one project."""
+
+    database: Database
+    project_id: int
+    name: str
+
+    async def edit(
+        self, key_id: int, code: str, value: Text, stage: State, version: int | None
+    ) -> KeyRow:
+        locale = locale_key(code)
+        async with changing_keys(self.database, self.project_id) as connection:
+            key = await locate_key(connection, self.project_id, key_id, code)
+            _require_version(key, version)
+            value = (await open_stored(connection, key.catalog_id, locale)).checked(key.name, value)
+            [held] = (await load_translations(connection, locale, [key_id])).values()
+            if (new := held.written(value, stage, self.name)) != held:
+                await save_translations(connection, locale, {key_id: new})
+                await ActivityLog(connection, self.project_id).record(
+                    SyncAction.TRANSLATION_EDITED,
+                    key=key.name,
+                    locale=code,
+                    state=stage,
+                    author=self.name,
+                )
+            return await read_key_row(connection, key_id, locale)
+
+    async def approve(self, code: str, versions: Mapping[int, int | None]) -> Approvals:
+        """Approves values as they stand. One that is refused holds up no other."""
+        locale = locale_key(code)
+        result = Approvals()
+        async with changing_keys(self.database, self.project_id) as connection:
+            keys = await locate_keys(connection, self.project_id, locale, versions)
+            held = await load_translations(connection, locale, [key.id for key in keys])
+            opened = await _open_all(connection, keys, locale)
+            changes = {}
+            for key in keys:
+                try:
+                    _require_version(key, versions[key.id])
+                    changes[key.id] = self._approved(key, held[key.id], opened[key.catalog_id])
+                except (ConflictError, InvalidError, NotFoundError) as error:
+                    result.refused.append(Refusal(key.id, str(error)))
+            await save_translations(connection, locale, changes)
+            if count := sum(new != held[key_id] for key_id, new in changes.items()):
+                await ActivityLog(connection, self.project_id).record(
+                    SyncAction.TRANSLATIONS_APPROVED, locale=code, count=count, author=self.name
+                )
+        result.approved.extend(changes)
+        result.refused.extend(Refusal(i, _no_key(i, code)) for i in versions if i not in held)
+        return result
+
+    async def resolve(self, ids: Collection[int], choice: Choice, value: Text | None) -> int:
+        """All of them or none. `value` is the merge that a manual resolution writes."""
+        async with changing_keys(self.database, self.project_id) as connection:
+            conflicts = await find_conflicts(connection, self.project_id, ids)
+            if missing := set(ids).difference(conflict.id for conflict in conflicts):
+                raise NotFoundError(
+                    f"there is no open conflict {min(missing)}: "
+                    "it was resolved, or the repository changed the value again"
+                )
+            by_locale = defaultdict(list)
+            for conflict in conflicts:
+                by_locale[locale_key(conflict.locale)].append(conflict)
+            for locale, group in by_locale.items():
+                await self._resolve(connection, locale, group, choice, value)
+        return len(conflicts)
+
+    def _approved(self, key: Located, held: Translation, catalog: OpenCatalog) -> Translation:
+        if held.value is None:
+            raise InvalidError(f"{key.name}: there is no value to approve")
+        return held.written(catalog.checked(key.name, held.value), State.APPROVED, self.name)
+
+    async def _resolve(
+        self,
+        connection: Connection,
+        locale: str,
+        conflicts: Collection[ConflictRow],
+        choice: Choice,
+        merge: Text | None,
+    ) -> None:
+        ids = [conflict.key_id for conflict in conflicts]
+        keys = {key.id: key for key in await locate_keys(connection, self.project_id, locale, ids)}
+        opened = await _open_all(connection, keys.values(), locale)
+        held = await load_translations(connection, locale, ids)
+        changes, entries = {}, []
+        for conflict in conflicts:
+            value = conflict.repository
+            if choice != Choice.REPOSITORY:
+                catalog = opened[keys[conflict.key_id].catalog_id]
+                value = catalog.checked(conflict.key, conflict.database if merge is None else merge)
+            changes[conflict.key_id] = held[conflict.key_id].resolved(value, self.name)
+            sides = {name: getattr(conflict, name) for name in _RECORDED}
+            entries.append({**sides, "choice": choice, "value": value, "author": self.name})
+        await save_translations(connection, locale, changes)
+        log = ActivityLog(connection, self.project_id)
+        for entry in entries:
+            await log.record(SyncAction.CONFLICT_RESOLVED, **entry)
+
+
+async def locate_key(connection: Connection, project_id: int, key_id: int, code: str) -> Located:
+    for key in await locate_keys(connection, project_id, locale_key(code), [key_id]):
+        return key
+    raise NotFoundError(_no_key(key_id, code))
+
+
+async def _open_all(
+    connection: Connection, keys: Collection[Located], locale: str
+) -> dict[int, OpenCatalog]:
+    ids = {key.catalog_id for key in keys}
+    return {catalog_id: await open_stored(connection, catalog_id, locale) for catalog_id in ids}
+
+
+def _require_version(key: Located, version: int | None) -> None:
+    if version not in (None, key.version):
+        raise ConflictError(
+            f"{key.name} changed since it was read: its version is {key.version}, not {version}"
+        )
+
+
+def _no_key(key_id: int, code: str) -> str:
+    return f"there is no key {key_id} in the language {code}"

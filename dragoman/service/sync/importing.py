@@ -1,0 +1,137 @@
+"""Brings a project's keys in line with the repository as it is now."""
+
+import asyncio
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from pydantic import JsonValue
+
+from dragoman.model.items import Item
+from dragoman.repository.remotes import Snapshot
+from dragoman.repository.tree import Tree
+from dragoman.service.publishing.project import ProjectRepository
+from dragoman.service.store import catalogs
+from dragoman.service.store.activity import ActivityLog
+from dragoman.service.store.database import Database
+from dragoman.service.store.planner import notice_growth
+from dragoman.service.sync.reading import (
+    CatalogReading,
+    TargetReading,
+    catalog_items,
+    parse_target,
+    read_catalogs,
+)
+from dragoman.service.sync.updating import Tally, Update
+from dragoman.service.types.actions import SyncAction
+
+# An action names this many keys, and counts the rest.
+NAMED_KEYS = 10
+
+
+@dataclass(frozen=True)
+class Imported:
+    """The repository as the database now knows it."""
+
+    commit: str
+    # By catalog and locale.
+    items: Mapping[tuple[str, str], Item]
+    # The default branch, with what the translation branch proposes.
+    tree: Tree
+    tally: Tally
+
+    def summary(self) -> dict[str, JsonValue]:
+        return {
+            "commit": self.commit,
+            "added": len(self.tally.added),
+            "removed": len(self.tally.removed),
+            "updated": len(self.tally.updated),
+            "conflicts": len(self.tally.conflicts),
+            "unreadable": len(self.tally.problems),
+        }
+
+
+@dataclass(frozen=True)
+class Importer:
+    database: Database
+    repository: ProjectRepository
+    project_id: int
+    log: ActivityLog
+
+    async def run(self, *, full: bool) -> Imported | None:
+        """None for an empty repository. Unless `full`, unchanged files are not compared."""
+        while True:
+            generation = await catalogs.read_generation(self.database, self.project_id)
+            await self.log.record(SyncAction.FETCH_FILES)
+            snapshot = await self.repository.fetch()
+            if snapshot is None:
+                return None
+            if imported := await self._import(snapshot, generation, full):
+                return imported
+
+    async def _import(self, snapshot: Snapshot, generation: int, full: bool) -> Imported | None:
+        """None where another sync or a publication got in between: it may have seen more."""
+        known = await catalogs.read_fingerprints(self.database, self.project_id)
+        config = await self.repository.config(snapshot.head)
+        items = catalog_items(config.items)
+        merged = await self.repository.tree(snapshot.head)
+        proposed = await self.repository.proposed_tree(snapshot) if items else merged
+        readings = await asyncio.to_thread(
+            read_catalogs, items.values(), merged, proposed, {} if full else known
+        )
+        await self._report_files(snapshot, readings)
+        with _parsing(readings, merged, proposed) as parsed:
+            # Edits must not wait for the parser. A first import has none, and saves as it parses.
+            ready = await asyncio.gather(*parsed.values()) if known else []
+            await self.log.record(SyncAction.COMPARE_KEYS, count=_count_keys(readings, ready))
+            async with catalogs.changing_keys(self.database, self.project_id) as connection:
+                if await catalogs.read_generation(connection, self.project_id) != generation:
+                    return None
+                await catalogs.advance_generation(connection, self.project_id)
+                await catalogs.save_source_locale(connection, self.project_id, config.source_locale)
+                update = Update(connection, self.repository, snapshot, parsed)
+                await update.apply(self.project_id, items, readings)
+        await notice_growth(self.database, update.tally.translations)
+        await self._report_keys(update.tally)
+        return Imported(snapshot.head, items, proposed, update.tally)
+
+    async def _report_files(self, snapshot: Snapshot, readings: Iterable[CatalogReading]) -> None:
+        count = sum((catalog.source is not None) + len(catalog.targets) for catalog in readings)
+        await self.log.record(SyncAction.FILES_FETCHED, commit=snapshot.head, count=count)
+
+    async def _report_keys(self, tally: Tally) -> None:
+        for problem in tally.problems:
+            await self.log.record(SyncAction.CATALOG_UNREADABLE, problem, error=problem)
+        await self.log.record(SyncAction.KEYS_ADDED, **_counted(tally.added))
+        await self.log.record(SyncAction.KEYS_REMOVED, **_counted(tally.removed))
+        await self.log.record(SyncAction.KEYS_UPDATED, **_counted(tally.updated.values()))
+        if tally.conflicts:
+            await self.log.record(SyncAction.CONFLICTS_DETECTED, **_counted(tally.conflicts))
+        await self.log.record(SyncAction.UPDATE_DATABASE, count=tally.translations)
+
+
+@contextmanager
+def _parsing(
+    readings: Iterable[CatalogReading], merged: Tree, proposed: Tree
+) -> Iterator[dict[str, asyncio.Future[TargetReading]]]:
+    """By target path. One thread parses them in turn, since threads must not share a tree."""
+    loop, parser = asyncio.get_running_loop(), ThreadPoolExecutor(1)
+    try:
+        yield {
+            target.item.target: loop.run_in_executor(parser, parse_target, target, merged, proposed)
+            for catalog in readings
+            for target in catalog.targets
+        }
+    finally:
+        parser.shutdown(wait=False, cancel_futures=True)
+
+
+def _count_keys(readings: Iterable[CatalogReading], targets: Iterable[TargetReading]) -> int:
+    names = {(c.path, key.name) for c in readings if c.source for key in c.source.keys}
+    names.update((target.item.source, name) for target in targets for name in target.sightings)
+    return len(names)
+
+
+def _counted(names: Collection[str]) -> dict[str, JsonValue]:
+    return {"count": len(names), "keys": [*list(names)[:NAMED_KEYS]]}

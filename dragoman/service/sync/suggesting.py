@@ -1,0 +1,128 @@
+"""Asks the project's model for one key. The answer is a suggestion, and replaces nothing."""
+
+from dataclasses import dataclass
+
+from dragoman.formats.catalog import Message
+from dragoman.model.batch import Batch, Brief, Outcome, Usage
+from dragoman.model.failures import PASSING_KINDS, UnavailableError
+from dragoman.model.items import Item
+from dragoman.model.locales import locale_key
+from dragoman.model.plans import Need, Plan
+from dragoman.service.credentials import provider_credential
+from dragoman.service.glossary.deepl import glossary_id_for
+from dragoman.service.metering import MeteredModel
+from dragoman.service.publishing.project import ProjectRepository
+from dragoman.service.store.activity import ActivityLog
+from dragoman.service.store.catalogs import changing_keys
+from dragoman.service.store.database import Database
+from dragoman.service.store.keys import Located
+from dragoman.service.store.translations import load_translations, save_translations
+from dragoman.service.sync.checking import open_stored
+from dragoman.service.sync.editing import locate_key
+from dragoman.service.sync.reading import catalog_items
+from dragoman.service.types.actions import SyncAction
+from dragoman.service.types.projects import Project
+from dragoman.service.types.refusals import ConflictError, InvalidError, NotFoundError
+from dragoman.service.types.translations import Translation, forms_of, text_of
+from dragoman.sessions.preparing import brief_for, require_model
+from dragoman.settings import Settings
+from dragoman.translation.batching import make_batches
+from dragoman.translation.resending import follow_up
+from dragoman.translation.sending import send_batch
+
+
+@dataclass(frozen=True)
+class Suggester:
+    database: Database
+    settings: Settings
+    project: Project
+
+    async def suggest(self, key_id: int, code: str, author: str) -> None:
+        locale = locale_key(code)
+        async with self.database.acquire() as connection:
+            key = await locate_key(connection, self.project.id, key_id, code)
+            opened = await open_stored(connection, key.catalog_id, locale)
+            [before] = (await load_translations(connection, locale, [key_id])).values()
+        message = opened.message(key.name)
+        needs = _needs(message, before)
+        plan = Plan([need for group in needs.values() for need in group], is_document=False)
+        item, glossary_id = await self._item(key, locale)
+        answers, usage = await self._translate(item, plan, glossary_id)
+        suggestion = text_of(
+            {
+                form: opened.catalog.compose(unit, [answers[need.id] for need in needs[form]])
+                for form, unit in message.forms.items()
+            }
+        )
+        async with changing_keys(self.database, self.project.id) as connection:
+            [held] = (await load_translations(connection, locale, [key_id])).values()
+            if held.source_digest != before.source_digest:
+                raise ConflictError(f"the source of {key.name} changed while the model answered")
+            suggested = held._replace(suggestion=suggestion)
+            await save_translations(connection, locale, {key_id: suggested})
+            await ActivityLog(connection, self.project.id).record(
+                SyncAction.SUGGESTION_MADE,
+                key=key.name,
+                locale=code,
+                author=author,
+                requests=usage.requests,
+                cost=usage.cost,
+            )
+
+    async def _item(self, key: Located, locale: str) -> tuple[Item, str]:
+        """With the model, guidance and glossary that a session would use now."""
+        repository = ProjectRepository(self.database, self.settings, self.project)
+        if snapshot := await repository.fetch():
+            items = catalog_items((await repository.config(snapshot.head)).items)
+            if item := items.get((key.file, locale)):
+                require_model(item)
+                return item, await glossary_id_for(repository, snapshot.head, item)
+        raise NotFoundError(f"L10N.md no longer has {key.file} translated into this language")
+
+    async def _translate(
+        self, item: Item, plan: Plan, glossary_id: str
+    ) -> tuple[dict[str, str], Usage]:
+        database, settings, project = self.database, self.settings, self.project
+        credential = await provider_credential(database, settings, project, item.model)
+        model = MeteredModel(database, settings, project, item.model, credential)
+        answers: dict[str, str] = {}
+        usage = Usage()
+        batches = make_batches(plan, item, "", None)
+        while batches:
+            batch = batches.pop()
+            outcome = await _send(model, brief_for(item, plan, glossary_id), batch)
+            answers |= outcome.accepted
+            usage += outcome.usage
+            further, failures = follow_up(batch, outcome, is_document=False)
+            if failures:
+                raise InvalidError(f"{model.name} made no suggestion: {failures[0].message}")
+            batches += further
+        return answers, usage
+
+
+async def _send(model: MeteredModel, brief: Brief, batch: Batch) -> Outcome:
+    await model.before_request()
+    outcome = await send_batch(brief, batch, model.credential, model.settings.timing)
+    wait = await model.after_request(outcome)
+    if outcome.failure and outcome.failure.kind in PASSING_KINDS:
+        raise UnavailableError(outcome.failure.message, wait or None)
+    return outcome
+
+
+def _needs(message: Message, held: Translation) -> dict[str, list[Need]]:
+    """By form. An outdated value goes along, so that the model changes no more than it must."""
+    previous = forms_of(held.value) if held.is_outdated else {}
+    return {
+        form: [
+            Need(
+                f"{form}/{number}",
+                phrase,
+                message.key,
+                unit.line,
+                previous.get(form, ""),
+                held.is_human and form in previous,
+            )
+            for number, phrase in enumerate(unit.phrases)
+        ]
+        for form, unit in message.forms.items()
+    }

@@ -1,0 +1,1 @@
+"""The plain data of the service, which the store keeps and workflows may import."""

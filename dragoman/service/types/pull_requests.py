@@ -1,0 +1,86 @@
+"""What a pull request says about the sessions that went into it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from dragoman.model.batch import Usage
+from dragoman.model.failures import Failure, Finding
+from dragoman.model.plans import Replacement
+from dragoman.model.reports import SessionReport, Status
+
+
+@dataclass(frozen=True)
+class PullRequest:
+    number: int
+    url: str
+    base: str = field(default="", compare=False)
+    body: str = field(default="", compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class FileCoverage:
+    """Counted in files, as they would be once the pull request is merged."""
+
+    locale: str
+    current: int
+    total: int
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Of the latest session."""
+
+    session: str
+    commit: str
+    status: Status
+    error: Failure | None
+    # By target.
+    failures: dict[str, Failure]
+    warnings: list[Finding]
+
+
+@dataclass(frozen=True)
+class Notes:
+    outcome: Outcome | None = None
+    # These two add up over the sessions: usage by session, and replacements by target.
+    usage: dict[str, Usage] = field(default_factory=dict)
+    replacements: dict[str, list[Replacement]] = field(default_factory=dict)
+    # The session and the branch's tip when a pull request last showed these notes.
+    shown: tuple[str, str] | None = None
+    # The commit status as it was last set, and why the forge refused it if it did.
+    status: str = ""
+    status_refusal: str = ""
+    # By target, reviewers' texts that a merge took off the branch. They add up too.
+    overruled: dict[str, list[str]] = field(default_factory=dict)
+
+    def afresh(self) -> "Notes":
+        """For when the branch has nothing left to review. What no pull request showed is kept."""
+        if not self.shown:
+            return self
+        return replace(self, usage={}, replacements={}, overruled={}, shown=None)
+
+    def with_overruled(self, texts: Mapping[str, list[str]]) -> "Notes":
+        joined = {
+            target: list(dict.fromkeys([*self.overruled.get(target, []), *new]))
+            for target, new in texts.items()
+        }
+        return replace(self, overruled=self.overruled | joined)
+
+    def with_report(self, report: SessionReport, commit: str) -> "Notes":
+        """A report covers its whole session so far, so it may be taken in again and again."""
+        session = report.session or ""
+        outcome = Outcome(
+            session,
+            commit,
+            report.status,
+            report.error,
+            {item.target: item.error for item in report.items if item.error},
+            [*report.warnings, *(finding for item in report.items for finding in item.findings)],
+        )
+        replacements = dict(self.replacements)
+        for item in report.items:
+            if item.replacements:
+                known = replacements.get(item.target, [])
+                replacements[item.target] = list(dict.fromkeys([*known, *item.replacements]))
+        usage = self.usage | ({session: report.usage} if report.usage.requests else {})
+        return replace(self, outcome=outcome, usage=usage, replacements=replacements)

@@ -1,0 +1,116 @@
+"""One key in one locale, as the database remembers it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+from typing import NamedTuple, TypeAlias
+
+# A string, or one string for each plural category.
+Text: TypeAlias = str | dict[str, str]
+
+# The authors of text that no user of the service wrote.
+MODEL = "model"
+REPOSITORY = "repository"
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+class State(StrEnum):
+    UNTRANSLATED = "untranslated"
+    MACHINE = "machine"
+    DRAFT = "draft"
+    APPROVED = "approved"
+    OUTDATED = "outdated"
+
+
+class Conflict(NamedTuple):
+    ancestor: Text | None
+    repository: Text
+
+
+class Translation(NamedTuple):
+    """A tuple, because a sync makes and compares one for every key in every locale."""
+
+    value: Text | None = None
+    # The state, but for being outdated, which follows from the next two.
+    stage: State = State.UNTRANSLATED
+    # Digests of the source as it is, and of the source that the value translates.
+    source_digest: str = ""
+    made_for: str = ""
+    author: str = ""
+    # Whether the value is a person's work that the default branch has yet to take in.
+    edited: bool = False
+    # The default branch's value at the last sync.
+    base: Text | None = None
+    # The translation branch's value at the last sync, where it had one of its own.
+    proposed: Text | None = None
+    proposed_by_model: bool = False
+    # People's values that went to the translation branch and may yet be merged, oldest first.
+    in_flight: tuple[Text, ...] = ()
+    # What the CDN serves.
+    released: Text | None = None
+    suggestion: Text | None = None
+    conflict: Conflict | None = None
+
+    @property
+    def is_human(self) -> bool:
+        return self.stage in (State.DRAFT, State.APPROVED)
+
+    @property
+    def is_outdated(self) -> bool:
+        return self.value is not None and self.made_for != self.source_digest
+
+    def written(self, value: Text, stage: State, author: str) -> "Translation":
+        """After a translator's edit or approval."""
+        if (value, stage) == (self.value, self.stage) and not self.is_outdated:
+            return self
+        agreed = self.conflict is not None and self.conflict.repository == value
+        answered = stage == State.APPROVED or self.suggestion == value
+        return self._replace(
+            value=value,
+            stage=stage,
+            made_for=self.source_digest,
+            author=author,
+            edited=True,
+            suggestion=None if answered else self.suggestion,
+            conflict=None if agreed else self.conflict,
+        )
+
+    def resolved(self, value: Text, author: str) -> "Translation":
+        return self.written(value, State.APPROVED, author)._replace(edited=True, conflict=None)
+
+    def sending(self, value: Text) -> "Translation":
+        """Before the value is pushed to the translation branch, which may be merged at once."""
+        earlier = (sent for sent in self.in_flight if sent != value)
+        return self._replace(edited=True, in_flight=(*earlier, value))
+
+    def published(self, value: Text) -> "Translation":
+        """After that push. Whatever has been published or merged since then is newer."""
+        if self.in_flight[-1:] != (value,) or self.conflict or not self.edited:
+            return self
+        return self._replace(proposed=value, proposed_by_model=False, released=value)
+
+
+class ServedValue(NamedTuple):
+    """A value that the CDN serves, with its place in the bundle."""
+
+    place: Sequence[str | int]
+    # Whether plural forms lie below the key, as in Rails, or beside it, as in i18next.
+    nests_forms: bool
+    value: Text
+
+
+def forms_of(text: Text | None) -> Mapping[str, str]:
+    """By plural category, or under "" for a text that has one form."""
+    if text is None:
+        return {}
+    return {"": text} if isinstance(text, str) else text
+
+
+def text_of(forms: Mapping[str, str]) -> Text:
+    return forms[""] if "" in forms else dict(forms)
+
+
+def is_storable(text: str) -> bool:
+    """PostgreSQL holds neither a NUL nor half of a surrogate pair."""
+    return _UNSTORABLE.search(text) is None

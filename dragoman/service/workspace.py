@@ -1,0 +1,63 @@
+"""A project at one commit, as a session sees it."""
+
+from dataclasses import dataclass
+
+from dragoman.model.items import Config, Item
+from dragoman.model.options import SessionOptions
+from dragoman.model.reports import SessionReport
+from dragoman.providers.credentials import Credential
+from dragoman.repository.tree import Tree
+from dragoman.service.credentials import provider_credential
+from dragoman.service.glossary.deepl import glossary_id_for
+from dragoman.service.publishing.project import Edit, ProjectRepository, open_project_repository
+from dragoman.service.store.database import Database
+from dragoman.service.store.projects import remaining_allowance
+from dragoman.settings import Settings
+
+
+@dataclass(frozen=True)
+class ProjectWorkspace:
+    """Reads the commit and the translation branch, and writes to that branch."""
+
+    repository: ProjectRepository
+    commit: str
+
+    @property
+    def scope(self) -> str:
+        project = self.repository.project
+        return f"{project.slug}#{project.id}"
+
+    @property
+    def saves_in_batches(self) -> bool:
+        return True
+
+    async def tree(self) -> Tree:
+        """With the branch as any worker last saw it: each save and each announcement looks."""
+        return await self.repository.proposed_tree(await self.repository.last_seen(), self.commit)
+
+    async def config(self, options: SessionOptions) -> Config:
+        return await self.repository.config(self.commit, options)
+
+    async def credential(self, model: str) -> Credential:
+        repository = self.repository
+        return await provider_credential(
+            repository.database, repository.settings, repository.project, model
+        )
+
+    async def glossary_id(self, item: Item) -> str:
+        return await glossary_id_for(self.repository, self.commit, item)
+
+    async def allowance(self) -> float | None:
+        return await remaining_allowance(self.repository.database, self.repository.project)
+
+    async def save(self, edit: Edit) -> None:
+        await self.repository.save(edit, commit=self.commit)
+
+    async def announce(self, report: SessionReport) -> None:
+        await self.repository.announce(report, self.commit)
+
+
+async def open_project_workspace(
+    database: Database, settings: Settings, project_id: int, commit: str
+) -> ProjectWorkspace:
+    return ProjectWorkspace(await open_project_repository(database, settings, project_id), commit)

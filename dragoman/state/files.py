@@ -1,0 +1,147 @@
+"""An item's three files as a tree has them, and the changes that would bring them up to date."""
+
+from codecs import BOM_UTF8
+from dataclasses import dataclass, replace
+
+from dragoman.formats.registry import is_document, open_catalog
+from dragoman.model.failures import FailureKind, FileError
+from dragoman.model.items import Item, lockfile_of
+from dragoman.model.plans import Work
+from dragoman.model.records import Author, file_digest
+from dragoman.repository.tree import Tree
+from dragoman.state.catalogs import CatalogState
+from dragoman.state.lockfile import (
+    Lockfile,
+    Summary,
+    read_lockfile,
+    settings_digest,
+    write_lockfile,
+    write_sketch,
+)
+from dragoman.state.pages.conflicts import refuse_conflicts
+from dragoman.state.pages.rereading import reread
+from dragoman.state.pages.rows import open_page
+from dragoman.state.pages.state import PageState
+from dragoman.state.sketches import sketch_file
+
+
+@dataclass(frozen=True)
+class Files:
+    item: Item
+    source: bytes
+    target: bytes | None
+    lockfile: Lockfile | None
+
+    @property
+    def summary(self) -> Summary:
+        return self.lockfile.summary if self.lockfile else Summary()
+
+    @property
+    def has_same_source(self) -> bool:
+        """Whether the target was last brought up to date with this source and these settings."""
+        now = file_digest(self.source), settings_digest(self.item)
+        return (self.summary.source_digest, self.summary.settings) == now
+
+    @property
+    def is_machine_made(self) -> bool:
+        """Whether Dragoman wrote all that the target holds."""
+        return self.target is None or (self._is_as_recorded and not self.summary.has_human_text)
+
+    @property
+    def _is_as_recorded(self) -> bool:
+        return self.summary.target_digest == file_digest(self.target)
+
+    def open(self) -> PageState | CatalogState:
+        return self.open_page() if is_document(self.item.source) else self.open_catalog()
+
+    def open_catalog(self) -> CatalogState:
+        catalog = open_catalog(self.item, self.source, self.target)
+        return CatalogState(self.item, catalog, self.lockfile)
+
+    def open_page(self) -> PageState:
+        item = self.item
+        source = open_page(item, item.source, self.source)
+        try:
+            target = open_page(item, item.target, self.target or b"")
+        except FileError as error:
+            raise FileError(
+                FailureKind.TARGET_READ, item.target, error.line, error.cause
+            ) from error
+        refuse_conflicts(item, source, target)
+        lockfile = self.lockfile
+        has_same_settings = self.summary.settings == settings_digest(item)
+        if lockfile and not lockfile.is_damaged and self._is_as_recorded and has_same_settings:
+            lockfile = reread(lockfile, source.rows if self.has_same_source else None, target.rows)
+        return PageState(item, source, target, lockfile)
+
+    def is_recorded_as(self, target: bytes, entries: Lockfile) -> bool:
+        if self.lockfile is None or self.summary.target_digest != file_digest(target):
+            return False
+        return write_lockfile(replace(entries, summary=self.summary)) == write_lockfile(
+            self.lockfile
+        )
+
+    def lock(
+        self,
+        target: bytes,
+        entries: Lockfile,
+        *,
+        is_complete: bool = False,
+        is_touched: bool = False,
+        outdated: int = 0,
+    ) -> bytes:
+        """The lockfile for this target. Unless it is complete, the item stays stale."""
+        records = entries.records
+        # A catalog can hold human work that has no record, such as a translator's comments.
+        is_touched = (is_touched or not self.is_machine_made) and not is_document(self.item.source)
+        summary = Summary(
+            source=self.item.source,
+            locale=self.item.locale,
+            source_digest=file_digest(self.source) if is_complete else "",
+            target_digest=file_digest(target),
+            settings=settings_digest(self.item),
+            sketch=write_sketch(sketch_file(self.source)),
+            recipes=",".join(sorted({r.recipe for r in records if r.author is Author.MACHINE})),
+            has_human_text=is_touched or any(r.is_human and r.target for r in records),
+            outdated=outdated,
+        )
+        return write_lockfile(replace(entries, summary=summary))
+
+
+def read_files(tree: Tree, item: Item) -> Files:
+    return _files(tree, item, tree.read(item.target), item.lockfile, tree.read(item.lockfile))
+
+
+def starting_files(tree: Tree, work: Work) -> Files:
+    """Those of the item, or of the place that its translation comes from until it is saved."""
+    item, twin = work.item, work.twin
+    target = tree.read(item.target)
+    if work.moved_from and tree.read(item.lockfile) is None:
+        path = lockfile_of(work.moved_from)
+        return _files(tree, item, target or tree.read(work.moved_from), path, tree.read(path))
+    if twin and file_digest(target) == work.target_digest:
+        path = lockfile_of(twin.target)
+        target = bytes.fromhex(twin.target_content) or tree.read(twin.target)
+        return _files(
+            tree, item, target, path, bytes.fromhex(twin.lockfile_content) or tree.read(path)
+        )
+    return read_files(tree, item)
+
+
+def _files(tree: Tree, item: Item, target: bytes | None, path: str, lock: bytes | None) -> Files:
+    source = tree.read(item.source)
+    if source is None:
+        raise FileError(FailureKind.SOURCE_READ, item.source, None, "there is no such file")
+    is_blank = target is None or not target.removeprefix(BOM_UTF8).strip()
+    lockfile = None if lock is None else read_lockfile(path, lock)
+    return Files(item, source, None if is_blank else target, lockfile)
+
+
+def changes_for(tree: Tree, item: Item, target: bytes, lock: bytes) -> dict[str, bytes | None]:
+    """Leaves out a file that would differ in its line ends at most."""
+    wanted = {item.target: target, item.lockfile: lock}
+    return {
+        path: data
+        for path, data in wanted.items()
+        if file_digest(data) != file_digest(tree.read(path))
+    }

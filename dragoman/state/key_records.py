@@ -1,0 +1,69 @@
+"""The lockfile's side of a catalog."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from dragoman.formats.catalog import Catalog
+from dragoman.model.items import Item
+from dragoman.model.records import Author, Record, observe, unit_digest
+from dragoman.model.units import Unit
+from dragoman.state.lockfile import KeyEntry, Lockfile
+from dragoman.state.slots import changes_language, is_mostly_source
+
+# Stands for the source that a fuzzy translation was made for.
+_UNKNOWN_SOURCE = "0" * 12
+
+
+class KeyRecords:
+    """Who wrote each value of a target, and for which source, as far as the lockfile knows."""
+
+    def __init__(self, item: Item, catalog: Catalog, lockfile: Lockfile | None) -> None:
+        self._catalog = catalog
+        self._known: defaultdict[str, list[KeyEntry]] = defaultdict(list)
+        for entry in lockfile.keys if lockfile else ():
+            self._known[entry.key].append(entry)
+        # A copy of the source, made to be translated some day, is nobody's translation.
+        values = catalog.values
+        prose = ((u.source, values[u.key]) for u in catalog.units if u.phrases and u.key in values)
+        self._is_copy = lockfile is None and changes_language(item) and is_mostly_source(prose)
+
+    def of_value(self, unit: Unit, text: str) -> Record:
+        source, target = unit_digest(unit.source), unit_digest(text)
+        if self._is_copied(unit, text):
+            return Record(Author.COPY, source, target)
+        known = self.entry(unit.key, target, source)
+        return observe(known.record if known else None, source, target)
+
+    def of_draft(self, unit: Unit, text: str) -> Record:
+        author = Author.MACHINE if self.is_machine_text(text) else Author.HUMAN
+        return Record(author, unit_digest(unit.source), unit_digest(text), made_for=_UNKNOWN_SOURCE)
+
+    def is_machine_text(self, text: str) -> bool:
+        return unit_digest(text) in self._machine_texts
+
+    def standing(self, unit: Unit, text: str) -> tuple[bool, bool]:
+        """Whether a person wrote these very words, and whether they are outdated."""
+        if not self._known:
+            return not self._is_copied(unit, text), False
+        record = self.of_value(unit, text)
+        return record.author is Author.HUMAN, record.is_outdated
+
+    def entry(self, key: str, target: str, source: str = "") -> KeyEntry | None:
+        """After a bad merge a key has several entries. The files say which one is true."""
+        entries = self._known.get(unit_digest(key), [])
+        if len(entries) < 2:
+            return entries[0] if entries else None
+        return max(
+            entries,
+            key=lambda e: (e.record.target == target, e.record.source == source, e.record.is_human),
+        )
+
+    @cached_property
+    def _machine_texts(self) -> set[str]:
+        records = (entry.record for entries in self._known.values() for entry in entries)
+        return {record.target for record in records if not record.is_human}
+
+    def _is_copied(self, unit: Unit, text: str) -> bool:
+        if unit.phrases:
+            return self._is_copy and text == unit.source
+        return text == self._catalog.compose(unit, [])

@@ -1,0 +1,207 @@
+"""The lockfile format: sorted, independent lines. docs/human-edits.md describes each field."""
+
+import json
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass, field, fields
+
+from dragoman.model.digests import digest
+from dragoman.model.failures import ConfigError
+from dragoman.model.items import Item
+from dragoman.model.records import Author, Record, unit_digest
+from dragoman.state.sketches import HASH_WIDTH, Sketch
+
+VERSION = 1
+
+# A line break is found many times faster than the start of a line.
+_VERSION_LINE = re.compile(r"\ndragoman-lock (\d{1,9})$", re.MULTILINE)
+_SUMMARY_LINE = re.compile(r"^item ([0-9a-f]+) (\{.*\})$", re.MULTILINE)
+_RECORD = re.compile(
+    r"[a-z]+(:([0-9a-f]{12})?){1,2}(:[0-9a-f]{8}|:)?(:[0-9a-f]{12}|:)?(:[0-9a-f]+)?"
+)
+_HASH = re.compile("." * HASH_WIDTH)
+_NOTHING = "-"
+
+
+@dataclass(frozen=True)
+class Summary:
+    """All that a survey needs to know, so that it parses neither the source nor the target."""
+
+    source: str = ""
+    locale: str = ""
+    source_digest: str = ""
+    target_digest: str = ""
+    settings: str = ""
+    sketch: str = ""
+    # Of the machine-made units, separated by commas.
+    recipes: str = ""
+    has_human_text: bool = True
+    outdated: int = 0
+
+
+@dataclass(frozen=True)
+class KeyEntry:
+    # The key's digest.
+    key: str
+    sketch: Sketch
+    record: Record
+
+
+@dataclass(frozen=True)
+class RowEntry:
+    """A block of a page, or several that share a line, as the cells of a table do."""
+
+    kind: str
+    # Digests of the source's markers around the row, and of the blank lines before it.
+    frame: str
+    spacing: str
+    source_sketch: Sketch
+    target_sketch: Sketch
+    records: tuple[Record, ...]
+
+    @property
+    def source(self) -> str:
+        return row_digest(record.source for record in self.records)
+
+    @property
+    def target(self) -> str:
+        return row_digest(record.target for record in self.records)
+
+
+@dataclass(frozen=True)
+class Lockfile:
+    summary: Summary = Summary()
+    keys: Sequence[KeyEntry] = field(default_factory=list)
+    # In the source's order.
+    rows: Sequence[RowEntry] = field(default_factory=list)
+    # Not as Dragoman wrote it. Entries may then be missing, repeated or out of order.
+    is_damaged: bool = False
+
+    @property
+    def records(self) -> list[Record]:
+        return [key.record for key in self.keys] + [r for row in self.rows for r in row.records]
+
+
+def row_digest(cells: Iterable[str]) -> str:
+    present = [cell for cell in cells if cell]
+    return unit_digest(*present) if len(present) > 1 else "".join(present)
+
+
+def settings_digest(item: Item) -> str:
+    """Of the settings that shape a target, so that changing one makes the item stale."""
+    flags = (item.translate_front_matter, item.pin_anchors, item.keep_human_edits)
+    return digest(item.locale, *map(str, flags), length=8)
+
+
+def read_summary(path: str, data: bytes) -> tuple[Summary, bool]:
+    """The summary, and whether the file is damaged. No entry is read."""
+    text = _decoded(data)
+    if max(map(int, _VERSION_LINE.findall(f"\n{text}")), default=0) > VERSION:
+        raise ConfigError(f"{path} was written by a newer version of Dragoman. Upgrade this one.")
+    line = _SUMMARY_LINE.search(text)
+    if line is None or (summary := _summary(line[2])) is None:
+        return Summary(), True
+    return summary, line[1] != _seal(text[line.start(2) :])
+
+
+def read_lockfile(path: str, data: bytes) -> Lockfile:
+    """Lines that make no sense are left out."""
+    summary, is_damaged = read_summary(path, data)
+    keys, rows = [], []
+    for line in _decoded(data).split("\n"):
+        try:
+            match ["" if word == _NOTHING else word for word in line.split()]:
+                case ["key", key, sketch, record]:
+                    keys.append(KeyEntry(key, read_sketch(sketch), _record(record)))
+                case ["row", name, after, kind, frame, spacing, source, target, first, *rest]:
+                    sketches = read_sketch(source), read_sketch(target)
+                    records = tuple(map(_record, (first, *rest)))
+                    rows.append((name, after, RowEntry(kind, frame, spacing, *sketches, records)))
+        except ValueError:
+            continue
+    return Lockfile(summary, keys, _in_order(rows), is_damaged)
+
+
+def write_lockfile(lockfile: Lockfile) -> bytes:
+    keys = (
+        _line("key", entry.key, write_sketch(entry.sketch), _written(entry.record))
+        for entry in lockfile.keys
+    )
+    summary = json.dumps(asdict(lockfile.summary), separators=(",", ":"))
+    sealed = "\n".join([summary, *sorted([*keys, *_row_lines(lockfile.rows)])])
+    return f"dragoman-lock {VERSION}\nitem {_seal(sealed)} {sealed}\n".encode()
+
+
+def read_sketch(text: str) -> Sketch:
+    return frozenset(_HASH.findall(text))
+
+
+def write_sketch(sketch: Sketch) -> str:
+    return "".join(sorted(sketch))
+
+
+def _decoded(data: bytes) -> str:
+    return data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+
+
+def _seal(text: str) -> str:
+    return digest(text.rstrip(), length=8)
+
+
+def _summary(text: str) -> Summary | None:
+    try:
+        found = json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    if any(type(found.get(part.name)) is not part.type for part in fields(Summary)):
+        return None
+    return Summary(**{part.name: found[part.name] for part in fields(Summary)})
+
+
+def _record(word: str) -> Record:
+    if not _RECORD.fullmatch(word):
+        raise ValueError(word)
+    author, source, target, recipe, made_for, lines = (word.split(":") + [""] * 4)[:6]
+    return Record(Author(author), source, target, recipe, made_for, lines)
+
+
+def _written(record: Record) -> str:
+    parts = record.source, record.target, record.recipe, record.made_for, record.lines
+    return ":".join((record.author, *parts)).rstrip(":")
+
+
+def _line(*words: str) -> str:
+    return " ".join(word or _NOTHING for word in words)
+
+
+def _row_lines(rows: Sequence[RowEntry]) -> Iterator[str]:
+    """Each row names the one before it, so that an insertion leaves the other lines alone."""
+    names = [(row.source or row.target)[:8] for row in rows]
+    counts = Counter(names)
+    taken = {name for name, count in counts.items() if count == 1}
+    after = ""
+    for row, name in zip(rows, names, strict=True):
+        if counts[name] > 1:
+            name = digest(after, name, length=8)
+            while name in taken:
+                name = digest(name, length=8)
+            taken.add(name)
+        sketches = write_sketch(row.source_sketch), write_sketch(row.target_sketch)
+        records = map(_written, row.records)
+        yield _line("row", name, after, row.kind, row.frame, row.spacing, *sketches, *records)
+        after = name
+
+
+def _in_order(rows: list[tuple[str, str, RowEntry]]) -> list[RowEntry]:
+    followers = defaultdict(list)
+    for name, after, row in rows:
+        followers[after].append((name, row))
+    ordered = []
+    # Where the chain is broken, the rest follow in no particular order.
+    waiting = [*followers, ""]
+    while waiting:
+        for name, row in followers.pop(waiting.pop(), []):
+            ordered.append(row)
+            waiting.append(name)
+    return ordered

@@ -1,0 +1,127 @@
+"""Merges an item's translation on the default branch with the one on the translation branch.
+
+Only contents count, never ancestry, so the result is the same after any style of merge.
+"""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from dragoman.formats.registry import is_document, open_catalog
+from dragoman.model.failures import FileError
+from dragoman.model.items import Item
+from dragoman.model.records import Author, file_digest, unit_digest
+from dragoman.repository.tree import Changes, Tree
+from dragoman.state.catalogs import CatalogState
+from dragoman.state.files import Files, changes_for, read_files
+from dragoman.state.lockfile import KeyEntry, Lockfile
+from dragoman.state.pages.merging import merge_pages
+from dragoman.state.recording import record_human_edits
+from dragoman.state.versions import Version, theirs_wins
+
+
+def merge_item(item: Item, base: Tree, ours: Tree, theirs: Tree) -> Changes:
+    """Changes to `ours`, the default branch. Each tree's edits count as made for its own source.
+
+    Raises `FileError` where both hold human text and cannot be merged, which takes a person.
+    """
+    old, our_state, their_state = (_digests(tree, item) for tree in (base, ours, theirs))
+    if their_state in (old, our_state) or theirs.read(item.target) is None:
+        return {}
+    if our_state == old or ours.read(item.target) is None:
+        return _take_theirs(item, ours, theirs)
+    our_files, their_files = read_files(ours, item), read_files(theirs, item)
+    try:
+        target, entries = _merge(_readable(base, item), our_files, their_files)
+    except FileError:
+        if their_files.is_machine_made:
+            return {}
+        if our_files.is_machine_made:
+            return _take_theirs(item, ours, theirs)
+        raise
+    # Where one branch has it all already, so does its lockfile, and a current item stays current.
+    for files, tree in ((our_files, ours), (their_files, theirs)):
+        if files.is_recorded_as(target, entries):
+            return changes_for(ours, item, target, tree.read(item.lockfile) or b"")
+    is_touched = not (our_files.is_machine_made and their_files.is_machine_made)
+    return changes_for(ours, item, target, our_files.lock(target, entries, is_touched=is_touched))
+
+
+def overruled_texts(item: Item, base: Tree, theirs: Tree, merged: Tree) -> list[str]:
+    """What reviewers wrote on the translation branch that the merged target does not have."""
+    reviewed = _readable(theirs, item)
+    if reviewed is None or reviewed.is_machine_made:
+        return []
+    others = filter(None, (_readable(tree, item) for tree in (base, merged)))
+    known = {record.target for files in others for record in files.open().observed().records}
+    return [
+        slot.text
+        for slot in reviewed.open().slots
+        if slot.text
+        and slot.record
+        and slot.record.author is Author.HUMAN
+        and slot.record.target not in known
+    ]
+
+
+def _digests(tree: Tree, item: Item) -> tuple[str, str]:
+    return file_digest(tree.read(item.target)), file_digest(tree.read(item.lockfile))
+
+
+def _take_theirs(item: Item, ours: Tree, theirs: Tree) -> Changes:
+    files = {path: theirs.read(path) for path in (item.target, item.lockfile)}
+    files |= record_human_edits(theirs, item)
+    return {path: data for path, data in files.items() if data != ours.read(path)}
+
+
+def _readable(tree: Tree, item: Item) -> Files | None:
+    with suppress(FileError):
+        files = read_files(tree, item)
+        files.open()
+        return files if files.target else None
+    return None
+
+
+def _merge(base: Files | None, ours: Files, theirs: Files) -> tuple[bytes, Lockfile]:
+    if is_document(ours.item.source):
+        old = base.open_page() if base else None
+        return merge_pages(ours.item, old, ours.open_page(), theirs.open_page())
+    return _merge_catalogs(base, ours, theirs)
+
+
+def _merge_catalogs(base: Files | None, ours: Files, theirs: Files) -> tuple[bytes, Lockfile]:
+    our_state, their_state = ours.open_catalog(), theirs.open_catalog()
+    old = _by_key(base.open_catalog() if base else None)
+    entries, their_entries = _by_key(our_state), _by_key(their_state)
+    sources = {unit_digest(unit.key): unit_digest(unit.source) for unit in our_state.catalog.units}
+    values = {}
+    for unit in their_state.catalog.units:
+        key = unit_digest(unit.key)
+        if (entry := their_entries.get(key)) is None:
+            continue
+        before = Version.of(old[key].record) if key in old else None
+        version, source = Version.of(entry.record), sources.get(key, "")
+        if key in entries:
+            wins = theirs_wins(before, Version.of(entries[key].record), version, source)
+        else:
+            wins = version != before
+        if wins:
+            entries[key] = replace(
+                entry, record=entry.record.against(source or entry.record.source)
+            )
+            values[unit.key] = their_state.catalog.values[unit.key]
+    changed = {
+        key: text for key, text in values.items() if our_state.catalog.values.get(key) != text
+    }
+    target = ours.target or b""
+    if changed:
+        # Their source knows the keys that have since left ours, and whose text may yet move on.
+        target = open_catalog(ours.item, theirs.source, ours.target).write(changed)
+        # What that copied from their source has to be known as a copy, or it would never go.
+        entries = {
+            k: e for k, e in their_entries.items() if e.record.author is Author.COPY
+        } | entries
+    return target, Lockfile(keys=list(entries.values()))
+
+
+def _by_key(state: CatalogState | None) -> dict[str, KeyEntry]:
+    return {entry.key: entry for entry in state.observed().keys} if state else {}

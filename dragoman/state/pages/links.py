@@ -1,0 +1,217 @@
+"""Links each row of a source to its row in the target, by way of the lockfile's entry for both."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from dragoman.model.records import Author, Record, observe
+from dragoman.state.alignment import Mark, align
+from dragoman.state.lockfile import Lockfile, RowEntry
+from dragoman.state.pages.pairing import pair_rows
+from dragoman.state.pages.rows import Cell, Row, family_of
+from dragoman.state.pages.verbatim import line_digests, rebase
+
+# A translation is neither this many times as long as its source nor that much shorter.
+_LENGTH_RATIO, _LENGTH_ALLOWANCE = 3, 30
+
+
+@dataclass(eq=False)
+class CellLink:
+    known: Record | None
+    source: Cell | None
+    target: Cell | None
+    # As things are now. None for a cell that is new in the source and not in the target.
+    record: Record | None = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.record = self._observed() if self.known or self.target else None
+
+    def _observed(self) -> Record:
+        target = self.target.digest if self.target else ""
+        if self.source is None:
+            return observe(self.known, self.known.source if self.known else "", target)
+        record = observe(self.known, self.source.digest, target)
+        if self.target is None:
+            return record
+        if self.source.block.unit is None:
+            return self._copied(record, self.source.block.content, self.target.block.content)
+        # Such a value was copied with the rest of the front matter until that was to be translated.
+        is_leftover = "front" in self.source.block.kind and record.source == record.target
+        return replace(record, author=Author.COPY) if is_leftover and not self.known else record
+
+    def _copied(self, record: Record, source: str, text: str) -> Record:
+        known, lines = self.known, line_digests(source)
+        if record.source == record.target:
+            return Record(Author.COPY, record.source, record.target, lines=lines)
+        if not record.is_human or record.is_outdated:
+            return record
+        if known and known.lines and known.source != record.source and not known.is_outdated:
+            base = rebase(known.lines, text, source)
+            if base != lines:
+                return replace(record, made_for=known.source, lines=base)
+        return replace(record, lines=lines)
+
+
+@dataclass(eq=False)
+class Link:
+    """One row as the lockfile, the source and the target have it. Any two may lack it."""
+
+    entry: RowEntry | None = None
+    source: Row | None = None
+    target: Row | None = None
+    cells: list[CellLink] = field(default_factory=list)
+
+    @property
+    def has_edited_code(self) -> bool:
+        """Whether a person changed a part of it that is not prose."""
+        return any(
+            c.target and c.record and c.record.is_human and c.record.lines for c in self.cells
+        )
+
+    @property
+    def is_addition(self) -> bool:
+        """Whether a person added it to the target."""
+        return self.source is None and not (self.entry and self.entry.source)
+
+
+@dataclass(frozen=True)
+class Links:
+    # Those with an entry, in the lockfile's order.
+    known: list[Link]
+    by_source: list[Link]
+    by_target: list[Link]
+    # Target rows taken for additions, though they may be translations.
+    doubtful: list[Row]
+
+
+def link_rows(sources: list[Row], targets: list[Row], lockfile: Lockfile | None) -> Links:
+    entries = lockfile.rows if lockfile else []
+    if lockfile and lockfile.is_damaged:
+        entries = list(_trustworthy(entries, sources, targets))
+    known = [Link(entry) for entry in entries]
+    by_source = _find(
+        [(link, source_mark(entry)) for link, entry in zip(known, entries, strict=True)], sources
+    )
+    by_target = _find(
+        [(link, target_mark(entry)) for link, entry in zip(known, entries, strict=True)], targets
+    )
+    for link, row in zip(by_source, sources, strict=True):
+        link.source = row
+    for link, row in zip(by_target, targets, strict=True):
+        link.target = row
+    is_sound = bool(entries) and lockfile is not None and not lockfile.is_damaged
+    doubtful = _pair_newcomers(by_source, by_target, is_sound)
+    for link in dict.fromkeys([*known, *by_source, *by_target]):
+        link.cells = _link_cells(link)
+    return Links(known, by_source, by_target, doubtful)
+
+
+def source_mark(entry: RowEntry) -> Mark:
+    return Mark(entry.source, family_of(entry.kind), entry.kind, entry.source_sketch)
+
+
+def target_mark(entry: RowEntry) -> Mark:
+    return Mark(entry.target, family_of(entry.kind), entry.kind, entry.target_sketch)
+
+
+def _find(remembered: list[tuple[Link, Mark]], rows: list[Row]) -> list[Link]:
+    """For each row, the link that remembers it, or else a new one."""
+    present = [(link, mark) for link, mark in remembered if mark.digest]
+    found = align([mark for _, mark in present], [row.mark for row in rows]) if present else {}
+    links = {j: present[i][0] for i, j in found.items()}
+    return [links.get(row.index) or Link() for row in rows]
+
+
+def _trustworthy(
+    entries: Sequence[RowEntry], sources: list[Row], targets: list[Row]
+) -> Iterator[RowEntry]:
+    """Of a damaged lockfile, the entries that the files bear out, in the target's order."""
+    in_source = {row.digest for row in sources}
+    by_target = defaultdict(list)
+    for entry in entries:
+        by_target[entry.target].append(entry)
+    best = {}
+    for digest, claims in by_target.items():
+        claims = [entry for entry in claims if entry.source in in_source] or claims
+        if len({entry.source for entry in claims}) == 1:
+            best[digest] = max(claims, key=lambda entry: sum(r.is_human for r in entry.records))
+    trusted = [best[row.digest] for row in targets if row.digest in best]
+    yield from trusted
+    unclaimed = in_source - {entry.source for entry in trusted}
+    yield from {e.source: e for e in by_target[""] if e.source in unclaimed}.values()
+
+
+def _pair_newcomers(by_source: list[Link], by_target: list[Link], is_sound: bool) -> list[Row]:
+    """A row that appeared in the target just where the source has an untranslated one is its
+    translation. Without a lockfile that is true of every row. Returns the rows left in doubt."""
+    gaps: defaultdict[Link | None, tuple[list[Row], list[Row]]] = defaultdict(lambda: ([], []))
+    after = None
+    for link in by_source:
+        if link.target:
+            after = link
+        elif link.source:
+            gaps[after][0].append(link.source)
+    after = None
+    for link in by_target:
+        if link.source:
+            after = link
+        elif link.target and not link.entry:
+            gaps[after][1].append(link.target)
+
+    doubtful = []
+    for sources, targets in gaps.values():
+        pairing = pair_rows(sources, targets)
+        doubtful += pairing.doubtful
+        for source, target in pairing.pairs:
+            if is_sound and not _could_translate(source, target):
+                doubtful.append(target)
+                continue
+            link = by_target[target.index] = by_source[source.index]
+            link.target = target
+    return doubtful
+
+
+def _could_translate(source: Row, target: Row) -> bool:
+    shorter, longer = sorted(len(row.text.encode()) for row in (source, target))
+    marked = [any(cell.block.landmarks for cell in row.cells) for row in (source, target)]
+    return marked[0] == marked[1] and longer <= _LENGTH_RATIO * shorter + _LENGTH_ALLOWANCE
+
+
+def _link_cells(link: Link) -> list[CellLink]:
+    records = link.entry.records if link.entry else ()
+    sources = link.source.cells if link.source else ()
+    targets = link.target.cells if link.target else ()
+    in_source = _find_cells([record.source for record in records], sources, may_move=True)
+    in_target = _find_cells([record.target for record in records], targets, may_move=False)
+    known = {cell.index: records[i] for i, cell in in_source.items()}
+    translation = {cell.index: in_target[i] for i, cell in in_source.items() if i in in_target}
+
+    claimed = {cell.index for cell in in_target.values()}
+    unclaimed = [cell for cell in targets if cell.index not in claimed]
+    lacking = [cell.index for cell in sources if cell.index not in translation]
+    if len(lacking) == len(unclaimed) or not claimed:
+        translation |= zip(lacking, unclaimed, strict=False)
+        unclaimed = unclaimed[len(lacking) :]
+    return [
+        *(CellLink(known.get(cell.index), cell, translation.get(cell.index)) for cell in sources),
+        *(CellLink(records[i], None, cell) for i, cell in in_target.items() if i not in in_source),
+        *(CellLink(None, None, cell) for cell in unclaimed),
+    ]
+
+
+def _find_cells(digests: list[str], cells: Sequence[Cell], may_move: bool) -> dict[int, Cell]:
+    """The cell that each record stands for. Columns stay in place unless they clearly did not."""
+    present = [index for index, digest in enumerate(digests) if digest]
+    old, new = [digests[index] for index in present], [cell.digest for cell in cells]
+    if len(old) == len(new) and not (may_move and _has_moved(old, new)):
+        return dict(zip(present, cells, strict=True))
+    if not old or not new:
+        return {}
+    found = align([Mark(digest) for digest in old], [Mark(digest) for digest in new])
+    return {present[i]: cells[j] for i, j in found.items()}
+
+
+def _has_moved(old: list[str], new: list[str]) -> bool:
+    """Whether something that left its column has turned up in another."""
+    changes = [(was, now) for was, now in zip(old, new, strict=True) if was != now]
+    return not {was for was, _ in changes}.isdisjoint(now for _, now in changes)

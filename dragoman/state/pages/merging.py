@@ -1,0 +1,197 @@
+"""Merges two branches' translations of a page, row by row."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from dragoman.model.failures import FailureKind, FileError
+from dragoman.model.items import Item
+from dragoman.state.alignment import Mark, align
+from dragoman.state.lockfile import Lockfile, RowEntry
+from dragoman.state.pages.joining import Piece, first_misread, join
+from dragoman.state.pages.links import source_mark, target_mark
+from dragoman.state.pages.ordering import weave
+from dragoman.state.pages.rows import Page, Row, open_page
+from dragoman.state.pages.state import PageState
+from dragoman.state.pages.writing import rewrite
+from dragoman.state.versions import Version, theirs_wins
+
+
+@dataclass(frozen=True)
+class _Side:
+    """A row as one branch has it."""
+
+    entry: RowEntry
+    row: Row | None
+    is_theirs: bool
+
+    @property
+    def version(self) -> Version:
+        return Version.of(*self.entry.records)
+
+    @property
+    def markers(self) -> tuple[str, str]:
+        return self.entry.frame, self.row.frame if self.row else ""
+
+    @property
+    def mark(self) -> Mark:
+        if self.entry.source:
+            return source_mark(self.entry)
+        mark = target_mark(self.entry)
+        return replace(mark, family=f"added {mark.family}")
+
+
+@dataclass(eq=False)
+class _Meeting:
+    base: _Side | None = None
+    ours: _Side | None = None
+    theirs: _Side | None = None
+
+
+@dataclass(frozen=True)
+class _Choice:
+    side: _Side
+    entry: RowEntry
+    # The other branch's cells that go into this side's row, by block index.
+    cells: Mapping[int, str]
+
+
+def merge_pages(
+    item: Item, base: PageState | None, ours: PageState, theirs: PageState
+) -> tuple[bytes, Lockfile]:
+    """Nothing is translated or brought up to date: what is stale is left so for a session."""
+    sources = {row.digest for row in ours.source.rows}
+    our_rows, their_rows = _meet(base, ours, theirs, sources)
+    choices = {
+        meeting: choice
+        for meeting in (*our_rows, *their_rows)
+        if (choice := _choose(meeting, sources))
+    }
+    our_order = _target_order({one: one.ours for one in our_rows if one in choices})
+    their_order = _target_order({one: one.theirs for one in their_rows if one in choices})
+    # The branch that changed the order of the rows decides it.
+    old_places = [one.base.row.index for one in our_order if one.base and one.base.row]
+    if base and old_places == sorted(old_places):
+        entries, order = weave(their_rows, our_rows), weave(their_order, our_order)
+    else:
+        entries, order = weave(our_rows, their_rows), weave(our_order, their_order)
+
+    pages = [
+        rewrite(item, state.target, _cells_for(choices.values(), is_theirs))
+        for state, is_theirs in ((ours, False), (theirs, True))
+    ]
+    pieces = _pieces(order, choices, pages)
+    data = join(pieces, pages[0])
+    if first_misread(pieces, open_page(item, item.target, data)) is not None:
+        cause = "both branches changed its structure"
+        raise FileError(FailureKind.TARGET_UNALIGNED, item.target, None, cause)
+    return data, Lockfile(rows=[choices[one].entry for one in entries if one in choices])
+
+
+def _meet(
+    base: PageState | None, ours: PageState, theirs: PageState, sources: Collection[str]
+) -> tuple[list[_Meeting], list[_Meeting]]:
+    """The rows of each branch. A row that both have is one and the same meeting."""
+    old, our_sides, their_sides = _sides(base), _sides(ours), _sides(theirs, is_theirs=True)
+    base_of_ours, base_of_theirs = _matches(old, our_sides), _matches(old, their_sides)
+    our_rows = [_Meeting(ours=side) for side in our_sides]
+    for j, i in base_of_ours.items():
+        our_rows[j].base = old[i]
+    their_rows = [_Meeting(theirs=side) for side in their_sides]
+    for j, i in base_of_theirs.items():
+        their_rows[j].base = old[i]
+    for j, i in _matches(our_sides, their_sides).items():
+        entry = their_sides[j].entry
+        is_same = our_sides[i].mark.digest == their_sides[j].mark.digest
+        has_same_past = i in base_of_ours and base_of_ours[i] == base_of_theirs.get(j)
+        if is_same or has_same_past or (entry.source and entry.source not in sources):
+            our_rows[i].theirs = their_sides[j]
+            their_rows[j] = our_rows[i]
+    return our_rows, their_rows
+
+
+def _sides(state: PageState | None, is_theirs: bool = False) -> list[_Side]:
+    return [_Side(entry, row, is_theirs) for entry, row in state.observed_rows()] if state else []
+
+
+def _matches(old: list[_Side], new: list[_Side]) -> dict[int, int]:
+    found = align([side.mark for side in old], [side.mark for side in new])
+    return {j: i for i, j in found.items()}
+
+
+def _choose(meeting: _Meeting, sources: Collection[str]) -> _Choice | None:
+    base, ours, theirs = meeting.base, meeting.ours, meeting.theirs
+    if ours and theirs:
+        return _choose_cells(base, ours, theirs) or _choose_row(base, ours, theirs)
+    side = ours or theirs
+    if side is None or (base and base.version == side.version and side.entry.source not in sources):
+        return None  # The other branch removed it.
+    return _Choice(side, side.entry, {})
+
+
+def _choose_row(base: _Side | None, ours: _Side, theirs: _Side) -> _Choice:
+    source = " ".join(record.source for record in ours.entry.records)
+    wins = theirs_wins(base.version if base else None, ours.version, theirs.version, source)
+    side = theirs if wins else ours
+    return _Choice(side, side.entry, {})
+
+
+def _choose_cells(base: _Side | None, ours: _Side, theirs: _Side) -> _Choice | None:
+    """None unless both rows have the same cells."""
+    if ours.row is None or theirs.row is None:
+        return None
+    our_records, their_records = ours.entry.records, theirs.entry.records
+    width = len(our_records)
+    if {len(their_records), len(ours.row.cells), len(theirs.row.cells)} != {width}:
+        return None
+    old = [Version.of(record) for record in base.entry.records] if base else []
+    wins = [
+        theirs_wins(old[n] if len(old) == width else None, Version.of(o), Version.of(t), o.source)
+        for n, (o, t) in enumerate(zip(our_records, their_records, strict=True))
+    ]
+    has_their_markers = base.markers == ours.markers if base else all(wins)
+    host, guest = (theirs.row, ours.row) if has_their_markers else (ours.row, theirs.row)
+    cells = {
+        host.cells[n].index: guest.cells[n].block.content
+        for n in range(width)
+        if wins[n] != has_their_markers
+    }
+    side = theirs if has_their_markers else ours
+    entry = replace(
+        side.entry,
+        source_sketch=ours.entry.source_sketch,
+        target_sketch=(theirs if any(wins) else ours).entry.target_sketch,
+        records=tuple(
+            t.against(o.source) if has_won else o
+            for o, t, has_won in zip(our_records, their_records, wins, strict=True)
+        ),
+    )
+    return _Choice(side, entry, cells)
+
+
+def _target_order(sides: Mapping[_Meeting, _Side | None]) -> list[_Meeting]:
+    places = {side.row.index: meeting for meeting, side in sides.items() if side and side.row}
+    return [places[index] for index in sorted(places)]
+
+
+def _cells_for(choices: Collection[_Choice], is_theirs: bool) -> dict[int, str]:
+    chosen = (choice for choice in choices if choice.side.is_theirs == is_theirs)
+    return {index: text for choice in chosen for index, text in choice.cells.items()}
+
+
+def _pieces(
+    order: list[_Meeting], choices: Mapping[_Meeting, _Choice], pages: list[Page]
+) -> list[Piece]:
+    present = [(one, row.index) for one in order if (row := choices[one].side.row)]
+    pieces = []
+    for (before, _), (meeting, index) in pairwise([(_Meeting(), 0), *present]):
+        page = pages[choices[meeting].side.is_theirs]
+        separator = _separator(before.ours, meeting.ours) or _separator(
+            before.theirs, meeting.theirs
+        )
+        pieces.append(Piece(page, page.rows[index], separator=separator))
+    return pieces
+
+
+def _separator(before: _Side | None, side: _Side | None) -> str | None:
+    return side.row.separator_from(before.row) if before and side and side.row else None

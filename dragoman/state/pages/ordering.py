@@ -1,0 +1,131 @@
+"""The order of a new target: the source's, but for what people added or moved."""
+
+from collections import deque
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import TypeVar
+
+from dragoman.state.alignment import HEADING, in_order
+from dragoman.state.pages.links import Link, Links
+from dragoman.state.pages.rows import Row
+
+T = TypeVar("T", bound=Hashable)
+
+
+def weave(main: Sequence[T], other: Sequence[T]) -> list[T]:
+    """`main`, with each element that only `other` has put behind its predecessor there."""
+    fixed = set(main)
+    return _hang(main, [_followers(other, fixed)], lambda _, followers: followers)
+
+
+def target_order(links: Links, present: Collection[Link]) -> list[Link]:
+    sources = [link for link in links.by_source if link in present]
+    targets = [link for link in links.by_target if link in present]
+    floating = _moved_by_hand(links) | {link for link in targets if link.source is None}
+    fixed = [link for link in sources if link.target and link not in floating]
+    added = _followers(targets, set(targets) - floating)
+    new = _followers(sources, set(targets))
+    next_in_target = dict(pairwise(targets))
+
+    def arrange(anchor: Link | None, followers: list[Link]) -> list[Link]:
+        if len(followers) == 2:
+            before, addition, newcomer = _row(anchor), _row(followers[0]), _row(followers[1])
+            if _comes_between(before, newcomer, addition, _row(next_in_target.get(followers[0]))):
+                return followers[::-1]
+        return followers
+
+    return list(_without_splits(_hang(fixed, [added, new], arrange), links.by_target))
+
+
+def _without_splits(order: Sequence[Link], old_order: Sequence[Link]) -> Iterator[Link]:
+    """Where an addition would now split a list, a table or a quote, it waits for the end of it."""
+    old_gaps = {
+        addition: (after, _shared_depth(_target(before), _target(after)))
+        for before, additions, after in _gaps(old_order)
+        for addition in additions
+    }
+    waiting: deque[Link] = deque()
+    for before, additions, after in _gaps(order):
+        waiting += additions
+        above = before.source if before else None
+        depth = _shared_depth(above, after.source if after else None)
+        while waiting and (
+            old_gaps[waiting[0]] == (after, depth)
+            or _shared_depth(above, waiting[0].target) >= depth
+        ):
+            yield waiting.popleft()
+        if after:
+            yield after
+
+
+def _gaps(order: Sequence[Link]) -> Iterator[tuple[Link | None, list[Link], Link | None]]:
+    """Each two neighbours among the source's rows, with the additions between them."""
+    before, additions = None, []
+    for link in order:
+        if link.is_addition:
+            additions.append(link)
+        else:
+            yield before, additions, link
+            before, additions = link, []
+    yield before, additions, None
+
+
+def _moved_by_hand(links: Links) -> set[Link]:
+    places = {
+        (index, link.target.index): link
+        for index, link in enumerate(links.known)
+        if link.source and link.target
+    }
+    return {places[place] for place in places.keys() - set(in_order(places))}
+
+
+def _followers(sequence: Sequence[T], fixed: Collection[T]) -> dict[T | None, T]:
+    """The elements that are not fixed, each under the one it follows."""
+    pairs = zip([None, *sequence], sequence, strict=False)
+    return {before: element for before, element in pairs if element not in fixed}
+
+
+def _hang(
+    fixed: Sequence[T],
+    followers: Sequence[Mapping[T | None, T]],
+    arrange: Callable[[T | None, list[T]], list[T]],
+) -> list[T]:
+    ordered: list[T] = []
+    waiting: list[T | None] = [*reversed(fixed), None]
+    while waiting:
+        element = waiting.pop()
+        if element is not None:
+            ordered.append(element)
+        waiting += reversed(arrange(element, [f[element] for f in followers if element in f]))
+    return ordered
+
+
+def _target(link: Link | None) -> Row | None:
+    return link.target if link else None
+
+
+def _row(link: Link | None) -> Row | None:
+    return (link.target or link.source) if link else None
+
+
+def _comes_between(
+    before: Row | None, new: Row | None, added: Row | None, after: Row | None
+) -> bool:
+    """Whether a new row goes ahead of a person's. A remark stays by the text it follows, but
+    an item stays with its list, and no text lands under another's heading."""
+    if new is None or added is None or "front" in added.family:
+        return False
+    return (
+        "front" in new.family
+        or (added.family == HEADING and new.family != HEADING)
+        or _shared_depth(added, after) > _shared_depth(before, added)
+    )
+
+
+def _shared_depth(one: Row | None, other: Row | None) -> int:
+    """How many containers around `other` also hold `one`, or are opened by it."""
+    if one is None or other is None:
+        return 0
+    path = [*one.containers, one.family]
+    same = [a == b for a, b in zip(path, other.containers, strict=False)]
+    return [*same, False].index(False)

@@ -1,0 +1,62 @@
+"""Renews the entries of a page that this release splits into other blocks than an earlier one.
+
+Entries know rows by digest, so such rows would pass for edits, though no byte of the file changed.
+"""
+
+from collections import defaultdict, deque
+from dataclasses import replace
+
+from dragoman.model.records import Author, Record
+from dragoman.state.lockfile import Lockfile, RowEntry
+from dragoman.state.pages.ordering import weave
+from dragoman.state.pages.pairing import pair_rows
+from dragoman.state.pages.rows import Row
+from dragoman.state.pages.verbatim import line_digests
+
+
+def reread(lockfile: Lockfile, sources: list[Row] | None, targets: list[Row]) -> Lockfile:
+    """For the very target that the lockfile describes. `sources` is None if the source changed."""
+    entries = dict(enumerate(lockfile.rows))
+    places = _recognised(entries, sources, targets)
+    unknown = [row for row in targets if row.index not in places]
+    lost = {number for number, entry in entries.items() if entry.target} - set(places.values())
+    records = [record for number in sorted(lost) for record in entries.pop(number).records]
+    # A person's text may be in any of the unknown rows.
+    if not unknown or any(record.is_human for record in records):
+        return lockfile
+
+    order = list(entries)
+    recipe = next((record.recipe for record in records if record.recipe), "")
+    known = {entry.source for entry in entries.values()}
+    unclaimed = [row for row in sources or () if row.digest not in known]
+    origins = {target: source for source, target in pair_rows(unclaimed, unknown).pairs}
+    for row in unknown:
+        places[row.index] = number = len(lockfile.rows) + row.index
+        # Without an origin it stands for a source that is gone, and so is replaced.
+        entries[number] = _machine_entry(origins.get(row, row), row, recipe)
+    order = weave(order, [places[row.index] for row in targets])
+    return replace(lockfile, rows=[entries[number] for number in order])
+
+
+def _recognised(
+    entries: dict[int, RowEntry], sources: list[Row] | None, targets: list[Row]
+) -> dict[int, int]:
+    """By the index of a target row, the number of the entry that still holds for it."""
+    in_source = {"", *(row.digest for row in sources or ())}
+    waiting: defaultdict[str, deque[int]] = defaultdict(deque)
+    for number, entry in entries.items():
+        if sources is None or entry.source in in_source:
+            waiting[entry.target].append(number)
+    return {row.index: waiting[row.digest].popleft() for row in targets if waiting[row.digest]}
+
+
+def _machine_entry(source: Row, target: Row, recipe: str) -> RowEntry:
+    records = tuple(
+        Record(Author.MACHINE, old.digest, new.digest, recipe)
+        if old.block.unit
+        else Record(Author.COPY, old.digest, new.digest, lines=line_digests(old.block.content))
+        for old, new in zip(source.cells, target.cells, strict=False)
+    )
+    return RowEntry(
+        source.kind, source.frame, source.spacing, source.sketch, target.sketch, records
+    )

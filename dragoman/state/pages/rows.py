@@ -1,0 +1,172 @@
+"""A page as rows: whole lines that can be taken from one version of it and put into another."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from dragoman.formats.document import Block, Document
+from dragoman.formats.registry import open_document
+from dragoman.formats.splicing import BOM
+from dragoman.model.cache import Recent
+from dragoman.model.digests import digest
+from dragoman.model.items import Item
+from dragoman.model.records import unit_digest
+from dragoman.state.alignment import Mark
+from dragoman.state.lockfile import row_digest
+from dragoman.state.sketches import Sketch, sketch_text
+
+NEWLINE = re.compile(r"\r\n|\r|\n")
+# After a row's last block: the rest of its line and lines of markers, such as a table's rule.
+_TAIL = re.compile(r"[^\r\n]*(?:(?:\r\n|\r|\n)[ \t>]*[^\s>][^\r\n]*(?=[\r\n]|\Z))*")
+_BLANK_LINES = re.compile(r"(?:[ \t>]*(?:\r\n|\r|\n))*")
+_SOFT_BREAK = re.compile(r"(?<![ \\]) ?\n")
+_CODE_OR_SPACES = re.compile(r"(`++[^`]*+`*+)|(?<! ) {2,}+(?!\n)")
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A block, with its index among the page's blocks."""
+
+    index: int
+    block: Block
+    is_in_source: bool
+
+    @cached_property
+    def digest(self) -> str:
+        block, family = self.block, family_of(self.block.kind)
+        # Wrapping a paragraph's lines anew changes nothing that a reader sees.
+        content = _SOFT_BREAK.sub(" ", block.content) if family == "paragraph" else block.content
+        # Nor does the number of spaces between its words, though it does in a code span.
+        if block.unit and "  " in content:
+            content = _CODE_OR_SPACES.sub(lambda found: found[1] or " ", content)
+        # Words in brackets become a link, or cease to be one, by a definition elsewhere.
+        links = (
+            str(len(block.protected)) if self.is_in_source and block.unit and "]" in content else ""
+        )
+        return unit_digest(family, content, links)
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    """One block, or several that share a line, with the markers around them."""
+
+    index: int
+    line: int
+    cells: tuple[Cell, ...]
+    # The line ends and blank lines between the previous row and this one.
+    separator: str
+    text: str
+    # The text without the cells: what stands before, between and after them.
+    markers: tuple[str, ...]
+
+    @property
+    def kind(self) -> str:
+        return self.cells[0].block.kind
+
+    @property
+    def family(self) -> str:
+        return family_of(self.kind)
+
+    @property
+    def containers(self) -> list[str]:
+        *containers, own = self.kind.split("/")
+        return [*containers, "table"] if own in ("cell", "table-rule") else containers
+
+    @cached_property
+    def digest(self) -> str:
+        return row_digest(cell.digest for cell in self.cells)
+
+    @cached_property
+    def sketch(self) -> Sketch:
+        return sketch_text(" ".join(cell.block.content for cell in self.cells))
+
+    @cached_property
+    def frame(self) -> str:
+        return digest(self.kind, *(NEWLINE.sub("\n", part) for part in self.markers), length=6)
+
+    @property
+    def spacing(self) -> str:
+        return digest(NEWLINE.sub("\n", self.separator), length=3)
+
+    @property
+    def mark(self) -> Mark:
+        return Mark(self.digest, self.family, self.kind, self.sketch)
+
+    def separator_from(self, before: "Row | None") -> str | None:
+        """None unless that row of the same page comes right before this one."""
+        return self.separator if before and before.index + 1 == self.index else None
+
+
+@dataclass(frozen=True)
+class Page:
+    document: Document
+    rows: list[Row]
+    # What follows the last row.
+    ending: str
+
+    @cached_property
+    def newline(self) -> str:
+        first = NEWLINE.search(self.document.text)
+        return first[0] if first else "\n"
+
+
+# A source is planned and assembled in every locale. Parsed, it takes some 30 times its bytes.
+_sources = Recent[Page](1_000_000)
+_LEAST_SIZE = 5_000
+
+
+def open_page(item: Item, path: str, data: bytes) -> Page:
+    if path != item.source:
+        return _read_page(item, path, data)
+    key = path, data, item.translate_front_matter, item.pin_anchors
+    return _sources.get(key, lambda: _read_page(item, path, data), max(len(data), _LEAST_SIZE))
+
+
+def _read_page(item: Item, path: str, data: bytes) -> Page:
+    document = open_document(item, path, data)
+    text = document.text
+    groups = list(_sharing_lines(document, is_source=path == item.source))
+    rows: list[Row] = []
+    position, line = len(BOM) if text.startswith(BOM) else 0, 1
+    for index, cells in enumerate(groups):
+        first, last = cells[0].block, cells[-1].block
+        start = _match_end(_BLANK_LINES, text, position, first.start)
+        limit = len(text)
+        if index + 1 < len(groups):
+            following = groups[index + 1][0].block.start
+            limit = max(text.rfind(end, last.end, following) for end in "\r\n")
+            limit -= text[limit - 1 : limit + 1] == "\r\n"
+        end = _match_end(_TAIL, text, last.end, limit)
+        edges = [
+            start,
+            *(edge for cell in cells for edge in (cell.block.start, cell.block.end)),
+            end,
+        ]
+        markers = tuple(text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True))
+        line += text.count("\n", position, start)
+        rows.append(Row(index, line, cells, text[position:start], text[start:end], markers))
+        line += text.count("\n", start, end)
+        position = end
+    return Page(document, rows, text[position:])
+
+
+def family_of(kind: str) -> str:
+    """Content can move between blocks of one family: into a list, or to another heading level."""
+    return kind.rpartition("/")[2].rstrip("0123456789")
+
+
+def _sharing_lines(document: Document, *, is_source: bool) -> Iterator[tuple[Cell, ...]]:
+    cells: list[Cell] = []
+    for index, block in enumerate(document.blocks):
+        if cells and NEWLINE.search(document.text, cells[-1].block.end, block.start):
+            yield tuple(cells)
+            cells = []
+        cells.append(Cell(index, block, is_source))
+    if cells:
+        yield tuple(cells)
+
+
+def _match_end(pattern: re.Pattern[str], text: str, start: int, limit: int) -> int:
+    found = pattern.match(text, start, limit)
+    return found.end() if found else start

@@ -1,0 +1,167 @@
+"""A page and its translation, as slots to fill and as entries to remember."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from dragoman.model.failures import FailureKind, FileError, Finding
+from dragoman.model.items import Item
+from dragoman.model.records import Author, Record
+from dragoman.model.units import Unit
+from dragoman.state.lockfile import Lockfile, RowEntry
+from dragoman.state.pages.joining import Piece
+from dragoman.state.pages.lending import Lenders
+from dragoman.state.pages.links import CellLink, Link, link_rows
+from dragoman.state.pages.ordering import weave
+from dragoman.state.pages.rows import Cell, Page, Row
+from dragoman.state.pages.writing import PageWriter
+from dragoman.state.remarks import removed_text
+from dragoman.state.slots import (
+    Filling,
+    Slot,
+    Written,
+    changes_language,
+    first_words,
+    has_words,
+    is_mostly_source,
+)
+
+# A target is adopted if this many of its rows are paired for each one, on either side, that is not.
+_PAIRED_PER_UNPAIRED = 2
+
+
+class PageState:
+    def __init__(self, item: Item, source: Page, target: Page, lockfile: Lockfile | None) -> None:
+        self.source, self.target = source, target
+        self.links = link_rows(source.rows, target.rows, lockfile if target.rows else None)
+        self._item = item
+        if target.rows and (lockfile is None or lockfile.is_damaged):
+            self._refuse_doubts()
+        if lockfile is None and changes_language(item):
+            self._disown_copies()
+        self._places = [
+            (link, cell, cell.source)
+            for link in self.links.by_source
+            for cell in link.cells
+            if cell.source
+        ]
+        self._lenders = Lenders(self.links)
+        self.slots = [self._slot(*place) for place in self._places]
+
+    def compose(self, unit: Unit, translations: Sequence[str]) -> str:
+        return self.source.document.compose(unit, translations)
+
+    def observed(self) -> Lockfile:
+        return Lockfile(rows=[entry for entry, _ in self.observed_rows()])
+
+    def observed_rows(self) -> Iterator[tuple[RowEntry, Row | None]]:
+        """Entries keep their old order and markers, as the target has yet to follow the source."""
+        for link in weave(self.links.known, self.links.by_target):
+            records = [cell.record for cell in _in_target_order(link) if cell.record]
+            if records and (row := link.source or link.target):
+                entry = _entry(row, link.target, records)
+                if link.entry:
+                    sketch = entry.source_sketch if link.source else link.entry.source_sketch
+                    frame, spacing = link.entry.frame, link.entry.spacing
+                    entry = replace(entry, frame=frame, spacing=spacing, source_sketch=sketch)
+                yield entry, link.target
+
+    def write(self, fillings: Sequence[Filling]) -> Written:
+        texts, records = {}, {}
+        for (_, cell, source), filling in zip(self._places, fillings, strict=True):
+            records[cell] = filling.record
+            if filling.text is not None:
+                texts[cell] = self._pinned(source, filling.text)
+        data, pieces = PageWriter(self._item, self.source, self.target, self.links, texts).write()
+        additions = [link for link in self.links.by_target if link in pieces]
+        entries = [
+            _written_entry(link, row, records, pieces.get(link))
+            for link in weave(self.links.by_source, additions)
+            if (row := link.source or link.target)
+        ]
+        return Written(data, Lockfile(rows=entries), [*self._displaced(pieces), *self._guesses()])
+
+    def _refuse_doubts(self) -> None:
+        links = {*self.links.by_source, *self.links.by_target}
+        unpaired = [link for link in links if not (link.source and link.target)]
+        is_far = _PAIRED_PER_UNPAIRED * len(unpaired) > len(links) - len(unpaired)
+        if self.links.doubtful or (is_far and not self.links.known):
+            line = min((row.line for row in self.links.doubtful), default=None)
+            cause = (
+                f"its blocks cannot be matched with those of {self._item.source}, so it is left "
+                "alone; give both the same structure, or overwrite it with --force"
+            )
+            raise FileError(FailureKind.TARGET_UNALIGNED, self._item.target, line, cause)
+
+    def _disown_copies(self) -> None:
+        """A copy of the source, made to be translated some day, is nobody's translation."""
+        prose = {
+            cell: (cell.source.block.content, cell.target.block.content)
+            for link in self.links.by_source
+            for cell in link.cells
+            if cell.source and cell.target and cell.source.block.unit
+        }
+        if is_mostly_source(prose.values()):
+            for cell, (source, text) in prose.items():
+                if cell.record and source == text:
+                    cell.record = replace(cell.record, author=Author.COPY)
+
+    def _slot(self, link: Link, cell: CellLink, source: Cell) -> Slot:
+        content, unit = source.block.content, source.block.unit
+        slot = Slot(content, source.digest, source.block.line, content, unit)
+        if cell.target:
+            return replace(slot, text=cell.target.block.content, record=cell.record)
+        # What a person deleted was the row as it read then.
+        has_changed = any(not one.record or one.record.is_outdated for one in link.cells)
+        returns = link.target is None and has_changed and not self._item.keep_human_edits
+        if cell.record and not returns:
+            return replace(slot, record=cell.record)
+        loan = self._lenders.lend(source)
+        return slot.borrowing(*loan) if loan else slot
+
+    def _pinned(self, source: Cell, text: str) -> str:
+        unit = source.block.unit
+        return self.source.document.pinned(unit, text) if unit else text
+
+    def _displaced(self, pieces: Mapping[Link, Piece]) -> Iterator[Finding]:
+        for link in self.links.by_target:
+            if link in pieces and pieces[link].is_from_target:
+                continue
+            for cell in link.cells:
+                if cell.source or cell in self._lenders.used or not cell.target or not cell.record:
+                    continue
+                if cell.record.is_human and has_words(text := cell.target.block.content):
+                    yield removed_text(self._item, text)
+
+    def _guesses(self) -> Iterator[Finding]:
+        for row in self.links.doubtful:
+            message = f"taken for an addition, not for a translation: {first_words(row.text)}"
+            yield Finding("addition-kept", message, self._item.target, is_error=False)
+
+
+def _entry(row: Row, target: Row | None, records: Sequence[Record]) -> RowEntry:
+    source_sketch = row.sketch if any(record.source for record in records) else frozenset()
+    target_sketch = target.sketch if target else frozenset()
+    return RowEntry(row.kind, row.frame, row.spacing, source_sketch, target_sketch, tuple(records))
+
+
+def _written_entry(
+    link: Link, row: Row, filled: Mapping[CellLink, Record], piece: Piece | None
+) -> RowEntry:
+    records = {cell: filled[cell] for cell in link.cells if cell in filled}
+    if piece is None:
+        return _entry(row, None, list(records.values()))
+    cells = written = list(records)
+    if piece.is_from_target:
+        records = {cell: cell.record for cell in link.cells if cell.record} | records
+        cells = _in_target_order(link)
+        written = [cell for cell in cells if cell.target]
+    for cell, content in zip(written, piece.row.cells, strict=True):
+        records[cell] = replace(records[cell], target=content.digest)
+    return _entry(row, piece.row, [records[cell] for cell in cells])
+
+
+def _in_target_order(link: Link) -> list[CellLink]:
+    if len(link.cells) == 1:
+        return link.cells
+    present = {cell.target.index: cell for cell in link.cells if cell.target}
+    return weave([present[index] for index in sorted(present)], link.cells)

@@ -1,0 +1,162 @@
+"""Builds a new target from the translated source and from what people made of the old target."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise
+
+from dragoman.model.failures import FailureKind, FileError
+from dragoman.model.items import Item
+from dragoman.state.pages.joining import Piece, first_misread, join
+from dragoman.state.pages.links import CellLink, Link, Links
+from dragoman.state.pages.ordering import target_order
+from dragoman.state.pages.rows import Page, open_page
+
+# Each addition that has to be given up costs another parse.
+_MOST_DISPLACED = 25
+_BULLET = re.compile(r"[-+*](?=\s)")
+
+
+class PageWriter:
+    """A row is written into the source's markers, unless a person changed them in the target
+    and the source has not changed them since."""
+
+    def __init__(
+        self, item: Item, source: Page, target: Page, links: Links, texts: Mapping[CellLink, str]
+    ) -> None:
+        self._item, self._source, self._target = item, source, target
+        self._links, self._texts = links, texts
+
+    def write(self) -> tuple[bytes, dict[Link, Piece]]:
+        """The new target, and the row that each link has in it."""
+        restyled = [link for link in self._links.by_source if _keeps_target_markers(link)]
+        additions = [link for link in self._links.by_target if link.is_addition]
+        try:
+            return self._attempt({*restyled, *additions})
+        except FileError:
+            if not restyled:
+                raise
+            return self._attempt(set(additions))
+
+    def _attempt(self, from_target: Collection[Link]) -> tuple[bytes, dict[Link, Piece]]:
+        translated, pieces = self._pieces(from_target)
+        for _ in range(_MOST_DISPLACED):
+            order = target_order(self._links, pieces)
+            laid = _with_bullets(order, _with_separators(order, [pieces[link] for link in order]))
+            data = join(laid, translated)
+            if data == translated.document.text.encode():
+                return data, pieces
+            misread = first_misread(laid, open_page(self._item, self._item.target, data))
+            if misread is None:
+                return data, pieces
+            suspects = [link for link in order[: misread + 1][-2:] if link.is_addition]
+            if not suspects:
+                break
+            del pieces[suspects[-1]]
+        raise misfit(self._item, "blocks would run into each other")
+
+    def _pieces(self, from_target: Collection[Link]) -> tuple[Page, dict[Link, Piece]]:
+        from_source = [
+            link
+            for link in self._links.by_source
+            if link not in from_target and any(cell in self._texts for cell in link.cells)
+        ]
+        translated = rewrite(
+            self._item,
+            self._source,
+            {
+                cell.source.index: self._texts.get(cell, "")
+                for link in from_source
+                for cell in link.cells
+                if cell.source
+            },
+        )
+        updated = rewrite(
+            self._item,
+            self._target,
+            {
+                cell.target.index: self._texts[cell]
+                for link in from_target
+                for cell in link.cells
+                if cell.target and cell in self._texts
+            },
+        )
+        pieces = {
+            link: Piece(translated, translated.rows[link.source.index])
+            for link in from_source
+            if link.source
+        }
+        for link in from_target:
+            if link.target:
+                pieces[link] = Piece(updated, updated.rows[link.target.index], is_from_target=True)
+        return translated, pieces
+
+
+def misfit(item: Item, detail: str) -> FileError:
+    cause = f"its edits do not fit the changed source ({detail}); mend it, or use --force"
+    return FileError(FailureKind.TARGET_UNALIGNED, item.target, None, cause)
+
+
+def rewrite(item: Item, page: Page, contents: Mapping[int, str]) -> Page:
+    """The page with new content in some blocks, and the same rows."""
+    blocks = page.document.blocks
+    changed = {index: text for index, text in contents.items() if text != blocks[index].content}
+    if not changed:
+        return page
+    written = open_page(item, item.target, page.document.write(changed))
+    if [len(row.cells) for row in written.rows] != [len(row.cells) for row in page.rows]:
+        cause = "its blocks would not share their lines as they did"
+        raise FileError(FailureKind.MARKDOWN_STRUCTURE, item.target, None, cause)
+    return written
+
+
+def _keeps_target_markers(link: Link) -> bool:
+    if not link.source or not link.target:
+        return False
+    # Edited syntax, such as the rule of a table with a further column, may not fit the source.
+    if link.source.frame == link.target.frame and not link.has_edited_code:
+        return False
+    if any(
+        cell.record is None or (cell.known and cell.known.source and not cell.source)
+        for cell in link.cells
+    ):
+        return False
+    places = [cell.target.index for cell in link.cells if cell.source and cell.target]
+    has_own_columns = len(link.source.cells) != len(link.target.cells)
+    is_unchanged = link.entry is None or link.entry.frame == link.source.frame
+    return places == sorted(places) and (is_unchanged or has_own_columns)
+
+
+def _with_separators(order: list[Link], pieces: list[Piece]) -> list[Piece]:
+    separators = [None, *(_known_separator(before, link) for before, link in pairwise(order))]
+    return [replace(piece, separator=one) for piece, one in zip(pieces, separators, strict=False)]
+
+
+def _known_separator(before: Link, link: Link) -> str | None:
+    in_source = link.source.separator_from(before.source) if link.source else None
+    in_target = link.target.separator_from(before.target) if link.target else None
+    has_changed = link.entry and link.source and link.entry.spacing != link.source.spacing
+    return (in_source or in_target) if has_changed else (in_target or in_source)
+
+
+def _with_bullets(order: list[Link], pieces: list[Piece]) -> list[Piece]:
+    """A new item takes the bullet that its list has in the target; another would split the list."""
+    result = []
+    for _, group in groupby(
+        zip(order, pieces, strict=True), lambda pair: pair[1].row.containers[:1]
+    ):
+        run = list(group)
+        styles = _bullet_styles(run)
+        for link, piece in run:
+            opening = None if link.target else styles.get(piece.row.markers[0])
+            result.append(replace(piece, opening=opening))
+    return result
+
+
+def _bullet_styles(run: Sequence[tuple[Link, Piece]]) -> dict[str, str]:
+    openings = ((link.source.markers[0], p.row.markers[0]) for link, p in run if link.source)
+    return {
+        source: target
+        for source, target in openings
+        if source != target and _BULLET.sub("-", source) == _BULLET.sub("-", target)
+    }

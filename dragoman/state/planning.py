@@ -1,0 +1,93 @@
+"""Decides for each unit of an item whether it stays, is copied, or goes to the model."""
+
+from dataclasses import replace
+from enum import Enum, auto
+
+from dragoman.formats.registry import is_document
+from dragoman.model.digests import digest
+from dragoman.model.failures import FileError
+from dragoman.model.locales import same_locale
+from dragoman.model.plans import Need, Plan, Redo, Work
+from dragoman.model.records import Author, Record, file_digest
+from dragoman.repository.tree import Tree
+from dragoman.state.files import Files, starting_files
+from dragoman.state.pages.verbatim import merge_lines
+from dragoman.state.slots import Slot
+
+
+class Step(Enum):
+    KEEP = auto()
+    COPY = auto()
+    TRANSLATE = auto()
+
+
+class Planner:
+    def __init__(self, tree: Tree, work: Work, redo: Redo) -> None:
+        self._item, self._redo = work.item, redo
+        self.files = starting_files(tree, work)
+        seen = tree.read(work.item.target)
+        self.overwrites = redo is Redo.FORCE and file_digest(seen) == work.target_digest
+        if self.overwrites and not _is_catalog_to_fill(self.files):
+            self.files = replace(self.files, target=None, lockfile=None)
+        self.state = self.files.open()
+        locale = self.files.summary.locale
+        self._is_other_locale = bool(locale) and not same_locale(locale, work.item.locale)
+
+    def step(self, slot: Slot) -> Step:
+        if slot.record and not self.overwrites and self._stands(slot, slot.record):
+            return Step.KEEP
+        return Step.TRANSLATE if slot.unit else Step.COPY
+
+    def needs(self, slot: Slot) -> list[Need]:
+        """One for each phrase of a slot that is to be translated."""
+        previous, is_human = "", False
+        if (record := slot.record) and self.updates(slot):
+            previous, is_human = slot.text or "", record.is_human
+        needs = []
+        for phrase in slot.unit.phrases if slot.unit else ():
+            name = digest(repr(phrase), previous, str(is_human))
+            needs.append(Need(name, phrase, slot.label, slot.line, previous, is_human))
+        return needs
+
+    def updates(self, slot: Slot) -> bool:
+        """Whether the slot's new text is to be made from its old one."""
+        record = slot.record
+        if record is None or self.overwrites or record.author is Author.COPY:
+            return False
+        return record.is_outdated and (record.is_human or not self._is_redone(record))
+
+    def _stands(self, slot: Slot, record: Record) -> bool:
+        if record.is_human:
+            if not record.is_outdated or slot.text is None:
+                return True
+            can_merge = not slot.unit and merge_lines(record.lines, slot.text, slot.source)[1]
+            return self._item.keep_human_edits and not can_merge
+        is_translation = record.author is Author.MACHINE and slot.unit is not None
+        return is_translation and not record.is_outdated and not self._is_redone(record)
+
+    def _is_redone(self, record: Record) -> bool:
+        is_refreshed = self._redo is Redo.REFRESH and record.recipe != self._item.recipe
+        return is_refreshed or self._redo is Redo.FORCE or self._is_other_locale
+
+
+def _is_catalog_to_fill(files: Files) -> bool:
+    """Even when all its values are replaced, a catalog keeps its header and comments."""
+    try:
+        return not is_document(files.item.source) and bool(files.open_catalog())
+    except FileError:
+        return False
+
+
+def plan_item(tree: Tree, work: Work, redo: Redo) -> Plan:
+    """Raises `FileError` where the source or the target cannot be read, or not be matched."""
+    planner = Planner(tree, work, redo)
+    needs: dict[str, Need] = {}
+    settled = []
+    for slot in planner.state.slots:
+        step = planner.step(slot)
+        if step is Step.TRANSLATE:
+            for need in planner.needs(slot):
+                needs.setdefault(need.id, need)
+        elif step is Step.KEEP and slot.unit and slot.text and slot.is_settled:
+            settled.append((slot.line, slot.source, slot.text))
+    return Plan(list(needs.values()), is_document(work.item.source), settled)

@@ -1,0 +1,70 @@
+"""Sorts items into current and stale, and finds moves and orphans, from digests alone."""
+
+from dataclasses import replace
+
+from dragoman.model.failures import FileError, Finding
+from dragoman.model.items import Config, Item, lockfile_of
+from dragoman.model.plans import Orphan, Redo, Survey, Work
+from dragoman.model.records import file_digest
+from dragoman.repository.tree import Changes, Tree
+from dragoman.state.lockfile import Summary, read_summary, settings_digest
+from dragoman.state.orphans import describe, find_moves, unclaimed_targets
+from dragoman.state.twins import with_twins
+
+
+def survey(tree: Tree, config: Config, redo: Redo) -> Survey:
+    work, current, findings, new = [], [], [], []
+    summaries = {}
+    for item in config.items:
+        try:
+            source, target, lock = map(tree.read, (item.source, item.target, item.lockfile))
+        except FileError:
+            # Planning meets the same fault, and fails this item alone.
+            work.append(Work(item, 0))
+            continue
+        summary, is_damaged = read_summary(item.lockfile, lock or b"")
+        if target and not is_damaged:
+            summaries[item] = summary
+        if is_damaged or not _is_current(item, summary, source, target, redo):
+            work.append(Work(item, len(source or b""), target_digest=file_digest(target)))
+            new += [item] if lock is None else []
+        else:
+            current.append(item)
+            findings += [_still_outdated(item, summary)] if summary.outdated else []
+
+    unclaimed = unclaimed_targets(tree, config)
+    moves = find_moves(tree, new, unclaimed)
+    work = [replace(one, moved_from=moves.get(one.item.target)) for one in work]
+    work = list(with_twins(tree, work, summaries)) if work else []
+    left = sorted(unclaimed.keys() - moves.values())
+    return Survey(work, current, [describe(tree, one, unclaimed[one]) for one in left], findings)
+
+
+def is_current(tree: Tree, item: Item) -> bool:
+    """What a survey with nothing to redo would say of this item."""
+    source, target, lock = map(tree.read, (item.source, item.target, item.lockfile))
+    summary, is_damaged = read_summary(item.lockfile, lock or b"")
+    return not is_damaged and _is_current(item, summary, source, target, Redo.NOTHING)
+
+
+def remove_orphan(tree: Tree, orphan: Orphan) -> Changes:
+    """Looks again, since someone may have edited the target after the survey."""
+    if not orphan.removable:
+        return {}
+    path = lockfile_of(orphan.target)
+    summary, is_damaged = read_summary(path, tree.read(path) or b"")
+    return {} if is_damaged else dict.fromkeys(describe(tree, orphan.target, summary).removable)
+
+
+def _is_current(
+    item: Item, summary: Summary, source: bytes | None, target: bytes | None, redo: Redo
+) -> bool:
+    if redo is Redo.FORCE or (redo is Redo.REFRESH and summary.recipes not in ("", item.recipe)):
+        return False
+    then = summary.source, summary.settings, summary.source_digest, summary.target_digest
+    return then == (item.source, settings_digest(item), file_digest(source), file_digest(target))
+
+
+def _still_outdated(item: Item, summary: Summary) -> Finding:
+    message = f"{summary.outdated} of its human texts are outdated; `dragoman check` names them"
+    return Finding("outdated", message, item.target, is_error=False)

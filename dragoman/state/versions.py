@@ -1,0 +1,41 @@
+"""Which of two branches' translations of one unit is to stay."""
+
+from dataclasses import dataclass
+
+from dragoman.model.records import Author, Record
+
+_RANK = {Author.HUMAN: 2, Author.REVISED: 1, Author.MACHINE: 0, Author.COPY: 0}
+
+
+@dataclass(frozen=True)
+class Version:
+    """A text's digest, that of the source it was written for, and how human it is."""
+
+    target: str
+    source: str
+    rank: int
+
+    @classmethod
+    def of(cls, *records: Record) -> "Version":
+        return cls(
+            " ".join(record.target for record in records),
+            " ".join(record.made_for or record.source for record in records),
+            max(_RANK[record.author] for record in records),
+        )
+
+    def claim(self, source: str) -> tuple[int, bool]:
+        is_current = self.source == source
+        # What a person deleted was the block as it read then.
+        return self.rank if is_current or self.target.strip() else -1, is_current
+
+
+def theirs_wins(base: Version | None, ours: Version, theirs: Version, source: str) -> bool:
+    """`source` is the digest of the unit's source on the default branch."""
+    if theirs in (base, ours):
+        return False
+    is_human = theirs.rank == _RANK[Author.HUMAN]
+    if ours == base:
+        return is_human or theirs.source == source or ours.source != source
+    our_claim, their_claim = ours.claim(source), theirs.claim(source)
+    # Between two people the reviewer wins: that shows in the pull request, and can be undone.
+    return their_claim > our_claim or (their_claim == our_claim and is_human)
