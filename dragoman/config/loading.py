@@ -51,6 +51,7 @@ class _Resolver:
         self._tree = tree
         self._layers = layers
         self._model = model
+        self._first_targets: dict[tuple[str, str], str] = {}
         self._glossary = cache(self._read_glossary)
         self._terms = cache(self._find_terms)
 
@@ -64,9 +65,10 @@ class _Resolver:
         source_locale = nearest(document.source_language for document in general) or ""
         names = (document.targets.get(locale) or None for document in general if document.targets)
         glossary = nearest(_glossary_path(document) for document in general)
+        target = source.targets[locale]
         return Item(
             source=source.path,
-            target=source.targets[locale],
+            target=target,
             locale=locale,
             source_locale=source_locale,
             language=nearest(names) or "",
@@ -77,6 +79,7 @@ class _Resolver:
             translate_front_matter=nearest(each.frontmatter for each in general) == "translate",
             pin_anchors=nearest(each.anchors for each in general) == "pin",
             keep_human_edits=nearest(each.human_edits for each in general) == "keep",
+            is_copy=self._first_targets.setdefault((source.path, locale), target) != target,
         )
 
     def _checked_model(self, documents: list[L10nDocument], source_locale: str, locale: str) -> str:

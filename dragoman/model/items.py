@@ -52,6 +52,14 @@ class Item:
     keep_human_edits: bool = False
     # The recipe of translations that were bought before these settings were read.
     made_under: str = ""
+    # A second pattern sends the same source and locale to this further target.
+    is_copy: bool = False
+
+    @property
+    def id(self) -> str:
+        """Source and locale, since a target may move, or hold every locale."""
+        pair = f"{self.source} → {self.locale}"
+        return f"{pair} ({self.target})" if self.is_copy else pair
 
     @property
     def lockfile(self) -> str:
@@ -72,6 +80,10 @@ class Config:
     # Every configured target, selected or not. A target outside this set is an orphan.
     targets: frozenset[str]
     warnings: list[Finding] = field(default_factory=list)
+
+    @cached_property
+    def by_id(self) -> dict[str, Item]:
+        return {item.id: item for item in self.items}
 
     @cached_property
     def by_target(self) -> dict[str, Item]:
