@@ -15,6 +15,7 @@ from dragoman.model.failures import ConfigError, DragomanError, UnavailableError
 from dragoman.model.options import SessionOptions
 from dragoman.model.reports import Status
 from dragoman.service.publishing.project import open_project_repository
+from dragoman.service.publishing.pull_requests import refresh_pull_request
 from dragoman.service.store import sessions
 from dragoman.service.store.activity import ActivityLog
 from dragoman.service.store.projects import read_project
@@ -115,7 +116,7 @@ class ChoreActivities:
         database, settings = self.context.database, self.context.settings
         try:
             repository = await open_project_repository(database, settings, project.id)
-            await repository.refresh_pull_request()
+            await refresh_pull_request(repository)
         except UnavailableError:
             raise
         except DragomanError as error:

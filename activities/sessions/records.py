@@ -49,6 +49,7 @@ async def end_from_outside(
         return
     # `dragoman translate` need not wait for the forges' libraries.
     from dragoman.service.publishing.project import open_project_repository
+    from dragoman.service.publishing.pull_requests import announce
 
     database = context.database
     try:
@@ -59,6 +60,6 @@ async def end_from_outside(
             status is Status.SUPERSEDED or not await has_successor(database, session)
         ):
             report = await read_report(database, await read_session(database, session.id))
-            await repository.announce(report, session.commit)
+            await announce(repository, report, session.commit)
     except DragomanError as refusal:
         logger.warning("Cannot tell the forge that the session %s ended: %s", session.id, refusal)

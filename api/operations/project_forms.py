@@ -8,14 +8,14 @@ from pydantic import AfterValidator, Field, field_validator
 from api.operations.credentials import ForgeLogin, ProviderLogin, WebhookSecret
 from api.operations.inputs import NAME_PATTERN, Dollars, Input, Model
 from api.operations.trust import Address, WebAddress
-from dragoman.repository.remotes import TRANSLATION_BRANCH, ForgeKind
+from dragoman.repository.remotes import DEFAULT_TRANSLATION_BRANCH, ForgeKind
 from dragoman.service.store.credentials import FORGE, WEBHOOK
 
 _SLUG_PATTERN = f"^{NAME_PATTERN}/{NAME_PATTERN}$"
 
 
 def _check_branch(name: str) -> str:
-    if name == TRANSLATION_BRANCH:
+    if name == DEFAULT_TRANSLATION_BRANCH:
         raise ValueError("is the branch that translations are pushed to")
     return name
 

@@ -7,7 +7,6 @@ from typing import Literal
 from activities.context import Context
 from activities.projects.data import Chore
 from api.operations.announcing import notify_together
-from dragoman.repository.remotes import TRANSLATION_BRANCH
 from dragoman.service.credentials import webhook_secret
 from dragoman.service.forges.webhooks import Delivery, EventKind, read_delivery
 from dragoman.service.store.activity import ActivityLog
@@ -49,7 +48,7 @@ async def receive_delivery(
 
 def _chores_after(project: Project, delivery: Delivery) -> list[Chore] | None:
     """What to do besides a sync, or None if the delivery is of no concern to the project."""
-    if delivery.branch == TRANSLATION_BRANCH:
+    if delivery.branch == project.translation_branch:
         return [] if delivery.kind is EventKind.PUSH else [Chore.CHECK_PULL_REQUEST]
     if project.default_branch:
         delivery = replace(delivery, default_branch=project.default_branch)

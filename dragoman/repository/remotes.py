@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from dragoman.model.failures import ConfigError, DragomanError, FailureKind
 
-TRANSLATION_BRANCH = "dragoman/translations"
+DEFAULT_TRANSLATION_BRANCH = "dragoman/translations"
 HOST_KEY = re.compile(r"(?:ssh-(?:rsa|ed25519)|ecdsa-sha2-nistp\d+) AAAA[A-Za-z0-9+/=]+")
 
 _LONGEST_QUOTE = 600
@@ -74,6 +74,8 @@ class Remote:
     api_url: str = ""
     # "" means the branch that the repository itself names.
     default_branch: str = ""
+    # The branch that translations are pushed to.
+    translation_branch: str = DEFAULT_TRANSLATION_BRANCH
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,6 @@ from dragoman.repository.clones import scratch_clone
 from dragoman.repository.known_hosts import trusting
 from dragoman.repository.local_push import push_locally
 from dragoman.repository.remotes import (
-    TRANSLATION_BRANCH,
     Head,
     Login,
     RefusedError,
@@ -76,7 +75,7 @@ class Transport:
             listing = self._list(origin)
             if listing.head is None:
                 return None
-            branch = HEADS + TRANSLATION_BRANCH
+            branch = HEADS + self._remote.translation_branch
             proposed = branch if branch in listing.refs else fallback
             wanted = {"head": HEADS + listing.head.branch, "tip": proposed}
             refspecs = [
@@ -90,7 +89,7 @@ class Transport:
 
     def push(self, clone: pygit2.Repository, commit: str, lease: str | None) -> bool:
         """Moves the translation branch, unless it is no longer at `lease` (None: is absent)."""
-        name = HEADS + TRANSLATION_BRANCH
+        name = HEADS + self._remote.translation_branch
         if self._address.scheme == "file":
             return push_locally(clone, self._remote.url, name, commit, lease)
         try:
@@ -105,13 +104,14 @@ class Transport:
         if self.list_refs().refs.get(name) != lease:
             return False
         reason = self._quote(f"{without_progress(callbacks.remarks)} ({callbacks.refusal})")
-        raise RefusedError(f"The server refused the push to {TRANSLATION_BRANCH}: {reason}")
+        branch = self._remote.translation_branch
+        raise RefusedError(f"The server refused the push to {branch}: {reason}")
 
     def _list(self, origin: pygit2.Remote) -> Listing:
         heads = origin.list_heads(connect=False)
         refs = {head.name: str(head.oid) for head in heads if head.name}
         named = next((head.symref_target for head in heads if head.name == "HEAD"), None)
-        return Listing(_default_head(refs, self._remote.default_branch, named), refs)
+        return Listing(_default_head(refs, self._remote, named), refs)
 
     @contextmanager
     def _conversation(
@@ -222,9 +222,10 @@ def _is_about_remote(error: pygit2.GitError) -> bool:
     return is_refusal or getattr(error, "error_class", None) in _NETWORK_ERRORS
 
 
-def _default_head(refs: dict[str, str], chosen: str, named: str | None) -> Head | None:
+def _default_head(refs: dict[str, str], remote: Remote, named: str | None) -> Head | None:
+    chosen = remote.default_branch
     branches = {name.removeprefix(HEADS): refs[name] for name in refs if name.startswith(HEADS)}
-    translations = branches.pop(TRANSLATION_BRANCH, None)
+    translations = branches.pop(remote.translation_branch, None)
     if not branches:
         return None
     if chosen and chosen not in branches:

@@ -28,8 +28,14 @@ async def allowed_remote(project: Project, credential: ForgeCredential) -> Remot
     """Raises unless the project may reach its repository and forge."""
     for address in filter(None, (project.repository, project.forge_api)):
         await require_allowed(project, address)
-    api_url, branch = project.forge_api or "", project.default_branch or ""
-    return Remote(project.repository, project.forge, credential, api_url, branch)
+    return Remote(
+        project.repository,
+        project.forge,
+        credential,
+        api_url=project.forge_api or "",
+        default_branch=project.default_branch or "",
+        translation_branch=project.translation_branch,
+    )
 
 
 async def own_credential(

@@ -9,7 +9,9 @@ from dragoman.providers.credentials import Credential
 from dragoman.repository.tree import Tree
 from dragoman.service.credentials import provider_credential
 from dragoman.service.glossary.deepl import glossary_id_for
-from dragoman.service.publishing.project import Edit, ProjectRepository, open_project_repository
+from dragoman.service.publishing.branch import Edit, TranslationBranch
+from dragoman.service.publishing.project import ProjectRepository, open_project_repository
+from dragoman.service.publishing.pull_requests import announce
 from dragoman.service.store.database import Database
 from dragoman.service.store.projects import remaining_allowance
 from dragoman.settings import Settings
@@ -33,7 +35,8 @@ class ProjectWorkspace:
 
     async def tree(self) -> Tree:
         """With the branch as any worker last saw it: each save and each announcement looks."""
-        return await self.repository.proposed_tree(await self.repository.last_seen(), self.commit)
+        snapshot = await self.repository.last_seen()
+        return await TranslationBranch(self.repository).proposed_tree(snapshot, self.commit)
 
     async def config(self, options: SessionOptions) -> Config:
         return await self.repository.config(self.commit, options)
@@ -51,10 +54,10 @@ class ProjectWorkspace:
         return await remaining_allowance(self.repository.database, self.repository.project)
 
     async def save(self, edit: Edit) -> None:
-        await self.repository.save(edit, commit=self.commit)
+        await TranslationBranch(self.repository).save(edit, commit=self.commit)
 
     async def announce(self, report: SessionReport) -> None:
-        await self.repository.announce(report, self.commit)
+        await announce(self.repository, report, self.commit)
 
 
 async def open_project_workspace(

@@ -4,6 +4,7 @@ import pytest
 
 from dragoman.model.reports import SessionReport, Status
 from dragoman.repository.remotes import RefusedError, parse_address
+from dragoman.service.publishing.pull_requests import publish, refresh_pull_request
 from dragoman.service.store.branches import get_branch
 from dragoman.service.store.credentials import save_credential
 from dragoman.service.store.projects import update_project
@@ -77,7 +78,7 @@ async def test_the_text_of_a_closed_pull_request_is_reused(bot, github, is_branc
     end_pull_request(bot, github)
     if is_branch_deleted:
         bot.remote.delete_branch()
-    await (await bot.repository()).refresh_pull_request()
+    await refresh_pull_request(await bot.repository())
     assert (await get_branch(bot.database, bot.project.id)).pull_request is None
 
     assert await bot.run() == []
@@ -154,14 +155,14 @@ async def test_a_reviewers_text_that_gives_way_is_quoted(bot, github):
 async def test_a_publication_shares_the_pull_request_and_keeps_its_text(bot, github):
     repository = await bot.repository()
 
-    async def publish(text):
-        return await repository.publish(lambda tree: {"app/de.json": text}, "Publish German")
+    async def publish_german(text):
+        return await publish(repository, lambda tree: {"app/de.json": text}, "Publish German")
 
-    first = await publish(b'{"open": "Auf"}')
+    first = await publish_german(b'{"open": "Auf"}')
     assert (first.commit, first.opened) == (bot.remote.tip(), True)
-    assert (await publish(b'{"open": "Auf"}')).commit is None
+    assert (await publish_german(b'{"open": "Auf"}')).commit is None
     await bot.run()
-    later = await publish(b'{"open": "Auf", "save": "Sichern"}')
+    later = await publish_german(b'{"open": "Auf", "save": "Sichern"}')
     assert (later.pull_request, later.opened) == (first.pull_request, False)
     assert "Requests: 5." in github.pulls[0]["body"]
 

@@ -10,6 +10,7 @@ from api.operations import conflicts, keys
 from api.operations.access import Caller
 from dragoman.service.cdn.storage import open_storage
 from dragoman.service.messages import Message
+from dragoman.service.publishing.branch import TranslationBranch
 from dragoman.service.publishing.project import open_project_repository
 from dragoman.service.store.activity import ActivityLog, list_activity
 from dragoman.service.store.keys import KeyFilter
@@ -97,7 +98,9 @@ class CatalogProject:
         settings = self.context.settings
         repository = await open_project_repository(self.database, settings, self.project.id)
         item = (await repository.config((await repository.fetch()).head)).items[0]
-        await repository.save(lambda tree: write_values(tree, item, values, human=False))
+        await TranslationBranch(repository).save(
+            lambda tree: write_values(tree, item, values, human=False)
+        )
         await self.sync()
 
     async def keys(self, locale="de", **wanted):

@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from dragoman.service.publishing.branch import TranslationBranch
 from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.sync.publishing import PublicationError
 from dragoman.state.values import read_values
@@ -24,14 +25,14 @@ async def authors_on_branch(app):
 
 def before_first_push(monkeypatch, interruption):
     """Runs it when a publication has chosen its values and not yet looked at the branch."""
-    publish = ProjectRepository.publish
+    save = TranslationBranch.save
 
-    async def interrupted(*args):
-        monkeypatch.setattr(ProjectRepository, "publish", publish)
+    async def interrupted(*args, **options):
+        monkeypatch.setattr(TranslationBranch, "save", save)
         await interruption()
-        return await publish(*args)
+        return await save(*args, **options)
 
-    monkeypatch.setattr(ProjectRepository, "publish", interrupted)
+    monkeypatch.setattr(TranslationBranch, "save", interrupted)
 
 
 async def test_only_approved_text_of_the_language_is_published(catalog_project):

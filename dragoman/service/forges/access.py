@@ -33,12 +33,12 @@ async def open_forge(remote: Remote) -> Forge | None:
     token = await _token(remote)
     if remote.forge is ForgeKind.GITHUB:
         url, repository = locate_github(remote)
-        return GitHub(Api("GitHub", url, token, HEADERS), repository)
+        return GitHub(Api("GitHub", url, token, HEADERS), repository, remote.translation_branch)
     if remote.forge is ForgeKind.GITLAB:
         url, repository = locate(remote, "/api/v4")
-        return GitLab(Api("GitLab", url, token), repository)
+        return GitLab(Api("GitLab", url, token), repository, remote.translation_branch)
     url, repository = locate(remote, "/api/v1")
-    return Gitea(Api("Gitea", url, token), repository)
+    return Gitea(Api("Gitea", url, token), repository, remote.translation_branch)
 
 
 def pull_request_ref(forge: ForgeKind, number: int) -> str:

@@ -1,6 +1,6 @@
 """Gitea and Forgejo, whose API follows GitHub's except in how a pull request is found."""
 
-from dragoman.repository.remotes import TRANSLATION_BRANCH, RefusedError
+from dragoman.repository.remotes import RefusedError
 from dragoman.service.forges.github import GitHub, Pull
 from dragoman.service.types.pull_requests import PullRequest
 
@@ -19,6 +19,6 @@ class Gitea(GitHub):
             if not pulls:
                 return None
             for pull in pulls:
-                if pull.head.ref == TRANSLATION_BRANCH and pull.head.repo == pull.base.repo:
+                if pull.head.ref == self._branch and pull.head.repo == pull.base.repo:
                     return pull.as_pull_request()
         raise RefusedError(f"The repository has over {MOST_PAGES} pages of open pull requests.")

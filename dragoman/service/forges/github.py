@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from dragoman.model.failures import UnavailableError
 from dragoman.model.reports import Status
-from dragoman.repository.remotes import TRANSLATION_BRANCH, Remote, parse_address
+from dragoman.repository.remotes import Remote, parse_address
 from dragoman.service.forges.api import Api, RequestRefusedError, locate
 from dragoman.service.forges.forge import STATUS_CONTEXT
 from dragoman.service.types.pull_requests import PullRequest
@@ -51,19 +51,20 @@ def locate_github(remote: Remote) -> tuple[str, str]:
 
 
 class GitHub:
-    def __init__(self, api: Api, repository: str) -> None:
+    def __init__(self, api: Api, repository: str, branch: str) -> None:
         self._api = api
+        self._branch = branch
         self._owner = repository.partition("/")[0]
         self._path = f"/repos/{quote(repository)}"
 
     async def find_pull_request(self) -> PullRequest | None:
-        head = f"{self._owner}:{TRANSLATION_BRANCH}"
+        head = f"{self._owner}:{self._branch}"
         path = f"{self._path}/pulls"
         pulls = await self._api.ask(list[Pull], "GET", path, state="open", head=head)
         return pulls[0].as_pull_request() if pulls else None
 
     async def open_pull_request(self, base: str, title: str, body: str) -> PullRequest:
-        values = {"head": TRANSLATION_BRANCH, "base": base, "title": title, "body": body}
+        values = {"head": self._branch, "base": base, "title": title, "body": body}
         try:
             pull = await self._api.ask(Pull, "POST", f"{self._path}/pulls", **values)
         except RequestRefusedError as error:

@@ -5,7 +5,6 @@ from urllib.parse import quote
 from pydantic import BaseModel
 
 from dragoman.model.reports import Status
-from dragoman.repository.remotes import TRANSLATION_BRANCH
 from dragoman.service.forges.api import Api, RequestRefusedError
 from dragoman.service.forges.forge import STATUS_CONTEXT
 from dragoman.service.types.pull_requests import PullRequest
@@ -31,13 +30,14 @@ class _MergeRequest(BaseModel):
 
 
 class GitLab:
-    def __init__(self, api: Api, repository: str) -> None:
+    def __init__(self, api: Api, repository: str, branch: str) -> None:
         self._api = api
+        self._branch = branch
         self._path = f"/projects/{quote(repository, safe='')}"
         self._requests = f"{self._path}/merge_requests"
 
     async def find_pull_request(self) -> PullRequest | None:
-        query = {"state": "opened", "source_branch": TRANSLATION_BRANCH, "per_page": 100}
+        query = {"state": "opened", "source_branch": self._branch, "per_page": 100}
         for request in await self._api.ask(list[_MergeRequest], "GET", self._requests, **query):
             if request.source_project_id == request.target_project_id:
                 return request.as_pull_request()
@@ -49,7 +49,7 @@ class GitLab:
                 _MergeRequest,
                 "POST",
                 self._requests,
-                source_branch=TRANSLATION_BRANCH,
+                source_branch=self._branch,
                 target_branch=base,
                 title=title,
                 description=body,

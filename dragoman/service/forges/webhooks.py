@@ -10,7 +10,7 @@ from urllib.parse import unquote_to_bytes
 
 from dragoman.model.digests import digest
 from dragoman.model.failures import DragomanError
-from dragoman.repository.remotes import TRANSLATION_BRANCH, ForgeKind
+from dragoman.repository.remotes import ForgeKind
 
 _EVENT_HEADERS = ("x-gitlab-event", "x-forgejo-event", "x-gitea-event", "x-github-event")
 _ID_HEADERS = (
@@ -52,9 +52,7 @@ class Delivery:
 
     @property
     def may_move_default_branch(self) -> bool:
-        if self.kind is not EventKind.PUSH or self.branch == TRANSLATION_BRANCH:
-            return False
-        return self.default_branch in ("", self.branch)
+        return self.kind is EventKind.PUSH and self.default_branch in ("", self.branch)
 
 
 def read_delivery(

@@ -1,77 +1,109 @@
-"""How the translation branch stands to the default branch."""
+"""A project's translation branch: what it adds to the default branch, and saving to it."""
 
-import re
-from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
 
-from dragoman.repository.commit_tree import CommitTree, Entry
+from dragoman.model.cache import Recent
+from dragoman.model.failures import ConfigError, UnavailableError
+from dragoman.model.items import Config, Item
+from dragoman.model.options import SessionOptions
+from dragoman.repository.commit_tree import CommitTree
 from dragoman.repository.history import History
-from dragoman.repository.merging import merge_text
 from dragoman.repository.remotes import Snapshot
+from dragoman.repository.tree import Changes, Tree
+from dragoman.service.publishing.commits import choose_source, next_commit
+from dragoman.service.publishing.configs import read_config
+from dragoman.service.publishing.forks import find_fork
+from dragoman.service.publishing.project import ProjectRepository
+from dragoman.service.publishing.proposals import Proposal, files_of, propose
+from dragoman.service.publishing.status import BranchStatus, branch_status
+from dragoman.service.store import branches
+from dragoman.service.types.pull_requests import Notes
 
-SOURCE_TRAILER = "Source-Commit"
+Edit = Callable[[Tree], Changes]
 
-_SOURCE = re.compile(rf"^{SOURCE_TRAILER}: ([0-9a-f]{{40}})$", re.MULTILINE)
+PUSH_ATTEMPTS = 5
+
+# Every activity of a session asks for one.
+_proposals = Recent[Proposal](32)
 
 
 @dataclass(frozen=True)
-class Fork:
-    """The translation branch's last commit, and the commit of the default branch that it is on."""
-
-    tip: str
-    # None where the two have no history in common.
-    start: str | None
-    # The default branch was rewritten or exchanged, and no longer has `start`.
-    is_adrift: bool
+class _PreparedCommit:
+    snapshot: Snapshot
+    # None where the branch is fine as it is.
+    commit: str | None
+    starts_afresh: bool
+    overruled: Mapping[str, list[str]]
 
 
-def find_fork(history: History, snapshot: Snapshot) -> Fork | None:
-    head, tip = snapshot.head, snapshot.tip
-    if tip is None:
-        return None
-    # Without this record, commits dropped from the default branch would pass for a reviewer's.
-    recorded = (_SOURCE.search(commit.message) for commit in history.between(head, tip))
-    source = next((found[1] for found in recorded if found), None)
-    if source is None and not snapshot.branch_exists:
-        # It is merged, or the project has moved and that number is somebody else's pull request.
-        return None
-    if source and history.contains(tip, source) and not history.contains(head, source):
-        return Fork(tip, source, is_adrift=True)
-    start = history.merge_base(head, tip)
-    return Fork(tip, start, is_adrift=start is None)
+@dataclass(frozen=True)
+class TranslationBranch:
+    repository: ProjectRepository
 
+    async def proposed_tree(self, snapshot: Snapshot, commit: str | None = None) -> Tree:
+        """The head, or `commit`, with the branch's targets and lockfiles merged in."""
+        view = partial(self._view, commit=commit or snapshot.head)
+        return await self.repository.examine(snapshot, view)
 
-def shared_tree(history: History, fork: Fork, source: str) -> CommitTree:
-    """Each file as both branches last had it.
+    async def save(self, edit: Edit, *, subject: str = "", commit: str | None = None) -> str | None:
+        """Applies `edit` to the branch. Gives its new tip, or None without a push."""
+        repository = self.repository
+        change_notes = partial(branches.change_notes, repository.database, repository.project.id)
+        prepare = partial(self._prepare, edit=edit, subject=subject, commit=commit)
+        for _ in range(PUSH_ATTEMPTS):
+            prepared = await repository.examine(await repository.fetch_commits(), prepare)
+            if prepared.starts_afresh:
+                await change_notes(Notes.afresh)
+            if prepared.overruled:
+                # Before the push, after which nothing would show that they were ever there.
+                await change_notes(partial(Notes.with_overruled, texts=prepared.overruled))
+            if prepared.commit is None or await repository.push(prepared.snapshot, prepared.commit):
+                return prepared.commit
+        raise UnavailableError(f"Others keep pushing to {repository.project.translation_branch}.")
 
-    A squash or a rebase brings the branch's files to the default branch without its commits, so
-    the files are recognised by their contents.
-    """
-    start, tip = history.tree(fork.start), history.tree(fork.tip)
-    proposed = tip.changes_since(start)
-    arrived: defaultdict[str, set[Entry | None]] = defaultdict(set)
-    shared: dict[str, Entry | None] = {}
-    for commit in reversed(list(history.between(fork.start, source))):
-        if len(shared) == len(proposed):
-            break
-        for path, entry in history.own_changes(commit).items():
-            if path in proposed:
-                arrived[path].add(entry)
-                if _includes(start, entry, path, proposed[path]):
-                    shared[path] = proposed[path]
-    if arrived.keys() - shared.keys():
-        # The branch went on after a merge, so what was merged is one of its earlier versions.
-        for commit in history.between(fork.start, fork.tip):
-            for path, entry in history.own_changes(commit).items():
-                if entry in arrived.get(path, ()):
-                    shared.setdefault(path, entry)
-    return start.with_entries(shared)
+    async def status(self) -> BranchStatus:
+        def read(history: History, snapshot: Snapshot) -> BranchStatus:
+            proposal = self._propose(history, snapshot, snapshot.head)
+            return branch_status(history, snapshot, proposal, self._config(history, snapshot.head))
 
+        return await self.repository.examine(await self.repository.fetch_commits(), read)
 
-def _includes(start: CommitTree, entry: Entry | None, path: str, proposed: Entry | None) -> bool:
-    """Whether `entry` has the proposed change, perhaps beside changes of its own."""
-    if entry == proposed:
-        return True
-    return (
-        entry is not None and merge_text(start.clone, start.entry(path), entry, proposed) == entry
-    )
+    def _prepare(
+        self, history: History, snapshot: Snapshot, edit: Edit, subject: str, commit: str | None
+    ) -> _PreparedCommit:
+        proposal = self._propose(history, snapshot, commit or snapshot.head)
+        edited = proposal.tree.with_changes(edit(proposal.tree))
+        new = next_commit(history, snapshot, proposal, edited, subject)
+        return _PreparedCommit(snapshot, new, not proposal.needs_review, proposal.overruled)
+
+    def _view(self, history: History, snapshot: Snapshot, commit: str) -> CommitTree:
+        history.require(commit)
+        proposal = self._propose(history, snapshot, commit)
+        if proposal.source == commit:
+            return proposal.tree
+        paths = (path for item in self._items(history, commit) for path in files_of(item))
+        entries = {path: entry for path in paths if (entry := proposal.tree.entry(path))}
+        return history.tree(commit).with_entries(entries)
+
+    def _propose(self, history: History, snapshot: Snapshot, commit: str) -> Proposal:
+        def make() -> Proposal:
+            fork, items = find_fork(history, snapshot), self._items(history, snapshot.head)
+            source = choose_source(history, snapshot, fork, commit, items)
+            return propose(history, fork, source, self._items(history, source))
+
+        proposal = _proposals.get((history.clone_id, snapshot, commit), make)
+        # Threads must not share libgit2's handles.
+        return replace(proposal, tree=history.tree(str(proposal.tree.id)))
+
+    def _items(self, history: History, commit: str) -> list[Item]:
+        config = self._config(history, commit)
+        return config.items if config else []
+
+    def _config(self, history: History, commit: str) -> Config | None:
+        try:
+            return read_config(history.tree(commit), self.repository.project, SessionOptions())
+        except ConfigError:
+            # The session of that commit reports it. The branch's files still have to be kept.
+            return None

@@ -4,7 +4,7 @@ from dragoman.model.items import Item, is_lockfile
 from dragoman.repository.commit_tree import CommitTree, Entries
 from dragoman.repository.history import History
 from dragoman.repository.remotes import Snapshot
-from dragoman.service.publishing.branch import SOURCE_TRAILER, Fork
+from dragoman.service.publishing.forks import SOURCE_TRAILER, Fork
 from dragoman.service.publishing.proposals import Proposal, files_of
 
 

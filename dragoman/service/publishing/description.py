@@ -8,7 +8,7 @@ from dragoman.model.batch import Usage
 from dragoman.model.failures import Finding
 from dragoman.model.plans import Replacement
 from dragoman.model.reports import Status
-from dragoman.service.types.pull_requests import FileCoverage, Notes, Outcome
+from dragoman.service.types.pull_requests import FileCoverage, Notes, SessionResult
 
 TITLE = "Update translations"
 
@@ -57,7 +57,7 @@ def describe(notes: Notes, coverage: list[FileCoverage], warnings: list[Finding]
     return "\n\n".join(filter(None, parts))
 
 
-def summarize(outcome: Outcome) -> str:
+def summarize(outcome: SessionResult) -> str:
     """For a commit status: short, and without foreign text."""
     summary = f"The translation session {_PROGRESS[outcome.status]}"
     if outcome.error:
@@ -97,7 +97,7 @@ def _section(title: str, entries: Iterable[str], room: int, head: str = "") -> s
     return f"### {title}\n\n{head}" + "\n".join(lines) if lines else ""
 
 
-def _progress(outcome: Outcome) -> str:
+def _progress(outcome: SessionResult) -> str:
     session = f"Session {quote(outcome.session)} for {outcome.commit[:12]}"
     sentence = f"{session} **{_PROGRESS[outcome.status]}**"
     return f"{sentence}: {quote(outcome.error.message)}" if outcome.error else f"{sentence}."
@@ -109,7 +109,7 @@ def _row(coverage: FileCoverage) -> str:
     return f"| {locale} | {coverage.current:,} of {coverage.total:,} | {share}% |"
 
 
-def _failures(outcome: Outcome) -> Iterable[str]:
+def _failures(outcome: SessionResult) -> Iterable[str]:
     targets = defaultdict(list)
     for target, failure in sorted(outcome.failures.items()):
         targets[failure].append(target)

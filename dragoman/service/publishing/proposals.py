@@ -8,7 +8,7 @@ from dragoman.model.items import Item, is_lockfile, lockfile_of
 from dragoman.repository.commit_tree import CommitTree, Entries, Entry
 from dragoman.repository.history import History
 from dragoman.repository.merging import merge_text
-from dragoman.service.publishing.branch import Fork, shared_tree
+from dragoman.service.publishing.forks import Fork, shared_tree
 from dragoman.service.publishing.past_edits import record_edits, record_past_edits
 from dragoman.state.merging import merge_item, overruled_texts
 

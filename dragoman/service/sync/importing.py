@@ -11,6 +11,7 @@ from pydantic import JsonValue
 from dragoman.model.items import Item
 from dragoman.repository.remotes import Snapshot
 from dragoman.repository.tree import Tree
+from dragoman.service.publishing.branch import TranslationBranch
 from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.store import catalogs
 from dragoman.service.store.activity import ActivityLog
@@ -76,7 +77,8 @@ class Importer:
         config = await self.repository.config(snapshot.head)
         items = catalog_items(config.items)
         merged = await self.repository.tree(snapshot.head)
-        proposed = await self.repository.proposed_tree(snapshot) if items else merged
+        branch = TranslationBranch(self.repository)
+        proposed = await branch.proposed_tree(snapshot) if items else merged
         readings = await asyncio.to_thread(
             read_catalogs, items.values(), merged, proposed, {} if full else known
         )

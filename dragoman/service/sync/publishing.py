@@ -10,7 +10,7 @@ from dragoman.model.failures import DragomanError, FailureKind, FileError, Unava
 from dragoman.model.items import Item
 from dragoman.model.locales import locale_key
 from dragoman.repository.tree import Changes, Tree
-from dragoman.service.publishing.project import Publication
+from dragoman.service.publishing.pull_requests import Publication, publish
 from dragoman.service.store.catalogs import advance_generation, changing_keys, forget_fingerprint
 from dragoman.service.store.database import Connection
 from dragoman.service.store.keys import Located, locate_publishable
@@ -76,8 +76,8 @@ class Publisher:
         repository = self.importer.repository
         timeout = repository.settings.timing.validation_timeout
         with closing(_Edit(parcels, imported.tree, timeout)) as edit:
-            publication = await repository.publish(
-                edit, f"Publish approved translations ({locales})"
+            publication = await publish(
+                repository, edit, f"Publish approved translations ({locales})"
             )
         written = [parcel for parcel in parcels if parcel.item not in edit.problems]
         await self._release(written)

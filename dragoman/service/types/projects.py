@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from dragoman.repository.remotes import ForgeKind
+from dragoman.repository.remotes import DEFAULT_TRANSLATION_BRANCH, ForgeKind
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,10 @@ class Project:
     # Why the repository could not be read, the last time that was tried.
     repository_error: str | None = None
     created_at: datetime | None = None
+
+    @property
+    def translation_branch(self) -> str:
+        return DEFAULT_TRANSLATION_BRANCH
 
     @property
     def slug(self) -> str:

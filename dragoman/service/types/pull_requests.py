@@ -27,7 +27,7 @@ class FileCoverage:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SessionResult:
     """Of the latest session."""
 
     session: str
@@ -41,7 +41,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Notes:
-    outcome: Outcome | None = None
+    outcome: SessionResult | None = None
     # These two add up over the sessions: usage by session, and replacements by target.
     usage: dict[str, Usage] = field(default_factory=dict)
     replacements: dict[str, list[Replacement]] = field(default_factory=dict)
@@ -69,7 +69,7 @@ class Notes:
     def with_report(self, report: SessionReport, commit: str) -> "Notes":
         """A report covers its whole session so far, so it may be taken in again and again."""
         session = report.session or ""
-        outcome = Outcome(
+        outcome = SessionResult(
             session,
             commit,
             report.status,

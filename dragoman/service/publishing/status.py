@@ -13,14 +13,14 @@ from dragoman.service.types.pull_requests import FileCoverage
 from dragoman.state.lockfile import settings_digest
 from dragoman.state.survey import is_current
 
-MOST_REMEMBERED = 100_000
+CACHE_SIZE = 100_000
 
 # Whether an item with these three files is current. Each save asks about every item.
-_verdicts: dict[Hashable, bool] = {}
+_is_current_cache: dict[Hashable, bool] = {}
 
 
 @dataclass(frozen=True)
-class Standing:
+class BranchStatus:
     snapshot: Snapshot
     # The branch changes more than lockfiles.
     needs_review: bool
@@ -34,11 +34,11 @@ class Standing:
     coverage: list[FileCoverage] | None
 
 
-def find_standing(
+def branch_status(
     history: History, snapshot: Snapshot, proposal: Proposal, config: Config | None
-) -> Standing:
+) -> BranchStatus:
     is_adrift = proposal.fork is not None and proposal.fork.is_adrift
-    return Standing(
+    return BranchStatus(
         snapshot,
         needs_review=proposal.needs_review,
         awaits_push=not snapshot.branch_exists or (is_adrift and not proposal.conflicts),
@@ -60,8 +60,8 @@ def _is_current(tree: CommitTree, item: Item) -> bool:
         return False
     files = tree.entry(item.source), tree.entry(item.target), lockfile
     key = item.source, settings_digest(item), *files
-    if (verdict := _verdicts.get(key)) is None:
-        if len(_verdicts) >= MOST_REMEMBERED:
-            _verdicts.clear()
-        verdict = _verdicts[key] = is_current(tree, item)
-    return verdict
+    if (current := _is_current_cache.get(key)) is None:
+        if len(_is_current_cache) >= CACHE_SIZE:
+            _is_current_cache.clear()
+        current = _is_current_cache[key] = is_current(tree, item)
+    return current

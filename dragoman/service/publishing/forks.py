@@ -1,0 +1,77 @@
+"""Where the translation branch left the default branch, and what the two have shared since."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+from dragoman.repository.commit_tree import CommitTree, Entry
+from dragoman.repository.history import History
+from dragoman.repository.merging import merge_text
+from dragoman.repository.remotes import Snapshot
+
+SOURCE_TRAILER = "Source-Commit"
+
+_SOURCE = re.compile(rf"^{SOURCE_TRAILER}: ([0-9a-f]{{40}})$", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Fork:
+    """The translation branch's last commit, and the commit of the default branch that it is on."""
+
+    tip: str
+    # None where the two have no history in common.
+    start: str | None
+    # The default branch was rewritten or exchanged, and no longer has `start`.
+    is_adrift: bool
+
+
+def find_fork(history: History, snapshot: Snapshot) -> Fork | None:
+    head, tip = snapshot.head, snapshot.tip
+    if tip is None:
+        return None
+    # Without this record, commits dropped from the default branch would pass for a reviewer's.
+    recorded = (_SOURCE.search(commit.message) for commit in history.between(head, tip))
+    source = next((found[1] for found in recorded if found), None)
+    if source is None and not snapshot.branch_exists:
+        # It is merged, or the project has moved and that number is somebody else's pull request.
+        return None
+    if source and history.contains(tip, source) and not history.contains(head, source):
+        return Fork(tip, source, is_adrift=True)
+    start = history.merge_base(head, tip)
+    return Fork(tip, start, is_adrift=start is None)
+
+
+def shared_tree(history: History, fork: Fork, source: str) -> CommitTree:
+    """Each file as both branches last had it.
+
+    A squash or a rebase brings the branch's files to the default branch without its commits, so
+    the files are recognised by their contents.
+    """
+    start, tip = history.tree(fork.start), history.tree(fork.tip)
+    proposed = tip.changes_since(start)
+    arrived: defaultdict[str, set[Entry | None]] = defaultdict(set)
+    shared: dict[str, Entry | None] = {}
+    for commit in reversed(list(history.between(fork.start, source))):
+        if len(shared) == len(proposed):
+            break
+        for path, entry in history.own_changes(commit).items():
+            if path in proposed:
+                arrived[path].add(entry)
+                if _includes(start, entry, path, proposed[path]):
+                    shared[path] = proposed[path]
+    if arrived.keys() - shared.keys():
+        # The branch went on after a merge, so what was merged is one of its earlier versions.
+        for commit in history.between(fork.start, fork.tip):
+            for path, entry in history.own_changes(commit).items():
+                if entry in arrived.get(path, ()):
+                    shared.setdefault(path, entry)
+    return start.with_entries(shared)
+
+
+def _includes(start: CommitTree, entry: Entry | None, path: str, proposed: Entry | None) -> bool:
+    """Whether `entry` has the proposed change, perhaps beside changes of its own."""
+    if entry == proposed:
+        return True
+    return (
+        entry is not None and merge_text(start.clone, start.entry(path), entry, proposed) == entry
+    )
