@@ -5,7 +5,7 @@ from contextlib import suppress
 from activities.context import Context
 from activities.projects.data import Chore
 from activities.projects.notifying import notify
-from dragoman.formats.registry import is_document
+from dragoman.formats.registry import find_format
 from dragoman.model.reports import ItemStatus
 from dragoman.service.store.database import Database, transaction
 from dragoman.service.store.jobs import follow_session, queue_push_sync, unfinished_jobs
@@ -48,4 +48,7 @@ async def report_to_jobs(context: Context, project: Project) -> None:
 async def _wrote_catalogs(database: Database, session_id: str) -> bool:
     written = (ItemStatus.TRANSLATED, ItemStatus.REMOVED)
     reports = [item.report for item in await read_items(database, session_id)]
-    return any(each.status in written and not is_document(each.target) for each in reports)
+    formats = (
+        find_format(each.source or each.target) for each in reports if each.status in written
+    )
+    return any(each and each.has_keys for each in formats)

@@ -16,7 +16,6 @@ from workflows.session_state import SessionState, StepError
 # A file with this many bad units is not worth further requests.
 FAILURES_PER_ITEM = 10
 _RECENT_PAIRS = 20
-_UNIT_KINDS = (FailureKind.MARKDOWN_UNIT, FailureKind.CATALOG_UNIT, FailureKind.PROVIDER_REPLY)
 
 
 @dataclass
@@ -33,7 +32,8 @@ class Round:
 
     @property
     def is_hopeless(self) -> bool:
-        is_not_about_units = any(failure.kind not in _UNIT_KINDS for failure in self.failures)
+        about_units = (self.brief.unit_failure, FailureKind.PROVIDER_REPLY)
+        is_not_about_units = any(failure.kind not in about_units for failure in self.failures)
         return is_not_about_units or len(self.failures) >= FAILURES_PER_ITEM
 
 
@@ -66,7 +66,7 @@ class Requests:
             round_.is_cut_short = True
             return
         self._state.has_advanced = True
-        resends, failures = follow_up(batch, outcome, round_.brief.is_document)
+        resends, failures = follow_up(batch, outcome, round_.brief.unit_failure)
         round_.failures += failures
         self.queued += len(resends)
         await asyncio.gather(
@@ -126,7 +126,7 @@ class Requests:
         self, round_: Round, batch: Batch, summary: str, setbacks: int
     ) -> tuple[Outcome | None, float]:
         state = self._state
-        if round_.brief.is_document and round_.recent:
+        if round_.brief.needs_context and round_.recent:
             batch = with_recent(batch, round_.recent)
         request = Request(state.session, round_.target, round_.brief, batch, round_.stamp, setbacks)
         self.in_flight += 1

@@ -41,7 +41,7 @@ class ItemActivities(SessionActivities):
         item, tree = work.item, await workspace.tree()
         plan = await asyncio.to_thread(plan_item, tree, work, options.redo)
         if not plan.needs:
-            return Prepared(brief_for(item, plan), [], True, Progress({item.target: None}))
+            return Prepared(brief_for(item), [], True, Progress({item.target: None}))
 
         credential = await workspace.credential(require_model(item))
         if task.has_budget:
@@ -53,7 +53,7 @@ class ItemActivities(SessionActivities):
         done = len(plan.needs) - sum(len(batch.needs) for batch in batches)
         await set_phrases(self._database, session.id, item.target, len(plan.needs), done)
         return Prepared(
-            brief_for(item, plan, await workspace.glossary_id(item)),
+            brief_for(item, await workspace.glossary_id(item)),
             batches[:BATCHES_PER_PART],
             len(batches) <= BATCHES_PER_PART,
             Progress({item.target: progress.patch({})}),

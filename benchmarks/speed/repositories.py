@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from dragoman.formats.registry import is_document
+from dragoman.formats.registry import extensions
 from tests.support.checkouts import git
 from tests.support.folders import Folder, l10n
 from tests.support.processes import DRAGOMAN, clean_env
@@ -27,7 +27,10 @@ class Run:
 
 
 def read_documents(folder):
-    paths = sorted(path for path in folder.rglob("*") if is_document(path.name) and path.is_file())
+    pages = extensions(has_keys=False)
+    paths = sorted(
+        path for path in folder.rglob("*") if path.suffix.lower() in pages and path.is_file()
+    )
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 

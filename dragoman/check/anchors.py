@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from urllib.parse import unquote
 
 from dragoman.formats.document import Document
-from dragoman.formats.registry import DOCUMENT_EXTENSIONS
+from dragoman.formats.registry import extensions
 from dragoman.model.failures import Finding
 from dragoman.model.items import Item
 
@@ -79,7 +79,7 @@ class _Site:
 
 def _route(path: str) -> str:
     stem, extension = posixpath.splitext(path := posixpath.normpath(path))
-    route = stem if extension.lower() in (*DOCUMENT_EXTENSIONS, ".html") else path
+    route = stem if extension.lower() in (*extensions(has_keys=False), ".html") else path
     folder, name = posixpath.split(route)
     return (folder or ".") if name.lower() in _INDEX_PAGES else route
 

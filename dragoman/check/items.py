@@ -7,7 +7,8 @@ from dragoman.check.anchors import Outline
 from dragoman.check.coverage import Coverage
 from dragoman.check.structure import structure_findings
 from dragoman.config.glossary.matching import TermMatcher
-from dragoman.model.failures import Failure, FailureKind, FileError, Finding
+from dragoman.formats.registry import format_of
+from dragoman.model.failures import Failure, FileError, Finding
 from dragoman.model.items import Item
 from dragoman.model.plans import Assembly, Redo, Work
 from dragoman.model.reports import ItemReport, ItemStatus
@@ -43,11 +44,12 @@ def check_item(tree: Tree, work: Work, *, has_changed: bool) -> ItemCheck:
 
     state, outline = planner.state, None
     if isinstance(state, PageState):
-        faults, kind = list(structure_findings(item, state)), FailureKind.MARKDOWN_STRUCTURE
+        faults = list(structure_findings(item, state))
         if planner.files.target:
             outline = Outline.of(item, state.source.document, state.target.document)
     else:
-        faults, kind = list(_catalog_findings(state)), FailureKind.CATALOG_UNIT
+        faults = list(_catalog_findings(state))
+    kind = format_of(item.source).check_failure
     failure = next((Failure(kind, fault.message) for fault in faults if fault.is_error), None)
     status = ItemStatus.FAILED if failure else ItemStatus.STALE if stale else ItemStatus.CURRENT
     remarks = [*_terms(item, state.slots), *_sameness(item, state.slots)]

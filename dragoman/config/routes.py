@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from wcmatch import glob
 
 from dragoman.config.documents import SourceRule
+from dragoman.formats.registry import as_target, locale_spelling
 from dragoman.model.failures import ConfigError, Finding
 
 # Each one multiplies the ways in which a path could have come from a template.
@@ -17,7 +18,6 @@ MAX_VARIABLES = 5
 _FLAGS = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.FORCEUNIX
 _VARIABLE = re.compile(r"\{[^{}/]*\}|\*\*/|\*")
 _LOCALE_VARIABLES = ("{locale}", "{lang}")
-_ANY_LOCALE = "([a-z]{2,3}(?:[-_][A-Za-z0-9]{2,8}){0,2})"
 # What each of the other variables can stand for.
 _SHAPES = {
     "{relpath}": ".+",
@@ -65,7 +65,7 @@ class Route:
         file = PurePosixPath(source)
         below = file.parts[self._fixed_depth(file) :]
         values = {
-            **dict.fromkeys(_LOCALE_VARIABLES, locale),
+            **dict.fromkeys(_LOCALE_VARIABLES, locale_spelling(source).spell(locale)),
             "{relpath}": "/".join(below),
             "{basename}": file.stem,
             "{ext}": file.suffix.removeprefix("."),
@@ -75,19 +75,19 @@ class Route:
         filled = _VARIABLE.sub(lambda variable: values[variable[0]], self.template)
         if _is_folder(filled):
             filled = posixpath.join(filled, file.name)
-        if file.suffix.lower() == ".pot" and filled.lower().endswith(".pot"):
-            filled = filled[:-1]
-        return posixpath.normpath(posixpath.join(self.folder, filled))
+        return posixpath.normpath(posixpath.join(self.folder, as_target(filled, source)))
 
     def could_produce(self, path: str, locales: Iterable[str]) -> bool:
         """Whether the path has the form of a target, even if no source leads to it today."""
-        shapes = (self._shape(re.escape(code)) for code in locales)
+        spell = locale_spelling(path).spell
+        shapes = (self._shape(re.escape(spell(code))) for code in locales)
         return self.names_locale and any(shape.fullmatch(path) for shape in shapes)
 
     def locale_in(self, path: str) -> str | None:
         """The code that the path would be a target for."""
-        found = self._shape(_ANY_LOCALE).fullmatch(path) if self.names_locale else None
-        return found[1] if found else None
+        spelling = locale_spelling(path)
+        found = self._shape(f"({spelling.pattern})").fullmatch(path) if self.names_locale else None
+        return spelling.read(found[1]) if found else None
 
     def warning(self, message: str) -> Finding:
         path, _, line = self.where.rpartition(":")

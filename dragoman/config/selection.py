@@ -6,14 +6,10 @@ from dataclasses import dataclass
 
 from dragoman.config.layers import Layers, is_l10n_document, nearest
 from dragoman.config.routes import Route, excluder
-from dragoman.formats.registry import EXTENSIONS, format_of, is_supported
+from dragoman.formats.registry import extensions, find_format, format_of
 from dragoman.model.failures import ConfigError, Finding
 from dragoman.model.items import is_lockfile, lockfile_of
 from dragoman.repository.tree import Tree
-
-_CATALOG_HINT = (
-    ". Name the .pot or the source language's .po as the source; a target is filled in place."
-)
 
 
 @dataclass(frozen=True)
@@ -55,8 +51,8 @@ class Selection:
     def _skipped_links(self) -> Iterator[Finding]:
         for link in sorted(self._tree.links()):
             # One without an extension may lead to a folder of sources.
-            inside = [] if posixpath.splitext(link)[1] else [f"{link}/a{e}" for e in EXTENSIONS]
-            paths = list(filter(is_supported, [link, *inside]))
+            inside = [] if posixpath.splitext(link)[1] else [f"{link}/a{e}" for e in extensions()]
+            paths = list(filter(find_format, [link, *inside]))
             route = next((each for each in self._all_routes if any(map(each.matches, paths))), None)
             if route and not self._is_excluded(link):
                 yield route.warning(
@@ -66,7 +62,7 @@ class Selection:
 
     def _matches(self) -> Iterator[Source]:
         for path in sorted(self._tree.paths()):
-            if not is_supported(path) or _is_ours(path):
+            if not find_format(path) or _is_ours(path):
                 continue
             matching = [route for route in self._all_routes if route.matches(path)]
             self._matched.update(matching)
@@ -108,10 +104,10 @@ class Selection:
             is_own_target = match.path in match.targets.values() and not match.route.names_locale
             if is_own_target or (match.path in made_from and match.route not in productive):
                 maker = match if is_own_target else made_from[match.path]
-                hint = _CATALOG_HINT if match.path.endswith(".po") else ""
+                hint = format_of(match.path).source_hint
                 raise ConfigError(
                     f"{maker.route.where}: {match.path} is a source, and would be overwritten "
-                    f"as a target of {maker.path}{hint}"
+                    f"as a target of {maker.path}" + (hint and f". {hint}")
                 )
         return sources
 
@@ -122,7 +118,9 @@ class Selection:
                 claim = f"{source.path} in {locale}"
                 if target in claims:
                     cause = f"is also the target of {claims[target]}"
-                elif is_supported(target) and format_of(target) != format_of(source.path):
+                elif (found := find_format(target)) and found.reader != format_of(
+                    source.path
+                ).reader:
                     cause = "has the extension of another format"
                 else:
                     cause = self._danger(target)

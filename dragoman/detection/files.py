@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from dragoman.config.layers import is_l10n_document
-from dragoman.formats.registry import is_document
+from dragoman.formats.registry import find_format
 from dragoman.repository.tree import Tree
 
 _VENDORED = (
@@ -28,6 +28,11 @@ def untranslated_part(path: str) -> str | None:
     """The vendored folder that a file lies in, or the file if it is a changelog or a licence."""
     found = _NOT_TRANSLATED.match(path)
     return found[0] if found else None
+
+
+def _is_page(path: str) -> bool:
+    found = find_format(path)
+    return found is not None and not found.has_keys
 
 
 def _can_be_named(path: str) -> bool:
@@ -68,7 +73,7 @@ class Files:
         return self._all[first:last]
 
     def pages(self, folder: str) -> list[str]:
-        return [p for p in self.below(folder) if is_document(p) and not untranslated_part(p)]
+        return [p for p in self.below(folder) if _is_page(p) and not untranslated_part(p)]
 
     def has(self, path: str) -> bool:
         return path in self._tree.paths()

@@ -1,4 +1,4 @@
-"""The seam for formats whose units have keys: gettext, JSON, YAML and ARB."""
+"""The seam for formats whose units have keys."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,15 +9,15 @@ from dragoman.model.units import Unit
 
 
 @dataclass(frozen=True)
-class Message:
-    """A key as translators know it, with one unit for each value that the locale needs."""
+class Key:
+    """A message of a catalog, with one unit for each value that the locale needs."""
 
     # Unique within the file, and the same in every locale.
-    key: str
+    name: str
     # Where an app finds it in a JSON bundle.
     path: tuple[str | int, ...]
     note: str
-    # By CLDR plural category, or under "" where the message has a single value.
+    # By CLDR plural category, or under "" where the key has a single value.
     forms: Mapping[str, Unit]
     # Whether a bundle has the forms below `path`, as Rails does, or at i18next's suffixes of it.
     nests_forms: bool = False
@@ -27,7 +27,7 @@ class Catalog(Protocol):
     """A source catalog seen for one locale, together with its target if there is one."""
 
     @property
-    def messages(self) -> Sequence[Message]: ...
+    def keys(self) -> Sequence[Key]: ...
 
     @property
     def units(self) -> Sequence[Unit]:
@@ -77,3 +77,6 @@ class Catalog(Protocol):
         What needs no translation, such as a number, is copied where the target lacks it.
         The result is parsed again; `FileError` says why it would not be valid.
         """
+
+
+Message = Key

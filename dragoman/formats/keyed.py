@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from dragoman.formats.catalog import Message
+from dragoman.formats.catalog import Key
 from dragoman.formats.checks import check_phrase, control_fault
 from dragoman.formats.patterns import Pattern, Plain
 from dragoman.model.failures import FailureKind, FileError, Finding
@@ -41,7 +41,7 @@ class Names:
 class KeyedCatalog(ABC):
     def __init__(self, item: Item) -> None:
         self.item = item
-        self.messages: list[Message] = []
+        self.keys: list[Key] = []
         self.units: list[Unit] = []
         self.values: dict[str, str] = {}
         self.drafts: dict[str, str] = {}

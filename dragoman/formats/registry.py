@@ -1,70 +1,116 @@
-"""Which format reads a file. Parsers are imported on use, since most runs need none."""
+"""The formats, and which of them reads a file."""
 
+import posixpath
 from codecs import BOM_UTF8
-from pathlib import PurePosixPath
+from pkgutil import resolve_name
 
 from dragoman.formats.catalog import Catalog
 from dragoman.formats.document import Document
+from dragoman.formats.format import Format, LocaleSpelling
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item
 
-DOCUMENT_EXTENSIONS = (".md", ".mdx", ".markdown")
-GETTEXT_EXTENSIONS = (".po", ".pot")
-JSON_EXTENSIONS = (".json", ".arb")
-YAML_EXTENSIONS = (".yml", ".yaml")
-EXTENSIONS = DOCUMENT_EXTENSIONS + GETTEXT_EXTENSIONS + JSON_EXTENSIONS + YAML_EXTENSIONS
+# Where two recognise a file, the earlier one reads it.
+FORMATS = [
+    Format(
+        name="Markdown",
+        extensions=(".md", ".mdx", ".markdown"),
+        reader="dragoman.formats.markdown.page:open_page",
+        has_keys=False,
+        syntax="markdown",
+        batch_size=40,
+        needs_context=True,
+        unit_failure=FailureKind.MARKDOWN_UNIT,
+        structure_failure=FailureKind.MARKDOWN_STRUCTURE,
+        check_failure=FailureKind.MARKDOWN_STRUCTURE,
+        is_found_by_locale=False,
+    ),
+    Format(
+        name="gettext",
+        extensions=(".po", ".pot"),
+        reader="dragoman.formats.gettext.catalog:GettextCatalog",
+        keys_from_text=True,
+        target_extensions={".pot": ".po"},
+        source_hint=(
+            "Name the .pot or the source language's .po as the source; a target is filled in place."
+        ),
+        is_found_by_locale=False,
+    ),
+    Format(
+        name="JSON",
+        extensions=(".json",),
+        reader="dragoman.formats.trees.json_file:JsonCatalog",
+    ),
+    Format(
+        name="ARB",
+        extensions=(".arb",),
+        reader="dragoman.formats.trees.json_file:JsonCatalog",
+        syntax="icu",
+        is_found_by_locale=False,
+    ),
+    Format(
+        name="YAML",
+        extensions=(".yml", ".yaml"),
+        reader="dragoman.formats.trees.yaml_file:YamlCatalog",
+    ),
+]
+_AS_CONFIGURED = LocaleSpelling()
 
 
-def is_document(path: str) -> bool:
-    return _extension(path) in DOCUMENT_EXTENSIONS
+def find_format(path: str, source: bytes | None = None) -> Format | None:
+    """Without the source's content, the path alone decides."""
+    extension = posixpath.splitext(path)[1].lower()
+    for each in FORMATS:
+        if extension in each.extensions and each.recognises(path, source):
+            return each
+    return None
 
 
-def is_supported(path: str) -> bool:
-    return _extension(path) in EXTENSIONS
+def format_of(path: str, source: bytes | None = None) -> Format:
+    """For a file that is known to have one, as the source of any item does."""
+    found = find_format(path, source)
+    if found is None:
+        raise FileError(FailureKind.SOURCE_READ, path, None, "it is in no known format")
+    return found
 
 
-def format_of(path: str) -> tuple[str, ...]:
-    """The extensions that share its syntax."""
-    formats = DOCUMENT_EXTENSIONS, GETTEXT_EXTENSIONS, JSON_EXTENSIONS, YAML_EXTENSIONS
-    return next((extensions for extensions in formats if _extension(path) in extensions), ())
+def extensions(*, has_keys: bool | None = None) -> list[str]:
+    """Of all formats, or only of catalogs or of pages."""
+    chosen = (each for each in FORMATS if has_keys in (None, each.has_keys))
+    return list(dict.fromkeys(extension for each in chosen for extension in each.extensions))
+
+
+def locale_spelling(path: str) -> LocaleSpelling:
+    found = find_format(path)
+    return found.locale_spelling if found else _AS_CONFIGURED
+
+
+def as_target(path: str, source: str) -> str:
+    """A path that is made from a template's name, with the extension of a translation."""
+    found = find_format(source)
+    for old, new in found.target_extensions.items() if found else ():
+        if source.lower().endswith(old) and path.lower().endswith(old):
+            stem, extension = path[: -len(old)], path[-len(old) :]
+            return stem + (extension[: len(new)] if old.startswith(new) else new)
+    return path
 
 
 def open_document(item: Item, path: str, data: bytes) -> Document:
-    from dragoman.formats.markdown.page import parse_markdown
-
-    return parse_markdown(
-        path, data, translate_front_matter=item.translate_front_matter, pin_anchors=item.pin_anchors
-    )
+    """The item's source or target. Raises `FileError` where it is not valid in its format."""
+    document: Document = resolve_name(format_of(item.source).reader)(item, path, data)
+    return document
 
 
 def open_catalog(item: Item, source: bytes, target: bytes | None) -> Catalog:
     """Raises `FileError` where the source or the target is not valid in its format."""
-    extension = _extension(item.source)
     # Taken at its word, a failed export would remove every translation.
     if _is_blank(source):
         raise FileError(FailureKind.SOURCE_READ, item.source, 1, "the file is empty")
     if target is not None and _is_blank(target):
         target = None
-    if extension in GETTEXT_EXTENSIONS:
-        from dragoman.formats.gettext.catalog import GettextCatalog
-
-        return GettextCatalog(item, source, target)
-
-    from dragoman.formats.trees.catalog import TreeCatalog
-
-    if extension in YAML_EXTENSIONS:
-        from dragoman.formats.trees.yaml_file import YamlFile
-
-        return TreeCatalog(YamlFile, item, source, target)
-
-    from dragoman.formats.trees.json_file import JsonFile
-
-    return TreeCatalog(JsonFile, item, source, target)
+    catalog: Catalog = resolve_name(format_of(item.source, source).reader)(item, source, target)
+    return catalog
 
 
 def _is_blank(data: bytes) -> bool:
     return not data.removeprefix(BOM_UTF8).strip()
-
-
-def _extension(path: str) -> str:
-    return PurePosixPath(path).suffix.lower()

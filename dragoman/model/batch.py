@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from dragoman.model.failures import Failure
+from dragoman.model.failures import Failure, FailureKind
 from dragoman.model.items import Term
 from dragoman.model.plans import Need
 
@@ -36,9 +36,11 @@ class Brief:
     language: str
     guidance: str
     path: str
-    is_document: bool
     # A glossary that DeepL already holds for this pair of languages.
     glossary_id: str = ""
+    # As the item's format has them.
+    needs_context: bool = False
+    unit_failure: FailureKind = FailureKind.CATALOG_UNIT
 
 
 @dataclass(frozen=True)

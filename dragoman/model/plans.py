@@ -81,7 +81,6 @@ class Need:
 @dataclass(frozen=True)
 class Plan:
     needs: list[Need]
-    is_document: bool
     # Translations that the target already has, as (line, source, translation), for reference.
     settled: list[tuple[int, str, str]] = field(default_factory=list)
 

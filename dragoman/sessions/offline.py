@@ -48,7 +48,7 @@ def forecast(tree: Tree, found: Survey, options: SessionOptions) -> Forecast:
         if plan.needs:
             require_model(item)
             batches = remaining_batches(tree, item, plan, ItemProgress("", 0), options.batch_size)
-            result.usage += estimate(brief_for(item, plan), batches)
+            result.usage += estimate(brief_for(item), batches)
         if plan.needs or _would_rewrite(tree, work, options):
             result.items.append(plain_report(item, ItemStatus.STALE))
     result.items += [

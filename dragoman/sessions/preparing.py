@@ -4,6 +4,7 @@ import time
 from dataclasses import replace
 
 from dragoman.config.layers import DOCUMENT_NAME
+from dragoman.formats.registry import format_of
 from dragoman.model.batch import Batch, Brief
 from dragoman.model.digests import digest
 from dragoman.model.failures import ConfigError
@@ -31,7 +32,8 @@ def require_price(model: str) -> None:
         raise ConfigError(f"A budget cannot be kept, because the price of {model} is not known.")
 
 
-def brief_for(item: Item, plan: Plan, glossary_id: str = "") -> Brief:
+def brief_for(item: Item, glossary_id: str = "") -> Brief:
+    file_format = format_of(item.source)
     return Brief(
         model=item.model,
         source_locale=item.source_locale,
@@ -39,7 +41,8 @@ def brief_for(item: Item, plan: Plan, glossary_id: str = "") -> Brief:
         language=item.language or language_name(item.locale),
         guidance=item.guidance,
         path=item.source,
-        is_document=plan.is_document,
+        needs_context=file_format.needs_context,
+        unit_failure=file_format.unit_failure,
         glossary_id=glossary_id,
     )
 

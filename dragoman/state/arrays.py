@@ -37,11 +37,11 @@ def follow_elements(
 def _arrays(catalog: Catalog) -> Iterable[_Fields]:
     """The outermost ones, each with all that it holds."""
     arrays: defaultdict[tuple[str | int, ...], _Fields] = defaultdict(dict)
-    for message in catalog.messages:
-        if indexes := [n for n, step in enumerate(message.path) if isinstance(step, int)]:
-            field = repr([step for step in message.path if isinstance(step, str)])
-            for unit in message.forms.values():
-                arrays[message.path[: indexes[0]]][unit.key] = field
+    for key in catalog.keys:
+        if indexes := [n for n, step in enumerate(key.path) if isinstance(step, int)]:
+            field = repr([step for step in key.path if isinstance(step, str)])
+            for unit in key.forms.values():
+                arrays[key.path[: indexes[0]]][unit.key] = field
     return arrays.values()
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from dragoman.config.glossary.matching import TermMatcher
-from dragoman.formats.registry import is_document
-from dragoman.model.failures import FailureKind, FileError, Finding
+from dragoman.formats.registry import format_of
+from dragoman.model.failures import FileError, Finding
 from dragoman.model.items import Item, lockfile_of
 from dragoman.model.plans import Assembly, Incomplete, Redo, Rejection, Replacement, Work
 from dragoman.model.records import Author, Record, file_digest
@@ -84,7 +84,9 @@ class _Assembler:
 
     def write(self) -> Written:
         files, item = self.files, self.files.item
-        is_adopted = files.lockfile is None and is_document(item.source) and not item.pin_anchors
+        is_adopted = (
+            files.lockfile is None and not format_of(item.source).has_keys and not item.pin_anchors
+        )
         is_as_it_is = not self.translated and all(
             filling.text == slot.text and not slot.is_borrowed
             for slot, filling in zip(self.slots, self._fillings, strict=True)
@@ -102,7 +104,9 @@ class _Assembler:
                 [replace(f, text=s.source) if s in translated else f for s, f in pairs]
             )
         except FileError as error:
-            if error.kind is FailureKind.MARKDOWN_STRUCTURE and not self.files.is_machine_made:
+            file_format = format_of(self.files.item.source)
+            is_misfit = not file_format.has_keys and error.kind is file_format.structure_failure
+            if is_misfit and not self.files.is_machine_made:
                 raise misfit(self.files.item, str(error)) from error
             raise
 
@@ -124,7 +128,7 @@ class _Assembler:
             if not is_whole and has_words(slot.text):
                 self._report(slot, text)
         author = Author.COPY if text == slot.source else Author.HUMAN
-        lines = line_digests(slot.source) if is_document(self.files.item.source) else ""
+        lines = "" if format_of(self.files.item.source).has_keys else line_digests(slot.source)
         return Filling(text, Record(author, slot.digest, "", lines=lines))
 
     def _is_human_update(self, slot: Slot) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from dragoman.formats.catalog import Catalog
-from dragoman.formats.registry import GETTEXT_EXTENSIONS
+from dragoman.formats.registry import format_of
 from dragoman.model.failures import Finding
 from dragoman.model.items import Item
 from dragoman.model.records import Author, Record, observe, unit_digest
@@ -143,7 +143,7 @@ class CatalogState:
         slots, dropped = follow_elements(self.catalog, self._records, self._in_place, sources)
         succession = Succession(slots)
         succession.follow_equal(self._records, [*departed, *dropped])
-        if self._item.source.lower().endswith(GETTEXT_EXTENSIONS):
+        if format_of(self._item.source).keys_from_text:
             succession.follow_reworded(departed, self._item.keep_human_edits)
         return (
             list(succession.slots.values()),

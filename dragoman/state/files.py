@@ -3,7 +3,7 @@
 from codecs import BOM_UTF8
 from dataclasses import dataclass, replace
 
-from dragoman.formats.registry import is_document, open_catalog
+from dragoman.formats.registry import format_of, open_catalog
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item, lockfile_of
 from dragoman.model.plans import Work
@@ -52,7 +52,7 @@ class Files:
         return self.summary.target_digest == file_digest(self.target)
 
     def open(self) -> PageState | CatalogState:
-        return self.open_page() if is_document(self.item.source) else self.open_catalog()
+        return self.open_catalog() if format_of(self.item.source).has_keys else self.open_page()
 
     def open_catalog(self) -> CatalogState:
         catalog = open_catalog(self.item, self.source, self.target)
@@ -93,7 +93,9 @@ class Files:
         """The lockfile for this target. Unless it is complete, the item stays stale."""
         records = entries.records
         # A catalog can hold human work that has no record, such as a translator's comments.
-        is_touched = (is_touched or not self.is_machine_made) and not is_document(self.item.source)
+        is_touched = (is_touched or not self.is_machine_made) and format_of(
+            self.item.source
+        ).has_keys
         summary = Summary(
             source=self.item.source,
             locale=self.item.locale,

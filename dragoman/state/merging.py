@@ -6,7 +6,7 @@ Only contents count, never ancestry, so the result is the same after any style o
 from contextlib import suppress
 from dataclasses import replace
 
-from dragoman.formats.registry import is_document, open_catalog
+from dragoman.formats.registry import format_of, open_catalog
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
 from dragoman.model.records import Author, file_digest, unit_digest
@@ -82,7 +82,7 @@ def _readable(tree: Tree, item: Item) -> Files | None:
 
 
 def _merge(base: Files | None, ours: Files, theirs: Files) -> tuple[bytes, Lockfile]:
-    if is_document(ours.item.source):
+    if not format_of(ours.item.source).has_keys:
         old = base.open_page() if base else None
         return merge_pages(ours.item, old, ours.open_page(), theirs.open_page())
     return _merge_catalogs(base, ours, theirs)

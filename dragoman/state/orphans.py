@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from dragoman.config.layers import is_l10n_document
-from dragoman.formats.registry import is_document, is_supported
+from dragoman.formats.format import Format
+from dragoman.formats.registry import find_format
 from dragoman.model.failures import FileError
 from dragoman.model.items import STATE_FOLDER, Config, Item, lockfile_of
 from dragoman.model.locales import locale_key
@@ -55,13 +56,13 @@ def describe(tree: Tree, target: str, summary: Summary) -> Orphan:
 
 def find_moves(tree: Tree, new: Sequence[Item], unclaimed: Mapping[str, Summary]) -> dict[str, str]:
     """For the targets of new items, the unclaimed target that each one continues."""
-    groups: defaultdict[tuple[str, str], tuple[list[Item], dict[str, Summary]]]
+    groups: defaultdict[tuple[str, Format | None], tuple[list[Item], dict[str, Summary]]]
     groups = defaultdict(lambda: ([], {}))
     for item in new:
-        groups[locale_key(item.locale), _format(item.target)][0].append(item)
+        groups[locale_key(item.locale), find_format(item.target)][0].append(item)
     for target, summary in unclaimed.items():
         if _is_translation(tree, target, summary):
-            groups[locale_key(summary.locale), _format(target)][1][target] = summary
+            groups[locale_key(summary.locale), find_format(target)][1][target] = summary
     moves: dict[str, str] = {}
     taken = set()
     for items, summaries in groups.values():
@@ -117,7 +118,7 @@ def _fits(tree: Tree, target: str, old: str) -> bool:
 def _could_be_target(path: str) -> bool:
     names = path.lower().split("/")
     is_reserved = ".git" in names or names[0] == STATE_FOLDER or is_l10n_document(path)
-    return is_supported(path) and not is_reserved and ".." not in names
+    return find_format(path) is not None and not is_reserved and ".." not in names
 
 
 def _is_readable(tree: Tree, path: str) -> bool:
@@ -134,9 +135,3 @@ def _shared_tail(one: str, other: str) -> int:
     """How many names, from the file's own upwards, two paths have in common."""
     names = (posixpath.splitext(path)[0].split("/")[::-1] for path in (one, other))
     return [*(a == b for a, b in zip(*names, strict=False)), False].index(False)
-
-
-def _format(path: str) -> str:
-    return (
-        "page" if is_document(path) else posixpath.splitext(path.lower())[1].replace("yaml", "yml")
-    )

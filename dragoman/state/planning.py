@@ -3,7 +3,7 @@
 from dataclasses import replace
 from enum import Enum, auto
 
-from dragoman.formats.registry import is_document
+from dragoman.formats.registry import format_of
 from dragoman.model.digests import digest
 from dragoman.model.failures import FileError
 from dragoman.model.locales import same_locale
@@ -73,7 +73,7 @@ class Planner:
 def _is_catalog_to_fill(files: Files) -> bool:
     """Even when all its values are replaced, a catalog keeps its header and comments."""
     try:
-        return not is_document(files.item.source) and bool(files.open_catalog())
+        return format_of(files.item.source).has_keys and bool(files.open_catalog())
     except FileError:
         return False
 
@@ -90,4 +90,4 @@ def plan_item(tree: Tree, work: Work, redo: Redo) -> Plan:
                 needs.setdefault(need.id, need)
         elif step is Step.KEEP and slot.unit and slot.text and slot.is_settled:
             settled.append((slot.line, slot.source, slot.text))
-    return Plan(list(needs.values()), is_document(work.item.source), settled)
+    return Plan(list(needs.values()), settled)

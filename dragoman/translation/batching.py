@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from math import ceil
 
 from dragoman.config.glossary.matching import TermMatcher
+from dragoman.formats.registry import format_of
 from dragoman.model.batch import Batch
 from dragoman.model.items import Item
 from dragoman.model.plans import Need, Plan
@@ -12,8 +13,6 @@ from dragoman.translation.excerpts import Surroundings, latest_pairs, size_of
 
 BATCH_BYTES = 8000
 CONTEXT_BYTES = 2000
-DOCUMENT_BATCH_SIZE = 40
-CATALOG_BATCH_SIZE = 8
 _DEEPL_BATCH_SIZE = 50
 _RECENT_CANDIDATES = 20
 _FILL_STEPS = 40
@@ -22,12 +21,13 @@ _FILL_STEPS = 40
 def make_batches(plan: Plan, item: Item, source_text: str, batch_size: int | None) -> list[Batch]:
     """In the file's order. `batch_size` is for catalogs, and `source_text` for documents."""
     matcher = TermMatcher(item.glossary)
-    limit = DOCUMENT_BATCH_SIZE if plan.is_document else batch_size or CATALOG_BATCH_SIZE
+    file_format = format_of(item.source)
+    limit = batch_size if batch_size and file_format.has_keys else file_format.batch_size
     if item.model.startswith("deepl/"):
         limit = min(limit, _DEEPL_BATCH_SIZE)
     groups = _even_groups(plan.needs, limit)
     terms = [matcher.find(*(need.phrase.text for need in group)) for group in groups]
-    if not plan.is_document:
+    if not file_format.needs_context:
         return [Batch(group, found) for group, found in zip(groups, terms, strict=True)]
     settled = sorted(plan.settled)
     unit_lines = [need.line for need in plan.needs] + [line for line, _, _ in settled]

@@ -34,7 +34,7 @@ def _expected_tokens(brief: Brief, batch: Batch, *, is_first: bool) -> Tokens:
         return Tokens()
     sent = prompt.instructions(brief) + compact_json(prompt.REPLY_SCHEMA)
     sent += prompt.message(brief, batch)
-    if brief.is_document and not is_first and not batch.recent:
+    if brief.needs_context and not is_first and not batch.recent:
         # Translations of the earlier batches will have been added by then.
         sent += " " * RECENT_BYTES
     reply = compact_json({"translations": [need.phrase.text for need in batch.needs]})

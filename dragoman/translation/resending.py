@@ -16,9 +16,9 @@ RESEND_LIMIT = 3
 
 
 def follow_up(
-    batch: Batch, outcome: Outcome, is_document: bool
+    batch: Batch, outcome: Outcome, kind: FailureKind
 ) -> tuple[list[Batch], list[Failure]]:
-    """The batches to send now, and the failures that are final.
+    """The batches to send now, and the failures that are final. A rejected phrase is of `kind`.
 
     Waiting out throttling or an outage is the caller's job; here they would be final.
     """
@@ -31,7 +31,6 @@ def follow_up(
             replace(_part(batch, [need]), phrase_fault=reason, resends=batch.resends + 1)
             for need, reason in rejected
         ], []
-    kind = FailureKind.MARKDOWN_UNIT if is_document else FailureKind.CATALOG_UNIT
     lead = f"the translation was rejected {RESEND_LIMIT + 1} times"
     return [], [_located(need, Failure(kind, f"{lead}: {reason}")) for need, reason in rejected]
 

@@ -6,7 +6,7 @@ from dragoman.model.units import Phrase
 
 
 def brief(model, locale="de", **fields):
-    defaults = {"language": "German", "guidance": "", "path": "docs/a.md", "is_document": True}
+    defaults = {"language": "German", "guidance": "", "path": "docs/a.md", "needs_context": True}
     return Brief(model, "en", locale, **{**defaults, **fields})
 
 

@@ -18,7 +18,7 @@ def page(paragraphs, stale=None, line_end="\n"):
     stale = range(len(paragraphs)) if stale is None else stale
     needs = [need(paragraphs[n], 2 * n + 1) for n in stale]
     settled = [(2 * n + 1, p, p.upper()) for n, p in enumerate(paragraphs) if n not in stale]
-    return make_batches(Plan(needs, True, settled), ITEM, (line_end * 2).join(paragraphs), None)
+    return make_batches(Plan(needs, settled), ITEM, (line_end * 2).join(paragraphs), None)
 
 
 def numbered(count, length=0):
@@ -49,7 +49,7 @@ def test_a_document_is_divided_evenly_by_units_and_bytes(paragraphs, expected):
     [("", None, [8] * 15), ("", 100, [60, 60]), ("deepl/default", 100, [40, 40, 40])],
 )
 def test_a_catalog_goes_eight_strings_at_a_time_unless_told(model, batch_size, expected):
-    plan = Plan([need(Phrase(text, "plain")) for text in numbered(120)], is_document=False)
+    plan = Plan([need(Phrase(text, "plain")) for text in numbered(120)])
     batches = make_batches(plan, Item("a.po", "de.po", "de", model=model), "source", batch_size)
 
     assert sizes(batches) == expected
@@ -67,7 +67,7 @@ def test_an_edited_paragraph_comes_with_its_neighbours(line_end):
 
 def test_a_long_edited_paragraph_takes_room_from_the_context():
     paragraphs = numbered(100, length=600)
-    plan = Plan([need(paragraphs[50], 101, previous="y" * 600)], is_document=True)
+    plan = Plan([need(paragraphs[50], 101, previous="y" * 600)])
 
     [only] = make_batches(plan, ITEM, "\n\n".join(paragraphs), None)
 
@@ -80,7 +80,7 @@ def test_the_first_paragraph_is_given_the_translations_below_it():
 
 def test_code_between_the_strings_is_context_but_the_strings_are_not():
     source = "Run this\ncommand:\n\n    make all\n\nDone.\n"
-    plan = Plan([need("Run this command:", 1), need("Done.", 6)], is_document=True)
+    plan = Plan([need("Run this command:", 1), need("Done.", 6)])
 
     assert make_batches(plan, ITEM, source, None)[0].context == "[…]\nmake all\n[…]"
     assert page(numbered(5))[0].context == ""
@@ -88,7 +88,7 @@ def test_code_between_the_strings_is_context_but_the_strings_are_not():
 
 def test_a_batch_carries_only_the_terms_that_occur_in_it():
     item = Item("a.po", "de.po", "de", glossary=(Term("file", "Datei"), Term("tab", "Reiter")))
-    plan = Plan([need("Open a file"), need("A table")], is_document=False)
+    plan = Plan([need("Open a file"), need("A table")])
 
     assert [each.terms for each in make_batches(plan, item, "", 1)] == [[item.glossary[0]], []]
 

@@ -17,14 +17,14 @@ from tests.support.model import completion, error, malformed, refused, truncated
 LINK = "See <g1>the guide</g1>"
 
 
-async def run(model, first, is_document=True):
+async def run(model, first, kind=FailureKind.MARKDOWN_UNIT):
     accepted, failures, queue = {}, [], [first]
     while queue:
         sent = queue.pop(0)
         outcome = await send_batch(
             brief(model.name), sent, Credential(model.key, model.url), Timing()
         )
-        again, final = follow_up(sent, outcome, is_document)
+        again, final = follow_up(sent, outcome, kind)
         accepted |= outcome.accepted
         queue += again
         failures += final
@@ -48,15 +48,11 @@ async def test_a_rejected_phrase_goes_again_alone_with_its_reason(model):
     assert resend["glossary"] == {"guide": "Anleitung"}
 
 
-@pytest.mark.parametrize(
-    ("is_document", "kind"), [(True, FailureKind.MARKDOWN_UNIT), (False, FailureKind.CATALOG_UNIT)]
-)
-async def test_after_three_resends_the_phrase_is_named_and_its_neighbour_kept(
-    model, is_document, kind
-):
+@pytest.mark.parametrize("kind", [FailureKind.MARKDOWN_UNIT, FailureKind.CATALOG_UNIT])
+async def test_after_three_resends_the_phrase_is_named_and_its_neighbour_kept(model, kind):
     model.translate = lambda text: text.replace("</g1>", "")
 
-    accepted, failures = await run(model, batch("a", LINK), is_document)
+    accepted, failures = await run(model, batch("a", LINK), kind)
 
     assert sent(model) == ["a" + LINK, LINK, LINK, LINK]
     assert accepted == {"a": "a"}
@@ -115,7 +111,7 @@ def test_whatever_a_model_does_each_phrase_ends_once_in_bounded_requests(count, 
                 Outcome(rejected={each.id: "wrong" for each in current.needs}),
             ]
         )
-        again, failures = follow_up(current, outcome, True)
+        again, failures = follow_up(current, outcome, FailureKind.MARKDOWN_UNIT)
         queue += again
         requests, ended = requests + 1, ended + len(failures)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
-from dragoman.formats.catalog import Message
+from dragoman.formats.catalog import Key
 from dragoman.formats.gettext.header import has_plural_rule, new_header, plural_rule
 from dragoman.formats.gettext.messages import form_pattern, note_for, singular_pattern, syntax_for
 from dragoman.formats.gettext.reading import Entry, Identity, PoFile
@@ -10,7 +10,7 @@ from dragoman.formats.gettext.source import bundle_key, read_source
 from dragoman.formats.gettext.writing import PoWriter, new_entry, translator_notes
 from dragoman.formats.keyed import KeyedCatalog
 from dragoman.formats.patterns import Pattern
-from dragoman.formats.splicing import BOM
+from dragoman.formats.text import BOM
 from dragoman.model.failures import FailureKind, Finding
 from dragoman.model.items import Item
 from dragoman.model.locales import same_locale
@@ -127,7 +127,7 @@ class GettextCatalog(KeyedCatalog):
         else:
             message, pattern = self._singular(identity, entry, twin)
             patterns = [pattern]
-        self.messages.append(message)
+        self.keys.append(message)
         for unit, pattern in zip(message.forms.values(), patterns, strict=True):
             self.units.append(unit)
             self._patterns[unit.key] = pattern
@@ -136,7 +136,7 @@ class GettextCatalog(KeyedCatalog):
 
     def _singular(
         self, identity: Identity, entry: Entry, twin: Entry | None
-    ) -> tuple[Message, Pattern]:
+    ) -> tuple[Key, Pattern]:
         # All that a target has to say about a message.
         setting = (identity, twin.content.tcomment, *twin.content.flags) if twin else (identity,)
         if made := self._template.shared.get(setting):
@@ -144,14 +144,14 @@ class GettextCatalog(KeyedCatalog):
         key, note, text = self._key(identity), note_for(entry, twin), self._template.texts(entry)[0]
         pattern = singular_pattern(self.item, text, syntax_for(entry, twin, text), note)
         unit = Unit(key, text, entry.line, pattern.phrases)
-        made = Message(key, (bundle_key(identity),), note, {"": unit}), pattern
+        made = Key(key, (bundle_key(identity),), note, {"": unit}), pattern
         if pattern.fits_every_locale:
             self._template.shared[setting] = made
         return made
 
     def _plural(
         self, identity: Identity, entry: Entry, twin: Entry | None
-    ) -> tuple[Message, list[Pattern]]:
+    ) -> tuple[Key, list[Pattern]]:
         note, texts = note_for(entry, twin), self._template.texts(entry)
         syntax = syntax_for(entry, twin, "\n".join(texts))
         forms = {}
@@ -161,7 +161,7 @@ class GettextCatalog(KeyedCatalog):
             form = form_pattern(texts[0], texts[-1], syntax, note, numbers)
             forms[category] = Unit(key, form.phrase.text, entry.line, form.phrases)
             patterns.append(form)
-        return Message(self._key(identity), (bundle_key(identity),), note, forms), patterns
+        return Key(self._key(identity), (bundle_key(identity),), note, forms), patterns
 
     def _revive(self, units: list[Unit], source: Entry, obsolete: Entry) -> None:
         """A message that returns gets its old translation back, if that still fits."""

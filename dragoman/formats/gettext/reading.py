@@ -9,10 +9,8 @@ from dataclasses import dataclass, field
 
 import polib
 
-from dragoman.formats.conflicts import conflict_in
 from dragoman.formats.gettext.strings import unescape
-from dragoman.formats.limits import read_text
-from dragoman.formats.splicing import BOM
+from dragoman.formats.text import BOM, conflict_in, read_text
 from dragoman.model.failures import FailureKind, FileError
 
 _CHARSET = re.compile(

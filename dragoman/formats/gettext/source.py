@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from functools import lru_cache
 
-from dragoman.formats.catalog import Message
+from dragoman.formats.catalog import Key
 from dragoman.formats.gettext.reading import Entry, Identity, PoFile
 from dragoman.formats.keyed import Names
 from dragoman.formats.patterns import Pattern
@@ -22,7 +22,7 @@ class Source:
         for identity in file.entries:
             self.names.of(identity, bundle_key(identity))
         # Those that one locale has made for the others: making them is half the cost of a catalog.
-        self.shared: dict[Hashable, tuple[Message, Pattern]] = {}
+        self.shared: dict[Hashable, tuple[Key, Pattern]] = {}
 
     def texts(self, entry: Entry) -> list[str]:
         """The singular, and the plural forms if there are any."""

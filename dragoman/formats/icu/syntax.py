@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from dragoman.formats.limits import MAX_NESTING
+from dragoman.formats.text import MAX_NESTING
 
 _CHOICE_KINDS = ("plural", "selectordinal", "select")
 _FORMAT_KINDS = ("number", "date", "time", "spellout", "ordinal", "duration", "list")

@@ -10,8 +10,8 @@ from dragoman.formats.markdown.drafts import Draft, Part
 from dragoman.formats.markdown.escaping import Speller, escape
 from dragoman.formats.markdown.passages import Passage, Reading, shown
 from dragoman.formats.markdown.pieces import Escaping, Kind, Role, entity
-from dragoman.formats.splicing import Edit, splice
 from dragoman.formats.tags import TAG, tag_fault
+from dragoman.formats.text import Edit, splice
 from dragoman.model.failures import FailureKind, FileError
 
 _TOKEN = re.compile(rf"{TAG.pattern}|\s++|[^\W_]++(?: [^\W_]++)*+|(?P<mark>.)")

@@ -7,7 +7,6 @@ from functools import cached_property
 from itertools import accumulate
 
 from dragoman.formats.document import Block, Document
-from dragoman.formats.limits import MAX_DOCUMENT_BYTES, read_text
 from dragoman.formats.markdown import anchors
 from dragoman.formats.markdown.composing import Composer
 from dragoman.formats.markdown.dialects.mdx import check_syntax
@@ -17,13 +16,20 @@ from dragoman.formats.markdown.pieces import Piece, Role
 from dragoman.formats.markdown.scan import Leaf
 from dragoman.formats.markdown.source import Source
 from dragoman.formats.markdown.writing import check_structure, replacement
-from dragoman.formats.splicing import Edit, splice
+from dragoman.formats.text import MAX_DOCUMENT_BYTES, Edit, read_text, splice
 from dragoman.model.digests import digest
 from dragoman.model.failures import FailureKind, FileError
+from dragoman.model.items import Item
 from dragoman.model.units import Unit
 
 _HEADING = re.compile(r"(?:^|/)h\d$")
 _HUGO_PATH = re.compile(r"(?:^|(?<!\bsrc)/)content/")
+
+
+def open_page(item: Item, path: str, data: bytes) -> Document:
+    return parse_markdown(
+        path, data, translate_front_matter=item.translate_front_matter, pin_anchors=item.pin_anchors
+    )
 
 
 def parse_markdown(

@@ -9,7 +9,6 @@ from markdown_it.parser_block import RuleFuncBlockType
 from markdown_it.ruler import Ruler
 from markdown_it.rules_inline import StateInline
 
-from dragoman.formats.limits import MAX_NESTING
 from dragoman.formats.markdown.cursor import Cursor, References
 from dragoman.formats.markdown.dialects import (
     attributes,
@@ -29,6 +28,7 @@ from dragoman.formats.markdown.dialects.front_matter import read_front_matter
 from dragoman.formats.markdown.pieces import Kind, Piece, Role
 from dragoman.formats.markdown.scan import Leaf, Scan
 from dragoman.formats.markdown.source import Source
+from dragoman.formats.text import MAX_NESTING
 
 # Where two rules could match, the earlier one wins.
 _BLOCK_RULES = (

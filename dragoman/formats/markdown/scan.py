@@ -10,10 +10,10 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
-from dragoman.formats.limits import MAX_NESTING
 from dragoman.formats.markdown.lookahead import Lookahead, mask_templates
 from dragoman.formats.markdown.pieces import ONE_LINE, Setting, Slot
 from dragoman.formats.markdown.source import Source
+from dragoman.formats.text import MAX_NESTING
 
 Span = tuple[int, int]
 FindSlots = Callable[[str], Iterable[Slot]]

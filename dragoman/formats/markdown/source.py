@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 
-from dragoman.formats.splicing import BOM
+from dragoman.formats.text import BOM
 from dragoman.model.failures import FailureKind, FileError
 
 _LINE_END = re.compile(r"\r\n?|\n")

@@ -8,7 +8,7 @@ from itertools import pairwise, zip_longest
 from dragoman.formats.markdown.dialects.commonmark import LINE_MARKER
 from dragoman.formats.markdown.scan import Leaf
 from dragoman.formats.markdown.source import Source
-from dragoman.formats.splicing import Edit
+from dragoman.formats.text import Edit
 from dragoman.model.failures import FailureKind, FileError
 
 _MARKER = re.compile(LINE_MARKER)

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Set
 
-from dragoman.formats.splicing import Edit
-from dragoman.formats.trees.nodes import Node, Path, TreeFile
+from dragoman.formats.text import Edit
+from dragoman.formats.trees.nodes import KeyPath, Node, TreeFile
 from dragoman.formats.trees.outline import Outline
 
 
 class Anchors:
-    def __init__(self, source: TreeFile, target: TreeFile, values: Mapping[Path, str]) -> None:
+    def __init__(self, source: TreeFile, target: TreeFile, values: Mapping[KeyPath, str]) -> None:
         """An alias goes where `values` has "" for it."""
         self._file = target
         self._in_use = {

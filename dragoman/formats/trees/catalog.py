@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from dragoman.formats.keyed import KeyedCatalog
 from dragoman.formats.plurals import count_forms
-from dragoman.formats.splicing import Edit, splice
+from dragoman.formats.text import Edit, splice
 from dragoman.formats.trees.editing import TreeEditor
-from dragoman.formats.trees.nodes import Kind, Node, Path, TreeFile
+from dragoman.formats.trees.nodes import KeyPath, Kind, Node, TreeFile
 from dragoman.formats.trees.outline import Outline
 from dragoman.formats.trees.outlining import Outliner
 from dragoman.formats.trees.shapes import ARB_LOCALE, is_old_plural, locale_root
@@ -20,11 +20,11 @@ from dragoman.model.units import Unit
 
 
 class TreeCatalog(KeyedCatalog):
-    def __init__(
-        self, file_type: type[TreeFile], item: Item, source: bytes, target: bytes | None
-    ) -> None:
+    file_type: type[TreeFile]
+
+    def __init__(self, item: Item, source: bytes, target: bytes | None) -> None:
         super().__init__(item)
-        self._file_type = file_type
+        file_type = self.file_type
         self._tree = tree = _read_source(file_type, item.source, item.source_locale, source)
         self._source, self._shape = tree.file, tree.shape
         self._target = file_type(FailureKind.TARGET_READ, item.target, target) if target else None
@@ -32,7 +32,7 @@ class TreeCatalog(KeyedCatalog):
         # The paths of messages start below these: a locale's root key, or nothing.
         self._source_root, self._target_root = tree.root, self._find_target_root()
         self._names = tree.unit_names.copy()
-        self._paths: dict[str, Path] = {}
+        self._paths: dict[str, KeyPath] = {}
         self._outliner = Outliner(item, tree, self._names)
         self._add_messages()
         self._nodes = self._read_values(self._target) if self._target else {}
@@ -60,7 +60,7 @@ class TreeCatalog(KeyedCatalog):
         rooted = {(*self._target_root, *path): value for path, value in changes.items()}
         editor = TreeEditor(self._source, self._target or self._source_copy(), rooted)
         data = editor.write(self._outline())
-        written = self._file_type(FailureKind.CATALOG_STRUCTURE, self.item.target, data)
+        written = self.file_type(FailureKind.CATALOG_STRUCTURE, self.item.target, data)
         self._confirm(values, {key: node.value for key, node in self._read_values(written).items()})
         return data
 
@@ -70,9 +70,9 @@ class TreeCatalog(KeyedCatalog):
             message = "i18next reads _plural only where there are two forms; use _one and _other"
             yield Finding("plural", message, is_error=False)
 
-    def _changes(self, values: Mapping[str, str], drop: Collection[str]) -> dict[Path, str]:
+    def _changes(self, values: Mapping[str, str], drop: Collection[str]) -> dict[KeyPath, str]:
         """New text by path, where "" removes."""
-        changes: dict[Path, str] = {}
+        changes: dict[KeyPath, str] = {}
         if not self._target:
             # A new target starts as the source's text, none of which may pass for a translation.
             changes = dict.fromkeys(self._messages_in(self._source, self._source_root), "")
@@ -96,7 +96,7 @@ class TreeCatalog(KeyedCatalog):
         (body,) = source.root.members.values()
         key = source.spell_key(self.item.locale, source.text[body.key_start : body.key_end])
         text = source.bom + splice(source.text, [Edit(body.key_start, body.key_end, key)])
-        return self._file_type(FailureKind.CATALOG_STRUCTURE, self.item.target, text.encode())
+        return self.file_type(FailureKind.CATALOG_STRUCTURE, self.item.target, text.encode())
 
     def _check_top_level(self) -> None:
         kind = Kind.LIST if self._source.root.kind is Kind.LIST else Kind.MAP
@@ -105,7 +105,7 @@ class TreeCatalog(KeyedCatalog):
                 wanted = "a list" if kind is Kind.LIST else "keys with values"
                 raise file.error(file.root.start, f"expected {wanted} at the top level")
 
-    def _find_target_root(self) -> Path:
+    def _find_target_root(self) -> KeyPath:
         item, target = self.item, self._target
         if not self._tree.root:
             return ()
@@ -121,7 +121,7 @@ class TreeCatalog(KeyedCatalog):
     def _add_messages(self) -> None:
         theirs = self._target.root.find(self._target_root) if self._target else None
         for message, slots in self._outliner.messages(theirs):
-            self.messages.append(message)
+            self.keys.append(message)
             for path, unit, pattern in slots:
                 self.units.append(unit)
                 self._patterns[unit.key] = pattern
@@ -154,12 +154,12 @@ class TreeCatalog(KeyedCatalog):
             groups = (path[:length] for length in range(1, len(path)))
             yield from ((unit.key, self._key(group)) for group in groups if group in aliases)
 
-    def _messages_in(self, file: TreeFile, root: Path) -> dict[Path, Node]:
+    def _messages_in(self, file: TreeFile, root: KeyPath) -> dict[KeyPath, Node]:
         body = file.root.find(root)
         texts = body.texts() if body else ()
         return {path: node for path, node in texts if not self._shape.is_metadata(path)}
 
-    def _key(self, path: Path) -> str:
+    def _key(self, path: KeyPath) -> str:
         key = self._names.known(path) or self._names.of(path, self._shape.name(path))
         self._paths[key] = path
         return key

@@ -3,16 +3,16 @@
 from collections.abc import Mapping, Set
 from dataclasses import replace
 
-from dragoman.formats.splicing import Edit, splice
+from dragoman.formats.text import Edit, splice
 from dragoman.formats.trees.anchors import Anchors
 from dragoman.formats.trees.layout import Layout
 from dragoman.formats.trees.members import Members
-from dragoman.formats.trees.nodes import BLOCK_STYLES, Key, Kind, Node, Path, TreeFile
+from dragoman.formats.trees.nodes import BLOCK_STYLES, KeyPath, Kind, Node, Segment, TreeFile
 from dragoman.formats.trees.outline import Outline
 
 
 class TreeEditor:
-    def __init__(self, source: TreeFile, target: TreeFile, values: Mapping[Path, str]) -> None:
+    def __init__(self, source: TreeFile, target: TreeFile, values: Mapping[KeyPath, str]) -> None:
         """A value of "" removes what is at its path."""
         self._file = target
         self._values = values
@@ -26,7 +26,7 @@ class TreeEditor:
         edits = [*self._anchors.edits(layout.defined_anchors, layout.needed_anchors), *self._edits]
         return (self._file.bom + splice(self._file.text, edits)).encode()
 
-    def _edit(self, path: Path, outline: Outline | None, node: Node, parent: Node) -> None:
+    def _edit(self, path: KeyPath, outline: Outline | None, node: Node, parent: Node) -> None:
         """Edits a node that stays. Without an outline, it is one that the source lacks."""
         value = self._values.get(path)
         self._anchors.compare(node, outline.source.anchor if outline else "")
@@ -44,14 +44,14 @@ class TreeEditor:
                 node, value, node if has_style or not outline else outline.source, parent
             )
 
-    def _edit_members(self, path: Path, outline: Outline, node: Node) -> None:
+    def _edit_members(self, path: KeyPath, outline: Outline, node: Node) -> None:
         gone = self._leaving(path, outline, node)
         for key, member in node.entries():
             if key not in gone:
                 self._edit((*path, key), outline.members.get(key), member, node)
         members = Members(self._file, node, self._layout)
-        added: dict[Key | None, list[str]] = {}
-        before: Key | None = None
+        added: dict[Segment | None, list[str]] = {}
+        before: Segment | None = None
         for key, wanted in outline.members.items():
             if key in node.members:
                 before = before if key in gone else key
@@ -63,7 +63,7 @@ class TreeEditor:
         elif added:
             self._fill(path, outline, node)
 
-    def _leaving(self, path: Path, outline: Outline, node: Node) -> Set[Key]:
+    def _leaving(self, path: KeyPath, outline: Outline, node: Node) -> Set[Segment]:
         """The members to remove. A list loses only its last, so that the rest keep their index."""
         gone = {
             key
@@ -77,7 +77,7 @@ class TreeEditor:
             length -= 1
         return set(range(length, len(node.members)))
 
-    def _goes(self, path: Path, outline: Outline | None, node: Node) -> bool:
+    def _goes(self, path: KeyPath, outline: Outline | None, node: Node) -> bool:
         """Whether a node is removed, or holds nothing but what is. Aliases may need an anchor."""
         if outline and self._layout.has_values(path, outline):
             return False
@@ -95,7 +95,7 @@ class TreeEditor:
             for key, member in node.members.items()
         )
 
-    def _is_dropped(self, path: Path, node: Node) -> bool:
+    def _is_dropped(self, path: KeyPath, node: Node) -> bool:
         """Whether all its texts are removed, or if it has none, all else that it holds."""
         leaves = node.texts(path) if any(node.texts()) else node.leaves(path)
         return all(self._values.get(each) == "" for each, _ in leaves)
@@ -122,7 +122,7 @@ class TreeEditor:
         header, *lines = block or [on_one_line]
         return file.newline.join([header + mark + comment, *lines])
 
-    def _reshape(self, path: Path, outline: Outline, node: Node, parent: Node) -> None:
+    def _reshape(self, path: KeyPath, outline: Outline, node: Node, parent: Node) -> None:
         """The target has a value of another shape here. It may go only if no text goes with it."""
         if (node.original or any(node.texts())) and not self._is_dropped(path, node):
             wanted = "a group of values" if outline.members else "one string"
@@ -136,7 +136,7 @@ class TreeEditor:
         else:
             self._edits.append(Edit(self._file.after_key(node), node.end, text))
 
-    def _fill(self, path: Path, outline: Outline, node: Node) -> None:
+    def _fill(self, path: KeyPath, outline: Outline, node: Node) -> None:
         """Gives an empty collection its first members."""
         file = self._file
         parent = file.root.find(path[:-1]) if path else None

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
+from dragoman.formats.trees.catalog import TreeCatalog
 from dragoman.formats.trees.nodes import Kind, Node, TreeFile
 
 # An unclosed string runs to the end, so that even a broken file is scanned only once.
@@ -73,3 +74,7 @@ class JsonFile(TreeFile):
         if _SURROGATE.search(value):
             raise self.error(token.start(), "a string holds half of a surrogate pair")
         return value
+
+
+class JsonCatalog(TreeCatalog):
+    file_type = JsonFile

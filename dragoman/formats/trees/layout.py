@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import islice
 
-from dragoman.formats.trees.nodes import Kind, Node, Path, TreeFile
+from dragoman.formats.trees.nodes import KeyPath, Kind, Node, TreeFile
 from dragoman.formats.trees.outline import Outline
 
 _COLON = re.compile(r"[ \t]*:[ \t]?")
 
 
 class Layout:
-    def __init__(self, source: TreeFile, target: TreeFile, values: Mapping[Path, str]) -> None:
+    def __init__(self, source: TreeFile, target: TreeFile, values: Mapping[KeyPath, str]) -> None:
         self._source = source
         self._target = target
         self._values = values
@@ -20,23 +20,23 @@ class Layout:
         self.defined_anchors: set[str] = set()
         self.needed_anchors: set[str] = set()
 
-    def has_values(self, path: Path, outline: Outline) -> bool:
+    def has_values(self, path: KeyPath, outline: Outline) -> bool:
         return any(map(self._values.get, outline.value_paths(path)))
 
-    def is_due(self, path: Path, outline: Outline) -> bool:
+    def is_due(self, path: KeyPath, outline: Outline) -> bool:
         """Messages wait for a value, except where an index or an alias needs their place."""
         if isinstance(path[-1], int) or self.has_values(path, outline):
             return True
         return not outline.is_optional and (outline.is_copy or outline.source.has_anchor())
 
-    def members(self, path: Path, outline: Outline, indent: str, in_brackets: bool) -> list[str]:
+    def members(self, path: KeyPath, outline: Outline, indent: str, in_brackets: bool) -> list[str]:
         return [
             self.member((*path, key), member, indent, in_brackets)
             for key, member in outline.members.items()
             if self.is_due((*path, key), member)
         ]
 
-    def member(self, path: Path, outline: Outline, indent: str, in_brackets: bool) -> str:
+    def member(self, path: KeyPath, outline: Outline, indent: str, in_brackets: bool) -> str:
         """A key or dash with its value, for a place with the given indentation."""
         key = path[-1]
         value = self.value(path, outline, indent, in_brackets)
@@ -47,7 +47,7 @@ class Layout:
             name = self._target.spell_key(key, name)
         return name + self._colon + value.lstrip(" ") if in_brackets else f"{name}:{value}"
 
-    def value(self, path: Path, outline: Outline, indent: str, in_brackets: bool) -> str:
+    def value(self, path: KeyPath, outline: Outline, indent: str, in_brackets: bool) -> str:
         """What follows a colon or dash, with the space or line break that leads to it."""
         source = outline.source
         lead = (f" &{source.anchor}" if source.anchor else "") + (
@@ -81,7 +81,7 @@ class Layout:
         one, two = islice(node.members.values(), 2)
         return "," if file.text[one.end : two.key_start] == "," else ", "
 
-    def _indented(self, path: Path, outline: Outline, indent: str, is_bare: bool) -> str:
+    def _indented(self, path: KeyPath, outline: Outline, indent: str, is_bare: bool) -> str:
         shares_dash = is_bare and isinstance(path[-1], int)
         is_flush = outline.source.kind is Kind.LIST and self._has_flush_lists
         if shares_dash:
@@ -92,7 +92,7 @@ class Layout:
         members = line_break.join(self.members(path, outline, indent, in_brackets=False))
         return (" " if shares_dash else line_break) + members if members else " {}"
 
-    def _bracketed(self, path: Path, outline: Outline, indent: str) -> str:
+    def _bracketed(self, path: KeyPath, outline: Outline, indent: str) -> str:
         source, newline = outline.source, self._target.newline
         opening, closing = "{}" if source.kind is Kind.MAP else "[]"
         is_inline = self._source.line_at(source.start) == self._source.line_at(source.end)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Set
 from functools import cached_property
 
-from dragoman.formats.splicing import Edit
+from dragoman.formats.text import Edit
 from dragoman.formats.trees.layout import Layout
-from dragoman.formats.trees.nodes import Key, Kind, Node, TreeFile
+from dragoman.formats.trees.nodes import Kind, Node, Segment, TreeFile
 
 
 class Members:
@@ -21,7 +21,9 @@ class Members:
             return self._file.indent_at(last.key_start)
         return " " * (last.key_start - self._file.line_start(last.key_start))
 
-    def edits(self, removed: Set[Key], added: Mapping[Key | None, list[str]]) -> Iterator[Edit]:
+    def edits(
+        self, removed: Set[Segment], added: Mapping[Segment | None, list[str]]
+    ) -> Iterator[Edit]:
         """`added` has new members by the key of the one that they follow, or None to come first."""
         if not removed and not added:
             return
@@ -41,7 +43,9 @@ class Members:
                 yield Edit(end, end, separator.join(["", *texts]))
         yield from self._removals(entries, removed)
 
-    def _removals(self, entries: list[tuple[Key, Node]], removed: Set[Key]) -> Iterator[Edit]:
+    def _removals(
+        self, entries: list[tuple[Segment, Node]], removed: Set[Segment]
+    ) -> Iterator[Edit]:
         """A member goes with the separator before it, or if none stays there, the one after."""
         file = self._file
         is_leading = True

@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 
-from dragoman.formats.conflicts import conflict_in
-from dragoman.formats.limits import MAX_GROUP_KEY, MAX_NESTING, read_text
-from dragoman.formats.splicing import BOM
+from dragoman.formats.text import BOM, MAX_GROUP_KEY, MAX_NESTING, conflict_in, read_text
 from dragoman.model.failures import FailureKind, FileError
 
-Key = str | int
-Path = tuple[Key, ...]
+Segment = str | int
+KeyPath = tuple[Segment, ...]
+Key = Segment
+Path = KeyPath
 
 BLOCK_STYLES = ("|", ">")
 _INDENT = re.compile(r"[ \t]*")
@@ -43,9 +43,9 @@ class Node:
     tag: str = ""
     # What an alias stands for.
     original: "Node | None" = None
-    members: dict[Key, "Node"] = field(default_factory=dict)
+    members: dict[Segment, "Node"] = field(default_factory=dict)
     # Members that repeat an earlier one, key and value alike. They are edited along with it.
-    repeats: list[tuple[Key, "Node"]] = field(default_factory=list)
+    repeats: list[tuple[Segment, "Node"]] = field(default_factory=list)
     # Where the node's key or dash lies in its parent. In a bracketed list, where it starts.
     key_start: int = 0
     key_end: int = 0
@@ -63,11 +63,11 @@ class Node:
         """What tells a leaf that is no text from others."""
         return f"*{self.original.anchor}" if self.original else self.value or self.kind.name
 
-    def entries(self) -> list[tuple[Key, "Node"]]:
+    def entries(self) -> list[tuple[Segment, "Node"]]:
         """Members and their repeats, in the file's order."""
         return sorted([*self.members.items(), *self.repeats], key=lambda entry: entry[1].key_start)
 
-    def find(self, path: Path) -> "Node | None":
+    def find(self, path: KeyPath) -> "Node | None":
         """The node at a path below this one, through aliases."""
         node = self.original or self
         for key in path:
@@ -82,14 +82,14 @@ class Node:
         for member in self.members.values():
             yield from member.walk()
 
-    def texts(self, path: Path = ()) -> Iterator[tuple[Path, "Node"]]:
+    def texts(self, path: KeyPath = ()) -> Iterator[tuple[KeyPath, "Node"]]:
         """Every string at or below this node that is not blank."""
         if self.is_text:
             yield path, self
         for key, member in self.members.items():
             yield from member.texts((*path, key))
 
-    def leaves(self, path: Path = ()) -> Iterator[tuple[Path, "Node"]]:
+    def leaves(self, path: KeyPath = ()) -> Iterator[tuple[KeyPath, "Node"]]:
         """Every node at or below this one that has no members."""
         if not self.members:
             yield path, self
@@ -171,7 +171,7 @@ class TreeFile(ABC):
         conflict = conflict_in(self._kind, self.path, self.text)
         return conflict or FileError(self._kind, self.path, self.line_at(offset), cause)
 
-    def _add_member(self, parent: Node, key: Key, node: Node) -> None:
+    def _add_member(self, parent: Node, key: Segment, node: Node) -> None:
         if node.members and len(str(key)) > MAX_GROUP_KEY:
             cause = f"the key of a group is over the limit of {MAX_GROUP_KEY} characters"
             raise self.error(node.key_start, cause)

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from dragoman.formats.trees.nodes import Key, Node, Path
+from dragoman.formats.trees.nodes import KeyPath, Node, Segment
 
 
 @dataclass(slots=True)
 class Outline:
     # The source's node, or for a plural form that it lacks, the form that it is made from.
     source: Node
-    members: dict[Key, "Outline"] = field(default_factory=dict)
+    members: dict[Segment, "Outline"] = field(default_factory=dict)
     # Whether a value is to be given for this leaf. Any other leaf is copied.
     takes_value: bool = False
     # Whether the key is spelled anew, since the source has it under another name or not at all.
@@ -23,7 +23,7 @@ class Outline:
         """Whether nothing in it takes a value."""
         return not self.takes_value and all(member.is_copy for member in self.members.values())
 
-    def value_paths(self, path: Path) -> Iterator[Path]:
+    def value_paths(self, path: KeyPath) -> Iterator[KeyPath]:
         if self.takes_value:
             yield path
         for key, member in self.members.items():

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import PurePosixPath
 
 from dragoman.formats.plurals import CATEGORIES
-from dragoman.formats.trees.nodes import Key, Kind, Node, Path, TreeFile
+from dragoman.formats.trees.nodes import KeyPath, Kind, Node, Segment, TreeFile
 from dragoman.model.locales import is_locale, language_of, same_locale
 
 _SUFFIXED = re.compile(rf"(.+)_({'|'.join(CATEGORIES)})", re.DOTALL)
@@ -34,18 +34,18 @@ class Shape:
     def has_plural_keys(self) -> bool:
         return not self.is_arb and not self.text_field
 
-    def is_metadata(self, path: Path) -> bool:
+    def is_metadata(self, path: KeyPath) -> bool:
         if self.text_field:
             return len(path) > 1 and path[1] != self.text_field
         return path[0] == "$schema" or (self.is_arb and str(path[0]).startswith("@"))
 
-    def companions(self, path: Path) -> list[Path]:
+    def companions(self, path: KeyPath) -> list[KeyPath]:
         """The metadata that goes when the message at this path does."""
         if self.text_field:
             return [path[:1]]
         return [(f"@{path[0]}",)] if self.is_arb else []
 
-    def name(self, path: Path) -> str:
+    def name(self, path: KeyPath) -> str:
         return _dotted(path[:1] if self.text_field else path)
 
 
@@ -83,7 +83,7 @@ def nested_forms(node: Node) -> dict[str, Node] | None:
     return forms if is_plural and _counts(forms) else None
 
 
-def suffixed_forms(node: Node) -> dict[Key, tuple[str, dict[str, Node]]]:
+def suffixed_forms(node: Node) -> dict[Segment, tuple[str, dict[str, Node]]]:
     """For each key that is a form of an i18next plural, the plural's name and all its forms."""
     groups: dict[str, dict[str, Node]] = {}
     for key, member in node.members.items():
@@ -112,7 +112,7 @@ def _counts(forms: dict[str, Node]) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _dotted(path: Path) -> str:
+def _dotted(path: KeyPath) -> str:
     """Cached because a path is named several times in a row, and its neighbours share a parent."""
     above, key = _dotted(path[:-1]) if len(path) > 1 else "", path[-1]
     if isinstance(key, int):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from dragoman.formats.keyed import Names
 from dragoman.formats.trees import shapes
-from dragoman.formats.trees.nodes import Key, Node, Path, TreeFile
+from dragoman.formats.trees.nodes import KeyPath, Node, Segment, TreeFile
 from dragoman.formats.trees.wording import Wording
 
 
@@ -13,7 +13,7 @@ class Entry(NamedTuple):
     """A string, or a plural with the forms that the source has."""
 
     key: str
-    path: Path
+    path: KeyPath
     note: str
     # The string, or the mapping of a Rails plural. None where the forms are suffixed keys.
     node: Node | None
@@ -27,15 +27,15 @@ class Source:
         self.shape = self.wording.shape
         own = shapes.locale_root(file.root, locale) if len(file.root.members) == 1 else None
         # The paths of messages start below this: the locale's root key, or nothing.
-        self.root: Path = (own,) if own else ()
+        self.root: KeyPath = (own,) if own else ()
         self.body = file.root.find(self.root) or file.root
         self._message_names = Names()
         # The keys of units that are the same in every locale.
         self.unit_names = Names()
-        self.literals: dict[Path, str] = {}
+        self.literals: dict[KeyPath, str] = {}
         self.entries = list(self._entries_below((), self.body))
 
-    def _entries_below(self, above: Path, parent: Node) -> Iterator[Entry]:
+    def _entries_below(self, above: KeyPath, parent: Node) -> Iterator[Entry]:
         counts = self.shape.has_plural_keys
         suffixed = shapes.suffixed_forms(parent) if counts else {}
         for key, node in parent.members.items():
@@ -54,12 +54,14 @@ class Source:
             else:
                 yield from self._entries_below(path, node)
 
-    def _entry(self, path: Path, note: str, node: Node | None, forms: Mapping[str, Node]) -> Entry:
+    def _entry(
+        self, path: KeyPath, note: str, node: Node | None, forms: Mapping[str, Node]
+    ) -> Entry:
         # An i18next plural may share its name with a plain key.
         key = self._message_names.of((path, node is None), self.shape.name(path))
         return Entry(key, path, note, node, forms)
 
-    def _note(self, parent: Node, key: Key) -> str:
+    def _note(self, parent: Node, key: Segment) -> str:
         if self.shape.is_arb:
             return shapes.text_of(parent.members.get(f"@{key}"), "description") or ""
         if key == self.shape.text_field:

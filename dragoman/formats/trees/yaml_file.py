@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import yaml
 
+from dragoman.formats.trees.catalog import TreeCatalog
 from dragoman.formats.trees.nodes import BLOCK_STYLES, Kind, Node, TreeFile
 
 _PROPERTIES = re.compile(r"(?:(?:&\S++|(?P<tag>!\S*+))\s*+(?:#.*+\s*+)*+)++")
@@ -152,6 +153,10 @@ class YamlFile(TreeFile):
         if is_flow:
             node.end = _span(event)[1]
         return node
+
+
+class YamlCatalog(TreeCatalog):
+    file_type = YamlFile
 
 
 def _span(event: yaml.Event) -> tuple[int, int]:

@@ -9,7 +9,7 @@ from dragoman.config.layers import DOCUMENT_NAME
 from dragoman.detection.detecting import detect_layouts
 from dragoman.detection.drafting import draft_config
 from dragoman.detection.files import Files
-from dragoman.formats.registry import is_document
+from dragoman.formats.registry import format_of
 from dragoman.model.failures import ConfigError, FileError
 from dragoman.model.items import Item
 from dragoman.repository.tree import Tree
@@ -82,7 +82,7 @@ class _Holdings:
         self.human_text: dict[str, dict[str, str]] = {code: {} for code in self._codes.values()}
         self.problems: set[str] = set()
         for item in items:
-            kind = "documents" if is_document(item.source) else "catalogs"
+            kind = "catalogs" if format_of(item.source).has_keys else "documents"
             self._counts[item.locale][kind] += item.target in tree.paths()
             try:
                 if kind == "catalogs":
@@ -99,7 +99,7 @@ class _Holdings:
     def _read_catalog(self, tree: Tree, item: Item) -> None:
         read = read_values(tree, item)
         counts = self._counts[item.locale]
-        for message in read.catalog.messages:
+        for message in read.catalog.keys:
             counts["keys"] += 1
             counts["translated"] += all(unit.key in read.values for unit in message.forms.values())
         human_text = self.human_text.get(self._codes.get(item.locale, ""), {})

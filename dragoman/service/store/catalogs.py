@@ -9,13 +9,13 @@ from dragoman.model.items import Item
 from dragoman.model.locales import locale_key
 from dragoman.service.store.database import Connection, Database, transaction
 from dragoman.service.sync.moves import Traits, find_moves
-from dragoman.service.sync.reading import CatalogReading, Key, Known, TargetReading
+from dragoman.service.sync.reading import CatalogReading, KeyRow, Known, TargetReading
 from dragoman.service.types.refusals import NotFoundError
 
 
 class StoredKey(NamedTuple):
     id: int
-    key: Key
+    key: KeyRow
 
 
 class KeyId(NamedTuple):
@@ -216,7 +216,7 @@ async def read_keys(connection: Connection, catalog_id: int) -> dict[str, Stored
            FROM keys WHERE catalog_id = $1 AND NOT retired""",
         catalog_id,
     )
-    return {key[0]: StoredKey(key_id, Key(*key)) for key_id, *key in rows or ()}
+    return {key[0]: StoredKey(key_id, KeyRow(*key)) for key_id, *key in rows or ()}
 
 
 async def read_key_ids(connection: Connection, catalog_id: int) -> dict[str, KeyId]:
@@ -226,7 +226,7 @@ async def read_key_ids(connection: Connection, catalog_id: int) -> dict[str, Key
     return {name: KeyId(key_id, source_digest) for name, key_id, source_digest in rows}
 
 
-async def save_keys(connection: Connection, catalog_id: int, keys: Iterable[Key]) -> None:
+async def save_keys(connection: Connection, catalog_id: int, keys: Iterable[KeyRow]) -> None:
     """Adds, updates or revives them. A new source text outdates a key's translations."""
     await connection.execute(
         """WITH saved AS (

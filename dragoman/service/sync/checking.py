@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-from dragoman.formats.catalog import Catalog, Message
+from dragoman.formats.catalog import Catalog, Key
 from dragoman.formats.checks import fit_phrase
 from dragoman.formats.registry import open_catalog
 from dragoman.model.units import Phrase
@@ -21,9 +21,9 @@ OPEN_CATALOGS = 8
 class OpenCatalog:
     catalog: Catalog
     # By key.
-    messages: Mapping[str, Message]
+    messages: Mapping[str, Key]
 
-    def message(self, key: str) -> Message:
+    def message(self, key: str) -> Key:
         if key not in self.messages:
             raise NotFoundError(f"{key} takes no translation in this language's file")
         return self.messages[key]
@@ -56,4 +56,4 @@ async def open_stored(connection: Connection, catalog_id: int, locale: str) -> O
 @lru_cache(OPEN_CATALOGS)
 def _open(files: StoredFiles) -> OpenCatalog:
     catalog = open_catalog(files.item, files.source, files.target)
-    return OpenCatalog(catalog, {message.key: message for message in catalog.messages})
+    return OpenCatalog(catalog, {message.name: message for message in catalog.keys})

@@ -175,8 +175,8 @@ def _by_unit(tree: Tree, parcel: _Parcel) -> dict[str, str]:
     catalog = open_catalog(item, tree.read(item.source) or b"", tree.read(item.target))
     values = {key.name: forms_of(value) for key, value in parcel.values.items()}
     return {
-        unit.key: values[message.key][form]
-        for message in catalog.messages
+        unit.key: values[message.name][form]
+        for message in catalog.keys
         for form, unit in message.forms.items()
-        if form in values.get(message.key, ())
+        if form in values.get(message.name, ())
     }

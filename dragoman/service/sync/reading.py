@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from dragoman.formats.catalog import Message
-from dragoman.formats.registry import is_document, open_catalog
+from dragoman.formats.catalog import Key
+from dragoman.formats.registry import format_of, open_catalog
 from dragoman.model.digests import digest
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item
@@ -27,7 +27,7 @@ class Known:
     targets: Mapping[str, str] = field(default_factory=dict)
 
 
-class Key(NamedTuple):
+class KeyRow(NamedTuple):
     name: str
     source: Text
     note: str
@@ -41,7 +41,7 @@ class SourceReading:
     fingerprint: str
     # Of the names and forms of the keys. While it stays, a reworded source needs no target read.
     shape: str
-    keys: list[Key]
+    keys: list[KeyRow]
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class CatalogReading:
 
 def catalog_items(items: Iterable[Item]) -> dict[tuple[str, str], Item]:
     """By catalog and locale."""
-    return {(i.source, locale_key(i.locale)): i for i in items if not is_document(i.source)}
+    return {(i.source, locale_key(i.locale)): i for i in items if format_of(i.source).has_keys}
 
 
 def read_catalogs(
@@ -116,17 +116,17 @@ def _read_source(item: Item, tree: Tree, known: str) -> SourceReading | None:
     fingerprint = digest(item.source_locale, content)
     if fingerprint == known:
         return None
-    messages = open_catalog(replace(item, locale=item.source_locale), content, None).messages
-    shape = digest(repr([(message.key, *message.forms) for message in messages]))
+    messages = open_catalog(replace(item, locale=item.source_locale), content, None).keys
+    shape = digest(repr([(message.name, *message.forms) for message in messages]))
     return SourceReading(content, fingerprint, shape, [_key(item, each) for each in messages])
 
 
-def _key(item: Item, message: Message) -> Key:
+def _key(item: Item, message: Key) -> KeyRow:
     for unit in message.forms.values():
-        if not is_storable(message.key + message.note + unit.source):
-            raise _unstorable(FailureKind.SOURCE_READ, item.source, unit.line, message.key)
+        if not is_storable(message.name + message.note + unit.source):
+            raise _unstorable(FailureKind.SOURCE_READ, item.source, unit.line, message.name)
     source = text_of({form: unit.source for form, unit in message.forms.items()})
-    return Key(message.key, source, message.note, list(message.path), message.nests_forms)
+    return KeyRow(message.name, source, message.note, list(message.path), message.nests_forms)
 
 
 def parse_target(target: TargetReading, merged: Tree, proposed: Tree) -> TargetReading:
@@ -161,12 +161,10 @@ def _sightings(item: Item, tree: Tree) -> dict[str, Sighting]:
     for key, value in held.values.items():
         if not is_storable(value.text):
             raise _unstorable(FailureKind.TARGET_READ, item.target, held.catalog.line_of(key), key)
-    return {
-        message.key: Sighting(_found(message, held.values)) for message in held.catalog.messages
-    }
+    return {message.name: Sighting(_found(message, held.values)) for message in held.catalog.keys}
 
 
-def _found(message: Message, values: Mapping[str, Value]) -> Found | None:
+def _found(message: Key, values: Mapping[str, Value]) -> Found | None:
     """A message that lacks some of its plural forms counts as outdated."""
     by_model: tuple[str, ...]
     if (only := message.forms.get("")) is not None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from dragoman.formats.catalog import Message
+from dragoman.formats.catalog import Key
 from dragoman.model.batch import Batch, Brief, Outcome, Usage
 from dragoman.model.failures import PASSING_KINDS, UnavailableError
 from dragoman.model.items import Item
@@ -45,7 +45,7 @@ class Suggester:
             [before] = (await load_translations(connection, locale, [key_id])).values()
         message = opened.message(key.name)
         needs = _needs(message, before)
-        plan = Plan([need for group in needs.values() for need in group], is_document=False)
+        plan = Plan([need for group in needs.values() for need in group])
         item, glossary_id = await self._item(key, locale)
         answers, usage = await self._translate(item, plan, glossary_id)
         suggestion = text_of(
@@ -87,13 +87,14 @@ class Suggester:
         model = MeteredModel(database, settings, project, item.model, credential)
         answers: dict[str, str] = {}
         usage = Usage()
+        brief = brief_for(item, glossary_id)
         batches = make_batches(plan, item, "", None)
         while batches:
             batch = batches.pop()
-            outcome = await _send(model, brief_for(item, plan, glossary_id), batch)
+            outcome = await _send(model, brief, batch)
             answers |= outcome.accepted
             usage += outcome.usage
-            further, failures = follow_up(batch, outcome, is_document=False)
+            further, failures = follow_up(batch, outcome, brief.unit_failure)
             if failures:
                 raise InvalidError(f"{model.name} made no suggestion: {failures[0].message}")
             batches += further
@@ -109,7 +110,7 @@ async def _send(model: MeteredModel, brief: Brief, batch: Batch) -> Outcome:
     return outcome
 
 
-def _needs(message: Message, held: Translation) -> dict[str, list[Need]]:
+def _needs(message: Key, held: Translation) -> dict[str, list[Need]]:
     """By form. An outdated value goes along, so that the model changes no more than it must."""
     previous = forms_of(held.value) if held.is_outdated else {}
     return {
@@ -117,7 +118,7 @@ def _needs(message: Message, held: Translation) -> dict[str, list[Need]]:
             Need(
                 f"{form}/{number}",
                 phrase,
-                message.key,
+                message.name,
                 unit.line,
                 previous.get(form, ""),
                 held.is_human and form in previous,

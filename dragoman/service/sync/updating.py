@@ -20,7 +20,7 @@ from dragoman.service.store.translations import (
     save_translations,
 )
 from dragoman.service.sync.comparison import compare, first_sight, revived
-from dragoman.service.sync.reading import CatalogReading, Key, TargetReading
+from dragoman.service.sync.reading import CatalogReading, KeyRow, TargetReading
 from dragoman.service.types.translations import Translation
 
 # New translations of small catalogs wait for one another, up to this many.
@@ -97,7 +97,7 @@ class Update:
         await catalogs.save_targets(self.connection, catalog_id, targets)
         self.tally.problems += dict.fromkeys(target.problem for target in targets if target.problem)
 
-    async def _save_keys(self, catalog_id: int, keys: Collection[Key]) -> _News:
+    async def _save_keys(self, catalog_id: int, keys: Collection[KeyRow]) -> _News:
         live = await catalogs.read_keys(self.connection, catalog_id)
         added = [key for key in keys if key.name not in live]
         changed = [key for key in keys if key.name in live and live[key.name].key != key]

@@ -1,6 +1,6 @@
 """Git's conflict markers are valid Markdown, and would pass for a person's text."""
 
-from dragoman.formats.conflicts import MARKER, conflict_in
+from dragoman.formats.text import CONFLICT_MARKER, conflict_in
 from dragoman.model.failures import FailureKind
 from dragoman.model.items import Item
 from dragoman.state.pages.rows import Page
@@ -8,7 +8,7 @@ from dragoman.state.pages.rows import Page
 
 def refuse_conflicts(item: Item, source: Page, target: Page) -> None:
     """A page about git may show the markers in its code, and then so may its translation."""
-    shows_markers = MARKER.search(source.document.text) is not None
+    shows_markers = CONFLICT_MARKER.search(source.document.text) is not None
     for page, path, kind in (
         (source, item.source, FailureKind.SOURCE_READ),
         (target, item.target, FailureKind.TARGET_READ),

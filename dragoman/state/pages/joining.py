@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from dragoman.formats.splicing import BOM
+from dragoman.formats.text import BOM
 from dragoman.state.pages.rows import NEWLINE, Page, Row, family_of
 
 _QUOTE_PREFIX = re.compile(r"(?:[ \t]*>)*")

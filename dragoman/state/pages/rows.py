@@ -7,7 +7,7 @@ from functools import cached_property
 
 from dragoman.formats.document import Block, Document
 from dragoman.formats.registry import open_document
-from dragoman.formats.splicing import BOM
+from dragoman.formats.text import BOM
 from dragoman.model.cache import Recent
 from dragoman.model.digests import digest
 from dragoman.model.items import Item

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
+from dragoman.formats.registry import format_of
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item
 from dragoman.state.pages.joining import Piece, first_misread, join
@@ -106,7 +107,7 @@ def rewrite(item: Item, page: Page, contents: Mapping[int, str]) -> Page:
     written = open_page(item, item.target, page.document.write(changed))
     if [len(row.cells) for row in written.rows] != [len(row.cells) for row in page.rows]:
         cause = "its blocks would not share their lines as they did"
-        raise FileError(FailureKind.MARKDOWN_STRUCTURE, item.target, None, cause)
+        raise FileError(format_of(item.source).structure_failure, item.target, None, cause)
     return written
 
 

@@ -9,8 +9,8 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dragoman.formats import limits
-from dragoman.formats.registry import is_document, is_supported, open_document
+from dragoman.formats import text as limits
+from dragoman.formats.registry import find_format, open_document
 from dragoman.model.failures import FailureKind
 from dragoman.model.items import Item
 from tests.support.catalogs import (
@@ -152,9 +152,8 @@ def test_any_text_loads_as_itself(name, pair):
 
 
 def test_the_format_is_known_by_its_extension_in_any_case(name):
-    assert is_supported(name.upper())
-    assert not is_document(name)
-    assert not is_supported(f"{name}.bak")
+    assert find_format(name.upper()).has_keys
+    assert not find_format(f"{name}.bak")
 
 
 @pytest.mark.parametrize("saved", SAVED)

@@ -61,7 +61,7 @@ def test_the_targets_own_plural_rule_wins():
 def test_a_form_that_no_whole_number_takes_is_filled_too():
     rule = "nplurals=4; plural=n%10==1&&n%100!=11?0:n%10>=2&&n%10<=4&&(n%100<12||n%100>14)?1:2;"
     target = PO_HEADER.replace("nplurals=2; plural=(n != 1);", rule)
-    (message,) = catalog("a.pot", FILES, target, "ru").messages
+    (message,) = catalog("a.pot", FILES, target, "ru").keys
     assert list(message.forms) == ["one", "few", "many", "other"]
     assert_compiles(fill("a.pot", FILES, target, "ru"))
 
@@ -134,7 +134,7 @@ def test_a_catalog_of_another_language_gives_only_its_ids():
 
 def test_comments_reach_the_model_and_the_target():
     source = '#. A verb.\n#: app.c:4\n#, fuzzy, c-format\nmsgctxt "menu"\nmsgid "Open"\nmsgstr ""\n'
-    (message,) = catalog("a.pot", source).messages
+    (message,) = catalog("a.pot", source).keys
     assert (message.path, message.note) == (("Open_menu",), "Context: menu. A verb.")
     assert "\n#. A verb.\n#: app.c:4\n#, c-format\nmsgctxt" in filled("a.pot", source)
 

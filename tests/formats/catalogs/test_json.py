@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from dragoman.formats.limits import MAX_NESTING
+from dragoman.formats.text import MAX_NESTING
 from dragoman.model.failures import FailureKind
 from tests.support.catalogs import catalog, echo, faults, filled, refusal, texts
 
@@ -71,8 +71,8 @@ def test_i18next_zero_context_and_ordinal_forms():
         *("n_zero", "n_one", "n_many", "n_other", "p_ordinal_one", "p_ordinal_other"),
         *("n", "gender_other"),
     ]
-    assert len({message.key for message in opened.messages}) == 4
-    assert (opened.messages[0].path, opened.messages[0].nests_forms) == (("n",), False)
+    assert len({message.name for message in opened.keys}) == 4
+    assert (opened.keys[0].path, opened.keys[0].nests_forms) == (("n",), False)
 
 
 def test_a_singular_without_its_count_is_not_used_for_21():

@@ -37,7 +37,7 @@ def test_dotted_keys():
     name = "dotted-keys.json"
     values = ["Saved. You can leave now.", "Open the menu", "Open a document", "Ground floor"]
     assert translated(name) == with_marks(name, *values, "Kilometres")
-    paths = [message.path for message in catalog(name, case(name)).messages]
+    paths = [message.path for message in catalog(name, case(name)).keys]
     assert paths[1:4] == [("menu.open",), ("menu", "open"), ("floor[0]",)]
 
 

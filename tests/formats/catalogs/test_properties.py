@@ -68,12 +68,12 @@ def test_any_target_gains_what_it_lacks_and_loses_only_what_is_dropped(name, our
     opened = catalog(name, source, target)
     paths = dict(zip(opened.values, strings(theirs), strict=True))
     drop = data.draw(st.sets(st.sampled_from(list(paths)))) if paths else set()
-    new = {m.key: marked(m.forms[""].source) for m in opened.messages if data.draw(st.booleans())}
+    new = {m.name: marked(m.forms[""].source) for m in opened.keys if data.draw(st.booleans())}
 
     written = opened.write(new, drop)
 
     expected = {path: strings(theirs)[path] for key, path in paths.items() if key not in drop}
-    expected |= {m.path: new[m.key] for m in opened.messages if m.key in new}
+    expected |= {m.path: new[m.name] for m in opened.keys if m.name in new}
     assert strings((json.loads if name == "a.json" else yaml.safe_load)(written)) == expected
 
 

@@ -140,7 +140,7 @@ def test_a_blank_delimiter_is_a_translators_choice(mark):
 def test_plural_forms_are_added_to_a_target():
     target = "pl:\n  apples:\n    zero: Brak\n    one: Jabłko\n    other: Jabłka %{count}\n"
     opened = catalog("en.yml", APPLES, target, "pl")
-    assert (opened.messages[0].path, opened.messages[0].nests_forms) == (("apples",), True)
+    assert (opened.keys[0].path, opened.keys[0].nests_forms) == (("apples",), True)
     added = '    few: "«%{count} apples»"\n    many: "«%{count} apples»"\n    other:'
     assert filled("en.yml", APPLES, target, "pl") == target.replace("    other:", added)
 

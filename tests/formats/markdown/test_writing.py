@@ -1,7 +1,7 @@
 import pytest
 
-from dragoman.formats.limits import MAX_DOCUMENT_BYTES, MAX_NESTING
 from dragoman.formats.markdown.page import parse_markdown
+from dragoman.formats.text import MAX_DOCUMENT_BYTES, MAX_NESTING
 from dragoman.model.failures import FailureKind, FileError
 from tests.support.markdown import shout, translate
 
