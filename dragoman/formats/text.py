@@ -1,0 +1,61 @@
+"""A file's text: reading it within limits, and changing parts while all else stays as it is."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from dragoman.model.failures import FailureKind, FileError
+
+# Past these limits a file fails alone, and quickly.
+MAX_CATALOG_BYTES = 20_000_000
+MAX_DOCUMENT_BYTES = 5_000_000
+# Levels of containers in a file, and of arguments in an ICU message.
+MAX_NESTING = 50
+# Characters in the key of a group, which is repeated in the name of all that it holds.
+MAX_GROUP_KEY = 500
+
+BOM = "\ufeff"
+# What git leaves at the start of a line in an unresolved merge. Looking behind for the line's
+# start is many times faster than anchoring there.
+CONFLICT_MARKER = re.compile(r"<<<<<<< (?<![^\n]<{7} )")
+
+
+def read_text(
+    kind: FailureKind,
+    path: str,
+    data: bytes,
+    charset: str = "UTF-8",
+    limit: int = MAX_CATALOG_BYTES,
+) -> str:
+    """A file's text, with its byte order mark if it has one."""
+    if len(data) > limit:
+        cause = f"the file is over the limit of {limit // 1_000_000} MB"
+        raise FileError(kind, path, data.count(b"\n", 0, limit) + 1, cause)
+    try:
+        return data.decode(charset)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise FileError(kind, path, line, f"the text is not valid {charset}") from error
+
+
+def conflict_in(kind: FailureKind, path: str, text: str, first_line: int = 1) -> FileError | None:
+    if not (marker := CONFLICT_MARKER.search(text)):
+        return None
+    line = first_line + text.count("\n", 0, marker.start())
+    return FileError(kind, path, line, "it has a merge conflict; resolve that first")
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+def splice(text: str, edits: Iterable[Edit]) -> str:
+    """Edits may not overlap. Insertions at one place keep the order in which they are given."""
+    pieces = []
+    position = 0
+    for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
+        pieces += [text[position : edit.start], edit.text]
+        position = edit.end
+    return "".join(pieces) + text[position:]
