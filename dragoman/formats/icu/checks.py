@@ -1,14 +1,19 @@
 """What is wrong with a whole ICU message, whoever wrote it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from dragoman.formats.icu.syntax import Argument, Choice, IcuError, Part, parse_icu, walk
 from dragoman.formats.markup import find_tags
 from dragoman.formats.plurals import CATEGORIES, can_name_count, plural_forms
 from dragoman.model.failures import Finding
 
+FLUTTER_SYNONYMS = {"=0": "zero", "=1": "one", "=2": "two"}
 
-def message_faults(source: str, value: str, locale: str, quoting: bool) -> Iterator[Finding]:
+
+def message_faults(
+    source: str, value: str, locale: str, quoting: bool, is_flutter: bool
+) -> Iterator[Finding]:
     try:
         found = list(walk(parse_icu(value, quoting)))
     except IcuError as error:
@@ -26,6 +31,8 @@ def message_faults(source: str, value: str, locale: str, quoting: bool) -> Itera
     for part in found:
         if isinstance(part, Choice) and part.kind == "select":
             yield from _select_faults(selects.get(part.name, part), part)
+        elif isinstance(part, Choice) and is_flutter:
+            yield from _flutter_plural_faults(part, locale, part.name in counted)
         elif isinstance(part, Choice):
             yield from _plural_faults(part, locale, part.name in counted)
 
@@ -36,6 +43,18 @@ def _select_faults(original: Choice, choice: Choice) -> Iterator[Finding]:
         is_renamed = bool(choice.branches.keys() - original.branches.keys())
         message = f"{choice.name} has no branch for {', '.join(sorted(lost))}"
         yield Finding("select", message, is_error=is_renamed)
+
+
+def _flutter_plural_faults(choice: Choice, locale: str, needs_count: bool) -> Iterator[Finding]:
+    """Of two spellings of a branch, Flutter keeps the later, for the number and the category."""
+    read = {FLUTTER_SYNONYMS.get(selector, selector): b for selector, b in choice.branches.items()}
+    for selector, category in FLUTTER_SYNONYMS.items():
+        if selector in choice.branches and category in choice.branches:
+            message = f"Flutter reads {selector} and {category} as one branch, and drops the first"
+            yield Finding("plural", message, is_error=False)
+        if category in read:
+            read[selector] = read[category]
+    yield from _plural_faults(replace(choice, branches=read), locale, needs_count)
 
 
 def _plural_faults(choice: Choice, locale: str, needs_count: bool) -> Iterator[Finding]:

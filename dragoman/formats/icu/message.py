@@ -1,10 +1,10 @@
 """An ICU message as one unit: its branches are the phrases, and code writes the skeleton."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from dragoman.formats.icu.checks import message_faults
+from dragoman.formats.icu.checks import FLUTTER_SYNONYMS, message_faults
 from dragoman.formats.icu.phrases import ICU, curl_apostrophes, split_translation
 from dragoman.formats.icu.syntax import (
     Argument,
@@ -17,7 +17,7 @@ from dragoman.formats.icu.syntax import (
     walk,
 )
 from dragoman.formats.markup import find_tags
-from dragoman.formats.plurals import CATEGORIES, can_stand_for, describe_form, plural_forms
+from dragoman.formats.plurals import CATEGORIES, Numbers, can_stand_for, describe_form, plural_forms
 from dragoman.model.failures import Finding
 from dragoman.model.items import Item
 from dragoman.model.units import Phrase
@@ -35,7 +35,7 @@ class Dialect:
 
     # Whether an apostrophe can quote syntax. In Flutter it cannot, unless a project asks for it.
     quoting: bool = True
-    # Flutter takes `zero` and `two` for exact numbers, in any language.
+    # Flutter reads `=0`, `=1` and `=2` as other spellings of `zero`, `one` and `two`.
     is_flutter: bool = False
 
 
@@ -71,7 +71,8 @@ class IcuMessage:
         return self._render(self._body, iter(translations), ())
 
     def check(self, value: str, locale: str) -> Iterator[Finding]:
-        return message_faults(self._source, value, locale, self._dialect.quoting)
+        dialect = self._dialect
+        return message_faults(self._source, value, locale, dialect.quoting, dialect.is_flutter)
 
     def _plan(self, parts: Parts, note: str, optional: tuple[str, ...]) -> _Body:
         self._branches += 1
@@ -143,6 +144,8 @@ class IcuMessage:
                 base = other
             space = base.space if category in choice.branches else other.space
             branches[category] = replace(base, selector=category, space=space)
+        if self._dialect.is_flutter:
+            _drop_synonyms(branches, wanted)
         if branches.keys() == choice.branches.keys():
             return [branches[selector] for selector in choice.branches]
         return list(branches.values())
@@ -191,6 +194,19 @@ class IcuMessage:
         if self._doubles_apostrophes:
             text = text.replace("'", "''")
         return re.sub("[{}#]+" if counts else "[{}]+", r"'\g<0>'", text)
+
+
+def _drop_synonyms(branches: dict[str, Branch], forms: Mapping[str, Numbers]) -> None:
+    """Flutter has one branch for `=1` and `one`. It must be `one` where that also serves 21."""
+    exact = {
+        int(selector[1:])
+        for selector, category in FLUTTER_SYNONYMS.items()
+        if selector in branches or category in branches
+    }
+    for selector, category in FLUTTER_SYNONYMS.items():
+        if selector in branches and category in branches:
+            serves_more = not exact.issuperset(forms.get(category, ()))
+            del branches[selector if serves_more else category]
 
 
 def _spell(parts: Parts, quoting: bool) -> tuple[list[str], dict[str, Choice]]:

@@ -86,7 +86,11 @@ class Outliner:
             other = entry.forms["other"]
             self._stand_ins[node] = {entry.path[-1]: Outline(other, takes_value=True)}
             return self._single(entry, other)
-        placed, forms = self._plural(entry)
+        # Without the rails-i18n gem, Ruby asks every language for `one`, and raises if it is
+        # missing. A group that a target already has without it shows that the app copes.
+        does_without = theirs is not None and theirs.members.keys() & {"one", "other"} == {"other"}
+        keeps_one = bool(self._source.root) and not does_without
+        placed, forms = self._plural(entry, kept=("zero", "one") if keeps_one else ("zero",))
         self._stand_ins[node] = {entry.path[-1]: Outline(node, forms)}
         return placed
 
@@ -105,11 +109,14 @@ class Outliner:
                 self._shared[node] = placed
         return placed
 
-    def _plural(self, entry: Entry) -> tuple[Placed, dict[Key, Outline]]:
+    def _plural(
+        self, entry: Entry, kept: tuple[str, ...] = ("zero",)
+    ) -> tuple[Placed, dict[Key, Outline]]:
+        """The source's forms in `kept` are written even where the locale has no such category."""
         key, path, note, _, forms = entry
         is_nested = entry.node is not None
         ordinal = not is_nested and str(path[-1]).endswith("_ordinal")
-        needed = {*plural_forms(self._item.locale, ordinal), *(forms.keys() & {"zero"})}
+        needed = {*plural_forms(self._item.locale, ordinal), *(forms.keys() & kept)}
         categories = [*forms] if needed == forms.keys() else [c for c in CATEGORIES if c in needed]
         members: dict[Key, Outline] = {}
         slots = {}

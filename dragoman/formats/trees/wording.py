@@ -63,9 +63,10 @@ class Wording:
         """One plural form, and the source form that it is made from."""
         syntax = self._syntax("\n".join(node.value for node in forms.values()))
         other = forms["other"]
-        # Rails and i18next use `zero` for 0 even in languages that have no such category.
-        numbers = plural_forms(item.locale, ordinal).get(category, (0,))
-        own = plural_forms(item.source_locale, ordinal).get(category, (0,))
+        # In a language without the category, `zero` is still used for 0, and by Rails `one` for 1.
+        exact = (1,) if category == "one" else (0,)
+        numbers = plural_forms(item.locale, ordinal).get(category, exact)
+        own = plural_forms(item.source_locale, ordinal).get(category, exact)
         base = forms.get(category, other)
         shows_all = identities(syntax, base.value) >= identities(syntax, other.value)
         if not can_stand_for(own, numbers, shows_all):

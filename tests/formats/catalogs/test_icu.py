@@ -89,6 +89,42 @@ def test_flutter_keeps_zero_and_reads_apostrophes_as_letters():
 
 
 @pytest.mark.parametrize(
+    ("locale", "message", "expected"),
+    [
+        ("de", "=1{A} other{{n} B}", "=1{A} other{{n} B}"),
+        ("ja", "=1{A} other{{n} B}", "=1{A} other{{n} B}"),
+        ("pl", "=1{A} other{{n} B}", "=1{A} few{{n} B} many{{n} B} other{{n} B}"),
+        ("ru", "=1{A} other{{n} B}", "one{{n} B} few{{n} B} many{{n} B} other{{n} B}"),
+        ("hi", "=1{A} other{{n} B}", "one{{n} B} other{{n} B}"),
+        ("hi", "=0{Z} =1{A} other{{n} B}", "=0{Z} =1{A} other{{n} B}"),
+        ("lv", "=0{Z} other{{n} B}", "zero{{n} B} one{{n} B} other{{n} B}"),
+        ("ar", "=0{Z} =1{A} =2{T} other{B}", "=0{Z} =1{A} =2{T} few{B} many{B} other{B}"),
+    ],
+)
+def test_flutter_gets_one_branch_for_a_number_and_its_category(locale, message, expected):
+    written = value(f"{{n, plural, {message}}}", locale, "a.arb", model=echo)
+    assert written == f"{{n, plural, {expected}}}"
+
+
+@pytest.mark.parametrize(
+    ("one", "found"),
+    [
+        ("=1{{n} a}", []),
+        ("=1{a}", [("the branch one lost the number n", True)]),
+        ("=1{a} one{{n} a}", [("Flutter reads =1 and one as one branch", False)]),
+    ],
+)
+def test_a_persons_message_is_checked_as_flutter_reads_it(one, found):
+    messages = opened("{n, plural, =1{A} other{{n} B}}", "ru", "a.arb")
+    text = f"{{n, plural, {one} few{{{{n}} b}} many{{{{n}} c}} other{{{{n}} d}}}}"
+    findings = list(messages.check(messages.units[0], text))
+    assert len(findings) == len(found)
+    for finding, (words, is_error) in zip(findings, found, strict=True):
+        assert words in finding.message
+        assert finding.is_error == is_error
+
+
+@pytest.mark.parametrize(
     ("reply", "fault"),
     [
         ("Dateien", "it lost #"),

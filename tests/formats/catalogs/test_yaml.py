@@ -153,9 +153,18 @@ def test_lines_may_end_in_cr_alone():
 def test_a_language_with_one_form_may_use_a_plain_string():
     target = "ja:\n  apples: りんご%{count}個\n"
     assert filled("en.yml", APPLES, target, "ja") == target
-    assert (
-        filled("en.yml", APPLES, locale="ja") == 'ja:\n  apples:\n    other: "«%{count} apples»"\n'
-    )
+
+
+def test_rails_finds_a_form_for_one_in_any_language():
+    """Without the rails-i18n gem, Ruby's i18n raises where a count of 1 finds no `one`."""
+    written = yaml.safe_load(filled("en.yml", APPLES, locale="ja"))
+    assert written["ja"]["apples"] == {"one": "«An apple»", "other": "«%{count} apples»"}
+    assert "n = 1 only" in catalog("en.yml", APPLES, locale="ja").units[0].phrases[0].note
+
+
+def test_a_group_that_does_without_one_stays_so():
+    target = "ja:\n  apples:\n    other: りんご%{count}個\n"
+    assert filled("en.yml", APPLES, target, "ja") == target
 
 
 def test_translators_may_give_a_count_forms_that_the_source_lacks():
