@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo test lint benchmark
+.PHONY: demo test quick lint benchmark
 
 demo: .venv/.local
 	$(BIN)/python -P examples/demo.py
@@ -11,6 +11,9 @@ test: lint
 	$(BIN)/python -m tests.support.programs
 	$(BIN)/python -m tests.support.browsers
 	$(BIN)/pytest -n 3 --dist worksteal $(TESTS)
+
+quick: .venv/.dev
+	$(BIN)/pytest -n 2 --dist worksteal --quick $(TESTS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check

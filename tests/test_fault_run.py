@@ -1,6 +1,10 @@
 """The fault run of `benchmarks/faults`, just long enough for every kind of fault and of step."""
 
+import pytest
+
 from benchmarks.faults.run import run
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_promises_hold_among_faults(tmp_path):

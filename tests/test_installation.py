@@ -10,6 +10,8 @@ import pytest
 from tests.support.folders import l10n
 from tests.support.processes import clean_env
 
+pytestmark = pytest.mark.slow
+
 CHECKOUT = Path(__file__).parents[1]
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 TRAP = "raise SystemExit('a file of the repository was imported')\n"

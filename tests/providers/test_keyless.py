@@ -16,6 +16,8 @@ from dragoman.translation.sending import send_batch
 from tests.support.batches import batch, brief
 from tests.support.model import StandInModel
 
+pytestmark = pytest.mark.slow
+
 T5 = "local/t5-small"
 PAGES = Phrase("Page %(page)d of %(total)d", "python-format", "", ("%(page)d", "%(total)d"))
 PREPARE = f"from dragoman.providers.local.weights import prepare; prepare({T5!r}, print)"

@@ -26,6 +26,8 @@ from worker.embedded.locks import is_held
 from worker.embedded.programs import fetch_package
 from worker.versioning import start_pinned, versioned_worker
 
+pytestmark = pytest.mark.slow
+
 SERVERS = ("postgres", "temporal")
 # It may read whatever root can, since Python itself may be installed in root's home.
 AS_ANOTHER_USER = [

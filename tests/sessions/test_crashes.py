@@ -13,6 +13,8 @@ from tests.support.processes import DRAGOMAN, background
 from tests.support.trees import MemoryTree, translate_tree
 from tests.support.waiting import wait_until
 
+pytestmark = pytest.mark.slow
+
 FILES = {"L10N.md": l10n("model: openai/gpt-4o-mini"), "docs/a.md": page("a", 240)}
 FILES["docs/b.md"] = page("b", 80)
 REQUESTS = 8
