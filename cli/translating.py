@@ -26,7 +26,7 @@ def translate_tree(root: Path, options: SessionOptions) -> SessionReport:
     with _exclusive(root):
         tree = WorkingTree(root)
         config = load_config(tree, model=options.model, locales=options.locales)
-        found, lockfiles = survey_checkout(root, tree, config, options.redo)
+        config, found, lockfiles = survey_checkout(tree, config, options.redo)
         if lockfiles:
             tree.apply(lockfiles)
         report = _work_on(tree, config, found, options) if found.work or found.orphans else None
@@ -38,7 +38,7 @@ def dry_run(root: Path, options: SessionOptions) -> tuple[SessionReport, Usage]:
 
     files = WorkingTree(root)
     config = load_config(files, model=options.model, locales=options.locales)
-    found, lockfiles = survey_checkout(root, files, config, options.redo)
+    config, found, lockfiles = survey_checkout(files, config, options.redo)
     expected = forecast(AmendedTree(files, lockfiles), found, options)
     return _completed(_without_session(expected.items), config, found), expected.usage
 

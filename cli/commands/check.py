@@ -27,8 +27,7 @@ def command(
 ) -> None:
     """Tell whether every translation is current and valid. Needs no model, and changes nothing."""
     tree = WorkingTree(find_root(path))
-    config = load_config(tree)
-    _, lockfiles = survey_checkout(tree.root, tree, config, Redo.NOTHING)
+    config, _, lockfiles = survey_checkout(tree, load_config(tree), Redo.NOTHING)
     check = check_repository(AmendedTree(tree, lockfiles), config)
     if as_json:
         status = Status.SUCCEEDED if check.has_passed else Status.FAILED

@@ -9,10 +9,10 @@ from dragoman.config.glossary.csv import read_glossary
 from dragoman.config.glossary.terms import Glossary, terms_for
 from dragoman.config.layers import DOCUMENT_NAME, Layers, nearest
 from dragoman.config.providers import check_model
-from dragoman.config.selection import Selection, Source
-from dragoman.config.slips import find_slips
+from dragoman.config.selection import Selection, SourceFile
+from dragoman.config.warnings import likely_mistakes
 from dragoman.model.failures import ConfigError, Finding
-from dragoman.model.items import Config, Item, Term, Validation
+from dragoman.model.items import Config, Item, Term, Validation, lockfile_of
 from dragoman.model.locales import same_locale
 from dragoman.repository.tree import Tree
 
@@ -33,9 +33,12 @@ def load_config(tree: Tree, *, model: str | None = None, locales: Sequence[str] 
     if not any(document.sources for document in layers.documents):
         message = "there are no `sources`, so nothing is translated"
         warnings.append(Finding("config-pattern", message, DOCUMENT_NAME, is_error=False))
-    targets = frozenset(path for source in selection.sources for path in source.targets.values())
-    warnings += [*selection.warnings, *find_slips(tree, layers, selection.sources)]
-    return Config(layers.source_language, items, targets, warnings)
+    targets = (path for source in selection.sources for path in source.targets.values())
+    lockfiles = frozenset(map(lockfile_of, targets))
+    warnings += [*selection.warnings, *likely_mistakes(tree, layers, selection.sources)]
+    return Config(
+        layers.source_language, items, lockfiles, warnings, selection.patterns, tuple(locales)
+    )
 
 
 def _refuse_unknown_locales(layers: Layers, locales: Sequence[str]) -> None:
@@ -55,7 +58,7 @@ class _Resolver:
         self._glossary = cache(self._read_glossary)
         self._terms = cache(self._find_terms)
 
-    def item(self, source: Source, locale: str) -> Item:
+    def item(self, source: SourceFile, locale: str) -> Item:
         folder = posixpath.dirname(source.path)
         general = self._layers.general(folder)
         by_depth = self._layers.by_depth(folder, locale)

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import PurePosixPath
 
 from wcmatch import glob
@@ -11,6 +11,7 @@ from wcmatch import glob
 from dragoman.config.documents import SourceRule
 from dragoman.formats.registry import as_target, locale_spelling
 from dragoman.model.failures import ConfigError, Finding
+from dragoman.model.items import Config, SourcePattern
 
 # Each one multiplies the ways in which a path could have come from a template.
 MAX_VARIABLES = 5
@@ -28,6 +29,7 @@ _SHAPES = {
 }
 
 
+@lru_cache(maxsize=1024)
 def matcher(folder: str, pattern: str, where: str) -> Callable[[str], bool]:
     """Matches paths against a pattern given in `folder`, whose own name is never a pattern."""
     pattern = posixpath.normpath(pattern.lstrip("/"))
@@ -47,10 +49,27 @@ def excluder(document: str, pattern: str) -> Callable[[str], bool]:
     return lambda path: itself(path) or below(path)
 
 
+def unmatched_pattern(config: Config, source: str) -> SourcePattern | None:
+    """For a source that is gone, a pattern without sources that casts doubt on its deletion.
+
+    A folder that was renamed, or a typing error, makes all files of a pattern vanish at once.
+    """
+    unmatched = [each for each in config.patterns if not each.has_sources]
+    own = [
+        each
+        for each in (config.patterns if unmatched else ())
+        if matcher(posixpath.dirname(each.document), each.pattern, each.document)(source)
+    ]
+    if any(each.has_sources for each in own):
+        return None
+    return next(iter(own or unmatched), None)
+
+
 class Route:
     """One entry of `sources`, as declared in the L10N.md at `document`."""
 
     def __init__(self, document: str, rule: SourceRule) -> None:
+        self.document, self._line = document, rule.line
         self.where = f"{document}:{rule.line}"
         self.pattern = rule.pattern
         self.template = rule.template
@@ -90,8 +109,7 @@ class Route:
         return spelling.read(found[1]) if found else None
 
     def warning(self, message: str) -> Finding:
-        path, _, line = self.where.rpartition(":")
-        return Finding("config-pattern", message, path, int(line), is_error=False)
+        return Finding("config-pattern", message, self.document, self._line, is_error=False)
 
     def _compile_shape(self, locale: str) -> re.Pattern[str]:
         """`locale` is a regular expression."""

@@ -8,12 +8,12 @@ from dragoman.config.layers import Layers, is_l10n_document, nearest
 from dragoman.config.routes import Route, excluder
 from dragoman.formats.registry import extensions, find_format, format_of
 from dragoman.model.failures import ConfigError, Finding
-from dragoman.model.items import is_lockfile, lockfile_of
+from dragoman.model.items import SourcePattern, is_lockfile, lockfile_of
 from dragoman.repository.tree import Tree
 
 
 @dataclass(frozen=True)
-class Source:
+class SourceFile:
     path: str
     route: Route
     # Paths by locale.
@@ -39,6 +39,11 @@ class Selection:
         self._matched: set[Route] = set()
         self.sources = self._without_targets(list(self._matches()))
         self._refuse_unsafe_targets()
+        productive = {source.route for source in self.sources}
+        self.patterns = tuple(
+            SourcePattern(route.document, route.pattern, has_sources=route in productive)
+            for route in self._all_routes
+        )
         self.warnings += self._skipped_links()
         for route in self._all_routes:
             if route not in self._matched:
@@ -60,7 +65,7 @@ class Selection:
                     "name what it leads to in `sources`, or add it to `exclude`"
                 )
 
-    def _matches(self) -> Iterator[Source]:
+    def _matches(self) -> Iterator[SourceFile]:
         for path in sorted(self._tree.paths()):
             if not find_format(path) or _is_ours(path):
                 continue
@@ -69,7 +74,7 @@ class Selection:
             if matching and not self._is_excluded(path):
                 yield from self._sources_for(path, matching)
 
-    def _sources_for(self, path: str, matching: list[Route]) -> Iterator[Source]:
+    def _sources_for(self, path: str, matching: list[Route]) -> Iterator[SourceFile]:
         documents = self._layers.general(posixpath.dirname(path))
         in_force = nearest(self._routes.get(document.path) for document in documents) or []
         routes = [route for route in matching if route in in_force]
@@ -86,9 +91,9 @@ class Selection:
             targets = {locale: route.target(path, locale) for locale in locales}
             if targets not in seen:
                 seen.append(targets)
-                yield Source(path, route, targets)
+                yield SourceFile(path, route, targets)
 
-    def _without_targets(self, matches: list[Source]) -> list[Source]:
+    def _without_targets(self, matches: list[SourceFile]) -> list[SourceFile]:
         """A pattern such as `docs/**/*.md` also matches the translations that lie below `docs`."""
         made_from = {target: match for match in matches for target in match.targets.values()}
         locales = {locale for match in matches for locale in match.targets}

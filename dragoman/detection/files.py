@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from dragoman.config.layers import is_l10n_document
 from dragoman.formats.registry import find_format
+from dragoman.model.failures import FileError
 from dragoman.repository.tree import Tree
 
 _VENDORED = (
@@ -80,8 +81,15 @@ class Files:
 
     def text(self, *paths: str) -> str:
         """Of those that exist, without lines that are comments."""
-        data = b"\n".join(self._tree.read(path) or b"" for path in paths if self.has(path))
+        data = b"\n".join(self._read(path) for path in paths if self.has(path))
         return re.sub(r"(?m)^[ \t]*(#|//).*", "", data.decode("utf-8-sig", "replace"))
+
+    def _read(self, path: str) -> bytes:
+        """One that is too large shows no setting, and must not stop the search."""
+        try:
+            return self._tree.read(path) or b""
+        except FileError:
+            return b""
 
     def nearest(self, path: str, name: str) -> str | None:
         """The innermost folder around `path` that has a file of this name."""

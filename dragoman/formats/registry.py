@@ -7,6 +7,7 @@ from pkgutil import resolve_name
 from dragoman.formats.catalog import Catalog
 from dragoman.formats.document import Document
 from dragoman.formats.format import Format, LocaleSpelling
+from dragoman.formats.text import MAX_CATALOG_BYTES, MAX_DOCUMENT_BYTES
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item
 
@@ -78,6 +79,12 @@ def extensions(*, has_keys: bool | None = None) -> list[str]:
     """Of all formats, or only of catalogs or of pages."""
     chosen = (each for each in FORMATS if has_keys in (None, each.has_keys))
     return list(dict.fromkeys(extension for each in chosen for extension in each.extensions))
+
+
+def size_limit(path: str) -> int:
+    """In bytes. A file of no format may be as large as a catalog."""
+    found = find_format(path)
+    return MAX_DOCUMENT_BYTES if found and not found.has_keys else MAX_CATALOG_BYTES
 
 
 def locale_spelling(path: str) -> LocaleSpelling:

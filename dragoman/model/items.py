@@ -73,13 +73,26 @@ class Item:
 
 
 @dataclass(frozen=True)
+class SourcePattern:
+    """One entry of `sources`."""
+
+    # The L10N document that has it. The pattern is relative to that document's folder.
+    document: str
+    pattern: str
+    has_sources: bool
+
+
+@dataclass(frozen=True)
 class Config:
     source_locale: str
     # The selected items: all of them, unless the user named some locales.
     items: list[Item]
-    # Every configured target, selected or not. A target outside this set is an orphan.
-    targets: frozenset[str]
+    # Those of all items, selected or not. Any other lockfile is an orphan's.
+    lockfiles: frozenset[str]
     warnings: list[Finding] = field(default_factory=list)
+    patterns: tuple[SourcePattern, ...] = ()
+    # The locales that the user named. Without any, all are selected.
+    selected_locales: tuple[str, ...] = ()
 
     @cached_property
     def by_id(self) -> dict[str, Item]:

@@ -17,6 +17,7 @@ from pygit2.enums import RepositoryOpenFlag
 
 from dragoman.model.failures import UnavailableError
 from dragoman.repository.history import CLONE_ID, History
+from dragoman.repository.objects import ObjectStore
 
 T = TypeVar("T")
 
@@ -86,7 +87,7 @@ class Clone:
             self._create()
         try:
             clone = pygit2.Repository(self.folder, RepositoryOpenFlag.NO_SEARCH)
-            return work(History(clone, self._on_damage))
+            return work(History(ObjectStore(clone, self._on_damage)))
         except (pygit2.GitError, OSError) as error:
             raise self._on_damage(error) from error
 

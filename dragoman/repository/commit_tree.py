@@ -1,7 +1,7 @@
 """A tree in a clone: read, compared and changed without a checkout."""
 
 import os
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -9,13 +9,14 @@ from typing import NamedTuple
 import pygit2
 from pygit2.enums import FileMode
 
-from dragoman.repository.tree import Changes, is_nameable
+from dragoman.repository.objects import ObjectStore
+from dragoman.repository.tree import Changes, is_nameable, refuse_oversized
 
 # Git itself refuses to check these out, but a crafted tree may hold them.
 _UNSAFE_NAMES = ("", ".", "..", ".git")
 
 
-class Entry(NamedTuple):
+class TreeEntry(NamedTuple):
     """A file, a symbolic link or a submodule."""
 
     id: pygit2.Oid
@@ -27,21 +28,16 @@ class Entry(NamedTuple):
 
 
 # By path; None is an entry that is absent.
-Entries = Mapping[str, Entry | None]
+TreeEntries = Mapping[str, TreeEntry | None]
 
 
 class CommitTree:
-    """Immutable. `on_damage` turns a failure to read the clone into the error to raise."""
+    """Immutable."""
 
-    def __init__(
-        self,
-        clone: pygit2.Repository,
-        tree: pygit2.Oid,
-        on_damage: Callable[[Exception], Exception],
-    ) -> None:
-        self.clone = clone
+    def __init__(self, objects: ObjectStore, tree: pygit2.Oid) -> None:
+        self.clone = objects.repository
         self.id = tree
-        self._on_damage = on_damage
+        self._objects = objects
         # libgit2 would parse a large folder again for each file in it.
         self._folders: dict[str, pygit2.Tree | None] = {}
 
@@ -53,14 +49,18 @@ class CommitTree:
 
     def read(self, path: str) -> bytes | None:
         entry = self.entry(path)
-        return self._load(entry.id).read_raw() if entry and entry.is_file else None
+        return read_blob(self._objects, path, entry.id) if entry and entry.is_file else None
+
+    def prefetch(self, paths: Iterable[str]) -> None:
+        """In a partial clone, brings in these files with one request."""
+        self._objects.prefetch(entry.id for path in paths if (entry := self.entry(path)))
 
     def crosses_link(self, path: str) -> bool:
         names = path.split("/")
         steps = (self.entry("/".join(names[: end + 1])) for end in range(len(names)))
         return any(step and not step.is_file for step in steps)
 
-    def versions(self) -> Mapping[str, Entry]:
+    def versions(self) -> Mapping[str, TreeEntry]:
         return {path: entry for path, entry in self._walk("") if entry.mode != FileMode.COMMIT}
 
     def copy_to(self, folder: Path, paths: Collection[str]) -> None:
@@ -70,52 +70,70 @@ class CommitTree:
             file = folder / path
             file.parent.mkdir(parents=True, exist_ok=True)
             if entry.is_file:
-                file.write_bytes(self._load(entry.id).read_raw())
+                file.write_bytes(self._objects.load(entry.id).read_raw())
                 file.chmod(entry.mode & 0o755)
             else:
-                file.symlink_to(os.fsdecode(self._load(entry.id).read_raw()))
+                file.symlink_to(os.fsdecode(self._objects.load(entry.id).read_raw()))
 
-    def entry(self, path: str) -> Entry | None:
+    def entry(self, path: str) -> TreeEntry | None:
         folder, _, name = path.rpartition("/")
         found = self._child(folder, name)
         return None if found is None else _as_entry((found.id, found.filemode))
 
     def at(self, tree: pygit2.Oid) -> "CommitTree":
         """Another tree in the same clone."""
-        return CommitTree(self.clone, tree, self._on_damage)
+        return CommitTree(self._objects, tree)
 
-    def changes_since(self, old: "CommitTree") -> dict[str, Entry | None]:
+    def below(self, folder: str) -> "CommitTree | None":
+        """One of its folders as a tree, where "" is the root."""
+        found = self._folder(folder)
+        return None if found is None else self.at(found.id)
+
+    def changes_since(self, old: "CommitTree") -> dict[str, TreeEntry | None]:
         """Costs what the changed folders hold, not what the repository holds."""
         return dict(self._compare(old, ""))
 
     def with_changes(self, changes: Changes) -> "CommitTree":
         return self.with_entries({path: self._store(path, changes[path]) for path in changes})
 
-    def with_entries(self, entries: Entries) -> "CommitTree":
+    def with_entries(self, entries: TreeEntries) -> "CommitTree":
         if not entries:
             return self
         return self.at(self._build("", entries).write())
+
+    def merge_file(
+        self, path: str, ours: TreeEntry | None, theirs: TreeEntry | None
+    ) -> TreeEntry | None:
+        """Git's merge of two later versions of a file. None on a conflict, or if one is absent."""
+        base = self.entry(path)
+        if base is None or ours is None or theirs is None:
+            return None
+        # Merged as trees, since pygit2's merge of single files decodes them as UTF-8.
+        empty = self.at(self.clone.TreeBuilder().write())
+        old, our, their = (empty.with_entries({"file": each}).id for each in (base, ours, theirs))
+        merged = self.clone.merge_trees(old, our, their)
+        return None if merged.conflicts else TreeEntry(merged["file"].id, merged["file"].mode)
 
     @cached_property
     def _files(self) -> frozenset[str]:
         return frozenset(path for path, entry in self._listed.items() if entry.is_file)
 
     @cached_property
-    def _listed(self) -> dict[str, Entry]:
+    def _listed(self) -> dict[str, TreeEntry]:
         return {path: entry for path, entry in self._walk("") if is_nameable(path)}
 
-    def _store(self, path: str, content: bytes | None) -> Entry | None:
+    def _store(self, path: str, content: bytes | None) -> TreeEntry | None:
         if content is None:
             return None
         old = self.entry(path)
         mode = old.mode if old and old.is_file else FileMode.BLOB
-        return Entry(self.clone.create_blob(content), mode)
+        return TreeEntry(self.clone.create_blob(content), mode)
 
-    def _build(self, folder: str, entries: Entries) -> pygit2.TreeBuilder:
+    def _build(self, folder: str, entries: TreeEntries) -> pygit2.TreeBuilder:
         """`entries` are relative to `folder`."""
         old = self._folder(folder)
         builder = self.clone.TreeBuilder() if old is None else self.clone.TreeBuilder(old)
-        below: dict[str, dict[str, Entry | None]] = {}
+        below: dict[str, dict[str, TreeEntry | None]] = {}
         for path, entry in entries.items():
             name, _, rest = path.partition("/")
             if rest:
@@ -132,7 +150,7 @@ class CommitTree:
                 builder.remove(name)
         return builder
 
-    def _compare(self, old: "CommitTree", folder: str) -> Iterator[tuple[str, Entry | None]]:
+    def _compare(self, old: "CommitTree", folder: str) -> Iterator[tuple[str, TreeEntry | None]]:
         before, after = old._children(folder), self._children(folder)
         for name in before.keys() | after.keys():
             was, now = before.get(name), after.get(name)
@@ -143,12 +161,12 @@ class CommitTree:
             if any(child and child[1] == FileMode.TREE for child in (was, now)):
                 yield from self._compare(old, _join(folder, name))
 
-    def _walk(self, folder: str) -> Iterator[tuple[str, Entry]]:
+    def _walk(self, folder: str) -> Iterator[tuple[str, TreeEntry]]:
         for name, (oid, mode) in self._children(folder).items():
             if mode == FileMode.TREE:
                 yield from self._walk(_join(folder, name))
             else:
-                yield _join(folder, name), Entry(oid, FileMode(mode))
+                yield _join(folder, name), TreeEntry(oid, FileMode(mode))
 
     def _children(self, folder: str) -> dict[str, tuple[pygit2.Oid, int]]:
         children = ((child.name or "", child) for child in self._folder(folder) or ())
@@ -165,20 +183,19 @@ class CommitTree:
                 parent, _, name = path.rpartition("/")
                 found = self._child(parent, name)
                 oid = found.id if found is not None and found.filemode == FileMode.TREE else None
-            self._folders[path] = None if oid is None else self._load(oid).peel(pygit2.Tree)
+            self._folders[path] = None if oid is None else self._objects.load(oid).peel(pygit2.Tree)
         return self._folders[path]
 
-    def _load(self, oid: pygit2.Oid) -> pygit2.Object:
-        try:
-            return self.clone[oid]
-        except (pygit2.GitError, KeyError, OSError) as error:
-            raise self._on_damage(error) from error
+
+def read_blob(objects: ObjectStore, path: str, oid: pygit2.Oid) -> bytes:
+    refuse_oversized(path, objects.size(oid))
+    return objects.load(oid).read_raw()
 
 
-def _as_entry(child: tuple[pygit2.Oid, int] | None) -> Entry | None:
+def _as_entry(child: tuple[pygit2.Oid, int] | None) -> TreeEntry | None:
     if child is None or child[1] == FileMode.TREE:
         return None
-    return Entry(child[0], FileMode(child[1]))
+    return TreeEntry(child[0], FileMode(child[1]))
 
 
 def _join(folder: str, name: str) -> str:

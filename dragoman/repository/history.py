@@ -1,15 +1,19 @@
-"""The commits in a clone, and what each of them changed."""
+"""The commits in a clone or a checkout, and what each of them changed."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import UTC, datetime
+from itertools import islice
 
 import pygit2
 from pygit2.enums import SortMode
 
-from dragoman.repository.commit_tree import CommitTree, Entry
+from dragoman.repository.commit_tree import CommitTree, TreeEntry
+from dragoman.repository.objects import ObjectStore
 from dragoman.repository.remotes import RefusedError
 
 CLONE_ID = "dragoman.clone"
+# A clone made with `--filter=tree:0` fetches the trees of this many commits in one request.
+TREES_AT_ONCE = 200
 
 
 class MissingCommitError(RefusedError):
@@ -19,11 +23,9 @@ class MissingCommitError(RefusedError):
 class History:
     """Commits are named by their ids, in hexadecimal."""
 
-    def __init__(
-        self, clone: pygit2.Repository, on_damage: Callable[[Exception], Exception]
-    ) -> None:
-        self.clone = clone
-        self._on_damage = on_damage
+    def __init__(self, objects: ObjectStore) -> None:
+        self.objects = objects
+        self.clone = objects.repository
 
     @property
     def clone_id(self) -> str:
@@ -31,7 +33,7 @@ class History:
         try:
             return str(self.clone.config[CLONE_ID])
         except KeyError as error:
-            raise self._on_damage(error) from error
+            raise self.objects.on_damage(error) from error
 
     def has(self, name: str) -> bool:
         """Whether the clone holds this commit."""
@@ -45,8 +47,11 @@ class History:
     def tree(self, name: str | None) -> CommitTree:
         """Of a commit, or by its own id. None gives the empty tree."""
         if name is None:
-            return CommitTree(self.clone, self.clone.TreeBuilder().write(), self._on_damage)
-        return CommitTree(self.clone, self._get(name).peel(pygit2.Tree).id, self._on_damage)
+            return CommitTree(self.objects, self.clone.TreeBuilder().write())
+        found = self.objects.load(name)
+        return CommitTree(
+            self.objects, found.tree_id if isinstance(found, pygit2.Commit) else found.id
+        )
 
     def contains(self, commit: str, ancestor: str) -> bool:
         if commit == ancestor:
@@ -64,17 +69,24 @@ class History:
             walker.hide(old)
         return walker
 
+    def first_parents(self, commit: str) -> Iterator[tuple[pygit2.Commit, CommitTree]]:
+        """A branch's own line, newest first. In a shallow clone it ends where the clone does."""
+        for step in self._first_parents(commit):
+            if self.objects.is_remote(step.tree_id):
+                earlier = islice(self._first_parents(step.id), TREES_AT_ONCE)
+                self.objects.prefetch(each.tree_id for each in earlier)
+            yield step, CommitTree(self.objects, step.tree_id)
+
     def steps_back(self, commit: str) -> Iterator[tuple[pygit2.Commit, CommitTree, CommitTree]]:
-        """A branch's own line, newest first: each commit with the trees before and after it."""
-        step, after = self._get(commit).peel(pygit2.Commit), self.tree(commit)
-        while step.parent_ids:
-            parent = step.parents[0]
-            before = after.at(parent.tree_id)
+        """The same line: each commit with the trees before and after it."""
+        line = self.first_parents(commit)
+        step, after = next(line)
+        for parent, before in line:
             yield step, before, after
             step, after = parent, before
         yield step, self.tree(None), after
 
-    def own_changes(self, commit: pygit2.Commit) -> dict[str, Entry | None]:
+    def own_changes(self, commit: pygit2.Commit) -> dict[str, TreeEntry | None]:
         """Of a merge, only what neither parent had."""
         tree = self.tree(str(commit.id))
         first, *others = [self.tree(str(oid)) for oid in commit.parent_ids] or [self.tree(None)]
@@ -89,15 +101,19 @@ class History:
         for step, before, after in self.steps_back(commit):
             if before.entry(path) != after.entry(path):
                 return datetime.fromtimestamp(step.commit_time, UTC)
-        return datetime.fromtimestamp(self._get(commit).peel(pygit2.Commit).commit_time, UTC)
+        return datetime.fromtimestamp(self._commit(commit).commit_time, UTC)
 
     def commit(self, tree: CommitTree, parents: list[str], message: str) -> str:
         """Belongs to no branch until it is pushed."""
         author = pygit2.Signature("Dragoman", "dragoman@noreply.invalid")
         return str(self.clone.create_commit(None, author, author, message, tree.id, [*parents]))
 
-    def _get(self, name: str) -> pygit2.Object:
-        try:
-            return self.clone[name]
-        except KeyError as error:
-            raise self._on_damage(error) from error
+    def _first_parents(self, commit: pygit2.Oid | str) -> Iterator[pygit2.Commit]:
+        step = self._commit(commit)
+        yield step
+        while step.parent_ids:
+            step = self._commit(step.parent_ids[0])
+            yield step
+
+    def _commit(self, name: pygit2.Oid | str) -> pygit2.Commit:
+        return self.objects.load(name).peel(pygit2.Commit)

@@ -7,6 +7,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
+from dragoman.formats.registry import size_limit
+from dragoman.model.failures import FailureKind, FileError
+from dragoman.model.items import is_lockfile
+
+# A catalog of very short keys has a lockfile several times its own size.
+MAX_LOCKFILE_BYTES = 200_000_000
+
 # New content by path; None deletes the file.
 Changes = Mapping[str, bytes | None]
 
@@ -21,7 +28,7 @@ class Tree(Protocol):
         """Every symbolic link that git tracks or would add."""
 
     def read(self, path: str) -> bytes | None:
-        """The file's content, or None where there is none."""
+        """The file's content, or None where there is none. Raises `FileError` past its limit."""
 
     def crosses_link(self, path: str) -> bool:
         """Whether the path, or a folder on the way to it, is a symbolic link or a submodule."""
@@ -50,6 +57,13 @@ class AmendedTree:
 
     def read(self, path: str) -> bytes | None:
         return self._changes[path] if path in self._changes else self._tree.read(path)
+
+
+def refuse_oversized(path: str, size: int) -> None:
+    limit = MAX_LOCKFILE_BYTES if is_lockfile(path) else size_limit(path)
+    if size > limit:
+        cause = f"the file is over the limit of {limit // 1_000_000} MB"
+        raise FileError(FailureKind.SOURCE_READ, path, None, cause)
 
 
 def version_on_disk(path: str) -> Hashable:

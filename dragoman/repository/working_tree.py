@@ -3,15 +3,18 @@
 import os
 import shutil
 import stat
-from collections.abc import Collection, Hashable, Iterator, Mapping
+import threading
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-import pygit2
+from pygit2.enums import FileMode
 
 from dragoman.model.failures import ConfigError, FailureKind, FileError
 from dragoman.model.items import STATE_FOLDER, is_lockfile
-from dragoman.repository.tree import Changes, is_nameable, version_on_disk
+from dragoman.repository.checkout import Checkout, CheckoutError, Index
+from dragoman.repository.commit_tree import CommitTree, TreeEntry, read_blob
+from dragoman.repository.tree import Changes, is_nameable, refuse_oversized, version_on_disk
 
 _DRAFTS = f"{STATE_FOLDER}/.drafts"
 
@@ -21,18 +24,27 @@ def find_root(path: Path) -> Path:
     if not path.is_dir():
         raise ConfigError(f"{path} is not a folder. Name the repository, or a folder in it.")
     folder = path.resolve()
-    checkout = _checkout(folder)
-    top = Path(checkout.workdir).resolve() if checkout else folder
+    checkout = Checkout.around(folder)
+    top = checkout.top if checkout else folder
     inward = [step for step in reversed([folder, *folder.parents]) if step.is_relative_to(top)]
     return next((step for step in inward if (step / "L10N.md").is_file()), top)
 
 
 class WorkingTree:
-    """Files are listed once, and read afresh every time."""
+    """Files are listed once, and read afresh every time.
+
+    One that a sparse checkout hides is not deleted: it is listed, and read from git.
+    """
 
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
         self._written: set[str] = set()
+        # Activities read from several threads, which must not share libgit2's handles.
+        self._git_lock = threading.Lock()
+
+    @cached_property
+    def checkout(self) -> Checkout | None:
+        return Checkout.around(self.root)
 
     def paths(self) -> Collection[str]:
         return self._files
@@ -40,11 +52,32 @@ class WorkingTree:
     def links(self) -> Collection[str]:
         return [path for path, is_link in self._entries.items() if is_link]
 
+    def hidden(self) -> Collection[str]:
+        """What git tracks but leaves out of the folder."""
+        return self._hidden.keys()
+
+    def prefetch(self, paths: Iterable[str]) -> None:
+        """In a partial clone, brings in the hidden ones among these files with one request."""
+        if self.checkout:
+            entries = filter(None, map(self._hidden.get, paths))
+            with self._git_lock:
+                self.checkout.history.objects.prefetch(entry.id for entry in entries)
+
+    def committed_trees(self) -> Iterator[CommitTree]:
+        """This folder in each commit of the branch's own line that has it, newest first."""
+        if self.checkout and (head := self.checkout.head()):
+            for _, tree in self.checkout.history.first_parents(head):
+                if (own := tree.below(self._prefix.rstrip("/"))) is None:
+                    return
+                yield own
+
     def read(self, path: str) -> bytes | None:
         try:
-            return (self.root / path).read_bytes()
+            with open(f"{self.root}/{path}", "rb") as file:  # noqa: PTH123
+                refuse_oversized(path, os.fstat(file.fileno()).st_size)
+                return file.read()
         except (FileNotFoundError, NotADirectoryError):
-            return None
+            return self._read_hidden(path)
         except OSError as error:
             raise FileError(FailureKind.SOURCE_READ, path, None, _cause(error)) from error
 
@@ -56,7 +89,7 @@ class WorkingTree:
             try:
                 mode = os.lstat(step).st_mode
             except (OSError, ValueError):
-                return False
+                return self._crosses_hidden_link(path)
             if stat.S_ISLNK(mode) or os.access(f"{step}/.git", os.F_OK, follow_symlinks=False):
                 return True
         return False
@@ -86,6 +119,7 @@ class WorkingTree:
             for path, draft in moves.items():
                 shutil.move(draft, self.root / path)
                 self._written.add(path)
+            self._reveal(changes.keys() & self._hidden.keys())
             # A move that is cut short leaves two copies rather than none.
             for path in sorted(changes.keys() - moves.keys(), reverse=True):
                 self._delete(path)
@@ -93,6 +127,28 @@ class WorkingTree:
             raise FileError(FailureKind.PUBLICATION, path, None, _cause(error)) from error
         finally:
             shutil.rmtree(drafts, ignore_errors=True)
+
+    def _read_hidden(self, path: str) -> bytes | None:
+        entry = self._hidden.get(path)
+        if not (self.checkout and entry and entry.is_file):
+            return None
+        with self._git_lock:
+            return read_blob(self.checkout.history.objects, path, entry.id)
+
+    def _crosses_hidden_link(self, path: str) -> bool:
+        names = path.split("/") if self._hidden else []
+        steps = (self._hidden.get("/".join(names[: end + 1])) for end in range(len(names)))
+        return any(step and not step.is_file for step in steps)
+
+    def _reveal(self, paths: Collection[str]) -> None:
+        """Lets `git status` show what becomes of hidden files."""
+        if self.checkout and paths:
+            try:
+                self.checkout.stop_skipping(self._prefix + path for path in paths)
+            except CheckoutError as error:
+                raise FileError(FailureKind.PUBLICATION, min(paths), None, str(error)) from error
+            for path in paths:
+                del self._hidden[path]
 
     def _delete(self, path: str) -> None:
         (self.root / path).unlink(missing_ok=True)
@@ -109,10 +165,37 @@ class WorkingTree:
     @cached_property
     def _entries(self) -> dict[str, bool]:
         """Files and symbolic links, each with whether it is a link."""
-        ignores = _Ignores(self.root)
-        return dict(self._walk("", ignores))
+        hidden = {
+            path: entry.mode == FileMode.LINK
+            for path, entry in self._hidden.items()
+            if entry.mode != FileMode.COMMIT
+        }
+        # If the user pointed at an ignored folder, that says nothing about its files.
+        if self.checkout is None or (self._prefix and self.checkout.is_ignored(self._prefix)):
+            return hidden | dict(self._walk("", lambda path: False))
+        ignores = _Ignores(self.checkout, self._prefix, self._index.tracked)
+        return hidden | dict(self._walk("", ignores.covers))
 
-    def _walk(self, folder: str, ignores: "_Ignores") -> Iterator[tuple[str, bool]]:
+    @cached_property
+    def _prefix(self) -> str:
+        """From the top of the checkout to the root, with a slash after each name."""
+        names = self.root.relative_to(self.checkout.top).parts if self.checkout else ()
+        return "".join(f"{name}/" for name in names)
+
+    @cached_property
+    def _index(self) -> Index:
+        return self.checkout.read_index() if self.checkout else Index(set(), {})
+
+    @cached_property
+    def _hidden(self) -> dict[str, TreeEntry]:
+        own = {
+            path.removeprefix(self._prefix): entry
+            for path, entry in self._index.skipped.items()
+            if path.startswith(self._prefix) and is_nameable(path)
+        }
+        return {path: own[path] for path in own if not os.path.lexists(f"{self.root}/{path}")}
+
+    def _walk(self, folder: str, is_ignored: Callable[[str], bool]) -> Iterator[tuple[str, bool]]:
         try:
             entries = list(os.scandir(self.root / folder))
         except OSError as error:
@@ -124,48 +207,28 @@ class WorkingTree:
             if entry.name == ".git" or not is_nameable(entry.name):
                 continue
             if entry.is_dir(follow_symlinks=False):
-                if not ignores.covers(f"{path}/"):
-                    yield from self._walk(f"{path}/", ignores)
-            elif (entry.is_symlink() or entry.is_file()) and not ignores.covers(path):
+                if not is_ignored(f"{path}/"):
+                    yield from self._walk(f"{path}/", is_ignored)
+            elif (entry.is_symlink() or entry.is_file()) and not is_ignored(path):
                 yield path, entry.is_symlink()
 
 
 class _Ignores:
-    """Git's ignore rules as seen from a root, which may lie below the top of the checkout."""
+    """Git's ignore rules, which do not apply to what it tracks. Paths are relative to `prefix`."""
 
-    def __init__(self, root: Path) -> None:
-        self._checkout = _checkout(root)
-        self._prefix = ""
-        self._tracked: set[str] = set()
-        if self._checkout is None:
-            return
-        below = root.relative_to(Path(self._checkout.workdir).resolve())
-        self._prefix = "".join(f"{name}/" for name in below.parts)
-        if self._prefix and self._checkout.path_is_ignored(self._prefix):
-            # The user pointed at this folder, so its being ignored says nothing about its files.
-            self._checkout = None
-            return
-        files = {entry.path for entry in self._checkout.index}
-        folders = {PurePosixPath(folder) for folder in {file.rpartition("/")[0] for file in files}}
-        self._tracked = files | {
+    def __init__(self, checkout: Checkout, prefix: str, tracked: set[str]) -> None:
+        self._checkout, self._prefix = checkout, prefix
+        folders = {PurePosixPath(name) for name in {file.rpartition("/")[0] for file in tracked}}
+        self._tracked = tracked | {
             f"{step}/" for folder in folders for step in (folder, *folder.parents)
         }
 
     def covers(self, path: str) -> bool:
         """A folder's path ends in a slash. Lockfiles count even where git ignores them."""
-        if self._checkout is None or is_lockfile(path):
-            return False
-        path = self._prefix + path
-        return path not in self._tracked and self._checkout.path_is_ignored(path)
-
-
-def _checkout(folder: Path) -> pygit2.Repository | None:
-    try:
-        found = pygit2.discover_repository(folder)
-        checkout = pygit2.Repository(found) if found else None
-    except pygit2.GitError as error:
-        raise ConfigError(f"{folder}: git cannot open this repository: {error}") from error
-    return checkout if checkout and not checkout.is_bare else None
+        whole = self._prefix + path
+        return not (whole in self._tracked or is_lockfile(path)) and self._checkout.is_ignored(
+            whole
+        )
 
 
 def _draft(draft: Path, file: Path, content: bytes) -> Path:

@@ -12,7 +12,7 @@ from dragoman.model.reports import ItemReport, ItemStatus, plain_report
 from dragoman.repository.tree import Changes, Tree
 from dragoman.sessions.validation import run_validation
 from dragoman.state.assembly import assemble_item
-from dragoman.state.survey import remove_orphan
+from dragoman.state.orphans import remove_orphan
 
 CHANGED_MEANWHILE = Failure(
     FailureKind.INTERRUPTED, "its files changed while the session ran; the next one takes it up"

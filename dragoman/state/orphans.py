@@ -7,55 +7,82 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from dragoman.config.layers import is_l10n_document
+from dragoman.config.routes import unmatched_pattern
 from dragoman.formats.format import Format
 from dragoman.formats.registry import find_format
 from dragoman.model.failures import FileError
-from dragoman.model.items import STATE_FOLDER, Config, Item, lockfile_of
+from dragoman.model.items import STATE_FOLDER, Config, Item, is_lockfile, lockfile_of
 from dragoman.model.locales import locale_key
 from dragoman.model.plans import Orphan
 from dragoman.model.records import file_digest
-from dragoman.repository.tree import Tree
+from dragoman.repository.tree import Changes, Tree
 from dragoman.state.lockfile import Summary, read_sketch, read_summary
 from dragoman.state.sketches import SIMILAR, grown_from, most_alike, similarity, sketch_file
 
 _LOCKFILE = re.compile(rf"{re.escape(STATE_FOLDER)}/(.+)\.lock", re.DOTALL)
 # A file that kept its name needs less in common with its former self than another does.
-_SIMILAR_NAMESAKE = 0.2
+_SIMILAR_WITH_SAME_NAME = 0.2
 
 
 def unclaimed_targets(tree: Tree, config: Config) -> dict[str, Summary]:
-    """By their lockfiles. Anyone can write one of those, so it is no licence to delete."""
+    """The targets of lockfiles that belong to no item.
+
+    Anyone can write a lockfile, so one counts only if Dragoman could have written its target.
+    """
     sources = {item.source for item in config.items}
-    is_narrowed = len(config.items) < len(config.targets)
-    locales = {locale_key(item.locale) for item in config.items}
+    locales = set(map(locale_key, config.selected_locales))
     found = {}
-    for path in sorted(tree.paths()):
+    for path in sorted(filter(is_lockfile, tree.paths())):
         name = _LOCKFILE.fullmatch(path)
-        if name is None or (target := name[1]) in config.targets or target in sources:
+        if name is None or path in config.lockfiles or (target := name[1]) in sources:
             continue
-        if _could_be_target(target) and _is_readable(tree, target):
+        if _is_translatable(target) and _is_readable(tree, target) and _is_readable(tree, path):
             summary, is_damaged = read_summary(path, tree.read(path) or b"")
-            if not is_narrowed or locale_key(summary.locale) in locales:
+            if not locales or locale_key(summary.locale) in locales:
                 found[target] = replace(summary, has_human_text=True) if is_damaged else summary
     return found
 
 
-def describe(tree: Tree, target: str, summary: Summary) -> Orphan:
+def orphan_of(tree: Tree, config: Config, target: str, summary: Summary) -> Orphan:
+    """With the files to remove, or else the reason to keep them."""
     orphan = Orphan(summary.source, target, summary.locale, [])
-    data = tree.read(target)
-    if data is None:
+    if tree.read(target) is None:
         return replace(orphan, removable=[lockfile_of(target)])
     if summary.source in tree.paths():
         cause = "L10N.md no longer asks for it, though its source is still there"
-    elif summary.has_human_text or file_digest(data) != summary.target_digest:
+    elif _is_unlisted(tree, summary.source):
+        cause = "its source is ignored by git, or behind a symbolic link or in a submodule"
+    elif unmatched := unmatched_pattern(config, summary.source):
+        reason = (
+            f"its source is gone, but `{unmatched.pattern}` in {unmatched.document} matches "
+            "nothing; correct the pattern, or remove it if its files are gone for good"
+        )
+        return replace(orphan, reason=reason)
+    elif not _is_machine_made(tree, target, summary):
         cause = "its source is gone, but it holds human text"
     else:
         return replace(orphan, removable=[target, lockfile_of(target)])
     return replace(orphan, reason=f"{cause}; delete it if it is not needed")
 
 
+def remove_orphan(tree: Tree, orphan: Orphan) -> Changes:
+    """Looks again, since someone may have edited the target after the survey."""
+    if not orphan.removable or not _is_readable(tree, orphan.target):
+        return {}
+    path = lockfile_of(orphan.target)
+    summary, is_damaged = read_summary(path, tree.read(path) or b"")
+    if is_damaged:
+        return {}
+    if tree.read(orphan.target) is None:
+        return {path: None}
+    is_unwanted = orphan.target in orphan.removable and summary.source not in tree.paths()
+    if is_unwanted and _is_machine_made(tree, orphan.target, summary):
+        return {orphan.target: None, path: None}
+    return {}
+
+
 def find_moves(tree: Tree, new: Sequence[Item], unclaimed: Mapping[str, Summary]) -> dict[str, str]:
-    """For the targets of new items, the unclaimed target that each one continues."""
+    """By the id of a new item, the unclaimed target that holds its translation."""
     groups: defaultdict[tuple[str, Format | None], tuple[list[Item], dict[str, Summary]]]
     groups = defaultdict(lambda: ([], {}))
     for item in new:
@@ -67,8 +94,8 @@ def find_moves(tree: Tree, new: Sequence[Item], unclaimed: Mapping[str, Summary]
     taken = set()
     for items, summaries in groups.values():
         for item, old in _candidates(tree, items, summaries) if summaries else ():
-            if item.target not in moves and old not in taken and _fits(tree, item.target, old):
-                moves[item.target] = old
+            if item.id not in moves and old not in taken and _fits(tree, item.target, old):
+                moves[item.id] = old
                 taken.add(old)
     return moves
 
@@ -76,7 +103,7 @@ def find_moves(tree: Tree, new: Sequence[Item], unclaimed: Mapping[str, Summary]
 def _candidates(
     tree: Tree, items: list[Item], summaries: Mapping[str, Summary]
 ) -> Iterator[tuple[Item, str]]:
-    """The surest first: the same source, an equal one, a namesake, a similar one, a grown one."""
+    """The surest first: the same source path, equal content, the same name, similar content."""
     by_source = {summary.source: target for target, summary in summaries.items()}
     yield from ((item, by_source[item.source]) for item in items if item.source in by_source)
 
@@ -96,12 +123,23 @@ def _candidates(
 
     old = {index: read_sketch(summaries[target].sketch) for index, target in enumerate(gone)}
     new = {index: sketch_file(source) for index, source in enumerate(sources)}
-    for i, j in most_alike(old, new, _SIMILAR_NAMESAKE):
-        is_namesake = _shared_tail(items[j].source, summaries[gone[i]].source)
-        if is_namesake or similarity(old[i], new[j]) >= SIMILAR:
+    for i, j in most_alike(old, new, _SIMILAR_WITH_SAME_NAME):
+        has_same_name = _shared_tail(items[j].source, summaries[gone[i]].source)
+        if has_same_name or similarity(old[i], new[j]) >= SIMILAR:
             yield items[j], gone[i]
     if old:
         yield from ((items[j], gone[i]) for i, j in grown_from(old, dict(enumerate(sources))))
+
+
+def _is_machine_made(tree: Tree, target: str, summary: Summary) -> bool:
+    return not summary.has_human_text and file_digest(tree.read(target)) == summary.target_digest
+
+
+def _is_unlisted(tree: Tree, source: str) -> bool:
+    """Whether a file that the tree does not list may be there all the same."""
+    if not _is_translatable(source):
+        return False
+    return not _is_readable(tree, source) or tree.read(source) is not None
 
 
 def _is_translation(tree: Tree, target: str, summary: Summary) -> bool:
@@ -115,10 +153,10 @@ def _fits(tree: Tree, target: str, old: str) -> bool:
     return len({file_digest(tree.read(path)) for path in (target, old)} - {""}) == 1
 
 
-def _could_be_target(path: str) -> bool:
+def _is_translatable(path: str) -> bool:
     names = path.lower().split("/")
     is_reserved = ".git" in names or names[0] == STATE_FOLDER or is_l10n_document(path)
-    return find_format(path) is not None and not is_reserved and ".." not in names
+    return find_format(path) is not None and not is_reserved and not {"", ".."} & {*names}
 
 
 def _is_readable(tree: Tree, path: str) -> bool:

@@ -7,7 +7,7 @@ before it. Only the second has to be brought up to date, and git's history tells
 from collections.abc import Container, Iterable, Iterator
 from itertools import islice
 
-from dragoman.model.failures import DragomanError
+from dragoman.model.failures import FileError
 from dragoman.model.items import Item
 from dragoman.model.records import file_digest
 from dragoman.repository.tree import AmendedTree, Changes, Tree
@@ -22,7 +22,10 @@ Step = tuple[Tree, Container[str]]
 
 def is_edited(tree: Tree, item: Item) -> bool:
     """Whether the target differs from what its lockfile knows. Parses nothing."""
-    lock, target = tree.read(item.lockfile), tree.read(item.target)
+    try:
+        lock, target = tree.read(item.lockfile), tree.read(item.target)
+    except FileError:
+        return False
     if lock is None or target is None:
         return False
     return read_summary(item.lockfile, lock)[0].target_digest != file_digest(target)
@@ -37,7 +40,7 @@ def record_human_edits(tree: Tree, item: Item) -> Changes:
         if files.target is None:
             return {}
         state = files.open()
-    except DragomanError:
+    except FileError:
         return {}
     is_complete = files.has_same_source and all(slot.is_settled for slot in state.slots)
     lock = files.lock(files.target, state.observed(), is_complete=is_complete)

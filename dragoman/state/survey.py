@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from dragoman.model.failures import FileError, Finding
-from dragoman.model.items import Config, Item, lockfile_of
-from dragoman.model.plans import Orphan, Redo, Survey, Work
+from dragoman.model.items import Config, Item
+from dragoman.model.plans import Redo, Survey, Work
 from dragoman.model.records import file_digest
-from dragoman.repository.tree import Changes, Tree
+from dragoman.repository.tree import Tree
 from dragoman.state.lockfile import Summary, read_summary, settings_digest
-from dragoman.state.orphans import describe, find_moves, unclaimed_targets
+from dragoman.state.orphans import find_moves, orphan_of, unclaimed_targets
 from dragoman.state.twins import with_twins
 
 
@@ -34,26 +34,21 @@ def survey(tree: Tree, config: Config, redo: Redo) -> Survey:
 
     unclaimed = unclaimed_targets(tree, config)
     moves = find_moves(tree, new, unclaimed)
-    work = [replace(one, moved_from=moves.get(one.item.target)) for one in work]
+    work = [replace(one, moved_from=moves.get(one.item.id)) for one in work]
     work = list(with_twins(tree, work, summaries)) if work else []
     left = sorted(unclaimed.keys() - moves.values())
-    return Survey(work, current, [describe(tree, one, unclaimed[one]) for one in left], findings)
+    orphans = [orphan_of(tree, config, target, unclaimed[target]) for target in left]
+    return Survey(work, current, orphans, findings)
 
 
 def is_current(tree: Tree, item: Item) -> bool:
     """What a survey with nothing to redo would say of this item."""
-    source, target, lock = map(tree.read, (item.source, item.target, item.lockfile))
+    try:
+        source, target, lock = map(tree.read, (item.source, item.target, item.lockfile))
+    except FileError:
+        return False
     summary, is_damaged = read_summary(item.lockfile, lock or b"")
     return not is_damaged and _is_current(item, summary, source, target, Redo.NOTHING)
-
-
-def remove_orphan(tree: Tree, orphan: Orphan) -> Changes:
-    """Looks again, since someone may have edited the target after the survey."""
-    if not orphan.removable:
-        return {}
-    path = lockfile_of(orphan.target)
-    summary, is_damaged = read_summary(path, tree.read(path) or b"")
-    return {} if is_damaged else dict.fromkeys(describe(tree, orphan.target, summary).removable)
 
 
 def _is_current(

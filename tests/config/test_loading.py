@@ -99,7 +99,7 @@ def test_options_select_locales_and_replace_the_model(folder):
     files = {"L10N.md": l10n("model: nonsense", targets="[de, pt-BR]"), "docs/a.md": "Text"}
     config = load(folder, files, model="pseudo/accents", locales=["pt_br"])
     assert [(item.locale, item.model) for item in config.items] == [("pt-BR", "pseudo/accents")]
-    assert config.targets == {"de/a.md", "pt-BR/a.md"}
+    assert config.lockfiles == {".dragoman/de/a.md.lock", ".dragoman/pt-BR/a.md.lock"}
     with pytest.raises(ConfigError, match="`fr` is not among the targets: de, pt-BR"):
         load(folder, files, locales=["fr"])
 

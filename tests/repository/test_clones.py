@@ -13,7 +13,6 @@ import pytest
 from dragoman.model.failures import UnavailableError
 from dragoman.repository import clones
 from dragoman.repository.clones import Clone
-from dragoman.repository.merging import merge_text
 from dragoman.repository.remotes import Remote
 from dragoman.repository.scratch import scratch_copy
 from dragoman.repository.transport import Transport
@@ -89,11 +88,11 @@ async def test_text_in_any_encoding_is_merged_by_line(bare_repository, clone):
     }
     bare_repository.push({name: lines % parts for name, parts in versions.items()})
     tree = await head_tree(bare_repository, clone)
-    base, ours, theirs, clashing = map(tree.entry, versions)
+    _, ours, theirs, clashing = map(tree.entry, versions)
 
-    merged = merge_text(tree.clone, base, ours, theirs)
+    merged = tree.merge_file("base", ours, theirs)
     assert tree.with_entries({"merged": merged}).read("merged") == lines % (b"A", b"B")
-    assert merge_text(tree.clone, base, ours, clashing) is None
+    assert tree.merge_file("base", ours, clashing) is None
 
 
 async def test_when_a_file_last_changed(bare_repository, clone, monkeypatch):

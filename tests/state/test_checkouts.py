@@ -15,8 +15,10 @@ CHANGE = ("en/a.json", "low", "high")
 COMMIT, MOVE = "commit", "move"
 
 
-def amended_lockfiles(root, tree):
-    return survey_checkout(root.resolve(), tree, load_config(tree), Redo.NOTHING)[1]
+def amended_lockfiles(root, files):
+    files.copy_to(root)
+    tree = WorkingTree(root)
+    return survey_checkout(tree, load_config(tree), Redo.NOTHING).lockfiles
 
 
 @pytest.mark.parametrize(
@@ -46,7 +48,7 @@ def test_only_an_earlier_edit_is_outdated(tmp_path, steps, is_outdated):
         if step == COMMIT:
             git(tmp_path, "add", ".")
             git(tmp_path, "commit", "--allow-empty", "--message", "Step")
-    tree.apply(amended_lockfiles(root, WorkingTree(root)))
+    tree.apply(amended_lockfiles(root, tree))
     assert [need.previous for need in translate_tree(tree).needs] == ["Tief beginnen"] * is_outdated
 
 

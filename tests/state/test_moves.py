@@ -4,7 +4,8 @@ import pytest
 
 from dragoman.config.loading import load_config
 from dragoman.model.plans import Redo
-from dragoman.state.survey import remove_orphan, survey
+from dragoman.state.orphans import remove_orphan
+from dragoman.state.survey import survey
 from tests.support.model import scramble
 from tests.support.trees import l10n, translate_tree, translated_tree
 
@@ -136,3 +137,24 @@ def test_a_page_that_moves_and_grows_keeps_its_edits():
     run = translate_tree(tree)
     assert (len(run.sent), run.orphans, files_named(tree, "a.md")) == (100 + 120, [], [])
     assert "Nun der siebte Schritt." in tree["de/b.md"]
+
+
+@pytest.mark.parametrize("pattern", ["en/**/*", "manaul/**/*"])
+def test_a_pattern_that_matches_nothing_removes_nothing(pattern):
+    tree = translated_tree({"en/a.md": "Pick a snapshot.\n"})
+    translation = tree["de/a.md"]
+    tree.move("en/a.md", "manual/a.md")
+    tree.edit("L10N.md", "en/**/*", pattern)
+    run = translate_tree(tree)
+    assert run.changes == {}
+    assert f"`{pattern}` in L10N.md matches nothing" in run.orphans[0].reason
+
+    tree.edit("L10N.md", pattern, "manual/**/*")
+    assert (translate_tree(tree).sent, tree["de/a.md"]) == ([], translation)
+
+
+def test_another_pattern_that_matches_nothing_does_not_keep_a_deleted_sources_targets():
+    tree = translated_tree({"en/a.md": "Pick a snapshot.\n", "en/b.md": "Write to us.\n"})
+    tree.edit("L10N.md", "'en/**/*'", "'blog/*.md': 'blog/{locale}/', 'en/**/*'")
+    tree.apply({"en/a.md": None})
+    assert translate_tree(tree).changes == {"de/a.md": None, ".dragoman/de/a.md.lock": None}

@@ -17,6 +17,7 @@ PACKAGES = {
     "psql": postgres.PACKAGE,
     "pg_dump": postgres.PACKAGE,
     "pg_restore": postgres.PACKAGE,
+    "git": "git=2.56",
     "gitea": "gitea=1.25",
     "weed": "seaweedfs=4.18",
     "msgfmt": "gettext-tools=0.25",

@@ -10,8 +10,9 @@ from dragoman.model.reports import ItemReport, ItemStatus, SessionReport, Status
 from dragoman.service.publishing.project import open_project_repository
 from dragoman.service.workspace import open_project_workspace
 from dragoman.state.assembly import assemble_item
+from dragoman.state.orphans import remove_orphan
 from dragoman.state.planning import plan_item
-from dragoman.state.survey import remove_orphan, survey
+from dragoman.state.survey import survey
 from tests.support.checkouts import Checkout
 
 L10N = """---

@@ -6,8 +6,9 @@ from functools import partial
 from dragoman.config.loading import load_config
 from dragoman.model.plans import Assembly, Redo
 from dragoman.state.assembly import assemble_item
+from dragoman.state.orphans import remove_orphan
 from dragoman.state.planning import plan_item
-from dragoman.state.survey import remove_orphan, survey
+from dragoman.state.survey import survey
 from tests.support import folders
 from tests.support.model import scramble
 

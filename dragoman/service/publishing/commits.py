@@ -1,7 +1,7 @@
 """Decides whether the translation branch needs another commit, and makes it."""
 
 from dragoman.model.items import Item, is_lockfile
-from dragoman.repository.commit_tree import CommitTree, Entries
+from dragoman.repository.commit_tree import CommitTree, TreeEntries
 from dragoman.repository.history import History
 from dragoman.repository.remotes import Snapshot
 from dragoman.service.publishing.forks import SOURCE_TRAILER, Fork
@@ -68,7 +68,7 @@ def _translations_alone(
     return history.tree(fork.tip).with_entries({path: edited.entry(path) for path in paths})
 
 
-def _subject(changed: Entries) -> str:
+def _subject(changed: TreeEntries) -> str:
     if targets := sum(not is_lockfile(path) for path in changed):
         return f"Update {targets} translated file{'s' if targets > 1 else ''}"
     return "Update translation lockfiles" if changed else "Merge the default branch"

@@ -4,9 +4,8 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from dragoman.repository.commit_tree import CommitTree, Entry
+from dragoman.repository.commit_tree import CommitTree, TreeEntry
 from dragoman.repository.history import History
-from dragoman.repository.merging import merge_text
 from dragoman.repository.remotes import Snapshot
 
 SOURCE_TRAILER = "Source-Commit"
@@ -49,8 +48,8 @@ def shared_tree(history: History, fork: Fork, source: str) -> CommitTree:
     """
     start, tip = history.tree(fork.start), history.tree(fork.tip)
     proposed = tip.changes_since(start)
-    arrived: defaultdict[str, set[Entry | None]] = defaultdict(set)
-    shared: dict[str, Entry | None] = {}
+    arrived: defaultdict[str, set[TreeEntry | None]] = defaultdict(set)
+    shared: dict[str, TreeEntry | None] = {}
     for commit in reversed(list(history.between(fork.start, source))):
         if len(shared) == len(proposed):
             break
@@ -68,10 +67,10 @@ def shared_tree(history: History, fork: Fork, source: str) -> CommitTree:
     return start.with_entries(shared)
 
 
-def _includes(start: CommitTree, entry: Entry | None, path: str, proposed: Entry | None) -> bool:
+def _includes(
+    start: CommitTree, entry: TreeEntry | None, path: str, proposed: TreeEntry | None
+) -> bool:
     """Whether `entry` has the proposed change, perhaps beside changes of its own."""
     if entry == proposed:
         return True
-    return (
-        entry is not None and merge_text(start.clone, start.entry(path), entry, proposed) == entry
-    )
+    return entry is not None and start.merge_file(path, entry, proposed) == entry

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from itertools import takewhile
 
 from dragoman.model.items import Item
-from dragoman.repository.commit_tree import CommitTree, Entry
+from dragoman.repository.commit_tree import CommitTree, TreeEntry
 from dragoman.repository.history import History
 from dragoman.state.recording import is_edited, record_human_edits, replay_edits
 
 MOST_REMEMBERED = 100_000
 
 # Pairs of a target and a lockfile that agree. Each save asks about all that went before it.
-_unedited: set[tuple[Entry | None, Entry | None]] = set()
+_unedited: set[tuple[TreeEntry | None, TreeEntry | None]] = set()
 
 
 def record_edits(tree: CommitTree, items: Iterable[Item]) -> CommitTree:

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item, is_lockfile, lockfile_of
-from dragoman.repository.commit_tree import CommitTree, Entries, Entry
+from dragoman.repository.commit_tree import CommitTree, TreeEntries, TreeEntry
 from dragoman.repository.history import History
-from dragoman.repository.merging import merge_text
 from dragoman.service.publishing.forks import Fork, shared_tree
 from dragoman.service.publishing.past_edits import record_edits, record_past_edits
 from dragoman.state.merging import merge_item, overruled_texts
@@ -22,7 +21,7 @@ class Proposal:
     # The paths in which the branch makes a difference. There are none once it is merged.
     unmerged: frozenset[str] = frozenset()
     # Reviewers' changes to other files. They stay on the branch, but no session reads them.
-    other_files: Entries = field(default_factory=dict)
+    other_files: TreeEntries = field(default_factory=dict)
     # Files that people changed on both branches, in ways that only a person can merge.
     conflicts: tuple[str, ...] = ()
     # By target, reviewers' texts that gave way to a person's on the default branch.
@@ -48,8 +47,8 @@ def propose(history: History, fork: Fork | None, source: str, items: list[Item])
     tree, conflicts, overruled = _merge_items(history, fork, source, sides, ours, touched)
 
     unclaimed = pending.difference(*map(files_of, touched))
-    leftovers: dict[str, Entry | None] = {}
-    other_files: dict[str, Entry | None] = {}
+    leftovers: dict[str, TreeEntry | None] = {}
+    other_files: dict[str, TreeEntry | None] = {}
     for path in sorted(unclaimed):
         try:
             merged = sides.merge_file(path)
@@ -88,7 +87,7 @@ class _Sides:
         lockfile = lockfile_of(path)
         return is_lockfile(path) or bool(self.base.entry(lockfile) or self.theirs.entry(lockfile))
 
-    def merge_file(self, path: str) -> Entry | None:
+    def merge_file(self, path: str) -> TreeEntry | None:
         """For a file that the branch changed and no item claims."""
         base, ours, theirs = (tree.entry(path) for tree in (self.base, self.ours, self.theirs))
         if ours == base or is_lockfile(path):
@@ -96,7 +95,7 @@ class _Sides:
         if self.is_managed(path) and not (ours and theirs):
             # The next survey finds it orphaned, and removes it unless it holds human text.
             return ours or theirs
-        if merged := merge_text(self.base.clone, base, ours, theirs):
+        if merged := self.base.merge_file(path, ours, theirs):
             return merged
         raise _ConflictError
 
@@ -110,7 +109,7 @@ def _merge_items(
     start = history.tree(fork.start)
     sources = {item.source: entry for item in items if (entry := start.entry(item.source))}
     theirs = record_edits(sides.theirs.with_entries(sources), items)
-    taken: dict[str, Entry | None] = {}
+    taken: dict[str, TreeEntry | None] = {}
     merged: dict[str, bytes | None] = {}
     noted, conflicts, joined = [], [], []
     for item in items:

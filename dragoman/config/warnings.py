@@ -6,17 +6,17 @@ from collections.abc import Iterator, Sequence
 
 from dragoman.config.layers import DOCUMENT_NAME, Layers, is_l10n_document
 from dragoman.config.routes import Route, excluder, matcher
-from dragoman.config.selection import Source
+from dragoman.config.selection import SourceFile
 from dragoman.model.failures import Finding
 from dragoman.model.locales import is_language, same_locale
 from dragoman.repository.tree import Tree
 
 
-def find_slips(tree: Tree, layers: Layers, sources: Sequence[Source]) -> Iterator[Finding]:
+def likely_mistakes(tree: Tree, layers: Layers, sources: Sequence[SourceFile]) -> Iterator[Finding]:
     yield from _unknown_languages(layers)
     yield from _unused_locale_documents(tree, layers)
     yield from _shallow_excludes(layers, sources)
-    yield from _idle_excludes(tree, layers)
+    yield from _unmatched_excludes(tree, layers)
     yield from _translated_sources(sources)
 
 
@@ -41,7 +41,7 @@ def _unused_locale_documents(tree: Tree, layers: Layers) -> Iterator[Finding]:
             yield Finding("config-locale", message, path, is_error=False)
 
 
-def _shallow_excludes(layers: Layers, sources: Sequence[Source]) -> Iterator[Finding]:
+def _shallow_excludes(layers: Layers, sources: Sequence[SourceFile]) -> Iterator[Finding]:
     """In .gitignore, a bare name would match at any depth."""
     for document in layers.documents:
         for pattern in [pattern for pattern in document.exclude or () if "/" not in pattern]:
@@ -54,7 +54,7 @@ def _shallow_excludes(layers: Layers, sources: Sequence[Source]) -> Iterator[Fin
                 yield Finding("config-pattern", message, document.path, is_error=False)
 
 
-def _idle_excludes(tree: Tree, layers: Layers) -> Iterator[Finding]:
+def _unmatched_excludes(tree: Tree, layers: Layers) -> Iterator[Finding]:
     """A bare name or a wildcard is often a precaution, but a path is meant to exist."""
     paths = [*tree.paths(), *tree.links()]
     for document in layers.documents:
@@ -66,7 +66,7 @@ def _idle_excludes(tree: Tree, layers: Layers) -> Iterator[Finding]:
                 yield Finding("config-pattern", message, document.path, is_error=False)
 
 
-def _translated_sources(sources: Sequence[Source]) -> Iterator[Finding]:
+def _translated_sources(sources: Sequence[SourceFile]) -> Iterator[Finding]:
     """`docs/fr/a.md` beside `docs/a.md`, where French is not among the targets."""
     paths: defaultdict[Route, set[str]] = defaultdict(set)
     for source in sources:
@@ -75,8 +75,8 @@ def _translated_sources(sources: Sequence[Source]) -> Iterator[Finding]:
         codes = {code for path in own if (code := route.locale_in(path))}
         for code in filter(is_language, sorted(codes)):
             targets = {path: route.target(path, code) for path in own}
-            if twins := own & {target for path, target in targets.items() if target != path}:
+            if translations := own & {target for path, target in targets.items() if target != path}:
                 yield route.warning(
-                    f"{min(twins)} is a source, but looks like a translation; "
+                    f"{min(translations)} is a source, but looks like a translation; "
                     f"add `{code}` to `targets`, or its files to `exclude`"
                 )
