@@ -24,7 +24,7 @@ from dragoman.service.store.database import Database
 
 # A successor reads its predecessor's progress from the history, for up to seven days.
 HISTORY_RETENTION = timedelta(days=8)
-OUTAGE_PATIENCE = 30.0
+OUTAGE_LIMIT = 30.0
 
 T = TypeVar("T")
 
@@ -45,7 +45,7 @@ class PostgresPayloads(StorageDriver):
         claims = []
         for payload in payloads:
             data = payload.SerializeToString(deterministic=True)
-            name = await _patiently(
+            name = await _retrying(
                 partial(
                     store.store_payload, self._database, namespace or "", workflow_id or "", data
                 )
@@ -57,15 +57,15 @@ class PostgresPayloads(StorageDriver):
         self, context: StorageDriverRetrieveContext, claims: Sequence[StorageDriverClaim]
     ) -> list[Payload]:
         names = [claim.claim_data["digest"] for claim in claims]
-        found = await _patiently(partial(store.read_payloads, self._database, names))
+        found = await _retrying(partial(store.read_payloads, self._database, names))
         if missing := [name for name in names if name not in found]:
             raise DragomanError(f"the payload {missing[0]} is not in this database")
         return [Payload.FromString(found[name]) for name in names]
 
 
-async def _patiently(query: Callable[[], Awaitable[T]]) -> T:
+async def _retrying(query: Callable[[], Awaitable[T]]) -> T:
     """Waits out a restart of PostgreSQL: a result that is not stored has to be made again."""
-    deadline = time.monotonic() + OUTAGE_PATIENCE
+    deadline = time.monotonic() + OUTAGE_LIMIT
     while time.monotonic() < deadline:
         try:
             return await query()

@@ -4,6 +4,7 @@ from temporalio.common import SearchAttributeKey
 
 # The project's slug, `account/project`.
 PROJECT = SearchAttributeKey.for_keyword("Project")
+# A keyword of Temporal's query language, so a query must put it in backticks.
 COMMIT = SearchAttributeKey.for_keyword("Commit")
 OUTCOME = SearchAttributeKey.for_keyword("Outcome")
 # The ID of the first session of a lineage.

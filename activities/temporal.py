@@ -13,14 +13,20 @@ from temporalio.api.operatorservice.v1 import (
 )
 from temporalio.api.workflowservice.v1 import DescribeNamespaceRequest, UpdateNamespaceRequest
 from temporalio.client import Client
-from temporalio.contrib.pydantic import pydantic_data_converter
-from temporalio.converter import DataConverter, ExternalStorage
+from temporalio.converter import (
+    DataConverter,
+    DefaultFailureConverter,
+    DefaultFailureConverterWithEncodedAttributes,
+    ExternalStorage,
+)
 from temporalio.envconfig import ClientConfig, ClientConnectConfig
 from temporalio.runtime import LogForwardingConfig, LoggingConfig, Runtime, TelemetryConfig
 from temporalio.service import RPCError, RPCStatusCode
 
 from activities import search_attributes
+from activities.converter import PayloadConverter
 from activities.payloads import HISTORY_RETENTION, PostgresPayloads
+from activities.sealing import PayloadKey, SealingCodec, Upgrade
 from dragoman.model.failures import ConfigError, UnavailableError
 from dragoman.service.store.database import Database
 from dragoman.settings import Settings
@@ -29,17 +35,29 @@ from dragoman.settings import Settings
 INLINE_PAYLOAD_LIMIT = 32 * 1024
 
 # What a hosted Temporal answers when its namespaces are managed elsewhere.
-_NOT_OURS_TO_CHANGE = (RPCStatusCode.PERMISSION_DENIED, RPCStatusCode.UNIMPLEMENTED)
-_PASSING = (RPCStatusCode.UNAVAILABLE, RPCStatusCode.DEADLINE_EXCEEDED, RPCStatusCode.CANCELLED)
+_DENIED = (RPCStatusCode.PERMISSION_DENIED, RPCStatusCode.UNIMPLEMENTED)
+_TRANSIENT = (RPCStatusCode.UNAVAILABLE, RPCStatusCode.DEADLINE_EXCEEDED, RPCStatusCode.CANCELLED)
 
 logger = logging.getLogger(__name__)
 
 
-def data_converter(database: Database) -> DataConverter:
-    storage = ExternalStorage(
-        drivers=[PostgresPayloads(database)], payload_size_threshold=INLINE_PAYLOAD_LIMIT
+async def sealing_client(client: Client, database: Database, key: bytes, *, is_on: bool) -> Client:
+    """On the same connection. It seals payloads, and keeps the large ones in the database."""
+    upgrade = Upgrade(database, client)
+    await upgrade.sealing_began_at()
+    config = client.config()
+    config["data_converter"] = DataConverter(
+        payload_converter_class=PayloadConverter,
+        payload_codec=SealingCodec(PayloadKey(key), upgrade, is_on),
+        # An error's message may quote a project's text.
+        failure_converter_class=(
+            DefaultFailureConverterWithEncodedAttributes if is_on else DefaultFailureConverter
+        ),
+        external_storage=ExternalStorage(
+            drivers=[PostgresPayloads(database)], payload_size_threshold=INLINE_PAYLOAD_LIMIT
+        ),
     )
-    return dataclasses.replace(pydantic_data_converter, external_storage=storage)
+    return Client(**config)
 
 
 def external_temporal(settings: Settings) -> ClientConnectConfig:
@@ -55,29 +73,27 @@ def external_temporal(settings: Settings) -> ClientConnectConfig:
     return config
 
 
-async def connect_temporal(config: ClientConnectConfig, database: Database) -> Client:
+async def connect_temporal(config: ClientConnectConfig) -> Client:
     """A client whose namespace is ready for Dragoman's workflows."""
     place = f"Temporal at {config['target_host']}"
     try:
-        client = await Client.connect(
-            **config, data_converter=data_converter(database), runtime=_runtime()
-        )
+        client = await Client.connect(**config, runtime=_runtime())
     except ValueError as error:
         raise ConfigError(f"the settings for {place} are wrong: {error}") from error
     except RuntimeError as error:
         raise UnavailableError(f"cannot connect to {place}: {error}") from error
     try:
-        await _keep_histories(client)
+        await _extend_retention(client)
         await _register_search_attributes(client)
     except RPCError as error:
-        kind = UnavailableError if error.status in _PASSING else ConfigError
+        kind = UnavailableError if error.status in _TRANSIENT else ConfigError
         raise kind(f"cannot use the namespace {client.namespace} of {place}: {error}") from error
     return client
 
 
 @cache
 def _runtime() -> Runtime:
-    """The default one logs to stdout, which is for a command's result."""
+    """The SDK's default runtime logs to stdout, which is for a command's result."""
     forwarding = LogForwardingConfig(logging.getLogger("temporalio"))
     logs = dataclasses.replace(LoggingConfig.default, forwarding=forwarding)
     return Runtime(telemetry=TelemetryConfig(logging=logs))
@@ -93,7 +109,7 @@ def suppress_not_found() -> Iterator[None]:
             raise
 
 
-async def _keep_histories(client: Client) -> None:
+async def _extend_retention(client: Client) -> None:
     service = client.workflow_service
     found = await service.describe_namespace(DescribeNamespaceRequest(namespace=client.namespace))
     if found.config.workflow_execution_retention_ttl.ToTimedelta() >= HISTORY_RETENTION:
@@ -103,7 +119,7 @@ async def _keep_histories(client: Client) -> None:
     try:
         await service.update_namespace(request)
     except RPCError as error:
-        if error.status not in _NOT_OURS_TO_CHANGE:
+        if error.status not in _DENIED:
             raise
         logger.warning(
             "Set the retention of the Temporal namespace %s to %d days or more, "
@@ -126,15 +142,17 @@ async def _register_search_attributes(client: Client) -> None:
                 AddSearchAttributesRequest(namespace=client.namespace, search_attributes=kinds)
             )
     except RPCError as error:
-        if error.status in _NOT_OURS_TO_CHANGE:
+        if error.status in _DENIED:
             await _require_search_attributes(client, names)
         elif error.status != RPCStatusCode.ALREADY_EXISTS:
             raise
 
 
 async def _require_search_attributes(client: Client, names: list[str]) -> None:
+    """Without the operator service, only a query shows whether they exist."""
     try:
-        await client.count_workflows(" AND ".join(f"{name} = '-'" for name in names))
+        # Without backticks, the parser takes `Commit` for a keyword.
+        await client.count_workflows(" AND ".join(f"`{name}` = '-'" for name in names))
     except RPCError as error:
         if error.status != RPCStatusCode.INVALID_ARGUMENT:
             raise

@@ -14,7 +14,7 @@ from dragoman.service.types.projects import Project
 
 PROJECT_PATH = "/api/v1/projects/{account}/{project}"
 
-_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 
 async def _context(request: Request) -> Context:
@@ -25,7 +25,7 @@ async def _context(request: Request) -> Context:
 AppContext = Annotated[Context, Depends(_context)]
 
 
-async def _caller(context: AppContext, bearer: _Bearer) -> Caller:
+async def _caller(context: AppContext, bearer: Bearer) -> Caller:
     return await authenticate(context, bearer.credentials if bearer else "")
 
 

@@ -1,10 +1,10 @@
 """Runs the parts of the service in this process, until a signal stops them."""
 
 import asyncio
+import math
 import os
 import secrets
 import signal
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
 from tempfile import NamedTemporaryFile
@@ -18,8 +18,7 @@ from cli.output import stderr
 from dragoman.model.failures import ConfigError, DragomanError
 from dragoman.service.store.tokens import create_first_token
 from dragoman.settings import Settings, load_settings
-from worker.connections import connect
-from worker.logs import start_logging
+from worker.process import Work, first_error, run_connected, start_logging
 from worker.service import run_workers
 
 
@@ -58,12 +57,10 @@ def serve_worker() -> None:
         stderr.print(f"Dragoman is working, as engine {context.build_id}")
         await run_workers(context, stop)
 
-    run_service(with_secret_key(load_settings()), work)
+    run_service(with_secret_key(load_settings()), work, wait_for_servers=math.inf)
 
 
-def run_service(
-    settings: Settings, work: Callable[[Context, asyncio.Event], Awaitable[None]]
-) -> None:
+def run_service(settings: Settings, work: Work, *, wait_for_servers: float = 0.0) -> None:
     """SIGTERM or Ctrl-C sets the event. A second one stops without waiting."""
     start_logging()
 
@@ -81,21 +78,20 @@ def run_service(
 
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, ask_to_stop)
-        async with connect(settings) as context:
-            await work(context, stop)
+        await run_connected(settings, work, stop, wait_for_servers)
 
     try:
         with suppress(asyncio.CancelledError):
             asyncio.run(main())
     except* DragomanError as group:
-        raise _first(group) from None
+        raise first_error(group) from None
 
 
 def with_secret_key(settings: Settings, *, is_alone: bool = False) -> Settings:
     """Makes a key, and keeps it in DRAGOMAN_HOME, if no other machine can be in need of it."""
     if settings.secret_key:
         return settings
-    path = settings.home / "secret-key"
+    path = settings.secret_key_file
     if not path.exists():
         if settings.database_url and not is_alone:
             raise ConfigError(
@@ -109,7 +105,7 @@ def with_secret_key(settings: Settings, *, is_alone: bool = False) -> Settings:
             os.fsync(draft.fileno())
             # Unlike a rename, this cannot replace the key of a process that started alongside.
             os.link(draft.name, path)
-    return settings.model_copy(update={"secret_key": SecretStr(path.read_text().strip())})
+    return settings.with_stored_key()
 
 
 async def _introduce(context: Context, url: str) -> None:
@@ -120,7 +116,3 @@ async def _introduce(context: Context, url: str) -> None:
     stderr.print(f"Dragoman is listening on {url}")
     if context.settings.temporal_ui_url:
         stderr.print(f"Temporal's Web UI is on {context.settings.temporal_ui_url}")
-
-
-def _first(error: BaseException) -> BaseException:
-    return _first(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error

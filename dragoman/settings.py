@@ -42,6 +42,8 @@ class Settings(EnvironmentSettings):
     temporal_ui_url: str | None = None
     admin_token: SecretStr | None = None
     secret_key: SecretStr | None = None
+    # Whether workflows' payloads are encrypted, and unsealed ones refused.
+    seal_payloads: bool = True
     # Whether the operator's provider keys serve projects that have none. `serve` defaults to yes.
     share_credentials: bool | None = None
     # The container image that this process runs from. With a digest, it names the release.
@@ -57,6 +59,21 @@ class Settings(EnvironmentSettings):
         "limits": {"cpu": "2", "memory": "2Gi"},
     }
     timing: Timing = Timing()
+
+    @property
+    def has_embedded_server(self) -> bool:
+        return not (self.database_url and self.temporal_address)
+
+    @property
+    def secret_key_file(self) -> Path:
+        return self.home / "secret-key"
+
+    def with_stored_key(self) -> "Settings":
+        """Without DRAGOMAN_SECRET_KEY, the key that the service made in DRAGOMAN_HOME serves."""
+        if self.secret_key or not self.secret_key_file.exists():
+            return self
+        key = SecretStr(self.secret_key_file.read_text().strip())
+        return self.model_copy(update={"secret_key": key})
 
     @property
     def image_digest(self) -> str | None:

@@ -12,6 +12,7 @@ from temporalio.service import RPCError
 
 from activities import queues
 from activities.context import Context
+from activities.converter import Summary
 from activities.guard import OUTAGES
 from activities.maintenance import close_if_abandoned, remove_expired
 from activities.sessions.data import SessionInput, SessionRef
@@ -27,13 +28,14 @@ from dragoman.sessions.local import LocalWorkspace
 from dragoman.sessions.workspace import Workspace
 from dragoman.settings import Settings
 from worker.connections import connect
+from worker.embedded.disk import no_space, until_full_for
 from worker.versioning import private_worker, start_pinned, versioned_worker
 from workflows.session import SessionWorkflow
 
 Watcher = Callable[[Session, Tally], None]
 
 WATCH_INTERVAL = 0.25
-# Seconds that a server may be away, and that a cancelled session may take to say so.
+# Seconds to wait for a server or for disk space, and for a cancelled session to end.
 OUTAGE_LIMIT = 300.0
 CANCEL_LIMIT = 10.0
 
@@ -61,7 +63,7 @@ async def run_local_session(
             # No schedule runs on servers that are only up while this command is.
             with suppress(*OUTAGES):
                 await remove_expired(context)
-            await _until_ended_or_interrupted(handle)
+            await _until_ended_or_interrupted(handle, settings)
         finally:
             watching.cancel()
         return await _report(context, session_id)
@@ -82,20 +84,27 @@ async def _start(
             id=record.workflow_id,
             task_queue=queues.SESSIONS,
             versioning_override=override,
-            static_summary=f"dragoman translate in {ref.name}"[:90],
+            static_summary=Summary(f"dragoman translate in {ref.name}"[:90]),
         ),
     )
 
 
-async def _until_ended_or_interrupted(handle: WorkflowHandle[SessionWorkflow, Status]) -> None:
+async def _until_ended_or_interrupted(
+    handle: WorkflowHandle[SessionWorkflow, Status], settings: Settings
+) -> None:
     loop = asyncio.get_running_loop()
     interrupted = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         loop.add_signal_handler(number, interrupted.set)
     ending = asyncio.create_task(_until_ended(handle))
     interruption = asyncio.create_task(interrupted.wait())
-    await asyncio.wait([ending, interruption], return_when=asyncio.FIRST_COMPLETED)
+    full_disk = asyncio.create_task(until_full_for(settings, OUTAGE_LIMIT))
+    await asyncio.wait([ending, interruption, full_disk], return_when=asyncio.FIRST_COMPLETED)
     interruption.cancel()
+    if full_disk.done():
+        ending.cancel()
+        raise UnavailableError(f"{no_space(settings.home)} Free some, and run the command again.")
+    full_disk.cancel()
     if ending.done():
         ending.result()
         return

@@ -1,4 +1,4 @@
-"""A worker's part in its release: it registers, takes over when its turn comes, and drains."""
+"""A worker's part in its release: it holds a lease, makes its build current, and drains."""
 
 import asyncio
 import logging
@@ -19,7 +19,7 @@ from dragoman.service.releases.errors import ClusterError
 from dragoman.service.releases.rollouts import RolledOut
 from dragoman.service.store import releases
 from dragoman.service.store.releases import LiveWorker
-from worker.stopping import sleep_unless
+from worker.process import sleep_unless
 from worker.versioning import count_own_sessions, current_build, make_current
 
 if TYPE_CHECKING:
@@ -38,12 +38,12 @@ class Membership:
         self._cluster = cluster if context.settings.has_release_identity else None
         self._worker = LiveWorker(secrets.token_hex(8), context.build_id, is_draining=False)
         self._lease = context.settings.timing.worker_lease
-        self._pause = self._lease / RENEWALS_PER_LEASE
+        self._interval = self._lease / RENEWALS_PER_LEASE
 
     @asynccontextmanager
     async def registered(self) -> AsyncIterator[None]:
         if self._cluster:
-            with _surviving_cluster_errors():
+            with _logging_cluster_errors():
                 await self._cluster.check_own_image()
         await self._register()
         renewing = asyncio.create_task(self._keep_renewing())
@@ -51,35 +51,35 @@ class Membership:
             yield
         finally:
             renewing.cancel()
-            with _surviving_outages():
+            with _logging_outages():
                 await self._renew(lease=0)
 
-    async def serve(self, stop: asyncio.Event, on_contact: Callable[[], Awaitable[None]]) -> None:
+    async def serve(self, stop: asyncio.Event, on_connect: Callable[[], Awaitable[None]]) -> None:
         """Returns when the worker has been asked to stop and its build can do without it.
 
-        `on_contact` is called at the start, and again whenever the servers are back from an outage.
+        `on_connect` is called at the start, and again whenever the servers are back from an outage.
         """
-        is_new, is_in_contact = True, False
+        is_new, is_connected = True, False
         while not stop.is_set():
-            was_in_contact, is_in_contact = is_in_contact, False
-            with _surviving_outages():
-                if not was_in_contact:
-                    await on_contact()
-                await self._take_turn(is_new)
-                is_new, is_in_contact = False, True
-            await sleep_unless(stop, self._pause)
+            was_connected, is_connected = is_connected, False
+            with _logging_outages():
+                if not was_connected:
+                    await on_connect()
+                await self._become_current_if_elected(is_new)
+                is_new, is_connected = False, True
+            await sleep_unless(stop, self._interval)
         self._worker = replace(self._worker, is_draining=True)
-        with _surviving_outages():
+        with _logging_outages():
             await self._renew(self._lease)
             await self._drain()
 
     async def _register(self) -> None:
         """No worker may poll before its lease stands, so an outage at this moment is waited out."""
         while True:
-            with _surviving_outages():
+            with _logging_outages():
                 await self._renew(self._lease)
                 return
-            await asyncio.sleep(min(self._pause, 1.0))
+            await asyncio.sleep(min(self._interval, 1.0))
 
     async def _keep_renewing(self) -> None:
         home = self._context.settings.home
@@ -87,26 +87,26 @@ class Membership:
             with suppress(OSError):
                 home.mkdir(parents=True, exist_ok=True)
                 (home / PULSE_FILE).touch()
-            await asyncio.sleep(self._pause)
-            with _surviving_outages():
+            await asyncio.sleep(self._interval)
+            with _logging_outages():
                 await self._renew(self._lease)
 
     async def _renew(self, lease: float) -> None:
         await releases.renew_worker(self._context.database, self._worker, lease)
 
-    async def _take_turn(self, is_new: bool) -> None:
+    async def _become_current_if_elected(self, is_new: bool) -> None:
         context, own = self._context, self._context.build_id
         current = await current_build(context)
         if own == current:
             if await releases.remove_expired_workers(context.database):
-                await self._look_for_stranded_sessions()
+                await self._trigger_recovery()
         elif own == await self._elected(current, is_new):
             await make_current(context)
             if current:
-                await self._look_for_stranded_sessions()
+                await self._trigger_recovery()
 
-    async def _look_for_stranded_sessions(self) -> None:
-        """They need not wait for the schedule's next tick."""
+    async def _trigger_recovery(self) -> None:
+        """Sessions whose engine has lost its workers need not wait for the next tick."""
         schedule = self._context.temporal.get_schedule_handle(RECOVERY_SCHEDULE)
         await schedule.trigger(overlap=ScheduleOverlapPolicy.BUFFER_ONE)
 
@@ -117,7 +117,7 @@ class Membership:
         return elect(current, serving, rolled_out=await self._rolled_out(), newcomer=newcomer)
 
     async def _rolled_out(self) -> str | None:
-        with _surviving_cluster_errors():
+        with _logging_cluster_errors():
             if self._cluster and isinstance(rollout := await self._cluster.rollout(), RolledOut):
                 return rollout.digest
         return None
@@ -130,8 +130,8 @@ class Membership:
                 count,
             )
         while count:
-            await asyncio.sleep(self._pause)
-            with _surviving_outages():
+            await asyncio.sleep(self._interval)
+            with _logging_outages():
                 count = await self._sessions_to_finish()
 
     async def _sessions_to_finish(self) -> int:
@@ -149,7 +149,7 @@ class Membership:
 
 
 @contextmanager
-def _surviving_outages() -> Iterator[None]:
+def _logging_outages() -> Iterator[None]:
     try:
         yield
     except (*OUTAGES, UnavailableError) as error:
@@ -157,7 +157,7 @@ def _surviving_outages() -> Iterator[None]:
 
 
 @contextmanager
-def _surviving_cluster_errors() -> Iterator[None]:
+def _logging_cluster_errors() -> Iterator[None]:
     try:
         yield
     except ClusterError as error:

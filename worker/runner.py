@@ -1,9 +1,6 @@
 """The process in a session's own Kubernetes Job."""
 
 import asyncio
-import logging
-import time
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -13,29 +10,15 @@ from activities.guard import OUTAGES
 from activities.projects.launching import start_session
 from activities.releases.executions import running_workflow
 from activities.sessions.registry import session_activities
-from dragoman.model.failures import ConfigError, DragomanError, UnavailableError
+from dragoman.model.failures import ConfigError, DragomanError
 from dragoman.service.store.projects import read_project
 from dragoman.service.store.releases import sessions_of_workflow
 from dragoman.service.store.sessions import read_session
-from worker.stopping import SHUTDOWN_GRACE, sleep_unless
+from worker.process import SHUTDOWN_GRACE, sleep_unless
 from worker.versioning import private_worker, start_pinned, versioned_worker
 from workflows.session import SessionWorkflow
 
 WATCH_INTERVAL = 1.0
-
-logger = logging.getLogger(__name__)
-
-
-def outlasting_outages(run: Callable[[], None], patience: float) -> None:
-    """A Job has few Pods, and a short outage as it starts would use them all up."""
-    deadline = time.monotonic() + patience
-    while time.monotonic() < deadline:
-        try:
-            return run()
-        except (*OUTAGES, UnavailableError) as error:
-            logger.warning("Cannot reach a server: %s", error)
-        time.sleep(WATCH_INTERVAL)
-    return run()
 
 
 async def run_session(session_id: str, context: Context, stop: asyncio.Event) -> None:

@@ -26,7 +26,7 @@ from dragoman.model.failures import UnavailableError
 from dragoman.service.releases.access import open_cluster
 from dragoman.service.types.jobs import MessageType
 from worker.membership import Membership
-from worker.stopping import SHUTDOWN_GRACE
+from worker.process import SHUTDOWN_GRACE
 from worker.versioning import versioned_worker
 from workflows.maintenance import MaintenanceWorkflow
 from workflows.project import ProjectWorkflow
@@ -53,15 +53,15 @@ LANE_SLOTS = 16
 async def run_workers(
     context: Context, stop: asyncio.Event, handlers: Mapping[MessageType, Handler] = HANDLERS
 ) -> None:
-    """Once `stop` is set and their build can spare them, they finish their tasks and end."""
+    """Once `stop` is set and no session depends on them, they finish their tasks and end."""
     cluster = open_cluster(context.settings)
     membership = Membership(context, cluster)
-    is_spared = asyncio.Event()
+    has_drained = asyncio.Event()
     async with membership.registered(), asyncio.TaskGroup() as tasks:
         for worker in _workers(context, cluster, handlers):
-            tasks.create_task(_run_until(worker, is_spared))
-        await membership.serve(stop, on_contact=partial(_start_schedules, context))
-        is_spared.set()
+            tasks.create_task(_run_until(worker, has_drained))
+        await membership.serve(stop, on_connect=partial(_start_schedules, context))
+        has_drained.set()
 
 
 async def _start_schedules(context: Context) -> None:
@@ -120,5 +120,5 @@ async def _run_until(worker: Worker, stop: asyncio.Event) -> None:
         async with worker:
             await stop.wait()
     except RuntimeError as error:
-        # Such as an outage just as it starts. The SDK allows no second worker in its place.
+        # An outage just as it starts. The SDK allows another worker only on a new connection.
         raise UnavailableError(f"Temporal does not serve {worker.task_queue}: {error}") from error

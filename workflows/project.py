@@ -12,6 +12,7 @@ from datetime import timedelta
 from temporalio import workflow
 from temporalio.common import RetryPolicy, VersioningBehavior
 
+from activities.converter import Summary
 from activities.projects.chores import ChoreActivities
 from activities.projects.data import (
     LANE_QUEUES,
@@ -115,8 +116,8 @@ class ProjectWorkflow:
             MessageActivities.deliver_message,
             Delivery(self._project_id, message),
             task_queue=LANE_QUEUES[message.type.lane],
-            summary=" ".join(
-                filter(None, [message.type, message.locale, f"(job {message.job_id})"])
+            summary=Summary(
+                " ".join(filter(None, [message.type, message.locale, f"(job {message.job_id})"]))
             ),
             start_to_close_timeout=ATTEMPT_TIMEOUT,
             heartbeat_timeout=self._heartbeat_timeout,
@@ -127,7 +128,7 @@ class ProjectWorkflow:
         return await workflow.execute_activity_method(
             ChoreActivities.do_chores,
             errand,
-            summary=", ".join(errand.chores),
+            summary=Summary(", ".join(errand.chores)),
             start_to_close_timeout=ATTEMPT_TIMEOUT,
             heartbeat_timeout=self._heartbeat_timeout,
             retry_policy=RETRY,
@@ -143,5 +144,5 @@ class ProjectWorkflow:
     async def _pause(self, seconds: float, summary: str) -> None:
         with suppress(TimeoutError):
             await workflow.wait_condition(
-                lambda: self._is_closing, timeout=seconds, timeout_summary=summary
+                lambda: self._is_closing, timeout=seconds, timeout_summary=Summary(summary)
             )

@@ -8,6 +8,7 @@ from temporalio import workflow
 from temporalio.common import RetryPolicy, VersioningBehavior
 from temporalio.exceptions import ApplicationError
 
+from activities.converter import Readable
 from activities.search_attributes import COMMIT, LINEAGE, OUTCOME, PROJECT
 from activities.sessions.closing import ClosingActivities
 from activities.sessions.data import SUPERSEDE_SIGNAL, Closed, Closing, Opening, SessionInput
@@ -21,7 +22,7 @@ from workflows.session_state import SessionState, StepError
 
 
 @dataclass(frozen=True)
-class SessionProgress:
+class SessionProgress(Readable):
     session: str
     items: int
     finished: int

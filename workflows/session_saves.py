@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from temporalio import workflow
 
+from activities.converter import Summary
 from activities.sessions.data import Saving
 from activities.sessions.saving import SavingActivities
 from dragoman.model.failures import Failure, FailureKind
@@ -32,7 +33,7 @@ class Saves:
                     await workflow.wait_condition(
                         lambda: is_full() or not self.expects_more,
                         timeout=remaining,
-                        timeout_summary="next commit",
+                        timeout_summary=Summary("next commit"),
                     )
             if state.dismissal or not (self.expects_more or is_full()):
                 return

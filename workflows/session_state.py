@@ -9,6 +9,7 @@ from temporalio import workflow
 from temporalio.common import RetryPolicy
 from temporalio.exceptions import ActivityError, ApplicationError
 
+from activities.converter import Summary
 from activities.sessions.data import Agenda, SessionInput
 from dragoman.model.failures import PASSING_KINDS, Failure, FailureKind
 from dragoman.model.progress import Progress
@@ -72,7 +73,7 @@ class SessionState:
         self.waiting_until = max(self.waiting_until or 0.0, workflow.time() + seconds)
         with suppress(TimeoutError):
             await workflow.wait_condition(
-                lambda: self.is_stopping, timeout=seconds, timeout_summary=summary
+                lambda: self.is_stopping, timeout=seconds, timeout_summary=Summary(summary)
             )
 
     async def step(
@@ -91,7 +92,7 @@ class SessionState:
                 heartbeat_timeout=timedelta(seconds=self.timing.heartbeat_timeout),
                 retry_policy=retries,
                 # The server allows a summary 400 bytes, and a path's end says the most.
-                summary=summary[-90:],
+                summary=Summary(summary[-90:]),
             )
         except ActivityError as error:
             raise StepError(_failure_of(error)) from error

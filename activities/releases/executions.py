@@ -41,4 +41,5 @@ async def abandon(context: Context, session: Session, failure: Failure) -> None:
     else:
         await end_from_outside(context, session, Status.FAILED, failure)
     if workflow:
-        await context.temporal.get_workflow_handle(workflow.id).terminate(reason=failure.message)
+        # A reason is not sealed, and the failure's message may quote a runner's log.
+        await context.temporal.get_workflow_handle(workflow.id).terminate(reason=failure.kind)

@@ -16,6 +16,7 @@ from temporalio.client import (
     WorkflowHandle,
 )
 
+from activities.sealing import trusted_events
 from activities.sessions.data import SUPERSEDE_SIGNAL
 from activities.temporal import suppress_not_found
 from dragoman.model.progress import PROGRESS_VERSION, Progress
@@ -69,7 +70,7 @@ async def _progress_of(client: Client, workflow_id: str, run_id: str) -> Progres
     progress = None
     openings = set()
     handle = client.get_workflow_handle(workflow_id, run_id=run_id)
-    async for event in handle.fetch_history_events():
+    async for event in trusted_events(client, handle):
         if event.HasField("workflow_execution_started_event_attributes"):
             started = event.workflow_execution_started_event_attributes
             progress = await _progress_in(client, started.input.payloads)

@@ -15,6 +15,7 @@ from dragoman.repository.remotes import ForgeCredential
 from dragoman.service.store import credentials
 from dragoman.service.store.activity import ActivityLog
 from dragoman.service.store.projects import update_project
+from dragoman.service.store.sealing import reseal_payload_key
 from dragoman.service.types.actions import ServiceAction
 from dragoman.service.types.jobs import JobType, Trigger
 from dragoman.service.types.projects import Project
@@ -99,6 +100,7 @@ async def remove_credential(context: Context, project: Project, caller: Caller, 
 
 async def reseal_all(context: Context, caller: Caller) -> int:
     caller.require_instance("encrypt the credentials anew")
+    await reseal_payload_key(context.database, context.settings)
     return await credentials.reseal_credentials(context.database, context.settings)
 
 

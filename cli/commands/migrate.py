@@ -7,10 +7,7 @@ def command() -> None:
 
     from cli.output import stderr
     from dragoman.settings import load_settings
-    from worker.connections import connect
+    from worker.connections import prepare_servers
 
-    async def migrate() -> None:
-        async with connect(load_settings()):
-            stderr.print("The database and the Temporal namespace are up to date.")
-
-    asyncio.run(migrate())
+    asyncio.run(prepare_servers(load_settings()))
+    stderr.print("The database and the Temporal namespace are up to date.")

@@ -11,8 +11,9 @@ def command(session: Annotated[str, typer.Argument(help="The ID of a queued sess
 
     from cli.serving import run_service, with_secret_key
     from dragoman.settings import load_settings
-    from worker.runner import outlasting_outages, run_session
+    from worker.runner import run_session
 
     settings = with_secret_key(load_settings())
-    run = partial(run_service, settings, partial(run_session, session))
-    outlasting_outages(run, settings.timing.runner_start_timeout)
+    # A Job has few Pods, and a short outage as it starts would use them all up.
+    wait = settings.timing.runner_start_timeout
+    run_service(settings, partial(run_session, session), wait_for_servers=wait)

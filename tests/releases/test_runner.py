@@ -1,8 +1,3 @@
-from unittest.mock import Mock
-
-import pytest
-
-from dragoman.model.failures import UnavailableError
 from dragoman.model.options import SessionOptions
 from dragoman.service.store.projects import find_project
 from dragoman.service.store.sessions import create_session
@@ -10,16 +5,6 @@ from tests.support.kubernetes import A
 from tests.support.processes import DRAGOMAN, background, run_dragoman
 from tests.support.releases import SITE
 from tests.support.service import run_service
-from worker import runner
-
-
-def test_a_runner_waits_for_its_servers_but_not_for_ever(monkeypatch):
-    monkeypatch.setattr(runner, "WATCH_INTERVAL", 0)
-    run = Mock(side_effect=[UnavailableError("away"), ConnectionResetError(), None])
-    runner.outlasting_outages(run, patience=600)
-    assert run.call_count == 3
-    with pytest.raises(UnavailableError):
-        runner.outlasting_outages(Mock(side_effect=UnavailableError("away")), patience=0.01)
 
 
 async def test_an_evicted_runner_hands_its_session_to_the_next_pod(

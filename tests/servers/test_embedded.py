@@ -2,12 +2,14 @@ import asyncio
 import json
 import os
 import re
+import shutil
 import signal
 import socket
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import asyncpg
@@ -22,6 +24,7 @@ from tests.support.processes import background, is_listening
 from tests.support.programs import CACHE, program
 from tests.support.waiting import eventually, wait_until
 from worker.connections import connect
+from worker.embedded import disk, sharing
 from worker.embedded.locks import is_held
 from worker.embedded.programs import fetch_package
 from worker.versioning import start_pinned, versioned_worker
@@ -231,3 +234,26 @@ async def test_a_fetch_that_was_interrupted_is_done_again_and_only_once(tmp_path
     assert (tmp_path / "programs/zlib/include/zlib.h").exists()
     assert not half_done.exists()
     assert capfd.readouterr() == ("", "Fetching zlib from conda-forge, once.\n")
+
+
+async def test_a_full_disk_is_named_and_so_is_its_end(home, servers, monkeypatch, caplog):
+    usage = SimpleNamespace(free=2**30)
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: usage)
+    monkeypatch.setattr(disk, "WATCH_INTERVAL", 0.01)
+    settings = embedded(home, temporal_address=servers.temporal_address)
+    async with connect(settings):
+        usage.free = 4096
+        await disk.until_full_for(settings, 0.1)
+        assert caplog.text.count(f"no space left on the disk of DRAGOMAN_HOME ({home})") == 1
+        usage.free = 2**30
+        await eventually(lambda: "has space again" in caplog.text)
+
+
+async def test_a_server_that_cannot_start_on_a_full_disk_names_it(home, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=0))
+    (home / "temporal").mkdir()
+    (home / "temporal" / "ports").symlink_to("/dev/full")
+    monkeypatch.setattr(sharing, "_recorded_ports", lambda server: [])
+    with pytest.raises(UnavailableError, match="no space left on the disk of DRAGOMAN_HOME"):
+        async with connect(embedded(home, database_url="postgresql://unused")):
+            pass

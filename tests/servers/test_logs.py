@@ -5,7 +5,7 @@ import pytest
 from temporalio.exceptions import ApplicationError
 
 from dragoman.model.failures import FailureKind
-from worker.logs import shorten_known_failures
+from worker.process import shorten_known_failures
 
 
 @pytest.mark.parametrize("kind", [FailureKind.INTERRUPTED, FailureKind.UNKNOWN])

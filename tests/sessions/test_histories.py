@@ -6,14 +6,16 @@ import os
 from pathlib import Path
 
 import pytest
+from temporalio.api.common.v1 import Payload
 
+from activities.sealing import codec_of
 from activities.search_attributes import LINEAGE, OUTCOME, PROJECT
 from dragoman.model.reports import Status
 from dragoman.service.store import sessions
 from tests.support import model as replies
 from tests.support.folders import l10n, page
 from tests.support.model import scramble
-from tests.support.replaying import replay_failure
+from tests.support.replaying import replay_failure, unsealed
 from worker.connections import connect
 from workflows.session import SessionWorkflow
 
@@ -33,9 +35,13 @@ def inspect(settings, session_id):
                 for run_id in session.run_ids
             ]
             described = [await handle.describe() for handle in handles]
-            histories = [await handle.fetch_history() for handle in handles]
+            histories = [
+                await unsealed(context.temporal, await handle.fetch_history()) for handle in handles
+            ]
             stored = await context.database.fetch("SELECT data FROM payloads")
-            return lineage, described, histories, [row["data"] for row in stored]
+            payloads = [Payload.FromString(row["data"]) for row in stored]
+            payloads = await codec_of(context.temporal).decode(payloads)
+            return lineage, described, histories, [payload.data for payload in payloads]
 
     return asyncio.run(read())
 

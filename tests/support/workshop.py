@@ -9,6 +9,7 @@ from activities.projects.notifying import temporal_id
 from api.operations import jobs
 from dragoman.service.store.projects import create_project
 from dragoman.service.types.jobs import MessageType
+from tests.support.replaying import unsealed
 from tests.support.servers import environment, fresh_database, fresh_namespace, settings_from
 from tests.support.service import QUICK_TIMING
 from tests.support.waiting import eventually
@@ -93,7 +94,7 @@ class Bench:
         while run_id := _started(found[0]).continued_execution_run_id:
             handle = self.context.temporal.get_workflow_handle(self.workflow.id, run_id=run_id)
             found.insert(0, await handle.fetch_history())
-        return found
+        return [await unsealed(self.context.temporal, history) for history in found]
 
 
 def _started(history):

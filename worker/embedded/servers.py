@@ -8,6 +8,7 @@ from pydantic import SecretStr
 
 from dragoman.model.failures import UnavailableError
 from dragoman.settings import Settings
+from worker.embedded.disk import is_full, no_space
 from worker.embedded.postgres import PostgresServer
 from worker.embedded.sharing import shared
 from worker.embedded.temporal import NAMESPACE, TemporalServer
@@ -25,6 +26,8 @@ async def embedded_servers(settings: Settings) -> AsyncIterator[Settings]:
             error = errors.exceptions[0]
             if not isinstance(error, UnavailableError | OSError):
                 raise error from None
+            if is_full(settings.home):
+                raise UnavailableError(f"{no_space(settings.home)} {error}") from error
             raise UnavailableError(
                 f"{error}\nTo use existing servers instead, set TEMPORAL_ADDRESS "
                 "(host:7233) and DRAGOMAN_DATABASE_URL (postgresql://user:password@host/database)."

@@ -23,6 +23,7 @@ from pathlib import Path
 from typing import Protocol
 
 from dragoman.model.failures import UnavailableError
+from worker.embedded.disk import is_full
 from worker.embedded.locks import POLL_INTERVAL, is_held, lock_file, locked
 
 HOST = "127.0.0.1"
@@ -55,11 +56,11 @@ async def shared(server: Server) -> AsyncIterator[list[int]]:
     """Keeps the server running, on the ports that it yields."""
     server.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     control, users = server.folder / "control.lock", server.folder / "users.lock"
-    with lock_file(users) as membership:
+    with lock_file(users) as use:
         try:
             async with locked(control):
                 may_move = not is_held(users)
-                fcntl.flock(membership, fcntl.LOCK_SH)
+                fcntl.flock(use, fcntl.LOCK_SH)
                 ports = await _ensure_running(server, may_move=may_move)
             watch = asyncio.create_task(_restart_when_dead(server))
             try:
@@ -68,7 +69,7 @@ async def shared(server: Server) -> AsyncIterator[list[int]]:
                 watch.cancel()
         finally:
             async with locked(control):
-                fcntl.flock(membership, fcntl.LOCK_UN)
+                fcntl.flock(use, fcntl.LOCK_UN)
                 if not is_held(users):
                     await _stop(server)
 
@@ -78,7 +79,7 @@ async def _restart_when_dead(server: Server) -> None:
         await asyncio.sleep(WATCH_INTERVAL)
         try:
             async with locked(server.folder / "control.lock"):
-                if not _is_running(server):
+                if not _is_running(server) and not is_full(server.folder):
                     logger.warning("%s stopped unexpectedly; starting it again.", server.name)
                     await _ensure_running(server, may_move=False)
         except (UnavailableError, OSError) as error:
@@ -97,8 +98,8 @@ async def _ensure_running(server: Server, *, may_move: bool) -> list[int]:
         if await _becomes_ready(server, ports):
             return ports
     log = server.folder / "server.log"
-    last_words = " ".join(log.read_text(errors="replace").splitlines()[-3:])
-    raise UnavailableError(f"{server.name} did not start: {last_words} (see {log})")
+    last_lines = " ".join(log.read_text(errors="replace").splitlines()[-3:])
+    raise UnavailableError(f"{server.name} did not start: {last_lines} (see {log})")
 
 
 def _is_running(server: Server) -> bool:

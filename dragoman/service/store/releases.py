@@ -23,8 +23,8 @@ async def renew_worker(database: Database, worker: LiveWorker, lease: float) -> 
     """Registers the worker, and its build if that is new, for `lease` seconds from now."""
     await database.execute(
         """WITH release AS (INSERT INTO releases (build_id) VALUES ($2) ON CONFLICT DO NOTHING)
-           INSERT INTO workers (id, build_id, is_draining, expires_at)
-           VALUES ($1, $2, $3, now() + make_interval(secs => $4))
+           INSERT INTO workers (id, build_id, is_draining, expires_at, reads_sealed)
+           VALUES ($1, $2, $3, now() + make_interval(secs => $4), true)
            ON CONFLICT (id) DO UPDATE
            SET is_draining = excluded.is_draining, expires_at = excluded.expires_at""",
         worker.id,
