@@ -66,16 +66,13 @@ class Checkout:
 
     @property
     def is_shallow(self) -> bool:
-        # libgit2's own answer is wrong in a linked worktree.
-        own = Path(self._repository.path)
-        link = own / "commondir"
-        return (own / (link.read_text().strip() if link.exists() else "") / "shallow").exists()
+        return self._main.is_shallow
 
     @cached_property
     def history(self) -> History:
         """Commits, trees and blobs. A partial clone fetches those that it lacks, as git would."""
         fetch = self._fetch if self._promisor_remotes else None
-        return History(ObjectStore(self._repository, self._on_damage, fetch))
+        return History(ObjectStore(self._main, self._on_damage, fetch))
 
     def head(self) -> str | None:
         """None before the first commit."""
@@ -121,6 +118,14 @@ class Checkout:
                 f"{self.top}: files outside the sparse checkout cannot be changed ({error}). "
                 "Bring them in with `git sparse-checkout add`."
             ) from error
+
+    @cached_property
+    def _main(self) -> pygit2.Repository:
+        """Through a linked worktree, libgit2 does not see where a shallow history ends."""
+        link = Path(self._repository.path, "commondir")
+        if not link.exists():
+            return self._repository
+        return _open(str(link.parent / link.read_text().strip()))
 
     @cached_property
     def _promisor_remotes(self) -> list[str]:
