@@ -28,6 +28,8 @@ PACKAGES = {
     "etcd": "etcd=3.4",
     "helm": "kubernetes-helm=4.2",
     "docker-compose": "docker-compose=5.5",
+    "llama-server": "llama.cpp=9222",
+    "llama-quantize": "llama.cpp=9222",
 }
 
 
