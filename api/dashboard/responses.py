@@ -7,6 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from api.dashboard import links, texts, wording
 from api.dashboard.cookies import Notice, SignIn, delete_cookie, read_cookie, set_cookie
 from api.operations.jobs import role_for
+from dragoman.config.providers import DEFAULT_MODELS
 from dragoman.model.locales import language_name
 from dragoman.service.store.tokens import Role
 
@@ -19,6 +20,7 @@ _TEMPLATES = Environment(
     auto_reload=False,
 )
 _TEMPLATES.globals |= {
+    "default_model": DEFAULT_MODELS[0],
     "link": links.link,
     "project_link": links.project_link,
     "role_for": role_for,

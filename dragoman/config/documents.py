@@ -35,6 +35,7 @@ class L10nDocument:
     guidance: str = ""
     source_language: str | None = None
     model: str | None = None
+    model_line: int = 0
     sources: list[SourceRule] | None = None
     # Language names by code; "" where the user gave none.
     targets: dict[str, str] | None = None
@@ -61,6 +62,8 @@ def read_document(path: str, data: bytes, *, for_locale: bool = False) -> L10nDo
             name = str(key.value)
             if name in _READERS and (name in _LOCALE_KEYS or not for_locale):
                 setattr(document, name, _read_setting(name, value))
+                if name == "model":
+                    document.model_line = _line(key)
             elif remark := _remark_on_unused(name):
                 document.warnings.append(Finding("config-key", remark, path, _line(key), False))
     except _BadValueError as error:

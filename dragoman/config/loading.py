@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Sequence
 from functools import cache
 
+from dragoman.config.deepl import guidance_warnings
 from dragoman.config.documents import L10nDocument
 from dragoman.config.glossary.csv import read_glossary
 from dragoman.config.glossary.terms import Glossary, terms_for
@@ -36,6 +37,7 @@ def load_config(tree: Tree, *, model: str | None = None, locales: Sequence[str] 
     targets = (path for source in selection.sources for path in source.targets.values())
     lockfiles = frozenset(map(lockfile_of, targets))
     warnings += [*selection.warnings, *likely_mistakes(tree, layers, selection.sources)]
+    warnings += guidance_warnings(items)
     return Config(
         layers.source_language, items, lockfiles, warnings, selection.patterns, tuple(locales)
     )
@@ -69,13 +71,15 @@ class _Resolver:
         names = (document.targets.get(locale) or None for document in general if document.targets)
         glossary = nearest(_glossary_path(document) for document in general)
         target = source.targets[locale]
+        model, model_origin = self._checked_model(by_depth, source_locale, locale)
         return Item(
             source=source.path,
             target=target,
             locale=locale,
             source_locale=source_locale,
             language=nearest(names) or "",
-            model=self._checked_model(by_depth, source_locale, locale),
+            model=model,
+            model_origin=model_origin,
             guidance="\n\n".join(filter(None, bodies)),
             glossary=self._terms(glossary, source_locale, locale) if glossary else (),
             validation=_validation(by_depth),
@@ -85,18 +89,21 @@ class _Resolver:
             is_copy=self._first_targets.setdefault((source.path, locale), target) != target,
         )
 
-    def _checked_model(self, documents: list[L10nDocument], source_locale: str, locale: str) -> str:
+    def _checked_model(
+        self, documents: list[L10nDocument], source_locale: str, locale: str
+    ) -> tuple[str, str]:
+        """With the file and line that name it."""
         if self._model is not None:
             check_model(self._model, source_locale, locale)
-            return self._model
+            return self._model, ""
         declaring = nearest(document if document.model else None for document in documents)
         if declaring is None or declaring.model is None:
-            return ""
+            return "", ""
         try:
             check_model(declaring.model, source_locale, locale)
         except ConfigError as error:
             raise ConfigError(f"{declaring.path}: `model`: {error}") from error
-        return declaring.model
+        return declaring.model, f"{declaring.path}:{declaring.model_line}"
 
     def _find_terms(self, path: str, source_locale: str, locale: str) -> tuple[Term, ...]:
         return terms_for(self._glossary(path, source_locale), locale)

@@ -30,6 +30,12 @@ class Provider:
         return self.api in ("openai", "anthropic", "gemini")
 
     @property
+    def default_model(self) -> str:
+        """Its name at this provider, or "" where there is none."""
+        names = (model.partition("/") for model in DEFAULT_MODELS)
+        return next((name for prefix, _, name in names if prefix == self.name), "")
+
+    @property
     def is_remote(self) -> bool:
         return self.api not in ("local", "pseudo")
 
@@ -95,12 +101,13 @@ PROVIDERS = {
         Provider("pseudo", "pseudo", needs_key=False, models=("accents",)),
     )
 }
-# For a user who has a key and has named no model, in order of preference.
+# For a user who has a key and has named no model, in order of preference. Providers retire
+# models, so every message and form that suggests one takes its name from here.
 DEFAULT_MODELS = (
-    "openai/gpt-5-mini",
-    "anthropic/claude-haiku-4-5",
-    "gemini/gemini-2.5-flash",
-    "openrouter/openai/gpt-5-mini",
+    "openai/gpt-6-luna",
+    "anthropic/claude-haiku-5-5",
+    "gemini/gemini-3.5-flash-lite",
+    "openrouter/openai/gpt-6-luna",
     "together/openai/gpt-oss-120b",
     "deepl/default",
 )
@@ -112,7 +119,7 @@ def split_model(model: str) -> tuple[Provider, str]:
     """The provider, and the model's name there, which may hold further slashes."""
     prefix, _, name = model.partition("/")
     if not prefix or name.split() != [name] or not name.isprintable():
-        raise ConfigError(f"The model {model!r} is not provider/model, as in openai/gpt-5-mini.")
+        raise ConfigError(f"The model {model!r} is not provider/model, as in {DEFAULT_MODELS[0]}.")
     provider = PROVIDERS.get(_ALIASES.get(prefix, prefix))
     if provider is None:
         known = ", ".join(sorted(PROVIDERS))
@@ -120,7 +127,8 @@ def split_model(model: str) -> tuple[Provider, str]:
     if provider.models and name not in provider.models:
         known = ", ".join(f"{prefix}/{name}" for name in provider.models)
         raise ConfigError(f"There is no model {model!r}. Use {known}.")
-    return provider, name
+    # Google's own list of models spells each name with this prefix.
+    return provider, name.removeprefix("models/") if provider.api == "gemini" else name
 
 
 def check_model(model: str, source_locale: str, locale: str) -> None:

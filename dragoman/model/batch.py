@@ -38,6 +38,8 @@ class Brief:
     path: str
     # A glossary that DeepL already holds for this pair of languages.
     glossary_id: str = ""
+    # The file and line that name the model, or "" where an option or a setting does.
+    model_origin: str = ""
     # As the item's format has them.
     needs_context: bool = False
     unit_failure: FailureKind = FailureKind.CATALOG_UNIT
@@ -56,7 +58,7 @@ class Batch:
     # For a phrase that goes again alone: why a check turned it down, and how often that happened.
     phrase_fault: str = ""
     resends: int = 0
-    # Whether the one retry that an unusable reply earns has been used.
+    # Whether the one retry after an unusable reply has been used.
     retried: bool = False
 
 

@@ -44,6 +44,8 @@ class Item:
     language: str = ""
     # "provider/model", or "" where none is configured.
     model: str = ""
+    # Such as "L10N.md:3", or "" where an option or a project's setting names the model.
+    model_origin: str = field(default="", compare=False)
     guidance: str = ""
     glossary: tuple[Term, ...] = ()
     validation: Validation | None = None

@@ -3,46 +3,59 @@
 from urllib.parse import quote
 
 from dragoman.model.failures import FailureKind
+from dragoman.providers.chat_request import ChatRequest, Completion, without_array_lengths
 from dragoman.providers.hints import parse_duration
-from dragoman.providers.http import Response, request_json
-from dragoman.providers.questions import Completion, Question
-from dragoman.providers.replies import ProviderError, Tokens, truncated, unusable
+from dragoman.providers.http import Json, Response
+from dragoman.providers.replies import ProviderError, Tokens, unusable
 
 
-async def complete(question: Question) -> Completion:
+async def complete(request: ChatRequest) -> Completion:
     body = {
-        "systemInstruction": {"parts": [{"text": question.instructions}]},
-        "contents": [{"role": "user", "parts": [{"text": question.text}]}],
+        "systemInstruction": {"parts": [{"text": request.instructions}]},
+        "contents": [{"role": "user", "parts": [{"text": request.text}]}],
         "generationConfig": {
-            "maxOutputTokens": question.output_limit,
+            "maxOutputTokens": request.output_limit,
             "responseMimeType": "application/json",
-            "responseJsonSchema": question.schema,
+            # Gemini may refuse a schema with long arrays as too complex.
+            "responseJsonSchema": without_array_lengths(request.schema),
         },
     }
-    name = quote(question.model_name.removeprefix("models/"), safe="")
-    url = f"{question.base_url.removesuffix('/v1beta')}/v1beta/models/{name}:generateContent"
-    headers = {"x-goog-api-key": question.credential.key}
-    response = await request_json(
-        "POST", url, headers, body, question.credential, question.patience
-    )
+    name = quote(request.model_name, safe="")
+    response = await _call(request, f"models/{name}:generateContent", body)
     if response.status != 200:
         raise _error(response)
     return _completion(response)
 
 
+async def list_models(request: ChatRequest) -> list[str]:
+    response = await _call(request, "models?pageSize=1000")
+    return [
+        model["name"].text.removeprefix("models/")
+        for model in response.body["models"].elements
+        if Json("generateContent") in model["supportedGenerationMethods"].elements
+    ]
+
+
+async def _call(request: ChatRequest, path: str, body: object = None) -> Response:
+    url = f"{request.base_url.removesuffix('/v1beta')}/v1beta/{path}"
+    return await request.send(url, {"x-goog-api-key": request.credential.key}, body)
+
+
 def _error(response: Response) -> ProviderError:
+    if response.status == 404:
+        return response.unknown_model()
     details = response.body["error"]["details"].elements
-    complaint = response.complaint.lower()
+    error_text = response.error_text.lower()
     if any(detail["reason"].text == "API_KEY_INVALID" for detail in details):
         return response.error(FailureKind.CREDENTIALS_REJECTED)
     quotas = [
         quota["quotaId"].text for detail in details for quota in detail["violations"].elements
     ]
-    # Ordinary throttling mentions billing too, so that word tells nothing.
-    if any("PerDay" in quota for quota in quotas) or "prepayment" in complaint:
+    # The word "billing" is no sign of used-up credit: ordinary throttling mentions it too.
+    if any("PerDay" in quota for quota in quotas) or "prepayment" in error_text:
         return response.error(FailureKind.CREDIT_EXHAUSTED)
     delay = next((detail["retryDelay"].text for detail in details if detail["retryDelay"]), "")
-    overflow = response.status == 400 and "token count" in complaint
+    overflow = response.status == 400 and "token count" in error_text
     return response.error(too_large=overflow, hint=parse_duration(delay))
 
 
@@ -55,11 +68,10 @@ def _completion(response: Response) -> Completion:
     )
     candidate = response.body["candidates"][0]
     finish = (candidate["finishReason"] or response.body["promptFeedback"]["blockReason"]).text
-    if finish == "MAX_TOKENS":
-        raise truncated(tokens)
     if not finish:
         raise unusable("the model did not finish its reply", tokens)
-    if finish != "STOP":
+    if finish not in ("STOP", "MAX_TOKENS"):
         raise unusable(f"the model refused: {finish}", tokens)
     parts = candidate["content"]["parts"].elements
-    return Completion("".join(part["text"].text for part in parts if not part["thought"]), tokens)
+    text = "".join(part["text"].text for part in parts if not part["thought"])
+    return Completion(text, tokens, is_truncated=finish == "MAX_TOKENS")

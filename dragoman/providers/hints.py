@@ -1,4 +1,4 @@
-"""How long a provider asks to be left alone, in the many ways that they say it."""
+"""Reads how long to wait before a retry from a provider's headers."""
 
 import re
 import time
@@ -8,7 +8,7 @@ from email.utils import mktime_tz, parsedate_tz
 _NUMBER = r"\d{1,15}(?:\.\d+)?"
 _PART = re.compile(rf"({_NUMBER})(ms|s|m|h)")
 _SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
-# No wait is thirty years long, so a larger number is a point in time.
+# A number above this (thirty years) is a Unix time, not a duration.
 _EPOCH_FLOOR = 1e9
 
 
@@ -54,7 +54,7 @@ def _from_now(number: float) -> float:
 
 
 def _exhausted_reset(headers: Mapping[str, str]) -> float | None:
-    """OpenAI has two allowances. One that is used up decides; otherwise the sooner reset."""
+    """OpenAI limits requests and tokens. Waits for the one that is used up, or the sooner reset."""
     resets = {
         name: seconds
         for name in ("requests", "tokens")

@@ -13,7 +13,7 @@ import httpx
 from dragoman.model.failures import FailureKind
 from dragoman.providers.credentials import Credential
 from dragoman.providers.hints import retry_hint
-from dragoman.providers.replies import ProviderError
+from dragoman.providers.replies import ProviderError, UnknownModelError
 
 REPLY_LIMIT = 8 * 1024 * 1024
 _CONNECT_TIMEOUT = 15.0
@@ -28,7 +28,7 @@ _KINDS = {
     409: FailureKind.PROVIDER_OUTAGE,
     429: FailureKind.PROVIDER_THROTTLED,
 }
-_LEADS = {
+_SUMMARIES = {
     FailureKind.CREDENTIALS_REJECTED: "the provider rejected the credentials",
     FailureKind.CREDIT_EXHAUSTED: "the credit or quota at the provider is used up",
     FailureKind.CONFIGURATION: "the provider knows no such model or address",
@@ -76,23 +76,28 @@ class Response:
     headers: Mapping[str, str]
     body: Json
     # What the server says went wrong, without the key.
-    complaint: str
+    error_text: str
 
     def error(
         self, kind: FailureKind | None = None, *, too_large: bool = False, hint: float | None = None
     ) -> ProviderError:
-        """This response as an error: of the kind that its status usually means, unless told."""
+        """This response as an error. `kind` overrides what its status usually means."""
         too_large = too_large or self.status == 413
-        kind = kind or (FailureKind.PROVIDER_REQUEST if too_large else kind_of_status(self.status))
+        kind = kind or (FailureKind.PROVIDER_REQUEST if too_large else _kind_of_status(self.status))
         return ProviderError(
             kind,
-            f"{_LEADS[kind]} (HTTP {self.status}): {self.complaint}".removesuffix(": "),
+            f"{_SUMMARIES[kind]} (HTTP {self.status}): {self.error_text}".removesuffix(": "),
             retry_after=hint or retry_hint(self.headers, throttled=self.status == 429),
             too_large=too_large,
         )
 
+    def unknown_model(self) -> UnknownModelError:
+        return UnknownModelError(
+            FailureKind.CONFIGURATION, str(self.error(FailureKind.CONFIGURATION))
+        )
 
-def kind_of_status(status: int) -> FailureKind:
+
+def _kind_of_status(status: int) -> FailureKind:
     if status >= 500:
         return FailureKind.PROVIDER_OUTAGE
     if 300 <= status < 400:
@@ -106,9 +111,9 @@ async def request_json(
     headers: Mapping[str, str],
     body: object,
     credential: Credential,
-    patience: float,
+    timeout_seconds: float,
 ) -> Response:
-    """One exchange within `patience` seconds. Any status is a response; none is an error."""
+    """One exchange. An HTTP error status is returned; only the lack of a response is raised."""
     if not credential.has_sendable_key:
         cause = "the key holds a line break, an outer space or a character outside ASCII"
         raise ProviderError(FailureKind.CREDENTIALS_REJECTED, cause)
@@ -116,7 +121,7 @@ async def request_json(
     headers = {"content-type": "application/json", **headers}
     try:
         async with (
-            asyncio.timeout(patience),
+            asyncio.timeout(timeout_seconds),
             _client().stream(method, url, headers=headers, content=content) as response,
         ):
             return _parse(response, await _read(response), credential)
@@ -124,7 +129,7 @@ async def request_json(
         cause = "the provider's address is not a valid http:// or https:// address"
         raise ProviderError(FailureKind.CONFIGURATION, cause) from None
     except TimeoutError:
-        cause = f"no reply within {patience:g} seconds"
+        cause = f"no reply within {timeout_seconds:g} seconds"
     except (httpx.HTTPError, OSError) as error:
         cause = credential.redact(str(error)) or type(error).__name__
     host = httpx.URL(url).netloc.decode()
@@ -153,15 +158,16 @@ def _parse(response: httpx.Response, data: bytes, credential: Credential) -> Res
         body = Json(json.loads(text))
     except (ValueError, RecursionError):
         body = Json()
-    # Gemini wraps some errors in an array.
-    body = body[0] or body
+    if body[0]["error"]:
+        # Gemini wraps some errors in an array.
+        body = body[0]
     if response.is_redirect:
-        complaint = "it redirects elsewhere, and the key is not sent after it"
+        error_text = "it redirects elsewhere, and the key is not sent after it"
     elif response.is_success and not body["error"]:
-        complaint = ""
+        error_text = ""
     else:
-        complaint = (body["error"]["message"] or body["message"] or body["error"]).text or text
-    return Response(response.status_code, response.headers, body, credential.redact(complaint))
+        error_text = (body["error"]["message"] or body["message"] or body["error"]).text or text
+    return Response(response.status_code, response.headers, body, credential.redact(error_text))
 
 
 def _client() -> httpx.AsyncClient:
@@ -175,7 +181,7 @@ def _client() -> httpx.AsyncClient:
             # Sessions bound their own concurrency.
             limits=httpx.Limits(max_connections=None, max_keepalive_connections=None),
             timeout=httpx.Timeout(None, connect=_CONNECT_TIMEOUT),
-            # Accounts share this client, so it remembers nothing of any of them.
+            # Accounts share this client, so it must not keep cookies.
             cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
         )
     return _clients[loop]

@@ -37,14 +37,20 @@ class ProviderError(DragomanError):
         retry_after: float | None = None,
         too_large: bool = False,
         tokens: Tokens | None = None,
+        advice: str = "",
     ) -> None:
         # The message quotes a server, and goes on to terminals, PostgreSQL and pull requests.
         printable = "".join(c if c.isprintable() else " " for c in message[:_MESSAGE_LIMIT])
-        super().__init__(" ".join(printable.split()))
+        message = " ".join(printable.split())
+        super().__init__(f"{message.removesuffix('.')}. {advice}" if advice else message)
         self.kind = kind
         self.retry_after = retry_after
         self.too_large = too_large
         self.tokens = tokens
+
+
+class UnknownModelError(ProviderError):
+    """The provider has no such model, or no longer has it, or the address is wrong."""
 
 
 @contextmanager
@@ -60,8 +66,3 @@ def passing_as_unavailable() -> Iterator[None]:
 
 def unusable(cause: str, tokens: Tokens | None = None) -> ProviderError:
     return ProviderError(FailureKind.PROVIDER_REPLY, cause, tokens=tokens)
-
-
-def truncated(tokens: Tokens) -> ProviderError:
-    cause = "the model's reply was cut off (truncated)"
-    return ProviderError(FailureKind.PROVIDER_REPLY, cause, too_large=True, tokens=tokens)

@@ -4,6 +4,7 @@ import time
 from dataclasses import replace
 
 from dragoman.config.layers import DOCUMENT_NAME
+from dragoman.config.providers import DEFAULT_MODELS
 from dragoman.formats.registry import format_of
 from dragoman.model.batch import Batch, Brief
 from dragoman.model.digests import digest
@@ -22,7 +23,7 @@ def require_model(item: Item) -> str:
     if not item.model:
         raise ConfigError(
             f"{DOCUMENT_NAME}: no `model` is set for {item.source} in {item.locale}. Add one, such "
-            "as `model: openai/gpt-5-mini`, or pass --model."
+            f"as `model: {DEFAULT_MODELS[0]}`, or pass --model."
         )
     return item.model
 
@@ -36,6 +37,7 @@ def brief_for(item: Item, glossary_id: str = "") -> Brief:
     file_format = format_of(item.source)
     return Brief(
         model=item.model,
+        model_origin=item.model_origin,
         source_locale=item.source_locale,
         locale=item.locale,
         language=item.language or language_name(item.locale),

@@ -14,6 +14,8 @@ from dragoman.translation.excerpts import Surroundings, latest_pairs, size_of
 BATCH_BYTES = 8000
 CONTEXT_BYTES = 2000
 _DEEPL_BATCH_SIZE = 50
+# Ollama's default context is 4,096 tokens, and it drops what overflows without an error.
+_OLLAMA_BATCH_BYTES = 3000
 _RECENT_CANDIDATES = 20
 _FILL_STEPS = 40
 
@@ -25,7 +27,8 @@ def make_batches(plan: Plan, item: Item, source_text: str, batch_size: int | Non
     limit = batch_size if batch_size and file_format.has_keys else file_format.batch_size
     if item.model.startswith("deepl/"):
         limit = min(limit, _DEEPL_BATCH_SIZE)
-    groups = _even_groups(plan.needs, limit)
+    room = _OLLAMA_BATCH_BYTES if item.model.startswith("ollama/") else BATCH_BYTES
+    groups = _even_groups(plan.needs, limit, room)
     terms = [matcher.find(*(need.phrase.text for need in group)) for group in groups]
     if not file_format.needs_context:
         return [Batch(group, found) for group, found in zip(groups, terms, strict=True)]
@@ -43,13 +46,13 @@ def make_batches(plan: Plan, item: Item, source_text: str, batch_size: int | Non
     ]
 
 
-def _even_groups(needs: Sequence[Need], limit: int) -> list[list[Need]]:
+def _even_groups(needs: Sequence[Need], limit: int, room: int) -> list[list[Need]]:
     """As few groups as the limits allow, filled alike so that none keeps the file waiting."""
     sizes = [size_of(need.phrase.text + need.phrase.note + need.previous) for need in needs]
 
     def pack(step: int) -> list[list[Need]]:
         fill = step / _FILL_STEPS
-        return _pack(needs, sizes, ceil(limit * fill), BATCH_BYTES * fill)
+        return _pack(needs, sizes, ceil(limit * fill), room * fill)
 
     fewest = len(pack(_FILL_STEPS))
     return pack(bisect_left(range(_FILL_STEPS), True, 1, key=lambda s: len(pack(s)) <= fewest))
@@ -68,7 +71,7 @@ def _pack(needs: Sequence[Need], sizes: Sequence[int], count: int, room: float) 
 
 
 def _context_size(needs: Sequence[Need]) -> int:
-    """An edited unit and its previous translation tell much of what the context would."""
+    """Less where previous translations go along, since they already show the wording."""
     told = sum(size_of(need.phrase.text + need.previous) for need in needs if need.previous)
     return max(CONTEXT_BYTES - told, CONTEXT_BYTES // 4)
 

@@ -10,9 +10,6 @@ from dragoman.providers.replies import Tokens
 from dragoman.translation import prompt
 from dragoman.translation.excerpts import RECENT_BYTES
 
-# An assumption: most languages take more tokens than English does to say the same.
-_GROWTH = 1.5
-
 
 def usage_of(model: str, tokens: Tokens) -> Usage:
     """One request with these tokens."""
@@ -32,10 +29,9 @@ def _expected_tokens(brief: Brief, batch: Batch, *, is_first: bool) -> Tokens:
     provider, _ = split_model(brief.model)
     if not provider.is_chat:
         return Tokens()
-    sent = prompt.instructions(brief) + compact_json(prompt.REPLY_SCHEMA)
+    sent = prompt.instructions(brief) + compact_json(prompt.reply_schema(batch))
     sent += prompt.message(brief, batch)
     if brief.needs_context and not is_first and not batch.recent:
         # Translations of the earlier batches will have been added by then.
         sent += " " * RECENT_BYTES
-    reply = compact_json({"translations": [need.phrase.text for need in batch.needs]})
-    return Tokens(count_tokens(sent), round(count_tokens(reply) * _GROWTH))
+    return Tokens(count_tokens(sent), prompt.expected_reply_tokens(batch))

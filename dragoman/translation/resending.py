@@ -31,8 +31,8 @@ def follow_up(
             replace(_part(batch, [need]), phrase_fault=reason, resends=batch.resends + 1)
             for need, reason in rejected
         ], []
-    lead = f"the translation was rejected {RESEND_LIMIT + 1} times"
-    return [], [_located(need, Failure(kind, f"{lead}: {reason}")) for need, reason in rejected]
+    summary = f"the translation was rejected {RESEND_LIMIT + 1} times"
+    return [], [_located(need, Failure(kind, f"{summary}: {reason}")) for need, reason in rejected]
 
 
 def with_recent(batch: Batch, pairs: Sequence[tuple[str, str]]) -> Batch:
@@ -46,7 +46,7 @@ def _after_failure(batch: Batch, failure: Failure, too_large: bool) -> list[Batc
     if len(batch.needs) > 1 and (too_large or batch.retried):
         middle = len(batch.needs) // 2
         halves = batch.needs[:middle], batch.needs[middle:]
-        # A half that fails is halved at once. Only a lone phrase earns a retry of its own.
+        # A half that fails is halved at once. Only a lone phrase is retried first.
         return [replace(_part(batch, half), retried=len(half) > 1) for half in halves]
     if batch.retried:
         return []

@@ -5,14 +5,21 @@ import asyncio
 from dragoman.config.providers import split_model
 from dragoman.formats.checks import check_phrase, fit_phrase
 from dragoman.model.batch import Batch, Brief, Outcome, Usage
+from dragoman.model.failures import Failure, FailureKind
 from dragoman.model.options import Timing
 from dragoman.model.units import Phrase
 from dragoman.providers import deepl, pseudo
-from dragoman.providers.chat import ask
+from dragoman.providers.chat import OutputSize, ask
 from dragoman.providers.credentials import Credential
 from dragoman.providers.replies import ProviderError, Reply, unusable
 from dragoman.translation import prompt
 from dragoman.translation.estimates import usage_of
+
+# Tokens for a model to reason in. A lone string's last try gets plenty.
+_REASONING_TOKENS = 2048
+_LAST_TRY_REASONING_TOKENS = 8192
+# For the braces and line breaks around even the shortest answer.
+_FRAME_TOKENS = 32
 
 
 async def send_batch(brief: Brief, batch: Batch, credential: Credential, timing: Timing) -> Outcome:
@@ -26,13 +33,17 @@ async def send_batch(brief: Brief, batch: Batch, credential: Credential, timing:
         usage = Usage(requests=1)
         if error.tokens is not None:
             usage = await asyncio.to_thread(usage_of, brief.model, error.tokens)
+        failure = error.failure
+        if error.too_large and error.kind is FailureKind.PROVIDER_OUTAGE and len(batch.needs) > 1:
+            # The server ran out of room. Halves may fit at once; a lone string has to wait.
+            failure = Failure(FailureKind.PROVIDER_REQUEST, failure.message)
         return Outcome(
-            failure=error.failure,
+            failure=failure,
             retry_after=error.retry_after,
             too_large=error.too_large,
             usage=usage,
         )
-    return await asyncio.to_thread(_judge, brief, batch, reply)
+    return await asyncio.to_thread(_check_reply, brief, batch, reply)
 
 
 async def _translate(brief: Brief, batch: Batch, credential: Credential, timing: Timing) -> Reply:
@@ -54,21 +65,28 @@ async def _translate(brief: Brief, batch: Batch, credential: Credential, timing:
 async def _ask_chat_model(
     brief: Brief, batch: Batch, credential: Credential, timing: Timing
 ) -> Reply:
-    answer = await ask(
+    is_last_try = batch.retried and len(batch.needs) == 1
+    size = OutputSize(
+        prompt.expected_reply_tokens(batch) + _FRAME_TOKENS,
+        _LAST_TRY_REASONING_TOKENS if is_last_try else _REASONING_TOKENS,
+    )
+    reply = await ask(
         brief.model,
         credential,
         prompt.instructions(brief),
         prompt.message(brief, batch),
-        prompt.REPLY_SCHEMA,
+        prompt.reply_schema(batch),
         timing.request_timeout,
+        size=size,
+        model_origin=brief.model_origin,
     )
-    translations = answer.value.get("translations")
+    translations = reply.value.get("translations")
     if not isinstance(translations, list) or not all(isinstance(t, str) for t in translations):
-        raise unusable("the model's reply has no list of strings in `translations`", answer.tokens)
-    return Reply(translations, answer.tokens)
+        raise unusable("the model's reply has no list of strings in `translations`", reply.tokens)
+    return Reply(translations, reply.tokens)
 
 
-def _judge(brief: Brief, batch: Batch, reply: Reply) -> Outcome:
+def _check_reply(brief: Brief, batch: Batch, reply: Reply) -> Outcome:
     accepted, rejected = {}, {}
     for need, text in zip(batch.needs, reply.translations, strict=True):
         translation = fit_phrase(need.phrase, text)
@@ -82,4 +100,6 @@ def _judge(brief: Brief, batch: Batch, reply: Reply) -> Outcome:
 def _garbled(phrase: Phrase, translation: str) -> str | None:
     if "\ufffd" in translation and "\ufffd" not in phrase.text:
         return "part of it is garbled"
+    if translation.strip() in ("…", "...") and any(map(str.isalpha, phrase.text)):
+        return "it is only an ellipsis"
     return None

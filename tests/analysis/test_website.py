@@ -122,7 +122,7 @@ def test_a_project_that_deepl_translates_asks_a_model_that_has_a_key(project, mo
     project.patch(model="deepl/default")
     model.script(brief())
     project.run_job("context_analysis")
-    assert project.get("/analysis")["website"]["model"] == "openai/gpt-5-mini"
+    assert project.get("/analysis")["website"]["model"] == "openai/gpt-6-luna"
 
 
 async def test_a_crawl_that_never_ends_is_cancelled(database, firecrawl):

@@ -82,6 +82,20 @@ def test_requests_name_the_glossary_even_where_no_sync_has_run(project_with, dee
     assert deepl.translations[-1]["glossary_id"] == ours
 
 
+def test_an_account_without_room_for_the_glossary_still_translates(project_with, deepl):
+    deepl.glossaries["theirs"] = ("Another tool's", {})
+    project = project_with(repository("de"))
+    job = set_term(project, "berth", de="Liegeplatz")
+    [refusal] = details_of(job, "DEEPL_DICTIONARY_REFUSED")
+    assert "a free account holds one" in refusal["cause"]
+    assert project.run_job("bulk_translate")["status"] == "succeeded"
+    assert [body.get("glossary_id") for body in deepl.translations] == [None]
+
+    del deepl.glossaries["theirs"]
+    project.run_job("glossary_sync")
+    assert deepl.dictionaries == {"de": {"berth": "Liegeplatz"}}
+
+
 def test_a_rejected_key_fails_the_sync_and_keeps_the_term(project_with, deepl):
     project = project_with(repository())
     project.put("/credentials/deepl", key="revoked-0123456789", base_url=deepl.url)

@@ -27,6 +27,7 @@ MEANINGS = {
     "key": (FailureKind.CREDENTIALS_REJECTED, False),
     "truncated": (FailureKind.PROVIDER_REPLY, True),
     "oversized": (FailureKind.PROVIDER_REQUEST, True),
+    "unknown_model": (FailureKind.CONFIGURATION, False),
     "unusable": (FailureKind.PROVIDER_REPLY, False),
 }
 

@@ -96,3 +96,15 @@ def test_a_forced_run_that_was_cut_short_does_not_buy_its_files_again(folder, mo
     model.requests.clear()
     assert translate("--force").code == 0
     assert model.strings == ["Paragraph 0 of b."]
+
+
+def test_a_retired_model_stops_at_once_and_its_line_is_named(folder, model, translate, dragoman):
+    folder.write({"L10N.md": l10n("model: openai/gpt-5-mini")})
+    before = folder.files()
+    model.fault = replies.unknown_model()
+    result = dragoman("translate", folder.root, "--json", "--concurrency", "1")
+    assert (len(model.requests), result.json["error"]["kind"]) == (1, "configuration")
+    assert result.json["error"]["message"].endswith(
+        f"at L10N.md:5 to a model that the provider offers: {model.name}."
+    )
+    assert result.code and folder.files() == before

@@ -128,6 +128,9 @@ class DeepLWithGlossaries(DeepL):
         match request.method, part:
             case "GET", None:
                 return Response({"glossaries": list(map(self._described, self.glossaries))})
+            case "POST", None if self.glossaries:
+                # A free account holds one.
+                return Response({"message": "Too many glossaries"}, 456)
             case "POST", None:
                 dictionaries = dict(map(self._read, request.body["dictionaries"]))
                 self.glossaries[new := str(uuid.uuid4())] = (request.body["name"], dictionaries)

@@ -1,13 +1,18 @@
-"""Briefs, needs and batches, built without a file."""
+"""Briefs, needs and batches, built and sent without a file or a workflow."""
 
 from dragoman.model.batch import Batch, Brief
+from dragoman.model.failures import FailureKind
+from dragoman.model.options import Timing
 from dragoman.model.plans import Need
 from dragoman.model.units import Phrase
+from dragoman.providers.credentials import Credential
+from dragoman.translation.resending import follow_up
+from dragoman.translation.sending import send_batch
 
 
 def brief(model, locale="de", **fields):
     defaults = {"language": "German", "guidance": "", "path": "docs/a.md", "needs_context": True}
-    return Brief(model, "en", locale, **{**defaults, **fields})
+    return Brief(model, locale=locale, **{"source_locale": "en", **defaults, **fields})
 
 
 def need(phrase, line=1, **fields):
@@ -17,3 +22,17 @@ def need(phrase, line=1, **fields):
 
 def batch(*phrases, **fields):
     return Batch([need(phrase, line) for line, phrase in enumerate(phrases, 1)], **fields)
+
+
+async def send_until_settled(model, first, kind=FailureKind.MARKDOWN_UNIT):
+    """The accepted translations and the final failures, once nothing is left to send."""
+    accepted, failures, queue = {}, [], [first]
+    while queue:
+        sent = queue.pop(0)
+        credential = Credential(model.key, model.url)
+        outcome = await send_batch(brief(model.name), sent, credential, Timing())
+        again, final = follow_up(sent, outcome, kind)
+        accepted |= outcome.accepted
+        queue += again
+        failures += final
+    return accepted, failures

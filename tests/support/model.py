@@ -85,6 +85,10 @@ class Request:
         return self.message["strings"]
 
     @property
+    def output_limit(self):
+        return self.body.get("max_completion_tokens") or self.body.get("max_tokens")
+
+    @property
     def locale(self):
         return self.message["target_locale"]
 
@@ -132,6 +136,11 @@ def bad_key():
     return lambda request: error(401, "invalid_api_key", f"Incorrect API key: {request.key}")
 
 
+def unknown_model():
+    message = "The model `{}` does not exist or you do not have access to it."
+    return lambda request: error(404, "model_not_found", message.format(request.body["model"]))
+
+
 def truncated():
     return completion('{"translations": ["Abgeschn', "length")
 
@@ -161,6 +170,8 @@ class StandInModel:
         # Applies to every request for which nothing is scripted.
         self.fault = None
         self.requests = []
+        # What `GET /v1/models` lists. Those requests are not among `requests`.
+        self.offered = [self.name.partition("/")[2]]
         self.in_flight = 0
         self.most_in_flight = 0
         self._script = deque()
@@ -220,7 +231,12 @@ class StandInModel:
         translations = [self.translate(text) for text in request.strings]
         return completion({"translations": translations}, request=request)
 
+    def list_models(self, request):
+        return Response({"object": "list", "data": [{"id": name} for name in self.offered]})
+
     def _serve(self, request):
+        if request.method == "GET" and request.path.partition("?")[0].endswith("/models"):
+            return self.list_models(request)
         with self._changed:
             self.requests.append(request)
             self.in_flight += 1

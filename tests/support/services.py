@@ -34,7 +34,14 @@ def assert_strict(schema):
     assert schema["required"] == list(schema["properties"])
 
 
+def assert_no_lengths(schema):
+    assert not re.search("m(in|ax)Items", json.dumps(schema))
+
+
 class OpenAI(Service):
+    name = "openai/gpt-6-luna"
+    # As OpenAI announced them. A model stays on its list, with the date, until then.
+    shutdown_dates: ClassVar = {"gpt-5-mini": "2026-12-11", "gpt-4o-mini": "2027-01-14"}
     path = "/v1/chat/completions"
     limit = "max_completion_tokens"
     faults: ClassVar = {
@@ -51,7 +58,11 @@ class OpenAI(Service):
         "oversized": [
             error(400, "context_length_exceeded", "Reduce the length of the messages."),
             error(400, "exceed_context_size_error", "The request exceeds what is available."),
-            error(429, "rate_limit_exceeded", "Request too large for gpt-4o on tokens per min."),
+        ],
+        "unknown_model": [
+            chat.unknown_model(),
+            error(404, "model_not_found", "The model `gpt-5-mini` has been deprecated."),
+            error(403, "model_not_found", "Project `p` does not have access to model `m`"),
         ],
         "unusable": [
             chat.refused(),
@@ -77,6 +88,11 @@ class OpenAI(Service):
     def assert_key(self, request):
         assert request.headers["authorization"] == f"Bearer {self.key}"
 
+    def list_models(self, request):
+        self.assert_key(request)
+        dates = self.shutdown_dates
+        return Response({"data": [{"id": n, "shutdown_date": dates.get(n)} for n in self.offered]})
+
 
 class Together(OpenAI):
     name = "togetherai/meta-llama/Llama-3.3-70B-Instruct-Turbo"
@@ -85,7 +101,15 @@ class Together(OpenAI):
         "throttled": [error(429, "rate_limit", "Too many.", {"x-ratelimit-reset": "7"})],
         "credit": [error(402, "credit_limit", "Spending limit reached.")],
         "oversized": [error(403, "invalid", "Input token count must be within the context length")],
+        "unknown_model": [
+            error(400, "model_not_available", "Unable to access non-serverless model")
+        ],
     }
+
+    def list_models(self, request):
+        self.assert_key(request)
+        listed = [{"id": name, "type": "chat"} for name in self.offered]
+        return Response([*listed, {"id": "black-forest-labs/FLUX", "type": "image"}])
 
     def reply_to(self, request, body):
         response = super().reply_to(request, body)
@@ -94,7 +118,7 @@ class Together(OpenAI):
 
 
 class OpenRouter(OpenAI):
-    name = "openrouter/openai/gpt-4o"
+    name = "openrouter/openai/gpt-6-luna"
     limit = "max_tokens"
     faults: ClassVar = {
         "throttled": [
@@ -104,6 +128,10 @@ class OpenRouter(OpenAI):
         "outage": [error(200, 502, "Upstream failed."), completion("{", "error")],
         "credit": [error(402, 402, "Insufficient credits."), error(200, 402, "Insufficient.")],
         "unusable": [Response({"error": {"code": 403, "metadata": {"reasons": ["hate"]}}}, 403)],
+        "unknown_model": [
+            error(400, 400, "acme/gone is not a valid model ID"),
+            error(404, 404, "No endpoints found for acme/gone."),
+        ],
     }
 
     def reply_to(self, request, body):
@@ -115,16 +143,22 @@ class Ollama(OpenAI):
     name = "ollama/qwen3:8b"
     key = ""
     limit = "max_tokens"
-    faults: ClassVar = {"outage": [Response({"error": "model runner has stopped"}, 500)]}
+    faults: ClassVar = {
+        "outage": [Response({"error": "model runner has stopped"}, 500)],
+        "unknown_model": [error(404, None, "model 'qwen' not found")],
+    }
 
     def assert_key(self, request):
         assert "authorization" not in request.headers
 
 
 class Azure(OpenAI):
-    name = "azure/gpt-4o"
+    name = "azure/gpt-6-luna"
     path = "/openai/v1/chat/completions"
-    faults: ClassVar = {"unusable": [error(400, "content_filter", "The prompt was filtered.")]}
+    faults: ClassVar = {
+        "unusable": [error(400, "content_filter", "The prompt was filtered.")],
+        "unknown_model": [error(404, "DeploymentNotFound", "The deployment does not exist.")],
+    }
 
     def assert_key(self, request):
         assert request.headers["api-key"] == self.key
@@ -147,7 +181,7 @@ def anthropic_message(text, stop_reason="end_turn"):
 
 
 class Anthropic(Service):
-    name = "anthropic/claude-sonnet-4-5"
+    name = "anthropic/claude-haiku-5-5"
     faults: ClassVar = {
         "throttled": [anthropic_error(429, "rate_limit_error", "Limit.", {"retry-after": "7"})],
         "outage": [anthropic_error(529, "overloaded_error", "Overloaded")],
@@ -165,6 +199,7 @@ class Anthropic(Service):
             anthropic_message("{", "model_context_window_exceeded"),
         ],
         "oversized": [anthropic_error(400, "invalid_request_error", "prompt is too long")],
+        "unknown_model": [anthropic_error(404, "not_found_error", "model: claude-2")],
         "unusable": [
             anthropic_message("", "refusal"),
             anthropic_message(""),
@@ -179,7 +214,12 @@ class Anthropic(Service):
         assert body["max_tokens"] and body["system"] and "temperature" not in body
         assert [message["role"] for message in body["messages"]] == ["user"]
         assert_strict(body["output_config"]["format"]["schema"])
+        assert_no_lengths(body["output_config"]["format"]["schema"])
         return anthropic_message(self.translations(body["messages"][0]["content"]))
+
+    def list_models(self, request):
+        assert request.path.startswith("/v1/models") and request.headers["x-api-key"] == self.key
+        return Response({"data": [{"type": "model", "id": name} for name in self.offered]})
 
 
 def gemini_error(status, message, *details):
@@ -197,7 +237,7 @@ RETRY_INFO = {"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay":
 
 
 class Gemini(Service):
-    name = "gemini/gemini-2.5-flash"
+    name = "gemini/gemini-3.5-flash-lite"
     faults: ClassVar = {
         "throttled": [
             gemini_error(429, "You exceeded your quota. Check your billing details.", RETRY_INFO),
@@ -213,6 +253,7 @@ class Gemini(Service):
         "key": [gemini_error(400, "API key not valid.", {"reason": "API_KEY_INVALID"})],
         "truncated": [gemini_candidate("{", "MAX_TOKENS")],
         "oversized": [gemini_error(400, "The input token count exceeds the maximum.")],
+        "unknown_model": [gemini_error(404, "models/gemini-1 is not found for API version v1beta")],
         "unusable": [
             gemini_candidate('{"translations": ["a", "b"]}', "RECITATION"),
             Response({"promptFeedback": {"blockReason": "SAFETY"}}),
@@ -225,7 +266,7 @@ class Gemini(Service):
         return super().url.removesuffix("/v1")
 
     def reply_to(self, request, body):
-        assert request.path == "/v1beta/models/gemini-2.5-flash:generateContent"
+        assert request.path == "/v1beta/models/gemini-3.5-flash-lite:generateContent"
         assert request.headers["x-goog-api-key"] == self.key
         assert body["systemInstruction"]["parts"][0]["text"]
         assert body["generationConfig"]["responseMimeType"] == "application/json"
@@ -233,9 +274,25 @@ class Gemini(Service):
         assert_strict(body["generationConfig"]["responseJsonSchema"])
         return gemini_candidate(self.translations(body["contents"][0]["parts"][0]["text"]))
 
+    def list_models(self, request):
+        assert request.path.startswith("/v1beta/models")
+        assert request.headers["x-goog-api-key"] == self.key
+        methods = dict.fromkeys(self.offered, "generateContent") | {"veo": "predictLongRunning"}
+        listed = [
+            {"name": f"models/{name}", "supportedGenerationMethods": [method]}
+            for name, method in methods.items()
+        ]
+        return Response({"models": listed})
+
 
 class DeepL(Service):
     name = "deepl/default"
+    # Parts of DeepL's table of languages.
+    with_tag_handling = re.compile(
+        "DE|EN(-GB|-US)?|ES(-419)?|FR|JA|NB|NL|PT(-BR|-PT)?|ZH(-HAN[ST])?"
+    )
+    without_tag_handling = re.compile("DE-CH|FR-CA|GOM|HE|KMR|PRS|SR|TH|TL|UZ")
+    with_instructions = re.compile("(DE|EN|ES|FR|IT|JA|KO|ZH)(-.*)?")
     faults: ClassVar = {
         "throttled": [Response({}, status, {"retry-after": "7"}) for status in (429, 529)],
         "outage": [Response({"message": "Try again."}, 503)],
@@ -253,8 +310,22 @@ class DeepL(Service):
         assert request.headers["authorization"] == f"DeepL-Auth-Key {self.key}"
         assert 0 < len(body["text"]) <= 50
         assert re.fullmatch("[A-Z]{2,3}", body["source_lang"])
-        assert (body["tag_handling"], body["tag_handling_version"]) == ("xml", "v2")
-        texts = [self._translate_xml(text, body["ignore_tags"]) for text in body["text"]]
+        source, target = body["source_lang"], body["target_lang"]
+        assert self.with_tag_handling.fullmatch(target) or self.without_tag_handling.fullmatch(
+            target
+        )
+        assert body.get("formality", "prefer_more") in ("prefer_more", "prefer_less")
+        if instructions := body.get("custom_instructions"):
+            assert self.with_instructions.fullmatch(target)
+            assert len(instructions) <= 10 and max(map(len, instructions)) <= 300
+        if source == target.partition("-")[0]:
+            texts = body["text"]
+        elif "tag_handling" in body:
+            assert (body["tag_handling"], body["tag_handling_version"]) == ("xml", "v2")
+            assert all(map(self.with_tag_handling.fullmatch, (source, target)))
+            texts = [self._translate_xml(text, body["ignore_tags"]) for text in body["text"]]
+        else:
+            texts = list(map(self.translate, body["text"]))
         return Response({"translations": [{"text": text} for text in texts]})
 
     def _translate_xml(self, text, ignored):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -112,3 +114,9 @@ def test_every_need_is_sent_once_in_order_and_within_the_limits(shape):
         assert size_of(each.context) <= 2000
         assert sum(size_of(source + target) for source, target in each.recent) <= 800
         assert not any(n.id.rstrip("語") in each.context for n in each.needs)
+
+
+def test_a_batch_for_ollama_fits_its_default_context():
+    plan = Plan([need(text, line) for line, text in enumerate(numbered(40, 200), 1)])
+
+    assert sizes(make_batches(plan, replace(ITEM, model="ollama/m"), "", None)) == [14, 14, 12]

@@ -7,28 +7,11 @@ from hypothesis import strategies as st
 from dragoman.model.batch import Outcome
 from dragoman.model.failures import Failure, FailureKind
 from dragoman.model.items import Term
-from dragoman.model.options import Timing
-from dragoman.providers.credentials import Credential
 from dragoman.translation.resending import follow_up
-from dragoman.translation.sending import send_batch
-from tests.support.batches import batch, brief
+from tests.support.batches import batch, send_until_settled
 from tests.support.model import completion, error, malformed, refused, truncated, wrong_length
 
 LINK = "See <g1>the guide</g1>"
-
-
-async def run(model, first, kind=FailureKind.MARKDOWN_UNIT):
-    accepted, failures, queue = {}, [], [first]
-    while queue:
-        sent = queue.pop(0)
-        outcome = await send_batch(
-            brief(model.name), sent, Credential(model.key, model.url), Timing()
-        )
-        again, final = follow_up(sent, outcome, kind)
-        accepted |= outcome.accepted
-        queue += again
-        failures += final
-    return accepted, failures
 
 
 def sent(model):
@@ -39,7 +22,9 @@ async def test_a_rejected_phrase_goes_again_alone_with_its_reason(model):
     model.script(completion({"translations": ["A", "Siehe die Anleitung"]}))
     terms = [Term("a", "A"), Term("guide", "Anleitung")]
 
-    accepted, failures = await run(model, batch("a", LINK, terms=terms, rejection="Too long."))
+    accepted, failures = await send_until_settled(
+        model, batch("a", LINK, terms=terms, rejection="Too long.")
+    )
 
     assert (accepted, failures) == ({"a": "A", LINK: "Сее <g1>тхе гуиде</g1>"}, [])
     resend = model.requests[1].message
@@ -52,7 +37,7 @@ async def test_a_rejected_phrase_goes_again_alone_with_its_reason(model):
 async def test_after_three_resends_the_phrase_is_named_and_its_neighbour_kept(model, kind):
     model.translate = lambda text: text.replace("</g1>", "")
 
-    accepted, failures = await run(model, batch("a", LINK), kind)
+    accepted, failures = await send_until_settled(model, batch("a", LINK), kind)
 
     assert sent(model) == ["a" + LINK, LINK, LINK, LINK]
     assert accepted == {"a": "a"}
@@ -64,7 +49,7 @@ async def test_after_three_resends_the_phrase_is_named_and_its_neighbour_kept(mo
 async def test_an_unusable_reply_is_retried_once_and_then_split(model, fault):
     model.script(fault, fault)
 
-    accepted, failures = await run(model, batch(*"abcd"))
+    accepted, failures = await send_until_settled(model, batch(*"abcd"))
 
     assert sent(model) == ["abcd", "abcd", "ab", "cd"]
     assert (len(accepted), failures) == (4, [])
@@ -74,7 +59,7 @@ async def test_an_unusable_reply_is_retried_once_and_then_split(model, fault):
 async def test_what_does_not_fit_is_split_at_once(model, fault):
     model.script(fault)
 
-    await run(model, batch(*"abcd"))
+    await send_until_settled(model, batch(*"abcd"))
 
     assert sent(model) == ["abcd", "ab", "cd"]
 
@@ -82,7 +67,7 @@ async def test_what_does_not_fit_is_split_at_once(model, fault):
 async def test_splitting_finds_the_one_phrase_that_is_refused(model):
     model.fault = lambda request: refused() if "c" in request.strings else None
 
-    accepted, [failure] = await run(model, batch(*"abcd", context="Around."))
+    accepted, [failure] = await send_until_settled(model, batch(*"abcd", context="Around."))
 
     assert list(accepted) == ["a", "b", "d"]
     assert failure.kind == FailureKind.PROVIDER_REPLY
@@ -93,7 +78,7 @@ async def test_splitting_finds_the_one_phrase_that_is_refused(model):
 async def test_a_request_that_is_wrong_in_itself_is_not_repeated(model):
     model.fault = error(400, "invalid_request_error", "Unknown option.")
 
-    _, [failure] = await run(model, batch(*"abcd"))
+    _, [failure] = await send_until_settled(model, batch(*"abcd"))
 
     assert (failure.kind, sent(model)) == (FailureKind.PROVIDER_REQUEST, ["abcd"])
 

@@ -1,4 +1,5 @@
 import json
+from uuid import uuid4
 
 import pytest
 
@@ -11,7 +12,7 @@ from dragoman.providers.prices import has_price
 from dragoman.translation.estimates import estimate
 from dragoman.translation.sending import send_batch
 from tests.support.batches import batch, brief, need
-from tests.support.model import completion, outage, wrong_length
+from tests.support.model import Response, completion, error, outage, wrong_length
 
 
 async def send(model, sent, name=None, **fields):
@@ -59,7 +60,7 @@ async def test_references_go_along_and_the_instructions_stay_the_same(model):
     }
 
 
-@pytest.mark.parametrize("text", ["", " ", "a\x00", "a\x1b[2J", "a\ud83d", "a\ufffd"])
+@pytest.mark.parametrize("text", ["", " ", "a\x00", "a\x1b[2J", "a\ud83d", "a\ufffd", "…", "..."])
 async def test_what_is_not_text_is_rejected_and_the_neighbour_kept(model, text):
     model.script(completion({"translations": [text, " Gut\n"]}))
 
@@ -67,6 +68,31 @@ async def test_what_is_not_text_is_rejected_and_the_neighbour_kept(model, text):
 
     assert outcome.accepted == {"Good ": "Gut "}
     assert outcome.rejected["Bad"].isprintable()
+
+
+async def test_the_schema_fixes_the_count_and_no_sample_reply_is_shown(model):
+    await send(model, batch("a", "b", "c"))
+
+    [request] = model.requests
+    strings = request.body["response_format"]["json_schema"]["schema"]["properties"]["translations"]
+    assert (strings["minItems"], strings["maxItems"]) == (3, 3)
+    assert not set("{[…") & set(request.instructions)
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        error(400, "invalid_request_error", "Invalid response_format: 'minItems' is not permitted"),
+        Response({"error": {"message": "Failed", "metadata": {"raw": "maxItems: no"}}}, 400),
+    ],
+)
+async def test_a_server_that_refuses_the_count_keeps_the_rest_of_the_schema(model, refusal):
+    model.fault = lambda request: refusal if "minItems" in request.text else None
+    name = f"openrouter/{uuid4()}"
+
+    assert all([(await send(model, batch("a"), name)).accepted for _ in range(2)])
+    assert [request.status for request in model.requests] == [400, 200, 200]
+    assert "response_format" in model.requests[-1].body
 
 
 async def test_an_unusable_reply_is_paid_for_but_an_outage_is_not(model):
@@ -88,6 +114,7 @@ async def test_an_unknown_price_is_reported_as_unknown(model):
     assert not has_price("deepl/default")
     assert has_price(model.name)
     assert has_price("ollama/qwen3")
+    assert has_price("gemini/models/gemini-3.5-flash-lite")
 
 
 async def test_an_estimate_sends_nothing_and_is_near_what_is_then_used(model):

@@ -19,7 +19,7 @@ from dragoman.providers.replies import ProviderError, Reply
 
 # What the tokenizer writes for a character that it lacks, and what that most likely was.
 _UNKNOWN = "⁇"
-_MENDS = {
+_REPAIRS = {
     "de": [(r" ⁇ (?=ff|ko|st|rt|l\b)", "Ö"), (r" ⁇ (?=[a-z])", "Ä")],
     "fr": [
         (r" ⁇ (?=u[vrdfx]|il)", "œ"),
@@ -118,6 +118,6 @@ class _Model:
 
 
 def _mend(text: str, language: str) -> str:
-    for pattern, letter in _MENDS[language]:
+    for pattern, letter in _REPAIRS[language]:
         text = re.sub(pattern, letter, text)
     return text.strip()

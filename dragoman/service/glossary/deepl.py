@@ -31,10 +31,14 @@ MODEL = "deepl/default"
 
 _GLOSSARIES = "/v3/glossaries"
 _SHOWN_TERMS = 20
+_ACCOUNT_FULL = (
+    "the DeepL account has no room for this glossary (a free account holds one). Delete another "
+    "glossary there or change the plan, and run the job glossary_sync"
+)
 
 
 async def glossary_id_for(repository: ProjectRepository, commit: str, item: Item) -> str:
-    """For a request to DeepL, which must not use old terms because a sync is still under way."""
+    """The glossary to name in a request to DeepL, brought up to date first; "" for none."""
     if not item.glossary or split_model(item.model)[0].api != "deepl":
         return ""
     database, project = repository.database, repository.project
@@ -65,8 +69,10 @@ async def align(
     project = repository.project
     async with changing_copy(repository.database, project.id) as connection:
         known = await read_copy(connection, project.id)
-        patience = repository.settings.timing.request_timeout
-        remote = _Remote(_name(project), credential, patience, replace(log, database=connection))
+        timeout_seconds = repository.settings.timing.request_timeout
+        remote = _RemoteGlossary(
+            _name(project), credential, timeout_seconds, replace(log, database=connection)
+        )
         with passing_as_unavailable():
             await remote.find()
             is_known = known.glossary_id == remote.id
@@ -77,7 +83,7 @@ async def align(
                 if wanted[pair].digest == entries
             }
             copy = DeeplCopy(credential.fingerprint(MODEL), remote.id, kept)
-            # What is about to change is forgotten first, so the record never vouches for it.
+            # Saved first, so that after a crash no half-written dictionary counts as current.
             await save_copy(connection, project.id, copy)
             for dictionary in [each for each in wanted.values() if each.pair not in kept]:
                 is_taken = await remote.write(dictionary)
@@ -93,17 +99,17 @@ def _name(project: Project) -> str:
     return f"Dragoman {project.slug} {digest(str(project.created_at), length=8)}"
 
 
-class _Remote:
+class _RemoteGlossary:
     """The glossary at DeepL. It is found by name, since the reply that gave its id can be lost."""
 
     def __init__(
-        self, name: str, credential: Credential, patience: float, log: ActivityLog
+        self, name: str, credential: Credential, timeout_seconds: float, log: ActivityLog
     ) -> None:
         self.id = ""
         self.pairs: set[str] = set()
         self._name = name
         self._credential = credential
-        self._patience = patience
+        self._timeout_seconds = timeout_seconds
         self._log = log
 
     async def find(self) -> None:
@@ -116,7 +122,7 @@ class _Remote:
         }
 
     async def write(self, dictionary: Dictionary) -> bool:
-        """False where DeepL refuses it, as it does for a language that has no glossaries."""
+        """False where DeepL refuses it: for its language, or for the account's glossary limit."""
         pair = dictionary.pair
         try:
             if self.id:
@@ -124,10 +130,13 @@ class _Remote:
             else:
                 await self._create(dictionary)
         except ProviderError as error:
-            if error.kind is not FailureKind.PROVIDER_REQUEST:
+            # Glossaries cost no credit. Here, "quota exceeded" is about their number or size.
+            is_full = error.kind is FailureKind.CREDIT_EXHAUSTED
+            if not is_full and error.kind is not FailureKind.PROVIDER_REQUEST:
                 raise
+            cause = _ACCOUNT_FULL if is_full else str(error)
             action = GlossaryAction.DEEPL_DICTIONARY_REFUSED
-            await self._log.record(action, pair, languages=pair, cause=str(error))
+            await self._log.record(action, pair, languages=pair, cause=cause)
             return False
         self.pairs.add(pair)
         await self._log.record(
@@ -161,4 +170,4 @@ class _Remote:
         return f"{_GLOSSARIES}/{quote(self.id, safe='')}"
 
     async def _call(self, method: str, path: str, body: object = None) -> Json:
-        return (await deepl.call(method, path, body, self._credential, self._patience)).body
+        return (await deepl.call(method, path, body, self._credential, self._timeout_seconds)).body

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from dragoman.config.deepl import root_code
 from dragoman.config.glossary.joining import one_per_glossary
 from dragoman.model.digests import digest
 from dragoman.model.items import Item
-from dragoman.providers.deepl import root_code
 
 
 @dataclass(frozen=True)
