@@ -5,8 +5,7 @@ from collections.abc import Collection, Mapping
 from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
-from dragoman.formats.icu.syntax import Argument, IcuError, parse_icu, shows_icu, walk
-from dragoman.formats.placeholders import find_placeholders, guess_syntax
+from dragoman.formats.syntaxes.registry import guess_placeholders
 from dragoman.model.locales import parse_locale
 from dragoman.service.types.translations import Text, forms_of, text_of
 
@@ -45,23 +44,12 @@ def typed_value(forms: Mapping[str, str], original: Text) -> Text:
 
 def with_placeholders(text: str, known: Collection[str] = ()) -> list[Piece]:
     """`known` are those that the catalog has found. Without them, the text's looks decide."""
-    wanted = {*known} or {*_guess_placeholders(text), *_TAG.findall(text)}
+    wanted = {*known} or {*guess_placeholders(text), *_TAG.findall(text)}
     if not 0 < len(wanted) <= MOST_MARKED:
         return [Piece(text)]
     pattern = "|".join(map(re.escape, sorted(wanted, key=len, reverse=True)))
     parts = re.split(f"({pattern})", text)
     return [Piece(part, "placeholder" if n % 2 else "plain") for n, part in enumerate(parts)]
-
-
-def _guess_placeholders(text: str) -> list[str]:
-    if not shows_icu(text):
-        return [found.text for found in find_placeholders(guess_syntax(text), text)]
-    # A branch of one word, such as `male {He}`, looks like a placeholder but is prose.
-    try:
-        parts = parse_icu(text, quoting=False)
-    except IcuError:
-        return []
-    return [part.raw for part in walk(parts) if isinstance(part, Argument)]
 
 
 def changed_from(text: str, base: Text | None, category: str) -> list[Piece]:

@@ -6,7 +6,7 @@ from functools import cache
 
 from dragoman.config.glossary.csv import read_glossary, write_glossary
 from dragoman.formats.checks import check_phrase, fit_phrase
-from dragoman.formats.gettext.strings import spell_field
+from dragoman.formats.gettext.po_file import spell_field
 from dragoman.formats.registry import open_catalog
 from dragoman.model.failures import ConfigError, FileError
 from dragoman.model.items import Item

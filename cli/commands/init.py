@@ -10,7 +10,7 @@ import typer
 from cli.output import count, inert, print_json, stdout
 from dragoman.config.layers import DOCUMENT_NAME
 from dragoman.config.providers import DEFAULT_MODELS, split_model
-from dragoman.detection.drafting import Draft, draft_config, title
+from dragoman.detection.drafting import ConfigDraft, draft_config, title
 from dragoman.model.failures import ConfigError
 from dragoman.model.locales import is_locale
 from dragoman.providers.credentials import has_key_in_environment
@@ -82,7 +82,7 @@ def _write(root: Path, documents: dict[str, str]) -> None:
             raise ConfigError(f"{root / name}: {error.strerror}") from error
 
 
-def _as_json(draft: Draft, model: str | None) -> dict[str, object]:
+def _as_json(draft: ConfigDraft, model: str | None) -> dict[str, object]:
     shown = ("name", "folder", "sources", "locales", "advice")
     return {
         "status": "succeeded",
@@ -95,7 +95,7 @@ def _as_json(draft: Draft, model: str | None) -> dict[str, object]:
     }
 
 
-def _print(draft: Draft, notes: list[str], next_command: str) -> None:
+def _print(draft: ConfigDraft, notes: list[str], next_command: str) -> None:
     for layout in draft.layouts:
         found = f", with {', '.join(layout.locales)}" if layout.locales else ""
         stdout.print(inert(f"Found {title(layout)}{found}"), style="bold")

@@ -5,10 +5,23 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from dragoman.detection.codes import as_code, likely_source, underscored
-from dragoman.detection.families import CATALOG_FOLDERS, Families, families_of
-from dragoman.detection.files import Files, join, setting, untranslated_part
+from dragoman.detection.codes import (
+    CATALOG_FOLDERS,
+    Families,
+    as_code,
+    families_of,
+    likely_source,
+    underscored,
+)
+from dragoman.detection.files import (
+    RepositoryFiles,
+    extension_pattern,
+    join,
+    setting,
+    untranslated_part,
+)
 from dragoman.detection.layout import Layout, fixed_folder
+from dragoman.formats.registry import FORMATS, find_format
 from dragoman.model.locales import hyphenated
 
 # By dependency in package.json. The first that a package has names it.
@@ -22,15 +35,15 @@ _PACKAGES = {
     "react-i18next": "React",
     "i18next": "i18next",
 }
-# Outside the usual folders, only a file that is named after English tells.
-_MESSAGES = rf"({CATALOG_FOLDERS}/.+|en([-_](US|GB))?)\.(json|ya?ml)"
+# Outside the usual folders, only a file such as `en.json` is taken for a catalog.
+_CATALOG_STEM = rf"({CATALOG_FOLDERS}/.+|en([-_](US|GB))?)"
 _SCRIPT_CONFIG = re.compile(
     r"(i18n|intl|routing|middleware|config|main)[^/]*(/\w+)?\.[cm]?[jt]sx?$"
 )
 _MOST_CONFIGS = 50
 
 
-def flutter(files: Files) -> Iterator[Layout]:
+def flutter(files: RepositoryFiles) -> Iterator[Layout]:
     for folder, families in _by_folder(files, r"[^/]+\.arb").items():
         app = files.nearest(join(folder, "*"), "l10n.yaml")
         template = setting(files.text(join(app or "", "l10n.yaml")), "template-arb-file")
@@ -40,7 +53,7 @@ def flutter(files: Files) -> Iterator[Layout]:
         yield Layout("Flutter", folder, sources, language, spell=underscored)
 
 
-def rails(files: Files) -> Iterator[Layout]:
+def rails(files: RepositoryFiles) -> Iterator[Layout]:
     apps = defaultdict(list)
     for app, path in files.find(r"config/locales/.+\.ya?ml"):
         apps[app].append(path)
@@ -52,9 +65,21 @@ def rails(files: Files) -> Iterator[Layout]:
             yield Layout("Rails", join(app, "config/locales"), sources, language, spell=hyphenated)
 
 
-def messages(files: Files) -> Iterator[Layout]:
-    """JSON and YAML, as i18next, next-intl, vue-i18n and their like read them."""
-    for folder, families in _by_folder(files, _MESSAGES).items():
+def conventions(files: RepositoryFiles) -> Iterator[Layout]:
+    """The places that the formats themselves name."""
+    for convention in (each for file_format in FORMATS for each in file_format.conventions):
+        sources: defaultdict[str, dict[str, str]] = defaultdict(dict)
+        for folder, path in files.find(convention.source):
+            end = path.removeprefix(folder).lstrip("/")
+            if find_format(path) and (match := re.fullmatch(convention.source, end)):
+                sources[folder][path] = join(folder, match.expand(convention.target))
+        yield from (Layout(convention.platform, folder, each) for folder, each in sources.items())
+
+
+def by_locale(files: RepositoryFiles) -> Iterator[Layout]:
+    """Catalogs with a locale in their path, as i18next, next-intl and vue-i18n read them."""
+    extension = extension_pattern(lambda each: each.is_found_by_locale)
+    for folder, families in _by_folder(files, _CATALOG_STEM + extension).items():
         package = files.nearest(join(folder, "*"), "package.json")
         manifest = "" if package is None else files.text(join(package, "package.json"))
         names = (name for key, name in _PACKAGES.items() if re.search(rf'"{key}"\s*:', manifest))
@@ -65,14 +90,14 @@ def messages(files: Files) -> Iterator[Layout]:
         yield Layout(next(names, "Catalogs"), folder, sources, language, spell=spell)
 
 
-def _script_language(files: Files, package: str) -> str | None:
+def _script_language(files: RepositoryFiles, package: str) -> str | None:
     scripts = filter(_SCRIPT_CONFIG.search, files.below(package))
     configs = [path for path in scripts if not untranslated_part(path)][:_MOST_CONFIGS]
     names = "sourceLocale|defaultLocale|fallbackLng|fallbackLocale"
     return as_code(setting(files.text(*configs), names))
 
 
-def _by_folder(files: Files, ending: str) -> dict[str, Families]:
+def _by_folder(files: RepositoryFiles, ending: str) -> dict[str, Families]:
     folders: defaultdict[str, Families] = defaultdict(dict)
     for template, paths in families_of(path for _, path in files.find(ending)).items():
         folders[fixed_folder(template)][template] = paths
@@ -80,9 +105,9 @@ def _by_folder(files: Files, ending: str) -> dict[str, Families]:
 
 
 def _from_one_locale(
-    files: Files, families: Families, declared: str | None
+    files: RepositoryFiles, families: Families, declared: str | None
 ) -> tuple[dict[str, str], str]:
-    """Where nothing else tells, the locale with the most text is the source."""
+    """Without a declared language or English, the locale with the most text is the source."""
     paths = defaultdict(list)
     for family in families.values():
         for code, path in family.items():

@@ -1,7 +1,7 @@
-"""Tells locale codes from other names, and spells them as each tool wants them."""
+"""Locale codes in paths: telling them from other names, and spelling them as each tool does."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from babel import Locale, localedata
@@ -16,6 +16,12 @@ _WIDESPREAD = re.compile(
 
 # These languages share their code with a common name for a chapter.
 _WORDS = ("ca", "cs", "hr", "id", "it", "ms", "no")
+CATALOG_FOLDERS = (
+    r"(?i:_?locales?|i18n|l10n|intl|langs?|languages|messages|translations?|dictionaries|gettext)"
+)
+
+# By template, such as `locales/{locale}.json`, the path in each locale.
+Families = dict[str, dict[str, str]]
 
 
 @cache
@@ -54,3 +60,28 @@ def underscored(code: str) -> str:
 
 def lowercase(code: str) -> str:
     return hyphenated(code).lower()
+
+
+def families_of(paths: Iterable[str]) -> Families:
+    """Groups files whose paths differ only in a locale code."""
+    families: Families = {}
+    for path in paths:
+        for start, end in _places(path):
+            if is_code(code := path[start:end]):
+                families.setdefault(f"{path[:start]}{{locale}}{path[end:]}", {})[code] = path
+                break
+    return families
+
+
+def _places(path: str) -> Iterator[tuple[int, int]]:
+    """Where a path may have its code, the likeliest first: `de/id.json` is not Indonesian."""
+    name, end = path.rfind("/") + 1, path.rindex(".")
+    anchor = re.search(rf"(?:^|/){CATALOG_FOLDERS}/|(?=[^/]+/LC_MESSAGES/)", path)
+    for folder in re.compile(r"[^/]+(?=/)").finditer(path, anchor.end() if anchor else name):
+        yield folder.span()
+    yield name, end
+    for separator in re.compile(r"[._-]").finditer(path, name, end):
+        yield separator.end(), end
+    yield name, path.index(".", name)
+    if not anchor and name:
+        yield path.rfind("/", 0, name - 1) + 1, name - 1

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from dragoman.detection import catalogs, sites
 from dragoman.detection.codes import is_code
-from dragoman.detection.files import Files, untranslated_part
+from dragoman.detection.files import RepositoryFiles, untranslated_part
 from dragoman.detection.gettext import gettext
 from dragoman.detection.layout import Layout, existing_targets, matching
 from dragoman.model.locales import same_locale
 
-Rule = Callable[[Files], Iterator[Layout]]
+Rule = Callable[[RepositoryFiles], Iterator[Layout]]
 
 # The more particular ones come first.
 RULES: tuple[Rule, ...] = (
@@ -25,12 +25,13 @@ RULES: tuple[Rule, ...] = (
     catalogs.flutter,
     catalogs.rails,
     gettext,
-    catalogs.messages,
+    catalogs.conventions,
+    catalogs.by_locale,
     sites.docs_folder,
 )
 
 
-def detect_layouts(files: Files) -> list[Layout]:
+def detect_layouts(files: RepositoryFiles) -> list[Layout]:
     claimed: set[str] = set()
     found = [layout for rule in RULES for layout in _apply(rule, files, claimed)]
     if not found and any(not page.lower().startswith("readme") for page in files.pages("")):
@@ -38,14 +39,14 @@ def detect_layouts(files: Files) -> list[Layout]:
     return found + _apply(sites.readme, files, claimed)
 
 
-def _apply(rule: Rule, files: Files, claimed: set[str]) -> list[Layout]:
+def _apply(rule: Rule, files: RepositoryFiles, claimed: set[str]) -> list[Layout]:
     # Where `docs/en` and `docs/de` each hold a site, the English one claims the other.
     candidates = sorted(rule(files), key=lambda layout: "en" not in layout.folder.split("/"))
     layouts = [_claim(candidate, files, claimed) for candidate in candidates]
     return [layout for layout in layouts if layout.sources]
 
 
-def _claim(layout: Layout, files: Files, claimed: set[str]) -> Layout:
+def _claim(layout: Layout, files: RepositoryFiles, claimed: set[str]) -> Layout:
     """The layout with the patterns that have files of their own, and with their locales."""
     sources, locales, own = {}, set(filter(is_code, layout.locales)), set()
     for pattern, template in layout.sources.items():

@@ -11,7 +11,7 @@ from dragoman.config.loading import load_config
 from dragoman.config.providers import DEFAULT_MODELS
 from dragoman.detection.codes import is_surely_language
 from dragoman.detection.detecting import detect_layouts
-from dragoman.detection.files import Files, join, untranslated_part
+from dragoman.detection.files import RepositoryFiles, join, untranslated_part
 from dragoman.detection.layout import Layout, existing_targets, matching
 from dragoman.model.failures import ConfigError
 from dragoman.model.items import Config
@@ -28,7 +28,7 @@ class Languages:
 
 
 @dataclass(frozen=True)
-class Draft:
+class ConfigDraft:
     layouts: list[Layout]
     languages: Languages
     # By path: the root's, and one for each folder whose tool needs other codes.
@@ -38,7 +38,7 @@ class Draft:
     notes: list[str]
 
 
-def draft_config(tree: Tree, locales: Sequence[str] = (), model: str | None = None) -> Draft:
+def draft_config(tree: Tree, locales: Sequence[str] = (), model: str | None = None) -> ConfigDraft:
     """`locales` replace the targets that the repository has."""
     drafter = _Drafter(tree, locales, model)
     layouts = detect_layouts(drafter.files)
@@ -63,12 +63,12 @@ def title(layout: Layout) -> str:
 
 class _Drafter:
     def __init__(self, tree: Tree, locales: Sequence[str], model: str | None) -> None:
-        self.files = Files(tree)
+        self.files = RepositoryFiles(tree)
         self._tree = tree
         self._asked = locales
         self._model = model
 
-    def draft(self, layouts: list[Layout]) -> Draft:
+    def draft(self, layouts: list[Layout]) -> ConfigDraft:
         outer_first = sorted(layouts, key=lambda layout: layout.home)
         known = next((each.source_locale for each in outer_first if each.source_locale), None)
         source = known or "en"
@@ -88,7 +88,7 @@ class _Drafter:
             notes.append(f"Pages in no known layout are left out, such as {unused[0]}.")
         if not layouts:
             notes.append("Found nothing to translate, so `sources` holds only an example.")
-        return Draft(layouts, root, documents, load_config(amended), notes)
+        return ConfigDraft(layouts, root, documents, load_config(amended), notes)
 
     def _nested_documents(
         self, layouts: list[Layout], root: Languages, wanted: list[str]
@@ -159,7 +159,7 @@ def _original_of(path: str) -> str | None:
     return found[1] + found[3] if found and is_surely_language(found[2]) else None
 
 
-def _unused_pages(files: Files, layouts: list[Layout]) -> list[str]:
+def _unused_pages(files: RepositoryFiles, layouts: list[Layout]) -> list[str]:
     """Markdown in folders that no layout covers."""
     rules = (text for layout in layouts for rule in layout.sources.items() for text in rule)
     covered = tuple({re.split(r"[*{]", text)[0] for text in rules})

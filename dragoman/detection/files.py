@@ -3,10 +3,11 @@
 import posixpath
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from dragoman.config.layers import is_l10n_document
-from dragoman.formats.registry import find_format
+from dragoman.formats.format import Format
+from dragoman.formats.registry import FORMATS, find_format
 from dragoman.model.failures import FileError
 from dragoman.repository.tree import Tree
 
@@ -31,6 +32,16 @@ def untranslated_part(path: str) -> str | None:
     return found[0] if found else None
 
 
+def extension_pattern(wanted: Callable[[Format], bool]) -> str:
+    """Matches the extensions of these formats."""
+    chosen = (extension for each in FORMATS if wanted(each) for extension in each.extensions)
+    return f"(?:{'|'.join(map(re.escape, chosen))})"
+
+
+def page_extension() -> str:
+    return extension_pattern(lambda each: not each.has_keys)
+
+
 def _is_page(path: str) -> bool:
     found = find_format(path)
     return found is not None and not found.has_keys
@@ -47,7 +58,7 @@ def join(*parts: str) -> str:
     return "" if path == "." else path
 
 
-class Files:
+class RepositoryFiles:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._all = sorted(filter(_can_be_named, tree.paths()))

@@ -5,15 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from dragoman.detection.codes import likely_source, underscored
-from dragoman.detection.families import families_of
-from dragoman.detection.files import Files, join
+from dragoman.detection.codes import families_of, likely_source, underscored
+from dragoman.detection.files import RepositoryFiles, join
 from dragoman.detection.layout import Layout, fixed_folder
 
 _TEMPLATE_FOLDERS = ("templates", "pot", "LC_MESSAGES")
 
 
-def gettext(files: Files) -> Iterator[Layout]:
+def gettext(files: RepositoryFiles) -> Iterator[Layout]:
     unused = [path for _, path in files.find(r"[^/]+\.pot")]
     folders: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for template, paths in families_of(path for _, path in files.find(r"[^/]+\.po")).items():
@@ -28,7 +27,7 @@ def gettext(files: Files) -> Iterator[Layout]:
         yield _layout(files, folder, sources)
 
 
-def _layout(files: Files, folder: str, sources: dict[str, str]) -> Layout:
+def _layout(files: RepositoryFiles, folder: str, sources: dict[str, str]) -> Layout:
     is_django = any(target.endswith(("/django.po", "/djangojs.po")) for target in sources.values())
     name = "Django" if is_django else "Phoenix" if folder.endswith("priv/gettext") else "gettext"
     missing = [source for source in sources if not files.has(source)]

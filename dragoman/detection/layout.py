@@ -1,4 +1,4 @@
-"""What a rule finds, and the files that follow from it."""
+"""A tool's arrangement of sources and targets, and the files that match it."""
 
 import posixpath
 import re
@@ -10,7 +10,8 @@ from dragoman.config.documents import SourceRule
 from dragoman.config.layers import DOCUMENT_NAME
 from dragoman.config.routes import Route
 from dragoman.detection.codes import is_code, is_surely_language, is_widespread
-from dragoman.detection.files import Files
+from dragoman.detection.files import RepositoryFiles
+from dragoman.formats.registry import as_target
 from dragoman.model.locales import same_locale
 
 _INDEX = re.compile(r"(?i)_?(index|readme)\.")
@@ -23,7 +24,7 @@ class Layout:
     folder: str
     # Target templates by pattern.
     sources: dict[str, str]
-    # None where nothing tells.
+    # None where the repository does not show it.
     source_locale: str | None = None
     # Those that the tool's configuration names, or that have files.
     locales: list[str] = field(default_factory=list)
@@ -42,7 +43,7 @@ class Layout:
 
     @property
     def home(self) -> str:
-        """The innermost folder where an L10N.md would speak for all of the sources."""
+        """The innermost folder where an L10N.md would cover all of the sources."""
         return posixpath.commonpath([self.folder, *map(fixed_folder, self.sources)])
 
 
@@ -50,17 +51,17 @@ def fixed_folder(pattern: str) -> str:
     return posixpath.dirname(re.split(r"[*{]", pattern)[0])
 
 
-def matching(files: Files, pattern: str) -> list[str]:
+def matching(files: RepositoryFiles, pattern: str) -> list[str]:
     if not re.search(r"[*{]", pattern):
         return [pattern] if files.has(pattern) else []
     return list(filter(_route(pattern, "*").matches, files.below(fixed_folder(pattern))))
 
 
-def existing_targets(files: Files, pattern: str, template: str) -> dict[str, list[str]]:
+def existing_targets(files: RepositoryFiles, pattern: str, template: str) -> dict[str, list[str]]:
     """The files that have the form of a target, by locale."""
     route, sources, found = _route(pattern, template), matching(files, pattern), defaultdict(list)
     # The pattern's last part, such as `*.md`, keeps images and other files out.
-    extension = posixpath.splitext(pattern)[1].replace(".pot", ".po")
+    extension = posixpath.splitext(as_target(pattern, pattern))[1]
     is_alike = _route(f"**/*{extension}", "*").matches
     for path in files.below(fixed_folder(template)):
         if (code := route.locale_in(path)) and is_code(code) and is_alike(path):
@@ -72,7 +73,7 @@ def existing_targets(files: Files, pattern: str, template: str) -> dict[str, lis
     }
 
 
-def in_use(files: Files, pattern: str, templates: Sequence[str]) -> dict[str, str]:
+def in_use(files: RepositoryFiles, pattern: str, templates: Sequence[str]) -> dict[str, str]:
     """The pattern with the first template that has translations, or else with the first."""
 
     def has_translations(template: str) -> bool:

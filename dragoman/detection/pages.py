@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterable, Sequence
 
 from dragoman.detection.codes import is_code, is_widespread, likely_source
-from dragoman.detection.files import Files, join
+from dragoman.detection.files import RepositoryFiles, join
 from dragoman.detection.layout import in_use
 from dragoman.model.locales import language_of
 
@@ -15,14 +15,14 @@ BESIDE = "%-{locale}/{relpath}"
 APART = "translations/{locale}/%/{relpath}"
 
 
-def page_pattern(files: Files, folder: str, depth: str = "**/") -> str:
+def page_pattern(files: RepositoryFiles, folder: str, depth: str = "**/") -> str:
     """With the extensions that are in use there."""
     used = sorted({"md", *(path.rpartition(".")[2] for path in files.pages(folder))})
     return join(folder, f"{depth}*.{{{','.join(used)}}}" if used[1:] else f"{depth}*.md")
 
 
 def page_sources(
-    files: Files, folder: str, declared: str | None, styles: Sequence[str]
+    files: RepositoryFiles, folder: str, declared: str | None, styles: Sequence[str]
 ) -> tuple[dict[str, str], str | None]:
     """The sources, and their language if it is known. The first style is the tool's default."""
     names = _language_folder(files, folder, declared).split("/")
@@ -37,7 +37,7 @@ def page_sources(
     return in_use(files, page_pattern(files, folder), templates), declared
 
 
-def _language_folder(files: Files, folder: str, declared: str | None) -> str:
+def _language_folder(files: RepositoryFiles, folder: str, declared: str | None) -> str:
     """`docs/en`, where the source language has a folder of its own."""
     inner = [posixpath.relpath(path, folder or ".").split("/")[0] for path in files.pages(folder)]
     code = _own_code(inner, declared)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from dragoman.detection.codes import as_code, is_code, is_widespread, lowercase, underscored
-from dragoman.detection.files import Files, join, setting
+from dragoman.detection.files import RepositoryFiles, join, page_extension, setting
 from dragoman.detection.layout import Layout, in_use
 from dragoman.detection.pages import APART, BESIDE, INSIDE, SUFFIX, page_pattern, page_sources
 from dragoman.model.locales import hyphenated
@@ -17,7 +17,7 @@ _JEKYLL_MACHINERY = ("_data", "_drafts", "_includes", "_layouts", "_plugins", "_
 _site = partial(Layout, has_titles_in_front_matter=True)
 
 
-def docusaurus(files: Files) -> Iterator[Layout]:
+def docusaurus(files: RepositoryFiles) -> Iterator[Layout]:
     for site, path in files.find(rf"docusaurus\.config{_SCRIPT}"):
         config = files.text(path)
         language = as_code(setting(config, "defaultLocale")) or "en"
@@ -41,7 +41,7 @@ def docusaurus(files: Files) -> Iterator[Layout]:
         )
 
 
-def vitepress(files: Files) -> Iterator[Layout]:
+def vitepress(files: RepositoryFiles) -> Iterator[Layout]:
     for site, path in files.find(rf"\.vitepress/config(/index)?{_SCRIPT}"):
         config = files.text(path)
         folder = join(site, setting(config, "srcDir") or "")
@@ -50,7 +50,7 @@ def vitepress(files: Files) -> Iterator[Layout]:
         yield _site("VitePress", site, sources, language, _labelled(config), advice=advice)
 
 
-def starlight(files: Files) -> Iterator[Layout]:
+def starlight(files: RepositoryFiles) -> Iterator[Layout]:
     for site, path in files.find(rf"astro\.config{_SCRIPT}"):
         config = files.text(path)
         if "starlight" in config:
@@ -62,7 +62,7 @@ def starlight(files: Files) -> Iterator[Layout]:
             yield _site("Starlight", site, sources, language, locales, lowercase, advice=advice)
 
 
-def mkdocs(files: Files) -> Iterator[Layout]:
+def mkdocs(files: RepositoryFiles) -> Iterator[Layout]:
     for site, path in files.find(r"mkdocs\.ya?ml"):
         config = files.text(path)
         # The languages of the plugin mkdocs-static-i18n, each with its options.
@@ -77,7 +77,7 @@ def mkdocs(files: Files) -> Iterator[Layout]:
         yield _site("MkDocs", site, sources, language, locales, advice=advice)
 
 
-def hugo(files: Files) -> Iterator[Layout]:
+def hugo(files: RepositoryFiles) -> Iterator[Layout]:
     configs: dict[str, list[str]] = {}
     names = r"(config/_default/(hugo|config|languages)|hugo|config)\.(toml|ya?ml|json)"
     for site, path in files.find(names):
@@ -91,14 +91,14 @@ def hugo(files: Files) -> Iterator[Layout]:
         own = re.search(rf"(?s)[\s.\[]{declared}[\]:].*", config)
         named = join(site, (own and setting(own[0], "contentDir")) or "content")
         if posixpath.dirname(named) == join(site, "content") and not is_code(named.split("/")[-1]):
-            # As with `content/english`: whatever lies beside it is in another language.
+            # With `content/english`, the folders beside it hold the other languages.
             sources = {page_pattern(files, named): join(site, "content/{locale}/{relpath}")}
         locales = re.findall(r"(?i)\[languages\.([\w-]+)\]", config)
         advice = f"Give each target an entry under `languages` in {paths[0]}."
         yield _site("Hugo", site, sources, language, locales, lowercase, advice=advice)
 
 
-def jekyll(files: Files) -> Iterator[Layout]:
+def jekyll(files: RepositoryFiles) -> Iterator[Layout]:
     for site, path in files.find(r"_config\.ya?ml"):
         config = files.text(path)
         language = as_code(setting(config, "default_lang|lang"))
@@ -119,7 +119,7 @@ def jekyll(files: Files) -> Iterator[Layout]:
         yield _site("Jekyll", site, sources, language, _listed(config), advice=advice)
 
 
-def mdbook(files: Files) -> Iterator[Layout]:
+def mdbook(files: RepositoryFiles) -> Iterator[Layout]:
     for book, path in files.find(r"book\.toml"):
         config = files.text(path)
         declared = as_code(setting(config, "language"))
@@ -136,7 +136,7 @@ def mdbook(files: Files) -> Iterator[Layout]:
         yield Layout("mdBook", book, sources, language, advice=advice)
 
 
-def sphinx(files: Files) -> Iterator[Layout]:
+def sphinx(files: RepositoryFiles) -> Iterator[Layout]:
     for folder, path in files.find(r"conf\.py"):
         config = files.text(path)
         if not re.search(r"sphinx|myst|html_theme|(?m:^project\s*=)", config):
@@ -167,24 +167,24 @@ def sphinx(files: Files) -> Iterator[Layout]:
         )
 
 
-def docs_folder(files: Files) -> Iterator[Layout]:
+def docs_folder(files: RepositoryFiles) -> Iterator[Layout]:
     names = r"(?i:docs?|documentation|^content|^guides?|^manual|^handbook)"
-    found = files.find(rf"{names}/.*\.(md|mdx|markdown)")
+    found = files.find(f"{names}/.*{page_extension()}")
     folders = {join(above, path[len(above) :].lstrip("/").split("/")[0]) for above, path in found}
     for folder in sorted(folders):
         sources, language = page_sources(files, folder, None, [INSIDE, SUFFIX, BESIDE, APART])
         yield Layout("Markdown", folder, sources, language)
 
 
-def readme(files: Files) -> Iterator[Layout]:
-    for folder, path in files.find(r"(?i:readme)\.(md|mdx|markdown)"):
+def readme(files: RepositoryFiles) -> Iterator[Layout]:
+    for folder, path in files.find(f"(?i:readme){page_extension()}"):
         if not folder:
             stem, extension = posixpath.splitext(path)
             templates = [f"{stem}{separator}{{locale}}{extension}" for separator in "._-"]
             yield Layout("README", "", in_use(files, path, templates))
 
 
-def loose_pages(files: Files) -> Iterator[Layout]:
+def loose_pages(files: RepositoryFiles) -> Iterator[Layout]:
     """For a repository whose Markdown follows no convention."""
     sources, language = page_sources(files, "", None, [APART, INSIDE, SUFFIX])
     yield Layout("Markdown", "", sources, language)

@@ -46,20 +46,20 @@ class Catalog(Protocol):
 
     @property
     def surplus(self) -> Mapping[str, Sequence[str]]:
-        """By unit key, plural forms in the target that go when that unit is written."""
+        """By unit key, extra plural forms in the target, which writing that unit removes."""
 
     @property
     def aliased(self) -> Mapping[str, str]:
-        """By unit key, the key of the alias of a group through which the target has its value."""
+        """For a unit that the target has only through a YAML alias, the key of that alias."""
 
     def line_of(self, key: str) -> int | None:
         """Where the target has this unit."""
 
     def literals(self) -> Mapping[str, tuple[str, str]]:
-        """What is no text, such as a number or an alias, as the source and the target have it.
+        """By key, the source's and the target's spelling of each number, alias or other non-text.
 
-        One that the source lacks is "" there, and one that the target lacks counts as copied
-        already. They are no units, but `write` can drop them, and then copies the source's anew.
+        Where the source lacks one it has "", and where the target does, the source's spelling.
+        They are no units, but `write` can drop them, and then copies the source's anew.
         """
 
     def compose(self, unit: Unit, translations: Sequence[str]) -> str:
@@ -77,6 +77,3 @@ class Catalog(Protocol):
         What needs no translation, such as a number, is copied where the target lacks it.
         The result is parsed again; `FileError` says why it would not be valid.
         """
-
-
-Message = Key

@@ -3,10 +3,11 @@
 import re
 import unicodedata
 
-from dragoman.formats.icu.phrases import ICU, argument_fault
-from dragoman.formats.markup import markup_fault
-from dragoman.formats.placeholders import Placeholder, argument_number, find_placeholders
-from dragoman.formats.tags import TAG, tag_fault
+from dragoman.formats.syntaxes.markup import markup_fault
+from dragoman.formats.syntaxes.printf import argument_number
+from dragoman.formats.syntaxes.registry import find_placeholders, syntaxes_in
+from dragoman.formats.syntaxes.syntax import Placeholder
+from dragoman.formats.tags import TAG
 from dragoman.model.units import Phrase
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
@@ -34,14 +35,14 @@ def check_phrase(phrase: Phrase, translation: str) -> str | None:
         return "it has no words"
     if fault := control_fault(phrase.text, translation):
         return fault
-    if phrase.syntax == "markdown":
-        return tag_fault(phrase.text, translation)
-    if phrase.syntax == ICU:
-        return argument_fault(phrase, translation) or markup_fault(phrase.text, translation)
+    syntaxes = syntaxes_in(phrase.syntax).values()
+    own = next(filter(None, (each.fault(phrase, translation) for each in syntaxes)), None)
+    if not all(each.placeholder for each in syntaxes):
+        return own
     return (
         placeholder_fault(phrase, translation, may_omit=False)
         or markup_fault(phrase.text, translation)
-        or _choice_fault(phrase, translation)
+        or own
         or _stray_printf_fault(phrase, translation)
     )
 
@@ -63,8 +64,8 @@ def placeholder_fault(phrase: Phrase, translation: str, *, may_omit: bool) -> st
     wanted_identities = {placeholder.identity for placeholder in wanted}
     found_identities = {placeholder.identity for placeholder in found}
     optional = {*phrase.optional, *_ESCAPES}
-    spared = optional | set(_STRAYS) if may_omit else set(_STRAYS)
-    lost = _spelled(wanted, found_identities | spared)
+    allowed_to_lack = optional | set(_STRAYS) if may_omit else set(_STRAYS)
+    lost = _spelled(wanted, found_identities | allowed_to_lack)
     invented = _spelled(found, wanted_identities | optional)
     if lost and sorted(lost) == sorted(invented):
         return f"it changed the order of {', '.join(lost)}"
@@ -90,14 +91,6 @@ def _numbering_fault(placeholders: list[Placeholder]) -> str | None:
     numbers = {number for each in placeholders if (number := argument_number(each.text))}
     if numbers and max(numbers) > len(numbers):
         return "it skips a numbered placeholder"
-    return None
-
-
-def _choice_fault(phrase: Phrase, translation: str) -> str | None:
-    """vue-i18n and Laravel pick a plural form by its place between bars."""
-    bars = phrase.text.count("|")
-    if "|" in phrase.placeholders and translation.count("|") != bars:
-        return f"it must have {bars + 1} parts with | between them"
     return None
 
 

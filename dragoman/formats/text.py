@@ -1,7 +1,9 @@
 """A file's text: reading it within limits, and changing parts while all else stays as it is."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 from dragoman.model.failures import FailureKind, FileError
@@ -18,6 +20,7 @@ BOM = "\ufeff"
 # What git leaves at the start of a line in an unresolved merge. Looking behind for the line's
 # start is many times faster than anchoring there.
 CONFLICT_MARKER = re.compile(r"<<<<<<< (?<![^\n]<{7} )")
+_INDENT = re.compile(r"[ \t]*")
 
 
 def read_text(
@@ -43,6 +46,50 @@ def conflict_in(kind: FailureKind, path: str, text: str, first_line: int = 1) ->
         return None
     line = first_line + text.count("\n", 0, marker.start())
     return FileError(kind, path, line, "it has a merge conflict; resolve that first")
+
+
+class TextFile:
+    """A catalog in UTF-8. Offsets count characters of `text`, which has no byte order mark."""
+
+    def __init__(self, kind: FailureKind, path: str, data: bytes) -> None:
+        self._kind = kind
+        self.path = path
+        text = read_text(kind, path, data)
+        self.bom = BOM if text.startswith(BOM) else ""
+        self.text = text.removeprefix(BOM)
+        first_break = re.search(r"\r\n?|\n", self.text)
+        self.newline = first_break[0] if first_break else "\n"
+
+    def line_at(self, offset: int) -> int:
+        return bisect_left(self._line_ends, offset) + 1
+
+    def line_start(self, offset: int) -> int:
+        line = self.line_at(offset)
+        return self._line_ends[line - 2] + 1 if line > 1 else 0
+
+    def line_end(self, offset: int) -> int:
+        """Where the line's own characters end, before its CR or LF."""
+        line = self.line_at(offset)
+        if line > len(self._line_ends):
+            return len(self.text)
+        end = self._line_ends[line - 1]
+        return max(offset, end - (self.text[end - 1 : end + 1] == "\r\n"))
+
+    def indent_at(self, offset: int) -> str:
+        indent = _INDENT.match(self.text, self.line_start(offset))
+        return indent[0] if indent else ""
+
+    def error(self, offset: int, cause: str) -> FileError:
+        conflict = conflict_in(self._kind, self.path, self.text)
+        return conflict or FileError(self._kind, self.path, self.line_at(offset), cause)
+
+    def refuse_conflict(self) -> None:
+        if conflict := conflict_in(self._kind, self.path, self.text):
+            raise conflict
+
+    @cached_property
+    def _line_ends(self) -> list[int]:
+        return [match.start() for match in re.finditer(r"\n|\r(?!\n)", self.text)]
 
 
 class Edit(NamedTuple):

@@ -8,7 +8,7 @@ class Phrase:
     """One string as a model sees it, with all that is needed to check a reply to it."""
 
     text: str
-    # Names the rules that a translation must obey; see `checks.py`.
+    # The names of the message syntaxes that a translation must obey, with spaces between them.
     syntax: str = "markdown"
     # What a translator would want to know: a key, a comment, the numbers a plural form serves.
     note: str = ""

@@ -2,14 +2,20 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
+from dragoman.formats.base import BaseCatalog
 from dragoman.formats.catalog import Key
 from dragoman.formats.gettext.header import has_plural_rule, new_header, plural_rule
-from dragoman.formats.gettext.messages import form_pattern, note_for, singular_pattern, syntax_for
-from dragoman.formats.gettext.reading import Entry, Identity, PoFile
-from dragoman.formats.gettext.source import bundle_key, read_source
+from dragoman.formats.gettext.po_file import MessageId, PoEntry, PoFile
+from dragoman.formats.gettext.source import (
+    bundle_key,
+    form_pattern,
+    note_for,
+    read_source,
+    singular_pattern,
+    syntax_for,
+)
 from dragoman.formats.gettext.writing import PoWriter, new_entry, translator_notes
-from dragoman.formats.keyed import KeyedCatalog
-from dragoman.formats.patterns import Pattern
+from dragoman.formats.syntaxes.syntax import MessagePattern
 from dragoman.formats.text import BOM
 from dragoman.model.failures import FailureKind, Finding
 from dragoman.model.items import Item
@@ -17,7 +23,7 @@ from dragoman.model.locales import same_locale
 from dragoman.model.units import Unit
 
 
-class GettextCatalog(KeyedCatalog):
+class GettextCatalog(BaseCatalog):
     def __init__(self, item: Item, source: bytes, target: bytes | None) -> None:
         super().__init__(item)
         self._template = template = read_source(item.source, item.source_locale, source)
@@ -29,13 +35,13 @@ class GettextCatalog(KeyedCatalog):
         self._data = self._empty_target() if target is None else target
         self._target = PoFile(FailureKind.TARGET_READ, item.target, self._data)
         self._rule = plural_rule(item.locale, self._target)
-        self._overfull: set[str] = set()
+        self._has_extra_forms: set[str] = set()
         self._target_lines: dict[str, int] = {}
-        for identity, entry in self._target.entries.items():
-            self._read_target(identity, entry)
-        for identity, entry in self._source.entries.items():
+        for message_id, entry in self._target.entries.items():
+            self._read_target(message_id, entry)
+        for message_id, entry in self._source.entries.items():
             if entry.content.msgid:
-                self._add_message(identity, entry)
+                self._add_message(message_id, entry)
 
     def line_of(self, key: str) -> int | None:
         return self._target_lines.get(key)
@@ -50,10 +56,10 @@ class GettextCatalog(KeyedCatalog):
         ):
             writer.set_header("Plural-Forms", self._rule.text)
         self._write_entries(writer, changes)
-        for identity, entry in self._target.entries.items():
-            held = [key for key in self._keys(identity, entry) if key in self.values]
+        for message_id, entry in self._target.entries.items():
+            held = [key for key in self._keys(message_id, entry) if key in self.values]
             is_dropped = bool(held) and all(changes.get(key) == "" for key in held)
-            if is_dropped and identity not in self._source.entries:
+            if is_dropped and message_id not in self._source.entries:
                 writer.remove(entry)
         # msgfmt refuses a byte order mark, and the reader has left it out.
         if not writer.is_changed and not self._data.startswith(BOM.encode()):
@@ -64,19 +70,21 @@ class GettextCatalog(KeyedCatalog):
             values,
             {
                 key: text
-                for identity, entry in written.entries.items()
-                for key, text in zip(self._keys(identity, entry), entry.translations, strict=False)
+                for message_id, entry in written.entries.items()
+                for key, text in zip(
+                    self._keys(message_id, entry), entry.translations, strict=False
+                )
             },
         )
         return data
 
     def _write_entries(self, writer: PoWriter, changes: Mapping[str, str]) -> None:
         before = self._target.header
-        for identity, source in self._source.entries.items():
-            keys = self._keys(identity, source)
+        for message_id, source in self._source.entries.items():
+            keys = self._keys(message_id, source)
             translations = [changes.get(key, self.values.get(key, "")) for key in keys]
-            entry = self._target.entries.get(identity)
-            obsolete = self._target.obsolete.get(identity)
+            entry = self._target.entries.get(message_id)
+            obsolete = self._target.obsolete.get(message_id)
             if obsolete and (entry or any(translations)):
                 writer.remove(obsolete)
             if entry:
@@ -90,7 +98,7 @@ class GettextCatalog(KeyedCatalog):
 
     def _faults(self, unit: Unit, value: str) -> Iterator[Finding]:
         yield from super()._faults(unit, value)
-        if unit.key in self._overfull and value == self.values.get(unit.key):
+        if unit.key in self._has_extra_forms and value == self.values.get(unit.key):
             yield Finding("plural", "it has more forms than the header's Plural-Forms declares")
         edges = [(text.startswith("\n"), text.endswith("\n")) for text in (unit.source, value)]
         if value.strip() and edges[0] != edges[1]:
@@ -103,9 +111,9 @@ class GettextCatalog(KeyedCatalog):
         header = new_header(self.item, self._source, plural_rule(self.item.locale, None))
         return "".join(line + newline for line in header).encode()
 
-    def _read_target(self, identity: Identity, entry: Entry) -> None:
-        source = self._source.entries.get(identity, entry)
-        keys = self._keys(identity, source)
+    def _read_target(self, message_id: MessageId, entry: PoEntry) -> None:
+        source = self._source.entries.get(message_id, entry)
+        keys = self._keys(message_id, source)
         texts = entry.translations
         self._target_lines |= dict.fromkeys(keys, entry.line)
         if len(texts) > len(keys):
@@ -115,55 +123,60 @@ class GettextCatalog(KeyedCatalog):
                 self.drafts |= dict.fromkeys(keys, text)
             return
         if len(texts) > len(keys):
-            self._overfull.add(keys[-1])
+            self._has_extra_forms.add(keys[-1])
         for key, text in zip(keys, texts, strict=False):
-            if text.strip() or (text and not identity[1].strip()):
+            if text.strip() or (text and not message_id[1].strip()):
                 (self.drafts if entry.content.fuzzy else self.values)[key] = text
 
-    def _add_message(self, identity: Identity, entry: Entry) -> None:
-        twin = self._target.entries.get(identity)
+    def _add_message(self, message_id: MessageId, entry: PoEntry) -> None:
+        existing = self._target.entries.get(message_id)
         if entry.is_plural:
-            message, patterns = self._plural(identity, entry, twin)
+            message, patterns = self._plural(message_id, entry, existing)
         else:
-            message, pattern = self._singular(identity, entry, twin)
+            message, pattern = self._singular(message_id, entry, existing)
             patterns = [pattern]
-        self.keys.append(message)
-        for unit, pattern in zip(message.forms.values(), patterns, strict=True):
-            self.units.append(unit)
-            self._patterns[unit.key] = pattern
-        if twin is None and (obsolete := self._target.obsolete.get(identity)):
+        self._add(message, patterns)
+        if existing is None and (obsolete := self._target.obsolete.get(message_id)):
             self._revive(list(message.forms.values()), entry, obsolete)
 
     def _singular(
-        self, identity: Identity, entry: Entry, twin: Entry | None
-    ) -> tuple[Key, Pattern]:
-        # All that a target has to say about a message.
-        setting = (identity, twin.content.tcomment, *twin.content.flags) if twin else (identity,)
+        self, message_id: MessageId, entry: PoEntry, existing: PoEntry | None
+    ) -> tuple[Key, MessagePattern]:
+        # Locales whose entries agree in these get the same key and pattern.
+        setting = (
+            (message_id, existing.content.tcomment, *existing.content.flags)
+            if existing
+            else (message_id,)
+        )
         if made := self._template.shared.get(setting):
             return made
-        key, note, text = self._key(identity), note_for(entry, twin), self._template.texts(entry)[0]
-        pattern = singular_pattern(self.item, text, syntax_for(entry, twin, text), note)
+        key, note, text = (
+            self._key(message_id),
+            note_for(entry, existing),
+            self._template.texts(entry)[0],
+        )
+        pattern = singular_pattern(self.item, text, syntax_for(entry, existing, text), note)
         unit = Unit(key, text, entry.line, pattern.phrases)
-        made = Key(key, (bundle_key(identity),), note, {"": unit}), pattern
+        made = Key(key, (bundle_key(message_id),), note, {"": unit}), pattern
         if pattern.fits_every_locale:
             self._template.shared[setting] = made
         return made
 
     def _plural(
-        self, identity: Identity, entry: Entry, twin: Entry | None
-    ) -> tuple[Key, list[Pattern]]:
-        note, texts = note_for(entry, twin), self._template.texts(entry)
-        syntax = syntax_for(entry, twin, "\n".join(texts))
+        self, message_id: MessageId, entry: PoEntry, existing: PoEntry | None
+    ) -> tuple[Key, list[MessagePattern]]:
+        note, texts = note_for(entry, existing), self._template.texts(entry)
+        syntax = syntax_for(entry, existing, "\n".join(texts))
         forms = {}
-        patterns: list[Pattern] = []
-        keys = self._keys(identity, entry)
+        patterns: list[MessagePattern] = []
+        keys = self._keys(message_id, entry)
         for key, (category, numbers) in zip(keys, self._rule.forms.items(), strict=True):
             form = form_pattern(texts[0], texts[-1], syntax, note, numbers)
             forms[category] = Unit(key, form.phrase.text, entry.line, form.phrases)
             patterns.append(form)
-        return Key(self._key(identity), (bundle_key(identity),), note, forms), patterns
+        return Key(self._key(message_id), (bundle_key(message_id),), note, forms), patterns
 
-    def _revive(self, units: list[Unit], source: Entry, obsolete: Entry) -> None:
+    def _revive(self, units: list[Unit], source: PoEntry, obsolete: PoEntry) -> None:
         """A message that returns gets its old translation back, if that still fits."""
         texts = obsolete.translations
         fits = obsolete.is_plural == source.is_plural and not obsolete.content.fuzzy
@@ -174,16 +187,16 @@ class GettextCatalog(KeyedCatalog):
             elif text:
                 self.drafts[unit.key] = text
 
-    def _key(self, identity: Identity) -> str:
-        return self._names.known(identity) or self._names.of(identity, bundle_key(identity))
+    def _key(self, message_id: MessageId) -> str:
+        return self._names.known(message_id) or self._names.of(message_id, bundle_key(message_id))
 
-    def _keys(self, identity: Identity, entry: Entry) -> list[str]:
-        key = self._key(identity)
+    def _keys(self, message_id: MessageId, entry: PoEntry) -> list[str]:
+        key = self._key(message_id)
         if not entry.is_plural:
             return [key]
-        return [self._names.of((identity, form), f"{key}_{form}") for form in self._rule.forms]
+        return [self._names.of((message_id, form), f"{key}_{form}") for form in self._rule.forms]
 
 
-def _has_old_plural(entry: Entry, source: Entry) -> bool:
+def _has_old_plural(entry: PoEntry, source: PoEntry) -> bool:
     is_settled = entry.is_plural and source.is_plural and not entry.content.fuzzy
     return is_settled and entry.content.msgid_plural != source.content.msgid_plural

@@ -8,8 +8,7 @@ from pathlib import PurePosixPath
 
 from babel.messages.plurals import get_plural
 
-from dragoman.formats.gettext.reading import PoFile
-from dragoman.formats.gettext.strings import spell_field
+from dragoman.formats.gettext.po_file import PoFile, spell_field
 from dragoman.formats.plurals import SAMPLE_NUMBERS, Numbers, plural_forms
 from dragoman.model.items import Item
 from dragoman.model.locales import language_name, parse_locale

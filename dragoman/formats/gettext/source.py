@@ -1,30 +1,60 @@
-"""The messages of a gettext source, as far as they are the same in every locale."""
+"""A gettext source: what a model is told about each entry, and the syntax of its text."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from functools import lru_cache
 
+from dragoman.formats.base import KeyNames
 from dragoman.formats.catalog import Key
-from dragoman.formats.gettext.reading import Entry, Identity, PoFile
-from dragoman.formats.keyed import Names
-from dragoman.formats.patterns import Pattern
+from dragoman.formats.gettext.po_file import MessageId, PoEntry, PoFile
+from dragoman.formats.plurals import Numbers, can_stand_for
+from dragoman.formats.syntaxes.icu.parser import shows_icu
+from dragoman.formats.syntaxes.icu.pattern import Dialect, IcuPattern
+from dragoman.formats.syntaxes.patterns import (
+    PlainPattern,
+    UncheckedPattern,
+    identities,
+    make_form,
+    make_phrase,
+)
+from dragoman.formats.syntaxes.printf import argument_number
+from dragoman.formats.syntaxes.registry import guess_syntax, is_guessed
+from dragoman.formats.syntaxes.syntax import MessagePattern, MessageSyntaxError
 from dragoman.model.failures import FailureKind
+from dragoman.model.items import Item
 from dragoman.model.locales import same_locale
 
+_LIKE_C = ("c", "objc", "php", "perl", "javascript", "java-printf", "awk", "lua", "tcl", "go")
+_SYNTAX_OF_FLAG = {
+    **dict.fromkeys(_LIKE_C, "c"),
+    **dict.fromkeys(("python-brace", "csharp", "rust", "c++"), "brace"),
+    **dict.fromkeys(("qt", "qt-plural", "kde"), "qt"),
+    **dict.fromkeys(("lisp", "scheme"), "lisp"),
+    "boost": "boost c",
+    "java": "java",
+    "python": "python",
+    "perl-brace": "named",
+    "ruby": "ruby c",
+    "elixir": "ruby",
+    "sh": "shell",
+}
+_PERCENT_SYNTAXES = ("printf", "qt", "symfony")
 
-class Source:
+
+class PoSource:
     def __init__(self, file: PoFile, locale: str) -> None:
         self.file = file
         self.language = file.setting("Language")
         # A source-language catalog may have keys for ids, and its text as their translations.
         self.has_text_in_msgstr = same_locale(self.language, locale)
         # Where keys collide, the source's order decides, so that all locales agree.
-        self.names = Names()
-        for identity in file.entries:
-            self.names.of(identity, bundle_key(identity))
-        # Those that one locale has made for the others: making them is half the cost of a catalog.
-        self.shared: dict[Hashable, tuple[Key, Pattern]] = {}
+        self.names = KeyNames()
+        for message_id in file.entries:
+            self.names.of(message_id, bundle_key(message_id))
+        # Keys that do not depend on the locale. Making them is half the cost of a catalog.
+        self.shared: dict[Hashable, tuple[Key, MessagePattern]] = {}
 
-    def texts(self, entry: Entry) -> list[str]:
+    def texts(self, entry: PoEntry) -> list[str]:
         """The singular, and the plural forms if there are any."""
         content = entry.content
         if self.has_text_in_msgstr and all(entry.translations) and not content.fuzzy:
@@ -33,12 +63,65 @@ class Source:
 
 
 @lru_cache(maxsize=2)
-def read_source(path: str, locale: str, data: bytes) -> Source:
+def read_source(path: str, locale: str, data: bytes) -> PoSource:
     """Kept for a moment, since each locale reads the same source."""
-    return Source(PoFile(FailureKind.SOURCE_READ, path, data), locale)
+    return PoSource(PoFile(FailureKind.SOURCE_READ, path, data), locale)
 
 
-def bundle_key(identity: Identity) -> str:
+def bundle_key(message_id: MessageId) -> str:
     """The id, with its context as i18next spells it."""
-    context, msgid = identity
+    context, msgid = message_id
     return msgid if context is None else f"{msgid}_{context}"
+
+
+def note_for(entry: PoEntry, existing: PoEntry | None) -> str:
+    content = entry.content
+    context = f"Context: {content.msgctxt}." if content.msgctxt else ""
+    comments = [content.comment, content.tcomment, existing.content.tcomment if existing else ""]
+    return " ".join(" ".join([context, *dict.fromkeys(comments)]).split())
+
+
+def syntax_for(entry: PoEntry, existing: PoEntry | None, text: str) -> str:
+    """By the entry's flags where they name a format, and else by the look of its text."""
+    flags = [*entry.content.flags, *(existing.content.flags if existing else ())]
+    formats = [flag.removesuffix("-format") for flag in flags if flag.endswith("-format")]
+    if declared := {_SYNTAX_OF_FLAG[name] for name in formats if name in _SYNTAX_OF_FLAG}:
+        return " ".join(sorted(declared))
+    denied = {_SYNTAX_OF_FLAG.get(name[3:]) for name in formats if name.startswith("no-")}
+    excluded = {
+        # Here a colon before a word is more likely a role of reStructuredText.
+        "laravel",
+        *(_PERCENT_SYNTAXES if denied & {"c", "python"} else ()),
+        *(("named", "i18next") if "brace" in denied else ()),
+    }
+    return " ".join(name for name in guess_syntax(text).split() if name not in excluded)
+
+
+def singular_pattern(item: Item, text: str, syntax: str, note: str) -> MessagePattern:
+    if not text.strip():
+        return UncheckedPattern(text)
+    if is_guessed(syntax) and shows_icu(text):
+        try:
+            return IcuPattern(item, text, note, Dialect())
+        except MessageSyntaxError:
+            # Java's MessageFormat, say: similar enough to pass for ICU at a glance.
+            pass
+    return PlainPattern(make_phrase(text, syntax, note))
+
+
+def form_pattern(
+    singular: str, plural: str, syntax: str, note: str, numbers: Numbers
+) -> PlainPattern:
+    """One plural form, made from the source form that suits its numbers."""
+    in_singular, in_plural = identities(syntax, singular), identities(syntax, plural)
+    # Python refuses a format that leaves one of its unnamed arguments unused.
+    needs_all = "python" in syntax and any(map(argument_number, in_plural))
+    # Where a flag names the format, msgfmt compares every form with msgid_plural.
+    is_flagged = not is_guessed(syntax)
+    fits = in_singular == in_plural if needs_all else in_singular <= in_plural or not is_flagged
+    is_singular = 1 in numbers and 2 not in numbers and fits
+    if is_singular and can_stand_for((1,), numbers, shows_all=in_singular == in_plural):
+        phrase = make_form(singular, syntax, note, numbers, plural)
+    else:
+        phrase = make_form(plural, syntax, note, numbers, plural)
+    return PlainPattern(replace(phrase, optional=()) if needs_all else phrase)

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from dragoman.formats.gettext.header import UTF8, with_setting
-from dragoman.formats.gettext.reading import Entry, PoFile
-from dragoman.formats.gettext.strings import spell_field
+from dragoman.formats.gettext.po_file import PoEntry, PoFile, spell_field
 
 
 class PoWriter:
@@ -25,17 +24,17 @@ class PoWriter:
             self._header = with_setting(self._header, name, value)
             self._replace(self._file.header.fields["msgstr"], spell_field("msgstr", self._header))
 
-    def insert(self, after: Entry | None, lines: Sequence[str]) -> None:
+    def insert(self, after: PoEntry | None, lines: Sequence[str]) -> None:
         index = after.end - 1 if after else -1
         newline = self._newline(max(index, 0))
         spaced = ["", *lines] if after else [*lines, ""]
         self._added.setdefault(index, []).extend(line + newline for line in spaced)
 
-    def remove(self, entry: Entry) -> None:
+    def remove(self, entry: PoEntry) -> None:
         has_gap = entry.start > 0 and not self._file.lines[entry.start - 1].strip()
         self._replace(range(entry.start - has_gap, entry.end), [])
 
-    def update(self, entry: Entry, source: Entry, translations: Sequence[str]) -> None:
+    def update(self, entry: PoEntry, source: PoEntry, translations: Sequence[str]) -> None:
         """Give the entry these translations, and the plural that its source has now."""
         fields = translation_fields(source, translations)
         if source.is_plural:
@@ -51,7 +50,7 @@ class PoWriter:
             if value != old[keyword]:
                 self._replace(entry.fields[keyword], spell_field(keyword, value))
 
-    def clear_fuzzy(self, entry: Entry) -> None:
+    def clear_fuzzy(self, entry: PoEntry) -> None:
         for index in entry.comments:
             line = self._file.lines[index].strip()
             if line.startswith("#|") or "fuzzy" in _flags(line):
@@ -90,7 +89,7 @@ class PoWriter:
 
 
 def new_entry(
-    file: PoFile, source: Entry, translations: Sequence[str], notes: Sequence[str]
+    file: PoFile, source: PoEntry, translations: Sequence[str], notes: Sequence[str]
 ) -> list[str]:
     """An entry with the source's comments and ids, spelled as they are there."""
     end = source.fields["msgid_plural" if source.is_plural else "msgid"].stop
@@ -101,11 +100,11 @@ def new_entry(
     return [*(note for note in notes if note not in kept), *kept, *spelled]
 
 
-def translator_notes(file: PoFile, entry: Entry) -> list[str]:
+def translator_notes(file: PoFile, entry: PoEntry) -> list[str]:
     return [file.lines[i].rstrip() for i in entry.comments if re.match(r"#\s", file.lines[i])]
 
 
-def translation_fields(entry: Entry, translations: Sequence[str]) -> dict[str, str]:
+def translation_fields(entry: PoEntry, translations: Sequence[str]) -> dict[str, str]:
     if entry.is_plural:
         return {f"msgstr[{index}]": text for index, text in enumerate(translations)}
     return {"msgstr": translations[0]}

@@ -6,8 +6,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable
 
-from dragoman.formats.markdown.passages import Reading, shown
-from dragoman.formats.markdown.pieces import Kind, Role
+from dragoman.formats.markdown.passages import ParsedRegion, shown
+from dragoman.formats.markdown.pieces import PieceKind, Role
 
 _BRACED_PIN = re.compile(r" \{#([^\s{}]++)\}\Z")
 _ATTRIBUTES_END = re.compile(r"(?<!\})\}\Z")
@@ -15,27 +15,27 @@ _NUMBER = re.compile(r"-\d+\Z")
 _HTML_PIN = re.compile(r'\A<a id="([^"]*+)"></a>')
 
 
-def has_braced_anchor(heading: Reading) -> bool:
+def has_braced_anchor(heading: ParsedRegion) -> bool:
     """Such an anchor replaces the slug, where an HTML anchor only stands beside it."""
     return any(piece.anchor and heading.raw(piece)[-1] in "}]" for piece in heading.pieces)
 
 
-def slug_of(heading: Reading, linked: Collection[str]) -> str:
+def slug_of(heading: ParsedRegion, linked: Collection[str]) -> str:
     """By GitHub's rule, unless the fragments that the page links to show that of another site."""
     text = _shown_text(heading)
     slugs = [rule(text) for rule in (_github_slug, _mkdocs_slug, _vitepress_slug)]
     return next((slug for slug in slugs if slug and slug in linked), slugs[0])
 
 
-def _shown_text(heading: Reading) -> str:
+def _shown_text(heading: ParsedRegion) -> str:
     words = []
     for piece in heading.pieces:
         raw = heading.raw(piece)
         if piece.role is Role.TEXT:
             words.append(shown(raw, piece))
-        elif piece.kind is Kind.CHARACTERS:
+        elif piece.kind is PieceKind.CHARACTERS:
             words.append(html.unescape(raw))
-        elif piece.kind is Kind.VERBATIM or raw.startswith(":"):
+        elif piece.kind is PieceKind.VERBATIM or raw.startswith(":"):
             words.append(raw)
     return "".join(words).strip().lower()
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 
 from dragoman.formats.markdown.cursor import References
 from dragoman.formats.markdown.dialects.links import ADDRESS_START
-from dragoman.formats.markdown.drafts import Draft, Part
-from dragoman.formats.markdown.escaping import Speller, escape
-from dragoman.formats.markdown.passages import Passage, Reading, shown
-from dragoman.formats.markdown.pieces import Escaping, Kind, Role, entity
+from dragoman.formats.markdown.escaping import Escaper, escape
+from dragoman.formats.markdown.passages import ParsedRegion, Passage, shown
+from dragoman.formats.markdown.pieces import Escaping, PieceKind, Role, entity
+from dragoman.formats.markdown.repair import Fragment, Repairer
 from dragoman.formats.tags import TAG, tag_fault
 from dragoman.formats.text import Edit, splice
 from dragoman.model.failures import FailureKind, FileError
@@ -30,40 +30,42 @@ class Composer:
         self._references = references
         self._translations = iter(translations)
 
-    def fill(self, text: str, readings: Sequence[Reading], offset: int = 0) -> str:
-        """The text, which begins at `offset`, with each reading's slot translated."""
+    def fill(self, text: str, parsed_regions: Sequence[ParsedRegion], offset: int = 0) -> str:
+        """The text, which begins at `offset`, with each region translated."""
         edits = [
-            Edit(reading.slot.start - offset, reading.slot.end - offset, reading.slot.encode(new))
-            for reading in readings
-            if (new := self._translate(reading)) != reading.slot.text
+            Edit(
+                parsed.region.start - offset, parsed.region.end - offset, parsed.region.encode(new)
+            )
+            for parsed in parsed_regions
+            if (new := self._translate(parsed)) != parsed.region.text
         ]
         return splice(text, edits)
 
-    def _translate(self, reading: Reading) -> str:
-        replies = [(passage, next(self._translations)) for passage in reading.passages]
+    def _translate(self, parsed: ParsedRegion) -> str:
+        replies = [(passage, next(self._translations)) for passage in parsed.passages]
         changed = [(passage, reply) for passage, reply in replies if reply != passage.text]
-        kept = self._kept_parts(reading)
-        if not changed and "".join(part.text for part in kept) == reading.slot.text:
-            return reading.slot.text
-        parts: list[Part] = []
+        kept = self._kept_parts(parsed)
+        if not changed and "".join(part.text for part in kept) == parsed.region.text:
+            return parsed.region.text
+        parts: list[Fragment] = []
         position = 0
         for passage, reply in changed:
             parts += kept[position : passage.first]
-            parts += self._passage_parts(reading, passage, self._checked(passage, reply), kept)
+            parts += self._passage_parts(parsed, passage, self._checked(passage, reply), kept)
             position = passage.stop
         parts += kept[position:]
         if _branches(parts) != _branches(kept):
             cause = "the translation moves a branch of a template's condition"
             raise self._error(FailureKind.PROTECTED_CONTENT, cause)
-        return self._mended(reading, parts)
+        return self._repaired(parsed, parts)
 
-    def _kept_parts(self, reading: Reading) -> list[Part]:
+    def _kept_parts(self, parsed: ParsedRegion) -> list[Fragment]:
         """Each piece as it will be written, with its titles and attributes translated."""
         parts = []
-        for index, piece in enumerate(reading.pieces):
-            text = self.fill(reading.raw(piece), reading.nested.get(index, ()), piece.start)
-            parts.append(Part(text, piece))
-        for index, partner in reading.partners.items():
+        for index, piece in enumerate(parsed.pieces):
+            text = self.fill(parsed.raw(piece), parsed.nested.get(index, ()), piece.start)
+            parts.append(Fragment(text, piece))
+        for index, partner in parsed.partners.items():
             parts[index].partner = parts[partner]
         return parts
 
@@ -76,64 +78,64 @@ class Composer:
         return translation
 
     def _passage_parts(
-        self, reading: Reading, passage: Passage, translation: str, kept: list[Part]
-    ) -> Iterator[Part]:
-        setting = reading.slot.setting
-        text = passage.wrapping.rewrap(translation, is_multiline="\n" in reading.slot.text)
-        speller = Speller(text, _spellings(reading, passage), setting)
+        self, parsed: ParsedRegion, passage: Passage, translation: str, kept: list[Fragment]
+    ) -> Iterator[Fragment]:
+        context = parsed.region.context
+        text = passage.wrapping.rewrap(translation, is_multiline="\n" in parsed.region.text)
+        escaper = Escaper(text, _spellings(parsed, passage), context)
         for token in _TOKEN.finditer(text):
             if token["number"]:
                 yield from (kept[index] for index in passage.tags[token[0].replace(" ", "")])
             else:
-                yield Part(speller.spell(token.start()) if token["mark"] else token[0])
+                yield Fragment(escaper.spell(token.start()) if token["mark"] else token[0])
 
-    def _mended(self, reading: Reading, parts: list[Part]) -> str:
-        setting = reading.slot.setting
-        _escape_brackets_in_links(parts, reading)
-        _keep_task_open(parts, reading)
-        parts = list(_with_addresses_apart(parts, reading))
-        _spell_out_labels(parts, reading)
-        draft = Draft(parts, setting, self._path, self._references)
-        if setting.escaping is not Escaping.NONE:
-            draft.mend_emphasis()
-            draft.mend_lines(reading.slot.text)
-        if setting.is_markdown and (culprit := draft.mend_markup()):
-            if culprit.piece and culprit.piece.kind is not Kind.EMPHASIS:
+    def _repaired(self, parsed: ParsedRegion, parts: list[Fragment]) -> str:
+        context = parsed.region.context
+        _escape_brackets_in_links(parts, parsed)
+        _keep_task_open(parts, parsed)
+        parts = list(_with_addresses_apart(parts, parsed))
+        _spell_out_labels(parts, parsed)
+        repairer = Repairer(parts, context, self._path, self._references)
+        if context.escaping is not Escaping.NONE:
+            repairer.repair_emphasis()
+            repairer.repair_lines(parsed.region.text)
+        if context.is_markdown and (culprit := repairer.repair_markup()):
+            if culprit.piece and culprit.piece.kind is not PieceKind.EMPHASIS:
                 cause = f"{culprit.text.strip()[:60]!r} does not work where the translation puts it"
                 raise self._error(FailureKind.PROTECTED_CONTENT, cause)
             cause = f"{culprit.text[:60]!r} would change the markup of the translation"
             raise self._error(FailureKind.MARKDOWN_UNIT, cause)
-        if setting.opens_line and not draft.mend_paragraph(reading.slot.text):
+        if context.opens_line and not repairer.repair_paragraph(parsed.region.text):
             cause = "the translation would become another kind of block"
             raise self._error(FailureKind.MARKDOWN_STRUCTURE, cause)
-        return draft.text
+        return repairer.text
 
     def _error(self, kind: FailureKind, cause: str) -> FileError:
         return FileError(kind, self._path, self._line, cause)
 
 
-def _spell_out_labels(parts: list[Part], reading: Reading) -> None:
+def _spell_out_labels(parts: list[Fragment], parsed: ParsedRegion) -> None:
     """A shortcut reference needs its label once its text changes or could run on."""
     opened: list[tuple[int, int]] = []
     for index, part in enumerate(parts):
-        if part.piece and part.has(Role.OPEN, Kind.LINK):
+        if part.piece and part.has(Role.OPEN, PieceKind.LINK):
             opened.append((index + 1, part.piece.end))
-        elif part.piece and part.has(Role.CLOSE, Kind.LINK):
+        elif part.piece and part.has(Role.CLOSE, PieceKind.LINK):
             first, start = opened.pop()
             text = "".join(inner.text for inner in parts[first:index])
-            is_changed = text != reading.slot.text[start : part.piece.start]
+            is_changed = text != parsed.region.text[start : part.piece.start]
             following = "".join(each.text[:1] for each in parts[index + 1 : index + 2])
             is_exposed = part.text == "]" and following in (":", "(", "[")
             if part.piece.spelled_out and (is_changed or is_exposed):
                 part.text = part.piece.spelled_out
 
 
-def _branches(parts: list[Part]) -> dict[int, list[int]]:
+def _branches(parts: list[Fragment]) -> dict[int, list[int]]:
     """The identity of each `else`, in order, by that of the pair directly around it."""
     branches = defaultdict(list)
     opened = [0]
     for part in parts:
-        if part.has(Role.ATOM, Kind.BRANCH):
+        if part.has(Role.ATOM, PieceKind.BRANCH):
             branches[opened[-1]].append(id(part))
         elif part.partner and part.has(Role.OPEN):
             opened.append(id(part))
@@ -142,43 +144,45 @@ def _branches(parts: list[Part]) -> dict[int, list[int]]:
     return branches
 
 
-def _spellings(reading: Reading, passage: Passage) -> Iterator[tuple[str, str]]:
+def _spellings(parsed: ParsedRegion, passage: Passage) -> Iterator[tuple[str, str]]:
     """The source's escapes, entities and punctuation marks, each with how it is written."""
-    for piece in reading.pieces[passage.first : passage.stop]:
-        raw = reading.raw(piece)
+    for piece in parsed.pieces[passage.first : passage.stop]:
+        raw = parsed.raw(piece)
         if piece.role is Role.TEXT and piece.name:
             yield shown(raw, piece), raw
         elif piece.role is Role.TEXT:
             yield from ((mark, mark) for mark in re.findall(r"[^\w\s]|_", raw))
 
 
-def _keep_task_open(parts: list[Part], reading: Reading) -> None:
+def _keep_task_open(parts: list[Fragment], parsed: ParsedRegion) -> None:
     """GitHub ticks a task's box for `[x]` anywhere on its line, even as the text of a link."""
-    if reading.slot.text.startswith("[ ]"):
+    if parsed.region.text.startswith("[ ]"):
         for opener, part, closer in zip(parts, parts[1:], parts[2:], strict=False):
-            is_link_text = opener.has(Role.OPEN, Kind.LINK) and closer.has(Role.CLOSE, Kind.LINK)
+            is_link_text = opener.has(Role.OPEN, PieceKind.LINK) and closer.has(
+                Role.CLOSE, PieceKind.LINK
+            )
             if is_link_text and part.piece is None and part.text in ("x", "X"):
                 part.text = entity(part.text)
 
 
-def _with_addresses_apart(parts: list[Part], reading: Reading) -> Iterator[Part]:
+def _with_addresses_apart(parts: list[Fragment], parsed: ParsedRegion) -> Iterator[Fragment]:
     """Hugo links a bare address only after a space or a parenthesis."""
     follows_prose = False
     for part in parts:
         if follows_prose and part.piece and re.match(ADDRESS_START, part.text):
-            before = reading.slot.text[part.piece.start - 1 : part.piece.start]
-            if part.piece.kind is Kind.VERBATIM and not before.strip(" \n("):
-                yield Part(" ")
+            before = parsed.region.text[part.piece.start - 1 : part.piece.start]
+            if part.piece.kind is PieceKind.VERBATIM and not before.strip(" \n("):
+                yield Fragment(" ")
         follows_prose = part.piece is None and not part.text.endswith((" ", "\n", "("))
         yield part
 
 
-def _escape_brackets_in_links(parts: list[Part], reading: Reading) -> None:
+def _escape_brackets_in_links(parts: list[Fragment], parsed: ParsedRegion) -> None:
     """Also right after a reference, for renderers that do not see its definition."""
     depth, follows_label = 0, False
     for part in parts:
-        depth += part.has(Role.OPEN, Kind.LINK) - part.has(Role.CLOSE, Kind.LINK)
+        depth += part.has(Role.OPEN, PieceKind.LINK) - part.has(Role.CLOSE, PieceKind.LINK)
         is_hazard = (depth and part.text in "[]") or (follows_label and part.text == "(")
         if is_hazard and part.piece is None:
-            part.text = escape(part.text, reading.slot.setting)
-        follows_label = part.has(Role.CLOSE, Kind.LINK) and part.text.endswith("]")
+            part.text = escape(part.text, parsed.region.context)
+        follows_label = part.has(Role.CLOSE, PieceKind.LINK) and part.text.endswith("]")

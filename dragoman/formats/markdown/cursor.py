@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 
 from dragoman.formats.markdown.lookahead import Lookahead, mask_templates
-from dragoman.formats.markdown.pieces import Kind, Piece, Role
+from dragoman.formats.markdown.pieces import Piece, PieceKind, Role
 
 # Destinations by normalized label.
 References = Mapping[str, str]
@@ -30,7 +30,7 @@ class Cursor(StateInline):
     def verbatim(self, end: int) -> Piece:
         """What lies between here and `end`, as something that every translation keeps."""
         landmark = " ".join(self.text[self.pos : end].split())
-        return Piece(Role.ATOM, Kind.VERBATIM, self.pos, end, landmark=landmark)
+        return Piece(Role.ATOM, PieceKind.VERBATIM, self.pos, end, landmark=landmark)
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class InlineRule:
 def pattern_rule(
     starts: str,
     pattern: str,
-    kind: Kind = Kind.VERBATIM,
+    kind: PieceKind = PieceKind.VERBATIM,
     role: Role = Role.ATOM,
     *,
     trigger: str = "",
@@ -57,14 +57,16 @@ def pattern_rule(
         match = cursor.match(expression)
         if not match:
             return None
-        if kind is Kind.VERBATIM:
+        if kind is PieceKind.VERBATIM:
             return cursor.verbatim(match.end())._replace(role=role)
         return Piece(role, kind, *match.span(), name=match.groupdict().get("name", ""))
 
     return InlineRule(starts, read, trigger)
 
 
-def span_rule(starts: str, opener: str, closer: str, kind: Kind = Kind.VERBATIM) -> InlineRule:
+def span_rule(
+    starts: str, opener: str, closer: str, kind: PieceKind = PieceKind.VERBATIM
+) -> InlineRule:
     """Markup from an opener to the next closer, which may use the opener's group as `\\1`."""
     expression = re.compile(opener)
 
@@ -78,7 +80,7 @@ def span_rule(starts: str, opener: str, closer: str, kind: Kind = Kind.VERBATIM)
             return None
         return (
             cursor.verbatim(end)
-            if kind is Kind.VERBATIM
+            if kind is PieceKind.VERBATIM
             else Piece(Role.ATOM, kind, cursor.pos, end)
         )
 

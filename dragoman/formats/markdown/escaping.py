@@ -5,7 +5,7 @@ import string
 from collections import defaultdict
 from collections.abc import Iterable
 
-from dragoman.formats.markdown.pieces import Escaping, Setting, entity
+from dragoman.formats.markdown.pieces import Context, Escaping, entity
 from dragoman.formats.tags import TAG
 
 # Shows nothing, yet parts what would be syntax together: a mail address, a line start and a tag.
@@ -16,7 +16,7 @@ _BACKSLASHED = frozenset("\\`*_[#+-.!|>")
 _ALWAYS = re.compile(r"<(?!\s)|\{|&(?=#?\w+;)|\\(?!\w)")
 # Two prices in a script without spaces are a formula to MkDocs.
 _PRICES = re.compile(r"\$[^\s$]++\$")
-# Renderers disagree on when these are syntax, so the parser's word is not taken for it.
+# Renderers disagree on when these are syntax, so they are escaped even if our parser reads text.
 _WHEN_NEW = re.compile(
     r"""
     [`|] | (?<![ ])\* | \*(?![ ]) | (?<![^\W_])_ | _(?![^\W_]) | (?<=>)~ | ~(?!\d)
@@ -34,13 +34,13 @@ def is_punctuation(text: str) -> bool:
     return len(text) == 1 and text in string.punctuation
 
 
-def escape(character: str, setting: Setting) -> str:
+def escape(character: str, context: Context) -> str:
     if character == "@":
         return ZERO_WIDTH_SPACE + character
     # To some renderers even an escaped pipe makes a table of a heading and its underline.
-    could_make_table = character == "|" and setting.opens_line
+    could_make_table = character == "|" and context.opens_line
     if (
-        setting.escaping is Escaping.BACKSLASH
+        context.escaping is Escaping.BACKSLASH
         and character in _BACKSLASHED
         and not could_make_table
     ):
@@ -48,18 +48,18 @@ def escape(character: str, setting: Setting) -> str:
     return entity(character)
 
 
-class Speller:
+class Escaper:
     """Spells the characters of one translation, asked for in order.
 
     Where the translation has a character as often as its source, each is spelled as it was there.
     """
 
     def __init__(
-        self, translation: str, source: Iterable[tuple[str, str]], setting: Setting
+        self, translation: str, source: Iterable[tuple[str, str]], context: Context
     ) -> None:
         """`source` pairs each character with how it is written."""
         self._translation = translation
-        self._setting = setting
+        self._context = context
         spellings = defaultdict(list)
         for character, spelling in source:
             spellings[character].append(spelling)
@@ -76,19 +76,19 @@ class Speller:
         spelling = next(self._known[character]) if is_known else character
         if spelling != character:
             return spelling
-        if character in self._setting.reserved and not (is_known and character in "[]"):
-            return self._setting.reserved[character]
+        if character in self._context.reserved and not (is_known and character in "[]"):
+            return self._context.reserved[character]
         if self._is_hazard(position, is_known):
-            return escape(character, self._setting)
+            return escape(character, self._context)
         return character
 
     def _is_hazard(self, position: int, is_known: bool) -> bool:
-        if self._setting.escaping is Escaping.NONE:
+        if self._context.escaping is Escaping.NONE:
             return False
         if _ALWAYS.match(self._translation, position):
             return True
-        if self._setting.is_markdown and _PRICES.match(self._translation, position):
+        if self._context.is_markdown and _PRICES.match(self._translation, position):
             return True
         # Table cells and task boxes are found in a line before its attributes and titles are.
-        may_be_syntax = self._setting.is_markdown or self._translation[position] in "|[]"
+        may_be_syntax = self._context.is_markdown or self._translation[position] in "|[]"
         return may_be_syntax and not is_known and bool(_WHEN_NEW.match(self._translation, position))

@@ -20,8 +20,8 @@ def mask_templates(text: str) -> str:
     return _TEMPLATE.sub(lambda match: "x" * len(match[0]), text)
 
 
-class Allowance:
-    """How much of a text may still be gone over. Once it is spent, what is open stays open."""
+class ScanBudget:
+    """How many characters may still be searched. After that, an opener counts as unclosed."""
 
     def __init__(self, text: str, passes: int) -> None:
         self._left = passes * len(text)
@@ -38,9 +38,9 @@ class Lookahead:
     def __init__(self, text: str) -> None:
         self.text = text
         # Separate, so that a page of unclosed braces still has its code and its tags found.
-        self.walks = Allowance(text, passes=40)
-        self._scripts = Allowance(text, passes=10)
-        self._searches = Allowance(text, passes=1000)
+        self.walks = ScanBudget(text, passes=40)
+        self._scripts = ScanBudget(text, passes=10)
+        self._searches = ScanBudget(text, passes=1000)
         self._found: dict[str, tuple[int, re.Match[str] | None]] = {}
 
     def find(self, pattern: str, start: int) -> re.Match[str] | None:

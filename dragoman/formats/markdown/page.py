@@ -10,11 +10,11 @@ from dragoman.formats.document import Block, Document
 from dragoman.formats.markdown import anchors
 from dragoman.formats.markdown.composing import Composer
 from dragoman.formats.markdown.dialects.mdx import check_syntax
+from dragoman.formats.markdown.page_text import PageText
 from dragoman.formats.markdown.parser import find_blocks
-from dragoman.formats.markdown.passages import Reading, read_slot
+from dragoman.formats.markdown.passages import ParsedRegion, parse_region
 from dragoman.formats.markdown.pieces import Piece, Role
 from dragoman.formats.markdown.scan import Leaf
-from dragoman.formats.markdown.source import Source
 from dragoman.formats.markdown.writing import check_structure, replacement
 from dragoman.formats.text import MAX_DOCUMENT_BYTES, Edit, read_text, splice
 from dragoman.model.digests import digest
@@ -37,11 +37,11 @@ def parse_markdown(
 ) -> Document:
     """`FileError` gives the line and the cause where a page cannot be read."""
     text = read_text(FailureKind.SOURCE_READ, path, data, limit=MAX_DOCUMENT_BYTES)
-    return Page(Source(path, text), translate_front_matter, pin_anchors)
+    return MarkdownPage(PageText(path, text), translate_front_matter, pin_anchors)
 
 
-class Page:
-    def __init__(self, source: Source, translate_front_matter: bool, pin_anchors: bool) -> None:
+class MarkdownPage:
+    def __init__(self, source: PageText, translate_front_matter: bool, pin_anchors: bool) -> None:
         self._source = source
         self._translate_front_matter = translate_front_matter
         self._pin_anchors = pin_anchors
@@ -76,7 +76,7 @@ class Page:
 
     def compose(self, unit: Unit, translations: Sequence[str]) -> str:
         composer = Composer(self._source.path, unit.line, self._references, translations)
-        return self.pinned(unit, composer.fill(unit.source, self._readings[int(unit.key)]))
+        return self.pinned(unit, composer.fill(unit.source, self._parsed_regions[int(unit.key)]))
 
     def pinned(self, unit: Unit, content: str) -> str:
         slug = self._slugs.get(int(unit.key)) if self._pin_anchors else None
@@ -92,9 +92,9 @@ class Page:
         ]
         if not edits:
             return self.text.encode()
-        result = Source(self._source.path, splice(self.text, edits))
+        result = PageText(self._source.path, splice(self.text, edits))
         try:
-            written = Page(result, self._translate_front_matter, self._pin_anchors)
+            written = MarkdownPage(result, self._translate_front_matter, self._pin_anchors)
         except FileError as error:
             cause = f"its translation would be unreadable: {error.cause}"
             raise FileError(
@@ -104,16 +104,19 @@ class Page:
         return result.text.encode()
 
     @cached_property
-    def _readings(self) -> list[list[Reading]]:
-        return [[read_slot(slot, self._references) for slot in leaf.slots] for leaf in self._leaves]
+    def _parsed_regions(self) -> list[list[ParsedRegion]]:
+        return [
+            [parse_region(region, self._references) for region in leaf.regions]
+            for leaf in self._leaves
+        ]
 
     @cached_property
     def _markup(self) -> list[tuple[int, Piece]]:
         """All inline markup, with offsets in the page."""
         return [
             placed
-            for leaf, readings in zip(self._leaves, self._readings, strict=True)
-            for placed in _placed_markup(leaf, readings)
+            for leaf, parsed_regions in zip(self._leaves, self._parsed_regions, strict=True)
+            for placed in _placed_markup(leaf, parsed_regions)
         ]
 
     @cached_property
@@ -134,9 +137,9 @@ class Page:
         return dict(zip(headings, slugs, strict=True))
 
     @cached_property
-    def _headings(self) -> dict[int, Reading]:
+    def _headings(self) -> dict[int, ParsedRegion]:
         return {
-            index: self._readings[index][0]
+            index: self._parsed_regions[index][0]
             for index, leaf in enumerate(self._leaves)
             if _HEADING.search(leaf.kind)
         }
@@ -151,11 +154,15 @@ class Page:
         return not self._source.is_mdx and bool(is_hugo or uses_braces)
 
     def _block(self, index: int) -> Block:
-        leaf, readings = self._leaves[index], self._readings[index]
+        leaf, parsed_regions = self._leaves[index], self._parsed_regions[index]
         line = self._source.line_at(leaf.start)
-        phrases = tuple(phrase for reading in readings for phrase in reading.phrases())
-        protected = tuple(piece.landmark for _, piece in _markup_in(readings) if piece.landmark)
-        fixed = splice(leaf.content, (Edit(slot.start, slot.end, "") for slot in leaf.slots))
+        phrases = tuple(phrase for parsed in parsed_regions for phrase in parsed.phrases())
+        protected = tuple(
+            piece.landmark for _, piece in _markup_in(parsed_regions) if piece.landmark
+        )
+        fixed = splice(
+            leaf.content, (Edit(region.start, region.end, "") for region in leaf.regions)
+        )
         landmarks = sorted(protected) + ([fixed] if fixed else [])
         return Block(
             kind=leaf.kind,
@@ -169,16 +176,18 @@ class Page:
         )
 
 
-def _markup_in(readings: Sequence[Reading]) -> Iterator[tuple[int, Piece]]:
+def _markup_in(parsed_regions: Sequence[ParsedRegion]) -> Iterator[tuple[int, Piece]]:
     """A leaf's inline markup, with offsets in its content."""
-    for reading in readings:
-        for piece in reading.pieces if reading.slot.setting.is_markdown else ():
+    for parsed in parsed_regions:
+        for piece in parsed.pieces if parsed.region.context.is_markdown else ():
             if piece.role is not Role.TEXT:
-                yield reading.slot.start + piece.start, piece
+                yield parsed.region.start + piece.start, piece
 
 
-def _placed_markup(leaf: Leaf, readings: Sequence[Reading]) -> Iterator[tuple[int, Piece]]:
+def _placed_markup(
+    leaf: Leaf, parsed_regions: Sequence[ParsedRegion]
+) -> Iterator[tuple[int, Piece]]:
     line_starts = [0, *accumulate(end - start + 1 for start, end in leaf.spans)]
-    for position, piece in _markup_in(readings):
+    for position, piece in _markup_in(parsed_regions):
         line = bisect_right(line_starts, position) - 1
         yield leaf.spans[line][0] + position - line_starts[line], piece

@@ -25,9 +25,9 @@ from dragoman.formats.markdown.dialects import (
     templates,
 )
 from dragoman.formats.markdown.dialects.front_matter import read_front_matter
-from dragoman.formats.markdown.pieces import Kind, Piece, Role
+from dragoman.formats.markdown.page_text import PageText
+from dragoman.formats.markdown.pieces import Piece, PieceKind, Role
 from dragoman.formats.markdown.scan import Leaf, Scan
-from dragoman.formats.markdown.source import Source
 from dragoman.formats.text import MAX_NESTING
 
 # Where two rules could match, the earlier one wins.
@@ -74,7 +74,7 @@ _EMPHASIS = {
 }
 
 
-def find_blocks(source: Source, translate_front_matter: bool) -> tuple[list[Leaf], References]:
+def find_blocks(source: PageText, translate_front_matter: bool) -> tuple[list[Leaf], References]:
     """The leaves of a page in order, and its link definitions."""
     scan = Scan(source, _BLOCK_PARSER)
     read_front_matter(scan, translate_front_matter)
@@ -145,7 +145,7 @@ def _emphasis(cursor: Cursor) -> Iterator[Piece]:
             # Of the two tokens that open strong emphasis, the library keeps the second.
             start = token.meta["start"] - (token.type == "strong_open")
             role = Role.OPEN if token.nesting > 0 else Role.CLOSE
-            yield Piece(role, Kind.EMPHASIS, start, start + len(token.markup), token.markup)
+            yield Piece(role, PieceKind.EMPHASIS, start, start + len(token.markup), token.markup)
 
 
 class _LiteralLinks(MarkdownIt):

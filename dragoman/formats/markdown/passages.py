@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from dragoman.formats.markdown.cursor import References
 from dragoman.formats.markdown.dialects.html import BLOCK_ELEMENTS
 from dragoman.formats.markdown.parser import find_markup
-from dragoman.formats.markdown.pieces import Kind, Piece, Role, Slot, has_letters
+from dragoman.formats.markdown.pieces import Piece, PieceKind, Region, Role, has_letters
 from dragoman.formats.markdown.wrapping import Wrapping, unwrap
 from dragoman.model.units import Phrase
 
@@ -25,44 +25,44 @@ class Passage:
 
 
 @dataclass(frozen=True)
-class Reading:
-    """A slot, taken apart."""
+class ParsedRegion:
+    """A region, split into pieces and passages."""
 
-    slot: Slot
-    # They cover the slot's text without gaps.
+    region: Region
+    # They cover the region's text without gaps.
     pieces: Sequence[Piece]
     # The index of the other half of each pair that a model may move.
     partners: dict[int, int]
     passages: Sequence[Passage]
     # Titles and attributes, by the index of the piece that holds them.
-    nested: dict[int, list["Reading"]]
+    nested: dict[int, list["ParsedRegion"]]
 
     def raw(self, piece: Piece) -> str:
-        return self.slot.text[piece.start : piece.end]
+        return self.region.text[piece.start : piece.end]
 
     def phrases(self) -> Iterator[Phrase]:
         for passage in self.passages:
-            yield Phrase(passage.text, note=self.slot.note)
-        for readings in self.nested.values():
-            for reading in readings:
-                yield from reading.phrases()
+            yield Phrase(passage.text, note=self.region.note)
+        for parsed_regions in self.nested.values():
+            for parsed in parsed_regions:
+                yield from parsed.phrases()
 
 
-def read_slot(slot: Slot, references: References) -> Reading:
-    is_markdown = slot.setting.is_markdown
-    markup = find_markup(slot.text, references if is_markdown else {})
-    pieces = list(_with_text(slot.text, markup))
-    _mark_siblings(slot.text, pieces)
+def parse_region(region: Region, references: References) -> ParsedRegion:
+    is_markdown = region.context.is_markdown
+    markup = find_markup(region.text, references if is_markdown else {})
+    pieces = list(_with_text(region.text, markup))
+    _mark_siblings(region.text, pieces)
     partners, dividers = _pair(pieces)
     nested = {
-        index: [read_slot(inner, references) for inner in piece.slots]
+        index: [parse_region(inner, references) for inner in piece.regions]
         for index, piece in enumerate(pieces)
-        if piece.slots and is_markdown
+        if piece.regions and is_markdown
     }
-    phraser = _Phraser(slot.text, pieces, partners)
+    builder = _PassageBuilder(region.text, pieces, partners)
     edges = zip([-1, *dividers], [*dividers, len(pieces)], strict=True)
-    passages = [phraser.passage(before + 1, stop) for before, stop in edges]
-    return Reading(slot, pieces, partners, [each for each in passages if each], nested)
+    passages = [builder.passage(before + 1, stop) for before, stop in edges]
+    return ParsedRegion(region, pieces, partners, [each for each in passages if each], nested)
 
 
 def shown(raw: str, piece: Piece) -> str:
@@ -87,7 +87,7 @@ def _text_pieces(text: str, start: int, end: int) -> Iterator[Piece]:
     words_end = words_start + len(text[words_start:end].rstrip())
     for span in ((start, words_start), (words_start, words_end), (words_end, end)):
         if span[0] < span[1]:
-            yield Piece(Role.TEXT, Kind.CHARACTERS, *span)
+            yield Piece(Role.TEXT, PieceKind.CHARACTERS, *span)
 
 
 def _pair(pieces: Sequence[Piece]) -> tuple[dict[int, int], list[int]]:
@@ -97,7 +97,7 @@ def _pair(pieces: Sequence[Piece]) -> tuple[dict[int, int], list[int]]:
     opened: list[int] = []
     closed = {piece.name for piece in pieces if piece.role is Role.CLOSE}
     for index, piece in enumerate(pieces):
-        is_block = piece.kind is Kind.TAG and piece.name in BLOCK_ELEMENTS
+        is_block = piece.kind is PieceKind.TAG and piece.name in BLOCK_ELEMENTS
         if piece.role is Role.OPEN and not is_block:
             # Amid words, a tag that is never closed is a word too, as in "set <your-name> here".
             if piece.name in closed or index == 0 or pieces[index - 1].role is not Role.TEXT:
@@ -113,10 +113,10 @@ def _pair(pieces: Sequence[Piece]) -> tuple[dict[int, int], list[int]]:
 
 def _divides(pieces: Sequence[Piece], index: int, opened: Sequence[int]) -> bool:
     piece = pieces[index]
-    if piece.kind is not Kind.BRANCH:
+    if piece.kind is not PieceKind.BRANCH:
         return piece.role in (Role.CLOSE, Role.DIVIDER)
     # Alternatives stay together only where they are part of a longer sentence.
-    if not opened or pieces[opened[-1]].kind is not Kind.MARKER:
+    if not opened or pieces[opened[-1]].kind is not PieceKind.MARKER:
         return True
     return opened[-1] == 0 and pieces[-1].role is Role.CLOSE
 
@@ -137,7 +137,7 @@ def _is_pair(opener: Piece, closer: Piece) -> bool:
     return opener.kind is closer.kind and opener.name == closer.name
 
 
-class _Phraser:
+class _PassageBuilder:
     def __init__(self, text: str, pieces: Sequence[Piece], partners: dict[int, int]) -> None:
         self._text = text
         self._pieces = pieces
@@ -174,18 +174,18 @@ class _Phraser:
 
     def _stays_at_edge(self, index: int, inner: int) -> bool:
         piece = self._pieces[index]
-        if piece.kind is Kind.REMARK:
+        if piece.kind is PieceKind.ANNOTATION:
             return not self._is_attached(index)
         if self._text.startswith(("<", "{{<", "{{%"), piece.start) and piece.role is Role.ATOM:
             # A tag that has its line to itself is no part of a sentence.
             gap = self._shown(self._pieces[inner])
             return piece.name == "br" or (gap.isspace() and "\n" in gap)
-        return piece.kind is Kind.BREAK or self._shown(piece).isspace()
+        return piece.kind is PieceKind.BREAK or self._shown(piece).isspace()
 
     def _is_attached(self, index: int) -> bool:
-        """Whether this is a remark on the markup just before it, as in `[Go](go.md){.button}`."""
+        """Whether this annotates the markup just before it, as in `[Go](go.md){.button}`."""
         follows_markup = index > 0 and self._pieces[index - 1].role in (Role.ATOM, Role.CLOSE)
-        return follows_markup and self._pieces[index].kind is Kind.REMARK
+        return follows_markup and self._pieces[index].kind is PieceKind.ANNOTATION
 
     def _tagged(self, passage: Passage) -> Iterator[str]:
         closers: dict[int, tuple[str, range]] = {}

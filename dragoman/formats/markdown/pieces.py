@@ -1,4 +1,4 @@
-"""What the parser finds inside a block: places that hold prose, and the markup around it."""
+"""What the parser finds inside a block: regions that hold prose, and the markup around it."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -15,19 +15,19 @@ class Escaping(Enum):
 
 
 @dataclass(frozen=True)
-class Setting:
-    """A kind of place for prose, and what may be written there."""
+class Context:
+    """Where prose stands, such as a paragraph or an attribute, and how it is escaped there."""
 
     escaping: Escaping = Escaping.BACKSLASH
     is_markdown: bool = True
     # Whether the text begins a line, where it could open another kind of block.
     opens_line: bool = False
-    # Characters that would end the place, and how to spell them instead.
+    # Characters that would end the region, and how to spell them instead.
     reserved: Mapping[str, str] = field(default_factory=dict)
 
 
-PARAGRAPH = Setting(opens_line=True)
-ONE_LINE = Setting()
+PARAGRAPH = Context(opens_line=True)
+ONE_LINE = Context()
 
 
 def entity(character: str) -> str:
@@ -36,22 +36,22 @@ def entity(character: str) -> str:
 
 
 @cache
-def quoted(closers: str) -> Setting:
+def quoted(closers: str) -> Context:
     """Plain text in quotation marks or brackets, which one of these characters would end."""
     # Parentheses nest, so an opening one does harm too.
     reserved = {character: entity(character) for character in closers.replace(")", "()")}
-    return Setting(Escaping.ENTITY, is_markdown=False, reserved=reserved)
+    return Context(Escaping.ENTITY, is_markdown=False, reserved=reserved)
 
 
-class Slot(NamedTuple):
-    """A place that may hold prose."""
+class Region(NamedTuple):
+    """A stretch of a block that may hold prose."""
 
     start: int
     end: int
     text: str
-    setting: Setting
+    context: Context
     note: str = ""
-    # For a place with a notation of its own, such as a YAML string.
+    # For a region with a notation of its own, such as a YAML string.
     encode: Callable[[str], str] = str
 
 
@@ -65,7 +65,7 @@ class Role(Enum):
     DIVIDER = auto()
 
 
-class Kind(Enum):
+class PieceKind(Enum):
     # Shows as it is written: words, an entity, a lone brace.
     CHARACTERS = auto()
     # Code, math, an address or a template expression.
@@ -74,7 +74,7 @@ class Kind(Enum):
     LINK = auto()
     TAG = auto()
     # A comment or an attribute list, which belongs to what precedes it.
-    REMARK = auto()
+    ANNOTATION = auto()
     BREAK = auto()
     MARKER = auto()
     # A template's `else`, which has to stay between the halves of its condition.
@@ -83,7 +83,7 @@ class Kind(Enum):
 
 class Piece(NamedTuple):
     role: Role
-    kind: Kind
+    kind: PieceKind
     start: int
     end: int
     # The same on both halves of a pair.
@@ -94,7 +94,7 @@ class Piece(NamedTuple):
     anchor: str = ""
     # How a shortcut reference closes once its text is no longer its label.
     spelled_out: str = ""
-    slots: tuple[Slot, ...] = ()
+    regions: tuple[Region, ...] = ()
 
 
 def has_letters(text: str) -> bool:

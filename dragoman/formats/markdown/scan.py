@@ -11,12 +11,12 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 from dragoman.formats.markdown.lookahead import Lookahead, mask_templates
-from dragoman.formats.markdown.pieces import ONE_LINE, Setting, Slot
-from dragoman.formats.markdown.source import Source
+from dragoman.formats.markdown.page_text import PageText
+from dragoman.formats.markdown.pieces import ONE_LINE, Context, Region
 from dragoman.formats.text import MAX_NESTING
 
 Span = tuple[int, int]
-FindSlots = Callable[[str], Iterable[Slot]]
+FindRegions = Callable[[str], Iterable[Region]]
 
 SETTING = re.compile(r"[\w-]++:(?:\s|$)")
 
@@ -35,7 +35,7 @@ class Leaf:
     content: str
     # What a further line of content has to begin with to stay inside the containers.
     margin: str
-    slots: tuple[Slot, ...]
+    regions: tuple[Region, ...]
 
     @property
     def start(self) -> int:
@@ -46,24 +46,24 @@ class Leaf:
         return self.spans[-1][1]
 
 
-def no_prose(content: str) -> Iterable[Slot]:
+def no_prose(content: str) -> Iterable[Region]:
     return ()
 
 
-def all_prose(setting: Setting) -> FindSlots:
-    return lambda content: [Slot(0, len(content), content, setting)]
+def all_prose(context: Context) -> FindRegions:
+    return lambda content: [Region(0, len(content), content, context)]
 
 
-def group_slots(match: re.Match[str], setting: Setting, note: str = "") -> tuple[Slot, ...]:
+def group_regions(match: re.Match[str], context: Context, note: str = "") -> tuple[Region, ...]:
     """The group named `prose`, if it took part in the match."""
     prose = match.groupdict().get("prose")
-    return (Slot(*match.span("prose"), prose, setting, note),) if prose else ()
+    return (Region(*match.span("prose"), prose, context, note),) if prose else ()
 
 
 class Scan(StateBlock):
     """Lines count from 0, and a range of them excludes its `stop`."""
 
-    def __init__(self, source: Source, parser: MarkdownIt) -> None:
+    def __init__(self, source: PageText, parser: MarkdownIt) -> None:
         super().__init__(mask_templates(source.plain), parser, {}, [])
         self.source = source
         self.text = source.plain
@@ -149,7 +149,7 @@ class Scan(StateBlock):
         kind: str,
         line: int,
         stop: int,
-        find_slots: FindSlots = no_prose,
+        find_regions: FindRegions = no_prose,
         *,
         indent: int | None = None,
         closing_lines: int = 0,
@@ -164,12 +164,12 @@ class Scan(StateBlock):
         spans[-1] = start, start + len(self.text[start:end].rstrip(" \t"))
         margin = re.sub(r"[^>\t]", " ", self.text[self._line_start(line) : self.bMarks[line]])
         margin += " " * (indent + margin.endswith(">"))
-        self._add(kind, spans, margin, find_slots)
+        self._add(kind, spans, margin, find_regions)
 
-    def add_span(self, kind: str, line: int, span: Span, find_slots: FindSlots) -> None:
+    def add_span(self, kind: str, line: int, span: Span, find_regions: FindRegions) -> None:
         """Take a part of one line as a leaf."""
         self.line = line + 1
-        self._add(kind, [span], "", find_slots)
+        self._add(kind, [span], "", find_regions)
 
     def nest(self, container: str, line: int, stop: int, indent: int) -> None:
         """Read lines as the blocks of a container, for as long as they are indented this far."""
@@ -194,10 +194,10 @@ class Scan(StateBlock):
             cause = f"it is nested deeper than the limit of {MAX_NESTING} levels"
             raise self.source.error(self.first(self.line), cause)
 
-    def _add(self, kind: str, spans: list[Span], margin: str, find_slots: FindSlots) -> None:
+    def _add(self, kind: str, spans: list[Span], margin: str, find_regions: FindRegions) -> None:
         content = "\n".join(self.text[start:end] for start, end in spans)
         kind = "/".join((*self._containers, kind))
-        self.leaves.append(Leaf(kind, spans, content, margin, tuple(find_slots(content))))
+        self.leaves.append(Leaf(kind, spans, content, margin, tuple(find_regions(content))))
 
     def _line_start(self, line: int) -> int:
         return self.eMarks[line - 1] + 1 if line else 0
@@ -228,7 +228,7 @@ class BlockRule:
 
 
 def line_rule(
-    kind: str, starts: str, pattern: str, setting: Setting = ONE_LINE, *, interrupts: bool = True
+    kind: str, starts: str, pattern: str, context: Context = ONE_LINE, *, interrupts: bool = True
 ) -> BlockRule:
     """A block of one line. A group named `prose` is translated."""
     expression = re.compile(pattern)
@@ -236,7 +236,7 @@ def line_rule(
     def read(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:
         match = expression.fullmatch(scan.line_text(line))
         if match and not only_ask:
-            scan.add_lines(kind, line, line + 1, lambda _: group_slots(match, setting))
+            scan.add_lines(kind, line, line + 1, lambda _: group_regions(match, context))
         return match is not None
 
     return BlockRule(starts, read, interrupts)

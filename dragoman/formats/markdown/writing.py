@@ -6,15 +6,15 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise, zip_longest
 
 from dragoman.formats.markdown.dialects.commonmark import LINE_MARKER
+from dragoman.formats.markdown.page_text import PageText
 from dragoman.formats.markdown.scan import Leaf
-from dragoman.formats.markdown.source import Source
 from dragoman.formats.text import Edit
 from dragoman.model.failures import FailureKind, FileError
 
 _MARKER = re.compile(LINE_MARKER)
 
 
-def replacement(source: Source, leaf: Leaf, content: str) -> Edit:
+def replacement(source: PageText, leaf: Leaf, content: str) -> Edit:
     """Each line takes the line end and the prefix of the next old line of its shape, if any."""
     prefixes: defaultdict[tuple[str, bool], deque[str]] = defaultdict(deque)
     old_lines = leaf.content.split("\n")[1:]
@@ -32,7 +32,7 @@ def replacement(source: Source, leaf: Leaf, content: str) -> Edit:
 
 
 def check_structure(
-    source: Source, leaves: Sequence[Leaf], contents: Mapping[int, str], written: Sequence[Leaf]
+    source: PageText, leaves: Sequence[Leaf], contents: Mapping[int, str], written: Sequence[Leaf]
 ) -> None:
     """Refuse a result unless it reads back as the source's blocks, each with its new content."""
     for index, (leaf, other) in enumerate(zip_longest(leaves, written)):

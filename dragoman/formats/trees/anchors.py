@@ -7,9 +7,9 @@ from dragoman.formats.trees.nodes import KeyPath, Node, TreeFile
 from dragoman.formats.trees.outline import Outline
 
 
-class Anchors:
+class YamlAnchors:
     def __init__(self, source: TreeFile, target: TreeFile, values: Mapping[KeyPath, str]) -> None:
-        """An alias goes where `values` has "" for it."""
+        """An alias for which `values` has "" is about to be removed."""
         self._file = target
         self._in_use = {
             node.original.anchor
@@ -21,7 +21,7 @@ class Anchors:
         # The nodes that stay but have another anchor than the source's, and the source's.
         self._differing: dict[Node, str] = {}
 
-    def pin(self, node: Node, outline: Outline | None) -> bool:
+    def holds_needed_anchor(self, node: Node, outline: Outline | None) -> bool:
         """Whether the node holds an anchor that belongs here, or that exists nowhere else."""
         if outline and outline.source.has_anchor():
             return node.has_anchor()

@@ -4,22 +4,21 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
-from dragoman.formats.keyed import KeyedCatalog
+from dragoman.formats.base import BaseCatalog
 from dragoman.formats.plurals import count_forms
 from dragoman.formats.text import Edit, splice
 from dragoman.formats.trees.editing import TreeEditor
-from dragoman.formats.trees.nodes import KeyPath, Kind, Node, TreeFile
-from dragoman.formats.trees.outline import Outline
-from dragoman.formats.trees.outlining import Outliner
+from dragoman.formats.trees.nodes import KeyPath, Node, NodeKind, TreeFile
+from dragoman.formats.trees.outline import Outline, Outliner
 from dragoman.formats.trees.shapes import ARB_LOCALE, is_old_plural, locale_root
-from dragoman.formats.trees.source import Source
+from dragoman.formats.trees.source import TreeSource
 from dragoman.model.failures import FailureKind, Finding
 from dragoman.model.items import Item
 from dragoman.model.locales import same_locale
 from dragoman.model.units import Unit
 
 
-class TreeCatalog(KeyedCatalog):
+class TreeCatalog(BaseCatalog):
     file_type: type[TreeFile]
 
     def __init__(self, item: Item, source: bytes, target: bytes | None) -> None:
@@ -34,7 +33,7 @@ class TreeCatalog(KeyedCatalog):
         self._names = tree.unit_names.copy()
         self._paths: dict[str, KeyPath] = {}
         self._outliner = Outliner(item, tree, self._names)
-        self._add_messages()
+        self._add_keys()
         self._nodes = self._read_values(self._target) if self._target else {}
         self.values = {key: node.value for key, node in self._nodes.items()}
         self.aliased = dict(self._aliased_units())
@@ -44,15 +43,16 @@ class TreeCatalog(KeyedCatalog):
         return self._target.line_at(node.start) if self._target and node else None
 
     def literals(self) -> Mapping[str, tuple[str, str]]:
-        ours = self._tree.literals
+        in_source = self._tree.literals
         body = self._target.root.find(self._target_root) if self._target else None
-        theirs = {
+        in_target = {
             path: node.literal
             for path, node in (body.leaves() if body else ())
             if path and not node.is_text and not self._shape.is_metadata(path)
         }
         return {
-            self._key(path): (ours.get(path, ""), held) for path, held in (ours | theirs).items()
+            self._key(path): (in_source.get(path, ""), held)
+            for path, held in (in_source | in_target).items()
         }
 
     def write(self, values: Mapping[str, str], drop: Collection[str] = ()) -> bytes:
@@ -99,10 +99,10 @@ class TreeCatalog(KeyedCatalog):
         return self.file_type(FailureKind.CATALOG_STRUCTURE, self.item.target, text.encode())
 
     def _check_top_level(self) -> None:
-        kind = Kind.LIST if self._source.root.kind is Kind.LIST else Kind.MAP
+        kind = NodeKind.LIST if self._source.root.kind is NodeKind.LIST else NodeKind.MAP
         for file in filter(None, (self._source, self._target)):
             if file.root.kind is not kind:
-                wanted = "a list" if kind is Kind.LIST else "keys with values"
+                wanted = "a list" if kind is NodeKind.LIST else "keys with values"
                 raise file.error(file.root.start, f"expected {wanted} at the top level")
 
     def _find_target_root(self) -> KeyPath:
@@ -112,20 +112,17 @@ class TreeCatalog(KeyedCatalog):
         if not target or not target.root.members:
             is_same = same_locale(item.locale, item.source_locale)
             return self._tree.root if is_same else (item.locale,)
-        theirs = locale_root(target.root, item.locale)
-        if theirs is None:
+        in_target = locale_root(target.root, item.locale)
+        if in_target is None:
             key, node = next(iter(target.root.members.items()))
             raise target.error(node.key_start, f"expected the root key {item.locale}, not {key}")
-        return (theirs,)
+        return (in_target,)
 
-    def _add_messages(self) -> None:
-        theirs = self._target.root.find(self._target_root) if self._target else None
-        for message, slots in self._outliner.messages(theirs):
-            self.keys.append(message)
-            for path, unit, pattern in slots:
-                self.units.append(unit)
-                self._patterns[unit.key] = pattern
-                self._paths[unit.key] = path
+    def _add_keys(self) -> None:
+        in_target = self._target.root.find(self._target_root) if self._target else None
+        for key, units in self._outliner.keys(in_target):
+            self._add(key, (each.pattern for each in units))
+            self._paths |= {each.unit.key: each.path for each in units}
 
     def _outline(self) -> Outline:
         body = self._outliner.outline((), self._tree.body)
@@ -140,7 +137,7 @@ class TreeCatalog(KeyedCatalog):
             if unit.key not in found:
                 # An alias counts, and so does an unquoted No, though YAML reads it as a boolean.
                 node = file.root.find((*self._target_root, *self._paths[unit.key]))
-                if node and node.value.strip() and node.kind is not Kind.NULL:
+                if node and node.value.strip() and node.kind is not NodeKind.NULL:
                     found[unit.key] = node
         return found
 
@@ -166,6 +163,6 @@ class TreeCatalog(KeyedCatalog):
 
 
 @lru_cache(maxsize=2)
-def _read_source(file_type: type[TreeFile], path: str, locale: str, data: bytes) -> Source:
+def _read_source(file_type: type[TreeFile], path: str, locale: str, data: bytes) -> TreeSource:
     """Kept for a moment, since each locale reads the same source."""
-    return Source(file_type(FailureKind.SOURCE_READ, path, data), locale)
+    return TreeSource(file_type(FailureKind.SOURCE_READ, path, data), locale)

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Set
 from dataclasses import replace
 
 from dragoman.formats.text import Edit, splice
-from dragoman.formats.trees.anchors import Anchors
-from dragoman.formats.trees.layout import Layout
-from dragoman.formats.trees.members import Members
-from dragoman.formats.trees.nodes import BLOCK_STYLES, KeyPath, Kind, Node, Segment, TreeFile
+from dragoman.formats.trees.anchors import YamlAnchors
+from dragoman.formats.trees.formatter import Formatter
+from dragoman.formats.trees.members import MemberEditor
+from dragoman.formats.trees.nodes import BLOCK_STYLES, KeyPath, Node, NodeKind, Segment, TreeFile
 from dragoman.formats.trees.outline import Outline
 
 
@@ -16,14 +16,17 @@ class TreeEditor:
         """A value of "" removes what is at its path."""
         self._file = target
         self._values = values
-        self._layout = Layout(source, target, values)
+        self._formatter = Formatter(source, target, values)
         self._edits: list[Edit] = []
-        self._anchors = Anchors(source, target, values)
+        self._anchors = YamlAnchors(source, target, values)
 
     def write(self, outline: Outline) -> bytes:
         self._edit_members((), outline, self._file.root)
-        layout = self._layout
-        edits = [*self._anchors.edits(layout.defined_anchors, layout.needed_anchors), *self._edits]
+        formatter = self._formatter
+        edits = [
+            *self._anchors.edits(formatter.defined_anchors, formatter.needed_anchors),
+            *self._edits,
+        ]
         return (self._file.bom + splice(self._file.text, edits)).encode()
 
     def _edit(self, path: KeyPath, outline: Outline | None, node: Node, parent: Node) -> None:
@@ -36,72 +39,80 @@ class TreeEditor:
             if self._is_dropped(path, node):
                 self._reshape(path, outline, node, parent)
         elif outline and (node.is_collection or outline.members):
-            if self._layout.has_values(path, outline):
+            if self._formatter.has_values(path, outline):
                 self._reshape(path, outline, node, parent)
         elif value is not None and (value or node.is_text):
-            has_style = node.kind is Kind.TEXT and node.value
+            has_style = node.kind is NodeKind.TEXT and node.value
             self._set_text(
                 node, value, node if has_style or not outline else outline.source, parent
             )
 
     def _edit_members(self, path: KeyPath, outline: Outline, node: Node) -> None:
-        gone = self._leaving(path, outline, node)
+        gone = self._removed_members(path, outline, node)
         for key, member in node.entries():
             if key not in gone:
                 self._edit((*path, key), outline.members.get(key), member, node)
-        members = Members(self._file, node, self._layout)
+        members = MemberEditor(self._file, node, self._formatter)
         added: dict[Segment | None, list[str]] = {}
         before: Segment | None = None
         for key, wanted in outline.members.items():
             if key in node.members:
                 before = before if key in gone else key
-            elif self._layout.is_due((*path, key), wanted):
-                text = self._layout.member((*path, key), wanted, members.indent, bool(node.style))
+            elif self._formatter.is_to_write((*path, key), wanted):
+                text = self._formatter.member(
+                    (*path, key), wanted, members.indent, bool(node.style)
+                )
                 added.setdefault(before, []).append(text)
         if node.members:
             self._edits += members.edits(gone, added)
         elif added:
             self._fill(path, outline, node)
 
-    def _leaving(self, path: KeyPath, outline: Outline, node: Node) -> Set[Segment]:
+    def _removed_members(self, path: KeyPath, outline: Outline, node: Node) -> Set[Segment]:
         """The members to remove. A list loses only its last, so that the rest keep their index."""
         gone = {
             key
             for key, member in node.members.items()
-            if self._goes((*path, key), outline.members.get(key), member)
+            if self._is_removed((*path, key), outline.members.get(key), member)
         }
-        if node.kind is Kind.MAP:
+        if node.kind is NodeKind.MAP:
             return gone
         length = len(node.members)
         while length > len(outline.members) and length - 1 in gone:
             length -= 1
         return set(range(length, len(node.members)))
 
-    def _goes(self, path: KeyPath, outline: Outline | None, node: Node) -> bool:
+    def _is_removed(self, path: KeyPath, outline: Outline | None, node: Node) -> bool:
         """Whether a node is removed, or holds nothing but what is. Aliases may need an anchor."""
-        if outline and self._layout.has_values(path, outline):
+        if outline and self._formatter.has_values(path, outline):
             return False
         if outline and outline.is_copy and not outline.is_optional:
             return False
         if self._values.get(path) == "":
-            return not self._anchors.pin(node, outline)
+            return not self._anchors.holds_needed_anchor(node, outline)
         is_root_key = outline is not None and outline.is_renamed
-        if not node.members or is_root_key or (node.anchor and self._anchors.pin(node, outline)):
+        if (
+            not node.members
+            or is_root_key
+            or (node.anchor and self._anchors.holds_needed_anchor(node, outline))
+        ):
             return False
-        if outline is None or node.kind is Kind.LIST:
-            return self._is_dropped(path, node) and not self._anchors.pin(node, outline)
+        if outline is None or node.kind is NodeKind.LIST:
+            return self._is_dropped(path, node) and not self._anchors.holds_needed_anchor(
+                node, outline
+            )
         return all(
-            self._goes((*path, key), outline.members.get(key), member)
+            self._is_removed((*path, key), outline.members.get(key), member)
             for key, member in node.members.items()
         )
 
     def _is_dropped(self, path: KeyPath, node: Node) -> bool:
-        """Whether all its texts are removed, or if it has none, all else that it holds."""
+        """Whether all its texts are to be removed or, if it has none, all its other leaves."""
         leaves = node.texts(path) if any(node.texts()) else node.leaves(path)
         return all(self._values.get(each) == "" for each, _ in leaves)
 
     def _set_text(self, node: Node, value: str, like: Node, parent: Node) -> None:
-        if node.kind is Kind.TEXT and node.value == value:
+        if node.kind is NodeKind.TEXT and node.value == value:
             return
         text = self._file.spell_text(value, like, bool(parent.style))
         if node.style in BLOCK_STYLES:
@@ -123,14 +134,14 @@ class TreeEditor:
         return file.newline.join([header + mark + comment, *lines])
 
     def _reshape(self, path: KeyPath, outline: Outline, node: Node, parent: Node) -> None:
-        """The target has a value of another shape here. It may go only if no text goes with it."""
+        """Replaces a value of another shape, but refuses where that would lose text."""
         if (node.original or any(node.texts())) and not self._is_dropped(path, node):
             wanted = "a group of values" if outline.members else "one string"
             cause = f"the source has {wanted} at {path[-1]}; make this match, or remove it"
             raise self._file.error(node.key_start, cause)
         self._anchors.forget(node)
-        indent = Members(self._file, parent, self._layout).indent
-        text = self._layout.value(path, outline, indent, bool(parent.style))
+        indent = MemberEditor(self._file, parent, self._formatter).indent
+        text = self._formatter.value(path, outline, indent, bool(parent.style))
         if parent.style:
             self._edits.append(Edit(node.start, node.end, text.lstrip(" ")))
         else:
@@ -142,7 +153,7 @@ class TreeEditor:
         parent = file.root.find(path[:-1]) if path else None
         in_brackets = bool(outline.source.style or (parent and parent.style))
         if not path and not in_brackets:
-            lines = file.newline.join(self._layout.members(path, outline, "", in_brackets))
+            lines = file.newline.join(self._formatter.members(path, outline, "", in_brackets))
             above = file.newline if node.start > file.line_start(node.start) else ""
             below = file.newline if node.end == len(file.text) else ""
             self._edits.append(Edit(node.start, node.end, above + lines + below))
@@ -152,10 +163,10 @@ class TreeEditor:
         if not in_brackets and isinstance(path[-1], int):
             # The first member shares the line of this dash, and the others align with it.
             anchored = replace(bare, source=replace(bare.source, anchor=node.anchor))
-            text = self._layout.value(path, anchored, column, in_brackets)
+            text = self._formatter.value(path, anchored, column, in_brackets)
             self._edits.append(Edit(node.key_end, node.end, text))
             return
         indent = file.indent_at(node.key_start) if in_brackets else column
-        text = self._layout.value(path, bare, indent, in_brackets)
+        text = self._formatter.value(path, bare, indent, in_brackets)
         has_idle_space = text[0] != " " and file.text[node.start - 1] == " "
         self._edits.append(Edit(node.start - has_idle_space, node.end, text.lstrip(" ")))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from dragoman.formats.trees.catalog import TreeCatalog
-from dragoman.formats.trees.nodes import Kind, Node, TreeFile
+from dragoman.formats.trees.nodes import Node, NodeKind, TreeFile
 
 # An unclosed string runs to the end, so that even a broken file is scanned only once.
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.?)*+"?|[{}\[\]]|[^\s"{}\[\]:,]+', re.DOTALL)
@@ -54,13 +54,13 @@ class JsonFile(TreeFile):
     def _node(self, token: re.Match[str], tokens: Iterator[re.Match[str]]) -> Node:
         first = token[0][0]
         if first == '"':
-            return Node(Kind.TEXT, token.start(), token.end(), self._string(token), first)
+            return Node(NodeKind.TEXT, token.start(), token.end(), self._string(token), first)
         if first not in "{[":
-            kind = Kind.NULL if token[0] == "null" else Kind.LITERAL
+            kind = NodeKind.NULL if token[0] == "null" else NodeKind.LITERAL
             return Node(kind, token.start(), token.end(), token[0])
-        node = Node(Kind.MAP if first == "{" else Kind.LIST, token.start(), 0, style=first)
+        node = Node(NodeKind.MAP if first == "{" else NodeKind.LIST, token.start(), 0, style=first)
         while (token := next(tokens))[0] not in "}]":
-            is_keyed = node.kind is Kind.MAP
+            is_keyed = node.kind is NodeKind.MAP
             member = self._node(next(tokens) if is_keyed else token, tokens)
             member.key_start, member.key_end = token.span() if is_keyed else (member.start,) * 2
             self._add_member(node, self._string(token) if is_keyed else len(node.members), member)

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping, Set
 from functools import cached_property
 
 from dragoman.formats.text import Edit
-from dragoman.formats.trees.layout import Layout
-from dragoman.formats.trees.nodes import Kind, Node, Segment, TreeFile
+from dragoman.formats.trees.formatter import Formatter
+from dragoman.formats.trees.nodes import Node, NodeKind, Segment, TreeFile
 
 
-class Members:
-    def __init__(self, file: TreeFile, node: Node, layout: Layout) -> None:
+class MemberEditor:
+    def __init__(self, file: TreeFile, node: Node, formatter: Formatter) -> None:
         self._file = file
         self._node = node
-        self._layout = layout
+        self._formatter = formatter
 
     @cached_property
     def indent(self) -> str:
@@ -28,7 +28,7 @@ class Members:
         if not removed and not added:
             return
         node, file = self._node, self._file
-        separator = self._layout.comma(node) if node.style else file.newline + self.indent
+        separator = self._formatter.comma(node) if node.style else file.newline + self.indent
         entries = node.entries()
         first, last = entries[0][1], entries[-1][1]
         if len(removed) == len(node.members):
@@ -46,7 +46,7 @@ class Members:
     def _removals(
         self, entries: list[tuple[Segment, Node]], removed: Set[Segment]
     ) -> Iterator[Edit]:
-        """A member goes with the separator before it, or if none stays there, the one after."""
+        """Each takes the separator before it along; leading members take the one after."""
         file = self._file
         is_leading = True
         for index, (key, member) in enumerate(entries):
@@ -64,7 +64,7 @@ class Members:
             return Edit(self._node.start + 1, self._node.end - 1, "")
         # Dashes may stand right below their key, and brackets may not.
         is_flush = self.indent == self._file.indent_at(self._node.key_start)
-        empty = "{}" if self._node.kind is Kind.MAP else "  []" if is_flush else "[]"
+        empty = "{}" if self._node.kind is NodeKind.MAP else "  []" if is_flush else "[]"
         return Edit(first.key_start, self._end(last), text or empty)
 
     def _start(self, member: Node) -> int:

@@ -1,26 +1,21 @@
 """A file as a tree whose nodes know where they lie. Offsets count characters of its text."""
 
-import re
 from abc import ABC, abstractmethod
-from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from functools import cached_property
 
-from dragoman.formats.text import BOM, MAX_GROUP_KEY, MAX_NESTING, conflict_in, read_text
-from dragoman.model.failures import FailureKind, FileError
+from dragoman.formats.text import MAX_GROUP_KEY, MAX_NESTING, TextFile
+from dragoman.model.failures import FailureKind
 
+# One step of a path: a key of a mapping, or an index of a list.
 Segment = str | int
 KeyPath = tuple[Segment, ...]
-Key = Segment
-Path = KeyPath
 
 BLOCK_STYLES = ("|", ">")
-_INDENT = re.compile(r"[ \t]*")
 
 
-class Kind(Enum):
+class NodeKind(Enum):
     TEXT = auto()
     # A number, a boolean, a symbol.
     LITERAL = auto()
@@ -32,7 +27,7 @@ class Kind(Enum):
 
 @dataclass(slots=True, eq=False)
 class Node:
-    kind: Kind
+    kind: NodeKind
     # The value itself, without its anchor or tag.
     start: int
     end: int
@@ -52,15 +47,15 @@ class Node:
 
     @property
     def is_collection(self) -> bool:
-        return self.kind in (Kind.MAP, Kind.LIST)
+        return self.kind in (NodeKind.MAP, NodeKind.LIST)
 
     @property
     def is_text(self) -> bool:
-        return self.kind is Kind.TEXT and bool(self.value.strip())
+        return self.kind is NodeKind.TEXT and bool(self.value.strip())
 
     @property
     def literal(self) -> str:
-        """What tells a leaf that is no text from others."""
+        """The spelling by which a leaf that is no text is compared."""
         return f"*{self.original.anchor}" if self.original else self.value or self.kind.name
 
     def entries(self) -> list[tuple[Segment, "Node"]]:
@@ -99,25 +94,19 @@ class Node:
     def has_anchor(self) -> bool:
         return any(node.anchor for node in self.walk())
 
-    def says_the_same(self, other: "Node") -> bool:
+    def has_same_content(self, other: "Node") -> bool:
         return (
             (self.kind, self.value, self.original) == (other.kind, other.value, other.original)
             and self.members.keys() == other.members.keys()
-            and all(node.says_the_same(other.members[key]) for key, node in self.members.items())
+            and all(node.has_same_content(other.members[key]) for key, node in self.members.items())
         )
 
 
-class TreeFile(ABC):
+class TreeFile(TextFile, ABC):
     """Parses on creation. `FileError` of the given kind says why a file is not valid."""
 
     def __init__(self, kind: FailureKind, path: str, data: bytes) -> None:
-        self._kind = kind
-        self.path = path
-        text = read_text(kind, path, data)
-        self.bom = BOM if text.startswith(BOM) else ""
-        self.text = text.removeprefix(BOM)
-        first_break = re.search(r"\r\n?|\n", self.text)
-        self.newline = first_break[0] if first_break else "\n"
+        super().__init__(kind, path, data)
         self.root = self._parse()
 
     @abstractmethod
@@ -139,25 +128,6 @@ class TreeFile(ABC):
         """The comment that goes with a member."""
         return ""
 
-    def line_at(self, offset: int) -> int:
-        return bisect_left(self._line_ends, offset) + 1
-
-    def line_start(self, offset: int) -> int:
-        line = self.line_at(offset)
-        return self._line_ends[line - 2] + 1 if line > 1 else 0
-
-    def line_end(self, offset: int) -> int:
-        """Where the line's own characters end, before its CR or LF."""
-        line = self.line_at(offset)
-        if line > len(self._line_ends):
-            return len(self.text)
-        end = self._line_ends[line - 1]
-        return max(offset, end - (self.text[end - 1 : end + 1] == "\r\n"))
-
-    def indent_at(self, offset: int) -> str:
-        indent = _INDENT.match(self.text, self.line_start(offset))
-        return indent[0] if indent else ""
-
     def after_key(self, node: Node) -> int:
         """Where a member's dash, or its key and colon, end."""
         if self.text[node.key_start : node.key_end] in ("-", ""):
@@ -167,19 +137,15 @@ class TreeFile(ABC):
             raise self.error(node.key_start, "expected a colon after this key")
         return colon + 1
 
-    def error(self, offset: int, cause: str) -> FileError:
-        conflict = conflict_in(self._kind, self.path, self.text)
-        return conflict or FileError(self._kind, self.path, self.line_at(offset), cause)
-
     def _add_member(self, parent: Node, key: Segment, node: Node) -> None:
         if node.members and len(str(key)) > MAX_GROUP_KEY:
             cause = f"the key of a group is over the limit of {MAX_GROUP_KEY} characters"
             raise self.error(node.key_start, cause)
-        twin = parent.members.setdefault(key, node)
-        if twin is node:
+        first = parent.members.setdefault(key, node)
+        if first is node:
             return
-        if not twin.says_the_same(node):
-            line = self.line_at(twin.key_start)
+        if not first.has_same_content(node):
+            line = self.line_at(first.key_start)
             raise self.error(
                 node.key_start, f"the key {key} already has another value on line {line}"
             )
@@ -188,7 +154,3 @@ class TreeFile(ABC):
     def _check_depth(self, depth: int, offset: int) -> None:
         if depth > MAX_NESTING:
             raise self.error(offset, f"it is nested deeper than the limit of {MAX_NESTING} levels")
-
-    @cached_property
-    def _line_ends(self) -> list[int]:
-        return [match.start() for match in re.finditer(r"\n|\r(?!\n)", self.text)]

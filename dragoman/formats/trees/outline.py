@@ -1,9 +1,20 @@
 """What a target should hold: the source's tree, with the plural forms of the locale."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
-from dragoman.formats.trees.nodes import KeyPath, Node, Segment
+from dragoman.formats.base import KeyNames
+from dragoman.formats.catalog import Key
+from dragoman.formats.plurals import CATEGORIES, plural_forms
+from dragoman.formats.syntaxes.registry import needed_forms
+from dragoman.formats.syntaxes.syntax import MessagePattern
+from dragoman.formats.trees import shapes
+from dragoman.formats.trees.nodes import KeyPath, Node, NodeKind, Segment
+from dragoman.formats.trees.source import SourceKey, TreeSource
+from dragoman.model.items import Item
+from dragoman.model.units import Unit
 
 
 @dataclass(slots=True)
@@ -28,3 +39,136 @@ class Outline:
             yield path
         for key, member in self.members.items():
             yield from member.value_paths((*path, key))
+
+
+class TargetUnit(NamedTuple):
+    """A unit, and where its value goes in the target."""
+
+    path: KeyPath
+    unit: Unit
+    pattern: MessagePattern
+
+
+class TargetKey(NamedTuple):
+    """A key with the forms that the locale needs."""
+
+    key: Key
+    target_units: tuple[TargetUnit, ...]
+
+
+# Most messages are the same in every locale, and making them is most of the cost of a catalog.
+_SHARED: WeakKeyDictionary[TreeSource, dict[Node, TargetKey]] = WeakKeyDictionary()
+
+
+class Outliner:
+    def __init__(self, item: Item, source: TreeSource, unit_names: KeyNames) -> None:
+        self._item = item
+        self._source = source
+        self._unit_names = unit_names
+        self._shared = _SHARED.setdefault(source, {})
+        # For a member of the source that has another shape in the target, that shape.
+        self._reshaped: dict[Node, Mapping[Segment, Outline]] = {}
+
+    def keys(self, target: Node | None) -> Iterator[TargetKey]:
+        """These depend on the target too, since translators may choose the shape of a plural."""
+        for entry in self._source.entries:
+            if entry.node is None:
+                yield self._suffixed_plural(entry)
+                continue
+            in_target = target and target.find(entry.path)
+            if entry.forms:
+                yield self._rails_plural(entry, entry.node, in_target)
+            elif target_key := self._string(entry, entry.node, in_target):
+                yield target_key
+
+    def outline(self, path: KeyPath, node: Node) -> Outline:
+        """Of a node of the source. Call it only after going through `keys`."""
+        members: dict[Segment, Outline] = {}
+        for key, member in node.members.items():
+            if self._source.shape.is_metadata((*path, key)):
+                members[key] = _metadata(key, member)
+            elif member in self._reshaped:
+                members |= self._reshaped[member]
+            elif key not in members:
+                members[key] = self.outline((*path, key), member)
+        return Outline(node, members, takes_value=node.is_text)
+
+    def _string(self, entry: SourceKey, node: Node, in_target: Node | None) -> TargetKey | None:
+        if in_target is None or in_target.is_text:
+            return self._single(entry, node)
+        if shapes.nested_forms(in_target) and shapes.shows_count(node.value):
+            target_key, forms = self._plural(entry._replace(forms={"other": node}))
+            group = replace(node, kind=NodeKind.MAP, style="", anchor="", tag="")
+            self._reshaped[node] = {entry.path[-1]: Outline(group, forms)}
+            return target_key
+        # Where the source has a mark such as ",", a space or nothing is a translator's choice.
+        if in_target.kind is NodeKind.TEXT and not any(map(str.isalnum, node.value)):
+            self._reshaped[node] = {entry.path[-1]: Outline(node)}
+            return None
+        return self._single(entry, node)
+
+    def _rails_plural(self, entry: SourceKey, node: Node, in_target: Node | None) -> TargetKey:
+        if in_target and in_target.is_text and len(plural_forms(self._item.locale)) == 1:
+            other = entry.forms["other"]
+            self._reshaped[node] = {entry.path[-1]: Outline(other, takes_value=True)}
+            return self._single(entry, other)
+        # Without the rails-i18n gem, Ruby asks every language for `one`, and raises if it is
+        # missing. A group that a target already has without it shows that the app copes.
+        held = in_target.members.keys() if in_target else set()
+        does_without = "other" in held and "one" not in held
+        keeps_one = bool(self._source.root) and not does_without
+        target_key, forms = self._plural(entry, kept=("zero", "one") if keeps_one else ("zero",))
+        self._reshaped[node] = {entry.path[-1]: Outline(node, forms)}
+        return target_key
+
+    def _suffixed_plural(self, entry: SourceKey) -> TargetKey:
+        target_key, forms = self._plural(entry)
+        self._reshaped |= dict.fromkeys(entry.forms.values(), forms)
+        return target_key
+
+    def _single(self, entry: SourceKey, node: Node) -> TargetKey:
+        target_key = self._shared.get(node)
+        if target_key is None:
+            pattern = self._source.patterns.single(self._item, entry.path, node, entry.note)
+            target_unit = self._target_unit(entry.path, node, pattern)
+            target_key = TargetKey(
+                Key(entry.name, entry.path, entry.note, {"": target_unit.unit}), (target_unit,)
+            )
+            if pattern.fits_every_locale:
+                self._shared[node] = target_key
+        return target_key
+
+    def _plural(
+        self, entry: SourceKey, kept: tuple[str, ...] = ("zero",)
+    ) -> tuple[TargetKey, dict[Segment, Outline]]:
+        """The source's forms in `kept` are written even where the locale has no such category."""
+        key, path, note, _, forms = entry
+        is_nested = entry.node is not None
+        ordinal = not is_nested and str(path[-1]).endswith("_ordinal")
+        syntax = self._source.patterns.plural_syntax(forms)
+        needed = {*needed_forms(syntax, self._item.locale, ordinal), *(forms.keys() & kept)}
+        categories = [*forms] if needed == forms.keys() else [c for c in CATEGORIES if c in needed]
+        members: dict[Segment, Outline] = {}
+        target_units = {}
+        for category in categories:
+            base, pattern = self._source.patterns.form(
+                self._item, path, forms, category, ordinal, note
+            )
+            place = (*path, category) if is_nested else (*path[:-1], f"{path[-1]}_{category}")
+            target_units[category] = self._target_unit(place, base, pattern)
+            source = forms.get(category) or replace(base, anchor="")
+            members[place[-1]] = Outline(source, takes_value=True, is_renamed=True)
+        units = {category: target_unit.unit for category, target_unit in target_units.items()}
+        return TargetKey(Key(key, path, note, units, is_nested), (*target_units.values(),)), members
+
+    def _target_unit(self, path: KeyPath, node: Node, pattern: MessagePattern) -> TargetUnit:
+        key = self._unit_names.of(path, self._source.shape.name(path))
+        line = self._source.file.line_at(node.start)
+        return TargetUnit(path, Unit(key, node.value, line, pattern.phrases), pattern)
+
+
+def _metadata(key: Segment, node: Node) -> Outline:
+    if key == shapes.ARB_LOCALE and node.kind is NodeKind.TEXT:
+        return Outline(node, takes_value=True)
+    members = {name: _metadata("", member) for name, member in node.members.items()}
+    return Outline(node, members, is_optional=str(key).startswith("@"))

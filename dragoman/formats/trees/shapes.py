@@ -6,7 +6,9 @@ from functools import lru_cache
 from pathlib import PurePosixPath
 
 from dragoman.formats.plurals import CATEGORIES
-from dragoman.formats.trees.nodes import KeyPath, Kind, Node, Segment, TreeFile
+from dragoman.formats.registry import format_of
+from dragoman.formats.syntaxes.icu.syntax import ICU
+from dragoman.formats.trees.nodes import KeyPath, Node, NodeKind, Segment, TreeFile
 from dragoman.model.locales import is_locale, language_of, same_locale
 
 _SUFFIXED = re.compile(rf"(.+)_({'|'.join(CATEGORIES)})", re.DOTALL)
@@ -19,16 +21,14 @@ ARB_LOCALE = "@@locale"
 @dataclass(frozen=True)
 class Shape:
     is_arb: bool
+    # Whether every string is meant as an ICU message.
+    is_icu: bool
     # Where each message is an object, as for Chrome and FormatJS, the field with its text.
     text_field: str | None
 
     @property
     def is_chrome(self) -> bool:
         return self.text_field == _CHROME_TEXT
-
-    @property
-    def is_icu(self) -> bool:
-        return self.is_arb or self.text_field == _FORMATJS_TEXT
 
     @property
     def has_plural_keys(self) -> bool:
@@ -54,12 +54,14 @@ def shape_of(file: TreeFile) -> Shape:
     messages = file.root.members.values()
     fields = [_FORMATJS_TEXT, _CHROME_TEXT] if path.name == "messages.json" else [_FORMATJS_TEXT]
     shared = (name for name in fields if all(text_of(each, name) is not None for each in messages))
-    return Shape(path.suffix == ".arb", next(shared, None) if messages else None)
+    text_field = next(shared, None) if messages else None
+    is_icu = format_of(file.path).syntax == ICU.name or text_field == _FORMATJS_TEXT
+    return Shape(path.suffix == ".arb", is_icu, text_field)
 
 
 def locale_root(root: Node, locale: str) -> str | None:
     """The key under which Rails keeps a whole catalog: its locale, or that locale's language."""
-    keys = [key for key, node in root.members.items() if node.kind in (Kind.MAP, Kind.NULL)]
+    keys = [key for key, node in root.members.items() if node.kind in (NodeKind.MAP, NodeKind.NULL)]
     codes = [key for key in keys if isinstance(key, str) and is_locale(key)]
     exact = [code for code in codes if same_locale(code, locale)]
     near = [code for code in codes if language_of(code) == language_of(locale)]
@@ -68,7 +70,7 @@ def locale_root(root: Node, locale: str) -> str | None:
 
 def text_of(node: Node | None, key: str) -> str | None:
     member = node.members.get(key) if node else None
-    return member.value if member and member.kind is Kind.TEXT else None
+    return member.value if member and member.kind is NodeKind.TEXT else None
 
 
 def nested_forms(node: Node) -> dict[str, Node] | None:
@@ -77,7 +79,7 @@ def nested_forms(node: Node) -> dict[str, Node] | None:
         return None
     forms = {str(key): form for key, form in node.members.items() if form.is_text}
     is_plural = all(
-        key in CATEGORIES and form.kind in (Kind.TEXT, Kind.NULL)
+        key in CATEGORIES and form.kind in (NodeKind.TEXT, NodeKind.NULL)
         for key, form in node.members.items()
     )
     return forms if is_plural and _counts(forms) else None

@@ -1,18 +1,97 @@
-"""The messages of a source tree, before any locale gives them their plural forms."""
+"""The keys of a source tree, and how each string is put to a model."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from dragoman.formats.keyed import Names
+from dragoman.formats.base import KeyNames
+from dragoman.formats.syntaxes.icu.parser import shows_icu
+from dragoman.formats.syntaxes.icu.pattern import Dialect, IcuPattern
+from dragoman.formats.syntaxes.patterns import (
+    UncheckedPattern,
+    has_prose,
+    make_phrase,
+    plain_pattern,
+    plural_pattern,
+)
+from dragoman.formats.syntaxes.registry import COMMON_SYNTAX, guess_syntax
+from dragoman.formats.syntaxes.syntax import MessagePattern, MessageSyntaxError
 from dragoman.formats.trees import shapes
 from dragoman.formats.trees.nodes import KeyPath, Node, Segment, TreeFile
-from dragoman.formats.trees.wording import Wording
+from dragoman.formats.trees.shapes import shape_of
+from dragoman.model.items import Item
+
+_ADDRESS = re.compile(r"(?:https?://|mailto:)\S+|[\w.+-]++@[\w-]++(?:\.[\w-]++)++")
+_DIRECTIVE = re.compile(r"%[-_0^]?[a-zA-Z]")
+# Values that are read as names, not as words: Rails settings, and the ids in a list of messages.
+_IDENTIFIER = re.compile(r"date\.order\[\d+\]|number\.(?:.+\.)?round_mode|.*\[\d+\]\.id")
+_RAILS_FORMAT = re.compile(r"(?:^|\.)formats\.|^number\..*format$")
 
 
-class Entry(NamedTuple):
+class PatternChooser:
+    """Chooses the syntax and the pattern of each string. A source's locales share one."""
+
+    def __init__(self, file: TreeFile) -> None:
+        self.file = file
+        self.shape = shape = shape_of(file)
+        self._is_icu = shape.is_icu or any(shows_icu(node.value) for node in file.root.walk())
+        escapes = any(sign in file.text for sign in ("''", "'{'", "'}'"))
+        self._dialect = Dialect(quoting=escapes or not shape.is_arb, is_flutter=shape.is_arb)
+
+    def single(self, item: Item, path: KeyPath, node: Node, note: str) -> MessagePattern:
+        text, note = node.value, self._with_key(path, note)
+        name = self.shape.name(path)
+        if _IDENTIFIER.fullmatch(name) or _ADDRESS.fullmatch(text):
+            return UncheckedPattern(text)
+        if _DIRECTIVE.search(text) and _RAILS_FORMAT.search(name):
+            phrase = make_phrase(text, "ruby strftime", note)
+            return UncheckedPattern(text, (phrase,) if has_prose(phrase) else ())
+        syntax = self._syntax(text)
+        if self._is_icu and (message := self._icu(item, node, syntax, note)):
+            return message
+        return plain_pattern(make_phrase(text, syntax, note))
+
+    def form(
+        self,
+        item: Item,
+        path: KeyPath,
+        forms: Mapping[str, Node],
+        category: str,
+        ordinal: bool,
+        note: str,
+    ) -> tuple[Node, MessagePattern]:
+        """One plural form, and the source form that it is made from."""
+        texts = {name: node.value for name, node in forms.items()}
+        syntax, note = self.plural_syntax(forms), self._with_key(path, note)
+        base, pattern = plural_pattern(item, texts, category, syntax, note, ordinal)
+        return forms[base], pattern
+
+    def plural_syntax(self, forms: Mapping[str, Node]) -> str:
+        return self._syntax("\n".join(node.value for node in forms.values()))
+
+    def _with_key(self, path: KeyPath, note: str) -> str:
+        return f"Key: {self.shape.name(path)}. {note}".strip()
+
+    def _syntax(self, text: str) -> str:
+        return "chrome dollar" if self.shape.is_chrome else guess_syntax(text)
+
+    def _icu(self, item: Item, node: Node, syntax: str, note: str) -> IcuPattern | None:
+        """None for a string of another syntax, which a file with ICU messages may also hold."""
+        is_certain = shows_icu(node.value)
+        if not is_certain and syntax != COMMON_SYNTAX and not self.shape.is_icu:
+            return None
+        try:
+            return IcuPattern(item, node.value, note, self._dialect)
+        except MessageSyntaxError as error:
+            if is_certain:
+                raise self.file.error(node.start, f"not a valid ICU message: {error}") from error
+            return None
+
+
+class SourceKey(NamedTuple):
     """A string, or a plural with the forms that the source has."""
 
-    key: str
+    name: str
     path: KeyPath
     note: str
     # The string, or the mapping of a Rails plural. None where the forms are suffixed keys.
@@ -20,22 +99,22 @@ class Entry(NamedTuple):
     forms: Mapping[str, Node]
 
 
-class Source:
+class TreeSource:
     def __init__(self, file: TreeFile, locale: str) -> None:
         self.file = file
-        self.wording = Wording(file)
-        self.shape = self.wording.shape
+        self.patterns = PatternChooser(file)
+        self.shape = self.patterns.shape
         own = shapes.locale_root(file.root, locale) if len(file.root.members) == 1 else None
         # The paths of messages start below this: the locale's root key, or nothing.
         self.root: KeyPath = (own,) if own else ()
         self.body = file.root.find(self.root) or file.root
-        self._message_names = Names()
+        self._message_names = KeyNames()
         # The keys of units that are the same in every locale.
-        self.unit_names = Names()
+        self.unit_names = KeyNames()
         self.literals: dict[KeyPath, str] = {}
         self.entries = list(self._entries_below((), self.body))
 
-    def _entries_below(self, above: KeyPath, parent: Node) -> Iterator[Entry]:
+    def _entries_below(self, above: KeyPath, parent: Node) -> Iterator[SourceKey]:
         counts = self.shape.has_plural_keys
         suffixed = shapes.suffixed_forms(parent) if counts else {}
         for key, node in parent.members.items():
@@ -56,10 +135,10 @@ class Source:
 
     def _entry(
         self, path: KeyPath, note: str, node: Node | None, forms: Mapping[str, Node]
-    ) -> Entry:
+    ) -> SourceKey:
         # An i18next plural may share its name with a plain key.
         key = self._message_names.of((path, node is None), self.shape.name(path))
-        return Entry(key, path, note, node, forms)
+        return SourceKey(key, path, note, node, forms)
 
     def _note(self, parent: Node, key: Segment) -> str:
         if self.shape.is_arb:

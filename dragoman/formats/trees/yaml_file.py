@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import yaml
 
 from dragoman.formats.trees.catalog import TreeCatalog
-from dragoman.formats.trees.nodes import BLOCK_STYLES, Kind, Node, TreeFile
+from dragoman.formats.trees.nodes import BLOCK_STYLES, Node, NodeKind, TreeFile
 
 _PROPERTIES = re.compile(r"(?:(?:&\S++|(?P<tag>!\S*+))\s*+(?:#.*+\s*+)*+)++")
 _DASH = re.compile(r"(?:\s++|#.*+)*+(-)")
@@ -35,7 +35,7 @@ class YamlFile(TreeFile):
         style = like[0] if like[:1] in ("'", '"') else ""
         if like == key and re.fullmatch(r"[\w<-]+", key):
             return key
-        return self.spell_text(key, Node(Kind.TEXT, 0, 0, style=style), in_brackets=True)
+        return self.spell_text(key, Node(NodeKind.TEXT, 0, 0, style=style), in_brackets=True)
 
     def spell_block(self, value: str, like: Node, indent: str) -> list[str] | None:
         lines = value.removesuffix("\n").split("\n")
@@ -83,11 +83,13 @@ class YamlFile(TreeFile):
                 if root:
                     raise self.error(_span(event)[0], "a catalog must be a single YAML document")
                 root = self._node(event, events, depth=1)
-        if root and root.kind is not Kind.NULL:
+        if root and root.kind is not NodeKind.NULL:
             return root
         # Only comments so far: keys go below them.
         return Node(
-            Kind.MAP, root.start if root else len(self.text), root.end if root else len(self.text)
+            NodeKind.MAP,
+            root.start if root else len(self.text),
+            root.end if root else len(self.text),
         )
 
     def _node(self, event: yaml.NodeEvent, events: Iterator[yaml.Event], depth: int) -> Node:
@@ -95,7 +97,7 @@ class YamlFile(TreeFile):
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
                 raise self.error(start, f"the alias *{event.anchor} has no anchor before it")
-            return Node(Kind.ALIAS, start, end, original=self._anchors[event.anchor])
+            return Node(NodeKind.ALIAS, start, end, original=self._anchors[event.anchor])
         properties = _PROPERTIES.match(self.text, start, end)
         start = properties.end() if properties else start
         if isinstance(event, yaml.ScalarEvent):
@@ -119,11 +121,11 @@ class YamlFile(TreeFile):
                 end - 1 - raw.endswith("\r\n") if is_kept else start + len(raw.rstrip())
             )
         if event.tag:
-            kind = Kind.TEXT if event.tag in _TEXT_TAGS else Kind.LITERAL
+            kind = NodeKind.TEXT if event.tag in _TEXT_TAGS else NodeKind.LITERAL
         elif style or not _LITERAL.fullmatch(event.value):
-            kind = Kind.TEXT
+            kind = NodeKind.TEXT
         else:
-            kind = Kind.NULL if event.value.lower() in ("", "~", "null") else Kind.LITERAL
+            kind = NodeKind.NULL if event.value.lower() in ("", "~", "null") else NodeKind.LITERAL
         return Node(kind, start, end, event.value, style)
 
     def _collection(
@@ -133,7 +135,10 @@ class YamlFile(TreeFile):
         is_flow = isinstance(opening, yaml.CollectionStartEvent) and opening.flow_style
         bracket = "{" if is_map else "["
         node = Node(
-            Kind.MAP if is_map else Kind.LIST, start, start, style=bracket if is_flow else ""
+            NodeKind.MAP if is_map else NodeKind.LIST,
+            start,
+            start,
+            style=bracket if is_flow else "",
         )
         while isinstance(event := next(events), yaml.NodeEvent):
             member = self._node(event, events, depth + 1)

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from dragoman.formats.syntaxes.registry import wraps_lines
 from dragoman.formats.tags import TAG
 from dragoman.model.units import Phrase
 from dragoman.providers.masking import split_protected
@@ -65,7 +66,7 @@ def cut(phrase: Phrase, can_spell: Callable[[str], bool]) -> list[Sentence | Kep
     patterns += [rf"\b\w*[{letters}]\w*"] if letters else []
     patterns += [f"[{re.escape(unknown)}]"] if unknown else []
     # In a catalog, every line break is meant; in a page, one alone is only wrapping.
-    patterns += [] if phrase.syntax == "markdown" else [r"[\n\t]"]
+    patterns += [] if wraps_lines(phrase.syntax) else [r"[\n\t]"]
     pieces = split_protected(phrase, *patterns)
     return [part for sentence in _sentences(pieces) for part in _trimmed(sentence)]
 

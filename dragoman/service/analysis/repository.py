@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from dragoman.config.layers import DOCUMENT_NAME
 from dragoman.detection.detecting import detect_layouts
 from dragoman.detection.drafting import draft_config
-from dragoman.detection.files import Files
+from dragoman.detection.files import RepositoryFiles
 from dragoman.formats.registry import format_of
 from dragoman.model.failures import ConfigError, FileError
 from dragoman.model.items import Item
@@ -56,7 +56,7 @@ async def analyse_repository(database: Database, settings: Settings, message: Me
 def _frameworks(tree: Tree) -> list[Framework]:
     return [
         Framework(each.name, each.folder, each.source_locale or "en", each.sources, each.locales)
-        for each in detect_layouts(Files(tree))
+        for each in detect_layouts(RepositoryFiles(tree))
     ]
 
 

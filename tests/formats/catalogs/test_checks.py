@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dragoman.formats.checks import check_phrase, fit_phrase
-from dragoman.formats.patterns import make_phrase
-from dragoman.formats.placeholders import guess_syntax
+from dragoman.formats.syntaxes.patterns import make_phrase
+from dragoman.formats.syntaxes.registry import guess_syntax
 from dragoman.model.units import Phrase
 
 SYNTAXES = [None, "c", "python", "brace", "qt", "ruby c", "shell", "lisp", "java", "chrome dollar"]

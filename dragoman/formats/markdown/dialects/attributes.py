@@ -5,7 +5,15 @@ from collections.abc import Collection
 
 from dragoman.formats.markdown.cursor import Cursor, InlineRule, span_rule
 from dragoman.formats.markdown.dialects.elements import PROSE_ATTRIBUTES
-from dragoman.formats.markdown.pieces import Escaping, Kind, Piece, Role, Setting, Slot, quoted
+from dragoman.formats.markdown.pieces import (
+    Context,
+    Escaping,
+    Piece,
+    PieceKind,
+    Region,
+    Role,
+    quoted,
+)
 from dragoman.formats.markdown.scan import enclosed_rule, line_rule
 
 _LIST = r"\{(?::|[ \t]*+(?:[#.][^\s{}]|[\w-]++=))[^{}\n]*+\}"
@@ -21,15 +29,15 @@ _UNREAD = r"\{::(?:comment|nomarkdown)\b[^{}/\n]*+\}"
 _UNREAD_END = r"\{:/\w*+\}"
 
 # Most renderers have read the Markdown in it by the time that they see the list.
-BRACED_VALUE = Setting(Escaping.ENTITY, reserved=quoted('"}').reserved)
+BRACED_VALUE = Context(Escaping.ENTITY, reserved=quoted('"}').reserved)
 
 
 def prose_attributes(
-    text: str, start: int, end: int, setting: Setting, names: Collection[str] = PROSE_ATTRIBUTES
-) -> tuple[Slot, ...]:
+    text: str, start: int, end: int, context: Context, names: Collection[str] = PROSE_ATTRIBUTES
+) -> tuple[Region, ...]:
     """The values of `title="…"` and its like in this part of the text."""
     return tuple(
-        Slot(*match.span(2), match[2], setting, f"{match[1]} attribute")
+        Region(*match.span(2), match[2], context, f"{match[1]} attribute")
         for match in _QUOTED.finditer(text, start, end)
         if match[1] in names and match[2] not in ("true", "false")
     )
@@ -41,8 +49,8 @@ def _attribute_list(cursor: Cursor) -> Piece | None:
         return None
     identity = _ID.search(match[0])
     anchor = (identity[1] or identity[2]) if identity else ""
-    slots = prose_attributes(cursor.text, *match.span(), BRACED_VALUE)
-    return Piece(Role.ATOM, Kind.REMARK, *match.span(), anchor=anchor, slots=slots)
+    regions = prose_attributes(cursor.text, *match.span(), BRACED_VALUE)
+    return Piece(Role.ATOM, PieceKind.ANNOTATION, *match.span(), anchor=anchor, regions=regions)
 
 
 BLOCKS = (

@@ -6,7 +6,15 @@ from collections.abc import Iterable
 from markdown_it import rules_block
 
 from dragoman.formats.markdown.cursor import Cursor, InlineRule, pattern_rule
-from dragoman.formats.markdown.pieces import ONE_LINE, PARAGRAPH, Kind, Piece, Role, Slot, quoted
+from dragoman.formats.markdown.pieces import (
+    ONE_LINE,
+    PARAGRAPH,
+    Piece,
+    PieceKind,
+    Region,
+    Role,
+    quoted,
+)
 from dragoman.formats.markdown.scan import BlockRule, Scan, all_prose, line_rule
 
 _HEADING = re.compile(r"(#{1,6})(?:[ \t]++|$)")
@@ -41,12 +49,12 @@ def _definition(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:
         return False
     definition = scan.tokens[-1].meta
 
-    def title(content: str) -> Iterable[Slot]:
+    def title(content: str) -> Iterable[Region]:
         # `[//]: # (like this)` is how people write comments.
         is_shown = definition["title"] and definition["url"] not in ("", "#")
         if is_shown and (match := _TITLE.search(content)):
             start = match.start() + 2
-            yield Slot(
+            yield Region(
                 start, len(content) - 1, content[start:-1], quoted(content[-1]), "link title"
             )
 
@@ -92,7 +100,7 @@ def _code_span(cursor: Cursor) -> Piece | None:
     if not opener:
         return None
     end = cursor.ahead.end_of(f"(?<!`){opener[0]}(?!`)", opener.end(), cursor.posMax)
-    return cursor.verbatim(end) if end else Piece(Role.TEXT, Kind.CHARACTERS, *opener.span())
+    return cursor.verbatim(end) if end else Piece(Role.TEXT, PieceKind.CHARACTERS, *opener.span())
 
 
 THEMATIC_BREAK = line_rule("rule", "-*_", r"([-*_])(?:[ \t]*+\1){2,}+")
@@ -107,26 +115,26 @@ BLOCKS = (
 
 INLINES = (
     InlineRule("`", _code_span),
-    pattern_rule("\\", r"\\\n[ \t]*+", Kind.BREAK),
-    pattern_rule(" ", r" {2,}+\n[ \t]*+", Kind.BREAK, trigger=r"(?<! ) {2,}+\n"),
+    pattern_rule("\\", r"\\\n[ \t]*+", PieceKind.BREAK),
+    pattern_rule(" ", r" {2,}+\n[ \t]*+", PieceKind.BREAK, trigger=r"(?<! ) {2,}+\n"),
     # A line that looks like a list item or a table row may be one to another renderer.
     pattern_rule(
         "\n",
         rf"\n[ \t]*+(?:[-=+|:]{{3,}}+(?=\n|\Z)|{LINE_MARKER}|(?=\n))",
-        Kind.MARKER,
+        PieceKind.MARKER,
         Role.DIVIDER,
     ),
     # A model never sees `<` before a word, or `{`, so these cannot pass for numbered tags.
-    pattern_rule("\\", r"\\[<{]", Kind.CHARACTERS),
-    pattern_rule("<", r"<(?!\s)[=-]?\d*", Kind.CHARACTERS),
-    pattern_rule("{", r"\{", Kind.CHARACTERS),
-    pattern_rule("\\", r"(?P<name>\\)[!-/:-@\[-`{-~]", Kind.CHARACTERS, Role.TEXT),
+    pattern_rule("\\", r"\\[<{]", PieceKind.CHARACTERS),
+    pattern_rule("<", r"<(?!\s)[=-]?\d*", PieceKind.CHARACTERS),
+    pattern_rule("{", r"\{", PieceKind.CHARACTERS),
+    pattern_rule("\\", r"(?P<name>\\)[!-/:-@\[-`{-~]", PieceKind.CHARACTERS, Role.TEXT),
     # Entities for letters and everyday punctuation read as part of their word.
     pattern_rule(
         "&",
         r"(?P<name>&)(?:amp|quot|apos|[lr][sd]quo|#39|szlig|[aeiouAEIOU](?:acute|grave|uml|circ));",
-        Kind.CHARACTERS,
+        PieceKind.CHARACTERS,
         Role.TEXT,
     ),
-    pattern_rule("&", r"&#?\w{1,32};", Kind.CHARACTERS),
+    pattern_rule("&", r"&#?\w{1,32};", PieceKind.CHARACTERS),
 )

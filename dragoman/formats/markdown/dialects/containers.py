@@ -5,14 +5,14 @@ from collections.abc import Iterable
 
 from dragoman.formats.markdown.cursor import Cursor, InlineRule, pattern_rule
 from dragoman.formats.markdown.dialects.attributes import BRACED_VALUE, prose_attributes
-from dragoman.formats.markdown.pieces import ONE_LINE, Kind, Piece, Role, Setting, Slot
-from dragoman.formats.markdown.scan import BlockRule, Scan, group_slots, line_rule
+from dragoman.formats.markdown.pieces import ONE_LINE, Context, Piece, PieceKind, Region, Role
+from dragoman.formats.markdown.scan import BlockRule, Scan, group_regions, line_rule
 
 _FENCE = re.compile(r":{3,}+[ \t]*+(?P<name>[\w-]*+)[ \t]*+|::(?:[a-z][\w-]*+(?=[\[{]|$)|$)")
 _TEXT_DIRECTIVE = re.compile(r"(?<![a-zA-Z0-9:]):[a-z][\w-]*+\[(?P<prose>[^\[\]\n]*+)\](?![(\[])")
 _COMPONENT_END = r"(?m)^[ \t]*+::[ \t]*+$"
 _SLOT = line_rule("slot", "#", r"#[a-z][\w-]*+")
-_LABEL = Setting(reserved={"[": "&#91;", "]": "&#93;"})
+_LABEL = Context(reserved={"[": "&#91;", "]": "&#93;"})
 # What follows these names are arguments.
 _UNTITLED = frozenset({"code-group", "raw", "tabs", "v-pre"})
 
@@ -28,16 +28,16 @@ def _fence(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:
     return fence is not None
 
 
-def _title(content: str, fence: re.Match[str]) -> Iterable[Slot]:
+def _title(content: str, fence: re.Match[str]) -> Iterable[Region]:
     start = fence.end()
     if content.startswith("[", start) and (end := content.rfind("]")) > start:
-        yield Slot(start + 1, end, content[start + 1 : end], _LABEL, "title")
+        yield Region(start + 1, end, content[start + 1 : end], _LABEL, "title")
         yield from prose_attributes(content, end, len(content), BRACED_VALUE)
     elif content.startswith("{", start) or re.match(r"[\w-]++=", content[start:]):
         yield from prose_attributes(content, start, len(content), BRACED_VALUE)
     elif fence["name"] and fence["name"] not in _UNTITLED and content[start - 1] in " \t":
         title = content[start:].removesuffix(":::").rstrip()
-        yield Slot(start, start + len(title), title, ONE_LINE, "title")
+        yield Region(start, start + len(title), title, ONE_LINE, "title")
 
 
 def _slot(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:
@@ -48,7 +48,9 @@ def _slot(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:
 
 def _text_directive(cursor: Cursor) -> Piece | None:
     match = cursor.match(_TEXT_DIRECTIVE)
-    return match and Piece(Role.ATOM, Kind.MARKER, *match.span(), slots=group_slots(match, _LABEL))
+    return match and Piece(
+        Role.ATOM, PieceKind.MARKER, *match.span(), regions=group_regions(match, _LABEL)
+    )
 
 
 BLOCKS = (
@@ -62,5 +64,5 @@ BLOCKS = (
 INLINES = (
     InlineRule(":", _text_directive),
     # The name of a directive that has only attributes.
-    pattern_rule(":", r"(?<![a-zA-Z0-9:]):[a-z][\w-]*+(?=\{[\w-]++=)", Kind.MARKER),
+    pattern_rule(":", r"(?<![a-zA-Z0-9:]):[a-z][\w-]*+(?=\{[\w-]++=)", PieceKind.MARKER),
 )

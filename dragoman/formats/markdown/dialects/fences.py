@@ -6,11 +6,11 @@ from collections.abc import Callable
 from markdown_it import rules_block
 
 from dragoman.formats.markdown.dialects.attributes import prose_attributes
-from dragoman.formats.markdown.pieces import Escaping, Setting, Slot
-from dragoman.formats.markdown.scan import BlockRule, FindSlots, Scan
+from dragoman.formats.markdown.pieces import Context, Escaping, Region
+from dragoman.formats.markdown.scan import BlockRule, FindRegions, Scan
 
 _OPENER = re.compile(r"(?:`{3,}+|~{3,}+)[ \t]*+(?P<name>mdx-code-block|admonish)(?!\S)")
-_TITLE = Setting(Escaping.ENTITY, reserved={'"': "&quot;", "`": "&#96;"})
+_TITLE = Context(Escaping.ENTITY, reserved={'"': "&quot;", "`": "&#96;"})
 
 
 def _read_blocks(scan: Scan, line: int, stop: int) -> None:
@@ -22,13 +22,13 @@ def add_fenced(
     line: int,
     body: int,
     stop: int,
-    head_slots: FindSlots,
+    head_regions: FindRegions,
     read_body: Callable[[Scan, int, int], None] = _read_blocks,
 ) -> None:
     """Take a fence's head and its closing line as leaves, and read what lies between them."""
     is_closed = stop > line + 1 and set(scan.line_text(stop - 1)) == {scan.line_text(line)[0]}
     body_stop = stop - is_closed
-    scan.add_lines("directive", line, body, head_slots)
+    scan.add_lines("directive", line, body, head_regions)
     read_body(scan, body, body_stop)
     if is_closed:
         scan.add_lines("directive", body_stop, stop)
@@ -46,7 +46,7 @@ def _fence(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:
     return True
 
 
-def _title(head: str) -> tuple[Slot, ...]:
+def _title(head: str) -> tuple[Region, ...]:
     return prose_attributes(head, 0, len(head), _TITLE)
 
 

@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import partial
 
-from dragoman.formats.markdown.pieces import Escaping, Setting, Slot
+from dragoman.formats.markdown.pieces import Context, Escaping, Region
 from dragoman.formats.markdown.scan import Scan
 from dragoman.formats.trees.yaml_file import YamlFile
 from dragoman.model.failures import FailureKind, FileError
@@ -17,7 +17,7 @@ _PROSE_KEYS = frozenset({
     "linktitle", "menutitle", "paginationlabel", "shorttitle", "sidebarlabel", "sidebartitle",
     "subtitle", "summary", "tagline", "text", "title",
 })  # fmt: skip
-_VALUE = Setting(Escaping.NONE, is_markdown=False)
+_VALUE = Context(Escaping.NONE, is_markdown=False)
 
 # A rule with a sentence under it is not front matter, so YAML has to begin with a key.
 _YAML = re.compile(
@@ -45,17 +45,20 @@ def read_front_matter(scan: Scan, translate: bool) -> None:
     find_values = _yaml_values if yaml else _toml_values
     values = list(find_values(scan, match["body"], match.start("body"))) if translate else []
     line = 0
-    for first, stop, slots in _by_lines(scan, values):
+    for first, stop, regions in _by_lines(scan, values):
         _add_settings(scan, line, first)
         start = scan.bMarks[first]
-        moved = [slot._replace(start=slot.start - start, end=slot.end - start) for slot in slots]
+        moved = [
+            region._replace(start=region.start - start, end=region.end - start)
+            for region in regions
+        ]
         scan.add_lines("front-value", first, stop, partial(_given, moved), indent=0)
         line = stop
     _add_settings(scan, line, scan.source.line_at(match.end()))
 
 
-def _given(slots: list[Slot], content: str) -> list[Slot]:
-    return slots
+def _given(regions: list[Region], content: str) -> list[Region]:
+    return regions
 
 
 def _add_settings(scan: Scan, line: int, stop: int) -> None:
@@ -64,15 +67,15 @@ def _add_settings(scan: Scan, line: int, stop: int) -> None:
         scan.add_lines("front-matter", line, stop, indent=0)
 
 
-def _by_lines(scan: Scan, values: list[Slot]) -> list[tuple[int, int, list[Slot]]]:
-    groups: list[tuple[int, int, list[Slot]]] = []
+def _by_lines(scan: Scan, values: list[Region]) -> list[tuple[int, int, list[Region]]]:
+    groups: list[tuple[int, int, list[Region]]] = []
     for value in values:
         first, stop = bisect_left(scan.eMarks, value.start), bisect_left(scan.eMarks, value.end) + 1
-        slots: list[Slot] = []
+        regions: list[Region] = []
         if groups and first < groups[-1][1]:
-            first, _, slots = groups.pop()
-        slots.append(value)
-        groups.append((first, stop, slots))
+            first, _, regions = groups.pop()
+        regions.append(value)
+        groups.append((first, stop, regions))
     return groups
 
 
@@ -80,7 +83,7 @@ def _is_prose(key: object) -> bool:
     return re.sub("[_-]", "", str(key)).lower() in _PROSE_KEYS
 
 
-def _yaml_values(scan: Scan, body: str, offset: int) -> Iterator[Slot]:
+def _yaml_values(scan: Scan, body: str, offset: int) -> Iterator[Region]:
     try:
         file = YamlFile(FailureKind.SOURCE_READ, scan.source.path, body.encode())
     except FileError as error:
@@ -95,19 +98,19 @@ def _yaml_values(scan: Scan, body: str, offset: int) -> Iterator[Slot]:
             start, margin = (lines.end(), "\n" + lines[1]) if lines else (node.end, "\n")
             text = body[start : node.end].rstrip()
             value, encode = text.replace(margin, "\n"), partial(_indented, margin)
-            yield Slot(offset + start, offset + start + len(text), value, _VALUE, note, encode)
+            yield Region(offset + start, offset + start + len(text), value, _VALUE, note, encode)
         else:
             in_brackets = body[file.line_start(node.key_start) : node.key_start].strip(" -") != ""
             in_brackets = in_brackets or body[node.end : node.end + 1] in (",", "}")
             encode = partial(file.spell_text, like=node, in_brackets=in_brackets)
-            yield Slot(offset + node.start, offset + node.end, node.value, _VALUE, note, encode)
+            yield Region(offset + node.start, offset + node.end, node.value, _VALUE, note, encode)
 
 
 def _indented(margin: str, value: str) -> str:
     return re.sub(r"\n(?=.)", margin, value)
 
 
-def _toml_values(scan: Scan, body: str, offset: int) -> Iterator[Slot]:
+def _toml_values(scan: Scan, body: str, offset: int) -> Iterator[Region]:
     try:
         tomllib.loads(body)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -121,7 +124,7 @@ def _toml_values(scan: Scan, body: str, offset: int) -> Iterator[Slot]:
             value = tomllib.loads(f"value = {match['string']}")["value"]
             encode = partial(_toml_string, match["string"][0])
             note = f"front matter: {match['key']}"
-            yield Slot(offset + start, offset + end, value, _VALUE, note, encode)
+            yield Region(offset + start, offset + end, value, _VALUE, note, encode)
 
 
 def _toml_string(mark: str, value: str) -> str:

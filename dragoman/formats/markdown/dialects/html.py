@@ -14,11 +14,19 @@ from dragoman.formats.markdown.dialects.elements import (
     Tag,
     read_tag,
 )
-from dragoman.formats.markdown.pieces import Escaping, Kind, Piece, Role, Setting, Slot, quoted
+from dragoman.formats.markdown.pieces import (
+    Context,
+    Escaping,
+    Piece,
+    PieceKind,
+    Region,
+    Role,
+    quoted,
+)
 from dragoman.formats.markdown.scan import BlockRule, Scan, all_prose
 
 # Some sites read Markdown inside HTML and some do not. Entities are right in both.
-HTML_TEXT = Setting(Escaping.ENTITY)
+HTML_TEXT = Context(Escaping.ENTITY)
 
 _BLOCK_NAMES = (*block_names, "audio", "picture", "template", "video")
 BLOCK_ELEMENTS = frozenset((*_BLOCK_NAMES, *map(str.upper, _BLOCK_NAMES)))
@@ -40,18 +48,18 @@ def _html_block(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:
     if only_ask:
         return interrupts
     if ends_at_blank_line:
-        find_slots = all_prose(HTML_TEXT) if interrupts else _first_line_apart
-        scan.add_lines("html", line, _stop_of_elements(scan, line, limit), find_slots)
+        find_regions = all_prose(HTML_TEXT) if interrupts else _first_line_apart
+        scan.add_lines("html", line, _stop_of_elements(scan, line, limit), find_regions)
     else:
         _add_raw_block(scan, line, limit, closer)
     return True
 
 
-def _first_line_apart(content: str) -> Iterable[Slot]:
+def _first_line_apart(content: str) -> Iterable[Region]:
     """An inline tag opens a block only while it has its line to itself."""
     first, _, rest = content.partition("\n")
-    yield Slot(0, len(first), first, HTML_TEXT)
-    yield Slot(len(content) - len(rest), len(content), rest, HTML_TEXT)
+    yield Region(0, len(first), first, HTML_TEXT)
+    yield Region(len(content) - len(rest), len(content), rest, HTML_TEXT)
 
 
 def _stop_of_elements(scan: Scan, line: int, limit: int) -> int:
@@ -73,9 +81,9 @@ def _stop_of_elements(scan: Scan, line: int, limit: int) -> int:
 def _add_raw_block(scan: Scan, line: int, limit: int, closer: re.Pattern[str]) -> None:
     """A comment, a script or the like. Only what follows it on its last line can be prose."""
 
-    def remainder(content: str) -> Iterable[Slot]:
+    def remainder(content: str) -> Iterable[Region]:
         if match := closer.search(content):
-            yield Slot(match.end(), len(content), content[match.end() :], HTML_TEXT)
+            yield Region(match.end(), len(content), content[match.end() :], HTML_TEXT)
 
     last = line
     while not closer.search(scan.line_text(last)) and last + 1 < limit and scan.is_inside(last + 1):
@@ -93,34 +101,34 @@ def _tag(cursor: Cursor) -> Piece | None:
     anchor = values.get("id") or (values.get("name", "") if tag.name == "a" else "")
     if anchor and tag.name == "a" and cursor.text.startswith(_EMPTY_ANCHOR_END, tag.end):
         end = tag.end + len(_EMPTY_ANCHOR_END)
-        return Piece(Role.ATOM, Kind.REMARK, cursor.pos, end, anchor=anchor)
+        return Piece(Role.ATOM, PieceKind.ANNOTATION, cursor.pos, end, anchor=anchor)
     destination = values.get("href") or values.get("src", "")
-    slots = tuple(
-        Slot(start, end, values[name], _value(cursor.text[end : end + 2]), f"{name} attribute")
+    regions = tuple(
+        Region(start, end, values[name], _value(cursor.text[end : end + 2]), f"{name} attribute")
         for name, (start, end) in tag.attributes.items()
         if name in PROSE_ATTRIBUTES
     )
     is_line_break = tag.element == "br"
     return Piece(
         _role(tag),
-        Kind.TAG,
+        PieceKind.TAG,
         cursor.pos,
         tag.end,
         name=tag.name,
         landmark="" if tag.closes or is_line_break else destination or f"<{tag.name}>",
         destination=destination,
         anchor=anchor,
-        slots=slots,
+        regions=regions,
     )
 
 
-def _value(closer: str) -> Setting:
+def _value(closer: str) -> Context:
     """By the two characters after an attribute's value. JavaScript would show an entity."""
     mark = closer[0]
     if not closer.endswith("}"):
         return quoted(mark)
     reserved = {mark: "\\" + mark, "\\": "\\\\", "|": "\\x7c"}
-    return Setting(Escaping.NONE, is_markdown=False, reserved=reserved)
+    return Context(Escaping.NONE, is_markdown=False, reserved=reserved)
 
 
 def _role(tag: Tag) -> Role:
@@ -132,7 +140,7 @@ def _role(tag: Tag) -> Role:
 BLOCKS = (BlockRule("<", _html_block),)
 
 INLINES = (
-    span_rule("<", r"<!(?=--)", "-->", Kind.REMARK),
+    span_rule("<", r"<!(?=--)", "-->", PieceKind.ANNOTATION),
     span_rule("<", r"<\?", r"\?>"),
     span_rule("<", r"<!\[CDATA\[", r"\]\]>"),
     span_rule("<", r"<![A-Za-z]", ">"),
@@ -141,6 +149,6 @@ INLINES = (
     pattern_rule(
         "<",
         rf'</?(?:(?:{"|".join(block_names)})(?=\s)[^<>]*+>?|[a-zA-Z][^<>"=]*+="[^<>]*+>)',
-        Kind.CHARACTERS,
+        PieceKind.CHARACTERS,
     ),
 )

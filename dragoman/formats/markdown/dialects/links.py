@@ -7,7 +7,7 @@ from markdown_it.common.utils import normalizeReference
 from markdown_it.helpers import parseLinkDestination, parseLinkLabel, parseLinkTitle
 
 from dragoman.formats.markdown.cursor import Cursor, InlineRule, pattern_rule
-from dragoman.formats.markdown.pieces import Kind, Piece, Role, Slot, quoted
+from dragoman.formats.markdown.pieces import Piece, PieceKind, Region, Role, quoted
 
 _SPACE = re.compile(r"[ \t\n]*+")
 _LABEL = re.compile(r"\[((?:[^\[\]\\]|\\.){0,999}+)\]", re.DOTALL)
@@ -37,7 +37,7 @@ def read_link(cursor: Cursor, only_skip: bool) -> bool:
     if not closer:
         return False
     if not only_skip:
-        cursor.pieces += [Piece(Role.OPEN, Kind.LINK, start, text_start), closer]
+        cursor.pieces += [Piece(Role.OPEN, PieceKind.LINK, start, text_start), closer]
         cursor.pos, cursor.posMax = text_start, text_end
         cursor.push("link_open", "a", 1)
         cursor.md.inline.tokenize(cursor)
@@ -53,17 +53,17 @@ def _inline_tail(cursor: Cursor, text_end: int) -> Piece | None:
     if (destination := parseLinkDestination(cursor.src, start, cursor.posMax)).ok:
         end = destination.pos
     position = _past_space(cursor, end)
-    slots: tuple[Slot, ...] = ()
+    regions: tuple[Region, ...] = ()
     if position > end and (title := parseLinkTitle(cursor.src, position, cursor.posMax)).ok:
         first, last = position + 1, title.pos - 1
-        slots = (
-            Slot(first, last, cursor.text[first:last], quoted(cursor.src[last]), "link title"),
+        regions = (
+            Region(first, last, cursor.text[first:last], quoted(cursor.src[last]), "link title"),
         )
         position = _past_space(cursor, title.pos)
     if not cursor.src.startswith(")", position, cursor.posMax):
         return None
     address = cursor.text[start:end].removeprefix("<").removesuffix(">")
-    return _closer(text_end, position + 1, address)._replace(slots=slots)
+    return _closer(text_end, position + 1, address)._replace(regions=regions)
 
 
 def _reference_tail(cursor: Cursor, text_start: int, text_end: int) -> Piece | None:
@@ -95,11 +95,11 @@ def _foreign_tail(cursor: Cursor, text_end: int) -> Piece | None:
     is_link_itself = cursor.src.startswith(("(", "["), written.end())
     if is_link_itself or normalizeReference(written[1]) in cursor.references:
         return None
-    return Piece(Role.CLOSE, Kind.LINK, text_end, written.end(), landmark=written[0])
+    return Piece(Role.CLOSE, PieceKind.LINK, text_end, written.end(), landmark=written[0])
 
 
 def _closer(start: int, end: int, address: str) -> Piece:
-    return Piece(Role.CLOSE, Kind.LINK, start, end, landmark=address, destination=address)
+    return Piece(Role.CLOSE, PieceKind.LINK, start, end, landmark=address, destination=address)
 
 
 def _past_space(cursor: Cursor, position: int) -> int:

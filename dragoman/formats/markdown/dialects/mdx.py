@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dragoman.formats.markdown.cursor import Cursor, InlineRule
 from dragoman.formats.markdown.dialects.elements import Tag, closing_tag, read_tag
 from dragoman.formats.markdown.dialects.html import HTML_TEXT
-from dragoman.formats.markdown.pieces import Kind, Piece, Role
+from dragoman.formats.markdown.page_text import PageText
+from dragoman.formats.markdown.pieces import Piece, PieceKind, Role
 from dragoman.formats.markdown.scan import BlockRule, Scan, all_prose
-from dragoman.formats.markdown.source import Source
 
 _KEYWORD = re.compile(r"(?:import|export)(?![^\s{*])")
 # Outside `.mdx` files, a sentence may begin with the same words.
@@ -86,24 +86,24 @@ def _tags_to_line_end(scan: Scan, line: int, limit: int) -> tuple[int, list[Tag]
 def _expression(cursor: Cursor) -> Piece | None:
     end = cursor.ahead.end_of_braces(cursor.pos, cursor.posMax)
     if end and cursor.text.startswith("{/*", cursor.pos):
-        return Piece(Role.ATOM, Kind.REMARK, cursor.pos, end)
+        return Piece(Role.ATOM, PieceKind.ANNOTATION, cursor.pos, end)
     return cursor.verbatim(end) if end else None
 
 
-def check_syntax(source: Source, markup: Iterable[tuple[int, Piece]]) -> None:
+def check_syntax(source: PageText, markup: Iterable[tuple[int, Piece]]) -> None:
     """Refuse what MDX cannot compile. Each piece comes with its offset in the page."""
     open_tags: list[tuple[int, str]] = []
     for offset, piece in markup:
         cause = ""
-        if piece.kind is Kind.TAG and piece.role is Role.OPEN:
+        if piece.kind is PieceKind.TAG and piece.role is Role.OPEN:
             open_tags.append((offset, piece.name))
-        elif piece.kind is Kind.TAG and piece.role is Role.CLOSE:
+        elif piece.kind is PieceKind.TAG and piece.role is Role.CLOSE:
             if not open_tags:
                 cause = f"</{piece.name}> closes nothing"
             elif (opened := open_tags.pop())[1] != piece.name:
                 line = source.line_at(opened[0])
                 cause = f"</{piece.name}> comes while <{opened[1]}> of line {line} is open"
-        elif piece.kind is Kind.CHARACTERS and piece.role is Role.ATOM:
+        elif piece.kind is PieceKind.CHARACTERS and piece.role is Role.ATOM:
             cause = _stray_opener(source.plain[offset : offset + 2])
         if cause:
             raise source.error(offset, f"not valid MDX: {cause}")

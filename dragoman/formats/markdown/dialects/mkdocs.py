@@ -3,17 +3,17 @@
 import re
 
 from dragoman.formats.markdown.cursor import Cursor, InlineRule, pattern_rule
-from dragoman.formats.markdown.pieces import ONE_LINE, Escaping, Kind, Piece, Role, Setting
+from dragoman.formats.markdown.pieces import ONE_LINE, Context, Escaping, Piece, PieceKind, Role
 from dragoman.formats.markdown.scan import (
     SETTING,
     BlockRule,
     Scan,
     enclosed_rule,
-    group_slots,
+    group_regions,
     line_rule,
 )
 
-_QUOTED_TITLE = Setting(reserved={'"': "&quot;"})
+_QUOTED_TITLE = Context(reserved={'"': "&quot;"})
 _ADMONITION = re.compile(
     r"""(?:!!!|\?\?\?\+?)(?=.)(?:[ \t]*+[\w-]++)*+(?:[ \t]*+(["'])(?P<prose>.*)\1)?"""
 )
@@ -30,7 +30,7 @@ def _indented_box(container: str, starts: str, header: re.Pattern[str]) -> Block
     def read(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:
         match = header.fullmatch(scan.line_text(line))
         if match and not only_ask:
-            title = group_slots(match, _QUOTED_TITLE, "title")
+            title = group_regions(match, _QUOTED_TITLE, "title")
             scan.add_lines(container, line, line + 1, lambda _: title)
             scan.nest(container, line + 1, limit, scan.body_indent(line))
         return match is not None
@@ -43,7 +43,7 @@ def _slash_block(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:
     match = _BLOCK.fullmatch(scan.line_text(line))
     if match and not only_ask:
         stop = scan.stop_of_indented(line, limit) if _has_options(scan, line, limit) else line + 1
-        scan.add_lines("container", line, stop, lambda _: group_slots(match, ONE_LINE, "title"))
+        scan.add_lines("container", line, stop, lambda _: group_regions(match, ONE_LINE, "title"))
     return match is not None
 
 
@@ -76,7 +76,7 @@ def _mark(cursor: Cursor) -> Piece | None:
     start, end = cursor.pos, cursor.pos + 2
     mark = cursor.text[start:end]
     if start in cursor.closers:
-        return Piece(Role.CLOSE, Kind.EMPHASIS, start, end, mark)
+        return Piece(Role.CLOSE, PieceKind.EMPHASIS, start, end, mark)
     if not cursor.match(_MARK):
         return None
     other = cursor.ahead.find(re.escape(mark), end)
@@ -88,7 +88,7 @@ def _mark(cursor: Cursor) -> Piece | None:
     ):
         return None
     cursor.closers.add(other.start())
-    return Piece(Role.OPEN, Kind.EMPHASIS, start, end, mark)
+    return Piece(Role.OPEN, PieceKind.EMPHASIS, start, end, mark)
 
 
 BLOCKS = (
@@ -97,7 +97,7 @@ BLOCKS = (
     BlockRule("/", _slash_block),
     BlockRule(":", _api_reference),
     BlockRule(":", _definition),
-    line_rule("abbreviation", "*", r"\*\[[^\]]++\]:[ \t]*+(?P<prose>.*)", Setting(Escaping.ENTITY)),
+    line_rule("abbreviation", "*", r"\*\[[^\]]++\]:[ \t]*+(?P<prose>.*)", Context(Escaping.ENTITY)),
     line_rule("include", "-;", r";?-++8<-++[ \t]++\S.*"),
     enclosed_rule("include", "-", r"-++8<-++[ \t]*+$", r"-8<-++"),
     line_rule("include", "[", r"(?i)\[toc\]|\[\[_?toc_?\]\]", interrupts=False),
@@ -109,9 +109,9 @@ INLINES = (
     # Keys, as in ++ctrl+alt+del++.
     pattern_rule("+", r'(?<![a-zA-Z0-9+])\+\+(?:(?:[\w-]++|"[^"\n]++")\+){1,9}\+'),
     # The marker of an annotation.
-    pattern_rule("(", r"(?<!\w)\(\d\d?\)", Kind.CHARACTERS, trigger=r"\(\d"),
+    pattern_rule("(", r"(?<!\w)\(\d\d?\)", PieceKind.CHARACTERS, trigger=r"\(\d"),
     # Critic Markup.
-    pattern_rule("{", r"\{(?P<name>\+\+|--|==|~~)", Kind.MARKER, Role.OPEN),
-    pattern_rule("+-=~", r"(?P<name>\+\+|--|==|~~)\}", Kind.MARKER, Role.CLOSE),
+    pattern_rule("{", r"\{(?P<name>\+\+|--|==|~~)", PieceKind.MARKER, Role.OPEN),
+    pattern_rule("+-=~", r"(?P<name>\+\+|--|==|~~)\}", PieceKind.MARKER, Role.CLOSE),
     InlineRule("=^", _mark),
 )

@@ -7,8 +7,8 @@ from markdown_it.rules_block import make_fence_rule
 
 from dragoman.formats.markdown.cursor import Cursor, InlineRule, pattern_rule, span_rule
 from dragoman.formats.markdown.dialects.fences import add_fenced
-from dragoman.formats.markdown.pieces import Escaping, Piece, Setting, Slot
-from dragoman.formats.markdown.scan import BlockRule, Scan, group_slots, line_rule
+from dragoman.formats.markdown.pieces import Context, Escaping, Piece, Region
+from dragoman.formats.markdown.scan import BlockRule, Scan, group_regions, line_rule
 
 # Directives whose argument is prose, as well as their body.
 _TITLED = frozenset({
@@ -27,12 +27,12 @@ _OPENER = re.compile(r"(?:`{3,}+|~{3,}+|:{3,}+)[ \t]*+\{(?P<name>\w[\w:-]*+)\}[ 
 _OPTION = re.compile(r":[\w-]++:(?:\s|$)")
 _PROSE_OPTION = re.compile(r"^:?(?:alt|caption|title):[ \t]++(?P<prose>[^\s\"'|>].*)", re.MULTILINE)
 # A backtick, even an escaped one, would undo the fence.
-_ARGUMENT = Setting(reserved={"`": "&#96;"})
-_OPTION_VALUE = Setting(Escaping.NONE, is_markdown=False)
+_ARGUMENT = Context(reserved={"`": "&#96;"})
+_OPTION_VALUE = Context(Escaping.NONE, is_markdown=False)
 _TITLED_ROLE = re.compile(
     r"\{(?:[\w:+-]*:)?(?:ref|doc|term|download|any)\}`(?P<prose>[^`<]*[^`<\s])\s*+<[^`<>]++>`"
 )
-_ROLE_TITLE = Setting(Escaping.NONE, is_markdown=False, reserved={"`": "'", "<": "‹"})
+_ROLE_TITLE = Context(Escaping.NONE, is_markdown=False, reserved={"`": "'", "<": "‹"})
 
 _any_fence = make_fence_rule(markers=("`", "~", ":"))
 
@@ -47,18 +47,18 @@ def _directive(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:
     body = _past_options(scan, line + 1, stop)
     head_length = len(scan.getLines(line, body, scan.sCount[line], False))
 
-    def head_slots(content: str) -> Iterator[Slot]:
+    def head_regions(content: str) -> Iterator[Region]:
         if opener["name"] in _TITLED:
-            yield from group_slots(opener, _ARGUMENT, "title")
+            yield from group_regions(opener, _ARGUMENT, "title")
         for option in _PROSE_OPTION.finditer(content, 0, head_length):
-            yield from group_slots(option, _OPTION_VALUE)
+            yield from group_regions(option, _OPTION_VALUE)
 
     if opener["name"] in _WITH_PROSE or opener["name"].startswith("prf:"):
-        add_fenced(scan, line, body, stop, head_slots)
+        add_fenced(scan, line, body, stop, head_regions)
     elif opener["name"] == "glossary":
-        add_fenced(scan, line, body, stop, head_slots, _read_glossary)
+        add_fenced(scan, line, body, stop, head_regions, _read_glossary)
     else:
-        scan.add_lines("code", line, stop, head_slots)
+        scan.add_lines("code", line, stop, head_regions)
     return True
 
 
@@ -88,8 +88,8 @@ def _titled_role(cursor: Cursor) -> Piece | None:
     if not match:
         return None
     target = cursor.text[match.end("prose") : match.end() - 1].strip()
-    slots = group_slots(match, _ROLE_TITLE, "link text")
-    return cursor.verbatim(match.end())._replace(landmark=target, slots=slots)
+    regions = group_regions(match, _ROLE_TITLE, "link text")
+    return cursor.verbatim(match.end())._replace(landmark=target, regions=regions)
 
 
 BLOCKS = (

@@ -6,10 +6,10 @@ from dragoman.formats.markdown.cursor import Cursor, InlineRule, pattern_rule, s
 from dragoman.formats.markdown.dialects.attributes import prose_attributes
 from dragoman.formats.markdown.dialects.elements import PROSE_ATTRIBUTES
 from dragoman.formats.markdown.lookahead import Lookahead
-from dragoman.formats.markdown.pieces import ONE_LINE, Escaping, Kind, Piece, Role, Setting
-from dragoman.formats.markdown.scan import BlockRule, Scan, all_prose, enclosed_rule, group_slots
+from dragoman.formats.markdown.pieces import ONE_LINE, Context, Escaping, Piece, PieceKind, Role
+from dragoman.formats.markdown.scan import BlockRule, Scan, all_prose, enclosed_rule, group_regions
 
-_ARGUMENT = Setting(
+_ARGUMENT = Context(
     Escaping.NONE,
     is_markdown=False,
     reserved={'"': '\\"', "\\": "&#92;", "{": "&#123;", "}": "&#125;"},
@@ -85,12 +85,12 @@ def _tag_rule(opener: re.Pattern[str], closer: str, other_half: str) -> InlineRu
             role = Role.OPEN
         else:
             role = Role.DIVIDER if name in _CONDITIONS else Role.ATOM
-        kind = Kind.BRANCH if name in _BRANCHES else Kind.MARKER
-        slots = prose_attributes(cursor.text, match.end(), end, _ARGUMENT, _PROSE_ARGUMENTS)
+        kind = PieceKind.BRANCH if name in _BRANCHES else PieceKind.MARKER
+        regions = prose_attributes(cursor.text, match.end(), end, _ARGUMENT, _PROSE_ARGUMENTS)
         if title := _TITLE_ARGUMENT.match(cursor.text, cursor.pos, end):
-            slots = group_slots(title, _ARGUMENT, "title") + slots
-        landmark = f"{match[0]} …" if slots else cursor.verbatim(end).landmark
-        return Piece(role, kind, cursor.pos, end, name, landmark, slots=slots)
+            regions = group_regions(title, _ARGUMENT, "title") + regions
+        landmark = f"{match[0]} …" if regions else cursor.verbatim(end).landmark
+        return Piece(role, kind, cursor.pos, end, name, landmark, regions=regions)
 
     return InlineRule("{", read)
 

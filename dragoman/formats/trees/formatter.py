@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import islice
 
-from dragoman.formats.trees.nodes import KeyPath, Kind, Node, TreeFile
+from dragoman.formats.trees.nodes import KeyPath, Node, NodeKind, TreeFile
 from dragoman.formats.trees.outline import Outline
 
 _COLON = re.compile(r"[ \t]*:[ \t]?")
 
 
-class Layout:
+class Formatter:
     def __init__(self, source: TreeFile, target: TreeFile, values: Mapping[KeyPath, str]) -> None:
         self._source = source
         self._target = target
@@ -23,8 +23,8 @@ class Layout:
     def has_values(self, path: KeyPath, outline: Outline) -> bool:
         return any(map(self._values.get, outline.value_paths(path)))
 
-    def is_due(self, path: KeyPath, outline: Outline) -> bool:
-        """Messages wait for a value, except where an index or an alias needs their place."""
+    def is_to_write(self, path: KeyPath, outline: Outline) -> bool:
+        """A key without a value is left out, unless an index or an alias needs its place."""
         if isinstance(path[-1], int) or self.has_values(path, outline):
             return True
         return not outline.is_optional and (outline.is_copy or outline.source.has_anchor())
@@ -33,7 +33,7 @@ class Layout:
         return [
             self.member((*path, key), member, indent, in_brackets)
             for key, member in outline.members.items()
-            if self.is_due((*path, key), member)
+            if self.is_to_write((*path, key), member)
         ]
 
     def member(self, path: KeyPath, outline: Outline, indent: str, in_brackets: bool) -> str:
@@ -60,7 +60,7 @@ class Layout:
             return f"{lead} {self._bracketed(path, outline, indent)}"
         if source.is_collection:
             return lead + self._indented(path, outline, indent, is_bare=not lead)
-        if source.kind is not Kind.TEXT:
+        if source.kind is not NodeKind.TEXT:
             return f"{lead} {self._source.text[source.start : source.end]}".rstrip()
         text = self._values.get(path, "") if outline.takes_value else source.value
         # A block that came last in a file with no final line break would lose its own.
@@ -83,7 +83,7 @@ class Layout:
 
     def _indented(self, path: KeyPath, outline: Outline, indent: str, is_bare: bool) -> str:
         shares_dash = is_bare and isinstance(path[-1], int)
-        is_flush = outline.source.kind is Kind.LIST and self._has_flush_lists
+        is_flush = outline.source.kind is NodeKind.LIST and self._has_flush_lists
         if shares_dash:
             indent += "  "
         elif not is_flush or isinstance(path[-1], int):
@@ -94,7 +94,7 @@ class Layout:
 
     def _bracketed(self, path: KeyPath, outline: Outline, indent: str) -> str:
         source, newline = outline.source, self._target.newline
-        opening, closing = "{}" if source.kind is Kind.MAP else "[]"
+        opening, closing = "{}" if source.kind is NodeKind.MAP else "[]"
         is_inline = self._source.line_at(source.start) == self._source.line_at(source.end)
         if self._is_one_line or (is_inline and source.style and path):
             members = self._inline_comma.join(self.members(path, outline, indent, in_brackets=True))
@@ -138,7 +138,7 @@ class Layout:
     def _has_flush_lists(self) -> bool:
         """Whether dashes stand right below their key, as Ruby writes them."""
         for file, parent, member in self._samples():
-            if parent.kind is Kind.LIST and not parent.style and parent is not file.root:
+            if parent.kind is NodeKind.LIST and not parent.style and parent is not file.root:
                 return file.indent_at(parent.key_start) == file.indent_at(member.key_start)
         return False
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from dragoman.model.units import Phrase
 
-ICU = "icu"
+ICU_NAME = "icu"
 _BRACED = re.compile(r"\{[^{}]*\}")
 _ARGUMENT = re.compile(r"\{\s*\w")
 _IN_QUOTES = re.compile(r"(?<!\w)'(\{[^{}]*\}|#)'")

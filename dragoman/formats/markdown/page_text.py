@@ -9,7 +9,7 @@ from dragoman.model.failures import FailureKind, FileError
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
-class Source:
+class PageText:
     """`plain` has no byte order mark and only "\\n" line ends. Methods take offsets into it."""
 
     def __init__(self, path: str, text: str) -> None:

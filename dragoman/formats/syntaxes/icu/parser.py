@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from dragoman.formats.syntaxes.syntax import MessageSyntaxError
 from dragoman.formats.text import MAX_NESTING
 
 _CHOICE_KINDS = ("plural", "selectordinal", "select")
@@ -21,10 +22,6 @@ _QUOTED_HASH = re.compile(r"'#(?:[^']|'')*+'?")
 _SIGN = re.compile(
     rf"\{{\s*+[\w.-]++\s*+,\s*+(?:{'|'.join(_CHOICE_KINDS + _FORMAT_KINDS)})\s*+[,}}]"
 )
-
-
-class IcuError(ValueError):
-    pass
 
 
 @dataclass(frozen=True)
@@ -90,7 +87,7 @@ class _Parser:
     def parts(self, depth: int, counter: str) -> Parts:
         """Up to the end of the message or branch. `counter` names what `#` stands for."""
         if depth > MAX_NESTING:
-            raise IcuError(f"it is nested deeper than the limit of {MAX_NESTING} levels")
+            raise MessageSyntaxError(f"it is nested deeper than the limit of {MAX_NESTING} levels")
         parts: list[Part] = []
         while self.position < len(self.text):
             character = self.text[self.position]
@@ -116,9 +113,11 @@ class _Parser:
             return self._choice(head, depth, counter)
         argument = self._take(_ARGUMENT)
         if not argument:
-            raise IcuError(f"the brace at character {self.position + 1} starts no valid argument")
+            raise MessageSyntaxError(
+                f"the brace at character {self.position + 1} starts no valid argument"
+            )
         if argument["kind"] not in (None, *_FORMAT_KINDS):
-            raise IcuError(f"{argument[0]} has no known type")
+            raise MessageSyntaxError(f"{argument[0]} has no known type")
         return Argument(argument[0], argument["name"])
 
     def _choice(self, head: re.Match[str], depth: int, counter: str) -> Choice:
@@ -127,18 +126,18 @@ class _Parser:
         while branch := self._take(_BRANCH):
             selector = branch["selector"]
             if selector in branches:
-                raise IcuError(f"{name} has two branches for {selector}")
+                raise MessageSyntaxError(f"{name} has two branches for {selector}")
             parts = self.parts(depth + 1, counter if kind == "select" else name)
             if not self._take(_CLOSE):
-                raise IcuError(f"the branch {selector} of {name} is not closed")
+                raise MessageSyntaxError(f"the branch {selector} of {name} is not closed")
             branches[selector] = Branch(branch["space"], selector, branch["gap"], parts)
         tail = self._take(_CLOSE)
         if not tail:
-            raise IcuError(
+            raise MessageSyntaxError(
                 f"{name} needs a branch or a closing brace at character {self.position + 1}"
             )
         if "other" not in branches:
-            raise IcuError(f"{name} has no branch for other")
+            raise MessageSyntaxError(f"{name} has no branch for other")
         raw = self.text[head.start() : self.position]
         return Choice(raw, name, kind, int(head["offset"] or 0), head[0], branches, tail[0])
 

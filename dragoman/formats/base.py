@@ -1,26 +1,27 @@
-"""What all catalogs share: messages whose units are composed and checked by their patterns."""
+"""What all catalogs share: keys whose units are composed and checked by their patterns."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from dragoman.formats.catalog import Key
 from dragoman.formats.checks import check_phrase, control_fault
-from dragoman.formats.patterns import Pattern, Plain
+from dragoman.formats.syntaxes.patterns import PlainPattern
+from dragoman.formats.syntaxes.syntax import MessagePattern
 from dragoman.model.failures import FailureKind, FileError, Finding
 from dragoman.model.items import Item
 from dragoman.model.units import Unit
 
 
-class Names:
+class KeyNames:
     """Readable keys that never collide: a second "menu.open" is "menu.open (2)"."""
 
     def __init__(self) -> None:
         self._names: dict[Hashable, str] = {}
         self._uses: dict[str, int] = {}
 
-    def copy(self) -> "Names":
-        names = Names()
+    def copy(self) -> "KeyNames":
+        names = KeyNames()
         names._names, names._uses = self._names.copy(), self._uses.copy()
         return names
 
@@ -38,7 +39,9 @@ class Names:
         return self._names[identity]
 
 
-class KeyedCatalog(ABC):
+class BaseCatalog(ABC):
+    """A subclass adds its keys with `_add`, fills `values`, and confirms what it writes."""
+
     def __init__(self, item: Item) -> None:
         self.item = item
         self.keys: list[Key] = []
@@ -47,8 +50,8 @@ class KeyedCatalog(ABC):
         self.drafts: dict[str, str] = {}
         self.surplus: dict[str, list[str]] = {}
         self.aliased: dict[str, str] = {}
-        self._names = Names()
-        self._patterns: dict[str, Pattern] = {}
+        self._names = KeyNames()
+        self._patterns: dict[str, MessagePattern] = {}
 
     @abstractmethod
     def line_of(self, key: str) -> int | None: ...
@@ -68,6 +71,13 @@ class KeyedCatalog(ABC):
             message = f"{unit.key}: {finding.message}"
             yield replace(finding, message=message, path=self.item.target, line=line)
 
+    def _add(self, key: Key, patterns: Iterable[MessagePattern]) -> None:
+        """With a pattern for each of the key's forms."""
+        self.keys.append(key)
+        for unit, pattern in zip(key.forms.values(), patterns, strict=True):
+            self.units.append(unit)
+            self._patterns[unit.key] = pattern
+
     def _faults(self, unit: Unit, value: str) -> Iterator[Finding]:
         if unit.phrases and not value.strip():
             yield Finding("empty", "it is empty")
@@ -78,11 +88,11 @@ class KeyedCatalog(ABC):
         pattern = self._patterns[unit.key]
         if fault := control_fault(unit.source, value):
             yield Finding("control-character", fault)
-        elif isinstance(pattern, Plain) and (fault := check_phrase(pattern.phrase, value)):
+        elif isinstance(pattern, PlainPattern) and (fault := check_phrase(pattern.phrase, value)):
             yield Finding("placeholder", fault)
 
     def _confirm(self, wanted: Mapping[str, str], written: Mapping[str, str]) -> None:
-        """The last guard: the new file, parsed again, must hold exactly what was meant."""
+        """The new file, parsed again, must hold exactly what was meant."""
         for key, value in wanted.items():
             if key in self._patterns and value.strip() and written.get(key) != value:
                 cause = f"{key} would not read back as it was written"

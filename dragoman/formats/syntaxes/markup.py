@@ -1,15 +1,27 @@
-"""Tags inside catalog messages: HTML, and components such as `<bold>` or `<0>`."""
+"""Tags inside a text: HTML, components such as `<bold>` or `<0>`, and a page's numbered tags."""
 
 import re
 from collections import Counter
 
-from dragoman.formats.placeholders import Placeholder
+from dragoman.formats.syntaxes.syntax import Placeholder, Syntax
+from dragoman.formats.tags import tag_fault
+from dragoman.model.units import Phrase
 
 _TAG = re.compile(r"<(?P<closes>/?)(?P<name>[A-Za-z0-9][\w:.-]*+)(?P<rest>[\s/][^<>]*+)?>")
 _PROSE_ATTRIBUTE = re.compile(
     r"""\b(title|alt|placeholder|aria-label)=(?:"[^"]*"|'[^']*')""", re.IGNORECASE
 )
 _NEEDS_NO_END = frozenset({"b", "br", "hr", "i", "li", "p", "script", "style", "wbr"})
+
+
+class Markdown(Syntax):
+    """A page's prose. The page puts numbered tags for its markup, and does its own escaping."""
+
+    def fault(self, phrase: Phrase, translation: str) -> str | None:
+        return tag_fault(phrase.text, translation)
+
+
+MARKDOWN = Markdown("markdown", wraps_lines=True)
 
 
 def find_tags(text: str) -> list[Placeholder]:

@@ -4,20 +4,20 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from dragoman.formats.icu.checks import FLUTTER_SYNONYMS, message_faults
-from dragoman.formats.icu.phrases import ICU, curl_apostrophes, split_translation
-from dragoman.formats.icu.syntax import (
+from dragoman.formats.plurals import CATEGORIES, Numbers, can_stand_for, describe_form, plural_forms
+from dragoman.formats.syntaxes.icu.checks import FLUTTER_SYNONYMS, message_faults
+from dragoman.formats.syntaxes.icu.parser import (
     Argument,
     Branch,
     Choice,
-    IcuError,
     Parts,
     Text,
     parse_icu,
     walk,
 )
-from dragoman.formats.markup import find_tags
-from dragoman.formats.plurals import CATEGORIES, Numbers, can_stand_for, describe_form, plural_forms
+from dragoman.formats.syntaxes.icu.phrases import ICU_NAME, curl_apostrophes, split_translation
+from dragoman.formats.syntaxes.markup import find_tags
+from dragoman.formats.syntaxes.syntax import LETTER, MessageSyntaxError
 from dragoman.model.failures import Finding
 from dragoman.model.items import Item
 from dragoman.model.units import Phrase
@@ -26,7 +26,6 @@ from dragoman.model.units import Phrase
 _CONTEXT_LENGTH = 600
 # Nested plurals multiply: each level has up to six forms.
 _MAX_BRANCHES = 2000
-_LETTER = re.compile(r"[^\W\d_]")
 
 
 @dataclass(frozen=True)
@@ -50,8 +49,8 @@ class _Body:
     choices: dict[str, tuple[Choice, list[tuple[Branch, "_Body"]]]]
 
 
-class IcuMessage:
-    """Raises `IcuError` where the source is not a valid message."""
+class IcuPattern:
+    """Raises `MessageSyntaxError` where the source is not a valid message."""
 
     def __init__(self, item: Item, source: str, note: str, dialect: Dialect) -> None:
         self._item = item
@@ -77,10 +76,10 @@ class IcuMessage:
     def _plan(self, parts: Parts, note: str, optional: tuple[str, ...]) -> _Body:
         self._branches += 1
         if self._branches > _MAX_BRANCHES:
-            raise IcuError(f"it needs more than the limit of {_MAX_BRANCHES} branches")
+            raise MessageSyntaxError(f"it needs more than the limit of {_MAX_BRANCHES} branches")
         pieces, stand_ins = _spell(parts, self._dialect.quoting)
         phrase = None
-        if any(isinstance(part, Text) and _LETTER.search(part.raw) for part in parts):
+        if any(isinstance(part, Text) and LETTER.search(part.raw) for part in parts):
             text = "".join(pieces)
             spelled = [
                 p for p, part in zip(pieces, parts, strict=True) if not isinstance(part, Text)
@@ -90,7 +89,7 @@ class IcuMessage:
                 f" {name} stands for words translated separately." for name in stand_ins
             )
             extra = tuple(sorted(set(optional) - set(placeholders)))
-            phrase = Phrase(text, ICU, note + aside, placeholders, extra)
+            phrase = Phrase(text, ICU_NAME, note + aside, placeholders, extra)
             self._phrases.append(phrase)
         choices = {
             stand_in: (choice, self._plan_choice(choice, note))

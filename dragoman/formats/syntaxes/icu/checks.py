@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from dragoman.formats.icu.syntax import Argument, Choice, IcuError, Part, parse_icu, walk
-from dragoman.formats.markup import find_tags
 from dragoman.formats.plurals import CATEGORIES, can_name_count, plural_forms
+from dragoman.formats.syntaxes.icu.parser import Argument, Choice, Part, parse_icu, walk
+from dragoman.formats.syntaxes.markup import find_tags
+from dragoman.formats.syntaxes.syntax import MessageSyntaxError
 from dragoman.model.failures import Finding
 
 FLUTTER_SYNONYMS = {"=0": "zero", "=1": "one", "=2": "two"}
@@ -16,7 +17,7 @@ def message_faults(
 ) -> Iterator[Finding]:
     try:
         found = list(walk(parse_icu(value, quoting)))
-    except IcuError as error:
+    except MessageSyntaxError as error:
         yield Finding("icu-syntax", f"it is not a valid ICU message: {error}")
         return
     wanted = list(walk(parse_icu(source, quoting)))

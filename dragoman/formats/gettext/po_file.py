@@ -1,6 +1,7 @@
-"""A PO file's entries, each with the lines that it and its fields take.
+"""A PO file's entries, each with the lines that it takes, and gettext's quoted strings.
 
-polib's own parser keeps no lines, and takes quadratic time for a long message.
+polib holds an entry's content, but does not parse: its parser keeps no line numbers, knows only
+some escapes, and takes quadratic time for a long message.
 """
 
 import re
@@ -9,7 +10,6 @@ from dataclasses import dataclass, field
 
 import polib
 
-from dragoman.formats.gettext.strings import unescape
 from dragoman.formats.text import BOM, conflict_in, read_text
 from dragoman.model.failures import FailureKind, FileError
 
@@ -36,11 +36,16 @@ _FOLLOWS = {
 _SEPARATORS = {"#,": ",", "#.": " ", "# ": " "}
 
 # A message's context, which may be absent or empty, and its id.
-Identity = tuple[str | None, str]
+MessageId = tuple[str | None, str]
+_ESCAPED = {"\\": "\\", '"': '"', "n": "\n", "t": "\t", "r": "\r"}
+_ESCAPED |= {"a": "\a", "b": "\b", "f": "\f", "v": "\v"}
+_ESCAPE = re.compile(r"(?P<bytes>(?:\\[0-7]{1,3}|\\x[0-9a-fA-F]{1,2})+)|\\(?P<letter>.)")
+_SPELLING = {code: f"\\{code:03o}" for code in (*range(32), 127)}
+_SPELLING |= {ord(character): f"\\{letter}" for letter, character in _ESCAPED.items()}
 
 
 @dataclass(slots=True)
-class Entry:
+class PoEntry:
     # Indexes of lines: the whole entry with its comments, and each field by its keyword.
     start: int
     end: int = 0
@@ -79,10 +84,10 @@ class PoFile:
             raise self.error(1, "its lines end in CR alone, which gettext does not read")
         # With their own line ends, which may be mixed.
         self.lines: list[str] = re.findall(r".*\n|.+", text)
-        self.header: Entry | None = None
+        self.header: PoEntry | None = None
         self.metadata: dict[str, str] = {}
-        self.entries: dict[Identity, Entry] = {}
-        self.obsolete: dict[Identity, Entry] = {}
+        self.entries: dict[MessageId, PoEntry] = {}
+        self.obsolete: dict[MessageId, PoEntry] = {}
         if conflict := conflict_in(kind, path, text):
             raise conflict
         self._read(self._scan())
@@ -104,8 +109,8 @@ class PoFile:
         line = data.count(b"\n", 0, declared.start()) + 1
         raise self.error(line, f"the charset {charset} is not known")
 
-    def _scan(self) -> list[Entry]:
-        entry = Entry(0)
+    def _scan(self) -> list[PoEntry]:
+        entry = PoEntry(0)
         entries = [entry]
         # The keyword of the entry's latest field.
         last = ""
@@ -119,7 +124,7 @@ class PoFile:
             if not match and (line[0] != "#" or (last and not is_complete)):
                 raise self.error(index + 1, "expected a keyword and a string in closed quotes")
             if is_complete and (not match or match["keyword"] in ("msgctxt", "msgid")):
-                entries.append(entry := Entry(index))
+                entries.append(entry := PoEntry(index))
                 last = ""
             if match:
                 last = self._add_field(entry, index, match, last)
@@ -131,7 +136,7 @@ class PoFile:
             raise self.error(len(self.lines), "the last entry has no msgstr")
         return entries
 
-    def _add_field(self, entry: Entry, index: int, match: re.Match[str], last: str) -> str:
+    def _add_field(self, entry: PoEntry, index: int, match: re.Match[str], last: str) -> str:
         """Returns the keyword of the field that the line starts or continues."""
         obsolete, keyword, string = match.groups()
         if not (last in _FOLLOWS[keyword] if keyword else last):
@@ -151,16 +156,18 @@ class PoFile:
             entry.pieces[last].append(string)
         return keyword or last
 
-    def _read(self, entries: list[Entry]) -> None:
+    def _read(self, entries: list[PoEntry]) -> None:
         for entry in entries:
             entry.content = content = _content(entry)
-            identity = (content.msgctxt, content.msgid)
+            message_id = (content.msgctxt, content.msgid)
             if entry.is_obsolete:
-                self.obsolete.setdefault(identity, entry)
-            elif twin := self.entries.get(identity):
-                raise self.error(entry.line, f"this message is already defined on line {twin.line}")
+                self.obsolete.setdefault(message_id, entry)
+            elif existing := self.entries.get(message_id):
+                raise self.error(
+                    entry.line, f"this message is already defined on line {existing.line}"
+                )
             else:
-                self.entries[identity] = entry
+                self.entries[message_id] = entry
         self.header = self.entries.pop((None, ""), None)
         if self.header:
             self.metadata = dict(
@@ -168,7 +175,7 @@ class PoFile:
             )
 
 
-def _content(entry: Entry) -> polib.POEntry:
+def _content(entry: PoEntry) -> polib.POEntry:
     text = {mark: _SEPARATORS.get(mark, "").join(pieces) for mark, pieces in entry.pieces.items()}
     forms = (value for mark, value in text.items() if mark.startswith("msgstr["))
     return polib.POEntry(
@@ -181,3 +188,26 @@ def _content(entry: Entry) -> polib.POEntry:
         tcomment=text.get("# ", "").strip(),
         flags=[flag.strip() for flag in text["#,"].split(",")] if "#," in text else [],
     )
+
+
+def unescape(spelled: str, charset: str) -> str:
+    """Raises `ValueError` for an escape that gettext does not know."""
+
+    def character(escape: re.Match[str]) -> str:
+        if escape["bytes"]:
+            codes = escape[0].split("\\")[1:]
+            data = bytes(int(code[1:], 16) if code[0] == "x" else int(code, 8) for code in codes)
+            return data.decode(charset)
+        if escape["letter"] not in _ESCAPED:
+            raise ValueError(f"{escape[0]} is no known escape")
+        return _ESCAPED[escape["letter"]]
+
+    return _ESCAPE.sub(character, spelled)
+
+
+def spell_field(keyword: str, value: str) -> list[str]:
+    """The lines of a field. As in GNU gettext, text with line breaks is broken at them."""
+    pieces = [f'"{piece.translate(_SPELLING)}"' for piece in re.findall(r".*\n|.+", value)]
+    if len(pieces) == 1:
+        return [f"{keyword} {pieces[0]}"]
+    return [f'{keyword} ""', *pieces]

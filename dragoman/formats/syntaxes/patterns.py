@@ -1,38 +1,30 @@
-"""A catalog value as phrases for a model, and the way back from their translations."""
+"""Patterns for values without branches, and the choice of a pattern for a text."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Protocol
 
 from dragoman.formats.checks import placeholder_fault
-from dragoman.formats.icu.phrases import curl_apostrophes
-from dragoman.formats.markup import find_tags, markup_fault
-from dragoman.formats.placeholders import find_placeholders
-from dragoman.formats.plurals import Numbers, can_name_count, describe_form
+from dragoman.formats.plurals import Numbers, can_name_count, can_stand_for, describe_form
+from dragoman.formats.syntaxes.icu.parser import shows_icu
+from dragoman.formats.syntaxes.icu.syntax import ICU
+from dragoman.formats.syntaxes.markup import find_tags, markup_fault
+from dragoman.formats.syntaxes.registry import (
+    find_placeholders,
+    guess_syntax,
+    needed_forms,
+    syntaxes_in,
+)
+from dragoman.formats.syntaxes.syntax import LETTER, MessagePattern
 from dragoman.model.failures import Finding
+from dragoman.model.items import Item
 from dragoman.model.units import Phrase
 
 _COUNT = re.compile(r"%\d+\$[hlzjt]*[diu]|%L?n|\W++(?:count|counter|n|num|number|total|value)\b.*")
-_LETTER = re.compile(r"[^\W\d_]")
-
-
-class Pattern(Protocol):
-    @property
-    def phrases(self) -> tuple[Phrase, ...]: ...
-
-    @property
-    def fits_every_locale(self) -> bool:
-        """Whether a value without plural keys has these same phrases in any locale."""
-
-    def compose(self, translations: Sequence[str]) -> str: ...
-
-    def check(self, value: str, locale: str) -> Iterator[Finding]:
-        """Findings without a place; the catalog adds that."""
 
 
 @dataclass(frozen=True)
-class Unchecked:
+class UncheckedPattern:
     """A value that translators may set as they please, such as a date format."""
 
     text: str
@@ -48,7 +40,7 @@ class Unchecked:
 
 
 @dataclass(frozen=True)
-class Plain:
+class PlainPattern:
     """A value that is one phrase."""
 
     phrase: Phrase
@@ -61,23 +53,50 @@ class Plain:
         return () if self.is_copied else (self.phrase,)
 
     def compose(self, translations: Sequence[str]) -> str:
-        source, syntax = self.phrase.text, self.phrase.syntax.split()
-        if self.is_copied or translations[0] == source:
-            return source
-        if "java" in syntax:
-            # There a lone apostrophe quotes all that follows it.
-            return re.sub("(?<!')'(?!')", "’", translations[0])
-        # Nothing tells "{name}" from ICU, where an apostrophe before it would hide the argument.
-        may_be_icu = any(re.match(r"\{ ?\w", text) for text in self.phrase.placeholders)
-        if may_be_icu and "named" in syntax and "'{" not in source:
-            return curl_apostrophes(translations[0])
-        return translations[0]
+        if self.is_copied or translations[0] == self.phrase.text:
+            return self.phrase.text
+        text = translations[0]
+        for syntax in syntaxes_in(self.phrase.syntax).values():
+            text = syntax.escape(self.phrase, text)
+        return text
 
     def check(self, value: str, locale: str) -> Iterator[Finding]:
         if fault := placeholder_fault(self.phrase, value, may_omit=True):
             yield Finding("placeholder", fault)
         elif fault := markup_fault(self.phrase.text, value):
             yield Finding("markup", fault)
+
+
+def make_pattern(item: Item, text: str, syntax: str, note: str) -> MessagePattern:
+    """With "" for `syntax`, the text's looks decide. Raises `MessageSyntaxError`."""
+    syntax = syntax or (ICU.name if shows_icu(text) else guess_syntax(text))
+    parsed = (each.parse(item, text, note) for each in syntaxes_in(syntax).values())
+    return next(filter(None, parsed), None) or plain_pattern(make_phrase(text, syntax, note))
+
+
+def plain_pattern(phrase: Phrase) -> PlainPattern:
+    return PlainPattern(phrase, is_copied=not has_prose(phrase))
+
+
+def plural_pattern(
+    item: Item,
+    forms: Mapping[str, str],
+    category: str,
+    syntax: str,
+    note: str,
+    ordinal: bool = False,
+) -> tuple[str, PlainPattern]:
+    """One form of a plural, and the category of the source's form that it is made from."""
+    # In a language without the category, `zero` is still used for 0, and by Rails `one` for 1.
+    exact = (1,) if category == "one" else (0,)
+    numbers = needed_forms(syntax, item.locale, ordinal).get(category, exact)
+    own = needed_forms(syntax, item.source_locale, ordinal).get(category, exact)
+    base = category if category in forms else "other"
+    shows_all = identities(syntax, forms[base]) >= identities(syntax, forms["other"])
+    if not can_stand_for(own, numbers, shows_all):
+        base = "other"
+    phrase = make_form(forms[base], syntax, note, numbers, forms["other"], ordinal)
+    return base, plain_pattern(phrase)
 
 
 def make_phrase(text: str, syntax: str, note: str) -> Phrase:
@@ -88,8 +107,8 @@ def make_phrase(text: str, syntax: str, note: str) -> Phrase:
         if span.start >= position:
             placeholders.append(span.text)
             position = span.end
-    if "named" in syntax and "|" in text:
-        placeholders.append("|")
+    separators = (each.separator for each in syntaxes_in(syntax).values())
+    placeholders += [separator for separator in separators if separator and separator in text]
     return Phrase(text, syntax, note, tuple(dict.fromkeys(placeholders)))
 
 
@@ -112,7 +131,7 @@ def identities(syntax: str, text: str) -> set[str]:
 def has_prose(phrase: Phrase) -> bool:
     position = 0
     for span in sorted([*find_tags(phrase.text), *find_placeholders(phrase.syntax, phrase.text)]):
-        if _LETTER.search(phrase.text, position, span.start):
+        if LETTER.search(phrase.text, position, span.start):
             return True
         position = max(position, span.end)
-    return _LETTER.search(phrase.text, position) is not None
+    return LETTER.search(phrase.text, position) is not None

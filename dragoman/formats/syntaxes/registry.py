@@ -1,0 +1,102 @@
+"""The message syntaxes, and what those that a text uses say about it together."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from functools import cache
+
+from dragoman.formats import plurals
+from dragoman.formats.syntaxes import braces, printf, sigils
+from dragoman.formats.syntaxes.icu.parser import Argument, parse_icu, shows_icu, walk
+from dragoman.formats.syntaxes.icu.syntax import ICU
+from dragoman.formats.syntaxes.markup import MARKDOWN
+from dragoman.formats.syntaxes.syntax import MessageSyntaxError, Placeholder, Syntax
+
+# Where two match at one place, the earlier one wins.
+SYNTAXES = [
+    braces.I18NEXT,
+    printf.RUBY,
+    printf.SYMFONY,
+    printf.BOOST,
+    printf.C,
+    printf.PYTHON,
+    printf.PRINTF,
+    printf.STRFTIME,
+    printf.QT,
+    sigils.LISP,
+    braces.JAVA,
+    sigils.SHELL,
+    sigils.TEMPLATE,
+    sigils.CHROME,
+    sigils.DOLLAR,
+    sigils.LINK,
+    sigils.LARAVEL,
+    braces.BRACE,
+    braces.NAMED,
+    ICU,
+    MARKDOWN,
+]
+# What is looked for in any text that declares no syntax, whatever signs it shows.
+COMMON_SYNTAX = f"{braces.I18NEXT.name} {braces.NAMED.name}"
+
+
+@cache
+def syntaxes_in(syntax: str) -> Mapping[str, Syntax]:
+    """By name, those that a value of `Phrase.syntax` lists."""
+    return {each.name: each for each in SYNTAXES if each.name in syntax.split()}
+
+
+def guess_syntax(text: str) -> str:
+    """The syntax of a text that does not declare one."""
+    if not _any_mark().search(text):
+        return COMMON_SYNTAX
+    shown = (each.name for each in SYNTAXES if each.sign and re.search(each.sign, text))
+    return " ".join((COMMON_SYNTAX, *shown))
+
+
+def is_guessed(syntax: str) -> bool:
+    return syntax.startswith(COMMON_SYNTAX)
+
+
+def find_placeholders(syntax: str, text: str) -> list[Placeholder]:
+    if not _any_mark().search(text):
+        return []
+    syntaxes = syntaxes_in(syntax)
+    unnumbered: Counter[str] = Counter()
+    return [
+        Placeholder(*m.span(), m[0], syntaxes[m.lastgroup or ""].identity(m[0], unnumbered))
+        for m in _scanner(syntax).finditer(text)
+    ]
+
+
+def guess_placeholders(text: str) -> list[str]:
+    """For showing a text without its catalog."""
+    if not shows_icu(text):
+        return [found.text for found in find_placeholders(guess_syntax(text), text)]
+    # A branch of one word, such as `male {He}`, looks like a placeholder but is prose.
+    try:
+        parts = parse_icu(text, quoting=False)
+    except MessageSyntaxError:
+        return []
+    return [part.raw for part in walk(parts) if isinstance(part, Argument)]
+
+
+def needed_forms(syntax: str, locale: str, ordinal: bool = False) -> Mapping[str, plurals.Numbers]:
+    """The plural forms that a key in this syntax must have, each with the numbers it serves."""
+    own = (each.plural_forms(locale, ordinal) for each in syntaxes_in(syntax).values())
+    return next(filter(None, own), None) or plurals.plural_forms(locale, ordinal)
+
+
+def wraps_lines(syntax: str) -> bool:
+    return any(each.wraps_lines for each in syntaxes_in(syntax).values())
+
+
+@cache
+def _any_mark() -> re.Pattern[str]:
+    return re.compile(f"[{re.escape(''.join(each.marks for each in SYNTAXES))}]")
+
+
+@cache
+def _scanner(syntax: str) -> re.Pattern[str]:
+    chosen = (each for each in syntaxes_in(syntax).values() if each.placeholder)
+    return re.compile("|".join(f"(?P<{e.name}>{e.placeholder})" for e in chosen) or "(?!)")

@@ -1,0 +1,82 @@
+"""What a message syntax is. An app may mix several in one text, such as `{{name}}` and `%s`."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from dragoman.formats.plurals import Numbers
+from dragoman.model.failures import Finding
+from dragoman.model.items import Item
+from dragoman.model.units import Phrase
+
+LETTER = re.compile(r"[^\W\d_]")
+
+
+class Placeholder(NamedTuple):
+    start: int
+    end: int
+    text: str
+    # Equal for placeholders that mean the same, such as a second "%d" and "%2$d".
+    identity: str
+
+
+class MessageSyntaxError(ValueError):
+    """A text is not valid in its syntax."""
+
+
+class MessagePattern(Protocol):
+    """A catalog value as phrases for a model, and the way back from their translations."""
+
+    @property
+    def phrases(self) -> tuple[Phrase, ...]: ...
+
+    @property
+    def fits_every_locale(self) -> bool:
+        """Whether these phrases are the same in any locale, so that locales can share them."""
+
+    def compose(self, translations: Sequence[str]) -> str: ...
+
+    def check(self, value: str, locale: str) -> Iterator[Finding]:
+        """Findings without a file and line; the catalog adds those."""
+
+
+@dataclass(frozen=True)
+class Syntax:
+    """An instance is enough for placeholders alone. Override a method for anything more."""
+
+    # An identifier. `Phrase.syntax` has the names of all that apply, with spaces between them.
+    name: str
+    # A regular expression without named groups. So that scanning stays linear, it may not read
+    # past the next character that could start it again, or else only up to a fixed bound.
+    # A syntax without one is checked by its `fault` alone.
+    placeholder: str = ""
+    # Every placeholder and sign holds one of these characters. Texts without any are not scanned.
+    marks: str = ""
+    # A regular expression that shows the syntax in a text which declares none.
+    sign: str = ""
+    # What stands between the plural forms within one text.
+    separator: str = ""
+    # Whether a single line break only wraps the text, and need not be kept.
+    wraps_lines: bool = False
+
+    def identity(self, placeholder: str, unnumbered: Counter[str]) -> str:
+        """What the placeholder means. `unnumbered` counts earlier ones that go by their order."""
+        return placeholder
+
+    def plural_forms(self, locale: str, ordinal: bool) -> Mapping[str, Numbers] | None:
+        """The forms that the app's library asks for, where they are not CLDR's."""
+        return None
+
+    def fault(self, phrase: Phrase, translation: str) -> str | None:
+        """Why a model's translation is rejected, besides its placeholders and tags."""
+        return None
+
+    def escape(self, phrase: Phrase, translation: str) -> str:
+        """A checked translation, written so that the app's library reads its words as text."""
+        return translation
+
+    def parse(self, item: Item, text: str, note: str) -> MessagePattern | None:
+        """For a syntax with branches, each of which is a phrase. Raises `MessageSyntaxError`."""
+        return None
