@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import islice
+from textwrap import dedent
 
-from dragoman.formats.trees.nodes import KeyPath, Node, NodeKind, TreeFile
+from dragoman.formats.trees.nodes import BLOCK_STYLES, KeyPath, Node, NodeKind, TreeFile
 from dragoman.formats.trees.outline import Outline
 
 _COLON = re.compile(r"[ \t]*:[ \t]?")
@@ -61,7 +62,7 @@ class Formatter:
         if source.is_collection:
             return lead + self._indented(path, outline, indent, is_bare=not lead)
         if source.kind is not NodeKind.TEXT:
-            return f"{lead} {self._source.text[source.start : source.end]}".rstrip()
+            return f"{lead} {self._literal(source, indent)}".rstrip()
         text = self._values.get(path, "") if outline.takes_value else source.value
         # A block that came last in a file with no final line break would lose its own.
         is_cut = text.endswith("\n") and not self._target.text.endswith(self._target.newline)
@@ -80,6 +81,15 @@ class Formatter:
             return self._inline_comma
         one, two = islice(node.members.values(), 2)
         return "," if file.text[one.end : two.key_start] == "," else ", "
+
+    def _literal(self, source: Node, indent: str) -> str:
+        """As the source spells it. A block, such as one tagged `!!binary`, is indented anew."""
+        text = self._source.text[source.start : source.end]
+        if source.style not in BLOCK_STYLES:
+            return text
+        header, *lines = text.splitlines()
+        body = dedent("\n".join(lines)).splitlines()
+        return self._target.newline.join([header, *(indent + self._step + line for line in body)])
 
     def _indented(self, path: KeyPath, outline: Outline, indent: str, is_bare: bool) -> str:
         shares_dash = is_bare and isinstance(path[-1], int)

@@ -202,3 +202,10 @@ def test_aliases_are_never_expanded():
     levels = [f"l{n}: &l{n} [{', '.join([f'*l{n - 1}'] * 9)}]\n" for n in range(1, 40)]
     source = "l0: &l0 Laugh\n" + "".join(levels)
     assert filled("a.yml", source, model=str.upper) == source.replace("Laugh", "LAUGH")
+
+
+def test_a_copied_block_that_is_no_text_takes_the_indentation_of_its_new_place():
+    source = "menu:\n  size: !!int |-\n    1\n  open: Open\n"
+    assert filled("a.yml", source, "other:\n    key: x\n") == (
+        'menu:\n    size: !!int |-\n        1\n    open: "«Open»"\nother:\n    key: x\n'
+    )
