@@ -13,7 +13,7 @@ from dragoman.config.providers import check_model
 from dragoman.config.selection import Selection, SourceFile
 from dragoman.config.warnings import likely_mistakes
 from dragoman.model.failures import ConfigError, Finding
-from dragoman.model.items import Config, Item, Term, Validation, lockfile_of
+from dragoman.model.items import Config, Item, Term, Validation
 from dragoman.model.locales import same_locale
 from dragoman.repository.tree import Tree
 
@@ -34,8 +34,11 @@ def load_config(tree: Tree, *, model: str | None = None, locales: Sequence[str] 
     if not any(document.sources for document in layers.documents):
         message = "there are no `sources`, so nothing is translated"
         warnings.append(Finding("config-pattern", message, DOCUMENT_NAME, is_error=False))
-    targets = (path for source in selection.sources for path in source.targets.values())
-    lockfiles = frozenset(map(lockfile_of, targets))
+    lockfiles = frozenset(
+        Item(source.path, target, locale).lockfile
+        for source in selection.sources
+        for locale, target in source.targets.items()
+    )
     warnings += [*selection.warnings, *likely_mistakes(tree, layers, selection.sources)]
     warnings += guidance_warnings(items)
     return Config(

@@ -19,6 +19,12 @@ class SourceFile:
     # Paths by locale.
     targets: dict[str, str]
 
+    @property
+    def holds_targets(self) -> bool:
+        """Whether every locale is written into the source itself, as its format allows."""
+        is_shared = set(self.targets.values()) == {self.path}
+        return is_shared and format_of(self.path).holds_every_locale
+
 
 class Selection:
     def __init__(self, tree: Tree, layers: Layers) -> None:
@@ -95,7 +101,12 @@ class Selection:
 
     def _without_targets(self, matches: list[SourceFile]) -> list[SourceFile]:
         """A pattern such as `docs/**/*.md` also matches the translations that lie below `docs`."""
-        made_from = {target: match for match in matches for target in match.targets.values()}
+        made_from = {
+            target: match
+            for match in matches
+            for target in match.targets.values()
+            if not match.holds_targets
+        }
         locales = {locale for match in matches for locale in match.targets}
         sources = [
             match
@@ -107,6 +118,7 @@ class Selection:
         productive = {source.route for source in sources}
         for match in matches:
             is_own_target = match.path in match.targets.values() and not match.route.names_locale
+            is_own_target = is_own_target and not match.holds_targets
             if is_own_target or (match.path in made_from and match.route not in productive):
                 maker = match if is_own_target else made_from[match.path]
                 hint = format_of(match.path).source_hint
@@ -119,13 +131,12 @@ class Selection:
     def _refuse_unsafe_targets(self) -> None:
         claims: dict[str, str] = {}
         for source in self.sources:
+            reader = format_of(source.path).reader
             for locale, target in source.targets.items():
                 claim = f"{source.path} in {locale}"
-                if target in claims:
+                if target in claims and not source.holds_targets:
                     cause = f"is also the target of {claims[target]}"
-                elif (found := find_format(target)) and found.reader != format_of(
-                    source.path
-                ).reader:
+                elif (found := find_format(target)) and found.reader != reader:
                     cause = "has the extension of another format"
                 else:
                     cause = self._danger(target)

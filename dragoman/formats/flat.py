@@ -71,11 +71,14 @@ class FlatCatalog(BaseCatalog):
         self._syntax = format_of(item.source, source).syntax
         self._source = TextFile(FailureKind.SOURCE_READ, item.source, source)
         self._wanted = self._entries(self._source, is_source=True)
+        self._is_new = target is None
         if target is None:
             removals = (Edit(*entry.span, "") for entry in self._wanted.values())
             text = self.empty_target(splice(self._source.text, removals))
             target = (self._source.bom + text).encode()
         self._target = TextFile(FailureKind.TARGET_READ, item.target, target)
+        if self._is_new:
+            self._target.newline = self._source.newline
         self._held = self._entries(self._target, is_source=False)
         self._lines: dict[str, int] = {}
         for entry in self._wanted.values():
@@ -90,7 +93,10 @@ class FlatCatalog(BaseCatalog):
     def write(self, values: Mapping[str, str], drop: Collection[str] = ()) -> bytes:
         copied = {u.key: u.source for u in self.units if not u.phrases and u.key not in self.values}
         changes = {**copied, **dict.fromkeys(drop, ""), **values}
-        data = (self._target.bom + splice(self._target.text, self._edits(changes))).encode()
+        text, newline = splice(self._target.text, self._edits(changes)), self._target.newline
+        if self._is_new and not self._source.text.endswith(newline):
+            text = text.removesuffix(newline)
+        data = (self._target.bom + text).encode()
         file = TextFile(FailureKind.CATALOG_STRUCTURE, self.item.target, data)
         written = {
             self._unit_key(entry.name, category): value.text

@@ -65,7 +65,9 @@ class Item:
 
     @property
     def lockfile(self) -> str:
-        return lockfile_of(self.target)
+        """Each locale has its own, also where all are written into the source."""
+        is_shared = self.target == self.source
+        return lockfile_of(f"{self.target}.{self.locale}" if is_shared else self.target)
 
     @cached_property
     def recipe(self) -> str:

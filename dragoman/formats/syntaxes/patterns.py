@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from dragoman.formats.checks import placeholder_fault
 from dragoman.formats.plurals import Numbers, can_name_count, can_stand_for, describe_form
 from dragoman.formats.syntaxes.icu.parser import shows_icu
 from dragoman.formats.syntaxes.icu.syntax import ICU
 from dragoman.formats.syntaxes.markup import find_tags, markup_fault
+from dragoman.formats.syntaxes.placeholders import placeholder_fault
 from dragoman.formats.syntaxes.registry import (
     find_placeholders,
     guess_syntax,

@@ -1,8 +1,13 @@
-"""What every format promises. A new format adds a sample here."""
+"""What every format promises, tried on each file in `samples`.
+
+A catalog's sample has the keys Open, Hello and Close in this order. The texts of Open and Close are
+their names, and that of Hello may have a placeholder. A page's sample has three units.
+"""
 
 import io
 import json
 from gettext import GNUTranslations
+from pathlib import Path
 
 import pytest
 import yaml
@@ -10,7 +15,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dragoman.formats import text as limits
-from dragoman.formats.registry import find_format, open_document
+from dragoman.formats.registry import FORMATS, find_format, format_of, open_document
 from dragoman.model.failures import FailureKind
 from dragoman.model.items import Item
 from tests.support.catalogs import (
@@ -22,15 +27,17 @@ from tests.support.catalogs import (
     marked,
     refusal,
 )
+from tests.support.toy_format import registered
 
 KEYS = ("Open", "Hello", "Close")
-# Each has these keys in this order, the first of them on line 2.
+FOLDER = Path(__file__).parent / "samples"
 SAMPLES = {
-    "app.json": '{\n  "Open": "Open",\n  "Hello": "Hello {name}",\n  "Close": "Close"\n}\n',
-    "app.arb": '{\n\t"Open": "Open",\n\t"Hello": "Hello {name}",\n\t"Close": "Close"\n}',
-    "app.yml": '# Menu\nOpen: "Open"\nHello: Hello {name}\nClose: |-\n  Close\n',
-    "app.pot": "# Menu" + "".join(f'\nmsgid "{key}"\nmsgstr ""\n' for key in KEYS),
+    path.relative_to(FOLDER).as_posix(): path.read_bytes().decode()
+    for path in sorted(FOLDER.rglob("*.*"))
 }
+with registered():
+    CATALOGS = [name for name in SAMPLES if format_of(name).has_keys]
+PAGES = [name for name in SAMPLES if name not in CATALOGS]
 SAVED = {
     "as typed": lambda text: text,
     "crlf": lambda text: text.replace("\n", "\r\n"),
@@ -43,17 +50,32 @@ PROSE = st.lists(
 ).map("".join)
 
 
-@pytest.fixture(params=SAMPLES, scope="module")
+@pytest.fixture(autouse=True, scope="module")
+def _toy():
+    """It stands for the formats that are built on `FlatCatalog`."""
+    with registered():
+        yield
+
+
+@pytest.fixture(params=CATALOGS, scope="module")
 def name(request):
     return request.param
 
 
 def loaded(name, data):
-    """The values as an application would load them."""
+    """The values as an application would load them, or else as the format reads them."""
     if name.endswith(".pot"):
         compiled = GNUTranslations(io.BytesIO(assert_compiles(data)))
         return {key: compiled.gettext(key) for key in KEYS}
-    return yaml.safe_load(data) if name.endswith(".yml") else json.loads(data)
+    if name.endswith(".yml"):
+        return yaml.safe_load(data)
+    if name.endswith((".json", ".arb")):
+        return json.loads(data)
+    return catalog(name, SAMPLES[name], data).values
+
+
+def test_every_format_has_a_sample():
+    assert {format_of(name).name for name in SAMPLES} == {each.name for each in FORMATS}
 
 
 @pytest.mark.parametrize("saved", SAVED)
@@ -62,7 +84,8 @@ def test_an_echo_gives_the_source(name, saved):
     target = fill(name, source, model=echo)
     opened = catalog(name, source, target)
     assert opened.values == {unit.key: unit.source for unit in opened.units}
-    assert name.endswith(".pot") or target == source.encode()
+    is_template = Path(name).suffix in format_of(name).target_extensions
+    assert is_template or target == source.encode()
 
 
 @pytest.mark.parametrize("saved", SAVED)
@@ -117,18 +140,28 @@ def test_findings_name_the_key_and_its_line_in_the_target(name):
     target = fill(name, SAMPLES[name])
     opened = catalog(name, SAMPLES[name], target)
     (finding,) = opened.check(opened.units[1], "Hallo {nom}")
-    assert finding.path == f"de/{name}"
+    assert finding.path == f"de/{Path(name).name}"
     assert b"Hello" in target.splitlines()[finding.line - 1]
     assert faults(opened, "Open", " ") == ["Open: it is empty"]
 
 
 @pytest.mark.parametrize("side", [FailureKind.SOURCE_READ, FailureKind.TARGET_READ])
-@pytest.mark.parametrize("damage", [b'Open"x" "', b'Op\xffen"'])
-def test_a_damaged_file_is_refused_with_its_line(name, side, damage):
+def test_a_file_with_a_stray_byte_is_refused_with_its_line(name, side):
+    _assert_refused(name, side, b'Op\xffen"')
+
+
+@pytest.mark.parametrize("side", [FailureKind.SOURCE_READ, FailureKind.TARGET_READ])
+@pytest.mark.parametrize("quoting", ["app.json", "app.arb", "app.yml", "app.pot"])
+def test_a_stray_quote_is_refused_with_its_line(quoting, side):
+    _assert_refused(quoting, side, b'Open"x" "')
+
+
+def _assert_refused(name, side, damage):
     good = SAMPLES[name].encode()
-    broken = good.replace(b'Open"', damage)
+    before, _, after = good.partition(b'Open"' if b'Open"' in good else b"Open")
+    broken = before + damage + after
     error = refusal(name, *((broken, None) if side is FailureKind.SOURCE_READ else (good, broken)))
-    assert (error.kind, error.line) == (side, 2)
+    assert (error.kind, error.line) == (side, before.count(b"\n") + 1)
 
 
 def test_a_merge_conflict_is_named(name):
@@ -152,14 +185,17 @@ def test_any_text_loads_as_itself(name, pair):
 
 
 def test_the_format_is_known_by_its_extension_in_any_case(name):
-    assert find_format(name.upper()).has_keys
+    assert find_format(name.replace(Path(name).suffix, Path(name).suffix.upper())) is format_of(
+        name
+    )
     assert not find_format(f"{name}.bak")
 
 
 @pytest.mark.parametrize("saved", SAVED)
-def test_a_document_keeps_the_promises_that_need_no_keys(saved):
-    source = SAVED[saved]("# Open\n\nHello [there](/a)\n\n- Close\n").encode()
-    page = open_document(Item("a.md", "de/a.md", "de"), "a.md", source)
+@pytest.mark.parametrize("page_name", PAGES)
+def test_a_page_keeps_the_promises_that_need_no_keys(page_name, saved):
+    source = SAVED[saved](SAMPLES[page_name]).encode()
+    page = open_document(Item(page_name, f"de/{page_name}", "de"), page_name, source)
 
     def written(model):
         units = {index: block.unit for index, block in enumerate(page.blocks) if block.unit}
@@ -171,6 +207,6 @@ def test_a_document_keeps_the_promises_that_need_no_keys(saved):
         )
 
     assert page.write({}) == written(echo) == source
-    assert written(marked).decode() == SAVED[saved](
-        "# «Open»\n\n«Hello [there](/a)»\n\n- «Close»\n"
-    )
+    translated = written(marked).decode()
+    assert translated.count("«") == translated.count("»") == 3
+    assert translated.replace("«", "").replace("»", "").encode() == source
