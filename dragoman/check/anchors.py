@@ -15,8 +15,8 @@ _INDEX_PAGES = ("index", "_index", "readme")
 
 
 @dataclass(frozen=True, eq=False)
-class Outline:
-    """What links can see of a page, which is all that has to be kept of it."""
+class PageAnchors:
+    """A page's anchors and links, so that the page itself need not stay in memory."""
 
     item: Item
     source_anchors: frozenset[str]
@@ -25,43 +25,43 @@ class Outline:
     links: Sequence[tuple[int, str]]
 
     @classmethod
-    def of(cls, item: Item, source: Document, target: Document) -> "Outline":
+    def of(cls, item: Item, source: Document, target: Document) -> "PageAnchors":
         destinations = frozenset(destination for _, destination in source.links)
         anchors = frozenset(source.anchors), frozenset(target.anchors)
         return cls(item, *anchors, destinations, target.links)
 
 
-def broken_anchors(outlines: Sequence[Outline]) -> Iterator[Finding]:
-    site = _Site(outlines)
-    for outline in outlines:
-        for line, destination in outline.links:
+def broken_anchors(pages: Sequence[PageAnchors]) -> Iterator[Finding]:
+    site = _Site(pages)
+    for origin in pages:
+        for line, destination in origin.links:
             path, _, fragment = destination.partition("#")
             anchor = unquote(fragment)
-            page = site.find(outline, unquote(path.partition("?")[0])) if anchor else None
+            page = site.find(origin, unquote(path.partition("?")[0])) if anchor else None
             if page is None or anchor in page.anchors:
                 continue
             message = f"{destination} leads to no heading of {page.item.target}"
             if anchor in page.source_anchors:
                 message += "; `anchors: pin` in L10N.md keeps the source's anchors"
-            elif destination in outline.source_destinations:
+            elif destination in origin.source_destinations:
                 continue  # Not the translation's doing, and perhaps a generator's own anchor.
-            yield Finding("anchor", message, outline.item.target, line, is_error=False)
+            yield Finding("anchor", message, origin.item.target, line, is_error=False)
 
 
 class _Site:
     """Pages by the ends of their paths, since a generator serves them under its own prefix."""
 
-    def __init__(self, outlines: Sequence[Outline]) -> None:
-        self._by_route: dict[tuple[str, str], Outline] = {}
-        self._by_tail: defaultdict[tuple[str, str], set[Outline]] = defaultdict(set)
-        for outline in outlines:
-            item = outline.item
+    def __init__(self, pages: Sequence[PageAnchors]) -> None:
+        self._by_route: dict[tuple[str, str], PageAnchors] = {}
+        self._by_tail: defaultdict[tuple[str, str], set[PageAnchors]] = defaultdict(set)
+        for page in pages:
+            item = page.item
             for route in (_route(item.source), _route(item.target)):
-                self._by_route[item.locale, route] = outline
+                self._by_route[item.locale, route] = page
                 for tail in _tails(route):
-                    self._by_tail[item.locale, tail].add(outline)
+                    self._by_tail[item.locale, tail].add(page)
 
-    def find(self, origin: Outline, path: str) -> Outline | None:
+    def find(self, origin: PageAnchors, path: str) -> PageAnchors | None:
         if not path:
             return origin
         if ":" in path or path.startswith("//"):
@@ -72,8 +72,8 @@ class _Site:
             if page := self._by_route.get((item.locale, route)):
                 return page
         for tail in _tails(_route(path).lstrip("./")):
-            if pages := self._by_tail.get((item.locale, tail)):
-                return next(iter(pages)) if len(pages) == 1 else None
+            if found := self._by_tail.get((item.locale, tail)):
+                return next(iter(found)) if len(found) == 1 else None
         return None
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from dragoman.check.anchors import Outline
+from dragoman.check.anchors import PageAnchors
 from dragoman.check.coverage import Coverage
 from dragoman.check.structure import structure_findings
 from dragoman.config.glossary.matching import TermMatcher
@@ -28,7 +28,7 @@ _NAMED_UNITS = 10
 class ItemCheck:
     report: ItemReport
     coverage: Coverage
-    outline: Outline | None = None
+    page: PageAnchors | None = None
 
 
 def check_item(tree: Tree, work: Work, *, has_changed: bool) -> ItemCheck:
@@ -42,11 +42,11 @@ def check_item(tree: Tree, work: Work, *, has_changed: bool) -> ItemCheck:
         report = _report(item, ItemStatus.FAILED, error.failure, [finding])
         return ItemCheck(report, Coverage(files=1))
 
-    state, outline = planner.state, None
+    state, page = planner.state, None
     if isinstance(state, PageState):
         faults = list(structure_findings(item, state))
         if planner.files.target:
-            outline = Outline.of(item, state.source.document, state.target.document)
+            page = PageAnchors.of(item, state.source.document, state.target.document)
     else:
         faults = list(_catalog_findings(state))
     kind = format_of(item.source).check_failure
@@ -55,7 +55,7 @@ def check_item(tree: Tree, work: Work, *, has_changed: bool) -> ItemCheck:
     remarks = [*_terms(item, state.slots), *_sameness(item, state.slots)]
     report = _report(item, status, failure, [*stale, *faults, *remarks])
     coverage = Coverage.of_file(state.slots, is_current=status is ItemStatus.CURRENT)
-    return ItemCheck(report, coverage, outline)
+    return ItemCheck(report, coverage, page)
 
 
 def _report(

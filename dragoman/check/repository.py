@@ -35,7 +35,7 @@ def check_repository(tree: Tree, config: Config) -> Check:
         for item in config.items
     ]
     anchors = defaultdict(list)
-    for finding in broken_anchors([check.outline for check in checks if check.outline]):
+    for finding in broken_anchors([check.page for check in checks if check.page]):
         anchors[finding.path].append(finding)
     reports = [
         replace(check.report, findings=[*check.report.findings, *anchors[check.report.target]])

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 
 from dragoman.formats.markdown.passages import ParsedRegion, shown
-from dragoman.formats.markdown.pieces import PieceKind, Role
+from dragoman.formats.markdown.pieces import PieceKind, PieceRole
 
 _BRACED_PIN = re.compile(r" \{#([^\s{}]++)\}\Z")
 _ATTRIBUTES_END = re.compile(r"(?<!\})\}\Z")
@@ -31,7 +31,7 @@ def _shown_text(heading: ParsedRegion) -> str:
     words = []
     for piece in heading.pieces:
         raw = heading.raw(piece)
-        if piece.role is Role.TEXT:
+        if piece.role is PieceRole.TEXT:
             words.append(shown(raw, piece))
         elif piece.kind is PieceKind.CHARACTERS:
             words.append(html.unescape(raw))

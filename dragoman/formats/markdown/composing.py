@@ -8,7 +8,7 @@ from dragoman.formats.markdown.cursor import References
 from dragoman.formats.markdown.dialects.links import ADDRESS_START
 from dragoman.formats.markdown.escaping import Escaper, escape
 from dragoman.formats.markdown.passages import ParsedRegion, Passage, shown
-from dragoman.formats.markdown.pieces import Escaping, PieceKind, Role, entity
+from dragoman.formats.markdown.pieces import Escaping, PieceKind, PieceRole, entity
 from dragoman.formats.markdown.repair import Fragment, Repairer
 from dragoman.formats.tags import TAG, tag_fault
 from dragoman.formats.text import Edit, splice
@@ -80,9 +80,9 @@ class Composer:
     def _passage_parts(
         self, parsed: ParsedRegion, passage: Passage, translation: str, kept: list[Fragment]
     ) -> Iterator[Fragment]:
-        context = parsed.region.context
+        placement = parsed.region.placement
         text = passage.wrapping.rewrap(translation, is_multiline="\n" in parsed.region.text)
-        escaper = Escaper(text, _spellings(parsed, passage), context)
+        escaper = Escaper(text, _spellings(parsed, passage), placement)
         for token in _TOKEN.finditer(text):
             if token["number"]:
                 yield from (kept[index] for index in passage.tags[token[0].replace(" ", "")])
@@ -90,22 +90,22 @@ class Composer:
                 yield Fragment(escaper.spell(token.start()) if token["mark"] else token[0])
 
     def _repaired(self, parsed: ParsedRegion, parts: list[Fragment]) -> str:
-        context = parsed.region.context
+        placement = parsed.region.placement
         _escape_brackets_in_links(parts, parsed)
         _keep_task_open(parts, parsed)
         parts = list(_with_addresses_apart(parts, parsed))
         _spell_out_labels(parts, parsed)
-        repairer = Repairer(parts, context, self._path, self._references)
-        if context.escaping is not Escaping.NONE:
+        repairer = Repairer(parts, placement, self._path, self._references)
+        if placement.escaping is not Escaping.NONE:
             repairer.repair_emphasis()
             repairer.repair_lines(parsed.region.text)
-        if context.is_markdown and (culprit := repairer.repair_markup()):
+        if placement.is_markdown and (culprit := repairer.repair_markup()):
             if culprit.piece and culprit.piece.kind is not PieceKind.EMPHASIS:
                 cause = f"{culprit.text.strip()[:60]!r} does not work where the translation puts it"
                 raise self._error(FailureKind.PROTECTED_CONTENT, cause)
             cause = f"{culprit.text[:60]!r} would change the markup of the translation"
             raise self._error(FailureKind.MARKDOWN_UNIT, cause)
-        if context.opens_line and not repairer.repair_paragraph(parsed.region.text):
+        if placement.opens_line and not repairer.repair_paragraph(parsed.region.text):
             cause = "the translation would become another kind of block"
             raise self._error(FailureKind.MARKDOWN_STRUCTURE, cause)
         return repairer.text
@@ -118,9 +118,9 @@ def _spell_out_labels(parts: list[Fragment], parsed: ParsedRegion) -> None:
     """A shortcut reference needs its label once its text changes or could run on."""
     opened: list[tuple[int, int]] = []
     for index, part in enumerate(parts):
-        if part.piece and part.has(Role.OPEN, PieceKind.LINK):
+        if part.piece and part.has(PieceRole.OPEN, PieceKind.LINK):
             opened.append((index + 1, part.piece.end))
-        elif part.piece and part.has(Role.CLOSE, PieceKind.LINK):
+        elif part.piece and part.has(PieceRole.CLOSE, PieceKind.LINK):
             first, start = opened.pop()
             text = "".join(inner.text for inner in parts[first:index])
             is_changed = text != parsed.region.text[start : part.piece.start]
@@ -135,9 +135,9 @@ def _branches(parts: list[Fragment]) -> dict[int, list[int]]:
     branches = defaultdict(list)
     opened = [0]
     for part in parts:
-        if part.has(Role.ATOM, PieceKind.BRANCH):
+        if part.has(PieceRole.ATOM, PieceKind.BRANCH):
             branches[opened[-1]].append(id(part))
-        elif part.partner and part.has(Role.OPEN):
+        elif part.partner and part.has(PieceRole.OPEN):
             opened.append(id(part))
         elif part.partner:
             opened.pop()
@@ -148,9 +148,9 @@ def _spellings(parsed: ParsedRegion, passage: Passage) -> Iterator[tuple[str, st
     """The source's escapes, entities and punctuation marks, each with how it is written."""
     for piece in parsed.pieces[passage.first : passage.stop]:
         raw = parsed.raw(piece)
-        if piece.role is Role.TEXT and piece.name:
+        if piece.role is PieceRole.TEXT and piece.name:
             yield shown(raw, piece), raw
-        elif piece.role is Role.TEXT:
+        elif piece.role is PieceRole.TEXT:
             yield from ((mark, mark) for mark in re.findall(r"[^\w\s]|_", raw))
 
 
@@ -158,8 +158,8 @@ def _keep_task_open(parts: list[Fragment], parsed: ParsedRegion) -> None:
     """GitHub ticks a task's box for `[x]` anywhere on its line, even as the text of a link."""
     if parsed.region.text.startswith("[ ]"):
         for opener, part, closer in zip(parts, parts[1:], parts[2:], strict=False):
-            is_link_text = opener.has(Role.OPEN, PieceKind.LINK) and closer.has(
-                Role.CLOSE, PieceKind.LINK
+            is_link_text = opener.has(PieceRole.OPEN, PieceKind.LINK) and closer.has(
+                PieceRole.CLOSE, PieceKind.LINK
             )
             if is_link_text and part.piece is None and part.text in ("x", "X"):
                 part.text = entity(part.text)
@@ -181,8 +181,10 @@ def _escape_brackets_in_links(parts: list[Fragment], parsed: ParsedRegion) -> No
     """Also right after a reference, for renderers that do not see its definition."""
     depth, follows_label = 0, False
     for part in parts:
-        depth += part.has(Role.OPEN, PieceKind.LINK) - part.has(Role.CLOSE, PieceKind.LINK)
+        depth += part.has(PieceRole.OPEN, PieceKind.LINK) - part.has(
+            PieceRole.CLOSE, PieceKind.LINK
+        )
         is_hazard = (depth and part.text in "[]") or (follows_label and part.text == "(")
         if is_hazard and part.piece is None:
-            part.text = escape(part.text, parsed.region.context)
-        follows_label = part.has(Role.CLOSE, PieceKind.LINK) and part.text.endswith("]")
+            part.text = escape(part.text, parsed.region.placement)
+        follows_label = part.has(PieceRole.CLOSE, PieceKind.LINK) and part.text.endswith("]")

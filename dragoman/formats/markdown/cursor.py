@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 
 from dragoman.formats.markdown.lookahead import Lookahead, mask_templates
-from dragoman.formats.markdown.pieces import Piece, PieceKind, Role
+from dragoman.formats.markdown.pieces import Piece, PieceKind, PieceRole
 
 # Destinations by normalized label.
 References = Mapping[str, str]
@@ -30,7 +30,7 @@ class Cursor(StateInline):
     def verbatim(self, end: int) -> Piece:
         """What lies between here and `end`, as something that every translation keeps."""
         landmark = " ".join(self.text[self.pos : end].split())
-        return Piece(Role.ATOM, PieceKind.VERBATIM, self.pos, end, landmark=landmark)
+        return Piece(PieceRole.ATOM, PieceKind.VERBATIM, self.pos, end, landmark=landmark)
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def pattern_rule(
     starts: str,
     pattern: str,
     kind: PieceKind = PieceKind.VERBATIM,
-    role: Role = Role.ATOM,
+    role: PieceRole = PieceRole.ATOM,
     *,
     trigger: str = "",
 ) -> InlineRule:
@@ -81,7 +81,7 @@ def span_rule(
         return (
             cursor.verbatim(end)
             if kind is PieceKind.VERBATIM
-            else Piece(Role.ATOM, kind, cursor.pos, end)
+            else Piece(PieceRole.ATOM, kind, cursor.pos, end)
         )
 
     return InlineRule(starts, read)

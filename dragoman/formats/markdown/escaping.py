@@ -5,7 +5,7 @@ import string
 from collections import defaultdict
 from collections.abc import Iterable
 
-from dragoman.formats.markdown.pieces import Context, Escaping, entity
+from dragoman.formats.markdown.pieces import Escaping, Placement, entity
 from dragoman.formats.tags import TAG
 
 # Shows nothing, yet parts what would be syntax together: a mail address, a line start and a tag.
@@ -34,13 +34,13 @@ def is_punctuation(text: str) -> bool:
     return len(text) == 1 and text in string.punctuation
 
 
-def escape(character: str, context: Context) -> str:
+def escape(character: str, placement: Placement) -> str:
     if character == "@":
         return ZERO_WIDTH_SPACE + character
     # To some renderers even an escaped pipe makes a table of a heading and its underline.
-    could_make_table = character == "|" and context.opens_line
+    could_make_table = character == "|" and placement.opens_line
     if (
-        context.escaping is Escaping.BACKSLASH
+        placement.escaping is Escaping.BACKSLASH
         and character in _BACKSLASHED
         and not could_make_table
     ):
@@ -55,11 +55,11 @@ class Escaper:
     """
 
     def __init__(
-        self, translation: str, source: Iterable[tuple[str, str]], context: Context
+        self, translation: str, source: Iterable[tuple[str, str]], placement: Placement
     ) -> None:
         """`source` pairs each character with how it is written."""
         self._translation = translation
-        self._context = context
+        self._placement = placement
         spellings = defaultdict(list)
         for character, spelling in source:
             spellings[character].append(spelling)
@@ -76,19 +76,19 @@ class Escaper:
         spelling = next(self._known[character]) if is_known else character
         if spelling != character:
             return spelling
-        if character in self._context.reserved and not (is_known and character in "[]"):
-            return self._context.reserved[character]
+        if character in self._placement.reserved and not (is_known and character in "[]"):
+            return self._placement.reserved[character]
         if self._is_hazard(position, is_known):
-            return escape(character, self._context)
+            return escape(character, self._placement)
         return character
 
     def _is_hazard(self, position: int, is_known: bool) -> bool:
-        if self._context.escaping is Escaping.NONE:
+        if self._placement.escaping is Escaping.NONE:
             return False
         if _ALWAYS.match(self._translation, position):
             return True
-        if self._context.is_markdown and _PRICES.match(self._translation, position):
+        if self._placement.is_markdown and _PRICES.match(self._translation, position):
             return True
         # Table cells and task boxes are found in a line before its attributes and titles are.
-        may_be_syntax = self._context.is_markdown or self._translation[position] in "|[]"
+        may_be_syntax = self._placement.is_markdown or self._translation[position] in "|[]"
         return may_be_syntax and not is_known and bool(_WHEN_NEW.match(self._translation, position))

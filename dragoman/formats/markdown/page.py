@@ -13,7 +13,7 @@ from dragoman.formats.markdown.dialects.mdx import check_syntax
 from dragoman.formats.markdown.page_text import PageText
 from dragoman.formats.markdown.parser import find_blocks
 from dragoman.formats.markdown.passages import ParsedRegion, parse_region
-from dragoman.formats.markdown.pieces import Piece, Role
+from dragoman.formats.markdown.pieces import Piece, PieceRole
 from dragoman.formats.markdown.scan import Leaf
 from dragoman.formats.markdown.writing import check_structure, replacement
 from dragoman.formats.text import MAX_DOCUMENT_BYTES, Edit, read_text, splice
@@ -179,8 +179,8 @@ class MarkdownPage:
 def _markup_in(parsed_regions: Sequence[ParsedRegion]) -> Iterator[tuple[int, Piece]]:
     """A leaf's inline markup, with offsets in its content."""
     for parsed in parsed_regions:
-        for piece in parsed.pieces if parsed.region.context.is_markdown else ():
-            if piece.role is not Role.TEXT:
+        for piece in parsed.pieces if parsed.region.placement.is_markdown else ():
+            if piece.role is not PieceRole.TEXT:
                 yield parsed.region.start + piece.start, piece
 
 

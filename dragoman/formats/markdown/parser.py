@@ -26,7 +26,7 @@ from dragoman.formats.markdown.dialects import (
 )
 from dragoman.formats.markdown.dialects.front_matter import read_front_matter
 from dragoman.formats.markdown.page_text import PageText
-from dragoman.formats.markdown.pieces import Piece, PieceKind, Role
+from dragoman.formats.markdown.pieces import Piece, PieceKind, PieceRole
 from dragoman.formats.markdown.scan import Leaf, Scan
 from dragoman.formats.text import MAX_NESTING
 
@@ -144,7 +144,7 @@ def _emphasis(cursor: Cursor) -> Iterator[Piece]:
         if token.nesting and "start" in token.meta:
             # Of the two tokens that open strong emphasis, the library keeps the second.
             start = token.meta["start"] - (token.type == "strong_open")
-            role = Role.OPEN if token.nesting > 0 else Role.CLOSE
+            role = PieceRole.OPEN if token.nesting > 0 else PieceRole.CLOSE
             yield Piece(role, PieceKind.EMPHASIS, start, start + len(token.markup), token.markup)
 
 

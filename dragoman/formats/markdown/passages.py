@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from dragoman.formats.markdown.cursor import References
 from dragoman.formats.markdown.dialects.html import BLOCK_ELEMENTS
 from dragoman.formats.markdown.parser import find_markup
-from dragoman.formats.markdown.pieces import Piece, PieceKind, Region, Role, has_letters
+from dragoman.formats.markdown.pieces import Piece, PieceKind, PieceRole, Region, has_letters
 from dragoman.formats.markdown.wrapping import Wrapping, unwrap
 from dragoman.model.units import Phrase
 
@@ -49,7 +49,7 @@ class ParsedRegion:
 
 
 def parse_region(region: Region, references: References) -> ParsedRegion:
-    is_markdown = region.context.is_markdown
+    is_markdown = region.placement.is_markdown
     markup = find_markup(region.text, references if is_markdown else {})
     pieces = list(_with_text(region.text, markup))
     _mark_siblings(region.text, pieces)
@@ -87,7 +87,7 @@ def _text_pieces(text: str, start: int, end: int) -> Iterator[Piece]:
     words_end = words_start + len(text[words_start:end].rstrip())
     for span in ((start, words_start), (words_start, words_end), (words_end, end)):
         if span[0] < span[1]:
-            yield Piece(Role.TEXT, PieceKind.CHARACTERS, *span)
+            yield Piece(PieceRole.TEXT, PieceKind.CHARACTERS, *span)
 
 
 def _pair(pieces: Sequence[Piece]) -> tuple[dict[int, int], list[int]]:
@@ -95,14 +95,14 @@ def _pair(pieces: Sequence[Piece]) -> tuple[dict[int, int], list[int]]:
     partners: dict[int, int] = {}
     dividers: list[int] = []
     opened: list[int] = []
-    closed = {piece.name for piece in pieces if piece.role is Role.CLOSE}
+    closed = {piece.name for piece in pieces if piece.role is PieceRole.CLOSE}
     for index, piece in enumerate(pieces):
         is_block = piece.kind is PieceKind.TAG and piece.name in BLOCK_ELEMENTS
-        if piece.role is Role.OPEN and not is_block:
+        if piece.role is PieceRole.OPEN and not is_block:
             # Amid words, a tag that is never closed is a word too, as in "set <your-name> here".
-            if piece.name in closed or index == 0 or pieces[index - 1].role is not Role.TEXT:
+            if piece.name in closed or index == 0 or pieces[index - 1].role is not PieceRole.TEXT:
                 opened.append(index)
-        elif piece.role is Role.CLOSE and opened and _is_pair(pieces[opened[-1]], piece):
+        elif piece.role is PieceRole.CLOSE and opened and _is_pair(pieces[opened[-1]], piece):
             partners[index] = opened.pop()
             partners[partners[index]] = index
         elif is_block or _divides(pieces, index, opened):
@@ -114,11 +114,11 @@ def _pair(pieces: Sequence[Piece]) -> tuple[dict[int, int], list[int]]:
 def _divides(pieces: Sequence[Piece], index: int, opened: Sequence[int]) -> bool:
     piece = pieces[index]
     if piece.kind is not PieceKind.BRANCH:
-        return piece.role in (Role.CLOSE, Role.DIVIDER)
+        return piece.role in (PieceRole.CLOSE, PieceRole.DIVIDER)
     # Alternatives stay together only where they are part of a longer sentence.
     if not opened or pieces[opened[-1]].kind is not PieceKind.MARKER:
         return True
-    return opened[-1] == 0 and pieces[-1].role is Role.CLOSE
+    return opened[-1] == 0 and pieces[-1].role is PieceRole.CLOSE
 
 
 def _mark_siblings(text: str, pieces: list[Piece]) -> None:
@@ -126,11 +126,11 @@ def _mark_siblings(text: str, pieces: list[Piece]) -> None:
     for index, (closer, gap, opener) in enumerate(
         zip(pieces, pieces[1:], pieces[2:], strict=False)
     ):
-        if (closer.role, opener.role) == (Role.CLOSE, Role.OPEN):
+        if (closer.role, opener.role) == (PieceRole.CLOSE, PieceRole.OPEN):
             between = text[gap.start : gap.end]
             are_components = closer.name[:1].isupper() and opener.name[:1].isupper()
             if are_components and between.isspace() and "\n" in between:
-                pieces[index + 1] = gap._replace(role=Role.DIVIDER)
+                pieces[index + 1] = gap._replace(role=PieceRole.DIVIDER)
 
 
 def _is_pair(opener: Piece, closer: Piece) -> bool:
@@ -155,7 +155,11 @@ class _PassageBuilder:
         return passage
 
     def _shown(self, piece: Piece) -> str:
-        return shown(self._text[piece.start : piece.end], piece) if piece.role is Role.TEXT else ""
+        return (
+            shown(self._text[piece.start : piece.end], piece)
+            if piece.role is PieceRole.TEXT
+            else ""
+        )
 
     def _has_words(self, first: int, stop: int) -> bool:
         return self._worded[stop] > self._worded[first]
@@ -176,7 +180,7 @@ class _PassageBuilder:
         piece = self._pieces[index]
         if piece.kind is PieceKind.ANNOTATION:
             return not self._is_attached(index)
-        if self._text.startswith(("<", "{{<", "{{%"), piece.start) and piece.role is Role.ATOM:
+        if self._text.startswith(("<", "{{<", "{{%"), piece.start) and piece.role is PieceRole.ATOM:
             # A tag that has its line to itself is no part of a sentence.
             gap = self._shown(self._pieces[inner])
             return piece.name == "br" or (gap.isspace() and "\n" in gap)
@@ -184,14 +188,17 @@ class _PassageBuilder:
 
     def _is_attached(self, index: int) -> bool:
         """Whether this annotates the markup just before it, as in `[Go](go.md){.button}`."""
-        follows_markup = index > 0 and self._pieces[index - 1].role in (Role.ATOM, Role.CLOSE)
+        follows_markup = index > 0 and self._pieces[index - 1].role in (
+            PieceRole.ATOM,
+            PieceRole.CLOSE,
+        )
         return follows_markup and self._pieces[index].kind is PieceKind.ANNOTATION
 
     def _tagged(self, passage: Passage) -> Iterator[str]:
         closers: dict[int, tuple[str, range]] = {}
         index, count = passage.first, 0
         while index < passage.stop:
-            if self._pieces[index].role is Role.TEXT:
+            if self._pieces[index].role is PieceRole.TEXT:
                 yield self._shown(self._pieces[index])
                 index += 1
                 continue
@@ -213,7 +220,7 @@ class _PassageBuilder:
         while index < stop:
             last = self._partners.get(index, index)
             if (
-                self._pieces[index].role is Role.TEXT
+                self._pieces[index].role is PieceRole.TEXT
                 or last < index
                 or self._has_words(index, last)
             ):

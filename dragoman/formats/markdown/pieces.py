@@ -15,7 +15,7 @@ class Escaping(Enum):
 
 
 @dataclass(frozen=True)
-class Context:
+class Placement:
     """Where prose stands, such as a paragraph or an attribute, and how it is escaped there."""
 
     escaping: Escaping = Escaping.BACKSLASH
@@ -26,8 +26,8 @@ class Context:
     reserved: Mapping[str, str] = field(default_factory=dict)
 
 
-PARAGRAPH = Context(opens_line=True)
-ONE_LINE = Context()
+PARAGRAPH = Placement(opens_line=True)
+ONE_LINE = Placement()
 
 
 def entity(character: str) -> str:
@@ -36,11 +36,11 @@ def entity(character: str) -> str:
 
 
 @cache
-def quoted(closers: str) -> Context:
+def quoted(closers: str) -> Placement:
     """Plain text in quotation marks or brackets, which one of these characters would end."""
     # Parentheses nest, so an opening one does harm too.
     reserved = {character: entity(character) for character in closers.replace(")", "()")}
-    return Context(Escaping.ENTITY, is_markdown=False, reserved=reserved)
+    return Placement(Escaping.ENTITY, is_markdown=False, reserved=reserved)
 
 
 class Region(NamedTuple):
@@ -49,13 +49,13 @@ class Region(NamedTuple):
     start: int
     end: int
     text: str
-    context: Context
+    placement: Placement
     note: str = ""
     # For a region with a notation of its own, such as a YAML string.
     encode: Callable[[str], str] = str
 
 
-class Role(Enum):
+class PieceRole(Enum):
     TEXT = auto()
     # Moves with the words around it.
     ATOM = auto()
@@ -82,7 +82,7 @@ class PieceKind(Enum):
 
 
 class Piece(NamedTuple):
-    role: Role
+    role: PieceRole
     kind: PieceKind
     start: int
     end: int

@@ -10,7 +10,7 @@ from dragoman.formats.markdown.cursor import References
 from dragoman.formats.markdown.escaping import ZERO_WIDTH_SPACE, escape, is_punctuation
 from dragoman.formats.markdown.page_text import PageText
 from dragoman.formats.markdown.parser import find_blocks, find_markup
-from dragoman.formats.markdown.pieces import Context, Piece, PieceKind, Role
+from dragoman.formats.markdown.pieces import Piece, PieceKind, PieceRole, Placement
 from dragoman.model.failures import FileError
 
 _ROUNDS = 6
@@ -26,7 +26,7 @@ class Fragment:
     # The other half of a pair.
     partner: "Fragment | None" = None
 
-    def has(self, role: Role, kind: PieceKind | None = None) -> bool:
+    def has(self, role: PieceRole, kind: PieceKind | None = None) -> bool:
         return (
             self.piece is not None and self.piece.role is role and kind in (None, self.piece.kind)
         )
@@ -42,11 +42,11 @@ class Fragment:
 
 class Repairer:
     def __init__(
-        self, parts: list[Fragment], context: Context, path: str, references: References
+        self, parts: list[Fragment], placement: Placement, path: str, references: References
     ) -> None:
         self._path = path
         self._parts = parts
-        self._context = context
+        self._placement = placement
         self._references = references
 
     @property
@@ -105,7 +105,7 @@ class Repairer:
                 lines.append([])
             else:
                 lines[-1].append(part)
-        return [line for line in lines[not self._context.opens_line :] if line]
+        return [line for line in lines[not self._placement.opens_line :] if line]
 
     def _is_paragraph(self, text: str) -> bool:
         try:
@@ -119,7 +119,7 @@ class Repairer:
         """The parts under each piece that should not be there, and the markup that is not found."""
         self._parts = [part for part in self._parts if part.text]
         starts = [0, *accumulate(len(part.text) for part in self._parts)]
-        wanted: dict[tuple[int, int, PieceKind, Role | None], Fragment] = {
+        wanted: dict[tuple[int, int, PieceKind, PieceRole | None], Fragment] = {
             (start, start + len(part.text), part.piece.kind, _side(part.piece)): part
             for start, part in zip(starts, self._parts, strict=False)
             if part.piece and part.piece.kind is not PieceKind.CHARACTERS
@@ -129,7 +129,7 @@ class Repairer:
             key = (piece.start, piece.end, piece.kind, _side(piece))
             is_stray = piece.kind is not PieceKind.CHARACTERS and wanted.pop(key, None) is None
             # Escaping its opening bracket is enough to undo a link.
-            if is_stray and (piece.kind, piece.role) != (PieceKind.LINK, Role.CLOSE):
+            if is_stray and (piece.kind, piece.role) != (PieceKind.LINK, PieceRole.CLOSE):
                 first = bisect_left(starts, piece.start + 1) - 1
                 strays.append(self._parts[first : bisect_left(starts, piece.end)])
         return strays, list(wanted.values())
@@ -142,16 +142,16 @@ class Repairer:
         parts = [part for part in parts if part.can_be_escaped]
         for part in parts:
             if part.can_be_escaped:
-                part.text = escape(part.text, self._context)
+                part.text = escape(part.text, self._placement)
         return bool(parts)
 
     def _move_gaps_out_of_emphasis(self) -> None:
         """Emphasis cannot have white space at its inner edges, nor a hard break beside it."""
-        for role in (Role.CLOSE, Role.OPEN):
+        for role in (PieceRole.CLOSE, PieceRole.OPEN):
             parts: list[Fragment] = []
             for part in self._parts:
                 gaps = []
-                is_break = part.has(Role.ATOM, PieceKind.BREAK)
+                is_break = part.has(PieceRole.ATOM, PieceKind.BREAK)
                 while (
                     parts and parts[-1].is_gap and (is_break or part.has(role, PieceKind.EMPHASIS))
                 ):
@@ -164,9 +164,9 @@ class Repairer:
 
     def _free_emphasis(self) -> None:
         """With a word right outside it, `*` fails beside punctuation, and `_` always does."""
-        for role in (Role.CLOSE, Role.OPEN):
+        for role in (PieceRole.CLOSE, PieceRole.OPEN):
             # The first pass runs forwards and the second backwards, so "outside" is always next.
-            edge = 0 if role is Role.CLOSE else -1
+            edge = 0 if role is PieceRole.CLOSE else -1
             parts: list[Fragment] = []
             for part in self._parts:
                 ends_emphasis = len(parts) > 1 and parts[-1].has(role, PieceKind.EMPHASIS)
@@ -191,7 +191,7 @@ class Repairer:
         self._parts = parts
 
 
-def _side(piece: Piece) -> Role | None:
+def _side(piece: Piece) -> PieceRole | None:
     return piece.role if piece.kind is PieceKind.EMPHASIS else None
 
 
@@ -206,7 +206,7 @@ def _is_opposite(delimiter: Fragment, other: Fragment) -> bool:
 def _needs_gap(left: Fragment, right: Fragment, lost: set[int]) -> bool:
     if left.text[-1].isspace() or right.text[0].isspace():
         return False
-    if left.has(Role.OPEN) or right.has(Role.CLOSE):
+    if left.has(PieceRole.OPEN) or right.has(PieceRole.CLOSE):
         return False
     return id(left) in lost or id(right) in lost
 

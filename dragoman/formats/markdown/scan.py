@@ -12,7 +12,7 @@ from markdown_it.token import Token
 
 from dragoman.formats.markdown.lookahead import Lookahead, mask_templates
 from dragoman.formats.markdown.page_text import PageText
-from dragoman.formats.markdown.pieces import ONE_LINE, Context, Region
+from dragoman.formats.markdown.pieces import ONE_LINE, Placement, Region
 from dragoman.formats.text import MAX_NESTING
 
 Span = tuple[int, int]
@@ -50,14 +50,14 @@ def no_prose(content: str) -> Iterable[Region]:
     return ()
 
 
-def all_prose(context: Context) -> FindRegions:
-    return lambda content: [Region(0, len(content), content, context)]
+def all_prose(placement: Placement) -> FindRegions:
+    return lambda content: [Region(0, len(content), content, placement)]
 
 
-def group_regions(match: re.Match[str], context: Context, note: str = "") -> tuple[Region, ...]:
+def group_regions(match: re.Match[str], placement: Placement, note: str = "") -> tuple[Region, ...]:
     """The group named `prose`, if it took part in the match."""
     prose = match.groupdict().get("prose")
-    return (Region(*match.span("prose"), prose, context, note),) if prose else ()
+    return (Region(*match.span("prose"), prose, placement, note),) if prose else ()
 
 
 class Scan(StateBlock):
@@ -228,7 +228,12 @@ class BlockRule:
 
 
 def line_rule(
-    kind: str, starts: str, pattern: str, context: Context = ONE_LINE, *, interrupts: bool = True
+    kind: str,
+    starts: str,
+    pattern: str,
+    placement: Placement = ONE_LINE,
+    *,
+    interrupts: bool = True,
 ) -> BlockRule:
     """A block of one line. A group named `prose` is translated."""
     expression = re.compile(pattern)
@@ -236,7 +241,7 @@ def line_rule(
     def read(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:
         match = expression.fullmatch(scan.line_text(line))
         if match and not only_ask:
-            scan.add_lines(kind, line, line + 1, lambda _: group_regions(match, context))
+            scan.add_lines(kind, line, line + 1, lambda _: group_regions(match, placement))
         return match is not None
 
     return BlockRule(starts, read, interrupts)

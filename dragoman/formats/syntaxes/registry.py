@@ -50,7 +50,7 @@ def guess_syntax(text: str) -> str:
     """The syntax of a text that does not declare one."""
     if not _any_mark().search(text):
         return COMMON_SYNTAX
-    shown = (each.name for each in SYNTAXES if each.sign and re.search(each.sign, text))
+    shown = (name for name, sign in _signs().items() if sign.search(text))
     return " ".join((COMMON_SYNTAX, *shown))
 
 
@@ -89,6 +89,11 @@ def needed_forms(syntax: str, locale: str, ordinal: bool = False) -> Mapping[str
 
 def wraps_lines(syntax: str) -> bool:
     return any(each.wraps_lines for each in syntaxes_in(syntax).values())
+
+
+@cache
+def _signs() -> dict[str, re.Pattern[str]]:
+    return {each.name: re.compile(each.sign) for each in SYNTAXES if each.sign}
 
 
 @cache

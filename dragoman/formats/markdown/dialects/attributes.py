@@ -6,12 +6,12 @@ from collections.abc import Collection
 from dragoman.formats.markdown.cursor import Cursor, InlineRule, span_rule
 from dragoman.formats.markdown.dialects.elements import PROSE_ATTRIBUTES
 from dragoman.formats.markdown.pieces import (
-    Context,
     Escaping,
     Piece,
     PieceKind,
+    PieceRole,
+    Placement,
     Region,
-    Role,
     quoted,
 )
 from dragoman.formats.markdown.scan import enclosed_rule, line_rule
@@ -29,15 +29,15 @@ _UNREAD = r"\{::(?:comment|nomarkdown)\b[^{}/\n]*+\}"
 _UNREAD_END = r"\{:/\w*+\}"
 
 # Most renderers have read the Markdown in it by the time that they see the list.
-BRACED_VALUE = Context(Escaping.ENTITY, reserved=quoted('"}').reserved)
+BRACED_VALUE = Placement(Escaping.ENTITY, reserved=quoted('"}').reserved)
 
 
 def prose_attributes(
-    text: str, start: int, end: int, context: Context, names: Collection[str] = PROSE_ATTRIBUTES
+    text: str, start: int, end: int, placement: Placement, names: Collection[str] = PROSE_ATTRIBUTES
 ) -> tuple[Region, ...]:
     """The values of `title="…"` and its like in this part of the text."""
     return tuple(
-        Region(*match.span(2), match[2], context, f"{match[1]} attribute")
+        Region(*match.span(2), match[2], placement, f"{match[1]} attribute")
         for match in _QUOTED.finditer(text, start, end)
         if match[1] in names and match[2] not in ("true", "false")
     )
@@ -50,7 +50,9 @@ def _attribute_list(cursor: Cursor) -> Piece | None:
     identity = _ID.search(match[0])
     anchor = (identity[1] or identity[2]) if identity else ""
     regions = prose_attributes(cursor.text, *match.span(), BRACED_VALUE)
-    return Piece(Role.ATOM, PieceKind.ANNOTATION, *match.span(), anchor=anchor, regions=regions)
+    return Piece(
+        PieceRole.ATOM, PieceKind.ANNOTATION, *match.span(), anchor=anchor, regions=regions
+    )
 
 
 BLOCKS = (

@@ -11,8 +11,8 @@ from dragoman.formats.markdown.pieces import (
     PARAGRAPH,
     Piece,
     PieceKind,
+    PieceRole,
     Region,
-    Role,
     quoted,
 )
 from dragoman.formats.markdown.scan import BlockRule, Scan, all_prose, line_rule
@@ -100,7 +100,9 @@ def _code_span(cursor: Cursor) -> Piece | None:
     if not opener:
         return None
     end = cursor.ahead.end_of(f"(?<!`){opener[0]}(?!`)", opener.end(), cursor.posMax)
-    return cursor.verbatim(end) if end else Piece(Role.TEXT, PieceKind.CHARACTERS, *opener.span())
+    return (
+        cursor.verbatim(end) if end else Piece(PieceRole.TEXT, PieceKind.CHARACTERS, *opener.span())
+    )
 
 
 THEMATIC_BREAK = line_rule("rule", "-*_", r"([-*_])(?:[ \t]*+\1){2,}+")
@@ -122,19 +124,19 @@ INLINES = (
         "\n",
         rf"\n[ \t]*+(?:[-=+|:]{{3,}}+(?=\n|\Z)|{LINE_MARKER}|(?=\n))",
         PieceKind.MARKER,
-        Role.DIVIDER,
+        PieceRole.DIVIDER,
     ),
     # A model never sees `<` before a word, or `{`, so these cannot pass for numbered tags.
     pattern_rule("\\", r"\\[<{]", PieceKind.CHARACTERS),
     pattern_rule("<", r"<(?!\s)[=-]?\d*", PieceKind.CHARACTERS),
     pattern_rule("{", r"\{", PieceKind.CHARACTERS),
-    pattern_rule("\\", r"(?P<name>\\)[!-/:-@\[-`{-~]", PieceKind.CHARACTERS, Role.TEXT),
+    pattern_rule("\\", r"(?P<name>\\)[!-/:-@\[-`{-~]", PieceKind.CHARACTERS, PieceRole.TEXT),
     # Entities for letters and everyday punctuation read as part of their word.
     pattern_rule(
         "&",
         r"(?P<name>&)(?:amp|quot|apos|[lr][sd]quo|#39|szlig|[aeiouAEIOU](?:acute|grave|uml|circ));",
         PieceKind.CHARACTERS,
-        Role.TEXT,
+        PieceRole.TEXT,
     ),
     pattern_rule("&", r"&#?\w{1,32};", PieceKind.CHARACTERS),
 )

@@ -5,14 +5,21 @@ from collections.abc import Iterable
 
 from dragoman.formats.markdown.cursor import Cursor, InlineRule, pattern_rule
 from dragoman.formats.markdown.dialects.attributes import BRACED_VALUE, prose_attributes
-from dragoman.formats.markdown.pieces import ONE_LINE, Context, Piece, PieceKind, Region, Role
+from dragoman.formats.markdown.pieces import (
+    ONE_LINE,
+    Piece,
+    PieceKind,
+    PieceRole,
+    Placement,
+    Region,
+)
 from dragoman.formats.markdown.scan import BlockRule, Scan, group_regions, line_rule
 
 _FENCE = re.compile(r":{3,}+[ \t]*+(?P<name>[\w-]*+)[ \t]*+|::(?:[a-z][\w-]*+(?=[\[{]|$)|$)")
 _TEXT_DIRECTIVE = re.compile(r"(?<![a-zA-Z0-9:]):[a-z][\w-]*+\[(?P<prose>[^\[\]\n]*+)\](?![(\[])")
 _COMPONENT_END = r"(?m)^[ \t]*+::[ \t]*+$"
 _SLOT = line_rule("slot", "#", r"#[a-z][\w-]*+")
-_LABEL = Context(reserved={"[": "&#91;", "]": "&#93;"})
+_LABEL = Placement(reserved={"[": "&#91;", "]": "&#93;"})
 # What follows these names are arguments.
 _UNTITLED = frozenset({"code-group", "raw", "tabs", "v-pre"})
 
@@ -49,7 +56,7 @@ def _slot(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:
 def _text_directive(cursor: Cursor) -> Piece | None:
     match = cursor.match(_TEXT_DIRECTIVE)
     return match and Piece(
-        Role.ATOM, PieceKind.MARKER, *match.span(), regions=group_regions(match, _LABEL)
+        PieceRole.ATOM, PieceKind.MARKER, *match.span(), regions=group_regions(match, _LABEL)
     )
 
 

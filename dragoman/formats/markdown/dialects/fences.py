@@ -6,11 +6,11 @@ from collections.abc import Callable
 from markdown_it import rules_block
 
 from dragoman.formats.markdown.dialects.attributes import prose_attributes
-from dragoman.formats.markdown.pieces import Context, Escaping, Region
+from dragoman.formats.markdown.pieces import Escaping, Placement, Region
 from dragoman.formats.markdown.scan import BlockRule, FindRegions, Scan
 
 _OPENER = re.compile(r"(?:`{3,}+|~{3,}+)[ \t]*+(?P<name>mdx-code-block|admonish)(?!\S)")
-_TITLE = Context(Escaping.ENTITY, reserved={'"': "&quot;", "`": "&#96;"})
+_TITLE = Placement(Escaping.ENTITY, reserved={'"': "&quot;", "`": "&#96;"})
 
 
 def _read_blocks(scan: Scan, line: int, stop: int) -> None:

@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import partial
 
-from dragoman.formats.markdown.pieces import Context, Escaping, Region
+from dragoman.formats.markdown.pieces import Escaping, Placement, Region
 from dragoman.formats.markdown.scan import Scan
 from dragoman.formats.trees.yaml_file import YamlFile
 from dragoman.model.failures import FailureKind, FileError
@@ -17,7 +17,7 @@ _PROSE_KEYS = frozenset({
     "linktitle", "menutitle", "paginationlabel", "shorttitle", "sidebarlabel", "sidebartitle",
     "subtitle", "summary", "tagline", "text", "title",
 })  # fmt: skip
-_VALUE = Context(Escaping.NONE, is_markdown=False)
+_VALUE = Placement(Escaping.NONE, is_markdown=False)
 
 # A rule with a sentence under it is not front matter, so YAML has to begin with a key.
 _YAML = re.compile(

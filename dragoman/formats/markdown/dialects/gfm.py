@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from dragoman.formats.markdown.cursor import pattern_rule
-from dragoman.formats.markdown.pieces import ONE_LINE, PARAGRAPH, PieceKind, Role
+from dragoman.formats.markdown.pieces import ONE_LINE, PARAGRAPH, PieceKind, PieceRole
 from dragoman.formats.markdown.scan import BlockRule, Scan, Span, all_prose, line_rule
 
 _PIPE = re.compile(r"(?<!\\)\|")
@@ -42,8 +42,8 @@ def _is_row(scan: Scan, line: int, limit: int) -> bool:
 def _row(scan: Scan, line: int) -> None:
     scan.line = line + 1
     for start, end in _cells(scan, line):
-        context = PARAGRAPH if start == scan.first(line) else ONE_LINE
-        scan.add_span("cell", line, (start, end), all_prose(context))
+        placement = PARAGRAPH if start == scan.first(line) else ONE_LINE
+        scan.add_span("cell", line, (start, end), all_prose(placement))
 
 
 def _cells(scan: Scan, line: int) -> Iterator[Span]:
@@ -71,7 +71,7 @@ BLOCKS = (
 )
 
 INLINES = (
-    pattern_rule("[", r"\A\[[ xX]\](?=\s)", PieceKind.MARKER, Role.DIVIDER),
+    pattern_rule("[", r"\A\[[ xX]\](?=\s)", PieceKind.MARKER, PieceRole.DIVIDER),
     pattern_rule("[", r"\[\^[^\s\[\]]++\]"),
     pattern_rule(":", r"(?<![a-zA-Z0-9]):(?:\d*+[a-z][a-z0-9_+-]*+|[+-]1|100):", PieceKind.MARKER),
 )

@@ -15,18 +15,18 @@ from dragoman.formats.markdown.dialects.elements import (
     read_tag,
 )
 from dragoman.formats.markdown.pieces import (
-    Context,
     Escaping,
     Piece,
     PieceKind,
+    PieceRole,
+    Placement,
     Region,
-    Role,
     quoted,
 )
 from dragoman.formats.markdown.scan import BlockRule, Scan, all_prose
 
 # Some sites read Markdown inside HTML and some do not. Entities are right in both.
-HTML_TEXT = Context(Escaping.ENTITY)
+HTML_TEXT = Placement(Escaping.ENTITY)
 
 _BLOCK_NAMES = (*block_names, "audio", "picture", "template", "video")
 BLOCK_ELEMENTS = frozenset((*_BLOCK_NAMES, *map(str.upper, _BLOCK_NAMES)))
@@ -101,7 +101,7 @@ def _tag(cursor: Cursor) -> Piece | None:
     anchor = values.get("id") or (values.get("name", "") if tag.name == "a" else "")
     if anchor and tag.name == "a" and cursor.text.startswith(_EMPTY_ANCHOR_END, tag.end):
         end = tag.end + len(_EMPTY_ANCHOR_END)
-        return Piece(Role.ATOM, PieceKind.ANNOTATION, cursor.pos, end, anchor=anchor)
+        return Piece(PieceRole.ATOM, PieceKind.ANNOTATION, cursor.pos, end, anchor=anchor)
     destination = values.get("href") or values.get("src", "")
     regions = tuple(
         Region(start, end, values[name], _value(cursor.text[end : end + 2]), f"{name} attribute")
@@ -122,19 +122,19 @@ def _tag(cursor: Cursor) -> Piece | None:
     )
 
 
-def _value(closer: str) -> Context:
+def _value(closer: str) -> Placement:
     """By the two characters after an attribute's value. JavaScript would show an entity."""
     mark = closer[0]
     if not closer.endswith("}"):
         return quoted(mark)
     reserved = {mark: "\\" + mark, "\\": "\\\\", "|": "\\x7c"}
-    return Context(Escaping.NONE, is_markdown=False, reserved=reserved)
+    return Placement(Escaping.NONE, is_markdown=False, reserved=reserved)
 
 
-def _role(tag: Tag) -> Role:
+def _role(tag: Tag) -> PieceRole:
     if tag.is_whole or tag.element in VOID_ELEMENTS:
-        return Role.ATOM
-    return Role.CLOSE if tag.closes else Role.OPEN
+        return PieceRole.ATOM
+    return PieceRole.CLOSE if tag.closes else PieceRole.OPEN
 
 
 BLOCKS = (BlockRule("<", _html_block),)

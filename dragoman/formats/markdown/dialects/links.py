@@ -7,7 +7,7 @@ from markdown_it.common.utils import normalizeReference
 from markdown_it.helpers import parseLinkDestination, parseLinkLabel, parseLinkTitle
 
 from dragoman.formats.markdown.cursor import Cursor, InlineRule, pattern_rule
-from dragoman.formats.markdown.pieces import Piece, PieceKind, Region, Role, quoted
+from dragoman.formats.markdown.pieces import Piece, PieceKind, PieceRole, Region, quoted
 
 _SPACE = re.compile(r"[ \t\n]*+")
 _LABEL = re.compile(r"\[((?:[^\[\]\\]|\\.){0,999}+)\]", re.DOTALL)
@@ -37,7 +37,7 @@ def read_link(cursor: Cursor, only_skip: bool) -> bool:
     if not closer:
         return False
     if not only_skip:
-        cursor.pieces += [Piece(Role.OPEN, PieceKind.LINK, start, text_start), closer]
+        cursor.pieces += [Piece(PieceRole.OPEN, PieceKind.LINK, start, text_start), closer]
         cursor.pos, cursor.posMax = text_start, text_end
         cursor.push("link_open", "a", 1)
         cursor.md.inline.tokenize(cursor)
@@ -95,11 +95,11 @@ def _foreign_tail(cursor: Cursor, text_end: int) -> Piece | None:
     is_link_itself = cursor.src.startswith(("(", "["), written.end())
     if is_link_itself or normalizeReference(written[1]) in cursor.references:
         return None
-    return Piece(Role.CLOSE, PieceKind.LINK, text_end, written.end(), landmark=written[0])
+    return Piece(PieceRole.CLOSE, PieceKind.LINK, text_end, written.end(), landmark=written[0])
 
 
 def _closer(start: int, end: int, address: str) -> Piece:
-    return Piece(Role.CLOSE, PieceKind.LINK, start, end, landmark=address, destination=address)
+    return Piece(PieceRole.CLOSE, PieceKind.LINK, start, end, landmark=address, destination=address)
 
 
 def _past_space(cursor: Cursor, position: int) -> int:

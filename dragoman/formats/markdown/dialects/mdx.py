@@ -7,7 +7,7 @@ from dragoman.formats.markdown.cursor import Cursor, InlineRule
 from dragoman.formats.markdown.dialects.elements import Tag, closing_tag, read_tag
 from dragoman.formats.markdown.dialects.html import HTML_TEXT
 from dragoman.formats.markdown.page_text import PageText
-from dragoman.formats.markdown.pieces import Piece, PieceKind, Role
+from dragoman.formats.markdown.pieces import Piece, PieceKind, PieceRole
 from dragoman.formats.markdown.scan import BlockRule, Scan, all_prose
 
 _KEYWORD = re.compile(r"(?:import|export)(?![^\s{*])")
@@ -86,7 +86,7 @@ def _tags_to_line_end(scan: Scan, line: int, limit: int) -> tuple[int, list[Tag]
 def _expression(cursor: Cursor) -> Piece | None:
     end = cursor.ahead.end_of_braces(cursor.pos, cursor.posMax)
     if end and cursor.text.startswith("{/*", cursor.pos):
-        return Piece(Role.ATOM, PieceKind.ANNOTATION, cursor.pos, end)
+        return Piece(PieceRole.ATOM, PieceKind.ANNOTATION, cursor.pos, end)
     return cursor.verbatim(end) if end else None
 
 
@@ -95,15 +95,15 @@ def check_syntax(source: PageText, markup: Iterable[tuple[int, Piece]]) -> None:
     open_tags: list[tuple[int, str]] = []
     for offset, piece in markup:
         cause = ""
-        if piece.kind is PieceKind.TAG and piece.role is Role.OPEN:
+        if piece.kind is PieceKind.TAG and piece.role is PieceRole.OPEN:
             open_tags.append((offset, piece.name))
-        elif piece.kind is PieceKind.TAG and piece.role is Role.CLOSE:
+        elif piece.kind is PieceKind.TAG and piece.role is PieceRole.CLOSE:
             if not open_tags:
                 cause = f"</{piece.name}> closes nothing"
             elif (opened := open_tags.pop())[1] != piece.name:
                 line = source.line_at(opened[0])
                 cause = f"</{piece.name}> comes while <{opened[1]}> of line {line} is open"
-        elif piece.kind is PieceKind.CHARACTERS and piece.role is Role.ATOM:
+        elif piece.kind is PieceKind.CHARACTERS and piece.role is PieceRole.ATOM:
             cause = _stray_opener(source.plain[offset : offset + 2])
         if cause:
             raise source.error(offset, f"not valid MDX: {cause}")

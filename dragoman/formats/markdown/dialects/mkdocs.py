@@ -3,7 +3,14 @@
 import re
 
 from dragoman.formats.markdown.cursor import Cursor, InlineRule, pattern_rule
-from dragoman.formats.markdown.pieces import ONE_LINE, Context, Escaping, Piece, PieceKind, Role
+from dragoman.formats.markdown.pieces import (
+    ONE_LINE,
+    Escaping,
+    Piece,
+    PieceKind,
+    PieceRole,
+    Placement,
+)
 from dragoman.formats.markdown.scan import (
     SETTING,
     BlockRule,
@@ -13,7 +20,7 @@ from dragoman.formats.markdown.scan import (
     line_rule,
 )
 
-_QUOTED_TITLE = Context(reserved={'"': "&quot;"})
+_QUOTED_TITLE = Placement(reserved={'"': "&quot;"})
 _ADMONITION = re.compile(
     r"""(?:!!!|\?\?\?\+?)(?=.)(?:[ \t]*+[\w-]++)*+(?:[ \t]*+(["'])(?P<prose>.*)\1)?"""
 )
@@ -76,7 +83,7 @@ def _mark(cursor: Cursor) -> Piece | None:
     start, end = cursor.pos, cursor.pos + 2
     mark = cursor.text[start:end]
     if start in cursor.closers:
-        return Piece(Role.CLOSE, PieceKind.EMPHASIS, start, end, mark)
+        return Piece(PieceRole.CLOSE, PieceKind.EMPHASIS, start, end, mark)
     if not cursor.match(_MARK):
         return None
     other = cursor.ahead.find(re.escape(mark), end)
@@ -88,7 +95,7 @@ def _mark(cursor: Cursor) -> Piece | None:
     ):
         return None
     cursor.closers.add(other.start())
-    return Piece(Role.OPEN, PieceKind.EMPHASIS, start, end, mark)
+    return Piece(PieceRole.OPEN, PieceKind.EMPHASIS, start, end, mark)
 
 
 BLOCKS = (
@@ -97,7 +104,9 @@ BLOCKS = (
     BlockRule("/", _slash_block),
     BlockRule(":", _api_reference),
     BlockRule(":", _definition),
-    line_rule("abbreviation", "*", r"\*\[[^\]]++\]:[ \t]*+(?P<prose>.*)", Context(Escaping.ENTITY)),
+    line_rule(
+        "abbreviation", "*", r"\*\[[^\]]++\]:[ \t]*+(?P<prose>.*)", Placement(Escaping.ENTITY)
+    ),
     line_rule("include", "-;", r";?-++8<-++[ \t]++\S.*"),
     enclosed_rule("include", "-", r"-++8<-++[ \t]*+$", r"-8<-++"),
     line_rule("include", "[", r"(?i)\[toc\]|\[\[_?toc_?\]\]", interrupts=False),
@@ -111,7 +120,7 @@ INLINES = (
     # The marker of an annotation.
     pattern_rule("(", r"(?<!\w)\(\d\d?\)", PieceKind.CHARACTERS, trigger=r"\(\d"),
     # Critic Markup.
-    pattern_rule("{", r"\{(?P<name>\+\+|--|==|~~)", PieceKind.MARKER, Role.OPEN),
-    pattern_rule("+-=~", r"(?P<name>\+\+|--|==|~~)\}", PieceKind.MARKER, Role.CLOSE),
+    pattern_rule("{", r"\{(?P<name>\+\+|--|==|~~)", PieceKind.MARKER, PieceRole.OPEN),
+    pattern_rule("+-=~", r"(?P<name>\+\+|--|==|~~)\}", PieceKind.MARKER, PieceRole.CLOSE),
     InlineRule("=^", _mark),
 )

@@ -7,7 +7,7 @@ from markdown_it.rules_block import make_fence_rule
 
 from dragoman.formats.markdown.cursor import Cursor, InlineRule, pattern_rule, span_rule
 from dragoman.formats.markdown.dialects.fences import add_fenced
-from dragoman.formats.markdown.pieces import Context, Escaping, Piece, Region
+from dragoman.formats.markdown.pieces import Escaping, Piece, Placement, Region
 from dragoman.formats.markdown.scan import BlockRule, Scan, group_regions, line_rule
 
 # Directives whose argument is prose, as well as their body.
@@ -27,12 +27,12 @@ _OPENER = re.compile(r"(?:`{3,}+|~{3,}+|:{3,}+)[ \t]*+\{(?P<name>\w[\w:-]*+)\}[ 
 _OPTION = re.compile(r":[\w-]++:(?:\s|$)")
 _PROSE_OPTION = re.compile(r"^:?(?:alt|caption|title):[ \t]++(?P<prose>[^\s\"'|>].*)", re.MULTILINE)
 # A backtick, even an escaped one, would undo the fence.
-_ARGUMENT = Context(reserved={"`": "&#96;"})
-_OPTION_VALUE = Context(Escaping.NONE, is_markdown=False)
+_ARGUMENT = Placement(reserved={"`": "&#96;"})
+_OPTION_VALUE = Placement(Escaping.NONE, is_markdown=False)
 _TITLED_ROLE = re.compile(
     r"\{(?:[\w:+-]*:)?(?:ref|doc|term|download|any)\}`(?P<prose>[^`<]*[^`<\s])\s*+<[^`<>]++>`"
 )
-_ROLE_TITLE = Context(Escaping.NONE, is_markdown=False, reserved={"`": "'", "<": "‹"})
+_ROLE_TITLE = Placement(Escaping.NONE, is_markdown=False, reserved={"`": "'", "<": "‹"})
 
 _any_fence = make_fence_rule(markers=("`", "~", ":"))
 

@@ -6,10 +6,17 @@ from dragoman.formats.markdown.cursor import Cursor, InlineRule, pattern_rule, s
 from dragoman.formats.markdown.dialects.attributes import prose_attributes
 from dragoman.formats.markdown.dialects.elements import PROSE_ATTRIBUTES
 from dragoman.formats.markdown.lookahead import Lookahead
-from dragoman.formats.markdown.pieces import ONE_LINE, Context, Escaping, Piece, PieceKind, Role
+from dragoman.formats.markdown.pieces import (
+    ONE_LINE,
+    Escaping,
+    Piece,
+    PieceKind,
+    PieceRole,
+    Placement,
+)
 from dragoman.formats.markdown.scan import BlockRule, Scan, all_prose, enclosed_rule, group_regions
 
-_ARGUMENT = Context(
+_ARGUMENT = Placement(
     Escaping.NONE,
     is_markdown=False,
     reserved={'"': '\\"', "\\": "&#92;", "{": "&#123;", "}": "&#125;"},
@@ -80,11 +87,11 @@ def _tag_rule(opener: re.Pattern[str], closer: str, other_half: str) -> InlineRu
             return None
         name = match["name"]
         if match["closes"]:
-            role = Role.CLOSE
+            role = PieceRole.CLOSE
         elif _is_closed(match, other_half, cursor.ahead):
-            role = Role.OPEN
+            role = PieceRole.OPEN
         else:
-            role = Role.DIVIDER if name in _CONDITIONS else Role.ATOM
+            role = PieceRole.DIVIDER if name in _CONDITIONS else PieceRole.ATOM
         kind = PieceKind.BRANCH if name in _BRANCHES else PieceKind.MARKER
         regions = prose_attributes(cursor.text, match.end(), end, _ARGUMENT, _PROSE_ARGUMENTS)
         if title := _TITLE_ARGUMENT.match(cursor.text, cursor.pos, end):
