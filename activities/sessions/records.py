@@ -6,7 +6,7 @@ from activities.context import Context
 from activities.session_hooks import session_changed
 from dragoman.model.failures import DragomanError, Failure
 from dragoman.model.reports import Status
-from dragoman.repository.remotes import ForgeKind
+from dragoman.repository.remotes import PLAIN_GIT
 from dragoman.service.store.activity import ActivityLog
 from dragoman.service.store.json_values import to_json
 from dragoman.service.store.session_items import read_report
@@ -54,7 +54,7 @@ async def end_from_outside(
     database = context.database
     try:
         repository = await open_project_repository(database, context.settings, session.project_id)
-        has_forge = repository.project.forge is not ForgeKind.GIT
+        has_forge = repository.project.forge != PLAIN_GIT
         # A successor that supersedes it has told the forge nothing yet. Any other may have.
         if has_forge and (
             status is Status.SUPERSEDED or not await has_successor(database, session)

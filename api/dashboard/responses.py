@@ -9,6 +9,7 @@ from api.dashboard.cookies import Notice, SignIn, delete_cookie, read_cookie, se
 from api.operations.jobs import role_for
 from dragoman.config.providers import DEFAULT_MODELS
 from dragoman.model.locales import language_name
+from dragoman.service.forges.registry import FORGES
 from dragoman.service.store.tokens import Role
 
 _TEMPLATES = Environment(
@@ -21,6 +22,7 @@ _TEMPLATES = Environment(
 )
 _TEMPLATES.globals |= {
     "default_model": DEFAULT_MODELS[0],
+    "FORGES": list(FORGES),
     "link": links.link,
     "project_link": links.project_link,
     "role_for": role_for,

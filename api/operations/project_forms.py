@@ -8,7 +8,8 @@ from pydantic import AfterValidator, Field, field_validator
 from api.operations.credentials import ForgeLogin, ProviderLogin, WebhookSecret
 from api.operations.inputs import NAME_PATTERN, Dollars, Input, Model
 from api.operations.trust import Address, WebAddress
-from dragoman.repository.remotes import DEFAULT_TRANSLATION_BRANCH, ForgeKind
+from dragoman.repository.remotes import DEFAULT_TRANSLATION_BRANCH
+from dragoman.service.forges.registry import ForgeKind
 from dragoman.service.store.credentials import FORGE, WEBHOOK
 
 _SLUG_PATTERN = f"^{NAME_PATTERN}/{NAME_PATTERN}$"

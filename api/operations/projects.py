@@ -18,9 +18,10 @@ from api.operations.announcing import or_leave_to_sweep
 from api.operations.project_forms import NewProject, ProjectChanges
 from api.operations.trust import vet_addresses
 from api.operations.views import view_of
-from dragoman.repository.remotes import ForgeCredential, ForgeKind, parse_address
+from dragoman.repository.remotes import PLAIN_GIT, ForgeCredential, parse_address
 from dragoman.service.credentials import allowed_remote, project_remote
 from dragoman.service.forges.access import check_connection
+from dragoman.service.forges.registry import ForgeKind, usual_forge
 from dragoman.service.store import credentials, projects
 from dragoman.service.store.activity import ActivityLog
 from dragoman.service.store.database import transaction
@@ -36,7 +37,6 @@ from dragoman.service.types.refusals import ConflictError, ForbiddenError, Inval
 SHORTEST_POLL = 60
 REMOVAL_WAIT = 10.0
 
-_PUBLIC_FORGES = {"github.com": ForgeKind.GITHUB, "gitlab.com": ForgeKind.GITLAB}
 _GENERATED = ("id", "created_at")
 _NOT_SETTINGS = {"slug", "webhook_secret", "forge_credential", "provider_credentials"}
 
@@ -157,7 +157,7 @@ async def _draft(caller: Caller, new: NewProject) -> Project:
     caller.require(Role.ADMINISTRATOR)
     if not caller.belongs_to(account):
         raise ForbiddenError(f"this token can only create projects in {caller.account}")
-    forge = new.forge or _PUBLIC_FORGES.get(parse_address(new.repository).host, ForgeKind.GIT)
+    forge = new.forge or usual_forge(new.repository)
     blank = Project(0, account, name, repository="")
     settings = await _vetted(
         caller, blank, new.model_dump(exclude=_NOT_SETTINGS) | {"forge": forge}
@@ -172,7 +172,7 @@ async def _vetted(caller: Caller, project: Project, given: dict[str, object]) ->
     """The settings that differ from the project's, provided that the caller may set them."""
     changed = {name: value for name, value in given.items() if value != getattr(project, name)}
     is_local = parse_address(str(changed.get("repository", project.repository))).scheme == "file"
-    if is_local and changed.get("forge", project.forge) != ForgeKind.GIT:
+    if is_local and changed.get("forge", project.forge) != PLAIN_GIT:
         raise InvalidError("a local path has no pull requests, so its forge must be git")
     if changed.get("validation_allowed"):
         caller.require_instance("allow validation commands")

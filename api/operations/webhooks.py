@@ -8,7 +8,8 @@ from activities.context import Context
 from activities.projects.data import Chore
 from api.operations.announcing import notify_together
 from dragoman.service.credentials import webhook_secret
-from dragoman.service.forges.webhooks import Delivery, EventKind, read_delivery
+from dragoman.service.forges.registry import FORGES
+from dragoman.service.forges.webhooks import Delivery, EventKind
 from dragoman.service.store.activity import ActivityLog
 from dragoman.service.store.database import transaction
 from dragoman.service.store.jobs import accept_delivery
@@ -31,7 +32,7 @@ async def receive_delivery(
     if project is None:
         raise NotFoundError(f"there is no project {account}/{name}")
     secret = await webhook_secret(context.database, context.settings, project)
-    delivery = read_delivery(project.forge, secret or "", headers, body)
+    delivery = FORGES[project.forge].webhooks.read(secret or "", headers, body)
     chores = _chores_after(project, delivery)
     if chores is None:
         return Receipt("ignored")

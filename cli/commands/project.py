@@ -12,7 +12,7 @@ from cli.commands import project_glossary, project_jobs
 from cli.output import print_findings, print_json, stderr
 from cli.tables import print_done, print_fields, print_list
 from dragoman.model.failures import ConfigError, Finding
-from dragoman.repository.remotes import ForgeKind
+from dragoman.service.forges.registry import ForgeKind
 
 command = typer.Typer(no_args_is_help=True, help="Manage the projects of a running service.")
 

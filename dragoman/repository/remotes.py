@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import dataclass, field
-from enum import StrEnum
 from urllib.parse import urlsplit
 
 from dragoman.model.failures import ConfigError, DragomanError, FailureKind
 
 DEFAULT_TRANSLATION_BRANCH = "dragoman/translations"
+# The name of the forge that is none: a remote with a branch, but no pull request.
+PLAIN_GIT = "git"
 HOST_KEY = re.compile(r"(?:ssh-(?:rsa|ed25519)|ecdsa-sha2-nistp\d+) AAAA[A-Za-z0-9+/=]+")
 
 _LONGEST_QUOTE = 600
@@ -18,13 +19,6 @@ class RefusedError(DragomanError):
     """The git server or the forge said no. Asking again cannot help."""
 
     kind = FailureKind.PUBLICATION
-
-
-class ForgeKind(StrEnum):
-    GITHUB = "github"
-    GITLAB = "gitlab"
-    GITEA = "gitea"
-    GIT = "git"
 
 
 @dataclass(frozen=True)
@@ -68,7 +62,7 @@ class Address:
 @dataclass(frozen=True)
 class Remote:
     url: str
-    forge: ForgeKind = ForgeKind.GIT
+    forge: str = PLAIN_GIT
     credential: ForgeCredential = field(default_factory=ForgeCredential)
     # "" means the usual place on the repository's own host.
     api_url: str = ""

@@ -150,6 +150,11 @@ class Transport:
         # This is what libgit2 says of a path at which it finds no folder.
         if self._address.scheme == "file" and "unsupported URL protocol" in cause:
             return RefusedError(f"There is no folder {url} on the machine that Dragoman runs on.")
+        if self._address.scheme == "file" and "unsupported extension" in cause:
+            return RefusedError(
+                f"{url} cannot be read as a local path ({cause}). Give its SSH or HTTP address, or "
+                "the path of a `git clone --mirror --ref-format=files` of it."
+            )
         is_final = status is not None and status < 500 and status not in (408, 429)
         if is_final or self._address.scheme == "file" or _FINAL_CAUSES.search(cause):
             return RefusedError(f"Git cannot use {url}: {cause}")

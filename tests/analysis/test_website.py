@@ -133,3 +133,11 @@ async def test_a_crawl_that_never_ends_is_cancelled(database, firecrawl):
     with pytest.raises(ProviderError, match="took more than"):
         await crawl_website(database, crawler, WEBSITE, log, timing)
     assert firecrawl.requests[-1].method == "DELETE"
+
+
+async def test_a_long_pdf_costs_no_more_than_a_page(firecrawl):
+    firecrawl.pdfs, firecrawl.statuses = {"/manual.pdf": 400, "/download/7": 300}, ["completed"]
+    crawler = client.Firecrawl(Credential(firecrawl.key, firecrawl.url), timeout=10)
+    pages = await crawler.pages(await crawler.start(WEBSITE))
+    assert firecrawl.credits == 4
+    assert [page.url for page in pages] == [f"{WEBSITE}/", f"{WEBSITE}/prices"]

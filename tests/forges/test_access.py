@@ -8,10 +8,11 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
 from dragoman.model.failures import ConfigError, UnavailableError
-from dragoman.repository.remotes import ForgeCredential, ForgeKind, RefusedError, Remote
-from dragoman.service.forges.access import credential_warnings, open_forge
+from dragoman.repository.remotes import ForgeCredential, RefusedError, Remote
+from dragoman.service.forges.access import credential_warnings, open_forge, use_git
 from dragoman.service.forges.api import locate
 from dragoman.service.forges.github import locate_github
+from dragoman.service.forges.registry import usual_forge
 from tests.support.forges import StandInGitHub
 
 
@@ -23,7 +24,7 @@ def github():
 
 async def find(github, name="docs", **credential):
     credential = ForgeCredential(**credential or {"token": github.token})
-    forge = await open_forge(Remote(f"{github.origin}/acme/{name}", ForgeKind.GITHUB, credential))
+    forge = open_forge(Remote(f"{github.origin}/acme/{name}", "github", credential))
     return await forge.find_pull_request()
 
 
@@ -111,6 +112,43 @@ async def test_an_app_renews_its_token_only_near_its_end(github, minutes, grants
     github.token_lifetime = timedelta(minutes=minutes)
     assert [await find(github, **app), await find(github, **app)] == [None, None]
     assert sum("access_tokens" in path for _, path in github.requests) == grants
+
+
+async def test_a_permission_that_an_app_is_given_counts_at_once(github):
+    app = install_app(github)
+    github.permissions = frozenset()
+    with pytest.raises(RefusedError, match="lacks a permission"):
+        await find(github, **app)
+    github.permissions = frozenset({"pull_requests"})
+    assert await find(github, **app) is None
+
+
+async def test_git_gets_a_new_token_once_the_apps_old_one_is_refused(github):
+    remote = Remote(f"{github.origin}/acme/docs", "github", ForgeCredential(**install_app(github)))
+
+    async def push(git):
+        if "workflows" not in github.token_permissions:
+            raise RefusedError(
+                "refusing to allow a GitHub App to create or update workflow "
+                "`.github/workflows/ci.yml` without `workflows` permission"
+            )
+        return "pushed"
+
+    with pytest.raises(RefusedError, match="only with the Workflows permission"):
+        await use_git(remote, push)
+    github.permissions |= {"workflows"}
+    assert await use_git(remote, push) == "pushed"
+
+
+async def test_a_refused_personal_token_is_not_sent_twice(github):
+    with pytest.raises(RefusedError):
+        await find(github, token="revoked")
+    assert len(github.requests) == 1
+
+
+def test_a_forge_is_known_by_its_host():
+    urls = ["git@github.com:a/b.git", "https://gitlab.com/a/b", "https://example.com/a/b", "/a"]
+    assert [usual_forge(url) for url in urls] == ["github", "gitlab", "git", "git"]
 
 
 async def test_an_app_that_cannot_get_in(github):

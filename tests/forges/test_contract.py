@@ -1,13 +1,14 @@
 """What every forge must do: against a real Gitea, and stand-ins for GitHub and GitLab."""
 
 from dataclasses import replace
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
 
 from dragoman.model.failures import UnavailableError
 from dragoman.model.reports import Status
-from dragoman.repository.remotes import ForgeCredential, ForgeKind, RefusedError, Remote
+from dragoman.repository.remotes import ForgeCredential, RefusedError, Remote
 from dragoman.service.forges import gitea
 from dragoman.service.forges.access import open_forge
 from tests.support.checkouts import BRANCH
@@ -15,10 +16,10 @@ from tests.support.forges import StandInGitHub, StandInGitLab
 from tests.support.processes import free_port
 
 
-@pytest.fixture(params=[ForgeKind.GITEA, ForgeKind.GITHUB, ForgeKind.GITLAB])
+@pytest.fixture(params=["gitea", "github", "gitlab"])
 def host(request, monkeypatch):
     """A repository with main, stable, the translation branch, and pull requests of others."""
-    if request.param is ForgeKind.GITEA:
+    if request.param == "gitea":
         monkeypatch.setattr(gitea, "PAGE_SIZE", 1)
         repository = request.getfixturevalue("gitea_repository")
         commit = repository.push({"a.md": "Hello"})
@@ -34,18 +35,18 @@ def host(request, monkeypatch):
             ),
         )
         return
-    with (StandInGitHub if request.param is ForgeKind.GITHUB else StandInGitLab)() as forge:
+    with (StandInGitHub if request.param == "github" else StandInGitLab)() as forge:
         url, commit = f"{forge.origin}/acme/docs.git", "a" * 40
         yield SimpleNamespace(
             remote=Remote(url, request.param, ForgeCredential(forge.token)),
             commit=commit,
-            statuses=lambda: forge.statuses[commit],
+            statuses=lambda: forge.statuses.get(commit, []),
             add_other=lambda: (forge.add_pull("feature"), forge.add_pull(BRANCH, is_fork=True)),
         )
 
 
 async def test_there_is_one_pull_request_until_it_is_closed(host):
-    forge = await open_forge(host.remote)
+    forge = open_forge(host.remote)
     assert await forge.find_pull_request() is None
     opened = await forge.open_pull_request("main", "Title", "Über")
     host.add_other()
@@ -64,20 +65,46 @@ async def test_there_is_one_pull_request_until_it_is_closed(host):
 
 
 async def test_every_status_can_be_set_and_set_again(host):
-    forge = await open_forge(host.remote)
-    await forge.set_status(host.commit, Status.RUNNING, "Translating", "")
-    assert host.statuses()[-1] in ("pending", "running")
+    forge, is_gitlab = open_forge(host.remote), host.remote.forge == "gitlab"
+    set_status = partial(forge.set_status, "main", host.commit)
+    await set_status(Status.RUNNING, "Translating", "")
+    assert host.statuses() == ([] if is_gitlab else ["pending"])
     for status in Status:
-        await forge.set_status(host.commit, status, "Translating", "http://127.0.0.1/pull/1")
-    await forge.set_status(host.commit, Status.FAILED, "Failed", "")
-    assert host.statuses()[-1] in ("failure", "failed")
-    await forge.set_status(host.commit, Status.SUCCEEDED, "Done", "")
+        await set_status(status, "Translating", "http://127.0.0.1/pull/1")
+    await set_status(Status.FAILED, "Failed", "")
+    assert host.statuses()[-1] == ("skipped" if is_gitlab else "failure")
+    await set_status(Status.SUCCEEDED, "Done", "")
     assert host.statuses()[-1] == "success"
+
+
+@pytest.fixture
+def gitlab():
+    with StandInGitLab() as server:
+        remote = Remote(f"{server.origin}/acme/docs.git", "gitlab", ForgeCredential(server.token))
+        server.set_status = partial(open_forge(remote).set_status, "main", "a" * 40)
+        yield server
+
+
+@pytest.mark.parametrize("status", Status)
+async def test_on_gitlab_the_users_own_pipeline_stays_green(gitlab, status):
+    gitlab.pipelines = [
+        {"sha": "a" * 40, "ref": ref, "jobs": {"test": "success"}} for ref in ("main", "feature")
+    ]
+    await gitlab.set_status(Status.RUNNING, "Translating", "")
+    await gitlab.set_status(status, "Ended", "")
+    assert [gitlab.state_of(each) for each in gitlab.pipelines] == ["success", "success"]
+    assert gitlab.pipelines[1]["jobs"] == {"test": "success"}
+
+
+async def test_on_gitlab_a_concurrent_update_is_waited_for(gitlab):
+    gitlab.faults = [(409, {"message": "Another update to this commit status is in progress"})]
+    with pytest.raises(UnavailableError):
+        await gitlab.set_status(Status.SUCCEEDED, "Done", "")
 
 
 async def test_refusals_and_outages_are_told_apart(host):
     async def find(**changes):
-        await (await open_forge(replace(host.remote, **changes))).find_pull_request()
+        open_forge(replace(host.remote, **changes)).find_pull_request()
 
     with pytest.raises(RefusedError, match="wrong, expired or revoked") as refusal:
         await find(credential=ForgeCredential("mistyped-token"))

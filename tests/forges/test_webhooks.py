@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dragoman.repository.remotes import ForgeKind
-from dragoman.service.forges.webhooks import EventKind, PayloadError, SignatureError, read_delivery
+from dragoman.service.forges.registry import FORGES
+from dragoman.service.forges.webhooks import EventKind, PayloadError, SignatureError
 from tests.support.checkouts import BRANCH
 
 SECRET = "sécret"
-GITHUB, GITLAB, GITEA = ForgeKind.GITHUB, ForgeKind.GITLAB, ForgeKind.GITEA
+GITHUB, GITLAB, GITEA = "github", "gitlab", "gitea"
 
 
 def delivery(forge, event, payload, *, form=False, secret=SECRET, number=1):
@@ -19,7 +19,7 @@ def delivery(forge, event, payload, *, form=False, secret=SECRET, number=1):
         payload if isinstance(payload, bytes) else json.dumps(payload, ensure_ascii=False).encode()
     )
     body = urlencode({"payload": text}).encode() if form else text
-    signature = hmac.new(secret.encode(), text if forge is GITEA else body, "sha256").hexdigest()
+    signature = hmac.new(secret.encode(), text if forge == GITEA else body, "sha256").hexdigest()
     # A web framework decodes the bytes of a header as Latin-1.
     token = secret.encode().decode("latin-1")
     github = {"X-GitHub-Event": event, "X-GitHub-Delivery": f"id-{number}"}
@@ -31,17 +31,17 @@ def delivery(forge, event, payload, *, form=False, secret=SECRET, number=1):
 
 
 def read(forge, *args, **options):
-    return read_delivery(forge, SECRET, *delivery(forge, *args, **options))
+    return FORGES[forge].webhooks.read(SECRET, *delivery(forge, *args, **options))
 
 
 def read_push(forge, ref="refs/heads/main", **options):
-    event, key = ("Push Hook", "project") if forge is GITLAB else ("push", "repository")
+    event, key = ("Push Hook", "project") if forge == GITLAB else ("push", "repository")
     payload = {"ref": ref, key: {"default_branch": "main", "description": "a+b & ü"}}
     return read(forge, event, payload, **options)
 
 
 @pytest.mark.parametrize("form", [False, True])
-@pytest.mark.parametrize("forge", ForgeKind)
+@pytest.mark.parametrize("forge", FORGES)
 def test_only_a_push_to_the_default_branch_is_work(forge, form):
     push = read_push(forge, form=form)
     assert (push.kind, push.branch, push.may_move_default_branch) == (EventKind.PUSH, "main", True)
@@ -49,34 +49,34 @@ def test_only_a_push_to_the_default_branch_is_work(forge, form):
         assert not read_push(forge, ref, form=form).may_move_default_branch
 
 
-@pytest.mark.parametrize("forge", ForgeKind)
+@pytest.mark.parametrize("forge", FORGES)
 def test_a_redelivery_has_the_same_id(forge):
     assert read_push(forge).id == read_push(forge).id != read_push(forge, number=2).id
 
 
 def test_a_hand_made_delivery_needs_only_a_signature_and_is_never_a_duplicate():
-    headers, body = delivery(ForgeKind.GIT, "push", {"ref": "refs/heads/main"})
+    headers, body = delivery("git", "push", {"ref": "refs/heads/main"})
     signed = {"x-hub-signature-256": headers["X-Hub-Signature-256"]}
-    first, second = (read_delivery(ForgeKind.GIT, SECRET, signed, body) for _ in range(2))
+    first, second = (FORGES["git"].webhooks.read(SECRET, signed, body) for _ in range(2))
     assert first.may_move_default_branch
     assert first.id != second.id
 
 
-@pytest.mark.parametrize("forge", ForgeKind)
+@pytest.mark.parametrize("forge", FORGES)
 def test_a_wrong_or_missing_secret_is_refused(forge):
     with pytest.raises(SignatureError):
         read_push(forge, secret="guess")
     with pytest.raises(SignatureError):
-        read_delivery(forge, SECRET, {}, b"{}")
+        FORGES[forge].webhooks.read(SECRET, {}, b"{}")
     with pytest.raises(SignatureError):
-        read_delivery(forge, "", *delivery(forge, "push", {}, secret=""))
+        FORGES[forge].webhooks.read("", *delivery(forge, "push", {}, secret=""))
 
 
 @pytest.mark.parametrize("forge", [GITHUB, GITEA])
 def test_a_changed_body_is_refused(forge):
     headers, body = delivery(forge, "push", {})
     with pytest.raises(SignatureError):
-        read_delivery(forge, SECRET, headers, body + b" ")
+        FORGES[forge].webhooks.read(SECRET, headers, body + b" ")
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import socket
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -11,13 +12,12 @@ from dragoman.repository.clones import Clone
 from dragoman.repository.remotes import (
     Address,
     ForgeCredential,
-    ForgeKind,
     Head,
     RefusedError,
     Remote,
     parse_address,
 )
-from dragoman.service.forges.access import check_connection, open_transport, remote_head
+from dragoman.service.forges.access import check_connection, remote_head, use_git
 from tests.support.checkouts import BRANCH, Checkout, git
 from tests.support.gitea import new_ssh_key
 from tests.support.processes import free_port
@@ -25,7 +25,7 @@ from tests.support.processes import free_port
 
 def over_http(repository, token=None):
     token = repository.token if token is None else token
-    return Remote(repository.url, ForgeKind.GITEA, ForgeCredential(token=token))
+    return Remote(repository.url, "gitea", ForgeCredential(token=token))
 
 
 def over_ssh(repository):
@@ -38,15 +38,15 @@ def over_ssh(repository):
 
 async def push_file(remote, folder, content, lease=None, others=None):
     """Gives the commit, or None where the lease was lost."""
-    transport, clone = await open_transport(remote), Clone(folder / "clone")
-    snapshot = await clone.update(lambda repository: transport.fetch(repository, ""))
+    clone = Clone(folder / "clone")
+    snapshot = await use_git(remote, lambda git: clone.update(partial(git.fetch, fallback="")))
 
-    def push(history):
+    def push(transport, history):
         tree = history.tree(snapshot.head).with_changes({"de/a.md": content} | (others or {}))
         commit = history.commit(tree, [snapshot.head], "Translate")
         return commit if transport.push(history.clone, commit, lease) else None
 
-    return await clone.use(push)
+    return await use_git(remote, lambda git: clone.use(partial(push, git)))
 
 
 @pytest.fixture(params=["http", "ssh", "path", "file URL", "working tree"])

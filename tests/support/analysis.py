@@ -1,7 +1,9 @@
 """Stand-ins for Firecrawl and for DeepL's glossaries, and a small project to use them on."""
 
 import json
+import re
 import uuid
+from base64 import b64encode
 from urllib.parse import parse_qsl, urlsplit
 
 from tests.support.model import Response, StandInModel, completion
@@ -57,6 +59,9 @@ class Firecrawl(StandInModel):
             web_page("/gone", "Nothing here", 404),
             web_page("/prices", "Every [quay](/quays) has its price."),
         ]
+        # By path, how many pages each has.
+        self.pdfs = {}
+        self.credits = 0
         # What the next polls say. The last one stays.
         self.statuses = ["scraping", "completed"]
         self.next_origin = self.url
@@ -69,6 +74,16 @@ class Firecrawl(StandInModel):
     def crawls(self):
         return [each.body for each in self.requests if (each.method, each.status) == ("POST", 200)]
 
+    def _crawl(self, options):
+        """A page costs a credit, and so does each page of a PDF that is parsed."""
+        self.credits += len(self.pages)
+        is_parsed = options["scrapeOptions"].get("parsers", ["pdf"]) != []
+        for path, length in self.pdfs.items():
+            if not any(re.search(pattern, path) for pattern in options.get("excludePaths", ())):
+                self.credits += length if is_parsed else 1
+                text = "Terms of hire" if is_parsed else b64encode(b"%PDF-1.7\n").decode()
+                self.pages.append(web_page(path, text))
+
     def answer(self, request):
         if request.key != self.key:
             return Response({"success": False, "error": "Unauthorized"}, 401)
@@ -76,6 +91,7 @@ class Firecrawl(StandInModel):
         if (request.method, url.path) == ("POST", "/v2/crawl"):
             if request.body.get("limit", 10_000) > 500:
                 return Response({"success": False, "error": "Insufficient credits"}, 402)
+            self._crawl(request.body)
             return Response({"success": True, "id": f"crawl-{len(self.crawls)}"})
         if request.method == "DELETE":
             return Response({"status": "cancelled"})

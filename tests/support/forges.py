@@ -64,6 +64,8 @@ class StandInGitHub(StandInForge):
     repository = "acme/docs"
     app_public_key = None
     token_lifetime = timedelta(hours=1)
+    # What the App has now, and what it had when its token was made.
+    permissions = token_permissions = frozenset({"pull_requests", "statuses"})
 
     def answer(self, request, headers, values):
         request = request.replace(" /api/v3/", " /", 1).replace(self.repository, "acme/docs")
@@ -73,6 +75,10 @@ class StandInGitHub(StandInForge):
             return self._answer_app(request, headers["authorization"].split()[1], values)
         if headers["authorization"] != f"Bearer {self.token}":
             return 401, {"message": "Bad credentials"}
+        if (
+            "statuses" if "/statuses/" in request else "pull_requests"
+        ) not in self.token_permissions:
+            return 403, {"message": "Resource not accessible by integration"}
         if request == "GET /repos/acme/docs/pulls":
             # Without its owner, the filter is ignored.
             owner = self.repository.partition("/")[0]
@@ -107,6 +113,7 @@ class StandInGitHub(StandInForge):
         if request == "POST /app/installations/7/access_tokens":
             assert values == {"repositories": ["docs"]}
             self.token = f"ghs_{len(self.requests)}"
+            self.token_permissions = self.permissions
             expiry = datetime.now(UTC) + self.token_lifetime
             return 201, {"token": self.token, "expires_at": f"{expiry:%Y-%m-%dT%H:%M:%SZ}"}
         return 404, {"message": "Not Found"}
@@ -122,6 +129,12 @@ class StandInGitHub(StandInForge):
 
 
 class StandInGitLab(StandInForge):
+    """A commit status is a job in the commit's newest pipeline."""
+
+    def __init__(self):
+        super().__init__()
+        self.pipelines = []
+
     def answer(self, request, headers, values):
         if headers["authorization"] != f"Bearer {self.token}":
             return 401, {"message": "401 Unauthorized"}
@@ -142,15 +155,27 @@ class StandInGitLab(StandInForge):
             pull["is_open"] &= values.get("state_event") != "close"
             return 200, self._show(pull)
         if found := re.fullmatch(r"POST statuses/(\w{40})", request):
-            return self._set_status(self.statuses.setdefault(found[1], []), values["state"])
+            return self._set_status(found[1], values)
         return 404, {"message": "404 Project Not Found"}
 
-    def _set_status(self, states, state):
-        if state not in ("pending", "running", "success", "failed", "canceled"):
+    def state_of(self, pipeline):
+        states = set(pipeline["jobs"].values())
+        order = ("running", "pending", "failed", "canceled", "success", "skipped")
+        return next(state for state in order if state in states)
+
+    def _set_status(self, sha, values):
+        state, name, ref = values["state"], values["name"], values.get("ref")
+        if state not in ("pending", "running", "success", "failed", "canceled", "skipped"):
             return 400, {"error": "state does not have a valid value"}
-        if state in ("pending", "running") and states[-1:] == [state]:
-            return 400, {"message": f"Cannot transition status via :run from :{state}"}
-        states.append(state)
+        found = [p for p in self.pipelines if p["sha"] == sha and ref in (None, p["ref"])]
+        if not found:
+            found = [{"sha": sha, "ref": ref, "jobs": {}}]
+            self.pipelines += found
+        jobs = found[-1]["jobs"]
+        if jobs.get(name) == "running" and state in ("pending", "running", "skipped"):
+            return 400, {"message": "Cannot transition status from :running"}
+        jobs[name] = state
+        self.statuses.setdefault(sha, []).append(state)
         return 201, {"status": state}
 
     def _show(self, pull):

@@ -17,6 +17,8 @@ from dragoman.settings import Settings
 PAGE_LIMIT = 20
 
 _ADDRESS = "https://api.firecrawl.dev"
+# How a PDF that was not parsed starts.
+_PDF_IN_BASE64 = "JVBERi0"
 
 
 @dataclass(frozen=True)
@@ -42,11 +44,17 @@ async def firecrawl_credential(
 @dataclass(frozen=True)
 class Firecrawl:
     credential: Credential
-    patience: float
+    timeout: float
 
     async def start(self, website: str) -> str:
         """Gives the crawl's id."""
-        body = {"url": website, "limit": PAGE_LIMIT, "scrapeOptions": {"formats": ["markdown"]}}
+        body = {
+            "url": website,
+            "limit": PAGE_LIMIT,
+            "excludePaths": [r".*\.[pP][dD][fF]$"],
+            # A PDF may have any address. Parsed, it costs a credit for each of its own pages.
+            "scrapeOptions": {"formats": ["markdown"], "parsers": []},
+        }
         crawl_id = (await self._call("POST", "", body))["id"].text
         if not crawl_id or not crawl_id.isprintable():
             raise unusable("Firecrawl's reply has no crawl id")
@@ -78,9 +86,7 @@ class Firecrawl:
         headers = {"authorization": f"Bearer {self.credential.key}"} if self.credential.key else {}
         url = f"{origin}/v2/crawl{path}"
         try:
-            response = await request_json(
-                method, url, headers, body, self.credential, self.patience
-            )
+            response = await request_json(method, url, headers, body, self.credential, self.timeout)
             if response.status >= 300:
                 raise response.error()
         except ProviderError as error:
@@ -97,7 +103,8 @@ def _path(crawl_id: str) -> str:
 def _is_sound(entry: Json) -> bool:
     metadata = entry["metadata"]
     is_error = metadata["error"] or metadata["statusCode"].count >= 400
-    return bool(entry["markdown"].text.strip()) and not is_error
+    text = entry["markdown"].text.strip()
+    return bool(text) and not is_error and not text.startswith(_PDF_IN_BASE64)
 
 
 def _page(entry: Json) -> WebPage:

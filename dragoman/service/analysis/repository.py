@@ -36,16 +36,16 @@ async def analyse_repository(database: Database, settings: Settings, message: Me
     await log.record(AnalysisAction.FRAMEWORKS_DETECTED, commit=snapshot.head, frameworks=[*names])
 
     items, suggested = await _items(repository, tree, snapshot.head)
-    holdings = await asyncio.to_thread(_Holdings, tree, items)
-    found = holdings.by_locale()
+    inventory = await asyncio.to_thread(_Inventory, tree, items)
+    found = inventory.by_locale()
     await log.record(
         AnalysisAction.TRANSLATIONS_FOUND,
         files=sum(each.documents + each.catalogs for each in found),
         keys=sum(each.translated_keys for each in found),
-        unreadable=len(holdings.problems),
+        unreadable=len(inventory.problems),
     )
-    terms = await asyncio.to_thread(mine_terms, sorted(holdings.sources), holdings.human_text)
-    problems = sorted(holdings.problems)
+    terms = await asyncio.to_thread(mine_terms, sorted(inventory.sources), inventory.human_text)
+    problems = sorted(inventory.problems)
     report = RepositoryReport(
         snapshot.head, datetime.now(UTC), frameworks, found, problems, suggested
     )
@@ -71,7 +71,7 @@ async def _items(
     return config.items, draft.documents[DOCUMENT_NAME]
 
 
-class _Holdings:
+class _Inventory:
     """What the items' files hold already."""
 
     def __init__(self, tree: Tree, items: Sequence[Item]) -> None:

@@ -2,7 +2,7 @@
 
 import ssl
 import time
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from typing import TypeVar
@@ -14,6 +14,8 @@ from dragoman.model.failures import ConfigError, DragomanError, UnavailableError
 from dragoman.repository.remotes import RefusedError, Remote, parse_address, quote_server
 
 T = TypeVar("T")
+# Gives the token. Its argument is one that was just refused, or "".
+TokenSource = Callable[[str], Awaitable[str]]
 
 TIMEOUT = 30.0
 # For a throttled request that is told no better.
@@ -32,7 +34,7 @@ class Api:
     # As messages name the forge.
     name: str
     url: str
-    token: str = field(repr=False)
+    token: TokenSource = field(repr=False)
     headers: Mapping[str, str] = field(default_factory=dict)
 
     async def ask(self, shape: type[T], method: str, path: str, **values: object) -> T:
@@ -45,9 +47,20 @@ class Api:
             raise RefusedError(message) from None
 
     async def send(self, method: str, path: str, **values: object) -> httpx.Response:
+        token = await self.token("")
+        try:
+            return await self._send(token, method, path, values)
+        except RequestRefusedError as error:
+            if error.status not in (401, 403) or (newer := await self.token(token)) == token:
+                raise
+        return await self._send(newer, method, path, values)
+
+    async def _send(
+        self, token: str, method: str, path: str, values: Mapping[str, object]
+    ) -> httpx.Response:
         headers = {**self.headers, "User-Agent": "dragoman"}
-        if self.token:
-            headers["Authorization"] = f"Bearer {self.token}"
+        if token:
+            headers["Authorization"] = f"Bearer {token}"
         query = {name: str(values[name]) for name in values} if method == "GET" else None
         try:
             async with httpx.AsyncClient(timeout=TIMEOUT, verify=_tls_context()) as client:
@@ -59,15 +72,15 @@ class Api:
                     json=None if method == "GET" else values,
                 )
         except httpx.HTTPError as error:
-            cause = quote_server(str(error), self.token) or "no answer in time"
+            cause = quote_server(str(error), token) or "no answer in time"
             raise UnavailableError(f"Cannot reach {self.name} at {self.url}: {cause}") from None
         if not response.is_success:
-            raise self._explain(response)
+            raise self._explain(response, token)
         return response
 
-    def _explain(self, response: httpx.Response) -> DragomanError:
+    def _explain(self, response: httpx.Response, token: str) -> DragomanError:
         status, request = response.status_code, response.request
-        said = quote_server(response.text[:5000], self.token)
+        said = quote_server(response.text[:5000], token)
         answer = f"{self.name} answered {request.method} {request.url.path} with {status}: {said}"
         if (wait := _throttling(response)) is not None:
             return UnavailableError(answer, retry_after=min(max(wait, 1.0), LONGEST_WAIT))

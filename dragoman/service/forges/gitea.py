@@ -1,7 +1,10 @@
 """Gitea and Forgejo, whose API follows GitHub's except in how a pull request is found."""
 
-from dragoman.repository.remotes import RefusedError
-from dragoman.service.forges.github import GitHub, Pull
+from dragoman.repository.remotes import RefusedError, Remote
+from dragoman.service.forges.api import Api, TokenSource, locate
+from dragoman.service.forges.forge import Forge
+from dragoman.service.forges.github import GitHub, Pull, read_event
+from dragoman.service.forges.webhooks import Headers, Webhooks, first_header, is_signed, json_in
 from dragoman.service.types.pull_requests import PullRequest
 
 PAGE_SIZE = 50
@@ -22,3 +25,26 @@ class Gitea(GitHub):
                 if pull.head.ref == self._branch and pull.head.repo == pull.base.repo:
                     return pull.as_pull_request()
         raise RefusedError(f"The repository has over {MOST_PAGES} pages of open pull requests.")
+
+
+def _client(remote: Remote, token: TokenSource) -> Gitea:
+    url, repository = locate(remote, "/api/v1")
+    return Gitea(Api("Gitea", url, token), repository, remote.translation_branch)
+
+
+def _is_authentic(secret: bytes, headers: Headers, body: bytes) -> bool:
+    names = ("x-forgejo-signature", "x-gitea-signature", "x-hub-signature-256")
+    # Of a form, Gitea signs the JSON inside, where GitHub signs the whole.
+    return is_signed(secret, first_header(headers, names), json_in(body))
+
+
+FORGE = Forge(
+    name="gitea",
+    client=_client,
+    webhooks=Webhooks(
+        event_headers=("x-forgejo-event", "x-gitea-event", "x-github-event"),
+        id_headers=("x-forgejo-delivery", "x-gitea-delivery", "x-github-delivery"),
+        is_authentic=_is_authentic,
+        read_event=read_event,
+    ),
+)

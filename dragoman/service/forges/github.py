@@ -1,18 +1,42 @@
 """GitHub and GitHub Enterprise."""
 
+import re
+from functools import partial
 from urllib.parse import quote
 
 from pydantic import BaseModel
 
 from dragoman.model.failures import UnavailableError
 from dragoman.model.reports import Status
-from dragoman.repository.remotes import Remote, parse_address
-from dragoman.service.forges.api import Api, RequestRefusedError, locate
-from dragoman.service.forges.forge import STATUS_CONTEXT
+from dragoman.repository.remotes import ForgeCredential, Remote, parse_address
+from dragoman.service.forges.api import Api, RequestRefusedError, TokenSource, locate
+from dragoman.service.forges.forge import STATUS_CONTEXT, Forge, stored_token
+from dragoman.service.forges.github_app import installation_token
+from dragoman.service.forges.webhooks import (
+    Event,
+    EventKind,
+    Headers,
+    Webhooks,
+    closing_event,
+    is_signed,
+    push_event,
+    text_at,
+    value_at,
+)
 from dragoman.service.types.pull_requests import PullRequest
 
-HEADERS = {"Accept": "application/vnd.github+json", "X-GitHub-Api-Version": "2022-11-28"}
+_HEADERS = {"Accept": "application/vnd.github+json", "X-GitHub-Api-Version": "2022-11-28"}
 
+_INSTALLATION_TOKEN_WARNING = (
+    "The forge token is a GitHub installation token, such as the default token of Actions. It "
+    "expires within hours, and pushes made with the default token start no checks. Use a GitHub "
+    "App or a personal access token."
+)
+_WORKFLOW_REMEDY = (
+    "The translation branch has to take in a change to .github/workflows from the default branch, "
+    "which GitHub allows only with the Workflows permission. Give the App or the fine-grained "
+    "token that permission, read and write, or a classic token the scope `workflow`."
+)
 _STATES = {
     Status.SUCCEEDED: "success",
     Status.SUPERSEDED: "success",
@@ -82,7 +106,9 @@ class GitHub:
     async def close_pull_request(self, number: int) -> None:
         await self._api.send("PATCH", f"{self._path}/pulls/{number}", state="closed")
 
-    async def set_status(self, commit: str, status: Status, description: str, url: str) -> None:
+    async def set_status(
+        self, branch: str, commit: str, status: Status, description: str, url: str
+    ) -> None:
         await self._api.send(
             "POST",
             f"{self._path}/statuses/{commit}",
@@ -91,3 +117,54 @@ class GitHub:
             description=description,
             target_url=url or None,
         )
+
+
+def read_event(name: str, payload: object) -> Event:
+    if name in ("push", ""):
+        return push_event(text_at(payload, "ref"), text_at(payload, "repository", "default_branch"))
+    if name == "pull_request" and text_at(payload, "action") == "closed":
+        is_merged = value_at(payload, "pull_request", "merged") is True
+        return closing_event(text_at(payload, "pull_request", "head", "ref"), is_merged=is_merged)
+    return Event(EventKind.PING if name == "ping" else EventKind.OTHER)
+
+
+def _is_authentic(secret: bytes, headers: Headers, body: bytes) -> bool:
+    return is_signed(secret, headers.get("x-hub-signature-256", ""), body)
+
+
+def _client(remote: Remote, token: TokenSource) -> GitHub:
+    url, repository = locate_github(remote)
+    return GitHub(Api("GitHub", url, token, _HEADERS), repository, remote.translation_branch)
+
+
+async def _token(remote: Remote, refused: str) -> str:
+    if not remote.credential.app_id:
+        return remote.credential.token
+    url, repository = locate_github(remote)
+    api = Api("GitHub", url, partial(stored_token, remote), _HEADERS)
+    return await installation_token(api, repository, remote.credential, refused)
+
+
+def _credential_warnings(credential: ForgeCredential) -> list[str]:
+    return [_INSTALLATION_TOKEN_WARNING] if credential.token.startswith("ghs_") else []
+
+
+def _remedy(refusal: str) -> str:
+    is_about_workflows = re.search(r"`workflows?` (scope|permission)", refusal)
+    return _WORKFLOW_REMEDY if is_about_workflows else ""
+
+
+FORGE = Forge(
+    name="github",
+    hosts=("github.com",),
+    client=_client,
+    webhooks=Webhooks(
+        event_headers=("x-github-event",),
+        id_headers=("x-github-delivery",),
+        is_authentic=_is_authentic,
+        read_event=read_event,
+    ),
+    token=_token,
+    credential_warnings=_credential_warnings,
+    remedy=_remedy,
+)

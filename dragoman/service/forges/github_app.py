@@ -1,6 +1,7 @@
 """Trades a GitHub App's private key for a token that is good for one repository and an hour."""
 
 import time
+from dataclasses import replace
 from datetime import datetime
 from urllib.parse import quote
 
@@ -8,9 +9,8 @@ import jwt
 from pydantic import BaseModel, Field
 
 from dragoman.model.digests import digest
-from dragoman.repository.remotes import ForgeCredential, RefusedError, Remote
+from dragoman.repository.remotes import ForgeCredential, RefusedError
 from dragoman.service.forges.api import Api, RequestRefusedError
-from dragoman.service.forges.github import HEADERS, locate_github
 
 # A token must outlast the longest clone that starts with it.
 RENEWAL_MARGIN = 900.0
@@ -24,17 +24,27 @@ class _Grant(BaseModel):
     token: str = Field(repr=False)
     expires_at: datetime
 
+    @property
+    def expires_soon(self) -> bool:
+        return self.expires_at.timestamp() < time.time() + RENEWAL_MARGIN
+
 
 _grants: dict[str, _Grant] = {}
 
 
-async def installation_token(remote: Remote) -> str:
-    url, repository = locate_github(remote)
-    key = digest(url, repository, remote.credential.app_id, remote.credential.app_key, length=64)
+async def installation_token(
+    api: Api, repository: str, credential: ForgeCredential, refused: str
+) -> str:
+    """A token keeps the permissions that it was made with, so a refused one is never reused."""
+
+    async def proof(_: str) -> str:
+        return signed
+
+    key = digest(api.url, repository, credential.app_id, credential.app_key, length=64)
     grant = _grants.get(key)
-    if grant is None or grant.expires_at.timestamp() < time.time() + RENEWAL_MARGIN:
-        api = Api("GitHub", url, _proof(remote.credential), HEADERS)
-        grant = _grants[key] = await _ask_for_grant(api, repository)
+    if grant is None or grant.token == refused or grant.expires_soon:
+        signed = _proof(credential)
+        grant = _grants[key] = await _ask_for_grant(replace(api, token=proof), repository)
     return grant.token
 
 

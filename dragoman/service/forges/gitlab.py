@@ -1,19 +1,33 @@
 """GitLab, where a pull request is called a merge request."""
 
+import hmac
 from urllib.parse import quote
 
 from pydantic import BaseModel
 
+from dragoman.model.failures import UnavailableError
 from dragoman.model.reports import Status
-from dragoman.service.forges.api import Api, RequestRefusedError
-from dragoman.service.forges.forge import STATUS_CONTEXT
+from dragoman.repository.remotes import Remote
+from dragoman.service.forges.api import Api, RequestRefusedError, TokenSource, locate
+from dragoman.service.forges.forge import STATUS_CONTEXT, Forge
+from dragoman.service.forges.webhooks import (
+    Event,
+    EventKind,
+    Headers,
+    Webhooks,
+    closing_event,
+    push_event,
+    text_at,
+)
 from dragoman.service.types.pull_requests import PullRequest
 
+# A status is a job in the commit's own pipeline, and cannot be allowed to fail. Any state but
+# these two would turn that pipeline red or keep it running, and so hold up a deployment.
 _STATES = {
     Status.SUCCEEDED: "success",
-    Status.FAILED: "failed",
-    Status.CANCELLED: "canceled",
-    Status.SUPERSEDED: "canceled",
+    Status.FAILED: "skipped",
+    Status.CANCELLED: "skipped",
+    Status.SUPERSEDED: "skipped",
 }
 
 
@@ -67,17 +81,60 @@ class GitLab:
     async def close_pull_request(self, number: int) -> None:
         await self._api.send("PUT", f"{self._requests}/{number}", state_event="close")
 
-    async def set_status(self, commit: str, status: Status, description: str, url: str) -> None:
+    async def set_status(
+        self, branch: str, commit: str, status: Status, description: str, url: str
+    ) -> None:
+        if status not in _STATES:
+            return
         try:
             await self._api.send(
                 "POST",
                 f"{self._path}/statuses/{commit}",
-                state=_STATES.get(status, "running"),
+                state=_STATES[status],
+                # Without it, GitLab picks any branch that has the commit.
+                ref=branch,
                 name=STATUS_CONTEXT,
                 description=description,
                 target_url=url or None,
             )
         except RequestRefusedError as error:
-            # GitLab refuses to enter the state that a status is already in.
-            if "Cannot transition" not in str(error):
-                raise
+            if error.status == 409:
+                raise UnavailableError(
+                    "GitLab is busy with another status of the commit."
+                ) from error
+            raise
+
+
+def _client(remote: Remote, token: TokenSource) -> GitLab:
+    url, repository = locate(remote, "/api/v4")
+    return GitLab(Api("GitLab", url, token), repository, remote.translation_branch)
+
+
+def _is_authentic(secret: bytes, headers: Headers, body: bytes) -> bool:
+    token = headers.get("x-gitlab-token", "")
+    return hmac.compare_digest(token.encode("latin-1", "replace"), secret)
+
+
+def _read_event(name: str, payload: object) -> Event:
+    if name in ("Push Hook", ""):
+        return push_event(text_at(payload, "ref"), text_at(payload, "project", "default_branch"))
+    action = text_at(payload, "object_attributes", "action")
+    if name == "Merge Request Hook" and action in ("merge", "close"):
+        branch = text_at(payload, "object_attributes", "source_branch")
+        return closing_event(branch, is_merged=action == "merge")
+    return Event(EventKind.OTHER)
+
+
+FORGE = Forge(
+    name="gitlab",
+    hosts=("gitlab.com",),
+    client=_client,
+    webhooks=Webhooks(
+        event_headers=("x-gitlab-event",),
+        id_headers=("idempotency-key", "x-gitlab-event-uuid"),
+        is_authentic=_is_authentic,
+        read_event=_read_event,
+    ),
+    pull_request_ref="refs/merge-requests/{number}/head",
+    git_username="oauth2",
+)

@@ -3,23 +3,17 @@
 import hmac
 import json
 import uuid
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 from urllib.parse import unquote_to_bytes
 
 from dragoman.model.digests import digest
 from dragoman.model.failures import DragomanError
-from dragoman.repository.remotes import ForgeKind
 
-_EVENT_HEADERS = ("x-gitlab-event", "x-forgejo-event", "x-gitea-event", "x-github-event")
-_ID_HEADERS = (
-    "idempotency-key",
-    "x-gitlab-event-uuid",
-    "x-forgejo-delivery",
-    "x-gitea-delivery",
-    "x-github-delivery",
-)
+# By name in lower case.
+Headers = Mapping[str, str]
 
 
 class SignatureError(DragomanError):
@@ -36,6 +30,12 @@ class EventKind(StrEnum):
     PULL_REQUEST_CLOSED = "pull_request_closed"
     PING = "ping"
     OTHER = "other"
+
+
+class Event(NamedTuple):
+    kind: EventKind
+    branch: str = ""
+    default_branch: str = ""
 
 
 @dataclass(frozen=True)
@@ -55,74 +55,69 @@ class Delivery:
         return self.kind is EventKind.PUSH and self.default_branch in ("", self.branch)
 
 
-def read_delivery(
-    forge: ForgeKind, secret: str, headers: Mapping[str, str], body: bytes
-) -> Delivery:
-    headers = {name.lower(): value for name, value in headers.items()}
-    if not secret or not _is_authentic(forge, secret.encode(), headers, body):
-        raise SignatureError("The delivery's signature does not match the webhook secret.")
-    try:
-        payload = json.loads(_json_in(body))
-    except (ValueError, RecursionError):
-        payload = None
-    if not isinstance(payload, dict):
-        raise PayloadError("The delivery's body is not a JSON object.")
-    kind, branch = _event(_first(headers, _EVENT_HEADERS), payload)
-    default_branch = _text(payload, "repository", "default_branch") or _text(
-        payload, "project", "default_branch"
-    )
-    # Without an id it counts as new: a needless look at git is harmless, a missed one is not.
-    given_id = _first(headers, _ID_HEADERS) or uuid.uuid4().hex
-    return Delivery(digest(given_id, body, length=32), kind, branch, default_branch)
+@dataclass(frozen=True, kw_only=True)
+class Webhooks:
+    """How one forge signs and words its deliveries."""
+
+    # The headers that may name the event and the delivery, the preferred one first.
+    event_headers: tuple[str, ...]
+    id_headers: tuple[str, ...]
+    # From the secret, the headers and the body.
+    is_authentic: Callable[[bytes, Headers, bytes], bool]
+    # From the event's name, which a hand-made delivery may leave empty, and the payload.
+    read_event: Callable[[str, object], Event]
+
+    def read(self, secret: str, headers: Mapping[str, str], body: bytes) -> Delivery:
+        headers = {name.lower(): value for name, value in headers.items()}
+        if not secret or not self.is_authentic(secret.encode(), headers, body):
+            raise SignatureError("The delivery's signature does not match the webhook secret.")
+        try:
+            payload = json.loads(json_in(body))
+        except (ValueError, RecursionError):
+            payload = None
+        if not isinstance(payload, dict):
+            raise PayloadError("The delivery's body is not a JSON object.")
+        event = self.read_event(first_header(headers, self.event_headers), payload)
+        # Without an id it counts as new: a needless look at git is harmless, a missed one is not.
+        given_id = first_header(headers, self.id_headers) or uuid.uuid4().hex
+        return Delivery(digest(given_id, body, length=32), *event)
 
 
-def _is_authentic(forge: ForgeKind, secret: bytes, headers: Mapping[str, str], body: bytes) -> bool:
-    if forge is ForgeKind.GITLAB:
-        token = headers.get("x-gitlab-token", "")
-        return hmac.compare_digest(token.encode("latin-1", "replace"), secret)
-    signature = headers.get("x-hub-signature-256", "").removeprefix("sha256=")
-    if forge is ForgeKind.GITEA:
-        signature = _first(headers, ("x-forgejo-signature", "x-gitea-signature")) or signature
-        # Of a form, Gitea signs the JSON inside, where GitHub signs the whole.
-        body = _json_in(body)
+def push_event(ref: str, default_branch: str) -> Event:
+    if not ref.startswith("refs/heads/"):
+        return Event(EventKind.OTHER)
+    return Event(EventKind.PUSH, ref.removeprefix("refs/heads/"), default_branch)
+
+
+def closing_event(branch: str, *, is_merged: bool) -> Event:
+    kind = EventKind.PULL_REQUEST_MERGED if is_merged else EventKind.PULL_REQUEST_CLOSED
+    return Event(kind, branch)
+
+
+def is_signed(secret: bytes, signature: str, body: bytes) -> bool:
+    """With HMAC-SHA256, in hexadecimal."""
     expected = hmac.new(secret, body, "sha256").hexdigest()
-    return hmac.compare_digest(signature.encode(), expected.encode())
+    return hmac.compare_digest(signature.removeprefix("sha256=").encode(), expected.encode())
 
 
-def _json_in(body: bytes) -> bytes:
+def json_in(body: bytes) -> bytes:
+    """The body itself, or the one field of a form."""
     if not body.startswith(b"payload="):
         return body
     return unquote_to_bytes(body.partition(b"&")[0].removeprefix(b"payload=").replace(b"+", b" "))
 
 
-def _event(name: str, payload: object) -> tuple[EventKind, str]:
-    ref = _text(payload, "ref")
-    # A hand-made delivery may name no event.
-    if name in ("push", "Push Hook", "") and ref.startswith("refs/heads/"):
-        return EventKind.PUSH, ref.removeprefix("refs/heads/")
-    if name == "pull_request" and _text(payload, "action") == "closed":
-        merged = _value(payload, "pull_request", "merged") is True
-        return _ending(merged), _text(payload, "pull_request", "head", "ref")
-    action = _text(payload, "object_attributes", "action")
-    if name == "Merge Request Hook" and action in ("merge", "close"):
-        return _ending(action == "merge"), _text(payload, "object_attributes", "source_branch")
-    return (EventKind.PING if name == "ping" else EventKind.OTHER), ""
-
-
-def _ending(merged: bool) -> EventKind:
-    return EventKind.PULL_REQUEST_MERGED if merged else EventKind.PULL_REQUEST_CLOSED
-
-
-def _first(headers: Mapping[str, str], names: tuple[str, ...]) -> str:
+def first_header(headers: Headers, names: tuple[str, ...]) -> str:
     return next((headers[name] for name in names if name in headers), "")
 
 
-def _value(payload: object, *keys: str) -> object:
+def value_at(payload: object, *keys: str) -> object:
     for key in keys:
         payload = payload.get(key) if isinstance(payload, dict) else None
     return payload
 
 
-def _text(payload: object, *keys: str) -> str:
-    value = _value(payload, *keys)
+def text_at(payload: object, *keys: str) -> str:
+    """Empty unless it is safe to store."""
+    value = value_at(payload, *keys)
     return value if isinstance(value, str) and value.isprintable() else ""

@@ -14,12 +14,11 @@ from dragoman.model.options import SessionOptions
 from dragoman.repository.clones import Clone, in_thread
 from dragoman.repository.history import History, MissingCommitError
 from dragoman.repository.remotes import Remote, Snapshot
+from dragoman.repository.transport import Transport
 from dragoman.repository.tree import Tree
 from dragoman.service.credentials import project_remote
-from dragoman.service.forges.access import (
-    open_transport,
-    pull_request_ref,
-)
+from dragoman.service.forges.access import use_git
+from dragoman.service.forges.registry import FORGES
 from dragoman.service.publishing.configs import adapt_config, read_config
 from dragoman.service.store import branches
 from dragoman.service.store.database import Database
@@ -52,12 +51,16 @@ class ProjectRepository:
 
     async def fetch(self) -> Snapshot | None:
         """None where the repository has no commits."""
-        transport = await open_transport(await self.remote())
         known = await branches.get_branch(self.database, self.project.id)
         number = known.last_number if known else None
-        fallback = pull_request_ref(self.project.forge, number) if number else ""
+        fallback = (
+            FORGES[self.project.forge].pull_request_ref.format(number=number) if number else ""
+        )
         started = await branches.now(self.database)
-        snapshot = await self._clone.update(partial(transport.fetch, fallback=fallback))
+        snapshot = await use_git(
+            await self.remote(),
+            lambda git: self._clone.update(partial(git.fetch, fallback=fallback)),
+        )
         if snapshot:
             await branches.record_snapshot(self.database, self.project.id, snapshot, started)
         return snapshot
@@ -84,9 +87,12 @@ class ProjectRepository:
 
     async def push(self, snapshot: Snapshot, commit: str) -> bool:
         """Moves the translation branch. False if somebody else has moved it since `snapshot`."""
-        transport = await open_transport(await self.remote())
         lease = snapshot.tip if snapshot.branch_exists else None
-        if not await self._clone.use(lambda history: transport.push(history.clone, commit, lease)):
+
+        async def push(git: Transport) -> bool:
+            return await self._clone.use(lambda history: git.push(history.clone, commit, lease))
+
+        if not await use_git(await self.remote(), push):
             return False
         pushed = replace(snapshot, tip=commit, branch_exists=True)
         now = await branches.now(self.database)

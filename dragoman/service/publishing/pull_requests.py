@@ -8,7 +8,7 @@ from dragoman.model.failures import ConfigError, Finding
 from dragoman.model.reports import SessionReport, Status
 from dragoman.repository.remotes import RefusedError
 from dragoman.service.forges.access import credential_warnings, open_forge
-from dragoman.service.forges.forge import Forge
+from dragoman.service.forges.forge import ForgeClient
 from dragoman.service.publishing.branch import Edit, TranslationBranch
 from dragoman.service.publishing.description import TITLE, describe, summarize
 from dragoman.service.publishing.project import ProjectRepository
@@ -48,14 +48,14 @@ async def announce(repository: ProjectRepository, report: SessionReport, commit:
 
 async def refresh_pull_request(repository: ProjectRepository) -> None:
     """Notes whether a pull request is open. Opens none, since it may just have been closed."""
-    if forge := await open_forge(await repository.remote()):
+    if forge := open_forge(await repository.remote()):
         found = await forge.find_pull_request()
         await branches.record_pull_request(repository.database, repository.project.id, found)
 
 
 async def _open_updater(repository: ProjectRepository) -> "_Updater":
     remote = await repository.remote()
-    forge, warnings = await open_forge(remote), credential_warnings(remote)
+    forge, warnings = open_forge(remote), credential_warnings(remote)
     branch = TranslationBranch(repository)
     return _Updater(repository.database, repository.project.id, branch, forge, warnings)
 
@@ -66,7 +66,7 @@ class _Updater:
     project_id: int
     branch: TranslationBranch
     # None for plain git.
-    forge: Forge | None
+    forge: ForgeClient | None
     warnings: list[str]
 
     async def announce(self, report: SessionReport, commit: str) -> None:
@@ -102,7 +102,11 @@ class _Updater:
         return pull_request, pull_request is not None and found is None
 
     async def _show(
-        self, forge: Forge, found: PullRequest | None, branch: BranchStatus, session: str | None
+        self,
+        forge: ForgeClient,
+        found: PullRequest | None,
+        branch: BranchStatus,
+        session: str | None,
     ) -> PullRequest | None:
         notes = await self._change(lambda notes: notes)
         base, showing = (
@@ -119,7 +123,7 @@ class _Updater:
         await self._change(lambda notes: replace(notes, shown=showing))
         return pull_request
 
-    async def _withdraw(self, forge: Forge, pull_request: PullRequest) -> None:
+    async def _withdraw(self, forge: ForgeClient, pull_request: PullRequest) -> None:
         try:
             await forge.close_pull_request(pull_request.number)
         except RefusedError:
@@ -146,7 +150,7 @@ class _Updater:
         return describe(replace(notes, replacements=replacements), branch.coverage or [], warnings)
 
     async def _set_status(
-        self, forge: Forge, notes: Notes, pull_request: PullRequest | None
+        self, forge: ForgeClient, notes: Notes, pull_request: PullRequest | None
     ) -> None:
         if (outcome := notes.outcome) is None:
             return
@@ -154,17 +158,20 @@ class _Updater:
         status = f"{outcome.commit} {outcome.session} {summary}"
         if status != notes.status:
             url = pull_request.url if pull_request else ""
-            refusal = await _try_status(forge, outcome, summary, url)
+            branch = (await self.branch.repository.last_seen()).default_branch
+            refusal = await _try_status(forge, branch, outcome, summary, url)
             await self._change(lambda notes: replace(notes, status=status, status_refusal=refusal))
 
     async def _change(self, change: Callable[[Notes], Notes]) -> Notes:
         return await branches.change_notes(self.database, self.project_id, change)
 
 
-async def _try_status(forge: Forge, outcome: SessionResult, summary: str, url: str) -> str:
+async def _try_status(
+    forge: ForgeClient, branch: str, outcome: SessionResult, summary: str, url: str
+) -> str:
     """Why the forge refused, or "". Translations are worth having without a status."""
     try:
-        await forge.set_status(outcome.commit, outcome.status, summary, url)
+        await forge.set_status(branch, outcome.commit, outcome.status, summary, url)
     except RefusedError as error:
         logger.warning("No commit status was set. %s", error)
         return f"No commit status was set. {error}"

@@ -5,7 +5,6 @@ from dataclasses import fields
 
 from asyncpg import Record
 
-from dragoman.repository.remotes import ForgeKind
 from dragoman.service.store.database import Connection, Database
 from dragoman.service.store.paging import Page, PageRequest, page_of
 from dragoman.service.types.projects import Project
@@ -156,5 +155,5 @@ def _existing(row: Record | None) -> Project:
 
 def _project(row: Record) -> Project:
     values = {name: row[name] for name in _FIELDS}
-    values.update(forge=ForgeKind(row["forge"]), trusted_addresses=tuple(row["trusted_addresses"]))
+    values.update(trusted_addresses=tuple(row["trusted_addresses"]))
     return Project(**values)

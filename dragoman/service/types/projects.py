@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from dragoman.repository.remotes import DEFAULT_TRANSLATION_BRANCH, ForgeKind
+from dragoman.repository.remotes import DEFAULT_TRANSLATION_BRANCH, PLAIN_GIT
 
 
 @dataclass(frozen=True)
@@ -12,7 +12,7 @@ class Project:
     account: str
     name: str
     repository: str
-    forge: ForgeKind = ForgeKind.GIT
+    forge: str = PLAIN_GIT
     # None means the address that follows from the repository's.
     forge_api: str | None = None
     # None means the branch that the remote's HEAD names.
