@@ -104,7 +104,7 @@ async def test_on_gitlab_a_concurrent_update_is_waited_for(gitlab):
 
 async def test_refusals_and_outages_are_told_apart(host):
     async def find(**changes):
-        open_forge(replace(host.remote, **changes)).find_pull_request()
+        await open_forge(replace(host.remote, **changes)).find_pull_request()
 
     with pytest.raises(RefusedError, match="wrong, expired or revoked") as refusal:
         await find(credential=ForgeCredential("mistyped-token"))
