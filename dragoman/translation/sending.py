@@ -18,8 +18,8 @@ from dragoman.translation.estimates import usage_of
 # Tokens for a model to reason in. A lone string's last try gets plenty.
 _REASONING_TOKENS = 2048
 _LAST_TRY_REASONING_TOKENS = 8192
-# For the braces and line breaks around even the shortest answer.
-_FRAME_TOKENS = 32
+# For the reply's other field, and the line breaks around even the shortest answer.
+_FRAME_TOKENS = 48
 
 
 async def send_batch(brief: Brief, batch: Batch, credential: Credential, timing: Timing) -> Outcome:
@@ -75,7 +75,7 @@ async def _ask_chat_model(
         credential,
         prompt.instructions(brief),
         prompt.message(brief, batch),
-        prompt.reply_schema(batch),
+        prompt.reply_schema(brief, batch),
         timing.request_timeout,
         size=size,
         model_origin=brief.model_origin,

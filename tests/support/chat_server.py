@@ -1,9 +1,11 @@
 """A real chat server: llama.cpp with a small SmolLM2, on loopback.
 
-`python -m tests.support.chat_server 1.7B` serves a larger model for trials by hand.
+`python -m tests.support.chat_server` fetches the model. With a size such as `1.7B`, it serves that
+one for trials by hand.
 """
 
 import json
+import os
 import struct
 import subprocess
 import sys
@@ -55,7 +57,9 @@ def chat_server(log, size=SMALLEST):
         *("--ctx-size", str(CONTEXT_TOKENS), "--parallel", "1", "--threads", "1", "--temp", "0"),
     ]
     url = f"http://127.0.0.1:{port}/v1"
-    with subprocess.Popen(command, stdout=log, stderr=log) as server:
+    # MKL would otherwise take every core from the other tests.
+    environment = os.environ | {"MKL_NUM_THREADS": "1"}
+    with subprocess.Popen(command, stdout=log, stderr=log, env=environment) as server:
         try:
             wait_until(lambda: server.poll() is not None or _is_ready(url))
             assert server.poll() is None, "llama-server ended; see its log"
@@ -131,5 +135,8 @@ def _add_tensors(writer, path, config):
 
 
 if __name__ == "__main__":
-    with chat_server(sys.stderr, *sys.argv[1:]) as base_url:
-        input(f"OPENAI_BASE_URL={base_url} serves openai/{MODEL_NAME}. Enter stops it.\n")
+    if len(sys.argv) == 1:
+        model_file()
+    else:
+        with chat_server(sys.stderr, sys.argv[1]) as base_url:
+            input(f"OPENAI_BASE_URL={base_url} serves openai/{MODEL_NAME}. Enter stops it.\n")

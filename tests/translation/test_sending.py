@@ -71,10 +71,12 @@ async def test_what_is_not_text_is_rejected_and_the_neighbour_kept(model, text):
 
 
 async def test_the_schema_fixes_the_count_and_no_sample_reply_is_shown(model):
-    await send(model, batch("a", "b", "c"))
+    await send(model, batch("a", "b", "c"), language='"Swiss"\nGerman')
 
     [request] = model.requests
-    strings = request.body["response_format"]["json_schema"]["schema"]["properties"]["translations"]
+    schema = request.body["response_format"]["json_schema"]["schema"]
+    language, strings = schema["properties"].values()
+    assert language["enum"] == ["Swiss German"]
     assert (strings["minItems"], strings["maxItems"]) == (3, 3)
     assert not set("{[…") & set(request.instructions)
 
