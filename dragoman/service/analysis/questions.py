@@ -20,10 +20,10 @@ _LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
 
 INSTRUCTIONS = f"""\
 You prepare a brief for those who translate a product. The message holds `pages` of its website \
-and the `target_locales`. Reply with only this JSON:
-{{"product":"what it is and does, and its field","audience":"who reads its texts",\
-"tone":"register, and how readers are addressed",\
-"terms":[{{"source":"…","reason":"…","translations":[{{"locale":"…","text":"…"}}]}}]}}
+and the `target_locales`. Reply with only a JSON object. `product` says what it is and does, and \
+its field; `audience` who reads its texts; `tone` the register, and how readers are addressed. \
+`terms` is an array of objects with `source`, `reason` and `translations`, an array of objects \
+with `locale` and `text`.
 Write one or two English sentences for each of the first three. List at most {MOST_TERMS} terms, \
 spelled as the pages spell them: names, and words that have a meaning of their own here. Give each \
 a translation for every target locale; for a name that stays as it is, repeat it.
