@@ -187,9 +187,13 @@ async def test_workflows_go_on_when_sealing_is_turned_off_and_on(settings, keyle
         assert await finish(client) == [TEXT, "end"]
 
 
+@pytest.mark.parametrize("was_rolled_back", [False, True])
 async def test_sealing_waits_for_older_workers_and_lets_their_workflows_finish(
-    settings, database, keyless
+    settings, database, keyless, was_rolled_back
 ):
+    if was_rolled_back:
+        async with connect(settings):
+            pass
     await create_project(database, "acme", "docs", "https://example.com/docs.git", forge="git")
     await database.execute(
         """INSERT INTO releases VALUES ('old');

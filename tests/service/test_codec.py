@@ -1,9 +1,13 @@
 """Reading sealed payloads with Temporal's own tools."""
 
 import subprocess
+from base64 import b64encode
+from urllib.parse import quote
 
 import pytest
+from playwright.sync_api import expect
 
+from tests.support.dashboard import Tab
 from tests.support.folders import l10n
 from tests.support.processes import clean_env
 from tests.support.programs import program
@@ -29,6 +33,25 @@ def test_the_command_line_shows_text_only_with_the_administrators_token(service,
     assert "A confidential plan." in show(*codec).stdout
     with service.client(service.issue_token(project.account, "administrator")) as of_one_account:
         assert of_one_account.post(f"{CODEC}/decode", json={"payloads": []}).status_code == 403
+
+
+def test_the_web_ui_shows_payloads_to_a_signed_in_administrator(service, model, browser):
+    project = service.create_project(FILES, model=model)
+    session = project.wait_for_session(status="succeeded")
+    page = Tab(browser, service.url).sign_in(service.admin_token).page
+    workflow = quote(f"session/{project.slug}/{session['id']}", safe="")
+    web_ui, namespace = service.env["DRAGOMAN_TEMPORAL_UI_URL"], service.env["TEMPORAL_NAMESPACE"]
+    page.goto(f"{web_ui}/namespaces/{namespace}/workflows/{workflow}")
+    expect(page.locator("body")).to_contain_text("docs/a.md → de")
+    expect(page.locator("body")).to_contain_text(b64encode(b"binary/encrypted").decode())
+
+    page.get_by_test_id("data-encoder-status").first.click()
+    page.get_by_text("Use my browser setting").click()
+    page.locator("#data-encoder-endpoint-input").fill(service.url + CODEC)
+    page.get_by_text("Include cross-origin credentials").click()
+    page.get_by_role("button", name="Apply").click()
+    page.reload()
+    expect(page.locator("body")).to_contain_text(f'"id": "{session["id"]}"')
 
 
 @pytest.mark.parametrize("route", ["encode", "decode"])

@@ -46,6 +46,11 @@ async def reseal_payload_key(database: Database, settings: Settings) -> None:
 async def begin_sealing(database: Database) -> datetime | None:
     """When sealing began. It cannot while a worker of a release without it is running."""
     async with transaction(database) as connection:
+        # After a rollback to such a release, it has to begin again.
+        await connection.execute(
+            """UPDATE sealing SET began_at = NULL
+               WHERE began_at < (SELECT max(expires_at) FROM workers WHERE NOT reads_sealed)"""
+        )
         has_just_begun = await connection.fetchval(
             """UPDATE sealing SET began_at = now() WHERE began_at IS NULL
                AND NOT EXISTS (SELECT FROM workers WHERE NOT reads_sealed AND expires_at > now())
