@@ -1,0 +1,87 @@
+"""Prints how many spoiled translations the checks of meaning catch, and how many good ones."""
+
+import argparse
+import sys
+import time
+from pathlib import Path
+
+from benchmarks.meaning.pairs import read_translations
+from benchmarks.meaning.spoiling import SPOILINGS
+from benchmarks.meaning.trials import SLID, batches_of, spoiled_trials, unspoiled_trials
+from benchmarks.speed.figures import Figure, print_table
+from dragoman.translation.meaning.statistics import identifier
+
+
+def parse_options():
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.meaning", description=__doc__)
+    parser.add_argument(
+        "folder", type=Path, help="holds en.md beside de.md, or de.po, at any depth"
+    )
+    parser.add_argument("--share", type=float, default=0.05, help="of strings, for each spoiling")
+    parser.add_argument("--list", action="store_true", help="print the false alarms")
+    return parser, parser.parse_args()
+
+
+def main():
+    parser, options = parse_options()
+    batches = list(batches_of(list(read_translations(options.folder))))
+    if not batches:
+        parser.error(f"{options.folder} holds no translations")
+    identifier()
+    start = time.thread_time()
+    human = [trial for batch in batches for trial in unspoiled_trials(batch)]
+    milliseconds = (time.thread_time() - start) * 1000 / len(human)
+    spoiled = [trial for batch in batches for trial in spoiled_trials(batch, options.share)]
+
+    # Some of these are names, and some were never translated. Nothing in the files tells which.
+    copies = [trial for trial in human if _is_copy(trial)]
+    good = [trial for trial in human if not _is_copy(trial)]
+    kinds = {name: [t for t in spoiled if t.spoiling == name] for name in [*SPOILINGS, SLID]}
+    rows = {**kinds, "All spoiled": spoiled, "People's translations": good}
+    _print_by_length({**rows, "Left as the source by people": copies, "All people's text": human})
+    _print_by_locale(spoiled, good, human)
+    certain = [trial for trial in good if trial.doubt and trial.doubt.is_certain]
+    figures = [
+        Figure("Spoiled, and not doubted", 100 - _doubted(spoiled), "%", 5),
+        Figure("People's translations doubted", _doubted(good), "%", 1),
+        Figure("People's translations doubted with certainty", len(certain), f"of {len(good):,}"),
+        Figure("Processor time for a string", milliseconds, "ms", 2),
+    ]
+    print_table(figures)
+    for trial in human if options.list else ():
+        if trial.doubt:
+            print(trial.case.locale, trial.doubt, repr(trial.case.phrase.text), repr(trial.reply))
+    sys.exit(not all(figure.holds for figure in figures))
+
+
+def _is_copy(trial):
+    is_variant = trial.case.locale.startswith("en")
+    return not is_variant and trial.reply.strip() == trial.case.phrase.text.strip()
+
+
+def _print_by_length(rows):
+    print("| Doubted | Sentences | Labels | Both |\n|---|---|---|---|")
+    for name, trials in rows.items():
+        parts = [[t for t in trials if t.case.is_label == is_label] for is_label in (False, True)]
+        print("|", " | ".join([name, *map(_cell, [*parts, trials])]), "|")
+    print()
+
+
+def _print_by_locale(*groups):
+    print("| Doubted | Spoiled | People's translations | All people's text |\n|---|---|---|---|")
+    for locale in sorted({trial.case.locale for trial in groups[-1]}):
+        parts = [[t for t in trials if t.case.locale == locale] for trials in groups]
+        print("|", " | ".join([locale, *map(_cell, parts)]), "|")
+    print()
+
+
+def _cell(trials):
+    return f"{_doubted(trials):.1f}% of {len(trials):,}" if trials else ""
+
+
+def _doubted(trials):
+    return 100 * sum(trial.doubt is not None for trial in trials) / max(1, len(trials))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Checks of what a translation says, by rules and word statistics, without asking a model."""

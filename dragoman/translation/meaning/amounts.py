@@ -1,0 +1,167 @@
+"""Whether a translation says as much as its source: no less, no more, and nothing twice."""
+
+from collections import Counter
+from math import log, sqrt
+
+import regex
+
+from dragoman.model.doubts import Doubt, DoubtKind
+from dragoman.model.locales import language_of
+from dragoman.translation.meaning.prose import GAP, Pair, Prose
+from dragoman.translation.meaning.scripts import is_native
+from dragoman.translation.meaning.statistics import commonness, has_word_list, identifier_name
+
+# The usual size of a text against the same in English, measured on software. See `Prose.size`.
+_SIZES = {
+    **dict.fromkeys(("ja", "vi"), 0.92),
+    **dict.fromkeys(("he", "zh"), 0.97),
+    **dict.fromkeys(("en", "hi", "ko", "th"), 1.0),
+    **dict.fromkeys(("ar", "da", "is", "nb", "nn", "no", "sv"), 1.03),
+    **dict.fromkeys(("it", "nl", "pl"), 1.16),
+    "es": 1.2,
+    "fr": 1.23,
+    "de": 1.27,
+}
+_USUAL_SIZE = 1.1
+# How a model talks about its work, in the language that it is instructed in.
+_REMARK = regex.compile(
+    r"\b(?:here(?: is|'s|’s| are) (?:the|your|a|my)|translat(?:ion|ed)(?: in| into| to)? ?\w*:"
+    r"|as an ai|language model|i (?:cannot|can't|can’t|have|hope|chose|kept|used|am|will)"
+    r"|i['’](?:m|ve)|let me know|(?:sure|certainly|of course)[!,]|note:|literally)",
+    regex.IGNORECASE,
+)
+_ASIDE = regex.compile(r"[(（\[][^()（）\[\]]{8,}+[)）\]]|\n\s*+\S|[:：]\s*+\S")
+_OPENING, _CLOSING = regex.compile("[(（]"), regex.compile("[)）]")
+_LOOP = regex.compile(r"(?!\d)(.{2,60}?)\1{3}")
+_UNCOUNTED = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
+_SHINGLE = 12
+# In standard deviations of people's translations.
+_SHORT = -3.3
+_SHORT_BY_PARTS = -2.4
+_SHORT_AND_CUT = -1.4
+_LONG = 3.6
+_LONG_WITH_MORE_PARTS = 2.6
+_CERTAINLY_LONG = 5.0
+# In letters. "Table of Contents" is two syllables in Korean.
+_LABEL_SIZE = 18
+# On the Zipf scale: articles, prepositions and conjunctions.
+_GRAMMATICAL = 6.3
+
+
+def deviation(source: Prose, translation: Prose, source_locale: str, locale: str) -> float:
+    """How unusual the translation's length is, in standard deviations. Labels vary the most."""
+    wanted, given = (_SIZES.get(language_of(code), _USUAL_SIZE) for code in (locale, source_locale))
+    expected = source.size * wanted / given
+    spread = sqrt(0.017 + 0.75 / (source.size + 4))
+    return log((translation.size + 3) / (expected + 3)) / spread
+
+
+def omission(pair: Pair, source_locale: str, locale: str) -> Doubt | None:
+    source, translation = pair.source, pair.translation
+    if not translation.size:
+        # "The <g1/>" and "%s of %s" may rightly lose their only word.
+        if source.size > (8 if GAP in source.text else 1):
+            # "None" may become a dash, but nothing becomes three dots.
+            is_certain = source.size > _LABEL_SIZE or translation.ending == "…"
+            return Doubt(DoubtKind.OMISSION, "it has no words", is_certain)
+        return None
+    length = deviation(source, translation, source_locale, locale)
+    # Thai and Lao end no sentence with a mark.
+    has_marks = language_of(locale) not in ("th", "lo")
+    lost_its_end = has_marks and source.ending in (".", "?", "!") and not translation.ending
+    broke_off = _is_open(translation) and not _is_open(source)
+    dangles = length < _SHORT_BY_PARTS and _ends_on_particle(translation, locale)
+    if dangles or (length < _SHORT_AND_CUT and (lost_its_end or broke_off)):
+        return Doubt(DoubtKind.OMISSION, "it stops before the end of the source")
+    if length < _SHORT_BY_PARTS and has_marks and translation.sentences < source.sentences:
+        return Doubt(DoubtKind.OMISSION, "it leaves out a sentence")
+    if length < _SHORT and source.size > _LABEL_SIZE:
+        is_certain = source.size > 100 and translation.size < source.size / 8
+        return Doubt(DoubtKind.OMISSION, "it is much shorter than the source", is_certain)
+    return None
+
+
+def addition(pair: Pair, source_locale: str, locale: str) -> Doubt | None:
+    source, translation = pair.source, pair.translation
+    length = deviation(source, translation, source_locale, locale)
+    if remark := _remark(pair, source_locale, locale):
+        reason = f'it has a remark that the source lacks: "{remark}"'
+        return Doubt(DoubtKind.ADDITION, reason, is_certain=length > _CERTAINLY_LONG)
+    asides = [len(_ASIDE.findall(prose.text)) for prose in (source, translation)]
+    has_more_parts = (
+        translation.sentences > source.sentences
+        or asides[1] > asides[0]
+        or (translation.ending and translation.ending != source.ending)
+    )
+    if length > (_LONG_WITH_MORE_PARTS if has_more_parts else _LONG):
+        return Doubt(DoubtKind.ADDITION, "it is much longer than the source")
+    return None
+
+
+def repetition(pair: Pair) -> Doubt | None:
+    source, translation = (
+        _UNCOUNTED.sub("", prose.text).casefold() for prose in (pair.source, pair.translation)
+    )
+    if pair.translation.size <= pair.source.size:
+        return None
+    times, repeated = _repeats(translation)
+    source_times, source_repeated = _repeats(source)
+    is_doubled = times == 2 and len(translation) >= 3 * _SHINGLE
+    is_mostly_repeated = repeated >= source_repeated + 0.3 and (times > 3 or is_doubled)
+    ends_in_loop = _LOOP.match(translation[::-1]) and not _LOOP.match(source[::-1])
+    if not ends_in_loop and not (is_mostly_repeated and times > source_times):
+        return None
+    is_certain = times >= source_times + 3 and pair.translation.size > 2 * pair.source.size + 30
+    return Doubt(DoubtKind.REPETITION, "it repeats itself", is_certain)
+
+
+def _repeats(letters: str) -> tuple[int, float]:
+    """How often its most repeated stretch comes, and the share of it that has been said before."""
+    width = min(_SHINGLE, max(2, len(letters) // 4))
+    stretches = Counter(letters[at : at + width] for at in range(len(letters) - width + 1))
+    if not stretches:
+        return 1, 0.0
+    return max(stretches.values()), 1 - len(stretches) / stretches.total()
+
+
+def _is_open(prose: Prose) -> bool:
+    """Whether it ends at a comma or inside brackets."""
+    text = prose.text.rstrip()
+    return text.endswith(tuple(",，、،")) or len(_OPENING.findall(text)) > len(
+        _CLOSING.findall(text)
+    )
+
+
+def _ends_on_particle(prose: Prose, locale: str) -> bool:
+    """As on "the" or "of"."""
+    last = "".join(prose.words[-1:])
+    is_last = prose.text.rstrip().endswith(last)
+    return is_last and commonness(last, identifier_name(locale)) >= _GRAMMATICAL
+
+
+def _remark(pair: Pair, source_locale: str, locale: str) -> str:
+    """English that is neither the source's nor a translation."""
+    target = identifier_name(locale)
+    if target == "en" and language_of(source_locale) != "en":
+        # Any of it may be a translation.
+        return ""
+    source = pair.source.text.casefold()
+    for match in _REMARK.finditer(pair.translation.text):
+        # "Note:" is also French, German and Italian.
+        is_ambiguous = match[0].casefold() == "note:" and is_native("a", locale) and target != "en"
+        if match[0].casefold() not in source and not is_ambiguous:
+            return pair.translation.text[match.start() :][:40]
+    if target == "en" or (is_native("a", locale) and not has_word_list(target)):
+        return ""
+    english = [
+        word
+        for word in pair.own_words[:200]
+        if word.isascii()
+        and word.islower()
+        and commonness(word, "en") > max(3.4, commonness(word, target) + 1.2)
+    ]
+    is_sentence = len(set(english)) >= 3 and any(
+        commonness(word, "en") > max(6.0, commonness(word, target) + 1.2)
+        for word in pair.translation.folded[:400]
+    )
+    return " ".join(english[:6]) if is_sentence else ""
