@@ -1,30 +1,41 @@
-"""The activity log's vocabulary, over the whole product."""
+"""The activity log's vocabulary. tests/fixtures/actions.py sees each kind recorded."""
 
-import re
+import os
+import subprocess
+import sys
 from collections import Counter
-from importlib import import_module
-from pathlib import Path
 
-from dragoman.service.types.actions import Action
+import pytest
 
-ROOT = Path(__file__).parents[1]
+from tests.support.actions import all_actions
 
+SUITE = """
+from tests.support.actions import all_actions, recorded
 
-def all_actions():
-    for path in ROOT.glob("dragoman/*/actions.py"):
-        import_module(f"dragoman.{path.parent.name}.actions")
-    groups = [each for each in Action.__subclasses__() if each.__module__.startswith("dragoman.")]
-    return [action for group in groups for action in group]
+def test_all_but_one():
+    recorded.update(set(all_actions()) - {"PR_CREATED"})
+"""
 
 
 def test_there_are_at_least_45_kinds_and_no_two_share_a_name():
-    names = Counter(action.value for action in all_actions())
+    names = Counter(all_actions())
     assert len(names) >= 45
     assert [name for name, count in names.items() if count > 1] == []
 
 
-def test_every_kind_has_a_test_that_finds_it_in_the_log():
-    """A kind that the product stops recording then fails that test."""
-    sources = (path.read_text(encoding="utf-8") for path in ROOT.glob("tests/*/test_*.py"))
-    expected = {name for source in sources for name in re.findall(r'"([A-Z_]+)"', source)}
-    assert set(all_actions()) - expected == set()
+@pytest.mark.slow
+@pytest.mark.parametrize(("options", "code"), [([], 1), (["-n1"], 1), (["-k", "one"], 0)])
+def test_only_a_whole_run_fails_for_a_kind_never_recorded(tmp_path, pytestconfig, options, code):
+    (tmp_path / "pytest.ini").write_text("[pytest]\ntestpaths = test_suite.py\n")
+    (tmp_path / "test_suite.py").write_text(SUITE)
+    plugins = ["-p", "xdist.plugin", "-p", "tests.fixtures.actions"]
+    env = {"PYTHONPATH": str(pytestconfig.rootpath), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", *plugins, *options],
+        cwd=tmp_path,
+        env={"PATH": os.environ["PATH"], **env},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == code, done.stdout + done.stderr
+    assert ("no test saw PR_CREATED recorded" in done.stdout) == bool(code)

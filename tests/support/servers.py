@@ -10,6 +10,7 @@ from temporalio.client import Client
 
 from activities.payloads import HISTORY_RETENTION
 from dragoman.settings import Settings
+from tests.support.actions import note_recorded_actions
 from tests.support.programs import CACHE
 from tests.support.server_keeper import TEMPLATE, with_database
 from tests.support.waiting import run_blocking
@@ -20,7 +21,11 @@ def fresh_database(servers, template=TEMPLATE):
     """Yields its URL. It is migrated, unless it is made from `template0`."""
     name = f"test_{uuid.uuid4().hex[:12]}"
     run_blocking(_execute(servers, f"CREATE DATABASE {name} TEMPLATE {template}"))
-    yield with_database(servers.postgres_url, name)
+    url = with_database(servers.postgres_url, name)
+    yield url
+    # Any other holds what a test restored or migrated, not what it saw recorded.
+    if template == TEMPLATE:
+        run_blocking(note_recorded_actions(url))
     run_blocking(_execute(servers, f"DROP DATABASE {name} WITH (FORCE)"))
 
 
