@@ -2,10 +2,7 @@
 
 import asyncio
 import json
-import os
-from pathlib import Path
 
-import pytest
 from temporalio.api.common.v1 import Payload
 
 from activities.sealing import codec_of
@@ -18,8 +15,6 @@ from tests.support.model import scramble
 from tests.support.replaying import replay_failure, unsealed
 from worker.connections import connect
 from workflows.session import SessionWorkflow
-
-SAVED = Path(__file__).parent / "histories"
 
 
 def inspect(settings, session_id):
@@ -87,18 +82,5 @@ def test_continuations_are_linked_findable_and_readable(folder, model, translate
     summaries = [event.user_metadata.summary.data for event in histories[0].events]
     assert "docs/a.md → de (2/2)" in [json.loads(summary) for summary in summaries if summary]
 
-    if os.environ.get("SAVE_HISTORIES"):
-        for name, history in zip(("outage", "continuation"), histories, strict=True):
-            (SAVED / f"{name}.json").write_text(anonymous(history))
-
-
-def anonymous(history):
-    def cleaned(value):
-        return {name: part for name, part in value.items() if name != "identity"}
-
-    return json.dumps(json.loads(history.to_json(), object_hook=cleaned), separators=(",", ":"))
-
-
-@pytest.mark.parametrize("name", ["outage", "continuation"])
-async def test_saved_histories_replay(name):
-    assert await replay_failure(SAVED / f"{name}.json", SessionWorkflow) is None
+    for history in histories:
+        assert asyncio.run(replay_failure(history, SessionWorkflow)) is None

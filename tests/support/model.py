@@ -163,7 +163,7 @@ class StandInModel:
     name = "openai/gpt-4o-mini"
     key = "sk-stand-in-0123456789"
 
-    def __init__(self):
+    def __init__(self, port=0):
         self.translate = scramble
         # Seconds that each reply takes.
         self.latency = 0.0
@@ -178,7 +178,7 @@ class StandInModel:
         self._holding = False
         self._passes = 0
         self._changed = threading.Condition()
-        self._server = _Server(("127.0.0.1", 0), _Handler)
+        self._server = _Server(("127.0.0.1", port), _Handler)
         self._server.model = self
 
     def __enter__(self):

@@ -1,8 +1,7 @@
-"""Replays saved histories in Temporal's sandbox, which also refuses I/O, clocks and chance."""
+"""Replays histories in Temporal's sandbox, which also refuses I/O, clocks and chance."""
 
 from google.protobuf.message import Message
 from temporalio.api.common.v1 import Payload
-from temporalio.client import WorkflowHistory
 from temporalio.contrib.pydantic import pydantic_data_converter
 from temporalio.worker import Replayer
 from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxRestrictions
@@ -33,11 +32,10 @@ async def unsealed(client, history):
     return history
 
 
-async def replay_failure(path, *workflows):
+async def replay_failure(history, *workflows):
     replayer = Replayer(
         workflows=workflows,
         data_converter=pydantic_data_converter,
         workflow_runner=SandboxedWorkflowRunner(restrictions=RESTRICTIONS),
     )
-    history = WorkflowHistory.from_json(path.stem, path.read_text())
     return (await replayer.replay_workflow(history, raise_on_replay_failure=False)).replay_failure

@@ -1,0 +1,7 @@
+de:
+  # Mail
+  subject: Deine Quittung
+  thanks: "Тханк ыоу, %{name}"
+  parcels:
+    one: Оне парцел
+    other: "%{count} парцелс"

@@ -1,0 +1,7 @@
+en:
+  # Mail
+  subject: Your receipt
+  thanks: "Thank you, %{name}"
+  parcels:
+    one: One parcel
+    other: "%{count} parcels"
