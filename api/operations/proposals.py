@@ -8,7 +8,7 @@ from activities.context import Context
 from api.operations.access import Caller
 from api.operations.glossary import ContextText, start_sync
 from api.operations.inputs import Id, Input
-from dragoman.config.glossary.terms import Entries
+from dragoman.config.glossary.terms import GlossaryRows
 from dragoman.service.store import glossary, proposals
 from dragoman.service.store.activity import ActivityLog
 from dragoman.service.store.analyses import read_report
@@ -92,7 +92,7 @@ async def dismiss_proposals(
     return Decided(len(rows))
 
 
-def _new_terms(rows: list[ProposalRow], held: Entries) -> Entries:
+def _new_terms(rows: list[ProposalRow], held: GlossaryRows) -> GlossaryRows:
     """A translation that someone has entered since the proposal was made stays."""
     terms = (row for row in rows if row.kind is ProposalKind.TERM)
     return {term.text: term.translations | held.get(term.text, {}) for term in terms}

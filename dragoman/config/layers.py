@@ -1,4 +1,4 @@
-"""The L10N documents of a repository, and which of them speak for a file."""
+"""The L10N documents of a repository, and which of them apply to a file."""
 
 import posixpath
 from collections.abc import Iterable

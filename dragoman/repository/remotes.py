@@ -1,4 +1,4 @@
-"""Where a project's repository is, and what Dragoman may show to get in."""
+"""Where a project's repository is, and the credentials for it."""
 
 import re
 from dataclasses import dataclass, field
@@ -74,7 +74,7 @@ class Remote:
 
 @dataclass(frozen=True)
 class Login:
-    """What git shows over HTTP."""
+    """The user name and password for git over HTTP."""
 
     username: str
     token: str = field(repr=False)

@@ -1,4 +1,4 @@
-"""Git's three conversations with a remote: list, fetch and push. All of them block."""
+"""Listing, fetching from and pushing to a remote. All of them block."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -61,17 +61,17 @@ class Transport:
         self._address = parse_address(remote.url)
 
     def list_refs(self) -> Listing:
-        with scratch_clone() as clone, self._conversation(clone, _FETCH) as (origin, _):
+        with scratch_clone() as clone, self._connection(clone, _FETCH) as (origin, _):
             return self._list(origin)
 
     def check_push_access(self) -> None:
         if self._address.scheme != "file":
-            with scratch_clone() as clone, self._conversation(clone, _PUSH):
+            with scratch_clone() as clone, self._connection(clone, _PUSH):
                 pass
 
     def fetch(self, clone: pygit2.Repository, fallback: str) -> Snapshot | None:
         """Brings in the default branch and the translation branch, or else the ref `fallback`."""
-        with self._conversation(clone, _FETCH) as (origin, callbacks):
+        with self._connection(clone, _FETCH) as (origin, callbacks):
             listing = self._list(origin)
             if listing.head is None:
                 return None
@@ -93,7 +93,7 @@ class Transport:
         if self._address.scheme == "file":
             return push_locally(clone, self._remote.url, name, commit, lease)
         try:
-            with self._conversation(clone, _PUSH) as (origin, callbacks):
+            with self._connection(clone, _PUSH) as (origin, callbacks):
                 callbacks.lease = lease
                 origin.push([f"+{commit}:{name}"], callbacks=callbacks, proxy=True)
         except _LeaseLostError:
@@ -114,7 +114,7 @@ class Transport:
         return Listing(_default_head(refs, self._remote, named), refs)
 
     @contextmanager
-    def _conversation(
+    def _connection(
         self, clone: pygit2.Repository, direction: int
     ) -> Iterator[tuple[pygit2.Remote, "_Callbacks"]]:
         callbacks = _Callbacks(self._remote, self._login)

@@ -241,7 +241,7 @@ def _draft(draft: Path, file: Path, content: bytes) -> Path:
 
 
 def _lockfiles_last(change: tuple[str, bytes | None]) -> bool:
-    # A lockfile ahead of its target would vouch for text that was never written.
+    # If the run died in between, a lockfile written first would record text that is not there.
     return is_lockfile(change[0])
 
 

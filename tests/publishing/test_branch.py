@@ -4,9 +4,10 @@ import shutil
 
 import pytest
 
-from dragoman.model.failures import ConfigError, UnavailableError
+from dragoman.model.failures import ConfigError, FileError, UnavailableError
 from dragoman.model.options import SessionOptions
 from dragoman.repository.remotes import RefusedError
+from dragoman.service.publishing.branch import TranslationBranch
 from dragoman.service.store.projects import update_project
 from tests.support.checkouts import BRANCH, git
 from tests.support.projects import L10N, page
@@ -177,6 +178,31 @@ async def test_what_a_forced_push_dropped_does_not_come_back(bot, remote, tmp_pa
     git(remote.url, "gc", "--prune=now")
     with pytest.raises(RefusedError, match="does not have the commit"):
         await bot.on_another_machine(tmp_path / "third").run(dropped)
+
+
+@pytest.mark.parametrize("is_merged", [False, True])
+async def test_a_folder_renamed_before_its_pattern_loses_nothing(bot, remote, is_merged):
+    translation = remote.read("de/a.md")
+    if is_merged:
+        remote.merge()
+    pages = {name: remote.read(f"docs/{name}", "main") for name in ("a.md", "b.md")}
+    remote.push({f"docs/{n}": None for n in pages} | {f"manual/{n}": pages[n] for n in pages})
+    assert await bot.run() == []
+    assert remote.read("de/a.md") == translation
+    remote.edit("L10N.md", "docs/", "manual/")
+    assert await bot.run() == []
+    assert remote.read("de/a.md") == translation
+
+
+@pytest.mark.parametrize(("path", "branch"), [("docs/a.md", "main"), ("de/a.md", BRANCH)])
+async def test_an_oversized_file_is_not_read_from_the_clone(bot, remote, path, branch):
+    remote.push({path: b"a" * 5_000_001}, branch)
+    tree = await (await bot.repository()).tree(remote.tip(branch))
+    with pytest.raises(FileError, match="over the limit of 5 MB"):
+        tree.read(path)
+    repository = await bot.repository()
+    status = await TranslationBranch(repository).status()
+    assert [(each.current, each.total) for each in status.coverage] == [(2, 3)]
 
 
 async def test_moved_and_deleted_sources_are_followed_on_the_branch(bot, remote):

@@ -111,7 +111,8 @@ async def test_lockfiles_alone_open_no_pull_request(bot, github):
 
 async def test_a_pull_request_with_nothing_left_is_closed(bot, github):
     await bot.run()
-    bot.remote.push({"docs/a.md": None, "docs/b.md": None, "app/en.json": None})
+    gone = dict.fromkeys(["docs/a.md", "docs/b.md", "app/en.json"])
+    bot.remote.push(gone | {"L10N.md": "---\nsource_language: en\ntargets: [de]\n---\n"})
     await bot.run()
     assert (len(github.pulls), open_numbers(github)) == (1, [])
 

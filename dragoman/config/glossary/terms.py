@@ -14,7 +14,7 @@ TERM_LIMIT = 250
 # Terms by locale.
 Glossary = dict[str, tuple[Term, ...]]
 # The same by row: for each source term, its translations by locale.
-Entries = dict[str, dict[str, str]]
+GlossaryRows = dict[str, dict[str, str]]
 
 
 def normal_term(text: str) -> str:
@@ -43,8 +43,8 @@ def by_locale(entries: Mapping[str, Mapping[str, str]]) -> Glossary:
     return {locale: tuple(terms[locale]) for locale in sorted(terms)}
 
 
-def by_source(glossary: Glossary) -> Entries:
-    entries: Entries = {}
+def by_source(glossary: Glossary) -> GlossaryRows:
+    entries: GlossaryRows = {}
     for locale, terms in glossary.items():
         code = standard_code(locale)
         for term in terms:

@@ -1,4 +1,4 @@
-"""What both analyses do with what they found."""
+"""Saves what an analysis found, without the terms that the glossary has already."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -49,7 +49,7 @@ async def conclude(
     report: RepositoryReport | WebsiteReport,
     proposals: Sequence[Proposal],
 ) -> None:
-    """In a transaction, so that a report vouches for its proposals."""
+    """Call it in a transaction, so that no report is saved without its proposals."""
     project_id, log = message.project.id, replace(message.log, database=connection)
     await save_report(connection, project_id, message.id, report)
     made = await replace_proposals(connection, project_id, message.job_type, proposals)

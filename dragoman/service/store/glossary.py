@@ -7,7 +7,7 @@ from uuid import UUID
 
 from asyncpg import Record, UniqueViolationError
 
-from dragoman.config.glossary.terms import Entries
+from dragoman.config.glossary.terms import GlossaryRows
 from dragoman.service.store.database import Connection, Database, transaction
 from dragoman.service.store.paging import Page, PageRequest, page_of
 from dragoman.service.types.refusals import ConflictError, InvalidError, NotFoundError
@@ -52,7 +52,7 @@ async def write_context(connection: Connection, project_id: int, text: str) -> N
     await connection.execute(query, project_id, text)
 
 
-async def read_entries(database: Database | Connection, project_id: int) -> Entries:
+async def read_entries(database: Database | Connection, project_id: int) -> GlossaryRows:
     query = "SELECT source, translations FROM glossary_terms WHERE project_id = $1"
     return {row["source"]: row["translations"] for row in await database.fetch(query, project_id)}
 
@@ -76,7 +76,9 @@ async def list_terms(
     return page_of(rows, page, _term)
 
 
-async def merge_entries(connection: Connection, project_id: int, entries: Entries) -> list[TermRow]:
+async def merge_entries(
+    connection: Connection, project_id: int, entries: GlossaryRows
+) -> list[TermRow]:
     """A term that exists keeps its translations into the locales that are not given."""
     rows = await connection.fetch(
         """INSERT INTO glossary_terms AS held (project_id, source, translations)
