@@ -1,4 +1,7 @@
-"""Developers, translators, a model and repeated messages, in any order, on real git and SQL."""
+"""Developers, translators, a model and repeated messages, in any order, on real git and SQL.
+
+Of the two keys, "a" is renamed and moved between groups, and "b" is an element of an array.
+"""
 
 import asyncio
 import itertools
@@ -16,16 +19,26 @@ from hypothesis.stateful import (
 )
 
 from dragoman.service.store.database import open_database
-from tests.support.catalog_projects import CatalogProject, as_files
+from tests.support.catalog_projects import CatalogProject, as_files, l10n
 
 NAMES = ("a", "b")
 names = st.sampled_from(NAMES)
 MESSAGES = ("SYNC_START", "REPO_PUSH_SYNC", "PUBLISH_BATCH", "CDN_SETUP", "CDN_UPLOAD", "CDN_MERGE")
 
 
+def flat(content, prefix=""):
+    """The texts of a JSON catalog, by key."""
+    if isinstance(content, list):
+        content = dict(enumerate(content))
+    if not isinstance(content, dict):
+        return {prefix[:-1]: content} if content else {}
+    found = (flat(member, f"{prefix}{key}.") for key, member in content.items())
+    return {key: text for texts in found for key, text in texts.items()}
+
+
 @dataclass
 class Expected:
-    """What a key must hold. Every text says who wrote it, and is written once."""
+    """What a key must hold. Every text says who wrote it and for which key, and is written once."""
 
     # On the default branch at the last sync.
     synced: str | None = None
@@ -57,19 +70,75 @@ class Interleaving(RuleBasedStateMachine):
         super().__init__()
         self.run = run
         self.numbers = itertools.count()
-        self.english = dict.fromkeys(NAMES, "Source")
-        self.main = {"a": self.text("Developer")}
+        self.folder, self.place_of_a, self.before_b = "app", ("a",), []
+        self.english = {name: self.text("Source", name) for name in NAMES}
+        self.main = {"a": self.text("Developer", "a")}
         self.app = run(CatalogProject.create(database, folder, name, self.files()))
         self.expected = {name: Expected() for name in NAMES}
         self.drafts = set()
         self.has_branch = False
         self.deliver("SYNC_START")
+        self.ids = {name: row.id for name, row in self.by_name(run(self.app.keys())).items()}
 
-    def text(self, author):
-        return f"{author} {next(self.numbers)}"
+    def text(self, author, name):
+        return f"{author} {next(self.numbers)} {name}"
+
+    def key(self, name):
+        return ".".join(self.place_of_a) if name == "a" else f"list.{len(self.before_b)}"
+
+    def catalog(self, texts, before_b):
+        content = {"list": [*before_b, texts["b"]]} if "b" in texts else {}
+        if text := texts.get("a"):
+            *groups, key = self.place_of_a
+            content |= {groups[0]: {key: text}} if groups else {key: text}
+        return content
+
+    def source(self):
+        return {f"{self.folder}/en.json": self.catalog(self.english, self.before_b)}
 
     def files(self):
-        return {"en.json": self.english, "de.json": self.main}
+        sources = {f"{self.folder}/en.json": f"{self.folder}/{{locale}}.json"}
+        target = self.catalog(self.main, [""] * len(self.before_b))
+        return {"L10N.md": l10n(sources=sources), **self.source(), f"{self.folder}/de.json": target}
+
+    def in_main(self):
+        """A text is at its key, or at an earlier one where the target has yet to follow."""
+        texts = flat(self.app.in_git("main", f"{self.folder}/de.json"))
+        placed = [texts.get(self.key(name)) for name in NAMES]
+        return {text[-1]: text for text in [*texts.values(), *placed] if text}
+
+    def by_name(self, by_key):
+        return {name: by_key[self.key(name)] for name in NAMES if self.key(name) in by_key}
+
+    def rearranged(self, files):
+        """Translators know a key by its name, so this push's webhook always arrives."""
+        self.app.checkout.push(as_files(files))
+        self.deliver("REPO_PUSH_SYNC")
+
+    @rule(into_a_group=st.booleans(), target_follows=st.booleans())
+    def key_is_renamed(self, into_a_group, target_follows):
+        self.deliver("REPO_PUSH_SYNC")
+        key = f"a{next(self.numbers)}"
+        self.place_of_a = ("group", key) if into_a_group else (key,)
+        self.rearranged(self.files() if target_follows else self.source())
+
+    @rule(target_follows=st.booleans())
+    def element_is_inserted(self, target_follows):
+        self.deliver("REPO_PUSH_SYNC")
+        self.before_b.insert(0, f"Element{next(self.numbers)}")
+        self.rearranged(self.files() if target_follows else self.source())
+
+    @rule(lockfile_follows=st.booleans())
+    def files_are_moved(self, lockfile_follows):
+        old, self.folder = self.folder, f"app{next(self.numbers)}"
+        moves = {f"{old}/{name}": f"{self.folder}/{name}" for name in ("en.json", "de.json")}
+        if lockfile_follows:
+            moves[f".dragoman/{old}/de.json.lock"] = f".dragoman/{self.folder}/de.json.lock"
+        files = {"L10N.md": self.files()["L10N.md"]}
+        for path, new_path in moves.items():
+            if content := self.app.checkout.read(path, "main"):
+                files |= {path: None, new_path: content}
+        self.rearranged(files)
 
     def saw_main(self):
         for name, expected in self.expected.items():
@@ -77,23 +146,23 @@ class Interleaving(RuleBasedStateMachine):
 
     @rule(name=names, webhook_arrives=st.booleans())
     def developer_pushes(self, name, webhook_arrives):
-        self.main[name] = self.text("Developer")
+        self.main[name] = self.text("Developer", name)
         self.app.checkout.push(as_files(self.files()))
         if webhook_arrives:
             self.deliver("REPO_PUSH_SYNC")
 
     @rule(name=names)
     def source_changes_and_the_model_follows(self, name):
-        self.english[name] = self.text("Source")
+        self.english[name] = self.text("Source", name)
         self.run(self.app.push(self.files()))
         self.saw_main()
-        self.run(self.app.translate({name: self.text("Model")}))
+        self.run(self.app.translate({self.key(name): self.text("Model", name)}))
         self.has_branch = True
 
     @rule(name=names, state=st.sampled_from(["draft", "approved"]))
     def translator_edits(self, name, state):
-        value = self.text("Translator")
-        self.run(self.app.edit(name, value, state))
+        value = self.text("Translator", name)
+        self.run(self.app.edit(self.key(name), value, state))
         self.expected[name].choose(value)
         if state == "draft":
             self.drafts.add(value)
@@ -124,7 +193,7 @@ class Interleaving(RuleBasedStateMachine):
             self.run(self.app.translate({}))
         if checkout.is_mergeable():
             checkout.merge(style)
-            self.main = self.app.in_git("main")
+            self.main = self.in_main()
         if webhook_arrives:
             self.deliver("REPO_PUSH_SYNC")
 
@@ -137,8 +206,8 @@ class Interleaving(RuleBasedStateMachine):
     @precondition(lambda self: any(key.rival for key in self.expected.values()))
     @rule(choice=st.sampled_from(["repository", "database", "manual"]))
     def translator_resolves(self, choice):
-        name, conflict = min(self.run(self.app.conflicts()).items())
-        expected, merge = self.expected[name], self.text("Translator")
+        name, conflict = min(self.by_name(self.run(self.app.conflicts())).items())
+        expected, merge = self.expected[name], self.text("Translator", name)
         self.run(self.app.resolve([conflict.id], choice, merge))
         chosen = {"repository": expected.rival, "database": expected.human, "manual": merge}[choice]
         expected.rival = None
@@ -148,20 +217,33 @@ class Interleaving(RuleBasedStateMachine):
 
     @invariant()
     def no_human_value_vanishes(self):
-        rows = self.run(self.app.keys())
+        rows = self.by_name(self.run(self.app.keys()))
         for name, expected in self.expected.items():
             assert expected.human in (None, rows[name].value)
 
     @invariant()
+    def keys_keep_their_ids(self):
+        rows = self.by_name(self.run(self.app.keys()))
+        assert {name: row.id for name, row in rows.items()} == self.ids
+
+    @invariant()
+    def no_text_is_under_another_key(self):
+        values = {key: row.value for key, row in self.run(self.app.keys()).items() if row.value}
+        for key, text in [*values.items(), *flat(self.run(self.app.cdn())).items()]:
+            assert key == self.key(text[-1])
+
+    @invariant()
     def conflicts_are_exactly_the_true_ones(self):
         found = self.run(self.app.conflicts())
-        assert {name: (c.repository, c.database) for name, c in found.items()} == {
-            name: (key.rival, key.human) for name, key in self.expected.items() if key.rival
+        assert {key: (c.repository, c.database) for key, c in found.items()} == {
+            self.key(name): (key.rival, key.human)
+            for name, key in self.expected.items()
+            if key.rival
         }
 
     @invariant()
     def the_cdn_serves_no_draft(self):
-        assert self.drafts.isdisjoint((self.run(self.app.cdn()) or {}).values())
+        assert self.drafts.isdisjoint(flat(self.run(self.app.cdn())).values())
 
     def teardown(self):
         """At rest, the three places agree."""
@@ -172,15 +254,15 @@ class Interleaving(RuleBasedStateMachine):
         self.conflicts_are_exactly_the_true_ones()
         while any(key.rival for key in self.expected.values()):
             self.translator_resolves("database")
-        rows = self.run(self.app.keys())
+        rows = self.by_name(self.run(self.app.keys()))
         values = {name: row.value for name, row in rows.items() if row.value}
         for name, value in values.items():
-            self.run(self.app.edit(name, value))
+            self.run(self.app.edit(self.key(name), value))
         self.run(self.app.publish())
         if self.app.checkout.tip() and self.app.checkout.is_mergeable():
             self.run(self.app.merge())
-        assert self.app.in_git("main") == self.run(self.app.cdn()) == values
-        assert self.run(self.app.values()) == {
+        assert self.in_main() == self.by_name(flat(self.run(self.app.cdn()))) == values
+        assert self.by_name(self.run(self.app.values())) == {
             name: (values.get(name), "approved" if name in values else "untranslated")
             for name in NAMES
         }
