@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass
 
-from dragoman.state.slots import Slot
+from dragoman.state.item_state import UnitState
 
 
 @dataclass(frozen=True)
@@ -16,11 +16,11 @@ class Coverage:
     human_units: int = 0
 
     @classmethod
-    def of_file(cls, slots: Sequence[Slot], *, is_current: bool) -> "Coverage":
-        units = [slot for slot in slots if slot.unit]
-        current = [slot.record for slot in units if slot.record and slot.is_settled]
+    def of_file(cls, units: Sequence[UnitState], *, is_current: bool) -> "Coverage":
+        prose = [unit for unit in units if unit.prose]
+        current = [unit.record for unit in prose if unit.record and unit.is_settled]
         human = sum(record.is_human for record in current)
-        return cls(1, int(is_current), len(units), len(current), human)
+        return cls(1, int(is_current), len(prose), len(current), human)
 
     @property
     def percent(self) -> int:

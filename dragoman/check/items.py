@@ -15,10 +15,10 @@ from dragoman.model.reports import ItemReport, ItemStatus
 from dragoman.repository.tree import Tree
 from dragoman.state.assembly import assemble_item
 from dragoman.state.catalogs import CatalogState
+from dragoman.state.findings import broken_terms, outdated_text
+from dragoman.state.item_state import UnitState, changes_language, is_mostly_source
 from dragoman.state.pages.state import PageState
 from dragoman.state.planning import Planner, Step
-from dragoman.state.remarks import broken_terms, outdated_text
-from dragoman.state.slots import Slot, changes_language, is_mostly_source
 
 # So many stale units of a file are named, and the rest counted.
 _NAMED_UNITS = 10
@@ -43,18 +43,19 @@ def check_item(tree: Tree, work: Work, *, has_changed: bool) -> ItemCheck:
         return ItemCheck(report, Coverage(files=1))
 
     state, page = planner.state, None
+    faults: list[Finding] = []
     if isinstance(state, PageState):
         faults = list(structure_findings(item, state))
         if planner.files.target:
             page = PageAnchors.of(item, state.source.document, state.target.document)
-    else:
+    elif isinstance(state, CatalogState):
         faults = list(_catalog_findings(state))
     kind = format_of(item.source).check_failure
     failure = next((Failure(kind, fault.message) for fault in faults if fault.is_error), None)
     status = ItemStatus.FAILED if failure else ItemStatus.STALE if stale else ItemStatus.CURRENT
-    remarks = [*_terms(item, state.slots), *_sameness(item, state.slots)]
+    remarks = [*_terms(item, state.units), *_sameness(item, state.units)]
     report = _report(item, status, failure, [*stale, *faults, *remarks])
-    coverage = Coverage.of_file(state.slots, is_current=status is ItemStatus.CURRENT)
+    coverage = Coverage.of_file(state.units, is_current=status is ItemStatus.CURRENT)
     return ItemCheck(report, coverage, page)
 
 
@@ -73,12 +74,11 @@ def _staleness(tree: Tree, work: Work, planner: Planner, has_changed: bool) -> I
         yield Finding("missing", f"{item.target} is missing", item.source)
         return
     stale = [
-        slot
-        for slot in planner.state.slots
-        if planner.step(slot) is Step.TRANSLATE
-        or (slot.text and slot.record and slot.record.is_outdated)
+        unit
+        for unit in planner.state.units
+        if planner.step(unit) is Step.TRANSLATE or (unit.text and unit.is_outdated)
     ]
-    yield from (_stale_unit(item, slot) for slot in stale[:_NAMED_UNITS])
+    yield from (_stale_unit(item, unit) for unit in stale[:_NAMED_UNITS])
     if more := stale[_NAMED_UNITS:]:
         message = f"{item.target} is behind in {len(more):,} more of its units"
         yield Finding("stale", message, item.source, more[0].line)
@@ -88,34 +88,34 @@ def _staleness(tree: Tree, work: Work, planner: Planner, has_changed: bool) -> I
             yield Finding("stale", f"{item.target} has yet to follow this file", item.source)
 
 
-def _stale_unit(item: Item, slot: Slot) -> Finding:
-    if slot.record is None or not slot.record.is_outdated:
+def _stale_unit(item: Item, unit: UnitState) -> Finding:
+    if unit.record is None or not unit.record.is_outdated:
         code, cause = "missing", "is not translated"
-    elif slot.record.is_human:
-        return replace(outdated_text(item, slot), is_error=True)
+    elif unit.record.is_human:
+        return replace(outdated_text(item, unit), is_error=True)
     else:
         code, cause = "stale", "changed since it was translated"
-    return Finding(code, f"“{slot.label}” {cause} in {item.target}", item.source, slot.line)
+    return Finding(code, f"“{unit.label}” {cause} in {item.target}", item.source, unit.line)
 
 
 def _catalog_findings(state: CatalogState) -> Iterator[Finding]:
     catalog = state.catalog
-    for unit, slot in zip(catalog.units, state.slots, strict=True):
-        if slot.is_settled and unit.key in catalog.values:
+    for unit, held in zip(catalog.units, state.units, strict=True):
+        if held.is_settled and unit.key in catalog.values:
             yield from catalog.check(unit, catalog.values[unit.key])
     yield from map(state.describe_left_over, state.left_over)
 
 
-def _terms(item: Item, slots: Sequence[Slot]) -> Iterator[Finding]:
+def _terms(item: Item, units: Sequence[UnitState]) -> Iterator[Finding]:
     matcher = TermMatcher(item.glossary)
-    for slot in slots:
-        if slot.unit and slot.text and slot.is_settled:
-            prose = "\n".join(phrase.text for phrase in slot.unit.phrases)
-            yield from broken_terms(item, matcher, slot, prose, slot.text)
+    for unit in units:
+        if unit.prose and unit.text and unit.is_settled:
+            prose = "\n".join(phrase.text for phrase in unit.prose.phrases)
+            yield from broken_terms(item, matcher, unit, prose, unit.text)
 
 
-def _sameness(item: Item, slots: Sequence[Slot]) -> Iterator[Finding]:
-    settled = [(slot.source, slot.text or "") for slot in slots if slot.unit and slot.is_settled]
+def _sameness(item: Item, units: Sequence[UnitState]) -> Iterator[Finding]:
+    settled = [(unit.source, unit.text or "") for unit in units if unit.prose and unit.is_settled]
     if changes_language(item) and is_mostly_source(settled):
         message = "most of its text is the same as its source's"
         yield Finding("untranslated", message, item.target, is_error=False)

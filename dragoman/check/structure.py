@@ -6,10 +6,10 @@ from itertools import pairwise
 from dragoman.formats.document import Block
 from dragoman.model.failures import Finding
 from dragoman.model.items import Item
+from dragoman.state.item_state import first_words
 from dragoman.state.pages.links import Link
 from dragoman.state.pages.rows import Row
 from dragoman.state.pages.state import PageState
-from dragoman.state.slots import first_words
 
 # A translator may well merge two paragraphs, or leave out a row that does not apply.
 _DISPENSABLE = ("paragraph", "cell")

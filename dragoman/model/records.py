@@ -1,7 +1,7 @@
 """What is remembered of one unit, and how that changes when its source or its text does."""
 
-from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import NamedTuple
 
 from dragoman.model.digests import digest
 
@@ -15,8 +15,9 @@ class Author(StrEnum):
     COPY = "copy"
 
 
-@dataclass(frozen=True)
-class Record:
+class Record(NamedTuple):
+    """Who wrote a text and for which source, as a lockfile says it."""
+
     author: Author
     # Digests. A block that a person added has no source; one that a person deleted, no target.
     source: str
@@ -35,12 +36,16 @@ class Record:
     def is_outdated(self) -> bool:
         return bool(self.made_for)
 
+    @property
+    def written_for(self) -> str:
+        return self.made_for or self.source
+
     def against(self, source: str) -> "Record":
         """The same text, now that the source has this digest."""
-        made_for = self.made_for or self.source
         if source == self.source:
             return self
-        return replace(self, source=source, made_for="" if made_for == source else made_for)
+        made_for = "" if self.written_for == source else self.written_for
+        return self._replace(source=source, made_for=made_for)
 
 
 def observe(known: Record | None, source: str, target: str) -> Record:

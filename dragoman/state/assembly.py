@@ -11,18 +11,18 @@ from dragoman.model.plans import Assembly, Incomplete, Redo, Rejection, Replacem
 from dragoman.model.records import Author, Record, file_digest
 from dragoman.repository.tree import Tree
 from dragoman.state.files import changes_for
-from dragoman.state.pages.verbatim import line_digests, merge_lines
-from dragoman.state.pages.writing import misfit
-from dragoman.state.planning import Planner, Step
-from dragoman.state.remarks import broken_terms, outdated_text
-from dragoman.state.slots import (
-    Filling,
-    Slot,
+from dragoman.state.findings import broken_terms, outdated_text
+from dragoman.state.item_state import (
+    NewText,
+    UnitState,
     Written,
     changes_language,
     has_words,
     is_mostly_source,
 )
+from dragoman.state.pages.verbatim import line_digests, merge_lines
+from dragoman.state.pages.writing import misfit
+from dragoman.state.planning import Planner, Step
 
 
 def assemble_item(
@@ -45,8 +45,8 @@ def assemble_item(
         written.target, written.lockfile, is_complete=True, outdated=len(outdated)
     )
     changes = changes_for(tree, work.item, written.target, lock) | _vacated(tree, work)
-    findings = [*written.findings, *outdated, *_remarks(work.item, assembler.translated)]
-    findings += _left_out(work.item, assembler.slots)
+    findings = [*written.findings, *outdated, *_warnings(work.item, assembler.translated)]
+    findings += _left_out(work.item, assembler.units)
     return Assembly(changes, findings, assembler.replacements)
 
 
@@ -54,29 +54,27 @@ class _Assembler:
     def __init__(self, planner: Planner, translations: Mapping[str, str]) -> None:
         self._planner, self._translations = planner, translations
         self.files, self._state = planner.files, planner.state
-        self.slots = planner.state.slots
+        self.units = planner.state.units
         self._recipe = self.files.item.recipe
-        self._fillings: list[Filling] = []
-        self.translated: list[tuple[Slot, list[str]]] = []
+        self._texts: list[NewText] = []
+        self.translated: list[tuple[UnitState, list[str]]] = []
         self.replacements: list[Replacement] = []
 
     def fill(self) -> Rejection | Incomplete | None:
         faults, blamed = [], []
-        for slot in self.slots:
-            if self._planner.step(slot) is Step.KEEP and slot.record:
-                self._fillings.append(Filling(slot.text, slot.record))
-            elif slot.unit is None:
-                self._fillings.append(self._copy(slot))
+        for unit in self.units:
+            if self._planner.step(unit) is Step.KEEP and unit.record:
+                self._texts.append(NewText(unit.text, unit.record))
+            elif unit.prose is None:
+                self._texts.append(self._copy(unit))
             else:
-                ids = [need.id for need in self._planner.needs(slot)]
+                ids = [need.id for need in self._planner.needs(unit)]
                 if any(name not in self._translations for name in ids):
                     return Incomplete()
                 replies = [self._translations[name] for name in ids]
                 try:
-                    self._fillings.append(
-                        self._adopt(slot, self._state.compose(slot.unit, replies))
-                    )
-                    self.translated.append((slot, replies))
+                    self._texts.append(self._adopt(unit, self._state.compose(unit.prose, replies)))
+                    self.translated.append((unit, replies))
                 except FileError as error:
                     faults.append(error.failure)
                     blamed += ids
@@ -88,17 +86,17 @@ class _Assembler:
             files.lockfile is None and not format_of(item.source).has_keys and not item.pin_anchors
         )
         is_as_it_is = not self.translated and all(
-            filling.text == slot.text and not slot.is_borrowed
-            for slot, filling in zip(self.slots, self._fillings, strict=True)
+            new.text == unit.text and not unit.is_borrowed
+            for unit, new in zip(self.units, self._texts, strict=True)
         )
         if files.target and is_as_it_is and (files.has_same_source or is_adopted):
             return Written(files.target, self._state.observed())
-        return self._state.write(self._fillings)
+        return self._state.write(self._texts)
 
     def refuse_if_beyond_repair(self) -> None:
         """A file that fails even with its new units left untranslated is no fault of the model."""
-        translated = {slot for slot, _ in self.translated}
-        pairs = zip(self.slots, self._fillings, strict=True)
+        translated = {unit for unit, _ in self.translated}
+        pairs = zip(self.units, self._texts, strict=True)
         try:
             self._state.write(
                 [replace(f, text=s.source) if s in translated else f for s, f in pairs]
@@ -111,31 +109,31 @@ class _Assembler:
             raise
 
     def outdated(self) -> Iterator[Finding]:
-        for slot, filling in zip(self.slots, self._fillings, strict=True):
-            if filling.record.is_outdated and filling.text is not None:
-                yield outdated_text(self.files.item, slot)
+        for unit, new in zip(self.units, self._texts, strict=True):
+            if new.record.is_outdated and new.text is not None:
+                yield outdated_text(self.files.item, unit)
 
-    def _adopt(self, slot: Slot, text: str) -> Filling:
-        if self._is_human_update(slot):
-            self._report(slot, text)
-            return Filling(text, Record(Author.REVISED, slot.digest, ""))
-        return Filling(text, Record(Author.MACHINE, slot.digest, "", self._recipe))
+    def _adopt(self, unit: UnitState, text: str) -> NewText:
+        if self._is_human_update(unit):
+            self._report(unit, text)
+            return NewText(text, Record(Author.REVISED, unit.digest, ""))
+        return NewText(text, Record(Author.MACHINE, unit.digest, "", self._recipe))
 
-    def _copy(self, slot: Slot) -> Filling:
-        text = slot.source
-        if slot.record and slot.text and self._is_human_update(slot):
-            text, is_whole = merge_lines(slot.record.lines, slot.text, slot.source)
-            if not is_whole and has_words(slot.text):
-                self._report(slot, text)
-        author = Author.COPY if text == slot.source else Author.HUMAN
-        lines = "" if format_of(self.files.item.source).has_keys else line_digests(slot.source)
-        return Filling(text, Record(author, slot.digest, "", lines=lines))
+    def _copy(self, unit: UnitState) -> NewText:
+        text = unit.source
+        if unit.record and unit.text and self._is_human_update(unit):
+            text, is_whole = merge_lines(unit.record.lines, unit.text, unit.source)
+            if not is_whole and has_words(unit.text):
+                self._report(unit, text)
+        author = Author.COPY if text == unit.source else Author.HUMAN
+        lines = "" if format_of(self.files.item.source).has_keys else line_digests(unit.source)
+        return NewText(text, Record(author, unit.digest, "", lines=lines))
 
-    def _is_human_update(self, slot: Slot) -> bool:
-        return slot.record is not None and slot.record.is_human and self._planner.updates(slot)
+    def _is_human_update(self, unit: UnitState) -> bool:
+        return unit.record is not None and unit.record.is_human and self._planner.updates(unit)
 
-    def _report(self, slot: Slot, text: str) -> None:
-        self.replacements.append(Replacement(slot.line, slot.source, slot.text or "", text))
+    def _report(self, unit: UnitState, text: str) -> None:
+        self.replacements.append(Replacement(unit.line, unit.source, unit.text or "", text))
 
 
 def _vacated(tree: Tree, work: Work) -> dict[str, bytes | None]:
@@ -149,20 +147,20 @@ def _vacated(tree: Tree, work: Work) -> dict[str, bytes | None]:
     return {path: None for path in paths if tree.read(path) is not None}
 
 
-def _left_out(item: Item, slots: Sequence[Slot]) -> Iterator[Finding]:
+def _left_out(item: Item, units: Sequence[UnitState]) -> Iterator[Finding]:
     """A target that was cut short by accident looks just like one that a person shortened."""
-    if deleted := [slot for slot in slots if slot.record and slot.text is None]:
+    if deleted := [unit for unit in units if unit.record and unit.text is None]:
         message = f"it leaves out {len(deleted):,} of its source's blocks, from: {deleted[0].label}"
         yield Finding("block-missing", message, item.target, is_error=False)
 
 
-def _remarks(item: Item, translated: Sequence[tuple[Slot, list[str]]]) -> Iterator[Finding]:
+def _warnings(item: Item, translated: Sequence[tuple[UnitState, list[str]]]) -> Iterator[Finding]:
     matcher = TermMatcher(item.glossary)
     pairs = []
-    for slot, replies in translated:
-        for phrase, reply in zip(slot.unit.phrases if slot.unit else (), replies, strict=True):
+    for unit, replies in translated:
+        for phrase, reply in zip(unit.prose.phrases if unit.prose else (), replies, strict=True):
             pairs.append((phrase.text, reply))
-            yield from broken_terms(item, matcher, slot, phrase.text, reply)
+            yield from broken_terms(item, matcher, unit, phrase.text, reply)
     if changes_language(item) and is_mostly_source(pairs, least=1):
         message = "most of the new text came back from the model as it was sent"
         yield Finding("untranslated", message, item.target, is_error=False)

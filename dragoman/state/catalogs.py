@@ -2,68 +2,75 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
 
 from dragoman.formats.catalog import Catalog
-from dragoman.formats.registry import format_of
 from dragoman.model.failures import Finding
 from dragoman.model.items import Item
 from dragoman.model.records import Author, Record, observe, unit_digest
 from dragoman.model.units import Unit
-from dragoman.state.arrays import follow_elements
+from dragoman.state.findings import removed_text
+from dragoman.state.following import Follower, OldText, element_at
+from dragoman.state.item_state import NewText, UnitState, Written, first_words
 from dragoman.state.key_records import KeyRecords
 from dragoman.state.lockfile import KeyEntry, Lockfile
-from dragoman.state.remarks import removed_text
 from dragoman.state.sketches import sketch_text
-from dragoman.state.slots import Filling, Slot, Written, first_words
-from dragoman.state.spares import Spare
-from dragoman.state.successors import Succession
+
+
+class _Followed(NamedTuple):
+    units: list[UnitState]
+    # The keys that left the source, and whose text lives on under another.
+    renamed: set[str]
+    # The texts that are left without a place.
+    lost: list[OldText]
 
 
 class CatalogState:
+    """The `ItemState` of a catalog. Texts are examined only when they are asked for."""
+
     def __init__(self, item: Item, catalog: Catalog, lockfile: Lockfile | None) -> None:
         self.catalog = catalog
         self._item = item
+        self._has_entries = bool(lockfile and lockfile.keys)
         self._records = KeyRecords(item, catalog, lockfile)
-        self._literals = dict(self._copied_literals())
-        self._stale_literals = {
-            key for key, (ours, theirs) in self._literals.items() if ours != theirs
-        }
-        # What the target has only through an alias goes with that alias.
-        self._stale_values = self._stale_literals | {
-            key for key, alias in catalog.aliased.items() if alias in self._stale_literals
-        }
-        self._in_place = [self._slot(unit) for unit in catalog.units]
-        keys = {unit.key for unit in catalog.units}
-        self.left_over = [key for key in catalog.values if key not in keys]
-        self._departed = dict(self._departures())
-        self.slots, self._inherited, self._lost = self._follow_sources()
+
+    @property
+    def units(self) -> list[UnitState]:
+        return self._followed.units
+
+    @cached_property
+    def left_over(self) -> list[str]:
+        """The target's keys that the source lacks."""
+        keys = {unit.key for unit in self.catalog.units}
+        return [key for key in self.catalog.values if key not in keys]
 
     def compose(self, unit: Unit, translations: Sequence[str]) -> str:
         return self.catalog.compose(unit, translations)
 
     def observed(self) -> Lockfile:
         values = self.catalog.values
-        records = {s.name: s.record for s in self._in_place if s.record and s.name in values}
+        records = {u.id: u.record for u in self._in_place if u.record and u.id in values}
         copies = (
             _copy_entry(key, theirs)
             for key, (_, theirs) in self._literals.items()
             if key not in self._departed
         )
-        return Lockfile(keys=[*self.entries(records), *self._departed.values(), *copies])
+        return Lockfile(keys=[*self._entries(records), *self._departed.values(), *copies])
 
-    def write(self, fillings: Sequence[Filling]) -> Written:
+    def write(self, texts: Sequence[NewText]) -> Written:
         values, records = {}, {}
-        for unit, slot, filling in zip(self.catalog.units, self.slots, fillings, strict=True):
-            if filling.text is None:
+        for unit, new in zip(self.units, texts, strict=True):
+            if new.text is None:
                 continue
-            if slot.is_borrowed or (filling.text, filling.record) != (slot.text, slot.record):
-                values[unit.key] = filling.text
-            if unit.key in values or unit.key in self.catalog.values:
-                records[unit.key] = replace(filling.record, target=unit_digest(filling.text))
+            if unit.is_borrowed or (new.text, new.record) != (unit.text, unit.record):
+                values[unit.id] = new.text
+            if unit.id in values or unit.id in self.catalog.values:
+                records[unit.id] = new.record._replace(target=unit_digest(new.text))
         kept = {
             key: entry
             for key, entry in self._departed.items()
-            if entry.record.is_human and key not in self._inherited
+            if entry.record.is_human and key not in self._followed.renamed
         }
         changed = {
             key: text
@@ -77,12 +84,48 @@ class CatalogState:
             for key, (ours, _) in self._literals.items()
             if ours and key not in kept
         )
-        lockfile = Lockfile(keys=[*self.entries(records), *kept.values(), *copies])
+        lockfile = Lockfile(keys=[*self._entries(records), *kept.values(), *copies])
         findings = [self.describe_left_over(key) for key in kept]
         findings += [removed_text(self._item, text) for text in self._removed_texts(changed)]
         return Written(target, lockfile, [*findings, *self._warnings(changed)])
 
-    def entries(self, records: Mapping[str, Record]) -> Iterator[KeyEntry]:
+    def edit(self, texts: Mapping[str, NewText]) -> tuple[bytes | None, Lockfile]:
+        """Sets these units, by id, and leaves the others to a session. No target if it stays.
+
+        Texts that have yet to follow their keys do so now, if one of these would be in their way.
+        """
+        moves, vacated = self._moves()
+        origins = {unit.previous_id for unit in self.units}
+        if not any(key in moves or key in vacated or key in origins for key in texts):
+            moves, vacated = {}, set()
+        written = {key: new for key, new in {**moves, **texts}.items() if new.text is not None}
+        values = {key: new.text or "" for key, new in written.items()}
+        changed = {k: text for k, text in values.items() if self.catalog.values.get(k) != text}
+        records = {k: n.record._replace(target=unit_digest(values[k])) for k, n in written.items()}
+        dropped = set(map(unit_digest, vacated))
+        entries = {entry.key: entry for entry in self.observed().keys if entry.key not in dropped}
+        entries |= {entry.key: entry for entry in self._entries(records)}
+        target = (
+            self.catalog.write(changed, vacated - values.keys()) if changed or vacated else None
+        )
+        return target, Lockfile(keys=list(entries.values()))
+
+    def _moves(self) -> tuple[dict[str, NewText], set[str]]:
+        """The texts that belong under other keys, by those, and the keys that are left empty."""
+        moves, vacated = {}, set()
+        for unit, held in zip(self.units, self._in_place, strict=True):
+            if unit.is_borrowed and unit.record and not unit.is_fuzzy:
+                moves[unit.id] = NewText(unit.text, unit.record)
+                if unit.previous_id in self._followed.renamed:
+                    vacated.add(unit.previous_id)
+            elif unit.text is None and held.text is not None:
+                if unit.prose:
+                    vacated.add(unit.id)
+                else:
+                    moves[unit.id] = NewText(unit.source, Record(Author.COPY, unit.digest, ""))
+        return moves, vacated
+
+    def _entries(self, records: Mapping[str, Record]) -> Iterator[KeyEntry]:
         for unit in self.catalog.units:
             if record := records.get(unit.key):
                 yield KeyEntry(unit_digest(unit.key), sketch_text(unit.source), record)
@@ -96,7 +139,7 @@ class CatalogState:
 
     def _removed_texts(self, changed: Iterable[str]) -> Iterator[str]:
         """People's texts that have no place once these keys are written."""
-        yield from (spare.text for spare in self._lost if spare.record.is_human)
+        yield from (old.text for old in self._followed.lost if old.record.is_human)
         forms = dict.fromkeys(text for key in changed for text in self.catalog.surplus.get(key, ()))
         yield from (text for text in forms if text and not self._records.is_machine_text(text))
 
@@ -106,50 +149,75 @@ class CatalogState:
                 findings = self.catalog.check(unit, values[unit.key])
                 yield from (finding for finding in findings if not finding.is_error)
 
-    def _slot(self, unit: Unit) -> Slot:
-        text, record = self.catalog.values.get(unit.key), None
-        if unit.key in self._stale_values:
+    @cached_property
+    def _in_place(self) -> list[UnitState]:
+        """Each unit with the text that the target has under its own key."""
+        return [self._unit_state(unit) for unit in self.catalog.units]
+
+    def _unit_state(self, unit: Unit) -> UnitState:
+        key, record, is_fuzzy = unit.key, None, False
+        text = self.catalog.values.get(key)
+        if key in self._stale_values:
             text = None
         elif text is not None:
             record = self._records.of_value(unit, text)
-        elif (text := self.catalog.drafts.get(unit.key)) is not None:
-            record = self._records.of_draft(unit, text)
+        elif (text := self.catalog.drafts.get(key)) is not None:
+            record, is_fuzzy = self._records.of_draft(unit, text), True
         digest = record.source if record else unit_digest(unit.source)
         source, prose = (unit.source, unit) if unit.phrases else (self.compose(unit, []), None)
-        return Slot(source, digest, unit.line, unit.key, prose, text, record)
+        state = UnitState(key, source, digest, unit.line, key, prose, text, record)
+        return state._replace(is_fuzzy=True) if is_fuzzy else state
 
-    def _copied_literals(self) -> Iterator[tuple[str, tuple[str, str]]]:
+    @cached_property
+    def _literals(self) -> dict[str, tuple[str, str]]:
         """Those that no person changed, by key and as the source and the target have them."""
-        for key, (ours, theirs) in self.catalog.literals().items():
-            entry = self._records.entry(key, unit_digest(theirs))
-            if ours == theirs or entry == _copy_entry(key, theirs):
-                yield key, (ours, theirs)
+        return {
+            key: (ours, theirs)
+            for key, (ours, theirs) in self.catalog.literals().items()
+            if ours == theirs
+            or self._records.entry(key, unit_digest(theirs)) == _copy_entry(key, theirs)
+        }
 
-    def _departures(self) -> Iterator[tuple[str, KeyEntry]]:
+    @cached_property
+    def _stale_literals(self) -> set[str]:
+        literals = self._literals if self._has_entries else {}
+        return {key for key, (ours, theirs) in literals.items() if ours != theirs}
+
+    @cached_property
+    def _stale_values(self) -> set[str]:
+        """What the target has only through an alias goes with that alias."""
+        stale = self._stale_literals
+        return stale | {key for key, alias in self.catalog.aliased.items() if alias in stale}
+
+    @cached_property
+    def _departed(self) -> dict[str, KeyEntry]:
         """Keys that left the source. One that was never in it is not Dragoman's to touch."""
+        departed = {}
         for key in self.left_over:
             target = unit_digest(self.catalog.values[key])
             if known := self._records.entry(key, target):
-                yield key, replace(known, record=observe(known.record, known.record.source, target))
+                record = observe(known.record, known.record.source, target)
+                departed[key] = replace(known, record=record)
+        return departed
 
-    def _follow_sources(self) -> tuple[list[Slot], set[str], list[Spare]]:
-        """The slots with each text where its source is now, the departed keys whose text lives
-        on so, and the texts that are left without a place."""
+    @cached_property
+    def _followed(self) -> _Followed:
+        if not self._has_entries:
+            return _Followed(self._in_place, set(), [])
         departed = [
-            Spare(key, self.catalog.values[key], entry.record, entry.sketch)
+            OldText(key, self.catalog.values[key], entry.record, entry.sketch)
             for key, entry in self._departed.items()
         ]
-        sources = {spare.record.source for spare in departed}
-        slots, dropped = follow_elements(self.catalog, self._records, self._in_place, sources)
-        succession = Succession(slots)
-        succession.follow_equal(self._records, [*departed, *dropped])
-        if format_of(self._item.source).keys_from_text:
-            succession.follow_reworded(departed, self._item.keep_human_edits)
-        return (
-            list(succession.slots.values()),
-            {spare.key for spare in departed if spare in succession.handed_on},
-            [one for one in (*dropped, *succession.displaced) if one not in succession.handed_on],
-        )
+        elements = {
+            unit.key: element
+            for key in self.catalog.keys
+            if (element := element_at(key.path))
+            for unit in key.forms.values()
+        }
+        follower = Follower(self._item, self._in_place, self._records.entry)
+        units = follower.follow(departed, elements)
+        renamed = {old.key for old in departed if old in follower.moved}
+        return _Followed(units, renamed, [t for t in follower.displaced if t not in follower.moved])
 
 
 def _copy_entry(key: str, text: str) -> KeyEntry:

@@ -10,6 +10,7 @@ from dragoman.model.plans import Work
 from dragoman.model.records import Author, file_digest
 from dragoman.repository.tree import Tree
 from dragoman.state.catalogs import CatalogState
+from dragoman.state.item_state import ItemState
 from dragoman.state.lockfile import (
     Lockfile,
     Summary,
@@ -18,9 +19,8 @@ from dragoman.state.lockfile import (
     write_lockfile,
     write_sketch,
 )
-from dragoman.state.pages.conflicts import refuse_conflicts
 from dragoman.state.pages.rereading import reread
-from dragoman.state.pages.rows import open_page
+from dragoman.state.pages.rows import open_page, refuse_conflicts
 from dragoman.state.pages.state import PageState
 from dragoman.state.sketches import sketch_file
 
@@ -45,13 +45,13 @@ class Files:
     @property
     def is_machine_made(self) -> bool:
         """Whether Dragoman wrote all that the target holds."""
-        return self.target is None or (self._is_as_recorded and not self.summary.has_human_text)
+        return self.target is None or (self.is_as_recorded and not self.summary.has_human_text)
 
     @property
-    def _is_as_recorded(self) -> bool:
+    def is_as_recorded(self) -> bool:
         return self.summary.target_digest == file_digest(self.target)
 
-    def open(self) -> PageState | CatalogState:
+    def open(self) -> ItemState:
         return self.open_catalog() if format_of(self.item.source).has_keys else self.open_page()
 
     def open_catalog(self) -> CatalogState:
@@ -70,7 +70,7 @@ class Files:
         refuse_conflicts(item, source, target)
         lockfile = self.lockfile
         has_same_settings = self.summary.settings == settings_digest(item)
-        if lockfile and not lockfile.is_damaged and self._is_as_recorded and has_same_settings:
+        if lockfile and not lockfile.is_damaged and self.is_as_recorded and has_same_settings:
             lockfile = reread(lockfile, source.rows if self.has_same_source else None, target.rows)
         return PageState(item, source, target, lockfile)
 

@@ -7,8 +7,8 @@ from dragoman.formats.catalog import Catalog
 from dragoman.model.items import Item
 from dragoman.model.records import Author, Record, observe, unit_digest
 from dragoman.model.units import Unit
+from dragoman.state.item_state import changes_language, is_mostly_source
 from dragoman.state.lockfile import KeyEntry, Lockfile
-from dragoman.state.slots import changes_language, is_mostly_source
 
 # Stands for the source that a fuzzy translation was made for.
 _UNKNOWN_SOURCE = "0" * 12
@@ -31,7 +31,7 @@ class KeyRecords:
         source, target = unit_digest(unit.source), unit_digest(text)
         if self._is_copied(unit, text):
             return Record(Author.COPY, source, target)
-        known = self.entry(unit.key, target, source)
+        known = self.entry(unit.key, target, source) if self._known else None
         return observe(known.record if known else None, source, target)
 
     def of_draft(self, unit: Unit, text: str) -> Record:
@@ -40,13 +40,6 @@ class KeyRecords:
 
     def is_machine_text(self, text: str) -> bool:
         return unit_digest(text) in self._machine_texts
-
-    def standing(self, unit: Unit, text: str) -> tuple[bool, bool]:
-        """Whether a person wrote these very words, and whether they are outdated."""
-        if not self._known:
-            return not self._is_copied(unit, text), False
-        record = self.of_value(unit, text)
-        return record.author is Author.HUMAN, record.is_outdated
 
     def entry(self, key: str, target: str, source: str = "") -> KeyEntry | None:
         """After a bad merge a key has several entries. The files say which one is true."""

@@ -54,12 +54,12 @@ def overruled_texts(item: Item, base: Tree, theirs: Tree, merged: Tree) -> list[
     others = filter(None, (_readable(tree, item) for tree in (base, merged)))
     known = {record.target for files in others for record in files.open().observed().records}
     return [
-        slot.text
-        for slot in reviewed.open().slots
-        if slot.text
-        and slot.record
-        and slot.record.author is Author.HUMAN
-        and slot.record.target not in known
+        unit.text
+        for unit in reviewed.open().units
+        if unit.text
+        and unit.author is Author.HUMAN
+        and unit.record
+        and unit.record.target not in known
     ]
 
 

@@ -11,8 +11,8 @@ from dragoman.model.plans import Need, Plan, Redo, Work
 from dragoman.model.records import Author, Record, file_digest
 from dragoman.repository.tree import Tree
 from dragoman.state.files import Files, starting_files
+from dragoman.state.item_state import UnitState
 from dragoman.state.pages.verbatim import merge_lines
-from dragoman.state.slots import Slot
 
 
 class Step(Enum):
@@ -33,36 +33,36 @@ class Planner:
         locale = self.files.summary.locale
         self._is_other_locale = bool(locale) and not same_locale(locale, work.item.locale)
 
-    def step(self, slot: Slot) -> Step:
-        if slot.record and not self.overwrites and self._stands(slot, slot.record):
+    def step(self, unit: UnitState) -> Step:
+        if unit.record and not self.overwrites and self._stands(unit, unit.record):
             return Step.KEEP
-        return Step.TRANSLATE if slot.unit else Step.COPY
+        return Step.TRANSLATE if unit.prose else Step.COPY
 
-    def needs(self, slot: Slot) -> list[Need]:
-        """One for each phrase of a slot that is to be translated."""
+    def needs(self, unit: UnitState) -> list[Need]:
+        """One for each phrase of a unit that is to be translated."""
         previous, is_human = "", False
-        if (record := slot.record) and self.updates(slot):
-            previous, is_human = slot.text or "", record.is_human
+        if (record := unit.record) and self.updates(unit):
+            previous, is_human = unit.text or "", record.is_human
         needs = []
-        for phrase in slot.unit.phrases if slot.unit else ():
+        for phrase in unit.prose.phrases if unit.prose else ():
             name = digest(repr(phrase), previous, str(is_human))
-            needs.append(Need(name, phrase, slot.label, slot.line, previous, is_human))
+            needs.append(Need(name, phrase, unit.label, unit.line, previous, is_human))
         return needs
 
-    def updates(self, slot: Slot) -> bool:
-        """Whether the slot's new text is to be made from its old one."""
-        record = slot.record
+    def updates(self, unit: UnitState) -> bool:
+        """Whether the unit's new text is to be made from its old one."""
+        record = unit.record
         if record is None or self.overwrites or record.author is Author.COPY:
             return False
         return record.is_outdated and (record.is_human or not self._is_redone(record))
 
-    def _stands(self, slot: Slot, record: Record) -> bool:
+    def _stands(self, unit: UnitState, record: Record) -> bool:
         if record.is_human:
-            if not record.is_outdated or slot.text is None:
+            if not record.is_outdated or unit.text is None:
                 return True
-            can_merge = not slot.unit and merge_lines(record.lines, slot.text, slot.source)[1]
+            can_merge = not unit.prose and merge_lines(record.lines, unit.text, unit.source)[1]
             return self._item.keep_human_edits and not can_merge
-        is_translation = record.author is Author.MACHINE and slot.unit is not None
+        is_translation = record.author is Author.MACHINE and unit.prose is not None
         return is_translation and not record.is_outdated and not self._is_redone(record)
 
     def _is_redone(self, record: Record) -> bool:
@@ -83,11 +83,11 @@ def plan_item(tree: Tree, work: Work, redo: Redo) -> Plan:
     planner = Planner(tree, work, redo)
     needs: dict[str, Need] = {}
     settled = []
-    for slot in planner.state.slots:
-        step = planner.step(slot)
+    for unit in planner.state.units:
+        step = planner.step(unit)
         if step is Step.TRANSLATE:
-            for need in planner.needs(slot):
+            for need in planner.needs(unit):
                 needs.setdefault(need.id, need)
-        elif step is Step.KEEP and slot.unit and slot.text and slot.is_settled:
-            settled.append((slot.line, slot.source, slot.text))
+        elif step is Step.KEEP and unit.prose and unit.text and unit.is_settled:
+            settled.append((unit.line, unit.source, unit.text))
     return Plan(list(needs.values()), settled)

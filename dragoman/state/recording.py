@@ -11,8 +11,8 @@ from dragoman.model.failures import FileError
 from dragoman.model.items import Item
 from dragoman.model.records import file_digest
 from dragoman.repository.tree import AmendedTree, Changes, Tree
-from dragoman.state.files import changes_for, read_files
-from dragoman.state.lockfile import read_summary
+from dragoman.state.files import Files, changes_for, read_files
+from dragoman.state.lockfile import read_lockfile, read_summary
 
 _MOST_COMMITS = 1000
 
@@ -42,9 +42,18 @@ def record_human_edits(tree: Tree, item: Item) -> Changes:
         state = files.open()
     except FileError:
         return {}
-    is_complete = files.has_same_source and all(slot.is_settled for slot in state.slots)
+    is_complete = files.has_same_source and all(unit.is_settled for unit in state.units)
     lock = files.lock(files.target, state.observed(), is_complete=is_complete)
     return changes_for(tree, item, files.target, lock)
+
+
+def record_target(item: Item, source: bytes, target: bytes, lock: bytes | None) -> bytes | None:
+    """A lockfile that knows every text of the target. None if this one does, or nothing can."""
+    files = Files(item, source, target, read_lockfile(item.lockfile, lock) if lock else None)
+    try:
+        return None if files.is_as_recorded else files.lock(target, files.open().observed())
+    except FileError:
+        return None
 
 
 def replay_edits(tree: Tree, items: list[Item], steps: Iterable[Step]) -> Changes:

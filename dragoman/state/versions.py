@@ -19,7 +19,7 @@ class Version:
     def of(cls, *records: Record) -> "Version":
         return cls(
             " ".join(record.target for record in records),
-            " ".join(record.made_for or record.source for record in records),
+            " ".join(record.written_for for record in records),
             max(_RANK[record.author] for record in records),
         )
 

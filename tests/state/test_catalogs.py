@@ -5,7 +5,8 @@ import json
 import pytest
 
 from dragoman.config.loading import load_config
-from dragoman.state.values import Value, read_values, write_values
+from dragoman.state.editing import write_texts
+from dragoman.state.files import read_files
 from tests.support.model import scramble
 from tests.support.trees import MemoryTree, l10n, translate_tree, translated_tree
 
@@ -244,24 +245,14 @@ def test_an_echo_and_a_broken_term_are_remarked_on():
     assert not any(finding.is_error for finding in run.findings)
 
 
-def test_values_tell_who_wrote_them_and_whether_they_are_outdated(tree):
-    item = load_config(tree).items[0]
-    change(tree, TARGET, quit="Beenden")
-    change(tree, SOURCE, open="Open it", save="Save")
-    assert read_values(tree, item).values == {
-        "open": Value(scramble("Open the file"), is_human=False, is_outdated=True),
-        "close": Value(scramble("Close the file"), is_human=False, is_outdated=False),
-        "quit": Value("Beenden", is_human=True, is_outdated=False),
-    }
-
-
 def test_writing_a_value_approves_it_and_leaves_the_rest_to_a_session(tree):
     item = load_config(tree).items[0]
     change(tree, SOURCE, open="Open it", close="Close it", save="Save")
     approved = {"open": scramble("Open the file"), "quit": "Beenden", "unknown": "Was?"}
-    tree.apply(write_values(tree, item, approved, human=True))
-    assert write_values(tree, item, approved, human=True) == {}
-    assert read_values(tree, item).values["open"] == Value(approved["open"], True, False)
+    tree.apply(write_texts(tree, item, approved, human=True))
+    assert write_texts(tree, item, approved, human=True) == {}
+    unit = read_files(tree, item).open().units[0]
+    assert (unit.text, unit.author, unit.is_outdated) == (approved["open"], "human", False)
     assert translate_tree(tree, locales=["de"]).sent == ["Close it", "Save"]
 
 

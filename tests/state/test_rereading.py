@@ -17,7 +17,7 @@ LOCKFILE = ".dragoman/de/a.md.lock"
 
 def other_edges(row, *sides):
     digests = {side: getattr(row.records[0], side)[::-1] for side in sides}
-    return replace(row, records=(replace(row.records[0], **digests),))
+    return replace(row, records=(row.records[0]._replace(**digests),))
 
 
 READINGS = {

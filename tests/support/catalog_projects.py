@@ -19,7 +19,7 @@ from dragoman.service.store.projects import create_project, update_project
 from dragoman.service.store.tokens import Role
 from dragoman.service.types.jobs import JobType, MessageType
 from dragoman.settings import Settings
-from dragoman.state.values import write_values
+from dragoman.state.editing import write_texts
 from tests.support import folders
 from tests.support.checkouts import BRANCH, new_remote
 
@@ -99,7 +99,7 @@ class CatalogProject:
         repository = await open_project_repository(self.database, settings, self.project.id)
         item = (await repository.config((await repository.fetch()).head)).items[0]
         await TranslationBranch(repository).save(
-            lambda tree: write_values(tree, item, values, human=False)
+            lambda tree: write_texts(tree, item, values, human=False)
         )
         await self.sync()
 

@@ -8,7 +8,7 @@ import pytest
 from api.operations.keys import list_catalogs, read_coverage
 from dragoman.model.failures import ConfigError
 from dragoman.service.publishing.project import ProjectRepository
-from dragoman.service.sync.moves import Traits, find_moves
+from dragoman.service.sync.identity import Traits, find_moves
 from dragoman.service.sync.updating import Update
 from tests.support.catalog_projects import as_files, l10n
 from tests.support.checkouts import BRANCH

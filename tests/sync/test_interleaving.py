@@ -26,13 +26,14 @@ names = st.sampled_from(NAMES)
 MESSAGES = ("SYNC_START", "REPO_PUSH_SYNC", "PUBLISH_BATCH", "CDN_SETUP", "CDN_UPLOAD", "CDN_MERGE")
 
 
-def flat(content, prefix=""):
+def flat(content, name=""):
     """The texts of a JSON catalog, by key."""
     if isinstance(content, list):
-        content = dict(enumerate(content))
-    if not isinstance(content, dict):
-        return {prefix[:-1]: content} if content else {}
-    found = (flat(member, f"{prefix}{key}.") for key, member in content.items())
+        found = (flat(element, f"{name}[{index}]") for index, element in enumerate(content))
+    elif isinstance(content, dict):
+        found = (flat(member, f"{name}.{key}".lstrip(".")) for key, member in content.items())
+    else:
+        return {name: content} if content else {}
     return {key: text for texts in found for key, text in texts.items()}
 
 
@@ -84,7 +85,7 @@ class Interleaving(RuleBasedStateMachine):
         return f"{author} {next(self.numbers)} {name}"
 
     def key(self, name):
-        return ".".join(self.place_of_a) if name == "a" else f"list.{len(self.before_b)}"
+        return ".".join(self.place_of_a) if name == "a" else f"list[{len(self.before_b)}]"
 
     def catalog(self, texts, before_b):
         content = {"list": [*before_b, texts["b"]]} if "b" in texts else {}

@@ -7,7 +7,7 @@ import pytest
 from dragoman.service.publishing.branch import TranslationBranch
 from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.sync.publishing import PublicationError
-from dragoman.state.values import read_values
+from dragoman.state.files import read_files
 from tests.support.catalog_projects import as_files, l10n
 from tests.support.checkouts import BRANCH
 
@@ -19,8 +19,8 @@ async def authors_on_branch(app):
     repository = ProjectRepository(app.database, app.context.settings, app.project)
     tip = (await repository.fetch()).tip
     [item] = (await repository.config(tip)).items
-    values = read_values(await repository.tree(tip), item).values
-    return {key: (value.is_human, value.is_outdated) for key, value in values.items()}
+    units = read_files(await repository.tree(tip), item).open().units
+    return {unit.id: (unit.author == "human", unit.is_outdated) for unit in units}
 
 
 def before_first_push(monkeypatch, interruption):

@@ -12,6 +12,7 @@ from dragoman.detection.files import RepositoryFiles
 from dragoman.formats.registry import format_of
 from dragoman.model.failures import ConfigError, FileError
 from dragoman.model.items import Item
+from dragoman.model.records import Author
 from dragoman.repository.tree import Tree
 from dragoman.service.analysis.mining import mine_terms
 from dragoman.service.analysis.proposing import conclude, glossary_codes, without_known
@@ -22,7 +23,7 @@ from dragoman.service.store.database import Database, transaction
 from dragoman.service.types.actions import AnalysisAction
 from dragoman.service.types.analyses import ExistingTranslations, Framework, RepositoryReport
 from dragoman.settings import Settings
-from dragoman.state.values import read_values
+from dragoman.state.files import read_files
 
 
 async def analyse_repository(database: Database, settings: Settings, message: Message) -> None:
@@ -97,14 +98,14 @@ class _Inventory:
         ]
 
     def _read_catalog(self, tree: Tree, item: Item) -> None:
-        read = read_values(tree, item)
+        state = read_files(tree, item).open_catalog()
         counts = self._counts[item.locale]
-        for message in read.catalog.keys:
+        translated = {unit.id for unit in state.units if unit.text and not unit.is_fuzzy}
+        for key in state.catalog.keys:
             counts["keys"] += 1
-            counts["translated"] += all(unit.key in read.values for unit in message.forms.values())
+            counts["translated"] += all(unit.key in translated for unit in key.forms.values())
         human_text = self.human_text.get(self._codes.get(item.locale, ""), {})
-        for unit in read.catalog.units:
+        for unit in state.units:
             self.sources.add(unit.source)
-            value = read.values.get(unit.key)
-            if value and value.is_human and not value.is_outdated:
-                human_text[unit.source] = value.text
+            if unit.text and unit.author is Author.HUMAN and not unit.is_outdated:
+                human_text[unit.source] = unit.text

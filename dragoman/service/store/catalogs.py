@@ -1,6 +1,6 @@
 """A project's catalogs and their keys, as the last sync read them."""
 
-from collections.abc import AsyncIterator, Collection, Iterable
+from collections.abc import AsyncIterator, Collection, Iterable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,19 +8,73 @@ from typing import NamedTuple
 from dragoman.model.items import Item
 from dragoman.model.locales import locale_key
 from dragoman.service.store.database import Connection, Database, transaction
-from dragoman.service.sync.moves import Traits, find_moves
-from dragoman.service.sync.reading import CatalogReading, KeyRow, Known, TargetReading
 from dragoman.service.types.refusals import NotFoundError
+from dragoman.service.types.translations import Text
+
+# Names are unique, so a key that is in another's way gets this after its name until it returns.
+_SET_ASIDE = "chr(31) || id"
+
+
+class SourceKey(NamedTuple):
+    """A key as its source file has it."""
+
+    name: str
+    source: Text
+    note: str
+    place: list[str | int]
+    nests_forms: bool
 
 
 class StoredKey(NamedTuple):
     id: int
-    key: KeyRow
+    is_retired: bool
+    key: SourceKey
 
 
 class KeyId(NamedTuple):
     id: int
     source_digest: str
+
+
+class SourceFile(NamedTuple):
+    content: bytes
+    fingerprint: str
+    # Of the names and forms of the keys. While it stays, a reworded source needs no target read.
+    shape: str
+
+
+class TargetFile(NamedTuple):
+    item: Item
+    # With what the translation branch proposes, and on the default branch.
+    content: bytes | None = None
+    merged_content: bytes | None = None
+    # Empty where there is a problem, so that every sync reports it until it is mended.
+    fingerprint: str = ""
+    problem: str | None = None
+    # The digest of the default branch's lockfile, and one that stands in for it until it changes.
+    lockfile_digest: str = ""
+    lockfile: bytes | None = None
+
+    def failed(self, problem: str) -> "TargetFile":
+        return self._replace(fingerprint="", problem=problem)
+
+
+class StoredTarget(NamedTuple):
+    path: str
+    is_retired: bool
+    fingerprint: str
+    lockfile_digest: str
+    lockfile: bytes | None
+
+
+@dataclass(frozen=True)
+class StoredCatalog:
+    id: int
+    # Empty while its keys are retired.
+    fingerprint: str
+    shape: str
+    # By locale, every target that it ever had.
+    targets: dict[str, StoredTarget]
 
 
 @dataclass(frozen=True)
@@ -65,15 +119,19 @@ async def save_source_locale(connection: Connection, project_id: int, locale: st
     await connection.execute(query, project_id, locale)
 
 
-async def read_fingerprints(database: Database, project_id: int) -> dict[str, Known]:
-    """By path, for the catalogs and targets that are in use."""
+async def read_catalogs(database: Database, project_id: int) -> dict[str, StoredCatalog]:
+    """By path, in use or not."""
     rows = await database.fetch(
-        """SELECT c.path, c.fingerprint, c.shape, json_object_agg(g.locale, g.fingerprint)
-           FROM catalogs c JOIN catalog_targets g ON g.catalog_id = c.id
-           WHERE c.project_id = $1 AND NOT g.retired GROUP BY c.id""",
+        """SELECT c.path, c.id, c.fingerprint, c.shape, g.locale,
+                  g.path, g.retired, g.fingerprint, g.lockfile_digest, g.lockfile
+           FROM catalogs c JOIN catalog_targets g ON g.catalog_id = c.id WHERE c.project_id = $1""",
         project_id,
     )
-    return {path: Known(*fingerprints) for path, *fingerprints in rows}
+    stored: dict[str, StoredCatalog] = {}
+    for path, catalog_id, fingerprint, shape, locale, *target in rows:
+        catalog = stored.setdefault(path, StoredCatalog(catalog_id, fingerprint, shape, {}))
+        catalog.targets[locale] = StoredTarget(*target)
+    return stored
 
 
 async def forget_fingerprint(connection: Connection, catalog_id: int, locale: str) -> None:
@@ -111,89 +169,62 @@ async def retire_keys_without_targets(connection: Connection, project_id: int) -
     return [row["name"] for row in rows]
 
 
-async def follow_moves(
-    connection: Connection, project_id: int, readings: Iterable[CatalogReading]
-) -> None:
-    """New paths take over the keys of the catalogs whose last target has just been retired."""
-    rows = await connection.fetch(
-        """SELECT c.path, c.fingerprint, c.shape, array_agg(g.path),
-                  c.fingerprint <> '' AND bool_and(g.retired)
-           FROM catalogs c JOIN catalog_targets g ON g.catalog_id = c.id
-           WHERE c.project_id = $1 GROUP BY c.id""",
-        project_id,
-    )
-    known = {row["path"] for row in rows}
-    left = [
-        Traits(path, fingerprint, shape, frozenset(targets))
-        for path, fingerprint, shape, targets, has_left in rows
-        if has_left
-    ]
-    arrived = [
-        Traits(
-            each.path,
-            each.source.fingerprint,
-            each.source.shape,
-            frozenset(target.item.target for target in each.targets),
-        )
-        for each in readings
-        if each.source and each.path not in known
-    ]
-    await connection.executemany(
-        "UPDATE catalogs SET path = $3 WHERE project_id = $1 AND path = $2",
-        [(project_id, *move) for move in find_moves(left, arrived).items()],
-    )
+async def move_catalog(connection: Connection, project_id: int, old: str, new: str) -> None:
+    query = "UPDATE catalogs SET path = $3 WHERE project_id = $1 AND path = $2"
+    await connection.execute(query, project_id, old, new)
 
 
-async def save_catalog(connection: Connection, project_id: int, catalog: CatalogReading) -> int:
-    source = catalog.source
+async def save_catalog(
+    connection: Connection, project_id: int, path: str, locale: str, source: SourceFile | None
+) -> int:
     catalog_id: int = await connection.fetchval(
         """INSERT INTO catalogs (project_id, path, source_locale) VALUES ($1, $2, $3)
            ON CONFLICT (project_id, path) DO UPDATE SET source_locale = $3 RETURNING id""",
         project_id,
-        catalog.path,
-        catalog.source_locale,
+        path,
+        locale,
     )
     if source is not None:
-        await connection.execute(
-            "UPDATE catalogs SET content = $2, fingerprint = $3, shape = $4 WHERE id = $1",
-            catalog_id,
-            source.content,
-            source.fingerprint,
-            source.shape,
-        )
+        query = "UPDATE catalogs SET content = $2, fingerprint = $3, shape = $4 WHERE id = $1"
+        await connection.execute(query, catalog_id, *source)
     return catalog_id
 
 
-async def read_target_paths(connection: Connection, catalog_id: int) -> dict[str, str | None]:
-    """By locale, for every target that the catalog ever had. A retired one has no path."""
-    query = """SELECT locale, CASE WHEN NOT retired THEN path END AS path
-               FROM catalog_targets WHERE catalog_id = $1"""
-    return {row["locale"]: row["path"] for row in await connection.fetch(query, catalog_id)}
-
-
 async def save_targets(
-    connection: Connection, catalog_id: int, targets: Iterable[TargetReading]
+    connection: Connection, catalog_id: int, targets: Iterable[TargetFile]
 ) -> None:
+    """One that has a problem keeps the content that could last be read."""
     await connection.executemany(
-        """INSERT INTO catalog_targets AS g
-               (catalog_id, locale, spelling, path, content, fingerprint, problem)
-           VALUES ($1, $2, $3, $4, $5, $6, $7)
+        """INSERT INTO catalog_targets AS g (
+               catalog_id, locale, spelling, path,
+               content, merged_content, fingerprint, problem, lockfile_digest, lockfile
+           )
+           VALUES ($1, $2, $3, $4, $5, nullif($6, $5::bytea), $7, $8, $9, $10)
            ON CONFLICT (catalog_id, locale) DO UPDATE
-           SET spelling = $3, path = $4, fingerprint = $6, problem = $7, retired = false,
-               content = CASE WHEN $7::text IS NULL THEN $5 ELSE g.content END""",
-        [
-            (
-                catalog_id,
-                locale_key(target.item.locale),
-                target.item.locale,
-                target.item.target,
-                target.content,
-                target.fingerprint,
-                target.problem,
-            )
-            for target in targets
-        ],
+           SET spelling = $3, path = $4, fingerprint = $7, problem = $8, retired = false,
+               lockfile_digest = $9, lockfile = $10,
+               content = CASE WHEN $8::text IS NULL THEN $5 ELSE g.content END,
+               merged_content = CASE WHEN $8::text IS NULL
+                   THEN excluded.merged_content ELSE g.merged_content END""",
+        [(catalog_id, locale_key(i.locale), i.locale, i.target, *rest) for i, *rest in targets],
     )
+
+
+async def read_merged_files(
+    database: Database, catalog_id: int
+) -> tuple[bytes | None, dict[str, bytes | None]]:
+    """The source, and the targets by locale, as the default branch had them at the last sync."""
+    source = await database.fetchval("SELECT content FROM catalogs WHERE id = $1", catalog_id)
+    query = """SELECT locale, coalesce(merged_content, content) AS content
+               FROM catalog_targets WHERE catalog_id = $1 AND NOT retired"""
+    return source, {r["locale"]: r["content"] for r in await database.fetch(query, catalog_id)}
+
+
+async def read_lockfile(connection: Connection, catalog_id: int, locale: str) -> bytes | None:
+    """The one that stands in for the default branch's, if there is one."""
+    query = "SELECT lockfile FROM catalog_targets WHERE catalog_id = $1 AND locale = $2"
+    lockfile: bytes | None = await connection.fetchval(query, catalog_id, locale)
+    return lockfile
 
 
 async def read_files(connection: Connection, catalog_id: int, locale: str) -> StoredFiles:
@@ -209,14 +240,16 @@ async def read_files(connection: Connection, catalog_id: int, locale: str) -> St
     return StoredFiles(item, row["source_content"], row["target_content"])
 
 
-async def read_keys(connection: Connection, catalog_id: int) -> dict[str, StoredKey]:
-    """By name, the keys that are in use."""
-    rows = await connection.fetchval(
-        """SELECT json_agg(json_build_array(id, name, source, note, place, nests_forms))
-           FROM keys WHERE catalog_id = $1 AND NOT retired""",
+async def read_keys(database: Database, catalog_id: int) -> list[StoredKey]:
+    """Oldest first, in use or not."""
+    rows = await database.fetchval(
+        f"""SELECT json_agg(json_build_array(
+                id, retired, replace(name, {_SET_ASIDE}, ''), source, note, place, nests_forms
+            ) ORDER BY id)
+            FROM keys WHERE catalog_id = $1""",
         catalog_id,
     )
-    return {key[0]: StoredKey(key_id, KeyRow(*key)) for key_id, *key in rows or ()}
+    return [StoredKey(key_id, retired, SourceKey(*key)) for key_id, retired, *key in rows or ()]
 
 
 async def read_key_ids(connection: Connection, catalog_id: int) -> dict[str, KeyId]:
@@ -226,23 +259,42 @@ async def read_key_ids(connection: Connection, catalog_id: int) -> dict[str, Key
     return {name: KeyId(key_id, source_digest) for name, key_id, source_digest in rows}
 
 
-async def save_keys(connection: Connection, catalog_id: int, keys: Iterable[KeyRow]) -> None:
-    """Adds, updates or revives them. A new source text outdates a key's translations."""
-    await connection.execute(
-        """WITH saved AS (
-               INSERT INTO keys (catalog_id, name, source, note, place, nests_forms)
+async def set_names_aside(connection: Connection, ids: Collection[int]) -> None:
+    """Frees the names of these keys for others."""
+    if ids:
+        await connection.execute(
+            f"""UPDATE keys SET name = name || {_SET_ASIDE}
+                WHERE id = ANY($1) AND name NOT LIKE '%' || {_SET_ASIDE}""",
+            list(ids),
+        )
+
+
+async def add_keys(connection: Connection, catalog_id: int, keys: Collection[SourceKey]) -> None:
+    if keys:
+        await connection.execute(
+            """INSERT INTO keys (catalog_id, name, source, note, place, nests_forms)
                SELECT $1, key->>0, key->1, key->>2, key->3, (key->4)::boolean
-               FROM jsonb_array_elements($2) AS key
-               ON CONFLICT (catalog_id, md5(name)) DO UPDATE
-               SET source = excluded.source, note = excluded.note, place = excluded.place,
-                   nests_forms = excluded.nests_forms, retired = false
-               RETURNING id, source_digest
-           )
-           UPDATE translations t SET source_digest = saved.source_digest, suggestion = NULL
-           FROM saved WHERE t.key_id = saved.id AND t.source_digest <> saved.source_digest""",
-        catalog_id,
-        list(keys),
-    )
+               FROM jsonb_array_elements($2) AS key""",
+            catalog_id,
+            list(keys),
+        )
+
+
+async def update_keys(connection: Connection, keys: Mapping[int, SourceKey]) -> None:
+    """By id. Retired ones return, and a new source text outdates a key's translations."""
+    if keys:
+        await connection.execute(
+            """WITH saved AS (
+                   UPDATE keys
+                   SET name = key->>1, source = key->2, note = key->>3, place = key->4,
+                       nests_forms = (key->5)::boolean, retired = false
+                   FROM jsonb_array_elements($1) AS key WHERE id = (key->0)::bigint
+                   RETURNING id, source_digest
+               )
+               UPDATE translations t SET source_digest = saved.source_digest, suggestion = NULL
+               FROM saved WHERE t.key_id = saved.id AND t.source_digest <> saved.source_digest""",
+            [(key_id, *key) for key_id, key in keys.items()],
+        )
 
 
 async def retire_keys(connection: Connection, ids: Iterable[int]) -> None:

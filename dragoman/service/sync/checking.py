@@ -7,12 +7,12 @@ from functools import lru_cache
 
 from dragoman.formats.catalog import Catalog, Key
 from dragoman.formats.checks import fit_phrase
-from dragoman.formats.registry import open_catalog
 from dragoman.model.units import Phrase
 from dragoman.service.store.catalogs import StoredFiles, read_files
 from dragoman.service.store.database import Connection
 from dragoman.service.types.refusals import InvalidError, NotFoundError
 from dragoman.service.types.translations import Text, forms_of, text_of
+from dragoman.state.files import Files
 
 OPEN_CATALOGS = 8
 
@@ -55,5 +55,5 @@ async def open_stored(connection: Connection, catalog_id: int, locale: str) -> O
 
 @lru_cache(OPEN_CATALOGS)
 def _open(files: StoredFiles) -> OpenCatalog:
-    catalog = open_catalog(files.item, files.source, files.target)
+    catalog = Files(files.item, files.source, files.target, None).open_catalog().catalog
     return OpenCatalog(catalog, {message.name: message for message in catalog.keys})

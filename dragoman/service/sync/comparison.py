@@ -1,7 +1,10 @@
 """The three-way comparison: what a translation becomes, given what the repository holds now."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
+from dragoman.model.records import Author
+from dragoman.model.units import Unit
 from dragoman.service.types.translations import (
     MODEL,
     REPOSITORY,
@@ -10,18 +13,38 @@ from dragoman.service.types.translations import (
     Text,
     Translation,
     forms_of,
+    text_of,
 )
+from dragoman.state.item_state import UnitState
 
 
-class Found(NamedTuple):
-    """A key's value on a branch, with what the lockfile says about it."""
+class GitValue(NamedTuple):
+    """A key's units on one branch, cut down to what is compared, since a sync holds very many."""
 
     value: Text
-    # The forms that a model wrote.
-    by_model: tuple[str, ...] = ()
-    outdated: bool = False
+    # The forms that no person wrote.
+    by_model: tuple[str, ...]
+    outdated: bool
     # A copy of a source without prose, such as a date format, is never recorded as a person's.
-    has_prose: bool = True
+    has_prose: bool
+
+    @classmethod
+    def of(cls, forms: Mapping[str, Unit], units: Mapping[str, UnitState]) -> "GitValue | None":
+        """`units` are by id. A key that lacks some of its plural forms counts as outdated."""
+        texts: dict[str, str] = {}
+        by_model: tuple[str, ...] = ()
+        outdated = has_prose = False
+        for form, source in forms.items():
+            unit = units[source.key]
+            has_prose = has_prose or unit.prose is not None
+            if unit.text is None or unit.record is None or unit.is_fuzzy:
+                outdated = True
+                continue
+            texts[form] = unit.text
+            outdated = outdated or unit.record.is_outdated
+            if unit.record.author is not Author.HUMAN:
+                by_model += (form,)
+        return cls(text_of(texts), by_model, outdated, has_prose) if texts else None
 
     @property
     def is_human(self) -> bool:
@@ -36,44 +59,42 @@ class Found(NamedTuple):
         )
 
 
-class Sighting(NamedTuple):
-    """On the default branch, and on the translation branch where that differs."""
-
-    merged: Found | None
-    proposed: Found | None = None
-
-
-def first_sight(source_digest: str, seen: Sighting) -> Translation:
-    value, stage, author = _described(seen.merged)
-    made_for = source_digest if seen.merged and not seen.merged.outdated else ""
+def first_seen(
+    source_digest: str, merged: GitValue | None, proposed: GitValue | None
+) -> Translation:
+    value, stage, author = _described(merged)
+    made_for = source_digest if merged and not merged.outdated else ""
     taken = Translation(value, stage, source_digest, made_for, author, base=value, released=value)
-    return compare(taken, seen) if seen.proposed else taken
+    return compare(taken, merged, proposed) if proposed else taken
 
 
-def compare(held: Translation, seen: Sighting) -> Translation:
-    """Comparing the result again changes nothing."""
-    held = _follow_default_branch(held, seen.merged)
-    held = _follow_translation_branch(held, seen.proposed)
+def compare(held: Translation, merged: GitValue | None, proposed: GitValue | None) -> Translation:
+    """With the default branch, and the translation branch where that differs.
+
+    Comparing the result again changes nothing.
+    """
+    held = _follow_default_branch(held, merged)
+    held = _follow_translation_branch(held, proposed)
     if not held.is_human:
-        return _take(held, seen.proposed or seen.merged)
-    return _come_to_rest(held, seen)
+        return _take(held, proposed or merged)
+    return held if proposed else _clear_if_merged(held, merged)
 
 
-def revived(held: Translation, seen: Sighting) -> Translation:
+def revived(held: Translation, merged: GitValue | None) -> Translation:
     """A key that returns to the source without a value had its value retired, not deleted."""
-    return held if seen.merged else held._replace(base=None, released=None)
+    return held if merged else held._replace(base=None, released=None)
 
 
-def _follow_default_branch(held: Translation, found: Found | None) -> Translation:
+def _follow_default_branch(held: Translation, found: GitValue | None) -> Translation:
     value = found.value if found else None
     ancestor = held.base
     if value == ancestor:
         return held
     held = held._replace(base=value)
     if held.edited and value in held.in_flight:
-        return _land(held)
+        return _publication_merged(held)
     if found and found.changed_by_person(ancestor):
-        return _meet(held._replace(released=value), found, ancestor)
+        return _changed_by_person(held._replace(released=value), found, ancestor)
     # A publication that awaits its merge outranks machine text and a deletion.
     if held.released not in held.in_flight or held.is_outdated:
         held = held._replace(released=value)
@@ -82,14 +103,14 @@ def _follow_default_branch(held: Translation, found: Found | None) -> Translatio
     return held if value == held.proposed else _suggest(held, found)
 
 
-def _land(held: Translation) -> Translation:
+def _publication_merged(held: Translation) -> Translation:
     """A value from the translation branch was merged. The translator may be further by now."""
     later = held.in_flight[held.in_flight.index(held.base) + 1 :]
     released = held.released if held.released in later else held.base
     return held._replace(in_flight=later, released=released)
 
 
-def _follow_translation_branch(held: Translation, found: Found | None) -> Translation:
+def _follow_translation_branch(held: Translation, found: GitValue | None) -> Translation:
     if found is None:
         return held._replace(proposed=None, proposed_by_model=False) if held.proposed else held
     ancestor = held.proposed or held.base
@@ -101,10 +122,10 @@ def _follow_translation_branch(held: Translation, found: Found | None) -> Transl
     if not found.changed_by_person(ancestor):
         return _suggest(held, found)
     # A reviewer's fix. From here on it travels like a publication.
-    return _meet(held, found, ancestor).sending(found.value)
+    return _changed_by_person(held, found, ancestor).sending(found.value)
 
 
-def _meet(held: Translation, found: Found, ancestor: Text | None) -> Translation:
+def _changed_by_person(held: Translation, found: GitValue, ancestor: Text | None) -> Translation:
     """A person changed the value in the repository."""
     if found.value == held.value:
         return _take(held, found)
@@ -117,7 +138,7 @@ def _meet(held: Translation, found: Found, ancestor: Text | None) -> Translation
     return _take(held, found)
 
 
-def _described(found: Found | None) -> tuple[Text | None, State, str]:
+def _described(found: GitValue | None) -> tuple[Text | None, State, str]:
     """Its value, stage and author."""
     if found is None:
         return None, State.UNTRANSLATED, ""
@@ -126,7 +147,7 @@ def _described(found: Found | None) -> tuple[Text | None, State, str]:
     return found.value, State.MACHINE, MODEL
 
 
-def _take(held: Translation, found: Found | None) -> Translation:
+def _take(held: Translation, found: GitValue | None) -> Translation:
     value, stage, author = _described(found)
     is_same = (value, stage) == (held.value, held.stage)
     made_for = held.made_for if is_same and held.is_outdated else ""
@@ -141,18 +162,17 @@ def _take(held: Translation, found: Found | None) -> Translation:
     )
 
 
-def _suggest(held: Translation, found: Found) -> Translation:
+def _suggest(held: Translation, found: GitValue) -> Translation:
     if held.is_human and found.value != held.value and not found.outdated:
         return held._replace(suggestion=found.value)
     return held
 
 
-def _come_to_rest(held: Translation, seen: Sighting) -> Translation:
+def _clear_if_merged(held: Translation, merged: GitValue | None) -> Translation:
     """Once the default branch holds the approved value, nothing is on its way any more."""
     if not (held.edited or held.in_flight) or held.stage != State.APPROVED:
         return held
-    merged = seen.merged
-    if merged is None or merged.value != held.value or seen.proposed or held.conflict:
+    if merged is None or merged.value != held.value or held.conflict:
         return held
     is_human = not (merged.by_model and merged.has_prose)
     is_recorded = is_human and (held.is_outdated or not merged.outdated)

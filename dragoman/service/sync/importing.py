@@ -10,22 +10,18 @@ from pydantic import JsonValue
 
 from dragoman.model.items import Item
 from dragoman.repository.remotes import Snapshot
-from dragoman.repository.tree import Tree
+from dragoman.repository.tree import AmendedTree, Changes, Tree
 from dragoman.service.publishing.branch import TranslationBranch
 from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.store import catalogs
 from dragoman.service.store.activity import ActivityLog
 from dragoman.service.store.database import Database
 from dragoman.service.store.planner import notice_growth
-from dragoman.service.sync.reading import (
-    CatalogReading,
-    TargetReading,
-    catalog_items,
-    parse_target,
-    read_catalogs,
-)
+from dragoman.service.sync.reading import CatalogReading, Reader, catalog_items
+from dragoman.service.sync.targets import TargetValues, read_values
 from dragoman.service.sync.updating import Tally, Update
 from dragoman.service.types.actions import SyncAction
+from dragoman.state.moves import pending_moves
 
 # An action names this many keys, and counts the rest.
 NAMED_KEYS = 10
@@ -40,6 +36,8 @@ class Imported:
     items: Mapping[tuple[str, str], Item]
     # The default branch, with what the translation branch proposes.
     tree: Tree
+    # By target, the changes to that tree that take it from the path where it still is.
+    moves: Mapping[str, Changes]
     tally: Tally
 
     def summary(self) -> dict[str, JsonValue]:
@@ -73,19 +71,20 @@ class Importer:
 
     async def _import(self, snapshot: Snapshot, generation: int, full: bool) -> Imported | None:
         """None where another sync or a publication got in between: it may have seen more."""
-        known = await catalogs.read_fingerprints(self.database, self.project_id)
+        stored = await catalogs.read_catalogs(self.database, self.project_id)
         config = await self.repository.config(snapshot.head)
         items = catalog_items(config.items)
         merged = await self.repository.tree(snapshot.head)
         branch = TranslationBranch(self.repository)
         proposed = await branch.proposed_tree(snapshot) if items else merged
-        readings = await asyncio.to_thread(
-            read_catalogs, items.values(), merged, proposed, {} if full else known
-        )
+        moved = await asyncio.to_thread(pending_moves, merged, config, items.values())
+        moves = await asyncio.to_thread(pending_moves, proposed, config, items.values())
+        reader = Reader(self.database, _after(merged, moved), _after(proposed, moves), full)
+        readings = await reader.read(items.values(), stored)
         await self._report_files(snapshot, readings)
-        with _parsing(readings, merged, proposed) as parsed:
+        with _parsing(readings, reader.merged, reader.proposed) as parsed:
             # Edits must not wait for the parser. A first import has none, and saves as it parses.
-            ready = await asyncio.gather(*parsed.values()) if known else []
+            ready = await asyncio.gather(*parsed.values()) if stored else []
             await self.log.record(SyncAction.COMPARE_KEYS, count=_count_keys(readings, ready))
             async with catalogs.changing_keys(self.database, self.project_id) as connection:
                 if await catalogs.read_generation(connection, self.project_id) != generation:
@@ -96,7 +95,7 @@ class Importer:
                 await update.apply(self.project_id, items, readings)
         await notice_growth(self.database, update.tally.translations)
         await self._report_keys(update.tally)
-        return Imported(snapshot.head, items, proposed, update.tally)
+        return Imported(snapshot.head, items, proposed, moves, update.tally)
 
     async def _report_files(self, snapshot: Snapshot, readings: Iterable[CatalogReading]) -> None:
         count = sum((catalog.source is not None) + len(catalog.targets) for catalog in readings)
@@ -113,15 +112,21 @@ class Importer:
         await self.log.record(SyncAction.UPDATE_DATABASE, count=tally.translations)
 
 
+def _after(tree: Tree, moves: Mapping[str, Changes]) -> Tree:
+    return AmendedTree(tree, {path: move[path] for move in moves.values() for path in move})
+
+
 @contextmanager
 def _parsing(
     readings: Iterable[CatalogReading], merged: Tree, proposed: Tree
-) -> Iterator[dict[str, asyncio.Future[TargetReading]]]:
+) -> Iterator[dict[str, asyncio.Future[TargetValues]]]:
     """By target path. One thread parses them in turn, since threads must not share a tree."""
     loop, parser = asyncio.get_running_loop(), ThreadPoolExecutor(1)
     try:
         yield {
-            target.item.target: loop.run_in_executor(parser, parse_target, target, merged, proposed)
+            target.file.item.target: loop.run_in_executor(
+                parser, read_values, target, merged, proposed
+            )
             for catalog in readings
             for target in catalog.targets
         }
@@ -129,9 +134,9 @@ def _parsing(
         parser.shutdown(wait=False, cancel_futures=True)
 
 
-def _count_keys(readings: Iterable[CatalogReading], targets: Iterable[TargetReading]) -> int:
-    names = {(c.path, key.name) for c in readings if c.source for key in c.source.keys}
-    names.update((target.item.source, name) for target in targets for name in target.sightings)
+def _count_keys(readings: Iterable[CatalogReading], targets: Iterable[TargetValues]) -> int:
+    names = {(c.path, key.name) for c in readings for key in c.keys}
+    names.update((target.file.item.source, name) for target in targets for name in target.merged)
     return len(names)
 
 

@@ -5,13 +5,17 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from threading import Event
 
-from dragoman.formats.registry import open_catalog
 from dragoman.model.failures import DragomanError, FailureKind, FileError, UnavailableError
 from dragoman.model.items import Item
 from dragoman.model.locales import locale_key
-from dragoman.repository.tree import Changes, Tree
+from dragoman.repository.tree import AmendedTree, Changes, Tree
 from dragoman.service.publishing.pull_requests import Publication, publish
-from dragoman.service.store.catalogs import advance_generation, changing_keys, forget_fingerprint
+from dragoman.service.store.catalogs import (
+    advance_generation,
+    changing_keys,
+    forget_fingerprint,
+    read_lockfile,
+)
 from dragoman.service.store.database import Connection
 from dragoman.service.store.keys import Located, locate_publishable
 from dragoman.service.store.translations import load_translations, save_translations
@@ -19,7 +23,8 @@ from dragoman.service.sync.importing import Imported, Importer
 from dragoman.service.types.actions import SyncAction
 from dragoman.service.types.translations import Text, forms_of
 from dragoman.sessions.validation import run_validation
-from dragoman.state.values import write_values
+from dragoman.state.editing import write_texts
+from dragoman.state.files import read_files
 
 QUICK_ATTEMPTS = 3
 
@@ -33,11 +38,13 @@ class _OvertakenError(Exception):
 
 
 @dataclass(frozen=True)
-class _Parcel:
+class _TargetUpdate:
     """What goes into one target."""
 
     item: Item
     catalog_id: int
+    # For where git has no lockfile: the one that the database keeps in its place.
+    lockfile: bytes | None
     values: dict[Located, Text] = field(default_factory=dict)
 
 
@@ -67,27 +74,27 @@ class Publisher:
         raise UnavailableError("the catalogs keep changing in the repository")
 
     async def _publish(self, imported: Imported, locale: str | None) -> Published:
-        parcels = await self._pack(imported, locale)
-        if not parcels:
+        updates = await self._collect(imported, locale)
+        if not updates:
             return Published()
-        count = sum(len(parcel.values) for parcel in parcels)
+        count = sum(len(update.values) for update in updates)
         await self.importer.log.record(SyncAction.PR_GENERATION_STARTED, count=count)
-        locales = ", ".join(sorted({parcel.item.locale for parcel in parcels}))
+        locales = ", ".join(sorted({update.item.locale for update in updates}))
         repository = self.importer.repository
         timeout = repository.settings.timing.validation_timeout
-        with closing(_Edit(parcels, imported.tree, timeout)) as edit:
+        with closing(_Edit(updates, imported, timeout)) as edit:
             publication = await publish(
                 repository, edit, f"Publish approved translations ({locales})"
             )
-        written = [parcel for parcel in parcels if parcel.item not in edit.problems]
+        written = [update for update in updates if update.item not in edit.problems]
         await self._release(written)
-        count = sum(len(parcel.values) for parcel in written)
+        count = sum(len(update.values) for update in written)
         await self._report(publication, count)
         return Published(count, list(dict.fromkeys(edit.problems.values())))
 
-    async def _pack(self, imported: Imported, only: str | None) -> list[_Parcel]:
+    async def _collect(self, imported: Imported, only: str | None) -> list[_TargetUpdate]:
         project_id = self.importer.project_id
-        parcels: dict[Item, _Parcel] = {}
+        updates: dict[Item, _TargetUpdate] = {}
         held_back = 0
         async with changing_keys(self.importer.database, project_id) as connection:
             for locale, keys in (await locate_publishable(connection, project_id, only)).items():
@@ -97,21 +104,24 @@ class Publisher:
                     item = imported.items.get((key.file, locale))
                     if item is None:
                         raise _OvertakenError
-                    parcels.setdefault(item, _Parcel(item, key.catalog_id)).values[key] = value
+                    if item not in updates:
+                        lockfile = await read_lockfile(connection, key.catalog_id, locale)
+                        updates[item] = _TargetUpdate(item, key.catalog_id, lockfile)
+                    updates[item].values[key] = value
         if held_back:
             await self.importer.log.record(SyncAction.CONFLICTS_HELD_BACK, count=held_back)
-        return list(parcels.values())
+        return list(updates.values())
 
-    async def _release(self, parcels: Sequence[_Parcel]) -> None:
+    async def _release(self, updates: Sequence[_TargetUpdate]) -> None:
         project_id = self.importer.project_id
         async with changing_keys(self.importer.database, project_id) as connection:
             await advance_generation(connection, project_id)
-            for parcel in parcels:
-                locale = locale_key(parcel.item.locale)
-                held = await load_translations(connection, locale, [k.id for k in parcel.values])
-                released = {k.id: held[k.id].published(v) for k, v in parcel.values.items()}
+            for update in updates:
+                locale = locale_key(update.item.locale)
+                held = await load_translations(connection, locale, [k.id for k in update.values])
+                released = {k.id: held[k.id].published(v) for k, v in update.values.items()}
                 await save_translations(connection, locale, released)
-                await forget_fingerprint(connection, parcel.catalog_id, locale)
+                await forget_fingerprint(connection, update.catalog_id, locale)
 
     async def _report(self, publication: Publication, count: int) -> None:
         log = self.importer.log
@@ -127,8 +137,8 @@ class Publisher:
 class _Edit:
     """Called again, with a fresher tree, whenever someone else pushed first."""
 
-    parcels: Sequence[_Parcel]
-    compared: Tree
+    updates: Sequence[_TargetUpdate]
+    compared: Imported
     validation_timeout: float
     problems: dict[Item, str] = field(default_factory=dict)
     _closed: Event = field(default_factory=Event)
@@ -139,12 +149,14 @@ class _Edit:
     def __call__(self, tree: Tree) -> Changes:
         self.problems.clear()
         changes: dict[str, bytes | None] = {}
-        for parcel in self.parcels:
-            item = parcel.item
-            if any(tree.read(p) != self.compared.read(p) for p in (item.source, item.target)):
+        for update in self.updates:
+            item = update.item
+            move = self.compared.moves.get(item.target, {})
+            paths = item.source, item.target, *move
+            if any(tree.read(path) != self.compared.tree.read(path) for path in paths):
                 raise _OvertakenError
             try:
-                written = write_values(tree, item, _by_unit(tree, parcel), human=True)
+                written = _write(tree, update, move)
                 self._validate(tree, item, written)
                 changes |= written
             except FileError as error:
@@ -170,13 +182,16 @@ async def _mark_sending(
     return values
 
 
-def _by_unit(tree: Tree, parcel: _Parcel) -> dict[str, str]:
-    item = parcel.item
-    catalog = open_catalog(item, tree.read(item.source) or b"", tree.read(item.target))
-    values = {key.name: forms_of(value) for key, value in parcel.values.items()}
-    return {
-        unit.key: values[message.name][form]
-        for message in catalog.keys
-        for form, unit in message.forms.items()
-        if form in values.get(message.name, ())
+def _write(tree: Tree, update: _TargetUpdate, move: Changes) -> Changes:
+    item = update.item
+    tree = AmendedTree(tree, move)
+    if tree.read(item.lockfile) is None:
+        tree = AmendedTree(tree, {item.lockfile: update.lockfile})
+    values = {key.name: forms_of(value) for key, value in update.values.items()}
+    texts = {
+        unit.key: values[key.name][form]
+        for key in read_files(tree, item).open_catalog().catalog.keys
+        for form, unit in key.forms.items()
+        if form in values.get(key.name, ())
     }
+    return {**move, **write_texts(tree, item, texts, human=True)}

@@ -2,8 +2,7 @@
 
 import asyncio
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 from dragoman.model.items import Item
 from dragoman.model.locales import locale_key
@@ -19,8 +18,10 @@ from dragoman.service.store.translations import (
     open_conflicts,
     save_translations,
 )
-from dragoman.service.sync.comparison import compare, first_sight, revived
-from dragoman.service.sync.reading import CatalogReading, KeyRow, TargetReading
+from dragoman.service.sync.comparison import compare, first_seen, revived
+from dragoman.service.sync.identity import KeyChanges
+from dragoman.service.sync.reading import CatalogReading
+from dragoman.service.sync.targets import TargetValues
 from dragoman.service.types.translations import Translation
 
 # New translations of small catalogs wait for one another, up to this many.
@@ -38,21 +39,13 @@ class Tally:
     problems: list[str] = field(default_factory=list)
 
 
-class _News(NamedTuple):
-    """Names of a source's keys."""
-
-    # New, or back from retirement.
-    added: frozenset[str] = frozenset()
-    changed: frozenset[str] = frozenset()
-
-
 @dataclass(frozen=True)
 class Update:
     connection: Connection
     repository: ProjectRepository
     snapshot: Snapshot
     # By target path. Each is taken out when its turn comes, so that its memory is freed.
-    parsed: dict[str, asyncio.Future[TargetReading]]
+    parsed: dict[str, asyncio.Future[TargetValues]]
     tally: Tally = field(default_factory=Tally)
     # By locale and key id, those seen for the first time.
     _unsaved: dict[str, dict[int, Translation]] = field(default_factory=dict)
@@ -65,7 +58,6 @@ class Update:
     ) -> None:
         """`in_use` has every (catalog, locale) of the project, changed or not."""
         await catalogs.retire_targets(self.connection, project_id, in_use)
-        await catalogs.follow_moves(self.connection, project_id, readings)
         for catalog in readings:
             await self._save_catalog(project_id, catalog)
         for locale in list(self._unsaved):
@@ -75,41 +67,44 @@ class Update:
         )
 
     async def _save_catalog(self, project_id: int, catalog: CatalogReading) -> None:
-        catalog_id = await catalogs.save_catalog(self.connection, project_id, catalog)
-        news = await self._save_keys(catalog_id, catalog.source.keys) if catalog.source else _News()
+        connection, changes = self.connection, catalog.changes
+        if catalog.moved_from:
+            await catalogs.move_catalog(connection, project_id, catalog.moved_from, catalog.path)
+        catalog_id = await catalogs.save_catalog(
+            connection, project_id, catalog.path, catalog.items[0].source_locale, catalog.source
+        )
+        if catalog.source:
+            await self._save_keys(catalog_id, changes)
         if not catalog.targets:
             return
-        ids = await catalogs.read_key_ids(self.connection, catalog_id)
-        paths = await catalogs.read_target_paths(self.connection, catalog_id)
-        targets = []
-        for changed in catalog.targets:
-            target = await self.parsed.pop(changed.item.target)
-            targets.append(replace(target, sightings={}))
-            due = {
-                name: ids[name]
-                for name in target.sightings
-                if not target.has_same_files or name in news.added or name in news.changed
-            }
-            locale = locale_key(target.item.locale)
-            held = await self._load(locale, due) if locale in paths else {}
-            is_back = paths.get(locale) != target.item.target
-            await self._save_target(target, due, held, ids if is_back else news.added)
-        await catalogs.save_targets(self.connection, catalog_id, targets)
-        self.tally.problems += dict.fromkeys(target.problem for target in targets if target.problem)
+        arrived = {key.name for key in (*changes.added, *changes.revived.values())}
+        touched = arrived | {key.name for key in changes.changed.values()}
+        ids = await catalogs.read_key_ids(connection, catalog_id)
+        stored = catalog.stored.targets if catalog.stored else {}
+        files = []
+        for target in catalog.targets:
+            item = target.file.item
+            values = await self.parsed.pop(item.target)
+            files.append(values.file)
+            due = {n: ids[n] for n in values.merged if not target.has_same_files or n in touched}
+            locale = locale_key(item.locale)
+            known = stored.get(locale)
+            held = await self._load(locale, due) if known else {}
+            is_back = not known or known.is_retired or known.path != item.target
+            await self._save_target(values, due, held, ids if is_back else arrived)
+        await catalogs.save_targets(connection, catalog_id, files)
+        self.tally.problems += dict.fromkeys(file.problem for file in files if file.problem)
 
-    async def _save_keys(self, catalog_id: int, keys: Collection[KeyRow]) -> _News:
-        live = await catalogs.read_keys(self.connection, catalog_id)
-        added = [key for key in keys if key.name not in live]
-        changed = [key for key in keys if key.name in live and live[key.name].key != key]
-        present = {key.name for key in keys}
-        removed = [name for name in live if name not in present]
-        await plan_afresh(self.connection, len(added) + len(changed) + len(removed))
-        await catalogs.save_keys(self.connection, catalog_id, [*added, *changed])
-        await catalogs.retire_keys(self.connection, (live[name].id for name in removed))
-        self.tally.added += (key.name for key in added)
-        self.tally.removed += removed
-        self.tally.updated.update((live[key.name].id, key.name) for key in changed)
-        return _News(frozenset(key.name for key in added), frozenset(key.name for key in changed))
+    async def _save_keys(self, catalog_id: int, changes: KeyChanges) -> None:
+        connection, known = self.connection, changes.changed | changes.revived
+        await plan_afresh(connection, len(changes.added) + len(known) + len(changes.removed))
+        await catalogs.set_names_aside(connection, changes.displaced)
+        await catalogs.retire_keys(connection, changes.removed)
+        await catalogs.update_keys(connection, known)
+        await catalogs.add_keys(connection, catalog_id, changes.added)
+        self.tally.added += (key.name for key in (*changes.added, *changes.revived.values()))
+        self.tally.removed += changes.removed.values()
+        self.tally.updated.update((key_id, key.name) for key_id, key in changes.changed.items())
 
     async def _load(self, locale: str, due: Mapping[str, KeyId]) -> dict[int, Translation]:
         await plan_afresh(self.connection, len(due))
@@ -117,12 +112,12 @@ class Update:
 
     async def _save_target(
         self,
-        target: TargetReading,
+        target: TargetValues,
         due: Mapping[str, KeyId],
         held: Mapping[int, Translation],
         returning: Collection[str],
     ) -> None:
-        locale = locale_key(target.item.locale)
+        locale = locale_key(target.file.item.locale)
         first, changes = await asyncio.to_thread(self._compare, target, due, held, returning)
         self._unsaved.setdefault(locale, {}).update(first)
         if len(self._unsaved[locale]) >= ROWS_AT_ONCE:
@@ -134,7 +129,7 @@ class Update:
             for key_id, new in changes.items()
             if new.conflict and new.conflict != held[key_id].conflict
         }
-        await self._open_conflicts(target.item, disputed)
+        await self._open_conflicts(target.file.item, disputed)
 
     async def _add_unsaved(self, locale: str) -> None:
         translations = self._unsaved.pop(locale)
@@ -143,7 +138,7 @@ class Update:
 
     def _compare(
         self,
-        target: TargetReading,
+        target: TargetValues,
         due: Mapping[str, KeyId],
         held: Mapping[int, Translation],
         returning: Collection[str],
@@ -151,11 +146,11 @@ class Update:
         """The translations that are seen for the first time, and those that changed."""
         first, changes = {}, {}
         for name, key in due.items():
-            old, seen = held.get(key.id), target.sightings[name]
+            old, merged, proposed = held.get(key.id), target.merged[name], target.proposed.get(name)
             if old is None:
-                first[key.id] = first_sight(key.source_digest, seen)
+                first[key.id] = first_seen(key.source_digest, merged, proposed)
                 continue
-            new = compare(revived(old, seen) if name in returning else old, seen)
+            new = compare(revived(old, merged) if name in returning else old, merged, proposed)
             if new == old:
                 continue
             changes[key.id] = new

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from dragoman.model.records import Author, Record, observe
 from dragoman.state.alignment import Mark, align
@@ -37,7 +37,7 @@ class CellLink:
             return self._copied(record, self.source.block.content, self.target.block.content)
         # Such a value was copied with the rest of the front matter until that was to be translated.
         is_leftover = "front" in self.source.block.kind and record.source == record.target
-        return replace(record, author=Author.COPY) if is_leftover and not self.known else record
+        return record._replace(author=Author.COPY) if is_leftover and not self.known else record
 
     def _copied(self, record: Record, source: str, text: str) -> Record:
         known, lines = self.known, line_digests(source)
@@ -48,8 +48,8 @@ class CellLink:
         if known and known.lines and known.source != record.source and not known.is_outdated:
             base = rebase(known.lines, text, source)
             if base != lines:
-                return replace(record, made_for=known.source, lines=base)
-        return replace(record, lines=lines)
+                return record._replace(made_for=known.source, lines=base)
+        return record._replace(lines=lines)
 
 
 @dataclass(eq=False)

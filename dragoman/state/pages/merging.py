@@ -42,7 +42,9 @@ class _Side:
 
 
 @dataclass(eq=False)
-class _Meeting:
+class _RowVersions:
+    """One row as the common ancestor and the two branches have it."""
+
     base: _Side | None = None
     ours: _Side | None = None
     theirs: _Side | None = None
@@ -61,11 +63,11 @@ def merge_pages(
 ) -> tuple[bytes, Lockfile]:
     """Nothing is translated or brought up to date: what is stale is left so for a session."""
     sources = {row.digest for row in ours.source.rows}
-    our_rows, their_rows = _meet(base, ours, theirs, sources)
+    our_rows, their_rows = _match_rows(base, ours, theirs, sources)
     choices = {
-        meeting: choice
-        for meeting in (*our_rows, *their_rows)
-        if (choice := _choose(meeting, sources))
+        versions: choice
+        for versions in (*our_rows, *their_rows)
+        if (choice := _choose(versions, sources))
     }
     our_order = _target_order({one: one.ours for one in our_rows if one in choices})
     their_order = _target_order({one: one.theirs for one in their_rows if one in choices})
@@ -88,16 +90,16 @@ def merge_pages(
     return data, Lockfile(rows=[choices[one].entry for one in entries if one in choices])
 
 
-def _meet(
+def _match_rows(
     base: PageState | None, ours: PageState, theirs: PageState, sources: Collection[str]
-) -> tuple[list[_Meeting], list[_Meeting]]:
-    """The rows of each branch. A row that both have is one and the same meeting."""
+) -> tuple[list[_RowVersions], list[_RowVersions]]:
+    """The rows of each branch. A row that both have is the same object in both lists."""
     old, our_sides, their_sides = _sides(base), _sides(ours), _sides(theirs, is_theirs=True)
     base_of_ours, base_of_theirs = _matches(old, our_sides), _matches(old, their_sides)
-    our_rows = [_Meeting(ours=side) for side in our_sides]
+    our_rows = [_RowVersions(ours=side) for side in our_sides]
     for j, i in base_of_ours.items():
         our_rows[j].base = old[i]
-    their_rows = [_Meeting(theirs=side) for side in their_sides]
+    their_rows = [_RowVersions(theirs=side) for side in their_sides]
     for j, i in base_of_theirs.items():
         their_rows[j].base = old[i]
     for j, i in _matches(our_sides, their_sides).items():
@@ -119,8 +121,8 @@ def _matches(old: list[_Side], new: list[_Side]) -> dict[int, int]:
     return {j: i for i, j in found.items()}
 
 
-def _choose(meeting: _Meeting, sources: Collection[str]) -> _Choice | None:
-    base, ours, theirs = meeting.base, meeting.ours, meeting.theirs
+def _choose(versions: _RowVersions, sources: Collection[str]) -> _Choice | None:
+    base, ours, theirs = versions.base, versions.ours, versions.theirs
     if ours and theirs:
         return _choose_cells(base, ours, theirs) or _choose_row(base, ours, theirs)
     side = ours or theirs
@@ -169,8 +171,8 @@ def _choose_cells(base: _Side | None, ours: _Side, theirs: _Side) -> _Choice | N
     return _Choice(side, entry, cells)
 
 
-def _target_order(sides: Mapping[_Meeting, _Side | None]) -> list[_Meeting]:
-    places = {side.row.index: meeting for meeting, side in sides.items() if side and side.row}
+def _target_order(sides: Mapping[_RowVersions, _Side | None]) -> list[_RowVersions]:
+    places = {side.row.index: versions for versions, side in sides.items() if side and side.row}
     return [places[index] for index in sorted(places)]
 
 
@@ -180,14 +182,14 @@ def _cells_for(choices: Collection[_Choice], is_theirs: bool) -> dict[int, str]:
 
 
 def _pieces(
-    order: list[_Meeting], choices: Mapping[_Meeting, _Choice], pages: list[Page]
+    order: list[_RowVersions], choices: Mapping[_RowVersions, _Choice], pages: list[Page]
 ) -> list[Piece]:
     present = [(one, row.index) for one in order if (row := choices[one].side.row)]
     pieces = []
-    for (before, _), (meeting, index) in pairwise([(_Meeting(), 0), *present]):
-        page = pages[choices[meeting].side.is_theirs]
-        separator = _separator(before.ours, meeting.ours) or _separator(
-            before.theirs, meeting.theirs
+    for (before, _), (versions, index) in pairwise([(_RowVersions(), 0), *present]):
+        page = pages[choices[versions].side.is_theirs]
+        separator = _separator(before.ours, versions.ours) or _separator(
+            before.theirs, versions.theirs
         )
         pieces.append(Piece(page, page.rows[index], separator=separator))
     return pieces

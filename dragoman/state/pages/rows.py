@@ -7,9 +7,10 @@ from functools import cached_property
 
 from dragoman.formats.document import Block, Document
 from dragoman.formats.registry import open_document
-from dragoman.formats.text import BOM
+from dragoman.formats.text import BOM, CONFLICT_MARKER, conflict_in
 from dragoman.model.cache import Recent
 from dragoman.model.digests import digest
+from dragoman.model.failures import FailureKind
 from dragoman.model.items import Item
 from dragoman.model.records import unit_digest
 from dragoman.state.alignment import Mark
@@ -121,6 +122,22 @@ def open_page(item: Item, path: str, data: bytes) -> Page:
         return _read_page(item, path, data)
     key = path, data, item.translate_front_matter, item.pin_anchors
     return _sources.get(key, lambda: _read_page(item, path, data), max(len(data), _LEAST_SIZE))
+
+
+def refuse_conflicts(item: Item, source: Page, target: Page) -> None:
+    """Git's conflict markers are valid Markdown, and would pass for a person's text.
+
+    A page about git may show them in its code, and then so may its translation.
+    """
+    shows_markers = CONFLICT_MARKER.search(source.document.text) is not None
+    for page, path, kind in (
+        (source, item.source, FailureKind.SOURCE_READ),
+        (target, item.target, FailureKind.TARGET_READ),
+    ):
+        for row in page.rows:
+            conflict = conflict_in(kind, path, row.text, row.line)
+            if conflict and not (shows_markers and row.cells[0].block.unit is None):
+                raise conflict
 
 
 def _read_page(item: Item, path: str, data: bytes) -> Page:

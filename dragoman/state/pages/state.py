@@ -1,5 +1,6 @@
-"""A page and its translation, as slots to fill and as entries to remember."""
+"""The `ItemState` of a page."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -7,23 +8,23 @@ from dragoman.model.failures import FailureKind, FileError, Finding
 from dragoman.model.items import Item
 from dragoman.model.records import Author, Record
 from dragoman.model.units import Unit
-from dragoman.state.lockfile import Lockfile, RowEntry
-from dragoman.state.pages.joining import Piece
-from dragoman.state.pages.lending import Lenders
-from dragoman.state.pages.links import CellLink, Link, link_rows
-from dragoman.state.pages.ordering import weave
-from dragoman.state.pages.rows import Cell, Page, Row
-from dragoman.state.pages.writing import PageWriter
-from dragoman.state.remarks import removed_text
-from dragoman.state.slots import (
-    Filling,
-    Slot,
+from dragoman.state.findings import removed_text
+from dragoman.state.item_state import (
+    NewText,
+    UnitState,
     Written,
     changes_language,
     first_words,
     has_words,
     is_mostly_source,
 )
+from dragoman.state.lockfile import Lockfile, RowEntry
+from dragoman.state.pages.joining import Piece
+from dragoman.state.pages.links import CellLink, Link, link_rows
+from dragoman.state.pages.ordering import weave
+from dragoman.state.pages.reuse import ReusableTexts
+from dragoman.state.pages.rows import Cell, Page, Row
+from dragoman.state.pages.writing import PageWriter
 
 # A target is adopted if this many of its rows are paired for each one, on either side, that is not.
 _PAIRED_PER_UNPAIRED = 2
@@ -44,8 +45,11 @@ class PageState:
             for cell in link.cells
             if cell.source
         ]
-        self._lenders = Lenders(self.links)
-        self.slots = [self._slot(*place) for place in self._places]
+        self._reusable = ReusableTexts(self.links)
+        known = (cell for link in self.links.known for cell in link.cells)
+        self._known_ids = _ids({cell: cell.known.source for cell in known if cell.known})
+        self._ids = _ids({cell: source.digest for _, cell, source in self._places})
+        self.units = [self._unit_state(*place) for place in self._places]
 
     def compose(self, unit: Unit, translations: Sequence[str]) -> str:
         return self.source.document.compose(unit, translations)
@@ -65,13 +69,15 @@ class PageState:
                     entry = replace(entry, frame=frame, spacing=spacing, source_sketch=sketch)
                 yield entry, link.target
 
-    def write(self, fillings: Sequence[Filling]) -> Written:
-        texts, records = {}, {}
-        for (_, cell, source), filling in zip(self._places, fillings, strict=True):
-            records[cell] = filling.record
-            if filling.text is not None:
-                texts[cell] = self._pinned(source, filling.text)
-        data, pieces = PageWriter(self._item, self.source, self.target, self.links, texts).write()
+    def write(self, texts: Sequence[NewText]) -> Written:
+        contents, records = {}, {}
+        for (_, cell, source), new in zip(self._places, texts, strict=True):
+            records[cell] = new.record
+            if new.text is not None:
+                contents[cell] = self._pinned(source, new.text)
+        data, pieces = PageWriter(
+            self._item, self.source, self.target, self.links, contents
+        ).write()
         additions = [link for link in self.links.by_target if link in pieces]
         entries = [
             _written_entry(link, row, records, pieces.get(link))
@@ -103,20 +109,29 @@ class PageState:
         if is_mostly_source(prose.values()):
             for cell, (source, text) in prose.items():
                 if cell.record and source == text:
-                    cell.record = replace(cell.record, author=Author.COPY)
+                    cell.record = cell.record._replace(author=Author.COPY)
 
-    def _slot(self, link: Link, cell: CellLink, source: Cell) -> Slot:
-        content, unit = source.block.content, source.block.unit
-        slot = Slot(content, source.digest, source.block.line, content, unit)
+    def _unit_state(self, link: Link, cell: CellLink, source: Cell) -> UnitState:
+        block = source.block
+        unit = UnitState(
+            self._ids[cell], block.content, source.digest, block.line, block.content, block.unit
+        )._replace(previous_id=self._previous_id(cell, cell))
         if cell.target:
-            return replace(slot, text=cell.target.block.content, record=cell.record)
+            return unit._replace(text=cell.target.block.content, record=cell.record)
         # What a person deleted was the row as it read then.
         has_changed = any(not one.record or one.record.is_outdated for one in link.cells)
         returns = link.target is None and has_changed and not self._item.keep_human_edits
         if cell.record and not returns:
-            return replace(slot, record=cell.record)
-        loan = self._lenders.lend(source)
-        return slot.borrowing(*loan) if loan else slot
+            return unit._replace(record=cell.record)
+        if found := self._reusable.take(source):
+            # A block that is still in the source keeps its id, and only shares its text.
+            origin = cell if found.cell.source else found.cell
+            return unit.borrowing(found.text, found.record, self._previous_id(cell, origin))
+        return unit
+
+    def _previous_id(self, cell: CellLink, origin: CellLink) -> str | None:
+        known = self._known_ids.get(origin)
+        return None if known == self._ids[cell] else known
 
     def _pinned(self, source: Cell, text: str) -> str:
         unit = source.block.unit
@@ -127,7 +142,7 @@ class PageState:
             if link in pieces and pieces[link].is_from_target:
                 continue
             for cell in link.cells:
-                if cell.source or cell in self._lenders.used or not cell.target or not cell.record:
+                if cell.source or cell in self._reusable.used or not cell.target or not cell.record:
                     continue
                 if cell.record.is_human and has_words(text := cell.target.block.content):
                     yield removed_text(self._item, text)
@@ -136,6 +151,17 @@ class PageState:
         for row in self.links.doubtful:
             message = f"taken for an addition, not for a translation: {first_words(row.text)}"
             yield Finding("addition-kept", message, self._item.target, is_error=False)
+
+
+def _ids(digests: Mapping[CellLink, str]) -> dict[CellLink, str]:
+    """The digest of each cell's source. A repeated one is numbered from its second use on."""
+    uses: Counter[str] = Counter()
+    ids = {}
+    for cell, digest in digests.items():
+        if digest:
+            uses[digest] += 1
+            ids[cell] = digest if uses[digest] == 1 else f"{digest}-{uses[digest]}"
+    return ids
 
 
 def _entry(row: Row, target: Row | None, records: Sequence[Record]) -> RowEntry:
@@ -156,7 +182,7 @@ def _written_entry(
         cells = _in_target_order(link)
         written = [cell for cell in cells if cell.target]
     for cell, content in zip(written, piece.row.cells, strict=True):
-        records[cell] = replace(records[cell], target=content.digest)
+        records[cell] = records[cell]._replace(target=content.digest)
     return _entry(row, piece.row, [records[cell] for cell in cells])
 
 

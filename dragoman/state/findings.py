@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dragoman.config.glossary.matching import TermMatcher
 from dragoman.model.failures import Finding
 from dragoman.model.items import Item
-from dragoman.state.slots import Slot
+from dragoman.state.item_state import UnitState
 
 
-def outdated_text(item: Item, slot: Slot) -> Finding:
-    message = f"“{slot.label}” changed since a person translated it in {item.target}"
-    return Finding("outdated", message, item.source, slot.line, is_error=False)
+def outdated_text(item: Item, unit: UnitState) -> Finding:
+    message = f"“{unit.label}” changed since a person translated it in {item.target}"
+    return Finding("outdated", message, item.source, unit.line, is_error=False)
 
 
 def removed_text(item: Item, text: str) -> Finding:
@@ -19,9 +19,9 @@ def removed_text(item: Item, text: str) -> Finding:
 
 
 def broken_terms(
-    item: Item, matcher: TermMatcher, slot: Slot, source: str, translation: str
+    item: Item, matcher: TermMatcher, unit: UnitState, source: str, translation: str
 ) -> Iterator[Finding]:
     for term in matcher.violations(source, translation):
         rule = "stay as it is" if term.source == term.target else f"be “{term.target}”"
-        message = f"the term “{term.source}” should {rule} in {item.target}: {slot.label}"
-        yield Finding("glossary", message, item.source, slot.line, is_error=False)
+        message = f"the term “{term.source}” should {rule} in {item.target}: {unit.label}"
+        yield Finding("glossary", message, item.source, unit.line, is_error=False)

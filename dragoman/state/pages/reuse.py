@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
+from typing import NamedTuple
 
 from dragoman.model.records import Author, Record
 from dragoman.state.alignment import HEADING
@@ -13,40 +14,43 @@ _PROSE_FAMILIES = ("paragraph", HEADING, "cell")
 # One line that reads the same in each of those.
 _FITS_ANYWHERE = re.compile(r"[*_`\[]{0,2}[^\W\d_][^\n|]*")
 
-_Loan = tuple[CellLink, str, Record]
+
+class Reusable(NamedTuple):
+    cell: CellLink
+    text: str
+    record: Record
 
 
-class Lenders:
-    """Blocks that left the source lend their text once, and a machine's text is lent freely."""
+class ReusableTexts:
+    """The text of a block that left the source is used once, and a machine's text freely."""
 
     def __init__(self, links: Links) -> None:
         self.used: set[CellLink] = set()
-        self._departed: defaultdict[str, list[_Loan]] = defaultdict(list)
-        self._twins: dict[str, _Loan] = {}
+        self._departed: defaultdict[str, list[Reusable]] = defaultdict(list)
+        self._by_machine: dict[str, Reusable] = {}
         for link in reversed(links.by_target):
             for cell in link.cells:
                 if cell.target and cell.record and not cell.record.is_outdated:
-                    loan = cell, cell.target.block.content, cell.record
+                    found = Reusable(cell, cell.target.block.content, cell.record)
                     if cell.source is None:
-                        self._departed[cell.record.source].append(loan)
+                        self._departed[cell.record.source].append(found)
                     if cell.record.author is Author.MACHINE:
-                        self._twins[cell.record.source] = loan
+                        self._by_machine[cell.record.source] = found
 
-    def lend(self, source: Cell) -> tuple[str, Record] | None:
+    def take(self, source: Cell) -> Reusable | None:
         left = self._departed.get(source.digest) or self._of_another_family(source)
-        loan = left.pop() if left else self._twins.get(source.digest)
-        if loan is None:
+        found = left.pop() if left else self._by_machine.get(source.digest)
+        if found is None:
             return None
-        cell, text, record = loan
-        self.used.add(cell)
-        return text, replace(record, source=source.digest)
+        self.used.add(found.cell)
+        return found._replace(record=found.record._replace(source=source.digest))
 
-    def _of_another_family(self, source: Cell) -> list[_Loan]:
+    def _of_another_family(self, source: Cell) -> list[Reusable]:
         """The same words may have been a paragraph, and be a heading or a table's cell now."""
         if self._departed and family_of(source.block.kind) in _PROSE_FAMILIES:
             for family in _PROSE_FAMILIES:
                 recast = replace(source, block=replace(source.block, kind=family))
                 left = self._departed.get(recast.digest)
-                if left and _FITS_ANYWHERE.fullmatch(left[-1][1]):
+                if left and _FITS_ANYWHERE.fullmatch(left[-1].text):
                     return left
         return []

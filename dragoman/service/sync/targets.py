@@ -1,0 +1,80 @@
+"""Takes the values of a changed target from its `ItemState` on each of the two branches."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from dragoman.model.failures import FailureKind, FileError
+from dragoman.model.items import Item
+from dragoman.repository.tree import AmendedTree, Tree
+from dragoman.service.store.catalogs import TargetFile
+from dragoman.service.sync.comparison import GitValue
+from dragoman.service.types.translations import is_storable
+from dragoman.state.files import read_files
+from dragoman.state.recording import record_target
+
+
+@dataclass(frozen=True)
+class ChangedTarget:
+    file: TargetFile
+    # Read only because keys came, went or moved in the source, so the other keys are as they were.
+    has_same_files: bool
+    # Where keys have moved: the source and the target as the last sync saw them together.
+    earlier: tuple[bytes, bytes] | None
+
+
+@dataclass(frozen=True)
+class TargetValues:
+    file: TargetFile
+    # By key: on the default branch, and on the translation branch where that differs.
+    merged: Mapping[str, GitValue | None] = field(default_factory=dict)
+    proposed: Mapping[str, GitValue | None] = field(default_factory=dict)
+
+
+def read_values(target: ChangedTarget, merged: Tree, proposed: Tree) -> TargetValues:
+    file, item = target.file, target.file.item
+    if file.problem:
+        return TargetValues(file)
+    lock = merged.read(item.lockfile)
+    has_same_lockfile = proposed.read(item.lockfile) == lock
+    # The default branch's lockfile may be missing or behind. Texts can follow their keys only if
+    # it is on record which source each was written for, so the database then keeps its own.
+    if target.earlier and (recorded := record_target(item, *target.earlier, file.lockfile or lock)):
+        file = file._replace(lockfile=recorded)
+    if file.lockfile:
+        amended = {item.lockfile: file.lockfile}
+        merged = AmendedTree(merged, amended)
+        proposed = AmendedTree(proposed, amended) if has_same_lockfile else proposed
+    try:
+        values = _values(item, merged)
+    except FileError as error:
+        return TargetValues(file.failed(str(error)))
+    if has_same_lockfile and (file.content or b"") == file.merged_content:
+        return TargetValues(file, values)
+    try:
+        on_branch = _values(item, proposed)
+    except FileError as error:
+        return TargetValues(file.failed(f"on the translation branch, {error}"), values)
+    proposals = {}
+    for name, found in on_branch.items():
+        if (held := values.get(name, found)) == found:
+            continue
+        # The same text proposes nothing if all that the branch adds is that its source has changed.
+        if found and held and found.outdated and found.value == held.value:
+            values[name] = held._replace(outdated=True)
+        else:
+            proposals[name] = found
+    return TargetValues(file, values, proposals)
+
+
+def _values(item: Item, tree: Tree) -> dict[str, GitValue | None]:
+    state = read_files(tree, item).open_catalog()
+    units = {unit.id: unit for unit in state.units}
+    for key, unit in units.items():
+        if unit.text and not unit.is_fuzzy and not is_storable(unit.text):
+            line = state.catalog.line_of(unit.previous_id or key)
+            raise unstorable(FailureKind.TARGET_READ, item.target, line, key)
+    return {key.name: GitValue.of(key.forms, units) for key in state.catalog.keys}
+
+
+def unstorable(kind: FailureKind, path: str, line: int | None, key: str) -> FileError:
+    return FileError(kind, path, line, f"{key!a} holds a NUL or half of a surrogate pair")

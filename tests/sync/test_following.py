@@ -1,0 +1,127 @@
+"""A key keeps its values, drafts and history when it is renamed or moved."""
+
+import pytest
+
+from tests.support.catalog_projects import l10n
+
+STEPS = {"en.json": {"steps": ["One", "Two"]}, "de.json": {"steps": ["Eins", "Zwei"]}}
+
+
+async def with_lockfile(app, key, value):
+    await app.edit(key, value)
+    await app.publish()
+    await app.merge()
+
+
+@pytest.mark.parametrize("has_lockfile", [False, True])
+async def test_work_follows_a_renamed_key(catalog_project, has_lockfile):
+    english = {"save": "Save", "open": "Open", "quit": "Quit"}
+    app = await catalog_project(
+        {"en.json": english, "de.json": {"save": "Speichern", "quit": "Beenden"}}
+    )
+    if has_lockfile:
+        await with_lockfile(app, "quit", "Beenden!")
+    await app.edit("save", "Sichern")
+    await app.edit("open", "Öffnen", "draft")
+    before, quit_text = await app.key("save"), (await app.key("quit")).value
+
+    actions = await app.push({"en.json": {"file": {"save": "Save"}, "o": "Open", "q": "Quit"}})
+    await app.deliver("SYNC_START")
+
+    assert (actions["KEYS_ADDED"]["count"], actions["KEYS_REMOVED"]["count"]) == (0, 0)
+    after = await app.key("file.save")
+    assert (after.id, after.history, after.unpublished) == (before.id, before.history, True)
+    assert await app.values() == {
+        "file.save": ("Sichern", "approved"),
+        "o": ("Öffnen", "draft"),
+        "q": (quit_text, "approved"),
+    }
+    await app.publish()
+    assert app.in_git() == await app.cdn() == {"file": {"save": "Sichern"}, "q": quit_text}
+
+
+@pytest.mark.parametrize("has_lockfile", [False, True])
+@pytest.mark.parametrize("target_follows", [False, True])
+async def test_work_follows_an_element_through_insertions(
+    catalog_project, has_lockfile, target_follows
+):
+    app = await catalog_project(STEPS)
+    if has_lockfile:
+        await with_lockfile(app, "steps[0]", "Eins!")
+    await app.edit("steps[0]", "Erstens")
+    german = {"de.json": {"steps": ["Neu", *app.in_git("main")["steps"]]}} if target_follows else {}
+
+    await app.push({"en.json": {"steps": ["New", "One", "Two"]}, **german})
+    await app.push({"en.json": {"steps": ["Start", "New", "One", "Two"]}})
+    await app.deliver("SYNC_START")
+
+    assert await app.conflicts() == {}
+    assert await app.values() == {
+        "steps[0]": (None, "untranslated"),
+        "steps[1]": ("Neu", "approved") if target_follows else (None, "untranslated"),
+        "steps[2]": ("Erstens", "approved"),
+        "steps[3]": ("Zwei", "approved"),
+    }
+    await app.publish()
+    await app.merge()
+    assert app.in_git("main") == {"steps": ["", "Neu" if target_follows else "", "Erstens", "Zwei"]}
+    assert (await app.cdn())["steps"][2:] == ["Erstens", "Zwei"]
+
+
+async def test_elements_change_places_leave_and_return_with_their_drafts(catalog_project):
+    app = await catalog_project(STEPS)
+    await app.edit("steps[0]", "Erstens", "draft")
+    one, two = ("Erstens", "draft"), ("Zwei", "approved")
+
+    await app.push({"en.json": {"steps": ["Two", "One"]}})
+    assert await app.values() == {"steps[0]": two, "steps[1]": one}
+    await app.push({"en.json": {"steps": ["One", "Two"]}})
+    await app.push({"en.json": {"steps": ["Two"]}})
+    assert await app.values() == {"steps[0]": two}
+    await app.push({"en.json": {"steps": ["Two", "One"]}})
+    assert await app.values() == {"steps[0]": two, "steps[1]": one}
+
+
+async def test_a_key_may_take_the_name_of_a_retired_one(catalog_project):
+    app = await catalog_project({"en.json": {"a": "Save", "b": "Open"}})
+    await app.edit("a", "Sichern")
+    await app.edit("b", "Öffnen")
+
+    await app.push({"en.json": {"a": "Save"}})
+    await app.push({"en.json": {"b": "Save"}})
+    assert await app.values() == {"b": ("Sichern", "approved")}
+    await app.push({"en.json": {"a": "Save", "b": "Open"}})
+    assert await app.values() == {"a": ("Sichern", "approved"), "b": ("Öffnen", "approved")}
+
+
+async def test_a_reworded_msgid_keeps_its_work_and_is_not_served(catalog_project):
+    def entry(source, text=""):
+        return f'msgid "{source}"\nmsgstr "{text}"\n'
+
+    old, new = "Save all the open files", "Save all the open files now"
+    config = l10n(sources={"app.pot": "{locale}.po"})
+    app = await catalog_project(
+        {"L10N.md": config, "app.pot": entry(old), "de.po": entry(old, "Speichern")}
+    )
+    await app.edit(old, "Alle sichern")
+
+    await app.push({"app.pot": entry(new)})
+
+    assert await app.values() == {new: ("Alle sichern", "outdated")}
+    assert await app.cdn() == {}
+
+
+async def test_a_publication_takes_along_a_target_that_has_yet_to_move(catalog_project):
+    english = {"save": "Save", "open": "Open"}
+    app = await catalog_project({"en.json": english})
+    await app.translate({"open": "Offen"})
+    await app.merge()
+    await app.edit("save", "Sichern")
+
+    config = l10n(sources={"app/en.json": "app/{locale}.json"})
+    await app.push({"en.json": None, "app/en.json": english, "L10N.md": config})
+
+    assert await app.values() == {"save": ("Sichern", "approved"), "open": ("Offen", "machine")}
+    await app.publish()
+    assert app.in_git(path="app/de.json") == {"save": "Sichern", "open": "Offen"}
+    assert app.in_git(path="de.json") is None
