@@ -2,21 +2,32 @@
 
 from collections.abc import Iterable
 
+from dragoman.model.failures import FileError
 from dragoman.model.items import Config, Item, lockfile_of
 from dragoman.repository.tree import Changes, Tree
 from dragoman.state.orphans import find_moves, unclaimed_targets
 
 
 def pending_moves(tree: Tree, config: Config, items: Iterable[Item]) -> dict[str, Changes]:
-    """By target, the changes that would take it from where a survey finds it."""
-    new = [item for item in items if tree.read(item.lockfile) is None]
+    """By item id, the changes that would take it from where a survey finds it."""
+    new = [item for item in items if _lacks_lockfile(tree, item)]
     moves = find_moves(tree, new, unclaimed_targets(tree, config)) if new else {}
     return {
-        target: {
+        item.id: {
             old: None,
             lockfile_of(old): None,
-            target: tree.read(target) or tree.read(old),
-            lockfile_of(target): tree.read(lockfile_of(old)),
+            item.target: tree.read(item.target) or tree.read(old),
+            item.lockfile: tree.read(lockfile_of(old)),
         }
-        for target, old in moves.items()
+        for item in new
+        if (old := moves.get(item.id))
     }
+
+
+def _lacks_lockfile(tree: Tree, item: Item) -> bool:
+    """An item that cannot be read is left where it is, to fail alone."""
+    try:
+        lock, _, _ = map(tree.read, (item.lockfile, item.source, item.target))
+    except FileError:
+        return False
+    return lock is None

@@ -8,7 +8,7 @@ import itertools
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -278,7 +278,8 @@ def test_any_interleaving_keeps_human_text_and_comes_to_rest(database_url, tmp_p
         try:
             run_state_machine_as_test(
                 lambda: Interleaving(runner.run, database, tmp_path, next(projects)),
-                settings=settings(max_examples=10, stateful_step_count=20),
+                # Shrinking a failure would take many minutes.
+                settings=settings(max_examples=10, stateful_step_count=20, phases=[Phase.generate]),
             )
         finally:
             runner.run(stack.aclose())

@@ -36,7 +36,7 @@ class Imported:
     items: Mapping[tuple[str, str], Item]
     # The default branch, with what the translation branch proposes.
     tree: Tree
-    # By target, the changes to that tree that take it from the path where it still is.
+    # By item id, the changes to that tree that take a target from the path where it still is.
     moves: Mapping[str, Changes]
     tally: Tally
 

@@ -151,11 +151,11 @@ class _Edit:
         changes: dict[str, bytes | None] = {}
         for update in self.updates:
             item = update.item
-            move = self.compared.moves.get(item.target, {})
+            move = self.compared.moves.get(item.id, {})
             paths = item.source, item.target, *move
-            if any(tree.read(path) != self.compared.tree.read(path) for path in paths):
-                raise _OvertakenError
             try:
+                if any(tree.read(path) != self.compared.tree.read(path) for path in paths):
+                    raise _OvertakenError
                 written = _write(tree, update, move)
                 self._validate(tree, item, written)
                 changes |= written

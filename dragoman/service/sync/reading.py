@@ -75,11 +75,11 @@ class Reader:
     def _read_sources(self, readings: Iterable[CatalogReading]) -> None:
         for reading in readings:
             item = reading.items[0]
-            content = self.merged.read(item.source) or b""
-            fingerprint = digest(item.source_locale, content)
-            if reading.stored and reading.stored.fingerprint == fingerprint and not self.full:
-                continue
             try:
+                content = self.merged.read(item.source) or b""
+                fingerprint = digest(item.source_locale, content)
+                if reading.stored and reading.stored.fingerprint == fingerprint and not self.full:
+                    continue
                 files = Files(replace(item, locale=item.source_locale), content, None, None)
                 keys = files.open_catalog().catalog.keys
                 reading.keys = [_source_key(item, key) for key in keys]
@@ -109,7 +109,11 @@ class Reader:
             locale = locale_key(item.locale)
             known = stored.targets.get(locale) if stored else None
             paths = item.target, item.lockfile
-            files = [t.read(path) or b"" for t in (self.merged, self.proposed) for path in paths]
+            try:
+                files = [t.read(p) or b"" for t in (self.merged, self.proposed) for p in paths]
+            except FileError as error:
+                yield ChangedTarget(TargetFile(item).failed(str(error)))
+                continue
             fingerprint = digest(shape, item.locale, item.target, *files)
             is_known = not (self.full or reading.moved_from or reading.problem)
             before = known.fingerprint if known and is_known and not known.is_retired else ""

@@ -17,9 +17,9 @@ from dragoman.state.recording import record_target
 class ChangedTarget:
     file: TargetFile
     # Read only because keys came, went or moved in the source, so the other keys are as they were.
-    has_same_files: bool
+    has_same_files: bool = False
     # Where keys have moved: the source and the target as the last sync saw them together.
-    earlier: tuple[bytes, bytes] | None
+    earlier: tuple[bytes, bytes] | None = None
 
 
 @dataclass(frozen=True)
