@@ -113,8 +113,8 @@ class Interleaving(RuleBasedStateMachine):
 
     def rearranged(self, files):
         """Translators know a key by its name, so this push's webhook always arrives."""
-        self.app.checkout.push(as_files(files))
-        self.deliver("REPO_PUSH_SYNC")
+        self.run(self.app.push(files))
+        self.saw_main()
 
     @rule(into_a_group=st.booleans(), target_follows=st.booleans())
     def key_is_renamed(self, into_a_group, target_follows):
