@@ -158,7 +158,7 @@ def _remark(pair: Pair, source_locale: str, locale: str) -> str:
         for word in pair.own_words[:200]
         if word.isascii()
         and word.islower()
-        and commonness(word, "en") > max(3.4, commonness(word, target) + 1.2)
+        and commonness(word, "en") > max(3.4, commonness(word, target) + 1)
     ]
     is_sentence = len(set(english)) >= 3 and any(
         commonness(word, "en") > max(6.0, commonness(word, target) + 1.2)
