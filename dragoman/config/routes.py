@@ -11,7 +11,7 @@ from wcmatch import glob
 from dragoman.config.documents import SourceRule
 from dragoman.formats.registry import as_target, locale_spelling
 from dragoman.model.failures import ConfigError, Finding
-from dragoman.model.items import Config, SourcePattern
+from dragoman.model.items import Config
 
 # Each one multiplies the ways in which a path could have come from a template.
 MAX_VARIABLES = 5
@@ -49,8 +49,8 @@ def excluder(document: str, pattern: str) -> Callable[[str], bool]:
     return lambda path: itself(path) or below(path)
 
 
-def unmatched_pattern(config: Config, source: str) -> SourcePattern | None:
-    """For a source that is gone, a pattern without sources that casts doubt on its deletion.
+def unmatched_pattern(config: Config, source: str) -> str | None:
+    """For a source that is gone, a message if a pattern without sources puts that in doubt.
 
     A folder that was renamed, or a typing error, makes all files of a pattern vanish at once.
     """
@@ -60,9 +60,13 @@ def unmatched_pattern(config: Config, source: str) -> SourcePattern | None:
         for each in (config.patterns if unmatched else ())
         if matcher(posixpath.dirname(each.document), each.pattern, each.document)(source)
     ]
-    if any(each.has_sources for each in own):
+    if not unmatched or any(each.has_sources for each in own):
         return None
-    return next(iter(own or unmatched), None)
+    found = (own or unmatched)[0]
+    return (
+        f"`{found.pattern}` in {found.document} matches nothing; "
+        "correct the pattern, or remove it if its files are gone for good"
+    )
 
 
 class Route:

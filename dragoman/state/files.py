@@ -111,13 +111,13 @@ class Files:
 
 
 def read_files(tree: Tree, item: Item) -> Files:
-    return _files(tree, item, tree.read(item.target), item.lockfile, tree.read(item.lockfile))
+    return _files(tree, item, _read_target(tree, item), item.lockfile, tree.read(item.lockfile))
 
 
 def starting_files(tree: Tree, work: Work) -> Files:
     """Those of the item, or of the place that its translation comes from until it is saved."""
     item, twin = work.item, work.twin
-    target = tree.read(item.target)
+    target = _read_target(tree, item)
     if work.moved_from and tree.read(item.lockfile) is None:
         path = lockfile_of(work.moved_from)
         return _files(tree, item, target or tree.read(work.moved_from), path, tree.read(path))
@@ -128,6 +128,13 @@ def starting_files(tree: Tree, work: Work) -> Files:
             tree, item, target, path, bytes.fromhex(twin.lockfile_content) or tree.read(path)
         )
     return read_files(tree, item)
+
+
+def _read_target(tree: Tree, item: Item) -> bytes | None:
+    try:
+        return tree.read(item.target)
+    except FileError as error:
+        raise FileError(FailureKind.TARGET_READ, error.path, error.line, error.cause) from error
 
 
 def _files(tree: Tree, item: Item, target: bytes | None, path: str, lock: bytes | None) -> Files:

@@ -53,11 +53,7 @@ def orphan_of(tree: Tree, config: Config, target: str, summary: Summary) -> Orph
     elif _is_unlisted(tree, summary.source):
         cause = "its source is ignored by git, or behind a symbolic link or in a submodule"
     elif unmatched := unmatched_pattern(config, summary.source):
-        reason = (
-            f"its source is gone, but `{unmatched.pattern}` in {unmatched.document} matches "
-            "nothing; correct the pattern, or remove it if its files are gone for good"
-        )
-        return replace(orphan, reason=reason)
+        return replace(orphan, reason=f"its source is gone, but {unmatched}")
     elif not _is_machine_made(tree, target, summary):
         cause = "its source is gone, but it holds human text"
     else:

@@ -9,6 +9,7 @@ from api.operations.keys import list_catalogs, read_coverage
 from dragoman.model.failures import ConfigError
 from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.sync.identity import Traits, find_moves
+from dragoman.service.sync.publishing import PublicationError
 from dragoman.service.sync.updating import Update
 from tests.support.catalog_projects import as_files, l10n
 from tests.support.checkouts import BRANCH
@@ -177,7 +178,9 @@ async def test_a_removed_key_comes_back_with_its_value_and_history(catalog_proje
 
 
 @pytest.mark.parametrize(
-    "away", [{"en.json": None}, {"L10N.md": l10n(targets=["fr"])}], ids=["catalog", "language"]
+    "away",
+    [{"en.json": None, "L10N.md": l10n(sources={})}, {"L10N.md": l10n(targets=["fr"])}],
+    ids=["catalog", "language"],
 )
 async def test_a_draft_outlives_the_absence_of_its_catalog_or_language(catalog_project, away):
     app = await catalog_project(FILES)
@@ -188,6 +191,30 @@ async def test_a_draft_outlives_the_absence_of_its_catalog_or_language(catalog_p
 
     await app.push({"en.json": ENGLISH, "L10N.md": l10n()})
     assert await app.values() == {"save": ("Speichern", "approved"), "open": ("Öffnen", "draft")}
+
+
+async def test_a_pattern_that_matches_nothing_takes_nothing_from_the_app(catalog_project):
+    app = await catalog_project(FILES)
+    await app.edit("open", "Öffnen")
+
+    await app.push({"en.json": None, "app/en.json": ENGLISH})
+    assert ([*sorted(await app.keys())], await app.cdn()) == (
+        ["open", "save"],
+        {"save": "Speichern"},
+    )
+    with pytest.raises(PublicationError, match=r"`en\.json` in L10N\.md matches nothing"):
+        await app.publish()
+
+    await app.push({"L10N.md": l10n(sources={"app/en.json": "{locale}.json"})})
+    await app.publish()
+    assert app.in_git() == await app.cdn() == {"save": "Speichern", "open": "Öffnen"}
+
+
+async def test_an_oversized_target_fails_alone(catalog_project):
+    app = await catalog_project(FILES)
+    await app.push({"de.json": " " * 20_000_001, "en.json": ENGLISH | {"quit": "Quit"}})
+    assert await app.cdn() == {"save": "Speichern"}
+    assert "over the limit of 20 MB" in str(await app.activity("CATALOG_UNREADABLE"))
 
 
 @pytest.mark.parametrize(

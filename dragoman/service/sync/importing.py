@@ -8,13 +8,15 @@ from dataclasses import dataclass
 
 from pydantic import JsonValue
 
-from dragoman.model.items import Item
+from dragoman.config.routes import unmatched_pattern
+from dragoman.model.items import Config, Item
 from dragoman.repository.remotes import Snapshot
 from dragoman.repository.tree import AmendedTree, Changes, Tree
 from dragoman.service.publishing.branch import TranslationBranch
 from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.store import catalogs
 from dragoman.service.store.activity import ActivityLog
+from dragoman.service.store.catalogs import StoredCatalog
 from dragoman.service.store.database import Database
 from dragoman.service.store.planner import notice_growth
 from dragoman.service.sync.reading import CatalogReading, Reader, catalog_items
@@ -38,6 +40,8 @@ class Imported:
     tree: Tree
     # By item id, the changes to that tree that take a target from the path where it still is.
     moves: Mapping[str, Changes]
+    # By path, why a catalog whose source is gone keeps its keys.
+    missing: Mapping[str, str]
     tally: Tally
 
     def summary(self) -> dict[str, JsonValue]:
@@ -81,6 +85,9 @@ class Importer:
         moves = await asyncio.to_thread(pending_moves, proposed, config, items.values())
         reader = Reader(self.database, _after(merged, moved), _after(proposed, moves), full)
         readings = await reader.read(items.values(), stored)
+        gone = stored.keys() - {path for path, _ in items} - {each.moved_from for each in readings}
+        missing = await asyncio.to_thread(_missing, merged, config, {p: stored[p] for p in gone})
+        in_use = [*items, *((path, locale) for path in missing for locale in stored[path].targets)]
         await self._report_files(snapshot, readings)
         with _parsing(readings, reader.merged, reader.proposed) as parsed:
             # Edits must not wait for the parser. A first import has none, and saves as it parses.
@@ -92,10 +99,11 @@ class Importer:
                 await catalogs.advance_generation(connection, self.project_id)
                 await catalogs.save_source_locale(connection, self.project_id, config.source_locale)
                 update = Update(connection, self.repository, snapshot, parsed)
-                await update.apply(self.project_id, items, readings)
+                await update.apply(self.project_id, in_use, readings)
         await notice_growth(self.database, update.tally.translations)
+        update.tally.problems += missing.values()
         await self._report_keys(update.tally)
-        return Imported(snapshot.head, items, proposed, moves, update.tally)
+        return Imported(snapshot.head, items, proposed, moves, missing, update.tally)
 
     async def _report_files(self, snapshot: Snapshot, readings: Iterable[CatalogReading]) -> None:
         count = sum((catalog.source is not None) + len(catalog.targets) for catalog in readings)
@@ -110,6 +118,16 @@ class Importer:
         if tally.conflicts:
             await self.log.record(SyncAction.CONFLICTS_DETECTED, **_counted(tally.conflicts))
         await self.log.record(SyncAction.UPDATE_DATABASE, count=tally.translations)
+
+
+def _missing(tree: Tree, config: Config, gone: Mapping[str, StoredCatalog]) -> dict[str, str]:
+    """Catalogs that may not have been deleted on purpose. Apps go on reading them from the CDN."""
+    return {
+        path: f"{path} is gone, and {why}"
+        for path in sorted(gone)
+        if gone[path].fingerprint and path not in tree.paths()
+        if (why := unmatched_pattern(config, path))
+    }
 
 
 def _after(tree: Tree, moves: Mapping[str, Changes]) -> Tree:

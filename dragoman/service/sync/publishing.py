@@ -74,9 +74,9 @@ class Publisher:
         raise UnavailableError("the catalogs keep changing in the repository")
 
     async def _publish(self, imported: Imported, locale: str | None) -> Published:
-        updates = await self._collect(imported, locale)
+        updates, missing = await self._collect(imported, locale)
         if not updates:
-            return Published()
+            return Published(0, missing)
         count = sum(len(update.values) for update in updates)
         await self.importer.log.record(SyncAction.PR_GENERATION_STARTED, count=count)
         locales = ", ".join(sorted({update.item.locale for update in updates}))
@@ -90,14 +90,20 @@ class Publisher:
         await self._release(written)
         count = sum(len(update.values) for update in written)
         await self._report(publication, count)
-        return Published(count, list(dict.fromkeys(edit.problems.values())))
+        return Published(count, [*dict.fromkeys(edit.problems.values()), *missing])
 
-    async def _collect(self, imported: Imported, only: str | None) -> list[_TargetUpdate]:
+    async def _collect(
+        self, imported: Imported, only: str | None
+    ) -> tuple[list[_TargetUpdate], list[str]]:
+        """Also why values have to wait, where their catalog's source is missing."""
         project_id = self.importer.project_id
         updates: dict[Item, _TargetUpdate] = {}
         held_back = 0
+        files: set[str] = set()
         async with changing_keys(self.importer.database, project_id) as connection:
-            for locale, keys in (await locate_publishable(connection, project_id, only)).items():
+            for locale, due in (await locate_publishable(connection, project_id, only)).items():
+                files.update(key.file for key in due)
+                keys = [key for key in due if key.file not in imported.missing]
                 values = await _mark_sending(connection, locale, keys)
                 held_back += len(keys) - len(values)
                 for key, value in values.items():
@@ -110,7 +116,9 @@ class Publisher:
                     updates[item].values[key] = value
         if held_back:
             await self.importer.log.record(SyncAction.CONFLICTS_HELD_BACK, count=held_back)
-        return list(updates.values())
+        return list(updates.values()), [
+            why for path, why in imported.missing.items() if path in files
+        ]
 
     async def _release(self, updates: Sequence[_TargetUpdate]) -> None:
         project_id = self.importer.project_id
