@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 from temporalio.client import Client
 
+from activities.workflow_client import WorkflowClient
 from dragoman.service.store.database import Database
 from dragoman.settings import Settings
 
@@ -16,6 +17,10 @@ class Context:
     database: Database
     temporal: Client
     build_id: str
+
+    @property
+    def workflows(self) -> WorkflowClient:
+        return WorkflowClient(self.temporal, self.database, self.settings)
 
     def web_ui_link(self, workflow_id: str, run_id: str | None = None) -> str | None:
         """The workflow's page in Temporal's Web UI, if the address of that is known."""

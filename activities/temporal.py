@@ -2,8 +2,6 @@
 
 import dataclasses
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 
 from temporalio.api.enums.v1 import IndexedValueType
@@ -97,16 +95,6 @@ def _runtime() -> Runtime:
     forwarding = LogForwardingConfig(logging.getLogger("temporalio"))
     logs = dataclasses.replace(LoggingConfig.default, forwarding=forwarding)
     return Runtime(telemetry=TelemetryConfig(logging=logs))
-
-
-@contextmanager
-def suppress_not_found() -> Iterator[None]:
-    """For a workflow or schedule that has ended, has expired, or never existed."""
-    try:
-        yield
-    except RPCError as error:
-        if error.status != RPCStatusCode.NOT_FOUND:
-            raise
 
 
 async def _extend_retention(client: Client) -> None:

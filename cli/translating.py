@@ -47,7 +47,7 @@ def _work_on(
     tree: WorkingTree, config: Config, found: Survey, options: SessionOptions
 ) -> SessionReport:
     from dragoman.sessions.local import LocalWorkspace
-    from dragoman.sessions.offline import models_needed, settle
+    from dragoman.sessions.offline import models_needed, save_offline
     from dragoman.settings import load_settings
 
     settings = load_settings()
@@ -55,7 +55,7 @@ def _work_on(
     models = models_needed(tree, found, options)
     if not models:
         timeout = settings.timing.validation_timeout
-        return _without_session(settle(workspace, found, options, timeout))
+        return _without_session(save_offline(workspace, found, options, timeout))
 
     from cli.local_session import run_session
 

@@ -14,13 +14,14 @@ from activities import queues
 from activities.context import Context
 from activities.converter import Summary
 from activities.guard import OUTAGES
-from activities.maintenance import close_if_abandoned, remove_expired
-from activities.sessions.data import SessionInput, SessionRef
-from activities.sessions.registry import session_activities
+from activities.interfaces import SessionInput
+from activities.sessions import remove_expired, session_activities
 from dragoman.model.batch import Usage
 from dragoman.model.failures import UnavailableError
-from dragoman.model.options import SessionOptions
+from dragoman.model.options import SessionOptions, SessionTiming
 from dragoman.model.reports import SessionReport, Status
+from dragoman.model.steps import SessionRef
+from dragoman.service.sessions.records import close_if_abandoned
 from dragoman.service.store import sessions
 from dragoman.service.store.session_items import Tally, read_report, tally_items
 from dragoman.service.store.sessions import Session
@@ -56,8 +57,9 @@ async def run_local_session(
         versioned_worker(context, queues.SESSIONS, [SessionWorkflow]),
         private_worker(context, queue, session_activities(context, open_workspace)),
     ):
-        ref = SessionRef(session_id, Path(workspace.scope).name[:100], options, settings.timing)
-        handle = await _start(context, SessionInput(ref, queue), workspace.scope)
+        ref = SessionRef(session_id, Path(workspace.scope).name[:100], options)
+        start = SessionInput(ref, settings.timing.only(SessionTiming), queue)
+        handle = await _start(context, start, workspace.scope)
         watching = asyncio.create_task(_watch(context, session_id, watch))
         try:
             # No schedule runs on servers that are only up while this command is.
@@ -154,7 +156,9 @@ async def _report(context: Context, lineage: str) -> SessionReport:
             await sessions.end_session(context.database, session.id, Status.CANCELLED)
     attempts = await sessions.read_lineage(context.database, lineage)
     reports = [await read_report(context.database, session) for session in attempts]
-    items = {item.target: item for report in reports for item in report.items}
+    items = {
+        (item.source, item.locale, item.target): item for report in reports for item in report.items
+    }
     usage = sum((report.usage for report in reports), Usage())
     error = reports[-1].error
     if error and len(attempts) > 1:

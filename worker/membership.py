@@ -12,7 +12,7 @@ from temporalio.client import ScheduleOverlapPolicy
 
 from activities.context import Context
 from activities.guard import OUTAGES
-from activities.releases.data import RECOVERY_SCHEDULE
+from activities.schedules import RECOVERY_SCHEDULE
 from dragoman.model.failures import UnavailableError
 from dragoman.service.releases.election import elect
 from dragoman.service.releases.errors import ClusterError

@@ -7,9 +7,7 @@ from functools import partial
 from activities import queues
 from activities.context import Context
 from activities.guard import OUTAGES
-from activities.projects.launching import start_session
-from activities.releases.executions import running_workflow
-from activities.sessions.registry import session_activities
+from activities.sessions import session_activities
 from dragoman.model.failures import ConfigError, DragomanError
 from dragoman.service.store.projects import read_project
 from dragoman.service.store.releases import sessions_of_workflow
@@ -40,7 +38,8 @@ async def run_session(session_id: str, context: Context, stop: asyncio.Event) ->
         # It stops first, or the last results would be handed to it just as it goes.
         versioned_worker(context, queues.SESSIONS, [SessionWorkflow]),
     ):
-        await start_pinned(context, partial(start_session, context, project, session, queue))
+        start = partial(context.workflows.start_session, project, session, queue)
+        await start_pinned(context, start)
         while not stop.is_set() and await _is_running(context, session.workflow_id):
             await sleep_unless(stop, WATCH_INTERVAL)
     if stop.is_set() and await _is_running(context, session.workflow_id):
@@ -50,5 +49,5 @@ async def run_session(session_id: str, context: Context, stop: asyncio.Event) ->
 async def _is_running(context: Context, workflow_id: str) -> bool:
     """While Temporal is away, it has to be assumed so."""
     with suppress(*OUTAGES):
-        return await running_workflow(context.temporal, workflow_id) is not None
+        return await context.workflows.find_running(workflow_id) is not None
     return True

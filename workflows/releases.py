@@ -6,9 +6,7 @@ from datetime import timedelta
 from temporalio import workflow
 from temporalio.common import RetryPolicy, VersioningBehavior
 
-from activities.releases.data import RECOVERY_WORKFLOW, RUNNER_WORKFLOW
-from activities.releases.recovery import RecoveryActivities
-from activities.releases.runners import RunnerActivities
+from activities.interfaces import RECOVERY_WORKFLOW, RUNNER_WORKFLOW, ReleaseActivities
 
 TIMEOUT = timedelta(minutes=10)
 HEARTBEAT_TIMEOUT = timedelta(seconds=15)
@@ -22,7 +20,7 @@ class RunnerWorkflow:
     async def run(self, session_workflow_id: str) -> None:
         while not workflow.info().is_continue_as_new_suggested():
             pause = await workflow.execute_activity_method(
-                RunnerActivities.tend_runner,
+                ReleaseActivities.tend_runner,
                 session_workflow_id,
                 start_to_close_timeout=TIMEOUT,
                 heartbeat_timeout=HEARTBEAT_TIMEOUT,
@@ -44,8 +42,8 @@ class RecoveryWorkflow:
     @workflow.run
     async def run(self) -> Recovered:
         steps = (
-            RecoveryActivities.continue_stranded_sessions,
-            RecoveryActivities.continue_failed_sessions,
+            ReleaseActivities.continue_stranded_sessions,
+            ReleaseActivities.continue_failed_sessions,
         )
         counts = [
             await workflow.execute_activity_method(

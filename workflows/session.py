@@ -5,17 +5,21 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from temporalio import workflow
-from temporalio.common import RetryPolicy, VersioningBehavior
+from temporalio.common import VersioningBehavior
 from temporalio.exceptions import ApplicationError
 
 from activities.converter import Readable
+from activities.interfaces import (
+    SESSION_WORKFLOW,
+    SUPERSEDE_SIGNAL,
+    SessionActivities,
+    SessionInput,
+)
 from activities.search_attributes import COMMIT, LINEAGE, OUTCOME, PROJECT
-from activities.sessions.closing import ClosingActivities
-from activities.sessions.data import SUPERSEDE_SIGNAL, Closed, Closing, Opening, SessionInput
-from activities.sessions.opening import OpeningActivities
 from dragoman.model.batch import Usage
 from dragoman.model.failures import Failure, FailureKind
 from dragoman.model.reports import Status
+from dragoman.model.steps import Closed, Closing, Opening
 from workflows.session_items import Items
 from workflows.session_saves import Saves
 from workflows.session_state import SessionState, StepError
@@ -33,9 +37,9 @@ class SessionProgress(Readable):
     usage: Usage
 
 
-# No later release can mend a pinned workflow, so a fault in it must fail it and not suspend it.
+# A pinned workflow never gets a later release's fix, so a bug must fail it, not suspend it.
 @workflow.defn(
-    name="Session",
+    name=SESSION_WORKFLOW,
     versioning_behavior=VersioningBehavior.PINNED,
     failure_exception_types=[Exception],
 )
@@ -52,8 +56,10 @@ class SessionWorkflow:
     async def run(self, start: SessionInput) -> Status:
         state = self._state
         await self._unless_cancelled(asyncio.create_task(self._work()))
-        if state.agenda.pending and not state.is_stopping:
-            workflow.continue_as_new(replace(start, agenda=state.agenda, progress=state.progress))
+        if state.worklist.pending and not state.is_stopping:
+            workflow.continue_as_new(
+                replace(start, worklist=state.worklist, progress=state.progress)
+            )
 
         closing = self._outcome()
         concluding = asyncio.create_task(self._conclude(closing))
@@ -62,29 +68,29 @@ class SessionWorkflow:
         workflow.upsert_search_attributes([OUTCOME.value_set(closed.status.value)])
         if closing.continuation_id and closed.continuation_delay is not None:
             await self._continue_later(closing.continuation_id, closed.continuation_delay)
-        if state.dismissal is Status.CANCELLED and workflow.cancellation_reason() is not None:
+        if state.stopped_as is Status.CANCELLED and workflow.cancellation_reason() is not None:
             raise asyncio.CancelledError
         if closing.status is Status.FAILED:
-            raise _as_error(closing.error, state.agenda.failed)
+            raise _as_error(closing.error, state.worklist.failed)
         return closed.status
 
     @workflow.signal(name=SUPERSEDE_SIGNAL)
     def supersede(self) -> None:
         """Requests in flight finish, so that the newer session inherits them."""
-        self._state.dismissal = self._state.dismissal or Status.SUPERSEDED
+        self._state.stopped_as = self._state.stopped_as or Status.SUPERSEDED
 
     @workflow.query
     def progress(self) -> SessionProgress:
-        state, agenda = self._state, self._state.agenda
+        state, worklist = self._state, self._state.worklist
         return SessionProgress(
             state.session.id,
-            agenda.total,
-            agenda.finished,
-            agenda.failed,
+            worklist.total,
+            worklist.finished,
+            worklist.failed,
             list(self._items.under_way),
             self._items.requests.in_flight,
             max(0.0, (state.waiting_until or 0.0) - workflow.time()),
-            agenda.usage,
+            worklist.usage,
         )
 
     async def _work(self) -> None:
@@ -99,7 +105,7 @@ class SessionWorkflow:
         await self._items.translate_pending()
         self._saves.expects_more = False
         await saving
-        if not state.dismissal and (state.error or not state.agenda.pending):
+        if not state.stopped_as and (state.error or not state.worklist.pending):
             await self._saves.save_the_rest()
 
     async def _open(self) -> None:
@@ -117,45 +123,44 @@ class SessionWorkflow:
         version = info.get_current_deployment_version()
         opening = Opening(
             session,
-            continued_run=info.continued_run_id if start.agenda else None,
+            continued_run=info.continued_run_id if start.worklist else None,
             has_progress=start.progress is not None,
             engine=version.build_id if version else None,
         )
-        opened = await state.step(OpeningActivities.open_session, opening, session.name)
+        opened = await state.step(SessionActivities.open_session, opening, session.name)
         if opened.ended:
-            state.dismissal = opened.ended
+            state.stopped_as = opened.ended
             return
         self._is_open = True
         workflow.upsert_search_attributes([LINEAGE.value_set(opened.lineage)])
         state.progress = opened.progress or state.progress
         if opened.needs_survey and not state.is_stopping:
-            state.agenda = await state.step(OpeningActivities.survey_items, session, session.name)
+            state.worklist = await state.step(SessionActivities.survey_items, session, session.name)
 
     async def _unless_cancelled(self, task: asyncio.Task[object]) -> None:
-        """On cancellation the task is left behind. It starts nothing new once it sees why."""
+        """On cancellation the task keeps running, but starts no further step."""
         try:
             await asyncio.shield(task)
         except asyncio.CancelledError:
-            self._state.dismissal = Status.CANCELLED
+            self._state.stopped_as = Status.CANCELLED
 
     def _outcome(self) -> Closing:
-        state, agenda = self._state, self._state.agenda
-        if state.dismissal:
-            return Closing(state.session, state.dismissal, None, agenda.usage)
-        status = Status.FAILED if state.error or agenda.failed else Status.SUCCEEDED
-        continuation_id = workflow.uuid4().hex[:12] if state.is_hindered else None
-        return Closing(state.session, status, state.error, agenda.usage, continuation_id)
+        state, worklist = self._state, self._state.worklist
+        if state.stopped_as:
+            return Closing(state.session, state.stopped_as, None, worklist.usage)
+        status = Status.FAILED if state.error or worklist.failed else Status.SUCCEEDED
+        continuation_id = workflow.uuid4().hex[:12] if state.is_provider_unavailable else None
+        return Closing(state.session, status, state.error, worklist.usage, continuation_id)
 
     async def _conclude(self, closing: Closing) -> tuple[Closing, Closed]:
         state, step = self._state, self._state.step
-        if self._is_open and state.dismissal:
+        if self._is_open and state.stopped_as:
             # Nobody should have to wait for a forge that is down in order to stop a session.
             with suppress(StepError):
-                once = RetryPolicy(maximum_attempts=1)
-                await step(ClosingActivities.announce_outcome, closing, closing.status, once)
+                await step(SessionActivities.announce_outcome, closing, closing.status, retry=False)
         elif self._is_open:
             try:
-                await step(ClosingActivities.announce_outcome, closing, closing.status)
+                await step(SessionActivities.announce_outcome, closing, closing.status)
             except StepError as error:
                 failure = closing.error or Failure(FailureKind.PUBLICATION, error.failure.message)
                 closing = replace(closing, status=Status.FAILED, error=failure)
@@ -163,7 +168,7 @@ class SessionWorkflow:
 
     async def _close(self, closing: Closing) -> Closed:
         try:
-            return await self._state.step(ClosingActivities.close_session, closing, closing.status)
+            return await self._state.step(SessionActivities.close_session, closing, closing.status)
         except StepError as error:
             # Maintenance closes the record of a workflow that has ended.
             raise _as_error(error.failure, 0) from None
@@ -171,12 +176,12 @@ class SessionWorkflow:
     async def _continue_later(self, session_id: str, delay: float) -> None:
         state = self._state
         session = replace(state.session, id=session_id)
-        if state.dismissal:
-            await self._close(Closing(session, state.dismissal, None, Usage()))
+        if state.stopped_as:
+            await self._close(Closing(session, state.stopped_as, None, Usage()))
             return
         not_before = workflow.time() + delay
-        queue = self._start.activity_queue
-        workflow.continue_as_new(SessionInput(session, queue, not_before, progress=state.progress))
+        start = replace(self._start, session=session, not_before=not_before, worklist=None)
+        workflow.continue_as_new(replace(start, progress=state.progress))
 
 
 def _as_error(failure: Failure | None, failed_items: int) -> ApplicationError:

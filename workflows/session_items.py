@@ -4,12 +4,11 @@ import asyncio
 
 from temporalio import workflow
 
-from activities.sessions.data import ItemFailure, ItemTask, Prepared, Verdict
-from activities.sessions.items import ItemActivities
-from dragoman.model.failures import ENGINE_FAULTS, STOPPING_KINDS, Failure
+from activities.interfaces import SessionActivities
+from dragoman.model.failures import CHANGED_MEANWHILE, ENGINE_FAULTS, STOPPING_KINDS, Failure
 from dragoman.model.plans import Work
-from dragoman.sessions.finishing import CHANGED_MEANWHILE
-from workflows.session_requests import Requests, Round
+from dragoman.model.steps import Finished, ItemFailure, ItemTask, Prepared
+from workflows.session_requests import ItemRequests, Requests
 from workflows.session_state import SessionState, StepError
 
 # Parsing is bound by the processor, so more of it at once would only delay the requests.
@@ -22,7 +21,7 @@ EXTRA_ROUNDS = 3
 class Items:
     def __init__(self, state: SessionState) -> None:
         self._state = state
-        # Apart, so that the model never waits for files whose requests are over.
+        # Separate slots, so that finishing items never keeps new requests from being prepared.
         self._prepare_slots = asyncio.Semaphore(PREPARED_AT_ONCE)
         self._finish_slots = asyncio.Semaphore(FINISHED_AT_ONCE)
         self._preparing = 0
@@ -33,9 +32,9 @@ class Items:
         """Returns once none is under way and no further one may start in this run."""
         while self.under_way or self._may_start_more():
             while self._may_start_more() and self._has_room():
-                work = self._state.agenda.pending.pop()
+                work = self._state.worklist.pending.pop()
                 self._preparing += 1
-                self.under_way[work.item.target] = asyncio.create_task(self._see_through(work))
+                self.under_way[work.item.id] = asyncio.create_task(self._translate_or_fail(work))
             await workflow.wait_condition(
                 lambda: (
                     not self.under_way
@@ -43,19 +42,23 @@ class Items:
                     or any(task.done() for task in self.under_way.values())
                 )
             )
-            for target in [target for target, task in self.under_way.items() if task.done()]:
-                self.under_way.pop(target).result()
+            for item_id in [item_id for item_id, task in self.under_way.items() if task.done()]:
+                self.under_way.pop(item_id).result()
 
     def _may_start_more(self) -> bool:
         state = self._state
-        return bool(state.agenda.pending) and not state.is_stopping and not state.must_hand_over
+        return (
+            bool(state.worklist.pending)
+            and not state.is_stopping
+            and not state.must_continue_as_new
+        )
 
     def _has_room(self) -> bool:
         concurrency = self._state.session.options.concurrency
-        is_fed = self.requests.queued + self._preparing >= concurrency
-        return not is_fed and len(self.under_way) < 3 * concurrency
+        has_enough_requests = self.requests.queued + self._preparing >= concurrency
+        return not has_enough_requests and len(self.under_way) < 3 * concurrency
 
-    async def _see_through(self, work: Work) -> None:
+    async def _translate_or_fail(self, work: Work) -> None:
         state = self._state
         try:
             await self._translate(work)
@@ -69,14 +72,14 @@ class Items:
         rounds_left = 1 + state.timing.repair_attempts + EXTRA_ROUNDS
         while True:
             prepared = await self._prepare(work)
-            round_ = await self._send(work, prepared)
-            if round_ and round_.failures:
-                raise StepError(_combined(work, round_.failures))
-            if state.dismissal or (round_ and round_.is_cut_short):
-                state.agenda.pending.append(work)
+            sent = await self._send(work, prepared)
+            if sent and sent.failures:
+                raise StepError(_combined(work, sent.failures))
+            if state.stopped_as or (sent and sent.is_cut_short):
+                state.worklist.pending.append(work)
                 return
             if prepared.is_complete:
-                if not (await self._finish(work)).goes_again:
+                if not (await self._finish(work)).needs_more:
                     return
                 rounds_left -= 1
                 if not rounds_left:
@@ -87,54 +90,52 @@ class Items:
         try:
             async with self._prepare_slots:
                 prepared = await self._state.step(
-                    ItemActivities.prepare_item, self._task(work), _name(work)
+                    SessionActivities.prepare_item, self._task(work), work.item.id
                 )
         finally:
             self._preparing -= 1
         self._state.progress.apply(prepared.progress)
         return prepared
 
-    async def _send(self, work: Work, prepared: Prepared) -> Round | None:
-        stamp = prepared.progress.items[work.item.target]
-        if stamp is None:
+    async def _send(self, work: Work, prepared: Prepared) -> ItemRequests | None:
+        empty_patch = prepared.progress.items[work.item.id] if prepared.progress else None
+        if empty_patch is None:
             return None
-        round_ = Round(work.item.target, prepared.brief, stamp)
-        await self.requests.send_all(round_, prepared.batches)
-        return round_
+        sent = ItemRequests(work.item.id, prepared.brief, empty_patch)
+        await self.requests.send_all(sent, prepared.batches)
+        return sent
 
-    async def _finish(self, work: Work) -> Verdict:
-        state, agenda = self._state, self._state.agenda
+    async def _finish(self, work: Work) -> Finished:
+        state, worklist = self._state, self._state.worklist
         async with self._finish_slots:
-            verdict = await state.step(ItemActivities.finish_item, self._task(work), _name(work))
-        state.progress.apply(verdict.progress)
+            finished = await state.step(
+                SessionActivities.finish_item, self._task(work), work.item.id
+            )
+        state.progress.apply(finished.progress)
         state.has_advanced = True
-        if verdict.checked:
-            agenda.checked.append(verdict.checked)
-            agenda.save_by = agenda.save_by or workflow.time() + state.timing.commit_interval
-        elif not verdict.goes_again:
-            agenda.finished += 1
-            agenda.failed += verdict.failed
-        return verdict
+        if finished.validated:
+            worklist.validated.append(finished.validated)
+            worklist.save_by = worklist.save_by or workflow.time() + state.timing.commit_interval
+        elif not finished.needs_more:
+            worklist.finished += 1
+            worklist.failed += finished.failed
+        return finished
 
     async def _fail(self, work: Work, failure: Failure) -> None:
         state = self._state
         state.has_advanced = True
-        state.agenda.finished += 1
-        state.agenda.failed += 1
+        state.worklist.finished += 1
+        state.worklist.failed += 1
         try:
             failed = ItemFailure(state.session, work, failure)
-            await state.step(ItemActivities.fail_item, failed, _name(work))
+            await state.step(SessionActivities.fail_item, failed, work.item.id)
         except StepError as error:
             state.stop(error.failure)
 
     def _task(self, work: Work) -> ItemTask:
         state = self._state
-        known = state.progress.items.get(work.item.target)
-        return ItemTask(state.session, work, known, has_budget=bool(state.agenda.budget))
-
-
-def _name(work: Work) -> str:
-    return f"{work.item.source} → {work.item.locale}"
+        known = state.progress.items.get(work.item.id)
+        return ItemTask(state.session, work, known, has_budget=bool(state.worklist.budget))
 
 
 def _combined(work: Work, failures: list[Failure]) -> Failure:

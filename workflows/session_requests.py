@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 from temporalio import workflow
 
-from activities.sessions.data import Request
-from activities.sessions.requests import RequestActivities
+from activities.interfaces import SessionActivities
 from dragoman.model.batch import Batch, Brief, Outcome
 from dragoman.model.failures import PASSING_KINDS, STOPPING_KINDS, Failure, FailureKind
 from dragoman.model.progress import ItemProgress
+from dragoman.model.steps import BatchRequest
 from dragoman.translation.resending import follow_up, with_recent
 from workflows.session_state import SessionState, StepError
 
@@ -19,19 +19,19 @@ _RECENT_PAIRS = 20
 
 
 @dataclass
-class Round:
+class ItemRequests:
     """One item's requests between preparing and assembling it."""
 
-    target: str
+    id: str
     brief: Brief
-    stamp: ItemProgress
+    empty_patch: ItemProgress
     failures: list[Failure] = field(default_factory=list)
     # Whether some phrases were never sent, or never answered.
     is_cut_short: bool = False
     recent: list[tuple[str, str]] = field(default_factory=list)
 
     @property
-    def is_hopeless(self) -> bool:
+    def is_not_worth_more(self) -> bool:
         about_units = (self.brief.unit_failure, FailureKind.PROVIDER_REPLY)
         is_not_about_units = any(failure.kind not in about_units for failure in self.failures)
         return is_not_about_units or len(self.failures) >= FAILURES_PER_ITEM
@@ -41,51 +41,53 @@ class Requests:
     def __init__(self, state: SessionState) -> None:
         self._state = state
         self._slots = asyncio.Semaphore(state.session.options.concurrency)
-        self._dearest: float | None = None
+        self._highest_cost: float | None = None
         self.queued = 0
         self.in_flight = 0
 
-    async def send_all(self, round_: Round, batches: list[Batch]) -> None:
-        name = f"{round_.brief.path} → {round_.brief.locale}"
+    async def send_all(self, item: ItemRequests, batches: list[Batch]) -> None:
         self.queued += len(batches)
         await asyncio.gather(
             *(
-                self._send(round_, batch, f"{name} ({number}/{len(batches)})", is_first=True)
+                self._send(item, batch, f"{item.id} ({number}/{len(batches)})", is_first=True)
                 for number, batch in enumerate(batches, 1)
             )
         )
 
-    async def _send(self, round_: Round, batch: Batch, summary: str, *, is_first: bool) -> None:
+    async def _send(
+        self, item: ItemRequests, batch: Batch, summary: str, *, is_first: bool
+    ) -> None:
         # The slot is held through a backoff, so a provider in trouble gets no further requests.
         async with self._slots:
             self.queued -= 1
-            # Resends are not put off to the next run, or it would begin their count anew.
-            is_put_off = is_first and self._state.must_hand_over
-            outcome = None if is_put_off else await self._ask(round_, batch, summary)
+            # A resend is never left to the next run, which would count its attempts from zero.
+            is_deferred = is_first and self._state.must_continue_as_new
+            outcome = None if is_deferred else await self._ask(item, batch, summary)
         if outcome is None:
-            round_.is_cut_short = True
+            item.is_cut_short = True
             return
         self._state.has_advanced = True
-        resends, failures = follow_up(batch, outcome, round_.brief.unit_failure)
-        round_.failures += failures
+        resends, failures = follow_up(batch, outcome, item.brief.unit_failure)
+        item.failures += failures
         self.queued += len(resends)
-        await asyncio.gather(
-            *(self._send(round_, each, summary, is_first=False) for each in resends)
-        )
+        await asyncio.gather(*(self._send(item, each, summary, is_first=False) for each in resends))
 
-    async def _ask(self, round_: Round, batch: Batch, summary: str) -> Outcome | None:
+    async def _ask(self, item: ItemRequests, batch: Batch, summary: str) -> Outcome | None:
         """Waits out throttling and outages. None where the request is given up."""
         state = self._state
-        setbacks = 0
-        while await self._may_send(round_):
-            outcome, delay = await self._request(round_, batch, summary, setbacks)
+        failed_attempts = 0
+        while await self._may_send(item):
+            outcome, delay = await self._request(item, batch, summary, failed_attempts)
             failure = outcome.failure if outcome else None
             if failure and failure.kind in PASSING_KINDS:
-                setbacks += 1
-                if setbacks >= state.timing.request_attempts or state.is_hindered:
-                    return self._give_up(round_, failure, f"after {setbacks} attempts, ")
+                failed_attempts += 1
+                if (
+                    failed_attempts >= state.timing.request_attempts
+                    or state.is_provider_unavailable
+                ):
+                    return self._give_up(item, failure, f"after {failed_attempts} attempts, ")
             elif failure and failure.kind in STOPPING_KINDS:
-                return self._give_up(round_, failure)
+                return self._give_up(item, failure)
             elif outcome:
                 return outcome
             await state.wait(delay, f"cooldown: {summary}"[-90:])
@@ -93,56 +95,60 @@ class Requests:
                 break
         return None
 
-    def _give_up(self, round_: Round, failure: Failure, lead: str = "") -> Outcome | None:
+    def _give_up(self, item: ItemRequests, failure: Failure, lead: str = "") -> Outcome | None:
         failure = Failure(failure.kind, lead + failure.message)
         self._state.stop(failure)
-        round_.failures.insert(0, failure)
+        item.failures.insert(0, failure)
         return None
 
-    async def _may_send(self, round_: Round) -> bool:
-        state, agenda = self._state, self._state.agenda
+    async def _may_send(self, item: ItemRequests) -> bool:
+        state, worklist = self._state, self._state.worklist
         while not self._is_surely_affordable() and self.in_flight:
             await workflow.wait_condition(
                 lambda: self._is_surely_affordable() or not self.in_flight
             )
-        if round_.is_hopeless or (state.is_stopping and (state.dismissal or not state.is_hindered)):
+        if item.is_not_worth_more or (
+            state.is_stopping and (state.stopped_as or not state.is_provider_unavailable)
+        ):
             return False
-        if agenda.budget is not None and agenda.usage.cost >= agenda.budget:
-            message = f"the budget is used up: this session has spent ${agenda.usage.cost:.4f}"
+        if worklist.budget is not None and worklist.usage.cost >= worklist.budget:
+            message = f"the budget is used up: this session has spent ${worklist.usage.cost:.4f}"
             state.stop(Failure(FailureKind.BUDGET_REACHED, message))
             return False
         return True
 
     def _is_surely_affordable(self) -> bool:
         """Near the budget requests go one by one, so that it is passed by one at most."""
-        agenda = self._state.agenda
-        if agenda.budget is None:
+        worklist = self._state.worklist
+        if worklist.budget is None:
             return True
-        if self._dearest is None:
+        if self._highest_cost is None:
             return False
-        return agenda.usage.cost + self.in_flight * self._dearest < agenda.budget
+        return worklist.usage.cost + self.in_flight * self._highest_cost < worklist.budget
 
     async def _request(
-        self, round_: Round, batch: Batch, summary: str, setbacks: int
+        self, item: ItemRequests, batch: Batch, summary: str, failed_attempts: int
     ) -> tuple[Outcome | None, float]:
         state = self._state
-        if round_.brief.needs_context and round_.recent:
-            batch = with_recent(batch, round_.recent)
-        request = Request(state.session, round_.target, round_.brief, batch, round_.stamp, setbacks)
+        if item.brief.needs_context and item.recent:
+            batch = with_recent(batch, item.recent)
+        request = BatchRequest(
+            state.session, item.id, item.brief, batch, item.empty_patch, failed_attempts
+        )
         self.in_flight += 1
         try:
-            answer = await state.step(RequestActivities.translate_batch, request, summary)
+            result = await state.step(SessionActivities.translate_batch, request, summary)
         except StepError as error:
             return Outcome(failure=error.failure), 0.0
         finally:
             self.in_flight -= 1
-        if answer.outcome is not None:
-            state.agenda.usage += answer.outcome.usage
-            if answer.outcome.failure is None:
-                self._dearest = max(self._dearest or 0.0, answer.outcome.usage.cost)
-        if patch := answer.progress.items.get(round_.target):
+        if result.outcome is not None:
+            state.worklist.usage += result.outcome.usage
+            if result.outcome.failure is None:
+                self._highest_cost = max(self._highest_cost or 0.0, result.outcome.usage.cost)
+        if patch := result.progress and result.progress.items.get(item.id):
             texts = patch.validated
             pairs = [(need.phrase.text, texts[need.id]) for need in batch.needs if need.id in texts]
-            round_.recent = (round_.recent + pairs)[-_RECENT_PAIRS:]
-        state.progress.apply(answer.progress)
-        return answer.outcome, answer.delay
+            item.recent = (item.recent + pairs)[-_RECENT_PAIRS:]
+        state.progress.apply(result.progress)
+        return result.outcome, result.delay

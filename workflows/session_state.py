@@ -1,7 +1,8 @@
 """What the parts of a running session share, and how they call activities."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from datetime import timedelta
 from typing import TypeVar
 
@@ -10,18 +11,21 @@ from temporalio.common import RetryPolicy
 from temporalio.exceptions import ActivityError, ApplicationError
 
 from activities.converter import Summary
-from activities.sessions.data import Agenda, SessionInput
+from activities.interfaces import SessionActivities, SessionInput
 from dragoman.model.failures import PASSING_KINDS, Failure, FailureKind
 from dragoman.model.progress import Progress
 from dragoman.model.reports import Status
+from dragoman.model.steps import Worklist
+from workflows.crashes import TIMEOUTS, CrashCount
 
-_Owner = TypeVar("_Owner")
 _Input = TypeVar("_Input")
 _Result = TypeVar("_Result")
 
-# Activities retry crashes and outages of our own servers and of git, for about a quarter hour.
-_RETRIES = RetryPolicy(maximum_interval=timedelta(seconds=5), maximum_attempts=180)
-# Heartbeats notice a dead worker, and slow calls have limits of their own.
+# Outages of our own servers and of git are waited out for about a quarter of an hour.
+_RETRIES = RetryPolicy(
+    maximum_interval=timedelta(seconds=5), maximum_attempts=180, non_retryable_error_types=TIMEOUTS
+)
+# Only a last resort: heartbeats notice a dead worker, and a live one ends a step that hangs.
 _LONGEST_ACTIVITY = timedelta(hours=3)
 
 
@@ -36,36 +40,39 @@ class StepError(Exception):
 class SessionState:
     def __init__(self, start: SessionInput) -> None:
         self.session = start.session
-        self.timing = start.session.timing
-        self.agenda = start.agenda or Agenda()
+        self.timing = start.timing
+        self.worklist = start.worklist or Worklist()
         self.progress = start.progress or Progress()
         self._queue = start.activity_queue
         # Set where the session was cancelled or superseded.
-        self.dismissal: Status | None = None
+        self.stopped_as: Status | None = None
         # What stopped the session as a whole.
         self.error: Failure | None = None
         self.waiting_until: float | None = None
-        # A run that handed over before it had done anything would be followed by another such.
+        # A run continues as new only after some work, or a session could do nothing but that.
         self.has_advanced = False
+        self._crashed_steps = asyncio.Lock()
 
     @property
-    def is_hindered(self) -> bool:
+    def is_provider_unavailable(self) -> bool:
         """Whether throttling or an outage has outlasted a request's attempts."""
         return self.error is not None and self.error.kind in PASSING_KINDS
 
     @property
     def is_stopping(self) -> bool:
-        return self.dismissal is not None or self.error is not None
+        return self.stopped_as is not None or self.error is not None
 
     @property
-    def must_hand_over(self) -> bool:
+    def must_continue_as_new(self) -> bool:
         info = workflow.info()
         is_long = info.get_current_history_length() >= self.timing.history_events
         return self.has_advanced and (is_long or info.is_continue_as_new_suggested())
 
     def stop(self, failure: Failure) -> None:
-        """A cause that waiting cannot mend replaces one that it can."""
-        if self.error is None or (self.is_hindered and failure.kind not in PASSING_KINDS):
+        """The first cause stands, unless it is transient and this one is not."""
+        if self.error is None or (
+            self.is_provider_unavailable and failure.kind not in PASSING_KINDS
+        ):
             self.error = failure
 
     async def wait(self, seconds: float, summary: str) -> None:
@@ -78,24 +85,42 @@ class SessionState:
 
     async def step(
         self,
-        method: Callable[[_Owner, _Input], Awaitable[_Result]],
+        method: Callable[[SessionActivities, _Input], Awaitable[_Result]],
         argument: _Input,
         summary: str,
-        retries: RetryPolicy = _RETRIES,
+        *,
+        retry: bool = True,
     ) -> _Result:
-        try:
-            return await workflow.execute_activity_method(
-                method,
-                argument,
-                task_queue=self._queue,
-                start_to_close_timeout=_LONGEST_ACTIVITY,
-                heartbeat_timeout=timedelta(seconds=self.timing.heartbeat_timeout),
-                retry_policy=retries,
-                # The server allows a summary 400 bytes, and a path's end says the most.
-                summary=Summary(summary[-90:]),
-            )
-        except ActivityError as error:
-            raise StepError(_failure_of(error)) from error
+        count = CrashCount()
+        while True:
+            try:
+                # One at a time, or a step that kills its worker would use up the others' attempts.
+                async with self._crashed_steps if count.crashes > 1 else nullcontext():
+                    return await self._execute(method, argument, summary, retry)
+            except ActivityError as error:
+                if not (count.add(error) and retry):
+                    raise StepError(_failure_of(error)) from error
+                if count.give_up:
+                    message = f"{error.activity_type} did not finish: {count.give_up}"
+                    raise StepError(Failure(FailureKind.INTERRUPTED, message)) from error
+
+    async def _execute(
+        self,
+        method: Callable[[SessionActivities, _Input], Awaitable[_Result]],
+        argument: _Input,
+        summary: str,
+        retry: bool,
+    ) -> _Result:
+        return await workflow.execute_activity_method(
+            method,
+            argument,
+            task_queue=self._queue,
+            start_to_close_timeout=_LONGEST_ACTIVITY,
+            heartbeat_timeout=timedelta(seconds=self.timing.heartbeat_timeout),
+            retry_policy=_RETRIES if retry else RetryPolicy(maximum_attempts=1),
+            # The server allows a summary 400 bytes, and a path's end says the most.
+            summary=Summary(summary[-90:]),
+        )
 
 
 def _failure_of(error: ActivityError) -> Failure:

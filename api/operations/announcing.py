@@ -9,12 +9,11 @@ from weakref import WeakValueDictionary
 from temporalio.service import RPCError
 
 from activities.context import Context
-from activities.projects.data import Chore
-from activities.projects.notifying import notify
+from dragoman.service.types.jobs import ProjectTask
 from dragoman.service.types.projects import Project
 
-# A project's id, and the chores that are asked of it.
-_Topic = tuple[int, frozenset[Chore]]
+# A project's id, and the tasks that are asked of it.
+_Topic = tuple[int, frozenset[ProjectTask]]
 
 _turns: WeakValueDictionary[_Topic, asyncio.Lock] = WeakValueDictionary()
 _unsent: dict[_Topic, asyncio.Task[None]] = {}
@@ -31,17 +30,17 @@ def or_leave_to_sweep() -> Iterator[None]:
         logger.warning("Temporal is out of reach, so stored work waits for the sweep: %s", error)
 
 
-async def notify_together(context: Context, project: Project, *chores: Chore) -> None:
+async def notify_together(context: Context, project: Project, *tasks: ProjectTask) -> None:
     """Callers that come while a signal is on its way share the next one.
 
     A workflow takes one signal at a time, so in a burst the last ones would time out.
     """
-    topic = (project.id, frozenset(chores))
+    topic = (project.id, frozenset(tasks))
 
     async def send() -> None:
         async with _turns.setdefault(topic, asyncio.Lock()):
             del _unsent[topic]
-            await notify(context, project, *chores)
+            await context.workflows.notify(project, *tasks)
 
     if topic not in _unsent:
         _unsent[topic] = asyncio.create_task(send())

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from activities.context import Context
-from activities.projects.data import Chore
-from activities.projects.notifying import notify
 from api.operations.access import Caller
 from api.operations.announcing import or_leave_to_sweep
 from api.operations.inputs import Locale
@@ -25,7 +23,7 @@ from dragoman.service.store.session_items import read_report
 from dragoman.service.store.sessions import read_session
 from dragoman.service.store.tokens import Role
 from dragoman.service.types.actions import ServiceAction
-from dragoman.service.types.jobs import JobType, Trigger
+from dragoman.service.types.jobs import JobType, ProjectTask, Trigger
 from dragoman.service.types.projects import Project
 from dragoman.service.types.refusals import ConflictError, InvalidError
 
@@ -102,7 +100,9 @@ async def queue_job(
         )
     follows = job_type in (JobType.INITIAL_IMPORT, JobType.INCREMENTAL_SYNC)
     with or_leave_to_sweep():
-        await notify(context, project, *([Chore.FOLLOW_DEFAULT_BRANCH] if follows else []))
+        await context.workflows.notify(
+            project, *([ProjectTask.FOLLOW_DEFAULT_BRANCH] if follows else [])
+        )
     return job
 
 

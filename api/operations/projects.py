@@ -9,10 +9,7 @@ from pydantic import TypeAdapter
 from temporalio.client import WorkflowFailureError
 
 from activities.context import Context
-from activities.projects.data import Chore
-from activities.projects.notifying import notify
-from activities.projects.removal import start_removal
-from activities.projects.schedules import schedule_polls
+from activities.schedules import schedule_polls
 from api.operations.access import Caller
 from api.operations.announcing import or_leave_to_sweep
 from api.operations.project_forms import NewProject, ProjectChanges
@@ -29,7 +26,7 @@ from dragoman.service.store.jobs import create_job
 from dragoman.service.store.paging import Page, PageRequest
 from dragoman.service.store.tokens import Role
 from dragoman.service.types.actions import ServiceAction
-from dragoman.service.types.jobs import JobType, Trigger
+from dragoman.service.types.jobs import JobType, ProjectTask, Trigger
 from dragoman.service.types.projects import Project
 from dragoman.service.types.refusals import ConflictError, ForbiddenError, InvalidError
 
@@ -97,7 +94,7 @@ async def create_project(context: Context, caller: Caller, new: NewProject) -> P
         )
         await create_job(connection, project.id, JobType.INITIAL_IMPORT, Trigger.SETTINGS)
     with or_leave_to_sweep():
-        await notify(context, project, Chore.FOLLOW_DEFAULT_BRANCH)
+        await context.workflows.notify(project, ProjectTask.FOLLOW_DEFAULT_BRANCH)
         await schedule_polls(context, project)
     return project
 
@@ -121,7 +118,7 @@ async def change_project(
         for job_type in _jobs_after_change(old, project):
             await create_job(connection, project.id, job_type, Trigger.SETTINGS)
     with or_leave_to_sweep():
-        await notify(context, project, Chore.FOLLOW_DEFAULT_BRANCH)
+        await context.workflows.notify(project, ProjectTask.FOLLOW_DEFAULT_BRANCH)
         await schedule_polls(context, project)
     return project
 
@@ -145,7 +142,7 @@ async def delete_project(context: Context, project: Project) -> bool:
     """The project is gone at once. Returns whether the clean-up has finished too."""
     await projects.mark_deleted(context.database, project.id)
     with or_leave_to_sweep(), suppress(TimeoutError, WorkflowFailureError):
-        removal = await start_removal(context, project)
+        removal = await context.workflows.start_removal(project)
         await asyncio.wait_for(removal.result(), REMOVAL_WAIT)
         return True
     return False

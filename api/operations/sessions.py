@@ -7,10 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from activities.context import Context
-from activities.projects.data import Chore
-from activities.projects.notifying import TEMPORAL_TIMEOUT, notify
-from activities.sessions.records import end_session_record
-from activities.temporal import suppress_not_found
+from activities.workflow_client import TEMPORAL_TIMEOUT, suppress_not_found
 from api.operations.access import Caller
 from api.operations.announcing import or_leave_to_sweep
 from api.operations.inputs import Dollars, Input, Locales, Model
@@ -20,6 +17,7 @@ from dragoman.model.failures import Failure, Finding
 from dragoman.model.options import MAX_BATCH_SIZE, MAX_CONCURRENCY, SessionOptions
 from dragoman.model.plans import Redo
 from dragoman.model.reports import ItemReport, Status
+from dragoman.service.sessions.records import end_session_record
 from dragoman.service.store import sessions
 from dragoman.service.store.activity import ActivityLog
 from dragoman.service.store.database import transaction
@@ -28,7 +26,7 @@ from dragoman.service.store.paging import Page, PageRequest
 from dragoman.service.store.session_items import read_report
 from dragoman.service.store.sessions import Session
 from dragoman.service.types.actions import ServiceAction
-from dragoman.service.types.jobs import JobType, Trigger
+from dragoman.service.types.jobs import JobType, ProjectTask, Trigger
 from dragoman.service.types.projects import Project
 from dragoman.service.types.refusals import ConflictError, InvalidError, NotFoundError
 
@@ -159,7 +157,7 @@ async def queue_translation(
         log = ActivityLog(connection, project.id, session_id=session.id)
         await log.record(ServiceAction.SESSION_QUEUED, by=caller.name)
     with or_leave_to_sweep():
-        await notify(context, project, Chore.START_REQUESTED_SESSION)
+        await context.workflows.notify(project, ProjectTask.START_REQUESTED_SESSION)
     return job, session
 
 

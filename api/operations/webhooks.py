@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from activities.context import Context
-from activities.projects.data import Chore
 from api.operations.announcing import notify_together
 from dragoman.service.credentials import webhook_secret
 from dragoman.service.forges.registry import FORGES
@@ -15,6 +14,7 @@ from dragoman.service.store.database import transaction
 from dragoman.service.store.jobs import accept_delivery
 from dragoman.service.store.projects import find_project
 from dragoman.service.types.actions import ServiceAction
+from dragoman.service.types.jobs import ProjectTask
 from dragoman.service.types.projects import Project
 from dragoman.service.types.refusals import NotFoundError
 
@@ -33,8 +33,8 @@ async def receive_delivery(
         raise NotFoundError(f"there is no project {account}/{name}")
     secret = await webhook_secret(context.database, context.settings, project)
     delivery = FORGES[project.forge].webhooks.read(secret or "", headers, body)
-    chores = _chores_after(project, delivery)
-    if chores is None:
+    tasks = _tasks_after(project, delivery)
+    if tasks is None:
         return Receipt("ignored")
     async with transaction(context.database) as connection:
         job_id = await accept_delivery(connection, project.id, delivery.id)
@@ -43,14 +43,14 @@ async def receive_delivery(
                 ServiceAction.WEBHOOK_RECEIVED, event=delivery.kind, branch=delivery.branch
             )
     # Also for a duplicate, since the first delivery may have failed at just this step.
-    await notify_together(context, project, *chores)
+    await notify_together(context, project, *tasks)
     return Receipt("accepted" if job_id else "duplicate", job_id)
 
 
-def _chores_after(project: Project, delivery: Delivery) -> list[Chore] | None:
+def _tasks_after(project: Project, delivery: Delivery) -> list[ProjectTask] | None:
     """What to do besides a sync, or None if the delivery is of no concern to the project."""
     if delivery.branch == project.translation_branch:
-        return [] if delivery.kind is EventKind.PUSH else [Chore.CHECK_PULL_REQUEST]
+        return [] if delivery.kind is EventKind.PUSH else [ProjectTask.CHECK_PULL_REQUEST]
     if project.default_branch:
         delivery = replace(delivery, default_branch=project.default_branch)
-    return [Chore.FOLLOW_DEFAULT_BRANCH] if delivery.may_move_default_branch else None
+    return [ProjectTask.FOLLOW_DEFAULT_BRANCH] if delivery.may_move_default_branch else None

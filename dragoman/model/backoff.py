@@ -3,29 +3,29 @@
 import random
 
 from dragoman.model.failures import UnavailableError
-from dragoman.model.options import Timing
+from dragoman.model.options import ContinuationTiming, RequestTiming
 
 _JITTER = 0.25
 
 
-def backoff(attempts: int, timing: Timing) -> float:
+def backoff(attempts: int, timing: RequestTiming) -> float:
     """With jitter, for requests that may have failed together."""
     base = _doubled(timing.backoff_start, attempts, timing.backoff_limit)
     return base * random.uniform(1, 1 + _JITTER)
 
 
-def retry_delay(error: UnavailableError, attempts: int, timing: Timing) -> float:
+def retry_delay(error: UnavailableError, attempts: int, timing: RequestTiming) -> float:
     """For a project's work, while a service that it needs is down."""
     base = _doubled(timing.backoff_start, attempts, timing.backoff_limit)
     return max(base, hinted_delay(error.retry_after, timing))
 
 
-def hinted_delay(hint: float | None, timing: Timing) -> float:
+def hinted_delay(hint: float | None, timing: RequestTiming) -> float:
     """What a server asks for, within reason."""
     return min(hint or 0.0, timing.hint_limit)
 
 
-def continuation_delay(number: int, timing: Timing) -> float:
+def continuation_delay(number: int, timing: ContinuationTiming) -> float:
     return _doubled(timing.continuation_start, number, timing.continuation_limit)
 
 

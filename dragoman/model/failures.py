@@ -53,6 +53,11 @@ class Failure:
     message: str
 
 
+CHANGED_MEANWHILE = Failure(
+    FailureKind.INTERRUPTED, "its files changed while the session ran; the next one takes it up"
+)
+
+
 @dataclass(frozen=True)
 class Finding:
     """Something a reader should know about a file. Its `code` is stable."""

@@ -101,7 +101,3 @@ class Config:
     @cached_property
     def by_id(self) -> dict[str, Item]:
         return {item.id: item for item in self.items}
-
-    @cached_property
-    def by_target(self) -> dict[str, Item]:
-        return {item.target: item for item in self.items}

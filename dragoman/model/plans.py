@@ -17,13 +17,12 @@ class Redo(StrEnum):
 
 
 @dataclass(frozen=True)
-class Twin:
+class Donor:
     """Another item's translation of the same source, to start from."""
 
     target: str
-    # Its files in hexadecimal, where the session is about to change them.
-    target_content: str = ""
-    lockfile_content: str = ""
+    # Its target and lockfile by path, where the session is about to change them.
+    files: dict[str, bytes] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ class Work:
     moved_from: str | None = None
     # The target as the survey found it. Edits made since then survive even a forced run.
     target_digest: str = ""
-    twin: Twin | None = None
+    donor: Donor | None = None
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,11 @@ Every step of a session returns its effect on this as a patch of the same shape.
 applies those patches as it goes, and a successor gets the same result from the history alone.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
-PROGRESS_VERSION = 1
+from dragoman.model.items import Item
 
 
 @dataclass
@@ -33,13 +35,14 @@ class ItemProgress:
 
 @dataclass
 class Progress:
-    # By target. In a patch, None releases the item: from then on git is the memory.
+    # By item id. In a patch, None drops the item, whose translations are now in its files.
     items: dict[str, ItemProgress | None] = field(default_factory=dict)
-    version: int = PROGRESS_VERSION
+    # Version 1 has the items by target.
+    version: Literal[1, 2] = 2
 
-    def apply(self, patch: "Progress") -> None:
-        for target, change in patch.items.items():
-            known = self.items.pop(target, None)
+    def apply(self, patch: "Progress | None") -> None:
+        for key, change in patch.items.items() if patch else ():
+            known = self.items.pop(key, None)
             if change is None:
                 continue
             is_same_work = known and (known.basis, known.since) == (change.basis, change.since)
@@ -49,13 +52,20 @@ class Progress:
                     kept.pop(need, None)
                 else:
                     kept[need] = text
-            self.items[target] = change.patch(kept)
+            self.items[key] = change.patch(kept)
 
     def without_expired(self, cutoff: float) -> "Progress":
-        return Progress(
-            {
-                target: item
-                for target, item in self.items.items()
-                if item and item.translations and item.since > cutoff
-            }
-        )
+        fresh = {
+            key: item
+            for key, item in self.items.items()
+            if item and item.translations and item.since > cutoff
+        }
+        return replace(self, items=dict(fresh))
+
+    def upgraded(self, items: Iterable[Item]) -> "Progress":
+        """Version 1 by item id, given the items that its session had to translate."""
+        upgraded = Progress()
+        for item in items:
+            if known := self.items.get(item.target):
+                upgraded.items[item.id] = known
+        return upgraded

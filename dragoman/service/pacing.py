@@ -5,7 +5,7 @@ import time
 
 from dragoman.model.batch import Outcome
 from dragoman.model.failures import PASSING_KINDS, FailureKind
-from dragoman.model.options import Timing
+from dragoman.model.options import RequestTiming
 from dragoman.service.store import pacing
 from dragoman.service.store.database import Database
 
@@ -13,7 +13,7 @@ from dragoman.service.store.database import Database
 LONGEST_PAUSE = 3.0
 
 
-async def await_turn(database: Database, fingerprint: str, timing: Timing) -> float:
+async def await_turn(database: Database, fingerprint: str, timing: RequestTiming) -> float:
     """0 once a request may go, or else the seconds that are too many to wait here."""
     deadline = time.monotonic() + LONGEST_PAUSE
     while wait := await pacing.reserve(database, fingerprint, timing):
@@ -24,7 +24,7 @@ async def await_turn(database: Database, fingerprint: str, timing: Timing) -> fl
 
 
 async def note_outcome(
-    database: Database, fingerprint: str, outcome: Outcome, timing: Timing
+    database: Database, fingerprint: str, outcome: Outcome, timing: RequestTiming
 ) -> float:
     """Returns the seconds of shared cooldown that this outcome leaves."""
     if outcome.failure is None or outcome.failure.kind not in PASSING_KINDS:

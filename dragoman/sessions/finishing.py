@@ -1,27 +1,25 @@
 """From an item's translations to files that are whole and valid, and to what is reported."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from threading import Event
 
 from dragoman.model.digests import digest
-from dragoman.model.failures import Failure, FailureKind, FileError, Finding
+from dragoman.model.failures import CHANGED_MEANWHILE, Failure, FailureKind, FileError, Finding
 from dragoman.model.items import Item
 from dragoman.model.plans import Assembly, Incomplete, Orphan, Redo, Rejection, Work
 from dragoman.model.progress import ItemProgress
 from dragoman.model.reports import ItemReport, ItemStatus, plain_report
-from dragoman.repository.tree import Changes, Tree
+from dragoman.repository.tree import AmendedTree, Changes, Tree
 from dragoman.sessions.validation import run_validation
 from dragoman.state.assembly import assemble_item
 from dragoman.state.orphans import remove_orphan
 
-CHANGED_MEANWHILE = Failure(
-    FailureKind.INTERRUPTED, "its files changed while the session ran; the next one takes it up"
-)
-
 
 @dataclass
-class Finisher:
-    """Assembles and validates an item whenever a workspace asks, and keeps the latest result."""
+class ItemEdit:
+    """Assembles and validates an item in each tree that it is given. Keeps the last result."""
 
     work: Work
     known: ItemProgress | None
@@ -29,6 +27,8 @@ class Finisher:
     validation_timeout: float
     # Digest of a target that the validation command has accepted already.
     passed: str | None = None
+    # What to report if a save that died before it could report has written the target already.
+    earlier_report: ItemReport | None = None
     result: Assembly | Rejection | Incomplete = field(default_factory=Incomplete)
     _closed: Event = field(default_factory=Event)
 
@@ -36,7 +36,7 @@ class Finisher:
         """Ends a validation command that still runs, since its thread cannot be cancelled."""
         self._closed.set()
 
-    def edit(self, tree: Tree) -> Changes:
+    def changes_for(self, tree: Tree) -> Changes:
         try:
             self.result = self._finish(tree)
         except FileError as error:
@@ -51,6 +51,8 @@ class Finisher:
                 return failed_report(item, failure)
             case Incomplete():
                 return failed_report(item, CHANGED_MEANWHILE)
+            case Assembly(changes) if self.earlier_report and item.target not in changes:
+                return self.earlier_report
             case Assembly(changes, findings, replacements):
                 # An attempt that saved and then died leaves the next one nothing to change.
                 is_new = item.target in changes or bool(self.known and self.known.validated)
@@ -74,13 +76,13 @@ class Finisher:
 
 
 @dataclass
-class Remover:
-    """Is to an orphan what a `Finisher` is to an item."""
+class OrphanEdit:
+    """Removes an orphan from each tree that it is given, and keeps the latest result."""
 
     orphan: Orphan
     is_gone: bool = False
 
-    def edit(self, tree: Tree) -> Changes:
+    def changes_for(self, tree: Tree) -> Changes:
         removal = remove_orphan(tree, self.orphan)
         # An attempt that saved and then died leaves the next one nothing to remove.
         self.is_gone = bool(removal) or tree.read(self.orphan.target) is None
@@ -89,6 +91,16 @@ class Remover:
     def report(self) -> ItemReport:
         orphan = self.orphan
         return plain_report(orphan, ItemStatus.REMOVED) if self.is_gone else kept_report(orphan)
+
+
+def changes_for_all(tree: Tree, edits: Sequence[ItemEdit | OrphanEdit]) -> Changes:
+    """Each edit sees what those before it changed, since items may share a target."""
+    changes: dict[str, bytes | None] = {}
+    for edit in edits:
+        # Its report has the fault, and the others are saved all the same.
+        with suppress(FileError):
+            changes.update(edit.changes_for(AmendedTree(tree, changes)))
+    return changes
 
 
 def target_digest(item: Item, assembly: Assembly) -> str:

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+import time
 from collections.abc import Callable
 
 from dragoman.model.failures import FailureKind, FileError
@@ -24,6 +25,7 @@ class LocalWorkspace:
         self._tree = tree
         self._config = config
         self._writing = threading.Lock()
+        self._written_at: dict[str, float] = {}
         self.scope = str(tree.root)
 
     async def tree(self) -> Tree:
@@ -48,16 +50,22 @@ class LocalWorkspace:
         """Only the command watches a working tree, and it reads the session's record."""
 
     def save_now(self, edit: Callable[[Tree], Changes]) -> None:
-        for _ in range(SAVE_ATTEMPTS):
+        attempts_left = SAVE_ATTEMPTS
+        while True:
             # A validation command can take minutes, and an editor may be open on the target.
-            view = _WatchedTree(self._tree)
+            view, began = _WatchedTree(self._tree), time.monotonic()
             changes = edit(view)
             with self._writing:
                 changed = view.first_changed() if changes else None
                 if changed is None:
                     self._tree.apply(changes)
+                    self._written_at.update(dict.fromkeys(changes, time.monotonic()))
                     return
-        raise FileError(FailureKind.INTERRUPTED, changed or "", None, "it keeps changing")
+                # Items that share a target may overtake this one any number of times.
+                if self._written_at.get(changed, 0.0) < began:
+                    attempts_left -= 1
+            if not attempts_left:
+                raise FileError(FailureKind.INTERRUPTED, changed, None, "it keeps changing")
 
 
 class _WatchedTree:

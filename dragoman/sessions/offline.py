@@ -60,12 +60,12 @@ def forecast(tree: Tree, found: Survey, options: SessionOptions) -> Forecast:
     return result
 
 
-def settle(
+def save_offline(
     workspace: LocalWorkspace, found: Survey, options: SessionOptions, timeout: float
 ) -> list[ItemReport]:
     """Moves, removals, adoptions and notes of human edits: all that needs no translating."""
-    reports = [_settle_item(workspace, work, options, timeout) for work in found.work]
-    return reports + [_settle_orphan(workspace, orphan) for orphan in found.orphans]
+    reports = [_save_item(workspace, work, options, timeout) for work in found.work]
+    return reports + [_remove_orphan(workspace, orphan) for orphan in found.orphans]
 
 
 def _would_rewrite(tree: Tree, work: Work, options: SessionOptions) -> bool:
@@ -76,18 +76,18 @@ def _would_rewrite(tree: Tree, work: Work, options: SessionOptions) -> bool:
     return not isinstance(assembly, Assembly) or work.item.target in assembly.changes
 
 
-def _settle_item(
+def _save_item(
     workspace: LocalWorkspace, work: Work, options: SessionOptions, timeout: float
 ) -> ItemReport:
-    finisher = finishing.Finisher(work, None, options.redo, timeout)
+    edit = finishing.ItemEdit(work, None, options.redo, timeout)
     try:
-        workspace.save_now(finisher.edit)
+        workspace.save_now(edit.changes_for)
     except FileError as error:
         return finishing.failed_report(work.item, error.failure)
-    return finisher.report()
+    return edit.report()
 
 
-def _settle_orphan(workspace: LocalWorkspace, orphan: Orphan) -> ItemReport:
-    remover = finishing.Remover(orphan)
-    workspace.save_now(remover.edit)
-    return remover.report()
+def _remove_orphan(workspace: LocalWorkspace, orphan: Orphan) -> ItemReport:
+    edit = finishing.OrphanEdit(orphan)
+    workspace.save_now(edit.changes_for)
+    return edit.report()

@@ -8,7 +8,7 @@ from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item, lockfile_of
 from dragoman.model.plans import Work
 from dragoman.model.records import Author, file_digest
-from dragoman.repository.tree import Tree
+from dragoman.repository.tree import AmendedTree, Tree
 from dragoman.state.catalogs import CatalogState
 from dragoman.state.item_state import ItemState
 from dragoman.state.lockfile import (
@@ -116,17 +116,15 @@ def read_files(tree: Tree, item: Item) -> Files:
 
 def starting_files(tree: Tree, work: Work) -> Files:
     """Those of the item, or of the place that its translation comes from until it is saved."""
-    item, twin = work.item, work.twin
+    item, donor = work.item, work.donor
     target = _read_target(tree, item)
     if work.moved_from and tree.read(item.lockfile) is None:
         path = lockfile_of(work.moved_from)
         return _files(tree, item, target or tree.read(work.moved_from), path, tree.read(path))
-    if twin and file_digest(target) == work.target_digest:
-        path = lockfile_of(twin.target)
-        target = bytes.fromhex(twin.target_content) or tree.read(twin.target)
-        return _files(
-            tree, item, target, path, bytes.fromhex(twin.lockfile_content) or tree.read(path)
-        )
+    if donor and file_digest(target) == work.target_digest:
+        path = lockfile_of(donor.target)
+        before = AmendedTree(tree, donor.files)
+        return _files(tree, item, before.read(donor.target), path, before.read(path))
     return read_files(tree, item)
 
 

@@ -7,9 +7,9 @@ from dragoman.model.items import Config, Item
 from dragoman.model.plans import Redo, Survey, Work
 from dragoman.model.records import file_digest
 from dragoman.repository.tree import Tree
+from dragoman.state.donors import with_donors
 from dragoman.state.lockfile import Summary, read_summary, settings_digest
 from dragoman.state.orphans import find_moves, orphan_of, unclaimed_targets
-from dragoman.state.twins import with_twins
 
 
 def survey(tree: Tree, config: Config, redo: Redo) -> Survey:
@@ -35,7 +35,7 @@ def survey(tree: Tree, config: Config, redo: Redo) -> Survey:
     unclaimed = unclaimed_targets(tree, config)
     moves = find_moves(tree, new, unclaimed)
     work = [replace(one, moved_from=moves.get(one.item.id)) for one in work]
-    work = list(with_twins(tree, work, summaries)) if work else []
+    work = list(with_donors(tree, work, summaries)) if work else []
     left = sorted(unclaimed.keys() - moves.values())
     orphans = [orphan_of(tree, config, target, unclaimed[target]) for target in left]
     return Survey(work, current, orphans, findings)

@@ -77,7 +77,7 @@ def test_nested_documents_override_settings_and_add_guidance(folder):
             "app/ui.pot": "",
         },
     )
-    items = config.by_target
+    items = {item.target: item for item in config.items}
     assert sorted(items) == ["app/po/fr.po", "de/a.md", "de/api/b.md", "ja/a.md", "ja/api/b.md"]
     assert (items["de/a.md"].model, items["ja/api/b.md"].model) == ("openai/a", "openai/b")
     assert items["ja/api/b.md"].guidance == "One\n\nTwo\n\nThree\n\nFour"

@@ -1,7 +1,11 @@
 """Every workflow but a session moves to new code in mid-run, so that code must replay the old."""
 
-import pytest
+import json
 
+import pytest
+from temporalio.contrib.pydantic import pydantic_data_converter
+
+from activities.interfaces import Backlog, ProjectActivities, TaskBatch
 from tests.released.frozen import RELEASES, read_history
 from tests.support.replaying import replay_failure
 from worker.service import CONTROL_WORKFLOWS
@@ -25,3 +29,18 @@ def test_each_upgrading_workflow_has_a_history():
         each.workflow_execution_started_event_attributes.workflow_type.name for each in started
     }
     assert len(types) == len(CONTROL_WORKFLOWS)
+
+
+def test_signals_and_tasks_are_still_written_as_an_older_worker_reads_them():
+    converter = pydantic_data_converter.payload_converter
+    shapes = set()
+    for event in (event for path in UPGRADING for event in read_history(path).events):
+        scheduled = event.activity_task_scheduled_event_attributes
+        payloads, shape = event.workflow_execution_signaled_event_attributes.input.payloads, Backlog
+        if scheduled.activity_type.name == ProjectActivities.do_chores.__name__:
+            payloads, shape = scheduled.input.payloads, TaskBatch
+        for then in payloads:
+            now = converter.to_payload(converter.from_payload(then, shape))
+            assert json.loads(now.data).items() >= json.loads(then.data).items()
+            shapes.add(shape)
+    assert shapes == {Backlog, TaskBatch}

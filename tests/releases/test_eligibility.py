@@ -5,7 +5,7 @@ import pytest
 
 from dragoman.model.failures import ENGINE_FAULTS, Failure, FailureKind
 from dragoman.model.reports import ItemReport, ItemStatus, Status
-from dragoman.service.releases.eligibility import Attempt, Release, assess
+from dragoman.service.releases.eligibility import Candidate, Release, assess
 from dragoman.service.store.sessions import Session
 
 OLDEST, OLD, CURRENT, NEWER = (f"sha256:{letter * 64}" for letter in "abcd")
@@ -48,7 +48,7 @@ RECOVERY = earlier(OLDEST, is_recovery=True)
 
 def verdict(items=(UNIT,), before=(), has_successor=False, release=RELEASE, **changes):
     session = replace(FAILED, **changes)
-    return assess(Attempt(session, items, [*before, session], has_successor), release, WINDOW)
+    return assess(Candidate(session, items, [*before, session], has_successor), release, WINDOW)
 
 
 @pytest.mark.parametrize(

@@ -5,16 +5,15 @@ from contextlib import suppress
 from dataclasses import replace
 
 import pytest
-from temporalio.exceptions import ApplicationError
 from temporalio.testing import ActivityEnvironment
 
-from activities.releases.recovery import RecoveryActivities
-from activities.releases.runners import RunnerActivities
 from dragoman.model.failures import ConfigError, Failure, FailureKind
 from dragoman.model.options import SessionOptions
 from dragoman.model.reports import ItemReport, ItemStatus, Status
 from dragoman.service.releases.cluster import Cluster
 from dragoman.service.releases.errors import ClusterError
+from dragoman.service.releases.launcher import Launcher
+from dragoman.service.releases.recovery import Recovery
 from dragoman.service.store import releases, sessions
 from dragoman.service.store.activity import list_activity
 from dragoman.service.store.paging import PageRequest
@@ -45,13 +44,12 @@ class Replica:
 
     async def tend(self, session):
         """One step. Gives the session as it is afterwards."""
-        step = RunnerActivities(self.context, self.cluster).tend_runner
-        self.pause = await ActivityEnvironment().run(step, session.workflow_id)
+        step = Launcher(self.context, self.cluster).tend_runner
+        self.pause = await step(session.workflow_id)
         return await sessions.read_session(self.context.database, session.id)
 
     async def recover(self):
-        step = RecoveryActivities(self.context, self.cluster).continue_failed_sessions
-        return await ActivityEnvironment().run(step)
+        return await Recovery(self.context, self.cluster).continue_failed_sessions()
 
     async def tend_to_the_end(self, session):
         async def is_over():
@@ -174,8 +172,8 @@ async def test_deleting_a_project_withdraws_its_job(kubernetes, deploy, database
     replica = deploy(A)
     await replica.tend(session)
     await database.execute("DELETE FROM projects")
-    step = RunnerActivities(replica.context, replica.cluster).tend_runner
-    assert await ActivityEnvironment().run(step, session.workflow_id) is None
+    step = Launcher(replica.context, replica.cluster).tend_runner
+    assert await step(session.workflow_id) is None
     assert kubernetes.jobs() == []
 
 
@@ -210,7 +208,7 @@ async def test_a_403_stops_the_launch_and_is_not_taken_for_a_rollout(kubernetes,
     await revoke_role(kubernetes, replica)
     assert_failed(await replica.tend(recovery), "Kubernetes answered 403", "is forbidden")
     assert replica.pause is None
-    with pytest.raises(ApplicationError, match="403"):
+    with pytest.raises(ClusterError, match="403"):
         await replica.recover()
 
 
@@ -300,7 +298,7 @@ async def test_a_workflow_that_was_reset_after_its_runner_ended_is_continued(con
     await releases.set_runner(context.database, session.id, "ended", A)
     await sessions.end_session(context.database, session.id, Status.FAILED)
     reset = await context.temporal.start_workflow("Session", id=session.workflow_id, task_queue="-")
-    step = RecoveryActivities(context, None).continue_stranded_sessions
+    step = Recovery(context, None).continue_stranded_sessions
 
     assert await eventually(lambda: ActivityEnvironment().run(step)) == 1
 

@@ -17,9 +17,9 @@ from temporalio.common import SearchAttributePair, TypedSearchAttributes
 from temporalio.service import RPCError, RPCStatusCode
 
 from activities.payloads import delete_expired_payloads, delete_project_payloads
-from activities.projects.notifying import fair_share
 from activities.search_attributes import COMMIT, PROJECT
 from activities.temporal import connect_temporal, external_temporal
+from activities.workflow_client import fair_share
 from dragoman.model.failures import ConfigError, UnavailableError
 from dragoman.settings import Settings
 from tests.support.processes import free_port

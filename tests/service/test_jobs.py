@@ -2,25 +2,27 @@
 
 import asyncio
 
+import asyncpg
 import pytest
 import pytest_asyncio
 from temporalio import activity
 
-from activities.projects.data import WORK_SIGNAL, Backlog
-from activities.projects.messages import MOST_CRASHES
-from activities.projects.notifying import queued
-from activities.projects.schedules import SWEEP_SCHEDULE
+from activities.interfaces import WORK_SIGNAL, Backlog
+from activities.schedules import SWEEP_SCHEDULE
+from activities.workflow_client import queued
 from api.operations.access import Caller
 from api.operations.jobs import cancel_job
 from dragoman.model.failures import DragomanError, UnavailableError
+from dragoman.model.options import Timing
+from dragoman.service.sessions.starting import ProjectTasks
 from dragoman.service.store import jobs, projects
-from dragoman.service.store.messages import begin_attempt
 from dragoman.service.store.tokens import Role
 from dragoman.service.types.actions import SyncAction
-from dragoman.service.types.jobs import JobType, MessageType, Order, Trigger
+from dragoman.service.types.jobs import JobType, MessageType, Order, ProjectTask, Trigger
 from dragoman.service.types.refusals import ConflictError
 from tests.support.waiting import eventually
 from tests.support.workshop import open_workshop
+from workflows import crashes
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -139,7 +141,7 @@ async def test_retries_and_redeliveries_repeat_no_action_and_no_follow_up(bench)
 
     bench.handlers[MessageType.REPO_PUSH_SYNC] = flaky
     done = await bench.run(JobType.INCREMENTAL_SYNC)
-    await bench.workflow.signal(WORK_SIGNAL, Backlog([queued(each) for each in done.messages]))
+    await bench.workflow.signal(WORK_SIGNAL, Backlog(messages=list(map(queued, done.messages))))
 
     async def is_idle():
         return await bench.workflow.query("backlog", result_type=Backlog) == Backlog()
@@ -178,15 +180,57 @@ async def test_a_job_that_temporal_never_heard_of_keeps_its_place(bench):
     assert bench.handled == ["CDN_SETUP", "CDN_MERGE"]
 
 
-async def test_a_message_that_keeps_killing_its_worker_is_given_up(bench):
-    job_id = await store_unannounced(bench, JobType.CDN_SETUP)
-    [message] = (await bench.show(job_id)).messages
-    for _ in range(MOST_CRASHES):
-        await begin_attempt(bench.context.database, job_id, message.id)
+@pytest.mark.parametrize("error", ["read_only_sql_transaction", "data_corrupted"])
+async def test_a_database_that_refuses_writes_delays_the_lanes_and_ends_none(bench, error):
+    database = bench.context.database
+    await bench.run(JobType.CDN_SETUP)
+    await database.execute(
+        f"""CREATE SEQUENCE refusals;
+            CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS
+                $$ BEGIN PERFORM nextval('refusals'); RAISE {error}; END $$;
+            CREATE TRIGGER refuse BEFORE UPDATE ON messages EXECUTE FUNCTION refuse()"""
+    )
+    try:
+        started = [await bench.start(kind) for kind in (JobType.CDN_MERGE, JobType.SOURCE_SYNC)]
+        await eventually(lambda: database.fetchval("SELECT last_value >= 4 FROM refusals"))
+    finally:
+        await database.execute("DROP FUNCTION refuse CASCADE; DROP SEQUENCE refusals")
 
-    await bench.run(JobType.CDN_MERGE)
-    assert "worker stopped" in (await bench.show(job_id)).messages[0].error.message
-    assert bench.handled == ["CDN_MERGE"]
+    for job_id in started:
+        assert (await bench.wait_for(job_id)).status == "succeeded"
+    query = f"WorkflowId = '{bench.workflow.id}' AND ExecutionStatus = 'Failed'"
+    assert (await bench.context.temporal.count_workflows(query)).count == 0
+
+
+async def test_tasks_that_fail_are_tried_again(bench, monkeypatch):
+    faults, done = [asyncpg.DataCorruptedError("page 7")], []
+
+    async def run(_, project, tasks):
+        if faults:
+            raise faults.pop()
+        done.extend(tasks)
+
+    monkeypatch.setattr(ProjectTasks, "run", run)
+    await bench.context.workflows.notify(bench.project, ProjectTask.CHECK_PULL_REQUEST)
+    await eventually(lambda: ProjectTask.CHECK_PULL_REQUEST in done)
+
+
+@pytest.mark.parametrize("cause", ["ran out of time", "worker stopped"])
+async def test_a_message_that_hangs_or_kills_its_worker_is_given_up(bench, monkeypatch, cause):
+    async def hang(message):
+        await asyncio.Event().wait()
+
+    if cause == "ran out of time":
+        monkeypatch.setattr(Timing, "longest_step", 1)
+    else:
+        monkeypatch.setattr(activity, "heartbeat", lambda: None)
+        monkeypatch.setattr(crashes, "MOST_CRASHES", 1)
+    bench.handlers[MessageType.CDN_SETUP] = hang
+    job = await bench.run(JobType.CDN_SETUP)
+    monkeypatch.undo()
+
+    assert job.status == "failed" and cause in job.error.message
+    assert (await bench.run(JobType.CDN_MERGE)).status == "succeeded"
 
 
 async def test_requests_are_refused_past_the_limit_of_unfinished_jobs(bench, monkeypatch):

@@ -9,7 +9,7 @@ import httpx
 from temporalio.client import Client
 from temporalio.service import RetryConfig
 
-from activities.projects import notifying
+from activities.workflow_client import temporal_id
 from api.app import create_app
 from dragoman.service.store.credentials import save_credential
 from dragoman.service.store.jobs import unfinished_jobs
@@ -77,5 +77,5 @@ async def test_without_temporal_a_delivery_is_503_until_it_is_sent_again(context
     assert [each.status_code for each in (refused, stored, again)] == [503, 202, 202]
     jobs = await unfinished_jobs(context.database, project.id)
     assert [job.type for job in jobs] == ["incremental_sync", "cdn_merge"]
-    workflow = context.temporal.get_workflow_handle(notifying.temporal_id("project", project))
+    workflow = context.temporal.get_workflow_handle(temporal_id("project", project))
     assert (await workflow.describe()).status.name == "RUNNING"

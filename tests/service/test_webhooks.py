@@ -1,4 +1,5 @@
 import asyncio
+from types import SimpleNamespace
 
 import pytest
 
@@ -58,9 +59,9 @@ async def test_a_burst_shares_the_first_signal_that_leaves_after_it(monkeypatch)
         await outcome
 
     def deliver():
-        return asyncio.create_task(announcing.notify_together(None, Project(1, "a", "b", "/")))
+        return asyncio.create_task(announcing.notify_together(context, Project(1, "a", "b", "/")))
 
-    monkeypatch.setattr(announcing, "notify", notify)
+    context = SimpleNamespace(workflows=SimpleNamespace(notify=notify))
     first = deliver()
     under_way = await signals.get()
     burst = asyncio.gather(*(deliver() for _ in range(50)), return_exceptions=True)

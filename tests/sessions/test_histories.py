@@ -3,10 +3,13 @@
 import asyncio
 import json
 
+from pydantic import TypeAdapter
 from temporalio.api.common.v1 import Payload
 
+from activities import workflow_client
 from activities.sealing import codec_of
 from activities.search_attributes import LINEAGE, OUTCOME, PROJECT
+from dragoman.model.progress import Progress
 from dragoman.model.reports import Status
 from dragoman.service.store import sessions
 from tests.support import model as replies
@@ -58,6 +61,39 @@ def test_a_long_session_hands_over_with_its_progress(folder, model, translate, s
     assert stored, "large payloads belong in PostgreSQL"
     events = [event.SerializeToString() for history in histories for event in history.events]
     assert not any(model.key.encode() in data for data in events + stored)
+
+
+def test_a_history_holds_neither_files_nor_the_timing_of_steps(folder, model, translate, settings):
+    first, second = page("the first", 3), page("the second", 3)
+    folder.write({"L10N.md": l10n(), "docs/1.md": first, "docs/2.md": second})
+    translate()
+    model.requests.clear()
+    folder.write({"docs/1.md": "A preface.\n", "docs/2.md": first, "docs/3.md": second})
+    result = translate("--concurrency", "1")
+    assert model.strings == ["A preface."]
+    assert [folder.read(f"de/{number}.md") for number in "23"] == [
+        scramble(first),
+        scramble(second),
+    ]
+
+    _, _, (history,), stored = inspect(settings, result.json["session"])
+    held = b"".join([*stored, *(event.SerializeToString() for event in history.events)])
+    moved = scramble("Paragraph 1 of the first.").encode()
+    assert moved not in held and moved.hex().encode() not in held
+    assert (held.count(b"commit_interval"), held.count(b"backoff_start")) == (1, 0)
+
+
+def test_progress_that_cannot_be_read_is_reported(folder, model, translate, monkeypatch):
+    async def of_a_later_release(*_):
+        return TypeAdapter(Progress).validate_python({"version": 99})
+
+    folder.write({"L10N.md": l10n(), "docs/a.md": "Words.\n"})
+    model.script(replies.no_credit())
+    assert translate().code == 1
+    monkeypatch.setattr(workflow_client, "progress_of", of_a_later_release)
+    result = translate()
+    assert result.code == 0
+    assert "this release cannot read" in result.stdout + result.stderr
 
 
 def test_continuations_are_linked_findable_and_readable(folder, model, translate, settings):

@@ -1,11 +1,10 @@
 """Sessions' records: which of them maintenance closes, and whose spending counts for a budget."""
 
 import pytest
-from temporalio.testing import ActivityEnvironment
 
-from activities.maintenance import MaintenanceActivities
 from dragoman.model.batch import Usage
 from dragoman.model.options import SessionOptions
+from dragoman.service.sessions.records import close_abandoned_sessions
 from dragoman.service.store import sessions
 from dragoman.service.store.database import transaction
 from dragoman.service.store.jobs import create_job
@@ -50,8 +49,7 @@ async def test_maintenance_closes_only_the_sessions_that_nothing_will_finish(con
     for workflow_id in ("session/docs/terminated", "runner/docs/launch-failed"):
         await (await start(workflow_id)).terminate()
 
-    step = MaintenanceActivities(context).close_abandoned_sessions
-    assert await ActivityEnvironment().run(step) == 4
+    assert await close_abandoned_sessions(context) == 4
 
     active = [session.id for session in await sessions.active_sessions(database)]
     assert active == ["alive", "awaits-runner", "awaits-git", "new"]

@@ -5,10 +5,10 @@ import uuid
 from functools import partial
 
 from activities.context import Context
-from activities.handlers import HANDLERS
 from api.operations import conflicts, keys
 from api.operations.access import Caller
 from dragoman.service.cdn.storage import open_storage
+from dragoman.service.jobs.handlers import HANDLERS
 from dragoman.service.messages import Message
 from dragoman.service.publishing.branch import TranslationBranch
 from dragoman.service.publishing.project import open_project_repository

@@ -5,7 +5,7 @@ import uuid
 from collections import defaultdict
 from contextlib import asynccontextmanager
 
-from activities.projects.notifying import temporal_id
+from activities.workflow_client import temporal_id
 from api.operations import jobs
 from dragoman.service.store.projects import create_project
 from dragoman.service.types.jobs import MessageType

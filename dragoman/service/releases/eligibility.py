@@ -23,7 +23,7 @@ class Release:
 
 
 @dataclass(frozen=True)
-class Attempt:
+class Candidate:
     session: Session
     items: Sequence[ItemReport]
     lineage: Sequence[Session]
@@ -36,9 +36,9 @@ class Eligibility:
     reason: str
 
 
-def assess(attempt: Attempt, release: Release | None, window: timedelta) -> Eligibility:
+def assess(candidate: Candidate, release: Release | None, window: timedelta) -> Eligibility:
     """`release` is None where the deployment is not pinned to an image digest."""
-    if objection := next(_objections(attempt, release, window), None):
+    if objection := next(_objections(candidate, release, window), None):
         return Eligibility(False, f"Not continued on a new release: {objection}.")
     return Eligibility(
         True, "Continued on a new release: it failed on Markdown that the new one may get right."
@@ -49,15 +49,15 @@ def has_tried(lineage: Sequence[Session], digest: str) -> bool:
     return any(session.engine == digest for session in lineage)
 
 
-def _objections(attempt: Attempt, release: Release | None, window: timedelta) -> Iterator[str]:
-    if attempt.has_successor:
+def _objections(candidate: Candidate, release: Release | None, window: timedelta) -> Iterator[str]:
+    if candidate.has_successor:
         yield "a newer session takes precedence"
-    yield from _to_outcome(attempt.session, attempt.items)
+    yield from _to_outcome(candidate.session, candidate.items)
     if release is None:
         yield "that needs a Kubernetes Deployment pinned to an image digest"
         return
-    yield from _to_engine(attempt.session.engine, attempt.lineage, release)
-    yield from _to_timing(attempt.session, attempt.lineage, release, window)
+    yield from _to_engine(candidate.session.engine, candidate.lineage, release)
+    yield from _to_timing(candidate.session, candidate.lineage, release, window)
 
 
 def _to_outcome(session: Session, items: Sequence[ItemReport]) -> Iterator[str]:

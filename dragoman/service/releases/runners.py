@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from dragoman.model.options import Timing
+from dragoman.model.options import ReleaseTiming
 
 if TYPE_CHECKING:
     from kubernetes.client import V1Job, V1Pod, V1PodSpec
@@ -107,7 +107,7 @@ def runner_job(
 
 
 def runner_state(
-    job: "V1Job", pods: Sequence["V1Pod"], now: datetime, timing: Timing
+    job: "V1Job", pods: Sequence["V1Pod"], now: datetime, timing: ReleaseTiming
 ) -> RunnerState:
     pods = sorted(pods, key=lambda pod: pod.metadata.creation_timestamp)
     for condition in job.status.conditions or []:

@@ -6,7 +6,7 @@ Only a fingerprint that has been throttled has a row. All times are the database
 import random
 
 from dragoman.model.backoff import backoff, hinted_delay
-from dragoman.model.options import Timing
+from dragoman.model.options import RequestTiming
 from dragoman.service.store.database import Database, transaction
 
 _WIDENING = 1.5
@@ -64,7 +64,7 @@ SELECT count(*) FROM removed
 """
 
 
-async def reserve(database: Database, fingerprint: str, timing: Timing) -> float:
+async def reserve(database: Database, fingerprint: str, timing: RequestTiming) -> float:
     """0 grants one request now. Anything else is the seconds to wait before asking again.
 
     A wait reserves nothing, because a cooldown may begin or grow meanwhile.
@@ -78,7 +78,12 @@ async def reserve(database: Database, fingerprint: str, timing: Timing) -> float
 
 
 async def record_throttle(
-    database: Database, fingerprint: str, hint: float | None, timing: Timing, *, widen: bool = True
+    database: Database,
+    fingerprint: str,
+    hint: float | None,
+    timing: RequestTiming,
+    *,
+    widen: bool = True,
 ) -> float:
     """Starts or extends the shared cooldown, and returns the seconds that are left of it.
 
@@ -97,7 +102,7 @@ async def record_throttle(
     return max(left, 0.0)
 
 
-async def record_success(database: Database, fingerprint: str, timing: Timing) -> None:
+async def record_success(database: Database, fingerprint: str, timing: RequestTiming) -> None:
     """Ends the run of failures and, once traffic has been calm, narrows the gap by a step."""
     smallest_gap = _first_gap(timing) / 10
     await database.execute(_RECOVER, fingerprint, timing.calm_period, _NARROWING, smallest_gap)
@@ -109,9 +114,9 @@ async def remove_idle(database: Database) -> int:
     return removed
 
 
-def _first_gap(timing: Timing) -> float:
+def _first_gap(timing: RequestTiming) -> float:
     return timing.backoff_start * _FIRST_GAP
 
 
-def _widened(gap: float, timing: Timing) -> float:
+def _widened(gap: float, timing: RequestTiming) -> float:
     return min(max(gap * _WIDENING, _first_gap(timing)), timing.backoff_limit * _WIDEST_GAP)

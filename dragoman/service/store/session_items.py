@@ -1,8 +1,9 @@
-"""What became of each item that a session found stale."""
+"""What became of each item that a session found stale, and the files that they start from."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from dragoman.model.items import Item
 from dragoman.model.reports import ItemReport, ItemStatus, SessionReport
 from dragoman.service.store.database import Connection, Database
 from dragoman.service.store.json_values import from_json, to_json
@@ -29,11 +30,10 @@ class Tally:
 async def record_items(database: Database, session_id: str, reports: Sequence[ItemReport]) -> None:
     """An item once translated stays so: a step that runs twice finds it current the second time."""
     await database.execute(
-        """INSERT INTO session_items (session_id, target, source, locale, status, report)
-           SELECT $1, report->>'target', report->>'source', report->>'locale', report->>'status',
-                  report
+        """INSERT INTO session_items (session_id, source, locale, status, report)
+           SELECT $1, report->>'source', report->>'locale', report->>'status', report
            FROM jsonb_array_elements($2) AS report
-           ON CONFLICT (session_id, target) DO UPDATE
+           ON CONFLICT (session_id, source, locale, (report->>'target')) DO UPDATE
            SET status = excluded.status, report = excluded.report
            WHERE NOT (session_items.status = 'translated' AND excluded.status = 'current')""",
         session_id,
@@ -42,24 +42,28 @@ async def record_items(database: Database, session_id: str, reports: Sequence[It
 
 
 async def set_phrases(
-    database: Database, session_id: str, target: str, phrases: int, done: int
+    database: Database, session_id: str, source: str, locale: str, phrases: int, done: int
 ) -> None:
     await database.execute(
-        """UPDATE session_items SET phrases = $3, phrases_done = $4
-           WHERE session_id = $1 AND target = $2""",
+        """UPDATE session_items SET phrases = $4, phrases_done = $5
+           WHERE session_id = $1 AND source = $2 AND locale = $3""",
         session_id,
-        target,
+        source,
+        locale,
         phrases,
         done,
     )
 
 
-async def add_phrases_done(database: Database, session_id: str, target: str, done: int) -> None:
+async def add_phrases_done(
+    database: Database, session_id: str, source: str, locale: str, done: int
+) -> None:
     await database.execute(
-        """UPDATE session_items SET phrases_done = least(phrases, phrases_done + $3)
-           WHERE session_id = $1 AND target = $2""",
+        """UPDATE session_items SET phrases_done = least(phrases, phrases_done + $4)
+           WHERE session_id = $1 AND source = $2 AND locale = $3""",
         session_id,
-        target,
+        source,
+        locale,
         done,
     )
 
@@ -93,10 +97,34 @@ async def tally_items(database: Database | Connection, session_id: str) -> Tally
     return Tally(*row)
 
 
-async def translated_targets(database: Database, session_ids: Sequence[str]) -> set[str]:
+async def items_of(
+    database: Database, session_ids: Sequence[str], status: ItemStatus | None = None
+) -> list[Item]:
+    """Those that these sessions found stale, without their settings."""
     rows = await database.fetch(
-        "SELECT target FROM session_items WHERE session_id = any($1) AND status = $2",
+        """SELECT DISTINCT source, report->>'target', locale FROM session_items
+           WHERE session_id = any($1) AND status = coalesce($2, status)""",
         session_ids,
-        ItemStatus.TRANSLATED,
+        status,
     )
-    return {row["target"] for row in rows}
+    return [Item(*row) for row in rows]
+
+
+async def keep_files(database: Database, session_id: str, files: Mapping[str, bytes]) -> None:
+    """In place of those of an earlier survey. The files of sessions that have ended go too."""
+    await database.execute(
+        """DELETE FROM session_files USING sessions
+           WHERE id = session_id AND (id = $1 OR finished_at IS NOT NULL)""",
+        session_id,
+    )
+    await database.executemany(
+        "INSERT INTO session_files (session_id, path, content) VALUES ($1, $2, $3)",
+        [(session_id, path, content) for path, content in files.items()],
+    )
+
+
+async def read_kept_files(
+    database: Database, session_id: str, paths: Sequence[str]
+) -> dict[str, bytes]:
+    query = "SELECT path, content FROM session_files WHERE session_id = $1 AND path = any($2)"
+    return {row["path"]: row["content"] for row in await database.fetch(query, session_id, paths)}

@@ -47,6 +47,14 @@ class Lane(StrEnum):
     GLOSSARY = "glossary"
 
 
+class ProjectTask(StrEnum):
+    """Work of a project that is no job. Asking for one many times is the same as asking once."""
+
+    START_REQUESTED_SESSION = "start requested session"
+    FOLLOW_DEFAULT_BRANCH = "follow default branch"
+    CHECK_PULL_REQUEST = "check pull request"
+
+
 class MessageType(StrEnum):
     SYNC_START = "SYNC_START"
     REPO_PUSH_SYNC = "REPO_PUSH_SYNC"

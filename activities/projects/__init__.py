@@ -1,1 +1,0 @@
-"""What the workflows of a project do, and how other code reaches them."""

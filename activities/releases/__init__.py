@@ -1,1 +1,0 @@
-"""The activities that launch runners and recover sessions across releases."""

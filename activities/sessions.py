@@ -1,0 +1,56 @@
+"""The activities that a worker needs to carry out sessions."""
+
+from datetime import UTC, datetime
+
+from temporalio import activity
+
+from activities.context import Context
+from activities.guard import Activity, implement
+from activities.interfaces import SessionActivities
+from activities.payloads import delete_expired_payloads
+from dragoman.model.steps import Opened, Opening, SessionRef
+from dragoman.service.sessions.base import OpenWorkspace
+from dragoman.service.sessions.closing import ClosingSteps
+from dragoman.service.sessions.items import ItemSteps
+from dragoman.service.sessions.opening import OpeningSteps
+from dragoman.service.sessions.requests import RequestSteps
+from dragoman.service.store import pacing
+from dragoman.sessions.workspace import Workspace
+
+
+def session_activities(
+    context: Context, open_workspace: OpenWorkspace | None = None
+) -> list[Activity]:
+    """Sessions work on their project's repository, unless another workspace is given."""
+
+    async def open_project(session: SessionRef) -> Workspace:
+        # `dragoman translate` need not wait for the forges' libraries.
+        from dragoman.service.workspace import open_project_workspace
+
+        assert session.project_id is not None and session.commit is not None
+        return await open_project_workspace(
+            context.database, context.settings, session.project_id, session.commit
+        )
+
+    async def open_session(given: Opening) -> Opened:
+        return await opening.open_session(given, activity.info().workflow_run_id or "")
+
+    tools = context, open_workspace or open_project
+    opening, items, closing = OpeningSteps(*tools), ItemSteps(*tools), ClosingSteps(*tools)
+    return [
+        implement(context, SessionActivities.open_session, open_session),
+        implement(context, SessionActivities.survey_items, opening.survey_items),
+        implement(context, SessionActivities.prepare_item, items.prepare_item),
+        implement(context, SessionActivities.translate_batch, RequestSteps(*tools).translate_batch),
+        implement(context, SessionActivities.finish_item, items.finish_item),
+        implement(context, SessionActivities.fail_item, items.fail_item),
+        implement(context, SessionActivities.save_items, items.save_items),
+        implement(context, SessionActivities.announce_outcome, closing.announce_outcome),
+        implement(context, SessionActivities.close_session, closing.close_session),
+    ]
+
+
+async def remove_expired(context: Context) -> int:
+    """Progress goes with the histories that hold it; this removes what they kept elsewhere."""
+    payloads = await delete_expired_payloads(context, datetime.now(UTC))
+    return payloads + await pacing.remove_idle(context.database)

@@ -1,0 +1,1 @@
+"""The steps of a session, and its record from the moment that it is queued."""

@@ -1,0 +1,63 @@
+"""One paced request to a provider."""
+
+import logging
+from dataclasses import replace
+
+from dragoman.model.backoff import backoff, hinted_delay
+from dragoman.model.batch import Outcome
+from dragoman.model.failures import PASSING_KINDS
+from dragoman.model.options import RequestTiming
+from dragoman.model.progress import Progress
+from dragoman.model.steps import BatchRequest, BatchResult
+from dragoman.service.pacing import await_turn, note_outcome
+from dragoman.service.sessions.base import SessionSteps
+from dragoman.service.store import sessions
+from dragoman.service.store.session_items import add_phrases_done
+from dragoman.translation.sending import send_batch
+
+logger = logging.getLogger(__name__)
+
+
+class RequestSteps(SessionSteps):
+    async def translate_batch(self, request: BatchRequest) -> BatchResult:
+        timing = self._timing
+        workspace = await self._open_workspace(request.session)
+        credential = await workspace.credential(request.brief.model)
+        fingerprint = credential.fingerprint(request.brief.model)
+        if wait := await await_turn(self._database, fingerprint, timing):
+            reason = f"the shared rate limit of {request.brief.model}"
+            await sessions.set_waiting(self._database, request.session.id, reason, wait)
+            return BatchResult(None, wait)
+
+        outcome = await send_batch(request.brief, request.batch, credential, timing)
+        delay = _own_delay(request, outcome, timing)
+        try:
+            delay = await self._note(request, outcome, fingerprint, delay)
+        except Exception as error:
+            # The reply is paid for. Failing now, over bookkeeping, would buy it again.
+            logger.info("Cannot record a request of %s: %s", request.session.id, error)
+        patch = request.empty_patch.patch(dict(outcome.accepted))
+        progress = Progress({request.item_id: patch})
+        return BatchResult(replace(outcome, accepted={}), delay, progress=progress)
+
+    async def _note(
+        self, request: BatchRequest, outcome: Outcome, fingerprint: str, delay: float
+    ) -> float:
+        session, brief, failure = request.session, request.brief, outcome.failure
+        delay = max(delay, await note_outcome(self._database, fingerprint, outcome, self._timing))
+        if failure and failure.kind in PASSING_KINDS:
+            await sessions.set_waiting(self._database, session.id, failure.message, delay)
+        else:
+            await sessions.end_waiting(self._database, session.id)
+        await sessions.add_usage(self._database, session.id, outcome.usage)
+        await add_phrases_done(
+            self._database, session.id, brief.path, brief.locale, len(outcome.accepted)
+        )
+        return delay
+
+
+def _own_delay(request: BatchRequest, outcome: Outcome, timing: RequestTiming) -> float:
+    if outcome.failure is None or outcome.failure.kind not in PASSING_KINDS:
+        return 0.0
+    hint = hinted_delay(outcome.retry_after, timing)
+    return max(hint, backoff(request.failed_attempts + 1, timing))
