@@ -1,7 +1,6 @@
 """The forges. A new one is a module with a `Forge`, and a line here."""
 
-from enum import StrEnum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from dragoman.repository.remotes import PLAIN_GIT, parse_address
 from dragoman.service.forges import gitea, github, gitlab
@@ -26,7 +25,7 @@ FORGES = {forge.name: forge for forge in _ALL}
 if TYPE_CHECKING:
     ForgeKind = str
 else:
-    ForgeKind = StrEnum("ForgeKind", {name.upper(): name for name in FORGES})
+    ForgeKind = Literal[*FORGES]
 
 
 def usual_forge(repository: str) -> str:
