@@ -1,7 +1,6 @@
 """Keeps a translated catalog in step with its source, key by key."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ from dragoman.model.units import Unit
 from dragoman.state.findings import removed_text
 from dragoman.state.following import Follower, OldText, element_at
 from dragoman.state.item_state import NewText, UnitState, Written, first_words
-from dragoman.state.key_records import KeyRecords
+from dragoman.state.key_records import KeyRecords, source_digest
 from dragoman.state.lockfile import KeyEntry, Lockfile
 from dragoman.state.sketches import sketch_text
 
@@ -32,12 +31,22 @@ class CatalogState:
     def __init__(self, item: Item, catalog: Catalog, lockfile: Lockfile | None) -> None:
         self.catalog = catalog
         self._item = item
-        self._has_entries = bool(lockfile and lockfile.keys)
+        self._known = lockfile.keys if lockfile else ()
         self._records = KeyRecords(item, catalog, lockfile)
 
     @property
     def units(self) -> list[UnitState]:
         return self._followed.units
+
+    @property
+    def has_shifted(self) -> bool:
+        """Whether the target has texts under keys that now stand for other sources."""
+        keys = {unit.id for unit in self.units}
+        return any(unit.is_borrowed and unit.previous_id in keys for unit in self.units)
+
+    @property
+    def loses_human_text(self) -> bool:
+        return any(old.record.is_human for old in self._followed.lost)
 
     @cached_property
     def left_over(self) -> list[str]:
@@ -92,11 +101,12 @@ class CatalogState:
     def edit(self, texts: Mapping[str, NewText]) -> tuple[bytes | None, Lockfile]:
         """Sets these units, by id, and leaves the others to a session. No target if it stays.
 
-        Texts that have yet to follow their keys do so now, if one of these would be in their way.
+        Texts that have yet to follow their keys do so now, if one of these would be in their way
+        or if there is nothing else to write.
         """
         moves, vacated = self._moves()
         origins = {unit.previous_id for unit in self.units}
-        if not any(key in moves or key in vacated or key in origins for key in texts):
+        if texts and not any(key in moves or key in vacated or key in origins for key in texts):
             moves, vacated = {}, set()
         written = {key: new for key, new in {**moves, **texts}.items() if new.text is not None}
         values = {key: new.text or "" for key, new in written.items()}
@@ -163,10 +173,9 @@ class CatalogState:
             record = self._records.of_value(unit, text)
         elif (text := self.catalog.drafts.get(key)) is not None:
             record, is_fuzzy = self._records.of_draft(unit, text), True
-        digest = record.source if record else unit_digest(unit.source)
+        digest = record.source if record else source_digest(unit.source)
         source, prose = (unit.source, unit) if unit.phrases else (self.compose(unit, []), None)
-        state = UnitState(key, source, digest, unit.line, key, prose, text, record)
-        return state._replace(is_fuzzy=True) if is_fuzzy else state
+        return UnitState(key, source, digest, unit.line, key, prose, text, record, is_fuzzy)
 
     @cached_property
     def _literals(self) -> dict[str, tuple[str, str]]:
@@ -180,7 +189,8 @@ class CatalogState:
 
     @cached_property
     def _stale_literals(self) -> set[str]:
-        literals = self._literals if self._has_entries else {}
+        has_copies = any(entry.record.author is Author.COPY for entry in self._known)
+        literals = self._literals if has_copies else {}
         return {key for key, (ours, theirs) in literals.items() if ours != theirs}
 
     @cached_property
@@ -197,12 +207,12 @@ class CatalogState:
             target = unit_digest(self.catalog.values[key])
             if known := self._records.entry(key, target):
                 record = observe(known.record, known.record.source, target)
-                departed[key] = replace(known, record=record)
+                departed[key] = known._replace(record=record)
         return departed
 
     @cached_property
     def _followed(self) -> _Followed:
-        if not self._has_entries:
+        if not self._known or (not self._departed and all(u.is_settled for u in self._in_place)):
             return _Followed(self._in_place, set(), [])
         departed = [
             OldText(key, self.catalog.values[key], entry.record, entry.sketch)

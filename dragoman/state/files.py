@@ -2,6 +2,7 @@
 
 from codecs import BOM_UTF8
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from dragoman.formats.registry import format_of, open_catalog
 from dragoman.model.failures import FailureKind, FileError
@@ -55,6 +56,10 @@ class Files:
         return self.open_catalog() if format_of(self.item.source).has_keys else self.open_page()
 
     def open_catalog(self) -> CatalogState:
+        return self._catalog_state
+
+    @cached_property
+    def _catalog_state(self) -> CatalogState:
         catalog = open_catalog(self.item, self.source, self.target)
         return CatalogState(self.item, catalog, self.lockfile)
 

@@ -31,12 +31,12 @@ class UnitState(NamedTuple):
     # Both are None where the translation is missing. A block that a person deleted has a record.
     text: str | None = None
     record: Record | None = None
+    # The text only guides a translation: it is marked fuzzy, or is that of a similar key.
+    is_fuzzy: bool = False
     # The id that the lockfile knows it by, if it has since been renamed, moved or edited.
     previous_id: str | None = None
     # The target has this text in another place, and has yet to get it in this one.
     is_borrowed: bool = False
-    # The text only guides a translation: it is marked fuzzy, or is that of a similar key.
-    is_fuzzy: bool = False
 
     @property
     def label(self) -> str:

@@ -1,7 +1,7 @@
 """The lockfile's side of a catalog."""
 
 from collections import defaultdict
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from dragoman.formats.catalog import Catalog
 from dragoman.model.items import Item
@@ -12,6 +12,9 @@ from dragoman.state.lockfile import KeyEntry, Lockfile
 
 # Stands for the source that a fuzzy translation was made for.
 _UNKNOWN_SOURCE = "0" * 12
+
+# For keys and source texts, which every locale of a catalog asks for in turn.
+source_digest = lru_cache(maxsize=20_000)(unit_digest)
 
 
 class KeyRecords:
@@ -28,11 +31,16 @@ class KeyRecords:
         self._is_copy = lockfile is None and changes_language(item) and is_mostly_source(prose)
 
     def of_value(self, unit: Unit, text: str) -> Record:
-        source, target = unit_digest(unit.source), unit_digest(text)
-        if self._is_copied(unit, text):
+        source, target = source_digest(unit.source), unit_digest(text)
+        if unit.phrases:
+            is_copied = self._is_copy and text == unit.source
+        else:
+            is_copied = text == self._catalog.compose(unit, [])
+        if is_copied:
             return Record(Author.COPY, source, target)
-        known = self.entry(unit.key, target, source) if self._known else None
-        return observe(known.record if known else None, source, target)
+        if self._known and (known := self.entry(unit.key, target, source)):
+            return observe(known.record, source, target)
+        return Record(Author.HUMAN, source, target)
 
     def of_draft(self, unit: Unit, text: str) -> Record:
         author = Author.MACHINE if self.is_machine_text(text) else Author.HUMAN
@@ -43,7 +51,7 @@ class KeyRecords:
 
     def entry(self, key: str, target: str, source: str = "") -> KeyEntry | None:
         """After a bad merge a key has several entries. The files say which one is true."""
-        entries = self._known.get(unit_digest(key), [])
+        entries = self._known.get(source_digest(key), [])
         if len(entries) < 2:
             return entries[0] if entries else None
         return max(
@@ -55,8 +63,3 @@ class KeyRecords:
     def _machine_texts(self) -> set[str]:
         records = (entry.record for entries in self._known.values() for entry in entries)
         return {record.target for record in records if not record.is_human}
-
-    def _is_copied(self, unit: Unit, text: str) -> bool:
-        if unit.phrases:
-            return self._is_copy and text == unit.source
-        return text == self._catalog.compose(unit, [])

@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, fields
+from typing import NamedTuple
 
 from dragoman.model.digests import digest
 from dragoman.model.failures import ConfigError
@@ -22,6 +23,7 @@ _RECORD = re.compile(
 )
 _HASH = re.compile("." * HASH_WIDTH)
 _NOTHING = "-"
+_AUTHORS = {author.value: author for author in Author}
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,7 @@ class Summary:
     outdated: int = 0
 
 
-@dataclass(frozen=True)
-class KeyEntry:
+class KeyEntry(NamedTuple):
     # The key's digest.
     key: str
     sketch: Sketch
@@ -118,7 +119,7 @@ def read_lockfile(path: str, data: bytes) -> Lockfile:
                     sketches = read_sketch(source), read_sketch(target)
                     records = tuple(map(_record, (first, *rest)))
                     rows.append((name, after, RowEntry(kind, frame, spacing, *sketches, records)))
-        except ValueError:
+        except (ValueError, KeyError):
             continue
     return Lockfile(summary, keys, _in_order(rows), is_damaged)
 
@@ -163,7 +164,7 @@ def _record(word: str) -> Record:
     if not _RECORD.fullmatch(word):
         raise ValueError(word)
     author, source, target, recipe, made_for, lines = (word.split(":") + [""] * 4)[:6]
-    return Record(Author(author), source, target, recipe, made_for, lines)
+    return Record(_AUTHORS[author], source, target, recipe, made_for, lines)
 
 
 def _written(record: Record) -> str:

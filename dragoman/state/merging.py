@@ -85,7 +85,29 @@ def _merge(base: Files | None, ours: Files, theirs: Files) -> tuple[bytes, Lockf
     if not format_of(ours.item.source).has_keys:
         old = base.open_page() if base else None
         return merge_pages(ours.item, old, ours.open_page(), theirs.open_page())
-    return _merge_catalogs(base, ours, theirs)
+    sides = [files for files in (ours, theirs, base) if files]
+    ours, theirs, *rest = _in_same_places(sides, ours.source) or sides
+    return _merge_catalogs(next(iter(rest), None), ours, theirs)
+
+
+def _in_same_places(sides: list[Files], source: bytes) -> list[Files] | None:
+    """Catalogs are merged key by key, so where an array has shifted, each side follows it first.
+
+    None where none has, or where a person's text would go: only a session reports that.
+    """
+    views = [
+        files
+        if files.source == source
+        else replace(files, source=source, lockfile=files.open().observed())
+        for files in sides
+    ]
+    states = [files.open_catalog() for files in views]
+    if not any(s.has_shifted for s in states) or any(s.loses_human_text for s in states):
+        return None
+    return [
+        replace(files, target=target or files.target, lockfile=entries)
+        for files, (target, entries) in zip(views, (s.edit({}) for s in states), strict=True)
+    ]
 
 
 def _merge_catalogs(base: Files | None, ours: Files, theirs: Files) -> tuple[bytes, Lockfile]:
@@ -105,8 +127,8 @@ def _merge_catalogs(base: Files | None, ours: Files, theirs: Files) -> tuple[byt
         else:
             wins = version != before
         if wins:
-            entries[key] = replace(
-                entry, record=entry.record.against(source or entry.record.source)
+            entries[key] = entry._replace(
+                record=entry.record.against(source or entry.record.source)
             )
             values[unit.key] = their_state.catalog.values[unit.key]
     changed = {

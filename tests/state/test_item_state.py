@@ -7,6 +7,7 @@ import pytest
 from dragoman.config.loading import load_config
 from dragoman.state.editing import write_texts
 from dragoman.state.files import read_files
+from dragoman.state.merging import merge_item
 from tests.support.model import scramble
 from tests.support.trees import translate_tree, translated_tree
 
@@ -88,3 +89,15 @@ def test_writing_into_a_shifted_array_overwrites_no_other_text():
     assert json.loads(tree["de/a.json"]) == {"b": scramble("Open"), "steps": ["", "Eins", "Zwei"]}
     assert translate_tree(tree).sent == ["New"]
     assert [unit.author for unit in units(tree)] == ["machine", "machine", "human", "human"]
+
+
+def test_branches_are_merged_by_element_and_not_by_position():
+    base = translated_tree({"en/a.json": '["One", "Two"]'})
+    ours, theirs = base.copy(), base.copy()
+    theirs.edit("de/a.json", scramble("One"), "Eins")
+    ours["en/a.json"] = '["New", "One", "Two"]'
+    translate_tree(ours)
+
+    ours.apply(merge_item(load_config(ours).items[0], base, ours, theirs))
+
+    assert json.loads(ours["de/a.json"]) == [scramble("New"), "Eins", scramble("Two")]

@@ -126,6 +126,9 @@ class Interleaving(RuleBasedStateMachine):
     @rule(target_follows=st.booleans())
     def element_is_inserted(self, target_follows):
         self.deliver("REPO_PUSH_SYNC")
+        # Without a lockfile, a merge of the branches cannot tell that the target is behind.
+        lockfile = self.app.checkout.read(f".dragoman/{self.folder}/de.json.lock", "main")
+        target_follows = target_follows or (self.has_branch and not lockfile)
         self.before_b.insert(0, f"Element{next(self.numbers)}")
         self.rearranged(self.files() if target_follows else self.source())
 

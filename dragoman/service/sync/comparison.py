@@ -13,7 +13,6 @@ from dragoman.service.types.translations import (
     Text,
     Translation,
     forms_of,
-    text_of,
 )
 from dragoman.state.item_state import UnitState
 
@@ -31,8 +30,13 @@ class GitValue(NamedTuple):
     @classmethod
     def of(cls, forms: Mapping[str, Unit], units: Mapping[str, UnitState]) -> "GitValue | None":
         """`units` are by id. A key that lacks some of its plural forms counts as outdated."""
-        texts: dict[str, str] = {}
-        by_model: tuple[str, ...] = ()
+        if (only := forms.get("")) is not None:
+            unit = units[only.key]
+            if unit.text is None or (record := unit.record) is None or unit.is_fuzzy:
+                return None
+            by_model: tuple[str, ...] = () if record.author is Author.HUMAN else ("",)
+            return cls(unit.text, by_model, bool(record.made_for), unit.prose is not None)
+        texts, by_model = {}, ()
         outdated = has_prose = False
         for form, source in forms.items():
             unit = units[source.key]
@@ -44,7 +48,7 @@ class GitValue(NamedTuple):
             outdated = outdated or unit.record.is_outdated
             if unit.record.author is not Author.HUMAN:
                 by_model += (form,)
-        return cls(text_of(texts), by_model, outdated, has_prose) if texts else None
+        return cls(texts, by_model, outdated, has_prose) if texts else None
 
     @property
     def is_human(self) -> bool:

@@ -68,11 +68,12 @@ def read_values(target: ChangedTarget, merged: Tree, proposed: Tree) -> TargetVa
 
 def _values(item: Item, tree: Tree) -> dict[str, GitValue | None]:
     state = read_files(tree, item).open_catalog()
+    is_clean = is_storable("".join(state.catalog.values.values()))
+    for unit in () if is_clean else state.units:
+        if unit.text and not (unit.is_fuzzy or is_storable(unit.text)):
+            line = state.catalog.line_of(unit.previous_id or unit.id)
+            raise unstorable(FailureKind.TARGET_READ, item.target, line, unit.id)
     units = {unit.id: unit for unit in state.units}
-    for key, unit in units.items():
-        if unit.text and not unit.is_fuzzy and not is_storable(unit.text):
-            line = state.catalog.line_of(unit.previous_id or key)
-            raise unstorable(FailureKind.TARGET_READ, item.target, line, key)
     return {key.name: GitValue.of(key.forms, units) for key in state.catalog.keys}
 
 
