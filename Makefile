@@ -9,6 +9,7 @@ demo: .venv/.local
 
 test: lint
 	$(BIN)/python -m tests.support.programs
+	$(BIN)/python -m tests.support.debian
 	$(BIN)/python -m tests.support.browsers
 	$(BIN)/python -m tests.support.chat_server
 	$(BIN)/pytest -n 3 --dist worksteal $(TESTS)

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
@@ -17,6 +18,8 @@ MAX_NESTING = 50
 MAX_GROUP_KEY = 500
 
 BOM = "\ufeff"
+# For the formats that allow UTF-16, by the first two bytes of a file.
+UTF_16 = {BOM_UTF16_LE: "UTF-16LE", BOM_UTF16_BE: "UTF-16BE"}
 # What git leaves at the start of a line in an unresolved merge. Looking behind for the line's
 # start is many times faster than anchoring there.
 CONFLICT_MARKER = re.compile(r"<<<<<<< (?<![^\n]<{7} )")
@@ -49,16 +52,21 @@ def conflict_in(kind: FailureKind, path: str, text: str, first_line: int = 1) ->
 
 
 class TextFile:
-    """A catalog in UTF-8. Offsets count characters of `text`, which has no byte order mark."""
+    """A catalog. Offsets count characters of `text`, which has no byte order mark."""
 
-    def __init__(self, kind: FailureKind, path: str, data: bytes) -> None:
+    def __init__(self, kind: FailureKind, path: str, data: bytes, charset: str = "UTF-8") -> None:
         self._kind = kind
         self.path = path
-        text = read_text(kind, path, data)
+        self.charset = charset
+        text = read_text(kind, path, data, charset)
         self.bom = BOM if text.startswith(BOM) else ""
         self.text = text.removeprefix(BOM)
         first_break = re.search(r"\r\n?|\n", self.text)
         self.newline = first_break[0] if first_break else "\n"
+
+    def encode(self, text: str) -> bytes:
+        """Another text, saved as this file is."""
+        return (self.bom + text).encode(self.charset)
 
     def line_at(self, offset: int) -> int:
         return bisect_left(self._line_ends, offset) + 1

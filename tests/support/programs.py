@@ -25,6 +25,7 @@ PACKAGES = {
     "kube-apiserver": "kubernetes-server=1.34",
     "kube-controller-manager": "kubernetes-server=1.34",
     "node": "nodejs=22",
+    "java": "openjdk=17",
     "etcd": "etcd=3.4",
     "helm": "kubernetes-helm=4.2",
     "docker-compose": "docker-compose=5.5",
