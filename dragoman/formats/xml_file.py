@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from xml.parsers import expat
 
-from dragoman.formats.text import MAX_CATALOG_BYTES, MAX_NESTING, UTF_16, TextFile
+from dragoman.formats.text import MAX_CATALOG_BYTES, MAX_NESTING, UTF_16, Edit, TextFile
 from dragoman.model.failures import FailureKind
 
 # Characters that one entity may stand for.
@@ -21,7 +21,7 @@ _START_TAG = re.compile(r"""<(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
 _ATTRIBUTE = re.compile(r"""(?<=\S)\s++([^\s=]++)\s*+=\s*+("[^"]*+"|'[^']*+')""")
 _REFERENCE = re.compile(r"&([^\s&;#]++);")
 _PREDEFINED = ("amp", "apos", "gt", "lt", "quot")
-_LINE_REST = re.compile(r"[ \t]*+(?:\r\n?|\n)")
+_LINE_REST = re.compile(r"[ \t]*+(?:<!--(?P<comment>(?:(?!--).)*+)-->[ \t]*+)?(?:\r\n?|\n)")
 _ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", "\r": "&#13;"})
 
 
@@ -66,10 +66,6 @@ class Element:
         parts = (child for child in self.children if not isinstance(child, Comment))
         return "".join(each.value if isinstance(each, Text) else each.text for each in parts)
 
-    @property
-    def note(self) -> str:
-        return " ".join(word for comment in self.comments for word in comment.value.split())
-
     def elements(self, *names: str) -> list["Element"]:
         """The children that have one of these names, or without names, all that are elements."""
         found = (child for child in self.children if isinstance(child, Element))
@@ -100,7 +96,9 @@ class XmlFile(TextFile):
         charset = declared if _SINGLE_BYTE.fullmatch(declared) else "UTF-8"
         super().__init__(kind, path, data, UTF_16.get(data[:2], charset))
         if declared != charset and declared.upper() not in ("UTF-8", "UTF8"):
-            raise self.error(0, f"it declares the encoding {declared}; declare and save it as UTF-8")
+            raise self.error(
+                0, f"it declares the encoding {declared}; declare and save it as UTF-8"
+            )
         self.root = _Reader(self).read()
 
     def encode(self, text: str) -> bytes:
@@ -111,17 +109,29 @@ class XmlFile(TextFile):
         return {m[1]: Attribute(m.span(), (m.start(2) + 1, m.end(2) - 1)) for m in found}
 
     def span_of(self, first: Element, last: Element | None = None) -> tuple[int, int]:
-        """All that goes with an entry: the comments and blank lines above, and its line's end."""
+        """All that goes with an entry: its comments, the blank lines above, and its line's end."""
         end = (last or first).end
-        line_end = _LINE_REST.match(self.text, first.lead)
-        if line_end and (rest := _LINE_REST.match(self.text, end)):
-            return line_end.end(), rest.end()
-        return first.lead, end
+        if not (line_above := _LINE_REST.match(self.text, first.lead)):
+            return first.lead, end
+        rest = _LINE_REST.match(self.text, end)
+        return line_above.end(), rest.end() if rest else end
 
-    def end_of_children(self, element: Element) -> int:
-        """Where a further entry goes: before the end tag, or its line if it has that alone."""
+    def comments_of(self, element: Element) -> list[str]:
+        """Those above it and the one that ends its line, each as one line."""
+        rest = _LINE_REST.match(self.text, element.end)
+        texts = [*(comment.value for comment in element.comments), rest and rest["comment"]]
+        return [" ".join(text.split()) for text in texts if text]
+
+    def append(self, element: Element, markup: str) -> Edit:
+        """Adds children, which are whole lines or none, before the element's end tag."""
         line = self.line_start(element.inner_end)
-        return element.inner_end if self.text[line : element.inner_end].strip() else line
+        if not self.text[line : element.inner_end].strip():
+            return Edit(line, line, markup)
+        if markup.endswith(self.newline):
+            markup = self.newline + markup + self.indent_at(element.start)
+        if element.is_empty_tag:
+            return Edit(element.end - 2, element.end, f">{markup}</{element.name}>")
+        return Edit(element.inner_end, element.inner_end, markup)
 
 
 def escape_text(text: str) -> str:

@@ -36,7 +36,9 @@ def test_nodes_know_where_they_lie(newline, bom, charset):
         "<b/>",
         "z",
     ]
-    assert (a.text, a.attributes, a.note) == ("é Тея 2!<i>z", {"x": "1>", "y": "Тея"}, "Über 😀")
+    assert (a.text, a.attributes) == ("é Тея 2!<i>z", {"x": "1>", "y": "Тея"})
+    assert file.comments_of(a) == ["Über 😀", "trails"]
+    assert file.span_of(a) == (text.index("Section -->") + 11 + len(newline), file.span_of(c)[0])
     assert text[slice(*file.attributes_of(a)["y"].value_span)] == "&app;"
     assert text[slice(*file.span_of(c))] == f"  <c></c>{newline}"
     assert (a.find("b").is_empty_tag, c.is_empty_tag, c.comments) == (True, False, ())

@@ -12,7 +12,8 @@ import re
 from contextlib import contextmanager
 from dataclasses import replace
 
-from dragoman.formats.flat import FlatCatalog, FlatEntry, FlatValue
+from dragoman.formats.entries import FlatEntry, FlatValue
+from dragoman.formats.flat import FlatCatalog
 from dragoman.formats.format import Convention, Format, LocaleSpelling
 from dragoman.formats.registry import FORMATS
 from dragoman.formats.syntaxes import registry
@@ -44,7 +45,7 @@ class ToyCatalog(FlatCatalog):
             )
             position = entry.end()
 
-    def spell_value(self, text):
+    def spell_value(self, text, source):
         return json.dumps(text, ensure_ascii=False)
 
     def spell_body(self, forms, source):
