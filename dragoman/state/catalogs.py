@@ -38,6 +38,22 @@ class CatalogState:
     def units(self) -> list[UnitState]:
         return self._followed.units
 
+    def state_of(self, unit: Unit) -> UnitState:
+        """One of `units`. Without a lockfile no text moves, so the others need not be examined."""
+        return self._by_id[unit.key] if self._known else self._unit_state(unit)
+
+    def adopted_texts(self) -> dict[str, str]:
+        """By id, the translations that count as a person's and current for want of a lockfile.
+
+        `units` says the same of them, at the cost of digests that would slow a large import.
+        """
+        values = self.catalog.values
+        return {
+            unit.key: text
+            for unit in (() if self._known else self.catalog.units)
+            if unit.phrases and (text := values.get(unit.key, unit.source)) != unit.source
+        }
+
     @property
     def has_shifted(self) -> bool:
         """Whether the target has texts under keys that now stand for other sources."""
@@ -158,6 +174,10 @@ class CatalogState:
             if unit.key in values:
                 findings = self.catalog.check(unit, values[unit.key])
                 yield from (finding for finding in findings if not finding.is_error)
+
+    @cached_property
+    def _by_id(self) -> dict[str, UnitState]:
+        return {unit.id: unit for unit in self.units}
 
     @cached_property
     def _in_place(self) -> list[UnitState]:

@@ -9,7 +9,7 @@ from dragoman.state.editing import write_texts
 from dragoman.state.files import read_files
 from dragoman.state.merging import merge_item
 from tests.support.model import scramble
-from tests.support.trees import translate_tree, translated_tree
+from tests.support.trees import MemoryTree, l10n, translate_tree, translated_tree
 
 PAGE = "# Title\n\nThe first paragraph is here.\n\nSame.\n\nAnother one follows it.\n\nSame.\n"
 
@@ -101,3 +101,14 @@ def test_branches_are_merged_by_element_and_not_by_position():
     ours.apply(merge_item(load_config(ours).items[0], base, ours, theirs))
 
     assert json.loads(ours["de/a.json"]) == [scramble("New"), "Eins", scramble("Two")]
+
+
+def test_adopted_texts_are_those_that_the_units_call_human_and_current():
+    source = {"open": "Open", "close": "Close the file for good", "comma": ",", "quit": "Quit"}
+    target = {"open": "Auf", "close": source["close"], "comma": ","}
+    files = {"en/a.json": json.dumps(source), "de/a.json": json.dumps(target)}
+    tree = MemoryTree({"L10N.md": l10n(), **files})
+    state = read_files(tree, load_config(tree).items[0]).open()
+
+    human = {u.id: u.text for u in state.units if u.author == "human" and not u.is_outdated}
+    assert state.adopted_texts() == human == {"open": "Auf"}

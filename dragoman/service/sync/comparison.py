@@ -14,7 +14,7 @@ from dragoman.service.types.translations import (
     Translation,
     forms_of,
 )
-from dragoman.state.item_state import UnitState
+from dragoman.state.catalogs import CatalogState
 
 
 class GitValue(NamedTuple):
@@ -28,10 +28,10 @@ class GitValue(NamedTuple):
     has_prose: bool
 
     @classmethod
-    def of(cls, forms: Mapping[str, Unit], units: Mapping[str, UnitState]) -> "GitValue | None":
-        """`units` are by id. A key that lacks some of its plural forms counts as outdated."""
+    def of(cls, forms: Mapping[str, Unit], state: CatalogState) -> "GitValue | None":
+        """A key that lacks some of its plural forms counts as outdated."""
         if (only := forms.get("")) is not None:
-            unit = units[only.key]
+            unit = state.state_of(only)
             if unit.text is None or (record := unit.record) is None or unit.is_fuzzy:
                 return None
             by_model: tuple[str, ...] = () if record.author is Author.HUMAN else ("",)
@@ -39,7 +39,7 @@ class GitValue(NamedTuple):
         texts, by_model = {}, ()
         outdated = has_prose = False
         for form, source in forms.items():
-            unit = units[source.key]
+            unit = state.state_of(source)
             has_prose = has_prose or unit.prose is not None
             if unit.text is None or unit.record is None or unit.is_fuzzy:
                 outdated = True

@@ -73,8 +73,13 @@ def _values(item: Item, tree: Tree) -> dict[str, GitValue | None]:
         if unit.text and not (unit.is_fuzzy or is_storable(unit.text)):
             line = state.catalog.line_of(unit.previous_id or unit.id)
             raise unstorable(FailureKind.TARGET_READ, item.target, line, unit.id)
-    units = {unit.id: unit for unit in state.units}
-    return {key.name: GitValue.of(key.forms, units) for key in state.catalog.keys}
+    adopted = state.adopted_texts()
+    return {
+        key.name: GitValue(adopted[only.key], (), False, True)
+        if (only := key.forms.get("")) and only.key in adopted
+        else GitValue.of(key.forms, state)
+        for key in state.catalog.keys
+    }
 
 
 def unstorable(kind: FailureKind, path: str, line: int | None, key: str) -> FileError:
