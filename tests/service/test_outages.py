@@ -7,6 +7,7 @@ from dataclasses import replace
 import asyncpg
 import httpx
 from temporalio.client import Client
+from temporalio.contrib.pydantic import pydantic_data_converter
 from temporalio.service import RetryConfig
 
 from activities.workflow_client import temporal_id
@@ -46,7 +47,11 @@ async def cut_off_client(address):
 
     server = await asyncio.start_server(relay, "127.0.0.1", 0)
     port = server.sockets[0].getsockname()[1]
-    client = await Client.connect(f"127.0.0.1:{port}", retry_config=RetryConfig(max_retries=1))
+    client = await Client.connect(
+        f"127.0.0.1:{port}",
+        retry_config=RetryConfig(max_retries=1),
+        data_converter=pydantic_data_converter,
+    )
     server.close()
     for writer in writers:
         writer.close()
