@@ -73,10 +73,11 @@ def _without_session(items: list[ItemReport]) -> SessionReport:
 
 
 def _completed(report: SessionReport, config: Config, found: Survey) -> SessionReport:
-    items = {item.target: plain_report(item, ItemStatus.CURRENT) for item in config.items}
-    items.update({item.target: item for item in report.items})
+    current = [plain_report(item, ItemStatus.CURRENT) for item in config.items]
+    items = {(item.source, item.locale, item.target): item for item in current + report.items}
     in_order = sorted(items.values(), key=lambda item: (item.source, item.locale))
-    return replace(report, items=in_order, warnings=config.warnings + found.findings)
+    warnings = dict.fromkeys(config.warnings + found.findings + report.warnings)
+    return replace(report, items=in_order, warnings=list(warnings))
 
 
 @contextmanager
