@@ -14,7 +14,7 @@ from dragoman.model.failures import ConfigError
 SHUTDOWN_GRACE = 5
 
 
-class _Server(uvicorn.Server):
+class _HttpServer(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
         # The process has other parts to stop too, so it handles signals itself.
@@ -48,7 +48,7 @@ async def run_api(context: Context, listener: socket.socket, stop: asyncio.Event
         ws="none",
         timeout_graceful_shutdown=SHUTDOWN_GRACE,
     )
-    server = _Server(config)
+    server = _HttpServer(config)
     async with asyncio.TaskGroup() as tasks:
         tasks.create_task(server.serve([listener]))
         await stop.wait()

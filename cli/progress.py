@@ -15,7 +15,7 @@ from rich.text import Text
 
 from cli.output import inert, stderr
 from cli.summary import describe_usage
-from dragoman.service.store.session_items import Tally
+from dragoman.service.store.session_items import ItemCounts
 from dragoman.service.store.sessions import Session
 
 # Seconds between lines in a log.
@@ -54,7 +54,7 @@ class SessionDisplay:
         logging.getLogger("temporalio").removeHandler(self._retries)
         self._live.stop()
 
-    def show(self, session: Session, tally: Tally) -> None:
+    def show(self, session: Session, tally: ItemCounts) -> None:
         failed = f", {tally.failed} failed" if tally.failed else ""
         state = f"{tally.finished}/{tally.total} files{failed} · {describe_usage(session.usage)}"
         wait = _describe_wait(session)
@@ -67,7 +67,7 @@ class SessionDisplay:
             stderr.print(f"{state}. {wait}" if wait else state)
             self._last_line = time.monotonic()
 
-    def _draw(self, tally: Tally, state: str, wait: str | None) -> None:
+    def _draw(self, tally: ItemCounts, state: str, wait: str | None) -> None:
         row = Table.grid(padding=(0, 1))
         bar = ProgressBar(total=tally.total or None, completed=tally.completed, width=24)
         row.add_row(Text("Translating"), bar, Text(state))

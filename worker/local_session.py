@@ -23,7 +23,7 @@ from dragoman.model.reports import SessionReport, Status
 from dragoman.model.steps import SessionRef
 from dragoman.service.sessions.records import close_if_abandoned
 from dragoman.service.store import sessions
-from dragoman.service.store.session_items import Tally, read_report, tally_items
+from dragoman.service.store.session_items import ItemCounts, read_report, tally_items
 from dragoman.service.store.sessions import Session
 from dragoman.sessions.local import LocalWorkspace
 from dragoman.sessions.workspace import Workspace
@@ -33,7 +33,7 @@ from worker.embedded.disk import no_space, until_full_for
 from worker.versioning import private_worker, start_pinned, versioned_worker
 from workflows.session import SessionWorkflow
 
-Watcher = Callable[[Session, Tally], None]
+Watcher = Callable[[Session, ItemCounts], None]
 
 WATCH_INTERVAL = 0.25
 # Seconds to wait for a server or for disk space, and for a cancelled session to end.

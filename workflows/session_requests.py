@@ -7,7 +7,7 @@ from temporalio import workflow
 
 from activities.interfaces import SessionActivities
 from dragoman.model.batch import Batch, Brief, Outcome
-from dragoman.model.failures import PASSING_KINDS, STOPPING_KINDS, Failure, FailureKind
+from dragoman.model.failures import STOPPING_KINDS, TRANSIENT_KINDS, Failure, FailureKind
 from dragoman.model.progress import ItemProgress
 from dragoman.model.steps import BatchRequest
 from dragoman.translation.resending import follow_up, with_recent
@@ -79,7 +79,7 @@ class Requests:
         while await self._may_send(item):
             outcome, delay = await self._request(item, batch, summary, failed_attempts)
             failure = outcome.failure if outcome else None
-            if failure and failure.kind in PASSING_KINDS:
+            if failure and failure.kind in TRANSIENT_KINDS:
                 failed_attempts += 1
                 if (
                     failed_attempts >= state.timing.request_attempts

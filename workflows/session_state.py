@@ -12,7 +12,7 @@ from temporalio.exceptions import ActivityError, ApplicationError
 
 from activities.converter import Summary
 from activities.interfaces import SessionActivities, SessionInput
-from dragoman.model.failures import PASSING_KINDS, Failure, FailureKind
+from dragoman.model.failures import TRANSIENT_KINDS, Failure, FailureKind
 from dragoman.model.progress import Progress
 from dragoman.model.reports import Status
 from dragoman.model.steps import Worklist
@@ -56,7 +56,7 @@ class SessionState:
     @property
     def is_provider_unavailable(self) -> bool:
         """Whether throttling or an outage has outlasted a request's attempts."""
-        return self.error is not None and self.error.kind in PASSING_KINDS
+        return self.error is not None and self.error.kind in TRANSIENT_KINDS
 
     @property
     def is_stopping(self) -> bool:
@@ -71,7 +71,7 @@ class SessionState:
     def stop(self, failure: Failure) -> None:
         """The first cause stands, unless it is transient and this one is not."""
         if self.error is None or (
-            self.is_provider_unavailable and failure.kind not in PASSING_KINDS
+            self.is_provider_unavailable and failure.kind not in TRANSIENT_KINDS
         ):
             self.error = failure
 

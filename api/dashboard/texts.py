@@ -20,7 +20,7 @@ _TAG = re.compile(r"</?\w[^<>]*>")
 _WORD = re.compile(r"[^\s\u2e80-\u9fff.,;:!?]+|\s+|.")
 
 
-class Piece(NamedTuple):
+class MarkedText(NamedTuple):
     text: str
     kind: Literal["plain", "placeholder", "added", "removed"] = "plain"
 
@@ -42,31 +42,31 @@ def typed_value(forms: Mapping[str, str], original: Text) -> Text:
     return text_of(forms)
 
 
-def with_placeholders(text: str, known: Collection[str] = ()) -> list[Piece]:
+def with_placeholders(text: str, known: Collection[str] = ()) -> list[MarkedText]:
     """`known` are those that the catalog has found. Without them, the text's looks decide."""
     wanted = {*known} or {*guess_placeholders(text), *_TAG.findall(text)}
     if not 0 < len(wanted) <= MOST_MARKED:
-        return [Piece(text)]
+        return [MarkedText(text)]
     pattern = "|".join(map(re.escape, sorted(wanted, key=len, reverse=True)))
     parts = re.split(f"({pattern})", text)
-    return [Piece(part, "placeholder" if n % 2 else "plain") for n, part in enumerate(parts)]
+    return [MarkedText(part, "placeholder" if n % 2 else "plain") for n, part in enumerate(parts)]
 
 
-def changed_from(text: str, base: Text | None, category: str) -> list[Piece]:
+def changed_from(text: str, base: Text | None, category: str) -> list[MarkedText]:
     """Word by word, against the same plural form of `base`."""
     before = forms_of(base).get(category)
     if before is None or before == text:
-        return [Piece(text)]
+        return [MarkedText(text)]
     old, new = _WORD.findall(before), _WORD.findall(text)
     if max(len(old), len(new)) > MOST_COMPARED_WORDS:
-        return [Piece(before, "removed"), Piece(text, "added")]
+        return [MarkedText(before, "removed"), MarkedText(text, "added")]
     pieces = []
     for change, old_from, old_to, new_from, new_to in SequenceMatcher(
         str.isspace, old, new
     ).get_opcodes():
         removed, added = "".join(old[old_from:old_to]), "".join(new[new_from:new_to])
         if change == "equal":
-            pieces.append(Piece(added))
+            pieces.append(MarkedText(added))
         else:
-            pieces += [Piece(removed, "removed"), Piece(added, "added")]
+            pieces += [MarkedText(removed, "removed"), MarkedText(added, "added")]
     return [piece for piece in pieces if piece.text]

@@ -12,20 +12,20 @@ from api.operations.keys import MAX_AT_ONCE, Value
 from dragoman.model.locales import locale_key
 from dragoman.service.store import conflicts
 from dragoman.service.store.conflicts import ConflictRow
-from dragoman.service.store.paging import Page, PageRequest
-from dragoman.service.sync.editing import Choice, Translator
+from dragoman.service.store.paging import PageRequest, ResultPage
+from dragoman.service.sync.editing import ConflictChoice, Translator
 from dragoman.service.types.projects import Project
 
 
 class Resolution(Input):
     ids: list[Id] = Field(min_length=1, max_length=MAX_AT_ONCE)
-    choice: Choice
+    choice: ConflictChoice
     value: Value | None = None
     """The merged text, for the choice `manual`."""
 
     @model_validator(mode="after")
     def _manual_has_value(self) -> Self:
-        if self.choice == Choice.MANUAL and self.value is None:
+        if self.choice == ConflictChoice.MANUAL and self.value is None:
             raise ValueError("the choice `manual` needs a `value`")
         return self
 
@@ -37,7 +37,7 @@ class Resolved:
 
 async def list_conflicts(
     context: Context, project: Project, locale: str | None, page: PageRequest
-) -> Page[ConflictRow]:
+) -> ResultPage[ConflictRow]:
     only = locale_key(locale) if locale else None
     return await conflicts.list_conflicts(context.database, project.id, only, page)
 
@@ -46,6 +46,6 @@ async def resolve_conflicts(
     context: Context, project: Project, caller: Caller, resolution: Resolution
 ) -> Resolved:
     """The chosen values are approved, and reach git and the CDN with the next publication."""
-    merge = resolution.value if resolution.choice == Choice.MANUAL else None
+    merge = resolution.value if resolution.choice == ConflictChoice.MANUAL else None
     translator = Translator(context.database, project.id, caller.name)
     return Resolved(await translator.resolve(resolution.ids, resolution.choice, merge))

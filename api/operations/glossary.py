@@ -29,7 +29,7 @@ from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.store import glossary
 from dragoman.service.store.activity import ActivityLog
 from dragoman.service.store.glossary import TermRow, changing_glossary
-from dragoman.service.store.paging import Page, PageRequest
+from dragoman.service.store.paging import PageRequest, ResultPage
 from dragoman.service.types.actions import GlossaryAction
 from dragoman.service.types.jobs import JobType, Trigger
 from dragoman.service.types.projects import Project
@@ -69,14 +69,14 @@ class ProjectContext(Input):
 
 
 @dataclass(frozen=True)
-class Imported:
+class GlossaryImport:
     terms: int
     locales: list[str]
 
 
 async def list_terms(
     context: Context, project: Project, text: str, page: PageRequest
-) -> Page[TermRow]:
+) -> ResultPage[TermRow]:
     return await glossary.list_terms(context.database, project.id, text.strip(), page)
 
 
@@ -112,7 +112,7 @@ async def delete_term(context: Context, project: Project, caller: Caller, term_i
 
 async def import_csv(
     context: Context, project: Project, caller: Caller, data: bytes, *, replace: bool = False
-) -> Imported:
+) -> GlossaryImport:
     """All of the file or nothing. With `replace`, the terms that it lacks are removed."""
     source_locale = (await _known_config(context, project)).source_locale
     read = await asyncio.to_thread(read_glossary, "CSV", data, source_locale)
@@ -125,7 +125,7 @@ async def import_csv(
             GlossaryAction.GLOSSARY_IMPORTED, count=len(entries), replace=replace, by=caller.name
         )
     await start_sync(context, project)
-    return Imported(len(entries), sorted(map(standard_code, read)))
+    return GlossaryImport(len(entries), sorted(map(standard_code, read)))
 
 
 async def export_csv(context: Context, project: Project) -> bytes:

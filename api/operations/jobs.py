@@ -13,12 +13,12 @@ from dragoman.model.failures import Failure
 from dragoman.model.locales import same_locale
 from dragoman.model.reports import Status
 from dragoman.service.store import jobs
-from dragoman.service.store.activity import ActivityLog, Entry, list_activity
+from dragoman.service.store.activity import ActivityLog, ActivityRecord, list_activity
 from dragoman.service.store.database import transaction
 from dragoman.service.store.jobs import Job
 from dragoman.service.store.keys import project_locales
 from dragoman.service.store.messages import MessageRecord, cancel_messages, list_messages
-from dragoman.service.store.paging import Page, PageRequest
+from dragoman.service.store.paging import PageRequest, ResultPage
 from dragoman.service.store.session_items import read_report
 from dragoman.service.store.sessions import read_session
 from dragoman.service.store.tokens import Role
@@ -67,7 +67,7 @@ class JobSummary(Job):
 @dataclass(frozen=True)
 class JobDetails(JobSummary):
     # Oldest first.
-    activity: list[Entry]
+    activity: list[ActivityRecord]
 
 
 async def start_job(context: Context, project: Project, caller: Caller, new: NewJob) -> JobDetails:
@@ -106,13 +106,15 @@ async def queue_job(
     return job
 
 
-async def list_jobs(context: Context, project: Project, page: PageRequest) -> Page[JobSummary]:
+async def list_jobs(
+    context: Context, project: Project, page: PageRequest
+) -> ResultPage[JobSummary]:
     found = await jobs.list_jobs(context.database, project.id, page)
     messages: dict[str, list[MessageRecord]] = {job.id: [] for job in found.items}
     for message in await list_messages(context.database, list(messages)):
         messages[message.job].append(message)
     summaries = [await _summary(context, job, messages[job.id]) for job in found.items]
-    return Page(summaries, found.next)
+    return ResultPage(summaries, found.next)
 
 
 async def show_job(context: Context, project: Project, job_id: str) -> JobDetails:

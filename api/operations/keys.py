@@ -11,8 +11,8 @@ from api.operations.inputs import Id, Input
 from dragoman.model.locales import locale_key
 from dragoman.model.units import Unit
 from dragoman.service.store import keys
-from dragoman.service.store.keys import CatalogRow, Coverage, KeyFilter, KeyRow, Revision
-from dragoman.service.store.paging import Page, PageRequest
+from dragoman.service.store.keys import CatalogRow, KeyCoverage, KeyFilter, KeyRow, Revision
+from dragoman.service.store.paging import PageRequest, ResultPage
 from dragoman.service.sync.checking import open_stored
 from dragoman.service.sync.editing import Approvals, Translator, locate_key
 from dragoman.service.sync.suggesting import Suggester
@@ -76,7 +76,7 @@ class KeyDetail(KeyRow):
 
 async def search_keys(
     context: Context, project: Project, locale: str | None, wanted: KeyFilter, page: PageRequest
-) -> Page[KeyRow]:
+) -> ResultPage[KeyRow]:
     """In the project's first language if `locale` names none."""
     locale = locale or next(iter(await keys.project_locales(context.database, project.id)), "")
     return await keys.search_keys(context.database, project.id, locale, wanted, page)
@@ -125,12 +125,12 @@ async def suggest_translation(
 
 async def read_coverage(
     context: Context, project: Project, locale: str | None = None
-) -> Page[Coverage]:
-    return Page(await keys.read_coverage(context.database, project.id, locale), None)
+) -> ResultPage[KeyCoverage]:
+    return ResultPage(await keys.read_coverage(context.database, project.id, locale), None)
 
 
-async def list_catalogs(context: Context, project: Project) -> Page[CatalogRow]:
-    return Page(await keys.list_catalogs(context.database, project.id), None)
+async def list_catalogs(context: Context, project: Project) -> ResultPage[CatalogRow]:
+    return ResultPage(await keys.list_catalogs(context.database, project.id), None)
 
 
 def _form(name: str, unit: Unit) -> Form:

@@ -11,10 +11,10 @@ from dragoman.model.reports import Status
 from dragoman.service.store import jobs, keys, projects, sessions
 from dragoman.service.store.branches import get_branch
 from dragoman.service.store.jobs import Job
-from dragoman.service.store.keys import Coverage
+from dragoman.service.store.keys import KeyCoverage
 from dragoman.service.store.messages import list_messages
-from dragoman.service.store.paging import Page, PageRequest
-from dragoman.service.store.session_items import SessionItem, Tally, read_items, tally_items
+from dragoman.service.store.paging import PageRequest, ResultPage
+from dragoman.service.store.session_items import ItemCounts, SessionItem, read_items, tally_items
 from dragoman.service.store.sessions import Session
 from dragoman.service.types.jobs import Lane
 from dragoman.service.types.projects import Project
@@ -25,7 +25,7 @@ RECENT_JOBS = 50
 
 
 @dataclass(frozen=True)
-class Trouble:
+class OpenFailure:
     """A failure that no later success has put right, in a session, a job or neither."""
 
     failure: Failure
@@ -37,14 +37,14 @@ class Trouble:
 @dataclass(frozen=True)
 class Overview:
     project: Project
-    keys: list[Coverage]
+    keys: list[KeyCoverage]
     files: list[FileCoverage]
     pull_request: PullRequest | None
     spent: float
     session: Session | None
     # Newest first.
     jobs: list[Job]
-    trouble: Trouble | None
+    open_failure: OpenFailure | None
 
     @property
     def conflicts(self) -> int:
@@ -56,18 +56,22 @@ class Overview:
 
 
 @dataclass(frozen=True)
-class SessionProgress:
+class SessionView:
     session: Session
-    tally: Tally
+    tally: ItemCounts
     items: list[SessionItem]
     # Oldest first, this session included.
     lineage: list[Session]
     workflow_url: str | None
 
 
-async def list_overviews(context: Context, caller: Caller, page: PageRequest) -> Page[Overview]:
+async def list_overviews(
+    context: Context, caller: Caller, page: PageRequest
+) -> ResultPage[Overview]:
     found = await projects.list_projects(context.database, caller.account, page)
-    return Page([await read_overview(context, project) for project in found.items], found.next)
+    return ResultPage(
+        [await read_overview(context, project) for project in found.items], found.next
+    )
 
 
 async def read_overview(context: Context, project: Project) -> Overview:
@@ -83,7 +87,7 @@ async def read_overview(context: Context, project: Project) -> Overview:
         await projects.spent_this_month(database, project.id),
         session,
         recent,
-        await _latest_trouble(context, project, session, recent),
+        await _latest_failure(context, project, session, recent),
     )
 
 
@@ -94,9 +98,9 @@ async def known_locales(context: Context, project: Project) -> set[str]:
     return of_files.union(await keys.project_locales(context.database, project.id))
 
 
-async def read_progress(context: Context, project: Project, session_id: str) -> SessionProgress:
+async def read_progress(context: Context, project: Project, session_id: str) -> SessionView:
     session = await find_session(context, project, session_id)
-    return SessionProgress(
+    return SessionView(
         session,
         await tally_items(context.database, session.id),
         await read_items(context.database, session.id),
@@ -105,19 +109,19 @@ async def read_progress(context: Context, project: Project, session_id: str) -> 
     )
 
 
-async def _latest_trouble(
+async def _latest_failure(
     context: Context, project: Project, session: Session | None, recent: list[Job]
-) -> Trouble | None:
+) -> OpenFailure | None:
     if project.repository_error:
-        return Trouble(Failure(FailureKind.CONFIGURATION, project.repository_error))
-    troubles = await _job_troubles(context, recent)
+        return OpenFailure(Failure(FailureKind.CONFIGURATION, project.repository_error))
+    failures = await _job_failures(context, recent)
     if session and session.status is Status.FAILED:
         failure = session.error or await _item_failure(context, session)
-        troubles.append(Trouble(failure, session.finished_at, session=session.id))
-    return max(troubles, key=lambda each: each.at.timestamp() if each.at else 0, default=None)
+        failures.append(OpenFailure(failure, session.finished_at, session=session.id))
+    return max(failures, key=lambda each: each.at.timestamp() if each.at else 0, default=None)
 
 
-async def _job_troubles(context: Context, recent: list[Job]) -> list[Trouble]:
+async def _job_failures(context: Context, recent: list[Job]) -> list[OpenFailure]:
     """Of the messages that do the same task, only the newest that came to a result counts."""
     if not any(job.status is Status.FAILED for job in recent):
         return []
@@ -128,7 +132,7 @@ async def _job_troubles(context: Context, recent: list[Job]) -> list[Trouble]:
         if message.status in (Status.SUCCEEDED, Status.FAILED)
     }
     return [
-        Trouble(message.error, message.finished_at, job=message.job)
+        OpenFailure(message.error, message.finished_at, job=message.job)
         for message in newest.values()
         if message.error and message.status is Status.FAILED
     ]

@@ -23,7 +23,7 @@ from dragoman.service.store import credentials, projects
 from dragoman.service.store.activity import ActivityLog
 from dragoman.service.store.database import transaction
 from dragoman.service.store.jobs import create_job
-from dragoman.service.store.paging import Page, PageRequest
+from dragoman.service.store.paging import PageRequest, ResultPage
 from dragoman.service.store.tokens import Role
 from dragoman.service.types.actions import ServiceAction
 from dragoman.service.types.jobs import JobType, ProjectTask, Trigger
@@ -66,9 +66,9 @@ class ProjectDetails(ProjectSummary):
 
 async def list_projects(
     context: Context, caller: Caller, page: PageRequest
-) -> Page[ProjectSummary]:
+) -> ResultPage[ProjectSummary]:
     found = await projects.list_projects(context.database, caller.account, page)
-    return Page([view_of(project, ProjectSummary) for project in found.items], found.next)
+    return ResultPage([view_of(project, ProjectSummary) for project in found.items], found.next)
 
 
 async def show_project(context: Context, project: Project) -> ProjectDetails:

@@ -13,7 +13,7 @@ from dragoman.service.store import glossary, proposals
 from dragoman.service.store.activity import ActivityLog
 from dragoman.service.store.analyses import read_report
 from dragoman.service.store.database import transaction
-from dragoman.service.store.paging import Page, PageRequest
+from dragoman.service.store.paging import PageRequest, ResultPage
 from dragoman.service.store.proposals import ProposalKind, ProposalRow
 from dragoman.service.types.actions import AnalysisAction
 from dragoman.service.types.analyses import RepositoryReport, WebsiteReport
@@ -21,11 +21,11 @@ from dragoman.service.types.projects import Project
 from dragoman.service.types.refusals import InvalidError
 
 
-class Dismissal(Input):
+class ProposalIds(Input):
     ids: list[Id] = Field(min_length=1, max_length=1000)
 
 
-class Acceptance(Dismissal):
+class Acceptance(ProposalIds):
     context: ContextText | None = None
     """Used in place of the proposed context's own words."""
 
@@ -52,7 +52,7 @@ async def read_analyses(context: Context, project: Project) -> Analyses:
 
 async def list_proposals(
     context: Context, project: Project, kind: ProposalKind | None, page: PageRequest
-) -> Page[ProposalRow]:
+) -> ResultPage[ProposalRow]:
     return await proposals.list_proposals(context.database, project.id, kind, page)
 
 
@@ -82,11 +82,11 @@ async def accept_proposals(
 
 
 async def dismiss_proposals(
-    context: Context, project: Project, caller: Caller, dismissal: Dismissal
+    context: Context, project: Project, caller: Caller, chosen: ProposalIds
 ) -> Decided:
     """They are not proposed again."""
     async with transaction(context.database) as connection:
-        rows = await proposals.decide_proposals(connection, project.id, dismissal.ids)
+        rows = await proposals.decide_proposals(connection, project.id, chosen.ids)
         log = ActivityLog(connection, project.id)
         await log.record(AnalysisAction.PROPOSALS_DISMISSED, count=len(rows), by=caller.name)
     return Decided(len(rows))

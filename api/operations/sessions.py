@@ -22,7 +22,7 @@ from dragoman.service.store import sessions
 from dragoman.service.store.activity import ActivityLog
 from dragoman.service.store.database import transaction
 from dragoman.service.store.jobs import Job, create_job
-from dragoman.service.store.paging import Page, PageRequest
+from dragoman.service.store.paging import PageRequest, ResultPage
 from dragoman.service.store.session_items import read_report
 from dragoman.service.store.sessions import Session
 from dragoman.service.types.actions import ServiceAction
@@ -89,9 +89,9 @@ class SessionDetails(SessionSummary):
 
 async def list_sessions(
     context: Context, project: Project, page: PageRequest
-) -> Page[SessionSummary]:
+) -> ResultPage[SessionSummary]:
     found = await sessions.list_sessions(context.database, project.id, page)
-    return Page([view_of(session, SessionSummary) for session in found.items], found.next)
+    return ResultPage([view_of(session, SessionSummary) for session in found.items], found.next)
 
 
 async def show_session(context: Context, project: Project, session_id: str) -> SessionDetails:

@@ -10,7 +10,7 @@ from api.operations.access import Caller
 from api.operations.inputs import NAME_PATTERN, Input
 from api.operations.views import view_of
 from dragoman.service.store import tokens
-from dragoman.service.store.paging import Page, PageRequest
+from dragoman.service.store.paging import PageRequest, ResultPage
 from dragoman.service.store.projects import ensure_account
 from dragoman.service.store.tokens import Role, Token
 from dragoman.service.types.refusals import ForbiddenError, InvalidError, NotFoundError
@@ -42,7 +42,7 @@ async def issue_token(context: Context, caller: Caller, new: NewToken) -> Issued
     return view_of(token, IssuedToken, token=secret)
 
 
-async def list_tokens(context: Context, caller: Caller, page: PageRequest) -> Page[Token]:
+async def list_tokens(context: Context, caller: Caller, page: PageRequest) -> ResultPage[Token]:
     caller.require(Role.ADMINISTRATOR)
     return await tokens.list_tokens(context.database, caller.account, page)
 

@@ -8,7 +8,7 @@ from activities.context import Context
 from api.operations.announcing import notify_together
 from dragoman.service.credentials import webhook_secret
 from dragoman.service.forges.registry import FORGES
-from dragoman.service.forges.webhooks import Delivery, EventKind
+from dragoman.service.forges.webhooks import EventKind, WebhookDelivery
 from dragoman.service.store.activity import ActivityLog
 from dragoman.service.store.database import transaction
 from dragoman.service.store.jobs import accept_delivery
@@ -47,7 +47,7 @@ async def receive_delivery(
     return Receipt("accepted" if job_id else "duplicate", job_id)
 
 
-def _tasks_after(project: Project, delivery: Delivery) -> list[ProjectTask] | None:
+def _tasks_after(project: Project, delivery: WebhookDelivery) -> list[ProjectTask] | None:
     """What to do besides a sync, or None if the delivery is of no concern to the project."""
     if delivery.branch == project.translation_branch:
         return [] if delivery.kind is EventKind.PUSH else [ProjectTask.CHECK_PULL_REQUEST]

@@ -13,7 +13,7 @@ from api.dependencies import (
 from api.operations import conflicts
 from api.operations.conflicts import Resolution, Resolved
 from dragoman.service.store.conflicts import ConflictRow
-from dragoman.service.store.paging import Page
+from dragoman.service.store.paging import ResultPage
 
 router = APIRouter(prefix=PROJECT_PATH, tags=["conflicts"])
 
@@ -21,7 +21,7 @@ router = APIRouter(prefix=PROJECT_PATH, tags=["conflicts"])
 @router.get("/conflicts")
 async def list_conflicts(
     context: AppContext, project: ReadableProject, page: Paging, locale: str | None = None
-) -> Page[ConflictRow]:
+) -> ResultPage[ConflictRow]:
     return await conflicts.list_conflicts(context, project, locale, page)
 
 

@@ -14,9 +14,9 @@ from api.dependencies import (
     TranslatableProject,
 )
 from api.operations import glossary
-from api.operations.glossary import Imported, NewTerm, ProjectContext
+from api.operations.glossary import GlossaryImport, NewTerm, ProjectContext
 from dragoman.service.store.glossary import TermRow
-from dragoman.service.store.paging import Page
+from dragoman.service.store.paging import ResultPage
 
 router = APIRouter(prefix=PROJECT_PATH, tags=["glossary"])
 
@@ -30,7 +30,7 @@ async def list_terms(
     project: ReadableProject,
     page: Paging,
     q: Annotated[str, Query(description="Text in the term or a translation")] = "",
-) -> Page[TermRow]:
+) -> ResultPage[TermRow]:
     return await glossary.list_terms(context, project, q, page)
 
 
@@ -73,7 +73,7 @@ async def import_glossary(
     caller: CurrentCaller,
     request: Request,
     replace: Annotated[bool, Query(description="Remove the terms that the file lacks")] = False,
-) -> Imported:
+) -> GlossaryImport:
     """The body is the file."""
     return await glossary.import_csv(
         context, project, caller, await request.body(), replace=replace

@@ -10,7 +10,7 @@ from api.dependencies import (
 )
 from api.operations import jobs
 from api.operations.jobs import JobDetails, JobSummary, NewJob
-from dragoman.service.store.paging import Page
+from dragoman.service.store.paging import ResultPage
 
 router = APIRouter(prefix=f"{PROJECT_PATH}/jobs", tags=["jobs"])
 
@@ -26,7 +26,7 @@ async def start_job(
 @router.get("")
 async def list_jobs(
     context: AppContext, project: ReadableProject, page: Paging
-) -> Page[JobSummary]:
+) -> ResultPage[JobSummary]:
     """Newest first."""
     return await jobs.list_jobs(context, project, page)
 

@@ -15,8 +15,8 @@ from api.dependencies import (
 )
 from api.operations import keys
 from api.operations.keys import Approval, KeyDetail, TranslationEdit
-from dragoman.service.store.keys import CatalogRow, Coverage, KeyFilter, KeyRow
-from dragoman.service.store.paging import Page
+from dragoman.service.store.keys import CatalogRow, KeyCoverage, KeyFilter, KeyRow
+from dragoman.service.store.paging import ResultPage
 from dragoman.service.sync.editing import Approvals
 from dragoman.service.types.translations import State
 
@@ -34,7 +34,7 @@ async def search_keys(
     q: Annotated[str, Query(description="Part of the key, the source or the value")] = "",
     state: State | None = None,
     file: Annotated[str | None, Query(description="The path of a source catalog")] = None,
-) -> Page[KeyRow]:
+) -> ResultPage[KeyRow]:
     return await keys.search_keys(context, project, locale, KeyFilter(q, state, file), page)
 
 
@@ -79,10 +79,10 @@ async def approve_translations(
 
 
 @router.get("/coverage")
-async def read_coverage(context: AppContext, project: ReadableProject) -> Page[Coverage]:
+async def read_coverage(context: AppContext, project: ReadableProject) -> ResultPage[KeyCoverage]:
     return await keys.read_coverage(context, project)
 
 
 @router.get("/catalogs")
-async def list_catalogs(context: AppContext, project: ReadableProject) -> Page[CatalogRow]:
+async def list_catalogs(context: AppContext, project: ReadableProject) -> ResultPage[CatalogRow]:
     return await keys.list_catalogs(context, project)

@@ -11,8 +11,8 @@ from api.dependencies import (
 from api.operations import projects
 from api.operations.project_forms import NewProject, ProjectChanges
 from api.operations.projects import ProjectDetails, ProjectSummary
-from dragoman.service.store.activity import Entry, list_activity
-from dragoman.service.store.paging import Page
+from dragoman.service.store.activity import ActivityRecord, list_activity
+from dragoman.service.store.paging import ResultPage
 
 router = APIRouter(tags=["projects"])
 
@@ -28,7 +28,7 @@ async def create_project(
 @router.get("/api/v1/projects")
 async def list_projects(
     context: AppContext, caller: CurrentCaller, page: Paging
-) -> Page[ProjectSummary]:
+) -> ResultPage[ProjectSummary]:
     return await projects.list_projects(context, caller, page)
 
 
@@ -66,6 +66,6 @@ async def list_actions(
     page: Paging,
     job: str | None = None,
     session: str | None = None,
-) -> Page[Entry]:
+) -> ResultPage[ActivityRecord]:
     """Newest first."""
     return await list_activity(context.database, project.id, page, job_id=job, session_id=session)

@@ -11,8 +11,8 @@ from api.dependencies import (
     TranslatableProject,
 )
 from api.operations import proposals
-from api.operations.proposals import Acceptance, Analyses, Decided, Dismissal
-from dragoman.service.store.paging import Page
+from api.operations.proposals import Acceptance, Analyses, Decided, ProposalIds
+from dragoman.service.store.paging import ResultPage
 from dragoman.service.store.proposals import ProposalKind, ProposalRow
 
 router = APIRouter(prefix=PROJECT_PATH, tags=["analysis"])
@@ -27,7 +27,7 @@ async def read_analyses(context: AppContext, project: ReadableProject) -> Analys
 @router.get("/proposals")
 async def list_proposals(
     context: AppContext, project: ReadableProject, page: Paging, kind: ProposalKind | None = None
-) -> Page[ProposalRow]:
+) -> ResultPage[ProposalRow]:
     """Those that nobody has accepted or dismissed yet."""
     return await proposals.list_proposals(context, project, kind, page)
 
@@ -42,6 +42,6 @@ async def accept_proposals(
 
 @router.post("/proposals/dismiss")
 async def dismiss_proposals(
-    context: AppContext, project: TranslatableProject, caller: CurrentCaller, dismissal: Dismissal
+    context: AppContext, project: TranslatableProject, caller: CurrentCaller, chosen: ProposalIds
 ) -> Decided:
-    return await proposals.dismiss_proposals(context, project, caller, dismissal)
+    return await proposals.dismiss_proposals(context, project, caller, chosen)

@@ -10,7 +10,7 @@ from api.dependencies import (
 )
 from api.operations import sessions
 from api.operations.sessions import NewSession, SessionDetails, SessionSummary
-from dragoman.service.store.paging import Page
+from dragoman.service.store.paging import ResultPage
 
 router = APIRouter(prefix=f"{PROJECT_PATH}/sessions", tags=["sessions"])
 
@@ -29,7 +29,7 @@ async def start_session(
 @router.get("")
 async def list_sessions(
     context: AppContext, project: ReadableProject, page: Paging
-) -> Page[SessionSummary]:
+) -> ResultPage[SessionSummary]:
     """Newest first."""
     return await sessions.list_sessions(context, project, page)
 

@@ -5,7 +5,7 @@ from api.operations import tokens
 from api.operations.access import Caller
 from api.operations.tokens import IssuedToken, NewToken
 from dragoman.service.store import projects
-from dragoman.service.store.paging import Page
+from dragoman.service.store.paging import ResultPage
 from dragoman.service.store.tokens import Token
 
 router = APIRouter(prefix="/api/v1", tags=["accounts and tokens"])
@@ -18,7 +18,9 @@ async def show_caller(caller: CurrentCaller) -> Caller:
 
 
 @router.get("/accounts")
-async def list_accounts(context: AppContext, caller: CurrentCaller, page: Paging) -> Page[str]:
+async def list_accounts(
+    context: AppContext, caller: CurrentCaller, page: Paging
+) -> ResultPage[str]:
     return await projects.list_accounts(context.database, caller.account, page)
 
 
@@ -29,7 +31,9 @@ async def issue_token(context: AppContext, caller: CurrentCaller, new: NewToken)
 
 
 @router.get("/tokens")
-async def list_tokens(context: AppContext, caller: CurrentCaller, page: Paging) -> Page[Token]:
+async def list_tokens(
+    context: AppContext, caller: CurrentCaller, page: Paging
+) -> ResultPage[Token]:
     return await tokens.list_tokens(context, caller, page)
 
 

@@ -99,7 +99,7 @@ class XmlFile(TextFile):
             raise self.error(
                 0, f"it declares the encoding {declared}; declare and save it as UTF-8"
             )
-        self.root = _Reader(self).read()
+        self.root = _XmlReader(self).read()
 
     def encode(self, text: str) -> bytes:
         return (self.bom + text).encode(self.charset, "xmlcharrefreplace")
@@ -152,7 +152,7 @@ def is_well_formed(content: str) -> bool:
     return True
 
 
-class _Reader:
+class _XmlReader:
     def __init__(self, file: XmlFile) -> None:
         self._file = file
         self._data = file.text.encode()

@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 
 
-class Recent(Generic[T]):
+class LruCache(Generic[T]):
     """Keeps the values that were asked for last, as far as their sizes fit its capacity."""
 
     def __init__(self, capacity: int) -> None:

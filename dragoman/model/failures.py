@@ -31,7 +31,7 @@ class FailureKind(StrEnum):
 
 
 # These pass by themselves, so they deserve waiting.
-PASSING_KINDS = frozenset({FailureKind.PROVIDER_THROTTLED, FailureKind.PROVIDER_OUTAGE})
+TRANSIENT_KINDS = frozenset({FailureKind.PROVIDER_THROTTLED, FailureKind.PROVIDER_OUTAGE})
 # These would meet every further request too, so they stop a session at once.
 STOPPING_KINDS = frozenset(
     {

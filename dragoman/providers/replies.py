@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from dragoman.model.failures import PASSING_KINDS, DragomanError, FailureKind, UnavailableError
+from dragoman.model.failures import TRANSIENT_KINDS, DragomanError, FailureKind, UnavailableError
 
 _MESSAGE_LIMIT = 500
 
@@ -54,12 +54,12 @@ class UnknownModelError(ProviderError):
 
 
 @contextmanager
-def passing_as_unavailable() -> Iterator[None]:
+def transient_as_unavailable() -> Iterator[None]:
     """For work that is simply tried again later when a provider is down or busy."""
     try:
         yield
     except ProviderError as error:
-        if error.kind in PASSING_KINDS:
+        if error.kind in TRANSIENT_KINDS:
             raise UnavailableError(str(error), error.retry_after) from error
         raise
 

@@ -4,7 +4,7 @@ import asyncio
 import time
 
 from dragoman.model.batch import Outcome
-from dragoman.model.failures import PASSING_KINDS, FailureKind
+from dragoman.model.failures import TRANSIENT_KINDS, FailureKind
 from dragoman.model.options import RequestTiming
 from dragoman.service.store import pacing
 from dragoman.service.store.database import Database
@@ -27,7 +27,7 @@ async def note_outcome(
     database: Database, fingerprint: str, outcome: Outcome, timing: RequestTiming
 ) -> float:
     """Returns the seconds of shared cooldown that this outcome leaves."""
-    if outcome.failure is None or outcome.failure.kind not in PASSING_KINDS:
+    if outcome.failure is None or outcome.failure.kind not in TRANSIENT_KINDS:
         await pacing.record_success(database, fingerprint, timing)
         return 0.0
     is_throttled = outcome.failure.kind is FailureKind.PROVIDER_THROTTLED

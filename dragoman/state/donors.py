@@ -12,11 +12,11 @@ from dragoman.model.items import Item
 from dragoman.model.plans import Donor, Work
 from dragoman.model.records import file_digest
 from dragoman.repository.tree import Tree
-from dragoman.state.lockfile import Summary
+from dragoman.state.lockfile import LockSummary
 
 
 def with_donors(
-    tree: Tree, work: Sequence[Work], summaries: Mapping[Item, Summary]
+    tree: Tree, work: Sequence[Work], summaries: Mapping[Item, LockSummary]
 ) -> Iterator[Work]:
     """`summaries` are those of the sound lockfiles whose targets exist."""
     stale = {one.item for one in work}
@@ -29,7 +29,7 @@ def with_donors(
         donor = None
         if one.size and not one.moved_from and _has_nothing_to_lose(one, summaries.get(one.item)):
             source = file_digest(tree.read(one.item.source))
-            own = summaries.get(one.item, Summary()).source_digest
+            own = summaries.get(one.item, LockSummary()).source_digest
             donor = by_source.get(_identity(one.item, source)) if source != own else None
         if donor is None:
             yield one
@@ -44,7 +44,7 @@ def _identity(item: Item, source: str) -> tuple[str, ...]:
     return source, item.locale, item.recipe, posixpath.splitext(item.target)[1]
 
 
-def _has_nothing_to_lose(work: Work, summary: Summary | None) -> bool:
+def _has_nothing_to_lose(work: Work, summary: LockSummary | None) -> bool:
     if summary is None:
         return not work.target_digest
     return work.target_digest == summary.target_digest and not summary.has_human_text

@@ -14,7 +14,7 @@ from dragoman.state.catalogs import CatalogState
 from dragoman.state.item_state import ItemState
 from dragoman.state.lockfile import (
     Lockfile,
-    Summary,
+    LockSummary,
     read_lockfile,
     settings_digest,
     write_lockfile,
@@ -34,8 +34,8 @@ class Files:
     lockfile: Lockfile | None
 
     @property
-    def summary(self) -> Summary:
-        return self.lockfile.summary if self.lockfile else Summary()
+    def summary(self) -> LockSummary:
+        return self.lockfile.summary if self.lockfile else LockSummary()
 
     @property
     def has_same_source(self) -> bool:
@@ -101,7 +101,7 @@ class Files:
         is_touched = (is_touched or not self.is_machine_made) and format_of(
             self.item.source
         ).has_keys
-        summary = Summary(
+        summary = LockSummary(
             source=self.item.source,
             locale=self.item.locale,
             source_digest=file_digest(self.source) if is_complete else "",

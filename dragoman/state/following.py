@@ -19,7 +19,7 @@ _FORM = re.compile(rf"[._]({'|'.join(CATEGORIES)})\Z")
 _REWORDED = 0.6
 
 
-class Element(NamedTuple):
+class ArrayPlace(NamedTuple):
     """Where a key lies in an array, apart from its position."""
 
     # The path of the outermost array.
@@ -37,15 +37,18 @@ class OldText:
     sketch: Sketch
 
 
-def element_at(path: Sequence[str | int]) -> Element | None:
+def element_at(path: Sequence[str | int]) -> ArrayPlace | None:
     for depth, step in enumerate(path):
         if isinstance(step, int):
-            return Element(tuple(path[:depth]), repr([s for s in path if isinstance(s, str)]))
+            return ArrayPlace(tuple(path[:depth]), repr([s for s in path if isinstance(s, str)]))
     return None
 
 
 def previous_keys(
-    item: Item, before: Mapping[str, str], now: Mapping[str, str], elements: Mapping[str, Element]
+    item: Item,
+    before: Mapping[str, str],
+    now: Mapping[str, str],
+    elements: Mapping[str, ArrayPlace],
 ) -> dict[str, str | None]:
     """By key, the other key that it continues, or None for a new one under an old name.
 
@@ -90,7 +93,7 @@ class Follower:
         self.displaced: list[OldText] = []
 
     def follow(
-        self, departed: Sequence[OldText], elements: Mapping[str, Element]
+        self, departed: Sequence[OldText], elements: Mapping[str, ArrayPlace]
     ) -> list[UnitState]:
         """Puts each text where its source is now. `departed` are of keys that left the source."""
         arrays: defaultdict[tuple[str | int, ...], list[UnitState]] = defaultdict(list)
@@ -137,7 +140,7 @@ class Follower:
         return [earlier.get(unit, unit) for unit in array]
 
     def _realign(
-        self, array: list[UnitState], elements: Mapping[str, Element], departed: Set[str]
+        self, array: list[UnitState], elements: Mapping[str, ArrayPlace], departed: Set[str]
     ) -> None:
         """A unit is left empty where a key past the array's new end has its text."""
         texts = list(self._old_texts(array))

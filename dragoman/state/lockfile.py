@@ -27,7 +27,7 @@ _AUTHORS = {author.value: author for author in Author}
 
 
 @dataclass(frozen=True)
-class Summary:
+class LockSummary:
     """All that a survey needs to know, so that it parses neither the source nor the target."""
 
     source: str = ""
@@ -72,7 +72,7 @@ class RowEntry:
 
 @dataclass(frozen=True)
 class Lockfile:
-    summary: Summary = Summary()
+    summary: LockSummary = LockSummary()
     keys: Sequence[KeyEntry] = field(default_factory=list)
     # In the source's order.
     rows: Sequence[RowEntry] = field(default_factory=list)
@@ -95,14 +95,14 @@ def settings_digest(item: Item) -> str:
     return digest(item.locale, *map(str, flags), length=8)
 
 
-def read_summary(path: str, data: bytes) -> tuple[Summary, bool]:
+def read_summary(path: str, data: bytes) -> tuple[LockSummary, bool]:
     """The summary, and whether the file is damaged. No entry is read."""
     text = _decoded(data)
     if max(map(int, _VERSION_LINE.findall(f"\n{text}")), default=0) > VERSION:
         raise ConfigError(f"{path} was written by a newer version of Dragoman. Upgrade this one.")
     line = _SUMMARY_LINE.search(text)
     if line is None or (summary := _summary(line[2])) is None:
-        return Summary(), True
+        return LockSummary(), True
     return summary, line[1] != _seal(text[line.start(2) :])
 
 
@@ -150,14 +150,14 @@ def _seal(text: str) -> str:
     return digest(text.rstrip(), length=8)
 
 
-def _summary(text: str) -> Summary | None:
+def _summary(text: str) -> LockSummary | None:
     try:
         found = json.loads(text)
     except (ValueError, RecursionError):
         return None
-    if any(type(found.get(part.name)) is not part.type for part in fields(Summary)):
+    if any(type(found.get(part.name)) is not part.type for part in fields(LockSummary)):
         return None
-    return Summary(**{part.name: found[part.name] for part in fields(Summary)})
+    return LockSummary(**{part.name: found[part.name] for part in fields(LockSummary)})
 
 
 def _record(word: str) -> Record:

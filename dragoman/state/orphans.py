@@ -16,7 +16,7 @@ from dragoman.model.locales import locale_key
 from dragoman.model.plans import Orphan
 from dragoman.model.records import file_digest
 from dragoman.repository.tree import Changes, Tree
-from dragoman.state.lockfile import Summary, read_sketch, read_summary
+from dragoman.state.lockfile import LockSummary, read_sketch, read_summary
 from dragoman.state.sketches import SIMILAR, grown_from, most_alike, similarity, sketch_file
 
 _LOCKFILE = re.compile(rf"{re.escape(STATE_FOLDER)}/(.+)\.lock", re.DOTALL)
@@ -24,7 +24,7 @@ _LOCKFILE = re.compile(rf"{re.escape(STATE_FOLDER)}/(.+)\.lock", re.DOTALL)
 _SIMILAR_WITH_SAME_NAME = 0.2
 
 
-def unclaimed_targets(tree: Tree, config: Config) -> dict[str, Summary]:
+def unclaimed_targets(tree: Tree, config: Config) -> dict[str, LockSummary]:
     """The targets of lockfiles that belong to no item.
 
     Anyone can write a lockfile, so one counts only if Dragoman could have written its target.
@@ -43,7 +43,7 @@ def unclaimed_targets(tree: Tree, config: Config) -> dict[str, Summary]:
     return found
 
 
-def orphan_of(tree: Tree, config: Config, target: str, summary: Summary) -> Orphan:
+def orphan_of(tree: Tree, config: Config, target: str, summary: LockSummary) -> Orphan:
     """With the files to remove, or else the reason to keep them."""
     orphan = Orphan(summary.source, target, summary.locale, [])
     if tree.read(target) is None:
@@ -77,9 +77,11 @@ def remove_orphan(tree: Tree, orphan: Orphan) -> Changes:
     return {}
 
 
-def find_moves(tree: Tree, new: Sequence[Item], unclaimed: Mapping[str, Summary]) -> dict[str, str]:
+def find_moves(
+    tree: Tree, new: Sequence[Item], unclaimed: Mapping[str, LockSummary]
+) -> dict[str, str]:
     """By the id of a new item, the unclaimed target that holds its translation."""
-    groups: defaultdict[tuple[str, Format | None], tuple[list[Item], dict[str, Summary]]]
+    groups: defaultdict[tuple[str, Format | None], tuple[list[Item], dict[str, LockSummary]]]
     groups = defaultdict(lambda: ([], {}))
     for item in new:
         groups[locale_key(item.locale), find_format(item.target)][0].append(item)
@@ -97,7 +99,7 @@ def find_moves(tree: Tree, new: Sequence[Item], unclaimed: Mapping[str, Summary]
 
 
 def _candidates(
-    tree: Tree, items: list[Item], summaries: Mapping[str, Summary]
+    tree: Tree, items: list[Item], summaries: Mapping[str, LockSummary]
 ) -> Iterator[tuple[Item, str]]:
     """The surest first: the same source path, equal content, the same name, similar content."""
     by_source = {summary.source: target for target, summary in summaries.items()}
@@ -127,7 +129,7 @@ def _candidates(
         yield from ((items[j], gone[i]) for i, j in grown_from(old, dict(enumerate(sources))))
 
 
-def _is_machine_made(tree: Tree, target: str, summary: Summary) -> bool:
+def _is_machine_made(tree: Tree, target: str, summary: LockSummary) -> bool:
     return not summary.has_human_text and file_digest(tree.read(target)) == summary.target_digest
 
 
@@ -138,7 +140,7 @@ def _is_unlisted(tree: Tree, source: str) -> bool:
     return not _is_readable(tree, source) or tree.read(source) is not None
 
 
-def _is_translation(tree: Tree, target: str, summary: Summary) -> bool:
+def _is_translation(tree: Tree, target: str, summary: LockSummary) -> bool:
     """A file that is not as its lockfile says must at least be named like a translation."""
     is_named_so = f"-{locale_key(summary.locale)}-" in f"-{re.sub(r'[/._]', '-', target.lower())}-"
     return is_named_so or file_digest(tree.read(target)) in ("", summary.target_digest)

@@ -8,7 +8,7 @@ from dragoman.model.plans import Redo, Survey, Work
 from dragoman.model.records import file_digest
 from dragoman.repository.tree import Tree
 from dragoman.state.donors import with_donors
-from dragoman.state.lockfile import Summary, read_summary, settings_digest
+from dragoman.state.lockfile import LockSummary, read_summary, settings_digest
 from dragoman.state.orphans import find_moves, orphan_of, unclaimed_targets
 
 
@@ -52,7 +52,7 @@ def is_current(tree: Tree, item: Item) -> bool:
 
 
 def _is_current(
-    item: Item, summary: Summary, source: bytes | None, target: bytes | None, redo: Redo
+    item: Item, summary: LockSummary, source: bytes | None, target: bytes | None, redo: Redo
 ) -> bool:
     if redo is Redo.FORCE or (redo is Redo.REFRESH and summary.recipes not in ("", item.recipe)):
         return False
@@ -60,6 +60,6 @@ def _is_current(
     return then == (item.source, settings_digest(item), file_digest(source), file_digest(target))
 
 
-def _still_outdated(item: Item, summary: Summary) -> Finding:
+def _still_outdated(item: Item, summary: LockSummary) -> Finding:
     message = f"{summary.outdated} of its human texts are outdated; `dragoman check` names them"
     return Finding("outdated", message, item.target, is_error=False)

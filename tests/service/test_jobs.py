@@ -18,7 +18,7 @@ from dragoman.service.sessions.starting import ProjectTasks
 from dragoman.service.store import jobs, projects
 from dragoman.service.store.tokens import Role
 from dragoman.service.types.actions import SyncAction
-from dragoman.service.types.jobs import JobType, MessageType, Order, ProjectTask, Trigger
+from dragoman.service.types.jobs import JobType, MessageType, PlannedMessage, ProjectTask, Trigger
 from dragoman.service.types.refusals import ConflictError
 from tests.support.waiting import eventually
 from tests.support.workshop import open_workshop
@@ -137,7 +137,7 @@ async def test_retries_and_redeliveries_repeat_no_action_and_no_follow_up(bench)
         await message.log.record(SyncAction.SYNC_STARTED)
         if faults:
             raise faults.pop()
-        return [Order(MessageType.GLOSSARY_SYNC), Order(MessageType.CDN_MERGE)]
+        return [PlannedMessage(MessageType.GLOSSARY_SYNC), PlannedMessage(MessageType.CDN_MERGE)]
 
     bench.handlers[MessageType.REPO_PUSH_SYNC] = flaky
     done = await bench.run(JobType.INCREMENTAL_SYNC)

@@ -4,7 +4,7 @@ from dragoman.model.backoff import retry_delay
 from dragoman.model.failures import UnavailableError
 from dragoman.model.options import Timing
 from dragoman.model.reports import Status
-from dragoman.service.types.jobs import JobType, first_orders, next_orders, overall_status
+from dragoman.service.types.jobs import JobType, first_messages, next_messages, overall_status
 
 
 @pytest.mark.parametrize(
@@ -27,9 +27,9 @@ from dragoman.service.types.jobs import JobType, first_orders, next_orders, over
     ],
 )
 def test_the_messages_of_each_job(job, locales, expected):
-    orders = first_orders(JobType(job), locales)
+    orders = first_messages(JobType(job), locales)
     for order in orders:
-        orders += next_orders(JobType(job), order, ["de", "fr"])
+        orders += next_messages(JobType(job), order, ["de", "fr"])
     assert ", ".join(f"{each.type} {each.locale or ''}".strip() for each in orders) == expected
 
 

@@ -8,9 +8,9 @@ import pytest
 from api.operations.keys import list_catalogs, read_coverage
 from dragoman.model.failures import ConfigError
 from dragoman.service.publishing.project import ProjectRepository
-from dragoman.service.sync.identity import Traits, find_moves
+from dragoman.service.sync.identity import CatalogTraits, find_moves
 from dragoman.service.sync.publishing import PublicationError
-from dragoman.service.sync.updating import Update
+from dragoman.service.sync.updating import KeyUpdate
 from tests.support.catalog_projects import as_files, l10n
 from tests.support.checkouts import BRANCH
 
@@ -88,14 +88,14 @@ async def test_a_large_import_uses_no_plan_that_was_made_for_a_small_one(catalog
     # After five uses, a connection keeps the plan of a statement.
     for number in range(8):
         await app.push({"en.json": {**ENGLISH, f"small{number}": "Text"}})
-    apply, rows = Update.apply, []
+    apply, rows = KeyUpdate.apply, []
 
     async def counting(update, *arguments):
         before = await update.connection.fetchval(scanned)
         await apply(update, *arguments)
         rows.append(await update.connection.fetchval(scanned) - before)
 
-    with patch.object(Update, "apply", counting):
+    with patch.object(KeyUpdate, "apply", counting):
         await app.push({"en.json": many, "de.json": many})
 
     assert rows[0] < 20 * len(many)
@@ -240,8 +240,8 @@ async def test_a_moved_catalog_keeps_its_drafts(catalog_project, name, source, a
 
 
 def test_no_move_is_guessed_between_catalogs_that_are_alike():
-    left = [Traits("a/en.json", "1", "x"), Traits("b/en.json", "2", "x")]
-    changed, same = Traits("c/en.json", "3", "y"), Traits("d/en.json", "2", "x")
+    left = [CatalogTraits("a/en.json", "1", "x"), CatalogTraits("b/en.json", "2", "x")]
+    changed, same = CatalogTraits("c/en.json", "3", "y"), CatalogTraits("d/en.json", "2", "x")
 
     assert find_moves(left, [changed]) == {}
     assert find_moves(left[1:], [changed, same]) == {"b/en.json": "d/en.json"}

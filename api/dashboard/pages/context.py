@@ -9,7 +9,7 @@ from api.dashboard.visits import Reader, Translator
 from api.dashboard.wording import counted
 from api.operations import glossary, proposals
 from api.operations.glossary import CONTEXT_LIMIT, ProjectContext
-from api.operations.proposals import Acceptance, Dismissal
+from api.operations.proposals import Acceptance, ProposalIds
 from dragoman.service.store.paging import PageRequest
 from dragoman.service.store.proposals import ProposalKind
 
@@ -46,6 +46,6 @@ async def accept_proposals(visit: Translator) -> Response:
 
 @router.post("/proposals/dismiss")
 async def dismiss_proposals(visit: Translator) -> Response:
-    dismissal = parse(Dismissal, {"ids": visit.form.all("id")})
-    done = await proposals.dismiss_proposals(visit.context, visit.project, visit.caller, dismissal)
+    chosen = parse(ProposalIds, {"ids": visit.form.all("id")})
+    done = await proposals.dismiss_proposals(visit.context, visit.project, visit.caller, chosen)
     return visit.go_back(Notice(f"Dismissed {counted(done.count, 'proposal')}."))

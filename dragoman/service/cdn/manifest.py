@@ -4,13 +4,13 @@ from collections.abc import Collection, Mapping
 
 from dragoman.model.locales import language_name, parse_locale, same_locale
 from dragoman.service.cdn.bundles import BUNDLE, encode
-from dragoman.service.store.cdn import CdnFile, Layout
+from dragoman.service.store.cdn import CdnFile, CdnLayout
 
 MANIFEST = "manifest.json"
 
 
 def render_manifest(
-    slug: str, layout: Layout, namespaces: Collection[str], files: Mapping[str, CdnFile]
+    slug: str, layout: CdnLayout, namespaces: Collection[str], files: Mapping[str, CdnFile]
 ) -> bytes:
     """It names only the languages whose files have been written."""
     paths = (f"{locale}/{BUNDLE}.json" for locale in layout.languages)
@@ -36,7 +36,7 @@ def render_manifest(
     return encode(manifest)
 
 
-def _language(layout: Layout, bundle: CdnFile) -> dict[str, object]:
+def _language(layout: CdnLayout, bundle: CdnFile) -> dict[str, object]:
     code = layout.languages[bundle.locale][0]
     name = language_name(code)
     return {

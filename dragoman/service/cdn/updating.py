@@ -16,7 +16,7 @@ from dragoman.service.cdn.manifest import MANIFEST, render_manifest
 from dragoman.service.cdn.storage import Storage
 from dragoman.service.store import cdn
 from dragoman.service.store.activity import ActivityLog, Stopwatch
-from dragoman.service.store.cdn import CdnFile, Layout
+from dragoman.service.store.cdn import CdnFile, CdnLayout
 from dragoman.service.store.database import Connection, Database
 from dragoman.service.store.projects import read_project
 from dragoman.service.types.actions import SyncAction
@@ -37,7 +37,7 @@ async def update_cdn(
             await log.record(SyncAction.CDN_SKIPPED, reason="the project's CDN is off")
             return
         files = await cdn.read_cdn_files(connection, project.id)
-        await _Update(connection, storage, project, log, files, rewrite).run(locale)
+        await _CdnUpdate(connection, storage, project, log, files, rewrite).run(locale)
 
 
 async def clean_up_cdn(
@@ -55,7 +55,7 @@ async def clean_up_cdn(
 
 
 @dataclass(frozen=True)
-class _Update:
+class _CdnUpdate:
     connection: Connection
     storage: Storage
     project: Project
@@ -85,7 +85,7 @@ class _Update:
         )
 
     async def _update_locale(
-        self, layout: Layout, namespaces: Mapping[str, str], locale: str
+        self, layout: CdnLayout, namespaces: Mapping[str, str], locale: str
     ) -> Collection[str]:
         """Returns the paths of the locale's files."""
         entries = await cdn.read_entries(

@@ -45,7 +45,7 @@ _STATES = {
 }
 
 
-class Side(BaseModel):
+class PullBranch(BaseModel):
     class Repository(BaseModel):
         id: int
 
@@ -58,8 +58,8 @@ class Pull(BaseModel):
     number: int
     html_url: str
     body: str | None = None
-    head: Side
-    base: Side
+    head: PullBranch
+    base: PullBranch
 
     def as_pull_request(self) -> PullRequest:
         return PullRequest(self.number, self.html_url, self.base.ref, self.body or "")

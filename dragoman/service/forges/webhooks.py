@@ -39,7 +39,7 @@ class Event(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Delivery:
+class WebhookDelivery:
     """Only a hint that something happened. What the repository holds is asked of git."""
 
     # The same when the forge sends the delivery again. Safe to store and to put in a workflow ID.
@@ -67,7 +67,7 @@ class Webhooks:
     # From the event's name, which a hand-made delivery may leave empty, and the payload.
     read_event: Callable[[str, object], Event]
 
-    def read(self, secret: str, headers: Mapping[str, str], body: bytes) -> Delivery:
+    def read(self, secret: str, headers: Mapping[str, str], body: bytes) -> WebhookDelivery:
         headers = {name.lower(): value for name, value in headers.items()}
         if not secret or not self.is_authentic(secret.encode(), headers, body):
             raise SignatureError("The delivery's signature does not match the webhook secret.")
@@ -80,7 +80,7 @@ class Webhooks:
         event = self.read_event(first_header(headers, self.event_headers), payload)
         # Without an id it counts as new: a needless look at git is harmless, a missed one is not.
         given_id = first_header(headers, self.id_headers) or uuid.uuid4().hex
-        return Delivery(digest(given_id, body, length=32), *event)
+        return WebhookDelivery(digest(given_id, body, length=32), *event)
 
 
 def push_event(ref: str, default_branch: str) -> Event:

@@ -13,7 +13,7 @@ from dragoman.model.options import SessionOptions
 from dragoman.providers import deepl
 from dragoman.providers.credentials import Credential
 from dragoman.providers.http import Json
-from dragoman.providers.replies import ProviderError, passing_as_unavailable, unusable
+from dragoman.providers.replies import ProviderError, transient_as_unavailable, unusable
 from dragoman.service.credentials import provider_credential
 from dragoman.service.glossary.dictionaries import (
     Dictionary,
@@ -73,7 +73,7 @@ async def align(
         remote = _RemoteGlossary(
             _name(project), credential, timeout_seconds, replace(log, database=connection)
         )
-        with passing_as_unavailable():
+        with transient_as_unavailable():
             await remote.find()
             is_known = known.glossary_id == remote.id
             kept = {

@@ -16,7 +16,7 @@ from dragoman.service.store.keys import project_locales
 from dragoman.service.store.messages import MessageRecord, begin_attempt, end_attempt
 from dragoman.service.store.paging import PageRequest
 from dragoman.service.types.actions import ServiceAction
-from dragoman.service.types.jobs import MessageType, Order, next_orders
+from dragoman.service.types.jobs import MessageType, PlannedMessage, next_messages
 from dragoman.service.types.projects import Project
 
 logger = logging.getLogger(__name__)
@@ -56,7 +56,7 @@ class MessageDelivery:
             await end_attempt(database, record, Status.SUCCEEDED, following=following)
         return None
 
-    async def _handle(self, message: Message) -> list[Order]:
+    async def _handle(self, message: Message) -> list[PlannedMessage]:
         try:
             produced = await self.handlers[message.type](self.context, message) or ()
         except DragomanError:
@@ -69,8 +69,8 @@ class MessageDelivery:
             cause = f"an unexpected {type(error).__name__}: see the worker's log"
             raise DragomanError(cause) from error
         locales = await project_locales(self.context.database, message.project.id)
-        done = Order(message.type, message.locale)
-        return list(dict.fromkeys([*produced, *next_orders(message.job_type, done, locales)]))
+        done = PlannedMessage(message.type, message.locale)
+        return list(dict.fromkeys([*produced, *next_messages(message.job_type, done, locales)]))
 
     async def _fail(self, record: MessageRecord, log: ActivityLog, failure: Failure) -> None:
         database = self.context.database

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 
-from dragoman.providers.replies import passing_as_unavailable
+from dragoman.providers.replies import transient_as_unavailable
 from dragoman.service.analysis import repository, website
 from dragoman.service.context import ServiceContext
 from dragoman.service.credentials import available_credential
@@ -13,11 +13,11 @@ from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.store.activity import Stopwatch
 from dragoman.service.store.analyses import has_report_from
 from dragoman.service.types.actions import AnalysisAction, GlossaryAction
-from dragoman.service.types.jobs import MessageType, Order
+from dragoman.service.types.jobs import MessageType, PlannedMessage
 
 # A handler may run more than once for one message. It returns any messages that follow from it,
 # and raises UnavailableError to be tried again or another DragomanError to fail for good.
-Handler = Callable[[ServiceContext, Message], Awaitable[Sequence[Order] | None]]
+Handler = Callable[[ServiceContext, Message], Awaitable[Sequence[PlannedMessage] | None]]
 
 
 async def sync_glossary(context: ServiceContext, message: Message) -> None:
@@ -45,7 +45,7 @@ async def analyse_website(context: ServiceContext, message: Message) -> None:
     stopwatch, log = Stopwatch(), message.log
     await log.record(AnalysisAction.CONTEXT_ANALYSIS_STARTED, website=message.project.website)
     if not await has_report_from(context.database, message.project.id, message.id):
-        with passing_as_unavailable():
+        with transient_as_unavailable():
             await website.analyse_website(context.database, context.settings, message)
     await log.record(AnalysisAction.CONTEXT_ANALYSIS_COMPLETED, duration_ms=stopwatch.ms)
 

@@ -14,15 +14,15 @@ from dragoman.service.store.jobs import create_job
 from dragoman.service.sync.importing import Importer
 from dragoman.service.sync.publishing import Publisher
 from dragoman.service.types.actions import SyncAction
-from dragoman.service.types.jobs import JobType, MessageType, Order, Trigger
+from dragoman.service.types.jobs import JobType, MessageType, PlannedMessage, Trigger
 from dragoman.service.types.projects import Project
 
 
-async def sync_everything(context: ServiceContext, message: Message) -> Sequence[Order]:
+async def sync_everything(context: ServiceContext, message: Message) -> Sequence[PlannedMessage]:
     return await _sync(context, message, full=True)
 
 
-async def sync_changed_files(context: ServiceContext, message: Message) -> Sequence[Order]:
+async def sync_changed_files(context: ServiceContext, message: Message) -> Sequence[PlannedMessage]:
     return await _sync(context, message, full=False)
 
 
@@ -53,7 +53,9 @@ async def empty_cdn(context: ServiceContext, message: Message) -> None:
     await clean_up_cdn(context.database, storage, message.project, message.log)
 
 
-async def _sync(context: ServiceContext, message: Message, *, full: bool) -> Sequence[Order]:
+async def _sync(
+    context: ServiceContext, message: Message, *, full: bool
+) -> Sequence[PlannedMessage]:
     stopwatch = Stopwatch()
     await message.log.record(SyncAction.SYNC_STARTED, full=full)
     importer = _importer(context, message)
@@ -65,7 +67,7 @@ async def _sync(context: ServiceContext, message: Message, *, full: bool) -> Seq
         (await Publisher(importer).run(None)).require_whole()
     counts = imported.summary() if imported else {}
     await message.log.record(SyncAction.SYNC_COMPLETED, **counts, duration_ms=stopwatch.ms)
-    return [Order(MessageType.CDN_MERGE)] if message.pull_request else []
+    return [PlannedMessage(MessageType.CDN_MERGE)] if message.pull_request else []
 
 
 async def _follow_source_language(context: ServiceContext, project: Project, before: str) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
-from dragoman.model.cache import Recent
+from dragoman.model.cache import LruCache
 from dragoman.model.failures import ConfigError, UnavailableError
 from dragoman.model.items import Config, Item
 from dragoman.model.options import SessionOptions
@@ -15,8 +15,8 @@ from dragoman.repository.tree import Changes, Tree
 from dragoman.service.publishing.commits import choose_source, next_commit
 from dragoman.service.publishing.configs import read_config
 from dragoman.service.publishing.forks import find_fork
+from dragoman.service.publishing.merging import BranchMerge, files_of, merge_branch
 from dragoman.service.publishing.project import ProjectRepository
-from dragoman.service.publishing.proposals import Proposal, files_of, propose
 from dragoman.service.publishing.status import BranchStatus, branch_status
 from dragoman.service.store import branches
 from dragoman.service.types.pull_requests import Notes
@@ -26,7 +26,7 @@ Edit = Callable[[Tree], Changes]
 PUSH_ATTEMPTS = 5
 
 # Every activity of a session asks for one.
-_proposals = Recent[Proposal](32)
+_merges = LruCache[BranchMerge](32)
 
 
 @dataclass(frozen=True)
@@ -65,37 +65,37 @@ class TranslationBranch:
 
     async def status(self) -> BranchStatus:
         def read(history: History, snapshot: Snapshot) -> BranchStatus:
-            proposal = self._propose(history, snapshot, snapshot.head)
-            return branch_status(history, snapshot, proposal, self._config(history, snapshot.head))
+            merge = self._merge(history, snapshot, snapshot.head)
+            return branch_status(history, snapshot, merge, self._config(history, snapshot.head))
 
         return await self.repository.examine(await self.repository.fetch_commits(), read)
 
     def _prepare(
         self, history: History, snapshot: Snapshot, edit: Edit, subject: str, commit: str | None
     ) -> _PreparedCommit:
-        proposal = self._propose(history, snapshot, commit or snapshot.head)
-        edited = proposal.tree.with_changes(edit(proposal.tree))
-        new = next_commit(history, snapshot, proposal, edited, subject)
-        return _PreparedCommit(snapshot, new, not proposal.needs_review, proposal.overruled)
+        merge = self._merge(history, snapshot, commit or snapshot.head)
+        edited = merge.tree.with_changes(edit(merge.tree))
+        new = next_commit(history, snapshot, merge, edited, subject)
+        return _PreparedCommit(snapshot, new, not merge.needs_review, merge.overruled)
 
     def _view(self, history: History, snapshot: Snapshot, commit: str) -> CommitTree:
         history.require(commit)
-        proposal = self._propose(history, snapshot, commit)
-        if proposal.source == commit:
-            return proposal.tree
+        merge = self._merge(history, snapshot, commit)
+        if merge.source == commit:
+            return merge.tree
         paths = (path for item in self._items(history, commit) for path in files_of(item))
-        entries = {path: entry for path in paths if (entry := proposal.tree.entry(path))}
+        entries = {path: entry for path in paths if (entry := merge.tree.entry(path))}
         return history.tree(commit).with_entries(entries)
 
-    def _propose(self, history: History, snapshot: Snapshot, commit: str) -> Proposal:
-        def make() -> Proposal:
+    def _merge(self, history: History, snapshot: Snapshot, commit: str) -> BranchMerge:
+        def make() -> BranchMerge:
             fork, items = find_fork(history, snapshot), self._items(history, snapshot.head)
             source = choose_source(history, snapshot, fork, commit, items)
-            return propose(history, fork, source, self._items(history, source))
+            return merge_branch(history, fork, source, self._items(history, source))
 
-        proposal = _proposals.get((history.clone_id, snapshot, commit), make)
+        merge = _merges.get((history.clone_id, snapshot, commit), make)
         # Threads must not share libgit2's handles.
-        return replace(proposal, tree=history.tree(str(proposal.tree.id)))
+        return replace(merge, tree=history.tree(str(merge.tree.id)))
 
     def _items(self, history: History, commit: str) -> list[Item]:
         config = self._config(history, commit)

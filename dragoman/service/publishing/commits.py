@@ -5,7 +5,7 @@ from dragoman.repository.commit_tree import CommitTree, TreeEntries
 from dragoman.repository.history import History
 from dragoman.repository.remotes import Snapshot
 from dragoman.service.publishing.forks import SOURCE_TRAILER, Fork
-from dragoman.service.publishing.proposals import Proposal, files_of
+from dragoman.service.publishing.merging import BranchMerge, files_of
 
 
 def choose_source(
@@ -22,25 +22,25 @@ def choose_source(
 
 
 def next_commit(
-    history: History, snapshot: Snapshot, proposal: Proposal, edited: CommitTree, subject: str
+    history: History, snapshot: Snapshot, merge: BranchMerge, edited: CommitTree, subject: str
 ) -> str | None:
     """What to push so that the branch has `edited`. None where it is fine as it is."""
-    fork, source = proposal.fork, proposal.source
-    changed = edited.changes_since(proposal.tree)
+    fork, source = merge.fork, merge.source
+    changed = edited.changes_since(merge.tree)
 
     def commit(tree: CommitTree, parents: list[str], built_on: str = source) -> str:
         message = f"{subject or _subject(changed)}\n\n{SOURCE_TRAILER}: {built_on}\n"
         return history.commit(tree, parents, message)
 
-    if fork is None or not proposal.unmerged:
+    if fork is None or not merge.unmerged:
         # Nothing on the branch is still needed, so it starts again.
         return commit(edited, [source]) if changed else None
-    if not changed and (proposal.conflicts or not _is_behind(history, fork, source)):
+    if not changed and (merge.conflicts or not _is_behind(history, fork, source)):
         return None if snapshot.branch_exists else fork.tip
-    if proposal.conflicts:
-        tree = _translations_alone(history, fork, proposal, edited)
+    if merge.conflicts:
+        tree = _translations_alone(history, fork, merge, edited)
         return commit(tree, [fork.tip], built_on=fork.start or source)
-    return commit(edited.with_entries(proposal.other_files), _parents(history, fork, source))
+    return commit(edited.with_entries(merge.other_files), _parents(history, fork, source))
 
 
 def _is_behind(history: History, fork: Fork, source: str) -> bool:
@@ -60,11 +60,11 @@ def _parents(history: History, fork: Fork, source: str) -> list[str]:
 
 
 def _translations_alone(
-    history: History, fork: Fork, proposal: Proposal, edited: CommitTree
+    history: History, fork: Fork, merge: BranchMerge, edited: CommitTree
 ) -> CommitTree:
     """Merging would settle a conflict behind a reviewer's back, so the branch stays behind."""
-    merged = proposal.unmerged.difference(proposal.conflicts, proposal.other_files)
-    paths = merged.union(edited.changes_since(proposal.tree))
+    merged = merge.unmerged.difference(merge.conflicts, merge.other_files)
+    paths = merged.union(edited.changes_since(merge.tree))
     return history.tree(fork.tip).with_entries({path: edited.entry(path) for path in paths})
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from dragoman.config.glossary.joining import join_config
 from dragoman.config.glossary.terms import by_locale
 from dragoman.config.loading import load_config
-from dragoman.model.cache import Recent
+from dragoman.model.cache import LruCache
 from dragoman.model.failures import Finding
 from dragoman.model.items import Config
 from dragoman.model.options import SessionOptions
@@ -15,9 +15,9 @@ from dragoman.service.store.database import Database
 from dragoman.service.store.glossary import read_context, read_entries, read_revision
 from dragoman.service.types.projects import Project
 
-_configs = Recent[Config](32)
+_configs = LruCache[Config](32)
 # Each with the configuration that it was made from, which keeps that one's id from being reused.
-_joined = Recent[tuple[Config, Config]](32)
+_joined = LruCache[tuple[Config, Config]](32)
 
 
 def read_config(tree: CommitTree, project: Project, options: SessionOptions) -> Config:

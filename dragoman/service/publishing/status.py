@@ -8,7 +8,7 @@ from dragoman.model.items import Config, Item
 from dragoman.repository.commit_tree import CommitTree
 from dragoman.repository.history import History
 from dragoman.repository.remotes import Snapshot
-from dragoman.service.publishing.proposals import Proposal
+from dragoman.service.publishing.merging import BranchMerge
 from dragoman.service.types.pull_requests import FileCoverage
 from dragoman.state.lockfile import settings_digest
 from dragoman.state.survey import is_current
@@ -35,17 +35,17 @@ class BranchStatus:
 
 
 def branch_status(
-    history: History, snapshot: Snapshot, proposal: Proposal, config: Config | None
+    history: History, snapshot: Snapshot, merge: BranchMerge, config: Config | None
 ) -> BranchStatus:
-    is_adrift = proposal.fork is not None and proposal.fork.is_adrift
+    is_adrift = merge.fork is not None and merge.fork.is_adrift
     return BranchStatus(
         snapshot,
-        needs_review=proposal.needs_review,
-        awaits_push=not snapshot.branch_exists or (is_adrift and not proposal.conflicts),
+        needs_review=merge.needs_review,
+        awaits_push=not snapshot.branch_exists or (is_adrift and not merge.conflicts),
         is_contained=snapshot.tip is not None and history.contains(snapshot.head, snapshot.tip),
-        unmerged=proposal.unmerged,
-        conflicts=proposal.conflicts,
-        coverage=_coverage(proposal.tree, config.items) if config else None,
+        unmerged=merge.unmerged,
+        conflicts=merge.conflicts,
+        coverage=_coverage(merge.tree, config.items) if config else None,
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from dragoman.model.backoff import backoff, hinted_delay
 from dragoman.model.batch import Outcome
-from dragoman.model.failures import PASSING_KINDS
+from dragoman.model.failures import TRANSIENT_KINDS
 from dragoman.model.options import RequestTiming
 from dragoman.model.progress import Progress
 from dragoman.model.steps import BatchRequest, BatchResult
@@ -45,7 +45,7 @@ class RequestSteps(SessionSteps):
     ) -> float:
         session, brief, failure = request.session, request.brief, outcome.failure
         delay = max(delay, await note_outcome(self._database, fingerprint, outcome, self._timing))
-        if failure and failure.kind in PASSING_KINDS:
+        if failure and failure.kind in TRANSIENT_KINDS:
             await sessions.set_waiting(self._database, session.id, failure.message, delay)
         else:
             await sessions.end_waiting(self._database, session.id)
@@ -57,7 +57,7 @@ class RequestSteps(SessionSteps):
 
 
 def _own_delay(request: BatchRequest, outcome: Outcome, timing: RequestTiming) -> float:
-    if outcome.failure is None or outcome.failure.kind not in PASSING_KINDS:
+    if outcome.failure is None or outcome.failure.kind not in TRANSIENT_KINDS:
         return 0.0
     hint = hinted_delay(outcome.retry_after, timing)
     return max(hint, backoff(request.failed_attempts + 1, timing))

@@ -10,12 +10,12 @@ from pydantic import JsonValue
 from dragoman.model.digests import digest
 from dragoman.service.store.database import Connection, Database
 from dragoman.service.store.json_values import to_json
-from dragoman.service.store.paging import LARGEST_ID, Page, PageRequest, page_of
+from dragoman.service.store.paging import LARGEST_ID, PageRequest, ResultPage, page_of
 from dragoman.service.types.actions import Action
 
 
 @dataclass(frozen=True)
-class Entry:
+class ActivityRecord:
     id: int
     action: str
     details: dict[str, JsonValue]
@@ -60,7 +60,7 @@ async def list_activity(
     job_id: str | None = None,
     message_id: str | None = None,
     session_id: str | None = None,
-) -> Page[Entry]:
+) -> ResultPage[ActivityRecord]:
     """Newest first."""
     rows = await database.fetch(
         """SELECT * FROM activity
@@ -79,8 +79,8 @@ async def list_activity(
     return page_of(rows, page, _entry)
 
 
-def _entry(row: Record) -> Entry:
-    return Entry(
+def _entry(row: Record) -> ActivityRecord:
+    return ActivityRecord(
         row["id"],
         row["action"],
         row["details"],

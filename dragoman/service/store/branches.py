@@ -11,7 +11,7 @@ from dragoman.service.types.pull_requests import FileCoverage, Notes, PullReques
 
 
 @dataclass(frozen=True)
-class Branch:
+class BranchRecord:
     snapshot: Snapshot
     # The open one.
     pull_request: PullRequest | None
@@ -20,7 +20,7 @@ class Branch:
     coverage: list[FileCoverage]
 
 
-async def get_branch(database: Database, project_id: int) -> Branch | None:
+async def get_branch(database: Database, project_id: int) -> BranchRecord | None:
     """None until the repository has been fetched with a commit in it."""
     row = await database.fetchrow(
         """SELECT snapshot, pull_request_number, pull_request_url, coverage
@@ -30,7 +30,7 @@ async def get_branch(database: Database, project_id: int) -> Branch | None:
     if row is None:
         return None
     number, url = row["pull_request_number"], row["pull_request_url"]
-    return Branch(
+    return BranchRecord(
         from_json(Snapshot, row["snapshot"]),
         PullRequest(number, url) if url else None,
         number,

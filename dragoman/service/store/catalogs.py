@@ -15,7 +15,7 @@ from dragoman.service.types.translations import Text
 _SET_ASIDE = "chr(31) || id"
 
 
-class SourceKey(NamedTuple):
+class SourceKeyRow(NamedTuple):
     """A key as its source file has it."""
 
     name: str
@@ -28,7 +28,7 @@ class SourceKey(NamedTuple):
 class StoredKey(NamedTuple):
     id: int
     is_retired: bool
-    key: SourceKey
+    key: SourceKeyRow
 
 
 class KeyId(NamedTuple):
@@ -36,7 +36,7 @@ class KeyId(NamedTuple):
     source_digest: str
 
 
-class SourceFile(NamedTuple):
+class StoredSource(NamedTuple):
     content: bytes
     fingerprint: str
     # Of the names and forms of the keys. While it stays, a reworded source needs no target read.
@@ -175,7 +175,7 @@ async def move_catalog(connection: Connection, project_id: int, old: str, new: s
 
 
 async def save_catalog(
-    connection: Connection, project_id: int, path: str, locale: str, source: SourceFile | None
+    connection: Connection, project_id: int, path: str, locale: str, source: StoredSource | None
 ) -> int:
     catalog_id: int = await connection.fetchval(
         """INSERT INTO catalogs (project_id, path, source_locale) VALUES ($1, $2, $3)
@@ -249,7 +249,7 @@ async def read_keys(database: Database, catalog_id: int) -> list[StoredKey]:
             FROM keys WHERE catalog_id = $1""",
         catalog_id,
     )
-    return [StoredKey(key_id, retired, SourceKey(*key)) for key_id, retired, *key in rows or ()]
+    return [StoredKey(key_id, retired, SourceKeyRow(*key)) for key_id, retired, *key in rows or ()]
 
 
 async def read_key_ids(connection: Connection, catalog_id: int) -> dict[str, KeyId]:
@@ -269,7 +269,7 @@ async def set_names_aside(connection: Connection, ids: Collection[int]) -> None:
         )
 
 
-async def add_keys(connection: Connection, catalog_id: int, keys: Collection[SourceKey]) -> None:
+async def add_keys(connection: Connection, catalog_id: int, keys: Collection[SourceKeyRow]) -> None:
     if keys:
         await connection.execute(
             """INSERT INTO keys (catalog_id, name, source, note, place, nests_forms)
@@ -280,7 +280,7 @@ async def add_keys(connection: Connection, catalog_id: int, keys: Collection[Sou
         )
 
 
-async def update_keys(connection: Connection, keys: Mapping[int, SourceKey]) -> None:
+async def update_keys(connection: Connection, keys: Mapping[int, SourceKeyRow]) -> None:
     """By id. Retired ones return, and a new source text outdates a key's translations."""
     if keys:
         await connection.execute(

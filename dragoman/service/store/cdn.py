@@ -26,7 +26,7 @@ class CdnFile:
 
 
 @dataclass(frozen=True)
-class Layout:
+class CdnLayout:
     source_locale: str | None
     # By id, the paths of the catalogs in use.
     catalogs: dict[int, str]
@@ -52,7 +52,7 @@ def _share_of(database: Database) -> asyncio.Semaphore:
     return asyncio.Semaphore(POOL_SIZE // 3)
 
 
-async def read_layout(connection: Connection, project_id: int) -> Layout:
+async def read_layout(connection: Connection, project_id: int) -> CdnLayout:
     rows = await connection.fetch(
         """SELECT c.id, c.path, c.source_locale, g.spelling
            FROM catalogs c JOIN catalog_targets g ON g.catalog_id = c.id AND NOT g.retired
@@ -64,7 +64,7 @@ async def read_layout(connection: Connection, project_id: int) -> Layout:
     languages: dict[str, list[str]] = {}
     for code in sorted(codes | ({source_locale} if source_locale else set())):
         languages.setdefault(locale_key(code), []).append(code)
-    return Layout(source_locale, {row["id"]: row["path"] for row in rows}, languages)
+    return CdnLayout(source_locale, {row["id"]: row["path"] for row in rows}, languages)
 
 
 async def read_entries(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from dragoman.service.store.database import Connection, Database
-from dragoman.service.store.paging import Page, PageRequest, page_of
+from dragoman.service.store.paging import PageRequest, ResultPage, page_of
 from dragoman.service.types.translations import Text
 
 _OPEN = """
@@ -35,7 +35,7 @@ class ConflictRow:
 
 async def list_conflicts(
     database: Database, project_id: int, locale: str | None, page: PageRequest
-) -> Page[ConflictRow]:
+) -> ResultPage[ConflictRow]:
     """Oldest first."""
     rows = await database.fetch(
         f"{_OPEN} AND ($2::text IS NULL OR t.locale = $2) AND x.id > $3 ORDER BY x.id LIMIT $4",

@@ -9,7 +9,7 @@ from asyncpg import Record, UniqueViolationError
 
 from dragoman.config.glossary.terms import GlossaryRows
 from dragoman.service.store.database import Connection, Database, transaction
-from dragoman.service.store.paging import Page, PageRequest, page_of
+from dragoman.service.store.paging import PageRequest, ResultPage, page_of
 from dragoman.service.types.refusals import ConflictError, InvalidError, NotFoundError
 
 MOST_TERMS = 50_000
@@ -59,7 +59,7 @@ async def read_entries(database: Database | Connection, project_id: int) -> Glos
 
 async def list_terms(
     database: Database, project_id: int, text: str, page: PageRequest
-) -> Page[TermRow]:
+) -> ResultPage[TermRow]:
     """Oldest first: those that have `text` in the term or in a translation."""
     rows = await database.fetch(
         """SELECT * FROM glossary_terms

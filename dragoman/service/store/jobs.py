@@ -10,8 +10,14 @@ from asyncpg import Record
 
 from dragoman.model.reports import Status
 from dragoman.service.store.database import Connection, Database, transaction
-from dragoman.service.store.paging import LARGEST_ID, Page, PageRequest, page_of
-from dragoman.service.types.jobs import JobType, Order, Trigger, first_orders, overall_status
+from dragoman.service.store.paging import LARGEST_ID, PageRequest, ResultPage, page_of
+from dragoman.service.types.jobs import (
+    JobType,
+    PlannedMessage,
+    Trigger,
+    first_messages,
+    overall_status,
+)
 from dragoman.service.types.refusals import ConflictError, NotFoundError
 
 # Past this, requests are refused. The jobs that the service itself needs never are.
@@ -59,7 +65,7 @@ async def create_job(
         Status.QUEUED if session_id else None,
     )
     if session_id is None:
-        await add_messages(connection, row["id"], first_orders(job_type, locales))
+        await add_messages(connection, row["id"], first_messages(job_type, locales))
     return _job(row)
 
 
@@ -87,11 +93,14 @@ async def accept_delivery(connection: Connection, project_id: int, delivery_id: 
 
 
 async def add_messages(
-    connection: Connection, job_id: str, orders: Sequence[Order], producer: str | None = None
+    connection: Connection,
+    job_id: str,
+    messages: Sequence[PlannedMessage],
+    producer: str | None = None,
 ) -> None:
     await connection.executemany(
         "INSERT INTO messages (id, job_id, type, locale, producer) VALUES ($1, $2, $3, $4, $5)",
-        [(secrets.token_hex(8), job_id, order.type, order.locale, producer) for order in orders],
+        [(secrets.token_hex(8), job_id, each.type, each.locale, producer) for each in messages],
     )
 
 
@@ -127,7 +136,7 @@ async def follow_session(database: Database, job_id: str, status: Status, has_ru
             status,
         )
         if was_active and has_run and not status.is_active:
-            await add_messages(connection, job_id, first_orders(JobType.BULK_TRANSLATE))
+            await add_messages(connection, job_id, first_messages(JobType.BULK_TRANSLATE))
 
 
 async def read_job(database: Database, project_id: int, job_id: str) -> Job:
@@ -138,7 +147,7 @@ async def read_job(database: Database, project_id: int, job_id: str) -> Job:
     return _job(row)
 
 
-async def list_jobs(database: Database, project_id: int, page: PageRequest) -> Page[Job]:
+async def list_jobs(database: Database, project_id: int, page: PageRequest) -> ResultPage[Job]:
     """Newest first."""
     rows = await database.fetch(
         "SELECT * FROM jobs WHERE project_id = $1 AND number < $2 ORDER BY number DESC LIMIT $3",

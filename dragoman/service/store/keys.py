@@ -7,10 +7,10 @@ from datetime import datetime
 
 from asyncpg import Record
 
-from dragoman.model.cache import Recent
+from dragoman.model.cache import LruCache
 from dragoman.model.locales import locale_key
 from dragoman.service.store.database import Connection, Database
-from dragoman.service.store.paging import Page, PageRequest, page_of
+from dragoman.service.store.paging import PageRequest, ResultPage, page_of
 from dragoman.service.types.translations import State, Text
 
 HISTORY_LIMIT = 200
@@ -59,7 +59,7 @@ class Revision:
 
 
 @dataclass(frozen=True)
-class Coverage:
+class KeyCoverage:
     locale: str
     total: int
     untranslated: int
@@ -71,7 +71,7 @@ class Coverage:
     conflicts: int
 
 
-_counted = Recent[list[Coverage]](1000)
+_counted = LruCache[list[KeyCoverage]](1000)
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ async def project_locales(database: Database | Connection, project_id: int) -> l
 
 async def search_keys(
     database: Database, project_id: int, locale: str, wanted: KeyFilter, page: PageRequest
-) -> Page[KeyRow]:
+) -> ResultPage[KeyRow]:
     """In the order in which the keys first appeared."""
     async with database.acquire() as connection:
         rows = await _fetch_in_catalogs(
@@ -183,7 +183,7 @@ async def locate_publishable(
 
 async def read_coverage(
     database: Database, project_id: int, locale: str | None = None
-) -> list[Coverage]:
+) -> list[KeyCoverage]:
     """Counting reads every translation, so live pages share a count until the keys change."""
     # `changing_keys` writes this row, which then names the transaction of the latest change.
     query = "SELECT xmin FROM sync_states WHERE project_id = $1"
@@ -192,7 +192,7 @@ async def read_coverage(
     return _counted.get(asked, lambda: counted)
 
 
-async def _count(database: Database, project_id: int, locale: str | None) -> list[Coverage]:
+async def _count(database: Database, project_id: int, locale: str | None) -> list[KeyCoverage]:
     states = ", ".join(f"count(*) FILTER (WHERE t.state = '{state}')" for state in State)
     async with database.acquire() as connection:
         rows = await _fetch_in_catalogs(
@@ -205,7 +205,7 @@ async def _count(database: Database, project_id: int, locale: str | None) -> lis
             project_id,
             locale and locale_key(locale),
         )
-    return [Coverage(*row) for row in rows]
+    return [KeyCoverage(*row) for row in rows]
 
 
 async def list_catalogs(database: Database, project_id: int) -> list[CatalogRow]:

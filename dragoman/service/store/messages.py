@@ -11,7 +11,7 @@ from dragoman.model.reports import Status
 from dragoman.service.store.database import Database
 from dragoman.service.store.jobs import add_messages, changing_job
 from dragoman.service.store.json_values import to_json
-from dragoman.service.types.jobs import MessageType, Order
+from dragoman.service.types.jobs import MessageType, PlannedMessage
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ async def end_attempt(
     message: MessageRecord,
     status: Status,
     error: Failure | None = None,
-    following: Sequence[Order] = (),
+    following: Sequence[PlannedMessage] = (),
 ) -> None:
     async with changing_job(database, message.job) as connection:
         was_unfinished = await connection.fetchval(

@@ -24,14 +24,14 @@ class PageRequest:
 
 
 @dataclass(frozen=True)
-class Page(Generic[T]):
+class ResultPage(Generic[T]):
     items: list[T]
     next: str | None
 
 
 def page_of(
     rows: Sequence[Record], request: PageRequest, build: Callable[[Record], T], position: str = "id"
-) -> Page[T]:
+) -> ResultPage[T]:
     shown = rows[: request.limit]
     cursor = str(shown[-1][position]) if len(rows) > request.limit else None
-    return Page([build(row) for row in shown], cursor)
+    return ResultPage([build(row) for row in shown], cursor)

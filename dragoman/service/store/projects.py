@@ -6,7 +6,7 @@ from dataclasses import fields
 from asyncpg import Record
 
 from dragoman.service.store.database import Connection, Database
-from dragoman.service.store.paging import Page, PageRequest, page_of
+from dragoman.service.store.paging import PageRequest, ResultPage, page_of
 from dragoman.service.types.projects import Project
 from dragoman.service.types.refusals import ConflictError, NotFoundError
 
@@ -17,7 +17,7 @@ async def ensure_account(database: Database | Connection, name: str) -> None:
     await database.execute("INSERT INTO accounts (name) VALUES ($1) ON CONFLICT DO NOTHING", name)
 
 
-async def list_accounts(database: Database, only: str | None, page: PageRequest) -> Page[str]:
+async def list_accounts(database: Database, only: str | None, page: PageRequest) -> ResultPage[str]:
     rows = await database.fetch(
         """SELECT id, name FROM accounts WHERE ($1::text IS NULL OR name = $1) AND id > $2
            ORDER BY id LIMIT $3""",
@@ -71,7 +71,7 @@ async def find_project(database: Database, account: str, name: str) -> Project |
 
 async def list_projects(
     database: Database, account: str | None, page: PageRequest
-) -> Page[Project]:
+) -> ResultPage[Project]:
     """Oldest first. No account means every account."""
     rows = await database.fetch(
         """SELECT * FROM projects

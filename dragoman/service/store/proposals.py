@@ -9,7 +9,7 @@ from asyncpg import Record
 
 from dragoman.service.store.database import Connection, Database
 from dragoman.service.store.json_values import to_json
-from dragoman.service.store.paging import Page, PageRequest, page_of
+from dragoman.service.store.paging import PageRequest, ResultPage, page_of
 from dragoman.service.types.jobs import JobType
 from dragoman.service.types.refusals import ConflictError
 
@@ -64,7 +64,7 @@ async def replace_proposals(
 
 async def list_proposals(
     database: Database, project_id: int, kind: ProposalKind | None, page: PageRequest
-) -> Page[ProposalRow]:
+) -> ResultPage[ProposalRow]:
     """The open ones, oldest first."""
     rows = await database.fetch(
         """SELECT * FROM proposals

@@ -19,7 +19,7 @@ class SessionItem:
 
 
 @dataclass(frozen=True)
-class Tally:
+class ItemCounts:
     total: int
     finished: int
     failed: int
@@ -85,7 +85,7 @@ async def read_report(database: Database | Connection, session: Session) -> Sess
     )
 
 
-async def tally_items(database: Database | Connection, session_id: str) -> Tally:
+async def tally_items(database: Database | Connection, session_id: str) -> ItemCounts:
     (row,) = await database.fetch(
         """SELECT count(*), count(*) FILTER (WHERE status <> 'stale'),
                   count(*) FILTER (WHERE report->>'error' IS NOT NULL),
@@ -94,7 +94,7 @@ async def tally_items(database: Database | Connection, session_id: str) -> Tally
            FROM session_items WHERE session_id = $1""",
         session_id,
     )
-    return Tally(*row)
+    return ItemCounts(*row)
 
 
 async def items_of(

@@ -13,7 +13,7 @@ from dragoman.model.options import SessionOptions
 from dragoman.model.reports import Status
 from dragoman.service.store.database import Connection, Database
 from dragoman.service.store.json_values import from_json, to_json
-from dragoman.service.store.paging import LARGEST_ID, Page, PageRequest, page_of
+from dragoman.service.store.paging import LARGEST_ID, PageRequest, ResultPage, page_of
 from dragoman.service.types.refusals import NotFoundError
 
 _IS_ACTIVE = "status IN ('queued', 'running', 'waiting')"
@@ -95,7 +95,7 @@ async def read_session(database: Database | Connection, session_id: str) -> Sess
 
 async def list_sessions(
     database: Database | Connection, project_id: int, page: PageRequest
-) -> Page[Session]:
+) -> ResultPage[Session]:
     """Newest first."""
     rows = await database.fetch(
         """SELECT * FROM sessions WHERE project_id = $1 AND number < $2

@@ -9,7 +9,7 @@ from enum import StrEnum
 from asyncpg import Record
 
 from dragoman.service.store.database import Connection, Database, transaction
-from dragoman.service.store.paging import Page, PageRequest, page_of
+from dragoman.service.store.paging import PageRequest, ResultPage, page_of
 
 
 class Role(StrEnum):
@@ -69,7 +69,9 @@ async def find_token(database: Database, secret: str) -> Token | None:
     return _token(row) if row else None
 
 
-async def list_tokens(database: Database, account: str | None, page: PageRequest) -> Page[Token]:
+async def list_tokens(
+    database: Database, account: str | None, page: PageRequest
+) -> ResultPage[Token]:
     """Oldest first. No account means every account."""
     rows = await database.fetch(
         "SELECT * FROM tokens WHERE ($1::text IS NULL OR account = $1) AND id > $2 "

@@ -21,7 +21,7 @@ from dragoman.service.types.translations import State, Text, Translation
 _RECORDED = ("key", "file", "locale", "base", "repository", "database")
 
 
-class Choice(StrEnum):
+class ConflictChoice(StrEnum):
     REPOSITORY = "repository"
     DATABASE = "database"
     MANUAL = "manual"
@@ -91,7 +91,9 @@ class Translator:
         result.refused.extend(Refusal(i, _no_key(i, code)) for i in versions if i not in held)
         return result
 
-    async def resolve(self, ids: Collection[int], choice: Choice, value: Text | None) -> int:
+    async def resolve(
+        self, ids: Collection[int], choice: ConflictChoice, value: Text | None
+    ) -> int:
         """All of them or none. `value` is the merge that a manual resolution writes."""
         async with changing_keys(self.database, self.project_id) as connection:
             conflicts = await find_conflicts(connection, self.project_id, ids)
@@ -117,7 +119,7 @@ class Translator:
         connection: Connection,
         locale: str,
         conflicts: Collection[ConflictRow],
-        choice: Choice,
+        choice: ConflictChoice,
         merge: Text | None,
     ) -> None:
         ids = [conflict.key_id for conflict in conflicts]
@@ -127,7 +129,7 @@ class Translator:
         changes, entries = {}, []
         for conflict in conflicts:
             value = conflict.repository
-            if choice != Choice.REPOSITORY:
+            if choice != ConflictChoice.REPOSITORY:
                 catalog = opened[keys[conflict.key_id].catalog_id]
                 value = catalog.checked(conflict.key, conflict.database if merge is None else merge)
             changes[conflict.key_id] = held[conflict.key_id].resolved(value, self.name)

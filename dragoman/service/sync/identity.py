@@ -7,11 +7,11 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from dragoman.model.items import Item
-from dragoman.service.store.catalogs import SourceKey, StoredKey
+from dragoman.service.store.catalogs import SourceKeyRow, StoredKey
 from dragoman.state.following import element_at, previous_keys
 
 
-class Traits(NamedTuple):
+class CatalogTraits(NamedTuple):
     """What a catalog is recognised by at another path."""
 
     path: str
@@ -22,7 +22,7 @@ class Traits(NamedTuple):
     targets: frozenset[str] = frozenset()
 
 
-_Likeness = Callable[[Traits], Collection[str]]
+_Likeness = Callable[[CatalogTraits], Collection[str]]
 # The surest comes first.
 _LIKENESSES: tuple[_Likeness, ...] = (
     lambda catalog: [catalog.fingerprint],
@@ -32,7 +32,7 @@ _LIKENESSES: tuple[_Likeness, ...] = (
 )
 
 
-def find_moves(left: Iterable[Traits], arrived: Iterable[Traits]) -> dict[str, str]:
+def find_moves(left: Iterable[CatalogTraits], arrived: Iterable[CatalogTraits]) -> dict[str, str]:
     """New paths by old ones. Where several catalogs are alike, nothing is guessed."""
     left, arrived = set(left), set(arrived)
     moves = {}
@@ -46,7 +46,7 @@ def find_moves(left: Iterable[Traits], arrived: Iterable[Traits]) -> dict[str, s
     return moves
 
 
-def _distinct(catalogs: Iterable[Traits], likeness: _Likeness) -> dict[str, Traits]:
+def _distinct(catalogs: Iterable[CatalogTraits], likeness: _Likeness) -> dict[str, CatalogTraits]:
     """By trait, those that share it with no other."""
     groups = defaultdict(list)
     for catalog in catalogs:
@@ -57,10 +57,10 @@ def _distinct(catalogs: Iterable[Traits], likeness: _Likeness) -> dict[str, Trai
 
 @dataclass(frozen=True)
 class KeyChanges:
-    added: list[SourceKey] = field(default_factory=list)
+    added: list[SourceKeyRow] = field(default_factory=list)
     # By id: those that were renamed, moved or reworded, and those that are back from retirement.
-    changed: dict[int, SourceKey] = field(default_factory=dict)
-    revived: dict[int, SourceKey] = field(default_factory=dict)
+    changed: dict[int, SourceKeyRow] = field(default_factory=dict)
+    revived: dict[int, SourceKeyRow] = field(default_factory=dict)
     removed: dict[int, str] = field(default_factory=dict)
     # The ids of those whose name is now another key's.
     displaced: list[int] = field(default_factory=list)
@@ -68,7 +68,7 @@ class KeyChanges:
     has_moves: bool = False
 
 
-def match_keys(item: Item, stored: Sequence[StoredKey], keys: Sequence[SourceKey]) -> KeyChanges:
+def match_keys(item: Item, stored: Sequence[StoredKey], keys: Sequence[SourceKeyRow]) -> KeyChanges:
     """Keys in use are followed by the rules that texts are followed by in a target."""
     if not stored:
         return KeyChanges(added=list(keys))
@@ -99,13 +99,13 @@ def match_keys(item: Item, stored: Sequence[StoredKey], keys: Sequence[SourceKey
     return changes
 
 
-def _lasting_name(key: SourceKey) -> Hashable:
+def _lasting_name(key: SourceKeyRow) -> Hashable:
     """An element of an array returns with its source, at whichever position."""
     element = element_at(key.place)
     return (element, _source(key)) if element else key.name
 
 
-def _source(key: SourceKey) -> str:
+def _source(key: SourceKeyRow) -> str:
     if isinstance(key.source, str):
         return key.source
     return "\n".join(text for _, text in sorted(key.source.items()))

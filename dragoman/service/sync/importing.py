@@ -19,9 +19,9 @@ from dragoman.service.store.activity import ActivityLog
 from dragoman.service.store.catalogs import StoredCatalog
 from dragoman.service.store.database import Database
 from dragoman.service.store.planner import notice_growth
-from dragoman.service.sync.reading import CatalogReading, Reader, catalog_items
+from dragoman.service.sync.reading import CatalogReader, CatalogReading, catalog_items
 from dragoman.service.sync.targets import TargetValues, read_values
-from dragoman.service.sync.updating import Tally, Update
+from dragoman.service.sync.updating import KeyUpdate, SyncCounts
 from dragoman.service.types.actions import SyncAction
 from dragoman.state.moves import pending_moves
 
@@ -42,7 +42,7 @@ class Imported:
     moves: Mapping[str, Changes]
     # By path, why a catalog whose source is gone keeps its keys.
     missing: Mapping[str, str]
-    tally: Tally
+    tally: SyncCounts
 
     def summary(self) -> dict[str, JsonValue]:
         return {
@@ -83,7 +83,7 @@ class Importer:
         proposed = await branch.proposed_tree(snapshot) if items else merged
         moved = await asyncio.to_thread(pending_moves, merged, config, items.values())
         moves = await asyncio.to_thread(pending_moves, proposed, config, items.values())
-        reader = Reader(self.database, _after(merged, moved), _after(proposed, moves), full)
+        reader = CatalogReader(self.database, _after(merged, moved), _after(proposed, moves), full)
         readings = await reader.read(items.values(), stored)
         gone = stored.keys() - {path for path, _ in items} - {each.moved_from for each in readings}
         missing = await asyncio.to_thread(_missing, merged, config, {p: stored[p] for p in gone})
@@ -98,7 +98,7 @@ class Importer:
                     return None
                 await catalogs.advance_generation(connection, self.project_id)
                 await catalogs.save_source_locale(connection, self.project_id, config.source_locale)
-                update = Update(connection, self.repository, snapshot, parsed)
+                update = KeyUpdate(connection, self.repository, snapshot, parsed)
                 await update.apply(self.project_id, in_use, readings)
         await notice_growth(self.database, update.tally.translations)
         update.tally.problems += missing.values()
@@ -109,7 +109,7 @@ class Importer:
         count = sum((catalog.source is not None) + len(catalog.targets) for catalog in readings)
         await self.log.record(SyncAction.FILES_FETCHED, commit=snapshot.head, count=count)
 
-    async def _report_keys(self, tally: Tally) -> None:
+    async def _report_keys(self, tally: SyncCounts) -> None:
         for problem in tally.problems:
             await self.log.record(SyncAction.CATALOG_UNREADABLE, problem, error=problem)
         await self.log.record(SyncAction.KEYS_ADDED, **_counted(tally.added))

@@ -82,7 +82,7 @@ class Publisher:
         locales = ", ".join(sorted({update.item.locale for update in updates}))
         repository = self.importer.repository
         timeout = repository.settings.timing.validation_timeout
-        with closing(_Edit(updates, imported, timeout)) as edit:
+        with closing(_PublishEdit(updates, imported, timeout)) as edit:
             publication = await publish(
                 repository, edit, f"Publish approved translations ({locales})"
             )
@@ -142,7 +142,7 @@ class Publisher:
 
 
 @dataclass(frozen=True)
-class _Edit:
+class _PublishEdit:
     """Called again, with a fresher tree, whenever someone else pushed first."""
 
     updates: Sequence[_TargetUpdate]

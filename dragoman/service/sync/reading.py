@@ -14,9 +14,9 @@ from dragoman.model.locales import locale_key
 from dragoman.model.records import file_digest
 from dragoman.repository.tree import Tree
 from dragoman.service.store import catalogs
-from dragoman.service.store.catalogs import SourceFile, SourceKey, StoredCatalog, TargetFile
+from dragoman.service.store.catalogs import SourceKeyRow, StoredCatalog, StoredSource, TargetFile
 from dragoman.service.store.database import Database
-from dragoman.service.sync.identity import KeyChanges, Traits, find_moves, match_keys
+from dragoman.service.sync.identity import CatalogTraits, KeyChanges, find_moves, match_keys
 from dragoman.service.sync.targets import ChangedTarget, unstorable
 from dragoman.service.types.translations import is_storable, text_of
 from dragoman.state.files import Files
@@ -30,9 +30,9 @@ class CatalogReading:
     stored: StoredCatalog | None = None
     moved_from: str | None = None
     # None where the source is as it was, or cannot be read.
-    source: SourceFile | None = None
+    source: StoredSource | None = None
     problem: str | None = None
-    keys: list[SourceKey] = field(default_factory=list)
+    keys: list[SourceKeyRow] = field(default_factory=list)
     changes: KeyChanges = field(default_factory=KeyChanges)
     # Where keys have moved: the source, and the targets by locale, as they were before.
     earlier: tuple[bytes | None, Mapping[str, bytes | None]] = field(default=(None, {}))
@@ -49,7 +49,7 @@ def catalog_items(items: Iterable[Item]) -> dict[tuple[str, str], Item]:
 
 
 @dataclass(frozen=True)
-class Reader:
+class CatalogReader:
     database: Database
     # The default branch, and the same with what the translation branch proposes.
     merged: Tree
@@ -87,7 +87,7 @@ class Reader:
                 reading.problem = str(error)
                 continue
             shape = digest(repr([(key.name, *key.forms) for key in keys]))
-            reading.source = SourceFile(content, fingerprint, shape)
+            reading.source = StoredSource(content, fingerprint, shape)
 
     async def _match_keys(self, reading: CatalogReading) -> None:
         stored = reading.stored
@@ -137,12 +137,14 @@ def _follow_moves(readings: list[CatalogReading], stored: Mapping[str, StoredCat
     """Catalogs at new paths take over from those that have just gone."""
     by_path = {reading.path: reading for reading in readings}
     left = [
-        Traits(path, c.fingerprint, c.shape, frozenset(t.path for t in c.targets.values()))
+        CatalogTraits(path, c.fingerprint, c.shape, frozenset(t.path for t in c.targets.values()))
         for path, c in stored.items()
         if c.fingerprint and path not in by_path
     ]
     arrived = [
-        Traits(r.path, r.source.fingerprint, r.source.shape, frozenset(i.target for i in r.items))
+        CatalogTraits(
+            r.path, r.source.fingerprint, r.source.shape, frozenset(i.target for i in r.items)
+        )
         for r in readings
         if r.source and not r.stored
     ]
@@ -150,9 +152,9 @@ def _follow_moves(readings: list[CatalogReading], stored: Mapping[str, StoredCat
         by_path[new].stored, by_path[new].moved_from = stored[old], old
 
 
-def _source_key(item: Item, key: Key) -> SourceKey:
+def _source_key(item: Item, key: Key) -> SourceKeyRow:
     for unit in key.forms.values():
         if not is_storable(key.name + key.note + unit.source):
             raise unstorable(FailureKind.SOURCE_READ, item.source, unit.line, key.name)
     source = text_of({form: unit.source for form, unit in key.forms.items()})
-    return SourceKey(key.name, source, key.note, list(key.path), key.nests_forms)
+    return SourceKeyRow(key.name, source, key.note, list(key.path), key.nests_forms)

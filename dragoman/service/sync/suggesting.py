@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from dragoman.formats.catalog import Key
 from dragoman.model.batch import Batch, Brief, Outcome, Usage
-from dragoman.model.failures import PASSING_KINDS, UnavailableError
+from dragoman.model.failures import TRANSIENT_KINDS, UnavailableError
 from dragoman.model.items import Item
 from dragoman.model.locales import locale_key
 from dragoman.model.plans import Need, Plan
@@ -105,7 +105,7 @@ async def _send(model: MeteredModel, brief: Brief, batch: Batch) -> Outcome:
     await model.before_request()
     outcome = await send_batch(brief, batch, model.credential, model.settings.timing)
     wait = await model.after_request(outcome)
-    if outcome.failure and outcome.failure.kind in PASSING_KINDS:
+    if outcome.failure and outcome.failure.kind in TRANSIENT_KINDS:
         raise UnavailableError(outcome.failure.message, wait or None)
     return outcome
 

@@ -29,7 +29,7 @@ ROWS_AT_ONCE = 1000
 
 
 @dataclass
-class Tally:
+class SyncCounts:
     added: list[str] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
     # By id: the keys whose source or one of whose values changed.
@@ -40,13 +40,13 @@ class Tally:
 
 
 @dataclass(frozen=True)
-class Update:
+class KeyUpdate:
     connection: Connection
     repository: ProjectRepository
     snapshot: Snapshot
     # By target path. Each is taken out when its turn comes, so that its memory is freed.
     parsed: dict[str, asyncio.Future[TargetValues]]
-    tally: Tally = field(default_factory=Tally)
+    tally: SyncCounts = field(default_factory=SyncCounts)
     # By locale and key id, those seen for the first time.
     _unsaved: dict[str, dict[int, Translation]] = field(default_factory=dict)
 

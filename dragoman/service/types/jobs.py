@@ -81,7 +81,7 @@ class MessageType(StrEnum):
 
 
 @dataclass(frozen=True)
-class Order:
+class PlannedMessage:
     """A message that is still to be queued."""
 
     type: MessageType
@@ -107,23 +107,27 @@ _FIRST = {
 }
 
 
-def first_orders(job: JobType, locales: Sequence[str] = ()) -> list[Order]:
+def first_messages(job: JobType, locales: Sequence[str] = ()) -> list[PlannedMessage]:
     """One message for each locale, or a single one where none is given."""
-    return [Order(_FIRST[job], locale) for locale in locales] or [Order(_FIRST[job])]
+    return [PlannedMessage(_FIRST[job], locale) for locale in locales] or [
+        PlannedMessage(_FIRST[job])
+    ]
 
 
-def next_orders(job: JobType, done: Order, project_locales: Sequence[str]) -> list[Order]:
+def next_messages(
+    job: JobType, done: PlannedMessage, project_locales: Sequence[str]
+) -> list[PlannedMessage]:
     if done.type is not _FIRST[job]:
         return []
     match job:
         case JobType.INITIAL_IMPORT:
-            return [Order(MessageType.CDN_SETUP)]
+            return [PlannedMessage(MessageType.CDN_SETUP)]
         case JobType.INCREMENTAL_SYNC:
-            return [Order(MessageType.CDN_MERGE)]
+            return [PlannedMessage(MessageType.CDN_MERGE)]
         case JobType.FULL_SYNC | JobType.BULK_TRANSLATE:
-            return [Order(MessageType.CDN_UPLOAD, locale) for locale in project_locales]
+            return [PlannedMessage(MessageType.CDN_UPLOAD, locale) for locale in project_locales]
         case JobType.PUBLISH:
-            return [Order(MessageType.CDN_UPLOAD, done.locale)]
+            return [PlannedMessage(MessageType.CDN_UPLOAD, done.locale)]
         case _:
             return []
 

@@ -12,7 +12,7 @@ _QUOTE_PREFIX = re.compile(r"(?:[ \t]*>)*")
 
 
 @dataclass(frozen=True)
-class Piece:
+class PagePart:
     page: Page
     row: Row
     is_from_target: bool = False
@@ -22,7 +22,7 @@ class Piece:
     opening: str | None = None
 
 
-def join(pieces: Sequence[Piece], like: Page) -> bytes:
+def join(pieces: Sequence[PagePart], like: Page) -> bytes:
     """The result begins, ends and breaks its lines as `like` does."""
 
     def converted(text: str) -> str:
@@ -41,7 +41,7 @@ def join(pieces: Sequence[Piece], like: Page) -> bytes:
     return "".join([*parts, like.ending]).encode()
 
 
-def first_misread(pieces: Sequence[Piece], joined: Page) -> int | None:
+def first_misread(pieces: Sequence[PagePart], joined: Page) -> int | None:
     """The first piece that its new neighbours turned into something else."""
     for index, (piece, row) in enumerate(zip_longest(pieces, joined.rows)):
         if piece is None or row is None or _contents(piece.row) != _contents(row):
@@ -56,7 +56,7 @@ def _contents(row: Row) -> list[tuple[str, str]]:
     ]
 
 
-def _separator(before: Piece, piece: Piece) -> str:
+def _separator(before: PagePart, piece: PagePart) -> str:
     """What one of the two has beside such a neighbour in its own page, or else a blank line."""
     if piece.row.index and piece.page.rows[piece.row.index - 1].kind == before.row.kind:
         return piece.row.separator

@@ -8,7 +8,7 @@ from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item
 from dragoman.state.alignment import Mark, align
 from dragoman.state.lockfile import Lockfile, RowEntry
-from dragoman.state.pages.joining import Piece, first_misread, join
+from dragoman.state.pages.joining import PagePart, first_misread, join
 from dragoman.state.pages.links import source_mark, target_mark
 from dragoman.state.pages.ordering import weave
 from dragoman.state.pages.rows import Page, Row, open_page
@@ -18,7 +18,7 @@ from dragoman.state.versions import Version, theirs_wins
 
 
 @dataclass(frozen=True)
-class _Side:
+class _BranchRow:
     """A row as one branch has it."""
 
     entry: RowEntry
@@ -45,14 +45,14 @@ class _Side:
 class _RowVersions:
     """One row as the common ancestor and the two branches have it."""
 
-    base: _Side | None = None
-    ours: _Side | None = None
-    theirs: _Side | None = None
+    base: _BranchRow | None = None
+    ours: _BranchRow | None = None
+    theirs: _BranchRow | None = None
 
 
 @dataclass(frozen=True)
-class _Choice:
-    side: _Side
+class _MergedRow:
+    side: _BranchRow
     entry: RowEntry
     # The other branch's cells that go into this side's row, by block index.
     cells: Mapping[int, str]
@@ -112,33 +112,37 @@ def _match_rows(
     return our_rows, their_rows
 
 
-def _sides(state: PageState | None, is_theirs: bool = False) -> list[_Side]:
-    return [_Side(entry, row, is_theirs) for entry, row in state.observed_rows()] if state else []
+def _sides(state: PageState | None, is_theirs: bool = False) -> list[_BranchRow]:
+    return (
+        [_BranchRow(entry, row, is_theirs) for entry, row in state.observed_rows()] if state else []
+    )
 
 
-def _matches(old: list[_Side], new: list[_Side]) -> dict[int, int]:
+def _matches(old: list[_BranchRow], new: list[_BranchRow]) -> dict[int, int]:
     found = align([side.mark for side in old], [side.mark for side in new])
     return {j: i for i, j in found.items()}
 
 
-def _choose(versions: _RowVersions, sources: Collection[str]) -> _Choice | None:
+def _choose(versions: _RowVersions, sources: Collection[str]) -> _MergedRow | None:
     base, ours, theirs = versions.base, versions.ours, versions.theirs
     if ours and theirs:
         return _choose_cells(base, ours, theirs) or _choose_row(base, ours, theirs)
     side = ours or theirs
     if side is None or (base and base.version == side.version and side.entry.source not in sources):
         return None  # The other branch removed it.
-    return _Choice(side, side.entry, {})
+    return _MergedRow(side, side.entry, {})
 
 
-def _choose_row(base: _Side | None, ours: _Side, theirs: _Side) -> _Choice:
+def _choose_row(base: _BranchRow | None, ours: _BranchRow, theirs: _BranchRow) -> _MergedRow:
     source = " ".join(record.source for record in ours.entry.records)
     wins = theirs_wins(base.version if base else None, ours.version, theirs.version, source)
     side = theirs if wins else ours
-    return _Choice(side, side.entry, {})
+    return _MergedRow(side, side.entry, {})
 
 
-def _choose_cells(base: _Side | None, ours: _Side, theirs: _Side) -> _Choice | None:
+def _choose_cells(
+    base: _BranchRow | None, ours: _BranchRow, theirs: _BranchRow
+) -> _MergedRow | None:
     """None unless both rows have the same cells."""
     if ours.row is None or theirs.row is None:
         return None
@@ -168,22 +172,22 @@ def _choose_cells(base: _Side | None, ours: _Side, theirs: _Side) -> _Choice | N
             for o, t, has_won in zip(our_records, their_records, wins, strict=True)
         ),
     )
-    return _Choice(side, entry, cells)
+    return _MergedRow(side, entry, cells)
 
 
-def _target_order(sides: Mapping[_RowVersions, _Side | None]) -> list[_RowVersions]:
+def _target_order(sides: Mapping[_RowVersions, _BranchRow | None]) -> list[_RowVersions]:
     places = {side.row.index: versions for versions, side in sides.items() if side and side.row}
     return [places[index] for index in sorted(places)]
 
 
-def _cells_for(choices: Collection[_Choice], is_theirs: bool) -> dict[int, str]:
+def _cells_for(choices: Collection[_MergedRow], is_theirs: bool) -> dict[int, str]:
     chosen = (choice for choice in choices if choice.side.is_theirs == is_theirs)
     return {index: text for choice in chosen for index, text in choice.cells.items()}
 
 
 def _pieces(
-    order: list[_RowVersions], choices: Mapping[_RowVersions, _Choice], pages: list[Page]
-) -> list[Piece]:
+    order: list[_RowVersions], choices: Mapping[_RowVersions, _MergedRow], pages: list[Page]
+) -> list[PagePart]:
     present = [(one, row.index) for one in order if (row := choices[one].side.row)]
     pieces = []
     for (before, _), (versions, index) in pairwise([(_RowVersions(), 0), *present]):
@@ -191,9 +195,9 @@ def _pieces(
         separator = _separator(before.ours, versions.ours) or _separator(
             before.theirs, versions.theirs
         )
-        pieces.append(Piece(page, page.rows[index], separator=separator))
+        pieces.append(PagePart(page, page.rows[index], separator=separator))
     return pieces
 
 
-def _separator(before: _Side | None, side: _Side | None) -> str | None:
+def _separator(before: _BranchRow | None, side: _BranchRow | None) -> str | None:
     return side.row.separator_from(before.row) if before and side and side.row else None

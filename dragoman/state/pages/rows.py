@@ -8,7 +8,7 @@ from functools import cached_property
 from dragoman.formats.document import Block, Document
 from dragoman.formats.registry import open_document
 from dragoman.formats.text import BOM, CONFLICT_MARKER, conflict_in
-from dragoman.model.cache import Recent
+from dragoman.model.cache import LruCache
 from dragoman.model.digests import digest
 from dragoman.model.failures import FailureKind
 from dragoman.model.items import Item
@@ -113,7 +113,7 @@ class Page:
 
 
 # A source is planned and assembled in every locale. Parsed, it takes some 30 times its bytes.
-_sources = Recent[Page](1_000_000)
+_sources = LruCache[Page](1_000_000)
 _LEAST_SIZE = 5_000
 
 

@@ -19,7 +19,7 @@ from dragoman.state.item_state import (
     is_mostly_source,
 )
 from dragoman.state.lockfile import Lockfile, RowEntry
-from dragoman.state.pages.joining import Piece
+from dragoman.state.pages.joining import PagePart
 from dragoman.state.pages.links import CellLink, Link, link_rows
 from dragoman.state.pages.ordering import weave
 from dragoman.state.pages.reuse import ReusableTexts
@@ -137,7 +137,7 @@ class PageState:
         unit = source.block.unit
         return self.source.document.pinned(unit, text) if unit else text
 
-    def _displaced(self, pieces: Mapping[Link, Piece]) -> Iterator[Finding]:
+    def _displaced(self, pieces: Mapping[Link, PagePart]) -> Iterator[Finding]:
         for link in self.links.by_target:
             if link in pieces and pieces[link].is_from_target:
                 continue
@@ -171,7 +171,7 @@ def _entry(row: Row, target: Row | None, records: Sequence[Record]) -> RowEntry:
 
 
 def _written_entry(
-    link: Link, row: Row, filled: Mapping[CellLink, Record], piece: Piece | None
+    link: Link, row: Row, filled: Mapping[CellLink, Record], piece: PagePart | None
 ) -> RowEntry:
     records = {cell: filled[cell] for cell in link.cells if cell in filled}
     if piece is None:

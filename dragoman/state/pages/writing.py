@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from dragoman.formats.registry import format_of
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item
-from dragoman.state.pages.joining import Piece, first_misread, join
+from dragoman.state.pages.joining import PagePart, first_misread, join
 from dragoman.state.pages.links import CellLink, Link, Links
 from dragoman.state.pages.ordering import target_order
 from dragoman.state.pages.rows import Page, open_page
@@ -28,7 +28,7 @@ class PageWriter:
         self._item, self._source, self._target = item, source, target
         self._links, self._texts = links, texts
 
-    def write(self) -> tuple[bytes, dict[Link, Piece]]:
+    def write(self) -> tuple[bytes, dict[Link, PagePart]]:
         """The new target, and the row that each link has in it."""
         restyled = [link for link in self._links.by_source if _keeps_target_markers(link)]
         additions = [link for link in self._links.by_target if link.is_addition]
@@ -39,7 +39,7 @@ class PageWriter:
                 raise
             return self._attempt(set(additions))
 
-    def _attempt(self, from_target: Collection[Link]) -> tuple[bytes, dict[Link, Piece]]:
+    def _attempt(self, from_target: Collection[Link]) -> tuple[bytes, dict[Link, PagePart]]:
         translated, pieces = self._pieces(from_target)
         for _ in range(_MOST_DISPLACED):
             order = target_order(self._links, pieces)
@@ -56,7 +56,7 @@ class PageWriter:
             del pieces[suspects[-1]]
         raise misfit(self._item, "blocks would run into each other")
 
-    def _pieces(self, from_target: Collection[Link]) -> tuple[Page, dict[Link, Piece]]:
+    def _pieces(self, from_target: Collection[Link]) -> tuple[Page, dict[Link, PagePart]]:
         from_source = [
             link
             for link in self._links.by_source
@@ -83,13 +83,15 @@ class PageWriter:
             },
         )
         pieces = {
-            link: Piece(translated, translated.rows[link.source.index])
+            link: PagePart(translated, translated.rows[link.source.index])
             for link in from_source
             if link.source
         }
         for link in from_target:
             if link.target:
-                pieces[link] = Piece(updated, updated.rows[link.target.index], is_from_target=True)
+                pieces[link] = PagePart(
+                    updated, updated.rows[link.target.index], is_from_target=True
+                )
         return translated, pieces
 
 
@@ -128,7 +130,7 @@ def _keeps_target_markers(link: Link) -> bool:
     return places == sorted(places) and (is_unchanged or has_own_columns)
 
 
-def _with_separators(order: list[Link], pieces: list[Piece]) -> list[Piece]:
+def _with_separators(order: list[Link], pieces: list[PagePart]) -> list[PagePart]:
     separators = [None, *(_known_separator(before, link) for before, link in pairwise(order))]
     return [replace(piece, separator=one) for piece, one in zip(pieces, separators, strict=False)]
 
@@ -140,7 +142,7 @@ def _known_separator(before: Link, link: Link) -> str | None:
     return (in_source or in_target) if has_changed else (in_target or in_source)
 
 
-def _with_bullets(order: list[Link], pieces: list[Piece]) -> list[Piece]:
+def _with_bullets(order: list[Link], pieces: list[PagePart]) -> list[PagePart]:
     """A new item takes the bullet that its list has in the target; another would split the list."""
     result = []
     for _, group in groupby(
@@ -154,7 +156,7 @@ def _with_bullets(order: list[Link], pieces: list[Piece]) -> list[Piece]:
     return result
 
 
-def _bullet_styles(run: Sequence[tuple[Link, Piece]]) -> dict[str, str]:
+def _bullet_styles(run: Sequence[tuple[Link, PagePart]]) -> dict[str, str]:
     openings = ((link.source.markers[0], p.row.markers[0]) for link, p in run if link.source)
     return {
         source: target

@@ -23,7 +23,7 @@ _MARK = regex.compile(rf"[{GAP}(/%+&=\n]")
 
 
 @dataclass(frozen=True)
-class _Traits:
+class _Invariants:
     """What tends to survive translation."""
 
     prose: Prose
@@ -58,7 +58,7 @@ def find_slid(pairs: Sequence[Pair], source_locale: str, locale: str) -> set[int
     return slid
 
 
-def _traits(prose: Prose) -> _Traits:
+def _traits(prose: Prose) -> _Invariants:
     marks = {*numbers_in(prose.text), *_MARK.findall(prose.text)}
     if gaps := prose.text.count(GAP):
         marks.add(GAP * gaps)
@@ -69,10 +69,10 @@ def _traits(prose: Prose) -> _Traits:
             w[at : at + 2] for w in prose.folded if not w.isascii() for at in range(len(w) - 1)
         }
         stems |= {word[:4] for word in prose.folded if word.isascii() and len(word) > 2}
-    return _Traits(prose, frozenset(marks), frozenset(stems))
+    return _Invariants(prose, frozenset(marks), frozenset(stems))
 
 
-def _fit(source: _Traits, translation: _Traits, source_locale: str, locale: str) -> float:
+def _fit(source: _Invariants, translation: _Invariants, source_locale: str, locale: str) -> float:
     length = deviation(source.prose, translation.prose, source_locale, locale)
     return (
         -min(length * length / 2, 2 * abs(length))
@@ -83,7 +83,7 @@ def _fit(source: _Traits, translation: _Traits, source_locale: str, locale: str)
 
 
 def _add_echoes(
-    gains: list[float], sources: list[_Traits], translations: list[_Traits], step: int
+    gains: list[float], sources: list[_Invariants], translations: list[_Invariants], step: int
 ) -> None:
     """Sources that share a word have translations that share one, in any pair of languages."""
     count = len(gains)
@@ -98,7 +98,7 @@ def _add_echoes(
         gains[other] += gain
 
 
-def _likeness(one: _Traits, other: _Traits) -> float:
+def _likeness(one: _Invariants, other: _Invariants) -> float:
     return len(one.stems & other.stems) / max(1, min(len(one.stems), len(other.stems)))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from dragoman.formats.plurals import CATEGORIES, can_name_count, plural_forms
-from dragoman.formats.syntaxes.icu.parser import Argument, Choice, Part, parse_icu, walk
+from dragoman.formats.syntaxes.icu.parser import Argument, Part, Selector, parse_icu, walk
 from dragoman.formats.syntaxes.markup import find_tags
 from dragoman.formats.syntaxes.syntax import MessageSyntaxError
 from dragoman.model.failures import Finding
@@ -23,22 +23,22 @@ def message_faults(
     wanted = list(walk(parse_icu(source, quoting)))
     yield from _difference("placeholder", _names(wanted), _names(found))
     yield from _difference("markup", _tags(source), _tags(value))
-    choices = [part for part in wanted if isinstance(part, Choice)]
+    choices = [part for part in wanted if isinstance(part, Selector)]
     selects = {choice.name: choice for choice in choices if choice.kind == "select"}
     plurals = [choice for choice in choices if choice.kind != "select"]
     counted = {each.name for each in plurals} - {
         each.name for each in plurals if not _shows_count(each, "other")
     }
     for part in found:
-        if isinstance(part, Choice) and part.kind == "select":
+        if isinstance(part, Selector) and part.kind == "select":
             yield from _select_faults(selects.get(part.name, part), part)
-        elif isinstance(part, Choice) and is_flutter:
+        elif isinstance(part, Selector) and is_flutter:
             yield from _flutter_plural_faults(part, locale, part.name in counted)
-        elif isinstance(part, Choice):
+        elif isinstance(part, Selector):
             yield from _plural_faults(part, locale, part.name in counted)
 
 
-def _select_faults(original: Choice, choice: Choice) -> Iterator[Finding]:
+def _select_faults(original: Selector, choice: Selector) -> Iterator[Finding]:
     if lost := original.branches.keys() - choice.branches.keys():
         # A language without genders rightly has fewer branches; a translated selector is dead.
         is_renamed = bool(choice.branches.keys() - original.branches.keys())
@@ -46,7 +46,7 @@ def _select_faults(original: Choice, choice: Choice) -> Iterator[Finding]:
         yield Finding("select", message, is_error=is_renamed)
 
 
-def _flutter_plural_faults(choice: Choice, locale: str, needs_count: bool) -> Iterator[Finding]:
+def _flutter_plural_faults(choice: Selector, locale: str, needs_count: bool) -> Iterator[Finding]:
     """Of two spellings of a branch, Flutter keeps the later, for the number and the category."""
     read = {FLUTTER_SYNONYMS.get(selector, selector): b for selector, b in choice.branches.items()}
     for selector, category in FLUTTER_SYNONYMS.items():
@@ -58,7 +58,7 @@ def _flutter_plural_faults(choice: Choice, locale: str, needs_count: bool) -> It
     yield from _plural_faults(replace(choice, branches=read), locale, needs_count)
 
 
-def _plural_faults(choice: Choice, locale: str, needs_count: bool) -> Iterator[Finding]:
+def _plural_faults(choice: Selector, locale: str, needs_count: bool) -> Iterator[Finding]:
     for selector in choice.branches:
         if selector not in CATEGORIES and not selector.startswith("="):
             yield Finding("plural", f"{selector} is no plural category")
@@ -76,7 +76,7 @@ def _plural_faults(choice: Choice, locale: str, needs_count: bool) -> Iterator[F
             yield Finding("placeholder", f"the branch {category} lost the number {choice.name}")
 
 
-def _shows_count(choice: Choice, category: str) -> bool:
+def _shows_count(choice: Selector, category: str) -> bool:
     parts = walk(choice.branches[category].parts)
     return any(isinstance(part, Argument) and part.name == choice.name for part in parts)
 
@@ -89,7 +89,7 @@ def _difference(code: str, wanted: set[str], found: set[str]) -> Iterator[Findin
 
 
 def _names(parts: list[Part]) -> set[str]:
-    return {f"{{{p.name}}}" for p in parts if isinstance(p, Argument | Choice) and p.name}
+    return {f"{{{p.name}}}" for p in parts if isinstance(p, Argument | Selector) and p.name}
 
 
 def _tags(text: str) -> set[str]:

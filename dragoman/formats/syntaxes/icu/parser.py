@@ -25,7 +25,7 @@ _SIGN = re.compile(
 
 
 @dataclass(frozen=True)
-class Text:
+class LiteralText:
     raw: str
 
 
@@ -46,7 +46,7 @@ class Branch:
 
 
 @dataclass(frozen=True)
-class Choice:
+class Selector:
     raw: str
     name: str
     kind: str
@@ -56,7 +56,7 @@ class Choice:
     tail: str
 
 
-Part = Text | Argument | Choice
+Part = LiteralText | Argument | Selector
 Parts = tuple[Part, ...]
 
 
@@ -73,7 +73,7 @@ def parse_icu(text: str, quoting: bool = True) -> Parts:
 def walk(parts: Parts) -> Iterator[Part]:
     for part in parts:
         yield part
-        if isinstance(part, Choice):
+        if isinstance(part, Selector):
             for branch in part.branches.values():
                 yield from walk(branch.parts)
 
@@ -99,7 +99,7 @@ class _Parser:
                 parts.append(Argument(quoted[0], ""))
             elif text := self._take(_TEXT):
                 parts.append(
-                    Argument("#", counter) if counter and text[0] == "#" else Text(text[0])
+                    Argument("#", counter) if counter and text[0] == "#" else LiteralText(text[0])
                 )
         return tuple(parts)
 
@@ -108,7 +108,7 @@ class _Parser:
             return None
         return self._take(_QUOTED) or (self._take(_QUOTED_HASH) if counter else None)
 
-    def _argument(self, depth: int, counter: str) -> Argument | Choice:
+    def _argument(self, depth: int, counter: str) -> Argument | Selector:
         if head := self._take(_CHOICE):
             return self._choice(head, depth, counter)
         argument = self._take(_ARGUMENT)
@@ -120,7 +120,7 @@ class _Parser:
             raise MessageSyntaxError(f"{argument[0]} has no known type")
         return Argument(argument[0], argument["name"])
 
-    def _choice(self, head: re.Match[str], depth: int, counter: str) -> Choice:
+    def _choice(self, head: re.Match[str], depth: int, counter: str) -> Selector:
         name, kind = head["name"], head["kind"]
         branches: dict[str, Branch] = {}
         while branch := self._take(_BRANCH):
@@ -139,7 +139,7 @@ class _Parser:
         if "other" not in branches:
             raise MessageSyntaxError(f"{name} has no branch for other")
         raw = self.text[head.start() : self.position]
-        return Choice(raw, name, kind, int(head["offset"] or 0), head[0], branches, tail[0])
+        return Selector(raw, name, kind, int(head["offset"] or 0), head[0], branches, tail[0])
 
     def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         match = pattern.match(self.text, self.position)

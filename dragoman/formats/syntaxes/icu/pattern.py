@@ -9,9 +9,9 @@ from dragoman.formats.syntaxes.icu.checks import FLUTTER_SYNONYMS, message_fault
 from dragoman.formats.syntaxes.icu.parser import (
     Argument,
     Branch,
-    Choice,
+    LiteralText,
     Parts,
-    Text,
+    Selector,
     parse_icu,
     walk,
 )
@@ -46,7 +46,7 @@ class _Body:
     # None where there are no words around the arguments.
     phrase: Phrase | None
     # By the placeholder that stands for each in the phrase.
-    choices: dict[str, tuple[Choice, list[tuple[Branch, "_Body"]]]]
+    choices: dict[str, tuple[Selector, list[tuple[Branch, "_Body"]]]]
 
 
 class IcuPattern:
@@ -58,7 +58,7 @@ class IcuPattern:
         self._source = source
         self._doubles_apostrophes = dialect.is_flutter or "''" in source
         self._parts = parse_icu(source, dialect.quoting)
-        if any(isinstance(part, Choice) for part in self._parts):
+        if any(isinstance(part, Selector) for part in self._parts):
             note = f"{note} Translate only this part of the message: {source[:_CONTEXT_LENGTH]}"
         self._phrases: list[Phrase] = []
         self._branches = 0
@@ -79,10 +79,12 @@ class IcuPattern:
             raise MessageSyntaxError(f"it needs more than the limit of {_MAX_BRANCHES} branches")
         pieces, stand_ins = _spell(parts, self._dialect.quoting)
         phrase = None
-        if any(isinstance(part, Text) and LETTER.search(part.raw) for part in parts):
+        if any(isinstance(part, LiteralText) and LETTER.search(part.raw) for part in parts):
             text = "".join(pieces)
             spelled = [
-                p for p, part in zip(pieces, parts, strict=True) if not isinstance(part, Text)
+                p
+                for p, part in zip(pieces, parts, strict=True)
+                if not isinstance(part, LiteralText)
             ]
             placeholders = tuple(dict.fromkeys([*spelled, *(tag.text for tag in find_tags(text))]))
             aside = "".join(
@@ -97,7 +99,7 @@ class IcuPattern:
         }
         return _Body(parts, phrase, choices)
 
-    def _plan_choice(self, choice: Choice, note: str) -> list[tuple[Branch, _Body]]:
+    def _plan_choice(self, choice: Selector, note: str) -> list[tuple[Branch, _Body]]:
         if choice.kind == "select":
             return [
                 (branch, self._plan(branch.parts, f"For {choice.name} = {selector}. {note}", ()))
@@ -116,7 +118,7 @@ class IcuPattern:
             planned.append((branch, self._plan(branch.parts, f"{use} {note}", available)))
         return planned
 
-    def _plural_branches(self, choice: Choice) -> list[Branch]:
+    def _plural_branches(self, choice: Selector) -> list[Branch]:
         """The source's exact numbers, and each category of the locale."""
         ordinal = choice.kind == "selectordinal"
         wanted = plural_forms(self._item.locale, ordinal)
@@ -161,7 +163,7 @@ class IcuPattern:
             rendered[stand_in] = "".join([*pieces, choice.tail])
         if body.phrase is None or translation == body.phrase.text:
             choices = iter(rendered.values())
-            return "".join(next(choices) if isinstance(p, Choice) else p.raw for p in body.parts)
+            return "".join(next(choices) if isinstance(p, Selector) else p.raw for p in body.parts)
         return self._fill(body.phrase, translation, rendered, within)
 
     def _fill(
@@ -208,13 +210,13 @@ def _drop_synonyms(branches: dict[str, Branch], forms: Mapping[str, Numbers]) ->
             del branches[selector if serves_more else category]
 
 
-def _spell(parts: Parts, quoting: bool) -> tuple[list[str], dict[str, Choice]]:
+def _spell(parts: Parts, quoting: bool) -> tuple[list[str], dict[str, Selector]]:
     """Each part as a model sees it, where a choice looks like a simple argument."""
     taken = {part.raw for part in parts if isinstance(part, Argument)}
     pieces: list[str] = []
-    stand_ins: dict[str, Choice] = {}
+    stand_ins: dict[str, Selector] = {}
     for part in parts:
-        if isinstance(part, Choice):
+        if isinstance(part, Selector):
             piece = f"{{{part.name}_{part.kind}}}"
             if piece in taken or piece in stand_ins:
                 piece = f"{{{part.name}_{part.kind}_{len(pieces)}}}"

@@ -13,7 +13,7 @@ from dragoman.state.merging import merge_item, overruled_texts
 
 
 @dataclass(frozen=True)
-class Proposal:
+class BranchMerge:
     source: str
     fork: Fork | None
     # The source commit's files, with targets and lockfiles merged.
@@ -36,11 +36,13 @@ def files_of(item: Item) -> tuple[str, str]:
     return item.target, item.lockfile
 
 
-def propose(history: History, fork: Fork | None, source: str, items: list[Item]) -> Proposal:
+def merge_branch(
+    history: History, fork: Fork | None, source: str, items: list[Item]
+) -> BranchMerge:
     plain = history.tree(source)
     ours = record_past_edits(history, source, plain, items)
     if fork is None:
-        return Proposal(source, None, ours)
+        return BranchMerge(source, None, ours)
     sides = _Sides(shared_tree(history, fork, source), plain, history.tree(fork.tip))
     pending = sides.pending()
     touched = [item for item in items if not pending.isdisjoint(files_of(item))]
@@ -52,17 +54,17 @@ def propose(history: History, fork: Fork | None, source: str, items: list[Item])
     for path in sorted(unclaimed):
         try:
             merged = sides.merge_file(path)
-        except _ConflictError:
+        except _MergeConflictError:
             conflicts.append(path)
             continue
         if merged != plain.entry(path):
             (leftovers if sides.is_managed(path) else other_files)[path] = merged
     tree = tree.with_entries(leftovers)
     unmerged = frozenset((*tree.changes_since(ours), *other_files, *conflicts))
-    return Proposal(source, fork, tree, unmerged, other_files, tuple(conflicts), overruled)
+    return BranchMerge(source, fork, tree, unmerged, other_files, tuple(conflicts), overruled)
 
 
-class _ConflictError(Exception):
+class _MergeConflictError(Exception):
     pass
 
 
@@ -97,7 +99,7 @@ class _Sides:
             return ours or theirs
         if merged := self.base.merge_file(path, ours, theirs):
             return merged
-        raise _ConflictError
+        raise _MergeConflictError
 
 
 def _merge_items(
