@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.folders import l10n
+from tests.support.folders import l10n, unchecked
 from tests.support.processes import clean_env
 
 pytestmark = pytest.mark.slow
@@ -57,6 +57,7 @@ def test_a_first_run_translates_through_a_real_chat_server(
         return json.loads(subprocess.check_output(command, cwd=folder.root, env=environment))
 
     run("init", "--locale", "de")
+    folder.write({"L10N.md": unchecked(folder.read("L10N.md"))})
     report = run("translate", "--concurrency", "1")
 
     statuses = {item["target"]: item["status"] for item in report["items"]}

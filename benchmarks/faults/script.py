@@ -12,6 +12,7 @@ LOCALES = ("de", "fr")
 JSON_CATALOG, GETTEXT_CATALOG = "locale/app.json", "po/mail.pot"
 L10N = f"""---
 source_language: en
+meaning_checks: false
 targets: [{", ".join(LOCALES)}]
 sources:
   docs/*.md: "{{locale}}/{{relpath}}"

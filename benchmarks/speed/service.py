@@ -16,7 +16,10 @@ RATE = 20
 SECONDS = 30
 PAGES = 50
 PUSHES = 10
-L10N = "---\nsource_language: en\ntargets: [de]\nsources:\n  docs/*.md: '{locale}/{relpath}'\n---\n"
+L10N = (
+    "---\nsource_language: en\ntargets: [de]\nmeaning_checks: false\n"
+    "sources:\n  docs/*.md: '{locale}/{relpath}'\n---\n"
+)
 
 
 def measure(options, folder):

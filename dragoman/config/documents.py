@@ -45,6 +45,7 @@ class L10nDocument:
     glossary: str | None = None
     anchors: str | None = None
     human_edits: str | None = None
+    meaning_checks: str | None = None
     warnings: list[Finding] = field(default_factory=list)
 
 
@@ -240,5 +241,6 @@ _READERS: dict[str, Callable[[Node], object]] = {
     "glossary": _path,
     "anchors": _one_of("preserve", "pin"),
     "human_edits": _one_of("update", "keep"),
+    "meaning_checks": _one_of("true", "false"),
 }
 _SETTING = re.compile(rf"^({'|'.join(_READERS)}):", re.MULTILINE)

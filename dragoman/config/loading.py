@@ -89,6 +89,8 @@ class _Resolver:
             translate_front_matter=nearest(each.frontmatter for each in general) == "translate",
             pin_anchors=nearest(each.anchors for each in general) == "pin",
             keep_human_edits=nearest(each.human_edits for each in general) == "keep",
+            checks_meaning=nearest(each.meaning_checks for each in general) != "false"
+            and not model.startswith("pseudo/"),
             is_copy=self._first_targets.setdefault((source.path, locale), target) != target,
         )
 

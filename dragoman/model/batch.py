@@ -43,6 +43,7 @@ class Brief:
     # As the item's format has them.
     needs_context: bool = False
     unit_failure: FailureKind = FailureKind.CATALOG_UNIT
+    checks_meaning: bool = True
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,8 @@ class Batch:
     # For a phrase that goes again alone: why a check turned it down, and how often that happened.
     phrase_fault: str = ""
     resends: int = 0
+    # Its earlier answer, if that was only doubted. It stands unless this request brings another.
+    doubted_answer: str = ""
     # Whether the one retry after an unusable reply has been used.
     retried: bool = False
 
@@ -74,3 +77,5 @@ class Outcome:
     # The request or its reply did not fit, so that only a smaller batch can help.
     too_large: bool = False
     usage: Usage = field(default_factory=Usage)
+    # Rejected translations that may be right after all.
+    doubted: dict[str, str] = field(default_factory=dict)

@@ -1,7 +1,14 @@
 """Why a translation with a sound structure may still not mean what its source does."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import TypeAlias
+
+from dragoman.model.units import Phrase
+
+# The code of findings about doubted text.
+DOUBTED = "doubted"
 
 
 class DoubtKind(StrEnum):
@@ -34,6 +41,10 @@ class Doubt:
     reason: str
     # No right translation looks like this, so the text is never written.
     is_certain: bool = False
+
+
+# Gives the doubt, if there is one, of a phrase's translation.
+Judge: TypeAlias = Callable[[Phrase, str], Doubt | None]
 
 
 def describe_doubt(kind: str) -> str:

@@ -52,6 +52,7 @@ class Item:
     translate_front_matter: bool = False
     pin_anchors: bool = False
     keep_human_edits: bool = False
+    checks_meaning: bool = True
     # The recipe of translations that were bought before these settings were read.
     made_under: str = ""
     # A second pattern sends the same source and locale to this further target.

@@ -27,6 +27,8 @@ class Record(NamedTuple):
     made_for: str = ""
     # For what is not prose: a digest of each line of the source that the text started from.
     lines: str = ""
+    # The kind of doubt that the checks of meaning have of a model's text, until a person acts.
+    doubt: str = ""
 
     @property
     def is_human(self) -> bool:

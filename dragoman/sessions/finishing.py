@@ -15,6 +15,7 @@ from dragoman.repository.tree import AmendedTree, Changes, Tree
 from dragoman.sessions.validation import run_validation
 from dragoman.state.assembly import assemble_item
 from dragoman.state.orphans import remove_orphan
+from dragoman.translation.doubting import judge_for
 
 
 @dataclass
@@ -62,7 +63,8 @@ class ItemEdit:
     def _finish(self, tree: Tree) -> Assembly | Rejection | Incomplete:
         known = self.known or ItemProgress("", 0.0)
         item = replace(self.work.item, made_under=known.recipe)
-        assembly = assemble_item(tree, replace(self.work, item=item), known.validated, self.redo)
+        work = replace(self.work, item=item)
+        assembly = assemble_item(tree, work, known.validated, self.redo, judge_for(item))
         if not isinstance(assembly, Assembly) or item.validation is None:
             return assembly
         if item.target not in assembly.changes or target_digest(item, assembly) == self.passed:

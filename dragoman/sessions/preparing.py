@@ -46,6 +46,7 @@ def brief_for(item: Item, glossary_id: str = "") -> Brief:
         needs_context=file_format.needs_context,
         unit_failure=file_format.unit_failure,
         glossary_id=glossary_id,
+        checks_meaning=item.checks_meaning,
     )
 
 

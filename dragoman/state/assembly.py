@@ -5,13 +5,15 @@ from dataclasses import replace
 
 from dragoman.config.glossary.matching import TermMatcher
 from dragoman.formats.registry import format_of
+from dragoman.model.doubts import Doubt, Judge
 from dragoman.model.failures import FileError, Finding
 from dragoman.model.items import Item, lockfile_of
 from dragoman.model.plans import Assembly, Incomplete, Redo, Rejection, Replacement, Work
 from dragoman.model.records import Author, Record, file_digest
+from dragoman.model.units import Phrase
 from dragoman.repository.tree import Tree
 from dragoman.state.files import changes_for
-from dragoman.state.findings import broken_terms, outdated_text
+from dragoman.state.findings import broken_terms, doubted_text, outdated_text
 from dragoman.state.item_state import (
     NewText,
     UnitState,
@@ -26,13 +28,14 @@ from dragoman.state.planning import Planner, Step
 
 
 def assemble_item(
-    tree: Tree, work: Work, translations: Mapping[str, str], redo: Redo
+    tree: Tree, work: Work, translations: Mapping[str, str], redo: Redo, judge: Judge | None = None
 ) -> Assembly | Rejection | Incomplete:
     """Reads the tree afresh, so a target that was edited since the plan is merged, not overwritten.
 
-    Raises `FileError` for a fault that no other translation would mend.
+    New text that `judge` doubts is recorded so. Raises `FileError` for a fault that no other
+    translation would mend.
     """
-    assembler = _Assembler(Planner(tree, work, redo), translations)
+    assembler = _Assembler(Planner(tree, work, redo), translations, judge)
     if rejection := assembler.fill():
         return rejection
     try:
@@ -46,13 +49,16 @@ def assemble_item(
     )
     changes = changes_for(tree, work.item, written.target, lock) | _vacated(tree, work)
     findings = [*written.findings, *outdated, *_warnings(work.item, assembler.translated)]
-    findings += _left_out(work.item, assembler.units)
+    findings += [*assembler.doubted(), *_left_out(work.item, assembler.units)]
     return Assembly(changes, findings, assembler.replacements)
 
 
 class _Assembler:
-    def __init__(self, planner: Planner, translations: Mapping[str, str]) -> None:
-        self._planner, self._translations = planner, translations
+    def __init__(
+        self, planner: Planner, translations: Mapping[str, str], judge: Judge | None
+    ) -> None:
+        self._planner, self._translations, self._judge = planner, translations, judge
+        self._doubts: dict[str, Doubt] = {}
         self.files, self._state = planner.files, planner.state
         self.units = planner.state.units
         self._recipe = self.files.item.recipe
@@ -72,6 +78,7 @@ class _Assembler:
                 if any(name not in self._translations for name in ids):
                     return Incomplete()
                 replies = [self._translations[name] for name in ids]
+                self._note_doubt(unit, unit.prose.phrases, replies)
                 try:
                     self._texts.append(self._adopt(unit, self._state.compose(unit.prose, replies)))
                     self.translated.append((unit, replies))
@@ -113,11 +120,24 @@ class _Assembler:
             if new.record.is_outdated and new.text is not None:
                 yield outdated_text(self.files.item, unit)
 
+    def doubted(self) -> Iterator[Finding]:
+        for unit, new in zip(self.units, self._texts, strict=True):
+            if new.record.doubt and new.text is not None:
+                reason = self._doubts[unit.id].reason if unit.id in self._doubts else ""
+                written = unit._replace(text=new.text, record=new.record)
+                yield doubted_text(self.files.item, written, reason)
+
+    def _note_doubt(self, unit: UnitState, phrases: Sequence[Phrase], replies: list[str]) -> None:
+        doubts = map(self._judge, phrases, replies) if self._judge else ()
+        if doubt := next(filter(None, doubts), None):
+            self._doubts[unit.id] = doubt
+
     def _adopt(self, unit: UnitState, text: str) -> NewText:
+        doubt = self._doubts[unit.id].kind.value if unit.id in self._doubts else ""
         if self._is_human_update(unit):
             self._report(unit, text)
-            return NewText(text, Record(Author.REVISED, unit.digest, ""))
-        return NewText(text, Record(Author.MACHINE, unit.digest, "", self._recipe))
+            return NewText(text, Record(Author.REVISED, unit.digest, "", doubt=doubt))
+        return NewText(text, Record(Author.MACHINE, unit.digest, "", self._recipe, doubt=doubt))
 
     def _copy(self, unit: UnitState) -> NewText:
         text = unit.source

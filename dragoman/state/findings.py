@@ -3,14 +3,24 @@
 from collections.abc import Iterator
 
 from dragoman.config.glossary.matching import TermMatcher
+from dragoman.model.doubts import DOUBTED, describe_doubt
 from dragoman.model.failures import Finding
 from dragoman.model.items import Item
-from dragoman.state.item_state import UnitState
+from dragoman.state.item_state import UnitState, first_words
 
 
 def outdated_text(item: Item, unit: UnitState) -> Finding:
     message = f"“{unit.label}” changed since a person translated it in {item.target}"
     return Finding("outdated", message, item.source, unit.line, is_error=False)
+
+
+def doubted_text(item: Item, unit: UnitState, reason: str = "") -> Finding:
+    """A lockfile holds only the kind of doubt. The run that wrote the text has a fuller reason."""
+    message = (
+        f"“{unit.label}” is doubted in {item.target}, since "
+        f"{reason or describe_doubt(unit.doubt)}: {first_words(unit.text or '')}"
+    )
+    return Finding(DOUBTED, message, item.source, unit.line, is_error=False)
 
 
 def removed_text(item: Item, text: str) -> Finding:

@@ -52,6 +52,11 @@ class UnitState(NamedTuple):
         return self.record.written_for if self.record else None
 
     @property
+    def doubt(self) -> str:
+        """The kind of doubt about a model's text that no person has approved or edited, or ""."""
+        return self.record.doubt if self.record and self.text is not None else ""
+
+    @property
     def is_outdated(self) -> bool:
         return self.record is not None and self.record.is_outdated
 

@@ -3,8 +3,8 @@
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, field, fields
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass, field, fields, replace
 from typing import NamedTuple
 
 from dragoman.model.digests import digest
@@ -83,6 +83,11 @@ class Lockfile:
     def records(self) -> list[Record]:
         return [key.record for key in self.keys] + [r for row in self.rows for r in row.records]
 
+    def with_records(self, change: Callable[[Record], Record]) -> "Lockfile":
+        keys = [key._replace(record=change(key.record)) for key in self.keys]
+        rows = [replace(row, records=tuple(map(change, row.records))) for row in self.rows]
+        return replace(self, keys=keys, rows=rows)
+
 
 def row_digest(cells: Iterable[str]) -> str:
     present = [cell for cell in cells if cell]
@@ -109,7 +114,7 @@ def read_summary(path: str, data: bytes) -> tuple[LockSummary, bool]:
 def read_lockfile(path: str, data: bytes) -> Lockfile:
     """Lines that make no sense are left out."""
     summary, is_damaged = read_summary(path, data)
-    keys, rows = [], []
+    keys, rows, doubts = [], [], {}
     for line in _decoded(data).split("\n"):
         try:
             match ["" if word == _NOTHING else word for word in line.split()]:
@@ -119,9 +124,17 @@ def read_lockfile(path: str, data: bytes) -> Lockfile:
                     sketches = read_sketch(source), read_sketch(target)
                     records = tuple(map(_record, (first, *rest)))
                     rows.append((name, after, RowEntry(kind, frame, spacing, *sketches, records)))
+                case ["doubt", source, target, kind] if kind.isalpha():
+                    doubts[source, target] = kind
         except (ValueError, KeyError):
             continue
-    return Lockfile(summary, keys, _in_order(rows), is_damaged)
+    lockfile = Lockfile(summary, keys, _in_order(rows), is_damaged)
+    return lockfile.with_records(lambda record: _doubted(record, doubts)) if doubts else lockfile
+
+
+def count_doubts(data: bytes) -> int:
+    """No entry is read."""
+    return data.count(b"\ndoubt ")
 
 
 def write_lockfile(lockfile: Lockfile) -> bytes:
@@ -129,8 +142,9 @@ def write_lockfile(lockfile: Lockfile) -> bytes:
         _line("key", entry.key, write_sketch(entry.sketch), _written(entry.record))
         for entry in lockfile.keys
     )
+    doubts = (_line("doubt", r.written_for, r.target, r.doubt) for r in lockfile.records if r.doubt)
     summary = json.dumps(asdict(lockfile.summary), separators=(",", ":"))
-    sealed = "\n".join([summary, *sorted([*keys, *_row_lines(lockfile.rows)])])
+    sealed = "\n".join([summary, *sorted([*doubts, *keys, *_row_lines(lockfile.rows)])])
     return f"dragoman-lock {VERSION}\nitem {_seal(sealed)} {sealed}\n".encode()
 
 
@@ -165,6 +179,12 @@ def _record(word: str) -> Record:
         raise ValueError(word)
     author, source, target, recipe, made_for, lines = (word.split(":") + [""] * 4)[:6]
     return Record(_AUTHORS[author], source, target, recipe, made_for, lines)
+
+
+def _doubted(record: Record, doubts: dict[tuple[str, str], str]) -> Record:
+    """Two units may have the same source and text, of which a person has approved one."""
+    kind = doubts.get((record.written_for, record.target))
+    return record._replace(doubt=kind) if kind and record.author is not Author.HUMAN else record
 
 
 def _written(record: Record) -> str:

@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
+from dragoman.model.doubts import DOUBTED
 from dragoman.model.failures import FileError, Finding
 from dragoman.model.items import Config, Item
 from dragoman.model.plans import Redo, Survey, Work
 from dragoman.model.records import file_digest
 from dragoman.repository.tree import Tree
 from dragoman.state.donors import with_donors
-from dragoman.state.lockfile import LockSummary, read_summary, settings_digest
+from dragoman.state.lockfile import LockSummary, count_doubts, read_summary, settings_digest
 from dragoman.state.orphans import find_moves, orphan_of, unclaimed_targets
 
 
@@ -31,6 +32,8 @@ def survey(tree: Tree, config: Config, redo: Redo) -> Survey:
         else:
             current.append(item)
             findings += [_still_outdated(item, summary)] if summary.outdated else []
+            if doubts := count_doubts(lock or b""):
+                findings.append(_still_doubted(item, doubts))
 
     unclaimed = unclaimed_targets(tree, config)
     moves = find_moves(tree, new, unclaimed)
@@ -58,6 +61,11 @@ def _is_current(
         return False
     then = summary.source, summary.settings, summary.source_digest, summary.target_digest
     return then == (item.source, settings_digest(item), file_digest(source), file_digest(target))
+
+
+def _still_doubted(item: Item, count: int) -> Finding:
+    message = f"it has doubted text ({count:,}), which `dragoman check` names"
+    return Finding(DOUBTED, message, item.target, is_error=False)
 
 
 def _still_outdated(item: Item, summary: LockSummary) -> Finding:

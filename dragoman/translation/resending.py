@@ -28,7 +28,12 @@ def follow_up(
     rejected = [(n, outcome.rejected[n.id]) for n in batch.needs if n.id in outcome.rejected]
     if batch.resends < RESEND_LIMIT:
         return [
-            replace(_part(batch, [need]), phrase_fault=reason, resends=batch.resends + 1)
+            replace(
+                _part(batch, [need]),
+                phrase_fault=reason,
+                resends=batch.resends + 1,
+                doubted_answer=outcome.doubted.get(need.id, ""),
+            )
             for need, reason in rejected
         ], []
     summary = f"the translation was rejected {RESEND_LIMIT + 1} times"

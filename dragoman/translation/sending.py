@@ -5,6 +5,7 @@ import asyncio
 from dragoman.config.providers import split_model
 from dragoman.formats.checks import check_phrase, fit_phrase
 from dragoman.model.batch import Batch, Brief, Outcome, Usage
+from dragoman.model.doubts import DoubtKind
 from dragoman.model.failures import Failure, FailureKind
 from dragoman.model.options import Timing
 from dragoman.model.units import Phrase
@@ -13,7 +14,9 @@ from dragoman.providers.chat import OutputSize, ask
 from dragoman.providers.credentials import Credential
 from dragoman.providers.replies import ProviderError, Reply, unusable
 from dragoman.translation import prompt
+from dragoman.translation.doubting import doubts_of_reply
 from dragoman.translation.estimates import usage_of
+from dragoman.translation.resending import RESEND_LIMIT
 
 # Tokens for a model to reason in. A lone string's last try gets plenty.
 _REASONING_TOKENS = 2048
@@ -33,6 +36,8 @@ async def send_batch(brief: Brief, batch: Batch, credential: Credential, timing:
         usage = Usage(requests=1)
         if error.tokens is not None:
             usage = await asyncio.to_thread(usage_of, brief.model, error.tokens)
+        if batch.doubted_answer and error.kind is FailureKind.PROVIDER_REPLY:
+            return Outcome({batch.needs[0].id: batch.doubted_answer}, usage=usage)
         failure = error.failure
         if error.too_large and error.kind is FailureKind.PROVIDER_OUTAGE and len(batch.needs) > 1:
             # The server ran out of room. Halves may fit at once; a lone string has to wait.
@@ -87,14 +92,28 @@ async def _ask_chat_model(
 
 
 def _check_reply(brief: Brief, batch: Batch, reply: Reply) -> Outcome:
-    accepted, rejected = {}, {}
-    for need, text in zip(batch.needs, reply.translations, strict=True):
-        translation = fit_phrase(need.phrase, text)
-        if reason := _garbled(need.phrase, text) or check_phrase(need.phrase, translation):
-            rejected[need.id] = reason
+    """A text that is merely doubted is asked for once more, and never makes its item fail."""
+    outcome = Outcome(usage=usage_of(brief.model, reply.tokens))
+    answers = zip(batch.needs, reply.translations, strict=True)
+    texts = [fit_phrase(need.phrase, text) for need, text in answers]
+    is_last_word = bool(batch.doubted_answer) or batch.resends >= RESEND_LIMIT
+    doubts = doubts_of_reply(brief, batch, texts)
+    for need, text, doubt in zip(batch.needs, texts, doubts, strict=True):
+        fault = _garbled(need.phrase, text) or check_phrase(need.phrase, text)
+        if not fault and doubt and doubt.is_certain:
+            fault = doubt.reason
+        if fault and batch.doubted_answer:
+            outcome.accepted[need.id] = batch.doubted_answer
+        elif fault:
+            outcome.rejected[need.id] = fault
+        elif doubt and not is_last_word:
+            outcome.rejected[need.id] = doubt.reason
+            # A neighbour's translation is nothing to fall back on.
+            if doubt.kind is not DoubtKind.MISPLACED:
+                outcome.doubted[need.id] = text
         else:
-            accepted[need.id] = translation
-    return Outcome(accepted, rejected, usage=usage_of(brief.model, reply.tokens))
+            outcome.accepted[need.id] = text
+    return outcome
 
 
 def _garbled(phrase: Phrase, translation: str) -> str | None:

@@ -2,6 +2,7 @@ import json
 
 from dragoman.service.analysis.mining import mine_terms
 from tests.support.analysis import actions_of, repository
+from tests.support.folders import unchecked
 from tests.support.processes import run_dragoman
 
 GERMAN = {
@@ -68,7 +69,7 @@ def test_a_repository_without_l10n_md_is_analysed_and_its_terms_are_used(service
     project.post("/proposals/accept", ids=[each["id"] for each in proposals])
     terms = {row["source"]: row["translations"] for row in project.get("/glossary")["items"]}
     assert terms == {"Berth": {"de": "Liegeplatz"}, "Tidewatch": {"de": "Tidenwacht"}}
-    project.push({"L10N.md": report["suggested_config"]})
+    project.push({"L10N.md": unchecked(report["suggested_config"])})
     assert project.run_job("bulk_translate", locale="de")["status"] == "succeeded"
     [request] = model.requests
     assert (request.strings, request.message["glossary"]) == (["My berth"], {"Berth": "Liegeplatz"})

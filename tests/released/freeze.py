@@ -29,6 +29,7 @@ SOURCES = {
 source_language: en
 model: openai/gpt-4o-mini
 targets: [de, pl]
+meaning_checks: false
 sources:
   "docs/*.md": "{locale}/{relpath}"
   "docs/*.mdx": "{locale}/{relpath}"

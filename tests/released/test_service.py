@@ -12,6 +12,7 @@ from temporalio.client import WorkflowHandle
 from tests.released import frozen
 from tests.released.frozen import RELEASES, read, read_files, read_history, read_json, run_id_of
 from tests.support.checkouts import BRANCH, ENVIRONMENT
+from tests.support.folders import unchecked
 from tests.support.model import StandInModel, scramble
 from tests.support.programs import program
 from tests.support.servers import environment, fresh_database, settings_from
@@ -94,6 +95,7 @@ def go_on_working(restored):
     assert_same_answers(restored, ("/keys", "/conflicts", "/coverage"))
     assert_same_cdn(restored, "translations.json")
 
+    remote.push({"L10N.md": unchecked(remote.read("L10N.md", "main"))})
     with StandInModel(frozen.MODEL_PORT) as model:
         project.post("/sessions")
         project.wait_for_jobs()

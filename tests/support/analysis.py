@@ -15,6 +15,7 @@ WEBSITE = "https://harbour.example"
 def repository(targets="de, fr", settings=""):
     return {
         "L10N.md": f"---\nsource_language: en\ntargets: [{targets}]\n{settings}\n"
+        "meaning_checks: false\n"
         'sources:\n  "locales/en.json": "locales/{locale}.json"\n---\nKeep it short.\n',
         "locales/en.json": '{"book": "Book a berth at the quay"}\n',
     }

@@ -12,7 +12,8 @@ from dragoman.translation.sending import send_batch
 
 def brief(model, locale="de", **fields):
     defaults = {"language": "German", "guidance": "", "path": "docs/a.md", "needs_context": True}
-    return Brief(model, locale=locale, **{"source_locale": "en", **defaults, **fields})
+    defaults |= {"source_locale": "en", "checks_meaning": False}
+    return Brief(model, locale=locale, **{**defaults, **fields})
 
 
 def need(phrase, line=1, **fields):
@@ -24,13 +25,13 @@ def batch(*phrases, **fields):
     return Batch([need(phrase, line) for line, phrase in enumerate(phrases, 1)], **fields)
 
 
-async def send_until_settled(model, first, kind=FailureKind.MARKDOWN_UNIT):
+async def send_until_settled(model, first, kind=FailureKind.MARKDOWN_UNIT, **fields):
     """The accepted translations and the final failures, once nothing is left to send."""
     accepted, failures, queue = {}, [], [first]
     while queue:
         sent = queue.pop(0)
         credential = Credential(model.key, model.url)
-        outcome = await send_batch(brief(model.name), sent, credential, Timing())
+        outcome = await send_batch(brief(model.name, **fields), sent, credential, Timing())
         again, final = follow_up(sent, outcome, kind)
         accepted |= outcome.accepted
         queue += again

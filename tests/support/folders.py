@@ -18,9 +18,19 @@ QUICK_TIMING = {
 
 
 def l10n(*settings, targets="[de]", sources='{"docs/**/*.md": "{locale}/{relpath}"}', body=""):
-    """An L10N.md. Each setting is a line. Lists and dictionaries may stand for YAML."""
+    """An L10N.md. Each setting is a line. Lists and dictionaries may stand for YAML.
+
+    Stand-in models write no real language, so meaning is checked only where a setting says so.
+    """
+    if not any("meaning_checks" in setting for setting in settings):
+        settings = (*settings, "meaning_checks: false")
     lines = ["source_language: en", f"targets: {targets}", f"sources: {sources}", *settings]
     return "---\n" + "\n".join(lines) + f"\n---\n{body}"
+
+
+def unchecked(document):
+    """An L10N.md from elsewhere, made fit for a model that writes no real language."""
+    return document.replace("---\n", "---\nmeaning_checks: false\n", 1)
 
 
 def page(name, paragraphs):

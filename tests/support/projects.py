@@ -22,6 +22,7 @@ sources:
   "docs/**/*.md": "{locale}/{relpath}"
   "app/en.json": "app/{locale}.json"
 targets: [de]
+meaning_checks: false
 ---
 """
 

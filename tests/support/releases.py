@@ -7,7 +7,8 @@ from tests.support.model import scramble
 GOOD = "An easy paragraph."
 HARD = "Read <g1>the guide</g1> first."
 SITE = {
-    "L10N.md": "---\nsource_language: en\ntargets: [de]\nsources:\n  docs/*.md: '{lang}'\n---\n",
+    "L10N.md": "---\nsource_language: en\ntargets: [de]\nsources:\n  docs/*.md: '{lang}'\n"
+    "meaning_checks: false\n---\n",
     "docs/easy.md": "A page that gives no trouble.\n",
     "docs/hard.md": f"{GOOD}\n\nRead [the guide](guide.md) first.\n",
 }

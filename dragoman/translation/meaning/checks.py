@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from dragoman.config.glossary.matching import TermMatcher
 from dragoman.model.doubts import Doubt, DoubtKind
 from dragoman.model.items import Term
 from dragoman.model.units import Phrase
@@ -22,7 +23,8 @@ def find_doubts(
     terms: Sequence[Term] = (),
 ) -> list[Doubt | None]:
     """For each phrase and its translation, in the order of the request, the gravest doubt."""
-    pairs = [pair_of(phrase, translation, terms) for phrase, translation in translated]
+    matcher = TermMatcher(terms)
+    pairs = [pair_of(phrase, text, matcher.find(phrase.text)) for phrase, text in translated]
     slid = find_slid(pairs, source_locale, locale)
     return [
         _doubt(pair, source_locale, locale) or (_SLID if index in slid else None)
