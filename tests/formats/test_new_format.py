@@ -38,6 +38,7 @@ def test_init_translate_and_check(folder, model, dragoman, translate):
     assert '"app/texts-{locale}/main.toy"' in folder.read("L10N.md")
     assert dragoman("check", folder.root).code == 1
 
+    folder.write({"L10N.md": unchecked(folder.read("L10N.md"))})
     assert translate().statuses == {TARGET: "translated"}
     assert folder.read(TARGET) == (
         'save = "Salvar"\nhello = "Хелло #1#"\nfiles = one "#1# филе" other "#1# филес"\n'
