@@ -10,7 +10,7 @@ from dragoman.formats.registry import find_format
 from dragoman.service.types.refusals import InvalidError
 from tests.support.catalogs import catalog, filled, refusal, texts
 from tests.support.checkouts import BRANCH
-from tests.support.folders import l10n
+from tests.support.folders import l10n, unchecked
 from tests.support.toy_format import TOY, registered
 from tests.support.trees import MemoryTree, translate_tree
 
