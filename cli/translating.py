@@ -5,42 +5,65 @@ Imports are late on purpose: most runs have nothing to do, and should end at onc
 
 import fcntl
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from cli.output import stderr
-from dragoman.config.loading import load_config
+from cli.selecting import Scope
+from dragoman.check.confirming import confirmed
 from dragoman.model.batch import Usage
 from dragoman.model.items import Config
 from dragoman.model.options import SessionOptions
-from dragoman.model.plans import Survey
+from dragoman.model.plans import Survey, Work
 from dragoman.model.reports import ItemReport, ItemStatus, SessionReport, Status, plain_report
-from dragoman.repository.tree import AmendedTree
+from dragoman.repository.tree import AmendedTree, Tree
 from dragoman.repository.working_tree import WorkingTree
-from dragoman.state.checkouts import survey_checkout
 
 
-def translate_tree(root: Path, options: SessionOptions) -> SessionReport:
-    with _exclusive(root):
-        tree = WorkingTree(root)
-        config = load_config(tree, model=options.model, locales=options.locales)
-        config, found, lockfiles = survey_checkout(tree, config, options.redo)
+def translate_tree(scope: Scope, options: SessionOptions) -> SessionReport:
+    with _exclusive(scope.root):
+        tree = WorkingTree(scope.root)
+        config, found, lockfiles = scope.survey(tree, options.redo, options.model)
         if lockfiles:
             tree.apply(lockfiles)
-        report = _work_on(tree, config, found, options) if found.work or found.orphans else None
-    return _completed(report or SessionReport(None, Status.SUCCEEDED), config, found)
+        report = SessionReport(None, Status.SUCCEEDED)
+        if found.work or found.orphans:
+            report = _work_on(tree, config, found, options)
+            tree = WorkingTree(scope.root)
+        return _confirmed(_completed(report, config, found), tree, config, found, _cache(tree))
 
 
-def dry_run(root: Path, options: SessionOptions) -> tuple[SessionReport, Usage]:
+def dry_run(scope: Scope, options: SessionOptions) -> tuple[SessionReport, Usage]:
     from dragoman.sessions.offline import forecast
 
-    files = WorkingTree(root)
-    config = load_config(files, model=options.model, locales=options.locales)
-    config, found, lockfiles = survey_checkout(files, config, options.redo)
-    expected = forecast(AmendedTree(files, lockfiles), found, options)
-    return _completed(_without_session(expected.items), config, found), expected.usage
+    files = WorkingTree(scope.root)
+    config, found, lockfiles = scope.survey(files, options.redo, options.model)
+    tree = AmendedTree(files, lockfiles)
+    expected = forecast(tree, found, options)
+    report = _completed(_without_session(expected.items), config, found)
+    return _confirmed(report, tree, config, found, _cache(files), found.work), expected.usage
+
+
+def _cache(tree: WorkingTree) -> Path | None:
+    return tree.cache_file("verdicts")
+
+
+def _confirmed(
+    report: SessionReport,
+    tree: Tree,
+    config: Config,
+    found: Survey,
+    cache: Path | None,
+    unsaved: Sequence[Work] = (),
+) -> SessionReport:
+    if report.status is Status.CANCELLED:
+        return report
+    worked_on = {work.item.id for work in found.work}
+    items = confirmed(tree, config, report.items, worked_on=worked_on, unsaved=unsaved, cache=cache)
+    status = Status.FAILED if any(item.error for item in items) else report.status
+    return replace(report, items=items, status=status)
 
 
 def _work_on(
@@ -73,7 +96,7 @@ def _without_session(items: list[ItemReport]) -> SessionReport:
 
 
 def _completed(report: SessionReport, config: Config, found: Survey) -> SessionReport:
-    current = [plain_report(item, ItemStatus.CURRENT) for item in config.items]
+    current = [plain_report(item, ItemStatus.CURRENT) for item in config.selected]
     items = {(item.source, item.locale, item.target): item for item in current + report.items}
     in_order = sorted(items.values(), key=lambda item: (item.source, item.locale))
     warnings = dict.fromkeys(config.warnings + found.findings + report.warnings)

@@ -10,29 +10,43 @@ import typer
 from rich.console import Console
 
 from cli.output import count, inert, print_findings, print_items, print_json, stderr, stdout
+from cli.selecting import Locales, Paths, scope_of
 from dragoman.check.annotations import annotation
+from dragoman.check.baseline import BASELINE, BaselineUse, write_baseline
 from dragoman.check.repository import Check, check_repository
-from dragoman.config.loading import load_config
-from dragoman.model.failures import Finding
-from dragoman.model.plans import Redo
-from dragoman.model.reports import SessionReport, Status
+from dragoman.model.failures import ConfigError, Finding
+from dragoman.model.reports import ItemStatus, SessionReport, Status
 from dragoman.repository.tree import AmendedTree
-from dragoman.repository.working_tree import WorkingTree, find_root
-from dragoman.state.checkouts import survey_checkout
+from dragoman.repository.working_tree import WorkingTree
 
 
 def command(
-    path: Annotated[Path, typer.Argument(help="The repository, or a folder in it.")] = Path(),
+    paths: Paths = None,
+    locales: Locales = None,
+    updates_baseline: Annotated[
+        bool, typer.Option("--update-baseline", help="Accept today's findings from now on.")
+    ] = False,
+    ignores_baseline: Annotated[
+        bool, typer.Option("--no-baseline", help="Report accepted findings too.")
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
-    """Tell whether every translation is current and valid. Needs no model, and changes nothing."""
-    tree = WorkingTree(find_root(path))
-    config, _, lockfiles = survey_checkout(tree, load_config(tree), Redo.NOTHING)
-    check = check_repository(AmendedTree(tree, lockfiles), config)
+    """Tell whether every translation is current and valid. Needs no model and no server."""
+    if updates_baseline and ignores_baseline:
+        raise ConfigError("--update-baseline and --no-baseline exclude each other.")
+    scope = scope_of(paths, locales)
+    tree = WorkingTree(scope.root)
+    config, _, lockfiles = scope.survey(tree)
+    use = BaselineUse.IGNORE if ignores_baseline else BaselineUse.APPLY
+    use = BaselineUse.UPDATE if updates_baseline else use
+    check = check_repository(AmendedTree(tree, lockfiles), config, use)
+    if updates_baseline:
+        tree.apply({BASELINE: write_baseline(check.baseline.elements())})
     if as_json:
         status = Status.SUCCEEDED if check.has_passed else Status.FAILED
         report = SessionReport(None, status, check.items, warnings=config.warnings)
-        print_json(asdict(report) | {"coverage": check.coverage})
+        baseline = {"accepted": check.accepted, "gone": check.gone}
+        print_json(asdict(report) | {"coverage": check.coverage, "baseline": baseline})
     else:
         print_findings(config.warnings)
         _print_check(check)
@@ -47,6 +61,7 @@ def _print_check(check: Check) -> None:
     print_items(
         replace(item, error=None, findings=[_on_one_line(finding) for finding in item.findings])
         for item in check.items
+        if item.findings or item.status is not ItemStatus.SKIPPED
     )
     for locale, coverage in check.coverage.items():
         stdout.print(
@@ -55,6 +70,10 @@ def _print_check(check: Check) -> None:
             f" ({coverage.human_units:,} human),"
             f" {coverage.current_files:,} of {count(coverage.files, 'file')} current"
         )
+    if check.accepted:
+        stdout.print(f"{BASELINE} accepts {count(check.accepted, 'finding')}.")
+    if check.gone:
+        stdout.print(f"`--update-baseline` would forget {count(check.gone, 'mended finding')}.")
     codes = {finding.code for item in check.items for finding in item.findings}
     if codes & {"missing", "stale", "moved"}:
         stdout.print("Run `dragoman translate` to bring stale files up to date.")

@@ -1,30 +1,26 @@
 """`dragoman translate`"""
 
 import math
-import re
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from cli import translating
 from cli.main import INTERRUPTED
+from cli.selecting import Locales, Paths, scope_of
 from cli.summary import print_report
 from dragoman.model.failures import ConfigError, FailureKind
 from dragoman.model.options import MAX_BATCH_SIZE, MAX_CONCURRENCY, SessionOptions
 from dragoman.model.plans import Redo
 from dragoman.model.reports import ItemStatus, SessionReport, Status
-from dragoman.repository.working_tree import find_root
 
 
 def command(
-    path: Annotated[Path, typer.Argument(help="The repository, or a folder in it.")] = Path(),
+    paths: Paths = None,
     model: Annotated[
         str | None, typer.Option(metavar="ID", help="Use this provider/model for every file.")
     ] = None,
-    locale: Annotated[
-        list[str] | None, typer.Option(metavar="CODE...", help="Only these target locales.")
-    ] = None,
+    locales: Locales = None,
     concurrency: Annotated[
         int, typer.Option(metavar="N", min=1, max=MAX_CONCURRENCY, help="Requests at once.")
     ] = SessionOptions.concurrency,
@@ -33,7 +29,7 @@ def command(
         typer.Option(metavar="N", min=1, max=MAX_BATCH_SIZE, help="Catalog strings per request."),
     ] = None,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Estimate the work and its cost; change nothing.")
+        bool, typer.Option("--dry-run", help="List the work, its cost and the human text at stake.")
     ] = False,
     budget: Annotated[
         float | None,
@@ -51,13 +47,13 @@ def command(
     """Translate the working tree. Nothing is committed."""
     if budget is not None and not math.isfinite(budget):
         raise ConfigError("--budget must be an amount in US dollars.")
-    locales = [code for given in locale or () for code in re.split(r"[,\s]+", given.strip())]
+    scope = scope_of(paths, locales)
     redo = Redo.FORCE if force else Redo.REFRESH if refresh else Redo.NOTHING
-    options = SessionOptions(model, locales, concurrency, batch_size, budget, redo)
+    options = SessionOptions(model, list(scope.locales), concurrency, batch_size, budget, redo)
     if dry_run:
-        report, estimate = translating.dry_run(find_root(path), options)
+        report, estimate = translating.dry_run(scope, options)
     else:
-        report, estimate = translating.translate_tree(find_root(path), options), None
+        report, estimate = translating.translate_tree(scope, options), None
     print_report(report, estimate, as_json=as_json)
     raise typer.Exit(_exit_status(report))
 

@@ -16,11 +16,11 @@ class Coverage:
     human_units: int = 0
 
     @classmethod
-    def of_file(cls, units: Sequence[UnitState], *, is_current: bool) -> "Coverage":
+    def of_file(cls, units: Sequence[UnitState]) -> "Coverage":
         prose = [unit for unit in units if unit.prose]
         current = [unit.record for unit in prose if unit.record and unit.is_settled]
         human = sum(record.is_human for record in current)
-        return cls(1, int(is_current), len(prose), len(current), human)
+        return cls(1, 0, len(prose), len(current), human)
 
     @property
     def percent(self) -> int:

@@ -1,17 +1,17 @@
 """Checks one item."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from dragoman.check.anchors import PageAnchors
 from dragoman.check.coverage import Coverage
 from dragoman.check.structure import structure_findings
 from dragoman.config.glossary.matching import TermMatcher
-from dragoman.formats.registry import format_of
-from dragoman.model.failures import Failure, FileError, Finding
+from dragoman.model.failures import FileError, Finding
 from dragoman.model.items import Item
 from dragoman.model.plans import Assembly, Redo, Work
-from dragoman.model.reports import ItemReport, ItemStatus
+from dragoman.model.records import file_digest
+from dragoman.model.reports import ItemReport, ItemStatus, plain_report
 from dragoman.repository.tree import Tree
 from dragoman.state.assembly import assemble_item
 from dragoman.state.catalogs import CatalogState
@@ -20,72 +20,89 @@ from dragoman.state.item_state import UnitState, changes_language, is_mostly_sou
 from dragoman.state.pages.state import PageState
 from dragoman.state.planning import Planner, Step
 
-# So many stale units of a file are named, and the rest counted.
-_NAMED_UNITS = 10
+# Codes of the errors that say a target is behind its source. Any other says that it is broken.
+BEHIND = frozenset({"missing", "stale", "outdated", "moved", "orphan"})
+
+# A finding, with the text that it is about.
+_Found = tuple[Finding, str]
 
 
 @dataclass(frozen=True)
 class ItemCheck:
+    """The report's status is settled later, since a baseline may accept some of its findings."""
+
     report: ItemReport
     coverage: Coverage
     page: PageAnchors | None = None
+    # The text that a finding is about, where its message does not say it all.
+    subjects: Mapping[Finding, str] = field(default_factory=dict)
+
+    @property
+    def has_errors(self) -> bool:
+        return any(finding.is_error for finding in self.report.findings)
+
+    def with_findings(self, more: Iterable[Finding]) -> "ItemCheck":
+        return replace(self, report=replace(self.report, findings=[*self.report.findings, *more]))
 
 
 def check_item(tree: Tree, work: Work, *, has_changed: bool) -> ItemCheck:
     """`has_changed` tells whether its files differ from what the lockfile says of them."""
     item = work.item
+    report = plain_report(item, ItemStatus.CURRENT)
     try:
         planner = Planner(tree, work, Redo.NOTHING)
-        stale = list(_staleness(tree, work, planner, has_changed))
+        found = list(_staleness(tree, work, planner, has_changed))
     except FileError as error:
         finding = Finding(error.kind, error.cause, error.path, error.line)
-        report = _report(item, ItemStatus.FAILED, error.failure, [finding])
-        return ItemCheck(report, Coverage(files=1))
+        report = replace(report, error=error.failure, findings=[finding])
+        return ItemCheck(report, Coverage(files=1), subjects={finding: _both_files(tree, item)})
 
     state, page = planner.state, None
-    faults: list[Finding] = []
     if isinstance(state, PageState):
-        faults = list(structure_findings(item, state))
+        rows = {row.line: row.digest for row in state.target.rows}
+        # The line of a missing block is only that of its neighbour.
+        found += [
+            (one, "" if one.code == "block-missing" else rows.get(one.line or 0, ""))
+            for one in structure_findings(item, state)
+        ]
         if planner.files.target:
             page = PageAnchors.of(item, state.source.document, state.target.document)
     elif isinstance(state, CatalogState):
-        faults = list(_catalog_findings(state))
-    kind = format_of(item.source).check_failure
-    failure = next((Failure(kind, fault.message) for fault in faults if fault.is_error), None)
-    status = ItemStatus.FAILED if failure else ItemStatus.STALE if stale else ItemStatus.CURRENT
+        found += _catalog_findings(state)
     remarks = [*_terms(item, state.units), *_sameness(item, state.units)]
-    report = _report(item, status, failure, [*stale, *faults, *remarks])
-    coverage = Coverage.of_file(state.units, is_current=status is ItemStatus.CURRENT)
-    return ItemCheck(report, coverage, page)
+    report = replace(report, findings=[*(finding for finding, _ in found), *remarks])
+    return ItemCheck(report, Coverage.of_file(state.units), page, dict(found))
 
 
-def _report(
-    item: Item, status: ItemStatus, failure: Failure | None, findings: list[Finding]
-) -> ItemReport:
-    return ItemReport(item.source, item.target, item.locale, status, failure, findings)
+def _both_files(tree: Tree, item: Item) -> str:
+    try:
+        return file_digest(tree.read(item.source)) + file_digest(tree.read(item.target))
+    except FileError:
+        return ""
 
 
-def _staleness(tree: Tree, work: Work, planner: Planner, has_changed: bool) -> Iterator[Finding]:
+def _staleness(tree: Tree, work: Work, planner: Planner, has_changed: bool) -> Iterator[_Found]:
     item = work.item
+
+    def of_file(code: str, message: str) -> _Found:
+        return Finding(code, message, item.source), file_digest(planner.files.source)
+
     if work.moved_from:
-        yield Finding("moved", f"{work.moved_from} has yet to move to {item.target}", item.source)
+        yield of_file("moved", f"{work.moved_from} has yet to move to {item.target}")
         return
     if has_changed and not (work.target_digest and planner.files.target):
-        yield Finding("missing", f"{item.target} is missing", item.source)
+        yield of_file("missing", f"{item.target} is missing")
         return
     stale = [
         unit
         for unit in planner.state.units
         if planner.step(unit) is Step.TRANSLATE or (unit.text and unit.is_outdated)
     ]
-    yield from (_stale_unit(item, unit) for unit in stale[:_NAMED_UNITS])
-    if more := stale[_NAMED_UNITS:]:
-        message = f"{item.target} is behind in {len(more):,} more of its units"
-        yield Finding("stale", message, item.source, more[0].line)
+    yield from ((_stale_unit(item, unit), unit.digest) for unit in stale)
     if has_changed and not stale:
         assembly = assemble_item(tree, work, {}, Redo.NOTHING)
         if not isinstance(assembly, Assembly) or item.target in assembly.changes:
-            yield Finding("stale", f"{item.target} has yet to follow this file", item.source)
+            yield of_file("stale", f"{item.target} has yet to follow this file")
 
 
 def _stale_unit(item: Item, unit: UnitState) -> Finding:
@@ -98,12 +115,13 @@ def _stale_unit(item: Item, unit: UnitState) -> Finding:
     return Finding(code, f"“{unit.label}” {cause} in {item.target}", item.source, unit.line)
 
 
-def _catalog_findings(state: CatalogState) -> Iterator[Finding]:
+def _catalog_findings(state: CatalogState) -> Iterator[_Found]:
     catalog = state.catalog
     for unit, held in zip(catalog.units, state.units, strict=True):
         if held.is_settled and unit.key in catalog.values:
-            yield from catalog.check(unit, catalog.values[unit.key])
-    yield from map(state.describe_left_over, state.left_over)
+            text = catalog.values[unit.key]
+            yield from ((finding, held.digest + text) for finding in catalog.check(unit, text))
+    yield from ((state.describe_left_over(key), "") for key in state.left_over)
 
 
 def _terms(item: Item, units: Sequence[UnitState]) -> Iterator[Finding]:

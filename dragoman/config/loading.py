@@ -18,8 +18,10 @@ from dragoman.model.locales import same_locale
 from dragoman.repository.tree import Tree
 
 
-def load_config(tree: Tree, *, model: str | None = None, locales: Sequence[str] = ()) -> Config:
-    """`model` replaces every configured model, and `locales` selects among the targets."""
+def load_config(
+    tree: Tree, *, model: str | None = None, locales: Sequence[str] = (), paths: Sequence[str] = ()
+) -> Config:
+    """`model` replaces every configured model. `locales` and `paths` select among the items."""
     layers = Layers(tree)
     selection = Selection(tree, layers)
     _refuse_unknown_locales(layers, locales)
@@ -42,7 +44,13 @@ def load_config(tree: Tree, *, model: str | None = None, locales: Sequence[str] 
     warnings += [*selection.warnings, *likely_mistakes(tree, layers, selection.sources)]
     warnings += guidance_warnings(items)
     return Config(
-        layers.source_language, items, lockfiles, warnings, selection.patterns, tuple(locales)
+        layers.source_language,
+        items,
+        lockfiles,
+        warnings,
+        selection.patterns,
+        tuple(locales),
+        tuple(paths),
     )
 
 

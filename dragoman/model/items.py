@@ -1,7 +1,9 @@
 """What L10N.md comes down to: items, each with the settings that apply to it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Protocol
 
 from dragoman.model.digests import digest
 from dragoman.model.failures import Finding
@@ -87,10 +89,23 @@ class SourcePattern:
     has_sources: bool
 
 
+class _Placed(Protocol):
+    @property
+    def source(self) -> str: ...
+
+    @property
+    def target(self) -> str: ...
+
+
+def _lies_at(item: _Placed, paths: Iterable[str]) -> bool:
+    folders = tuple(f"{path}/" for path in paths)
+    return f"{item.source}/".startswith(folders) or f"{item.target}/".startswith(folders)
+
+
 @dataclass(frozen=True)
 class Config:
     source_locale: str
-    # The selected items: all of them, unless the user named some locales.
+    # All of them, unless the user named some locales.
     items: list[Item]
     # Those of all items, selected or not. Any other lockfile is an orphan's.
     lockfiles: frozenset[str]
@@ -98,6 +113,20 @@ class Config:
     patterns: tuple[SourcePattern, ...] = ()
     # The locales that the user named. Without any, all are selected.
     selected_locales: tuple[str, ...] = ()
+    # The files and folders that the user named. Items elsewhere are read, as text may have moved
+    # from or to them, but they are neither written nor reported.
+    selected_paths: tuple[str, ...] = ()
+
+    def covers(self, item: _Placed) -> bool:
+        return not self.selected_paths or _lies_at(item, self.selected_paths)
+
+    @cached_property
+    def selected(self) -> list[Item]:
+        return list(filter(self.covers, self.items))
+
+    def unused_paths(self, orphans: Iterable[_Placed]) -> list[str]:
+        found = [*self.selected, *orphans]
+        return [p for p in self.selected_paths if not any(_lies_at(one, [p]) for one in found)]
 
     @cached_property
     def by_id(self) -> dict[str, Item]:

@@ -52,6 +52,7 @@ class Checkout:
     def __init__(self, repository: pygit2.Repository) -> None:
         self._repository = repository
         self.top = Path(repository.workdir).resolve()
+        self.git_folder = Path(repository.path)
 
     @classmethod
     def around(cls, folder: Path) -> "Checkout | None":

@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from pygit2.enums import FileMode
 
+from dragoman.model.digests import digest
 from dragoman.model.failures import ConfigError, FailureKind, FileError
 from dragoman.model.items import STATE_FOLDER, is_lockfile
 from dragoman.repository.checkout import Checkout, CheckoutError, Index
@@ -20,13 +21,17 @@ _DRAFTS = f"{STATE_FOLDER}/.drafts"
 
 
 def find_root(path: Path) -> Path:
-    """The outermost folder with an L10N.md, from `path` up to the top of its git checkout."""
+    """The outermost folder with an L10N.md, from `path` up to the top of its git checkout.
+
+    Outside git, the search ends at the current folder.
+    """
     if not path.is_dir():
         raise ConfigError(f"{path} is not a folder. Name the repository, or a folder in it.")
     folder = path.resolve()
     checkout = Checkout.around(folder)
     top = checkout.top if checkout else folder
-    inward = [step for step in reversed([folder, *folder.parents]) if step.is_relative_to(top)]
+    limit = Path.cwd() if not checkout and folder.is_relative_to(Path.cwd()) else top
+    inward = [step for step in reversed([folder, *folder.parents]) if step.is_relative_to(limit)]
     return next((step for step in inward if (step / "L10N.md").is_file()), top)
 
 
@@ -45,6 +50,12 @@ class WorkingTree:
     @cached_property
     def checkout(self) -> Checkout | None:
         return Checkout.around(self.root)
+
+    def cache_file(self, name: str) -> Path | None:
+        """A place in git's own folder, which no commit and no other checkout shares."""
+        if self.checkout is None:
+            return None
+        return self.checkout.git_folder / f"dragoman-{name}-{digest(self._prefix, length=8)}"
 
     def paths(self) -> Collection[str]:
         return self._files

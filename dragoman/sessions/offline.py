@@ -1,6 +1,6 @@
 """What can be said and done about stale items with neither a model nor a server."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from dragoman.model.batch import Usage
 from dragoman.model.failures import FileError
@@ -11,6 +11,7 @@ from dragoman.model.reports import ItemReport, ItemStatus, plain_report
 from dragoman.repository.tree import Tree
 from dragoman.sessions import finishing
 from dragoman.sessions.local import LocalWorkspace
+from dragoman.sessions.overwriting import human_text_at_stake
 from dragoman.sessions.preparing import brief_for, remaining_batches, require_model
 from dragoman.state.assembly import assemble_item
 from dragoman.state.planning import plan_item
@@ -50,7 +51,8 @@ def forecast(tree: Tree, found: Survey, options: SessionOptions) -> Forecast:
             batches = remaining_batches(tree, item, plan, ItemProgress("", 0), options.batch_size)
             result.usage += estimate(brief_for(item), batches)
         if plan.needs or _would_rewrite(tree, work, options):
-            result.items.append(plain_report(item, ItemStatus.STALE))
+            findings = human_text_at_stake(tree, work, plan, options.redo)
+            result.items.append(replace(plain_report(item, ItemStatus.STALE), findings=findings))
     result.items += [
         plain_report(orphan, ItemStatus.STALE)
         if orphan.removable

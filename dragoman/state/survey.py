@@ -31,7 +31,9 @@ def survey(tree: Tree, config: Config, redo: Redo) -> Survey:
             new += [item] if lock is None else []
         else:
             current.append(item)
-            findings += [_still_outdated(item, summary)] if summary.outdated else []
+            findings += (
+                [_still_outdated(item, summary)] if summary.outdated and config.covers(item) else []
+            )
             if doubts := count_doubts(lock or b""):
                 findings.append(_still_doubted(item, doubts))
 
@@ -41,7 +43,12 @@ def survey(tree: Tree, config: Config, redo: Redo) -> Survey:
     work = list(with_donors(tree, work, summaries)) if work else []
     left = sorted(unclaimed.keys() - moves.values())
     orphans = [orphan_of(tree, config, target, unclaimed[target]) for target in left]
-    return Survey(work, current, orphans, findings)
+    return Survey(
+        [one for one in work if config.covers(one.item)],
+        list(filter(config.covers, current)),
+        list(filter(config.covers, orphans)),
+        findings,
+    )
 
 
 def is_current(tree: Tree, item: Item) -> bool:

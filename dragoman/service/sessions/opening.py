@@ -64,7 +64,7 @@ class OpeningSteps(SessionSteps):
             forced &= {_bare(item) for item in as_they_stand.current}
             pending = [work for work in pending if _bare(work.item) not in forced]
 
-        current = len(config.items) - len(pending)
+        current = len(config.selected) - len(pending)
         warnings = [each for each in record.warnings if each == UNREADABLE_PROGRESS]
         warnings += config.warnings + found.findings
         await sessions.set_survey(self._database, ref.id, current, warnings)

@@ -1,0 +1,64 @@
+"""The part of a repository that a command's arguments name."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dragoman.config.loading import load_config
+from dragoman.model.failures import ConfigError
+from dragoman.model.plans import Redo
+from dragoman.repository.working_tree import WorkingTree, find_root
+from dragoman.state.checkouts import CheckoutSurvey, survey_checkout
+
+Paths = Annotated[
+    list[Path] | None,
+    typer.Argument(
+        metavar="[PATH]...",
+        help="Only the items whose source or target lies at these files or folders.",
+        show_default=False,
+    ),
+]
+Locales = Annotated[
+    list[str] | None, typer.Option("--locale", metavar="CODE...", help="Only these target locales.")
+]
+
+
+@dataclass(frozen=True)
+class Scope:
+    root: Path
+    # Relative to the root. Empty means all, for both.
+    paths: Sequence[str] = ()
+    locales: Sequence[str] = ()
+
+    def survey(
+        self, tree: WorkingTree, redo: Redo = Redo.NOTHING, model: str | None = None
+    ) -> CheckoutSurvey:
+        config = load_config(tree, model=model, locales=self.locales, paths=self.paths)
+        surveyed = survey_checkout(tree, config, redo)
+        # A typing error must not pass for a folder in which all is well.
+        if unused := config.unused_paths(surveyed.survey.orphans):
+            wanted = f" in {', '.join(self.locales)}" if self.locales else ""
+            raise ConfigError(
+                f"{unused[0]}: no source or target{wanted} lies there. "
+                f"Without a path, the command covers all of {self.root}."
+            )
+        return surveyed
+
+
+def scope_of(paths: Sequence[Path] | None, locales: Sequence[str] | None) -> Scope:
+    """A path need not exist: it may be a target that has yet to be written."""
+    codes = [code for given in locales or () for code in re.split(r"[,\s]+", given.strip())]
+    places = [path.resolve() for path in paths or ()]
+    root, *others = dict.fromkeys(map(_root_of, places or [Path.cwd()]))
+    if others:
+        raise ConfigError(f"{root} and {others[0]} are two repositories. Name paths in one.")
+    inside = [] if root in places else [place.relative_to(root).as_posix() for place in places]
+    return Scope(root, inside, codes)
+
+
+def _root_of(place: Path) -> Path:
+    return find_root(next(step for step in (place, *place.parents) if step.is_dir()))
