@@ -8,6 +8,7 @@ from api.dashboard import links, texts, wording
 from api.dashboard.cookies import Notice, SignIn, delete_cookie, read_cookie, set_cookie
 from api.operations.jobs import role_for
 from dragoman.config.providers import DEFAULT_MODELS
+from dragoman.model.doubts import describe_doubt
 from dragoman.model.locales import language_name
 from dragoman.service.forges.registry import FORGES
 from dragoman.service.store.tokens import Role
@@ -33,6 +34,7 @@ _TEMPLATES.filters |= {
     "counted": wording.counted,
     "detail": wording.detail,
     "dollars": wording.dollars,
+    "doubt": describe_doubt,
     "elapsed": wording.elapsed,
     "number": wording.number,
     "sentence": wording.sentence,

@@ -13,6 +13,7 @@ from dragoman.model.units import Unit
 from dragoman.service.store import keys
 from dragoman.service.store.keys import CatalogRow, KeyCoverage, KeyFilter, KeyRow, Revision
 from dragoman.service.store.paging import PageRequest, ResultPage
+from dragoman.service.store.translations import load_translations
 from dragoman.service.sync.checking import open_stored
 from dragoman.service.sync.editing import Approvals, Translator, locate_key
 from dragoman.service.sync.suggesting import Suggester
@@ -72,6 +73,8 @@ class KeyDetail(KeyRow):
     forms: list[Form]
     # Newest first, beginning with the present value.
     history: list[Revision]
+    # The kind of doubt about the suggestion.
+    suggestion_doubt: str | None
 
 
 async def search_keys(
@@ -91,9 +94,13 @@ async def read_key(context: Context, project: Project, key_id: int, locale: str)
         opened = await open_stored(connection, key.catalog_id, locale_key(locale))
         row = await keys.read_key_row(connection, key_id, locale_key(locale))
         history = await keys.read_history(connection, key_id, locale_key(locale))
+        [held] = (await load_translations(connection, locale_key(locale), [key_id])).values()
+    doubt = held.suggestion_doubt if held.suggestion and held.suggestion_doubt else None
     message = opened.message(key.name)
     forms = [_form(name, unit) for name, unit in message.forms.items()]
-    return KeyDetail(**vars(row), note=message.note, forms=forms, history=history)
+    return KeyDetail(
+        **vars(row), note=message.note, forms=forms, history=history, suggestion_doubt=doubt
+    )
 
 
 async def edit_translation(

@@ -34,8 +34,10 @@ async def search_keys(
     q: Annotated[str, Query(description="Part of the key, the source or the value")] = "",
     state: State | None = None,
     file: Annotated[str | None, Query(description="The path of a source catalog")] = None,
+    doubted: Annotated[bool, Query(description="Only values whose meaning is doubted")] = False,
 ) -> ResultPage[KeyRow]:
-    return await keys.search_keys(context, project, locale, KeyFilter(q, state, file), page)
+    wanted = KeyFilter(q, state, file, doubted)
+    return await keys.search_keys(context, project, locale, wanted, page)
 
 
 @router.get(_TRANSLATION)

@@ -14,19 +14,22 @@ class Coverage:
     # Units whose translation is for today's source, and those of them that a person wrote.
     current_units: int = 0
     human_units: int = 0
+    # Current units whose meaning is doubted.
+    doubted_units: int = 0
 
     @classmethod
     def of_file(cls, units: Sequence[UnitState]) -> "Coverage":
         prose = [unit for unit in units if unit.prose]
         current = [unit.record for unit in prose if unit.record and unit.is_settled]
         human = sum(record.is_human for record in current)
-        return cls(1, 0, len(prose), len(current), human)
+        doubted = sum(bool(record.doubt) for record in current)
+        return cls(1, 0, len(prose), len(current), human, doubted)
 
     @property
     def percent(self) -> int:
-        """Rounded down, so that 100 means that no unit is missing."""
+        """Rounded down, so that 100 means that no unit is missing or doubted."""
         return (
-            100 * self.current_units // self.units
+            100 * (self.current_units - self.doubted_units) // self.units
             if self.units
             else 100 * self.current_files // self.files
         )

@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from tests.support.catalog_projects import as_files, l10n
 from tests.support.dashboard import edit, key_of, page_of
+from tests.support.trees import MemoryTree, translate_tree
 
 SOURCE = {
     "hello": "Hello {{name}}",
@@ -160,3 +161,24 @@ def test_line_breaks_and_right_to_left_plurals_are_kept(tab, project):
     expect(tab.row("nights").locator(".value .category")).to_have_text(ARABIC_FORMS)
     expect(tab.row("nights").locator(".value mark").first).to_have_css("direction", "ltr")
     assert stored(project, "nights", "ar") == (forms, "draft")
+
+
+def test_doubted_text_is_found_explained_and_approved(service, open_tab):
+    files = {"L10N.md": l10n("meaning_checks: true"), "en.json": {"a": "Save", "b": "Up to 25 MB"}}
+    tree = MemoryTree(as_files(files))
+    translate_tree(tree, translate={"Save": "Speichern", "Up to 25 MB": "Bis zu 250 MB"}.get)
+    project = service.create_project(tree.files, automatic_sessions=False)
+    project.wait_for_jobs()
+    [listed] = project.get("/keys", doubted=True)["items"]
+    assert (listed["key"], listed["doubt"]) == ("b", "numbers")
+
+    tab = open_tab(service.issue_token(project.account, "translator", "Translator"))
+    tab.visit(project, "/editor?locale=de&state=doubted")
+    expect(tab.page.locator("li.key")).to_have_count(1)
+    expect(tab.page.locator("li.key .marks")).to_contain_text("Doubted")
+    row = tab.open_key("b")
+    expect(row).to_contain_text("its numbers differ from the source's")
+    tab.page.screenshot(path="/tmp/meaning-work/editor.png")
+    tab.press("Approve", row)
+    expect(row.locator(".marks")).to_contain_text("Approved")
+    assert project.get("/keys", doubted=True)["items"] == []

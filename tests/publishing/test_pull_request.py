@@ -201,3 +201,21 @@ async def test_no_pull_request_is_opened_on_history_that_is_gone(bot, github):
     assert await bot.run(meanwhile=lambda: opened_early.extend(open_numbers(github))) == []
     assert (opened_early, open_numbers(github)) == ([], [2])
     assert bot.remote.is_mergeable()
+
+
+async def test_doubted_text_is_listed_until_a_reviewer_edits_it(bot, github):
+    remote = bot.remote
+    checked = remote.read("L10N.md", "main").replace("checks: false", "checks: true")
+    remote.push({"L10N.md": checked, "docs/b.md": "Here we go.\n"})
+    await bot.run(translate=lambda text: {"Here we go.": "Los geht es um 45."}.get(text, "Nummer."))
+    [pull] = github.pulls
+    listed = (
+        "- `de/b.md`: its numbers differ from the source's\n"
+        "  - Source, line 1: `Here we go.`\n  - Translation: `Los geht es um 45.`"
+    )
+    await bot.run()
+    assert listed in pull["body"]
+
+    remote.edit("de/b.md", " um 45", "", BRANCH)
+    await bot.run()
+    assert "de/b.md" not in pull["body"]

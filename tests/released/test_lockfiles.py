@@ -4,6 +4,7 @@ import pytest
 
 from dragoman.model.plans import Redo
 from tests.released.frozen import RELEASES, read_files, read_json
+from tests.support.folders import unchecked
 from tests.support.trees import MemoryTree, translate_tree
 
 pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
@@ -13,7 +14,9 @@ ADDED_BY_A_PERSON = "Nur hier: Pfand."
 
 @pytest.fixture
 def tree(release):
-    return MemoryTree(read_files(release / "tree"))
+    tree = MemoryTree(read_files(release / "tree"))
+    tree["L10N.md"] = unchecked(tree["L10N.md"])
+    return tree
 
 
 def visible(files):
@@ -26,7 +29,8 @@ def assert_human_text_is_kept(release, tree):
     assert ADDED_BY_A_PERSON in tree["de/terms.mdx"]
 
 
-def test_it_is_current(release, tree, folder, dragoman):
+def test_it_is_current(release, folder, dragoman):
+    tree = MemoryTree(read_files(release / "tree"))
     checked = dragoman("check", folder.write(tree.files).root, "--json")
     assert (checked.code, set(checked.statuses.values())) == (0, {"current"})
     assert translate_tree(tree, Redo.REFRESH).sent == []

@@ -13,6 +13,7 @@ from dragoman.state.assembly import assemble_item
 from dragoman.state.orphans import remove_orphan
 from dragoman.state.planning import plan_item
 from dragoman.state.survey import survey
+from dragoman.translation.doubting import judge_for
 from tests.support.checkouts import Checkout
 
 L10N = """---
@@ -52,14 +53,14 @@ class Bot:
     def on_another_machine(self, folder):
         return replace(self, settings=self.settings.model_copy(update={"cache": folder}))
 
-    async def run(self, commit=None, meanwhile=lambda: None):
+    async def run(self, commit=None, meanwhile=lambda: None, translate=str.upper):
         """Gives the texts that were translated. `meanwhile` happens just before the save."""
         workspace, session = await self.workspace(commit), f"session-{next(_numbers)}"
         await workspace.announce(SessionReport(session, Status.RUNNING))
         tree = await workspace.tree()
         found = survey(tree, await workspace.config(SessionOptions()), Redo.NOTHING)
         needs = [need for work in found.work for need in plan_item(tree, work, Redo.NOTHING).needs]
-        replies = {need.id: need.phrase.text.upper() for need in needs}
+        replies = {need.id: translate(need.phrase.text) for need in needs}
         reports = {}
 
         def edit(tree):
@@ -67,7 +68,8 @@ class Bot:
             for orphan in found.orphans:
                 changes |= remove_orphan(tree, orphan)
             for work in found.work:
-                if isinstance(done := assemble_item(tree, work, replies, Redo.NOTHING), Assembly):
+                done = assemble_item(tree, work, replies, Redo.NOTHING, judge_for(work.item))
+                if isinstance(done, Assembly):
                     changes |= done.changes
                     names = work.item.source, work.item.target, work.item.locale
                     reports[names] = ItemReport(

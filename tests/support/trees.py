@@ -9,6 +9,7 @@ from dragoman.state.assembly import assemble_item
 from dragoman.state.orphans import remove_orphan
 from dragoman.state.planning import plan_item
 from dragoman.state.survey import survey
+from dragoman.translation.doubting import judge_for
 from tests.support import folders
 from tests.support.model import scramble
 
@@ -90,7 +91,7 @@ def translate_tree(tree, redo=Redo.NOTHING, translate=scramble, locales=()):
     for work in found.work:
         needs = plan_item(tree, work, redo).needs
         replies = {need.id: translate(need.phrase.text) for need in needs}
-        assembly = assemble_item(tree, work, replies, redo)
+        assembly = assemble_item(tree, work, replies, redo, judge_for(work.item))
         assert isinstance(assembly, Assembly), assembly
         tree.apply(assembly.changes)
         run.needs += needs

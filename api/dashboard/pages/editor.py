@@ -34,7 +34,7 @@ async def show_editor(
     page: Paging,
     locale: str = "",
     q: str = "",
-    state: State | Literal[""] = "",
+    state: State | Literal["", "doubted"] = "",
     file: str = "",
 ) -> Response:
     context, project = visit.context, visit.project
@@ -46,11 +46,13 @@ async def show_editor(
     coverage = next(iter((await keys.read_coverage(context, project, locale)).items), None)
     if coverage is None:
         raise NotFoundError(f"{project.slug} has no keys in the language {locale}")
-    wanted = KeyFilter(q, state or None, file or None)
+    stored = state if isinstance(state, State) else None
+    wanted = KeyFilter(q, stored, file or None, only_doubted=state == "doubted")
     return visit.render(
         "editor.html",
         page=await keys.search_keys(context, project, coverage.locale, wanted, page),
         wanted=wanted,
+        chosen_state=state or None,
         coverage=coverage,
         locales=locales,
         catalogs=catalogs,

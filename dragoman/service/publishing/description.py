@@ -2,21 +2,23 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from dragoman.model.batch import Usage
+from dragoman.model.doubts import DOUBTED, describe_doubt
 from dragoman.model.failures import Finding
 from dragoman.model.plans import Replacement
 from dragoman.model.reports import Status
-from dragoman.service.types.pull_requests import FileCoverage, Notes, SessionResult
+from dragoman.service.types.pull_requests import DoubtedText, FileCoverage, Notes, SessionResult
 
 TITLE = "Update translations"
 
 # In characters. Together they stay below the 65,536 that GitHub takes.
 LONGEST_QUOTE = 1500
-COVERAGE_ROOM = 8_000
-FAILURE_ROOM = 12_000
-REPLACEMENT_ROOM = 30_000
+COVERAGE_ROOM = 6_000
+FAILURE_ROOM = 10_000
+DOUBT_ROOM = 12_000
+REPLACEMENT_ROOM = 22_000
 WARNING_ROOM = 8_000
 TARGETS_FOR_A_CAUSE = 5
 
@@ -26,6 +28,10 @@ _INTRODUCTION = (
 )
 _COVERAGE_HEAD = "| Locale | Files up to date | Share |\n|---|--:|--:|\n"
 _REPLACED_HEAD = "The source of these changed after a person had written them.\n\n"
+_DOUBTED_HEAD = (
+    "Please read these. Each stays marked, and off the CDN, until a person edits it or approves "
+    "it, in the editor or with `dragoman approve`.\n\n"
+)
 _PROGRESS = {
     Status.QUEUED: "is about to start",
     Status.RUNNING: "is still translating",
@@ -37,19 +43,27 @@ _PROGRESS = {
 }
 
 
-def describe(notes: Notes, coverage: list[FileCoverage], warnings: list[Finding]) -> str:
+def describe(
+    notes: Notes,
+    coverage: list[FileCoverage],
+    warnings: list[Finding],
+    doubts: Sequence[DoubtedText] = (),
+) -> str:
     outcome = notes.outcome
     replacements = (
         _replacement(target, change)
         for target, changes in sorted(notes.replacements.items())
         for change in changes
     )
-    findings = dict.fromkeys([*warnings, *(outcome.warnings if outcome else [])])
+    # The branch knows better than the last session which doubts are left.
+    reported = (each for each in (outcome.warnings if outcome else []) if each.code != DOUBTED)
+    findings = dict.fromkeys([*warnings, *reported])
     parts = [
         _INTRODUCTION,
         _progress(outcome) if outcome else "",
         _section("Coverage", map(_row, coverage), COVERAGE_ROOM, _COVERAGE_HEAD),
         _section("Not translated", _failures(outcome) if outcome else [], FAILURE_ROOM),
+        _section("Doubted translations", map(_doubted, doubts), DOUBT_ROOM, _DOUBTED_HEAD),
         _section("Human text that was updated", replacements, REPLACEMENT_ROOM, _REPLACED_HEAD),
         _section("Warnings", map(_finding, findings), WARNING_ROOM),
         _cost(sum(notes.usage.values(), Usage())) if notes.usage else "",
@@ -126,6 +140,14 @@ def _replacement(target: str, change: Replacement) -> str:
         f"  - Source, line {change.line}: {quote(change.source)}\n"
         f"  - Was: {quote(change.human)}\n"
         f"  - Now: {quote(change.replacement)}"
+    )
+
+
+def _doubted(doubted: DoubtedText) -> str:
+    return (
+        f"- {quote(doubted.target)}: {describe_doubt(doubted.kind)}\n"
+        f"  - Source, line {doubted.line}: {quote(doubted.source)}\n"
+        f"  - Translation: {quote(doubted.text)}"
     )
 
 

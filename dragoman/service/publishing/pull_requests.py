@@ -147,7 +147,8 @@ class _Updater:
             for target, changes in notes.replacements.items()
             if target in branch.unmerged
         }
-        return describe(replace(notes, replacements=replacements), branch.coverage or [], warnings)
+        notes = replace(notes, replacements=replacements)
+        return describe(notes, branch.coverage or [], warnings, branch.doubts)
 
     async def _set_status(
         self, forge: ForgeClient, notes: Notes, pull_request: PullRequest | None

@@ -1,15 +1,18 @@
 """How the translation branch looks to a reviewer, now."""
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
+from dragoman.model.failures import FileError
 from dragoman.model.items import Config, Item
 from dragoman.repository.commit_tree import CommitTree
 from dragoman.repository.history import History
 from dragoman.repository.remotes import Snapshot
 from dragoman.service.publishing.merging import BranchMerge
-from dragoman.service.types.pull_requests import FileCoverage
+from dragoman.service.types.pull_requests import DoubtedText, FileCoverage
+from dragoman.state.approving import doubted_units
 from dragoman.state.lockfile import settings_digest
 from dragoman.state.survey import is_current
 
@@ -32,6 +35,8 @@ class BranchStatus:
     conflicts: tuple[str, ...]
     # None while L10N.md is unusable.
     coverage: list[FileCoverage] | None
+    # Of the targets that it changes.
+    doubts: list[DoubtedText]
 
 
 def branch_status(
@@ -46,7 +51,16 @@ def branch_status(
         unmerged=merge.unmerged,
         conflicts=merge.conflicts,
         coverage=_coverage(merge.tree, config.items) if config else None,
+        doubts=list(_doubts(merge, config.items if config else [])),
     )
+
+
+def _doubts(merge: BranchMerge, items: list[Item]) -> Iterator[DoubtedText]:
+    for item in (item for item in items if item.target in merge.unmerged):
+        # A session reports a file that cannot be read.
+        with suppress(FileError):
+            for unit in doubted_units(merge.tree, item):
+                yield DoubtedText(item.target, unit.line, unit.source, unit.text or "", unit.doubt)
 
 
 def _coverage(tree: CommitTree, items: list[Item]) -> list[FileCoverage]:

@@ -16,11 +16,13 @@ from dragoman.service.types.translations import State, Text
 HISTORY_LIMIT = 200
 
 _IS_UNPUBLISHED = "t.is_ahead AND t.value IS DISTINCT FROM t.proposed AND x.id IS NULL"
-_WITH_CONFLICTS = "live_translations t LEFT JOIN conflicts x USING (key_id, locale)"
+_WITH_MARKS = """live_translations t LEFT JOIN conflicts x USING (key_id, locale)
+LEFT JOIN (SELECT key_id, locale, doubt FROM translations WHERE doubt <> '') d USING (key_id, locale)
+"""
 _ROWS = f"""
 SELECT t.key_id, t.name, t.file, t.source, t.spelling, t.value, t.state, t.version, t.suggestion,
-       x.id, {_IS_UNPUBLISHED}
-FROM {_WITH_CONFLICTS}
+       x.id, {_IS_UNPUBLISHED}, d.doubt
+FROM {_WITH_MARKS}
 """
 
 
@@ -39,6 +41,8 @@ class KeyRow:
     conflict: int | None
     # Approved, and the next publication would send it.
     unpublished: bool
+    # The kind of doubt about a model's value, until a person approves or edits it.
+    doubt: str | None
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,7 @@ class KeyFilter:
     text: str = ""
     state: State | None = None
     file: str | None = None
+    only_doubted: bool = False
 
 
 @dataclass(frozen=True)
@@ -69,6 +74,7 @@ class KeyCoverage:
     outdated: int
     unpublished: int
     conflicts: int
+    doubted: int
 
 
 _counted = LruCache[list[KeyCoverage]](1000)
@@ -117,6 +123,7 @@ async def search_keys(
                   AND ($4::text IS NULL OR t.state = $4) AND ($5::text IS NULL OR t.file = $5)
                   AND (t.name ILIKE $6 OR plain_text(t.source) ILIKE $6
                        OR plain_text(t.value) ILIKE $6)
+                  AND (NOT $8 OR d.doubt IS NOT NULL)
                 ORDER BY t.key_id LIMIT $7""",
             project_id,
             locale_key(locale),
@@ -125,6 +132,7 @@ async def search_keys(
             wanted.file,
             "%" + re.sub(r"[\\%_]", r"\\\g<0>", wanted.text.strip()) + "%",
             page.rows,
+            wanted.only_doubted,
         )
     return page_of(rows, page, _key_row, "key_id")
 
@@ -198,8 +206,8 @@ async def _count(database: Database, project_id: int, locale: str | None) -> lis
         rows = await _fetch_in_catalogs(
             connection,
             f"""SELECT min(t.spelling), count(*), {states},
-                       count(*) FILTER (WHERE {_IS_UNPUBLISHED}), count(x.id)
-                FROM {_WITH_CONFLICTS}
+                       count(*) FILTER (WHERE {_IS_UNPUBLISHED}), count(x.id), count(d.doubt)
+                FROM {_WITH_MARKS}
                 WHERE t.catalog_id = ANY($1) AND ($2::text IS NULL OR t.locale = $2)
                 GROUP BY t.locale ORDER BY t.locale""",
             project_id,

@@ -10,7 +10,8 @@ from dragoman.service.types.translations import Conflict, State, Translation
 _LOAD = """
 SELECT json_agg(json_build_array(
     t.key_id, t.stage, t.in_flight, x.ancestor, x.repository, t.value, t.source_digest, t.made_for,
-    t.author, t.edited, t.base, t.proposed, t.proposed_by_model, t.released, t.suggestion
+    t.author, t.edited, t.base, t.proposed, t.proposed_by_model, t.released, t.suggestion,
+    t.doubt, t.suggestion_doubt, t.withheld
 ))
 FROM translations t LEFT JOIN conflicts x USING (key_id, locale)
 WHERE t.locale = $1 AND t.key_id = ANY($2)
@@ -19,11 +20,11 @@ WHERE t.locale = $1 AND t.key_id = ANY($2)
 _ADD = """
 INSERT INTO translations (
     key_id, locale, value, stage, source_digest, made_for, author, edited, base,
-    proposed, proposed_by_model, in_flight, released, suggestion
+    proposed, proposed_by_model, in_flight, released, suggestion, doubt, suggestion_doubt, withheld
 )
 SELECT (t->0)::bigint, $1, nullif(t->1, 'null'), t->>2, t->>3, t->>4, t->>5, (t->6)::boolean,
        nullif(t->7, 'null'), nullif(t->8, 'null'), (t->9)::boolean, t->10,
-       nullif(t->11, 'null'), nullif(t->12, 'null')
+       nullif(t->11, 'null'), nullif(t->12, 'null'), t->>13, t->>14, (t->15)::boolean
 FROM jsonb_array_elements($2) AS t
 """
 
@@ -33,7 +34,8 @@ SET value = excluded.value, stage = excluded.stage, source_digest = excluded.sou
     made_for = excluded.made_for, author = excluded.author, edited = excluded.edited,
     base = excluded.base, proposed = excluded.proposed,
     proposed_by_model = excluded.proposed_by_model, in_flight = excluded.in_flight,
-    released = excluded.released, suggestion = excluded.suggestion
+    released = excluded.released, suggestion = excluded.suggestion, doubt = excluded.doubt,
+    suggestion_doubt = excluded.suggestion_doubt, withheld = excluded.withheld
 """
 
 
@@ -43,10 +45,10 @@ async def load_translations(
     rows = await connection.fetchval(_LOAD, locale, list(key_ids))
     loaded = {}
     for key_id, stage, in_flight, ancestor, repository, value, *rest in rows or ():
-        *middle, released, suggestion = rest
+        middle, last = rest[:-5], rest[-5:]
         conflict = None if repository is None else Conflict(ancestor, repository)
         loaded[key_id] = Translation._make(
-            (value, State(stage), *middle, tuple(in_flight), released, suggestion, conflict)
+            (value, State(stage), *middle, tuple(in_flight), *last, conflict)
         )
     return loaded
 

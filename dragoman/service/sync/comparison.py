@@ -26,6 +26,8 @@ class GitValue(NamedTuple):
     outdated: bool
     # A copy of a source without prose, such as a date format, is never recorded as a person's.
     has_prose: bool
+    # The kind of doubt about one of its forms.
+    doubt: str = ""
 
     @classmethod
     def of(cls, forms: Mapping[str, Unit], state: CatalogState) -> "GitValue | None":
@@ -35,8 +37,10 @@ class GitValue(NamedTuple):
             if unit.text is None or (record := unit.record) is None or unit.is_fuzzy:
                 return None
             by_model: tuple[str, ...] = () if record.author is Author.HUMAN else ("",)
-            return cls(unit.text, by_model, bool(record.made_for), unit.prose is not None)
-        texts, by_model = {}, ()
+            return cls(
+                unit.text, by_model, bool(record.made_for), unit.prose is not None, unit.doubt
+            )
+        texts, by_model, doubt = {}, (), ""
         outdated = has_prose = False
         for form, source in forms.items():
             unit = state.state_of(source)
@@ -45,10 +49,11 @@ class GitValue(NamedTuple):
                 outdated = True
                 continue
             texts[form] = unit.text
+            doubt = doubt or unit.doubt
             outdated = outdated or unit.record.is_outdated
             if unit.record.author is not Author.HUMAN:
                 by_model += (form,)
-        return cls(texts, by_model, outdated, has_prose) if texts else None
+        return cls(texts, by_model, outdated, has_prose, doubt) if texts else None
 
     @property
     def is_human(self) -> bool:
@@ -69,6 +74,8 @@ def first_seen(
     value, stage, author = _described(merged)
     made_for = source_digest if merged and not merged.outdated else ""
     taken = Translation(value, stage, source_digest, made_for, author, base=value, released=value)
+    if merged and merged.doubt:
+        taken = taken._replace(released=None, doubt=merged.doubt, withheld=True)
     return compare(taken, merged, proposed) if proposed else taken
 
 
@@ -77,7 +84,7 @@ def compare(held: Translation, merged: GitValue | None, proposed: GitValue | Non
 
     Comparing the result again changes nothing.
     """
-    held = _follow_default_branch(held, merged)
+    held = _withhold_doubted(_follow_default_branch(held, merged), merged, held.released)
     held = _follow_translation_branch(held, proposed)
     if not held.is_human:
         return _take(held, proposed or merged)
@@ -107,6 +114,18 @@ def _follow_default_branch(held: Translation, found: GitValue | None) -> Transla
     return held if value == held.proposed else _suggest(held, found)
 
 
+def _withhold_doubted(
+    held: Translation, found: GitValue | None, served: Text | None
+) -> Translation:
+    """The CDN goes on with what it served, until a person approves or edits the doubted value."""
+    if found and found.doubt:
+        return held._replace(released=served, withheld=True)
+    if not held.withheld:
+        return held
+    released = held.released if held.released in held.in_flight else held.base
+    return held._replace(released=released, withheld=False)
+
+
 def _publication_merged(held: Translation) -> Translation:
     """A value from the translation branch was merged. The translator may be further by now."""
     later = held.in_flight[held.in_flight.index(held.base) + 1 :]
@@ -119,7 +138,7 @@ def _follow_translation_branch(held: Translation, found: GitValue | None) -> Tra
         return held._replace(proposed=None, proposed_by_model=False) if held.proposed else held
     ancestor = held.proposed or held.base
     is_news = found.value not in (ancestor, held.base, *held.in_flight)
-    by_model = not found.changed_by_person(held.base)
+    by_model = not (found.changed_by_person(held.base) or found.doubt)
     held = held._replace(proposed=found.value, proposed_by_model=by_model)
     if not is_news:
         return held
@@ -160,6 +179,7 @@ def _take(held: Translation, found: GitValue | None) -> Translation:
         stage=stage,
         author=held.author if is_same else author,
         made_for=held.source_digest if found and not found.outdated else made_for,
+        doubt=found.doubt if found else "",
         edited=False,
         suggestion=held.suggestion if is_same else None,
         conflict=None,
@@ -168,7 +188,7 @@ def _take(held: Translation, found: GitValue | None) -> Translation:
 
 def _suggest(held: Translation, found: GitValue) -> Translation:
     if held.is_human and found.value != held.value and not found.outdated:
-        return held._replace(suggestion=found.value)
+        return held._replace(suggestion=found.value, suggestion_doubt=found.doubt)
     return held
 
 

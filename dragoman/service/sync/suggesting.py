@@ -1,5 +1,6 @@
 """Asks the project's model for one key. The answer is a suggestion, and replaces nothing."""
 
+import asyncio
 from dataclasses import dataclass
 
 from dragoman.formats.catalog import Key
@@ -27,6 +28,7 @@ from dragoman.service.types.translations import Translation, forms_of, text_of
 from dragoman.sessions.preparing import brief_for, require_model
 from dragoman.settings import Settings
 from dragoman.translation.batching import make_batches
+from dragoman.translation.doubting import judge_for
 from dragoman.translation.resending import follow_up
 from dragoman.translation.sending import send_batch
 
@@ -54,11 +56,12 @@ class Suggester:
                 for form, unit in message.forms.items()
             }
         )
+        doubt = await asyncio.to_thread(_doubt, item, plan, answers)
         async with changing_keys(self.database, self.project.id) as connection:
             [held] = (await load_translations(connection, locale, [key_id])).values()
             if held.source_digest != before.source_digest:
                 raise ConflictError(f"the source of {key.name} changed while the model answered")
-            suggested = held._replace(suggestion=suggestion)
+            suggested = held._replace(suggestion=suggestion, suggestion_doubt=doubt)
             await save_translations(connection, locale, {key_id: suggested})
             await ActivityLog(connection, self.project.id).record(
                 SyncAction.SUGGESTION_MADE,
@@ -108,6 +111,12 @@ async def _send(model: MeteredModel, brief: Brief, batch: Batch) -> Outcome:
     if outcome.failure and outcome.failure.kind in TRANSIENT_KINDS:
         raise UnavailableError(outcome.failure.message, wait or None)
     return outcome
+
+
+def _doubt(item: Item, plan: Plan, answers: dict[str, str]) -> str:
+    judge = judge_for(item)
+    doubts = (judge(need.phrase, answers[need.id]) for need in plan.needs) if judge else ()
+    return next((doubt.kind.value for doubt in doubts if doubt), "")
 
 
 def _needs(message: Key, held: Translation) -> dict[str, list[Need]]:

@@ -27,6 +27,16 @@ class FileCoverage:
 
 
 @dataclass(frozen=True)
+class DoubtedText:
+    target: str
+    # In the source file.
+    line: int
+    source: str
+    text: str
+    kind: str
+
+
+@dataclass(frozen=True)
 class SessionResult:
     """Of the latest session."""
 

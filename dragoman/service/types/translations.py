@@ -44,12 +44,18 @@ class Translation(NamedTuple):
     base: Text | None = None
     # The translation branch's value at the last sync, where it had one of its own.
     proposed: Text | None = None
+    # Whether that is a model's, and not doubted, so that a project may choose to serve it.
     proposed_by_model: bool = False
     # People's values that went to the translation branch and may yet be merged, oldest first.
     in_flight: tuple[Text, ...] = ()
     # What the CDN serves.
     released: Text | None = None
     suggestion: Text | None = None
+    # The kinds of doubt that the checks of meaning have of the value and of the suggestion.
+    doubt: str = ""
+    suggestion_doubt: str = ""
+    # The default branch's value is doubted, so it was not released.
+    withheld: bool = False
     conflict: Conflict | None = None
 
     @property
@@ -71,6 +77,7 @@ class Translation(NamedTuple):
             stage=stage,
             made_for=self.source_digest,
             author=author,
+            doubt="",
             edited=True,
             suggestion=None if answered else self.suggestion,
             conflict=None if agreed else self.conflict,
