@@ -9,16 +9,13 @@ from typing import Annotated
 import typer
 
 from cli.output import count, inert, stdout
-from dragoman.config.loading import load_config
+from cli.selecting import Locales, scope_of
 from dragoman.model.failures import ConfigError
 from dragoman.model.items import Item
-from dragoman.model.locales import locale_key
-from dragoman.model.plans import Redo
 from dragoman.repository.tree import AmendedTree, Changes, Tree
-from dragoman.repository.working_tree import WorkingTree, find_root
+from dragoman.repository.working_tree import WorkingTree
 from dragoman.sessions.local import LocalWorkspace
 from dragoman.state.approving import approve_units, doubted_units
-from dragoman.state.checkouts import survey_checkout
 from dragoman.state.item_state import UnitState, first_words
 
 
@@ -33,8 +30,6 @@ class _Place:
     def of(cls, typed: str) -> "_Place":
         numbered = re.fullmatch(r"(.+):(\d{1,9})", typed)
         path = Path(numbered[1] if numbered else typed)
-        if not path.exists():
-            raise ConfigError(f"There is no {path}.")
         return cls(typed, path.resolve(), int(numbered[2]) if numbered else None)
 
     def holds(self, root: Path, item: Item) -> bool:
@@ -50,22 +45,19 @@ def command(
             help="A source and line as `dragoman check` prints them, or a whole file or folder.",
         ),
     ],
-    locale: Annotated[
-        list[str] | None, typer.Option(metavar="CODE...", help="Only these target locales.")
-    ] = None,
+    locales: Locales = None,
 ) -> None:
     """Accept doubted translations as they are. Only lockfiles change."""
     wanted = [_Place.of(typed) for typed in places]
-    first = wanted[0].path
-    working_tree = WorkingTree(find_root(first if first.is_dir() else first.parent))
-    config, _, lockfiles = survey_checkout(working_tree, load_config(working_tree), Redo.NOTHING)
-    locales = {locale_key(code) for given in locale or () for code in re.split(r"[,\s]+", given)}
-    items = [item for item in config.items if not locales or locale_key(item.locale) in locales]
+    scope = scope_of([place.path for place in wanted], locales)
+    working_tree = WorkingTree(scope.root)
+    config, _, lockfiles = scope.survey(working_tree)
     tree = AmendedTree(working_tree, lockfiles)
 
     chosen: dict[Item, dict[str, UnitState]] = {}
     for place in wanted:
-        found = _doubted_at(place, tree, [i for i in items if place.holds(working_tree.root, i)])
+        items = [item for item in config.items if place.holds(working_tree.root, item)]
+        found = _doubted_at(place, tree, items)
         # Few people can vouch for every language.
         if len(several := sorted({item.locale for item, _ in found})) > 1 and not locales:
             raise ConfigError(
@@ -90,7 +82,7 @@ def _doubted_at(place: _Place, tree: Tree, items: list[Item]) -> list[tuple[Item
         for unit in doubted_units(tree, item)
         if place.line in (None, unit.line)
     ]
-    if not found and (place.line is not None or not items):
+    if not found and place.line is not None:
         raise ConfigError(f"{place.typed} has no doubted text. `dragoman check` lists the places.")
     return found
 

@@ -14,6 +14,7 @@ from cli.selecting import Locales, Paths, scope_of
 from dragoman.check.annotations import annotation
 from dragoman.check.baseline import BASELINE, BaselineUse, write_baseline
 from dragoman.check.repository import Check, check_repository
+from dragoman.model.doubts import DOUBTED
 from dragoman.model.failures import ConfigError, Finding
 from dragoman.model.reports import ItemStatus, SessionReport, Status
 from dragoman.repository.tree import AmendedTree
@@ -64,10 +65,11 @@ def _print_check(check: Check) -> None:
         if item.findings or item.status is not ItemStatus.SKIPPED
     )
     for locale, coverage in check.coverage.items():
+        doubted = f", {coverage.doubted_units:,} doubted" if coverage.doubted_units else ""
         stdout.print(
             f"{locale:>10}  {coverage.percent:3}%"
             f"  {coverage.current_units:,} of {count(coverage.units, 'unit')}"
-            f" ({coverage.human_units:,} human),"
+            f" ({coverage.human_units:,} human{doubted}),"
             f" {coverage.current_files:,} of {count(coverage.files, 'file')} current"
         )
     if check.accepted:
@@ -77,6 +79,8 @@ def _print_check(check: Check) -> None:
     codes = {finding.code for item in check.items for finding in item.findings}
     if codes & {"missing", "stale", "moved"}:
         stdout.print("Run `dragoman translate` to bring stale files up to date.")
+    if DOUBTED in codes:
+        stdout.print("Edit doubted text, or accept it with `dragoman approve SOURCE:LINE`.")
 
 
 def _on_one_line(finding: Finding) -> Finding:

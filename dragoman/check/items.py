@@ -15,7 +15,7 @@ from dragoman.model.reports import ItemReport, ItemStatus, plain_report
 from dragoman.repository.tree import Tree
 from dragoman.state.assembly import assemble_item
 from dragoman.state.catalogs import CatalogState
-from dragoman.state.findings import broken_terms, outdated_text
+from dragoman.state.findings import broken_terms, doubted_text, outdated_text
 from dragoman.state.item_state import UnitState, changes_language, is_mostly_source
 from dragoman.state.pages.state import PageState
 from dragoman.state.planning import Planner, Step
@@ -69,6 +69,7 @@ def check_item(tree: Tree, work: Work, *, has_changed: bool) -> ItemCheck:
             page = PageAnchors.of(item, state.source.document, state.target.document)
     elif isinstance(state, CatalogState):
         found += _catalog_findings(state)
+    found += [(doubted_text(item, unit), unit.text or "") for unit in state.units if unit.doubt]
     remarks = [*_terms(item, state.units), *_sameness(item, state.units)]
     report = replace(report, findings=[*(finding for finding, _ in found), *remarks])
     return ItemCheck(report, Coverage.of_file(state.units), page, dict(found))

@@ -176,9 +176,9 @@ def test_doubted_text_is_found_explained_and_approved(service, open_tab):
     tab.visit(project, "/editor?locale=de&state=doubted")
     expect(tab.page.locator("li.key")).to_have_count(1)
     expect(tab.page.locator("li.key .marks")).to_contain_text("Doubted")
-    row = tab.open_key("b")
+    tab.open_key("b")
+    row = tab.page.locator("li.key, li.key-editor")
     expect(row).to_contain_text("its numbers differ from the source's")
-    tab.page.screenshot(path="/tmp/meaning-work/editor.png")
     tab.press("Approve", row)
     expect(row.locator(".marks")).to_contain_text("Approved")
     assert project.get("/keys", doubted=True)["items"] == []

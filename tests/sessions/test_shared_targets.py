@@ -22,7 +22,7 @@ ITEMS = [Item("source.txt", "all.txt", locale) for locale in LOCALES]
 def edits(monkeypatch):
     """Of a format with one line for each locale."""
 
-    def assemble(tree, work, translations, redo):
+    def assemble(tree, work, translations, redo, judge):
         return Assembly(
             {"all.txt": (tree.read("all.txt") or b"") + f"{work.item.locale}\n".encode()}
         )
