@@ -177,7 +177,7 @@ def test_doubted_text_is_found_explained_and_approved(service, open_tab):
     expect(tab.page.locator("li.key")).to_have_count(1)
     expect(tab.page.locator("li.key .marks")).to_contain_text("Doubted")
     tab.open_key("b")
-    row = tab.page.locator("li.key, li.key-editor")
+    row = tab.row("b")
     expect(row).to_contain_text("its numbers differ from the source's")
     tab.press("Approve", row)
     expect(row.locator(".marks")).to_contain_text("Approved")

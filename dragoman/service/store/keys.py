@@ -17,7 +17,8 @@ HISTORY_LIMIT = 200
 
 _IS_UNPUBLISHED = "t.is_ahead AND t.value IS DISTINCT FROM t.proposed AND x.id IS NULL"
 _WITH_MARKS = """live_translations t LEFT JOIN conflicts x USING (key_id, locale)
-LEFT JOIN (SELECT key_id, locale, doubt FROM translations WHERE doubt <> '') d USING (key_id, locale)
+LEFT JOIN (SELECT key_id, locale, doubt FROM translations WHERE doubt <> '') d
+    USING (key_id, locale)
 """
 _ROWS = f"""
 SELECT t.key_id, t.name, t.file, t.source, t.spelling, t.value, t.state, t.version, t.suggestion,
