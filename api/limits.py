@@ -9,6 +9,13 @@ MIB = 1024 * 1024
 BODY_LIMIT = 5 * MIB
 # The largest delivery that GitHub sends.
 WEBHOOK_LIMIT = 25 * MIB
+TMX_LIMIT = 20 * MIB
+
+
+def _limit_of(path: str) -> int:
+    if path.startswith("/webhooks/"):
+        return WEBHOOK_LIMIT
+    return TMX_LIMIT if path.endswith("/memory.tmx") else BODY_LIMIT
 
 
 class LimitRequests:
@@ -16,7 +23,7 @@ class LimitRequests:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        limit = WEBHOOK_LIMIT if scope["path"].startswith("/webhooks/") else BODY_LIMIT
+        limit = _limit_of(scope["path"])
         too_large = f"the request's body is larger than {limit // MIB} MiB"
         received = 0
 

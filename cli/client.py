@@ -46,8 +46,8 @@ class Client:
         """Bytes are sent as they are, and any other body as JSON."""
         return self._answer(self._send(method, path, body, query))
 
-    def download(self, path: str) -> bytes:
-        return self._send("GET", path, None, {}).content
+    def download(self, path: str, **query: str | int) -> bytes:
+        return self._send("GET", path, None, query).content
 
     def get_all(self, path: str, **query: str) -> Reply:
         """Every page of a list, as one."""

@@ -41,7 +41,7 @@ def dry_run(scope: Scope, options: SessionOptions) -> tuple[SessionReport, Usage
     files = WorkingTree(scope.root)
     config, found, lockfiles = scope.survey(files, options.redo, options.model)
     tree = AmendedTree(files, lockfiles)
-    expected = forecast(tree, found, options)
+    expected = forecast(scope.root, tree, found, options)
     report = _completed(_without_session(expected.items), config, found)
     return _confirmed(report, tree, config, found, _cache(files), found.work), expected.usage
 

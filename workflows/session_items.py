@@ -98,10 +98,10 @@ class Items:
         return prepared
 
     async def _send(self, work: Work, prepared: Prepared) -> ItemRequests | None:
-        empty_patch = prepared.progress.items[work.item.id] if prepared.progress else None
-        if empty_patch is None:
+        patch = prepared.progress.items[work.item.id] if prepared.progress else None
+        if patch is None:
             return None
-        sent = ItemRequests(work.item.id, prepared.brief, empty_patch)
+        sent = ItemRequests(work.item.id, prepared.brief, patch.patch({}))
         await self.requests.send_all(sent, prepared.batches)
         return sent
 

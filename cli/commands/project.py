@@ -8,7 +8,7 @@ from typing import Annotated, BinaryIO
 import typer
 
 from cli.client import AsJson, Client, Reply, Slug, project_path
-from cli.commands import project_glossary, project_jobs
+from cli.commands import project_glossary, project_jobs, project_memory
 from cli.output import print_findings, print_json, stderr
 from cli.tables import print_done, print_fields, print_list
 from dragoman.model.failures import ConfigError, Finding
@@ -148,6 +148,7 @@ def reseal(as_json: AsJson = False) -> None:
 
 command.add_typer(project_jobs.commands)
 command.add_typer(project_glossary.commands)
+command.add_typer(project_memory.commands, name="memory")
 
 
 def _parsed(settings: list[str] | None) -> dict[str, str | None]:

@@ -21,6 +21,10 @@ class Key:
     forms: Mapping[str, Unit]
     # Whether a bundle has the forms below `path`, as Rails does, or at i18next's suffixes of it.
     nests_forms: bool = False
+    # The first few files of the app that use it.
+    references: tuple[str, ...] = ()
+    # The source that the target's draft was written for, where the target says so.
+    draft_source: str = ""
 
 
 class Catalog(Protocol):

@@ -60,6 +60,9 @@ class Document(Protocol):
         Prose that would read as syntax is escaped. `FileError` if the structure cannot be kept.
         """
 
+    def markup(self, unit: Unit) -> Sequence[Mapping[int, str]]:
+        """For each of the unit's phrases, what its numbered tags stand for."""
+
     def pinned(self, unit: Unit, content: str) -> str:
         """A translated heading with its source's slug as an anchor, where anchors are pinned.
 

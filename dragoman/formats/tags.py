@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 
 TAG = re.compile(r"<(?P<closes>/?)g(?P<number>\d{1,6})(?P<empty> ?/)?>")
 
@@ -25,6 +26,16 @@ def tag_fault(source: str, translation: str) -> str | None:
     if emptied := _empty_pairs(translation) - _empty_pairs(source):
         return f"it left nothing inside {', '.join(sorted(emptied))}"
     return None
+
+
+def renumbered(text: str, numbers: Mapping[int, int]) -> str:
+    """`numbers` gives the new number for an old one."""
+
+    def spell(tag: re.Match[str]) -> str:
+        number = int(tag["number"])
+        return f"<{tag['closes']}g{numbers.get(number, number)}{tag['empty'] or ''}>"
+
+    return TAG.sub(spell, text)
 
 
 def _empty_pairs(text: str) -> set[str]:

@@ -54,6 +54,8 @@ class Batch:
     # The surrounding source, and (source, translation) pairs from the same file, for reference.
     context: str = ""
     recent: list[tuple[str, str]] = field(default_factory=list)
+    # The translation memory's nearest pairs. They join as the request is sent, outside any history.
+    examples: list[tuple[str, str]] = field(default_factory=list)
     # Why the file made from earlier answers was turned down, as by the validation command.
     rejection: str = ""
     # For a phrase that goes again alone: why a check turned it down, and how often that happened.

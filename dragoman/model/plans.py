@@ -75,6 +75,12 @@ class Need:
     # The unit's translation before its source changed, and whether a person wrote that.
     previous: str = ""
     previous_is_human: bool = False
+    # The source that a person wrote `previous` for, where that is known.
+    previous_source: str = ""
+    # By category, the translations that the other forms of its plural have already.
+    forms: dict[str, str] = field(default_factory=dict)
+    # The files of the app that use it.
+    references: str = ""
 
 
 @dataclass(frozen=True)
@@ -82,6 +88,9 @@ class Plan:
     needs: list[Need]
     # Translations that the target already has, as (line, source, translation), for reference.
     settled: list[tuple[int, str, str]] = field(default_factory=list)
+    # By need id: its `MemoryPair.context`, and the digest of a previous source yet to be found.
+    contexts: dict[str, str] = field(default_factory=dict)
+    written_for: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

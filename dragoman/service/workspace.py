@@ -1,11 +1,14 @@
 """A project at one commit, as a session sees it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from dragoman.model.items import Config, Item
 from dragoman.model.options import SessionOptions
 from dragoman.model.reports import SessionReport
 from dragoman.providers.credentials import Credential
+from dragoman.repository.history import History
+from dragoman.repository.remotes import Snapshot
 from dragoman.repository.tree import Tree
 from dragoman.service.credentials import provider_credential
 from dragoman.service.glossary.deepl import glossary_id_for
@@ -15,6 +18,7 @@ from dragoman.service.publishing.pull_requests import announce
 from dragoman.service.store.database import Database
 from dragoman.service.store.projects import remaining_allowance
 from dragoman.settings import Settings
+from dragoman.state.past_sources import find_past_sources
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,17 @@ class ProjectWorkspace:
 
     async def config(self, options: SessionOptions) -> Config:
         return await self.repository.config(self.commit, options)
+
+    async def whole_repository(self, options: SessionOptions) -> tuple[Tree, list[Item]]:
+        return await self.tree(), (await self.config(options)).items
+
+    async def past_sources(self, item: Item, digests: Collection[str]) -> dict[str, str]:
+        def find(history: History, _: Snapshot) -> dict[str, str]:
+            history.require(self.commit)
+            trees = (tree for _, tree in history.first_parents(self.commit))
+            return find_past_sources(item, digests, trees)
+
+        return await self.repository.examine(await self.repository.last_seen(), find)
 
     async def credential(self, model: str) -> Credential:
         repository = self.repository

@@ -3,17 +3,31 @@
 import asyncio
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from pathlib import Path
 
+from dragoman.config.loading import load_config
+from dragoman.model.cache import LruCache
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Config, Item
 from dragoman.model.options import SessionOptions
+from dragoman.model.plans import Redo
 from dragoman.model.reports import SessionReport
 from dragoman.providers.credentials import Credential, credential_from_environment
-from dragoman.repository.tree import Changes, Tree
+from dragoman.repository.tree import AmendedTree, Changes, Tree
 from dragoman.repository.working_tree import WorkingTree
+from dragoman.state.checkouts import survey_checkout
+from dragoman.state.past_sources import find_past_sources
 
 SAVE_ATTEMPTS = 5
+
+
+def whole_checkout(root: Path, options: SessionOptions) -> tuple[Tree, list[Item]]:
+    """The items at every path, with the lockfiles as history corrects them. Nothing is written."""
+    tree = WorkingTree(root)
+    config = load_config(tree, model=options.model, locales=options.locales)
+    surveyed = survey_checkout(tree, config, Redo.NOTHING)
+    return AmendedTree(tree, surveyed.lockfiles), surveyed.config.items
 
 
 class LocalWorkspace:
@@ -26,6 +40,7 @@ class LocalWorkspace:
         self._config = config
         self._writing = threading.Lock()
         self._written_at: dict[str, float] = {}
+        self._whole = LruCache[tuple[Tree, list[Item]]](1)
         self.scope = str(tree.root)
 
     async def tree(self) -> Tree:
@@ -33,6 +48,16 @@ class LocalWorkspace:
 
     async def config(self, options: SessionOptions) -> Config:
         return self._config
+
+    async def whole_repository(self, options: SessionOptions) -> tuple[Tree, list[Item]]:
+        return await asyncio.to_thread(
+            self._whole.get, None, lambda: whole_checkout(self._tree.root, options)
+        )
+
+    async def past_sources(self, item: Item, digests: Collection[str]) -> dict[str, str]:
+        # A tree of its own, since threads must not share libgit2's handles.
+        trees = WorkingTree(self._tree.root).committed_trees()
+        return await asyncio.to_thread(find_past_sources, item, digests, trees)
 
     async def credential(self, model: str) -> Credential:
         return credential_from_environment(model)

@@ -1,21 +1,33 @@
 """What can be said and done about stale items with neither a model nor a server."""
 
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from pathlib import Path
 
 from dragoman.model.batch import Usage
 from dragoman.model.failures import FileError
+from dragoman.model.locales import locale_key, same_locale
 from dragoman.model.options import SessionOptions
-from dragoman.model.plans import Assembly, Orphan, Survey, Work
+from dragoman.model.plans import Assembly, Orphan, Redo, Survey, Work
 from dragoman.model.progress import ItemProgress
 from dragoman.model.reports import ItemReport, ItemStatus, plain_report
 from dragoman.repository.tree import Tree
 from dragoman.sessions import finishing
-from dragoman.sessions.local import LocalWorkspace
+from dragoman.sessions.local import LocalWorkspace, whole_checkout
 from dragoman.sessions.overwriting import human_text_at_stake
-from dragoman.sessions.preparing import brief_for, remaining_batches, require_model
+from dragoman.sessions.preparing import (
+    brief_for,
+    memory_for,
+    remaining_batches,
+    require_model,
+    with_reused,
+)
 from dragoman.state.assembly import assemble_item
 from dragoman.state.planning import plan_item
 from dragoman.translation.estimates import estimate
+from dragoman.translation.memory.examples import with_examples
+from dragoman.translation.memory.files import memory_files, pairs_in, within_limit
+from dragoman.translation.memory.search import Memory
 
 
 @dataclass
@@ -36,9 +48,19 @@ def models_needed(tree: Tree, found: Survey, options: SessionOptions) -> set[str
     return models
 
 
-def forecast(tree: Tree, found: Survey, options: SessionOptions) -> Forecast:
+def forecast(root: Path, tree: Tree, found: Survey, options: SessionOptions) -> Forecast:
     """What a session would send, were every reply accepted."""
     result = Forecast()
+    checkout = cache(partial(whole_checkout, root, options))
+
+    @cache
+    def memory_of(locale: str) -> Memory:
+        if options.redo is Redo.FORCE:
+            return Memory()
+        whole, items = checkout()
+        files = memory_files(whole, [item for item in items if same_locale(item.locale, locale)])
+        return memory_for(pairs_in(within_limit(files)), options.redo)
+
     for work in found.work:
         item = work.item
         try:
@@ -48,8 +70,10 @@ def forecast(tree: Tree, found: Survey, options: SessionOptions) -> Forecast:
             continue
         if plan.needs:
             require_model(item)
-            batches = remaining_batches(tree, item, plan, ItemProgress("", 0), options.batch_size)
-            result.usage += estimate(brief_for(item), batches)
+            memory, brief = memory_of(locale_key(item.locale)), brief_for(item)
+            progress, _ = with_reused(memory, item, plan, ItemProgress("", 0), options.redo)
+            batches = remaining_batches(tree, item, plan, progress, options.batch_size)
+            result.usage += estimate(brief, (with_examples(brief, b, memory) for b in batches))
         if plan.needs or _would_rewrite(tree, work, options):
             findings = human_text_at_stake(tree, work, plan, options.redo)
             result.items.append(replace(plain_report(item, ItemStatus.STALE), findings=findings))

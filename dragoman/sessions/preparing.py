@@ -1,6 +1,7 @@
 """From a stale item to the requests that it still needs."""
 
 import time
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from dragoman.config.layers import DOCUMENT_NAME
@@ -11,12 +12,15 @@ from dragoman.model.digests import digest
 from dragoman.model.failures import ConfigError
 from dragoman.model.items import Item
 from dragoman.model.locales import language_name
-from dragoman.model.plans import Plan
+from dragoman.model.memory import MemoryPair
+from dragoman.model.plans import Plan, Redo
 from dragoman.model.progress import ItemProgress
 from dragoman.providers.credentials import Credential
 from dragoman.providers.prices import has_price
 from dragoman.repository.tree import Tree
 from dragoman.translation.batching import make_batches
+from dragoman.translation.memory.reuse import reusable
+from dragoman.translation.memory.search import Memory
 
 
 def require_model(item: Item) -> str:
@@ -66,6 +70,34 @@ def resume(
     if known and known.basis == basis:
         return known
     return ItemProgress(basis, time.time(), recipe=item.recipe)
+
+
+def memory_for(pairs: Iterable[MemoryPair], redo: Redo) -> Memory:
+    """The machine text that a refresh is to replace would only lead the model back to it."""
+    return Memory(pair for pair in pairs if pair.is_human or redo is Redo.NOTHING)
+
+
+def with_reused(
+    memory: Memory, item: Item, plan: Plan, progress: ItemProgress, redo: Redo
+) -> tuple[ItemProgress, ItemProgress]:
+    """The progress with what the memory answers, and the patch that adds just that.
+
+    What is to be redone goes to the model, and so does what a rejected file had.
+    """
+    may_reuse = redo is Redo.NOTHING and not progress.rejection
+    reused = reusable(memory, item, plan, progress.validated) if may_reuse else {}
+    return progress.patch({**progress.translations, **reused}), progress.patch({**reused})
+
+
+def with_past_sources(plan: Plan, sources: Mapping[str, str]) -> Plan:
+    """`sources` are by digest."""
+    needs = [
+        replace(need, previous_source=past)
+        if (past := sources.get(plan.written_for.get(need.id, "")))
+        else need
+        for need in plan.needs
+    ]
+    return replace(plan, needs=needs)
 
 
 def remaining_batches(

@@ -1,6 +1,6 @@
 """Where a session reads and writes: a working tree, or a project's translation branch."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Protocol
 
 from dragoman.model.items import Config, Item
@@ -26,6 +26,12 @@ class Workspace(Protocol):
 
     async def config(self, options: SessionOptions) -> Config:
         """The items, with only the validation commands that may be run here."""
+
+    async def whole_repository(self, options: SessionOptions) -> tuple[Tree, list[Item]]:
+        """For the translation memory: the items at every path, and a tree that has their files."""
+
+    async def past_sources(self, item: Item, digests: Collection[str]) -> dict[str, str]:
+        """By digest, those of the item's earlier units that git's history shows."""
 
     async def credential(self, model: str) -> Credential: ...
 

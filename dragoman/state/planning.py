@@ -10,6 +10,7 @@ from dragoman.model.locales import same_locale
 from dragoman.model.plans import Need, Plan, Redo, Work
 from dragoman.model.records import Author, Record, file_digest
 from dragoman.repository.tree import Tree
+from dragoman.state.contexts import Contexts
 from dragoman.state.files import Files, starting_files
 from dragoman.state.item_state import UnitState
 from dragoman.state.pages.verbatim import merge_lines
@@ -82,12 +83,15 @@ def plan_item(tree: Tree, work: Work, redo: Redo) -> Plan:
     """Raises `FileError` where the source or the target cannot be read, or not be matched."""
     planner = Planner(tree, work, redo)
     needs: dict[str, Need] = {}
-    settled = []
+    plan, contexts = Plan([]), Contexts(planner.state)
     for unit in planner.state.units:
         step = planner.step(unit)
-        if step is Step.TRANSLATE:
-            for need in planner.needs(unit):
-                needs.setdefault(need.id, need)
+        if step is Step.TRANSLATE and unit.prose:
+            for need, context in zip(planner.needs(unit), contexts.of(unit.prose), strict=True):
+                needs.setdefault(need.id, contexts.described(need, unit.prose))
+                plan.contexts.setdefault(need.id, context)
+                if need.previous_is_human and unit.written_for and not unit.is_fuzzy:
+                    plan.written_for[need.id] = unit.written_for
         elif step is Step.KEEP and unit.prose and unit.text and unit.is_settled:
-            settled.append((unit.line, unit.source, unit.text))
-    return Plan(list(needs.values()), settled)
+            plan.settled.append((unit.line, unit.source, unit.text))
+    return replace(plan, needs=list(needs.values()))

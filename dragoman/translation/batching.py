@@ -48,7 +48,7 @@ def make_batches(plan: Plan, item: Item, source_text: str, batch_size: int | Non
 
 def _even_groups(needs: Sequence[Need], limit: int, room: int) -> list[list[Need]]:
     """As few groups as the limits allow, filled alike so that none keeps the file waiting."""
-    sizes = [size_of(need.phrase.text + need.phrase.note + need.previous) for need in needs]
+    sizes = [_size(need) for need in needs]
 
     def pack(step: int) -> list[list[Need]]:
         fill = step / _FILL_STEPS
@@ -56,6 +56,11 @@ def _even_groups(needs: Sequence[Need], limit: int, room: int) -> list[list[Need
 
     fewest = len(pack(_FILL_STEPS))
     return pack(bisect_left(range(_FILL_STEPS), True, 1, key=lambda s: len(pack(s)) <= fewest))
+
+
+def _size(need: Need) -> int:
+    told = [need.previous, need.previous_source, need.references, *need.forms.values()]
+    return size_of("".join([need.phrase.text, need.phrase.note, *told]))
 
 
 def _pack(needs: Sequence[Need], sizes: Sequence[int], count: int, room: float) -> list[list[Need]]:
@@ -72,7 +77,7 @@ def _pack(needs: Sequence[Need], sizes: Sequence[int], count: int, room: float) 
 
 def _context_size(needs: Sequence[Need]) -> int:
     """Less where previous translations go along, since they already show the wording."""
-    told = sum(size_of(need.phrase.text + need.previous) for need in needs if need.previous)
+    told = sum(_size(need) for need in needs if need.previous)
     return max(CONTEXT_BYTES - told, CONTEXT_BYTES // 4)
 
 

@@ -182,3 +182,11 @@ def test_doubted_text_is_found_explained_and_approved(service, open_tab):
     tab.press("Approve", row)
     expect(row.locator(".marks")).to_contain_text("Approved")
     assert project.get("/keys", doubted=True)["items"] == []
+
+
+def test_a_match_from_the_memory_is_shown_and_applied(tab, project):
+    edit(project, "filler1", "Füller & 1")
+    box, row = tab.open_key("filler2"), tab.row("filler2")
+    expect(row.locator(".matches li")).to_contain_text(["87% · by a person · de.json"])
+    tab.press("Apply", row)
+    expect(box).to_have_value("Füller & 1")

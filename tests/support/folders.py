@@ -72,6 +72,6 @@ def run_in_process(monkeypatch, capsys, *arguments):
     result = SimpleNamespace(code=ended.value.code, stdout=out, stderr=err)
     if "--json" in arguments:
         result.json = json.loads(out)
-        result.items = {item["target"]: item for item in result.json["items"]}
+        result.items = {item["target"]: item for item in result.json.get("items", ())}
         result.statuses = {target: item["status"] for target, item in result.items.items()}
     return result

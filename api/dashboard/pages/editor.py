@@ -14,6 +14,7 @@ from api.dependencies import PathId
 from api.operations import keys
 from api.operations.glossary import glossary_hints
 from api.operations.keys import Approval, KeyDetail, TranslationEdit
+from api.operations.memory import find_matches
 from dragoman.service.store.keys import KeyFilter, project_locales
 from dragoman.service.sync.editing import Approvals
 from dragoman.service.types.refusals import ConflictError, InvalidError, NotFoundError
@@ -109,6 +110,7 @@ async def _open_row(visit: ProjectVisit, key: KeyDetail, *, is_overtaken: bool =
         saved=forms_of(key.value),
         typed=visit.form.forms() or forms_of(key.value),
         terms=await glossary_hints(visit.context, visit.project, key.locale, sources),
+        matches=(await find_matches(visit.context, visit.project, key)).items,
         is_overtaken=is_overtaken,
     )
 

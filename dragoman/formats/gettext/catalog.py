@@ -1,6 +1,7 @@
 """A gettext template or source-language catalog, seen for one locale."""
 
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 
 from dragoman.formats.base import BaseCatalog
 from dragoman.formats.catalog import Key
@@ -11,6 +12,7 @@ from dragoman.formats.gettext.source import (
     form_pattern,
     note_for,
     read_source,
+    references_of,
     singular_pattern,
     syntax_for,
 )
@@ -135,6 +137,8 @@ class GettextCatalog(BaseCatalog):
         else:
             message, pattern = self._singular(message_id, entry, existing)
             patterns = [pattern]
+        if existing and existing.content.fuzzy:
+            message = replace(message, draft_source=self._target.previous_msgid(existing))
         self._add(message, patterns)
         if existing is None and (obsolete := self._target.obsolete.get(message_id)):
             self._revive(list(message.forms.values()), entry, obsolete)
@@ -157,7 +161,8 @@ class GettextCatalog(BaseCatalog):
         )
         pattern = singular_pattern(self.item, text, syntax_for(entry, existing, text), note)
         unit = Unit(key, text, entry.line, pattern.phrases)
-        made = Key(key, (bundle_key(message_id),), note, {"": unit}), pattern
+        path, references = (bundle_key(message_id),), references_of(entry)
+        made = Key(key, path, note, {"": unit}, references=references), pattern
         if pattern.fits_every_locale:
             self._template.shared[setting] = made
         return made
@@ -174,7 +179,8 @@ class GettextCatalog(BaseCatalog):
             form = form_pattern(texts[0], texts[-1], syntax, note, numbers)
             forms[category] = Unit(key, form.phrase.text, entry.line, form.phrases)
             patterns.append(form)
-        return Key(self._key(message_id), (bundle_key(message_id),), note, forms), patterns
+        path, references = (bundle_key(message_id),), references_of(entry)
+        return Key(self._key(message_id), path, note, forms, references=references), patterns
 
     def _revive(self, units: list[Unit], source: PoEntry, obsolete: PoEntry) -> None:
         """A message that returns gets its old translation back, if that still fits."""

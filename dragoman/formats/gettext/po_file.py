@@ -19,6 +19,8 @@ _CHARSET = re.compile(
 )
 # Every charset of gettext leaves this as it is, unlike UTF-16 or a codec such as idna.
 _ASCII = b'msgid "\\u0041"\n' * 9
+_QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"')
+_PREVIOUS_MSGID = re.compile(rf"\bmsgid((?:\s*+{_QUOTED.pattern})++)")
 _FIELD = re.compile(
     r"(?P<obsolete>#~)?\s*+(?P<keyword>msgctxt|msgid_plural|msgid|msgstr(?:\[[0-9]\])?)?\s*+"
     r'"(?P<string>(?:[^"\\]++|\\.)*+)"\s*+(?:#.*)?'
@@ -52,6 +54,8 @@ class PoEntry:
     fields: dict[str, range] = field(default_factory=dict)
     # The lines of each field and each kind of comment, without keywords, quotes and escapes.
     pieces: dict[str, list[str]] = field(default_factory=dict)
+    # The places in its first `#:` line.
+    references: tuple[str, ...] = ()
     is_obsolete: bool = False
     content: polib.POEntry = field(init=False)
 
@@ -95,6 +99,15 @@ class PoFile:
     def setting(self, name: str) -> str:
         return next((v for key, v in self.metadata.items() if key.lower() == name.lower()), "")
 
+    def previous_msgid(self, entry: PoEntry) -> str:
+        """The source that a fuzzy entry was translated from, as `msgmerge --previous` notes it."""
+        lines = (self.lines[index].strip() for index in entry.comments)
+        noted = _PREVIOUS_MSGID.search(" ".join(line[2:] for line in lines if line[:2] == "#|"))
+        with suppress(ValueError):
+            strings = _QUOTED.findall(noted[1]) if noted else []
+            return unescape("".join(strings), self.charset or "UTF-8")
+        return ""
+
     def error(self, line: int | None, cause: str) -> FileError:
         return FileError(self._kind, self._path, line, cause)
 
@@ -130,6 +143,8 @@ class PoFile:
                 last = self._add_field(entry, index, match, last)
             elif line[:2] in _SEPARATORS:
                 entry.pieces.setdefault(line[:2], []).append(line[2:])
+            elif line[:2] == "#:" and not entry.references:
+                entry.references = tuple(line[2:].split())
         if not last:
             entries.pop()
         elif not last.startswith("msgstr"):

@@ -38,6 +38,7 @@ _SYNTAX_OF_FLAG = {
     "elixir": "ruby",
     "sh": "shell",
 }
+_REFERENCES, _REFERENCE_LENGTH = 2, 80
 _PERCENT_SYNTAXES = ("printf", "qt", "symfony")
 
 
@@ -79,6 +80,14 @@ def note_for(entry: PoEntry, existing: PoEntry | None) -> str:
     context = f"Context: {content.msgctxt}." if content.msgctxt else ""
     comments = [content.comment, content.tcomment, existing.content.tcomment if existing else ""]
     return " ".join(" ".join([context, *dict.fromkeys(comments)]).split())
+
+
+def references_of(entry: PoEntry) -> tuple[str, ...]:
+    """Without line numbers, which tell a translator nothing."""
+    files = dict.fromkeys(
+        place.rstrip("0123456789").removesuffix(":") for place in entry.references
+    )
+    return tuple(file[-_REFERENCE_LENGTH:] for file in list(files)[:_REFERENCES] if file)
 
 
 def syntax_for(entry: PoEntry, existing: PoEntry | None, text: str) -> str:

@@ -78,6 +78,9 @@ class MarkdownPage:
         composer = Composer(self._source.path, unit.line, self._references, translations)
         return self.pinned(unit, composer.fill(unit.source, self._parsed_regions[int(unit.key)]))
 
+    def markup(self, unit: Unit) -> Sequence[Mapping[int, str]]:
+        return [each for parsed in self._parsed_regions[int(unit.key)] for each in parsed.markup()]
+
     def pinned(self, unit: Unit, content: str) -> str:
         slug = self._slugs.get(int(unit.key)) if self._pin_anchors else None
         if not slug or content == unit.source:

@@ -47,6 +47,19 @@ class ParsedRegion:
             for parsed in parsed_regions:
                 yield from parsed.phrases()
 
+    def markup(self) -> Iterator[dict[int, str]]:
+        """For each phrase, the markup behind each tag's number, however it is spelled."""
+        for passage in self.passages:
+            found: dict[int, str] = {}
+            for tag, span in passage.tags.items():
+                number, pieces = int(tag.strip("</g>")), (self.pieces[index] for index in span)
+                spelled = (p.landmark or self.raw(p).replace("_", "*") for p in pieces)
+                found[number] = found.get(number, "") + "".join(spelled)
+            yield found
+        for parsed_regions in self.nested.values():
+            for parsed in parsed_regions:
+                yield from parsed.markup()
+
 
 def parse_region(region: Region, references: References) -> ParsedRegion:
     is_markdown = region.placement.is_markdown

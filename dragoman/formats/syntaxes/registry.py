@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 
 from dragoman.formats import plurals
@@ -11,6 +12,8 @@ from dragoman.formats.syntaxes.icu.parser import Argument, parse_icu, shows_icu,
 from dragoman.formats.syntaxes.icu.syntax import ICU
 from dragoman.formats.syntaxes.markup import MARKDOWN
 from dragoman.formats.syntaxes.syntax import MessageSyntaxError, Placeholder, Syntax
+from dragoman.model.items import Item
+from dragoman.model.units import Phrase
 
 # Where two match at one place, the earlier one wins.
 SYNTAXES = [
@@ -85,6 +88,15 @@ def needed_forms(syntax: str, locale: str, ordinal: bool = False) -> Mapping[str
     """The plural forms that a key in this syntax must have, each with the numbers it serves."""
     own = (each.plural_forms(locale, ordinal) for each in syntaxes_in(syntax).values())
     return next(filter(None, own), None) or plurals.plural_forms(locale, ordinal)
+
+
+def branch_phrases(item: Item, text: str, syntax: str) -> tuple[Phrase, ...]:
+    """The phrases of a text whose syntax has branches. None of any other, or of an invalid one."""
+    with suppress(MessageSyntaxError):
+        for each in syntaxes_in(syntax).values():
+            if pattern := each.parse(item, text, ""):
+                return pattern.phrases
+    return ()
 
 
 def wraps_lines(syntax: str) -> bool:

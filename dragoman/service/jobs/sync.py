@@ -1,21 +1,29 @@
 """The handlers of the sync, publication and CDN messages."""
 
+import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 
+from dragoman.model.failures import ConfigError, FileError
+from dragoman.model.options import SessionOptions
 from dragoman.service.cdn.storage import open_storage
 from dragoman.service.cdn.updating import clean_up_cdn, update_cdn
 from dragoman.service.context import ServiceContext
+from dragoman.service.memory import refresh_files
 from dragoman.service.messages import Message
 from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.store.activity import Stopwatch
 from dragoman.service.store.catalogs import read_source_locale
 from dragoman.service.store.database import transaction
 from dragoman.service.store.jobs import create_job
+from dragoman.service.store.memory import MemoryOwner
 from dragoman.service.sync.importing import Importer
 from dragoman.service.sync.publishing import Publisher
 from dragoman.service.types.actions import SyncAction
 from dragoman.service.types.jobs import JobType, MessageType, PlannedMessage, Trigger
 from dragoman.service.types.projects import Project
+from dragoman.service.workspace import ProjectWorkspace
+from dragoman.translation.memory.files import memory_files
 
 
 async def sync_everything(context: ServiceContext, message: Message) -> Sequence[PlannedMessage]:
@@ -67,7 +75,19 @@ async def _sync(
         (await Publisher(importer).run(None)).require_whole()
     counts = imported.summary() if imported else {}
     await message.log.record(SyncAction.SYNC_COMPLETED, **counts, duration_ms=stopwatch.ms)
+    await _refresh_memory(context, importer.repository)
     return [PlannedMessage(MessageType.CDN_MERGE)] if message.pull_request else []
+
+
+async def _refresh_memory(context: ServiceContext, repository: ProjectRepository) -> None:
+    """For the editor and the account's other projects, which read catalogs from their keys."""
+    # A file that cannot be read is a session's to report.
+    with suppress(ConfigError, FileError):
+        workspace = ProjectWorkspace(repository, (await repository.last_seen()).head)
+        tree, items = await workspace.whole_repository(SessionOptions())
+        files = await asyncio.to_thread(memory_files, tree, items)
+        owner = MemoryOwner(workspace.scope, repository.project.id)
+        await refresh_files(context.database, owner, files, None, with_catalogs=False)
 
 
 async def _follow_source_language(context: ServiceContext, project: Project, before: str) -> None:

@@ -20,6 +20,7 @@ from dragoman.model.steps import (
     ValidatedItem,
 )
 from dragoman.service.sessions.base import SessionSteps
+from dragoman.service.sessions.memories import refresh_memory, session_memory
 from dragoman.service.sessions.records import session_changed
 from dragoman.service.store.session_items import read_kept_files, read_report, set_phrases
 from dragoman.service.store.sessions import read_session
@@ -38,6 +39,8 @@ from dragoman.sessions.preparing import (
     require_model,
     require_price,
     resume,
+    with_past_sources,
+    with_reused,
 )
 from dragoman.sessions.workspace import Workspace
 from dragoman.state.planning import plan_item
@@ -60,6 +63,15 @@ class ItemSteps(SessionSteps):
         if task.has_budget:
             await asyncio.to_thread(require_price, item.model)
         progress = resume(tree, item, workspace.scope, credential, task.known)
+        await refresh_memory(self._database, workspace, session, item)
+        memory = await session_memory(
+            self._database, workspace, session, item.source_locale, item.locale
+        )
+        progress, patch = await asyncio.to_thread(
+            with_reused, memory, item, plan, progress, options.redo
+        )
+        if digests := set(plan.written_for.values()):
+            plan = with_past_sources(plan, await workspace.past_sources(item, digests))
         batches = await asyncio.to_thread(
             remaining_batches, tree, item, plan, progress, options.batch_size
         )
@@ -71,7 +83,7 @@ class ItemSteps(SessionSteps):
             brief_for(item, await workspace.glossary_id(item)),
             batches[:BATCHES_PER_PART],
             len(batches) <= BATCHES_PER_PART,
-            progress=Progress({item.id: progress.patch({})}),
+            progress=Progress({item.id: patch}),
         )
 
     async def finish_item(self, task: ItemTask) -> Finished:

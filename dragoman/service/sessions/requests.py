@@ -1,18 +1,22 @@
 """One paced request to a provider."""
 
+import asyncio
 import logging
 from dataclasses import replace
 
 from dragoman.model.backoff import backoff, hinted_delay
-from dragoman.model.batch import Outcome
+from dragoman.model.batch import Batch, Outcome
 from dragoman.model.failures import TRANSIENT_KINDS
 from dragoman.model.options import RequestTiming
 from dragoman.model.progress import Progress
 from dragoman.model.steps import BatchRequest, BatchResult
 from dragoman.service.pacing import await_turn, note_outcome
 from dragoman.service.sessions.base import SessionSteps
+from dragoman.service.sessions.memories import session_memory
 from dragoman.service.store import sessions
 from dragoman.service.store.session_items import add_phrases_done
+from dragoman.sessions.workspace import Workspace
+from dragoman.translation.memory.examples import reads_examples, with_examples
 from dragoman.translation.sending import send_batch
 
 logger = logging.getLogger(__name__)
@@ -24,12 +28,13 @@ class RequestSteps(SessionSteps):
         workspace = await self._open_workspace(request.session)
         credential = await workspace.credential(request.brief.model)
         fingerprint = credential.fingerprint(request.brief.model)
+        batch = await self._with_examples(workspace, request)
         if wait := await await_turn(self._database, fingerprint, timing):
             reason = f"the shared rate limit of {request.brief.model}"
             await sessions.set_waiting(self._database, request.session.id, reason, wait)
             return BatchResult(None, wait)
 
-        outcome = await send_batch(request.brief, request.batch, credential, timing)
+        outcome = await send_batch(request.brief, batch, credential, timing)
         delay = _own_delay(request, outcome, timing)
         try:
             delay = await self._note(request, outcome, fingerprint, delay)
@@ -39,6 +44,15 @@ class RequestSteps(SessionSteps):
         patch = request.empty_patch.patch(dict(outcome.accepted))
         progress = Progress({request.item_id: patch})
         return BatchResult(replace(outcome, accepted={}), delay, progress=progress)
+
+    async def _with_examples(self, workspace: Workspace, request: BatchRequest) -> Batch:
+        brief = request.brief
+        if not reads_examples(brief.model):
+            return request.batch
+        memory = await session_memory(
+            self._database, workspace, request.session, brief.source_locale, brief.locale
+        )
+        return await asyncio.to_thread(with_examples, brief, request.batch, memory)
 
     async def _note(
         self, request: BatchRequest, outcome: Outcome, fingerprint: str, delay: float

@@ -11,6 +11,7 @@ from dragoman.model.locales import locale_key
 from dragoman.model.plans import Need, Plan
 from dragoman.service.credentials import provider_credential
 from dragoman.service.glossary.deepl import glossary_id_for
+from dragoman.service.memory import account_memory
 from dragoman.service.metering import MeteredModel
 from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.store.activity import ActivityLog
@@ -29,6 +30,7 @@ from dragoman.sessions.preparing import brief_for, require_model
 from dragoman.settings import Settings
 from dragoman.translation.batching import make_batches
 from dragoman.translation.doubting import judge_for
+from dragoman.translation.memory.examples import with_examples
 from dragoman.translation.resending import follow_up
 from dragoman.translation.sending import send_batch
 
@@ -49,7 +51,7 @@ class Suggester:
         needs = _needs(message, before)
         plan = Plan([need for group in needs.values() for need in group])
         item, glossary_id = await self._item(key, locale)
-        answers, usage = await self._translate(item, plan, glossary_id)
+        answers, usage = await self._translate(item, plan, glossary_id, before)
         suggestion = text_of(
             {
                 form: opened.catalog.compose(unit, [answers[need.id] for need in needs[form]])
@@ -83,7 +85,7 @@ class Suggester:
         raise NotFoundError(f"L10N.md no longer has {key.file} translated into this language")
 
     async def _translate(
-        self, item: Item, plan: Plan, glossary_id: str
+        self, item: Item, plan: Plan, glossary_id: str, held: Translation
     ) -> tuple[dict[str, str], Usage]:
         database, settings, project = self.database, self.settings, self.project
         credential = await provider_credential(database, settings, project, item.model)
@@ -92,9 +94,12 @@ class Suggester:
         usage = Usage()
         brief = brief_for(item, glossary_id)
         batches = make_batches(plan, item, "", None)
+        memory = await account_memory(database, project.id, item.source_locale, item.locale)
+        # Shown the key's own value, a model would only suggest that again.
+        own = {text.strip() for text in forms_of(held.value).values()}
         while batches:
             batch = batches.pop()
-            outcome = await _send(model, brief, batch)
+            outcome = await _send(model, brief, with_examples(brief, batch, memory, own))
             answers |= outcome.accepted
             usage += outcome.usage
             further, failures = follow_up(batch, outcome, brief.unit_failure)

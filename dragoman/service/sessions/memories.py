@@ -1,0 +1,62 @@
+"""A session's translation memory. Each worker loads it, so that no history has to hold it."""
+
+import asyncio
+from weakref import WeakValueDictionary
+
+from dragoman.model.cache import LruCache
+from dragoman.model.items import Item
+from dragoman.model.locales import locale_key, same_locale
+from dragoman.model.plans import Redo
+from dragoman.model.steps import SessionRef
+from dragoman.service.memory import CACHED_SOURCES, account_pairs, cache_size, refresh_files
+from dragoman.service.store.database import Database
+from dragoman.service.store.memory import MemoryOwner, forget_old_working_trees, read_own_pairs
+from dragoman.sessions.preparing import memory_for
+from dragoman.sessions.workspace import Workspace
+from dragoman.translation.memory.files import memory_files
+from dragoman.translation.memory.search import Memory
+
+_memories = LruCache[Memory](CACHED_SOURCES)
+# The sessions and locales whose files this process has read.
+_refreshed = LruCache[bool](10_000)
+_turns = WeakValueDictionary[tuple[str, ...], asyncio.Lock]()
+
+
+async def refresh_memory(
+    database: Database, workspace: Workspace, session: SessionRef, item: Item
+) -> None:
+    """Once for each locale, before the session has translated anything into it."""
+    locale = locale_key(item.locale)
+    key = _key(workspace, session, locale)
+    async with _turns.setdefault(key, asyncio.Lock()):
+        if _refreshed.find(key) or session.options.redo is Redo.FORCE:
+            return
+        tree, everything = await workspace.whole_repository(session.options)
+        items = [each for each in everything if same_locale(each.locale, locale)]
+        files = await asyncio.to_thread(memory_files, tree, items)
+        if session.project_id is None:
+            await forget_old_working_trees(database)
+        owner = MemoryOwner(workspace.scope, session.project_id)
+        await refresh_files(database, owner, files, [locale])
+        _refreshed.get(key, lambda: True)
+
+
+async def session_memory(
+    database: Database, workspace: Workspace, session: SessionRef, source_locale: str, locale: str
+) -> Memory:
+    redo, project_id = session.options.redo, session.project_id
+    if redo is Redo.FORCE:
+        return Memory()
+    key = _key(workspace, session, locale)
+    async with _turns.setdefault(key, asyncio.Lock()):
+        if (known := _memories.find(key)) is not None:
+            return known
+        pairs = await read_own_pairs(database, MemoryOwner(workspace.scope, project_id), locale)
+        if project_id is not None:
+            pairs += await account_pairs(database, project_id, source_locale, locale, are_own=False)
+        memory = await asyncio.to_thread(memory_for, pairs, redo)
+        return _memories.get(key, lambda: memory, cache_size(memory))
+
+
+def _key(workspace: Workspace, session: SessionRef, locale: str) -> tuple[str, ...]:
+    return workspace.scope, session.id, locale_key(locale)

@@ -1,0 +1,122 @@
+"""The files of a repository that the memory is read from: its targets, and its TMX files."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import partial
+
+from dragoman.formats.registry import format_of
+from dragoman.formats.tmx import read_tmx
+from dragoman.model.digests import digest
+from dragoman.model.failures import ConfigError, FileError
+from dragoman.model.items import STATE_FOLDER, Config, Item
+from dragoman.model.locales import locale_key
+from dragoman.model.memory import MemoryPair
+from dragoman.repository.tree import Tree
+from dragoman.state.files import read_files
+from dragoman.state.lockfile import settings_digest
+from dragoman.state.translated import translated_phrases
+
+TMX_FOLDER = f"{STATE_FOLDER}/memory"
+# Of the sources of pages, which are slow to parse. A catalog is always read.
+PAGE_BYTES_AT_ONCE = 2_000_000
+_NAMED_LOCALES = 30
+
+
+class MemoryKind(StrEnum):
+    CATALOG = "catalog"
+    PAGE = "page"
+    TMX = "tmx"
+    # A TMX file that the service was given, and that no repository holds.
+    UPLOAD = "upload"
+
+
+@dataclass(frozen=True)
+class MemoryFile:
+    path: str
+    source_locale: str
+    locale: str
+    kind: MemoryKind
+    # Changes whenever its pairs may.
+    fingerprint: str
+    size: int
+    read: Callable[[], list[MemoryPair]]
+
+
+def memory_files(tree: Tree, items: Sequence[Item]) -> list[MemoryFile]:
+    """Those for the locales of these items. Nothing is parsed yet."""
+    files: list[MemoryFile] = []
+    for item in items:
+        with suppress(FileError):
+            files += _target_file(tree, item)
+    locales = dict.fromkeys((item.source_locale, locale_key(item.locale)) for item in items)
+    for path in sorted(filter(is_tmx, tree.paths())):
+        data = tree.read(path) or b""
+        for source_locale, locale in locales:
+            read = partial(_tmx_pairs, path, data, source_locale, locale)
+            fingerprint = digest(data, source_locale)
+            files.append(
+                MemoryFile(path, source_locale, locale, MemoryKind.TMX, fingerprint, 0, read)
+            )
+    return files
+
+
+def pairs_for_project(path: str, data: bytes, config: Config) -> dict[str, list[MemoryPair]]:
+    """By locale, those of a TMX file. `ConfigError` if it is none, or has none of any use here."""
+    try:
+        file = read_tmx(path, data)
+    except FileError as error:
+        raise ConfigError(str(error)) from error
+    locales = dict.fromkeys(item.locale for item in config.items)
+    found = {code: pairs for code in locales if (pairs := file.pairs(config.source_locale, code))}
+    if not found:
+        raise ConfigError(
+            f"{path}: it translates nothing from {config.source_locale} into "
+            f"{', '.join(locales) or 'a target'}; its languages are "
+            f"{', '.join(file.locales[:_NAMED_LOCALES]) or 'none'}"
+        )
+    return found
+
+
+def is_tmx(path: str) -> bool:
+    return path.startswith(f"{TMX_FOLDER}/") and path.lower().endswith(".tmx")
+
+
+def within_limit(files: Iterable[MemoryFile]) -> Iterator[MemoryFile]:
+    page_bytes = PAGE_BYTES_AT_ONCE
+    for file in files:
+        if file.kind is not MemoryKind.PAGE:
+            yield file
+        elif page_bytes > 0:
+            page_bytes -= file.size
+            yield file
+
+
+def pairs_in(files: Iterable[MemoryFile]) -> list[MemoryPair]:
+    return [pair for file in files for pair in file.read()]
+
+
+def _target_file(tree: Tree, item: Item) -> Iterator[MemoryFile]:
+    if target := tree.read(item.target):
+        source, lock = tree.read(item.source) or b"", tree.read(item.lockfile) or b""
+        yield MemoryFile(
+            item.target,
+            item.source_locale,
+            locale_key(item.locale),
+            MemoryKind.CATALOG if format_of(item.source).has_keys else MemoryKind.PAGE,
+            digest(source, target, lock, settings_digest(item), item.guidance, item.source_locale),
+            len(source),
+            partial(_target_pairs, tree, item),
+        )
+
+
+def _target_pairs(tree: Tree, item: Item) -> list[MemoryPair]:
+    """An item that cannot be read has none. Its own session and `check` say what is wrong."""
+    with suppress(FileError):
+        return list(dict.fromkeys(each.pair for each in translated_phrases(read_files(tree, item))))
+    return []
+
+
+def _tmx_pairs(path: str, data: bytes, source_locale: str, locale: str) -> list[MemoryPair]:
+    return read_tmx(path, data).pairs(source_locale, locale)

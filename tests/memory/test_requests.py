@@ -1,0 +1,89 @@
+"""What a request tells a model besides its strings."""
+
+import json
+from dataclasses import replace
+
+from dragoman.config.loading import load_config
+from dragoman.model.memory import MemoryPair
+from dragoman.model.plans import Redo
+from dragoman.providers.http import compact_json
+from dragoman.sessions.preparing import brief_for
+from dragoman.state.planning import plan_item
+from dragoman.state.survey import survey
+from dragoman.translation import prompt
+from dragoman.translation.batching import make_batches
+from dragoman.translation.excerpts import size_of
+from dragoman.translation.memory.examples import CATALOG_BYTES, PAGE_BYTES, with_examples
+from dragoman.translation.memory.search import Memory
+from tests.support.batches import batch, brief
+from tests.support.trees import MemoryTree, l10n
+
+PO = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n"\n\n'
+
+
+def message_for(files):
+    tree = MemoryTree({"L10N.md": l10n(), **files})
+    [work] = survey(tree, load_config(tree), Redo.NOTHING).work
+    [only] = make_batches(plan_item(tree, work, Redo.NOTHING), work.item, "", None)
+    return json.loads(prompt.message(brief_for(work.item), only))
+
+
+def nearest(pairs, text):
+    return [match.pair.target for match in Memory(pairs).nearest(text, 3)]
+
+
+def test_a_shared_term_counts_for_more_than_shared_filler():
+    pairs = [MemoryPair(f"Do you want to open the file {n}?", "Datei") for n in range(30)]
+    pairs += [MemoryPair("New workspace", "Arbeitsbereich"), MemoryPair("Zoom", "Lupe")]
+
+    found = nearest(pairs, "Do you want to delete workspaces?")
+
+    assert found[0] == "Arbeitsbereich"
+    assert "Lupe" not in found
+
+
+def test_a_label_is_offered_in_each_of_its_human_senses():
+    pairs = [MemoryPair("Open", "Auf", False), MemoryPair("Open", "Öffnen")]
+
+    assert nearest([*pairs, MemoryPair("Open", "Offen")], "Open") == ["Öffnen", "Offen"]
+
+
+def test_a_source_without_spaces_is_searched():
+    pairs = [MemoryPair("ファイルを保存します", "Saves"), MemoryPair("設定を開く", "Opens")]
+
+    assert nearest(pairs, "画像を保存しますか") == ["Saves"]
+
+
+def test_every_string_gets_a_pair_within_the_budget():
+    nouns = ["anchor", "basket", "candle", "dragon", "engine", "falcon", "garden", "hammer"]
+    pairs = [MemoryPair(f"Remove {noun} {n}", "ü" * 50) for noun in nouns for n in range(5)]
+    memory, asked = Memory(pairs), batch(*(f"Add a {noun}" for noun in nouns))
+    chat = brief("openai/m", needs_context=False)
+
+    examples = with_examples(chat, asked, memory).examples
+    for_page = with_examples(replace(chat, needs_context=True), asked, memory).examples
+
+    assert {source.split()[1] for source, _ in examples} == set(nouns)
+    assert size_of(compact_json(examples)) <= CATALOG_BYTES
+    assert 0 < size_of(compact_json(for_page)) <= PAGE_BYTES
+    assert not with_examples(replace(chat, model="deepl/default"), asked, memory).examples
+
+
+def test_a_plural_comes_with_the_forms_that_it_has():
+    source = json.dumps({"f_one": "{{count}} file", "f_other": "{{count}} files"})
+
+    sent = message_for({"en/a.json": source, "de/a.json": '{"f_one": "{{count}} Akte"}'})
+
+    assert sent["forms"] == {"0": {"one": "{{count}} Akte"}}
+
+
+def test_a_gettext_entry_comes_with_its_files_and_the_source_of_its_fuzzy_text():
+    entry = 'msgid "Shut the door"\nmsgstr "%s"\n'
+    source = PO + "#: ui/door.py:12 ui/door.py:40 ui/car.py:7 ui/boat.py:1\n" + entry % ""
+    target = PO + '#, fuzzy\n#| msgid ""\n#| "Open the "\n#| "\\"door\\""\n' + entry % "Tür auf"
+
+    sent = message_for({"en/a.po": source, "de/a.po": target})
+
+    assert sent["notes"] == {"0": "Used in ui/door.py, ui/car.py."}
+    assert sent["previous_human"] == {"0": "Tür auf"}
+    assert sent["previous_source"] == {"0": 'Open the "door"'}
