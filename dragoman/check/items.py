@@ -15,7 +15,7 @@ from dragoman.model.reports import ItemReport, ItemStatus, plain_report
 from dragoman.repository.tree import Tree
 from dragoman.state.assembly import assemble_item
 from dragoman.state.catalogs import CatalogState
-from dragoman.state.findings import broken_terms, doubted_text, outdated_text
+from dragoman.state.findings import broken_terms, doubted_text, outdated_text, unconfirmed_text
 from dragoman.state.item_state import UnitState, changes_language, is_mostly_source
 from dragoman.state.pages.state import PageState
 from dragoman.state.planning import Planner, Step
@@ -109,6 +109,8 @@ def _staleness(tree: Tree, work: Work, planner: Planner, has_changed: bool) -> I
 def _stale_unit(item: Item, unit: UnitState) -> Finding:
     if unit.record is None or not unit.record.is_outdated:
         code, cause = "missing", "is not translated"
+    elif unit.record.is_unconfirmed:
+        return unconfirmed_text(item, unit)
     elif unit.record.is_human:
         return replace(outdated_text(item, unit), is_error=True)
     else:

@@ -5,6 +5,12 @@ from typing import NamedTuple
 
 from dragoman.model.digests import digest
 
+# Stands for a source that is no longer known, such as that of a fuzzy translation.
+UNKNOWN_SOURCE = "0" * 12
+# Stands for today's source or an earlier one: a person edited the text after its source changed,
+# and may or may not have seen that change.
+UNCONFIRMED = "f" * 12
+
 
 class Author(StrEnum):
     MACHINE = "machine"
@@ -39,6 +45,10 @@ class Record(NamedTuple):
         return bool(self.made_for)
 
     @property
+    def is_unconfirmed(self) -> bool:
+        return self.made_for == UNCONFIRMED
+
+    @property
     def written_for(self) -> str:
         return self.made_for or self.source
 
@@ -46,6 +56,8 @@ class Record(NamedTuple):
         """The same text, now that the source has this digest."""
         if source == self.source:
             return self
+        if self.is_unconfirmed:
+            return self._replace(source=source, made_for=UNKNOWN_SOURCE)
         made_for = "" if self.written_for == source else self.written_for
         return self._replace(source=source, made_for=made_for)
 

@@ -90,6 +90,11 @@ class Checkout:
         except pygit2.GitError as error:
             raise self._on_damage(error) from error
 
+    def merge_heads(self) -> list[str]:
+        """The commits of a merge that has yet to be committed."""
+        listing = Path(self._repository.path, "MERGE_HEAD")
+        return listing.read_text().split() if listing.exists() else []
+
     def is_ignored(self, path: str) -> bool:
         """A folder's path ends in a slash."""
         return self._repository.path_is_ignored(path)

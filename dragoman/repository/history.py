@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from itertools import islice
+from typing import NamedTuple
 
 import pygit2
 from pygit2.enums import SortMode
@@ -117,3 +118,13 @@ class History:
 
     def _commit(self, name: pygit2.Oid | str) -> pygit2.Commit:
         return self.objects.load(name).peel(pygit2.Commit)
+
+
+class Past(NamedTuple):
+    """The commits that a tree comes from."""
+
+    history: History
+    # More than one while a merge is under way.
+    heads: tuple[str, ...]
+    # From the top of the repository to the tree's root, with a slash after each name.
+    prefix: str = ""

@@ -1,6 +1,7 @@
 """A repository's files at one moment, wherever they are kept."""
 
 import os
+import posixpath
 import re
 from collections.abc import Collection, Hashable, Mapping
 from functools import cached_property
@@ -73,6 +74,12 @@ def version_on_disk(path: str) -> Hashable:
     except (FileNotFoundError, NotADirectoryError):
         return None
     return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def shared_tail(one: str, other: str) -> int:
+    """How many names, from the file's own upwards, two paths have in common."""
+    names = (posixpath.splitext(path)[0].split("/")[::-1] for path in (one, other))
+    return [*(a == b for a, b in zip(*names, strict=False)), False].index(False)
 
 
 def is_nameable(path: str) -> bool:

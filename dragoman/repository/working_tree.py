@@ -15,6 +15,7 @@ from dragoman.model.failures import ConfigError, FailureKind, FileError
 from dragoman.model.items import STATE_FOLDER, is_lockfile
 from dragoman.repository.checkout import Checkout, CheckoutError, Index
 from dragoman.repository.commit_tree import CommitTree, TreeEntry, read_blob
+from dragoman.repository.history import Past
 from dragoman.repository.tree import Changes, is_nameable, refuse_oversized, version_on_disk
 
 _DRAFTS = f"{STATE_FOLDER}/.drafts"
@@ -81,6 +82,19 @@ class WorkingTree:
                 if (own := tree.below(self._prefix.rstrip("/"))) is None:
                     return
                 yield own
+
+    def past(self) -> Past | None:
+        """None outside git, and before the first commit."""
+        if not (self.checkout and (head := self.checkout.head())):
+            return None
+        return Past(self.checkout.history, (head, *self.checkout.merge_heads()), self._prefix)
+
+    def would_ignore(self, paths: Iterable[str]) -> bool:
+        """Whether `git add` would pass over one of them. A folder's path ends in a slash."""
+        if self.checkout is None or (self._prefix and self.checkout.is_ignored(self._prefix)):
+            return False
+        untracked = {self._prefix + path for path in paths} - self._index.tracked
+        return any(map(self.checkout.is_ignored, untracked))
 
     def read(self, path: str) -> bytes | None:
         try:

@@ -135,6 +135,8 @@ class _Assembler:
     def _adopt(self, unit: UnitState, text: str) -> NewText:
         doubt = self._doubts[unit.id].kind.value if unit.id in self._doubts else ""
         if self._is_human_update(unit):
+            if text == unit.text and unit.author and not doubt:
+                return NewText(text, Record(unit.author, unit.digest, ""))
             self._report(unit, text)
             return NewText(text, Record(Author.REVISED, unit.digest, "", doubt=doubt))
         return NewText(text, Record(Author.MACHINE, unit.digest, "", self._recipe, doubt=doubt))

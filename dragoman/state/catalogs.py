@@ -42,6 +42,12 @@ class CatalogState:
         """One of `units`. Without a lockfile no text moves, so the others need not be examined."""
         return self._by_id[unit.key] if self._known else self._unit_state(unit)
 
+    def entry_of(self, key: str) -> KeyEntry | None:
+        """What the lockfile says of the value that the target has under this key."""
+        target = unit_digest(self.catalog.values[key])
+        entry = self._records.entry(key, target)
+        return entry if entry and entry.record.target == target else None
+
     def adopted_texts(self) -> dict[str, str]:
         """By id, the translations that count as a person's and current for want of a lockfile.
 

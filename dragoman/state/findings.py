@@ -23,6 +23,14 @@ def doubted_text(item: Item, unit: UnitState, reason: str = "") -> Finding:
     return Finding(DOUBTED, message, item.source, unit.line, is_error=False)
 
 
+def unconfirmed_text(item: Item, unit: UnitState) -> Finding:
+    message = (
+        f"“{unit.label}” changed, and a person's edit in {item.target} may be for its earlier "
+        "wording; `dragoman translate` confirms or updates it"
+    )
+    return Finding("unconfirmed", message, item.source, unit.line, is_error=False)
+
+
 def removed_text(item: Item, text: str) -> Finding:
     message = f"the source has no place for this human text any more: {text}"
     return Finding("human-text-removed", message, item.target, is_error=False)

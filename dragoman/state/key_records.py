@@ -5,13 +5,10 @@ from functools import cached_property, lru_cache
 
 from dragoman.formats.catalog import Catalog
 from dragoman.model.items import Item
-from dragoman.model.records import Author, Record, observe, unit_digest
+from dragoman.model.records import UNKNOWN_SOURCE, Author, Record, observe, unit_digest
 from dragoman.model.units import Unit
 from dragoman.state.item_state import changes_language, is_mostly_source
 from dragoman.state.lockfile import KeyEntry, Lockfile
-
-# Stands for the source that a fuzzy translation was made for.
-_UNKNOWN_SOURCE = "0" * 12
 
 # For keys and source texts, which every locale of a catalog asks for in turn.
 source_digest = lru_cache(maxsize=20_000)(unit_digest)
@@ -44,7 +41,7 @@ class KeyRecords:
 
     def of_draft(self, unit: Unit, text: str) -> Record:
         author = Author.MACHINE if self.is_machine_text(text) else Author.HUMAN
-        return Record(author, unit_digest(unit.source), unit_digest(text), made_for=_UNKNOWN_SOURCE)
+        return Record(author, unit_digest(unit.source), unit_digest(text), made_for=UNKNOWN_SOURCE)
 
     def is_machine_text(self, text: str) -> bool:
         return unit_digest(text) in self._machine_texts

@@ -10,8 +10,8 @@ from dragoman.state.orphans import find_moves, unclaimed_targets
 
 def pending_moves(tree: Tree, config: Config, items: Iterable[Item]) -> dict[str, Changes]:
     """By item id, the changes that would take it from where a survey finds it."""
-    new = [item for item in items if _lacks_lockfile(tree, item)]
-    moves = find_moves(tree, new, unclaimed_targets(tree, config)) if new else {}
+    items = list(items)
+    moves = moved_from(tree, config, items)
     return {
         item.id: {
             old: None,
@@ -19,9 +19,15 @@ def pending_moves(tree: Tree, config: Config, items: Iterable[Item]) -> dict[str
             item.target: tree.read(item.target) or tree.read(old),
             item.lockfile: tree.read(lockfile_of(old)),
         }
-        for item in new
+        for item in items
         if (old := moves.get(item.id))
     }
+
+
+def moved_from(tree: Tree, config: Config, items: Iterable[Item]) -> dict[str, str]:
+    """By item id, the target that its translation has yet to move from."""
+    new = [item for item in items if _lacks_lockfile(tree, item)]
+    return find_moves(tree, new, unclaimed_targets(tree, config)) if new else {}
 
 
 def _lacks_lockfile(tree: Tree, item: Item) -> bool:

@@ -1,6 +1,5 @@
 """Targets that no item claims: each has either moved with its source, or is left over."""
 
-import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,7 +14,7 @@ from dragoman.model.items import STATE_FOLDER, Config, Item, is_lockfile, lockfi
 from dragoman.model.locales import locale_key
 from dragoman.model.plans import Orphan
 from dragoman.model.records import file_digest
-from dragoman.repository.tree import Changes, Tree
+from dragoman.repository.tree import Changes, Tree, shared_tail
 from dragoman.state.lockfile import LockSummary, read_sketch, read_summary
 from dragoman.state.sketches import SIMILAR, grown_from, most_alike, similarity, sketch_file
 
@@ -116,13 +115,13 @@ def _candidates(
         for old in by_digest.get(file_digest(source), ())
     ]
     yield from sorted(
-        equal, key=lambda pair: -_shared_tail(pair[0].source, summaries[pair[1]].source)
+        equal, key=lambda pair: -shared_tail(pair[0].source, summaries[pair[1]].source)
     )
 
     old = {index: read_sketch(summaries[target].sketch) for index, target in enumerate(gone)}
     new = {index: sketch_file(source) for index, source in enumerate(sources)}
     for i, j in most_alike(old, new, _SIMILAR_WITH_SAME_NAME):
-        has_same_name = _shared_tail(items[j].source, summaries[gone[i]].source)
+        has_same_name = shared_tail(items[j].source, summaries[gone[i]].source)
         if has_same_name or similarity(old[i], new[j]) >= SIMILAR:
             yield items[j], gone[i]
     if old:
@@ -165,9 +164,3 @@ def _is_readable(tree: Tree, path: str) -> bool:
     except FileError:
         return False
     return True
-
-
-def _shared_tail(one: str, other: str) -> int:
-    """How many names, from the file's own upwards, two paths have in common."""
-    names = (posixpath.splitext(path)[0].split("/")[::-1] for path in (one, other))
-    return [*(a == b for a, b in zip(*names, strict=False)), False].index(False)

@@ -1,23 +1,11 @@
-"""Notes human edits in a lockfile, against the source that they were made for.
-
-A lockfile alone cannot tell an edit that came with a change of the source from one that came
-before it. Only the second has to be brought up to date, and git's history tells them apart.
-"""
-
-from collections.abc import Container, Iterable, Iterator
-from itertools import islice
+"""Notes human edits in a lockfile, as made for the source that stands beside them."""
 
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
 from dragoman.model.records import file_digest
-from dragoman.repository.tree import AmendedTree, Changes, Tree
+from dragoman.repository.tree import Changes, Tree
 from dragoman.state.files import Files, changes_for, read_files
 from dragoman.state.lockfile import read_lockfile, read_summary
-
-_MOST_COMMITS = 1000
-
-# A commit, as the files before it and the paths that it changed.
-Step = tuple[Tree, Container[str]]
 
 
 def is_edited(tree: Tree, item: Item) -> bool:
@@ -54,24 +42,3 @@ def record_target(item: Item, source: bytes, target: bytes, lock: bytes | None) 
         return None if files.is_as_recorded else files.lock(target, files.open().observed())
     except FileError:
         return None
-
-
-def replay_edits(tree: Tree, items: list[Item], steps: Iterable[Step]) -> Changes:
-    """The tree's lockfiles, had edits been recorded before each change of a source.
-
-    `steps` lead to the tree, and come newest first.
-    """
-    lockfiles: dict[str, bytes | None] = {}
-    for item, past in reversed(list(_before_source_changes(items, steps))):
-        lock = lockfiles.get(item.lockfile) or tree.read(item.lockfile)
-        lockfiles |= record_human_edits(AmendedTree(past, {item.lockfile: lock}), item)
-    return lockfiles
-
-
-def _before_source_changes(items: list[Item], steps: Iterable[Step]) -> Iterator[tuple[Item, Tree]]:
-    """For each item only as far back as its lockfile's last change."""
-    for before, changed in islice(steps, _MOST_COMMITS if items else 0):
-        items = [item for item in items if item.lockfile not in changed]
-        if not items:
-            return
-        yield from ((item, before) for item in items if item.source in changed)

@@ -28,13 +28,13 @@ def amended_lockfiles(root, files):
         ([EDIT, COMMIT, CHANGE, COMMIT, COMMIT], True),
         ([EDIT, CHANGE], False),
         ([EDIT, CHANGE, COMMIT], False),
-        ([CHANGE, COMMIT, EDIT, COMMIT], False),
+        ([CHANGE, COMMIT, EDIT, COMMIT], True),
         ([EDIT, COMMIT, CHANGE, MOVE], True),
         ([EDIT, COMMIT, CHANGE, MOVE, COMMIT], True),
         ([EDIT, CHANGE, MOVE, COMMIT], False),
     ],
 )
-def test_only_an_earlier_edit_is_outdated(tmp_path, steps, is_outdated):
+def test_only_an_edit_that_came_with_the_change_is_current(tmp_path, steps, is_outdated):
     tree = translated_tree({"en/a.json": '{"a": "Begin low", "b": "Check it after an hour"}'})
     root = tmp_path / "site"
     git(tmp_path, "init")
@@ -62,8 +62,8 @@ def test_without_history_nothing_is_known(tmp_path, is_checkout):
     assert amended_lockfiles(tmp_path, tree) == {}
 
 
-@pytest.mark.parametrize(("edits", "sent"), [([], ["Begin high"]), ([EDIT], [])])
-def test_only_a_persons_text_stands_when_git_restores_it(tmp_path, edits, sent):
+@pytest.mark.parametrize(("edits", "sent"), [([], ["Begin high"]), ([EDIT], ["Begin high"])])
+def test_text_that_git_restores_is_for_its_old_source(tmp_path, edits, sent):
     tree = translated_tree({"en/a.json": '{"a": "Begin low"}'})
     for edit in edits:
         tree.edit(*edit)

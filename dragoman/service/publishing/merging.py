@@ -8,7 +8,7 @@ from dragoman.model.items import Item, is_lockfile, lockfile_of
 from dragoman.repository.commit_tree import CommitTree, TreeEntries, TreeEntry
 from dragoman.repository.history import History
 from dragoman.service.publishing.forks import Fork, shared_tree
-from dragoman.service.publishing.past_edits import record_edits, record_past_edits
+from dragoman.service.publishing.past_edits import record_past_edits, record_reviews
 from dragoman.state.merging import merge_item, overruled_texts
 
 
@@ -46,7 +46,7 @@ def merge_branch(
     sides = _Sides(shared_tree(history, fork, source), plain, history.tree(fork.tip))
     pending = sides.pending()
     touched = [item for item in items if not pending.isdisjoint(files_of(item))]
-    tree, conflicts, overruled = _merge_items(history, fork, source, sides, ours, touched)
+    tree, conflicts, overruled = _merge_items(history, fork, source, sides, ours, touched, items)
 
     unclaimed = pending.difference(*map(files_of, touched))
     leftovers: dict[str, TreeEntry | None] = {}
@@ -103,14 +103,20 @@ class _Sides:
 
 
 def _merge_items(
-    history: History, fork: Fork, source: str, sides: _Sides, ours: CommitTree, items: list[Item]
+    history: History,
+    fork: Fork,
+    source: str,
+    sides: _Sides,
+    ours: CommitTree,
+    items: list[Item],
+    all_items: list[Item],
 ) -> tuple[CommitTree, list[str], dict[str, list[str]]]:
     """Also the conflicts, whose targets stay as the branch has them, and what is overruled."""
-    # A reviewer's edits count for the sources that the branch was built on, not for sources
-    # that the reviewer changed too: no session sees those before they are merged.
-    start = history.tree(fork.start)
-    sources = {item.source: entry for item in items if (entry := start.entry(item.source))}
-    theirs = record_edits(sides.theirs.with_entries(sources), items)
+    theirs = record_reviews(history, fork, sides.theirs, all_items, items)
+    base = sides.base
+    if fork.start:
+        edited = [item for item in items if not all(map(sides.ours_kept, files_of(item)))]
+        base = record_past_edits(history, fork.start, base, all_items, edited)
     taken: dict[str, TreeEntry | None] = {}
     merged: dict[str, bytes | None] = {}
     noted, conflicts, joined = [], [], []
@@ -123,7 +129,7 @@ def _merge_items(
             noted.append(item)
         else:
             try:
-                merged |= merge_item(item, sides.base, ours, theirs)
+                merged |= merge_item(item, base, ours, theirs)
                 joined.append(item)
             except FileError:
                 taken |= {path: theirs.entry(path) for path in files_of(item)}
@@ -132,6 +138,6 @@ def _merge_items(
     overruled = {
         item.target: texts
         for item in joined
-        if (texts := overruled_texts(item, sides.base, theirs, tree))
+        if (texts := overruled_texts(item, base, theirs, tree))
     }
-    return record_past_edits(history, source, tree, noted, since=fork.start), conflicts, overruled
+    return record_past_edits(history, source, tree, all_items, noted), conflicts, overruled

@@ -1,36 +1,67 @@
-"""Brings the lockfiles of a commit up to date with the human edits in it."""
+"""Brings the lockfiles of a commit up to date with what its history shows of its texts."""
 
-from collections.abc import Iterable
-from itertools import takewhile
+from collections.abc import Iterable, Sequence
 
-from dragoman.model.items import Item
+from dragoman.model.cache import LruCache
+from dragoman.model.items import Config, Item
 from dragoman.repository.commit_tree import CommitTree, TreeEntry
-from dragoman.repository.history import History
-from dragoman.state.recording import is_edited, record_human_edits, replay_edits
+from dragoman.repository.history import History, Past
+from dragoman.service.publishing.forks import Fork
+from dragoman.state.evidence.lockfiles import correct_lockfiles
+from dragoman.state.evidence.places import unrecorded_places
+from dragoman.state.moves import moved_from
+from dragoman.state.recording import is_edited, record_human_edits
 
 MOST_REMEMBERED = 100_000
 
 # Pairs of a target and a lockfile that agree. Each save asks about all that went before it.
 _unedited: set[tuple[TreeEntry | None, TreeEntry | None]] = set()
-
-
-def record_edits(tree: CommitTree, items: Iterable[Item]) -> CommitTree:
-    """`tree` with its lockfiles knowing of the human edits in it."""
-    changes = (record_human_edits(tree, item) for item in items if _is_edited(tree, item))
-    return tree.with_changes({path: change[path] for change in changes for path in change})
+# Ids of trees. Each save asks again about the same commit of the default branch.
+_corrected = LruCache[str](32)
 
 
 def record_past_edits(
-    history: History, commit: str, tree: CommitTree, items: Iterable[Item], since: str | None = None
+    history: History,
+    commit: str,
+    tree: CommitTree,
+    items: Sequence[Item],
+    only: Iterable[Item] | None = None,
 ) -> CommitTree:
-    """The same, as if it had been done before each change of a source on the way to `commit`.
+    """`tree`, which is that commit's or was made from it, with its lockfiles corrected.
 
-    `tree` is that commit's, but for lockfiles that date from the commit `since`.
+    `items` are all that there are, which shows what has moved. `only` picks some of them.
     """
-    edited = [item for item in items if _is_edited(tree, item)]
-    commits = takewhile(lambda step: str(step[0].id) != since, history.steps_back(commit))
-    steps = ((before, after.changes_since(before)) for _, before, after in commits)
-    return record_edits(tree.with_changes(replay_edits(tree, edited, steps)), edited)
+    unsure = tuple(
+        item
+        for item in (items if only is None else only)
+        if tree.entry(item.lockfile) is None or _is_edited(tree, item)
+    )
+
+    def correct() -> str:
+        config = Config("", list(items), frozenset(item.lockfile for item in items))
+        places = list(unrecorded_places(tree, unsure, moved_from(tree, config, unsure)))
+        corrections = correct_lockfiles(tree, Past(history, (commit,)), places)
+        return str(tree.with_changes(corrections.lockfiles).id)
+
+    key = history.clone_id, commit, tree.id, unsure
+    return history.tree(_corrected.get(key, correct)) if unsure else tree
+
+
+def record_reviews(
+    history: History, fork: Fork, tree: CommitTree, items: Sequence[Item], only: Sequence[Item]
+) -> CommitTree:
+    """The same for the translation branch, with the sources that it was built on.
+
+    A reviewer's edits count for those, not for sources that the reviewer changed too: no session
+    sees those before they are merged.
+    """
+    start = history.tree(fork.start)
+    sources = {item.source: entry for item in only if (entry := start.entry(item.source))}
+    reworded = {path for path, entry in sources.items() if entry != tree.entry(path)}
+    others = [item for item in only if item.source not in reworded]
+    tree = record_past_edits(history, fork.tip, tree, items, others).with_entries(sources)
+    changes = (record_human_edits(tree, item) for item in only if _is_edited(tree, item))
+    return tree.with_changes({path: change[path] for change in changes for path in change})
 
 
 def _is_edited(tree: CommitTree, item: Item) -> bool:

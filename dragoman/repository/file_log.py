@@ -1,0 +1,244 @@
+"""The versions of many files, across merges and renames, from one pass over history."""
+
+import heapq
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import count, islice
+from typing import NamedTuple, Protocol, Self, TypeVar
+
+import pygit2
+
+from dragoman.model.failures import FileError
+from dragoman.repository.commit_tree import CommitTree
+from dragoman.repository.history import TREES_AT_ONCE, Past
+from dragoman.repository.tree import shared_tail
+
+MOST_COMMITS = 50_000
+
+# A folder's entry as git stores it: the mode, the name and the object's id.
+_ENTRY = re.compile(rb"(\d+) ([^\0]+)\0(.{20})", re.DOTALL)
+_FOLDER_MODE = b"40000"
+# So many of the files that a commit deleted are compared with one that it added.
+_RENAME_CANDIDATES = 8
+_RENAME_SIMILARITY = 0.5
+
+
+class Track(NamedTuple):
+    """A file to follow, by its path from the top of the repository."""
+
+    path: str
+    # A file that is named after it, and whose changes count as its own.
+    companion: str = ""
+
+
+@dataclass(eq=False)
+class FileVersion:
+    """What a commit made of a track, which may be to delete its file."""
+
+    track: Track
+    commit: str
+    tree: CommitTree
+    # The trees of the commit's parents, and the versions that those have.
+    before: list[CommitTree]
+    parents: list["FileVersion"] = field(default_factory=list)
+    # The file has a past that cannot be seen, as in a shallow clone.
+    is_cut_off: bool = False
+
+
+def file_log(
+    past: Past, tracks: Iterable[Track], most_commits: int = MOST_COMMITS
+) -> dict[Track, list[FileVersion]]:
+    """The versions that the heads have. A merge is a version only if no parent had its files."""
+    found: dict[Track, list[FileVersion]] = {track: [] for track in tracks}
+    walk = _Walk(past)
+    for head in past.heads:
+        walk.visit(head, {track: [versions] for track, versions in found.items()})
+    walk.run(most_commits)
+    return found
+
+
+class _Descendant(Protocol):
+    @property
+    def parents(self) -> Sequence[Self]: ...
+
+
+V = TypeVar("V", bound=_Descendant)
+
+
+def ancestry(heads: Iterable[V]) -> list[V]:
+    """These versions and all earlier ones, each before its parents."""
+    order: dict[V, None] = {}
+    stack = [(version, False) for version in heads]
+    while stack:
+        version, has_parents_listed = stack.pop()
+        if has_parents_listed:
+            order[version] = None
+        elif version not in order:
+            stack += [(version, True), *((parent, False) for parent in version.parents[::-1])]
+    return list(order)[::-1]
+
+
+# By track, the lists that are to get its next version.
+_Waiting = dict[Track, list[list[FileVersion]]]
+
+
+class _Walk:
+    """Hands tracks down from each commit to its parents, and touches only those that changed."""
+
+    def __init__(self, past: Past) -> None:
+        self._history, self._prefix = past.history, past.prefix
+        self._waiting: dict[str, _Waiting] = {}
+        self._queue: list[tuple[int, int, str, pygit2.Commit]] = []
+        self._arrivals = count()
+        self._versions: dict[tuple[str, Track], FileVersion] = {}
+        self._by_path: defaultdict[str, set[Track]] = defaultdict(set)
+        self._folders: set[str] = set()
+        self._entries = lru_cache(maxsize=256)(self._read_entries)
+        self._deleted = lru_cache(maxsize=4)(self._read_deleted)
+
+    def visit(self, name: str, waiting: _Waiting) -> None:
+        for track in waiting:
+            self._register(track)
+        self._hand_over(self._history.objects.load(name).peel(pygit2.Commit), waiting)
+
+    def run(self, most_commits: int) -> None:
+        seen = set()
+        while self._queue:
+            *_, name, commit = heapq.heappop(self._queue)
+            seen.add(name)
+            waiting = self._waiting.pop(name)
+            if commit.parent_ids and len(seen) < most_commits:
+                self._step(commit, waiting)
+            else:
+                self._end(commit, waiting)
+
+    def _step(self, commit: pygit2.Commit, waiting: _Waiting) -> None:
+        parents = commit.parents
+        self._fetch_trees(commit, parents)
+        changes = [self._changed(parent.tree_id, commit.tree_id) for parent in parents]
+        shares = [waiting, *({} for _ in parents[1:])]
+        changed = {track: waiting.pop(track) for track in changes[0] if track in waiting}
+        trees = [self._history.tree(str(one.tree_id)) for one in (commit, *parents) if changed]
+        for track, lists in changed.items():
+            heirs = (
+                share for share, some in zip(shares, changes, strict=True) if track not in some
+            )
+            if (heir := next(heirs, None)) is not None:
+                heir.setdefault(track, []).extend(lists)
+            elif version := self._note(
+                FileVersion(track, str(commit.id), trees[0], trees[1:]), lists
+            ):
+                for share, before in zip(shares, version.before, strict=True):
+                    former = self._former(track, before, version.tree)
+                    share.setdefault(former, []).append(version.parents)
+        for parent, share in zip(parents, shares, strict=True):
+            self._hand_over(parent, share)
+
+    def _end(self, commit: pygit2.Commit, waiting: _Waiting) -> None:
+        tree = self._history.tree(str(commit.id))
+        is_cut_off = bool(commit.parent_ids) or self._history.clone.is_shallow
+        for track, lists in waiting.items():
+            if tree.entry(track.path):
+                self._note(FileVersion(track, str(commit.id), tree, [], [], is_cut_off), lists)
+
+    def _note(self, new: FileVersion, lists: list[list[FileVersion]]) -> FileVersion | None:
+        """None if another line of history has led to it already."""
+        version = self._versions.setdefault((new.commit, new.track), new)
+        for versions in lists:
+            if version not in versions:
+                versions.append(version)
+        return new if version is new else None
+
+    def _hand_over(self, commit: pygit2.Commit, waiting: _Waiting) -> None:
+        name = str(commit.id)
+        if name in self._waiting:
+            fewer, more = sorted((waiting, self._waiting[name]), key=len)
+            for track, lists in fewer.items():
+                more.setdefault(track, []).extend(lists)
+            self._waiting[name] = more
+        elif waiting:
+            self._waiting[name] = waiting
+            heapq.heappush(self._queue, (-commit.commit_time, next(self._arrivals), name, commit))
+
+    def _register(self, track: Track) -> None:
+        for path in filter(None, track):
+            self._by_path[path].add(track)
+            while (path := posixpath.dirname(path)) and path not in self._folders:
+                self._folders.add(path)
+
+    def _fetch_trees(self, commit: pygit2.Commit, parents: list[pygit2.Commit]) -> None:
+        objects = self._history.objects
+        if any(objects.is_remote(one.tree_id) for one in (commit, *parents)):
+            earlier = islice(self._history.clone.walk(commit.id), TREES_AT_ONCE)
+            objects.prefetch(one.tree_id for one in earlier)
+
+    def _changed(self, old: pygit2.Oid, new: pygit2.Oid) -> set[Track]:
+        paths = self._changed_paths(old.raw, new.raw, "")
+        return {track for path in paths for track in self._by_path.get(path, ())}
+
+    def _changed_paths(self, old: bytes, new: bytes, folder: str) -> Iterator[str]:
+        """Enters only the folders that hold a track."""
+        folders: defaultdict[str, list[bytes]] = defaultdict(lambda: [b"", b""])
+        before, after = self._entries(old), self._entries(new)
+        for side, entries in enumerate((before - after, after - before)):
+            for mode, name, oid in entries:
+                path = folder + name.decode(errors="surrogateescape")
+                if mode != _FOLDER_MODE:
+                    yield path
+                elif path in self._folders:
+                    folders[path][side] = oid
+        for path, (was, now) in folders.items():
+            yield from self._changed_paths(was, now, f"{path}/")
+
+    def _read_entries(self, oid: bytes) -> frozenset[tuple[bytes, bytes, bytes]]:
+        """From the raw object, which is many times faster than a Python object for each entry."""
+        return frozenset(
+            _ENTRY.findall(self._history.objects.load(oid.hex()).read_raw()) if oid else ()
+        )
+
+    def _former(self, track: Track, before: CommitTree, after: CommitTree) -> Track:
+        if before.entry(track.path) or not after.entry(track.path):
+            return track
+        old = _renamed_from(track.path, before, after, self._deleted(before, after))
+        if old is None:
+            return track
+        head, name, tail = track.companion.rpartition(track.path.removeprefix(self._prefix))
+        former = Track(old, name and head + old.removeprefix(self._prefix) + tail)
+        self._register(former)
+        return former
+
+    def _read_deleted(self, before: CommitTree, after: CommitTree) -> dict[str, pygit2.Oid]:
+        gone = sorted(path for path, entry in after.changes_since(before).items() if not entry)
+        return {path: entry.id for path in gone if (entry := before.entry(path))}
+
+
+def _renamed_from(
+    path: str, before: CommitTree, after: CommitTree, deleted: Mapping[str, pygit2.Oid]
+) -> str | None:
+    entry, extension = after.entry(path), posixpath.splitext(path)[1]
+    if entry and (equal := [old for old, oid in deleted.items() if oid == entry.id]):
+        return max(equal, key=lambda old: shared_tail(old, path))
+    alike = [old for old in deleted if old.endswith(extension)]
+    likely = heapq.nlargest(_RENAME_CANDIDATES, alike, key=lambda old: shared_tail(old, path))
+    lines = _lines(after, path) if likely else set()
+    scores = {old: _overlap(lines, _lines(before, old)) for old in likely}
+    return max(
+        (old for old in likely if scores[old] >= _RENAME_SIMILARITY),
+        key=scores.__getitem__,
+        default=None,
+    )
+
+
+def _lines(tree: CommitTree, path: str) -> set[bytes]:
+    with suppress(FileError):
+        return set((tree.read(path) or b"").splitlines())
+    return set()
+
+
+def _overlap(one: set[bytes], other: set[bytes]) -> float:
+    return 2 * sum(map(len, one & other)) / (sum(map(len, [*one, *other])) or 1)

@@ -1,0 +1,1 @@
+"""What git's history shows of a text: who wrote it, and for which source."""

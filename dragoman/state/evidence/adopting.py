@@ -1,0 +1,221 @@
+"""Finds the source that each text of an existing translation was written for.
+
+Such a file may have hundreds of versions, so one is parsed only if a text is suspect.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from itertools import islice, pairwise
+
+from dragoman.formats.registry import format_of
+from dragoman.model.failures import FileError
+from dragoman.model.records import UNKNOWN_SOURCE, Author, Record, file_digest, unit_digest
+from dragoman.state.alignment import align
+from dragoman.state.evidence.catalogs import source_texts
+from dragoman.state.evidence.revisions import Revision
+from dragoman.state.evidence.texts import letters, unformatted
+from dragoman.state.files import Files
+from dragoman.state.lockfile import Lockfile
+from dragoman.state.pages.rows import Cell, Row, open_page
+from dragoman.state.pages.state import PageState
+from dragoman.state.pages.verbatim import line_digests
+from dragoman.state.sketches import sketch_text
+
+# A page is tried against the sources of so many of the commits that changed its outline.
+_MOST_OUTLINES = 3
+_BLANK_LINE = re.compile(rb"\n[ \t\r]*\n\s*")
+
+
+def adopted_lock(revision: Revision) -> bytes | None:
+    """None where adopting the files as they stand gives the same."""
+    versions = [one for one in [revision, *revision.ancestors()] if _wrote(one)]
+    today = file_digest(revision.source)
+    if revision.source is None or all(file_digest(one.source) == today for one in versions):
+        return None
+    files = revision.files(None)
+    with suppress(FileError):
+        has_keys = format_of(revision.item.source).has_keys
+        if entries := _adopt_catalog(files, versions) if has_keys else _adopt_page(files, versions):
+            return files.lock(revision.target or b"", entries)
+    return None
+
+
+def _wrote(revision: Revision) -> bool:
+    is_new = all(one.target_digest != revision.target_digest for one in revision.parents)
+    return is_new and revision.target is not None and revision.source is not None
+
+
+def _adopt_catalog(files: Files, versions: Sequence[Revision]) -> Lockfile | None:
+    """A value is outdated if the target had it already when its key had another source."""
+    item, state = files.item, files.open_catalog()
+    values, later = state.catalog.values, source_texts(item, files.source)
+    written_for: dict[str, str] = {}
+    open_keys = set(values)
+    for version in versions:
+        sources = source_texts(item, version.source or b"")
+        changed = {key for key, _ in sources.items() - later.items()} & open_keys
+        later = {**later, **sources}
+        with suppress(FileError):
+            held = version.files(None).open_catalog().catalog.values if changed else {}
+            written_for |= {key: sources[key] for key in changed if held.get(key) == values[key]}
+            open_keys -= {key for key in changed if held.get(key) != values[key]}
+    units = {unit.id: unit for unit in state.units if unit.id in written_for and unit.prose}
+    older = {
+        unit_digest(key): written_for[key]
+        for key, unit in units.items()
+        if written_for[key] != unit.source
+    }
+    if not older:
+        return None
+    entries = [
+        entry._replace(sketch=sketch_text(old), record=_for_source(entry.record, unit_digest(old)))
+        if (old := older.get(entry.key)) is not None
+        else entry
+        for entry in state.observed().keys
+    ]
+    return Lockfile(keys=entries)
+
+
+def _for_source(record: Record, source: str) -> Record:
+    """A text that equals its old source was only copied from it."""
+    author = Author.COPY if record.target == source else record.author
+    return record._replace(author=author, source=source)
+
+
+def _adopt_page(files: Files, versions: Sequence[Revision]) -> Lockfile | None:
+    aligned = _best_aligned(files, versions)
+    if aligned is None:
+        return None
+    basis, state = aligned
+    if basis.target != files.target:
+        # Later commits left its outline alone, and belong with the source of the last of them.
+        last = versions[0].files(None)
+        lockfile = replace(state.observed(), summary=files.summary)
+        state = replace(last, target=files.target, lockfile=lockfile).open_page()
+        basis = last
+    _Dating(basis, state, versions).apply()
+    entries = state.observed()
+    is_current = basis.source == files.source and not any(r.is_outdated for r in entries.records)
+    return None if is_current and aligned[0].target == files.target else entries
+
+
+def _best_aligned(files: Files, versions: Sequence[Revision]) -> tuple[Files, PageState] | None:
+    """The version whose source and target leave the fewest rows without a partner."""
+    outlines = (
+        newer
+        for newer, older in pairwise([*versions, None])
+        if newer and (older is None or _outline(newer) != _outline(older))
+    )
+    last = [one.files(None) for one in versions[:1]]
+    # Where no commit has changed the source since the outline, the last version says it all.
+    earlier = [
+        one.files(None) if one.source != last[0].source else last[0]
+        for one in islice(outlines, _MOST_OUTLINES)
+    ]
+    best = None
+    for candidate in {(one.source, one.target): one for one in [*earlier, *last, files]}.values():
+        with suppress(FileError):
+            state = candidate.open_page()
+            misfits = _misfits(state)
+            if best is None or misfits < best[0]:
+                best = misfits, candidate, state
+            if not misfits:
+                break
+    return best[1:] if best else None
+
+
+def _outline(revision: Revision) -> int:
+    return len(_passages(revision.target or b""))
+
+
+def _passages(data: bytes) -> list[bytes]:
+    """What lies between blank lines, however it is wrapped."""
+    return [b" ".join(part.split()) for part in _BLANK_LINE.split(data.strip())]
+
+
+def _misfits(state: PageState) -> int:
+    links = {*state.links.by_source, *state.links.by_target}
+    return sum(
+        not (link.source and link.target)
+        or any(c.record and c.record.is_outdated for c in link.cells)
+        for link in links
+    )
+
+
+class _Dating:
+    """Marks each text as outdated whose first version stood beside another source."""
+
+    def __init__(self, files: Files, state: PageState, versions: Sequence[Revision]) -> None:
+        self._files, self._state = files, state
+        self._versions = versions[::-1]
+        self._lines = files.source.splitlines(keepends=True)
+        self._passages = cache(lambda one: set(_passages(one.source or b"")))
+        self._letters = cache(lambda one: letters((one.target or b"").decode(errors="ignore")))
+        self._wordings, self._earlier = cache(self._read_wordings), cache(self._read_earlier)
+
+    def apply(self) -> None:
+        for link in self._state.links.by_source:
+            for cell in link.cells:
+                record = cell.record
+                if link.source and cell.source and cell.target and record and record.is_human:
+                    cell.record = self._dated(record, link.source, cell.source, cell.target)
+
+    def _dated(self, record: Record, row: Row, source: Cell, text: Cell) -> Record:
+        if record.is_outdated or source.digest == text.digest:
+            return record
+        passages, words = self._passages_of(row), letters(text.block.content)
+        for version in self._versions:
+            if words not in self._letters(version):
+                continue
+            if passages <= self._passages(version) and (words or version is self._versions[-1]):
+                return record
+            with suppress(FileError):
+                digests, rows = self._earlier(version)
+                if source.digest in digests:
+                    return record
+                if _wording(text) in self._wordings(version):
+                    return _outdated(record, row, source, rows.get(row.index))
+        return record
+
+    def _passages_of(self, row: Row) -> set[bytes]:
+        start = row.line - 1
+        end = start + row.text.count("\n") + 1
+        while start and self._lines[start - 1].strip():
+            start -= 1
+        while end < len(self._lines) and self._lines[end].strip():
+            end += 1
+        return set(_passages(b"".join(self._lines[start:end])))
+
+    def _read_earlier(self, version: Revision) -> tuple[set[str], Mapping[int, Row]]:
+        """The digests of its source's cells, and by the index of a row, what that was then."""
+        item = self._files.item
+        rows = open_page(item, item.source, version.source or b"").rows
+        found = align([row.mark for row in rows], [row.mark for row in self._state.source.rows])
+        return {cell.digest for cell in _cells(rows)}, {j: rows[i] for i, j in found.items()}
+
+    def _read_wordings(self, version: Revision) -> set[str]:
+        item, rows = self._files.item, self._state.target.rows
+        if version.target != self._files.target:
+            rows = open_page(item, item.target, version.target or b"").rows
+        return set(map(_wording, _cells(rows)))
+
+
+def _outdated(record: Record, row: Row, source: Cell, earlier: Row | None) -> Record:
+    if earlier is None or len(earlier.cells) != len(row.cells):
+        return record._replace(made_for=UNKNOWN_SOURCE, lines="")
+    then = earlier.cells[row.cells.index(source)]
+    if source.block.unit and _wording(then) == _wording(source):
+        return record
+    lines = line_digests(then.block.content) if record.lines else ""
+    return _for_source(record._replace(lines=lines), then.digest).against(source.digest)
+
+
+def _cells(rows: Sequence[Row]) -> Iterator[Cell]:
+    return (cell for row in rows for cell in row.cells)
+
+
+def _wording(cell: Cell) -> str:
+    return unformatted(cell.block.content, is_prose=cell.block.unit is not None)

@@ -1,0 +1,109 @@
+"""Records the values of a catalog that its lockfile does not know."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cached_property
+
+from dragoman.formats.registry import open_catalog
+from dragoman.model.cache import LruCache
+from dragoman.model.failures import FileError
+from dragoman.model.items import Item
+from dragoman.model.records import UNCONFIRMED, Author, unit_digest
+from dragoman.state.catalogs import CatalogState
+from dragoman.state.evidence.texts import Evidence, derives_from
+from dragoman.state.files import Files
+from dragoman.state.item_state import UnitState
+from dragoman.state.lockfile import KeyEntry, Lockfile
+from dragoman.state.sketches import sketch_text
+
+# By the size of their files. Each locale of a catalog asks for the same versions of its source.
+_sources = LruCache[Mapping[str, str]](20_000_000)
+
+
+def record_catalog(files: Files, evidence: Evidence[CatalogState]) -> Lockfile:
+    state = files.open_catalog()
+    edits = _Edits(files, state, evidence)
+    return Lockfile(keys=[edits.entry_for(entry) for entry in state.observed().keys])
+
+
+def source_texts(item: Item, source: bytes) -> Mapping[str, str]:
+    """By unit key. Empty for a source that cannot be read."""
+
+    def read() -> Mapping[str, str]:
+        with suppress(FileError):
+            return {unit.key: unit.source for unit in open_catalog(item, source, None).units}
+        return {}
+
+    return _sources.get((item, source), read, len(source))
+
+
+class _Edits:
+    def __init__(self, files: Files, state: CatalogState, evidence: Evidence[CatalogState]) -> None:
+        self._item, self._state, self._evidence = files.item, state, evidence
+        known = files.lockfile.keys if files.lockfile else ()
+        self._known = {entry.key: entry for entry in known}
+        self._by_source = {(e.record.written_for, e.record.target): e.record for e in known}
+
+    def entry_for(self, entry: KeyEntry) -> KeyEntry:
+        """`entry` is what the lockfile alone makes of a value."""
+        known, record = self._known.get(entry.key), entry.record
+        if known and known.record.target == record.target:
+            return known
+        if record.author is not Author.HUMAN:
+            return entry
+        # The text has moved with its source, as when a person shifts an array too.
+        if moved := self._by_source.get((record.source, record.target)):
+            return entry._replace(record=moved.against(record.source))
+        earlier = self._earlier.get(entry.key, [])
+        if equal := [old for old, _ in earlier if old.record.target == record.target]:
+            return max(equal, key=lambda old: old.record.written_for == record.source)
+        if known is None:
+            return entry
+        unit = self._units.get(entry.key)
+        if unit is None or unit.record is None or unit.text is None:
+            return known._replace(record=record._replace(source=known.record.written_for))
+        record = unit.record.against(unit.record.written_for)
+        if unit.prose and not self._item.keep_human_edits and self._is_late(unit, known, earlier):
+            record = record._replace(made_for=UNCONFIRMED)
+        return KeyEntry(entry.key, sketch_text(unit.source), record)
+
+    def _is_late(
+        self, unit: UnitState, known: KeyEntry, earlier: list[tuple[KeyEntry, str]]
+    ) -> bool:
+        if unit.is_outdated:
+            return False
+        if known.record.written_for != unit.digest:
+            sources = self._evidence.sources
+            versions = (source_texts(self._item, data) for data in sources or ())
+            return sources is None or any(one.get(unit.id) == unit.source for one in versions)
+        replaced = [text for old, text in earlier if old.record.target == known.record.target]
+        outdated = (text for old, text in earlier if old.record.written_for != unit.digest)
+        return any(replaced) and derives_from(unit.text or "", outdated, replaced[0])
+
+    @cached_property
+    def _units(self) -> dict[str, UnitState]:
+        """By the digest of the key that the target has their text under."""
+        units = (unit for unit in self._state.units if unit.text is not None)
+        return {unit_digest(unit.previous_id or unit.id): unit for unit in units}
+
+    @cached_property
+    def _earlier(self) -> dict[str, list[tuple[KeyEntry, str]]]:
+        """By the digest of each edited key: its entries, each with its text where that is known."""
+        values = self._state.catalog.values
+        edited = {
+            name: key
+            for key, name in zip(values, map(unit_digest, values), strict=True)
+            if name not in self._known
+            or self._known[name].record.target != unit_digest(values[key])
+        }
+        found = defaultdict(list)
+        for state in self._evidence.earlier:
+            for name, key in edited.items():
+                text = state.catalog.values.get(key)
+                if text is not None and (entry := state.entry_of(key)):
+                    found[name].append((entry, text))
+        for entry in self._evidence.lockfile.keys:
+            if entry.key in edited:
+                found[entry.key].append((entry, ""))
+        return found

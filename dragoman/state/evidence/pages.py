@@ -1,0 +1,182 @@
+"""Records the rows of a page that its lockfile does not know."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+
+from dragoman.model.failures import FileError
+from dragoman.model.items import Item
+from dragoman.model.records import UNCONFIRMED, Author, Record
+from dragoman.state.evidence.texts import Evidence, derives_from, unformatted
+from dragoman.state.files import Files
+from dragoman.state.lockfile import Lockfile, RowEntry
+from dragoman.state.pages.links import CellLink
+from dragoman.state.pages.rows import Cell, Row, open_page
+from dragoman.state.pages.state import PageState
+
+
+def record_page(files: Files, evidence: Evidence[PageState]) -> Lockfile:
+    state = files.open_page()
+    if (rows := _with_returned_rows(state, evidence)) is not None:
+        state = PageState(files.item, state.source, state.target, Lockfile(rows=rows))
+    edits = _Edits(files.item, state, evidence)
+    for link in state.links.by_source:
+        for cell in link.cells:
+            cell.record = edits.record_of(cell)
+    return state.observed()
+
+
+def _with_returned_rows(state: PageState, evidence: Evidence[PageState]) -> list[RowEntry] | None:
+    """The entries, with an earlier one for each row that came back. None if nothing changes."""
+    links = state.links
+    returned, origins = _returned(state, evidence)
+    sources = {entry.source for entry in returned.values()}
+    # What a version lacks because it is older than the block, nobody deleted.
+    older = [{entry.source for entry in lock.rows} for lock in (*origins, *evidence.merged)]
+    dropped = {
+        link
+        for link in links.known
+        if link.entry and link.entry.target and link.entry.source and not link.target
+        if link.entry.source in sources or any(link.entry.source not in known for known in older)
+    }
+    if not returned and not dropped:
+        return None
+    places = {link: [] if link in dropped else [link.entry] for link in links.known}
+    first: list[RowEntry | None] = []
+    current = first
+    for link in links.by_target:
+        current = places.get(link, current)
+        if link.target and (entry := returned.get(link.target)):
+            current[0 if link.entry else len(current) :] = [entry]
+    return [entry for some in (first, *places.values()) for entry in some if entry]
+
+
+def _returned(
+    state: PageState, evidence: Evidence[PageState]
+) -> tuple[dict[Row, RowEntry], list[Lockfile]]:
+    """Also the versions that rows came back from, as opposed to being formatted anew."""
+    unknown, held = {}, Counter[str]()
+    for link in state.links.by_target:
+        if link.entry and link.target and link.entry.target == link.target.digest:
+            held[link.entry.source] += 1
+        elif link.target:
+            unknown[link.target] = link.entry
+    wanted = Counter(row.digest for row in state.source.rows)
+    returned, origins = {}, []
+    for lockfile, entries in _versions(evidence) if unknown else ():
+        for row, own in list(unknown.items()):
+            found = entries.get(_wording(row)) or entries.get(row.digest) or []
+            # Words that another block has, and still has, say nothing about this one.
+            free = [one for one in found if held[one.source] < max(wanted[one.source], 1)]
+            same = [one for one in found if own and one.source == own.source]
+            if entry := max(same or free, key=lambda one: one.source in wanted, default=None):
+                returned[row] = _renewed(entry, row)
+                held[entry.source] += 1
+                origins += [] if same else [lockfile]
+                del unknown[row]
+    return returned, origins
+
+
+def _versions(
+    evidence: Evidence[PageState],
+) -> Iterator[tuple[Lockfile, Mapping[str, Sequence[RowEntry]]]]:
+    """Each with its entries by wording, or by digest where the text itself is not at hand."""
+    entries: dict[str, list[RowEntry]]
+    for state in evidence.earlier:
+        rows, entries = list(state.observed_rows()), {}
+        for entry, row in rows:
+            if row:
+                entries.setdefault(_wording(row), []).append(entry)
+        yield Lockfile(rows=[entry for entry, _ in rows]), entries
+    entries = {}
+    for entry in evidence.lockfile.rows:
+        entries.setdefault(entry.target, []).append(entry)
+    yield evidence.lockfile, entries
+
+
+def _wording(row: Row) -> str:
+    return "\0".join([row.family, *map(_cell_wording, row.cells)])
+
+
+def _cell_wording(cell: Cell) -> str:
+    return unformatted(cell.block.content, is_prose=cell.block.unit is not None)
+
+
+def _renewed(entry: RowEntry, row: Row) -> RowEntry:
+    cells = iter(row.cells)
+    records = (
+        _formatted(record, next(cells)) if record.target else record for record in entry.records
+    )
+    return replace(entry, records=tuple(records), target_sketch=row.sketch)
+
+
+def _formatted(record: Record, cell: Cell) -> Record:
+    """Code that differs from its source is a person's, or each run would undo the formatter."""
+    is_restyled = record.author is Author.COPY and record.target != cell.digest and record.lines
+    return record._replace(
+        target=cell.digest, author=Author.HUMAN if is_restyled else record.author
+    )
+
+
+class _Edits:
+    """Decides whether an edit is known to be for the source that it stands beside."""
+
+    def __init__(self, item: Item, state: PageState, evidence: Evidence[PageState]) -> None:
+        self._item, self._evidence = item, evidence
+        self._sources = _digests(state.source.rows)
+
+    def record_of(self, cell: CellLink) -> Record | None:
+        known, record = cell.known, cell.record
+        if not (known and record and cell.source and record.is_human):
+            return record
+        if known.target == record.target:
+            return record
+        replaced = self._texts.get(known.target)
+        if cell.target and replaced and _cell_wording(replaced) == _cell_wording(cell.target):
+            return _formatted(known, cell.target).against(record.source)
+        if self._item.keep_human_edits:
+            return record
+        is_late = known.written_for != record.source and self._was_in_source(record.source)
+        if cell.source.block.unit is None:
+            # Code has no model to judge it, so the source's changes are merged into it.
+            as_before = record._replace(made_for=known.written_for, lines=known.lines)
+            return as_before if is_late and known.lines else record
+        if cell.target and replaced and not is_late:
+            is_late = derives_from(
+                cell.target.block.content, self._outdated, replaced.block.content
+            )
+        return record._replace(made_for=UNCONFIRMED) if is_late else record
+
+    def _was_in_source(self, digest: str) -> bool:
+        if self._evidence.sources is None:
+            return True
+        return any(earlier[digest] >= self._sources[digest] for earlier in self._earlier_sources)
+
+    @cached_property
+    def _earlier_sources(self) -> list[Counter[str]]:
+        found = []
+        for data in self._evidence.sources or ():
+            with suppress(FileError):
+                found.append(_digests(open_page(self._item, self._item.source, data).rows))
+        return found
+
+    @cached_property
+    def _texts(self) -> dict[str, Cell]:
+        rows = (row for state in self._evidence.earlier for row in state.target.rows)
+        return {cell.digest: cell for row in rows for cell in row.cells}
+
+    @cached_property
+    def _outdated(self) -> set[str]:
+        """Earlier texts for sources that the page no longer has."""
+        return {
+            unit.text
+            for state in self._evidence.earlier
+            for unit in state.units
+            if unit.text and unit.prose and unit.written_for not in self._sources
+        }
+
+
+def _digests(rows: Sequence[Row]) -> Counter[str]:
+    return Counter(cell.digest for row in rows for cell in row.cells)

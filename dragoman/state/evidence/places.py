@@ -1,0 +1,44 @@
+"""Finds the targets that their lockfiles do not describe. Light, since every run asks."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from dragoman.model.failures import FileError
+from dragoman.model.items import Item
+from dragoman.model.records import file_digest
+from dragoman.repository.tree import Tree
+from dragoman.state.lockfile import read_summary
+
+
+class Place(NamedTuple):
+    """Where an item's files are today. They differ from its own paths while a move is pending."""
+
+    item: Item
+    target: str
+    lockfile: str
+    # The item under the names that it had, if it has yet to move.
+    former: Item | None = None
+
+
+def place_of(tree: Tree, item: Item, moved_from: str | None = None) -> Place:
+    if moved_from is None:
+        return Place(item, item.target, item.lockfile)
+    former = replace(item, target=moved_from)
+    summary, _ = read_summary(former.lockfile, tree.read(former.lockfile) or b"")
+    target = item.target if tree.read(item.target) else moved_from
+    return Place(item, target, former.lockfile, replace(former, source=summary.source))
+
+
+def unrecorded_places(
+    tree: Tree, items: Iterable[Item], moves: Mapping[str, str]
+) -> Iterator[Place]:
+    """`moves` has, by item id, the target that a translation has yet to move from."""
+    for item in items:
+        with suppress(FileError):
+            place = place_of(tree, item, moves.get(item.id))
+            target = tree.read(place.target)
+            summary, is_damaged = read_summary(place.lockfile, tree.read(place.lockfile) or b"")
+            if target and (is_damaged or summary.target_digest != file_digest(target)):
+                yield place

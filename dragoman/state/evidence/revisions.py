@@ -1,0 +1,142 @@
+"""An item's three files at each point where its target or its lockfile changed."""
+
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from dragoman.model.failures import ConfigError, FileError
+from dragoman.model.items import Item
+from dragoman.model.records import file_digest
+from dragoman.repository.commit_tree import CommitTree
+from dragoman.repository.file_log import MOST_COMMITS, Track, ancestry, file_log
+from dragoman.repository.history import History, Past
+from dragoman.repository.tree import Tree
+from dragoman.state.evidence.places import Place
+from dragoman.state.files import Files
+from dragoman.state.lockfile import read_lockfile, read_summary
+
+
+@dataclass(eq=False)
+class Revision:
+    """Files are read when they are asked for. One that cannot be read counts as absent."""
+
+    item: Item
+    tree: Tree
+    # Every path that the source has had, today's first.
+    source_paths: Sequence[str]
+    track: Track
+    # Empty for the files as they stand.
+    commit: str
+    # The trees of the commit's parents, and the revisions that those have.
+    before: Sequence[CommitTree]
+    parents: list["Revision"] = field(default_factory=list)
+    is_cut_off: bool = False
+    # The source's paths in `before`, where those are not `source_paths`.
+    earlier_paths: Sequence[str] = ()
+
+    @cached_property
+    def source(self) -> bytes | None:
+        return _read(self.tree, *self.source_paths)
+
+    @cached_property
+    def target(self) -> bytes | None:
+        data = _read(self.tree, self.track.path)
+        return data if data and data.removeprefix(BOM_UTF8).strip() else None
+
+    @cached_property
+    def lock(self) -> bytes | None:
+        return _read(self.tree, self.track.companion)
+
+    @cached_property
+    def target_digest(self) -> str:
+        return file_digest(self.target)
+
+    @cached_property
+    def recorded_target(self) -> str | None:
+        """The digest of the target that its lockfile describes. None without a sound lockfile."""
+        with suppress(ConfigError):
+            summary, is_damaged = read_summary(self.track.companion, self.lock or b"")
+            return None if is_damaged else summary.target_digest
+        return None
+
+    @property
+    def is_recorded(self) -> bool:
+        return self.recorded_target == self.target_digest
+
+    @property
+    def earlier_sources(self) -> list[bytes]:
+        """The source as each parent of the commit has it."""
+        paths = self.earlier_paths or self.source_paths
+        return [data for tree in self.before if (data := _read(tree, *paths)) is not None]
+
+    def ancestors(self) -> list["Revision"]:
+        """Each before its own parents."""
+        return ancestry(self.parents)
+
+    def files(self, lock: bytes | None) -> Files:
+        lockfile = read_lockfile(self.track.companion, lock) if lock else None
+        return Files(self.item, self.source or b"", self.target, lockfile)
+
+
+def read_revisions(
+    tree: Tree, past: Past, places: Sequence[Place], most_commits: int = MOST_COMMITS
+) -> Iterator[Revision]:
+    """For each place the files as they stand, whose parents lead back through history."""
+    heads = [past.history.tree(head) for head in past.heads]
+    tracks = {place: _tracks(past, heads, place) for place in places}
+    log = file_log(past, {track for pair in tracks.values() for track in pair}, most_commits)
+    for place, (source, target) in tracks.items():
+        item = place.item
+        renamed = (version.track.path for version in ancestry(log[source]))
+        named = [past.prefix + place.former.source] if place.former else []
+        paths = list(dict.fromkeys([source.path, *renamed, *named]))
+        versions = ancestry(log[target])
+        revisions = {
+            one: Revision(item, one.tree, paths, one.track, one.commit, one.before)
+            for one in versions
+        }
+        for version, revision in revisions.items():
+            revision.parents = [revisions[parent] for parent in version.parents]
+            revision.is_cut_off = version.is_cut_off
+        track, parents = Track(place.target, place.lockfile), [revisions[v] for v in log[target]]
+        yield Revision(item, tree, [item.source], track, "", heads, parents, earlier_paths=paths)
+
+
+def fetch_revisions(history: History, revisions: Iterable[Revision]) -> None:
+    """In a partial clone, brings in all that these can read with one request."""
+    if history.objects.fetch is None:
+        return
+    wanted = [
+        (tree, path)
+        for revision in revisions
+        for tree, paths in (
+            (revision.tree, (*revision.track, *revision.source_paths)),
+            *((one, revision.earlier_paths or revision.source_paths) for one in revision.before),
+        )
+        for path in paths
+    ]
+    entries = (tree.entry(path) for tree, path in wanted if isinstance(tree, CommitTree))
+    history.objects.prefetch(entry.id for entry in entries if entry)
+
+
+def _tracks(past: Past, heads: Sequence[CommitTree], place: Place) -> tuple[Track, Track]:
+    """Of the source and of the target, under the names that they were last committed with."""
+    items = [place.item, *filter(None, [place.former])]
+
+    def committed(*tracks: Track) -> Track:
+        return next((t for t in tracks if any(head.entry(t.path) for head in heads)), tracks[0])
+
+    prefix = past.prefix
+    return (
+        committed(*(Track(prefix + item.source) for item in items)),
+        committed(*(Track(prefix + item.target, prefix + item.lockfile) for item in items)),
+    )
+
+
+def _read(tree: Tree, *paths: str) -> bytes | None:
+    """The first of these files that is there."""
+    with suppress(FileError):
+        return next((data for data in map(tree.read, paths) if data is not None), None)
+    return None

@@ -1,0 +1,56 @@
+"""How a text that no record knows compares with those that its unit had before."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+from dragoman.state.lockfile import Lockfile
+
+State = TypeVar("State")
+
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
+_SPACES = re.compile(r"[ \t\r\n]+")
+_EMPHASIS = str.maketrans({"_": "*", "\\": None, "'": '"'})
+_CODE_STYLE = re.compile(r"""[\s'"`~;,()]+""")
+# A text that shares less than this with an earlier one was not made from it.
+_DERIVED = 0.5
+
+
+@dataclass(frozen=True)
+class Evidence(Generic[State]):
+    """What is known when a commit, or an edit that is yet to be committed, brings new text."""
+
+    # Earlier states of the item that may have such text, the nearest first.
+    earlier: list[State]
+    # The source before that commit. None where that cannot be seen.
+    sources: list[bytes] | None
+    # The lockfile that came with the text, though it describes another target.
+    lockfile: Lockfile = field(default_factory=Lockfile)
+    # For a merge: the lockfiles of all its parents.
+    merged: list[Lockfile] = field(default_factory=list)
+
+
+def unformatted(text: str, *, is_prose: bool) -> str:
+    """The same before and after a formatter has been at it."""
+    return _SPACES.sub(" ", text.translate(_EMPHASIS)) if is_prose else _CODE_STYLE.sub("", text)
+
+
+def letters(text: str) -> str:
+    """Whatever markers and line breaks a file puts around a text, it keeps these in a row."""
+    return "".join(filter(str.isalnum, text))
+
+
+def derives_from(text: str, earlier: Iterable[str], replaced: str) -> bool:
+    """Whether the text was made from one of the earlier ones, not from the one that it replaced."""
+    words = _words(text)
+    closest = max((_overlap(words, _words(old)) for old in earlier), default=0.0)
+    return closest >= _DERIVED and closest > _overlap(words, _words(replaced))
+
+
+def _words(text: str) -> set[str]:
+    return set(_WORD.findall(text.casefold()))
+
+
+def _overlap(one: set[str], other: set[str]) -> float:
+    return 2 * len(one & other) / (len(one) + len(other) or 1)

@@ -1,0 +1,162 @@
+"""Makes the lockfile that a target would have, had each commit's edits been recorded at once."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+
+from dragoman.formats.registry import format_of
+from dragoman.model.failures import FileError
+from dragoman.model.records import unit_digest
+from dragoman.state.evidence.adopting import adopted_lock
+from dragoman.state.evidence.catalogs import record_catalog
+from dragoman.state.evidence.pages import record_page
+from dragoman.state.evidence.revisions import Revision
+from dragoman.state.evidence.texts import Evidence, State, letters
+from dragoman.state.files import Files
+from dragoman.state.lockfile import Lockfile, read_lockfile
+
+# For one commit's new texts, so many earlier versions are parsed: of those that may hold one of
+# them, and of those that were made for another source.
+_MOST_HOLDERS, _MOST_PREDECESSORS = 12, 6
+
+
+class Tracer:
+    """For the revisions of one item."""
+
+    def __init__(self) -> None:
+        self._locks: dict[Revision, bytes | None] = {}
+        self._opened: dict[Revision, Files] = {}
+        self._letters: dict[Revision, str] = {}
+        self._managed: dict[Revision, bool] = {}
+        # The history ended before it showed which source some text was written for.
+        self.is_cut_off = False
+
+    def lock_of(self, revision: Revision) -> bytes | None:
+        """None where there is no lockfile, and history adds nothing to the files."""
+        waiting = [revision]
+        while waiting:
+            needed = [one for one in self._basis(waiting[-1]) if one not in self._locks]
+            if needed:
+                waiting += needed
+            elif (due := waiting.pop()) not in self._locks:
+                self._locks[due] = self._trace(due)
+        return self._locks[revision]
+
+    def files_of(self, revision: Revision) -> Files:
+        if revision not in self._opened:
+            self._opened[revision] = revision.files(self.lock_of(revision))
+        return self._opened[revision]
+
+    def _basis(self, revision: Revision) -> list[Revision]:
+        """The revisions whose lockfiles this one's is made from."""
+        if revision.is_recorded or not self._is_managed(revision):
+            return []
+        same = [one for one in revision.parents if one.target_digest == revision.target_digest]
+        return [max(same, key=lambda one: one.is_recorded)] if same else revision.parents
+
+    def _is_managed(self, revision: Revision) -> bool:
+        """Whether there has ever been a lockfile."""
+        if revision not in self._managed:
+            for one in [*revision.ancestors()[::-1], revision]:
+                inherits = any(self._managed[parent] for parent in one.parents)
+                self._managed[one] = inherits or one.lock is not None
+        return self._managed[revision]
+
+    def _trace(self, revision: Revision) -> bytes | None:
+        if revision.is_recorded:
+            return revision.lock
+        if not self._is_managed(revision):
+            self.is_cut_off |= any(one.is_cut_off for one in revision.ancestors())
+            return adopted_lock(revision) if revision.target else None
+        basis = self._basis(revision)
+        inherited = next(filter(None, (self._locks[one] for one in basis)), None)
+        if basis and basis[0].target_digest == revision.target_digest:
+            return inherited or (self._observed(basis[0]) if revision.lock else None)
+        # A sound lockfile that no parent has comes from a run, which the edits then followed.
+        has_run = revision.recorded_target and all(revision.lock != one.lock for one in basis)
+        inherited = inherited or next(filter(None, map(self._observed, basis)), None)
+        base = revision.lock if has_run or not inherited else inherited
+        if base and revision.target and revision.source is not None:
+            with suppress(FileError):
+                return self._record(revision, revision.files(base))
+        return base
+
+    def _observed(self, revision: Revision) -> bytes | None:
+        """For a translation that is adopted as it is."""
+        with suppress(FileError):
+            if revision.target and revision.source is not None:
+                files = revision.files(None)
+                return files.lock(revision.target, files.open().observed())
+        return None
+
+    def _record(self, revision: Revision, files: Files) -> bytes:
+        self.is_cut_off |= revision.is_cut_off and not files.has_same_source
+        gather = partial(self._evidence, revision, files)
+        if format_of(files.item.source).has_keys:
+            entries = record_catalog(files, gather(Files.open_catalog))
+        else:
+            entries = record_page(files, gather(Files.open_page))
+        known = {record.source for record in files.lockfile.records} if files.lockfile else set()
+        is_complete = (
+            files.has_same_source
+            and {record.written_for for record in entries.records} <= known | {""}
+            and all(unit.is_settled for unit in replace(files, lockfile=entries).open().units)
+        )
+        return files.lock(files.target or b"", entries, is_complete=is_complete)
+
+    def _evidence(
+        self, revision: Revision, files: Files, open_state: Callable[[Files], State]
+    ) -> Evidence[State]:
+        states = []
+        for earlier in self._telling(revision, files):
+            with suppress(FileError):
+                if earlier.source is not None:
+                    known = self.files_of(earlier)
+                    if known.lockfile is None:
+                        known = earlier.files(self._observed(earlier))
+                    states.append(open_state(known))
+        locks = [self._locks[one] for one in revision.parents] if len(revision.before) > 1 else []
+        return Evidence(
+            states,
+            None if revision.is_cut_off else revision.earlier_sources,
+            read_lockfile(revision.track.companion, revision.lock) if revision.lock else Lockfile(),
+            [read_lockfile(revision.track.companion, lock) for lock in locks if lock],
+        )
+
+    def _telling(self, revision: Revision, files: Files) -> list[Revision]:
+        """The earlier versions that are worth parsing, the nearest first."""
+        known = {record.target for record in files.lockfile.records} if files.lockfile else set()
+        new = [
+            u for u in files.open().units if u.text and u.record and u.record.target not in known
+        ]
+        versions = list(_distinct(revision))
+        texts = {unit.text or "" for unit in new}
+        digests, words = [unit_digest(text).encode() for text in texts], set(map(letters, texts))
+        sources = {unit.digest.encode() for unit in new}
+
+        def may_hold(one: Revision) -> bool:
+            if one not in self._letters:
+                self._letters[one] = letters((one.target or b"").decode(errors="ignore"))
+            in_lock = any(digest in (one.lock or b"") for digest in digests)
+            return in_lock or any(text in self._letters[one] for text in words if text)
+
+        def is_for_other_source(one: Revision) -> bool:
+            return any(source not in (one.lock or b"") for source in sources)
+
+        chosen = {
+            *revision.parents,
+            *islice(filter(may_hold, versions), _MOST_HOLDERS),
+            *islice(filter(is_for_other_source, versions), _MOST_PREDECESSORS),
+        }
+        return [one for one in versions if one in chosen]
+
+
+def _distinct(revision: Revision) -> Iterator[Revision]:
+    """The latest revision with each version of the target."""
+    seen = {""}
+    for one in [*revision.parents, *revision.ancestors()]:
+        if one.target_digest not in seen:
+            seen.add(one.target_digest)
+            yield one
