@@ -7,7 +7,17 @@ import tempfile
 from contextlib import redirect_stdout
 from pathlib import Path
 
-from benchmarks.speed import editor, fairness, growth, peer, service, startup, sync, throughput
+from benchmarks.speed import (
+    editor,
+    fairness,
+    growth,
+    memory,
+    peer,
+    service,
+    startup,
+    sync,
+    throughput,
+)
 from benchmarks.speed.figures import print_table
 from benchmarks.speed.repositories import read_documents
 from tests.support.programs import program
@@ -20,6 +30,7 @@ SCENARIOS = {
     "startup": startup.measure,
     "service": service.measure,
     "sync": sync.measure,
+    "memory": memory.measure,
     "editor": editor.measure,
 }
 

@@ -9,6 +9,7 @@ from tests.support.checkouts import BRANCH, git
 from tests.support.model import scramble
 from tests.support.service import answer
 from tests.support.trees import l10n
+from tests.support.waiting import wait_until
 
 SENTENCE, GERMAN = "Your changes have been saved.", "Deine Änderungen sind gespeichert."
 PAGE, GERMAN_PAGE = "Every workspace has an owner.", "Jeder Arbeitsbereich gehört jemandem."
@@ -73,7 +74,7 @@ def test_projects_share_a_memory_within_their_account_only(service, model):
     assert (request.strings, request.message.get("memory")) == ([*NEW.values()], None)
 
     def matches(project):
-        [key] = project.get("/keys", q="Open")["items"]
+        [key] = wait_until(lambda: project.get("/keys", q="Open", state="machine")["items"])
         return project.get(f"/keys/{key['id']}/translations/de/matches")["items"]
 
     human = {"source": "Open", "value": "Öffnen", "percent": 100, "is_human": True}
