@@ -29,7 +29,7 @@ CACHED_SOURCES = 200_000
 MAX_UPLOADED_PAIRS = 200_000
 _LARGE_SOURCES = 2000
 # In seconds.
-_UPDATE_INTERVAL, _OLDEST_SHOWN = 20, 60
+_UPDATE_INTERVAL, _OLDEST_SHOWN = 20, 600
 
 
 async def refresh_files(
@@ -76,7 +76,7 @@ async def account_pairs(
 async def account_memory(
     database: Database, project_id: int, source_locale: str, locale: str
 ) -> Memory:
-    """For the editor. A small memory has every edit at once, and a large one within a minute."""
+    """For the editor. A small memory has every edit at once; a large one catches up in use."""
     key = database, project_id, source_locale, locale_key(locale)
     known = _account_memories.find(key)
     latest = known or _AccountMemory(*key)
