@@ -8,6 +8,7 @@ from itertools import groupby
 from dragoman.state.sketches import SIMILAR, Sketch, most_alike, similarity
 
 Pair = tuple[int, int]
+WeighedPair = tuple[int, int, float]
 
 HEADING = "h"
 
@@ -56,6 +57,27 @@ def unique_pairs(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Pair]
 def in_order(pairs: Iterable[Pair]) -> list[Pair]:
     """As many of the pairs as can be had with both sides ascending."""
     return _heaviest_chain((i, j, 1.0) for i, j in pairs)
+
+
+def chain_margins(candidates: Sequence[WeighedPair]) -> dict[Pair, float]:
+    """The heaviest chain of ascending pairs, and for each how much lighter it is without it."""
+    end = max((max(i, j) for i, j, _ in candidates), default=0)
+    forward = _chains(candidates)
+    backward = _chains((end - i, end - j, weight) for i, j, weight in candidates)
+    weights = {(i, j): weight for i, j, weight in candidates}
+    chain = _heaviest_chain(candidates)
+    taken = set(chain)
+    # The heaviest chain in which an element has another partner.
+    old_rivals: defaultdict[int, float] = defaultdict(float)
+    new_rivals: defaultdict[int, float] = defaultdict(float)
+    for i, j, weight in candidates:
+        if (i, j) not in taken:
+            through = forward[i, j][0] + backward[end - i, end - j][0] - weight
+            old_rivals[i], new_rivals[j] = max(old_rivals[i], through), max(new_rivals[j], through)
+    total = sum(weights[pair] for pair in chain)
+    return {
+        (i, j): min(weights[i, j], total - old_rivals[i], total - new_rivals[j]) for i, j in chain
+    }
 
 
 class _Matching:
@@ -120,7 +142,7 @@ def _likeness(old: Mark, new: Mark) -> float:
     return 1.5 if old.digest == new.digest else similarity(old.sketch, new.sketch)
 
 
-def _candidates(old: list[Mark], new: list[Mark]) -> Iterator[tuple[int, int, float]]:
+def _candidates(old: list[Mark], new: list[Mark]) -> Iterator[WeighedPair]:
     for i, mark in enumerate(old):
         reach = max(_BAND, _SHORT_RUN // len(old))
         first, last = i * len(new) // len(old), (i + 1) * len(new) // len(old)
@@ -130,8 +152,22 @@ def _candidates(old: list[Mark], new: list[Mark]) -> Iterator[tuple[int, int, fl
                 yield i, j, 1 + 4 * _likeness(mark, new[j]) + tie_break
 
 
-def _heaviest_chain(candidates: Iterable[tuple[int, int, float]]) -> list[Pair]:
-    """The ascending pairs of the greatest total weight, by a Fenwick tree over the new side."""
+def _heaviest_chain(candidates: Iterable[WeighedPair]) -> list[Pair]:
+    """The ascending pairs of the greatest total weight."""
+    chains = _chains(candidates)
+    chain = []
+    last = max(chains, key=lambda pair: (chains[pair][0], pair[0], -pair[1]), default=None)
+    while last is not None:
+        chain.append(last)
+        last = chains[last][1]
+    return chain[::-1]
+
+
+def _chains(candidates: Iterable[WeighedPair]) -> dict[Pair, tuple[float, Pair | None]]:
+    """Of the heaviest chain that ends in each pair, the weight and the pair before that one.
+
+    Found by a Fenwick tree over the new side.
+    """
     # Within one old element the new ones descend, so that a chain never takes two of them.
     ordered = sorted(candidates, key=lambda candidate: (candidate[0], -candidate[1]))
     size = max((j for _, j, _ in ordered), default=0) + 1
@@ -143,17 +179,12 @@ def _heaviest_chain(candidates: Iterable[tuple[int, int, float]]) -> list[Pair]:
             found, j = max(found, best[j]), j & (j - 1)
         return found
 
-    previous = []
-    for number, (_, j, weight) in enumerate(ordered):
+    chains = {}
+    for number, (i, j, weight) in enumerate(ordered):
         total, before = best_below(j)
-        previous.append(before)
+        chains[i, j] = total + weight, ordered[before][:2] if before >= 0 else None
         node = j + 1
         while node <= size:
             best[node] = max(best[node], (total + weight, number))
             node += node & -node
-    chain = []
-    number = best_below(size)[1]
-    while number >= 0:
-        chain.append(ordered[number][:2])
-        number = previous[number]
-    return chain[::-1]
+    return chains

@@ -7,12 +7,15 @@ from dataclasses import dataclass, field
 from dragoman.model.records import Author, Record, observe
 from dragoman.state.alignment import Mark, align
 from dragoman.state.lockfile import Lockfile, RowEntry
+from dragoman.state.pages.front_matter import is_front_matter
 from dragoman.state.pages.pairing import pair_rows
 from dragoman.state.pages.rows import Cell, Row, family_of
 from dragoman.state.pages.verbatim import line_digests, rebase
 
 # A translation is neither this many times as long as its source nor that much shorter.
 _LENGTH_RATIO, _LENGTH_ALLOWANCE = 3, 30
+# In place of a digest, for a text of which nothing tells what it was written for.
+UNKNOWN_SOURCE = "0" * 12
 
 
 @dataclass(eq=False)
@@ -25,6 +28,11 @@ class CellLink:
 
     def __post_init__(self) -> None:
         self.record = self._observed() if self.known or self.target else None
+
+    def doubt(self) -> None:
+        """Have the text brought up to date, since it may have been written for another source."""
+        if self.source and self.record and self.record.source != self.record.target:
+            self.record = self.record._replace(made_for=UNKNOWN_SOURCE, lines="")
 
     def _observed(self) -> Record:
         target = self.target.digest if self.target else ""
@@ -60,6 +68,9 @@ class Link:
     source: Row | None = None
     target: Row | None = None
     cells: list[CellLink] = field(default_factory=list)
+    # For rows that are paired for the first time: see `Pairing`.
+    is_guessed: bool = False
+    has_strayed: bool = False
 
     @property
     def has_edited_code(self) -> bool:
@@ -103,6 +114,8 @@ def link_rows(sources: list[Row], targets: list[Row], lockfile: Lockfile | None)
     doubtful = _pair_newcomers(by_source, by_target, is_sound)
     for link in dict.fromkeys([*known, *by_source, *by_target]):
         link.cells = _link_cells(link)
+        for cell in link.cells if link.is_guessed else ():
+            cell.doubt()
     return Links(known, by_source, by_target, doubtful)
 
 
@@ -161,17 +174,21 @@ def _pair_newcomers(by_source: list[Link], by_target: list[Link], is_sound: bool
     doubtful = []
     for sources, targets in gaps.values():
         pairing = pair_rows(sources, targets)
-        doubtful += pairing.doubtful
-        for source, target in pairing.pairs:
-            if is_sound and not _could_translate(source, target):
+        families = {row.family for row in sources}
+        for target in targets:
+            source, is_guessed = pairing.sources.get(target), target in pairing.guessed
+            if source and (not is_sound or _could_translate(source, target, is_guessed)):
+                link = by_target[target.index] = by_source[source.index]
+                link.target, link.is_guessed = target, is_guessed
+                link.has_strayed = target in pairing.strayed
+            elif target.family in families or not is_sound:
                 doubtful.append(target)
-                continue
-            link = by_target[target.index] = by_source[source.index]
-            link.target = target
     return doubtful
 
 
-def _could_translate(source: Row, target: Row) -> bool:
+def _could_translate(source: Row, target: Row, is_guessed: bool) -> bool:
+    if is_front_matter(source) or is_guessed:
+        return is_front_matter(source)
     shorter, longer = sorted(len(row.text.encode()) for row in (source, target))
     marked = [any(cell.block.landmarks for cell in row.cells) for row in (source, target)]
     return marked[0] == marked[1] and longer <= _LENGTH_RATIO * shorter + _LENGTH_ALLOWANCE

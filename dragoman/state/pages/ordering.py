@@ -18,6 +18,12 @@ def weave(main: Sequence[T], other: Sequence[T]) -> list[T]:
     return _hang(main, [_followers(other, fixed)], lambda _, followers: followers)
 
 
+def recorded_order(links: Links) -> list[Link]:
+    """That of the source which the target was written for. Any other is a person's choice."""
+    paired = [link for link in links.by_source if link.target and not link.has_strayed]
+    return weave(links.known or paired, links.by_target)
+
+
 def target_order(links: Links, present: Collection[Link]) -> list[Link]:
     sources = [link for link in links.by_source if link in present]
     targets = [link for link in links.by_target if link in present]
@@ -73,8 +79,8 @@ def _gaps(order: Sequence[Link]) -> Iterator[tuple[Link | None, list[Link], Link
 def _moved_by_hand(links: Links) -> set[Link]:
     places = {
         (index, link.target.index): link
-        for index, link in enumerate(links.known)
-        if link.source and link.target
+        for index, link in enumerate(recorded_order(links))
+        if link.source and link.target and (link.entry or not links.known) and not link.has_strayed
     }
     return {places[place] for place in places.keys() - set(in_order(places))}
 

@@ -1,106 +1,196 @@
-"""Pairs rows of a source with their translations by structure alone, where that is sure."""
+"""Pairs rows of a source with their translations where no lockfile says how they belong.
 
-from collections.abc import Callable, Hashable, Sequence
+Sections are matched first, then the rows within each two, and last what has moved between them.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from dragoman.state.alignment import HEADING, Pair, in_order, unique_pairs
+from dragoman.state.alignment import HEADING
+from dragoman.state.pages.clues import Clues, Scales, length_penalty
+from dragoman.state.pages.enclosures import first_tag, openers
+from dragoman.state.pages.front_matter import is_front_matter, pair_settings
+from dragoman.state.pages.matching import Match, match_anywhere, match_in_order
 from dragoman.state.pages.rows import Row
+
+# Weights, in the units of `Scales.evidence`. That two rows are of one family, and of one kind:
+_SAME_FAMILY, _SAME_KIND = 1.75, 0.75
+# That two headings have an anchor in common, and that their sections are built alike:
+_SAME_ANCHOR, _SAME_SHAPE = 8.0, 2.5
+# The evidence that pairs two rows, or two sections, wherever they stand.
+_PROOF, _SECTION_PROOF = 1.1, 2.0
+# Enough to be paired, and too little to be sure.
+_GUESS = 0.1
+_PATH = re.compile(r"""(["']).*?\1""")
 
 
 @dataclass
 class Pairing:
-    pairs: list[tuple[Row, Row]] = field(default_factory=list)
-    # Target rows that may translate one of several source rows, or none.
-    doubtful: list[Row] = field(default_factory=list)
+    # By target row.
+    sources: dict[Row, Row] = field(default_factory=dict)
+    # Target rows that may translate another row than theirs, or an earlier wording of it.
+    guessed: set[Row] = field(default_factory=set)
+    # Target rows that stand in another section than their source does.
+    strayed: set[Row] = field(default_factory=set)
+
+    def add(self, source: Row, target: Row, is_sure: bool) -> None:
+        self.sources[target] = source
+        if not is_sure:
+            self.guessed.add(target)
 
 
 def pair_rows(sources: Sequence[Row], targets: Sequence[Row]) -> Pairing:
-    """Landmarks first, then headings, then the kinds of what lies between them."""
-    pairing = _pair(sources, targets, (_shared_landmarks, _same_headings))
-    if pairing.doubtful and _kinds(sources) == _kinds(targets):
-        return Pairing(list(zip(sources, targets, strict=True)))
-    return pairing
-
-
-_Finder = Callable[[Sequence[Row], Sequence[Row]], list[Pair]]
-
-
-def _pair(sources: Sequence[Row], targets: Sequence[Row], finders: Sequence[_Finder]) -> Pairing:
+    pairing = Pairing()
     if not sources or not targets:
-        return Pairing()
-    if not finders:
-        return _by_kind(sources, targets)
-    anchors = finders[0](sources, targets)
-    pairing = Pairing([(sources[i], targets[j]) for i, j in anchors])
-    for (i, j), (next_i, next_j) in pairwise([(-1, -1), *anchors, (len(sources), len(targets))]):
-        between = _pair(sources[i + 1 : next_i], targets[j + 1 : next_j], finders[1:])
-        pairing.pairs += between.pairs
-        pairing.doubtful += between.doubtful
+        return pairing
+    fronts = (list(filter(is_front_matter, rows)) for rows in (sources, targets))
+    for source, target, is_sure in pair_settings(*fronts):
+        pairing.add(source, target, is_sure)
+    _Bodies(_Body(sources), _Body(targets), pairing).pair()
     return pairing
 
 
-def _shared_landmarks(sources: Sequence[Row], targets: Sequence[Row]) -> list[Pair]:
-    ours, theirs = ([_landmarks(row) for row in rows] for rows in (sources, targets))
-    return in_order((i, j) for i, j in unique_pairs(ours, theirs) if any(ours[i][1:]))
+class _Body:
+    """The rows after the front matter. One that only completes another is paired along with it."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self.openers = openers(rows)
+        self.rows = [row for row in rows if not is_front_matter(row) and row not in self.openers]
+        self.clues = {row: Clues.of(row) for row in self.rows}
+        self.roles = {row: (row.family, first_tag(row)) for row in self.rows}
+        starts = [index for index, row in enumerate(self.rows) if row.family == HEADING]
+        # What stands before the first heading.
+        self.lead = self.rows[: starts[0]] if starts else self.rows
+        self.sections = [self.rows[a:b] for a, b in pairwise([*starts, len(self.rows)])]
+        self.section_clues = [Clues.of_all(self.clues_of(rows)) for rows in self.sections]
+        self.shapes = [Counter(row.kind for row in rows[1:]) for rows in self.sections]
+
+    def clues_of(self, rows: Sequence[Row]) -> list[Clues]:
+        return [self.clues[row] for row in rows]
 
 
-def _landmarks(row: Row) -> tuple[str, ...]:
-    kept = (cell.block.landmarks if cell.block.unit else cell.block.content for cell in row.cells)
-    return row.kind, *kept
+class _Bodies:
+    def __init__(self, ours: _Body, theirs: _Body, pairing: Pairing) -> None:
+        self._ours, self._theirs, self._pairing = ours, theirs, pairing
+        self._row_scales = Scales(ours.clues.values(), theirs.clues.values())
+        self._section_scales = Scales(ours.section_clues, theirs.section_clues)
+
+    def pair(self) -> None:
+        ours, theirs = self._ours, self._theirs
+        self._pair_within(ours.lead, theirs.lead, is_sure=True)
+        for i, j, is_sure in self._match_sections():
+            (heading, *sources), (translation, *targets) = ours.sections[i], theirs.sections[j]
+            self._add(heading, translation, is_sure)
+            self._pair_within(sources, targets, is_sure)
+        self._pair_strays()
+        completions = {opener: row for row, opener in ours.openers.items()}
+        for row, opener in theirs.openers.items():
+            origin = self._pairing.sources.get(opener)
+            if origin and (source := completions.pop(origin, None)):
+                self._pairing.add(source, row, opener not in self._pairing.guessed)
+                if opener in self._pairing.strayed:
+                    self._pairing.strayed.add(row)
+
+    def _match_sections(self) -> list[Match]:
+        ours, theirs = self._ours.section_clues, self._theirs.section_clues
+        proven = match_anywhere(ours, theirs, self._section_evidence, _SECTION_PROOF)
+        of_ours, of_theirs = dict(proven), {j: i for i, j in proven}
+
+        def weigh(i: int, j: int) -> float:
+            is_taken = of_ours.get(i, j) != j or of_theirs.get(j, i) != i
+            return 0.0 if is_taken else self._section_weight(i, j)
+
+        in_order = match_in_order(ours, theirs, weigh)
+        return [
+            *(Match(i, j, is_sure=True) for i, j in proven),
+            *(match for match in in_order if match.ours not in of_ours),
+        ]
+
+    def _section_evidence(self, i: int, j: int) -> float:
+        one, other = self._ours.section_clues[i], self._theirs.section_clues[j]
+        evidence = self._section_scales.evidence(one, other)
+        evidence += self._evidence(self._ours.sections[i][0], self._theirs.sections[j][0])
+        return evidence + _SAME_ANCHOR * bool(one.anchors & other.anchors)
+
+    def _section_weight(self, i: int, j: int) -> float:
+        one, other = self._ours.shapes[i], self._theirs.shapes[j]
+        likeness = (2 * (one & other).total() + 1) / (one.total() + other.total() + 1)
+        likeness = (2 * likeness + (one == other)) / 3
+        has_same_level = self._ours.sections[i][0].kind == self._theirs.sections[j][0].kind
+        penalty = length_penalty(self._ours.section_clues[i], self._theirs.section_clues[j]) / 2
+        return self._section_evidence(i, j) + _SAME_SHAPE * likeness + has_same_level - penalty
+
+    def _pair_within(self, sources: list[Row], targets: list[Row], is_sure: bool) -> None:
+        ours, theirs = self._ours.clues_of(sources), self._theirs.clues_of(targets)
+        has_same_shape = [row.kind for row in sources] == [row.kind for row in targets]
+        # A translator may sort a list anew, or put a sentence after the code that it introduces.
+        proven = match_anywhere(
+            ours, theirs, lambda i, j: self._evidence(sources[i], targets[j]), _PROOF
+        )
+        of_ours, of_theirs = dict(proven), {j: i for i, j in proven}
+
+        def weigh(i: int, j: int) -> float:
+            if of_ours.get(i, j) != j or of_theirs.get(j, i) != i:
+                return 0.0
+            weight = self._weight(sources[i], targets[j])
+            # Two blocks of imports cannot stand side by side.
+            is_needed = (has_same_shape and i == j) or sources[i].family == targets[
+                j
+            ].family == "esm"
+            return (
+                max(weight, _GUESS) if is_needed and self._fit(sources[i], targets[j]) else weight
+            )
+
+        for i, j in proven:
+            self._add(sources[i], targets[j], is_sure=True)
+        for i, j, is_row_sure in match_in_order(ours, theirs, weigh):
+            if i not in of_ours:
+                self._add(sources[i], targets[j], is_sure and is_row_sure)
+
+    def _pair_strays(self) -> None:
+        """Rows that a new heading, a lost one or a move has put into another section."""
+        taken = {*self._pairing.sources, *self._pairing.sources.values()}
+        sources, targets = (
+            [row for row in body.rows if row not in taken and row.family != HEADING]
+            for body in (self._ours, self._theirs)
+        )
+        for i, j in match_anywhere(
+            self._ours.clues_of(sources),
+            self._theirs.clues_of(targets),
+            lambda i, j: self._evidence(sources[i], targets[j]),
+            _PROOF,
+        ):
+            self._add(sources[i], targets[j], is_sure=True)
+            self._pairing.strayed.add(targets[j])
+
+    def _fit(self, source: Row, target: Row) -> bool:
+        return self._ours.roles[source] == self._theirs.roles[target]
+
+    def _evidence(self, source: Row, target: Row) -> float:
+        if not self._fit(source, target):
+            return 0.0
+        return self._row_scales.evidence(self._ours.clues[source], self._theirs.clues[target])
+
+    def _weight(self, source: Row, target: Row) -> float:
+        if not self._fit(source, target):
+            return 0.0
+        weight = _SAME_FAMILY + _SAME_KIND * (source.kind == target.kind)
+        penalty = length_penalty(self._ours.clues[source], self._theirs.clues[target])
+        # Code is still the same block when all its comments and strings are translated.
+        evidence = self._evidence(source, target)
+        is_prose = any(cell.block.unit for cell in source.cells)
+        return weight + (evidence if is_prose else max(evidence, evidence / 3)) - penalty
+
+    def _add(self, source: Row, target: Row, is_sure: bool) -> None:
+        is_outdated = self._ours.clues[source].contradicts(self._theirs.clues[target])
+        lacks_columns = len(source.cells) > len(target.cells)
+        lacks_imports = source.family == "esm" and not _imports(source) <= _imports(target)
+        is_behind = is_outdated or lacks_columns or lacks_imports
+        self._pairing.add(source, target, is_sure and not is_behind)
 
 
-def _same_headings(sources: Sequence[Row], targets: Sequence[Row]) -> list[Pair]:
-    ours, theirs = _headings(sources), _headings(targets)
-    pairs = _only_match([sources[i].kind for i in ours], [targets[j].kind for j in theirs])
-    pairs = pairs or _only_match(_sections(sources, ours), _sections(targets, theirs))
-    return [(ours[i], theirs[j]) for i, j in pairs]
-
-
-def _sections(rows: Sequence[Row], headings: list[int]) -> list[Hashable]:
-    return [tuple(_kinds(rows[start:end])) for start, end in pairwise([*headings, len(rows)])]
-
-
-def _headings(rows: Sequence[Row]) -> list[int]:
-    return [index for index, row in enumerate(rows) if row.family == HEADING]
-
-
-def _by_kind(sources: Sequence[Row], targets: Sequence[Row]) -> Pairing:
-    # Where only the source has a further heading, the whole section below it is what is missing.
-    before_heading = sources[: next(iter(_headings(sources)), len(sources))]
-    if _kinds(before_heading) == _kinds(targets):
-        return Pairing(list(zip(before_heading, targets, strict=True)))
-    for describe in (_kinds, _kinds_and_landmarks, _families):
-        if pairs := _only_match(describe(sources), describe(targets)):
-            return Pairing([(sources[i], targets[j]) for i, j in pairs])
-    families = set(_families(sources))
-    return Pairing(doubtful=[row for row in targets if row.family in families])
-
-
-def _kinds(rows: Sequence[Row]) -> list[Hashable]:
-    return [row.kind for row in rows]
-
-
-def _kinds_and_landmarks(rows: Sequence[Row]) -> list[Hashable]:
-    return [(row.kind, any(cell.block.landmarks for cell in row.cells)) for row in rows]
-
-
-def _families(rows: Sequence[Row]) -> list[Hashable]:
-    return [row.family for row in rows]
-
-
-def _only_match(ours: Sequence[Hashable], theirs: Sequence[Hashable]) -> list[Pair]:
-    """Where the shorter one's elements lie in the longer, if there is just one way for them to."""
-    if len(ours) > len(theirs):
-        return [(i, j) for j, i in _only_match(theirs, ours)]
-    earliest = _earliest(ours, theirs)
-    latest = [len(theirs) - 1 - index for index in _earliest(ours[::-1], theirs[::-1])][::-1]
-    return list(enumerate(earliest)) if len(earliest) == len(ours) and earliest == latest else []
-
-
-def _earliest(part: Sequence[Hashable], whole: Sequence[Hashable]) -> list[int]:
-    places: list[int] = []
-    for index, element in enumerate(whole):
-        if len(places) < len(part) and element == part[len(places)]:
-            places.append(index)
-    return places
+def _imports(row: Row) -> set[str]:
+    return set(re.findall(r"\w+", _PATH.sub("", row.cells[0].block.content)))

@@ -29,7 +29,7 @@ def reread(lockfile: Lockfile, sources: list[Row] | None, targets: list[Row]) ->
     recipe = next((record.recipe for record in records if record.recipe), "")
     known = {entry.source for entry in entries.values()}
     unclaimed = [row for row in sources or () if row.digest not in known]
-    origins = {target: source for source, target in pair_rows(unclaimed, unknown).pairs}
+    origins = pair_rows(unclaimed, unknown).sources
     for row in unknown:
         places[row.index] = number = len(lockfile.rows) + row.index
         # Without an origin it stands for a source that is gone, and so is replaced.

@@ -21,13 +21,13 @@ from dragoman.state.item_state import (
 from dragoman.state.lockfile import Lockfile, RowEntry
 from dragoman.state.pages.joining import PagePart
 from dragoman.state.pages.links import CellLink, Link, link_rows
-from dragoman.state.pages.ordering import weave
+from dragoman.state.pages.ordering import recorded_order, weave
 from dragoman.state.pages.reuse import ReusableTexts
 from dragoman.state.pages.rows import Cell, Page, Row
 from dragoman.state.pages.writing import PageWriter
 
-# A target is adopted if this many of its rows are paired for each one, on either side, that is not.
-_PAIRED_PER_UNPAIRED = 2
+# A target is adopted if this share of its rows is surely paired, and that is no mere stub.
+_SHARE_OF_TARGET, _SHARE_OF_SOURCE = 1 / 3, 1 / 6
 
 
 class PageState:
@@ -59,7 +59,7 @@ class PageState:
 
     def observed_rows(self) -> Iterator[tuple[RowEntry, Row | None]]:
         """Entries keep their old order and markers, as the target has yet to follow the source."""
-        for link in weave(self.links.known, self.links.by_target):
+        for link in recorded_order(self.links):
             records = [cell.record for cell in _in_target_order(link) if cell.record]
             if records and (row := link.source or link.target):
                 entry = _entry(row, link.target, records)
@@ -87,10 +87,11 @@ class PageState:
         return Written(data, Lockfile(rows=entries), [*self._displaced(pieces), *self._guesses()])
 
     def _refuse_doubts(self) -> None:
-        links = {*self.links.by_source, *self.links.by_target}
-        unpaired = [link for link in links if not (link.source and link.target)]
-        is_far = _PAIRED_PER_UNPAIRED * len(unpaired) > len(links) - len(unpaired)
-        if self.links.doubtful or (is_far and not self.links.known):
+        sure = sum(bool(link.source) and not link.is_guessed for link in self.links.by_target)
+        least = max(
+            _SHARE_OF_TARGET * len(self.target.rows), _SHARE_OF_SOURCE * len(self.source.rows)
+        )
+        if sure <= least and not self.links.known:
             line = min((row.line for row in self.links.doubtful), default=None)
             cause = (
                 f"its blocks cannot be matched with those of {self._item.source}, so it is left "

@@ -6,6 +6,7 @@ import tomllib
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 
 from dragoman.formats.markdown.pieces import Escaping, Placement, Region
 from dragoman.formats.markdown.scan import Scan
@@ -26,6 +27,7 @@ _YAML = re.compile(
     re.MULTILINE,
 )
 _TOML = re.compile(r"\s*+\+\+\+[ \t]*+\n(?P<body>(?:.*+\n)*?)\+\+\+[ \t]*+$", re.MULTILINE)
+_SETTING = re.compile(r"""[-+.]{3}$|-(?:\s|$)|\[.*\]$|["']?[\w.:-]+["']?\s*+(?::(?:\s|$)|=)""")
 _JSON = re.compile(r'\{[ \t]*+\n\s*+"[^"\n]++"\s*+:(?:.*+\n)*?\}[ \t]*+$', re.MULTILINE)
 _TOML_STRING = re.compile(
     r"""\#[^\n]*+|(?:(?<![\w-])(?P<key>[\w-]++)[ \t]*+=[ \t]*+)?
@@ -35,7 +37,8 @@ _TOML_STRING = re.compile(
 
 
 def read_front_matter(scan: Scan, translate: bool) -> None:
-    """Take the front matter, if any. Lines with a value to translate are leaves of their own."""
+    """Take the front matter, if any. Where its values are translated, each key begins a leaf,
+    since a translation may have its keys in another order."""
     yaml = _YAML.match(scan.text)
     match = yaml or _TOML.match(scan.text)
     if not match:
@@ -43,10 +46,14 @@ def read_front_matter(scan: Scan, translate: bool) -> None:
             _add_settings(scan, 0, scan.source.line_at(settings.end()))
         return
     find_values = _yaml_values if yaml else _toml_values
-    values = list(find_values(scan, match["body"], match.start("body"))) if translate else []
+    end = scan.source.line_at(match.end())
+    if not translate:
+        _add_settings(scan, 0, end)
+        return
+    values = list(find_values(scan, match["body"], match.start("body")))
     line = 0
     for first, stop, regions in _by_lines(scan, values):
-        _add_settings(scan, line, first)
+        _add_each_setting(scan, line, first)
         start = scan.bMarks[first]
         moved = [
             region._replace(start=region.start - start, end=region.end - start)
@@ -54,11 +61,17 @@ def read_front_matter(scan: Scan, translate: bool) -> None:
         ]
         scan.add_lines("front-value", first, stop, partial(_given, moved), indent=0)
         line = stop
-    _add_settings(scan, line, scan.source.line_at(match.end()))
+    _add_each_setting(scan, line, end)
 
 
 def _given(regions: list[Region], content: str) -> list[Region]:
     return regions
+
+
+def _add_each_setting(scan: Scan, line: int, stop: int) -> None:
+    starts = [each for each in range(line + 1, stop) if _SETTING.match(scan.line_text(each))]
+    for first, following in pairwise([line, *starts, stop]):
+        _add_settings(scan, first, following)
 
 
 def _add_settings(scan: Scan, line: int, stop: int) -> None:

@@ -1,0 +1,1 @@
+"""Takes over the translated pages of a real repository, and judges the result."""

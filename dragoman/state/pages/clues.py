@@ -1,0 +1,126 @@
+"""What a text shares with its translation, whatever the two languages are."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from math import log, sqrt
+
+from dragoman.state.alignment import HEADING
+from dragoman.state.pages.rows import Row
+
+_ANCHOR = re.compile(
+    r"""[{\[](?:/\*|:)?\s*+\#([^\s{}\[\]*]++)[^{}\[\]]*+[}\]]|\b(?:id|name)=["']([^"']++)"""
+)
+_NOT_SHOWN = re.compile(r"\]\([^()]*+\)|<[^<>`]*+>(?!`)")
+_WORD = re.compile(r"[a-z][a-z0-9]{2,}+")
+_NUMBER = re.compile(r"\d++(?:[.,]\d++)*+")
+_ACCENT = re.compile("[\u0300-\u036f]")
+# A link is led into the reader's language by a part of its path or host, and by its fragment.
+_LOCALE_IN_LINK = re.compile(
+    r"(?<=/)[a-z]{2}(?:[-_][A-Za-z]{2,4})?[/.]|(?<=.)#.*|\.(?:mdx?|html)\b"
+)
+_LINK = re.compile(r"[\w+.-]*+:?[./][^\s]*+")
+_IDEOGRAPH = re.compile("[\u3400-\u9fff]")
+_SYLLABLE = re.compile("[\u3040-\u30ff\uac00-\ud7af]")
+
+# Related words, such as "configuration" and "Konfiguration", mostly begin or go on alike.
+_STEM = 5
+_KEPT_WEIGHT, _WORD_WEIGHT = 2.0, 0.6
+# Short texts vary more in length, so each counts as this much longer.
+_LENGTH_ALLOWANCE = 20
+_MOST_LENGTH_PENALTY = 3.0
+
+
+@dataclass(frozen=True)
+class Clues:
+    # What a translation keeps, so that its absence tells too: code, links, tags and numbers.
+    kept: frozenset[str]
+    # Names and related words, which tell only where they are shared.
+    words: frozenset[str]
+    numbers: frozenset[str]
+    # What links may call a heading: its explicit anchors, and its words as a slug has them.
+    anchors: frozenset[str]
+    # Of the prose, in Latin letters.
+    length: float
+
+    @classmethod
+    def of(cls, row: Row) -> "Clues":
+        kept: set[str] = set()
+        prose = []
+        for block in (cell.block for cell in row.cells):
+            kept.update(map(_without_locale, block.protected))
+            if block.unit:
+                prose += [re.sub(r"</?\w+/?>", " ", phrase.text) for phrase in block.unit.phrases]
+            elif not block.protected:
+                kept.update(filter(_WORD.search, map(str.strip, block.content.split("\n"))))
+        text, content = " ".join(prose), " ".join(cell.block.content for cell in row.cells)
+        numbers = frozenset(map(_digits, _NUMBER.findall(text)))
+        anchors = _anchors(content) if row.family == HEADING else frozenset()
+        return cls(frozenset(kept) | numbers, _stems(content), numbers, anchors, _length(text))
+
+    @classmethod
+    def of_all(cls, parts: Sequence["Clues"]) -> "Clues":
+        """Of a section, which goes by the anchors of its first row."""
+        return cls(
+            frozenset(clue for part in parts for clue in part.kept),
+            frozenset(word for part in parts for word in part.words),
+            frozenset(number for part in parts for number in part.numbers),
+            parts[0].anchors,
+            sum(part.length for part in parts),
+        )
+
+    def contradicts(self, other: "Clues") -> bool:
+        """One may spell a number out, but two different figures are two different statements."""
+        return bool(self.numbers - other.numbers and other.numbers - self.numbers)
+
+
+class Scales:
+    """Weighs clues among some rows or sections: the more of them have one, the less it tells."""
+
+    def __init__(self, ours: Iterable[Clues], theirs: Iterable[Clues]) -> None:
+        self._uses = _uses(ours) | _uses(theirs)
+
+    def evidence(self, one: Clues, other: Clues) -> float:
+        """Above 0 where more speaks for the pair than against it. One code span gives about 1."""
+        uses = self._uses
+        shared = _KEPT_WEIGHT * sum(uses[clue] ** -0.5 for clue in one.kept & other.kept)
+        shared += _WORD_WEIGHT * sum(1 / uses[word] for word in one.words & other.words)
+        lost = _KEPT_WEIGHT / 2 * sum(uses[clue] ** -0.5 for clue in one.kept ^ other.kept)
+        return (shared - lost) / sqrt(shared + lost + 1)
+
+
+def length_penalty(one: Clues, other: Clues) -> float:
+    """About 1 where one is twice as long as the other."""
+    ratio = (one.length + _LENGTH_ALLOWANCE) / (other.length + _LENGTH_ALLOWANCE)
+    return min(2.5 * log(ratio) ** 2, _MOST_LENGTH_PENALTY)
+
+
+def _uses(all_clues: Iterable[Clues]) -> Counter[str]:
+    return Counter(clue for clues in all_clues for clue in clues.kept | clues.words)
+
+
+def _without_locale(kept: str) -> str:
+    if not _LINK.fullmatch(kept):
+        return kept
+    return _LOCALE_IN_LINK.sub("", kept).strip("./")
+
+
+def _digits(number: str) -> str:
+    return "".join(str(int(character)) for character in number if character.isdecimal())
+
+
+def _stems(text: str) -> frozenset[str]:
+    plain = _ACCENT.sub("", unicodedata.normalize("NFKD", text.lower())).replace("k", "c")
+    return frozenset(word[:_STEM] for word in _WORD.findall(plain))
+
+
+def _anchors(heading: str) -> frozenset[str]:
+    explicit = [braced or quoted for braced, quoted in _ANCHOR.findall(heading)]
+    names = [*explicit, _NOT_SHOWN.sub("", _ANCHOR.sub("", heading))]
+    return frozenset(filter(None, (re.sub(r"[\W_]+", "", name.lower()) for name in names)))
+
+
+def _length(text: str) -> float:
+    return len(text) + 2.0 * len(_IDEOGRAPH.findall(text)) + 0.8 * len(_SYLLABLE.findall(text))

@@ -1,0 +1,111 @@
+"""Pairs the rows of two pages' front matter by their keys, in whatever order those stand."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from dragoman.state.pages.clues import Clues, Scales, length_penalty
+from dragoman.state.pages.matching import match_in_order
+from dragoman.state.pages.rows import Row
+
+_START = re.compile(
+    r"""(?P<indent> *+)(?P<dash>-[ \t]++|-$)?(?P<key>\[.*|[^\n:=]*+)""", re.MULTILINE
+)
+_FENCES = ("---", "+++", "...")
+
+
+@dataclass
+class _Setting:
+    """A key with its value, or an item of a list. All its rows lie at or below it."""
+
+    # None for an item.
+    key: str | None
+    depth: int
+    row: Row | None = None
+    children: list["_Setting"] = field(default_factory=list)
+
+    def rows(self) -> list[Row]:
+        below = [row for child in self.children for row in child.rows()]
+        return [self.row, *below] if self.row else below
+
+
+def is_front_matter(row: Row) -> bool:
+    return row.family.startswith("front")
+
+
+def pair_settings(
+    sources: Sequence[Row], targets: Sequence[Row]
+) -> Iterator[tuple[Row, Row, bool]]:
+    """Each pair, and whether it is sure."""
+    if len(sources) == len(targets) == 1 and all(map(_is_whole, (*sources, *targets))):
+        return iter([(sources[0], targets[0], True)])
+    return _pair(_tree(sources), _tree(targets), is_sure=True)
+
+
+def _is_whole(row: Row) -> bool:
+    """Front matter is one row, unless its values are translated."""
+    return row.text.startswith((*_FENCES, "{")) and "\n" in row.cells[0].block.content
+
+
+def _tree(rows: Sequence[Row]) -> _Setting:
+    path = [_Setting("", -3)]
+
+    def add(setting: _Setting) -> None:
+        while path[-1].depth >= setting.depth:
+            path.pop()
+        path[-1].children.append(setting)
+        path.append(setting)
+
+    for row in rows:
+        content = row.cells[0].block.content
+        start = _START.match(content)
+        assert start
+        # Depths are doubled, since a list's dashes may stand right under its key.
+        depth, key = 2 * len(start["indent"]), start["key"].strip(" \t\"'")
+        if start["dash"]:
+            add(_Setting(None, depth + 1))
+            depth += 2 * len(start["dash"])
+        if content.startswith(_FENCES):
+            depth, key = -2, "---"
+            path[1:] = []
+            path[0].children.append(_Setting(key, depth, row))
+        elif content.startswith("[["):
+            add(_Setting(None, -2))
+            add(_Setting(key, -1, row))
+        elif content.startswith("["):
+            add(_Setting(key, -2, row))
+        else:
+            add(_Setting(key, depth, row))
+    return path[0]
+
+
+def _pair(ours: _Setting, theirs: _Setting, is_sure: bool) -> Iterator[tuple[Row, Row, bool]]:
+    if ours.row and theirs.row:
+        yield ours.row, theirs.row, is_sure
+    their_keys = _by_key(theirs)
+    for key, setting in _by_key(ours).items():
+        if key in their_keys:
+            yield from _pair(setting, their_keys[key], is_sure)
+
+    items = [[child for child in one.children if child.key is None] for one in (ours, theirs)]
+    clues = [[Clues.of_all(list(map(Clues.of, item.rows()))) for item in some] for some in items]
+    scales = Scales(*clues)
+
+    def weigh(i: int, j: int) -> float:
+        one, other = clues[0][i], clues[1][j]
+        return max(0.1, 2.5 + scales.evidence(one, other) - length_penalty(one, other))
+
+    for i, j, is_match_sure in match_in_order(clues[0], clues[1], weigh):
+        yield from _pair(items[0][i], items[1][j], is_sure and is_match_sure)
+
+
+def _by_key(parent: _Setting) -> dict[tuple[str, int], _Setting]:
+    """A repeated key, as the two fences are, is told apart by its number."""
+    uses: Counter[str] = Counter()
+    found = {}
+    for child in parent.children:
+        if child.key is not None:
+            uses[child.key] += 1
+            found[child.key, uses[child.key]] = child
+    return found
