@@ -89,6 +89,9 @@ class CatalogState:
         )
         return Lockfile(keys=[*self._entries(records), *self._departed.values(), *copies])
 
+    def guesses(self) -> list[Finding]:
+        return []
+
     def write(self, texts: Sequence[NewText]) -> Written:
         values, records = {}, {}
         for unit, new in zip(self.units, texts, strict=True):

@@ -20,7 +20,7 @@ from dragoman.state.lockfile import (
     write_lockfile,
     write_sketch,
 )
-from dragoman.state.pages.rereading import reread
+from dragoman.state.pages.rereading import reread, split_settings
 from dragoman.state.pages.rows import open_page, refuse_conflicts
 from dragoman.state.pages.state import PageState
 from dragoman.state.sketches import sketch_file
@@ -74,6 +74,8 @@ class Files:
             ) from error
         refuse_conflicts(item, source, target)
         lockfile = self.lockfile
+        if lockfile and item.translate_front_matter:
+            lockfile = split_settings(lockfile, source.rows, target.rows)
         has_same_settings = self.summary.settings == settings_digest(item)
         if lockfile and not lockfile.is_damaged and self.is_as_recorded and has_same_settings:
             lockfile = reread(lockfile, source.rows if self.has_same_source else None, target.rows)

@@ -6,7 +6,7 @@ from dragoman.config.glossary.matching import TermMatcher
 from dragoman.model.doubts import DOUBTED, describe_doubt
 from dragoman.model.failures import Finding
 from dragoman.model.items import Item
-from dragoman.state.item_state import UnitState, first_words
+from dragoman.state.item_state import UnitState, first_words, first_words
 
 
 def outdated_text(item: Item, unit: UnitState) -> Finding:
@@ -34,6 +34,12 @@ def unconfirmed_text(item: Item, unit: UnitState) -> Finding:
 def removed_text(item: Item, text: str) -> Finding:
     message = f"the source has no place for this human text any more: {text}"
     return Finding("human-text-removed", message, item.target, is_error=False)
+
+
+def kept_addition(item: Item, text: str, more: int) -> Finding:
+    rest = f" (and the next {more:,})" if more else ""
+    message = f"taken for an addition, not for a translation{rest}: {first_words(text)}"
+    return Finding("addition-kept", message, item.target, is_error=False)
 
 
 def broken_terms(

@@ -106,6 +106,9 @@ class ItemState(Protocol):
     def observed(self) -> Lockfile:
         """The lockfile's entries for the target as it is."""
 
+    def guesses(self) -> Iterable[Finding]:
+        """The human text that is kept for want of a source, though it may once have had one."""
+
     def write(self, texts: Sequence[NewText]) -> Written:
         """The target in today's shape of the source, given a text for each of the units."""
 

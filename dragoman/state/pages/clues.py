@@ -57,7 +57,7 @@ class Clues:
                 kept.update(filter(_WORD.search, map(str.strip, block.content.split("\n"))))
         text, content = " ".join(prose), " ".join(cell.block.content for cell in row.cells)
         numbers = frozenset(map(_digits, _NUMBER.findall(text)))
-        anchors = _anchors(content) if row.family == HEADING else frozenset()
+        anchors = anchors_of(content) if row.family == HEADING else frozenset()
         return cls(frozenset(kept) | numbers, _stems(content), numbers, anchors, _length(text))
 
     @classmethod
@@ -116,7 +116,7 @@ def _stems(text: str) -> frozenset[str]:
     return frozenset(word[:_STEM] for word in _WORD.findall(plain))
 
 
-def _anchors(heading: str) -> frozenset[str]:
+def anchors_of(heading: str) -> frozenset[str]:
     explicit = [braced or quoted for braced, quoted in _ANCHOR.findall(heading)]
     names = [*explicit, _NOT_SHOWN.sub("", _ANCHOR.sub("", heading))]
     return frozenset(filter(None, (re.sub(r"[\W_]+", "", name.lower()) for name in names)))

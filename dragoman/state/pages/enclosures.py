@@ -1,9 +1,10 @@
-"""Finds the rows that only complete an earlier one: the end of a box or tag, a table's rule."""
+"""How the rows of a page nest: under headings, and between the two ends of a box or a tag."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
+from dragoman.state.alignment import HEADING
 from dragoman.state.pages.rows import Row
 
 _FENCE = re.compile(r"([:/]{2,}+)\s*+(\S)?")
@@ -12,7 +13,7 @@ _TAGGED = ("html", "jsx")
 
 
 def openers(rows: Sequence[Row]) -> dict[Row, Row]:
-    """For each such row, the one that it completes."""
+    """For each row that only completes another, as a closing tag or a table's rule does, that one."""
     found = {}
     unclosed: defaultdict[str, list[Row]] = defaultdict(list)
     for index, row in enumerate(rows):
@@ -29,6 +30,26 @@ def openers(rows: Sequence[Row]) -> dict[Row, Row]:
         if earlier and not any(unclosed[name][-1:] == [row] for name in opened):
             found[row] = earlier[0]
     return found
+
+
+def parents(rows: Sequence[Row], opener_of: Mapping[Row, Row]) -> dict[Row, Row | None]:
+    """For each row, what opens the innermost box around it, or else the heading that it is under."""
+    closed = set(opener_of.values())
+    found: dict[Row, Row | None] = {}
+    path: list[Row] = []
+    for row in rows:
+        while row.family == HEADING and path and _ends_at(path[-1], row):
+            path.pop()
+        found[row] = opener_of.get(row) or (path[-1] if path else None)
+        if row in opener_of and opener_of[row] in path:
+            del path[path.index(opener_of[row]) :]
+        elif row.family == HEADING or row in closed:
+            path.append(row)
+    return found
+
+
+def _ends_at(row: Row, heading: Row) -> bool:
+    return row.family == HEADING and row.kind[-1] >= heading.kind[-1]
 
 
 def first_tag(row: Row) -> str:

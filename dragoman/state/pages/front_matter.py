@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from dragoman.state.pages.clues import Clues, Scales, length_penalty
 from dragoman.state.pages.matching import match_in_order
@@ -12,10 +13,10 @@ from dragoman.state.pages.rows import Row
 _START = re.compile(
     r"""(?P<indent> *+)(?P<dash>-[ \t]++|-$)?(?P<key>\[.*|[^\n:=]*+)""", re.MULTILINE
 )
-_FENCES = ("---", "+++", "...")
+_FENCES = ("---", "+++", "...", "{")
 
 
-@dataclass
+@dataclass(eq=False)
 class _Setting:
     """A key with its value, or an item of a list. All its rows lie at or below it."""
 
@@ -38,14 +39,59 @@ def pair_settings(
     sources: Sequence[Row], targets: Sequence[Row]
 ) -> Iterator[tuple[Row, Row, bool]]:
     """Each pair, and whether it is sure."""
-    if len(sources) == len(targets) == 1 and all(map(_is_whole, (*sources, *targets))):
-        return iter([(sources[0], targets[0], True)])
-    return _pair(_tree(sources), _tree(targets), is_sure=True)
+    pairs = _pair(_tree(sources), _tree(targets), is_sure=True)
+    return ((one.row, other.row, is_sure) for one, other, is_sure in pairs if one.row and other.row)
 
 
-def _is_whole(row: Row) -> bool:
-    """Front matter is one row, unless its values are translated."""
-    return row.text.startswith((*_FENCES, "{")) and "\n" in row.cells[0].block.content
+def margins(
+    sources: Sequence[Row], targets: Sequence[Row], additions: Collection[Row | None]
+) -> dict[Row, str]:
+    """For source rows, the indentation and dash that they need among the target's rows."""
+    found = {}
+    pairs = {one: other for one, other, _ in _pair(_tree(sources), _tree(targets), is_sure=True)}
+    # A setting comes after its parent, and overrules it.
+    for ours, theirs in pairs.items():
+        for child in ours.children if theirs.children and ours.depth >= 0 else ():
+            shift = (theirs.children[0].depth - child.depth) // 2
+            for row in child.rows():
+                margin = _margin(row.cells[0].block.content)
+                found[row] = " " * shift + margin[max(0, -shift) :]
+        if ours.key is None:
+            found |= _with_one_dash(ours, theirs, pairs, additions)
+    return found
+
+
+def with_margin(content: str, margin: str) -> str:
+    old = _margin(content)
+    first, *rest = content[len(old) :].split("\n")
+    shifted = (re.sub(f"^ {{{len(old)}}}(?=.)", " " * len(margin), line) for line in rest)
+    return "\n".join([margin + first, *shifted])
+
+
+def _margin(content: str) -> str:
+    return content[: _start(content).start("key")]
+
+
+def _start(content: str) -> re.Match[str]:
+    start = _START.match(content)
+    assert start
+    return start
+
+
+def _with_one_dash(
+    ours: _Setting, theirs: _Setting, pairs: Mapping[_Setting, _Setting], additions: Collection[Row | None]
+) -> dict[Row, str]:
+    """Of an item's keys, only the one that will stand first has the dash."""
+    first = theirs.children[0]
+    dashed = _margin(first.rows()[0].cells[0].block.content)
+    owner = next((one for one in ours.children if pairs.get(one) is first), ours.children[0])
+    if ours.children[0] not in pairs:
+        owner = ours.children[0]
+    return {
+        one.row: dashed if one is owner and first.row not in additions else " " * len(dashed)
+        for one in ours.children
+        if one.row
+    }
 
 
 def _tree(rows: Sequence[Row]) -> _Setting:
@@ -57,10 +103,9 @@ def _tree(rows: Sequence[Row]) -> _Setting:
         path[-1].children.append(setting)
         path.append(setting)
 
-    for row in rows:
+    for row in takewhile(is_front_matter, rows):
         content = row.cells[0].block.content
-        start = _START.match(content)
-        assert start
+        start = _start(content)
         # Depths are doubled, since a list's dashes may stand right under its key.
         depth, key = 2 * len(start["indent"]), start["key"].strip(" \t\"'")
         if start["dash"]:
@@ -80,9 +125,10 @@ def _tree(rows: Sequence[Row]) -> _Setting:
     return path[0]
 
 
-def _pair(ours: _Setting, theirs: _Setting, is_sure: bool) -> Iterator[tuple[Row, Row, bool]]:
-    if ours.row and theirs.row:
-        yield ours.row, theirs.row, is_sure
+def _pair(
+    ours: _Setting, theirs: _Setting, is_sure: bool
+) -> Iterator[tuple[_Setting, _Setting, bool]]:
+    yield ours, theirs, is_sure
     their_keys = _by_key(theirs)
     for key, setting in _by_key(ours).items():
         if key in their_keys:

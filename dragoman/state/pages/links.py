@@ -8,6 +8,7 @@ from dragoman.model.records import Author, Record, observe
 from dragoman.state.alignment import Mark, align
 from dragoman.state.lockfile import Lockfile, RowEntry
 from dragoman.state.pages.front_matter import is_front_matter
+from dragoman.state.pages.own_markup import is_same_rule
 from dragoman.state.pages.pairing import pair_rows
 from dragoman.state.pages.rows import Cell, Row, family_of
 from dragoman.state.pages.verbatim import line_digests, rebase
@@ -31,7 +32,7 @@ class CellLink:
 
     def doubt(self) -> None:
         """Have the text brought up to date, since it may have been written for another source."""
-        if self.source and self.record and self.record.source != self.record.target:
+        if self.record and self.record.is_human and self.record.source not in ("", self.record.target):
             self.record = self.record._replace(made_for=UNKNOWN_SOURCE, lines="")
 
     def _observed(self) -> Record:
@@ -49,7 +50,8 @@ class CellLink:
 
     def _copied(self, record: Record, source: str, text: str) -> Record:
         known, lines = self.known, line_digests(source)
-        if record.source == record.target:
+        is_rule = self.source is not None and family_of(self.source.block.kind) == "table-rule"
+        if record.source == record.target or (is_rule and is_same_rule(source, text)):
             return Record(Author.COPY, record.source, record.target, lines=lines)
         if not record.is_human or record.is_outdated:
             return record

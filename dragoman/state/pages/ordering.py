@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import TypeVar
 
 from dragoman.state.alignment import HEADING, in_order
@@ -40,7 +40,28 @@ def target_order(links: Links, present: Collection[Link]) -> list[Link]:
                 return followers[::-1]
         return followers
 
-    return list(_without_splits(_hang(fixed, [added, new], arrange), links.by_target))
+    order = _under_own_headings(_hang(fixed, [added, new], arrange), set(fixed), links)
+    return list(_without_splits(order, links.by_target))
+
+
+def _under_own_headings(order: Sequence[Link], fixed: Collection[Link], links: Links) -> list[Link]:
+    """Where both sides have put rows into one gap, the rest of the section above goes first."""
+    headings = _headings_above(links.by_source) | _headings_above(links.by_target)
+    result: list[Link] = []
+    for is_fixed, group in groupby(order, fixed.__contains__):
+        run = list(group)
+        inside = set() if is_fixed else set(run)
+        result += sorted(run, key=lambda link: headings[link] in inside)
+    return result
+
+
+def _headings_above(order: Sequence[Link]) -> dict[Link, Link | None]:
+    found, heading = {}, None
+    for link in order:
+        if (row := _row(link)) and row.family == HEADING:
+            heading = link
+        found[link] = heading
+    return found
 
 
 def _without_splits(order: Sequence[Link], old_order: Sequence[Link]) -> Iterator[Link]:

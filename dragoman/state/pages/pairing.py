@@ -11,13 +11,15 @@ from itertools import pairwise
 
 from dragoman.state.alignment import HEADING
 from dragoman.state.pages.clues import Clues, Scales, length_penalty
-from dragoman.state.pages.enclosures import first_tag, openers
+from dragoman.state.pages.enclosures import first_tag, openers, parents
 from dragoman.state.pages.front_matter import is_front_matter, pair_settings
 from dragoman.state.pages.matching import Match, match_anywhere, match_in_order
 from dragoman.state.pages.rows import Row
 
 # Weights, in the units of `Scales.evidence`. That two rows are of one family, and of one kind:
 _SAME_FAMILY, _SAME_KIND = 1.75, 0.75
+# That only one of them stands in a box:
+_OTHER_BOX = 1.0
 # That two headings have an anchor in common, and that their sections are built alike:
 _SAME_ANCHOR, _SAME_SHAPE = 8.0, 2.5
 # The evidence that pairs two rows, or two sections, wherever they stand.
@@ -33,7 +35,7 @@ class Pairing:
     sources: dict[Row, Row] = field(default_factory=dict)
     # Target rows that may translate another row than theirs, or an earlier wording of it.
     guessed: set[Row] = field(default_factory=set)
-    # Target rows that stand in another section than their source does.
+    # Target rows that stand under another heading, or in another box, than their source does.
     strayed: set[Row] = field(default_factory=set)
 
     def add(self, source: Row, target: Row, is_sure: bool) -> None:
@@ -46,8 +48,7 @@ def pair_rows(sources: Sequence[Row], targets: Sequence[Row]) -> Pairing:
     pairing = Pairing()
     if not sources or not targets:
         return pairing
-    fronts = (list(filter(is_front_matter, rows)) for rows in (sources, targets))
-    for source, target, is_sure in pair_settings(*fronts):
+    for source, target, is_sure in pair_settings(sources, targets):
         pairing.add(source, target, is_sure)
     _Bodies(_Body(sources), _Body(targets), pairing).pair()
     return pairing
@@ -57,8 +58,10 @@ class _Body:
     """The rows after the front matter. One that only completes another is paired along with it."""
 
     def __init__(self, rows: Sequence[Row]) -> None:
+        rows = [row for row in rows if not is_front_matter(row)]
         self.openers = openers(rows)
-        self.rows = [row for row in rows if not is_front_matter(row) and row not in self.openers]
+        self.parents = parents(rows, self.openers)
+        self.rows = [row for row in rows if row not in self.openers]
         self.clues = {row: Clues.of(row) for row in self.rows}
         self.roles = {row: (row.family, first_tag(row)) for row in self.rows}
         starts = [index for index, row in enumerate(self.rows) if row.family == HEADING]
@@ -67,6 +70,10 @@ class _Body:
         self.sections = [self.rows[a:b] for a, b in pairwise([*starts, len(self.rows)])]
         self.section_clues = [Clues.of_all(self.clues_of(rows)) for rows in self.sections]
         self.shapes = [Counter(row.kind for row in rows[1:]) for rows in self.sections]
+
+    def box_of(self, row: Row) -> str:
+        parent = self.parents[row]
+        return parent.family if parent and parent.family != HEADING else ""
 
     def clues_of(self, rows: Sequence[Row]) -> list[Clues]:
         return [self.clues[row] for row in rows]
@@ -86,13 +93,19 @@ class _Bodies:
             self._add(heading, translation, is_sure)
             self._pair_within(sources, targets, is_sure)
         self._pair_strays()
-        completions = {opener: row for row, opener in ours.openers.items()}
-        for row, opener in theirs.openers.items():
+        self._pair_completions()
+        for row, parent in theirs.parents.items():
+            if source := self._pairing.sources.get(row):
+                origin = self._pairing.sources.get(parent, parent) if parent else None
+                if origin is not ours.parents[source] or parent in self._pairing.strayed:
+                    self._pairing.strayed.add(row)
+
+    def _pair_completions(self) -> None:
+        completions = {opener: row for row, opener in self._ours.openers.items()}
+        for row, opener in self._theirs.openers.items():
             origin = self._pairing.sources.get(opener)
             if origin and (source := completions.pop(origin, None)):
                 self._pairing.add(source, row, opener not in self._pairing.guessed)
-                if opener in self._pairing.strayed:
-                    self._pairing.strayed.add(row)
 
     def _match_sections(self) -> list[Match]:
         ours, theirs = self._ours.section_clues, self._theirs.section_clues
@@ -164,7 +177,6 @@ class _Bodies:
             _PROOF,
         ):
             self._add(sources[i], targets[j], is_sure=True)
-            self._pairing.strayed.add(targets[j])
 
     def _fit(self, source: Row, target: Row) -> bool:
         return self._ours.roles[source] == self._theirs.roles[target]
@@ -179,6 +191,7 @@ class _Bodies:
             return 0.0
         weight = _SAME_FAMILY + _SAME_KIND * (source.kind == target.kind)
         penalty = length_penalty(self._ours.clues[source], self._theirs.clues[target])
+        penalty += _OTHER_BOX * (self._ours.box_of(source) != self._theirs.box_of(target))
         # Code is still the same block when all its comments and strings are translated.
         evidence = self._evidence(source, target)
         is_prose = any(cell.block.unit for cell in source.cells)

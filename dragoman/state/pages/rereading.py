@@ -5,13 +5,15 @@ Entries know rows by digest, so such rows would pass for edits, though no byte o
 
 from collections import defaultdict, deque
 from dataclasses import replace
+from itertools import takewhile
 
 from dragoman.model.records import Author, Record
 from dragoman.state.lockfile import Lockfile, RowEntry
+from dragoman.state.pages.front_matter import is_front_matter
 from dragoman.state.pages.ordering import weave
 from dragoman.state.pages.pairing import pair_rows
 from dragoman.state.pages.rows import Row
-from dragoman.state.pages.verbatim import line_digests
+from dragoman.state.pages.verbatim import line_digests, split_digests
 
 
 def reread(lockfile: Lockfile, sources: list[Row] | None, targets: list[Row]) -> Lockfile:
@@ -36,6 +38,29 @@ def reread(lockfile: Lockfile, sources: list[Row] | None, targets: list[Row]) ->
         entries[number] = _machine_entry(origins.get(row, row), row, recipe)
     order = weave(order, [places[row.index] for row in targets])
     return replace(lockfile, rows=[entries[number] for number in order])
+
+
+def split_settings(lockfile: Lockfile, sources: list[Row], targets: list[Row]) -> Lockfile:
+    """Release 0.1 has one entry for a run of settings in front matter, where each is a row now."""
+    settings = [row for row in takewhile(is_front_matter, targets) if row.family == "front-matter"]
+    if len(settings) < 2:
+        return lockfile
+    present = {row.digest for row in (*settings, *takewhile(is_front_matter, sources))}
+    runs = {
+        number: split_digests(entry.records[0].lines)
+        for number, entry in enumerate(lockfile.rows)
+        if entry.kind == "front-matter" and not present & {entry.source, entry.target}
+    }
+    renewed: dict[int, list[RowEntry]] = {n: [] for n, lines in runs.items() if len(lines) > 1}
+    for row in settings:
+        # What a person wrote among them gets no entry, and is paired by its key.
+        own = split_digests(line_digests(row.cells[0].block.content))
+        number = next((n for n in renewed if set(own) <= set(runs[n])), None)
+        if number is not None:
+            runs[number].remove(own[0])
+            renewed[number].append(_machine_entry(row, row, ""))
+    entries = [one for n, entry in enumerate(lockfile.rows) for one in renewed.get(n, [entry])]
+    return replace(lockfile, rows=entries)
 
 
 def _recognised(

@@ -3,27 +3,31 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
+from itertools import groupby
 
 from dragoman.model.failures import FailureKind, FileError, Finding
 from dragoman.model.items import Item
 from dragoman.model.records import Author, Record
 from dragoman.model.units import Unit
-from dragoman.state.findings import removed_text
+from dragoman.state.alignment import HEADING
+from dragoman.state.findings import kept_addition, removed_text
 from dragoman.state.item_state import (
     NewText,
     UnitState,
     Written,
     changes_language,
-    first_words,
     has_words,
     is_mostly_source,
 )
 from dragoman.state.lockfile import Lockfile, RowEntry
+from dragoman.state.pages.front_matter import margins, with_margin
 from dragoman.state.pages.joining import PagePart
 from dragoman.state.pages.links import CellLink, Link, link_rows
 from dragoman.state.pages.ordering import recorded_order, weave
+from dragoman.state.pages.own_markup import is_same_rule, with_own_anchors
 from dragoman.state.pages.reuse import ReusableTexts
-from dragoman.state.pages.rows import Cell, Page, Row
+from dragoman.state.pages.rows import Cell, Page, Row, family_of
 from dragoman.state.pages.writing import PageWriter
 
 # A target is adopted if this share of its rows is surely paired, and that is no mere stub.
@@ -35,6 +39,11 @@ class PageState:
         self.source, self.target = source, target
         self.links = link_rows(source.rows, target.rows, lockfile if target.rows else None)
         self._item = item
+        # History gives an adopted page entries, but none that a run has completed.
+        self._is_adoption = lockfile is None or not (
+            lockfile.summary.source_digest
+            or any(one.author in (Author.MACHINE, Author.REVISED) for one in lockfile.records)
+        )
         if target.rows and (lockfile is None or lockfile.is_damaged):
             self._refuse_doubts()
         if lockfile is None and changes_language(item):
@@ -71,10 +80,13 @@ class PageState:
 
     def write(self, texts: Sequence[NewText]) -> Written:
         contents, records = {}, {}
-        for (_, cell, source), new in zip(self._places, texts, strict=True):
+        for (link, cell, source), new in zip(self._places, texts, strict=True):
             records[cell] = new.record
             if new.text is not None:
-                contents[cell] = self._pinned(source, new.text)
+                text = self._in_own_markup(link, cell, new.text, new.record)
+                if text != new.text and new.record.author is Author.COPY and _is_heading(source):
+                    records[cell] = new.record._replace(author=Author.HUMAN)
+                contents[cell] = self._pinned(source, text)
         data, pieces = PageWriter(
             self._item, self.source, self.target, self.links, contents
         ).write()
@@ -84,7 +96,15 @@ class PageState:
             for link in weave(self.links.by_source, additions)
             if (row := link.source or link.target)
         ]
-        return Written(data, Lockfile(rows=entries), [*self._displaced(pieces), *self._guesses()])
+        return Written(data, Lockfile(rows=entries), list(self._displaced(pieces)))
+
+    def guesses(self) -> Iterator[Finding]:
+        doubtful = set(self.links.doubtful)
+        if self._is_adoption:
+            doubtful |= {one.target for one in self.links.by_target if one.is_addition and one.target}
+        for is_doubtful, rows in groupby(self.target.rows, doubtful.__contains__):
+            if is_doubtful and (run := [row for row in rows if has_words(row.text)]):
+                yield kept_addition(self._item, run[0].text, more=len(run) - 1)
 
     def _refuse_doubts(self) -> None:
         sure = sum(bool(link.source) and not link.is_guessed for link in self.links.by_target)
@@ -134,6 +154,25 @@ class PageState:
         known = self._known_ids.get(origin)
         return None if known == self._ids[cell] else known
 
+    def _in_own_markup(self, link: Link, cell: CellLink, text: str, record: Record) -> str:
+        if link.source and link.source in self._margins:
+            return with_margin(text, self._margins[link.source])
+        if not (cell.source and cell.target and cell.record):
+            return text
+        earlier = cell.target.block.content
+        if family_of(cell.source.block.kind) == "table-rule" and is_same_rule(text, earlier):
+            return earlier
+        is_updated = cell.record.is_human and cell.record.is_outdated and text != earlier
+        if _is_heading(cell.source) and is_updated and (record.lines or record.author is not Author.HUMAN):
+            heading = cell.source.block.content
+            return with_own_anchors(text, earlier, heading, self.source, self.target)
+        return text
+
+    @cached_property
+    def _margins(self) -> dict[Row, str]:
+        additions = {link.target for link in self.links.by_target if link.is_addition}
+        return margins(self.source.rows, self.target.rows, additions)
+
     def _pinned(self, source: Cell, text: str) -> str:
         unit = source.block.unit
         return self.source.document.pinned(unit, text) if unit else text
@@ -148,10 +187,9 @@ class PageState:
                 if cell.record.is_human and has_words(text := cell.target.block.content):
                     yield removed_text(self._item, text)
 
-    def _guesses(self) -> Iterator[Finding]:
-        for row in self.links.doubtful:
-            message = f"taken for an addition, not for a translation: {first_words(row.text)}"
-            yield Finding("addition-kept", message, self._item.target, is_error=False)
+
+def _is_heading(cell: Cell) -> bool:
+    return family_of(cell.block.kind) == HEADING
 
 
 def _ids(digests: Mapping[CellLink, str]) -> dict[CellLink, str]:

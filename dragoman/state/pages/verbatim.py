@@ -5,6 +5,7 @@ A `base` is the `line_digests` of the source that the person started from.
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from dragoman.model.digests import digest
@@ -13,6 +14,7 @@ from dragoman.state.alignment import Mark, align, in_order
 _WIDTH = 4
 # The place before the first line.
 _TOP = -1
+_KEY = re.compile(r"""["']?\w[\w.-]*+["']?(?=\s*+[:=])|\[|[-+.]{3}$""")
 
 
 def line_digests(content: str) -> str:
@@ -26,6 +28,14 @@ def merge_lines(base: str, edited: str, source: str) -> tuple[str, bool]:
     """
     if not base:
         return source, False
+    sorted_like_base = _in_order_of_base(base, edited, source)
+    if sorted_like_base != edited:
+        merged, is_whole = _merge(base, sorted_like_base, source)
+        return _in_order_of(list(_settings(edited)), merged), is_whole
+    return _merge(base, edited, source)
+
+
+def _merge(base: str, edited: str, source: str) -> tuple[str, bool]:
     human, new = _Changes.between(base, edited), _Changes.between(base, source)
     lines, is_whole = [*new.added[_TOP], *human.added[_TOP]], True
     for index in range(len(base) // _WIDTH):
@@ -42,9 +52,10 @@ def merge_lines(base: str, edited: str, source: str) -> tuple[str, bool]:
 def rebase(base: str, edited: str, source: str) -> str:
     """For a block that changed on both sides at once: the base with those of the source's
     changes that the person made too, in their own words. The others are still to be merged."""
+    edited = _in_order_of_base(base, edited, source)
     human, new = _Changes.between(base, edited), _Changes.between(base, source)
     digests = []
-    for index, old in enumerate(["", *_split(base)], start=_TOP):
+    for index, old in enumerate(["", *split_digests(base)], start=_TOP):
         if index not in human.changed:
             digests.append(old)
         elif index in new.kept:
@@ -66,7 +77,7 @@ class _Changes:
 
     @classmethod
     def between(cls, base: str, content: str) -> "_Changes":
-        old, new = ([Mark(one) for one in _split(d)] for d in (base, line_digests(content)))
+        old, new = ([Mark(one) for one in split_digests(d)] for d in (base, line_digests(content)))
         origins = {j: i for i, j in in_order(align(old, new).items())}
         changes, index = cls({}, set(range(len(old))), defaultdict(list)), _TOP
         for j, line in enumerate(content.split("\n")):
@@ -80,5 +91,42 @@ class _Changes:
         return changes
 
 
-def _split(digests: str) -> list[str]:
+def _in_order_of_base(base: str, edited: str, source: str) -> str:
+    """Lines tell nothing of a translated key that also moved, so such keys are put back first."""
+    theirs, new = _settings(edited), _settings(source)
+    if not theirs or not new:
+        return edited
+    found = align(*([Mark(one) for one in split_digests(d)] for d in (base, line_digests(source))))
+    origins, places, line = {j: i for i, j in found.items()}, {}, 0
+    for key, text in new.items():
+        if line in origins and key in theirs:
+            places[key] = origins[line]
+        line += text.count("\n") + 1
+    return _in_order_of(sorted(places, key=places.__getitem__), edited)
+
+
+def _in_order_of(keys: Sequence[str], content: str) -> str:
+    """The front matter with these keys in this order, in the places that they have between them."""
+    settings = _settings(content)
+    known = [key for key in keys if key in settings]
+    waiting, moving = iter(known), set(known)
+    parts = [settings[next(waiting) if key in moving else key] for key in settings]
+    return "\n".join(parts) if parts else content
+
+
+def _settings(content: str) -> dict[str, str]:
+    """Front matter in parts, by their top-level keys. Empty for anything else."""
+    if not content.startswith(("---", "+++")):
+        return {}
+    parts: list[tuple[str, list[str]]] = [("", [])]
+    for line in content.split("\n"):
+        # In TOML, all keys after a table's name are that table's.
+        if parts[-1][1] and not parts[-1][0].startswith("[") and (key := _KEY.match(line)):
+            parts.append((key[0].strip(" \t\"'"), []))
+        parts[-1][1].append(line)
+    settings = {key: "\n".join(lines) for key, lines in parts}
+    return settings if len(settings) == len(parts) else {}
+
+
+def split_digests(digests: str) -> list[str]:
     return re.findall("." * _WIDTH, digests)

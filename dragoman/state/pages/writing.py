@@ -11,6 +11,7 @@ from dragoman.model.items import Item
 from dragoman.state.pages.joining import PagePart, first_misread, join
 from dragoman.state.pages.links import CellLink, Link, Links
 from dragoman.state.pages.ordering import target_order
+from dragoman.state.pages.own_markup import differ_in_padding
 from dragoman.state.pages.rows import Page, open_page
 
 # Each addition that has to be given up costs another parse.
@@ -127,6 +128,8 @@ def _keeps_target_markers(link: Link) -> bool:
     places = [cell.target.index for cell in link.cells if cell.source and cell.target]
     has_own_columns = len(link.source.cells) != len(link.target.cells)
     is_unchanged = link.entry is None or link.entry.frame == link.source.frame
+    # The source's padding fits the source's words alone.
+    is_unchanged = is_unchanged or differ_in_padding(link.source, link.target)
     return places == sorted(places) and (is_unchanged or has_own_columns)
 
 
