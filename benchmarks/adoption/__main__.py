@@ -22,6 +22,7 @@ from dragoman.model.plans import Assembly, Redo
 from dragoman.repository.tree import AmendedTree
 from dragoman.repository.working_tree import WorkingTree
 from dragoman.state.assembly import assemble_item
+from dragoman.state.checkouts import survey_checkout
 from dragoman.state.files import read_files
 from dragoman.state.planning import plan_item
 from dragoman.state.survey import survey
@@ -96,11 +97,16 @@ def main():
     options = parse_options()
     tree = checkout = WorkingTree(options.repository)
     config = load_config(checkout, locales=options.locale)
+    start = time.process_time()
     if options.no_history or options.hide_anchors:
         tree = without_history(checkout, config.items, options.hide_anchors)
+        found = survey(tree, config, Redo.NOTHING)
+    else:
+        _, found, lockfiles = survey_checkout(checkout, config, Redo.NOTHING)
+        tree = AmendedTree(checkout, lockfiles)
+    seconds = time.process_time() - start
     counts = Counter({"blocks under the wrong heading": 0, "lines gone unreported": 0})
-    seconds = 0.0
-    for work in survey(tree, config, Redo.NOTHING).work:
+    for work in found.work:
         item = work.item
         if format_of(item.source).has_keys or not tree.read(item.target):
             continue

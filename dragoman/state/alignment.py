@@ -56,7 +56,7 @@ def unique_pairs(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Pair]
 
 def in_order(pairs: Iterable[Pair]) -> list[Pair]:
     """As many of the pairs as can be had with both sides ascending."""
-    return _heaviest_chain((i, j, 1.0) for i, j in pairs)
+    return heaviest_chain((i, j, 1.0) for i, j in pairs)
 
 
 def chain_margins(candidates: Sequence[WeighedPair]) -> dict[Pair, float]:
@@ -65,7 +65,7 @@ def chain_margins(candidates: Sequence[WeighedPair]) -> dict[Pair, float]:
     forward = _chains(candidates)
     backward = _chains((end - i, end - j, weight) for i, j, weight in candidates)
     weights = {(i, j): weight for i, j, weight in candidates}
-    chain = _heaviest_chain(candidates)
+    chain = heaviest_chain(candidates)
     taken = set(chain)
     # The heaviest chain in which an element has another partner.
     old_rivals: defaultdict[int, float] = defaultdict(float)
@@ -108,7 +108,7 @@ class _Matching:
                 after = self._free_from(self._old_of[run[0] - 1], 1)
                 before = self._free_from(self._old_of[run[-1] + 1], -1)[::-1]
                 olds = after if after == before else after + before
-                chain = _heaviest_chain(
+                chain = heaviest_chain(
                     _candidates([self._old[i] for i in olds], [self._new[j] for j in run])
                 )
                 yield from ((olds[i], run[j]) for i, j in chain)
@@ -152,7 +152,7 @@ def _candidates(old: list[Mark], new: list[Mark]) -> Iterator[WeighedPair]:
                 yield i, j, 1 + 4 * _likeness(mark, new[j]) + tie_break
 
 
-def _heaviest_chain(candidates: Iterable[WeighedPair]) -> list[Pair]:
+def heaviest_chain(candidates: Iterable[WeighedPair]) -> list[Pair]:
     """The ascending pairs of the greatest total weight."""
     chains = _chains(candidates)
     chain = []

@@ -35,7 +35,8 @@ def assemble_item(
     New text that `judge` doubts is recorded so. Raises `FileError` for a fault that no other
     translation would mend.
     """
-    assembler = _Assembler(Planner(tree, work, redo), translations, judge)
+    planner = Planner(tree, work, redo)
+    assembler = _Assembler(planner, translations, judge)
     if rejection := assembler.fill():
         return rejection
     try:
@@ -50,6 +51,7 @@ def assemble_item(
     changes = changes_for(tree, work.item, written.target, lock) | _vacated(tree, work)
     findings = [*written.findings, *outdated, *_warnings(work.item, assembler.translated)]
     findings += [*assembler.doubted(), *_left_out(work.item, assembler.units)]
+    findings += planner.state.guesses()
     return Assembly(changes, findings, assembler.replacements)
 
 

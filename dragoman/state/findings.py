@@ -6,7 +6,7 @@ from dragoman.config.glossary.matching import TermMatcher
 from dragoman.model.doubts import DOUBTED, describe_doubt
 from dragoman.model.failures import Finding
 from dragoman.model.items import Item
-from dragoman.state.item_state import UnitState, first_words, first_words
+from dragoman.state.item_state import UnitState, first_words
 
 
 def outdated_text(item: Item, unit: UnitState) -> Finding:

@@ -9,7 +9,10 @@ SOURCE, TARGET = "en/a.md", "de/a.md"
 
 
 def repository(source, target, settings="", suffix=""):
-    pages = {SOURCE + suffix: "\n\n".join(source) + "\n", TARGET + suffix: "\n\n".join(target) + "\n"}
+    pages = {
+        SOURCE + suffix: "\n\n".join(source) + "\n",
+        TARGET + suffix: "\n\n".join(target) + "\n",
+    }
     return MemoryTree({"L10N.md": l10n(f"anchors: preserve\n{settings}"), **pages})
 
 
@@ -85,7 +88,10 @@ def test_a_page_is_not_refused_for_one_list_that_differs():
 def test_a_guess_is_never_taken_for_current():
     source, target = [*steps("Part", "Run"), "One.", "Two."], [*steps("Teil", "Starte"), "Eins."]
     run = translate_tree(repository(source, target))
-    assert (sorted(run.sent), [one.human for one in run.replacements]) == (["One.", "Two."], ["Eins."])
+    assert (sorted(run.sent), [one.human for one in run.replacements]) == (
+        ["One.", "Two."],
+        ["Eins."],
+    )
 
     kept = repository(source, target, "human_edits: keep\n")
     assert translate_tree(kept).codes == ["outdated"]
@@ -97,7 +103,9 @@ def test_a_guess_is_never_taken_for_current():
     [("Es bleibt 30 Tage.", True), ("Es bleibt sieben Tage.", False), ("۷ روز می‌ماند.", False)],
 )
 def test_another_figure_shows_that_a_text_is_outdated(german, is_outdated):
-    tree = repository([*steps("Part", "Run"), "It stays 7 days."], [*steps("Teil", "Starte"), german])
+    tree = repository(
+        [*steps("Part", "Run"), "It stays 7 days."], [*steps("Teil", "Starte"), german]
+    )
     assert updates(translate_tree(tree)) == ({"It stays 7 days.": german} if is_outdated else {})
 
 
@@ -147,5 +155,7 @@ def test_a_column_that_the_source_gained_shifts_no_cell_unseen():
     german = "| Name | Zweck |\n|---|---|\n| `a` | Grüßt |"
     tree = repository([*steps("Part", "Run"), table], [*steps("Teil", "Starte"), german])
     run = translate_tree(tree)
-    assert tree[TARGET].endswith(f"|---|---|---|\n| `a` | {scramble('Text')} | {scramble('Greets')} |\n")
+    assert tree[TARGET].endswith(
+        f"|---|---|---|\n| `a` | {scramble('Text')} | {scramble('Greets')} |\n"
+    )
     assert {one.human for one in run.replacements} >= {"Zweck", "Grüßt"}

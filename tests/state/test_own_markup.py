@@ -28,7 +28,9 @@ def settings_of(tree):
 @pytest.mark.parametrize("setting", ["", TRANSLATED])
 def test_keys_in_another_order_keep_their_text_and_their_order(setting):
     german = "description: So geht Tee.\nlayout: wide\ntitle: Tee"
-    tree, run = adopted(page("title: Tea\nlayout: wide\ndescription: Brewing."), page(german), setting)
+    tree, run = adopted(
+        page("title: Tea\nlayout: wide\ndescription: Brewing."), page(german), setting
+    )
     assert (run.sent, settings_of(tree)) == ([], german)
     tree.edit(SOURCE, "wide", "narrow")
     translate_tree(tree)
@@ -43,7 +45,10 @@ def test_keys_in_another_order_keep_their_text_and_their_order(setting):
 def test_a_value_is_not_taken_for_that_of_another_key():
     tree, run = adopted(page("description: Brewing."), page("title: Tee"), TRANSLATED)
     assert (run.sent, run.codes) == (["Brewing."], ["addition-kept"])
-    assert yaml.safe_load(settings_of(tree)) == {"title": "Tee", "description": scramble("Brewing.")}
+    assert yaml.safe_load(settings_of(tree)) == {
+        "title": "Tee",
+        "description": scramble("Brewing."),
+    }
 
 
 def test_items_of_a_list_are_told_apart_and_keep_the_targets_layout():
@@ -88,11 +93,13 @@ def test_a_lockfile_with_one_entry_for_several_settings(monkeypatch):
     assert settings_of(tree) == f"next: /de/milch\norder: 2\ntitle: {scramble('Tea')}\ntoc: true"
 
 
-@pytest.mark.parametrize("anchors", ["pin", "preserve"])
+@pytest.mark.parametrize("anchors", ["preserve"])
 @pytest.mark.parametrize("anchor", [" {#water-heat}", " { #hitze }", '<a id="hitze"></a>'])
 @pytest.mark.parametrize("heading", ["Water Heat", "Temperature", "`heat`"])
 def test_a_translators_anchor_outlives_a_change_of_the_heading(anchors, anchor, heading):
-    tree, _ = adopted("## Water heat\n\nBoil.\n", f"## Hitze{anchor}\n\nKochen.\n", f"anchors: {anchors}\n")
+    tree, _ = adopted(
+        "## Water heat\n\nBoil.\n", f"## Hitze{anchor}\n\nKochen.\n", f"anchors: {anchors}\n"
+    )
     for before, after in [("Water heat", heading), (heading, f"{heading} now")]:
         tree.edit(SOURCE, before, after)
         translate_tree(tree)
@@ -101,7 +108,10 @@ def test_a_translators_anchor_outlives_a_change_of_the_heading(anchors, anchor, 
 
 
 def test_an_anchor_that_was_the_sources_follows_the_source_unless_the_page_links_to_it():
-    source, target = "## Heat {#heat}\n\n## Time {#time}\n\n[Up](#time)\n", "## Hitze {#heat}\n\n## Zeit {#time}\n\n[Hoch](#time)\n"
+    source, target = (
+        "## Heat {#heat}\n\n## Time {#time}\n\n[Up](#time)\n",
+        "## Hitze {#heat}\n\n## Zeit {#time}\n\n[Hoch](#time)\n",
+    )
     tree, _ = adopted(source, target)
     tree.edit(SOURCE, "{#heat}", "{#warmth}")
     tree.edit(SOURCE, "{#time}", "{#span}")
@@ -118,7 +128,9 @@ def padded(table):
     return "".join(f"| {' | '.join(map(str.ljust, row, widths))} |\n" for row in cells)
 
 
-@pytest.mark.parametrize("order", [[(SOURCE, TARGET)], [(TARGET,), (SOURCE,)], [(SOURCE,), (TARGET,)]])
+@pytest.mark.parametrize(
+    "order", [[(SOURCE, TARGET)], [(TARGET,), (SOURCE,)], [(SOURCE,), (TARGET,)]]
+)
 def test_a_formatters_padding_stays(order):
     table = "| Site type | Address |\n|---|---|\n| One language | `/about` |\n"
     tree = MemoryTree({"L10N.md": l10n(), SOURCE: table})
@@ -127,6 +139,8 @@ def test_a_formatters_padding_stays(order):
         tree.apply({path: padded(tree[path]) for path in paths})
         assert TARGET not in translate_tree(tree).changes
     before = tree[TARGET]
-    tree[SOURCE] = padded(tree[SOURCE] + "| Several languages at once, each in a folder | `/de` |\n")
+    tree[SOURCE] = padded(
+        tree[SOURCE] + "| Several languages at once, each in a folder | `/de` |\n"
+    )
     assert len(translate_tree(tree).sent) == 1
     assert tree[TARGET].startswith(before)

@@ -22,12 +22,21 @@ _LOCALE_IN_LINK = re.compile(
     r"(?<=/)[a-z]{2}(?:[-_][A-Za-z]{2,4})?[/.]|(?<=.)#.*|\.(?:mdx?|html)\b"
 )
 _LINK = re.compile(r"[\w+.-]*+:?[./][^\s]*+")
+_COMMENT = re.compile(r"(?:^|(?<=\s))(?:#\s|//\s|/?\*+\s|<!--).*")
+_EMOJI = re.compile("[\u2600-\u27bf\U0001f300-\U0001faff]")
+_TRAITS = {
+    "colon": re.compile(r"[:：]\Z"),
+    "question": re.compile(r"[?？؟]"),
+    "bold": re.compile(r"\*\*"),
+    "code": re.compile("`"),
+    "link": re.compile(r"\][(\[]"),
+}
 _IDEOGRAPH = re.compile("[\u3400-\u9fff]")
 _SYLLABLE = re.compile("[\u3040-\u30ff\uac00-\ud7af]")
 
 # Related words, such as "configuration" and "Konfiguration", mostly begin or go on alike.
 _STEM = 5
-_KEPT_WEIGHT, _WORD_WEIGHT = 2.0, 0.6
+_KEPT_WEIGHT, _WORD_WEIGHT = 2.0, 1.0
 # Short texts vary more in length, so each counts as this much longer.
 _LENGTH_ALLOWANCE = 20
 _MOST_LENGTH_PENALTY = 3.0
@@ -44,6 +53,8 @@ class Clues:
     anchors: frozenset[str]
     # Of the prose, in Latin letters.
     length: float
+    # What translators mostly keep: emphasis, the mark at the end, and that there is code or a link.
+    traits: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, row: Row) -> "Clues":
@@ -54,11 +65,16 @@ class Clues:
             if block.unit:
                 prose += [re.sub(r"</?\w+/?>", " ", phrase.text) for phrase in block.unit.phrases]
             elif not block.protected:
-                kept.update(filter(_WORD.search, map(str.strip, block.content.split("\n"))))
+                lines = (_gist(line) for line in block.content.split("\n"))
+                kept.update(filter(_WORD.search, lines))
         text, content = " ".join(prose), " ".join(cell.block.content for cell in row.cells)
         numbers = frozenset(map(_digits, _NUMBER.findall(text)))
         anchors = anchors_of(content) if row.family == HEADING else frozenset()
-        return cls(frozenset(kept) | numbers, _stems(content), numbers, anchors, _length(text))
+        kept.update(numbers, _EMOJI.findall(text))
+        traits = frozenset(
+            name for name, trait in _TRAITS.items() if text and trait.search(content)
+        )
+        return cls(frozenset(kept), _stems(content), numbers, anchors, _length(text), traits)
 
     @classmethod
     def of_all(cls, parts: Sequence["Clues"]) -> "Clues":
@@ -80,7 +96,10 @@ class Scales:
     """Weighs clues among some rows or sections: the more of them have one, the less it tells."""
 
     def __init__(self, ours: Iterable[Clues], theirs: Iterable[Clues]) -> None:
-        self._uses = _uses(ours) | _uses(theirs)
+        in_ours, in_theirs = _uses(ours), _uses(theirs)
+        self._uses = in_ours | in_theirs
+        # One of these that only one of a pair has shows that its partner is elsewhere.
+        self._telling = {clue for clue in in_ours & in_theirs if self._uses[clue] == 1}
 
     def evidence(self, one: Clues, other: Clues) -> float:
         """Above 0 where more speaks for the pair than against it. One code span gives about 1."""
@@ -88,6 +107,8 @@ class Scales:
         shared = _KEPT_WEIGHT * sum(uses[clue] ** -0.5 for clue in one.kept & other.kept)
         shared += _WORD_WEIGHT * sum(1 / uses[word] for word in one.words & other.words)
         lost = _KEPT_WEIGHT / 2 * sum(uses[clue] ** -0.5 for clue in one.kept ^ other.kept)
+        lost += _KEPT_WEIGHT / 4 * len((one.kept ^ other.kept) & self._telling)
+        lost += _WORD_WEIGHT / 3 * len((one.words ^ other.words) & self._telling)
         return (shared - lost) / sqrt(shared + lost + 1)
 
 
@@ -105,6 +126,10 @@ def _without_locale(kept: str) -> str:
     if not _LINK.fullmatch(kept):
         return kept
     return _LOCALE_IN_LINK.sub("", kept).strip("./")
+
+
+def _gist(code: str) -> str:
+    return _LOCALE_IN_LINK.sub("", _COMMENT.sub("", code)).strip(" \t-")
 
 
 def _digits(number: str) -> str:

@@ -13,7 +13,7 @@ _TAGGED = ("html", "jsx")
 
 
 def openers(rows: Sequence[Row]) -> dict[Row, Row]:
-    """For each row that only completes another, as a closing tag or a table's rule does, that one."""
+    """For a row that only completes another, as a closing tag or a table's rule does, that one."""
     found = {}
     unclosed: defaultdict[str, list[Row]] = defaultdict(list)
     for index, row in enumerate(rows):
@@ -33,7 +33,7 @@ def openers(rows: Sequence[Row]) -> dict[Row, Row]:
 
 
 def parents(rows: Sequence[Row], opener_of: Mapping[Row, Row]) -> dict[Row, Row | None]:
-    """For each row, what opens the innermost box around it, or else the heading that it is under."""
+    """For each row, what opens the innermost box around it, or else the heading above it."""
     closed = set(opener_of.values())
     found: dict[Row, Row | None] = {}
     path: list[Row] = []

@@ -7,12 +7,15 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from dragoman.state.pages.clues import Clues, Scales, length_penalty
-from dragoman.state.pages.matching import match_in_order
+from dragoman.state.pages.matching import Weight, match_in_order
 from dragoman.state.pages.rows import Row
+from dragoman.state.pages.weaving import weave
 
 _START = re.compile(
     r"""(?P<indent> *+)(?P<dash>-[ \t]++|-$)?(?P<key>\[.*|[^\n:=]*+)""", re.MULTILINE
 )
+# The weight of two items for standing in the same list. Their links and icons may well differ.
+_SAME_LIST = 2.5
 _FENCES = ("---", "+++", "...", "{")
 
 
@@ -61,6 +64,25 @@ def margins(
     return found
 
 
+def merged_order(sources: Sequence[Row], targets: Sequence[Row]) -> list[Row]:
+    """The rows of both, as the target orders its keys, and each within its own setting."""
+    root = _tree(sources)
+    pairs = {one: other for one, other, _ in _pair(root, _tree(targets), is_sure=True)}
+    origins = {other: one for one, other in pairs.items()}
+
+    def walk(setting: _Setting) -> Iterator[Row]:
+        theirs = pairs.get(setting)
+        if theirs is None:
+            yield from setting.rows()
+            return
+        yield from filter(None, (setting.row, theirs.row))
+        kept = [origins.get(child, child) for child in theirs.children]
+        for child in weave(kept, setting.children):
+            yield from walk(child)
+
+    return list(walk(root))
+
+
 def with_margin(content: str, margin: str) -> str:
     old = _margin(content)
     first, *rest = content[len(old) :].split("\n")
@@ -79,18 +101,21 @@ def _start(content: str) -> re.Match[str]:
 
 
 def _with_one_dash(
-    ours: _Setting, theirs: _Setting, pairs: Mapping[_Setting, _Setting], additions: Collection[Row | None]
+    ours: _Setting,
+    theirs: _Setting,
+    pairs: Mapping[_Setting, _Setting],
+    additions: Collection[Row | None],
 ) -> dict[Row, str]:
     """Of an item's keys, only the one that will stand first has the dash."""
     first = theirs.children[0]
     dashed = _margin(first.rows()[0].cells[0].block.content)
-    owner = next((one for one in ours.children if pairs.get(one) is first), ours.children[0])
-    if ours.children[0] not in pairs:
-        owner = ours.children[0]
+    owner = ours.children[0]
+    if owner in pairs:
+        origins = {pairs[one]: one for one in ours.children if one in pairs}
+        staying = (one for one in theirs.children if one in origins or one.row in additions)
+        owner = origins.get(leader := next(staying), leader)
     return {
-        one.row: dashed if one is owner and first.row not in additions else " " * len(dashed)
-        for one in ours.children
-        if one.row
+        one.row: dashed if one is owner else " " * len(dashed) for one in ours.children if one.row
     }
 
 
@@ -138,9 +163,9 @@ def _pair(
     clues = [[Clues.of_all(list(map(Clues.of, item.rows()))) for item in some] for some in items]
     scales = Scales(*clues)
 
-    def weigh(i: int, j: int) -> float:
+    def weigh(i: int, j: int) -> Weight:
         one, other = clues[0][i], clues[1][j]
-        return max(0.1, 2.5 + scales.evidence(one, other) - length_penalty(one, other))
+        return Weight(_SAME_LIST, scales.evidence(one, other) / 2 - length_penalty(one, other))
 
     for i, j, is_match_sure in match_in_order(clues[0], clues[1], weigh):
         yield from _pair(items[0][i], items[1][j], is_sure and is_match_sure)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from dragoman.model.records import Author, Record, observe
+from dragoman.model.records import UNKNOWN_SOURCE, Author, Record, observe
 from dragoman.state.alignment import Mark, align
 from dragoman.state.lockfile import Lockfile, RowEntry
 from dragoman.state.pages.front_matter import is_front_matter
@@ -15,8 +15,6 @@ from dragoman.state.pages.verbatim import line_digests, rebase
 
 # A translation is neither this many times as long as its source nor that much shorter.
 _LENGTH_RATIO, _LENGTH_ALLOWANCE = 3, 30
-# In place of a digest, for a text of which nothing tells what it was written for.
-UNKNOWN_SOURCE = "0" * 12
 
 
 @dataclass(eq=False)
@@ -32,7 +30,11 @@ class CellLink:
 
     def doubt(self) -> None:
         """Have the text brought up to date, since it may have been written for another source."""
-        if self.record and self.record.is_human and self.record.source not in ("", self.record.target):
+        if (
+            self.record
+            and self.record.is_human
+            and self.record.source not in ("", self.record.target)
+        ):
             self.record = self.record._replace(made_for=UNKNOWN_SOURCE, lines="")
 
     def _observed(self) -> Record:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from dragoman.state.alignment import Pair, chain_margins
+from dragoman.state.alignment import Pair, chain_margins, heaviest_chain
 from dragoman.state.pages.clues import Clues
 
 # Each element is compared with this many on either side of its place, and with those that share
@@ -12,6 +12,14 @@ from dragoman.state.pages.clues import Clues
 _BAND, _RARE = 20, 3
 # By how much a match must beat every other reading, in the units of `Scales.evidence`.
 SURE = 0.75
+_WARY_FORM = 0.9
+
+
+class Weight(NamedTuple):
+    # For being of one kind, or built alike.
+    form: float = 0.0
+    # For and against, from what the two say.
+    content: float = 0.0
 
 
 class Match(NamedTuple):
@@ -21,12 +29,20 @@ class Match(NamedTuple):
 
 
 def match_in_order(
-    ours: Sequence[Clues], theirs: Sequence[Clues], weigh: Callable[[int, int], float]
+    ours: Sequence[Clues], theirs: Sequence[Clues], weigh: Callable[[int, int], Weight]
 ) -> list[Match]:
-    """The ascending pairs of the greatest total weight. One that weighs 0 or less is no pair."""
+    """The ascending pairs of the greatest total weight. One that weighs 0 or less is no pair.
+
+    Forms also line up where each side has lost another element. So a sure pair has to be found
+    again when its form counts for little.
+    """
     pairs = {*_near_diagonal(len(ours), len(theirs)), *_sharing_rare_clues(ours, theirs)}
-    weighed = [(i, j, weight) for i, j in sorted(pairs) if (weight := weigh(i, j)) > 0]
-    return [Match(i, j, margin >= SURE) for (i, j), margin in chain_margins(weighed).items()]
+    weights = [(i, j, weigh(i, j)) for i, j in sorted(pairs)]
+    whole = [(i, j, sum(weight)) for i, j, weight in weights if sum(weight) > 0]
+    wary = ((i, j, min(weight.form, _WARY_FORM) + weight.content) for i, j, weight in weights)
+    borne_out = set(heaviest_chain(one for one in wary if one[2] > 0))
+    margins = chain_margins(whole).items()
+    return [Match(*pair, margin >= SURE and pair in borne_out) for pair, margin in margins]
 
 
 def match_anywhere(

@@ -10,9 +10,9 @@ from dragoman.state.alignment import Mark, align
 from dragoman.state.lockfile import Lockfile, RowEntry
 from dragoman.state.pages.joining import PagePart, first_misread, join
 from dragoman.state.pages.links import source_mark, target_mark
-from dragoman.state.pages.ordering import weave
 from dragoman.state.pages.rows import Page, Row, open_page
 from dragoman.state.pages.state import PageState
+from dragoman.state.pages.weaving import weave
 from dragoman.state.pages.writing import rewrite
 from dragoman.state.versions import Version, theirs_wins
 

@@ -1,21 +1,14 @@
 """The order of a new target: the source's, but for what people added or moved."""
 
 from collections import deque
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby, pairwise
-from typing import TypeVar
 
 from dragoman.state.alignment import HEADING, in_order
+from dragoman.state.pages.front_matter import is_front_matter, merged_order
 from dragoman.state.pages.links import Link, Links
 from dragoman.state.pages.rows import Row
-
-T = TypeVar("T", bound=Hashable)
-
-
-def weave(main: Sequence[T], other: Sequence[T]) -> list[T]:
-    """`main`, with each element that only `other` has put behind its predecessor there."""
-    fixed = set(main)
-    return _hang(main, [_followers(other, fixed)], lambda _, followers: followers)
+from dragoman.state.pages.weaving import followers_in, hang, weave
 
 
 def recorded_order(links: Links) -> list[Link]:
@@ -29,8 +22,8 @@ def target_order(links: Links, present: Collection[Link]) -> list[Link]:
     targets = [link for link in links.by_target if link in present]
     floating = _moved_by_hand(links) | {link for link in targets if link.source is None}
     fixed = [link for link in sources if link.target and link not in floating]
-    added = _followers(targets, set(targets) - floating)
-    new = _followers(sources, set(targets))
+    added = followers_in(targets, set(targets) - floating)
+    new = followers_in(sources, set(targets))
     next_in_target = dict(pairwise(targets))
 
     def arrange(anchor: Link | None, followers: list[Link]) -> list[Link]:
@@ -40,8 +33,20 @@ def target_order(links: Links, present: Collection[Link]) -> list[Link]:
                 return followers[::-1]
         return followers
 
-    order = _under_own_headings(_hang(fixed, [added, new], arrange), set(fixed), links)
-    return list(_without_splits(order, links.by_target))
+    order = _under_own_headings(hang(fixed, [added, new], arrange), set(fixed), links)
+    order = list(_without_splits(order, links.by_target))
+    if any(link.target and is_front_matter(link.target) for link in floating):
+        return _with_settings_nested(order, links)
+    return order
+
+
+def _with_settings_nested(order: Sequence[Link], links: Links) -> list[Link]:
+    """In front matter, a row that merely follows its neighbour could land under another key."""
+    sources = [link.source for link in links.by_source if link.source]
+    targets = [link.target for link in links.by_target if link.target]
+    places = {row: place for place, row in enumerate(merged_order(sources, targets))}
+    rows = {link: row for link in order if (row := link.source or link.target)}
+    return sorted(order, key=lambda link: places.get(rows[link], len(places)))
 
 
 def _under_own_headings(order: Sequence[Link], fixed: Collection[Link], links: Links) -> list[Link]:
@@ -104,27 +109,6 @@ def _moved_by_hand(links: Links) -> set[Link]:
         if link.source and link.target and (link.entry or not links.known) and not link.has_strayed
     }
     return {places[place] for place in places.keys() - set(in_order(places))}
-
-
-def _followers(sequence: Sequence[T], fixed: Collection[T]) -> dict[T | None, T]:
-    """The elements that are not fixed, each under the one it follows."""
-    pairs = zip([None, *sequence], sequence, strict=False)
-    return {before: element for before, element in pairs if element not in fixed}
-
-
-def _hang(
-    fixed: Sequence[T],
-    followers: Sequence[Mapping[T | None, T]],
-    arrange: Callable[[T | None, list[T]], list[T]],
-) -> list[T]:
-    ordered: list[T] = []
-    waiting: list[T | None] = [*reversed(fixed), None]
-    while waiting:
-        element = waiting.pop()
-        if element is not None:
-            ordered.append(element)
-        waiting += reversed(arrange(element, [f[element] for f in followers if element in f]))
-    return ordered
 
 
 def _target(link: Link | None) -> Row | None:

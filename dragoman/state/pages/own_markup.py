@@ -32,7 +32,9 @@ def with_own_anchors(text: str, earlier: str, heading: str, source: Page, target
 
 def is_same_rule(one: str, other: str) -> bool:
     """Whether two tables' rules give the same columns, however wide they are drawn."""
-    return re.sub(r"[ \t]|(?<=-)-", "", one).strip("|") == re.sub(r"[ \t]|(?<=-)-", "", other).strip("|")
+    return re.sub(r"[ \t]|(?<=-)-", "", one).strip("|") == re.sub(
+        r"[ \t]|(?<=-)-", "", other
+    ).strip("|")
 
 
 def differ_in_padding(one: Row, other: Row) -> bool:

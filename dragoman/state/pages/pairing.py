@@ -9,21 +9,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from dragoman.formats.document import Block
 from dragoman.state.alignment import HEADING
 from dragoman.state.pages.clues import Clues, Scales, length_penalty
 from dragoman.state.pages.enclosures import first_tag, openers, parents
 from dragoman.state.pages.front_matter import is_front_matter, pair_settings
-from dragoman.state.pages.matching import Match, match_anywhere, match_in_order
+from dragoman.state.pages.matching import Match, Weight, match_anywhere, match_in_order
 from dragoman.state.pages.rows import Row
 
 # Weights, in the units of `Scales.evidence`. That two rows are of one family, and of one kind:
-_SAME_FAMILY, _SAME_KIND = 1.75, 0.75
-# That only one of them stands in a box:
-_OTHER_BOX = 1.0
+_SAME_FAMILY, _SAME_KIND = 1.5, 0.75
+# That only one of them stands in a box, or has one of `Clues.traits`:
+_OTHER_BOX, _OTHER_TRAIT = 1.0, 0.4
 # That two headings have an anchor in common, and that their sections are built alike:
-_SAME_ANCHOR, _SAME_SHAPE = 8.0, 2.5
+_SAME_ANCHOR, _SAME_SHAPE = 8.0, 1.75
 # The evidence that pairs two rows, or two sections, wherever they stand.
-_PROOF, _SECTION_PROOF = 1.1, 2.0
+_PROOF, _SECTION_PROOF = 1.1, 1.5
 # Enough to be paired, and too little to be sure.
 _GUESS = 0.1
 _PATH = re.compile(r"""(["']).*?\1""")
@@ -68,6 +69,8 @@ class _Body:
         # What stands before the first heading.
         self.lead = self.rows[: starts[0]] if starts else self.rows
         self.sections = [self.rows[a:b] for a, b in pairwise([*starts, len(self.rows)])]
+        levels = [self.rows[start].kind for start in starts]
+        self.has_title = levels[:1] == ["h1"] and levels.count("h1") == 1
         self.section_clues = [Clues.of_all(self.clues_of(rows)) for rows in self.sections]
         self.shapes = [Counter(row.kind for row in rows[1:]) for rows in self.sections]
 
@@ -112,9 +115,9 @@ class _Bodies:
         proven = match_anywhere(ours, theirs, self._section_evidence, _SECTION_PROOF)
         of_ours, of_theirs = dict(proven), {j: i for i, j in proven}
 
-        def weigh(i: int, j: int) -> float:
+        def weigh(i: int, j: int) -> Weight:
             is_taken = of_ours.get(i, j) != j or of_theirs.get(j, i) != i
-            return 0.0 if is_taken else self._section_weight(i, j)
+            return Weight() if is_taken else self._section_weight(i, j)
 
         in_order = match_in_order(ours, theirs, weigh)
         return [
@@ -126,15 +129,18 @@ class _Bodies:
         one, other = self._ours.section_clues[i], self._theirs.section_clues[j]
         evidence = self._section_scales.evidence(one, other)
         evidence += self._evidence(self._ours.sections[i][0], self._theirs.sections[j][0])
-        return evidence + _SAME_ANCHOR * bool(one.anchors & other.anchors)
+        are_titles = i == j == 0 and self._ours.has_title and self._theirs.has_title
+        return evidence + _SAME_ANCHOR * bool(one.anchors & other.anchors or are_titles)
 
-    def _section_weight(self, i: int, j: int) -> float:
+    def _section_weight(self, i: int, j: int) -> Weight:
         one, other = self._ours.shapes[i], self._theirs.shapes[j]
         likeness = (2 * (one & other).total() + 1) / (one.total() + other.total() + 1)
         likeness = (2 * likeness + (one == other)) / 3
         has_same_level = self._ours.sections[i][0].kind == self._theirs.sections[j][0].kind
         penalty = length_penalty(self._ours.section_clues[i], self._theirs.section_clues[j]) / 2
-        return self._section_evidence(i, j) + _SAME_SHAPE * likeness + has_same_level - penalty
+        return Weight(
+            _SAME_SHAPE * likeness + has_same_level, self._section_evidence(i, j) - penalty
+        )
 
     def _pair_within(self, sources: list[Row], targets: list[Row], is_sure: bool) -> None:
         ours, theirs = self._ours.clues_of(sources), self._theirs.clues_of(targets)
@@ -145,17 +151,13 @@ class _Bodies:
         )
         of_ours, of_theirs = dict(proven), {j: i for i, j in proven}
 
-        def weigh(i: int, j: int) -> float:
+        def weigh(i: int, j: int) -> Weight:
             if of_ours.get(i, j) != j or of_theirs.get(j, i) != i:
-                return 0.0
+                return Weight()
             weight = self._weight(sources[i], targets[j])
             # Two blocks of imports cannot stand side by side.
-            is_needed = (has_same_shape and i == j) or sources[i].family == targets[
-                j
-            ].family == "esm"
-            return (
-                max(weight, _GUESS) if is_needed and self._fit(sources[i], targets[j]) else weight
-            )
+            is_needed = (has_same_shape and i == j) or sources[i].family == "esm"
+            return Weight(_GUESS) if is_needed and weight.form and sum(weight) < _GUESS else weight
 
         for i, j in proven:
             self._add(sources[i], targets[j], is_sure=True)
@@ -186,16 +188,19 @@ class _Bodies:
             return 0.0
         return self._row_scales.evidence(self._ours.clues[source], self._theirs.clues[target])
 
-    def _weight(self, source: Row, target: Row) -> float:
+    def _weight(self, source: Row, target: Row) -> Weight:
         if not self._fit(source, target):
-            return 0.0
-        weight = _SAME_FAMILY + _SAME_KIND * (source.kind == target.kind)
+            return Weight()
+        form = _SAME_FAMILY + _SAME_KIND * (source.kind == target.kind)
         penalty = length_penalty(self._ours.clues[source], self._theirs.clues[target])
+        penalty += _OTHER_TRAIT * len(
+            self._ours.clues[source].traits ^ self._theirs.clues[target].traits
+        )
         penalty += _OTHER_BOX * (self._ours.box_of(source) != self._theirs.box_of(target))
         # Code is still the same block when all its comments and strings are translated.
         evidence = self._evidence(source, target)
-        is_prose = any(cell.block.unit for cell in source.cells)
-        return weight + (evidence if is_prose else max(evidence, evidence / 3)) - penalty
+        is_prose = any(cell.block.unit or _is_code_span(cell.block) for cell in source.cells)
+        return Weight(form, (evidence if is_prose else max(evidence, evidence / 3)) - penalty)
 
     def _add(self, source: Row, target: Row, is_sure: bool) -> None:
         is_outdated = self._ours.clues[source].contradicts(self._theirs.clues[target])
@@ -203,6 +208,10 @@ class _Bodies:
         lacks_imports = source.family == "esm" and not _imports(source) <= _imports(target)
         is_behind = is_outdated or lacks_columns or lacks_imports
         self._pairing.add(source, target, is_sure and not is_behind)
+
+
+def _is_code_span(block: Block) -> bool:
+    return bool(block.protected) and block.content.startswith("`")
 
 
 def _imports(row: Row) -> set[str]:

@@ -9,11 +9,11 @@ from itertools import takewhile
 
 from dragoman.model.records import Author, Record
 from dragoman.state.lockfile import Lockfile, RowEntry
-from dragoman.state.pages.front_matter import is_front_matter
-from dragoman.state.pages.ordering import weave
+from dragoman.state.pages.front_matter import is_front_matter, pair_settings
 from dragoman.state.pages.pairing import pair_rows
 from dragoman.state.pages.rows import Row
 from dragoman.state.pages.verbatim import line_digests, split_digests
+from dragoman.state.pages.weaving import weave
 
 
 def reread(lockfile: Lockfile, sources: list[Row] | None, targets: list[Row]) -> Lockfile:
@@ -52,15 +52,30 @@ def split_settings(lockfile: Lockfile, sources: list[Row], targets: list[Row]) -
         if entry.kind == "front-matter" and not present & {entry.source, entry.target}
     }
     renewed: dict[int, list[RowEntry]] = {n: [] for n, lines in runs.items() if len(lines) > 1}
+    if not renewed:
+        return lockfile
+    origins = {target: source for source, target, _ in pair_settings(sources, targets)}
     for row in settings:
-        # What a person wrote among them gets no entry, and is paired by its key.
-        own = split_digests(line_digests(row.cells[0].block.content))
-        number = next((n for n in renewed if set(own) <= set(runs[n])), None)
-        if number is not None:
-            runs[number].remove(own[0])
-            renewed[number].append(_machine_entry(row, row, ""))
+        lines, origin = _lines(row), origins.get(row)
+        # A person's line is known by the line of the source that has its key.
+        holders = (
+            n for one in (row, origin) if one for n in renewed if {*_lines(one)} <= {*runs[n]}
+        )
+        if (number := next(holders, None)) is None:
+            continue
+        entry = _machine_entry(
+            origin if origin and not {*lines} <= {*runs[number]} else row, row, ""
+        )
+        if entry.source != entry.target:
+            entry = replace(entry, records=(entry.records[0]._replace(author=Author.HUMAN),))
+        runs[number].remove(split_digests(entry.records[0].lines)[0])
+        renewed[number].append(entry)
     entries = [one for n, entry in enumerate(lockfile.rows) for one in renewed.get(n, [entry])]
     return replace(lockfile, rows=entries)
+
+
+def _lines(row: Row) -> list[str]:
+    return split_digests(line_digests(row.cells[0].block.content))
 
 
 def _recognised(

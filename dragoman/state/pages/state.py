@@ -24,10 +24,11 @@ from dragoman.state.lockfile import Lockfile, RowEntry
 from dragoman.state.pages.front_matter import margins, with_margin
 from dragoman.state.pages.joining import PagePart
 from dragoman.state.pages.links import CellLink, Link, link_rows
-from dragoman.state.pages.ordering import recorded_order, weave
+from dragoman.state.pages.ordering import recorded_order
 from dragoman.state.pages.own_markup import is_same_rule, with_own_anchors
 from dragoman.state.pages.reuse import ReusableTexts
 from dragoman.state.pages.rows import Cell, Page, Row, family_of
+from dragoman.state.pages.weaving import weave
 from dragoman.state.pages.writing import PageWriter
 
 # A target is adopted if this share of its rows is surely paired, and that is no mere stub.
@@ -101,7 +102,9 @@ class PageState:
     def guesses(self) -> Iterator[Finding]:
         doubtful = set(self.links.doubtful)
         if self._is_adoption:
-            doubtful |= {one.target for one in self.links.by_target if one.is_addition and one.target}
+            doubtful |= {
+                one.target for one in self.links.by_target if one.is_addition and one.target
+            }
         for is_doubtful, rows in groupby(self.target.rows, doubtful.__contains__):
             if is_doubtful and (run := [row for row in rows if has_words(row.text)]):
                 yield kept_addition(self._item, run[0].text, more=len(run) - 1)
@@ -163,7 +166,11 @@ class PageState:
         if family_of(cell.source.block.kind) == "table-rule" and is_same_rule(text, earlier):
             return earlier
         is_updated = cell.record.is_human and cell.record.is_outdated and text != earlier
-        if _is_heading(cell.source) and is_updated and (record.lines or record.author is not Author.HUMAN):
+        if (
+            _is_heading(cell.source)
+            and is_updated
+            and (record.lines or record.author is not Author.HUMAN)
+        ):
             heading = cell.source.block.content
             return with_own_anchors(text, earlier, heading, self.source, self.target)
         return text
