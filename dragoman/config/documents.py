@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 import yaml
 from yaml import MappingNode, MarkedYAMLError, Node, ScalarNode, SequenceNode, YAMLError
 
+from dragoman.formats.libraries import LIBRARIES
 from dragoman.model.failures import ConfigError, Finding
 from dragoman.model.locales import is_locale, locale_key
 
@@ -41,6 +42,9 @@ class L10nDocument:
     targets: dict[str, str] | None = None
     validation: list[str] | None = None
     exclude: list[str] | None = None
+    exclude_keys: list[str] | None = None
+    # Libraries by the pattern of their catalogs, or under "" for all that do not have their own.
+    syntax: dict[str, str] | None = None
     frontmatter: str | None = None
     glossary: str | None = None
     anchors: str | None = None
@@ -210,6 +214,17 @@ def _patterns(node: Node) -> list[str]:
     return [_path(entry) for entry in _entries(node) if _word(entry)]
 
 
+def _key_patterns(node: Node) -> list[str]:
+    return [_text(entry) for entry in _entries(node) if _word(entry)]
+
+
+def _syntaxes(node: Node) -> dict[str, str]:
+    library = _one_of("auto", *LIBRARIES)
+    if isinstance(node, MappingNode):
+        return {_path(pattern): library(name) for pattern, name in _pairs(node, "")}
+    return {"": library(node)}
+
+
 def _entries(node: Node) -> list[Node]:
     """A list, or one entry without a list. Each counts once, however many aliases repeat it."""
     return list(dict.fromkeys(node.value)) if isinstance(node, SequenceNode) else [node]
@@ -237,6 +252,8 @@ _READERS: dict[str, Callable[[Node], object]] = {
     "targets": _targets,
     "validation": _command,
     "exclude": _patterns,
+    "exclude_keys": _key_patterns,
+    "syntax": _syntaxes,
     "frontmatter": _one_of("preserve", "translate"),
     "glossary": _path,
     "anchors": _one_of("preserve", "pin"),

@@ -4,7 +4,9 @@ import posixpath
 from collections.abc import Sequence
 from functools import cache
 
+from dragoman.config.catalogs import catalog_settings
 from dragoman.config.deepl import guidance_warnings
+from dragoman.config.dependencies import Dependencies
 from dragoman.config.documents import L10nDocument
 from dragoman.config.glossary.csv import read_glossary
 from dragoman.config.glossary.terms import Glossary, terms_for
@@ -69,6 +71,7 @@ class _Resolver:
         self._model = model
         self._first_targets: dict[tuple[str, str], str] = {}
         self._glossary = cache(self._read_glossary)
+        self._dependencies = Dependencies(tree)
         self._terms = cache(self._find_terms)
 
     def item(self, source: SourceFile, locale: str) -> Item:
@@ -99,6 +102,7 @@ class _Resolver:
             keep_human_edits=nearest(each.human_edits for each in general) == "keep",
             checks_meaning=nearest(each.meaning_checks for each in general) != "false"
             and not model.startswith("pseudo/"),
+            catalog=catalog_settings(source.path, general, self._dependencies),
             is_copy=self._first_targets.setdefault((source.path, locale), target) != target,
         )
 

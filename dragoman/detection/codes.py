@@ -26,7 +26,7 @@ Families = dict[str, dict[str, str]]
 
 @cache
 def is_code(name: str) -> bool:
-    found = _CODE.fullmatch(name)
+    found = _CODE.fullmatch(re.sub(r"@[A-Za-z]{2,16}$", "", name))
     if found is None or not localedata.exists(found[1]):
         return False
     return found[2] is None or found[2].title() in Locale("en").scripts
@@ -55,7 +55,8 @@ def likely_source(codes: Iterable[str], declared: str | None) -> str | None:
 
 
 def underscored(code: str) -> str:
-    return hyphenated(code).replace("-", "_")
+    name, at, modifier = code.partition("@")
+    return hyphenated(name).replace("-", "_") + at + modifier
 
 
 def lowercase(code: str) -> str:

@@ -1,12 +1,12 @@
 """What all catalogs share: keys whose units are composed and checked by their patterns."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from dragoman.formats.catalog import Key
-from dragoman.formats.checks import check_phrase, control_fault
-from dragoman.formats.syntaxes.patterns import PlainPattern
+from dragoman.formats.checks import control_fault
+from dragoman.formats.syntaxes.lengths import length_fault, limit_in, with_limit
 from dragoman.formats.syntaxes.syntax import MessagePattern
 from dragoman.model.failures import FailureKind, FileError, Finding
 from dragoman.model.items import Item
@@ -52,6 +52,8 @@ class BaseCatalog(ABC):
         self.aliased: dict[str, str] = {}
         self._names = KeyNames()
         self._patterns: dict[str, MessagePattern] = {}
+        # The keys of the source's units that L10N.md excludes.
+        self._left_out: set[str] = set()
 
     @abstractmethod
     def line_of(self, key: str) -> int | None: ...
@@ -59,37 +61,48 @@ class BaseCatalog(ABC):
     def literals(self) -> Mapping[str, tuple[str, str]]:
         return {}
 
+    def leave_out(self, is_excluded: Callable[[str], bool]) -> None:
+        excluded = (key for key in self.keys if is_excluded(key.name))
+        self._left_out = {unit.key for key in excluded for unit in key.forms.values()}
+        self.keys = [key for key in self.keys if not is_excluded(key.name)]
+        self.units = [unit for unit in self.units if unit.key not in self._left_out]
+        kept = {unit.key for unit in self.units}
+        for held in (self.values, self.drafts, self.surplus, self.aliased):
+            for key in held.keys() - kept:
+                if key in self._left_out or is_excluded(key):
+                    del held[key]
+
     def compose(self, unit: Unit, translations: Sequence[str]) -> str:
         return self._patterns[unit.key].compose(translations)
 
     def check(self, unit: Unit, value: str, *, strict: bool = False) -> Iterator[Finding]:
         line = self.line_of(unit.key)
-        findings = list(self._faults(unit, value))
-        if strict and not any(finding.is_error for finding in findings):
-            findings += self._strict_faults(unit, value)
-        for finding in findings:
+        for finding in self._faults(unit, value, strict):
             message = f"{unit.key}: {finding.message}"
             yield replace(finding, message=message, path=self.item.target, line=line)
 
     def _add(self, key: Key, patterns: Iterable[MessagePattern]) -> None:
         """With a pattern for each of the key's forms."""
+        if limit := key.max_length or limit_in(key.note):
+            forms = {
+                category: replace(unit, phrases=tuple(with_limit(p, limit) for p in unit.phrases))
+                for category, unit in key.forms.items()
+            }
+            key = replace(key, forms=forms, max_length=limit)
         self.keys.append(key)
         for unit, pattern in zip(key.forms.values(), patterns, strict=True):
             self.units.append(unit)
             self._patterns[unit.key] = pattern
 
-    def _faults(self, unit: Unit, value: str) -> Iterator[Finding]:
+    def _faults(self, unit: Unit, value: str, strict: bool) -> Iterator[Finding]:
         if unit.phrases and not value.strip():
             yield Finding("empty", "it is empty")
-        else:
-            yield from self._patterns[unit.key].check(value, self.item.locale)
-
-    def _strict_faults(self, unit: Unit, value: str) -> Iterator[Finding]:
-        pattern = self._patterns[unit.key]
-        if fault := control_fault(unit.source, value):
+            return
+        yield from self._patterns[unit.key].check(value, self.item.locale, strict)
+        if unit.phrases and (fault := length_fault(unit.phrases[0], value)):
+            yield Finding("length", fault, is_error=strict)
+        if strict and (fault := control_fault(unit.source, value)):
             yield Finding("control-character", fault)
-        elif isinstance(pattern, PlainPattern) and (fault := check_phrase(pattern.phrase, value)):
-            yield Finding("placeholder", fault)
 
     def _confirm(self, wanted: Mapping[str, str], written: Mapping[str, str]) -> None:
         """The new file, parsed again, must hold exactly what was meant."""

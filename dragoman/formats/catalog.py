@@ -1,6 +1,6 @@
 """The seam for formats whose units have keys."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -25,6 +25,8 @@ class Key:
     references: tuple[str, ...] = ()
     # The source that the target's draft was written for, where the target says so.
     draft_source: str = ""
+    # In characters, where the file has a field for it. A limit in the note is found without this.
+    max_length: int | None = None
 
 
 class Catalog(Protocol):
@@ -56,6 +58,9 @@ class Catalog(Protocol):
     def aliased(self) -> Mapping[str, str]:
         """For a unit that the target has only through a YAML alias, the key of that alias."""
 
+    def leave_out(self, is_excluded: Callable[[str], bool]) -> None:
+        """Forgets the keys with these names. What the target has under them stays as it is."""
+
     def line_of(self, key: str) -> int | None:
         """Where the target has this unit."""
 
@@ -72,7 +77,7 @@ class Catalog(Protocol):
     def check(self, unit: Unit, value: str, *, strict: bool = False) -> Iterator[Finding]:
         """What is wrong with a value, whoever wrote it.
 
-        With `strict` it is held to the rules for a model, which may never leave out a count.
+        With `strict`, for text that a person is saving, likely slips are errors too.
         """
 
     def write(self, values: Mapping[str, str], drop: Collection[str] = ()) -> bytes:

@@ -3,7 +3,9 @@
 import re
 import unicodedata
 
-from dragoman.formats.syntaxes.markup import markup_fault
+from dragoman.formats.syntaxes.addresses import address_fault
+from dragoman.formats.syntaxes.lengths import length_fault
+from dragoman.formats.syntaxes.markup import MARKDOWN, markup_fault
 from dragoman.formats.syntaxes.placeholders import placeholder_fault, stray_printf_fault
 from dragoman.formats.syntaxes.registry import syntaxes_in
 from dragoman.formats.tags import TAG
@@ -25,22 +27,35 @@ def fit_phrase(phrase: Phrase, translation: str) -> str:
 
 def check_phrase(phrase: Phrase, translation: str) -> str | None:
     """Why a model's translation is rejected."""
+    if fault := _missing_words(phrase, translation) or control_fault(phrase.text, translation):
+        return fault
+    syntaxes = syntaxes_in(phrase.syntax).values()
+    own = next(filter(None, (each.fault(phrase, translation) for each in syntaxes)), None)
+    if phrase.syntax == MARKDOWN.name:
+        return own
+    if any(each.placeholder for each in syntaxes):
+        own = (
+            placeholder_fault(phrase, translation, may_omit=False)
+            or markup_fault(phrase.text, translation)
+            or own
+            or stray_printf_fault(phrase, translation)
+        )
+    return own or address_fault(phrase.text, translation) or length_fault(phrase, translation)
+
+
+def typing_fault(phrase: Phrase, text: str) -> str | None:
+    """A likely slip in what a person has just typed, which does not break a program for certain."""
+    has_placeholders = any(each.placeholder for each in syntaxes_in(phrase.syntax).values())
+    stray = stray_printf_fault(phrase, text) if has_placeholders else None
+    return _missing_words(phrase, text) or stray
+
+
+def _missing_words(phrase: Phrase, translation: str) -> str | None:
     if _BLANK.fullmatch(translation):
         return "it is empty"
     if _is_wordless(translation) and _SENTENCE.search(TAG.sub("", phrase.text)):
         return "it has no words"
-    if fault := control_fault(phrase.text, translation):
-        return fault
-    syntaxes = syntaxes_in(phrase.syntax).values()
-    own = next(filter(None, (each.fault(phrase, translation) for each in syntaxes)), None)
-    if not all(each.placeholder for each in syntaxes):
-        return own
-    return (
-        placeholder_fault(phrase, translation, may_omit=False)
-        or markup_fault(phrase.text, translation)
-        or own
-        or stray_printf_fault(phrase, translation)
-    )
+    return None
 
 
 def _is_wordless(text: str) -> bool:

@@ -1,20 +1,19 @@
 """A catalog's entries as a parser finds them, and the keys and values that they give."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from dragoman.formats.base import BaseCatalog
 from dragoman.formats.catalog import Key
+from dragoman.formats.libraries import LIBRARIES
 from dragoman.formats.plurals import CATEGORIES
-from dragoman.formats.syntaxes.patterns import (
-    PlainPattern,
-    UncheckedPattern,
-    make_pattern,
-    plural_pattern,
-)
-from dragoman.formats.syntaxes.registry import guess_syntax, needed_forms
+from dragoman.formats.syntaxes.file_syntax import FileSyntax, file_syntax
+from dragoman.formats.syntaxes.icu.parser import shows_icu
+from dragoman.formats.syntaxes.patterns import make_pattern, plural_pattern
+from dragoman.formats.syntaxes.plain import PlainPattern, UncheckedPattern
+from dragoman.formats.syntaxes.registry import needed_forms
 from dragoman.formats.syntaxes.syntax import MessagePattern, MessageSyntaxError
 from dragoman.formats.text import TextFile
 from dragoman.model.items import Item
@@ -69,6 +68,8 @@ class FlatEntry:
     is_copied: bool = False
     # Parts of the text that the file marks as not to be translated.
     verbatim: tuple[str, ...] = ()
+    # In characters, where the file has a field for it.
+    max_length: int | None = None
     # Whatever `spell_value` needs to know about how the source is written.
     style: str = ""
     # By category. With these, a plural's forms are added one by one, without `spell_body`.
@@ -106,12 +107,28 @@ class EntryCatalog(BaseCatalog):
     def __init__(self, item: Item, syntax: str) -> None:
         super().__init__(item)
         self._syntax = syntax
+        self._file_syntax = FileSyntax()
         self._lines: dict[str, int] = {}
         # By the name of their entry, and then by category.
         self._units_of: dict[str, Mapping[str, Unit]] = {}
 
     def line_of(self, key: str) -> int | None:
         return self._lines.get(key)
+
+    def leave_out(self, is_excluded: Callable[[str], bool]) -> None:
+        super().leave_out(is_excluded)
+        self._units_of = {n: units for n, units in self._units_of.items() if not is_excluded(n)}
+
+    def _choose_syntax(self, entries: Sequence[FlatEntry]) -> None:
+        """By all the source's entries, before any is read."""
+        texts = [v.text for e in entries for leaf in e.leaves() for v in leaf.forms.values()]
+        self._file_syntax = file_syntax(self.item.catalog, texts)
+
+    def _syntax_of(self, entry: FlatEntry, text: str) -> str:
+        chosen = self._file_syntax
+        if not chosen.is_declared and (own := entry.syntax or self._syntax):
+            return chosen.with_access_key(own, text)
+        return LIBRARIES[chosen.library] if chosen.is_icu and shows_icu(text) else chosen.of(text)
 
     def _read_source(self, file: TextFile, entry: FlatEntry) -> None:
         for leaf in entry.leaves() if entry.is_translatable else ():
@@ -127,12 +144,14 @@ class EntryCatalog(BaseCatalog):
             if forms:
                 self._units_of[leaf.name] = forms
                 key = Key(leaf.name, leaf.path or (leaf.name,), leaf.note, forms)
+                key = replace(key, max_length=leaf.max_length)
                 self._add(key, (pattern for _, pattern in made.values()))
 
     def _patterns_of(self, entry: FlatEntry) -> Iterator[tuple[str, tuple[str, MessagePattern]]]:
         """Each form that the locale needs, with the source text that it is made from."""
         texts = {category: value.text for category, value in entry.forms.items()}
-        syntax, note = entry.syntax or self._syntax, f"Key: {entry.name}. {entry.note}".strip()
+        syntax = self._syntax_of(entry, "\n".join(texts.values()))
+        note = f"Key: {entry.name}. {entry.note}".strip()
         if entry.is_copied:
             yield "", (texts[""], UncheckedPattern(texts[""]))
         elif texts.get("", "").strip():
@@ -143,7 +162,6 @@ class EntryCatalog(BaseCatalog):
                 raise MessageSyntaxError("the plural has no form for other")
             # A blank form is one that the source's author has yet to write.
             texts = {category: text for category, text in texts.items() if text.strip()}
-            syntax = syntax or guess_syntax("\n".join(texts.values()))
             needed = [*needed_forms(syntax, self.item.locale)] if "other" in texts else []
             if needed and self.has_exact_zero and "zero" in texts and "zero" not in needed:
                 needed.insert(0, "zero")

@@ -64,6 +64,7 @@ class FlatCatalog(EntryCatalog, Generic[File]):
         if self._is_new:
             self._target.newline = self._source.newline
         self._held = self._entries(self._target, is_source=False)
+        self._choose_syntax(entries)
         for entry in self._wanted.values():
             self._read_source(self._source, entry)
         for name, entry in {entry.name: entry for entry in self._held}.items():

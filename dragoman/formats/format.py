@@ -14,7 +14,7 @@ class LocaleSpelling:
     spell: Callable[[str], str] = str
     # The way back, from a name that `pattern` matches to a locale code.
     read: Callable[[str], str] = str
-    pattern: str = r"[a-z]{2,3}(?:[-_][A-Za-z0-9]{2,8}){0,2}"
+    pattern: str = r"[a-z]{2,3}(?:[-_][A-Za-z0-9]{2,8}){0,2}(?:@[A-Za-z]{2,16})?"
 
 
 @dataclass(frozen=True)

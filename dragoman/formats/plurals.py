@@ -25,11 +25,6 @@ def plural_forms(locale: str, ordinal: bool = False) -> Mapping[str, Numbers]:
     }
 
 
-def count_forms(locale: str) -> int:
-    """Those for everyday whole numbers."""
-    return sum(bool(numbers) and numbers[0] < 1000 for numbers in plural_forms(locale).values())
-
-
 @cache
 def describe_form(numbers: Numbers, ordinal: bool = False) -> str:
     """Tells a translator which form of the words to use."""

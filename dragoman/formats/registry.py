@@ -39,7 +39,7 @@ FORMATS = [
     ),
     Format(
         name="JSON",
-        extensions=(".json",),
+        extensions=(".json", ".jsonc"),
         reader="dragoman.formats.trees.json_file:JsonCatalog",
     ),
     Format(
@@ -116,6 +116,8 @@ def open_catalog(item: Item, source: bytes, target: bytes | None) -> Catalog:
     if target is not None and _is_blank(target):
         target = None
     catalog: Catalog = resolve_name(format_of(item.source, source).reader)(item, source, target)
+    if item.catalog.excluded_keys:
+        catalog.leave_out(item.catalog.excludes)
     return catalog
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Protocol
 
@@ -35,6 +36,27 @@ class Validation:
 
 
 @dataclass(frozen=True)
+class CatalogSettings:
+    """What a catalog is read by, besides its own bytes."""
+
+    # The library that L10N.md names under `syntax`, and those among the project's dependencies.
+    syntax: str = ""
+    libraries: tuple[str, ...] = ()
+    # Patterns in which `*` and `?` are wildcards.
+    excluded_keys: tuple[str, ...] = ()
+
+    @property
+    def declared(self) -> tuple[str, ...]:
+        """What L10N.md says, for a digest. Empty where it says nothing."""
+        return (self.syntax, *self.excluded_keys) if self.syntax or self.excluded_keys else ()
+
+    def excludes(self, key: str) -> bool:
+        """A pattern that names a group or a list covers all that is in it."""
+        patterns = (pattern.replace("[", "[[]") for pattern in self.excluded_keys)
+        return any(fnmatchcase(key, p) or fnmatchcase(key, f"{p}[.[]?*") for p in patterns)
+
+
+@dataclass(frozen=True)
 class Item:
     """One source file in one target locale."""
 
@@ -55,6 +77,7 @@ class Item:
     pin_anchors: bool = False
     keep_human_edits: bool = False
     checks_meaning: bool = True
+    catalog: CatalogSettings = CatalogSettings()
     # The recipe of translations that were bought before these settings were read.
     made_under: str = ""
     # A second pattern sends the same source and locale to this further target.

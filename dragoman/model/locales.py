@@ -1,11 +1,17 @@
-"""Locale codes: BCP 47, written with `-` or `_`."""
+"""Locale codes: BCP 47, written with `-` or `_`, or with a modifier as in gettext's `sr@latin`."""
 
 import re
 from functools import cache
 
 from babel import Locale, UnknownLocaleError
 
-_CODE = re.compile(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,8}")
+_CODE = re.compile(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,8}(@[A-Za-z]{2,16})?")
+# The subtags that modifiers stand for. Any other, such as `@euro`, says nothing of the language.
+_MODIFIERS = {
+    **dict.fromkeys(("latin", "latn", "ijekavianlatin", "iqtelif"), "latn"),
+    **dict.fromkeys(("cyrillic", "cyrl"), "cyrl"),
+    "devanagari": "deva",
+}
 
 
 def is_locale(code: str) -> bool:
@@ -62,6 +68,9 @@ def language_name(code: str) -> str:
         if subtag and subtag.lower() in asked and subtag in names
     ]
     name: str = english.languages.get(locale.language, code)
+    modifier = code.partition("@")[2].lower()
+    if modifier.startswith(("valencia", "ijekavian")):
+        details.append(modifier.removesuffix("latin").title())
     return f"{name} ({', '.join(details)})" if details else name
 
 
@@ -76,4 +85,6 @@ def _nearest(code: str) -> Locale | None:
 
 
 def _subtags(code: str) -> list[str]:
-    return locale_key(code).split("-")
+    name, _, modifier = locale_key(code).partition("@")
+    language, *details = name.split("-")
+    return [language, *filter(None, [_MODIFIERS.get(modifier)]), *details]

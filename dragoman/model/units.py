@@ -1,6 +1,6 @@
 """The plain data between formats and the rest of the pipeline."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,8 @@ class Phrase:
     placeholders: tuple[str, ...] = ()
     # Placeholders that this plural form can do with or without, such as the count in "One file".
     optional: tuple[str, ...] = ()
+    # In characters. The note says it too, and a phrase's `repr` names its finished translation.
+    max_length: int | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)

@@ -97,7 +97,7 @@ def row_digest(cells: Iterable[str]) -> str:
 def settings_digest(item: Item) -> str:
     """Of the settings that shape a target, so that changing one makes the item stale."""
     flags = (item.translate_front_matter, item.pin_anchors, item.keep_human_edits)
-    return digest(item.locale, *map(str, flags), length=8)
+    return digest(item.locale, *map(str, flags), *item.catalog.declared, length=8)
 
 
 def read_summary(path: str, data: bytes) -> tuple[LockSummary, bool]:

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from dragoman.formats.syntaxes.patterns import make_phrase
+from dragoman.formats.syntaxes.phrases import make_phrase
 from dragoman.formats.syntaxes.registry import guess_syntax
 from dragoman.model.items import Term
 from dragoman.translation.meaning.checks import find_doubts

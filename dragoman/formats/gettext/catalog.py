@@ -10,13 +10,13 @@ from dragoman.formats.gettext.po_file import MessageId, PoEntry, PoFile
 from dragoman.formats.gettext.source import (
     bundle_key,
     form_pattern,
+    max_length,
     note_for,
     read_source,
     references_of,
     singular_pattern,
-    syntax_for,
 )
-from dragoman.formats.gettext.writing import PoWriter, new_entry, translator_notes
+from dragoman.formats.gettext.writing import PoWriter, translator_notes
 from dragoman.formats.syntaxes.syntax import MessagePattern
 from dragoman.formats.text import BOM
 from dragoman.model.failures import FailureKind, Finding
@@ -28,7 +28,9 @@ from dragoman.model.units import Unit
 class GettextCatalog(BaseCatalog):
     def __init__(self, item: Item, source: bytes, target: bytes | None) -> None:
         super().__init__(item)
-        self._template = template = read_source(item.source, item.source_locale, source)
+        self._template = template = read_source(
+            item.source, item.source_locale, item.catalog, source
+        )
         self._source = template.file
         self._names = template.names.copy()
         is_translated = same_locale(template.language, item.locale)
@@ -50,7 +52,7 @@ class GettextCatalog(BaseCatalog):
 
     def write(self, values: Mapping[str, str], drop: Collection[str] = ()) -> bytes:
         changes = {**dict.fromkeys(drop, ""), **values}
-        writer = PoWriter(self._target)
+        writer = PoWriter(self._target, self._source)
         if self._target.header is None:
             writer.insert(None, new_header(self.item, self._source, self._rule))
         elif not has_plural_rule(self._target) and any(
@@ -84,6 +86,9 @@ class GettextCatalog(BaseCatalog):
         before = self._target.header
         for message_id, source in self._source.entries.items():
             keys = self._keys(message_id, source)
+            if keys[0] in self._left_out:
+                before = self._target.entries.get(message_id, before)
+                continue
             translations = [changes.get(key, self.values.get(key, "")) for key in keys]
             entry = self._target.entries.get(message_id)
             obsolete = self._target.obsolete.get(message_id)
@@ -96,10 +101,10 @@ class GettextCatalog(BaseCatalog):
                     writer.clear_fuzzy(entry)
             elif any(translations) or not obsolete:
                 notes = translator_notes(self._target, obsolete) if obsolete else []
-                writer.insert(before, new_entry(self._source, source, translations, notes))
+                writer.insert(before, writer.new_entry(source, translations, notes))
 
-    def _faults(self, unit: Unit, value: str) -> Iterator[Finding]:
-        yield from super()._faults(unit, value)
+    def _faults(self, unit: Unit, value: str, strict: bool) -> Iterator[Finding]:
+        yield from super()._faults(unit, value, strict)
         if unit.key in self._has_extra_forms and value == self.values.get(unit.key):
             yield Finding("plural", "it has more forms than the header's Plural-Forms declares")
         edges = [(text.startswith("\n"), text.endswith("\n")) for text in (unit.source, value)]
@@ -159,10 +164,11 @@ class GettextCatalog(BaseCatalog):
             note_for(entry, existing),
             self._template.texts(entry)[0],
         )
-        pattern = singular_pattern(self.item, text, syntax_for(entry, existing, text), note)
+        pattern = singular_pattern(
+            self.item, text, self._template.syntax_for(entry, existing, text), note
+        )
         unit = Unit(key, text, entry.line, pattern.phrases)
-        path, references = (bundle_key(message_id),), references_of(entry)
-        made = Key(key, path, note, {"": unit}, references=references), pattern
+        made = self._message(message_id, existing, note, {"": unit}), pattern
         if pattern.fits_every_locale:
             self._template.shared[setting] = made
         return made
@@ -171,7 +177,7 @@ class GettextCatalog(BaseCatalog):
         self, message_id: MessageId, entry: PoEntry, existing: PoEntry | None
     ) -> tuple[Key, list[MessagePattern]]:
         note, texts = note_for(entry, existing), self._template.texts(entry)
-        syntax = syntax_for(entry, existing, "\n".join(texts))
+        syntax = self._template.syntax_for(entry, existing, "\n".join(texts))
         forms = {}
         patterns: list[MessagePattern] = []
         keys = self._keys(message_id, entry)
@@ -179,8 +185,16 @@ class GettextCatalog(BaseCatalog):
             form = form_pattern(texts[0], texts[-1], syntax, note, numbers)
             forms[category] = Unit(key, form.phrase.text, entry.line, form.phrases)
             patterns.append(form)
-        path, references = (bundle_key(message_id),), references_of(entry)
-        return Key(self._key(message_id), path, note, forms, references=references), patterns
+        return self._message(message_id, existing, note, forms), patterns
+
+    def _message(
+        self, message_id: MessageId, existing: PoEntry | None, note: str, forms: dict[str, Unit]
+    ) -> Key:
+        entry, path = self._source.entries[message_id], (bundle_key(message_id),)
+        references, limit = references_of(entry), max_length(entry, existing)
+        return Key(
+            self._key(message_id), path, note, forms, references=references, max_length=limit
+        )
 
     def _revive(self, units: list[Unit], source: PoEntry, obsolete: PoEntry) -> None:
         """A message that returns gets its old translation back, if that still fits."""
@@ -188,7 +202,8 @@ class GettextCatalog(BaseCatalog):
         fits = obsolete.is_plural == source.is_plural and not obsolete.content.fuzzy
         for index, unit in enumerate(units):
             text = texts[min(index, len(texts) - 1)]
-            if fits and index < len(texts) and text and not any(self._faults(unit, text)):
+            is_sound = not any(fault.is_error for fault in self._faults(unit, text, strict=False))
+            if fits and index < len(texts) and text and is_sound:
                 self.values[unit.key] = text
             elif text:
                 self.drafts[unit.key] = text

@@ -220,9 +220,13 @@ def unescape(spelled: str, charset: str) -> str:
     return _ESCAPE.sub(character, spelled)
 
 
+def quote_lines(value: str) -> list[str]:
+    return [f'"{piece.translate(_SPELLING)}"' for piece in re.findall(r".*\n|.+", value)]
+
+
 def spell_field(keyword: str, value: str) -> list[str]:
     """The lines of a field. As in GNU gettext, text with line breaks is broken at them."""
-    pieces = [f'"{piece.translate(_SPELLING)}"' for piece in re.findall(r".*\n|.+", value)]
+    pieces = quote_lines(value)
     if len(pieces) == 1:
         return [f"{keyword} {pieces[0]}"]
     return [f'{keyword} ""', *pieces]

@@ -1,5 +1,6 @@
 """A gettext source: what a model is told about each entry, and the syntax of its text."""
 
+import re
 from collections.abc import Hashable
 from dataclasses import replace
 from functools import lru_cache
@@ -7,21 +8,21 @@ from functools import lru_cache
 from dragoman.formats.base import KeyNames
 from dragoman.formats.catalog import Key
 from dragoman.formats.gettext.po_file import MessageId, PoEntry, PoFile
+from dragoman.formats.libraries import ICU_LIBRARIES
 from dragoman.formats.plurals import Numbers, can_stand_for
+from dragoman.formats.syntaxes.file_syntax import file_syntax, shows_rst
+from dragoman.formats.syntaxes.icu.checks import Dialect
 from dragoman.formats.syntaxes.icu.parser import shows_icu
-from dragoman.formats.syntaxes.icu.pattern import Dialect, IcuPattern
-from dragoman.formats.syntaxes.patterns import (
-    PlainPattern,
-    UncheckedPattern,
-    identities,
-    make_form,
-    make_phrase,
-)
+from dragoman.formats.syntaxes.icu.pattern import IcuPattern
+from dragoman.formats.syntaxes.lengths import limit_in
+from dragoman.formats.syntaxes.patterns import date_pattern
+from dragoman.formats.syntaxes.phrases import identities, make_form, make_phrase
+from dragoman.formats.syntaxes.plain import PlainPattern, UncheckedPattern
 from dragoman.formats.syntaxes.printf import argument_number
 from dragoman.formats.syntaxes.registry import guess_syntax, is_guessed
 from dragoman.formats.syntaxes.syntax import MessagePattern, MessageSyntaxError
 from dragoman.model.failures import FailureKind
-from dragoman.model.items import Item
+from dragoman.model.items import CatalogSettings, Item
 from dragoman.model.locales import same_locale
 
 _LIKE_C = ("c", "objc", "php", "perl", "javascript", "java-printf", "awk", "lua", "tcl", "go")
@@ -40,10 +41,11 @@ _SYNTAX_OF_FLAG = {
 }
 _REFERENCES, _REFERENCE_LENGTH = 2, 80
 _PERCENT_SYNTAXES = ("printf", "qt", "symfony")
+_RST_REFERENCE = re.compile(r"#: \S+\.rst\b")
 
 
 class PoSource:
-    def __init__(self, file: PoFile, locale: str) -> None:
+    def __init__(self, file: PoFile, locale: str, settings: CatalogSettings) -> None:
         self.file = file
         self.language = file.setting("Language")
         # A source-language catalog may have keys for ids, and its text as their translations.
@@ -54,6 +56,23 @@ class PoSource:
             self.names.of(message_id, bundle_key(message_id))
         # Keys that do not depend on the locale. Making them is half the cost of a catalog.
         self.shared: dict[Hashable, tuple[Key, MessagePattern]] = {}
+        texts = [self.texts(entry)[0] for entry in file.entries.values()]
+        is_rst = shows_rst(texts) or any(map(_RST_REFERENCE.match, file.lines))
+        chosen = file_syntax(settings, texts, "rst" if is_rst else "")
+        # What reads a project's JSON says nothing of its gettext catalogs.
+        self._chosen = chosen if chosen.is_declared or is_rst else replace(chosen, library="")
+
+    def syntax_for(self, entry: PoEntry, existing: PoEntry | None, text: str) -> str:
+        """Flags come before L10N.md, since msgfmt goes by them."""
+        flags = [*entry.content.flags, *(existing.content.flags if existing else ())]
+        formats = [flag.removesuffix("-format") for flag in flags if flag.endswith("-format")]
+        declared = {_SYNTAX_OF_FLAG[name] for name in formats if name in _SYNTAX_OF_FLAG}
+        if self._chosen.library == "rst":
+            return " ".join(["rst", *sorted(declared)])
+        if self._chosen.library and not declared:
+            return self._chosen.of(text)
+        syntax = " ".join(sorted(declared)) or _guessed_syntax(text, formats)
+        return self._chosen.with_access_key(syntax, text)
 
     def texts(self, entry: PoEntry) -> list[str]:
         """The singular, and the plural forms if there are any."""
@@ -64,9 +83,9 @@ class PoSource:
 
 
 @lru_cache(maxsize=2)
-def read_source(path: str, locale: str, data: bytes) -> PoSource:
+def read_source(path: str, locale: str, settings: CatalogSettings, data: bytes) -> PoSource:
     """Kept for a moment, since each locale reads the same source."""
-    return PoSource(PoFile(FailureKind.SOURCE_READ, path, data), locale)
+    return PoSource(PoFile(FailureKind.SOURCE_READ, path, data), locale, settings)
 
 
 def bundle_key(message_id: MessageId) -> str:
@@ -90,12 +109,14 @@ def references_of(entry: PoEntry) -> tuple[str, ...]:
     return tuple(file[-_REFERENCE_LENGTH:] for file in list(files)[:_REFERENCES] if file)
 
 
-def syntax_for(entry: PoEntry, existing: PoEntry | None, text: str) -> str:
-    """By the entry's flags where they name a format, and else by the look of its text."""
+def max_length(entry: PoEntry, existing: PoEntry | None) -> int | None:
+    """From the flag `max-length:20`."""
     flags = [*entry.content.flags, *(existing.content.flags if existing else ())]
-    formats = [flag.removesuffix("-format") for flag in flags if flag.endswith("-format")]
-    if declared := {_SYNTAX_OF_FLAG[name] for name in formats if name in _SYNTAX_OF_FLAG}:
-        return " ".join(sorted(declared))
+    return limit_in(" ".join(flags)) if flags else None
+
+
+def _guessed_syntax(text: str, formats: list[str]) -> str:
+    """By the look of the text, but for what flags such as `no-c-format` deny."""
     denied = {_SYNTAX_OF_FLAG.get(name[3:]) for name in formats if name.startswith("no-")}
     excluded = {
         # Here a colon before a word is more likely a role of reStructuredText.
@@ -109,7 +130,9 @@ def syntax_for(entry: PoEntry, existing: PoEntry | None, text: str) -> str:
 def singular_pattern(item: Item, text: str, syntax: str, note: str) -> MessagePattern:
     if not text.strip():
         return UncheckedPattern(text)
-    if is_guessed(syntax) and shows_icu(text):
+    if pattern := date_pattern(text, note):
+        return pattern
+    if (is_guessed(syntax) and shows_icu(text)) or syntax.partition(" ")[0] in ICU_LIBRARIES:
         try:
             return IcuPattern(item, text, note, Dialect())
         except MessageSyntaxError:

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from dragoman.formats.gettext.header import UTF8, with_setting
 from dragoman.formats.gettext.po_file import PoEntry, PoFile, spell_field
+from dragoman.formats.gettext.wrapping import NO_WRAPPING, line_width, wrap_field
 
 
 class PoWriter:
-    def __init__(self, file: PoFile) -> None:
+    def __init__(self, file: PoFile, source: PoFile) -> None:
         self._file = file
+        self._source = source
         self._lines = list(file.lines)
         # What is added after the line at each index; at -1, before the first line.
         self._added: dict[int, list[str]] = {}
@@ -30,6 +33,21 @@ class PoWriter:
         spaced = ["", *lines] if after else [*lines, ""]
         self._added.setdefault(index, []).extend(line + newline for line in spaced)
 
+    def new_entry(
+        self, source: PoEntry, translations: Sequence[str], notes: Sequence[str]
+    ) -> list[str]:
+        """The lines of an entry with the source's comments and ids."""
+        fields = translation_fields(source, translations)
+        ids = [keyword for keyword in source.fields if not keyword.startswith("msgstr")]
+        end = source.fields[ids[-1]].stop
+        if not self._wraps_like_source:
+            end = source.comments.stop
+            fields = {**{keyword: "".join(source.pieces[keyword]) for keyword in ids}, **fields}
+        lines = self._source.lines[source.start : end]
+        kept = without_fuzzy(line.rstrip("\r\n") for line in lines if line.strip())
+        spelled = (line for field in fields.items() for line in wrap_field(*field, self._width))
+        return [*(note for note in notes if note not in kept), *kept, *spelled]
+
     def remove(self, entry: PoEntry) -> None:
         has_gap = entry.start > 0 and not self._file.lines[entry.start - 1].strip()
         self._replace(range(entry.start - has_gap, entry.end), [])
@@ -43,12 +61,12 @@ class PoWriter:
         if entry.is_plural:
             old["msgid_plural"] = entry.content.msgid_plural
         if fields.keys() != old.keys():
-            lines = [line for field in fields.items() for line in spell_field(*field)]
+            lines = [line for field in fields.items() for line in wrap_field(*field, self._width)]
             self._replace(range(entry.fields["msgid"].stop, entry.end), lines)
             return
         for keyword, value in fields.items():
             if value != old[keyword]:
-                self._replace(entry.fields[keyword], spell_field(keyword, value))
+                self._replace(entry.fields[keyword], wrap_field(keyword, value, self._width))
 
     def clear_fuzzy(self, entry: PoEntry) -> None:
         for index in entry.comments:
@@ -65,6 +83,14 @@ class PoWriter:
                 pass
         self.set_header("Content-Type", UTF8)
         return self._text().encode()
+
+    @cached_property
+    def _width(self) -> int:
+        return line_width(self._file, self._source)
+
+    @cached_property
+    def _wraps_like_source(self) -> bool:
+        return (self._width == NO_WRAPPING) == (line_width(self._source) == NO_WRAPPING)
 
     def _text(self) -> str:
         pieces = list(self._added.get(-1, ()))
@@ -86,18 +112,6 @@ class PoWriter:
         nearby = self._file.lines[max(index - 1, 0) : index + 1]
         ended = [line for line in nearby if line.endswith("\n")]
         return "\r\n" if ended and ended[-1].endswith("\r\n") else "\n"
-
-
-def new_entry(
-    file: PoFile, source: PoEntry, translations: Sequence[str], notes: Sequence[str]
-) -> list[str]:
-    """An entry with the source's comments and ids, spelled as they are there."""
-    end = source.fields["msgid_plural" if source.is_plural else "msgid"].stop
-    copied = (line.rstrip("\r\n") for line in file.lines[source.start : end] if line.strip())
-    fields = translation_fields(source, translations)
-    spelled = (line for field in fields.items() for line in spell_field(*field))
-    kept = without_fuzzy(copied)
-    return [*(note for note in notes if note not in kept), *kept, *spelled]
 
 
 def translator_notes(file: PoFile, entry: PoEntry) -> list[str]:

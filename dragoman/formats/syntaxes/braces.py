@@ -1,8 +1,10 @@
-"""Placeholders in braces: i18next, Java's MessageFormat, Python's format and vue-i18n."""
+"""Placeholders in braces: i18next, Java's MessageFormat, Python's format and the like."""
 
 import re
 from collections import Counter
 
+from dragoman.formats.syntaxes.bars import parts_fault
+from dragoman.formats.syntaxes.form_rules import docusaurus_forms
 from dragoman.formats.syntaxes.icu.phrases import curl_apostrophes
 from dragoman.formats.syntaxes.syntax import Syntax
 from dragoman.model.units import Phrase
@@ -13,6 +15,17 @@ _FIELD = r"[\w.\[\]$-]{0,80}(?:![rsa])?(?:,\ ?-?\d{1,3})?(?::(?:[^{}\n]|\{\w*\})
 class I18next(Syntax):
     def identity(self, placeholder: str, unnumbered: Counter[str]) -> str:
         return placeholder.replace(" ", "")
+
+    def is_reference(self, placeholder: str) -> bool:
+        return placeholder.startswith("$t(")
+
+    def fault(self, phrase: Phrase, translation: str) -> str | None:
+        """i18next reads from any `{{` to the next `}}`, and from `$t(` to the next bracket."""
+        if "{{" not in translation and "$t(" not in translation:
+            return None
+        ours, theirs = (re.sub(self.placeholder, " ", text) for text in (phrase.text, translation))
+        stray = next((sign for sign in ("{{", "$t(") if sign in theirs and sign not in ours), None)
+        return f"it has a {stray} that starts no placeholder" if stray else None
 
 
 class MessageFormat(Syntax):
@@ -38,16 +51,12 @@ class Named(Brace):
         return placeholder.replace(" ", "")
 
     def fault(self, phrase: Phrase, translation: str) -> str | None:
-        """vue-i18n and Laravel pick a plural form by its place between bars."""
-        bars = phrase.text.count("|")
-        if "|" in phrase.placeholders and translation.count("|") != bars:
-            return f"it must have {bars + 1} parts with | between them"
-        return None
+        return parts_fault(phrase, translation)
 
     def escape(self, phrase: Phrase, translation: str) -> str:
-        """`{name}` may be read as ICU, where an apostrophe before it would hide the argument."""
-        may_be_icu = any(re.match(r"\{ ?\w", text) for text in phrase.placeholders)
-        if may_be_icu and "'{" not in phrase.text:
+        """`{name}` may be read as ICU, where an apostrophe hides the argument or tag after it."""
+        may_be_icu = any(re.match(r"\{ ?\w|</?[A-Za-z]", text) for text in phrase.placeholders)
+        if may_be_icu and "'{" not in phrase.text and "'<" not in phrase.text:
             return curl_apostrophes(translation)
         return translation
 
@@ -60,3 +69,4 @@ I18NEXT = I18next("i18next", r"\{\{\{?[^{}]+\}\}\}?|\$t\((?:[^()]|\([^()]*\))*+\
 JAVA = MessageFormat("java", r"\{\d{1,3}(?:,[^{}]*)?\}", "{")
 BRACE = Brace("brace", rf"\{{\{{|\}}\}}|\{{{_FIELD}\}}|[{{}}]", "{}")
 NAMED = Named("named", rf"\{{(?:'[^']{{1,40}}'|\ ?{_FIELD}\ ?)\}}", "{", separator="|")
+DOCUSAURUS = Syntax("docusaurus", bar_forms=docusaurus_forms)

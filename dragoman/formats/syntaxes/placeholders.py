@@ -3,25 +3,34 @@
 import re
 
 from dragoman.formats.syntaxes.printf import PRINTF, argument_number
-from dragoman.formats.syntaxes.registry import find_placeholders
+from dragoman.formats.syntaxes.registry import find_placeholders, syntaxes_in
 from dragoman.formats.syntaxes.syntax import Placeholder
 from dragoman.model.units import Phrase
 
 # Not an argument but a way to write a character, which a translation may need or not.
-_ESCAPES = frozenset({"%%", "{{", "}}"})
+_ESCAPES = frozenset({"", "%%", "{{", "}}"})
 _STRAYS = {"%": "%%", "{": "{{", "}": "}}"}
 
 
 def placeholder_fault(phrase: Phrase, translation: str, *, may_omit: bool) -> str | None:
     """With `may_omit`, only what breaks a program counts: a person may write "one" for a count."""
+    syntaxes = syntaxes_in(phrase.syntax).values()
+    for syntax in syntaxes if phrase.placeholders else ():
+        translation = syntax.isolate(phrase, translation)
     wanted = find_placeholders(phrase.syntax, phrase.text)
     found = find_placeholders(phrase.syntax, translation)
     wanted_identities = {placeholder.identity for placeholder in wanted}
     found_identities = {placeholder.identity for placeholder in found}
     optional = {*phrase.optional, *_ESCAPES}
-    allowed_to_lack = optional | set(_STRAYS) if may_omit else set(_STRAYS)
+    allowed_to_lack = optional | set(_STRAYS) if may_omit else {"", *_STRAYS}
     lost = _spelled(wanted, found_identities | allowed_to_lack)
     invented = _spelled(found, wanted_identities | optional)
+    # A person may write a linked message out, or link to one. To do both is to translate its key.
+    if may_omit and bool(lost) != bool(invented):
+        lost, invented = (
+            [text for text in texts if not any(each.is_reference(text) for each in syntaxes)]
+            for texts in (lost, invented)
+        )
     if lost and sorted(lost) == sorted(invented):
         return f"it changed the order of {', '.join(lost)}"
     if lost:

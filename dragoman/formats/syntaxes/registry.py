@@ -7,10 +7,13 @@ from contextlib import suppress
 from functools import cache
 
 from dragoman.formats import plurals
-from dragoman.formats.syntaxes import braces, printf, sigils
+from dragoman.formats.syntaxes import braces, laravel, printf, sigils, vue
+from dragoman.formats.syntaxes.access_keys import ACCESS_KEYS
+from dragoman.formats.syntaxes.dates import DATE
 from dragoman.formats.syntaxes.icu.parser import Argument, parse_icu, shows_icu, walk
-from dragoman.formats.syntaxes.icu.syntax import ICU
+from dragoman.formats.syntaxes.icu.syntax import FORMATJS, ICU
 from dragoman.formats.syntaxes.markup import MARKDOWN
+from dragoman.formats.syntaxes.rst import RST
 from dragoman.formats.syntaxes.syntax import MessageSyntaxError, Placeholder, Syntax
 from dragoman.model.items import Item
 from dragoman.model.units import Phrase
@@ -32,12 +35,22 @@ SYNTAXES = [
     sigils.TEMPLATE,
     sigils.CHROME,
     sigils.DOLLAR,
-    sigils.LINK,
-    sigils.LARAVEL,
+    vue.LINK,
+    vue.VUE,
+    vue.VUE_8,
+    vue.ANY_VUE,
+    laravel.LARAVEL,
+    laravel.LARAVEL_PLURALS,
     braces.BRACE,
     braces.NAMED,
+    braces.DOCUSAURUS,
     ICU,
+    FORMATJS,
     MARKDOWN,
+    RST,
+    DATE,
+    *ACCESS_KEYS,
+    Syntax("plain"),
 ]
 # What is looked for in any text that declares no syntax, whatever signs it shows.
 COMMON_SYNTAX = f"{braces.I18NEXT.name} {braces.NAMED.name}"

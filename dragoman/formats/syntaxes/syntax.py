@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -19,6 +19,7 @@ class Placeholder(NamedTuple):
     end: int
     text: str
     # Equal for placeholders that mean the same, such as a second "%d" and "%2$d".
+    # Empty for an escape, which only writes characters.
     identity: str
 
 
@@ -38,8 +39,8 @@ class MessagePattern(Protocol):
 
     def compose(self, translations: Sequence[str]) -> str: ...
 
-    def check(self, value: str, locale: str) -> Iterator[Finding]:
-        """Findings without a file and line; the catalog adds those."""
+    def check(self, value: str, locale: str, strict: bool) -> Iterator[Finding]:
+        """Findings without a file and line; the catalog adds those. See `Catalog.check`."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Syntax:
     name: str
     # A regular expression without named groups. So that scanning stays linear, it may not read
     # past the next character that could start it again, or else only up to a fixed bound.
-    # A syntax without one is checked by its `fault` alone.
+    # A syntax without one is checked by its `fault` and `check` alone.
     placeholder: str = ""
     # Every placeholder and sign holds one of these characters. Texts without any are not scanned.
     marks: str = ""
@@ -60,10 +61,28 @@ class Syntax:
     separator: str = ""
     # Whether a single line break only wraps the text, and need not be kept.
     wraps_lines: bool = False
+    # Whether `<b>` is a tag that a translation must keep.
+    has_tags: bool = True
+    # What a model is told about every text in this syntax.
+    advice: str = ""
+    # Given a locale, the numbers of each form between bars, where the library sets that rule.
+    bar_forms: Callable[[str], Sequence[Numbers]] | None = None
 
     def identity(self, placeholder: str, unnumbered: Counter[str]) -> str:
         """What the placeholder means. `unnumbered` counts earlier ones that go by their order."""
         return placeholder
+
+    def is_reference(self, placeholder: str) -> bool:
+        """Whether it stands for another message, whose words a person may write out."""
+        return False
+
+    def isolate(self, phrase: Phrase, translation: str) -> str:
+        """The translation with spaces around the placeholders that a scan would miss."""
+        return translation
+
+    def kept(self, text: str) -> list[str]:
+        """Further parts of a source to hide from a provider that cannot be told to keep them."""
+        return []
 
     def plural_forms(self, locale: str, ordinal: bool) -> Mapping[str, Numbers] | None:
         """The forms that the app's library asks for, where they are not CLDR's."""
@@ -76,6 +95,10 @@ class Syntax:
     def escape(self, phrase: Phrase, translation: str) -> str:
         """A checked translation, written so that the app's library reads its words as text."""
         return translation
+
+    def check(self, phrase: Phrase, value: str) -> Iterator[Finding]:
+        """What is wrong with a text as the file has it, besides its placeholders and tags."""
+        yield from ()
 
     def parse(self, item: Item, text: str, note: str) -> MessagePattern | None:
         """For a syntax with branches, each of which is a phrase. Raises `MessageSyntaxError`."""

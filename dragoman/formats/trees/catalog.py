@@ -5,15 +5,14 @@ from dataclasses import replace
 from functools import lru_cache
 
 from dragoman.formats.base import BaseCatalog
-from dragoman.formats.plurals import count_forms
 from dragoman.formats.text import Edit, splice
 from dragoman.formats.trees.editing import TreeEditor
 from dragoman.formats.trees.nodes import KeyPath, Node, NodeKind, TreeFile
 from dragoman.formats.trees.outline import Outline, Outliner
-from dragoman.formats.trees.shapes import ARB_LOCALE, is_old_plural, locale_root
+from dragoman.formats.trees.shapes import ARB_LOCALE, locale_root
 from dragoman.formats.trees.source import TreeSource
 from dragoman.model.failures import FailureKind, Finding
-from dragoman.model.items import Item
+from dragoman.model.items import CatalogSettings, Item
 from dragoman.model.locales import same_locale
 from dragoman.model.units import Unit
 
@@ -24,12 +23,17 @@ class TreeCatalog(BaseCatalog):
     def __init__(self, item: Item, source: bytes, target: bytes | None) -> None:
         super().__init__(item)
         file_type = self.file_type
-        self._tree = tree = _read_source(file_type, item.source, item.source_locale, source)
+        self._tree = tree = _read_source(
+            file_type, item.source, item.source_locale, item.catalog, source
+        )
         self._source, self._shape = tree.file, tree.shape
         self._target = file_type(FailureKind.TARGET_READ, item.target, target) if target else None
         self._check_top_level()
         # The paths of messages start below these: a locale's root key, or nothing.
         self._source_root, self._target_root = tree.root, self._find_target_root()
+        if self._target:
+            body = self._target.root.find(self._target_root)
+            self._shape = self._shape.with_comments_of(self._target, body)
         self._names = tree.unit_names.copy()
         self._paths: dict[str, KeyPath] = {}
         self._outliner = Outliner(item, tree, self._names)
@@ -64,10 +68,10 @@ class TreeCatalog(BaseCatalog):
         self._confirm(values, {key: node.value for key, node in self._read_values(written).items()})
         return data
 
-    def _faults(self, unit: Unit, value: str) -> Iterator[Finding]:
-        yield from super()._faults(unit, value)
-        if is_old_plural(unit.key, unit.source) and count_forms(self.item.locale) != 2:
-            message = "i18next reads _plural only where there are two forms; use _one and _other"
+    def _faults(self, unit: Unit, value: str, strict: bool) -> Iterator[Finding]:
+        yield from super()._faults(unit, value, strict)
+        if self._paths[unit.key] in self._outliner.unread_plurals:
+            message = "i18next never reads _plural in this language; remove it to get _0 onwards"
             yield Finding("plural", message, is_error=False)
 
     def _changes(self, values: Mapping[str, str], drop: Collection[str]) -> dict[KeyPath, str]:
@@ -76,6 +80,7 @@ class TreeCatalog(BaseCatalog):
         if not self._target:
             # A new target starts as the source's text, none of which may pass for a translation.
             changes = dict.fromkeys(self._messages_in(self._source, self._source_root), "")
+        changes |= self._left_out_elements()
         for unit in self.units:
             if not unit.phrases and unit.key not in self.values:
                 changes[self._paths[unit.key]] = self.compose(unit, ())
@@ -84,9 +89,17 @@ class TreeCatalog(BaseCatalog):
                 changes[self._paths[key]] = value
         for path in [path for path, value in changes.items() if not value]:
             changes |= dict.fromkeys(self._shape.companions(path), "")
-        if self._shape.is_arb and not (self._target and ARB_LOCALE in self._target.root.members):
+        names_locale = self._shape.is_arb or (ARB_LOCALE,) in self._shape.comments
+        if names_locale and not (self._target and ARB_LOCALE in self._target.root.members):
             changes[ARB_LOCALE,] = self.item.locale.replace("-", "_")
         return changes
+
+    def _left_out_elements(self) -> dict[KeyPath, str]:
+        """A list has no gaps, so an excluded element beside translated ones is the source's."""
+        missing = [self._paths[key] for key in self._left_out if key not in self._nodes]
+        lists = {self._paths[unit.key][:-1] for unit in self.units} if missing else set()
+        elements = (path for path in missing if isinstance(path[-1], int) and path[:-1] in lists)
+        return {path: node.value for path in elements if (node := self._tree.body.find(path))}
 
     def _source_copy(self) -> TreeFile:
         """The source under the target's root key: a new target has its comments and spacing."""
@@ -132,7 +145,8 @@ class TreeCatalog(BaseCatalog):
 
     def _read_values(self, file: TreeFile) -> dict[str, Node]:
         texts = self._messages_in(file, self._target_root)
-        found = {self._key(path): node for path, node in texts.items()}
+        unused = self._outliner.unused
+        found = {self._key(path): node for path, node in texts.items() if path not in unused}
         for unit in self.units:
             if unit.key not in found:
                 # An alias counts, and so does an unquoted No, though YAML reads it as a boolean.
@@ -163,6 +177,8 @@ class TreeCatalog(BaseCatalog):
 
 
 @lru_cache(maxsize=2)
-def _read_source(file_type: type[TreeFile], path: str, locale: str, data: bytes) -> TreeSource:
+def _read_source(
+    file_type: type[TreeFile], path: str, locale: str, settings: CatalogSettings, data: bytes
+) -> TreeSource:
     """Kept for a moment, since each locale reads the same source."""
-    return TreeSource(file_type(FailureKind.SOURCE_READ, path, data), locale)
+    return TreeSource(file_type(FailureKind.SOURCE_READ, path, data), locale, settings)

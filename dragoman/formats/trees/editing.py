@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from dragoman.formats.text import Edit, splice
 from dragoman.formats.trees.anchors import YamlAnchors
+from dragoman.formats.trees.commented import CommentedMemberEditor
 from dragoman.formats.trees.formatter import Formatter
 from dragoman.formats.trees.members import MemberEditor
 from dragoman.formats.trees.nodes import BLOCK_STYLES, KeyPath, Node, NodeKind, Segment, TreeFile
@@ -52,7 +53,8 @@ class TreeEditor:
         for key, member in node.entries():
             if key not in gone:
                 self._edit((*path, key), outline.members.get(key), member, node)
-        members = MemberEditor(self._file, node, self._formatter)
+        editor = CommentedMemberEditor if self._file.has_comments else MemberEditor
+        members = editor(self._file, node, self._formatter)
         added: dict[Segment | None, list[str]] = {}
         before: Segment | None = None
         for key, wanted in outline.members.items():
@@ -168,5 +170,11 @@ class TreeEditor:
             return
         indent = file.indent_at(node.key_start) if in_brackets else column
         text = self._formatter.value(path, bare, indent, in_brackets)
+        if file.has_comments and (inside := file.text[node.start + 1 : node.end - 1]).strip():
+            # The comments within the brackets stay, above the members.
+            members = text.lstrip(" ")[1:]
+            gap = "" if members.startswith(file.newline) else file.newline
+            self._edits.append(Edit(node.start + 1 + len(inside.rstrip()), node.end, gap + members))
+            return
         has_idle_space = text[0] != " " and file.text[node.start - 1] == " "
         self._edits.append(Edit(node.start - has_idle_space, node.end, text.lstrip(" ")))

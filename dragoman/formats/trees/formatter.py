@@ -1,5 +1,6 @@
 """Spelling members that a file lacks, in the style of those that it has."""
 
+import json
 import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -61,6 +62,8 @@ class Formatter:
             return f"{lead} {self._bracketed(path, outline, indent)}"
         if source.is_collection:
             return lead + self._indented(path, outline, indent, is_bare=not lead)
+        if source.kind is not NodeKind.TEXT and in_brackets and source.style in BLOCK_STYLES:
+            return f"{lead} {json.dumps(source.value)}"
         if source.kind is not NodeKind.TEXT:
             return f"{lead} {self._literal(source, indent)}".rstrip()
         text = self._values.get(path, "") if outline.takes_value else source.value

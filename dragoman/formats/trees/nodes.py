@@ -105,6 +105,9 @@ class Node:
 class TreeFile(TextFile, ABC):
     """Parses on creation. `FileError` of the given kind says why a file is not valid."""
 
+    # Whether comments stand between members that commas separate.
+    has_comments = False
+
     def __init__(self, kind: FailureKind, path: str, data: bytes) -> None:
         super().__init__(kind, path, data)
         self.root = self._parse()

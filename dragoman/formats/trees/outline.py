@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 from dragoman.formats.base import KeyNames
 from dragoman.formats.catalog import Key
 from dragoman.formats.plurals import CATEGORIES, plural_forms
+from dragoman.formats.syntaxes.form_rules import numbered_i18next_forms
 from dragoman.formats.syntaxes.registry import needed_forms
 from dragoman.formats.syntaxes.syntax import MessagePattern
 from dragoman.formats.trees import shapes
@@ -68,10 +69,23 @@ class Outliner:
         self._shared = _SHARED.setdefault(source, {})
         # For a member of the source that has another shape in the target, that shape.
         self._reshaped: dict[Node, Mapping[Segment, Outline]] = {}
+        # Keys of the source that this locale does without, though its target may have them.
+        self.unused: set[KeyPath] = set()
+        # Keys in i18next's old format that the target has, and that i18next will never read.
+        self.unread_plurals: set[KeyPath] = set()
 
     def keys(self, target: Node | None) -> Iterator[TargetKey]:
         """These depend on the target too, since translators may choose the shape of a plural."""
+        expanded = {
+            plural: target_key
+            for entry in self._source.entries
+            if entry.old_plural and (target_key := self._old_plural(entry, target))
+            for plural in (entry.node, entry.old_plural)
+        }
         for entry in self._source.entries:
+            if entry.node in expanded:
+                yield from [expanded[entry.node]] if entry.old_plural else []
+                continue
             if entry.node is None:
                 yield self._suffixed_plural(entry)
                 continue
@@ -121,6 +135,37 @@ class Outliner:
         self._reshaped[node] = {entry.path[-1]: Outline(node, forms)}
         return target_key
 
+    def _old_plural(self, entry: SourceKey, target: Node | None) -> TargetKey | None:
+        """`key_0` onwards, for a language that needs them. None where the two keys stay."""
+        forms = numbered_i18next_forms(self._item.locale)
+        (*above, name), singular, plural = entry.path, entry.node, entry.old_plural
+        if not forms or not singular or not plural or f"{name}_0" in self._siblings(entry.path):
+            return None
+        parent = target and target.find(tuple(above))
+        held = parent.members.keys() if parent else set()
+        if f"{name}_0" not in held and f"{name}_plural" in held:
+            self.unread_plurals.add((*above, f"{name}_plural"))
+            return None
+        self._reshaped[plural] = {}
+        self.unused.add((*above, f"{name}_plural"))
+        if len(forms) == 1 and name in held and f"{name}_0" not in held:
+            return self._single(entry, singular)
+        self.unused.add(entry.path)
+        members: dict[Segment, Outline] = {}
+        target_units = {}
+        for index, numbers in enumerate(forms):
+            base, pattern = self._source.patterns.numbered_form(entry, singular, plural, numbers)
+            target_units[str(index)] = self._target_unit((*above, f"{name}_{index}"), base, pattern)
+            members[f"{name}_{index}"] = Outline(
+                replace(base, anchor=""), takes_value=True, is_renamed=True
+            )
+        self._reshaped[singular] = members
+        return _target_key(entry, target_units)
+
+    def _siblings(self, path: KeyPath) -> Mapping[Segment, Node]:
+        parent = self._source.body.find(path[:-1])
+        return parent.members if parent else {}
+
     def _suffixed_plural(self, entry: SourceKey) -> TargetKey:
         target_key, forms = self._plural(entry)
         self._reshaped |= dict.fromkeys(entry.forms.values(), forms)
@@ -130,10 +175,7 @@ class Outliner:
         target_key = self._shared.get(node)
         if target_key is None:
             pattern = self._source.patterns.single(self._item, entry.path, node, entry.note)
-            target_unit = self._target_unit(entry.path, node, pattern)
-            target_key = TargetKey(
-                Key(entry.name, entry.path, entry.note, {"": target_unit.unit}), (target_unit,)
-            )
+            target_key = _target_key(entry, {"": self._target_unit(entry.path, node, pattern)})
             if pattern.fits_every_locale:
                 self._shared[node] = target_key
         return target_key
@@ -142,7 +184,7 @@ class Outliner:
         self, entry: SourceKey, kept: tuple[str, ...] = ("zero",)
     ) -> tuple[TargetKey, dict[Segment, Outline]]:
         """The source's forms in `kept` are written even where the locale has no such category."""
-        key, path, note, _, forms = entry
+        path, note, forms = entry.path, entry.note, entry.forms
         is_nested = entry.node is not None
         ordinal = not is_nested and str(path[-1]).endswith("_ordinal")
         syntax = self._source.patterns.plural_syntax(forms)
@@ -158,13 +200,18 @@ class Outliner:
             target_units[category] = self._target_unit(place, base, pattern)
             source = forms.get(category) or replace(base, anchor="")
             members[place[-1]] = Outline(source, takes_value=True, is_renamed=True)
-        units = {category: target_unit.unit for category, target_unit in target_units.items()}
-        return TargetKey(Key(key, path, note, units, is_nested), (*target_units.values(),)), members
+        return _target_key(entry, target_units, is_nested), members
 
     def _target_unit(self, path: KeyPath, node: Node, pattern: MessagePattern) -> TargetUnit:
         key = self._unit_names.of(path, self._source.shape.name(path))
         line = self._source.file.line_at(node.start)
         return TargetUnit(path, Unit(key, node.value, line, pattern.phrases), pattern)
+
+
+def _target_key(entry: SourceKey, forms: dict[str, TargetUnit], nests: bool = False) -> TargetKey:
+    units = {category: target_unit.unit for category, target_unit in forms.items()}
+    key = Key(entry.name, entry.path, entry.note, units, nests, max_length=entry.max_length)
+    return TargetKey(key, (*forms.values(),))
 
 
 def _metadata(key: Segment, node: Node) -> Outline:

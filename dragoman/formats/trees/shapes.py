@@ -1,7 +1,8 @@
 """The conventions that frameworks lay over a tree of keys."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import PurePosixPath
 
@@ -14,6 +15,7 @@ from dragoman.model.locales import is_locale, language_of, same_locale
 _SUFFIXED = re.compile(rf"(.+)_({'|'.join(CATEGORIES)})", re.DOTALL)
 _COUNT = re.compile(r"[{<]\s*count\b")
 _CHROME_TEXT = "message"
+_DOCUSAURUS_PATH = re.compile(r"(?:^|/)i18n/[^/]+/(?:code\.json$|docusaurus-)")
 _FORMATJS_TEXT = "defaultMessage"
 ARB_LOCALE = "@@locale"
 
@@ -25,10 +27,21 @@ class Shape:
     is_icu: bool
     # Where each message is an object, as for Chrome and FormatJS, the field with its text.
     text_field: str | None
+    # Its messages are objects as Chrome's are, but their keys end in the field's name.
+    is_docusaurus: bool = False
+    # The paths of notes for translators, as `@title` is beside `title`.
+    comments: frozenset[KeyPath] = frozenset()
 
     @property
     def is_chrome(self) -> bool:
-        return self.text_field == _CHROME_TEXT
+        return self.text_field == _CHROME_TEXT and not self.is_docusaurus
+
+    @property
+    def library(self) -> str:
+        """The one that reads the file, where its layout shows that."""
+        if self.is_icu:
+            return "formatjs" if self.text_field else "icu"
+        return "docusaurus" if self.is_docusaurus else ""
 
     @property
     def has_plural_keys(self) -> bool:
@@ -37,16 +50,26 @@ class Shape:
     def is_metadata(self, path: KeyPath) -> bool:
         if self.text_field:
             return len(path) > 1 and path[1] != self.text_field
+        if self.comments and any(path[:n] in self.comments for n in range(1, len(path) + 1)):
+            return True
         return path[0] == "$schema" or (self.is_arb and str(path[0]).startswith("@"))
 
     def companions(self, path: KeyPath) -> list[KeyPath]:
         """The metadata that goes when the message at this path does."""
         if self.text_field:
             return [path[:1]]
-        return [(f"@{path[0]}",)] if self.is_arb else []
+        if self.is_arb:
+            return [(f"@{path[0]}",)]
+        comment = (*path[:-1], f"@{path[-1]}")
+        return [comment] if comment in self.comments else []
+
+    def with_comments_of(self, file: TreeFile, body: Node | None) -> "Shape":
+        if self.is_arb or self.text_field or not body or not re.search("[\"']@", file.text):
+            return self
+        return replace(self, comments=self.comments.union(_comments((), body)))
 
     def name(self, path: KeyPath) -> str:
-        return _dotted(path[:1] if self.text_field else path)
+        return _dotted(path[:1] if self.text_field and not self.is_docusaurus else path)
 
 
 def shape_of(file: TreeFile) -> Shape:
@@ -56,7 +79,39 @@ def shape_of(file: TreeFile) -> Shape:
     shared = (name for name in fields if all(text_of(each, name) is not None for each in messages))
     text_field = next(shared, None) if messages else None
     is_icu = format_of(file.path).syntax == ICU.name or text_field == _FORMATJS_TEXT
+    if not text_field and _is_docusaurus(file):
+        return Shape(is_arb=False, is_icu=False, text_field=_CHROME_TEXT, is_docusaurus=True)
     return Shape(path.suffix == ".arb", is_icu, text_field)
+
+
+def _is_docusaurus(file: TreeFile) -> bool:
+    """Not an app's notifications, whose `description` is read: their keys are single words."""
+    messages = file.root.members
+    if not messages or not all(
+        text_of(each, _CHROME_TEXT) is not None
+        and each.members.keys() <= {"message", "description"}
+        for each in messages.values()
+    ):
+        return False
+    has_ids = any("." in str(key) for key in messages)
+    return has_ids or _DOCUSAURUS_PATH.search(file.path) is not None
+
+
+def _comments(above: KeyPath, parent: Node) -> Iterator[KeyPath]:
+    """A key such as `@mentions` that describes no other is a message."""
+    for key, node in parent.members.items():
+        if isinstance(key, str) and key.startswith("@"):
+            describes = key[1:] in parent.members or f"{key[1:]}_other" in parent.members
+            if describes or (not above and key.startswith(("@@", "@metadata"))):
+                yield (*above, key)
+                continue
+        yield from _comments((*above, key), node)
+
+
+def max_length(metadata: Node | None) -> int | None:
+    names = ("maxLength", "x-maxLength", "max-length", "x-max-length", "max_length")
+    given = (metadata.members[n].value for n in names if metadata and n in metadata.members)
+    return next((int(value) for value in given if re.fullmatch("[1-9][0-9]{0,5}", value)), None)
 
 
 def locale_root(root: Node, locale: str) -> str | None:
@@ -103,9 +158,10 @@ def shows_count(text: str) -> bool:
     return _COUNT.search(text) is not None
 
 
-def is_old_plural(key: str, text: str) -> bool:
-    """As i18next wrote plurals before it took up CLDR's categories."""
-    return key.endswith("_plural") and shows_count(text)
+def old_plural(parent: Node, key: Segment) -> Node | None:
+    """`key_plural`, as i18next wrote plurals before it took up CLDR's categories."""
+    plural = parent.members.get(f"{key}_plural")
+    return plural if plural and plural.is_text and parent.members[key].is_text else None
 
 
 def _counts(forms: dict[str, Node]) -> bool:

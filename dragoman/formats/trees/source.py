@@ -5,21 +5,25 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from dragoman.formats.base import KeyNames
+from dragoman.formats.plurals import Numbers
+from dragoman.formats.syntaxes.file_syntax import file_syntax
+from dragoman.formats.syntaxes.icu.checks import Dialect
 from dragoman.formats.syntaxes.icu.parser import shows_icu
-from dragoman.formats.syntaxes.icu.pattern import Dialect, IcuPattern
+from dragoman.formats.syntaxes.icu.pattern import IcuPattern
 from dragoman.formats.syntaxes.patterns import (
-    UncheckedPattern,
-    has_prose,
-    make_phrase,
-    plain_pattern,
+    date_pattern,
+    numbered_form,
     plural_pattern,
+    unparsed_pattern,
 )
+from dragoman.formats.syntaxes.phrases import has_prose, make_phrase
+from dragoman.formats.syntaxes.plain import UncheckedPattern
 from dragoman.formats.syntaxes.registry import COMMON_SYNTAX, guess_syntax
 from dragoman.formats.syntaxes.syntax import MessagePattern, MessageSyntaxError
 from dragoman.formats.trees import shapes
 from dragoman.formats.trees.nodes import KeyPath, Node, Segment, TreeFile
-from dragoman.formats.trees.shapes import shape_of
-from dragoman.model.items import Item
+from dragoman.formats.trees.shapes import Shape, shape_of
+from dragoman.model.items import CatalogSettings, Item
 
 _ADDRESS = re.compile(r"(?:https?://|mailto:)\S+|[\w.+-]++@[\w-]++(?:\.[\w-]++)++")
 _DIRECTIVE = re.compile(r"%[-_0^]?[a-zA-Z]")
@@ -31,12 +35,20 @@ _RAILS_FORMAT = re.compile(r"(?:^|\.)formats\.|^number\..*format$")
 class PatternChooser:
     """Chooses the syntax and the pattern of each string. A source's locales share one."""
 
-    def __init__(self, file: TreeFile) -> None:
+    def __init__(
+        self, file: TreeFile, shape: Shape, texts: list[str], settings: CatalogSettings
+    ) -> None:
         self.file = file
-        self.shape = shape = shape_of(file)
-        self._is_icu = shape.is_icu or any(shows_icu(node.value) for node in file.root.walk())
+        self.shape = shape
+        self._chosen = chosen = file_syntax(settings, texts, shape.library)
+        # Whether no string is in any other syntax.
+        self._is_all_icu = chosen.is_icu and (chosen.is_declared or shape.is_icu)
         escapes = any(sign in file.text for sign in ("''", "'{'", "'}'"))
-        self._dialect = Dialect(quoting=escapes or not shape.is_arb, is_flutter=shape.is_arb)
+        self._dialect = Dialect(
+            quoting=escapes or not shape.is_arb,
+            is_flutter=shape.is_arb,
+            parses_tags=chosen.library == "formatjs",
+        )
 
     def single(self, item: Item, path: KeyPath, node: Node, note: str) -> MessagePattern:
         text, note = node.value, self._with_key(path, note)
@@ -46,10 +58,20 @@ class PatternChooser:
         if _DIRECTIVE.search(text) and _RAILS_FORMAT.search(name):
             phrase = make_phrase(text, "ruby strftime", note)
             return UncheckedPattern(text, (phrase,) if has_prose(phrase) else ())
-        syntax = self._syntax(text)
-        if self._is_icu and (message := self._icu(item, node, syntax, note)):
+        if pattern := date_pattern(text, note):
+            return pattern
+        if self._chosen.is_icu and (message := self._icu(item, node, note)):
             return message
-        return plain_pattern(make_phrase(text, syntax, note))
+        return unparsed_pattern(item, text, self._syntax(text), note)
+
+    def numbered_form(
+        self, entry: "SourceKey", singular: Node, plural: Node, numbers: Numbers
+    ) -> tuple[Node, MessagePattern]:
+        """One form of a plural in i18next's old format, and the text that it is made from."""
+        syntax = self._syntax(f"{singular.value}\n{plural.value}")
+        note = self._with_key(entry.path, entry.note)
+        pattern = numbered_form(singular.value, plural.value, syntax, note, numbers)
+        return singular if pattern.phrase.text == singular.value else plural, pattern
 
     def form(
         self,
@@ -73,12 +95,16 @@ class PatternChooser:
         return f"Key: {self.shape.name(path)}. {note}".strip()
 
     def _syntax(self, text: str) -> str:
-        return "chrome dollar" if self.shape.is_chrome else guess_syntax(text)
+        if self.shape.is_chrome and not self._chosen.is_declared:
+            return "chrome dollar"
+        return guess_syntax(text) if self._chosen.is_icu else self._chosen.of(text)
 
-    def _icu(self, item: Item, node: Node, syntax: str, note: str) -> IcuPattern | None:
+    def _icu(self, item: Item, node: Node, note: str) -> IcuPattern | None:
         """None for a string of another syntax, which a file with ICU messages may also hold."""
         is_certain = shows_icu(node.value)
-        if not is_certain and syntax != COMMON_SYNTAX and not self.shape.is_icu:
+        # A price, as in "${amount}", only looks like a template.
+        syntax = self._syntax(node.value).removesuffix(" template")
+        if not is_certain and syntax != COMMON_SYNTAX and not self._is_all_icu:
             return None
         try:
             return IcuPattern(item, node.value, note, self._dialect)
@@ -97,17 +123,26 @@ class SourceKey(NamedTuple):
     # The string, or the mapping of a Rails plural. None where the forms are suffixed keys.
     node: Node | None
     forms: Mapping[str, Node]
+    max_length: int | None = None
+    # For a string that has one, `key_plural` of i18next's old format.
+    old_plural: Node | None = None
 
 
 class TreeSource:
-    def __init__(self, file: TreeFile, locale: str) -> None:
+    def __init__(self, file: TreeFile, locale: str, settings: CatalogSettings) -> None:
         self.file = file
-        self.patterns = PatternChooser(file)
-        self.shape = self.patterns.shape
         own = shapes.locale_root(file.root, locale) if len(file.root.members) == 1 else None
         # The paths of messages start below this: the locale's root key, or nothing.
         self.root: KeyPath = (own,) if own else ()
         self.body = file.root.find(self.root) or file.root
+        self.shape = shape = shape_of(file).with_comments_of(file, self.body)
+        texts = [
+            node.value for path, node in self.body.texts() if path and not shape.is_metadata(path)
+        ]
+        self.patterns = PatternChooser(file, shape, texts, settings)
+        self._has_old_plurals = settings.syntax in ("", "i18next") and (
+            bool(settings.syntax) or any("{{" in text for text in texts)
+        )
         self._message_names = KeyNames()
         # The keys of units that are the same in every locale.
         self.unit_names = KeyNames()
@@ -124,25 +159,31 @@ class TreeSource:
             if key in suffixed:
                 name, forms = suffixed[key]
                 if node is next(iter(forms.values())):
-                    yield self._entry((*above, name), self._note(parent, key), None, forms)
+                    yield self._entry((*above, name), parent, key, None, forms)
             elif (nested := shapes.nested_forms(node) if counts else None) or node.is_text:
                 self.unit_names.of(path, self.shape.name(path))
-                yield self._entry(path, self._note(parent, key), node, nested or {})
+                yield self._entry(path, parent, key, node, nested or {})
             elif not node.members:
                 self.literals[path] = node.literal
             else:
                 yield from self._entries_below(path, node)
 
     def _entry(
-        self, path: KeyPath, note: str, node: Node | None, forms: Mapping[str, Node]
+        self,
+        path: KeyPath,
+        parent: Node,
+        member: Segment,
+        node: Node | None,
+        forms: Mapping[str, Node],
     ) -> SourceKey:
         # An i18next plural may share its name with a plain key.
         key = self._message_names.of((path, node is None), self.shape.name(path))
-        return SourceKey(key, path, note, node, forms)
+        metadata = parent if self.shape.text_field else parent.members.get(f"@{path[-1]}")
+        note = self._note(metadata) or self.file.note_for(parent.members[member])
+        plural = shapes.old_plural(parent, member) if self._has_old_plurals and not forms else None
+        return SourceKey(key, path, note, node, forms, shapes.max_length(metadata), plural)
 
-    def _note(self, parent: Node, key: Segment) -> str:
-        if self.shape.is_arb:
-            return shapes.text_of(parent.members.get(f"@{key}"), "description") or ""
-        if key == self.shape.text_field:
-            return shapes.text_of(parent, "description") or ""
-        return self.file.note_for(parent.members[key])
+    def _note(self, metadata: Node | None) -> str:
+        if metadata and metadata.is_text:
+            return metadata.value
+        return shapes.text_of(metadata, "description") or shapes.text_of(metadata, "comment") or ""

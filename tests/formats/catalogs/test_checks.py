@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dragoman.formats.checks import check_phrase, fit_phrase
-from dragoman.formats.syntaxes.patterns import make_phrase
+from dragoman.formats.syntaxes.phrases import make_phrase
 from dragoman.formats.syntaxes.registry import guess_syntax
 from dragoman.model.units import Phrase
 
@@ -19,7 +19,7 @@ def phrase(text, syntax=None):
     ("text", "placeholders"),
     [
         ("Now 20% savings, 50%off, 5 % more", ()),
-        ("Only $5 or $1.50, mail me@example.com", ()),
+        ("Only $5 or $1.50, mail me@example.com", ("me@example.com",)),
         ("See /a%2Fb, <no title>, a < b > c, and {two words}", ()),
         ("%s of %1$d, %.2f, %ld, %@ and %(n)s", ("%s", "%1$d", "%.2f", "%ld", "%@", "%(n)s")),
         ("%{club} owes %<amount>.2f", ("%{club}", "%<amount>.2f")),
@@ -37,7 +37,7 @@ def phrase(text, syntax=None):
             "The :attribute has :min-:max|<b>:n_left</b>",
             (":attribute", ":min", ":max", "<b>", ":n_left", "</b>", "|"),
         ),
-        ("Note: see https://a.example at 9:am, Foo::bar :D", ()),
+        ("Note: see https://a.example at 9:am, Foo::bar :D", ("https://a.example",)),
         (
             '<0>Go</0><br><a href="{{u}}">on</a>',
             ("<0>", "</0>", "<br>", '<a href="{{u}}">', "</a>"),

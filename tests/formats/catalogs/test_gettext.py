@@ -115,7 +115,8 @@ def test_one_file_is_used_only_where_the_form_serves_nothing_but_one():
 def test_a_person_may_put_a_small_count_into_words():
     source = "#, c-format" + FILES
     assert faults(catalog("a.pot", source, locale="fr"), "%d file_one", "Un fichier") == []
-    assert faults(catalog("a.pot", source, locale="fr"), "%d file_one", "Un fichier", strict=True)
+    french = catalog("a.pot", source, locale="fr")
+    assert faults(french, "%d file_one", "Un fichier", strict=True) == []
     assert faults(catalog("a.pot", source, locale="ru"), "%d file_one", "Один файл")
 
 

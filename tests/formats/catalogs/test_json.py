@@ -124,8 +124,9 @@ def test_a_key_repeated_with_the_same_value_is_one_message():
     ("text", "line", "cause"),
     [
         ('{"a": "A",\n"a": "B"}', 2, "the key a already has another value on line 1"),
-        ('{"a": "A",\n// note\n"b": "B"}', 2, "no comments"),
-        ('{"a": "A",}', 1, "comma"),
+        ('{"a": "A"}\n/* note', 2, "this comment is not closed"),
+        ('{"a": "A",\n,}', 2, "not valid JSON"),
+        ('{"a": [,]}', 1, "not valid JSON"),
         ('{"a": "A"', 1, "not valid JSON"),
         ('"text"', 1, "top level"),
         ('{"a":\n"\\ud800"}', 2, "surrogate"),
@@ -166,10 +167,3 @@ def test_a_string_that_became_a_plural_keeps_its_key_so_that_it_can_be_dropped(p
 def test_a_plural_with_a_blank_form_is_still_a_plural(plural, blank):
     source = plural.replace("?", blank) % "{{count}} files"
     assert filled("a.json", source, locale="pl").count("«{{count}} files»") == 4
-
-
-@pytest.mark.parametrize(("locale", "warnings"), [("de", 0), ("fr", 0), ("pl", 1), ("ja", 1)])
-def test_an_old_plural_key_is_remarked_on_where_i18next_would_not_read_it(locale, warnings):
-    opened = catalog("a.json", '{"n": "{{count}} x", "n_plural": "{{count}} xs"}', locale=locale)
-    findings = [finding for unit in opened.units for finding in opened.check(unit, unit.source)]
-    assert [finding.is_error for finding in findings] == [False] * warnings

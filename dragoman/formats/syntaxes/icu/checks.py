@@ -1,20 +1,44 @@
 """What is wrong with a whole ICU message, whoever wrote it."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from dragoman.formats.plurals import CATEGORIES, can_name_count, plural_forms
-from dragoman.formats.syntaxes.icu.parser import Argument, Part, Selector, parse_icu, walk
+from dragoman.formats.syntaxes.addresses import link_fault
+from dragoman.formats.syntaxes.icu.parser import (
+    Argument,
+    Branch,
+    LiteralText,
+    Part,
+    Selector,
+    parse_icu,
+    walk,
+)
 from dragoman.formats.syntaxes.markup import find_tags
 from dragoman.formats.syntaxes.syntax import MessageSyntaxError
 from dragoman.model.failures import Finding
 
 FLUTTER_SYNONYMS = {"=0": "zero", "=1": "one", "=2": "two"}
+_QUOTED_TAG = re.compile(r"(?<!')(?:'')*+'</?[A-Za-z]\w*+>")
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """How a file writes ICU."""
+
+    # Whether an apostrophe can quote syntax. In Flutter it cannot, unless a project asks for it.
+    quoting: bool = True
+    # Flutter reads `=0`, `=1` and `=2` as other spellings of `zero`, `one` and `two`.
+    is_flutter: bool = False
+    # FormatJS parses tags, so an apostrophe quotes one as it does a brace.
+    parses_tags: bool = False
 
 
 def message_faults(
-    source: str, value: str, locale: str, quoting: bool, is_flutter: bool
+    source: str, value: str, locale: str, dialect: Dialect, strict: bool
 ) -> Iterator[Finding]:
+    quoting = dialect.quoting
     try:
         found = list(walk(parse_icu(value, quoting)))
     except MessageSyntaxError as error:
@@ -23,6 +47,12 @@ def message_faults(
     wanted = list(walk(parse_icu(source, quoting)))
     yield from _difference("placeholder", _names(wanted), _names(found))
     yield from _difference("markup", _tags(source), _tags(value))
+    if fault := link_fault(source, value):
+        yield Finding("markup", fault, is_error=strict)
+    if dialect.parses_tags and _QUOTED_TAG.search(value) and not _QUOTED_TAG.search(source):
+        yield Finding("markup", "the ' before a tag makes it text; write ’ or ''")
+    yield from _empty_branches(wanted, found, value)
+    yield from _lost_plurals(wanted, found, locale, strict)
     choices = [part for part in wanted if isinstance(part, Selector)]
     selects = {choice.name: choice for choice in choices if choice.kind == "select"}
     plurals = [choice for choice in choices if choice.kind != "select"]
@@ -32,10 +62,41 @@ def message_faults(
     for part in found:
         if isinstance(part, Selector) and part.kind == "select":
             yield from _select_faults(selects.get(part.name, part), part)
-        elif isinstance(part, Selector) and is_flutter:
+        elif isinstance(part, Selector) and dialect.is_flutter:
             yield from _flutter_plural_faults(part, locale, part.name in counted)
         elif isinstance(part, Selector):
             yield from _plural_faults(part, locale, part.name in counted)
+
+
+def _empty_branches(wanted: list[Part], found: list[Part], value: str) -> Iterator[Finding]:
+    """An ending may be empty, as in "file{n, plural, one {} other {s}}". A message may not."""
+    optional = {p.name for p in wanted if isinstance(p, Selector) and _blank_selectors(p)}
+    for part in found:
+        if isinstance(part, Selector) and part.name not in optional:
+            blank = _blank_selectors(part)
+            is_ending = bool(blank) and value.partition(part.raw)[0][-1:].isalpha()
+            if blank and (not is_ending or len(blank) == len(part.branches)):
+                yield Finding("empty", f"the branch {blank[0]} of {part.name} is empty")
+
+
+def _blank_selectors(choice: Selector) -> list[str]:
+    return [selector for selector, branch in choice.branches.items() if _is_blank(branch)]
+
+
+def _is_blank(branch: Branch) -> bool:
+    return all(isinstance(part, LiteralText) and not part.raw.strip() for part in branch.parts)
+
+
+def _lost_plurals(
+    wanted: list[Part], found: list[Part], locale: str, strict: bool
+) -> Iterator[Finding]:
+    """Wording such as "Files: {n}" suits every number, so in a file it only draws a warning."""
+    kept = {part.name for part in found if isinstance(part, Selector)}
+    lost = {p.name for p in wanted if isinstance(p, Selector) and p.kind == "plural"} - kept
+    for name in sorted(lost) if len(plural_forms(locale)) > 1 else ():
+        if f"{{{name}}}" in _names(found):
+            message = f"it has no plural for {name}, and reads the same for every number"
+            yield Finding("plural", message, is_error=strict)
 
 
 def _select_faults(original: Selector, choice: Selector) -> Iterator[Finding]:

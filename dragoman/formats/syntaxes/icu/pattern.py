@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from dragoman.formats.plurals import CATEGORIES, Numbers, can_stand_for, describe_form, plural_forms
-from dragoman.formats.syntaxes.icu.checks import FLUTTER_SYNONYMS, message_faults
+from dragoman.formats.syntaxes.addresses import find_addresses
+from dragoman.formats.syntaxes.icu.checks import FLUTTER_SYNONYMS, Dialect, message_faults
 from dragoman.formats.syntaxes.icu.parser import (
     Argument,
     Branch,
@@ -26,16 +27,6 @@ from dragoman.model.units import Phrase
 _CONTEXT_LENGTH = 600
 # Nested plurals multiply: each level has up to six forms.
 _MAX_BRANCHES = 2000
-
-
-@dataclass(frozen=True)
-class Dialect:
-    """How a file writes ICU."""
-
-    # Whether an apostrophe can quote syntax. In Flutter it cannot, unless a project asks for it.
-    quoting: bool = True
-    # Flutter reads `=0`, `=1` and `=2` as other spellings of `zero`, `one` and `two`.
-    is_flutter: bool = False
 
 
 @dataclass(frozen=True)
@@ -69,9 +60,8 @@ class IcuPattern:
     def compose(self, translations: Sequence[str]) -> str:
         return self._render(self._body, iter(translations), ())
 
-    def check(self, value: str, locale: str) -> Iterator[Finding]:
-        dialect = self._dialect
-        return message_faults(self._source, value, locale, dialect.quoting, dialect.is_flutter)
+    def check(self, value: str, locale: str, strict: bool) -> Iterator[Finding]:
+        return message_faults(self._source, value, locale, self._dialect, strict)
 
     def _plan(self, parts: Parts, note: str, optional: tuple[str, ...]) -> _Body:
         self._branches += 1
@@ -86,7 +76,9 @@ class IcuPattern:
                 for p, part in zip(pieces, parts, strict=True)
                 if not isinstance(part, LiteralText)
             ]
-            placeholders = tuple(dict.fromkeys([*spelled, *(tag.text for tag in find_tags(text))]))
+            spelled += (tag.text for tag in find_tags(text))
+            spelled += [a for a in find_addresses(text) if not any(a in each for each in spelled)]
+            placeholders = tuple(dict.fromkeys(spelled))
             aside = "".join(
                 f" {name} stands for words translated separately." for name in stand_ins
             )

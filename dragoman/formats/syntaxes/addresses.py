@@ -1,0 +1,37 @@
+"""Addresses, and the Markdown that catalog values hold: links, code and bold text."""
+
+import re
+
+_URL = r"(?:https?://|mailto:)[!#-&*-;=?-Z_a-z~]*[\w/]"
+_MAIL = r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[A-Za-z0-9-]++)++"
+_ADDRESS = re.compile(f"{_URL}|{_MAIL}", re.ASCII)
+_LINK = re.compile(r"\[[^\[\]]++\](\((?:[^()\s]|\([^()\s]*+\))++)(?:\)| [\"'])")
+# Not quotation marks in the style of GNU, as in "`a' or `b'".
+_CODE = re.compile(r"(?<!`)`(?:[^`'\n]|'(?![\s,.:;)])){1,200}+(?<!\s)`(?!`)")
+_BOLD = re.compile(r"\*\*(?=\S)[^*\n]++(?<=\S)\*\*")
+_SIGNS = re.compile(r"://|[@`]|\]\(")
+
+
+def find_addresses(text: str) -> list[str]:
+    """What a model has to return as it is: link destinations, code, and bare addresses."""
+    if not _SIGNS.search(text):
+        return []
+    marked = [*_LINK.findall(text), *_CODE.findall(text)]
+    return [*marked, *_ADDRESS.findall(_CODE.sub(" ", _LINK.sub(" ", text)))]
+
+
+def address_fault(source: str, translation: str) -> str | None:
+    """For a model. A person may well lead to a page in their own language."""
+    if wanted := find_addresses(source):
+        found = {*find_addresses(translation), *_ADDRESS.findall(translation)}
+        if lost := [part for part in wanted if part not in found]:
+            return link_fault(source, translation) or f"it lost {lost[0].lstrip('(')}"
+    if "**" in source and len(_BOLD.findall(translation)) < len(_BOLD.findall(source)):
+        return "it lost bold text: write **words**, with no space inside the stars"
+    return link_fault(source, translation)
+
+
+def link_fault(source: str, translation: str) -> str | None:
+    if "](" in source and len(_LINK.findall(translation)) < len(_LINK.findall(source)):
+        return "it lost a link: write [words](address), with no space between ] and ("
+    return None

@@ -1,0 +1,48 @@
+"""Date patterns, whose letters are code: CLDR's and date-fns', Moment's, and PHP's."""
+
+import re
+
+from dragoman.formats.syntaxes.syntax import Syntax
+from dragoman.model.units import Phrase
+
+_LONGEST = 80
+_QUOTED = re.compile(r"'[^']*+'|\[[^\[\]]*+\]")
+_FIELD = re.compile(r"[Dd]o|jS|([yYMLdDEHhKkmsSaAzZxXFjlnigG])\1*+")
+_GAPS = re.compile(r"[\s.,:/()T·–-]*")
+_LONG_FIELD = re.compile(r"MMM|LLL|yyyy|YYYY|EEE|ddd")
+# Single letters are a pattern only in pairs that make sense: "Y-m-d" and "g:i", but not "Y/N".
+_PAIRS = re.compile(
+    r"(?=.*\b(?:MM?|[mFn])\b)(?=.*\b(?:dd?|DD?|[Dd]o|jS?|yy?|YY?)\b)|.*\b[HhgG]+[:.](?:mm|i)\b"
+)
+
+
+class DatePattern(Syntax):
+    def kept(self, text: str) -> list[str]:
+        return [piece for piece in _QUOTED.split(text) if _FIELD.search(piece)]
+
+    def fault(self, phrase: Phrase, translation: str) -> str | None:
+        if _letters(translation) != _letters(phrase.text):
+            return "it changed the letters of the date pattern; translate only the quoted words"
+        return None
+
+
+DATE = DatePattern(
+    "date", advice="A date pattern: keep its letters, and translate only the quoted words."
+)
+
+
+def is_date_pattern(text: str) -> bool:
+    if len(text) > _LONGEST:
+        return False
+    bare = _QUOTED.sub(" ", text) if "'" in text or "[" in text else text
+    if not _GAPS.fullmatch(_FIELD.sub("", bare)):
+        return False
+    # Words such as "Add" and "Mild" are made of such letters too.
+    words = (word for word in re.findall("[A-Za-z]+", bare) if not _FIELD.fullmatch(word))
+    if any(not re.search("MM|HHmm", word) for word in words):
+        return False
+    return bool(_LONG_FIELD.search(bare) or _PAIRS.match(bare))
+
+
+def _letters(text: str) -> list[str]:
+    return sorted(re.findall(r"[A-Za-z]+|['\[\]]", _QUOTED.sub(" ", text)))

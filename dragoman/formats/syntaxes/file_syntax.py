@@ -1,0 +1,95 @@
+"""Which library reads a catalog: by L10N.md, the file's texts and the project's dependencies."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from dragoman.formats.libraries import ICU_LIBRARIES, LIBRARIES
+from dragoman.formats.syntaxes import rst, vue
+from dragoman.formats.syntaxes.access_keys import AccessKey, access_key_in
+from dragoman.formats.syntaxes.icu.parser import shows_icu
+from dragoman.formats.syntaxes.laravel import has_ranges
+from dragoman.formats.syntaxes.registry import COMMON_SYNTAX, guess_syntax
+from dragoman.model.items import CatalogSettings
+
+# vue-i18n, of a version that is not known.
+_ANY_VUE = "any-vue-i18n"
+_DETECTED = {**LIBRARIES, _ANY_VUE: vue.ANY_VUE.name}
+# An app may fill in placeholders of its own, after its library has. These would be misread.
+_NEVER_BESIDE = {*COMMON_SYNTAX.split(), "link", "laravel", "ruby", "template"}
+
+_LITERAL = re.compile(r"\{'[@|{}$%]'\}")
+_SINGLE_BRACES = re.compile(r"(?<![{%$])\{ ?\w+ ?\}")
+_FOREIGN_BRACES = re.compile(r"\{\{|%\{")
+_BARE_AT = re.compile(r"(?<!')@(?![:.'])")
+
+
+@dataclass(frozen=True)
+class FileSyntax:
+    """What holds for all texts of one source catalog."""
+
+    # Empty where it is not known, and each text is judged alone.
+    library: str = ""
+    is_declared: bool = False
+    access_key: AccessKey | None = None
+
+    @property
+    def is_icu(self) -> bool:
+        return self.library in ICU_LIBRARIES
+
+    def of(self, text: str) -> str:
+        """A value for `Phrase.syntax`. For ICU, a caller decides what is a message and what not."""
+        syntax = guess_syntax(text)
+        if self.is_declared or self.library == "rst":
+            syntax = LIBRARIES[self.library]
+        elif self.library and not self.is_icu:
+            others = (name for name in syntax.split() if name not in _NEVER_BESIDE)
+            syntax = " ".join([_DETECTED[self.library], *others])
+        return self.with_access_key(syntax, text)
+
+    def with_access_key(self, syntax: str, text: str) -> str:
+        key = self.access_key
+        return f"{syntax} {key.name}" if key and key.is_in(text) else syntax
+
+
+def file_syntax(settings: CatalogSettings, texts: Sequence[str], known: str = "") -> FileSyntax:
+    """`known` is the library that the file's layout shows."""
+    library = settings.syntax or known or _detect(settings.libraries, texts)
+    access_key = None if library in ("plain", "rst") else access_key_in(texts)
+    return FileSyntax(library, bool(settings.syntax), access_key)
+
+
+def shows_rst(texts: Sequence[str]) -> bool:
+    return any("`" in text and rst.SIGN.search(text) for text in texts)
+
+
+def _detect(installed: Sequence[str], texts: Sequence[str]) -> str:
+    """A project may have several libraries, and files that none of them reads."""
+    braced = [text for text in texts if "{" in text]
+    barred = [text for text in texts if "|" in text]
+    if any(map(shows_icu, braced)):
+        return "formatjs" if "formatjs" in installed else "icu"
+    if any(map(_LITERAL.search, braced)):
+        return "vue-i18n"
+    if any(":count" in text or (has_ranges(text) and "|[" in text) for text in barred):
+        return "laravel"
+    single = sum(bool(_SINGLE_BRACES.search(text)) for text in braced)
+    if sum(bool(_FOREIGN_BRACES.search(text)) for text in braced) > single:
+        return ""
+    if "laravel" in installed and sum("laravel" in guess_syntax(t) for t in texts) >= single:
+        return "laravel"
+    return _with_single_braces([each for each in installed if each != "laravel"], texts)
+
+
+def _with_single_braces(installed: Sequence[str], texts: Sequence[str]) -> str:
+    shows_vue = any(
+        ("|" in text and _SINGLE_BRACES.search(text))
+        or ("@" in text and re.search(vue.LINK.sign, text))
+        for text in texts
+    )
+    vues = [each for each in installed if each.startswith("vue")]
+    library = next(iter(vues if shows_vue and vues else installed), "")
+    # Version 9 could not read this file, so something else may.
+    if library == "vue-i18n" and any("@" in text and _BARE_AT.search(text) for text in texts):
+        return _ANY_VUE
+    return library or (_ANY_VUE if shows_vue else "")

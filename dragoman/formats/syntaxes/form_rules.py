@@ -1,0 +1,75 @@
+"""Plural rules of libraries that number their forms, and do not follow CLDR."""
+
+import gettext
+from functools import cache
+
+from dragoman.formats.plurals import SAMPLE_NUMBERS, Numbers, plural_forms
+from dragoman.model.locales import language_of
+
+_TWO = "n != 1"
+_FEW = "n%10 >= 2 && n%10 <= 4 && (n%100 < 10 || n%100 >= 20)"
+_RUSSIAN = f"n%10 == 1 && n%100 != 11 ? 0 : {_FEW} ? 1 : 2"
+_POLISH = f"n == 1 ? 0 : {_FEW} ? 1 : 2"
+_SHARED = {
+    "ar": "n < 3 ? n : n%100 >= 3 && n%100 <= 10 ? 3 : n%100 >= 11 ? 4 : 5",
+    "be bs hr ru sr uk": _RUSSIAN,
+    "cs sk": "n == 1 ? 0 : n >= 2 && n <= 4 ? 1 : 2",
+    "lt": "n%10 == 1 && n%100 != 11 ? 0 : n%10 >= 2 && (n%100 < 10 || n%100 >= 20) ? 1 : 2",
+    "mt": "n == 1 ? 0 : n == 0 || n%100 > 1 && n%100 < 11 ? 1 : n%100 > 10 && n%100 < 20 ? 2 : 3",
+    "pl": _POLISH,
+    "ro": "n == 1 ? 0 : n == 0 || n%100 > 0 && n%100 < 20 ? 1 : 2",
+}
+# A language that Laravel does not know always gets the first form.
+_LARAVEL = {
+    **_SHARED,
+    "af bg bn ca da de el en eo es et eu fa fi fo fur fy gl gu ha he hu is it ku lb ml mn mr": _TWO,
+    "nah nb ne nl nn no om or pa pap ps pt so sq sv sw ta te tk ur zu": _TWO,
+    "am bh fil fr gun hi hy ln mg nso ti wa xbr": "n > 1",
+    "cy": "n == 1 ? 0 : n == 2 ? 1 : n == 8 || n == 11 ? 2 : 3",
+    "ga": "n == 1 ? 0 : n == 2 ? 1 : 2",
+    "lv": "n == 0 ? 0 : n%10 == 1 && n%100 != 11 ? 1 : 2",
+    "mk": "n%10 != 1",
+    "sl": "n%100 == 1 ? 0 : n%100 == 2 ? 1 : n%100 == 3 || n%100 == 4 ? 2 : 3",
+}
+# Any other language has `key` and `key_plural`.
+_I18NEXT = {
+    **_SHARED,
+    "ay bo cgg fa ht id ja jbo ka km ko ky lo ms sah su th tt ug vi wo zh": "0",
+    "cnr dz": _RUSSIAN,
+    "csb": _POLISH,
+    "cy": "n == 1 ? 0 : n == 2 ? 1 : n != 8 && n != 11 ? 2 : 3",
+    "ga": "n == 1 ? 0 : n == 2 ? 1 : n < 7 ? 2 : n < 11 ? 3 : 4",
+    "gd": "n == 1 || n == 11 ? 0 : n == 2 || n == 12 ? 1 : n > 2 && n < 20 ? 2 : 3",
+    "he iw": "n == 1 ? 0 : n == 2 ? 1 : n > 10 && n%10 == 0 ? 2 : 3",
+    "jv": "n != 0",
+    "kw": "n == 1 ? 0 : n == 2 ? 1 : n == 3 ? 2 : 3",
+    "lv": "n%10 == 1 && n%100 != 11 ? 0 : n != 0 ? 1 : 2",
+    "mnk": "n < 2 ? n : 2",
+    "sl": "n%100 == 1 ? 1 : n%100 == 2 ? 2 : n%100 == 3 || n%100 == 4 ? 3 : 0",
+}
+
+
+def laravel_forms(locale: str) -> tuple[Numbers, ...]:
+    return _forms(_rule(_LARAVEL, locale) or "0")
+
+
+def docusaurus_forms(locale: str) -> tuple[Numbers, ...]:
+    return tuple(plural_forms(locale).values())
+
+
+def numbered_i18next_forms(locale: str) -> tuple[Numbers, ...]:
+    """Those of `key_0` onwards, in i18next's old format. Empty where it reads `key_plural`."""
+    rule = _rule(_I18NEXT, locale)
+    return _forms(rule) if rule else ()
+
+
+def _rule(rules: dict[str, str], locale: str) -> str | None:
+    language = language_of(locale)
+    return next((rule for codes, rule in rules.items() if language in codes.split()), None)
+
+
+@cache
+def _forms(rule: str) -> tuple[Numbers, ...]:
+    form_of = gettext.c2py(rule)
+    count = max(map(form_of, SAMPLE_NUMBERS)) + 1
+    return tuple(tuple(n for n in SAMPLE_NUMBERS if form_of(n) == i) for i in range(count))

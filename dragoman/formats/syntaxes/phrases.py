@@ -1,0 +1,83 @@
+"""A catalog's text as a model sees it: with its placeholders, and what else must not change."""
+
+import re
+from dataclasses import replace
+
+from dragoman.formats.plurals import Numbers, can_name_count, describe_form
+from dragoman.formats.syntaxes.addresses import find_addresses
+from dragoman.formats.syntaxes.markup import find_tags
+from dragoman.formats.syntaxes.registry import find_placeholders, syntaxes_in
+from dragoman.formats.syntaxes.syntax import LETTER, Placeholder
+from dragoman.model.units import Phrase
+
+_COUNT = re.compile(r"%\d+\$[hlzjt]*[diu]|%L?n|\W++(?:count|counter|n|num|number|total|value)\b.*")
+_WHOLE_NUMBER = re.compile(r"%\(\w+\)\d*[diu]|\{\w*:,?[dn]\}")
+_WORD = re.compile(r"[^\W\d_]+")
+
+
+def make_phrase(text: str, syntax: str, note: str) -> Phrase:
+    syntaxes = syntaxes_in(syntax).values()
+    placeholders = [span.text for span in marked_spans(syntax, text)]
+    prose = prose_of(syntax, text) if placeholders else text
+    placeholders += [each.separator for each in syntaxes if each.separator in {*prose}]
+    placeholders += [part for each in syntaxes for part in each.kept(text)]
+    placeholders += [a for a in find_addresses(text) if not any(a in p for p in placeholders)]
+    note = " ".join(filter(None, [note, *(each.advice for each in syntaxes)]))
+    return Phrase(text, syntax, note, tuple(dict.fromkeys(placeholders)))
+
+
+def make_form(
+    text: str, syntax: str, note: str, numbers: Numbers, other: str, ordinal: bool = False
+) -> Phrase:
+    """The phrase for one plural form. It may use whatever the source's `other` form uses."""
+    phrase = make_phrase(text, syntax, f"{note} {describe_form(numbers, ordinal)}".strip())
+    optional = identities(syntax, other) - identities(syntax, text)
+    if can_name_count(numbers):
+        optional |= _counts(syntax, other)
+    return replace(phrase, optional=tuple(sorted(optional)))
+
+
+def identities(syntax: str, text: str) -> set[str]:
+    return {placeholder.identity for placeholder in find_placeholders(syntax, text)}
+
+
+def marked_spans(syntax: str, text: str) -> list[Placeholder]:
+    """Tags and placeholders in order, but for those that lie within another."""
+    spans: list[Placeholder] = []
+    for span in sorted([*find_tags(text), *find_placeholders(syntax, text)]):
+        if not spans or span.start >= spans[-1].end:
+            spans.append(span)
+    return spans
+
+
+def prose_of(syntax: str, text: str) -> str:
+    """The text without its tags and placeholders."""
+    pieces, position = [], 0
+    for span in marked_spans(syntax, text):
+        pieces.append(text[position : span.start])
+        position = span.end
+    return "".join(pieces) + text[position:]
+
+
+def has_prose(phrase: Phrase) -> bool:
+    return LETTER.search(prose_of(phrase.syntax, phrase.text)) is not None
+
+
+def _counts(syntax: str, other: str) -> set[str]:
+    """The placeholders that may be a plural's count: by name, by type, or by place."""
+    found = [each for each in find_placeholders(syntax, other) if each.identity]
+    if named := {each.identity for each in found if _COUNT.fullmatch(each.identity)}:
+        return named
+    if typed := {each.identity for each in found if _WHOLE_NUMBER.fullmatch(each.identity)}:
+        return typed
+    if len({each.identity for each in found}) == 1:
+        return {found[0].identity}
+    # Of several, the one before the plural noun, as in "{user} sent {amount} new files".
+    ends = [*(each.start for each in found[1:]), len(other)]
+    runs = ((e, _WORD.findall(other[e.end : end])) for e, end in zip(found, ends, strict=False))
+    counted = [each for each, words in runs if any(map(_looks_plural, words[:3]))]
+    return {counted[-1].identity} if counted else set()
+
+
+def _looks_plural(word: str) -> bool:
+    return len(word) > 3 and word.endswith("s")

@@ -1,0 +1,67 @@
+"""Patterns for values without branches."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from dragoman.formats.checks import typing_fault
+from dragoman.formats.syntaxes.addresses import link_fault
+from dragoman.formats.syntaxes.markup import markup_fault
+from dragoman.formats.syntaxes.placeholders import placeholder_fault
+from dragoman.formats.syntaxes.registry import syntaxes_in
+from dragoman.model.failures import Finding
+from dragoman.model.units import Phrase
+
+
+@dataclass(frozen=True)
+class UncheckedPattern:
+    """A value that translators may set as they please, such as a date format."""
+
+    text: str
+    # Empty where it has no words to translate, and is copied.
+    phrases: tuple[Phrase, ...] = ()
+    fits_every_locale = True
+
+    def compose(self, translations: Sequence[str]) -> str:
+        return translations[0] if translations else self.text
+
+    def check(self, value: str, locale: str, strict: bool) -> Iterator[Finding]:
+        yield from ()
+
+
+@dataclass(frozen=True)
+class PlainPattern:
+    """A value that is one phrase."""
+
+    phrase: Phrase
+    # Set where the phrase has placeholders to check but no words to translate.
+    is_copied: bool = False
+    fits_every_locale = True
+
+    @property
+    def phrases(self) -> tuple[Phrase, ...]:
+        return () if self.is_copied else (self.phrase,)
+
+    def compose(self, translations: Sequence[str]) -> str:
+        if self.is_copied or translations[0] == self.phrase.text:
+            return self.phrase.text
+        text = translations[0]
+        for syntax in syntaxes_in(self.phrase.syntax).values():
+            text = syntax.escape(self.phrase, text)
+        return text
+
+    def check(self, value: str, locale: str, strict: bool) -> Iterator[Finding]:
+        phrase = self.phrase
+        if value == phrase.text:
+            return
+        syntaxes = syntaxes_in(phrase.syntax).values()
+        has_tags = all(each.has_tags for each in syntaxes)
+        if fault := placeholder_fault(phrase, value, may_omit=True):
+            yield Finding("placeholder", fault)
+        elif fault := markup_fault(phrase.text, value) if has_tags else None:
+            yield Finding("markup", fault)
+        elif fault := link_fault(phrase.text, value):
+            yield Finding("markup", fault, is_error=strict)
+        elif strict and (fault := typing_fault(phrase, value)):
+            yield Finding("placeholder", fault)
+        else:
+            yield from (finding for each in syntaxes for finding in each.check(phrase, value))
