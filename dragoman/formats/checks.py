@@ -1,20 +1,16 @@
 """Whether a translation of a phrase may be used. Each check gives its reason, or None."""
 
 import re
-import unicodedata
 
 from dragoman.formats.syntaxes.addresses import address_fault
 from dragoman.formats.syntaxes.lengths import length_fault
 from dragoman.formats.syntaxes.markup import MARKDOWN, markup_fault
 from dragoman.formats.syntaxes.placeholders import placeholder_fault, stray_printf_fault
 from dragoman.formats.syntaxes.registry import syntaxes_in
-from dragoman.formats.tags import TAG
+from dragoman.formats.syntaxes.slips import wordless_fault
 from dragoman.model.units import Phrase
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
-_BLANK = re.compile(r"[\s\u200b-\u200f\u2060\ufeff]*")
-# "The <g1/>" may rightly become "<g1/>", but four words in a row do not vanish.
-_SENTENCE = re.compile(r"\b(?:[^\W\d_]++ ){3}[^\W\d_]")
 
 
 def fit_phrase(phrase: Phrase, translation: str) -> str:
@@ -27,7 +23,7 @@ def fit_phrase(phrase: Phrase, translation: str) -> str:
 
 def check_phrase(phrase: Phrase, translation: str) -> str | None:
     """Why a model's translation is rejected."""
-    if fault := _missing_words(phrase, translation) or control_fault(phrase.text, translation):
+    if fault := wordless_fault(phrase, translation) or control_fault(phrase.text, translation):
         return fault
     syntaxes = syntaxes_in(phrase.syntax).values()
     own = next(filter(None, (each.fault(phrase, translation) for each in syntaxes)), None)
@@ -41,26 +37,6 @@ def check_phrase(phrase: Phrase, translation: str) -> str | None:
             or stray_printf_fault(phrase, translation)
         )
     return own or address_fault(phrase.text, translation) or length_fault(phrase, translation)
-
-
-def typing_fault(phrase: Phrase, text: str) -> str | None:
-    """A likely slip in what a person has just typed, which does not break a program for certain."""
-    has_placeholders = any(each.placeholder for each in syntaxes_in(phrase.syntax).values())
-    stray = stray_printf_fault(phrase, text) if has_placeholders else None
-    return _missing_words(phrase, text) or stray
-
-
-def _missing_words(phrase: Phrase, translation: str) -> str | None:
-    if _BLANK.fullmatch(translation):
-        return "it is empty"
-    if _is_wordless(translation) and _SENTENCE.search(TAG.sub("", phrase.text)):
-        return "it has no words"
-    return None
-
-
-def _is_wordless(text: str) -> bool:
-    """Whether it is all tags, punctuation and white space."""
-    return all(unicodedata.category(character)[0] in "PZC" for character in TAG.sub("", text))
 
 
 def control_fault(source: str, translation: str) -> str | None:

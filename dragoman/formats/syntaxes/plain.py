@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from dragoman.formats.checks import typing_fault
 from dragoman.formats.syntaxes.addresses import link_fault
 from dragoman.formats.syntaxes.markup import markup_fault
 from dragoman.formats.syntaxes.placeholders import placeholder_fault
 from dragoman.formats.syntaxes.registry import syntaxes_in
+from dragoman.formats.syntaxes.slips import typing_fault
 from dragoman.model.failures import Finding
 from dragoman.model.units import Phrase
 

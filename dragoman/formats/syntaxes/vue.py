@@ -48,6 +48,12 @@ class Vue(Link):
             return super().identity(placeholder, unnumbered)
         return "" if "'" in placeholder else placeholder.replace(" ", "")
 
+    def isolate(self, phrase: Phrase, translation: str) -> str:
+        """In a plural, `{n}` and `{count}` both name the number."""
+        names = [name for name in ("{n}", "{count}") if name in phrase.placeholders]
+        is_plural = len(names) == 1 and "|" in phrase.placeholders
+        return re.sub(r"\{(?:n|count)\}", names[0], translation) if is_plural else translation
+
     def fault(self, phrase: Phrase, translation: str) -> str | None:
         if fault := parts_fault(phrase, translation):
             return fault

@@ -53,15 +53,25 @@ def message_faults(
         yield Finding("markup", "the ' before a tag makes it text; write ’ or ''")
     yield from _empty_branches(wanted, found, value)
     yield from _lost_plurals(wanted, found, locale, strict)
+    yield from _choice_faults(wanted, found, locale, dialect)
+
+
+def _choice_faults(
+    wanted: list[Part], found: list[Part], locale: str, dialect: Dialect
+) -> Iterator[Finding]:
     choices = [part for part in wanted if isinstance(part, Selector)]
     selects = {choice.name: choice for choice in choices if choice.kind == "select"}
     plurals = [choice for choice in choices if choice.kind != "select"]
     counted = {each.name for each in plurals} - {
         each.name for each in plurals if not _shows_count(each, "other")
     }
+    # The source's author found one wording for every number, and so may a translator.
+    uniform = {each.name for each in plurals if len(each.branches) == 1}
     for part in found:
         if isinstance(part, Selector) and part.kind == "select":
             yield from _select_faults(selects.get(part.name, part), part)
+        elif isinstance(part, Selector) and part.name in uniform and len(part.branches) == 1:
+            continue
         elif isinstance(part, Selector) and dialect.is_flutter:
             yield from _flutter_plural_faults(part, locale, part.name in counted)
         elif isinstance(part, Selector):
@@ -123,12 +133,14 @@ def _plural_faults(choice: Selector, locale: str, needs_count: bool) -> Iterator
     for selector in choice.branches:
         if selector not in CATEGORIES and not selector.startswith("="):
             yield Finding("plural", f"{selector} is no plural category")
-    for category, numbers in plural_forms(locale, choice.kind == "selectordinal").items():
+    forms = plural_forms(locale, choice.kind == "selectordinal")
+    for category, numbers in forms.items():
         unserved = [n for n in numbers if f"={n + choice.offset}" not in choice.branches]
         if unserved and category not in choice.branches:
-            # Few catalogs have the form that French and Spanish keep for millions.
-            message = f"{choice.name} has no branch for {category}, which {unserved[0]} needs"
-            yield Finding("plural", message, is_error=unserved[0] < 1000)
+            # `other` does for French millions, and for Polish `many` where no fraction is counted.
+            if unserved[0] < 1000 and (category != "many" or forms["other"]):
+                message = f"{choice.name} has no branch for {category}, which {unserved[0]} needs"
+                yield Finding("plural", message)
         elif (
             unserved
             and needs_count
