@@ -8,7 +8,7 @@ import pytest
 from dragoman.formats.checks import check_phrase, fit_phrase
 from dragoman.formats.registry import open_catalog
 from dragoman.model.failures import FileError
-from dragoman.model.items import Item
+from dragoman.model.items import CatalogSettings, Item
 from tests.support.programs import program
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -28,8 +28,14 @@ def marked(text):
     return f"«{text.strip()}»"
 
 
-def catalog(name, source, target=None, locale="de", source_locale="en"):
-    item = Item(name, f"{locale}/{PurePosixPath(name).name}", locale, source_locale)
+def catalog(name, source, target=None, locale="de", source_locale="en", **settings):
+    item = Item(
+        name,
+        f"{locale}/{PurePosixPath(name).name}",
+        locale,
+        source_locale,
+        catalog=CatalogSettings(**settings),
+    )
     return open_catalog(item, _encoded(source), _encoded(target))
 
 
@@ -68,8 +74,8 @@ def refusal(*args, **options):
     return caught.value
 
 
-def assert_compiles(data):
-    command = [program("msgfmt"), "--check", "--output-file=-", "-"]
+def assert_compiles(data, *options):
+    command = [program("msgfmt"), "--check", *options, "--output-file=-", "-"]
     result = subprocess.run(command, input=_encoded(data), capture_output=True)
     assert result.returncode == 0, result.stderr.decode(errors="replace")
     return result.stdout

@@ -9,10 +9,12 @@ from pathlib import Path
 
 from tests.support.programs import CACHE
 
-# By program, its Debian package. A program outside PATH is named by its whole path.
+# By program, its Debian package. A library, or a program outside PATH, has its whole path.
 PACKAGES = {
     "aapt2": "aapt",
     "plparse": "gnustep-base-runtime",
+    "php": "php-cli",
+    "/usr/share/php/Illuminate/Translation/autoload.php": "php-illuminate-translation",
     "plget": "gnustep-base-runtime",
 }
 
@@ -21,7 +23,7 @@ PACKAGES = {
 def debian_program(name: str) -> Path:
     """Mark a test that calls this as slow."""
     install([name])
-    return Path(shutil.which(name))
+    return Path(shutil.which(name) or name)
 
 
 def install(names):
@@ -36,7 +38,11 @@ def install(names):
 
 
 def _missing(names):
-    return sorted({PACKAGES[name] for name in names if not shutil.which(name)})
+    return sorted({PACKAGES[name] for name in names if not _is_installed(name)})
+
+
+def _is_installed(name):
+    return Path(name).exists() if name.startswith("/") else shutil.which(name) is not None
 
 
 def _apt(*arguments):

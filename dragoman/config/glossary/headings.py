@@ -7,7 +7,7 @@ from functools import cache
 from babel import Locale
 from babel.core import get_global
 
-from dragoman.model.locales import language_of, locale_key
+from dragoman.model.locales import hyphenated, is_locale, language_of, locale_key
 
 _CODE = re.compile(r"([a-z]{2,3})((?:-[a-z0-9]{2,8}){0,3})")
 
@@ -29,6 +29,7 @@ def locale_named(heading: str) -> str | None:
 
 def serves(column: str, locale: str) -> bool:
     """Whether the column is for this locale, or for its language at large in the same script."""
+    column, locale = hyphenated(column), hyphenated(locale)
     language, *details = locale_key(column).split("-")
     wanted_language, *wanted = locale_key(locale).split("-")
     script = _script(locale)
@@ -46,7 +47,7 @@ def _script(locale: str) -> str:
 
 
 def _is_code(text: str) -> bool:
-    code = _CODE.fullmatch(locale_key(text))
+    code = _CODE.fullmatch(locale_key(hyphenated(text) if is_locale(text) else text))
     if code is None or code[1] not in _languages().values():
         return False
     # `de_notes` is not a kind of German.

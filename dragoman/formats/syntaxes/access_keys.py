@@ -10,7 +10,8 @@ from dragoman.model.failures import Finding
 from dragoman.model.units import Phrase
 
 _LONGEST_LABEL = 80
-_ENTITY = r"&#?\w{1,10};"
+_ENTITY = r"&(?:#\w{1,7}|amp|lt|gt|nbsp|quot|apos);"
+_NAMED_ARGUMENT = re.compile(r"%\(\w+\)|\{\w+\}")
 _ENDING = re.compile(r"(?:\.\.\.|[…:：])?\s*\Z")
 
 
@@ -20,6 +21,7 @@ class AccessKey(Syntax):
 
     def is_in(self, text: str) -> bool:
         """Whether this is a label with one mark, unlike "Q&A" or "Set user_name"."""
+        text = _NAMED_ARGUMENT.sub("", text)
         if len(text) > _LONGEST_LABEL or text.replace(self.mark * 2, "").count(self.mark) != 1:
             return False
         word = re.search(rf"(?<![^\s(-])([^\W_]*){self.mark}([^\W_]+)(?![\w;]|\.\w)", text)
@@ -40,7 +42,7 @@ class AccessKey(Syntax):
             doubled = {at for at in marks if at != first}
             text = "".join(c * 2 if at in doubled else c for at, c in enumerate(translation))
             return text if first is not None else self.escape(phrase, text)
-        key = phrase.text.replace(mark * 2, "").partition(mark)[2][:1]
+        key = self._prose(phrase, phrase.text).partition(mark)[2][:1]
         letters = [at for at, character in enumerate(prose) if character.isalpha()]
         # Chinese, Japanese and Korean are not typed letter by letter.
         if not letters or any(unicodedata.east_asian_width(prose[at]) == "W" for at in letters):

@@ -6,8 +6,8 @@ _URL = r"(?:https?://|mailto:)[!#-&*-;=?-Z_a-z~]*[\w/]"
 _MAIL = r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[A-Za-z0-9-]++)++"
 _ADDRESS = re.compile(f"{_URL}|{_MAIL}", re.ASCII)
 _LINK = re.compile(r"\[[^\[\]]++\](\((?:[^()\s]|\([^()\s]*+\))++)(?:\)| [\"'])")
-# Not quotation marks in the style of GNU, as in "`a' or `b'".
-_CODE = re.compile(r"(?<!`)`(?:[^`'\n]|'(?![\s,.:;)])){1,200}+(?<!\s)`(?!`)")
+# Not quotation marks in the style of GNU, as in "`a' or `b'", nor a role or link of Sphinx.
+_CODE = re.compile(r"(?<![^\s(\"'\[])`(?:[^`'\n]|'(?![\s,.:;)])){1,200}+(?<!\s)`(?![`_])")
 _BOLD = re.compile(r"\*\*(?=\S)[^*\n]++(?<=\S)\*\*")
 _SIGNS = re.compile(r"://|[@`]|\]\(")
 
@@ -24,6 +24,7 @@ def address_fault(source: str, translation: str) -> str | None:
     """For a model. A person may well lead to a page in their own language."""
     if wanted := find_addresses(source):
         found = {*find_addresses(translation), *_ADDRESS.findall(translation)}
+        found |= {part for part in wanted if part.startswith("`") and part in translation}
         if lost := [part for part in wanted if part not in found]:
             return link_fault(source, translation) or f"it lost {lost[0].lstrip('(')}"
     if "**" in source and len(_BOLD.findall(translation)) < len(_BOLD.findall(source)):

@@ -56,7 +56,12 @@ class Named(Brace):
     def escape(self, phrase: Phrase, translation: str) -> str:
         """`{name}` may be read as ICU, where an apostrophe hides the argument or tag after it."""
         may_be_icu = any(re.match(r"\{ ?\w|</?[A-Za-z]", text) for text in phrase.placeholders)
-        if may_be_icu and "'{" not in phrase.text and "'<" not in phrase.text:
+        if (
+            may_be_icu
+            and "laravel" not in phrase.syntax
+            and "'{" not in phrase.text
+            and "'<" not in phrase.text
+        ):
             return curl_apostrophes(translation)
         return translation
 

@@ -83,7 +83,7 @@ class Vue(Link):
         pieces[::2] = [re.sub(special, r"{'\g<0>'}", prose) for prose in pieces[::2]]
         # Version 9 reads `%{name}` as Ruby does, and drops the sign.
         text = "".join(pieces)
-        return text if "%{" in phrase.text else text.replace("%{", "{'%'}{")
+        return text if "%{" in phrase.text else re.sub(r"%(?=%{0,9}\{)", "{'%'}", text)
 
     def check(self, phrase: Phrase, value: str) -> Iterator[Finding]:
         is_certain = not self.may_be_old

@@ -77,7 +77,7 @@ class CatalogReader:
             item = reading.items[0]
             try:
                 content = self.merged.read(item.source) or b""
-                fingerprint = digest(item.source_locale, content)
+                fingerprint = digest(item.source_locale, content, *item.catalog.declared)
                 if reading.stored and reading.stored.fingerprint == fingerprint and not self.full:
                     continue
                 files = Files(replace(item, locale=item.source_locale), content, None, None)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from dragoman.formats.plurals import CATEGORIES, can_name_count, plural_forms
 from dragoman.formats.syntaxes.addresses import link_fault
@@ -49,7 +50,7 @@ def message_faults(
     yield from _difference("markup", _tags(source), _tags(value))
     if fault := link_fault(source, value):
         yield Finding("markup", fault, is_error=strict)
-    if dialect.parses_tags and _QUOTED_TAG.search(value) and not _QUOTED_TAG.search(source):
+    if dialect.parses_tags and _quotes_tag(found) and not _quotes_tag(wanted):
         yield Finding("markup", "the ' before a tag makes it text; write ’ or ''")
     yield from _empty_branches(wanted, found, value)
     yield from _lost_plurals(wanted, found, locale, strict)
@@ -67,6 +68,9 @@ def _choice_faults(
     }
     # The source's author found one wording for every number, and so may a translator.
     uniform = {each.name for each in plurals if len(each.branches) == 1}
+    # A count before the plural, as in "{n} file{n, plural, …}", is shown for every branch.
+    before = takewhile(lambda part: not isinstance(part, Selector), found)
+    counted -= {part.name for part in before if isinstance(part, Argument)}
     for part in found:
         if isinstance(part, Selector) and part.kind == "select":
             yield from _select_faults(selects.get(part.name, part), part)
@@ -76,6 +80,11 @@ def _choice_faults(
             yield from _flutter_plural_faults(part, locale, part.name in counted)
         elif isinstance(part, Selector):
             yield from _plural_faults(part, locale, part.name in counted)
+
+
+def _quotes_tag(parts: list[Part]) -> bool:
+    texts = (p.raw if isinstance(p, LiteralText) or p.raw.startswith("'<") else " " for p in parts)
+    return _QUOTED_TAG.search("".join(texts)) is not None
 
 
 def _empty_branches(wanted: list[Part], found: list[Part], value: str) -> Iterator[Finding]:

@@ -1,0 +1,165 @@
+"""What a model is sent, what is made of its reply, and what is said of a person's text."""
+
+import json
+
+import pytest
+
+from dragoman.formats.checks import check_phrase
+from dragoman.formats.gettext.po_file import spell_field
+from dragoman.formats.syntaxes.dates import is_date_pattern
+from tests.support.catalogs import PO_HEADER, catalog, faults
+
+VUE = {"libraries": ("vue-i18n",)}
+NEXT = {"libraries": ("formatjs",)}
+LARAVEL = {"libraries": ("laravel",)}
+PO = {"name": "a.pot"}
+FILES = "{n, plural, one {# file} other {# files}}"
+RANGES = "{0} None|[1,*] :count loaves"
+GUIDE = "Read the [guide](/docs/setup) first"
+ROLE = "See :ref:`water` and ``brew()``."
+
+
+def opened_with(text, name="a.json", **settings):
+    entry = "\n".join([PO_HEADER, *spell_field("msgid", text), 'msgstr ""\n'])
+    opened = catalog(name, entry if name == "a.pot" else json.dumps({"m": text}), **settings)
+    return opened, opened.units[0]
+
+
+@pytest.mark.parametrize(
+    ("settings", "source", "reply", "value"),
+    [
+        (VUE, "Welcome", "Bienvenid@ | {hola", "Bienvenid{'@'} {'|'} {'{'}hola"),
+        (VUE, "Mail a{'@'}b", "Schreib a@b", "Schreib a{'@'}b"),
+        (VUE, "Open @:app.name now", "打开@:app.name。", "打开@:{'app.name'}。"),
+        (VUE, "{n} percent", "%{n}", "{'%'}{n}"),
+        ({"syntax": "vue-i18n-8"}, "Open @:app now", "Öffne @:app. @", "Öffne @:(app). @"),
+        (NEXT, "The <b>app</b>", "L'<b>appli</b>", "L’<b>appli</b>"),
+        ({"syntax": "plain"}, "Use {braces} or %s", "Nimm {Klammern}", "Nimm {Klammern}"),
+        (LARAVEL, "The :attribute field", "Kentän :attributen", "Kentän :attributen"),
+        (LARAVEL, RANGES, "{0} Keine | [1,*] :count Brote", "{0} Keine|[1,*] :count Brote"),
+        (PO, "_Open Recent", "Zuletzt geöffnet", "_Zuletzt geöffnet"),
+        (PO, "Save _As…", "Speichern als…", "Speichern _als…"),
+        (PO, "Save _As…", "另存为…", "另存为(_A)…"),
+        (PO, "&Save and quit", "&Sichern & beenden", "&Sichern && beenden"),
+        (PO, "_Open %(file_name)s", "%(file_name)s öffnen", "%(file_name)s _öffnen"),
+        (PO, "Set user_name", "Namen setzen", "Namen setzen"),
+        (PO, ROLE, "见:ref:`water`和``brew()``。", "见\\ :ref:`water`\\ 和\\ ``brew()``。"),
+        (PO, "See :ref:`water`", "1. :ref:`Wasser <water>` *", "\\1. :ref:`Wasser <water>` \\*"),
+        ({}, "MMM d 'at' HH:mm", "d MMM 'um' HH:mm", "d MMM 'um' HH:mm"),
+    ],
+)
+def test_a_reply_is_escaped(settings, source, reply, value):
+    opened, unit = opened_with(source, **settings)
+    assert check_phrase(unit.phrases[0], reply) is None
+    assert opened.compose(unit, [reply]) == value
+    assert list(opened.check(unit, value, strict=True)) == []
+
+
+@pytest.mark.parametrize(
+    ("settings", "source", "reply", "reason"),
+    [
+        ({}, "a | {n} b", "@ | {n} b", "vue-i18n reads @ as syntax"),
+        (VUE, "one | {n} seats", "{n} Platz | Plätze", "its part 2 lost {n}"),
+        (VUE, "one | {n} seats", " | {n} Plätze", "its part 1 is empty"),
+        (NEXT, "Less than one", "Weniger <als eins", "start of a tag"),
+        (LARAVEL, RANGES, "[1,*] :count Brote|{0} Keine", "its part 1"),
+        ({"locale": "cs"}, ":count a|:count b", ":count a|:count b", "it must have 3 parts"),
+        ({}, GUIDE, "Lies die [Anleitung](/doku/setup)", "it lost /docs/setup"),
+        ({}, "See https://a.example/help.", "Siehe https://a.example/hilfe.", "it lost https"),
+        (NEXT, "Mail help@a.example", "Schreib hilfe@a.example", "it lost help@a.example"),
+        ({}, "Run `make all` now", "Starte `mach alles`", "it lost `make all`"),
+        ({}, "This is **bold** text", "Das ist ** fett **", "it lost bold text"),
+        ({}, "MMM d 'at' HH:mm", "T. MMM 'um' HH:mm", "it changed the letters"),
+        (PO, ROLE, "Siehe :ref:`water` und ``brauen()``.", "it lost or changed ``brew()``"),
+    ],
+)
+def test_a_reply_is_asked_for_again(settings, source, reply, reason):
+    _, unit = opened_with(source, **settings)
+    assert reason in check_phrase(unit.phrases[0], reply)
+
+
+@pytest.mark.parametrize(
+    ("settings", "source", "value", "verdict"),
+    [
+        (VUE, "Welcome", "Bienvenid@", "error"),
+        (VUE, "Open @:app now", "Öffne @:app!", "error"),
+        (VUE, "Open @:app now", "Öffne @.lower:{'app'}!", "fine"),
+        (VUE, "Open @:app now", "Öffne die Fähre", "fine"),
+        (VUE, "Open @:app now", "Öffne @:anwendung", "error"),
+        (VUE, "Ready.", "तैयार हैं |", "error"),
+        (VUE, "one | {n} seats", "0 | 1 | {count} miejsca | {count} miejsc", "fine"),
+        ({}, "Open $t(app) now", "Öffne die Fähre", "fine"),
+        ({}, "Open $t(app) for {{name}}", "Öffne die Fähre", "error"),
+        ({"locale": "cs"}, ":count a|:count b", ":count a|:count b", "warning"),
+        ({"locale": "ja"}, "One a|:count b", "一つ|:count 個", "warning"),
+        ({"locale": "cs"}, RANGES, "{0} Nic|{1} Chléb|[2,4] :count a|[5,*] :count b", "fine"),
+        ({"locale": "zh"}, RANGES, "{0} 没有|[1，*] :count 个", "error"),
+        (NEXT, "The <b>app</b>", "L'<b>appli</b>", "error"),
+        (NEXT, "Pay ${sum}", "Zahle {sum} $", "fine"),
+        ({}, FILES, "{n, plural, one {} other {# Dateien}}", "error"),
+        ({}, FILES, "{n} Datei{n, plural, one {} other {en}}", "fine"),
+        ({}, FILES, "Dateien", "error"),
+        ({}, FILES, "{n} Dateien", "refused when typed"),
+        ({"locale": "ja"}, FILES, "{n} 個", "fine"),
+        ({"locale": "fr"}, FILES, "{n, plural, one {# a} other {# b}}", "fine"),
+        ({"locale": "pl"}, FILES, "{n, plural, one {# a} few {# b} other {# c}}", "fine"),
+        ({}, GUIDE, "Lies die [Anleitung](/de/docs/setup)", "fine"),
+        ({}, GUIDE, "Lies die [Anleitung] (/docs/setup)", "refused when typed"),
+        ({}, "DD/MM/YYYY", "TT.MM.JJJJ", "fine"),
+        (PO, "_Open", "Öffnen", "warning"),
+        (PO, ROLE, "Siehe :ref: `water` und ``brew()``.", "error"),
+        (PO, ROLE, "见:ref:`water`和``brew()``。", "error"),
+        (PO, ROLE, "Siehe :ref:`wasser` und ``brew()``.", "warning"),
+    ],
+)
+def test_a_persons_text(settings, source, value, verdict):
+    opened, unit = opened_with(source, **settings)
+    findings = [finding.is_error for finding in opened.check(unit, value)]
+    is_refused = bool(faults(opened, unit.key, value, strict=True))
+    found = "refused when typed" if is_refused else "warning" if findings else "fine"
+    assert ("error" if any(findings) else found) == verdict
+
+
+@pytest.mark.parametrize(
+    ("locale", "sent"),
+    [
+        ("de", "One shelf|:count shelves"),
+        ("cs", "One shelf|:count shelves|:count shelves"),
+        ("ru", ":count shelves|:count shelves|:count shelves"),
+        ("ja", ":count shelves"),
+    ],
+)
+def test_laravel_gets_a_part_for_each_form(locale, sent):
+    _, unit = opened_with("One shelf|:count shelves", locale=locale)
+    assert (unit.source, unit.phrases[0].text) == ("One shelf|:count shelves", sent)
+
+
+def test_a_bar_in_a_title_is_no_plural():
+    _, unit = opened_with("Help | Acme", locale="cs", **LARAVEL)
+    assert unit.phrases[0].text == "Help | Acme"
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "kept"),
+    [
+        ("{{count}} file", "{{count}} files", ""),
+        ("{{amount}} file", "{{amount}} files", ""),
+        ("{{user}} has {{amount}} file", "{{user}} has {{amount}} files", "{{user}}"),
+        ("%(minutes)d min in %(room)s", "%(minutes)d mins in %(room)s", "%(room)s"),
+        ("%(size)s byte", "%(size)s bytes", ""),
+    ],
+)
+def test_arabic_needs_no_digit_for_zero_one_and_two(one, other, kept):
+    entry = f'msgid "{one}"\nmsgid_plural "{other}"\nmsgstr[0] ""\nmsgstr[1] ""\n'
+    tree = json.dumps({"n_one": one, "n_other": other})
+    for opened in (catalog("a.pot", entry, locale="ar"), catalog("a.json", tree, locale="ar")):
+        refused = [bool(faults(opened, u.key, f"ملفان {kept}", strict=True)) for u in opened.units]
+        assert refused == [False] * 3 + [True] * 3
+        assert bool(faults(opened, opened.units[1].key, "ملف")) == bool(kept)
+
+
+def test_date_patterns_are_told_from_words():
+    patterns = "MMM d, yyyy|dd/MM/yy|h:mm a|EEEE|MMMM Do YYYY|F j, Y|Y-m-d H:i|yyyyMMdd|M/d"
+    words = "Add|Mild|Y/N|N/A|A-Z|a.m.|Hmm|mm|MM|X|Do|I'd|[Draft]|Ms. M|Small, Medium|S/M/L|km/h"
+    assert [text for text in patterns.split("|") if not is_date_pattern(text)] == []
+    assert [text for text in words.split("|") if is_date_pattern(text)] == []
