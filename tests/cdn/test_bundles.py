@@ -2,12 +2,14 @@ import json
 
 import pytest
 
-from dragoman.service.cdn.bundles import name_namespaces, render_locale
+from dragoman.service.cdn.bundles import name_namespaces, place_catalogs, render_locale
+from dragoman.service.store.cdn import Namespace
 from dragoman.service.types.translations import ServedValue
 
 
 def rendered(namespaces):
-    return {name: json.loads(content) for name, content in render_locale(namespaces).items()}
+    placed = {Namespace(name, len(namespaces) == 1): found for name, found in namespaces.items()}
+    return {name: json.loads(content) for name, content in render_locale(placed).items()}
 
 
 def test_a_lone_catalog_is_its_own_tree():
@@ -51,3 +53,10 @@ def test_several_catalogs_are_namespaces():
 )
 def test_a_namespace_is_named_after_its_file_and_never_taken_twice(names):
     assert name_namespaces(names) == names
+
+
+def test_a_catalog_that_was_served_before_names_were_recorded_keeps_its_place():
+    assert place_catalogs({1: "web/en.json", 2: "app/en.json"}, {1: Namespace("")}) == {
+        1: Namespace("en", is_root=True),
+        2: Namespace("app-en-json"),
+    }

@@ -68,7 +68,7 @@ async def test_each_language_has_its_files_under_every_spelling(catalog_project,
     assert await app.cdn_paths() == {"manifest.json"} | {
         f"{folder}/{name}.json" for folder in ("en", "de") for name in ("translations", "shop")
     }
-    assert await app.cdn() == {}
+    assert await app.cdn() == {"shop": {}}
 
 
 async def test_only_what_changed_is_written_and_the_manifest_last(catalog_project, written):

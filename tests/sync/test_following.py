@@ -125,3 +125,32 @@ async def test_a_publication_takes_along_a_target_that_has_yet_to_move(catalog_p
     await app.publish()
     assert app.in_git(path="app/de.json") == {"save": "Sichern", "open": "Offen"}
     assert app.in_git(path="de.json") is None
+
+
+@pytest.mark.parametrize("pushes", [1, 2])
+async def test_unmerged_work_follows_a_key_to_another_catalog(catalog_project, pushes):
+    config = l10n(sources={"en/*.json": "{locale}/*.json"})
+    moving, staying = {"save": "Save", "open": "Open"}, {"quit": "Quit"}
+    app = await catalog_project({"L10N.md": config, "en/b.json": moving | staying})
+    await app.edit("save", "Sichern")
+    await app.edit("open", "Öffnen", "draft")
+
+    if pushes == 2:
+        await app.push({"en/b.json": staying})
+    await app.push({"en/b.json": staying, "en/a.json": moving})
+    await app.publish()
+
+    assert (await app.values())["open"] == ("Öffnen", "draft")
+    assert app.in_git(path="de/a.json") == {"save": "Sichern"}
+
+
+async def test_a_draft_follows_a_key_that_is_renamed_and_reworded_at_once(catalog_project):
+    app = await catalog_project({"en.json": {"trial": "Your free trial ends in thirty days"}})
+    await app.edit("trial", "Noch dreißig Tage", "draft")
+
+    await app.push({"en.json": {"ends": "Your free trial ends in seven days", "buy": "Buy now"}})
+
+    assert await app.values() == {
+        "ends": ("Noch dreißig Tage", "outdated"),
+        "buy": (None, "untranslated"),
+    }

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from typing import TypeAlias
 
 from dragoman.model.locales import locale_key
+from dragoman.service.store.cdn import Namespace
 from dragoman.service.types.translations import ServedValue
 
 BUNDLE = "translations"
@@ -20,11 +21,24 @@ Branch: TypeAlias = dict[Step, "Branch | str"]
 Json: TypeAlias = str | list["Json"] | dict[str, "Json"] | None
 
 
-def name_namespaces(paths: Collection[str]) -> dict[str, str]:
+def place_catalogs(
+    paths: Mapping[int, str], served: Mapping[int, Namespace]
+) -> dict[int, Namespace]:
+    """By id. Those that are served stay as they are, and only one that starts alone is the root."""
+    placed = {catalog: place for catalog, place in served.items() if place.name}
+    for group in (served.keys(), paths.keys()):
+        new = {paths[catalog]: catalog for catalog in group - placed.keys()}
+        names = name_namespaces(new, [place.name for place in placed.values()])
+        is_root = len(new) == 1 and not placed
+        placed |= {new[path]: Namespace(name, is_root) for path, name in names.items()}
+    return placed
+
+
+def name_namespaces(paths: Collection[str], taken: Collection[str] = ()) -> dict[str, str]:
     """By catalog: its file's name, or its whole path where that name is taken."""
     stems = {path: _url_safe(PurePosixPath(path).stem) for path in paths}
-    uses = Counter(stem.lower() for stem in stems.values())
-    uses[BUNDLE] += len(paths) > 1
+    uses = Counter(stem.lower() for stem in (*stems.values(), *taken))
+    uses[BUNDLE] += len(paths) + len(taken) > 1
     names: dict[str, str] = {}
     for path, stem in sorted(stems.items()):
         names[path] = (
@@ -38,10 +52,15 @@ def spellings(code: str) -> set[str]:
     return {code, locale_key(code), code.replace("_", "-")}
 
 
-def render_locale(namespaces: Mapping[str, Iterable[ServedValue]]) -> dict[str, bytes]:
+def render_locale(namespaces: Mapping[Namespace, Iterable[ServedValue]]) -> dict[str, bytes]:
     """By file name: a file for each namespace, and the bundle that holds them all."""
-    trees = {name: _tree(entries) for name, entries in namespaces.items()}
-    bundle = next(iter(trees.values())) if len(trees) == 1 else trees
+    trees = {place.name: _tree(entries) for place, entries in namespaces.items()}
+    bundle: Json = trees
+    if root := next((place.name for place in namespaces if place.is_root), None):
+        bundle = trees[root]
+        if isinstance(bundle, dict):
+            taken = {root, *bundle}
+            bundle = bundle | {name: tree for name, tree in trees.items() if name not in taken}
     return {f"{name}.json": encode(tree) for name, tree in (trees | {BUNDLE: bundle}).items()}
 
 

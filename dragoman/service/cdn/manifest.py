@@ -1,6 +1,6 @@
 """The manifest: which languages there are, and when the file of each last changed."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 
 from dragoman.model.locales import language_name, parse_locale, same_locale
 from dragoman.service.cdn.bundles import BUNDLE, encode
@@ -9,9 +9,7 @@ from dragoman.service.store.cdn import CdnFile, CdnLayout
 MANIFEST = "manifest.json"
 
 
-def render_manifest(
-    slug: str, layout: CdnLayout, namespaces: Collection[str], files: Mapping[str, CdnFile]
-) -> bytes:
+def render_manifest(slug: str, layout: CdnLayout, files: Mapping[str, CdnFile]) -> bytes:
     """It names only the languages whose files have been written."""
     paths = (f"{locale}/{BUNDLE}.json" for locale in layout.languages)
     bundles = [files[path] for path in paths if path in files]
@@ -31,8 +29,9 @@ def render_manifest(
     if bundles:
         manifest["updatedAt"] = max(bundle.modified_at for bundle in bundles).isoformat()
     # A client that finds namespaces here wraps each file in its name.
-    if len(namespaces) > 1:
-        manifest["namespaces"] = sorted(namespaces)
+    namespaces = layout.namespaces.values()
+    if namespaces and not any(place.is_root for place in namespaces):
+        manifest["namespaces"] = sorted(place.name for place in namespaces)
     return encode(manifest)
 
 

@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 
 from dragoman.model.digests import digest
 from dragoman.model.locales import locale_key
-from dragoman.service.cdn.bundles import name_namespaces, render_locale, spellings
+from dragoman.service.cdn.bundles import place_catalogs, render_locale, spellings
 from dragoman.service.cdn.manifest import MANIFEST, render_manifest
 from dragoman.service.cdn.storage import Storage
 from dragoman.service.store import cdn
@@ -51,6 +51,7 @@ async def clean_up_cdn(
         await storage.delete(project.slug, paths & {MANIFEST})
         await storage.delete(project.slug, paths - {MANIFEST})
         await cdn.forget_cdn_files(connection, project.id, recorded)
+        await cdn.forget_namespaces(connection, project.id)
     await log.record(SyncAction.CDN_FILES_DELETED, count=len(paths))
 
 
@@ -67,16 +68,15 @@ class _CdnUpdate:
     async def run(self, only: str | None) -> None:
         stopwatch = Stopwatch()
         await self.log.record(SyncAction.CDN_UPDATE_STARTED, locale=only)
-        layout = await cdn.read_layout(self.connection, self.project.id)
-        namespaces = name_namespaces(layout.catalogs.values())
+        layout = await self._lay_out()
         chosen = {locale_key(code) for code in (only, layout.source_locale) if code}
         locales = [locale for locale in layout.languages if only is None or locale in chosen]
         current: set[str] = set()
         for locale in locales:
-            current.update(await self._update_locale(layout, namespaces, locale))
+            current.update(await self._update_locale(layout, locale))
         untouched = {*layout.languages, ""}.difference(locales)
         unwanted = {p for p, f in self.files.items() if f.locale not in untouched} - current
-        manifest = render_manifest(self.project.slug, layout, namespaces.values(), self.files)
+        manifest = render_manifest(self.project.slug, layout, self.files)
         if await self._write("", {MANIFEST: manifest}, key_count=0):
             await self.log.record(SyncAction.CDN_MANIFEST_UPDATED, size=len(manifest))
         await self._delete(unwanted)
@@ -84,14 +84,20 @@ class _CdnUpdate:
             SyncAction.CDN_UPDATE_COMPLETED, languages=len(locales), duration_ms=stopwatch.ms
         )
 
-    async def _update_locale(
-        self, layout: CdnLayout, namespaces: Mapping[str, str], locale: str
-    ) -> Collection[str]:
+    async def _lay_out(self) -> CdnLayout:
+        layout = await cdn.read_layout(self.connection, self.project.id)
+        placed = place_catalogs(layout.catalogs, layout.namespaces)
+        new = {catalog: p for catalog, p in placed.items() if p != layout.namespaces.get(catalog)}
+        async with self.connection.transaction():
+            await cdn.save_namespaces(self.connection, self.project.id, new)
+        return replace(layout, namespaces=placed)
+
+    async def _update_locale(self, layout: CdnLayout, locale: str) -> Collection[str]:
         """Returns the paths of the locale's files."""
         entries = await cdn.read_entries(
             self.connection, layout.catalogs, locale, self.project.cdn_unmerged
         )
-        named = {namespaces[layout.catalogs[catalog]]: found for catalog, found in entries.items()}
+        named = {layout.namespaces[catalog]: found for catalog, found in entries.items()}
         rendered = await asyncio.to_thread(render_locale, named)
         contents = {
             f"{folder}/{name}": content

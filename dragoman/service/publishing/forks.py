@@ -2,7 +2,10 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+
+import pygit2
 
 from dragoman.repository.commit_tree import CommitTree, TreeEntry
 from dragoman.repository.history import History
@@ -38,6 +41,18 @@ def find_fork(history: History, snapshot: Snapshot) -> Fork | None:
         return Fork(tip, source, is_adrift=True)
     start = history.merge_base(head, tip)
     return Fork(tip, start, is_adrift=start is None)
+
+
+def commits_by_people(
+    history: History, old: Iterable[str | None], new: Iterable[str | None]
+) -> Iterator[pygit2.Commit]:
+    """Those that lead to one of `new` and to none of `old`."""
+    walker = history.clone.walk(None)
+    for commit in filter(None, new):
+        walker.push(commit)
+    for commit in filter(None, old):
+        walker.hide(commit)
+    return (commit for commit in walker if not _SOURCE.search(commit.message))
 
 
 def shared_tree(history: History, fork: Fork, source: str) -> CommitTree:

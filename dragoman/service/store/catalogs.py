@@ -39,7 +39,7 @@ class KeyId(NamedTuple):
 class StoredSource(NamedTuple):
     content: bytes
     fingerprint: str
-    # Of the names and forms of the keys. While it stays, a reworded source needs no target read.
+    # Of the names and forms of the keys.
     shape: str
 
 
@@ -65,6 +65,15 @@ class StoredTarget(NamedTuple):
     fingerprint: str
     lockfile_digest: str
     lockfile: bytes | None
+    # Whether the default branch had the file when it could last be read.
+    was_merged: bool
+
+
+class SyncedCommits(NamedTuple):
+    """The default branch and the translation branch at the last sync."""
+
+    head: str | None
+    tip: str | None
 
 
 @dataclass(frozen=True)
@@ -75,6 +84,8 @@ class StoredCatalog:
     shape: str
     # By locale, every target that it ever had.
     targets: dict[str, StoredTarget]
+    # Whether its keys lie at the top of the CDN's bundle.
+    is_root: bool
 
 
 @dataclass(frozen=True)
@@ -114,22 +125,31 @@ async def read_source_locale(database: Database | Connection, project_id: int) -
     return locale
 
 
-async def save_source_locale(connection: Connection, project_id: int, locale: str) -> None:
-    query = "UPDATE sync_states SET source_locale = $2 WHERE project_id = $1"
-    await connection.execute(query, project_id, locale)
+async def read_synced_commits(connection: Connection, project_id: int) -> SyncedCommits:
+    query = "SELECT head, tip FROM sync_states WHERE project_id = $1"
+    [row] = await connection.fetch(query, project_id)
+    return SyncedCommits(*row)
+
+
+async def save_sync(
+    connection: Connection, project_id: int, source_locale: str, commits: SyncedCommits
+) -> None:
+    query = "UPDATE sync_states SET source_locale = $2, head = $3, tip = $4 WHERE project_id = $1"
+    await connection.execute(query, project_id, source_locale, *commits)
 
 
 async def read_catalogs(database: Database, project_id: int) -> dict[str, StoredCatalog]:
     """By path, in use or not."""
     rows = await database.fetch(
-        """SELECT c.path, c.id, c.fingerprint, c.shape, g.locale,
-                  g.path, g.retired, g.fingerprint, g.lockfile_digest, g.lockfile
+        """SELECT c.path, c.id, c.fingerprint, c.shape, c.is_root, g.locale,
+                  g.path, g.retired, g.fingerprint, g.lockfile_digest, g.lockfile,
+                  coalesce(length(coalesce(g.merged_content, g.content)), 0) > 0
            FROM catalogs c JOIN catalog_targets g ON g.catalog_id = c.id WHERE c.project_id = $1""",
         project_id,
     )
     stored: dict[str, StoredCatalog] = {}
-    for path, catalog_id, fingerprint, shape, locale, *target in rows:
-        catalog = stored.setdefault(path, StoredCatalog(catalog_id, fingerprint, shape, {}))
+    for path, catalog_id, fingerprint, shape, root, locale, *target in rows:
+        catalog = stored.setdefault(path, StoredCatalog(catalog_id, fingerprint, shape, {}, root))
         catalog.targets[locale] = StoredTarget(*target)
     return stored
 
@@ -250,6 +270,24 @@ async def read_keys(database: Database, catalog_id: int) -> list[StoredKey]:
         catalog_id,
     )
     return [StoredKey(key_id, retired, SourceKeyRow(*key)) for key_id, retired, *key in rows or ()]
+
+
+async def read_edited_keys(
+    connection: Connection, project_id: int, leaving: Collection[int], kept: Collection[str]
+) -> list[StoredKey]:
+    """The keys with unmerged work that are retired, `leaving`, or in no catalog that is `kept`."""
+    rows = await connection.fetch(
+        """SELECT k.id, k.retired, replace(name, chr(31) || k.id, ''),
+                   source, note, place, nests_forms
+            FROM keys k JOIN catalogs c ON c.id = k.catalog_id
+            WHERE c.project_id = $1 AND (k.retired OR k.id = ANY($2) OR c.path <> ALL($3))
+              AND (SELECT bool_or(edited) FROM translations WHERE key_id = k.id)
+            ORDER BY k.id DESC""",
+        project_id,
+        list(leaving),
+        list(kept),
+    )
+    return [StoredKey(key_id, retired, SourceKeyRow(*key)) for key_id, retired, *key in rows]
 
 
 async def read_key_ids(connection: Connection, catalog_id: int) -> dict[str, KeyId]:

@@ -1,11 +1,12 @@
 """What the CDN is rendered from, and the record of the files that it holds."""
 
 import asyncio
-from collections.abc import AsyncIterator, Collection, Iterable
+from collections.abc import AsyncIterator, Collection, Iterable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import astuple, dataclass
 from datetime import datetime
 from functools import lru_cache
+from typing import NamedTuple
 
 from dragoman.model.locales import locale_key
 from dragoman.service.store.catalogs import read_source_locale
@@ -25,6 +26,15 @@ class CdnFile:
     modified_at: datetime
 
 
+class Namespace(NamedTuple):
+    """A catalog's place on the CDN. Apps depend on it, so it is given once and then stays."""
+
+    # Empty for one that was served before names were recorded.
+    name: str
+    # Whether its keys lie at the top of the bundle, not below its name.
+    is_root: bool = False
+
+
 @dataclass(frozen=True)
 class CdnLayout:
     source_locale: str | None
@@ -32,6 +42,8 @@ class CdnLayout:
     catalogs: dict[int, str]
     # By locale, every spelling that L10N.md gives it. Source languages are among them.
     languages: dict[str, list[str]]
+    # By id, for those of the catalogs that have been served.
+    namespaces: dict[int, Namespace]
 
 
 @asynccontextmanager
@@ -54,7 +66,7 @@ def _share_of(database: Database) -> asyncio.Semaphore:
 
 async def read_layout(connection: Connection, project_id: int) -> CdnLayout:
     rows = await connection.fetch(
-        """SELECT c.id, c.path, c.source_locale, g.spelling
+        """SELECT c.id, c.path, c.source_locale, c.namespace, c.is_root, g.spelling
            FROM catalogs c JOIN catalog_targets g ON g.catalog_id = c.id AND NOT g.retired
            WHERE c.project_id = $1""",
         project_id,
@@ -64,7 +76,34 @@ async def read_layout(connection: Connection, project_id: int) -> CdnLayout:
     languages: dict[str, list[str]] = {}
     for code in sorted(codes | ({source_locale} if source_locale else set())):
         languages.setdefault(locale_key(code), []).append(code)
-    return CdnLayout(source_locale, {row["id"]: row["path"] for row in rows}, languages)
+    served = {
+        row["id"]: Namespace(row["namespace"], row["is_root"])
+        for row in rows
+        if row["namespace"] is not None
+    }
+    return CdnLayout(source_locale, {row["id"]: row["path"] for row in rows}, languages, served)
+
+
+async def save_namespaces(
+    connection: Connection, project_id: int, namespaces: Mapping[int, Namespace]
+) -> None:
+    """A catalog that is out of use keeps its place until one of these needs it."""
+    for catalog_id, (name, is_root) in namespaces.items():
+        await connection.execute(
+            """UPDATE catalogs
+               SET namespace = CASE WHEN id = $2 THEN $3 END, is_root = id = $2 AND $4
+               WHERE project_id = $1
+                 AND (id = $2 OR lower(namespace) = lower($3) OR (is_root AND $4))""",
+            project_id,
+            catalog_id,
+            name,
+            is_root,
+        )
+
+
+async def forget_namespaces(connection: Connection, project_id: int) -> None:
+    query = "UPDATE catalogs SET namespace = NULL, is_root = false WHERE project_id = $1"
+    await connection.execute(query, project_id)
 
 
 async def read_entries(

@@ -48,6 +48,15 @@ class OpenCatalog:
         return text_of(fitted)
 
 
+def fault_of(catalog: Catalog, key: Key, value: Text) -> str:
+    """Why `dragoman check` would call the value broken, or ""."""
+    for form, text in forms_of(value).items():
+        for finding in catalog.check(key.forms[form], text) if form in key.forms else ():
+            if finding.is_error:
+                return finding.message
+    return ""
+
+
 async def open_stored(connection: Connection, catalog_id: int, locale: str) -> OpenCatalog:
     """The catalog as the last sync read it."""
     return await asyncio.to_thread(_open, await read_files(connection, catalog_id, locale))

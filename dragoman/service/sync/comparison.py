@@ -1,6 +1,6 @@
 """The three-way comparison: what a translation becomes, given what the repository holds now."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from dragoman.model.records import Author
@@ -28,6 +28,10 @@ class GitValue(NamedTuple):
     has_prose: bool
     # The kind of doubt about one of its forms.
     doubt: str = ""
+    # Not known to be written for today's source. One that only lacks a form is outdated, not stale.
+    is_stale: bool = False
+    # Why it would break the app.
+    fault: str = ""
 
     @classmethod
     def of(cls, forms: Mapping[str, Unit], state: CatalogState) -> "GitValue | None":
@@ -37,23 +41,23 @@ class GitValue(NamedTuple):
             if unit.text is None or (record := unit.record) is None or unit.is_fuzzy:
                 return None
             by_model: tuple[str, ...] = () if record.author is Author.HUMAN else ("",)
-            return cls(
-                unit.text, by_model, bool(record.made_for), unit.prose is not None, unit.doubt
-            )
+            is_stale = unit.is_outdated
+            return cls(unit.text, by_model, is_stale, unit.prose is not None, unit.doubt, is_stale)
         texts, by_model, doubt = {}, (), ""
-        outdated = has_prose = False
+        is_short = is_stale = has_prose = False
         for form, source in forms.items():
             unit = state.state_of(source)
             has_prose = has_prose or unit.prose is not None
             if unit.text is None or unit.record is None or unit.is_fuzzy:
-                outdated = True
+                is_short = True
                 continue
             texts[form] = unit.text
             doubt = doubt or unit.doubt
-            outdated = outdated or unit.record.is_outdated
+            is_stale = is_stale or unit.is_outdated
             if unit.record.author is not Author.HUMAN:
                 by_model += (form,)
-        return cls(texts, by_model, outdated, has_prose, doubt) if texts else None
+        outdated = is_short or is_stale
+        return cls(texts, by_model, outdated, has_prose, doubt, is_stale) if texts else None
 
     @property
     def is_human(self) -> bool:
@@ -73,22 +77,47 @@ def first_seen(
 ) -> Translation:
     value, stage, author = _described(merged)
     made_for = source_digest if merged and not merged.outdated else ""
-    taken = Translation(value, stage, source_digest, made_for, author, base=value, released=value)
-    if merged and merged.doubt:
-        taken = taken._replace(released=None, doubt=merged.doubt, withheld=True)
-    return compare(taken, merged, proposed) if proposed else taken
+    taken = Translation(value, stage, source_digest, made_for, author, base=value)
+    if proposed or (merged and (merged.fault or merged.doubt or merged.is_stale)):
+        return compare(taken, merged, proposed)
+    return taken._replace(released=value)
 
 
-def compare(held: Translation, merged: GitValue | None, proposed: GitValue | None) -> Translation:
+def compare(
+    held: Translation,
+    merged: GitValue | None,
+    proposed: GitValue | None,
+    removed: Collection[Text] = (),
+) -> Translation:
     """With the default branch, and the translation branch where that differs.
 
-    Comparing the result again changes nothing.
+    `removed` are values that people took out of the key since the last comparison. Comparing the
+    result again changes nothing.
     """
-    held = _withhold_doubted(_follow_default_branch(held, merged), merged, held.released)
+    before = held
+    held = _follow_default_branch(held, merged)
     held = _follow_translation_branch(held, proposed)
+    held = _follow_reverts(held, merged, proposed, removed)
     if not held.is_human:
-        return _take(held, proposed or merged)
-    return held if proposed else _clear_if_merged(held, merged)
+        held = _take(held, proposed or merged)
+    elif not proposed:
+        held = _clear_if_merged(held, merged)
+    for found in (proposed, merged):
+        if found and found.value == held.value:
+            held = _judged(held, found)
+            break
+    served = _to_serve(before, held, merged, proposed), bool(merged and merged.doubt)
+    if served == (held.released, held.withheld):
+        return held
+    return held._replace(released=served[0], withheld=served[1])
+
+
+def lost_in_flight(
+    held: Translation, merged: GitValue | None, proposed: GitValue | None
+) -> list[Text]:
+    """The values that went to the translation branch, and that neither branch has now."""
+    present = [found.value for found in (merged, proposed) if found]
+    return [sent for sent in held.in_flight if sent not in present]
 
 
 def revived(held: Translation, merged: GitValue | None) -> Translation:
@@ -111,19 +140,64 @@ def _follow_default_branch(held: Translation, found: GitValue | None) -> Transla
         held = held._replace(released=value)
     if found is None:
         return held if held.edited else _take(held, None)
-    return held if value == held.proposed else _suggest(held, found)
-
-
-def _withhold_doubted(
-    held: Translation, found: GitValue | None, served: Text | None
-) -> Translation:
-    """The CDN goes on with what it served, until a person approves or edits the doubted value."""
-    if found and found.doubt:
-        return held._replace(released=served, withheld=True)
-    if not held.withheld:
+    if value == held.proposed:
         return held
-    released = held.released if held.released in held.in_flight else held.base
-    return held._replace(released=released, withheld=False)
+    # Machine text that no session proposed and no new source called for: someone went back to it.
+    if not held.edited and held.value == ancestor and (found.outdated or not held.is_outdated):
+        return _take(held, found)
+    return _suggest(held, found)
+
+
+def _follow_reverts(
+    held: Translation, merged: GitValue | None, proposed: GitValue | None, removed: Collection[Text]
+) -> Translation:
+    """What a person took back before it was seen merged is not sent again."""
+    undone = [v for v in lost_in_flight(held, merged, proposed) if v in removed] if removed else []
+    found = proposed or merged
+    is_updated = held.is_outdated and found is not None and not found.outdated
+    if not undone or held.conflict or is_updated:
+        return held
+    held = held._replace(in_flight=tuple(sent for sent in held.in_flight if sent not in undone))
+    if held.value not in undone:
+        return held
+    taken = _take(held, found)
+    if proposed and proposed.value in held.in_flight:
+        released = proposed.value if held.released in undone else held.released
+        return taken.sending(proposed.value)._replace(released=released)
+    return taken._replace(in_flight=())
+
+
+def _judged(held: Translation, found: GitValue) -> Translation:
+    """By what git knows of this very value: its source, and whether it passes its checks."""
+    if found.is_stale and not (held.edited or held.is_outdated):
+        held = held._replace(made_for="")
+    elif not (found.outdated or held.made_for):
+        held = held._replace(made_for=held.source_digest)
+    if found.fault and held.stage == State.APPROVED and not held.is_outdated:
+        return held._replace(stage=State.DRAFT)
+    if not found.fault and held.stage == State.DRAFT and held.author == REPOSITORY:
+        return held._replace(stage=State.APPROVED)
+    return held
+
+
+def _to_serve(
+    before: Translation, held: Translation, merged: GitValue | None, proposed: GitValue | None
+) -> Text | None:
+    """A publication while git has it or is yet to get it, or else the default branch's value."""
+    published, served = held.released, before.released
+    if published in held.in_flight and published != held.base:
+        if proposed and proposed.value == published:
+            if not proposed.fault:
+                return published
+        elif (held.value, held.stage) == (published, State.APPROVED) and not held.is_outdated:
+            return published
+    if merged is None or merged.fault:
+        return None
+    if merged.value == served or not (merged.doubt or merged.is_stale):
+        return merged.value
+    # Stale or doubted text is not put up. What was served bridges a doubt, unless it was undone.
+    is_undone = served in before.in_flight or (before.is_human and not held.is_human)
+    return served if merged.doubt and not is_undone else None
 
 
 def _publication_merged(held: Translation) -> Translation:
@@ -138,7 +212,7 @@ def _follow_translation_branch(held: Translation, found: GitValue | None) -> Tra
         return held._replace(proposed=None, proposed_by_model=False) if held.proposed else held
     ancestor = held.proposed or held.base
     is_news = found.value not in (ancestor, held.base, *held.in_flight)
-    by_model = not (found.changed_by_person(held.base) or found.doubt)
+    by_model = not (found.changed_by_person(held.base) or found.doubt or found.fault)
     held = held._replace(proposed=found.value, proposed_by_model=by_model)
     if not is_news:
         return held

@@ -7,12 +7,12 @@ from enum import StrEnum
 
 from dragoman.model.locales import locale_key
 from dragoman.service.store.activity import ActivityLog
-from dragoman.service.store.catalogs import changing_keys
+from dragoman.service.store.catalogs import changing_keys, forget_fingerprint
 from dragoman.service.store.conflicts import ConflictRow, find_conflicts
 from dragoman.service.store.database import Connection, Database
 from dragoman.service.store.keys import KeyRow, Located, locate_keys, read_key_row
 from dragoman.service.store.translations import load_translations, save_translations
-from dragoman.service.sync.checking import OpenCatalog, open_stored
+from dragoman.service.sync.checking import OpenCatalog, fault_of, open_stored
 from dragoman.service.types.actions import SyncAction
 from dragoman.service.types.refusals import ConflictError, InvalidError, NotFoundError
 from dragoman.service.types.translations import State, Text, Translation
@@ -58,6 +58,8 @@ class Translator:
             [held] = (await load_translations(connection, locale, [key_id])).values()
             if (new := held.written(value, stage, self.name)) != held:
                 await save_translations(connection, locale, {key_id: new})
+                if new.released != held.released:
+                    await forget_fingerprint(connection, key.catalog_id, locale)
                 await ActivityLog(connection, self.project_id).record(
                     SyncAction.TRANSLATION_EDITED,
                     key=key.name,
@@ -129,9 +131,11 @@ class Translator:
         changes, entries = {}, []
         for conflict in conflicts:
             value = conflict.repository
+            catalog = opened[keys[conflict.key_id].catalog_id]
             if choice != ConflictChoice.REPOSITORY:
-                catalog = opened[keys[conflict.key_id].catalog_id]
                 value = catalog.checked(conflict.key, conflict.database if merge is None else merge)
+            elif fault := fault_of(catalog.catalog, catalog.message(conflict.key), value):
+                raise InvalidError(fault)
             changes[conflict.key_id] = held[conflict.key_id].resolved(value, self.name)
             sides = {name: getattr(conflict, name) for name in _RECORDED}
             entries.append({**sides, "choice": choice, "value": value, "author": self.name})

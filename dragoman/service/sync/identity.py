@@ -75,8 +75,8 @@ def match_keys(item: Item, stored: Sequence[StoredKey], keys: Sequence[SourceKey
     live = {row.key.name: row for row in stored if not row.is_retired}
     previous = previous_keys(
         item,
-        {name: _source(row.key) for name, row in live.items()},
-        {key.name: _source(key) for key in keys},
+        {name: source_text(row.key) for name, row in live.items()},
+        {key.name: source_text(key) for key in keys},
         {key.name: element for key in keys if (element := element_at(key.place))},
     )
     # While a whole catalog was away, nothing showed that its arrays changed.
@@ -102,10 +102,10 @@ def match_keys(item: Item, stored: Sequence[StoredKey], keys: Sequence[SourceKey
 def _lasting_name(key: SourceKeyRow) -> Hashable:
     """An element of an array returns with its source, at whichever position."""
     element = element_at(key.place)
-    return (element, _source(key)) if element else key.name
+    return (element, source_text(key)) if element else key.name
 
 
-def _source(key: SourceKeyRow) -> str:
+def source_text(key: SourceKeyRow) -> str:
     if isinstance(key.source, str):
         return key.source
     return "\n".join(text for _, text in sorted(key.source.items()))

@@ -1,6 +1,7 @@
 """Brings a project's keys in line with the repository as it is now."""
 
 import asyncio
+import posixpath
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -8,7 +9,7 @@ from dataclasses import dataclass
 
 from pydantic import JsonValue
 
-from dragoman.config.routes import unmatched_pattern
+from dragoman.config.routes import matcher, unmatched_pattern
 from dragoman.model.items import Config, Item
 from dragoman.repository.remotes import Snapshot
 from dragoman.repository.tree import AmendedTree, Changes, Tree
@@ -16,7 +17,7 @@ from dragoman.service.publishing.branch import TranslationBranch
 from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.store import catalogs
 from dragoman.service.store.activity import ActivityLog
-from dragoman.service.store.catalogs import StoredCatalog
+from dragoman.service.store.catalogs import StoredCatalog, SyncedCommits
 from dragoman.service.store.database import Database
 from dragoman.service.store.planner import notice_growth
 from dragoman.service.sync.reading import CatalogReader, CatalogReading, catalog_items
@@ -27,6 +28,8 @@ from dragoman.state.moves import pending_moves
 
 # An action names this many keys, and counts the rest.
 NAMED_KEYS = 10
+
+_EMPTIED = "{} has no keys left; restore them, or delete the file if they are gone for good"
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,7 @@ class Imported:
             "removed": len(self.tally.removed),
             "updated": len(self.tally.updated),
             "conflicts": len(self.tally.conflicts),
+            "rejected": len(self.tally.rejected),
             "unreadable": len(self.tally.problems),
         }
 
@@ -87,6 +91,8 @@ class Importer:
         readings = await reader.read(items.values(), stored)
         gone = stored.keys() - {path for path, _ in items} - {each.moved_from for each in readings}
         missing = await asyncio.to_thread(_missing, merged, config, {p: stored[p] for p in gone})
+        missing |= {each.path: _EMPTIED.format(each.path) for each in readings if each.is_emptied}
+        readings = [each for each in readings if not each.is_emptied]
         in_use = [*items, *((path, locale) for path in missing for locale in stored[path].targets)]
         await self._report_files(snapshot, readings)
         with _parsing(readings, reader.merged, reader.proposed) as parsed:
@@ -97,8 +103,10 @@ class Importer:
                 if await catalogs.read_generation(connection, self.project_id) != generation:
                     return None
                 await catalogs.advance_generation(connection, self.project_id)
-                await catalogs.save_source_locale(connection, self.project_id, config.source_locale)
-                update = KeyUpdate(connection, self.repository, snapshot, parsed)
+                synced = await catalogs.read_synced_commits(connection, self.project_id)
+                commits = SyncedCommits(snapshot.head, snapshot.tip)
+                await catalogs.save_sync(connection, self.project_id, config.source_locale, commits)
+                update = KeyUpdate(connection, self.repository, snapshot, synced, parsed)
                 await update.apply(self.project_id, in_use, readings)
         await notice_growth(self.database, update.tally.translations)
         update.tally.problems += missing.values()
@@ -117,6 +125,11 @@ class Importer:
         await self.log.record(SyncAction.KEYS_UPDATED, **_counted(tally.updated.values()))
         if tally.conflicts:
             await self.log.record(SyncAction.CONFLICTS_DETECTED, **_counted(tally.conflicts))
+        if tally.rejected:
+            causes: list[JsonValue] = [*tally.rejected[:NAMED_KEYS]]
+            await self.log.record(
+                SyncAction.VALUES_REJECTED, count=len(tally.rejected), causes=causes
+            )
         await self.log.record(SyncAction.UPDATE_DATABASE, count=tally.translations)
 
 
@@ -126,8 +139,20 @@ def _missing(tree: Tree, config: Config, gone: Mapping[str, StoredCatalog]) -> d
         path: f"{path} is gone, and {why}"
         for path in sorted(gone)
         if gone[path].fingerprint and path not in tree.paths()
-        if (why := unmatched_pattern(config, path))
+        if (why := unmatched_pattern(config, path) or _left_behind(tree, config, path, gone[path]))
     }
+
+
+def _left_behind(tree: Tree, config: Config, path: str, catalog: StoredCatalog) -> str | None:
+    """The catalog that is the CDN's whole bundle counts as removed once its translations go too."""
+    is_asked_for = any(
+        matcher(posixpath.dirname(each.document), each.pattern, each.document)(path)
+        for each in config.patterns
+    )
+    for target in catalog.targets.values() if catalog.is_root and is_asked_for else ():
+        if not target.is_retired and target.path in tree.paths():
+            return f"{target.path} is still there; delete it if the catalog is gone for good"
+    return None
 
 
 def _after(tree: Tree, moves: Mapping[str, Changes]) -> Tree:

@@ -172,7 +172,8 @@ class _PublishEdit:
         return changes
 
     def _validate(self, tree: Tree, item: Item, changes: Changes) -> None:
-        if item.validation and item.target in changes:
+        """Also where the target has the values already, as from a reviewer: they are released."""
+        if item.validation:
             timeout, stop = self.validation_timeout, self._closed
             if reason := run_validation(tree, item, item.validation, changes, timeout, stop):
                 raise FileError(FailureKind.VALIDATION_COMMAND, item.target, None, reason)

@@ -14,7 +14,13 @@ from dragoman.model.locales import locale_key
 from dragoman.model.records import file_digest
 from dragoman.repository.tree import Tree
 from dragoman.service.store import catalogs
-from dragoman.service.store.catalogs import SourceKeyRow, StoredCatalog, StoredSource, TargetFile
+from dragoman.service.store.catalogs import (
+    SourceKeyRow,
+    StoredCatalog,
+    StoredSource,
+    StoredTarget,
+    TargetFile,
+)
 from dragoman.service.store.database import Database
 from dragoman.service.sync.identity import CatalogTraits, KeyChanges, find_moves, match_keys
 from dragoman.service.sync.targets import ChangedTarget, unstorable
@@ -32,6 +38,8 @@ class CatalogReading:
     # None where the source is as it was, or cannot be read.
     source: StoredSource | None = None
     problem: str | None = None
+    # The source had keys and has none left, which is more often a slip than a wish.
+    is_emptied: bool = False
     keys: list[SourceKeyRow] = field(default_factory=list)
     changes: KeyChanges = field(default_factory=KeyChanges)
     # Where keys have moved: the source, and the targets by locale, as they were before.
@@ -92,18 +100,22 @@ class CatalogReader:
     async def _match_keys(self, reading: CatalogReading) -> None:
         stored = reading.stored
         rows = await catalogs.read_keys(self.database, stored.id) if stored else []
+        if not reading.keys and not all(row.is_retired for row in rows):
+            reading.is_emptied = True
+            return
         reading.changes = await asyncio.to_thread(match_keys, reading.items[0], rows, reading.keys)
         if stored and reading.changes.has_moves:
             reading.earlier = await catalogs.read_merged_files(self.database, stored.id)
 
     def _find_targets(self, readings: Iterable[CatalogReading]) -> None:
         for reading in readings:
-            reading.targets += self._changed_targets(reading)
+            if not reading.is_emptied:
+                reading.targets += self._changed_targets(reading)
 
     def _changed_targets(self, reading: CatalogReading) -> Iterator[ChangedTarget]:
         stored = reading.stored
-        old_shape = stored.shape if stored else ""
-        shape = reading.source.shape if reading.source else old_shape
+        source_before = stored.fingerprint if stored else ""
+        source = reading.source.fingerprint if reading.source else source_before
         old_source, old_targets = reading.earlier
         for item in reading.items:
             locale = locale_key(item.locale)
@@ -114,7 +126,7 @@ class CatalogReader:
             except FileError as error:
                 yield ChangedTarget(TargetFile(item).failed(str(error)))
                 continue
-            fingerprint = digest(shape, item.locale, item.target, *files)
+            fingerprint = digest(source, item.locale, item.target, *files)
             is_known = not (self.full or reading.moved_from or reading.problem)
             before = known.fingerprint if known and is_known and not known.is_retired else ""
             if fingerprint == before and not reading.changes.has_moves:
@@ -126,11 +138,24 @@ class CatalogReader:
             if known and has_same_lockfile:
                 file = file._replace(lockfile=known.lockfile)
             old_target = old_targets.get(locale) if has_same_lockfile else None
+            problem = reading.problem or _vanished(file, known, has_lockfile=bool(files[1]))
             yield ChangedTarget(
-                file.failed(reading.problem) if reading.problem else file,
-                has_same_files=before == digest(old_shape, item.locale, item.target, *files),
+                file.failed(problem) if problem else file,
+                has_same_files=before == digest(source_before, item.locale, item.target, *files),
                 earlier=(old_source, old_target) if old_source and old_target else None,
             )
+
+
+def _vanished(file: TargetFile, known: StoredTarget | None, *, has_lockfile: bool) -> str | None:
+    """Why a target that left the default branch keeps its values. Its lockfile did not go too."""
+    if file.merged_content or known is None or known.is_retired or not known.was_merged:
+        return None
+    if known.lockfile_digest and not has_lockfile:
+        return None
+    return (
+        f"{file.item.target} is gone or empty, and its values are kept; restore it, merge the "
+        "translation branch, or take the language out of L10N.md"
+    )
 
 
 def _follow_moves(readings: list[CatalogReading], stored: Mapping[str, StoredCatalog]) -> None:

@@ -7,6 +7,7 @@ from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item
 from dragoman.repository.tree import AmendedTree, Tree
 from dragoman.service.store.catalogs import TargetFile
+from dragoman.service.sync.checking import fault_of
 from dragoman.service.sync.comparison import GitValue
 from dragoman.service.types.translations import is_storable
 from dragoman.state.files import read_files
@@ -16,7 +17,7 @@ from dragoman.state.recording import record_target
 @dataclass(frozen=True)
 class ChangedTarget:
     file: TargetFile
-    # Read only because keys came, went or moved in the source, so the other keys are as they were.
+    # Read only because the source changed, so the keys that it left alone are as they were.
     has_same_files: bool = False
     # Where keys have moved: the source and the target as the last sync saw them together.
     earlier: tuple[bytes, bytes] | None = None
@@ -60,7 +61,7 @@ def read_values(target: ChangedTarget, merged: Tree, proposed: Tree) -> TargetVa
             continue
         # The same text proposes nothing if all that the branch adds is that its source has changed.
         if found and held and found.outdated and found.value == held.value:
-            values[name] = held._replace(outdated=True)
+            values[name] = held._replace(outdated=True, is_stale=found.is_stale)
         else:
             proposals[name] = found
     return TargetValues(file, values, proposals)
@@ -74,12 +75,15 @@ def _values(item: Item, tree: Tree) -> dict[str, GitValue | None]:
             line = state.catalog.line_of(unit.previous_id or unit.id)
             raise unstorable(FailureKind.TARGET_READ, item.target, line, unit.id)
     adopted = state.adopted_texts()
-    return {
-        key.name: GitValue(adopted[only.key], (), False, True)
-        if (only := key.forms.get("")) and only.key in adopted
-        else GitValue.of(key.forms, state)
-        for key in state.catalog.keys
-    }
+    values = {}
+    for key in state.catalog.keys:
+        if (only := key.forms.get("")) and only.key in adopted:
+            found: GitValue | None = GitValue(adopted[only.key], (), False, True)
+        else:
+            found = GitValue.of(key.forms, state)
+        fault = found and fault_of(state.catalog, key, found.value)
+        values[key.name] = found._replace(fault=fault) if found and fault else found
+    return values
 
 
 def unstorable(kind: FailureKind, path: str, line: int | None, key: str) -> FileError:

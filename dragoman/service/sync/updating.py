@@ -3,13 +3,14 @@
 import asyncio
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 from dragoman.model.items import Item
 from dragoman.model.locales import locale_key
 from dragoman.repository.remotes import Snapshot
 from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.store import catalogs
-from dragoman.service.store.catalogs import KeyId
+from dragoman.service.store.catalogs import KeyId, SyncedCommits
 from dragoman.service.store.database import Connection
 from dragoman.service.store.planner import plan_afresh
 from dragoman.service.store.translations import (
@@ -18,11 +19,13 @@ from dragoman.service.store.translations import (
     open_conflicts,
     save_translations,
 )
-from dragoman.service.sync.comparison import compare, first_seen, revived
+from dragoman.service.sync.carrying import find_predecessors
+from dragoman.service.sync.comparison import compare, first_seen, lost_in_flight, revived
 from dragoman.service.sync.identity import KeyChanges
 from dragoman.service.sync.reading import CatalogReading
+from dragoman.service.sync.reverts import removed_values
 from dragoman.service.sync.targets import TargetValues
-from dragoman.service.types.translations import Translation
+from dragoman.service.types.translations import Text, Translation
 
 # New translations of small catalogs wait for one another, up to this many.
 ROWS_AT_ONCE = 1000
@@ -35,6 +38,8 @@ class SyncCounts:
     # By id: the keys whose source or one of whose values changed.
     updated: dict[int, str] = field(default_factory=dict)
     conflicts: list[str] = field(default_factory=list)
+    # Why values in the repository are neither approved nor served.
+    rejected: list[str] = field(default_factory=list)
     translations: int = 0
     problems: list[str] = field(default_factory=list)
 
@@ -44,11 +49,14 @@ class KeyUpdate:
     connection: Connection
     repository: ProjectRepository
     snapshot: Snapshot
+    synced: SyncedCommits
     # By target path. Each is taken out when its turn comes, so that its memory is freed.
     parsed: dict[str, asyncio.Future[TargetValues]]
     tally: SyncCounts = field(default_factory=SyncCounts)
     # By locale and key id, those seen for the first time.
     _unsaved: dict[str, dict[int, Translation]] = field(default_factory=dict)
+    # By catalog and name of a new key, the id of the one whose unmerged work it takes over.
+    _predecessors: dict[tuple[str, str], int] = field(default_factory=dict)
 
     async def apply(
         self,
@@ -57,6 +65,10 @@ class KeyUpdate:
         readings: Collection[CatalogReading],
     ) -> None:
         """`in_use` has every (catalog, locale) of the project, changed or not."""
+        paths = {path for path, _ in in_use}
+        self._predecessors.update(
+            await find_predecessors(self.connection, project_id, paths, readings)
+        )
         await catalogs.retire_targets(self.connection, project_id, in_use)
         for catalog in readings:
             await self._save_catalog(project_id, catalog)
@@ -90,6 +102,7 @@ class KeyUpdate:
             locale = locale_key(item.locale)
             known = stored.get(locale)
             held = await self._load(locale, due) if known else {}
+            held |= await self._carry_over(catalog.path, locale, due)
             is_back = not known or known.is_retired or known.path != item.target
             await self._save_target(values, due, held, ids if is_back else arrived)
         await catalogs.save_targets(connection, catalog_id, files)
@@ -110,6 +123,38 @@ class KeyUpdate:
         await plan_afresh(self.connection, len(due))
         return await load_translations(self.connection, locale, [key.id for key in due.values()])
 
+    async def _carry_over(
+        self, path: str, locale: str, due: Mapping[str, KeyId]
+    ) -> dict[int, Translation]:
+        heirs = {
+            old: due[name]
+            for (catalog, name), old in self._predecessors.items()
+            if catalog == path and name in due
+        }
+        found = await load_translations(self.connection, locale, heirs) if heirs else {}
+        carried = {
+            heirs[old].id: Translation(
+                held.value, held.stage, heirs[old].source_digest, held.made_for, held.author, True
+            )
+            for old, held in found.items()
+            if held.edited
+        }
+        await add_translations(self.connection, locale, carried)
+        return carried
+
+    async def _removed_values(
+        self, target: TargetValues, due: Mapping[str, KeyId], held: Mapping[int, Translation]
+    ) -> Mapping[str, Collection[Text]]:
+        """By key. History is read only where a publication has gone from both branches."""
+        sent = ((name, held[key.id]) for name, key in due.items() if key.id in held)
+        if not any(
+            old.in_flight and lost_in_flight(old, target.merged[name], target.proposed.get(name))
+            for name, old in sent
+        ):
+            return {}
+        read = partial(removed_values, synced=self.synced, item=target.file.item)
+        return await self.repository.examine(self.snapshot, read)
+
     async def _save_target(
         self,
         target: TargetValues,
@@ -118,7 +163,10 @@ class KeyUpdate:
         returning: Collection[str],
     ) -> None:
         locale = locale_key(target.file.item.locale)
-        first, changes = await asyncio.to_thread(self._compare, target, due, held, returning)
+        removed = await self._removed_values(target, due, held)
+        first, changes = await asyncio.to_thread(
+            self._compare, target, due, held, returning, removed
+        )
         self._unsaved.setdefault(locale, {}).update(first)
         if len(self._unsaved[locale]) >= ROWS_AT_ONCE:
             await self._add_unsaved(locale)
@@ -142,15 +190,19 @@ class KeyUpdate:
         due: Mapping[str, KeyId],
         held: Mapping[int, Translation],
         returning: Collection[str],
+        removed: Mapping[str, Collection[Text]],
     ) -> tuple[dict[int, Translation], dict[int, Translation]]:
         """The translations that are seen for the first time, and those that changed."""
         first, changes = {}, {}
         for name, key in due.items():
             old, merged, proposed = held.get(key.id), target.merged[name], target.proposed.get(name)
+            if (found := proposed or merged) and found.fault and not found.is_stale:
+                self.tally.rejected.append(f"{target.file.item.target}: {found.fault}")
             if old is None:
                 first[key.id] = first_seen(key.source_digest, merged, proposed)
                 continue
-            new = compare(revived(old, merged) if name in returning else old, merged, proposed)
+            start = revived(old, merged) if name in returning else old
+            new = compare(start, merged, proposed, removed.get(name, ()))
             if new == old:
                 continue
             changes[key.id] = new

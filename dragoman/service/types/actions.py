@@ -50,6 +50,7 @@ class SyncAction(Action):
     KEYS_REMOVED = auto()
     KEYS_UPDATED = auto()
     CONFLICTS_DETECTED = auto()
+    VALUES_REJECTED = auto()
     UPDATE_DATABASE = auto()
     PR_GENERATION_STARTED = auto()
     PR_CREATED = auto()

@@ -72,7 +72,12 @@ class Translation(NamedTuple):
             return self
         agreed = self.conflict is not None and self.conflict.repository == value
         answered = stage == State.APPROVED or self.suggestion == value
+        # A publication whose branch is gone is sent again only while it is the approved value.
+        is_coming = self.released in (None, self.base, self.proposed) or (
+            (value, stage) == (self.released, State.APPROVED)
+        )
         return self._replace(
+            released=self.released if is_coming else None,
             value=value,
             stage=stage,
             made_for=self.source_digest,

@@ -1,0 +1,62 @@
+"""Finds the values that people took out of a target between two syncs.
+
+The files alone cannot tell a publication that was merged and reverted from one whose pull request
+was closed. Only the second may be sent again.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+
+from dragoman.formats.registry import open_catalog
+from dragoman.model.failures import FileError
+from dragoman.model.items import Item
+from dragoman.repository.history import History
+from dragoman.repository.remotes import Snapshot
+from dragoman.repository.tree import Tree
+from dragoman.service.publishing.forks import commits_by_people
+from dragoman.service.store.catalogs import SyncedCommits
+from dragoman.service.types.translations import Text, text_of
+
+
+def removed_values(
+    history: History, snapshot: Snapshot, synced: SyncedCommits, item: Item
+) -> dict[str, list[Text]]:
+    """By key."""
+    removed = defaultdict(list)
+    for old, new in _changes_by_people(history, snapshot, synced):
+        before, after = history.tree(old), history.tree(new)
+        if before.entry(item.target) in (None, after.entry(item.target)):
+            continue
+        with suppress(FileError):
+            left = _values(after, item)
+            for name, value in _values(before, item).items():
+                if left.get(name) != value:
+                    removed[name].append(value)
+    return removed
+
+
+def _changes_by_people(
+    history: History, snapshot: Snapshot, synced: SyncedCommits
+) -> Iterator[tuple[str, str]]:
+    """The commits before and after each. A forced push counts as one."""
+    head, tip = (commit if commit and history.has(commit) else None for commit in synced)
+    if head is None:
+        return
+    for commit in commits_by_people(history, (head, tip), (snapshot.head, snapshot.tip)):
+        if len(commit.parent_ids) == 1:
+            yield str(commit.parent_ids[0]), str(commit.id)
+    if tip and snapshot.tip and snapshot.branch_exists and not history.contains(snapshot.tip, tip):
+        # A branch that is started again shares only the default branch's commits with the old one.
+        shared = history.merge_base(tip, snapshot.tip)
+        if shared and not history.contains(snapshot.head, shared):
+            yield tip, snapshot.tip
+
+
+def _values(tree: Tree, item: Item) -> dict[str, Text]:
+    catalog = open_catalog(item, tree.read(item.source) or b"", tree.read(item.target))
+    texts = catalog.values
+    return {
+        key.name: text_of({form: texts[u.key] for form, u in key.forms.items() if u.key in texts})
+        for key in catalog.keys
+    }
