@@ -9,6 +9,7 @@ from activities.interfaces import SessionActivities
 from dragoman.model.failures import Failure, FailureKind
 from dragoman.model.progress import Progress
 from dragoman.model.steps import Saving
+from workflows.session_items import EXTRA_ROUNDS
 from workflows.session_state import SessionState, StepError
 
 
@@ -50,7 +51,8 @@ class Saves:
         batch = worklist.validated[: state.timing.commit_files]
         ids = [each.work.item.id for each in batch]
         known = Progress({item_id: state.progress.items.get(item_id) for item_id in ids})
-        saving = Saving(state.session, batch, known, worklist.orphans, is_last)
+        may_reopen = [each for each in ids if worklist.reopened.get(each, 0) < EXTRA_ROUNDS]
+        saving = Saving(state.session, batch, known, worklist.orphans, is_last, may_reopen)
         try:
             saved = await state.step(SessionActivities.save_items, saving, f"{len(batch)} files")
         except StepError as error:
@@ -63,6 +65,9 @@ class Saves:
             workflow.time() + state.timing.commit_interval if worklist.validated else None
         )
         worklist.orphans = []
-        worklist.finished += len(batch)
+        for item_id in saved.reopened:
+            worklist.reopened[item_id] = worklist.reopened.get(item_id, 0) + 1
+            worklist.pending.append(batch[ids.index(item_id)].work)
+        worklist.finished += len(batch) - len(saved.reopened)
         worklist.failed += saved.failed
         state.progress.apply(saved.progress)

@@ -50,7 +50,8 @@ async def receive_delivery(
 def _tasks_after(project: Project, delivery: WebhookDelivery) -> list[ProjectTask] | None:
     """What to do besides a sync, or None if the delivery is of no concern to the project."""
     if delivery.branch == project.translation_branch:
-        return [] if delivery.kind is EventKind.PUSH else [ProjectTask.CHECK_PULL_REQUEST]
+        is_push = delivery.kind is EventKind.PUSH
+        return [ProjectTask.FOLLOW_DEFAULT_BRANCH if is_push else ProjectTask.CHECK_PULL_REQUEST]
     if project.default_branch:
         delivery = replace(delivery, default_branch=project.default_branch)
     return [ProjectTask.FOLLOW_DEFAULT_BRANCH] if delivery.may_move_default_branch else None

@@ -59,6 +59,8 @@ class Worklist:
     total: int = 0
     finished: int = 0
     failed: int = 0
+    # By item id, how often a save found it in need of more translations.
+    reopened: dict[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -134,12 +136,16 @@ class Saving:
     orphans: list[Orphan] = field(default_factory=list)
     # The last save is announced together with the session's outcome.
     is_last: bool = False
+    # The ids of the items that may be taken up again if someone changed them meanwhile.
+    may_reopen: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Saved(WithProgress):
     # Items that changed after they were validated, so that they could not be saved.
     failed: int
+    # The ids of those that are to be taken up again instead.
+    reopened: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

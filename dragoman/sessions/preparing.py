@@ -57,17 +57,20 @@ def brief_for(item: Item, glossary_id: str = "") -> Brief:
 def resume(
     tree: Tree, item: Item, scope: str, credential: Credential, known: ItemProgress | None
 ) -> ItemProgress:
-    """The known progress if nothing that it depends on has changed, or else a fresh start."""
-    basis = digest(
-        scope,
-        tree.read(item.source) or b"",
+    """The known progress if its settings still hold, or else a fresh start.
+
+    Each translation is filed under its own phrase, so the rest of the source may change.
+    """
+    settings = (
         item.source_locale,
         item.locale,
         item.language,
         item.recipe,
         credential.fingerprint(item.model),
     )
-    if known and known.basis == basis:
+    basis = digest(scope, *settings)
+    # Stored histories also hold progress whose basis takes in the whole source.
+    if known and known.basis in (basis, digest(scope, tree.read(item.source) or b"", *settings)):
         return known
     return ItemProgress(basis, time.time(), recipe=item.recipe)
 

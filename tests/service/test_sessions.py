@@ -1,6 +1,7 @@
 """Which commits get a session, and what starting, cancelling and retrying do."""
 
 from dragoman.model.options import Timing
+from tests.support.checkouts import BRANCH
 from tests.support.folders import l10n
 from tests.support.model import bad_key, outage, scramble
 from tests.support.service import answer
@@ -162,3 +163,32 @@ def test_a_requested_session_waits_for_git_and_can_be_cancelled_meanwhile(servic
     project.wait_for_session(project.remote.tip("main"), "cancelled")
     assert len(project.sessions()) == 1
     assert project.get()["repository_error"] is None
+
+
+def test_a_review_of_a_unit_that_is_being_updated_strands_nothing(service, model):
+    project = service.create_project(pages("cats"), model)
+    project.wait_for_session(status="succeeded")
+    model.hold()
+    commit = project.push({"docs/cats.md": "The page about all cats.\n"})
+    model.wait_for(lambda: model.in_flight)
+
+    project.remote.push({"de/cats.md": "Über Katzen.\n"}, BRANCH)
+    model.release()
+
+    project.wait_for_session(commit, "succeeded")
+    assert (len(project.sessions()), len(model.requests)) == (2, 3)
+    assert project.remote.read("de/cats.md") == scramble("The page about all cats.\n")
+
+
+def test_a_reviewer_who_mends_a_failed_file_starts_a_session(service, model):
+    config = l10n(sources={"en.json": "{locale}.json"})
+    project = service.create_project({"L10N.md": config, "en.json": '{"a": "Cats"}'}, model)
+    project.wait_for_session(status="succeeded")
+    project.remote.push({"de.json": "{"}, BRANCH)
+    commit = project.push({"en.json": '{"a": "Cats", "b": "Dogs"}'})
+    project.wait_for_session(commit, "failed")
+
+    project.push({"de.json": '{"a": "Katzen"}'}, BRANCH)
+
+    wait_until(lambda: scramble("Dogs") in project.remote.read("de.json"))
+    assert len(project.sessions()) == 3

@@ -10,6 +10,7 @@ from api.operations import projects
 from api.operations.credentials import SERVICES, ForgeLogin, ProviderLogin
 from api.operations.project_forms import NewProject
 from dragoman.config.providers import PROVIDERS, split_model
+from dragoman.repository.remotes import DEFAULT_TRANSLATION_BRANCH
 from dragoman.service.store.tokens import Role
 from dragoman.service.types.refusals import InvalidError
 
@@ -22,6 +23,7 @@ async def show_form(visit: Visitor) -> Response:
     return visit.render(
         "connect.html",
         providers=[name for name in SERVICES if name in PROVIDERS],
+        translation_branch=DEFAULT_TRANSLATION_BRANCH,
         webhook_secret=secrets.token_hex(24),
     )
 

@@ -1,6 +1,6 @@
 """A project's translation branch: what it adds to the default branch, and saving to it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -14,8 +14,9 @@ from dragoman.repository.remotes import Snapshot
 from dragoman.repository.tree import Changes, Tree
 from dragoman.service.publishing.commits import choose_source, next_commit
 from dragoman.service.publishing.configs import read_config
-from dragoman.service.publishing.forks import find_fork
+from dragoman.service.publishing.forks import commits_by_people, find_fork
 from dragoman.service.publishing.merging import BranchMerge, files_of, merge_branch
+from dragoman.service.publishing.past_edits import record_past_edits
 from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.publishing.status import BranchStatus, branch_status
 from dragoman.service.store import branches
@@ -47,6 +48,17 @@ class TranslationBranch:
         view = partial(self._view, commit=commit or snapshot.head)
         return await self.repository.examine(snapshot, view)
 
+    async def merged_tree(self, snapshot: Snapshot, only: Collection[Item]) -> Tree:
+        """The head, with the lockfiles of these items as its history corrects them."""
+
+        def view(history: History, _: Snapshot) -> CommitTree:
+            head = snapshot.head
+            history.require(head)
+            items = self._items(history, head)
+            return record_past_edits(history, head, history.tree(head), items, only)
+
+        return await self.repository.examine(snapshot, view)
+
     async def save(self, edit: Edit, *, subject: str = "", commit: str | None = None) -> str | None:
         """Applies `edit` to the branch. Gives its new tip, or None without a push."""
         repository = self.repository
@@ -67,6 +79,15 @@ class TranslationBranch:
         def read(history: History, snapshot: Snapshot) -> BranchStatus:
             merge = self._merge(history, snapshot, snapshot.head)
             return branch_status(history, snapshot, merge, self._config(history, snapshot.head))
+
+        return await self.repository.examine(await self.repository.fetch_commits(), read)
+
+    async def is_reviewed_since(self, tip: str | None) -> bool:
+        """Whether a person has committed to the branch since it stood at `tip`."""
+
+        def read(history: History, snapshot: Snapshot) -> bool:
+            seen = snapshot.head, tip if tip and history.has(tip) else None
+            return next(commits_by_people(history, seen, [snapshot.tip]), None) is not None
 
         return await self.repository.examine(await self.repository.fetch_commits(), read)
 
@@ -91,7 +112,7 @@ class TranslationBranch:
         def make() -> BranchMerge:
             fork, items = find_fork(history, snapshot), self._items(history, snapshot.head)
             source = choose_source(history, snapshot, fork, commit, items)
-            return merge_branch(history, fork, source, self._items(history, source))
+            return merge_branch(history, fork, source, partial(self._items, history))
 
         merge = _merges.get((history.clone_id, snapshot, commit), make)
         # Threads must not share libgit2's handles.

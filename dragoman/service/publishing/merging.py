@@ -1,13 +1,14 @@
 """What the translation branch still has to offer, laid over a commit of the default branch."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item, is_lockfile, lockfile_of
 from dragoman.repository.commit_tree import CommitTree, TreeEntries, TreeEntry
 from dragoman.repository.history import History
 from dragoman.service.publishing.forks import Fork, shared_tree
+from dragoman.service.publishing.moves import at_new_paths, moved_items
 from dragoman.service.publishing.past_edits import record_past_edits, record_reviews
 from dragoman.state.merging import merge_item, overruled_texts
 
@@ -37,16 +38,24 @@ def files_of(item: Item) -> tuple[str, str]:
 
 
 def merge_branch(
-    history: History, fork: Fork | None, source: str, items: list[Item]
+    history: History, fork: Fork | None, source: str, items_of: Callable[[str], list[Item]]
 ) -> BranchMerge:
-    plain = history.tree(source)
+    """`items_of` gives those of a commit."""
+    plain, items = history.tree(source), items_of(source)
     ours = record_past_edits(history, source, plain, items)
     if fork is None:
         return BranchMerge(source, None, ours)
     sides = _Sides(shared_tree(history, fork, source), plain, history.tree(fork.tip))
+    followed, carried = ours, dict[str, list[str]]()
+    if fork.start and not all(map(sides.ours_kept, sides.pending())):
+        before = items_of(fork.start)
+        sides, followed, carried = _follow_moves(history, fork, sides, ours, before, items)
     pending = sides.pending()
     touched = [item for item in items if not pending.isdisjoint(files_of(item))]
-    tree, conflicts, overruled = _merge_items(history, fork, source, sides, ours, touched, items)
+    tree, conflicts, overruled = _merge_items(
+        history, fork, source, sides, followed, touched, items
+    )
+    overruled |= carried
 
     unclaimed = pending.difference(*map(files_of, touched))
     leftovers: dict[str, TreeEntry | None] = {}
@@ -100,6 +109,39 @@ class _Sides:
         if merged := self.base.merge_file(path, ours, theirs):
             return merged
         raise _MergeConflictError
+
+
+def _follow_moves(
+    history: History,
+    fork: Fork,
+    sides: _Sides,
+    ours: CommitTree,
+    before: list[Item],
+    items: list[Item],
+) -> tuple[_Sides, CommitTree, dict[str, list[str]]]:
+    """Merges what the branch did to moved targets into `ours`, and takes it out of the sides."""
+    pending = sides.pending()
+    touched = [old for old in before if not pending.isdisjoint(files_of(old))]
+    moves = moved_items(sides.base, sides.ours, sides.theirs, touched, items)
+    reviewed = record_reviews(history, fork, sides.theirs, before, list(moves))
+    shared = record_past_edits(history, fork.start or fork.tip, sides.base, before, moves)
+    claimed = {item.lockfile for item in items}
+    settled: dict[str, TreeEntry | None] = {}
+    overruled = {}
+    for old, item in moves.items():
+        base, theirs = (at_new_paths(tree, old, item) for tree in (shared, reviewed))
+        lock = ours.entry(item.lockfile) or ours.entry(old.lockfile)
+        vacated = {} if old.lockfile in claimed else {old.lockfile: None}
+        moved = ours.with_entries({**vacated, item.lockfile: lock})
+        try:
+            ours = moved.with_changes(merge_item(item, base, moved, theirs))
+        except FileError:
+            # It stays under its old name, where a session reports it as left over.
+            continue
+        settled |= {path: sides.base.entry(path) for path in files_of(old)}
+        if texts := overruled_texts(item, base, theirs, ours):
+            overruled[item.target] = texts
+    return replace(sides, theirs=sides.theirs.with_entries(settled)), ours, overruled
 
 
 def _merge_items(

@@ -122,7 +122,9 @@ class ItemSteps(SessionSteps):
             for edit in edits:
                 stack.callback(edit.close)
             await workspace.save(partial(changes_for_all, edits=every_edit))
-        reports = [each.report() for each in every_edit]
+        incomplete = (edit for edit in edits if isinstance(edit.result, Incomplete))
+        reopened = [edit for edit in incomplete if edit.work.item.id in saving.may_reopen]
+        reports = [each.report() for each in every_edit if each not in reopened]
         await self._report(session, reports)
         saved = [report for report in reports if report.error is None]
         if saved:
@@ -134,7 +136,8 @@ class ItemSteps(SessionSteps):
             if session.project_id is not None:
                 await session_changed(self._context, session.project_id, session.id)
         done = [edit.work.item.id for edit in edits if edit.report().error is None]
-        return Saved(len(reports) - len(saved), progress=Progress(dict.fromkeys(done)))
+        ids = [edit.work.item.id for edit in reopened]
+        return Saved(len(reports) - len(saved), ids, progress=Progress(dict.fromkeys(done)))
 
     async def _edit_for(
         self, workspace: Workspace, saving: Saving, validated: ValidatedItem

@@ -11,10 +11,11 @@ from dragoman.repository.remotes import Head
 from dragoman.service.context import ServiceContext
 from dragoman.service.credentials import project_remote
 from dragoman.service.forges.access import remote_head
+from dragoman.service.publishing.branch import TranslationBranch
 from dragoman.service.publishing.project import open_project_repository
 from dragoman.service.publishing.pull_requests import refresh_pull_request
 from dragoman.service.sessions.records import end_session_record, report_to_jobs
-from dragoman.service.store import sessions
+from dragoman.service.store import branches, sessions
 from dragoman.service.store.activity import ActivityLog
 from dragoman.service.store.projects import update_project
 from dragoman.service.store.sessions import Session, left_locales_undone
@@ -54,7 +55,7 @@ class ProjectTasks:
             await self.context.workflows.launch_session(project, newest)
         await report_to_jobs(self.context, project)
 
-    async def _head(self, project: Project, requested: Session | None) -> str | None:
+    async def _head(self, project: Project, requested: Session | None) -> Head | None:
         """Where there is none to be had, a requested session is told why."""
         try:
             head = await read_head(self.context, project)
@@ -72,19 +73,24 @@ class ProjectTasks:
                 log = ActivityLog(self.context.database, project.id)
                 await log.record(ServiceAction.SESSION_NOT_STARTED, cause=str(error))
             return None
-        return head.commit
+        return head
 
     async def _session_for(
-        self, project: Project, head: str, newest: Session | None, follows: bool
+        self, project: Project, head: Head, newest: Session | None, follows: bool
     ) -> Session | None:
         database = self.context.database
         # One that was cancelled this early takes the commit too, or a poll would revive its work.
         if newest and newest.commit is None and newest.status is not Status.FAILED:
-            await sessions.set_commit(database, newest.id, head)
-            return replace(newest, commit=head)
+            await sessions.set_commit(database, newest.id, head.commit)
+            await branches.record_session_tip(database, project.id, head.translations)
+            return replace(newest, commit=head.commit)
         if not follows:
             return newest
-        if newest and newest.commit == head and not await left_locales_undone(database, newest):
+        if (
+            newest
+            and newest.commit == head.commit
+            and not await self._left_work(project, newest, head)
+        ):
             return newest
         session = await sessions.create_session(
             database,
@@ -92,11 +98,25 @@ class ProjectTasks:
             project.slug,
             SessionOptions(model=project.model),
             project_id=project.id,
-            commit=head,
+            commit=head.commit,
         )
+        await branches.record_session_tip(database, project.id, head.translations)
         log = ActivityLog(database, project.id, session_id=session.id)
-        await log.record(ServiceAction.SESSION_QUEUED, commit=head)
+        await log.record(ServiceAction.SESSION_QUEUED, commit=head.commit)
         return session
+
+    async def _left_work(self, project: Project, session: Session, head: Head) -> bool:
+        """Other locales, or files that failed and that a reviewer may have mended since."""
+        database, settings = self.context.database, self.context.settings
+        if await left_locales_undone(database, session):
+            return True
+        if session.status is not Status.FAILED or session.error:
+            return False
+        tip = await branches.read_session_tip(database, project.id)
+        if head.translations in (None, tip):
+            return False
+        repository = await open_project_repository(database, settings, project.id)
+        return await TranslationBranch(repository).is_reviewed_since(tip)
 
     async def _supersede_unstarted(self, project: Project, newest: Session) -> None:
         """The newest session itself takes over from those that have run, with their progress."""

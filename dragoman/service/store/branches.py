@@ -58,6 +58,22 @@ async def record_snapshot(
     )
 
 
+async def read_session_tip(database: Database, project_id: int) -> str | None:
+    query = "SELECT session_tip FROM branches WHERE project_id = $1"
+    tip: str | None = await database.fetchval(query, project_id)
+    return tip
+
+
+async def record_session_tip(database: Database, project_id: int, tip: str | None) -> None:
+    """Where the branch stands as a session is started."""
+    await database.execute(
+        """INSERT INTO branches (project_id, session_tip) VALUES ($1, $2)
+           ON CONFLICT (project_id) DO UPDATE SET session_tip = $2""",
+        project_id,
+        tip,
+    )
+
+
 async def record_pull_request(
     database: Database, project_id: int, pull_request: PullRequest | None
 ) -> None:

@@ -82,12 +82,14 @@ class Importer:
         stored = await catalogs.read_catalogs(self.database, self.project_id)
         config = await self.repository.config(snapshot.head)
         items = catalog_items(config.items)
-        merged = await self.repository.tree(snapshot.head)
+        committed = await self.repository.tree(snapshot.head)
         branch = TranslationBranch(self.repository)
+        merged = await branch.merged_tree(snapshot, items.values()) if items else committed
         proposed = await branch.proposed_tree(snapshot) if items else merged
         moved = await asyncio.to_thread(pending_moves, merged, config, items.values())
         moves = await asyncio.to_thread(pending_moves, proposed, config, items.values())
-        reader = CatalogReader(self.database, _after(merged, moved), _after(proposed, moves), full)
+        trees = _after(committed, moved), _after(merged, moved), _after(proposed, moves)
+        reader = CatalogReader(self.database, *trees, full)
         readings = await reader.read(items.values(), stored)
         gone = stored.keys() - {path for path, _ in items} - {each.moved_from for each in readings}
         missing = await asyncio.to_thread(_missing, merged, config, {p: stored[p] for p in gone})

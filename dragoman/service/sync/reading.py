@@ -59,7 +59,9 @@ def catalog_items(items: Iterable[Item]) -> dict[tuple[str, str], Item]:
 @dataclass(frozen=True)
 class CatalogReader:
     database: Database
-    # The default branch, and the same with what the translation branch proposes.
+    # The default branch; with its lockfiles as history corrects them; and also with what the
+    # translation branch proposes.
+    committed: Tree
     merged: Tree
     proposed: Tree
     # Whether files that did not change are compared too.
@@ -123,6 +125,7 @@ class CatalogReader:
             paths = item.target, item.lockfile
             try:
                 files = [t.read(p) or b"" for t in (self.merged, self.proposed) for p in paths]
+                lock = self.committed.read(item.lockfile)
             except FileError as error:
                 yield ChangedTarget(TargetFile(item).failed(str(error)))
                 continue
@@ -132,13 +135,14 @@ class CatalogReader:
             if fingerprint == before and not reading.changes.has_moves:
                 continue
             file = TargetFile(item, files[2] or None, files[0], fingerprint)
-            file = file._replace(lockfile_digest=file_digest(files[1] or None))
-            # A lockfile that is new on the default branch knows more than a stored one.
+            file = file._replace(lockfile_digest=file_digest(lock or None))
+            # A lockfile that is new or corrected knows more than a stored one.
             has_same_lockfile = known is not None and known.lockfile_digest == file.lockfile_digest
+            has_same_lockfile = has_same_lockfile and files[1] == (lock or b"")
             if known and has_same_lockfile:
                 file = file._replace(lockfile=known.lockfile)
             old_target = old_targets.get(locale) if has_same_lockfile else None
-            problem = reading.problem or _vanished(file, known, has_lockfile=bool(files[1]))
+            problem = reading.problem or _vanished(file, known, has_lockfile=bool(lock))
             yield ChangedTarget(
                 file.failed(problem) if problem else file,
                 has_same_files=before == digest(source_before, item.locale, item.target, *files),

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from dragoman.model.batch import Usage
 from dragoman.model.failures import Failure, Finding
 from dragoman.model.plans import Replacement
-from dragoman.model.reports import SessionReport, Status
+from dragoman.model.reports import ItemReport, SessionReport, Status
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class SessionResult:
     commit: str
     status: Status
     error: Failure | None
-    # By target.
+    # By item: its target, and also its locale where that file holds several.
     failures: dict[str, Failure]
     warnings: list[Finding]
 
@@ -84,7 +84,7 @@ class Notes:
             commit,
             report.status,
             report.error,
-            {item.target: item.error for item in report.items if item.error},
+            {_name_of(item): item.error for item in report.items if item.error},
             [*report.warnings, *(finding for item in report.items for finding in item.findings)],
         )
         replacements = dict(self.replacements)
@@ -94,3 +94,7 @@ class Notes:
                 replacements[item.target] = list(dict.fromkeys([*known, *item.replacements]))
         usage = self.usage | ({session: report.usage} if report.usage.requests else {})
         return replace(self, outcome=outcome, usage=usage, replacements=replacements)
+
+
+def _name_of(item: ItemReport) -> str:
+    return f"{item.target} ({item.locale})" if item.target == item.source else item.target

@@ -1,0 +1,88 @@
+"""Finds the targets that the default branch moved while the translation branch changed them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from dragoman.model.failures import FileError
+from dragoman.model.items import Item
+from dragoman.model.locales import locale_key
+from dragoman.repository.commit_tree import CommitTree
+from dragoman.state.lockfile import read_summary
+from dragoman.state.orphans import find_moves
+from dragoman.state.sketches import SIMILAR, similarity, sketch_file
+
+
+def moved_items(
+    base: CommitTree,
+    ours: CommitTree,
+    theirs: CommitTree,
+    before: Sequence[Item],
+    now: Sequence[Item],
+) -> dict[Item, Item]:
+    """Today's items by those of `before`. `ours` is the default branch, and had `base` once."""
+    changed = ours.changes_since(base)
+    left = [old for old in before if old.target in changed and base.entry(old.target)]
+    arrived = [item for item in now if changed.get(item.target)] if left else []
+    moves: dict[Item, Item] = {}
+    taken = set()
+    for old, item in (
+        *_unchanged(base, ours, left, arrived),
+        *_recorded(base, ours, theirs, left, arrived),
+    ):
+        if old not in moves and item not in taken:
+            moves[old] = item
+            taken.add(item)
+    return moves
+
+
+def at_new_paths(tree: CommitTree, old: Item, item: Item) -> CommitTree:
+    """A tree that has only this item, as `tree` has it under its old names."""
+    paths = {item.source: old.source, item.target: old.target, item.lockfile: old.lockfile}
+    empty = tree.at(tree.clone.TreeBuilder().write())
+    return empty.with_entries({new: tree.entry(path) for new, path in paths.items()})
+
+
+def _unchanged(
+    base: CommitTree, ours: CommitTree, left: Sequence[Item], arrived: Sequence[Item]
+) -> list[tuple[Item, Item]]:
+    """By content, which also finds a chapter that was numbered anew while another took its path."""
+    holders = defaultdict(list)
+    for item in arrived:
+        holders[locale_key(item.locale), ours.entry(item.target)].append(item)
+    pairs = []
+    for old in left:
+        is_gone = ours.entry(old.target) is None
+        # Otherwise the page was edited, and its earlier version was copied.
+        if is_gone or not _is_alike(base, ours, old):
+            found = holders.get((locale_key(old.locale), base.entry(old.target)), [])
+            source = base.entry(old.source)
+            same = [item for item in found if ours.entry(item.source) == source]
+            pairs += [(old, item) for item in same or (found if len(found) == 1 else ())]
+    return pairs
+
+
+def _is_alike(base: CommitTree, ours: CommitTree, item: Item) -> bool:
+    with suppress(FileError):
+        old, new = (sketch_file(tree.read(item.source) or b"") for tree in (base, ours))
+        return similarity(old, new) >= SIMILAR
+    return True
+
+
+def _recorded(
+    base: CommitTree,
+    ours: CommitTree,
+    theirs: CommitTree,
+    left: Sequence[Item],
+    arrived: Sequence[Item],
+) -> Iterator[tuple[Item, Item]]:
+    """By what the branch's lockfiles say of their sources, for files that also changed."""
+    gone = {old.target: old for old in left if ours.entry(old.target) is None}
+    new = [item for item in arrived if base.entry(item.target) is None]
+    with suppress(FileError):
+        summaries = {
+            target: read_summary(old.lockfile, theirs.read(old.lockfile) or b"")[0]
+            for target, old in gone.items()
+        }
+        found = find_moves(ours, new, summaries)
+        yield from ((gone[found[item.id]], item) for item in new if item.id in found)

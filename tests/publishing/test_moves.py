@@ -1,0 +1,69 @@
+"""Files that the default branch moves while the translation branch has changes to them."""
+
+import pytest
+
+from tests.support.checkouts import BRANCH
+from tests.support.projects import L10N, page
+
+REVIEWED = page("Der erste.", "THE SECOND ONE.", "THE LAST ONE.")
+
+
+@pytest.fixture
+async def remote(bot):
+    """The branch has an update of de/a.md, and a reviewer's fix."""
+    await bot.run()
+    bot.remote.merge()
+    bot.remote.edit("docs/a.md", "third", "last")
+    bot.remote.edit("app/en.json", "Save", "Save all")
+    await bot.run()
+    bot.remote.edit("de/a.md", "THE FIRST ONE.", "Der erste.", BRANCH)
+    return bot.remote
+
+
+def moved(remote, paths):
+    return dict.fromkeys(paths) | {new: remote.read(old, "main") for old, new in paths.items()}
+
+
+@pytest.mark.parametrize("with_lockfile", [False, True])
+async def test_the_update_and_the_review_follow_a_page(bot, remote, with_lockfile):
+    paths = {"docs/a.md": "docs/z.md", "de/a.md": "de/z.md"}
+    if with_lockfile:
+        paths[".dragoman/de/a.md.lock"] = ".dragoman/de/z.md.lock"
+    remote.push(moved(remote, paths))
+
+    assert await bot.run() == []
+
+    remote.merge()
+    assert (remote.read("de/z.md", "main"), remote.read("de/a.md", "main")) == (REVIEWED, None)
+    assert await bot.run() == []
+
+
+async def test_they_follow_a_page_that_is_moved_and_edited_at_once(bot, remote):
+    files = moved(remote, {"docs/a.md": "docs/new/a.md", "de/a.md": "de/new/a.md"})
+    files["docs/new/a.md"] += "\nOne more.\n"
+    files["de/new/a.md"] = files["de/new/a.md"].replace("THE SECOND ONE.", "Der zweite.")
+    remote.push(files)
+
+    assert await bot.run() == ["One more."]
+    assert remote.read("de/new/a.md") == page(
+        "Der erste.", "Der zweite.", "THE LAST ONE.", "ONE MORE."
+    )
+
+
+async def test_they_follow_a_page_whose_path_another_takes(bot, remote):
+    names = {"a.md": "c.md", "b.md": "a.md"}
+    paths = {f"{d}/{old}": f"{d}/{new}" for old, new in names.items() for d in ("docs", "de")}
+    remote.push(moved(remote, paths))
+
+    await bot.run()
+
+    assert (remote.read("de/c.md"), remote.read("de/a.md")) == (REVIEWED, page("ANOTHER PAGE."))
+
+
+async def test_the_update_follows_a_catalog(bot, remote):
+    paths = {"app/en.json": "lang/en.json", "app/de.json": "lang/de.json"}
+    remote.push(moved(remote, paths) | {"L10N.md": L10N.replace("app/", "lang/")})
+
+    assert await bot.run() == []
+    assert "SAVE ALL" in remote.read("lang/de.json")
+    assert remote.is_mergeable()
