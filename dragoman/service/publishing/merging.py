@@ -46,15 +46,13 @@ def merge_branch(
     if fork is None:
         return BranchMerge(source, None, ours)
     sides = _Sides(shared_tree(history, fork, source), plain, history.tree(fork.tip))
-    followed, carried = ours, dict[str, list[str]]()
+    moved, carried = ours, dict[str, list[str]]()
     if fork.start and not all(map(sides.ours_kept, sides.pending())):
         before = items_of(fork.start)
-        sides, followed, carried = _follow_moves(history, fork, sides, ours, before, items)
+        sides, moved, carried = _follow_moves(history, fork, sides, ours, before, items)
     pending = sides.pending()
     touched = [item for item in items if not pending.isdisjoint(files_of(item))]
-    tree, conflicts, overruled = _merge_items(
-        history, fork, source, sides, followed, touched, items
-    )
+    tree, conflicts, overruled = _merge_items(history, fork, source, sides, moved, touched, items)
     overruled |= carried
 
     unclaimed = pending.difference(*map(files_of, touched))
@@ -131,6 +129,9 @@ def _follow_moves(
     for old, item in moves.items():
         base, theirs = (at_new_paths(tree, old, item) for tree in (shared, reviewed))
         lock = ours.entry(item.lockfile) or ours.entry(old.lockfile)
+        if sides.ours_kept(item.lockfile) and ours.entry(item.target) == base.entry(item.target):
+            # Only the target went, and by now another may lie beside the lockfile that it left.
+            lock = base.entry(item.lockfile) or lock
         vacated = {} if old.lockfile in claimed else {old.lockfile: None}
         moved = ours.with_entries({**vacated, item.lockfile: lock})
         try:

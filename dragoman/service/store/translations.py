@@ -11,7 +11,7 @@ _LOAD = """
 SELECT json_agg(json_build_array(
     t.key_id, t.stage, t.in_flight, x.ancestor, x.repository, t.value, t.source_digest, t.made_for,
     t.author, t.edited, t.base, t.proposed, t.proposed_by_model, t.released, t.suggestion,
-    t.doubt, t.suggestion_doubt, t.withheld
+    t.doubt, t.suggestion_doubt
 ))
 FROM translations t LEFT JOIN conflicts x USING (key_id, locale)
 WHERE t.locale = $1 AND t.key_id = ANY($2)
@@ -20,11 +20,11 @@ WHERE t.locale = $1 AND t.key_id = ANY($2)
 _ADD = """
 INSERT INTO translations (
     key_id, locale, value, stage, source_digest, made_for, author, edited, base,
-    proposed, proposed_by_model, in_flight, released, suggestion, doubt, suggestion_doubt, withheld
+    proposed, proposed_by_model, in_flight, released, suggestion, doubt, suggestion_doubt
 )
 SELECT (t->0)::bigint, $1, nullif(t->1, 'null'), t->>2, t->>3, t->>4, t->>5, (t->6)::boolean,
        nullif(t->7, 'null'), nullif(t->8, 'null'), (t->9)::boolean, t->10,
-       nullif(t->11, 'null'), nullif(t->12, 'null'), t->>13, t->>14, (t->15)::boolean
+       nullif(t->11, 'null'), nullif(t->12, 'null'), t->>13, t->>14
 FROM jsonb_array_elements($2) AS t
 """
 
@@ -35,7 +35,7 @@ SET value = excluded.value, stage = excluded.stage, source_digest = excluded.sou
     base = excluded.base, proposed = excluded.proposed,
     proposed_by_model = excluded.proposed_by_model, in_flight = excluded.in_flight,
     released = excluded.released, suggestion = excluded.suggestion, doubt = excluded.doubt,
-    suggestion_doubt = excluded.suggestion_doubt, withheld = excluded.withheld
+    suggestion_doubt = excluded.suggestion_doubt
 """
 
 

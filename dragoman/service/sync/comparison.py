@@ -106,10 +106,8 @@ def compare(
         if found and found.value == held.value:
             held = _judged(held, found)
             break
-    served = _to_serve(before, held, merged, proposed), bool(merged and merged.doubt)
-    if served == (held.released, held.withheld):
-        return held
-    return held._replace(released=served[0], withheld=served[1])
+    released = _to_serve(before, held, merged, proposed)
+    return held if released == held.released else held._replace(released=released)
 
 
 def lost_in_flight(

@@ -54,8 +54,6 @@ class Translation(NamedTuple):
     # The kinds of doubt that the checks of meaning have of the value and of the suggestion.
     doubt: str = ""
     suggestion_doubt: str = ""
-    # The default branch's value is doubted, so it was not released.
-    withheld: bool = False
     conflict: Conflict | None = None
 
     @property
