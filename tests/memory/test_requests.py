@@ -87,3 +87,15 @@ def test_a_gettext_entry_comes_with_its_files_and_the_source_of_its_fuzzy_text()
     assert sent["notes"] == {"0": "Used in ui/door.py, ui/car.py."}
     assert sent["previous_human"] == {"0": "Tür auf"}
     assert sent["previous_source"] == {"0": 'Open the "door"'}
+
+
+def test_placeholders_come_with_their_descriptions():
+    described = {"who": {"description": "The host.", "example": "Ada"}, "n": {"type": "int"}}
+    source = {
+        "a": "{who} invited {n}",
+        "@a": {"description": "A toast.", "placeholders": described},
+    }
+
+    sent = message_for({"en/a.arb": json.dumps(source)})
+
+    assert sent["notes"] == {"0": "Key: a. A toast. Placeholder who: The host, such as Ada."}

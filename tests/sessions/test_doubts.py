@@ -117,10 +117,10 @@ def test_an_approval_is_for_one_unit_in_one_language(folder, dragoman):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("command", ["translate", "check"])
-def test_a_run_with_nothing_to_do_loads_no_checks(folder, command):
+def test_a_run_with_nothing_to_do_loads_neither_checks_nor_memory(folder, command):
     root = folder.write(translated(SOURCES).files).root
     code = "from cli.main import main; main()"
     arguments = [sys.executable, "-P", "-X", "importtime", "-c", code, command, root]
     imported = subprocess.run(arguments, capture_output=True, text=True, check=True).stderr
     assert "dragoman.state.survey" in imported
-    assert not re.search(r"translation\.meaning|py3langid|wordfreq", imported)
+    assert not re.search(r"translation\.(meaning|memory)|py3langid|wordfreq|rapidfuzz", imported)

@@ -128,6 +128,18 @@ def text_of(node: Node | None, key: str) -> str | None:
     return member.value if member and member.kind is NodeKind.TEXT else None
 
 
+def placeholder_notes(metadata: Node | None) -> list[str]:
+    """What an ARB file or a browser extension says that a message's placeholders stand for."""
+    placeholders = metadata.members.get("placeholders") if metadata else None
+    notes = []
+    for name, node in placeholders.members.items() if placeholders else ():
+        example = text_of(node, "example")
+        said = [text_of(node, "description"), example and f"such as {example}"]
+        if any(said):
+            notes.append(f"Placeholder {name}: {', '.join(s.rstrip('.') for s in said if s)}.")
+    return notes
+
+
 def nested_forms(node: Node) -> dict[str, Node] | None:
     """The forms of a Rails plural: a mapping of nothing but categories."""
     if "other" not in node.members or len(node.members) > len(CATEGORIES):

@@ -186,4 +186,5 @@ class TreeSource:
     def _note(self, metadata: Node | None) -> str:
         if metadata and metadata.is_text:
             return metadata.value
-        return shapes.text_of(metadata, "description") or shapes.text_of(metadata, "comment") or ""
+        note = shapes.text_of(metadata, "description") or shapes.text_of(metadata, "comment") or ""
+        return " ".join([note, *shapes.placeholder_notes(metadata)]).strip()
