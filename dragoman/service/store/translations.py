@@ -45,7 +45,7 @@ async def load_translations(
     rows = await connection.fetchval(_LOAD, locale, list(key_ids))
     loaded = {}
     for key_id, stage, in_flight, ancestor, repository, value, *rest in rows or ():
-        middle, last = rest[:-5], rest[-5:]
+        middle, last = rest[:-4], rest[-4:]
         conflict = None if repository is None else Conflict(ancestor, repository)
         loaded[key_id] = Translation._make(
             (value, State(stage), *middle, tuple(in_flight), *last, conflict)
