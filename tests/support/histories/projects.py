@@ -1,0 +1,128 @@
+"""Two ways to reach the service. Both give plain data, as its API does."""
+
+import json
+import uuid
+from dataclasses import asdict
+from types import SimpleNamespace
+
+from dragoman.model.options import SessionOptions
+from dragoman.service.store.branches import get_branch
+from dragoman.service.store.projects import create_project
+from dragoman.service.workspace import open_project_workspace
+from dragoman.settings import Settings
+from tests.support.catalog_projects import CatalogProject
+from tests.support.histories.session import Sessions
+from tests.support.model import completion
+from tests.support.service import answer
+from tests.support.waiting import wait_until
+
+
+class DirectProject:
+    """The service's message handlers and a session's steps, called in turn on a real PostgreSQL."""
+
+    def __init__(self, runner, database, git, model):
+        self._wait, self._git, self._sessions = runner.run, git, Sessions(model)
+        folder, url = git.folder.parent, str(git.folder)
+        settings = Settings(home=folder / "home", cache=folder / "cache", share_credentials=True)
+        name = uuid.uuid4().hex
+        project = self._wait(
+            create_project(database, "acme", name, url, cdn=True, trusted_addresses=[url])
+        )
+        workflows = SimpleNamespace(notify=_ignore)
+        context = SimpleNamespace(settings=settings, database=database, workflows=workflows)
+        self._project = CatalogProject(context, project, None)
+        self._synced = None
+
+    def sync(self):
+        if self._synced != (tips := self._git.tips()):
+            self._wait(self._project.sync())
+            self._synced = tips
+
+    def run_session(self, before_saving):
+        """Gives the items' reports, and all else that the service told people."""
+        return self._wait(self._session(before_saving))
+
+    def publish(self):
+        self._wait(self._project.publish())
+
+    def edit(self, key, value, state):
+        self._wait(self._project.edit(key, value, state))
+
+    def rows(self):
+        return [vars(row) for row in self._wait(self._project.keys()).values()]
+
+    def conflicts(self):
+        return [vars(row) for row in self._wait(self._project.conflicts()).values()]
+
+    def served(self):
+        return self._wait(self._project.cdn()) or {}
+
+    async def _session(self, before_saving):
+        project, database = self._project.project, self._project.database
+        where = self._project.context.settings, project.id, str(self._git.tip())
+        workspace = await open_project_workspace(database, *where)
+        report = await self._sessions.run(workspace, SessionOptions(), before_saving)
+        return list(map(asdict, report.items)), repr(await get_branch(database, project.id))
+
+
+class ServedProject:
+    """A project of `dragoman serve`: webhooks, the API, Temporal, and a model behind HTTP."""
+
+    def __init__(self, service, stand_in, git, model):
+        self._service, self._git, self._model = service, git, model
+        self._stand_in, self._client, self._synced = stand_in, None, None
+        self._on_request = []
+        stand_in.fault = self._answer
+
+    def sync(self):
+        if self._client is None:
+            remote = SimpleNamespace(url=str(self._git.folder))
+            self._client = self._service.create_project(
+                remote, self._stand_in, cdn=True, automatic_sessions=False
+            )
+        elif self._synced != self._git.tips():
+            answer(self._client.deliver(), 202)
+        self._synced = self._git.tips()
+        self._client.wait_for_jobs()
+
+    def run_session(self, before_saving):
+        self._on_request = [before_saving]
+        path = f"/sessions/{self._client.post('/sessions')['id']}"
+        session = wait_until(lambda: (one := self._client.get(path))["finished_at"] and one)
+        assert not session["error"], session
+        self._client.wait_for_jobs()
+        return session["items"], json.dumps(session)
+
+    def publish(self):
+        self._client.run_job("publish", locale="de")
+
+    def edit(self, key, value, state):
+        (row,) = (row for row in self.rows() if row["key"] == key)
+        self._client.put(f"/keys/{row['id']}/translations/de", value=value, state=state)
+        self._client.wait_for_jobs()
+
+    def rows(self):
+        return self._client.get("/keys", locale="de", limit=1000)["items"]
+
+    def conflicts(self):
+        return self._client.get("/conflicts")["items"]
+
+    def served(self):
+        if self._client is None:
+            return {}
+        response = self._service.http.get(f"/cdn/{self._client.slug}/de/translations.json")
+        return {} if response.status_code == 404 else answer(response)
+
+    def _answer(self, request):
+        waiting, self._on_request = self._on_request, []
+        for act in waiting:
+            act()
+        human = request.message.get("previous_human", {})
+        texts = [
+            self._model.answer(s, human.get(str(n), "")) for n, s in enumerate(request.strings)
+        ]
+        return completion({"translations": texts}, request=request)
+
+
+async def _ignore(*_):
+    return None

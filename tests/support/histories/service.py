@@ -1,0 +1,197 @@
+"""A team whose bare repository is a project of the service."""
+
+import json
+
+from tests.support.checkouts import BRANCH
+from tests.support.histories import site
+from tests.support.histories.git import Git
+from tests.support.histories.oracle import require
+from tests.support.histories.sentences import marks_in, translations_in, with_words
+from tests.support.histories.team import RefusedError, Team, given
+
+
+class ServiceTeam(Team):
+    """The service hears of pushes only at `translate`, as when several come close together."""
+
+    def __init__(self, folder, open_project):
+        super().__init__(Git(folder / "remote.git", bare=True))
+        self._project = open_project(self.git, self.model)
+        # Publications outlive the branch.
+        self._published = set()
+        self._merged_tip = None
+
+    def translate(self):
+        self._set_up()
+        self._judge(self._run())
+
+    def merge(self, style, then):
+        """The pull request, by `squash` or `merge`. Its branch is then `kept` or `deleted`."""
+        self._commit()
+        given(self.git.tip(BRANCH))
+        if not self._proposed():
+            self.translate()
+        files, tip = self._proposed(), self.git.tip(BRANCH)
+        if files != self.files:
+            self.files, self._message = files, "translations"
+            self._commit(merging=tip if style == "merge" else None)
+        self._merged_tip = tip
+        if then == "deleted":
+            self.git.point(BRANCH, None)
+
+    def close(self):
+        """The branch is deleted unmerged. On plain git, what only it held goes with it."""
+        self._commit()
+        proposed = self.git.files(given(self.git.tip(BRANCH)))
+        self.git.point(BRANCH, None)
+        self.oracle.release(_marks(proposed) - _marks(self.files) - self._published)
+        self.oracle.allow_paying_all()
+
+    def review(self, name, how):
+        """A fix on the translation branch."""
+        given(self._proposed() != self.files)
+        files = self._branch()
+        fixed = files | self._fixed(files, name, how)
+        self.oracle.note(files, fixed)
+        self.git.commit(fixed, "review", BRANCH)
+
+    def review_during_session(self, name):
+        given(self._proposed() != self.files and site.translation_of(self._branch(), name))
+        self._run(lambda: self.review(name, "lightly"))
+        self.translate()
+
+    def review_and_revert(self, name, how):
+        """A reviewer's commit is taken back. One that is `broken` spoils a placeholder."""
+        self.translate()
+        files = self._branch()
+        given(self._proposed() != self.files)
+        ((path, text),) = self._fixed(files, name, "lightly").items()
+        mark = marks_in(text) - marks_in(files[path])
+        self.git.commit(
+            files | {path: _spoilt(text, *mark) if how == "broken" else text}, "review", BRANCH
+        )
+        self._project.sync()
+        if how == "broken":
+            self._project.publish()
+            require(not marks_in(repr(self._served())) & mark, "a broken value is served", mark)
+        self.git.commit(self._branch() | {path: files[path]}, "revert", BRANCH)
+        self.oracle.withdrawn |= mark
+        self.oracle.allow_paying(name)
+
+    def publish(self, name):
+        """A translator improves a value in the dashboard, and publishes it."""
+        self.translate()
+        before = self._proposed()
+        after = before | self._edit(name, "approved")
+        self._project.publish()
+        self.oracle.note(before, after)
+        mark = _marks(after) - _marks(before)
+        self._published |= mark
+        require(mark <= marks_in(repr(self._served())), "a publication is not served", mark)
+        return mark
+
+    def draft(self, name):
+        self.translate()
+        before = self._proposed()
+        self.oracle.withdrawn |= _marks(self._edit(name, "draft")) - _marks(before)
+
+    def publish_and_revert(self, name):
+        self.translate()
+        self._merge_all()
+        before, mark = self.files, self.publish(name)
+        self._merge_all()
+        self._replace("revert", before)
+        self.oracle.withdrawn |= mark
+
+    def finish(self):
+        self.translate()
+        self._project.publish()
+        self._merge_all()
+        self.translate()
+        require(self._proposed() == self.files, "a merged branch proposes more", self._proposed())
+        served = self._served()
+        for path in self._sources():
+            if not site.is_page(path):
+                held = json.loads(self.files.get(site.target_of(path), "{}"))
+                values = [held[key] for key in self._keys(path)]
+                absent = [value for value in values if json.dumps(value) not in json.dumps(served)]
+                require(not absent, "the CDN differs from git", f"{absent} are not in {served}")
+
+    def _merge_all(self):
+        if self.git.tip(BRANCH):
+            self.merge("squash", "deleted")
+        self._project.sync()
+
+    def _edit(self, name, state):
+        """Gives the target as it would be with the edit."""
+        path, _ = self._source(name)
+        given(not site.is_page(path))
+        (key,) = (key for key, value in self._keys(path).items() if name in value)
+        given(all(conflict["key"] != key for conflict in self._project.conflicts()))
+        files = self._proposed()
+        target, found = site.translation_of(files, name)
+        value = with_words(found.text, next(self._marks))
+        self._project.edit(key, value, state)
+        return {target: files[target].replace(found.text, value)}
+
+    def _judge(self, items):
+        for item in items:
+            if item["error"] and item["target"] == self._may_be_refused:
+                raise RefusedError
+            require(not item["error"], "a run fails", item["error"])
+        require(self._proposed(), "the branch cannot be merged", "")
+        self.oracle.judge_files(self._proposed())
+        today = site.todays_sentences(self.files)
+        for row in self._project.rows():
+            is_current = row["state"] in ("approved", "machine")
+            for one in translations_in(row["value"] or "") if is_current else ():
+                is_right = one.name.lower() in row["key"]
+                is_right = is_right and one.version == today[one.name][1].version
+                require(is_right, "stale text is current in the database", row)
+
+    def _settle(self):
+        self.translate()
+        self._merge_all()
+
+    def _run_unjudged(self):
+        self._run()
+
+    def _run(self, before_saving=lambda: None):
+        self._commit()
+        asked, served = len(self.model.asked), self._served()
+        self._project.sync()
+        items, told = self._project.run_session(before_saving)
+        self._project.sync()
+        self.oracle.note_report(repr((items, told, self._project.conflicts())))
+        self.oracle.judge_requests(self.model.asked[asked:])
+        self._judge_cdn(served, self._served())
+        return items
+
+    def _judge_cdn(self, before, after):
+        """An app that reads a key finds it for as long as the source and the target have it."""
+        self.oracle.judge_withdrawn("the CDN", repr(after))
+        for path in self._sources():
+            if not site.is_page(path):
+                held = json.loads(self.files.get(site.target_of(path), "{}"))
+                lost = (self._keys(path).keys() & held.keys() & before.keys()) - after.keys()
+                require(not lost, "keys leave the CDN", f"{lost} are not in {after}")
+
+    def _served(self):
+        return self._project.served()
+
+    def _branch(self):
+        return self.git.files(self.git.tip(BRANCH))
+
+    def _proposed(self):
+        """The default branch once the pull request is merged, or None for a conflict."""
+        self._commit()
+        tip = self.git.tip(BRANCH)
+        is_merged = not tip or tip == self._merged_tip
+        return self.files if is_merged else self.git.merged(self.git.tip(), tip)
+
+
+def _marks(files):
+    return marks_in(" ".join(files[path] for path in site.target_paths(files)))
+
+
+def _spoilt(text, mark):
+    return text.replace(mark, f"{mark} {{unknown}}")
