@@ -1,13 +1,14 @@
 """A team whose bare repository is a project of the service."""
 
 import json
+from contextlib import suppress
 
 from tests.support.checkouts import BRANCH
 from tests.support.histories import site
 from tests.support.histories.git import Git
 from tests.support.histories.oracle import require
 from tests.support.histories.sentences import marks_in, translations_in, with_words
-from tests.support.histories.team import RefusedError, Team, given
+from tests.support.histories.team import InapplicableError, RefusedError, Team, given
 
 
 class ServiceTeam(Team):
@@ -56,8 +57,12 @@ class ServiceTeam(Team):
 
     def review_during_session(self, name):
         given(self._proposed() != self.files and site.translation_of(self._branch(), name))
-        self._run(lambda: self.review(name, "lightly"))
-        self.translate()
+
+        def review():
+            with suppress(InapplicableError):
+                self.review(name, "lightly")
+
+        self._judge(self._run(review))
 
     def review_and_revert(self, name, how):
         """A reviewer's commit is taken back. One that is `broken` spoils a placeholder."""

@@ -1,16 +1,16 @@
 """A session's own steps, one after the other, with neither Temporal nor a provider."""
 
 import uuid
-from dataclasses import replace
 from functools import partial
 
 from dragoman.model.failures import Failure, FailureKind, FileError
+from dragoman.model.plans import Incomplete
 from dragoman.model.reports import SessionReport, Status
 from dragoman.providers.credentials import Credential
 from dragoman.sessions.finishing import ItemEdit, OrphanEdit, changes_for_all, failed_report
-from dragoman.sessions.preparing import resume
+from dragoman.sessions.preparing import memory_for, resume, with_reused
 from dragoman.state.planning import plan_item
-from dragoman.state.survey import survey
+from dragoman.translation.memory.files import memory_files, pairs_in
 
 _REJECTED = Failure(FailureKind.PROVIDER_REPLY, "the model gave no translation")
 
@@ -24,38 +24,60 @@ class Sessions:
     async def run(self, workspace, options, before_saving=lambda: None):
         session = uuid.uuid4().hex
         await workspace.announce(SessionReport(session, Status.RUNNING))
-        tree = await workspace.tree()
-        found = survey(tree, await workspace.config(options), options.redo)
-        edits, failures = [*map(OrphanEdit, found.orphans)], []
-        for work in found.work:
-            try:
-                needs = plan_item(tree, work, options.redo).needs
-            except FileError as error:
-                failures.append(failed_report(work.item, error.failure))
-                continue
-            progress = self._translate(tree, work.item, workspace.scope, needs)
-            if all(need.id in progress.validated for need in needs):
-                edits.append(ItemEdit(work, progress, options.redo, 0.0))
-            else:
-                failures.append(failed_report(work.item, _REJECTED))
-        before_saving()
-        for some in [edits] if workspace.saves_in_batches else [[edit] for edit in edits]:
-            await workspace.save(partial(changes_for_all, edits=some))
-        for edit in edits:
-            if isinstance(edit, ItemEdit) and not edit.report().error:
-                del self._progress[edit.work.item.id]
-        items = [*failures, *(edit.report() for edit in edits)]
-        status = Status.FAILED if any(item.error for item in items) else Status.SUCCEEDED
-        report = SessionReport(session, status, items)
+        found = await workspace.survey(await workspace.config(options), options.redo)
+        pending, edits = found.work, [*map(OrphanEdit, found.orphans)]
+        reports, memory = {}, None
+        # An item whose files changed before it was saved is taken up once more.
+        for _ in range(2):
+            tree = await workspace.tree()
+            for work in pending:
+                item = work.item
+                try:
+                    plan = plan_item(tree, work, options.redo)
+                except FileError as error:
+                    reports[item.target] = failed_report(item, error.failure)
+                    continue
+                if plan.needs and memory is None:
+                    memory = await _memory(workspace, options)
+                known = resume(
+                    tree, item, workspace.scope, Credential(), self._progress.get(item.id)
+                )
+                if plan.needs:
+                    known, _ = with_reused(memory, item, plan, known, options.redo)
+                self._progress[item.id] = known = self._translated(known, plan.needs)
+                if all(need.id in known.validated for need in plan.needs):
+                    edits.append(ItemEdit(work, known, options.redo, 0.0))
+                else:
+                    reports[item.target] = failed_report(item, _REJECTED)
+            before_saving()
+            reports |= {report.target: report for report in await self._save(workspace, edits)}
+            pending = [edit.work for edit in edits if getattr(edit, "result", None) == Incomplete()]
+            if not pending:
+                break
+            edits, before_saving = [], lambda: None
+        status = Status.FAILED if any(one.error for one in reports.values()) else Status.SUCCEEDED
+        report = SessionReport(session, status, list(reports.values()))
         await workspace.announce(report)
         return report
 
-    def _translate(self, tree, item, scope, needs):
-        progress = resume(tree, item, scope, Credential(), self._progress.get(item.id))
+    def _translated(self, progress, needs):
         replies = dict(progress.validated)
         for need in needs:
             human = need.previous if need.previous_is_human else ""
             if need.id not in replies and (reply := self._model.answer(need.phrase.text, human)):
                 replies[need.id] = reply
-        self._progress[item.id] = replace(progress, translations=replies)
-        return self._progress[item.id]
+        return progress.patch(replies)
+
+    async def _save(self, workspace, edits):
+        together = [edits] if edits and workspace.saves_in_batches else [[one] for one in edits]
+        for some in together:
+            await workspace.save(partial(changes_for_all, edits=some))
+        for edit in edits:
+            if isinstance(edit, ItemEdit) and not edit.report().error:
+                del self._progress[edit.work.item.id]
+        return [edit.report() for edit in edits]
+
+
+async def _memory(workspace, options):
+    files = memory_files(*await workspace.whole_repository(options))
+    return memory_for(pairs_in(files), options.redo)
