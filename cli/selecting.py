@@ -35,10 +35,11 @@ class Scope:
     locales: Sequence[str] = ()
 
     def survey(
-        self, tree: WorkingTree, redo: Redo = Redo.NOTHING, model: str | None = None
+        self, tree: WorkingTree, redo: Redo | None = None, model: str | None = None
     ) -> CheckoutSurvey:
+        """`redo` is given where something is to be translated."""
         config = load_config(tree, model=model, locales=self.locales, paths=self.paths)
-        surveyed = survey_checkout(tree, config, redo)
+        surveyed = survey_checkout(tree, config, redo or Redo.NOTHING, to_translate=bool(redo))
         # A typing error must not pass for a folder in which all is well.
         if unused := config.unused_paths(surveyed.survey.orphans):
             wanted = f" in {', '.join(self.locales)}" if self.locales else ""

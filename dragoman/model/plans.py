@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from dragoman.model.failures import Failure, Finding
 from dragoman.model.items import Item
+from dragoman.model.records import Record
 from dragoman.model.units import Phrase
 
 
@@ -26,6 +27,14 @@ class Donor:
 
 
 @dataclass(frozen=True)
+class ReturningText:
+    """A text that left a target when its source did, and whose source is back."""
+
+    text: str
+    record: Record
+
+
+@dataclass(frozen=True)
 class Work:
     """An item whose target or lockfile may have to change."""
 
@@ -36,6 +45,8 @@ class Work:
     # The target as the survey found it. Edits made since then survive even a forced run.
     target_digest: str = ""
     donor: Donor | None = None
+    # By unit id.
+    returning: dict[str, ReturningText] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

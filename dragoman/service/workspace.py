@@ -1,13 +1,15 @@
 """A project at one commit, as a session sees it."""
 
+import asyncio
 from collections.abc import Collection
 from dataclasses import dataclass
 
 from dragoman.model.items import Config, Item
 from dragoman.model.options import SessionOptions
+from dragoman.model.plans import Redo, Survey
 from dragoman.model.reports import SessionReport
 from dragoman.providers.credentials import Credential
-from dragoman.repository.history import History
+from dragoman.repository.history import History, Past
 from dragoman.repository.remotes import Snapshot
 from dragoman.repository.tree import Tree
 from dragoman.service.credentials import provider_credential
@@ -18,7 +20,9 @@ from dragoman.service.publishing.pull_requests import announce
 from dragoman.service.store.database import Database
 from dragoman.service.store.projects import remaining_allowance
 from dragoman.settings import Settings
+from dragoman.state.evidence.returning import with_returning_texts
 from dragoman.state.past_sources import find_past_sources
+from dragoman.state.survey import survey
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,19 @@ class ProjectWorkspace:
 
     async def config(self, options: SessionOptions) -> Config:
         return await self.repository.config(self.commit, options)
+
+    async def survey(self, config: Config, redo: Redo) -> Survey:
+        tree = await self.tree()
+        found = await asyncio.to_thread(survey, tree, config, redo)
+
+        def find(history: History, snapshot: Snapshot) -> Survey:
+            history.require(self.commit)
+            past = Past(history, tuple(filter(None, (snapshot.tip, self.commit))))
+            return with_returning_texts(tree, past, config, found, redo)
+
+        if not found.work:
+            return found
+        return await self.repository.examine(await self.repository.last_seen(), find)
 
     async def whole_repository(self, options: SessionOptions) -> tuple[Tree, list[Item]]:
         return await self.tree(), (await self.config(options)).items

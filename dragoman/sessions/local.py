@@ -11,13 +11,14 @@ from dragoman.model.cache import LruCache
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Config, Item
 from dragoman.model.options import SessionOptions
-from dragoman.model.plans import Redo
+from dragoman.model.plans import Redo, Survey
 from dragoman.model.reports import SessionReport
 from dragoman.providers.credentials import Credential, credential_from_environment
 from dragoman.repository.tree import AmendedTree, Changes, Tree
 from dragoman.repository.working_tree import WorkingTree
-from dragoman.state.checkouts import survey_checkout
+from dragoman.state.checkouts import survey_checkout, with_texts_from_history
 from dragoman.state.past_sources import find_past_sources
+from dragoman.state.survey import survey
 
 SAVE_ATTEMPTS = 5
 
@@ -26,7 +27,7 @@ def whole_checkout(root: Path, options: SessionOptions) -> tuple[Tree, list[Item
     """The items at every path, with the lockfiles as history corrects them. Nothing is written."""
     tree = WorkingTree(root)
     config = load_config(tree, model=options.model, locales=options.locales)
-    surveyed = survey_checkout(tree, config, Redo.NOTHING)
+    surveyed = survey_checkout(tree, config, Redo.NOTHING, to_translate=False)
     return AmendedTree(tree, surveyed.lockfiles), surveyed.config.items
 
 
@@ -48,6 +49,14 @@ class LocalWorkspace:
 
     async def config(self, options: SessionOptions) -> Config:
         return self._config
+
+    async def survey(self, config: Config, redo: Redo) -> Survey:
+        def find() -> Survey:
+            # A checkout of its own, since threads must not share libgit2's handles.
+            checkout, found = WorkingTree(self._tree.root), survey(self._tree, config, redo)
+            return with_texts_from_history(checkout, self._tree, config, found, redo)
+
+        return await asyncio.to_thread(find)
 
     async def whole_repository(self, options: SessionOptions) -> tuple[Tree, list[Item]]:
         return await asyncio.to_thread(

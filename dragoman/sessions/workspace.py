@@ -5,6 +5,7 @@ from typing import Protocol
 
 from dragoman.model.items import Config, Item
 from dragoman.model.options import SessionOptions
+from dragoman.model.plans import Redo, Survey
 from dragoman.model.reports import SessionReport
 from dragoman.providers.credentials import Credential
 from dragoman.repository.tree import Changes, Tree
@@ -26,6 +27,9 @@ class Workspace(Protocol):
 
     async def config(self, options: SessionOptions) -> Config:
         """The items, with only the validation commands that may be run here."""
+
+    async def survey(self, config: Config, redo: Redo) -> Survey:
+        """Of `tree`, with the texts that return from git's history."""
 
     async def whole_repository(self, options: SessionOptions) -> tuple[Tree, list[Item]]:
         """For the translation memory: the items at every path, and a tree that has their files."""

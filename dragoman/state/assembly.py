@@ -62,7 +62,7 @@ class _Assembler:
         self._planner, self._translations, self._judge = planner, translations, judge
         self._doubts: dict[str, Doubt] = {}
         self.files, self._state = planner.files, planner.state
-        self.units = planner.state.units
+        self.units = planner.units
         self._recipe = self.files.item.recipe
         self._texts: list[NewText] = []
         self.translated: list[tuple[UnitState, list[str]]] = []
@@ -70,8 +70,10 @@ class _Assembler:
 
     def fill(self) -> Rejection | Incomplete | None:
         faults, blamed = [], []
-        for unit in self.units:
+        for unit, held in zip(self.units, self._state.units, strict=True):
             if self._planner.step(unit) is Step.KEEP and unit.record:
+                if held.author is Author.REVISED and held.text != unit.text:
+                    self._report(held, unit.text or "")
                 self._texts.append(NewText(unit.text, unit.record))
             elif unit.prose is None:
                 self._texts.append(self._copy(unit))

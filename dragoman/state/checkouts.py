@@ -6,7 +6,8 @@ from typing import NamedTuple
 from dragoman.model.failures import Finding
 from dragoman.model.items import STATE_FOLDER, Config, Item
 from dragoman.model.plans import Redo, Survey
-from dragoman.repository.tree import AmendedTree, Changes
+from dragoman.repository.checkout import CheckoutError
+from dragoman.repository.tree import AmendedTree, Changes, Tree
 from dragoman.repository.working_tree import WorkingTree
 from dragoman.state.evidence.places import unrecorded_places
 from dragoman.state.survey import survey
@@ -31,16 +32,37 @@ class CheckoutSurvey(NamedTuple):
     lockfiles: Changes
 
 
-def survey_checkout(tree: WorkingTree, config: Config, redo: Redo) -> CheckoutSurvey:
-    """Without history, a source and a target that both changed count as changed together."""
+def survey_checkout(
+    tree: WorkingTree, config: Config, redo: Redo, *, to_translate: bool = True
+) -> CheckoutSurvey:
+    """Texts that return from history are looked for only when it is `to_translate`."""
     config = _within_sparse_checkout(tree, config)
     found = survey(tree, config, redo)
     lockfiles, cut_off = _corrected_lockfiles(tree, found)
     if lockfiles:
         found = survey(AmendedTree(tree, lockfiles), config, redo)
+    if to_translate:
+        found = with_texts_from_history(tree, AmendedTree(tree, lockfiles), config, found, redo)
     rules, ignored = _tracking(tree, config)
     warnings = [*config.warnings, *_shallow_warnings(cut_off), *ignored]
     return CheckoutSurvey(replace(config, warnings=warnings), found, {**lockfiles, **rules})
+
+
+def with_texts_from_history(
+    checkout: WorkingTree, tree: Tree, config: Config, found: Survey, redo: Redo
+) -> Survey:
+    """Git keeps them all the same, so a history that cannot be read does not stop the run."""
+    try:
+        if not found.work or (past := checkout.past()) is None:
+            return found
+
+        from dragoman.state.evidence.returning import with_returning_texts
+
+        return with_returning_texts(tree, past, config, found, redo)
+    except CheckoutError as error:
+        message = f"no earlier translation can return: {error}"
+        warning = Finding("checkout", message, is_error=False)
+        return replace(found, findings=[*found.findings, warning])
 
 
 def _within_sparse_checkout(tree: WorkingTree, config: Config) -> Config:

@@ -198,9 +198,9 @@ def _equal_sources(
         taken = {unit.id for unit in takers.values()}
         for unit in units:
             if unit.id not in taken:
-                waiting[unit.digest, _form(unit.id) if by_form else ""].append(unit)
+                waiting[unit.digest, form_of(unit.id) if by_form else ""].append(unit)
         for old in texts:
-            found = waiting[old.record.source, _form(old.key) if by_form else ""]
+            found = waiting[old.record.source, form_of(old.key) if by_form else ""]
             if found and old not in takers:
                 takers[old] = found.popleft()
     return takers
@@ -213,7 +213,7 @@ def _similar_sources(
     now = {index: sketch_text(unit.source) for index, unit in enumerate(units if texts else ())}
     pairs = [(texts[i], units[j]) for i, j in most_alike(before, now, _REWORDED)]
     # The forms of a plural read much alike, and each is best updated from its own.
-    pairs.sort(key=lambda pair: _form(pair[0].key) != _form(pair[1].id))
+    pairs.sort(key=lambda pair: form_of(pair[0].key) != form_of(pair[1].id))
     takers: dict[OldText, UnitState] = {}
     taken = set()
     for old, unit in pairs:
@@ -223,7 +223,7 @@ def _similar_sources(
     return takers
 
 
-def _form(key: str) -> str:
+def form_of(key: str) -> str:
     """A text without forms serves every number, as `other` does."""
     found = _FORM.search(key)
     return found[1] if found else "other"

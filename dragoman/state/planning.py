@@ -31,6 +31,8 @@ class Planner:
         if self.overwrites and not _is_catalog_to_fill(self.files):
             self.files = replace(self.files, target=None, lockfile=None)
         self.state = self.files.open()
+        # The state's units, with the texts that return to them.
+        self.units = [_with_returning(unit, work) for unit in self.state.units]
         locale = self.files.summary.locale
         self._is_other_locale = bool(locale) and not same_locale(locale, work.item.locale)
 
@@ -71,6 +73,14 @@ class Planner:
         return is_refreshed or self._redo is Redo.FORCE or self._is_other_locale
 
 
+def _with_returning(unit: UnitState, work: Work) -> UnitState:
+    """Unless a person has written the unit's text since the survey."""
+    old = work.returning.get(unit.id)
+    if old is None or old.record.source != unit.digest or unit.author is Author.HUMAN:
+        return unit
+    return unit.borrowing(old.text, old.record, unit.previous_id)
+
+
 def _is_catalog_to_fill(files: Files) -> bool:
     """Even when all its values are replaced, a catalog keeps its header and comments."""
     try:
@@ -84,7 +94,7 @@ def plan_item(tree: Tree, work: Work, redo: Redo) -> Plan:
     planner = Planner(tree, work, redo)
     needs: dict[str, Need] = {}
     plan, contexts = Plan([]), Contexts(planner.state)
-    for unit in planner.state.units:
+    for unit in planner.units:
         step = planner.step(unit)
         if step is Step.TRANSLATE and unit.prose:
             for need, context in zip(planner.needs(unit), contexts.of(unit.prose), strict=True):

@@ -282,3 +282,41 @@ async def test_the_project_decides_on_validation_commands_and_the_model(bot):
         (("make",), "openai/o3")
     }
     assert config.warnings == []
+
+
+@pytest.mark.parametrize("edited_on", ["main", BRANCH])
+@pytest.mark.parametrize("new", ["", page("The first one."), page("The first one.", "The 2nd.")])
+async def test_a_persons_text_returns_when_its_source_does(bot, remote, edited_on, new):
+    remote.merge()
+    remote.edit("de/a.md", "THE THIRD ONE.", "Der dritte.", edited_on)
+    source = remote.read("docs/a.md", "main")
+    remote.push({"docs/a.md": new})
+    await bot.run()
+    remote.push({"docs/a.md": source})
+    assert await bot.run() == []
+    assert remote.read("de/a.md") == page("THE FIRST ONE.", "THE SECOND ONE.", "Der dritte.")
+
+
+@pytest.mark.parametrize("style", ["--no-ff", "--squash"])
+async def test_a_late_fix_is_updated_once(bot, remote, style):
+    remote.merge()
+    remote.git("push", "origin", "HEAD:refs/heads/fix")
+    remote.edit("de/a.md", "THE THIRD ONE.", "Der dritte.", "fix")
+    remote.edit("docs/a.md", "third", "last")
+    await bot.run()
+    remote.switch("main")
+    remote.git("merge", style, "origin/fix")
+    remote.commit({})
+    remote.git("push", "origin", "HEAD:main")
+    assert await bot.run() == ["The last one."]
+    remote.edit("de/a.md", "THE FIRST ONE.", "Der erste.")
+    assert await bot.run() == []
+    assert remote.read("de/a.md") == page("Der erste.", "THE SECOND ONE.", "THE LAST ONE.")
+
+
+async def test_adopted_text_is_updated_where_its_source_has_changed_since(bot):
+    adopted = {"app/de.json": '{"open": "Öffnen", "save": "Sichern"}'}
+    bot.remote.push({"docs/a.md": None, "docs/b.md": None, **adopted})
+    bot.remote.edit("app/en.json", "Save", "Save all")
+    assert await bot.run() == ["Save all"]
+    await assert_nothing_to_do(bot)

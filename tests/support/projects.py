@@ -12,7 +12,6 @@ from dragoman.service.workspace import open_project_workspace
 from dragoman.state.assembly import assemble_item
 from dragoman.state.orphans import remove_orphan
 from dragoman.state.planning import plan_item
-from dragoman.state.survey import survey
 from dragoman.translation.doubting import judge_for
 from tests.support.checkouts import Checkout
 
@@ -58,7 +57,7 @@ class Bot:
         workspace, session = await self.workspace(commit), f"session-{next(_numbers)}"
         await workspace.announce(SessionReport(session, Status.RUNNING))
         tree = await workspace.tree()
-        found = survey(tree, await workspace.config(SessionOptions()), Redo.NOTHING)
+        found = await workspace.survey(await workspace.config(SessionOptions()), Redo.NOTHING)
         needs = [need for work in found.work for need in plan_item(tree, work, Redo.NOTHING).needs]
         replies = {need.id: translate(need.phrase.text) for need in needs}
         reports = {}

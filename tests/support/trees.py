@@ -86,7 +86,10 @@ class Run:
 
 def translate_tree(tree, redo=Redo.NOTHING, translate=scramble, locales=()):
     """Brings the tree up to date, and tells what that took."""
-    found = survey(tree, load_config(tree, locales=locales), redo)
+    return carry_out(tree, survey(tree, load_config(tree, locales=locales), redo), redo, translate)
+
+
+def carry_out(tree, found, redo=Redo.NOTHING, translate=scramble):
     run = Run(findings=list(found.findings), orphans=found.orphans)
     for work in found.work:
         needs = plan_item(tree, work, redo).needs

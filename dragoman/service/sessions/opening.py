@@ -55,11 +55,11 @@ class OpeningSteps(SessionSteps):
         workspace = await self._open_workspace(ref)
         await workspace.announce(SessionReport(ref.id, Status.RUNNING))
         config = await workspace.config(ref.options)
-        tree = await workspace.tree()
-        found = await asyncio.to_thread(survey, tree, config, ref.options.redo)
+        found = await workspace.survey(config, ref.options.redo)
         record = await sessions.read_session(self._database, ref.id)
         pending = found.work
         if ref.options.redo is Redo.FORCE and (forced := await self._forced_already(record)):
+            tree = await workspace.tree()
             as_they_stand = await asyncio.to_thread(survey, tree, config, Redo.REFRESH)
             forced &= {_bare(item) for item in as_they_stand.current}
             pending = [work for work in pending if _bare(work.item) not in forced]

@@ -153,7 +153,7 @@ class _Dating:
         self._versions = versions[::-1]
         self._lines = files.source.splitlines(keepends=True)
         self._passages = cache(lambda one: set(_passages(one.source or b"")))
-        self._letters = cache(lambda one: letters((one.target or b"").decode(errors="ignore")))
+        self._letters = cache(lambda one: letters(one.target or b""))
         self._wordings, self._earlier = cache(self._read_wordings), cache(self._read_earlier)
 
     def apply(self) -> None:
@@ -166,7 +166,7 @@ class _Dating:
     def _dated(self, record: Record, row: Row, source: Cell, text: Cell) -> Record:
         if record.is_outdated or source.digest == text.digest:
             return record
-        passages, words = self._passages_of(row), letters(text.block.content)
+        passages, words = self._passages_of(row), letters(text.block.content.encode())
         for version in self._versions:
             if words not in self._letters(version):
                 continue

@@ -1,9 +1,10 @@
 """Records the values of a catalog that its lockfile does not know."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 
 from dragoman.formats.registry import open_catalog
 from dragoman.model.cache import LruCache
@@ -24,7 +25,27 @@ _sources = LruCache[Mapping[str, str]](20_000_000)
 def record_catalog(files: Files, evidence: Evidence[CatalogState]) -> Lockfile:
     state = files.open_catalog()
     edits = _Edits(files, state, evidence)
-    return Lockfile(keys=[edits.entry_for(entry) for entry in state.observed().keys])
+    # The entry of a value that a person deleted shows that it is not to come back.
+    units = state.catalog.units
+    deleted = {unit_digest(unit.key) for unit in units if unit.key not in state.catalog.values}
+    entries = {
+        e.key: e for e in (files.lockfile.keys if files.lockfile else ()) if e.key in deleted
+    }
+    entries |= {entry.key: edits.entry_for(entry) for entry in state.observed().keys}
+    returned = {entry.key: entry for entry in edits.returned_keys()}
+    return Lockfile(keys=list((returned | entries).values()))
+
+
+def unrecorded_values(files: Files) -> tuple[dict[str, str], set[str]]:
+    """The texts that the lockfile does not know, by digest, and the digests of their sources."""
+    state = files.open_catalog()
+    edited = _edited(state)
+    sources = {unit_digest(unit.source) for unit in state.catalog.units if unit.key in edited}
+    return {unit_digest(text): text for text in edited.values()}, sources
+
+
+def _edited(state: CatalogState) -> dict[str, str]:
+    return {key: text for key, text in state.catalog.values.items() if not state.entry_of(key)}
 
 
 def source_texts(item: Item, source: bytes) -> Mapping[str, str]:
@@ -68,6 +89,13 @@ class _Edits:
             record = record._replace(made_for=UNCONFIRMED)
         return KeyEntry(entry.key, sketch_text(unit.source), record)
 
+    def returned_keys(self) -> Iterator[KeyEntry]:
+        """Those that had left with their source, and are in the target again."""
+        for key in self._state.left_over:
+            target = unit_digest(self._state.catalog.values[key])
+            earlier = (entry for entry, _ in self._earlier.get(unit_digest(key), ()))
+            yield from islice((entry for entry in earlier if entry.record.target == target), 1)
+
     def _is_late(
         self, unit: UnitState, known: KeyEntry, earlier: list[tuple[KeyEntry, str]]
     ) -> bool:
@@ -90,13 +118,7 @@ class _Edits:
     @cached_property
     def _earlier(self) -> dict[str, list[tuple[KeyEntry, str]]]:
         """By the digest of each edited key: its entries, each with its text where that is known."""
-        values = self._state.catalog.values
-        edited = {
-            name: key
-            for key, name in zip(values, map(unit_digest, values), strict=True)
-            if name not in self._known
-            or self._known[name].record.target != unit_digest(values[key])
-        }
+        edited = {unit_digest(key): key for key in _edited(self._state)}
         found = defaultdict(list)
         for state in self._evidence.earlier:
             for name, key in edited.items():

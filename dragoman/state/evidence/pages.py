@@ -28,6 +28,17 @@ def record_page(files: Files, evidence: Evidence[PageState]) -> Lockfile:
     return state.observed()
 
 
+def unrecorded_cells(files: Files) -> tuple[dict[str, str], set[str]]:
+    """The texts that the lockfile does not know, by digest, and the digests of their sources."""
+    texts, sources = {}, set()
+    for link in files.open_page().links.by_target:
+        for cell in link.cells:
+            if cell.target and not (cell.known and cell.known.target == cell.target.digest):
+                texts[cell.target.digest] = cell.target.block.content
+                sources |= {cell.source.digest} if cell.source else set()
+    return texts, sources
+
+
 def _with_returned_rows(state: PageState, evidence: Evidence[PageState]) -> list[RowEntry] | None:
     """The entries, with an earlier one for each row that came back. None if nothing changes."""
     links = state.links

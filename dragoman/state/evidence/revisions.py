@@ -20,7 +20,7 @@ from dragoman.state.lockfile import read_lockfile, read_summary
 
 @dataclass(eq=False)
 class Revision:
-    """Files are read when they are asked for. One that cannot be read counts as absent."""
+    """Keeps no file, since there may be thousands. One that cannot be read counts as absent."""
 
     item: Item
     tree: Tree
@@ -36,16 +36,16 @@ class Revision:
     # The source's paths in `before`, where those are not `source_paths`.
     earlier_paths: Sequence[str] = ()
 
-    @cached_property
+    @property
     def source(self) -> bytes | None:
         return _read(self.tree, *self.source_paths)
 
-    @cached_property
+    @property
     def target(self) -> bytes | None:
         data = _read(self.tree, self.track.path)
         return data if data and data.removeprefix(BOM_UTF8).strip() else None
 
-    @cached_property
+    @property
     def lock(self) -> bytes | None:
         return _read(self.tree, self.track.companion)
 

@@ -1,7 +1,8 @@
 """How a text that no record knows compares with those that its unit had before."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
@@ -13,6 +14,10 @@ _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
 _SPACES = re.compile(r"[ \t\r\n]+")
 _EMPHASIS = str.maketrans({"_": "*", "\\": None, "'": '"'})
 _CODE_STYLE = re.compile(r"""[\s'"`~;,()]+""")
+_MARKERS = bytes(code for code in range(128) if not chr(code).isalnum())
+_DIGEST = re.compile(r":([0-9a-f]{12})")
+# Searching for this many, one by one, is faster than listing all.
+_FEW_DIGESTS = 10
 # A text that shares less than this with an earlier one was not made from it.
 _DERIVED = 0.5
 
@@ -36,9 +41,17 @@ def unformatted(text: str, *, is_prose: bool) -> str:
     return _SPACES.sub(" ", text.translate(_EMPHASIS)) if is_prose else _CODE_STYLE.sub("", text)
 
 
-def letters(text: str) -> str:
+def letters(text: bytes) -> bytes:
     """Whatever markers and line breaks a file puts around a text, it keeps these in a row."""
-    return "".join(filter(str.isalnum, text))
+    return text.translate(None, _MARKERS)
+
+
+def mentions(lock: bytes, digests: Collection[str]) -> Counter[str]:
+    """How often a lockfile's records have each of these digests. No line is parsed."""
+    if len(digests) <= _FEW_DIGESTS:
+        return +Counter({digest: lock.count(f":{digest}".encode()) for digest in digests})
+    found = _DIGEST.findall(lock.decode(errors="replace"))
+    return Counter(digest for digest in found if digest in digests)
 
 
 def derives_from(text: str, earlier: Iterable[str], replaced: str) -> bool:

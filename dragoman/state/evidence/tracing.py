@@ -8,18 +8,19 @@ from itertools import islice
 
 from dragoman.formats.registry import format_of
 from dragoman.model.failures import FileError
-from dragoman.model.records import unit_digest
 from dragoman.state.evidence.adopting import adopted_lock
-from dragoman.state.evidence.catalogs import record_catalog
-from dragoman.state.evidence.pages import record_page
+from dragoman.state.evidence.catalogs import record_catalog, unrecorded_values
+from dragoman.state.evidence.pages import record_page, unrecorded_cells
 from dragoman.state.evidence.revisions import Revision
-from dragoman.state.evidence.texts import Evidence, State, letters
+from dragoman.state.evidence.texts import Evidence, State, letters, mentions
 from dragoman.state.files import Files
 from dragoman.state.lockfile import Lockfile, read_lockfile
 
 # For one commit's new texts, so many earlier versions are parsed: of those that may hold one of
 # them, and of those that were made for another source.
 _MOST_HOLDERS, _MOST_PREDECESSORS = 12, 6
+# They are picked from so many, by their lockfiles and by the words of so many of the texts.
+_MOST_VERSIONS, _MOST_TEXTS = 500, 200
 
 
 class Tracer:
@@ -28,7 +29,6 @@ class Tracer:
     def __init__(self) -> None:
         self._locks: dict[Revision, bytes | None] = {}
         self._opened: dict[Revision, Files] = {}
-        self._letters: dict[Revision, str] = {}
         self._managed: dict[Revision, bool] = {}
         # The history ended before it showed which source some text was written for.
         self.is_cut_off = False
@@ -127,23 +127,18 @@ class Tracer:
 
     def _telling(self, revision: Revision, files: Files) -> list[Revision]:
         """The earlier versions that are worth parsing, the nearest first."""
-        known = {record.target for record in files.lockfile.records} if files.lockfile else set()
-        new = [
-            u for u in files.open().units if u.text and u.record and u.record.target not in known
-        ]
-        versions = list(_distinct(revision))
-        texts = {unit.text or "" for unit in new}
-        digests, words = [unit_digest(text).encode() for text in texts], set(map(letters, texts))
-        sources = {unit.digest.encode() for unit in new}
+        has_keys = format_of(files.item.source).has_keys
+        texts, sources = unrecorded_values(files) if has_keys else unrecorded_cells(files)
+        versions = list(islice(_distinct(revision), _MOST_VERSIONS))
+        some = islice(texts.values(), _MOST_TEXTS)
+        words = {letters(text.encode(errors="replace")) for text in some} - {b""}
 
         def may_hold(one: Revision) -> bool:
-            if one not in self._letters:
-                self._letters[one] = letters((one.target or b"").decode(errors="ignore"))
-            in_lock = any(digest in (one.lock or b"") for digest in digests)
-            return in_lock or any(text in self._letters[one] for text in words if text)
+            held = letters(one.target or b"")
+            return bool(mentions(one.lock or b"", texts)) or any(text in held for text in words)
 
         def is_for_other_source(one: Revision) -> bool:
-            return any(source not in (one.lock or b"") for source in sources)
+            return len(mentions(one.lock or b"", sources)) < len(sources)
 
         chosen = {
             *revision.parents,

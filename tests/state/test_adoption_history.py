@@ -1,0 +1,109 @@
+"""An existing translation is taken over for the source as it stood when it was written."""
+
+import pytest
+
+from tests.support.trees import l10n
+from tests.support.working_copies import TEXTS, WorkingCopy, content
+
+GERMAN = {
+    "night": "Das Werkzeug kopiert jede Nacht Ihre Dateien.",
+    "pick": "Wählen Sie einen Stand und drücken Sie den Knopf.",
+    "old": "Alte Stände werden *immer* nach dreißig Tagen gelöscht.",
+    "help": "Schreiben Sie dem Team, wenn etwas schiefgeht.",
+}
+
+
+@pytest.fixture(params=["a.md", "a.json"])
+def name(request):
+    return request.param
+
+
+@pytest.fixture
+def site(tmp_path, name):
+    files = {f"en/{name}": content(name, TEXTS), f"de/{name}": content(name, GERMAN)}
+    return WorkingCopy(tmp_path / "site", files)
+
+
+def updates(site):
+    return [(need.previous, need.previous_is_human) for need in site.translate().needs]
+
+
+def change(site, path, old, new):
+    site.edit(path, old, new)
+    site.commit()
+
+
+def test_what_changed_since_is_updated_even_after_other_fixes(site, name):
+    change(site, f"en/{name}", "thirty", "seven")
+    change(site, f"de/{name}", "Knopf", "Schalter")
+    assert site.check() == (["outdated"], False)
+    assert updates(site) == [(GERMAN["old"], True)]
+    assert "Schalter" in site[f"de/{name}"]
+
+
+def test_what_a_translator_updated_later_is_current(site, name):
+    change(site, f"en/{name}", "thirty", "seven")
+    change(site, f"de/{name}", "Tagen", "oder sieben Tagen")
+    assert site.check() == ([], True)
+    assert updates(site) == []
+
+
+def test_a_source_that_changed_and_changed_back_is_current(site, name):
+    change(site, f"en/{name}", "thirty", "seven")
+    change(site, f"de/{name}", "Knopf", "Schalter")
+    change(site, f"en/{name}", "seven", "thirty")
+    assert updates(site) == []
+
+
+def test_a_source_that_was_only_shortened_has_changed(site, name):
+    change(site, f"en/{name}", " and press the button", "")
+    change(site, f"de/{name}", "Team", "Support")
+    assert updates(site) == [(GERMAN["pick"], True)]
+
+
+def test_a_translation_from_a_branch_is_for_the_source_on_that_branch(site, name):
+    site.git("switch", "--create", "fix")
+    change(site, f"de/{name}", "Alte", "Frühere")
+    site.git("switch", "main")
+    change(site, f"en/{name}", "thirty", "seven")
+    site.git("merge", "fix")
+    assert updates(site) == [(GERMAN["old"].replace("Alte", "Frühere"), True)]
+
+
+def test_history_is_followed_through_a_rename_with_an_edit(site, name):
+    change(site, f"en/{name}", "thirty", "seven")
+    (site.root / "docs").mkdir()
+    site.git("mv", "en", "de", "docs")
+    site.edit(f"docs/de/{name}", "Knopf", "Schalter")
+    sources = {"docs/en/*": "docs/{locale}/{relpath}"}
+    site.commit({"L10N.md": l10n("", targets="[de]", sources=sources)})
+    assert updates(site) == [(GERMAN["old"], True)]
+
+
+def test_a_shallow_clone_says_that_it_cannot_tell(site, name, tmp_path):
+    change(site, f"en/{name}", "thirty", "seven")
+    assert site.clone(tmp_path / "ci", "--depth=1").check()[0] == ["checkout"]
+
+
+@pytest.mark.parametrize("name", ["a.md"])
+def test_a_page_is_aligned_with_the_source_that_it_was_written_for(site):
+    texts = {"new": "Nothing leaves your network.", **TEXTS}
+    del texts["help"]
+    site.commit({"en/a.md": content("a.md", texts)})
+    change(site, "de/a.md", "Knopf", "Schalter")
+    site.commit({"de/a.md": site["de/a.md"].replace("*", "_")})
+    before = site["de/a.md"]
+    run = site.translate()
+    assert (run.sent, run.codes) == ([texts["new"]], ["human-text-removed"])
+    kept = before.replace(f"\n{GERMAN['help']}\n", "")
+    assert site["de/a.md"] == f"DE1 {texts['new']}\n\n{kept}"
+
+
+def test_old_code_follows_its_source_and_keeps_a_translated_comment(tmp_path):
+    page = "{}\n\n```sh\n# {}\nbackup\nprune 30\n```\n"
+    files = {"en/a.md": page.format("Run it.", "Daily"), "de/a.md": page.format("Los.", "Täglich")}
+    site = WorkingCopy(tmp_path, files)
+    change(site, "en/a.md", "30", "7")
+    change(site, "de/a.md", "Los", "Starten")
+    assert updates(site) == []
+    assert site["de/a.md"] == page.format("Starten.", "Täglich").replace("30", "7")

@@ -1,0 +1,99 @@
+"""A text that left with its source comes back with it, at no cost."""
+
+import pytest
+
+from dragoman.model.plans import Redo
+from tests.support.working_copies import TEXTS, WorkingCopy, content
+
+WITHOUT = {key: text for key, text in TEXTS.items() if key != "old"}
+REWORDED = {**TEXTS, "old": TEXTS["old"].replace("thirty", "seven")}
+
+
+@pytest.fixture(params=["a.md", "a.json"])
+def name(request):
+    return request.param
+
+
+@pytest.fixture
+def site(tmp_path, name):
+    """With a person's edit that no lockfile knows yet."""
+    site = WorkingCopy(tmp_path / "site", {f"en/{name}": content(name, TEXTS)})
+    site.translate()
+    site.edit(f"de/{name}", r"DE\d+ Old", "Mensch Old")
+    site.commit()
+    return site
+
+
+def put(site, name, texts, **options):
+    site.commit({f"en/{name}": content(name, texts)})
+    return site.translate(**options)
+
+
+@pytest.mark.parametrize("is_recorded", [False, True])
+@pytest.mark.parametrize("texts", [WITHOUT, REWORDED, {}], ids=["deleted", "reworded", "emptied"])
+def test_a_reverted_change_brings_the_text_back(site, name, texts, is_recorded):
+    if is_recorded:
+        site.translate()
+    before = sorted(line.strip(" ,") for line in site[f"de/{name}"].splitlines())
+    put(site, name, texts)
+    site.commit({"other": "Time passes."})
+    assert put(site, name, TEXTS).needs == []
+    assert sorted(line.strip(" ,") for line in site[f"de/{name}"].splitlines()) == before
+    assert [need.previous_is_human for need in put(site, name, REWORDED).needs] in ([], [True])
+
+
+@pytest.mark.parametrize("is_at_once", [False, True])
+def test_a_text_follows_its_source_to_another_file(site, name, is_at_once):
+    site.write({f"en/{name}": content(name, {"night": TEXTS["night"], "help": TEXTS["help"]})})
+    if not is_at_once:
+        site.translate()
+    moved = {"pick": TEXTS["pick"], "old": TEXTS["old"]}
+    assert put(site, f"new/{name}", moved).needs == []
+    assert "DE2 Pick" in site[f"de/new/{name}"]
+    assert "Mensch Old" in site[f"de/new/{name}"]
+    assert " human:" in site[f".dragoman/de/new/{name}.lock"]
+
+
+def test_a_text_follows_from_a_file_that_was_dissolved(site, name):
+    put(site, f"big/{name}", {f"k{n}": f"Sentence number {n} of many." for n in range(9)})
+    texts = {f"k{n}": f"Sentence number {n} of many." for n in range(9)} | {"old": TEXTS["old"]}
+    site.write({f"en/{name}": None})
+    assert put(site, f"big/{name}", texts).needs == []
+    assert "Mensch Old" in site[f"de/big/{name}"]
+
+
+def test_adopted_text_that_the_first_run_removed_comes_back(tmp_path):
+    files = {"en/a.md": "# Backups\n\nOne a day.\n", "de/a.md": "# Kopien\n\nEine am Tag.\n"}
+    site = WorkingCopy(tmp_path, files)
+    assert put(site, "a.md", {"": "# Backups"}).codes == ["human-text-removed"]
+    site.commit({"en/a.md": files["en/a.md"]})
+    assert site.translate().needs == []
+    assert site["de/a.md"] == files["de/a.md"]
+
+
+def test_later_work_of_a_person_is_updated_not_replaced(site, name):
+    put(site, name, REWORDED)
+    site.edit(f"de/{name}", r"DE\d+ Old", "Besser Old")
+    site.commit()
+    [need] = put(site, name, TEXTS).needs
+    assert need.previous.startswith("Besser")
+
+
+@pytest.mark.parametrize("name", ["a.json"])
+def test_a_value_that_a_person_deletes_is_translated_anew(site, name):
+    for texts in (REWORDED, TEXTS):
+        put(site, name, texts)
+    site.edit("de/a.json", '.*"Mensch.*\n', "")
+    assert len(site.translate().needs) == 1
+
+
+def test_a_deleted_target_is_translated_anew(site, name):
+    site.commit({f"de/{name}": None, f".dragoman/de/{name}.lock": None})
+    assert len(site.translate().needs) == 4
+
+
+def test_neither_force_nor_new_guidance_takes_a_models_old_text(site, name):
+    put(site, name, {"help": TEXTS["help"]})
+    site.write({"L10N.md": site["L10N.md"] + "Be formal.\n"})
+    assert len(put(site, name, TEXTS, commit=False).needs) == 2
+    assert len(site.translate(Redo.FORCE).needs) == 4
