@@ -13,6 +13,7 @@ from dragoman.model.records import Author, file_digest, unit_digest
 from dragoman.repository.tree import Changes, Tree
 from dragoman.state.catalogs import CatalogState
 from dragoman.state.files import Files, changes_for, read_files
+from dragoman.state.following import previous_keys
 from dragoman.state.lockfile import KeyEntry, Lockfile
 from dragoman.state.pages.merging import merge_pages
 from dragoman.state.recording import record_human_edits
@@ -115,12 +116,13 @@ def _merge_catalogs(base: Files | None, ours: Files, theirs: Files) -> tuple[byt
     old = _by_key(base.open_catalog() if base else None)
     entries, their_entries = _by_key(our_state), _by_key(their_state)
     sources = {unit_digest(unit.key): unit_digest(unit.source) for unit in our_state.catalog.units}
-    values = {}
+    renamed, values = _renamed_keys(ours.item, their_state, our_state), {}
     for unit in their_state.catalog.units:
-        key = unit_digest(unit.key)
-        if (entry := their_entries.get(key)) is None:
+        name = renamed.get(unit.key, unit.key)
+        key, their_key = unit_digest(name), unit_digest(unit.key)
+        if (entry := their_entries.get(their_key)) is None:
             continue
-        before = Version.of(old[key].record) if key in old else None
+        before = Version.of(old[their_key].record) if their_key in old else None
         version, source = Version.of(entry.record), sources.get(key, "")
         if key in entries:
             wins = theirs_wins(before, Version.of(entries[key].record), version, source)
@@ -128,21 +130,35 @@ def _merge_catalogs(base: Files | None, ours: Files, theirs: Files) -> tuple[byt
             wins = version != before
         if wins:
             entries[key] = entry._replace(
-                record=entry.record.against(source or entry.record.source)
+                key=key, record=entry.record.against(source or entry.record.source)
             )
-            values[unit.key] = their_state.catalog.values[unit.key]
+            values[name] = their_state.catalog.values[unit.key]
     changed = {
         key: text for key, text in values.items() if our_state.catalog.values.get(key) != text
     }
     target = ours.target or b""
+    if moved := {name: changed.pop(name) for name in renamed.values() if name in changed}:
+        target = our_state.catalog.write(moved)
     if changed:
         # Their source knows the keys that have since left ours, and whose text may yet move on.
-        target = open_catalog(ours.item, theirs.source, ours.target).write(changed)
+        target = open_catalog(ours.item, theirs.source, target or None).write(changed)
         # What that copied from their source has to be known as a copy, or it would never go.
         entries = {
             k: e for k, e in their_entries.items() if e.record.author is Author.COPY
         } | entries
     return target, Lockfile(keys=list(entries.values()))
+
+
+def _renamed_keys(item: Item, theirs: CatalogState, ours: CatalogState) -> dict[str, str]:
+    """By their name for it, each key that we have renamed in both the source and the target."""
+    before, now = ({u.key: u.source for u in state.catalog.units} for state in (theirs, ours))
+    held = ours.catalog.values
+    return {
+        old: new
+        for new, old in previous_keys(item, before, now, {}).items()
+        if old is not None and old not in now and new not in before
+        if new in held and old not in held
+    }
 
 
 def _by_key(state: CatalogState | None) -> dict[str, KeyEntry]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from dragoman.model.records import Author, Record
+from dragoman.model.records import UNCONFIRMED, Author, Record
 
 _RANK = {Author.HUMAN: 2, Author.REVISED: 1, Author.MACHINE: 0, Author.COPY: 0}
 
@@ -33,6 +33,9 @@ def theirs_wins(base: Version | None, ours: Version, theirs: Version, source: st
     """`source` is the digest of the unit's source on the default branch."""
     if theirs in (base, ours):
         return False
+    if ours.target == theirs.target and ours.source == UNCONFIRMED:
+        # The text came from the translation branch without its record.
+        return True
     is_human = theirs.rank == _RANK[Author.HUMAN]
     if ours == base:
         return is_human or theirs.source == source or ours.source != source

@@ -253,6 +253,29 @@ def test_two_translated_branches_may_be_resolved_in_any_way(site, name, target, 
     assert "human:" not in site[site.lockfile]
 
 
+def test_a_squash_does_not_pass_one_branchs_block_off_as_the_others(page):
+    added = {"other": "\nNever share your recovery key.\n", "main": "\nLogs are kept.\n"}
+    source = page[page.source]
+    page.git("branch", "other")
+    for branch, paragraph in added.items():
+        page.git("switch", branch)
+        page.write({page.source: source + paragraph})
+        page.translate()
+    page.git("checkout", "other", "--", page.target)
+    page.commit({page.source: source + added["main"] + added["other"]})
+    page.translate()
+    assert re.sub(r"DE\d+ ", "", page[page.target]) == page[page.source]
+
+
+def test_a_key_that_a_person_renames_keeps_its_old_source(tmp_path):
+    site = Site(tmp_path, "a.json")
+    site.change_source()
+    for path in (site.source, site.target):
+        site.edit(path, '"old"', '"expiry"')
+    site.commit()
+    assert site.check() == STALE
+
+
 def test_a_shallow_clone_that_cannot_tell_does_not_take_an_edit_for_current(site, tmp_path):
     site.fix()
     site.commit()

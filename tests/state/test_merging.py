@@ -140,3 +140,14 @@ def test_a_number_that_only_the_branchs_source_had_does_not_stay():
     both.ours.edit(both.source, '"n": 7, ', "")
     both.merge()
     assert "Vom Prüfer" in both.text and "7" not in both.text
+
+
+def test_the_branchs_work_follows_a_key_that_was_renamed_in_source_and_target():
+    both = Branches("a.json")
+    both.push("Alpha is", "Alpha was")
+    both.theirs.edit(both.target, BRAVO, "Berta")
+    for path in (both.source, both.target):
+        both.ours.edit(path, '"b"', '"second"')
+    run = both.merge()
+    assert (run.sent, run.codes) == ([], [])
+    assert f'"a": "{scramble("Alpha was")}", "second": "Berta", "c"' in both.text

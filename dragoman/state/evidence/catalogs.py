@@ -65,6 +65,8 @@ class _Edits:
         known = files.lockfile.keys if files.lockfile else ()
         self._known = {entry.key: entry for entry in known}
         self._by_source = {(e.record.written_for, e.record.target): e.record for e in known}
+        held = set(map(unit_digest, state.catalog.values))
+        self._vacated = {entry.record.target: entry for entry in known if entry.key not in held}
 
     def entry_for(self, entry: KeyEntry) -> KeyEntry:
         """`entry` is what the lockfile alone makes of a value."""
@@ -79,6 +81,9 @@ class _Edits:
         earlier = self._earlier.get(entry.key, [])
         if equal := [old for old, _ in earlier if old.record.target == record.target]:
             return max(equal, key=lambda old: old.record.written_for == record.source)
+        # A person has renamed its key in the target too.
+        if known is None and (renamed := self._vacated.get(record.target)):
+            return renamed._replace(key=entry.key)
         if known is None:
             return entry
         unit = self._units.get(entry.key)

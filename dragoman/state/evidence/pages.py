@@ -9,22 +9,23 @@ from functools import cached_property
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
 from dragoman.model.records import UNCONFIRMED, Author, Record
-from dragoman.state.evidence.texts import Evidence, derives_from, unformatted
+from dragoman.state.evidence.texts import Evidence, derives_from, is_unrelated, unformatted
 from dragoman.state.files import Files
 from dragoman.state.lockfile import Lockfile, RowEntry
-from dragoman.state.pages.links import CellLink
+from dragoman.state.pages.links import CellLink, Link
 from dragoman.state.pages.rows import Cell, Row, open_page
 from dragoman.state.pages.state import PageState
 
 
 def record_page(files: Files, evidence: Evidence[PageState]) -> Lockfile:
     state = files.open_page()
-    if (rows := _with_returned_rows(state, evidence)) is not None:
+    returned, origins = _returned(state, evidence)
+    if (rows := _with_returned(state, returned, [*origins, *evidence.merged])) is not None:
         state = PageState(files.item, state.source, state.target, Lockfile(rows=rows))
-    edits = _Edits(files.item, state, evidence)
+    edits = _Edits(files.item, state, evidence, origins)
     for link in state.links.by_source:
         for cell in link.cells:
-            cell.record = edits.record_of(cell)
+            cell.record = edits.record_of(link, cell)
     return state.observed()
 
 
@@ -39,13 +40,14 @@ def unrecorded_cells(files: Files) -> tuple[dict[str, str], set[str]]:
     return texts, sources
 
 
-def _with_returned_rows(state: PageState, evidence: Evidence[PageState]) -> list[RowEntry] | None:
+def _with_returned(
+    state: PageState, returned: Mapping[Row, RowEntry], origins: Sequence[Lockfile]
+) -> list[RowEntry] | None:
     """The entries, with an earlier one for each row that came back. None if nothing changes."""
     links = state.links
-    returned, origins = _returned(state, evidence)
     sources = {entry.source for entry in returned.values()}
     # What a version lacks because it is older than the block, nobody deleted.
-    older = [{entry.source for entry in lock.rows} for lock in (*origins, *evidence.merged)]
+    older = [{entry.source for entry in lock.rows} for lock in origins]
     dropped = {
         link
         for link in links.known
@@ -85,7 +87,7 @@ def _returned(
             if entry := max(same or free, key=lambda one: one.source in wanted, default=None):
                 returned[row] = _renewed(entry, row)
                 held[entry.source] += 1
-                origins += [] if same else [lockfile]
+                origins += [] if same or lockfile in origins[-1:] else [lockfile]
                 del unknown[row]
     return returned, origins
 
@@ -134,11 +136,19 @@ def _formatted(record: Record, cell: Cell) -> Record:
 class _Edits:
     """Decides whether an edit is known to be for the source that it stands beside."""
 
-    def __init__(self, item: Item, state: PageState, evidence: Evidence[PageState]) -> None:
-        self._item, self._evidence = item, evidence
+    def __init__(
+        self,
+        item: Item,
+        state: PageState,
+        evidence: Evidence[PageState],
+        origins: Sequence[Lockfile],
+    ) -> None:
+        """`origins` are the versions that other rows came back from."""
+        self._item, self._evidence, self._links = item, evidence, state.links.by_source
         self._sources = _digests(state.source.rows)
+        self._origins = [{record.written_for for record in lock.records} for lock in origins]
 
-    def record_of(self, cell: CellLink) -> Record | None:
+    def record_of(self, link: Link, cell: CellLink) -> Record | None:
         known, record = cell.known, cell.record
         if not (known and record and cell.source and record.is_human):
             return record
@@ -155,10 +165,21 @@ class _Edits:
             as_before = record._replace(made_for=known.written_for, lines=known.lines)
             return as_before if is_late and known.lines else record
         if cell.target and replaced and not is_late:
-            is_late = derives_from(
-                cell.target.block.content, self._outdated, replaced.block.content
+            text, old = cell.target.block.content, replaced.block.content
+            is_late = (
+                any(known.written_for not in sources for sources in self._origins)
+                or derives_from(text, self._outdated, old)
+                or (self._has_new_neighbour(link) and is_unrelated(text, old))
             )
         return record._replace(made_for=UNCONFIRMED) if is_late else record
+
+    def _has_new_neighbour(self, link: Link) -> bool:
+        """Where two branches added a block, a squash may leave one's text in the other's place."""
+        index = link.source.index if link.source else 0
+        return any(
+            one.source and not one.target and not self._was_in_source(one.source.cells[0].digest)
+            for one in self._links[max(index - 1, 0) : index + 2]
+        )
 
     def _was_in_source(self, digest: str) -> bool:
         if self._evidence.sources is None:

@@ -61,6 +61,10 @@ def derives_from(text: str, earlier: Iterable[str], replaced: str) -> bool:
     return closest >= _DERIVED and closest > _overlap(words, _words(replaced))
 
 
+def is_unrelated(text: str, replaced: str) -> bool:
+    return _overlap(_words(text), _words(replaced)) < _DERIVED
+
+
 def _words(text: str) -> set[str]:
     return set(_WORD.findall(text.casefold()))
 
