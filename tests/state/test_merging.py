@@ -150,4 +150,4 @@ def test_the_branchs_work_follows_a_key_that_was_renamed_in_source_and_target():
         both.ours.edit(path, '"b"', '"second"')
     run = both.merge()
     assert (run.sent, run.codes) == ([], [])
-    assert f'"a": "{scramble("Alpha was")}", "second": "Berta", "c"' in both.text
+    assert f'"a": "{scramble("Alpha was here")}", "second": "Berta", "c"' in both.text

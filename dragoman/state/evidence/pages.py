@@ -168,7 +168,7 @@ class _Edits:
             text, old = cell.target.block.content, replaced.block.content
             is_late = (
                 any(known.written_for not in sources for sources in self._origins)
-                or derives_from(text, self._outdated, old)
+                or derives_from(text, self._predecessors(record.source), old)
                 or (self._has_new_neighbour(link) and is_unrelated(text, old))
             )
         return record._replace(made_for=UNCONFIRMED) if is_late else record
@@ -199,15 +199,20 @@ class _Edits:
         rows = (row for state in self._evidence.earlier for row in state.target.rows)
         return {cell.digest: cell for row in rows for cell in row.cells}
 
+    def _predecessors(self, digest: str) -> Iterator[str]:
+        """From before a source had its text: the texts for sources that the page no longer has."""
+        for translated, outdated in self._earlier_texts:
+            yield from () if digest in translated else outdated
+
     @cached_property
-    def _outdated(self) -> set[str]:
-        """Earlier texts for sources that the page no longer has."""
-        return {
-            unit.text
+    def _earlier_texts(self) -> list[tuple[set[str | None], set[str]]]:
+        return [
+            (
+                {unit.written_for for unit in state.units},
+                {u.text for u in state.units if u.text and u.written_for not in self._sources},
+            )
             for state in self._evidence.earlier
-            for unit in state.units
-            if unit.text and unit.prose and unit.written_for not in self._sources
-        }
+        ]
 
 
 def _digests(rows: Sequence[Row]) -> Counter[str]:
