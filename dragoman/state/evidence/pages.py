@@ -77,7 +77,8 @@ def _returned(
         elif link.target:
             unknown[link.target] = link.entry
     wanted = Counter(row.digest for row in state.source.rows)
-    returned, origins = {}, []
+    returned: dict[Row, RowEntry] = {}
+    origins: list[Lockfile] = []
     for lockfile, entries in _versions(evidence) if unknown else ():
         for row, own in list(unknown.items()):
             found = entries.get(_wording(row)) or entries.get(row.digest) or []
