@@ -13,7 +13,7 @@ NO_WRAPPING = 0
 _WIDE = "\u3041-\u30fa\u3400-\u9fff\uac00-\ud7a3"
 # After a space, after a hyphen or slash within a word, and between Chinese or Japanese characters.
 _BREAK = re.compile(
-    r"(?<= )(?![ ,.:;!?)\]}/])(?!\\n)|(?<=\w[-/])(?=[^\W\d])"
+    r"(?<= )(?![ ,;!?)\]}/]|[.:]\W)(?!\\n)|(?<=\w[-/])(?=[^\W\d])"
     rf"|(?<=[{_WIDE}、。，！？）」])(?=[{_WIDE}（「])"
 )
 

@@ -19,7 +19,7 @@ _MARKUP = re.compile(
     r"|(?<![A-Za-z0-9_.-])[A-Za-z0-9][A-Za-z0-9.-]*+(?<![.-])_(?![A-Za-z0-9_]))",
     re.DOTALL,
 )
-_TARGET = re.compile(r"(?<=\s)<[^<>]++>\Z")
+_TARGET = re.compile(r"(?<=.)<[^<>]++>\Z")
 # Roles whose text is read, and names nothing.
 _PROSE_ROLES = re.compile(r":(?:abbr|dfn|emphasis|guilabel|menuselection|strong|su[bp]\w*|title):")
 # At the start of a paragraph, these would make a list, a comment or a field of it.
@@ -72,12 +72,19 @@ def _markup(text: str) -> list[re.Match[str]]:
     return [found for found in _MARKUP.finditer(text) if not found["escape"]]
 
 
+def _target(found: re.Match[str]) -> re.Match[str] | None:
+    """A link needs a space before its target, and a role does not."""
+    target = _TARGET.search(found["text"] or "")
+    is_apart = target and (found["role"] or found["text"][target.start() - 1].isspace())
+    return target if is_apart else None
+
+
 def _fixed_parts(found: re.Match[str]) -> list[str]:
     role = found["role"] or ""
     if found["stars"]:
         return [found["stars"]]
-    if target := _TARGET.search(found["text"] or ""):
-        return [f"{role}`", f" {target[0]}`{found['link'] or ''}"]
+    if target := _target(found):
+        return [f"{role}`", f"{target[0]}`{found['link'] or ''}"]
     return [f"{role}`", "`"] if _PROSE_ROLES.fullmatch(role) else [found[0]]
 
 
@@ -87,7 +94,7 @@ def _identity(found: re.Match[str]) -> str:
         return f"{found['stars']}…{found['stars']}"
     if not found["text"]:
         return found[0]
-    role, target = found["role"] or "", _TARGET.search(found["text"])
+    role, target = found["role"] or "", _target(found)
     name = "…" if _PROSE_ROLES.fullmatch(role) else target[0][1:-1] if target else found["text"]
     name = name.removesuffix("_") if found["link"] and target else name
     return f"{role}`{name}`{'_' if found['link'] else ''}"

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from dragoman.model.items import Item
+from dragoman.model.items import CatalogSettings, Item
 from dragoman.model.locales import locale_key
 from dragoman.service.store.database import Connection, Database, transaction
 from dragoman.service.types.refusals import NotFoundError
@@ -41,6 +41,7 @@ class StoredSource(NamedTuple):
     fingerprint: str
     # Of the names and forms of the keys.
     shape: str
+    settings: CatalogSettings
 
 
 class TargetFile(NamedTuple):
@@ -205,8 +206,14 @@ async def save_catalog(
         locale,
     )
     if source is not None:
-        query = "UPDATE catalogs SET content = $2, fingerprint = $3, shape = $4 WHERE id = $1"
-        await connection.execute(query, catalog_id, *source)
+        await connection.execute(
+            """UPDATE catalogs SET content = $2, fingerprint = $3, shape = $4,
+                                   syntax = $5, libraries = $6, excluded_keys = $7
+               WHERE id = $1""",
+            catalog_id,
+            *(source.content, source.fingerprint, source.shape),
+            *(source.settings.syntax, source.settings.libraries, source.settings.excluded_keys),
+        )
     return catalog_id
 
 
@@ -250,13 +257,17 @@ async def read_lockfile(connection: Connection, catalog_id: int, locale: str) ->
 async def read_files(connection: Connection, catalog_id: int, locale: str) -> StoredFiles:
     [row] = await connection.fetch(
         """SELECT c.path AS source, g.path AS target, g.spelling, c.source_locale,
+                  c.syntax, c.libraries, c.excluded_keys,
                   c.content AS source_content, g.content AS target_content
            FROM catalogs c JOIN catalog_targets g ON g.catalog_id = c.id
            WHERE c.id = $1 AND g.locale = $2""",
         catalog_id,
         locale,
     )
-    item = Item(row["source"], row["target"], row["spelling"], row["source_locale"])
+    settings = CatalogSettings(row["syntax"], (*row["libraries"],), (*row["excluded_keys"],))
+    item = Item(
+        row["source"], row["target"], row["spelling"], row["source_locale"], catalog=settings
+    )
     return StoredFiles(item, row["source_content"], row["target_content"])
 
 

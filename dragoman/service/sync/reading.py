@@ -87,7 +87,8 @@ class CatalogReader:
             item = reading.items[0]
             try:
                 content = self.merged.read(item.source) or b""
-                fingerprint = digest(item.source_locale, content, *item.catalog.declared)
+                settings = (*item.catalog.declared, *item.catalog.libraries)
+                fingerprint = digest(item.source_locale, content, *settings)
                 if reading.stored and reading.stored.fingerprint == fingerprint and not self.full:
                     continue
                 files = Files(replace(item, locale=item.source_locale), content, None, None)
@@ -97,7 +98,7 @@ class CatalogReader:
                 reading.problem = str(error)
                 continue
             shape = digest(repr([(key.name, *key.forms) for key in keys]))
-            reading.source = StoredSource(content, fingerprint, shape)
+            reading.source = StoredSource(content, fingerprint, shape, item.catalog)
 
     async def _match_keys(self, reading: CatalogReading) -> None:
         stored = reading.stored

@@ -109,6 +109,7 @@ def test_a_reply_is_asked_for_again(settings, source, reply, reason):
         (PO, "_Open", "Öffnen", "warning"),
         (PO, ROLE, "Siehe :ref: `water` und ``brew()``.", "error"),
         (PO, ROLE, "见:ref:`water`和``brew()``。", "error"),
+        (PO, ROLE, "Siehe :ref:`Wasser<water>` und ``brew()``.", "fine"),
         (PO, ROLE, "Siehe :ref:`wasser` und ``brew()``.", "warning"),
     ],
 )
