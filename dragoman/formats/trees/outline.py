@@ -116,7 +116,10 @@ class Outliner:
             self._reshaped[node] = {entry.path[-1]: Outline(group, forms)}
             return target_key
         # Where the source has a mark such as ",", a space or nothing is a translator's choice.
-        if in_target.kind is NodeKind.TEXT and not any(map(str.isalnum, node.value)):
+        is_mark = not any(map(str.isalnum, node.value))
+        # So is a space for a joining word, such as "with", that the language does without.
+        is_unsaid = in_target.value == " " and node.value.isalpha() and node.value.islower()
+        if in_target.kind is NodeKind.TEXT and (is_mark or is_unsaid):
             self._reshaped[node] = {entry.path[-1]: Outline(node)}
             return None
         return self._single(entry, node)

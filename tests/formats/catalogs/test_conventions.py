@@ -93,6 +93,11 @@ def test_old_plural_keys_are_numbered_unless_the_target_has_them(locale, target,
     assert [f.is_error for f in warnings] == [False] * (locale == "pl" and "n_plural" in keys)
 
 
+def test_a_space_for_a_joining_word_is_a_translators_choice():
+    written = filled("a.json", '{"a": "with", "b": "Save"}', '{"a": " ", "b": " "}')
+    assert json.loads(written) == {"a": " ", "b": "«Save»"}
+
+
 def test_comments_in_json_are_kept_and_are_context():
     assert filled("a.json", COMMENTED, model=str) == COMMENTED
     assert [key.note for key in catalog("a.json", COMMENTED).keys] == ["On a button a verb", "last"]
