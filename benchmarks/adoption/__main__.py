@@ -10,6 +10,7 @@ from benchmarks.adoption.judge import (
     ANCHOR,
     MARK,
     Outline,
+    all_english,
     answer_key,
     carried_key,
     lost_lines,
@@ -88,7 +89,10 @@ def judge(checkout, tree, item, assembly, counts):
     counts.update(f"blocks by {unit.author}" for unit in units)
     counts.update(f"findings: {finding.code}" for finding in assembly.findings)
     reports = [one.message for one in assembly.findings] + [r.human for r in assembly.replacements]
-    for line in lost_lines(before, after.text, source.text, *reports):
+    kept = [after.text, source.text, *reports]
+    for line in lost_lines(before, *kept) and lost_lines(
+        before, *kept, all_english(checkout.root, item)
+    ):
         counts["lines gone unreported"] += 1
         yield f"gone unreported: {line[:80]!r}"
 

@@ -88,6 +88,12 @@ def carried_key(key, before, after):
     ]  # fmt: skip
 
 
+def all_english(folder, item):
+    """Every line that the source ever had. A target's copy of one is nobody's work."""
+    log = _git(folder, "log", "--follow", "--format=", "-p", "-U0", "--", item.source)
+    return re.sub(r"(?m)^[-+]", "", log)
+
+
 def lost_lines(before, *elsewhere):
     """The lines with words that none of the other texts has."""
     kept = _squeezed(" ".join(elsewhere))

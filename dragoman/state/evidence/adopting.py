@@ -12,6 +12,7 @@ from itertools import islice, pairwise
 
 from dragoman.formats.registry import format_of
 from dragoman.model.failures import FileError
+from dragoman.model.items import Item
 from dragoman.model.records import UNKNOWN_SOURCE, Author, Record, file_digest, unit_digest
 from dragoman.state.alignment import align
 from dragoman.state.evidence.catalogs import source_texts
@@ -19,7 +20,8 @@ from dragoman.state.evidence.revisions import Revision
 from dragoman.state.evidence.texts import letters, unformatted
 from dragoman.state.files import Files
 from dragoman.state.lockfile import Lockfile
-from dragoman.state.pages.rows import Cell, Row, open_page
+from dragoman.state.pages.links import CellLink
+from dragoman.state.pages.rows import Cell, Page, Row, open_page
 from dragoman.state.pages.state import PageState
 from dragoman.state.pages.verbatim import line_digests
 from dragoman.state.sketches import sketch_text
@@ -86,45 +88,57 @@ def _for_source(record: Record, source: str) -> Record:
 
 
 def _adopt_page(files: Files, versions: Sequence[Revision]) -> Lockfile | None:
-    aligned = _best_aligned(files, versions)
+    target = open_page(files.item, files.item.target, files.target or b"")
+    aligned = _best_aligned(files, target, versions)
     if aligned is None:
         return None
-    basis, state = aligned
-    if basis.target != files.target:
-        # Later commits left its outline alone, and belong with the source of the last of them.
-        last = versions[0].files(None)
-        lockfile = replace(state.observed(), summary=files.summary)
-        state = replace(last, target=files.target, lockfile=lockfile).open_page()
-        basis = last
-    _Dating(basis, state, versions).apply()
+    source, state = aligned
+    last = versions[0].source or b""
+    if source not in (last, files.source):
+        source, state = last, _carried_over(files.item, state, last)
+    _Dating(replace(files, source=source), state, versions).apply()
     entries = state.observed()
-    is_current = basis.source == files.source and not any(r.is_outdated for r in entries.records)
-    return None if is_current and aligned[0].target == files.target else entries
+    is_current = aligned[0] == files.source and not any(r.is_outdated for r in entries.records)
+    return None if is_current else entries
 
 
-def _best_aligned(files: Files, versions: Sequence[Revision]) -> tuple[Files, PageState] | None:
-    """The version whose source and target leave the fewest rows without a partner."""
+def _best_aligned(
+    files: Files, target: Page, versions: Sequence[Revision]
+) -> tuple[bytes, PageState] | None:
+    """The source that leaves the fewest rows without a partner.
+
+    The last commit to touch a page is often a sweep over all languages, which says nothing of
+    what its translator saw. One that changed its outline does.
+    """
     outlines = (
         newer
         for newer, older in pairwise([*versions, None])
         if newer and (older is None or _outline(newer) != _outline(older))
     )
-    last = [one.files(None) for one in versions[:1]]
-    # Where no commit has changed the source since the outline, the last version says it all.
-    earlier = [
-        one.files(None) if one.source != last[0].source else last[0]
-        for one in islice(outlines, _MOST_OUTLINES)
-    ]
-    best = None
-    for candidate in {(one.source, one.target): one for one in [*earlier, *last, files]}.values():
+    likely = [one.source or b"" for one in (*islice(outlines, _MOST_OUTLINES), *versions[:1])]
+    item, best = files.item, None
+    for source in dict.fromkeys([*likely, files.source]):
         with suppress(FileError):
-            state = candidate.open_page()
+            state = PageState(item, open_page(item, item.source, source), target, None)
             misfits = _misfits(state)
             if best is None or misfits < best[0]:
-                best = misfits, candidate, state
+                best = misfits, source, state
             if not misfits:
                 break
     return best[1:] if best else None
+
+
+def _carried_over(item: Item, state: PageState, source: bytes) -> PageState:
+    """The same pairs against a later source, with each text yet to be dated."""
+    # What the earlier source has no place for may translate a block of the later one.
+    entries = [entry for entry in state.observed().rows if entry.source]
+    page = open_page(item, item.source, source)
+    later = PageState(item, page, state.target, Lockfile(rows=entries))
+    for link in later.links.by_source:
+        for cell in link.cells:
+            if cell.target and cell.known and cell.known.is_human and not cell.known.is_outdated:
+                cell.record = CellLink(None, cell.source, cell.target).record
+    return later
 
 
 def _outline(revision: Revision) -> int:

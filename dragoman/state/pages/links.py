@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from dragoman.model.records import UNKNOWN_SOURCE, Author, Record, observe
 from dragoman.state.alignment import Mark, align
 from dragoman.state.lockfile import Lockfile, RowEntry
-from dragoman.state.pages.front_matter import is_front_matter
+from dragoman.state.pages.front_matter import is_front_matter, pair_settings
 from dragoman.state.pages.own_markup import is_same_rule
 from dragoman.state.pages.pairing import pair_rows
 from dragoman.state.pages.rows import Cell, Row, family_of
@@ -115,6 +115,8 @@ def link_rows(sources: list[Row], targets: list[Row], lockfile: Lockfile | None)
     for link, row in zip(by_target, targets, strict=True):
         link.target = row
     is_sound = bool(entries) and lockfile is not None and not lockfile.is_damaged
+    paired_additions = _pair_settings(by_source, by_target, sources, targets)
+    known = [link for link in known if link not in paired_additions]
     doubtful = _pair_newcomers(by_source, by_target, is_sound)
     for link in dict.fromkeys([*known, *by_source, *by_target]):
         link.cells = _link_cells(link)
@@ -158,6 +160,21 @@ def _trustworthy(
     yield from {e.source: e for e in by_target[""] if e.source in unclaimed}.values()
 
 
+def _pair_settings(
+    by_source: list[Link], by_target: list[Link], sources: list[Row], targets: list[Row]
+) -> set[Link]:
+    """A key cannot stand twice, so even one that a person added is paired once the source has it.
+    Returns the links that this replaces."""
+    replaced = set()
+    for source, target, is_sure in pair_settings(sources, targets):
+        link, own = by_source[source.index], by_target[target.index]
+        if link.target is None and own.is_addition:
+            by_target[target.index] = link
+            link.target, link.is_guessed = target, not is_sure or own.entry is not None
+            replaced.add(own)
+    return replaced
+
+
 def _pair_newcomers(by_source: list[Link], by_target: list[Link], is_sound: bool) -> list[Row]:
     """A row that appeared in the target just where the source has an untranslated one is its
     translation. Without a lockfile that is true of every row. Returns the rows left in doubt."""
@@ -166,13 +183,13 @@ def _pair_newcomers(by_source: list[Link], by_target: list[Link], is_sound: bool
     for link in by_source:
         if link.target:
             after = link
-        elif link.source:
+        elif link.source and not is_front_matter(link.source):
             gaps[after][0].append(link.source)
     after = None
     for link in by_target:
         if link.source:
             after = link
-        elif link.target and not link.entry:
+        elif link.target and not link.entry and not is_front_matter(link.target):
             gaps[after][1].append(link.target)
 
     doubtful = []
@@ -181,7 +198,7 @@ def _pair_newcomers(by_source: list[Link], by_target: list[Link], is_sound: bool
         families = {row.family for row in sources}
         for target in targets:
             source, is_guessed = pairing.sources.get(target), target in pairing.guessed
-            if source and (not is_sound or _could_translate(source, target, is_guessed)):
+            if source and not (is_sound and (is_guessed or not _could_translate(source, target))):
                 link = by_target[target.index] = by_source[source.index]
                 link.target, link.is_guessed = target, is_guessed
                 link.has_strayed = target in pairing.strayed
@@ -190,9 +207,7 @@ def _pair_newcomers(by_source: list[Link], by_target: list[Link], is_sound: bool
     return doubtful
 
 
-def _could_translate(source: Row, target: Row, is_guessed: bool) -> bool:
-    if is_front_matter(source) or is_guessed:
-        return is_front_matter(source)
+def _could_translate(source: Row, target: Row) -> bool:
     shorter, longer = sorted(len(row.text.encode()) for row in (source, target))
     marked = [any(cell.block.landmarks for cell in row.cells) for row in (source, target)]
     return marked[0] == marked[1] and longer <= _LENGTH_RATIO * shorter + _LENGTH_ALLOWANCE
