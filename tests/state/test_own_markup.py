@@ -51,6 +51,23 @@ def test_a_value_is_not_taken_for_that_of_another_key():
     }
 
 
+@pytest.mark.parametrize("english", [" Brewing.", " >-\n  Brewing.", "\n  Brewing."])
+@pytest.mark.parametrize("german", [" So geht es.", " |\n    Merke: So\n    geht es."])
+def test_a_value_is_known_by_its_key_on_whichever_line_it_begins(english, german):
+    tree, run = adopted(page(f"description:{english}"), page(f"description:{german}"), TRANSLATED)
+    assert (run.sent, TARGET in run.changes) == ([], False)
+    tree.edit(SOURCE, "Brewing.", "Steeping.")
+    assert [one.human for one in translate_tree(tree).replacements] == [f"description:{german}"]
+    assert yaml.safe_load(settings_of(tree)) == {"description": scramble("Steeping.")}
+
+
+def test_a_key_that_a_person_added_does_not_stand_twice_once_the_source_has_it():
+    tree, _ = adopted(page("toc: true"), page("description: Tee.\ntoc: true"), TRANSLATED)
+    tree.edit(SOURCE, "true", "true\ndescription: Tea.")
+    assert [one.human for one in translate_tree(tree).replacements] == ["description: Tee."]
+    assert yaml.safe_load(settings_of(tree)) == {"toc": True, "description": scramble("Tea.")}
+
+
 def test_items_of_a_list_are_told_apart_and_keep_the_targets_layout():
     source = (
         "actions:\n  - text: New\n    link: /new\n  - icon: cup\n    link: /tea\n    text: Tea\n"
@@ -105,6 +122,13 @@ def test_a_translators_anchor_outlives_a_change_of_the_heading(anchors, anchor, 
         translate_tree(tree)
         line = tree[TARGET].partition("\n")[0]
         assert (line.count(anchor), "Hitze" in line) == (1, False)
+
+
+def test_an_anchor_that_the_model_repeats_stands_once():
+    tree, _ = adopted("## Water heat\n", "## Hitze {#water-heat}\n", "anchors: preserve\n")
+    tree.edit(SOURCE, "heat", "Heat")
+    translate_tree(tree, translate=lambda text: "Wasserhitze {#water-heat}")
+    assert tree[TARGET] == "## Wasserhitze {#water-heat}\n"
 
 
 def test_an_anchor_that_was_the_sources_follows_the_source_unless_the_page_links_to_it():

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 
+from dragoman.formats.text import MAX_NESTING
 from dragoman.state.pages.clues import Clues, Scales, length_penalty
 from dragoman.state.pages.matching import Weight, match_in_order
 from dragoman.state.pages.rows import Row
@@ -123,7 +124,7 @@ def _tree(rows: Sequence[Row]) -> _Setting:
     path = [_Setting("", -3)]
 
     def add(setting: _Setting) -> None:
-        while path[-1].depth >= setting.depth:
+        while path[-1].depth >= setting.depth or len(path) > 2 * MAX_NESTING:
             path.pop()
         path[-1].children.append(setting)
         path.append(setting)

@@ -2,10 +2,11 @@
 
 import re
 
+from dragoman.model.units import Phrase
 from dragoman.state.pages.clues import anchors_of
 from dragoman.state.pages.rows import Page, Row
 
-_BRACED_ANCHOR = re.compile(r"\s*\{(?:/\*|:)?\s*+#([^\s{}*]++)[^{}]*+\}\Z")
+_BRACED_ANCHOR = re.compile(r" ?\{(?:/\*|:)?\s*+#([^\s{}*]++)[^{}]*+\}\Z")
 _HTML_ANCHOR = re.compile(r"""<a (?:id|name)=["']([^"']++)["']\s*+(?:/>|></a>)""")
 
 
@@ -28,6 +29,11 @@ def with_own_anchors(text: str, earlier: str, heading: str, source: Page, target
         else:
             text = text + found[0] if found.start() else found[0] + text
     return text
+
+
+def without_echoed_anchor(phrase: Phrase, reply: str) -> str:
+    """A model that updates a person's heading may repeat its anchor, which would show as text."""
+    return reply if "#" in phrase.text else _BRACED_ANCHOR.sub("", reply) or reply
 
 
 def is_same_rule(one: str, other: str) -> bool:

@@ -25,7 +25,7 @@ from dragoman.state.pages.front_matter import margins, with_margin
 from dragoman.state.pages.joining import PagePart
 from dragoman.state.pages.links import CellLink, Link, link_rows
 from dragoman.state.pages.ordering import recorded_order
-from dragoman.state.pages.own_markup import is_same_rule, with_own_anchors
+from dragoman.state.pages.own_markup import is_same_rule, with_own_anchors, without_echoed_anchor
 from dragoman.state.pages.reuse import ReusableTexts
 from dragoman.state.pages.rows import Cell, Page, Row, family_of
 from dragoman.state.pages.weaving import weave
@@ -62,7 +62,8 @@ class PageState:
         self.units = [self._unit_state(*place) for place in self._places]
 
     def compose(self, unit: Unit, translations: Sequence[str]) -> str:
-        return self.source.document.compose(unit, translations)
+        replies = zip(unit.phrases, translations, strict=True)
+        return self.source.document.compose(unit, [without_echoed_anchor(*one) for one in replies])
 
     def observed(self) -> Lockfile:
         return Lockfile(rows=[entry for entry, _ in self.observed_rows()])

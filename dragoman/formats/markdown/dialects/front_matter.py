@@ -84,6 +84,9 @@ def _by_lines(scan: Scan, values: list[Region]) -> list[tuple[int, int, list[Reg
     groups: list[tuple[int, int, list[Region]]] = []
     for value in values:
         first, stop = bisect_left(scan.eMarks, value.start), bisect_left(scan.eMarks, value.end) + 1
+        # A value on lines of its own goes with its key, since a translation may have both on one.
+        if value.start <= scan.first(first):
+            first = next(line for line in range(first - 1, -1, -1) if not scan.isEmpty(line))
         regions: list[Region] = []
         if groups and first < groups[-1][1]:
             first, _, regions = groups.pop()
