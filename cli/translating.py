@@ -70,15 +70,16 @@ def _work_on(
     tree: WorkingTree, config: Config, found: Survey, options: SessionOptions
 ) -> SessionReport:
     from dragoman.sessions.local import LocalWorkspace
-    from dragoman.sessions.offline import models_needed, save_offline
+    from dragoman.sessions.offline import models_needed, save_links, save_offline
     from dragoman.settings import load_settings
 
     settings = load_settings()
     workspace = LocalWorkspace(tree, config)
     models = models_needed(tree, found, options)
+    timeout = settings.timing.validation_timeout
     if not models:
-        timeout = settings.timing.validation_timeout
-        return _without_session(save_offline(workspace, found, options, timeout))
+        saved = save_offline(workspace, found, options, timeout)
+        return _without_session(save_links(workspace, tree, config, saved, timeout))
 
     from cli.local_session import run_session
 
@@ -87,7 +88,10 @@ def _work_on(
     listed = {item.target for item in report.items}
     unlisted = [work.item for work in found.work if work.item.target not in listed]
     status = ItemStatus.CURRENT if report.status is Status.SUCCEEDED else ItemStatus.STALE
-    return replace(report, items=report.items + [plain_report(item, status) for item in unlisted])
+    items = report.items + [plain_report(item, status) for item in unlisted]
+    if report.status is not Status.CANCELLED:
+        items = save_links(workspace, tree, config, items, timeout)
+    return replace(report, items=items)
 
 
 def _without_session(items: list[ItemReport]) -> SessionReport:

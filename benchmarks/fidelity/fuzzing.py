@@ -57,7 +57,7 @@ def try_page(text, rng):
         assert translate(text, echo, path, **options) == text, "an echo changed the page"
         model = rng.choice([shout, add_syntax, to_chinese, lambda text: shuffled(text, rng)])
         target = parse_markdown(path, translate(text, model, path, **options).encode())
-        return target.blocks, target.anchors, target.links
+        return target.blocks, target.anchors, target.destinations
 
 
 def shuffled(text, rng):

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from dragoman.check.anchors import PageAnchors
 from dragoman.check.coverage import Coverage
+from dragoman.check.links import LinkedPage
 from dragoman.check.structure import structure_findings
 from dragoman.config.glossary.matching import TermMatcher
 from dragoman.model.failures import FileError, Finding
@@ -15,6 +15,7 @@ from dragoman.model.reports import ItemReport, ItemStatus, plain_report
 from dragoman.repository.tree import Tree
 from dragoman.state.assembly import assemble_item
 from dragoman.state.catalogs import CatalogState
+from dragoman.state.files import Files
 from dragoman.state.findings import broken_terms, doubted_text, outdated_text, unconfirmed_text
 from dragoman.state.item_state import UnitState, changes_language, is_mostly_source
 from dragoman.state.pages.state import PageState
@@ -33,7 +34,7 @@ class ItemCheck:
 
     report: ItemReport
     coverage: Coverage
-    page: PageAnchors | None = None
+    page: LinkedPage | None = None
     # The text that a finding is about, where its message does not say it all.
     subjects: Mapping[Finding, str] = field(default_factory=dict)
 
@@ -66,7 +67,7 @@ def check_item(tree: Tree, work: Work, *, has_changed: bool) -> ItemCheck:
             for one in structure_findings(item, state)
         ]
         if planner.files.target:
-            page = PageAnchors.of(item, state.source.document, state.target.document)
+            page = LinkedPage.of(item, state)
     elif isinstance(state, CatalogState):
         found += _catalog_findings(state)
     found += [(doubted_text(item, unit), unit.text or "") for unit in state.units if unit.doubt]
@@ -103,7 +104,16 @@ def _staleness(tree: Tree, work: Work, planner: Planner, has_changed: bool) -> I
     if has_changed and not stale:
         assembly = assemble_item(tree, work, {}, Redo.NOTHING)
         if not isinstance(assembly, Assembly) or item.target in assembly.changes:
-            yield of_file("stale", f"{item.target} has yet to follow this file")
+            if work.is_for_links:
+                yield _stale_links(planner.files), ""
+            else:
+                yield of_file("stale", f"{item.target} has yet to follow this file")
+
+
+def _stale_links(files: Files) -> Finding:
+    """An upgrade alone fails no check: what an earlier release left broken is found anyway."""
+    message = "its links or anchors have yet to be adjusted; `dragoman translate` does that"
+    return Finding("stale", message, files.item.target, is_error=bool(files.summary.links))
 
 
 def _stale_unit(item: Item, unit: UnitState) -> Finding:

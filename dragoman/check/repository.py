@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from dragoman.check.anchors import broken_anchors
 from dragoman.check.baseline import BaselineUse, Fingerprint, fingerprint, read_baseline
 from dragoman.check.coverage import Coverage, by_locale
 from dragoman.check.items import BEHIND, ItemCheck, check_item
+from dragoman.check.links import broken_links
 from dragoman.formats.registry import format_of
 from dragoman.model.failures import Failure, Finding
 from dragoman.model.items import Config, Item, lockfile_of
@@ -72,10 +72,10 @@ def _checks(
         check_item(tree, work.get(item.id, Work(item, 0)), has_changed=item.id in work)
         for item in items
     ]
-    anchors = defaultdict(list)
-    for finding in broken_anchors([check.page for check in checks if check.page]):
-        anchors[finding.path].append(finding)
-    return [check.with_findings(anchors[check.report.target]) for check in checks]
+    links = defaultdict(list)
+    for finding in broken_links(tree, config.items, [check.page for check in checks if check.page]):
+        links[finding.path].append(finding)
+    return [check.with_findings(links[check.report.target]) for check in checks]
 
 
 def _orphaned(tree: Tree, orphan: Orphan) -> ItemCheck:

@@ -1,9 +1,11 @@
 """Compares the structure of a translated page with that of its source."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
 from dragoman.formats.document import Block
+from dragoman.formats.wording import address_name
 from dragoman.model.failures import Finding
 from dragoman.model.items import Item
 from dragoman.state.item_state import first_words
@@ -13,6 +15,8 @@ from dragoman.state.pages.state import PageState
 
 # A translator may well merge two paragraphs, or leave out a row that does not apply.
 _DISPENSABLE = ("paragraph", "cell")
+_WORD = re.compile(r"""[^\s"'`<>{}]++""")
+_LANGUAGE_OF_REFERENCE = re.compile(r'path=("[^"]*+") lang="[\w-]++"')
 
 
 def structure_findings(item: Item, state: PageState) -> Iterator[Finding]:
@@ -46,9 +50,22 @@ def _row_findings(item: Item, link: Link, source: Row, target: Row) -> Iterator[
 
 
 def _markup_findings(item: Item, source: Block, target: Block) -> Iterator[Finding]:
-    if lost := source.lost_in(target):
+    if lost := _without_adjusted(source.lost_in(target), target.lost_in(source)):
         # A link or a code span that was exchanged, say for a localized one, is a choice.
         is_exchanged = len(target.protected) >= len(source.protected)
         is_error = not is_exchanged or any(markup.startswith(("{", "<")) for markup in lost)
         message = f"it lacks the source's {', '.join(lost)}"
         yield Finding("markup-lost", message, item.target, target.line, is_error)
+
+
+def _without_adjusted(lost: list[str], gained: list[str]) -> list[str]:
+    """Another path to a file of the same name is no loss. Where it leads is checked apart."""
+    names = {_with_names(markup) for markup in gained}
+    return [markup for markup in lost if _with_names(markup) not in names]
+
+
+def _with_names(markup: str) -> str:
+    if markup.startswith("`"):
+        return markup
+    plain = _LANGUAGE_OF_REFERENCE.sub(r"\1", markup)
+    return _WORD.sub(lambda word: address_name(word[0]), plain)

@@ -48,6 +48,7 @@ class L10nDocument:
     frontmatter: str | None = None
     glossary: str | None = None
     anchors: str | None = None
+    links: str | None = None
     human_edits: str | None = None
     meaning_checks: str | None = None
     warnings: list[Finding] = field(default_factory=list)
@@ -256,7 +257,8 @@ _READERS: dict[str, Callable[[Node], object]] = {
     "syntax": _syntaxes,
     "frontmatter": _one_of("preserve", "translate"),
     "glossary": _path,
-    "anchors": _one_of("preserve", "pin"),
+    "anchors": _one_of("pin", "preserve"),
+    "links": _one_of("localize", "preserve"),
     "human_edits": _one_of("update", "keep"),
     "meaning_checks": _one_of("true", "false"),
 }

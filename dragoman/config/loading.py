@@ -1,6 +1,7 @@
 """Puts a repository's L10N documents together into items."""
 
 import posixpath
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 
@@ -13,10 +14,13 @@ from dragoman.config.glossary.terms import Glossary, terms_for
 from dragoman.config.layers import DOCUMENT_NAME, Layers, nearest
 from dragoman.config.providers import check_model
 from dragoman.config.selection import Selection, SourceFile
+from dragoman.config.sites import SiteFinder
 from dragoman.config.warnings import likely_mistakes
+from dragoman.formats.registry import format_of
 from dragoman.model.failures import ConfigError, Finding
 from dragoman.model.items import Config, Item, Term, Validation
 from dragoman.model.locales import same_locale
+from dragoman.model.sites import LocalePages
 from dragoman.repository.tree import Tree
 
 
@@ -69,6 +73,9 @@ class _Resolver:
         self._tree = tree
         self._layers = layers
         self._model = model
+        self._sites = SiteFinder(tree)
+        self._pages: defaultdict[str, LocalePages] = defaultdict(LocalePages)
+        self._is_page = cache(lambda path: not format_of(path).has_keys)
         self._first_targets: dict[tuple[str, str], str] = {}
         self._glossary = cache(self._read_glossary)
         self._dependencies = Dependencies(tree)
@@ -85,6 +92,8 @@ class _Resolver:
         names = (document.targets.get(locale) or None for document in general if document.targets)
         glossary = nearest(_glossary_path(document) for document in general)
         target = source.targets[locale]
+        if is_page := self._is_page(source.path):
+            self._pages[locale].targets.setdefault(source.path, target)
         model, model_origin = self._checked_model(by_depth, source_locale, locale)
         return Item(
             source=source.path,
@@ -98,7 +107,11 @@ class _Resolver:
             glossary=self._terms(glossary, source_locale, locale) if glossary else (),
             validation=_validation(by_depth),
             translate_front_matter=nearest(each.frontmatter for each in general) == "translate",
-            pin_anchors=nearest(each.anchors for each in general) == "pin",
+            pin_anchors=is_page and nearest(each.anchors for each in general) != "preserve",
+            pin_unlinked=is_page and nearest(each.anchors for each in general) == "pin",
+            localize_links=is_page and nearest(each.links for each in general) != "preserve",
+            site=self._sites.site_of(source.path, target) if is_page else None,
+            locale_pages=self._pages[locale] if is_page else None,
             keep_human_edits=nearest(each.human_edits for each in general) == "keep",
             checks_meaning=nearest(each.meaning_checks for each in general) != "false"
             and not model.startswith("pseudo/"),

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from dragoman.config.sites import join, setting
 from dragoman.detection.codes import (
     CATALOG_FOLDERS,
     Families,
@@ -16,8 +17,6 @@ from dragoman.detection.codes import (
 from dragoman.detection.files import (
     RepositoryFiles,
     extension_pattern,
-    join,
-    setting,
     untranslated_part,
 )
 from dragoman.detection.layout import Layout, fixed_folder

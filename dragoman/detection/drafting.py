@@ -9,9 +9,10 @@ from dataclasses import dataclass, replace
 from dragoman.config.layers import DOCUMENT_NAME
 from dragoman.config.loading import load_config
 from dragoman.config.providers import DEFAULT_MODELS
+from dragoman.config.sites import join
 from dragoman.detection.codes import is_surely_language
 from dragoman.detection.detecting import detect_layouts
-from dragoman.detection.files import RepositoryFiles, join, untranslated_part
+from dragoman.detection.files import RepositoryFiles, untranslated_part
 from dragoman.detection.layout import Layout, existing_targets, matching
 from dragoman.model.failures import ConfigError
 from dragoman.model.items import Config

@@ -6,9 +6,9 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator
 
 from dragoman.config.layers import is_l10n_document
+from dragoman.config.sites import config_text, join
 from dragoman.formats.format import Format
 from dragoman.formats.registry import FORMATS, find_format
-from dragoman.model.failures import FileError
 from dragoman.repository.tree import Tree
 
 _VENDORED = (
@@ -52,12 +52,6 @@ def _can_be_named(path: str) -> bool:
     return path.isprintable() and not re.search(r"[{}*?\\]", path) and not is_l10n_document(path)
 
 
-def join(*parts: str) -> str:
-    """The repository's root is ""."""
-    path = posixpath.normpath(posixpath.join(*parts))
-    return "" if path == "." else path
-
-
 class RepositoryFiles:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
@@ -91,16 +85,7 @@ class RepositoryFiles:
         return path in self._tree.paths()
 
     def text(self, *paths: str) -> str:
-        """Of those that exist, without lines that are comments."""
-        data = b"\n".join(self._read(path) for path in paths if self.has(path))
-        return re.sub(r"(?m)^[ \t]*(#|//).*", "", data.decode("utf-8-sig", "replace"))
-
-    def _read(self, path: str) -> bytes:
-        """One that is too large shows no setting, and must not stop the search."""
-        try:
-            return self._tree.read(path) or b""
-        except FileError:
-            return b""
+        return config_text(self._tree, *paths)
 
     def nearest(self, path: str, name: str) -> str | None:
         """The innermost folder around `path` that has a file of this name."""
@@ -109,11 +94,3 @@ class RepositoryFiles:
             if self.has(join(path, name)):
                 return path
         return None
-
-
-def setting(text: str, names: str) -> str | None:
-    """The first plain value of `name: value` or `name = "value"`. No configuration is ever run."""
-    found = re.search(
-        rf"""(?i)(?<![\w-])(?:{names})["']?[ \t]*[:=][ \t\[]*["'`:]?([\w./-]+)""", text
-    )
-    return found[1] if found else None

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
+from dragoman.config.sites import join
 from dragoman.detection.codes import families_of, likely_source, underscored
-from dragoman.detection.files import RepositoryFiles, join
+from dragoman.detection.files import RepositoryFiles
 from dragoman.detection.layout import Layout, fixed_folder
 
 _TEMPLATE_FOLDERS = ("templates", "pot", "LC_MESSAGES")

@@ -3,8 +3,9 @@
 import posixpath
 from collections.abc import Iterable, Sequence
 
+from dragoman.config.sites import join
 from dragoman.detection.codes import is_code, is_widespread, likely_source
-from dragoman.detection.files import RepositoryFiles, join
+from dragoman.detection.files import RepositoryFiles
 from dragoman.detection.layout import in_use
 from dragoman.model.locales import language_of
 

@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from dragoman.config.sites import join, setting
 from dragoman.detection.codes import as_code, is_code, is_widespread, lowercase, underscored
-from dragoman.detection.files import RepositoryFiles, join, page_extension, setting
+from dragoman.detection.files import RepositoryFiles, page_extension
 from dragoman.detection.layout import Layout, in_use
 from dragoman.detection.pages import APART, BESIDE, INSIDE, SUFFIX, page_pattern, page_sources
 from dragoman.model.locales import hyphenated

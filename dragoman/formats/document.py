@@ -1,11 +1,44 @@
 """The seam for formats whose units are known by content and position: Markdown and MDX."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from enum import Enum, auto
+from typing import NamedTuple, Protocol
 
 from dragoman.model.units import Unit
+
+
+class Use(Enum):
+    """What a page does with a destination. A generator may resolve each in another way."""
+
+    LINK = auto()
+    IMAGE = auto()
+    # As they stand in HTML, components and front matter, where most generators leave them alone.
+    HREF = auto()
+    SRC = auto()
+    IMPORT = auto()
+    # Another page's text, taken into this one.
+    INCLUDE = auto()
+    # Likewise, but named from the top of the site.
+    SNIPPET = auto()
+    # Code that is shown, a download, or an image in the front matter.
+    FILE = auto()
+    # The arguments of Hugo's `ref`.
+    REFERENCE = auto()
+    # The address that a page gives itself.
+    ADDRESS = auto()
+
+
+class Destination(NamedTuple):
+    # In its block's content.
+    start: int
+    text: str
+    use: Use
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
 
 
 @dataclass(frozen=True)
@@ -43,16 +76,19 @@ class Document(Protocol):
     def blocks(self) -> Sequence[Block]: ...
 
     @property
-    def slugs(self) -> Collection[str]:
-        """The anchors that a site derives from the words of the headings."""
+    def slugs(self) -> Sequence[str]:
+        """The anchors that a site derives from the words of the headings, in their order."""
 
     @property
     def anchors(self) -> Collection[str]:
         """Everything that a link's fragment can name: slugs and explicit ids."""
 
     @property
-    def links(self) -> Sequence[tuple[int, str]]:
-        """The line and the destination of each link and image."""
+    def destinations(self) -> Sequence[Sequence[Destination]]:
+        """Those of each block."""
+
+    def destinations_in(self, kind: str, content: str) -> Sequence[Destination]:
+        """Those that a block of this page would have with this content."""
 
     def compose(self, unit: Unit, translations: Sequence[str]) -> str:
         """The content of the unit's block, given a checked translation of each of its phrases.
@@ -63,11 +99,18 @@ class Document(Protocol):
     def markup(self, unit: Unit) -> Sequence[Mapping[int, str]]:
         """For each of the unit's phrases, what its numbered tags stand for."""
 
-    def pinned(self, unit: Unit, content: str) -> str:
+    def slug(self, unit: Unit) -> str:
+        """Of a heading that has no anchor of its own, and otherwise empty."""
+
+    def pinned(self, unit: Unit, content: str, is_linked: Callable[[str], bool]) -> str:
         """A translated heading with its source's slug as an anchor, where anchors are pinned.
 
-        Any other content comes back as it is. `compose` has done this already.
+        It also keeps its own slug if that `is_linked`. Any other content comes back as it is.
+        `compose` has done this already.
         """
+
+    def unpinned(self, unit: Unit, content: str) -> str:
+        """Without the anchor that `pinned` would give it."""
 
     def write(self, contents: Mapping[int, str]) -> bytes:
         """This page with new content for the blocks at these indexes, and every other byte kept.

@@ -8,6 +8,7 @@ from typing import Protocol
 
 from dragoman.model.digests import digest
 from dragoman.model.failures import Finding
+from dragoman.model.sites import LocalePages, Site
 
 STATE_FOLDER = ".dragoman"
 
@@ -75,6 +76,12 @@ class Item:
     validation: Validation | None = None
     translate_front_matter: bool = False
     pin_anchors: bool = False
+    # With `anchors: pin` written out, also a person's heading that no link leads to.
+    pin_unlinked: bool = False
+    localize_links: bool = False
+    # Only a page has these.
+    site: Site | None = None
+    locale_pages: LocalePages | None = field(default=None, compare=False, repr=False)
     keep_human_edits: bool = False
     checks_meaning: bool = True
     catalog: CatalogSettings = CatalogSettings()

@@ -47,6 +47,8 @@ class Work:
     donor: Donor | None = None
     # By unit id.
     returning: dict[str, ReturningText] = field(default_factory=dict)
+    # Its own files are as recorded, but not those that its links lead to.
+    is_for_links: bool = False
 
 
 @dataclass(frozen=True)

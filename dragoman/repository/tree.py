@@ -54,7 +54,8 @@ class AmendedTree:
 
     @cached_property
     def _paths(self) -> set[str]:
-        return {*self._tree.paths(), *self._changes}
+        deleted = {path for path, data in self._changes.items() if data is None}
+        return {*self._tree.paths(), *self._changes} - deleted
 
     def read(self, path: str) -> bytes | None:
         return self._changes[path] if path in self._changes else self._tree.read(path)

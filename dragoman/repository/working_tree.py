@@ -148,6 +148,8 @@ class WorkingTree:
             # A move that is cut short leaves two copies rather than none.
             for path in sorted(changes.keys() - moves.keys(), reverse=True):
                 self._delete(path)
+            if deleted := changes.keys() - moves.keys():
+                self._files = self._files - deleted
         except OSError as error:
             raise FileError(FailureKind.PUBLICATION, path, None, _cause(error)) from error
         finally:

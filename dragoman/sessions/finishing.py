@@ -1,13 +1,13 @@
 """From an item's translations to files that are whole and valid, and to what is reported."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from threading import Event
 
 from dragoman.model.digests import digest
 from dragoman.model.failures import CHANGED_MEANWHILE, Failure, FailureKind, FileError, Finding
-from dragoman.model.items import Item
+from dragoman.model.items import Config, Item
 from dragoman.model.plans import Assembly, Incomplete, Orphan, Redo, Rejection, Work
 from dragoman.model.progress import ItemProgress
 from dragoman.model.reports import ItemReport, ItemStatus, plain_report
@@ -15,6 +15,7 @@ from dragoman.repository.tree import AmendedTree, Changes, Tree
 from dragoman.sessions.validation import run_validation
 from dragoman.state.assembly import assemble_item
 from dragoman.state.orphans import remove_orphan
+from dragoman.state.survey import awaiting_links
 from dragoman.translation.doubting import judge_for
 
 
@@ -95,6 +96,30 @@ class OrphanEdit:
         return plain_report(orphan, ItemStatus.REMOVED) if self.is_gone else kept_report(orphan)
 
 
+@dataclass
+class BatchEdit:
+    """Several edits as one, and after them the links of any page that they concern."""
+
+    edits: Sequence[ItemEdit | OrphanEdit]
+    # None leaves links for later.
+    config: Config | None
+    validation_timeout: float
+    relinked: list[ItemEdit] = field(default_factory=list)
+
+    def close(self) -> None:
+        for edit in (*self.edits, *self.relinked):
+            if isinstance(edit, ItemEdit):
+                edit.close()
+
+    def changes_for(self, tree: Tree) -> Changes:
+        changes = changes_for_all(tree, self.edits)
+        if self.config is None:
+            return changes
+        amended = AmendedTree(tree, changes)
+        self.relinked = link_edits(amended, self.config, self.validation_timeout)
+        return {**changes, **changes_for_all(amended, self.relinked)}
+
+
 def changes_for_all(tree: Tree, edits: Sequence[ItemEdit | OrphanEdit]) -> Changes:
     """Each edit sees what those before it changed, since items may share a target."""
     changes: dict[str, bytes | None] = {}
@@ -103,6 +128,21 @@ def changes_for_all(tree: Tree, edits: Sequence[ItemEdit | OrphanEdit]) -> Chang
         with suppress(FileError):
             changes.update(edit.changes_for(AmendedTree(tree, changes)))
     return changes
+
+
+def link_edits(tree: Tree, config: Config, timeout: float) -> list[ItemEdit]:
+    """For the end of a run: a page links to a translation only once that has been written."""
+    return [ItemEdit(work, None, Redo.NOTHING, timeout) for work in awaiting_links(tree, config)]
+
+
+def link_news(earlier: Iterable[ItemReport], relinked: Iterable[ItemReport]) -> list[ItemReport]:
+    """The reports of `link_edits` that tell more than the run has told of their items."""
+    told = {one.target for one in earlier if one.error or one.status is ItemStatus.TRANSLATED}
+    return [
+        one
+        for one in relinked
+        if one.error or (one.status is ItemStatus.TRANSLATED and one.target not in told)
+    ]
 
 
 def target_digest(item: Item, assembly: Assembly) -> str:

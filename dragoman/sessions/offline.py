@@ -6,6 +6,7 @@ from pathlib import Path
 
 from dragoman.model.batch import Usage
 from dragoman.model.failures import FileError
+from dragoman.model.items import Config
 from dragoman.model.locales import locale_key, same_locale
 from dragoman.model.options import SessionOptions
 from dragoman.model.plans import Assembly, Orphan, Redo, Survey, Work
@@ -94,6 +95,22 @@ def save_offline(
     return reports + [_remove_orphan(workspace, orphan) for orphan in found.orphans]
 
 
+def save_links(
+    workspace: LocalWorkspace,
+    tree: Tree,
+    config: Config,
+    earlier: list[ItemReport],
+    timeout: float,
+) -> list[ItemReport]:
+    """Adjusts links to what a run has written and removed, and amends that run's reports."""
+    failed = {report.target for report in earlier if report.error}
+    edits = finishing.link_edits(tree, config, timeout)
+    edits = [edit for edit in edits if edit.work.item.target not in failed]
+    news = finishing.link_news(earlier, [_saved(workspace, edit) for edit in edits])
+    replaced = {report.target for report in news}
+    return [report for report in earlier if report.target not in replaced] + news
+
+
 def _would_rewrite(tree: Tree, work: Work, options: SessionOptions) -> bool:
     try:
         assembly = assemble_item(tree, work, {}, options.redo)
@@ -105,11 +122,14 @@ def _would_rewrite(tree: Tree, work: Work, options: SessionOptions) -> bool:
 def _save_item(
     workspace: LocalWorkspace, work: Work, options: SessionOptions, timeout: float
 ) -> ItemReport:
-    edit = finishing.ItemEdit(work, None, options.redo, timeout)
+    return _saved(workspace, finishing.ItemEdit(work, None, options.redo, timeout))
+
+
+def _saved(workspace: LocalWorkspace, edit: finishing.ItemEdit) -> ItemReport:
     try:
         workspace.save_now(edit.changes_for)
     except FileError as error:
-        return finishing.failed_report(work.item, error.failure)
+        return finishing.failed_report(edit.work.item, error.failure)
     return edit.report()
 
 

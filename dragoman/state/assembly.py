@@ -22,6 +22,8 @@ from dragoman.state.item_state import (
     has_words,
     is_mostly_source,
 )
+from dragoman.state.pages.relinking import Relinker
+from dragoman.state.pages.state import PageState
 from dragoman.state.pages.verbatim import line_digests, merge_lines
 from dragoman.state.pages.writing import misfit
 from dragoman.state.planning import Planner, Step
@@ -36,7 +38,7 @@ def assemble_item(
     translation would mend.
     """
     planner = Planner(tree, work, redo)
-    assembler = _Assembler(planner, translations, judge)
+    assembler = _Assembler(tree, planner, translations, judge)
     if rejection := assembler.fill():
         return rejection
     try:
@@ -46,7 +48,11 @@ def assemble_item(
         return Rejection(error.failure)
     outdated = list(assembler.outdated())
     lock = assembler.files.lock(
-        written.target, written.lockfile, is_complete=True, outdated=len(outdated)
+        written.target,
+        written.lockfile,
+        is_complete=True,
+        outdated=len(outdated),
+        links=assembler.relinker.record if assembler.relinker else "",
     )
     changes = changes_for(tree, work.item, written.target, lock) | _vacated(tree, work)
     findings = [*written.findings, *outdated, *_warnings(work.item, assembler.translated)]
@@ -57,7 +63,7 @@ def assemble_item(
 
 class _Assembler:
     def __init__(
-        self, planner: Planner, translations: Mapping[str, str], judge: Judge | None
+        self, tree: Tree, planner: Planner, translations: Mapping[str, str], judge: Judge | None
     ) -> None:
         self._planner, self._translations, self._judge = planner, translations, judge
         self._doubts: dict[str, Doubt] = {}
@@ -65,6 +71,9 @@ class _Assembler:
         self.units = planner.units
         self._recipe = self.files.item.recipe
         self._texts: list[NewText] = []
+        self.relinker = None
+        if isinstance(self._state, PageState):
+            self.relinker = Relinker(tree, self.files.item, self._state, self.files.summary.links)
         self.translated: list[tuple[UnitState, list[str]]] = []
         self.replacements: list[Replacement] = []
 
@@ -93,16 +102,17 @@ class _Assembler:
 
     def write(self) -> Written:
         files, item = self.files, self.files.item
-        is_adopted = (
-            files.lockfile is None and not format_of(item.source).has_keys and not item.pin_anchors
-        )
+        is_adopted = files.lockfile is None and not format_of(item.source).has_keys
+        texts = self.relinker.relinked(self._texts) if self.relinker else self._texts
         is_as_it_is = not self.translated and all(
-            new.text == unit.text and not unit.is_borrowed
-            for unit, new in zip(self.units, self._texts, strict=True)
+            unit.text in (new.text, relinked.text) and not unit.is_borrowed
+            for unit, new, relinked in zip(self.units, self._texts, texts, strict=True)
         )
         if files.target and is_as_it_is and (files.has_same_source or is_adopted):
+            if self.relinker:
+                return self.relinker.amended(texts)
             return Written(files.target, self._state.observed())
-        return self._state.write(self._texts)
+        return self._state.write(texts)
 
     def refuse_if_beyond_repair(self) -> None:
         """A file that fails even with its new units left untranslated is no fault of the model."""

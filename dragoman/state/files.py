@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from dragoman.formats.registry import format_of, open_catalog
+from dragoman.links.record import LinkRecord
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item, lockfile_of
 from dragoman.model.plans import Work
@@ -96,6 +97,7 @@ class Files:
         is_complete: bool = False,
         is_touched: bool = False,
         outdated: int = 0,
+        links: str | None = None,
     ) -> bytes:
         """The lockfile for this target. Unless it is complete, the item stays stale."""
         records = entries.records
@@ -113,8 +115,15 @@ class Files:
             recipes=",".join(sorted({r.recipe for r in records if r.author is Author.MACHINE})),
             has_human_text=is_touched or any(r.is_human and r.target for r in records),
             outdated=outdated,
+            links=self._links_for(target) if links is None else links,
         )
         return write_lockfile(replace(entries, summary=summary))
+
+    def _links_for(self, target: bytes) -> str:
+        """A text that nobody has relinked may need it, so the record vouches for no other."""
+        record = self.summary.links
+        is_same = file_digest(target) == self.summary.target_digest
+        return record if is_same or not record else str(replace(LinkRecord.read(record), state="-"))
 
 
 def read_files(tree: Tree, item: Item) -> Files:

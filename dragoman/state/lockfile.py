@@ -40,6 +40,8 @@ class LockSummary:
     recipes: str = ""
     has_human_text: bool = True
     outdated: int = 0
+    # A page's `LinkRecord`. It is left out where it is empty.
+    links: str = ""
 
 
 class KeyEntry(NamedTuple):
@@ -96,7 +98,8 @@ def row_digest(cells: Iterable[str]) -> str:
 
 def settings_digest(item: Item) -> str:
     """Of the settings that shape a target, so that changing one makes the item stale."""
-    flags = (item.translate_front_matter, item.pin_anchors, item.keep_human_edits)
+    # The second stood for pinned anchors, which a page's record of its links now covers.
+    flags = (item.translate_front_matter, False, item.keep_human_edits)
     return digest(item.locale, *map(str, flags), *item.catalog.declared, length=8)
 
 
@@ -143,7 +146,10 @@ def write_lockfile(lockfile: Lockfile) -> bytes:
         for entry in lockfile.keys
     )
     doubts = (_line("doubt", r.written_for, r.target, r.doubt) for r in lockfile.records if r.doubt)
-    summary = json.dumps(asdict(lockfile.summary), separators=(",", ":"))
+    parts = {
+        key: value for key, value in asdict(lockfile.summary).items() if key != "links" or value
+    }
+    summary = json.dumps(parts, separators=(",", ":"))
     sealed = "\n".join([summary, *sorted([*doubts, *keys, *_row_lines(lockfile.rows)])])
     return f"dragoman-lock {VERSION}\nitem {_seal(sealed)} {sealed}\n".encode()
 
@@ -166,7 +172,7 @@ def _seal(text: str) -> str:
 
 def _summary(text: str) -> LockSummary | None:
     try:
-        found = json.loads(text)
+        found = {"links": ""} | json.loads(text)
     except (ValueError, RecursionError):
         return None
     if any(type(found.get(part.name)) is not part.type for part in fields(LockSummary)):

@@ -1,7 +1,10 @@
 """Sorts items into current and stale, and finds moves and orphans, from digests alone."""
 
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 
+from dragoman.links.record import with_stale_links
 from dragoman.model.doubts import DOUBTED
 from dragoman.model.failures import FileError, Finding
 from dragoman.model.items import Config, Item
@@ -37,6 +40,9 @@ def survey(tree: Tree, config: Config, redo: Redo) -> Survey:
             if doubts := count_doubts(lock or b""):
                 findings.append(_still_doubted(item, doubts))
 
+    if for_links := {one.item.id: one for one in _for_links(tree, summaries)}:
+        work += [for_links[item.id] for item in current if item.id in for_links]
+        current = [item for item in current if item.id not in for_links]
     unclaimed = unclaimed_targets(tree, config)
     moves = find_moves(tree, new, unclaimed)
     work = [replace(one, moved_from=moves.get(one.item.id)) for one in work]
@@ -49,6 +55,23 @@ def survey(tree: Tree, config: Config, redo: Redo) -> Survey:
         list(filter(config.covers, orphans)),
         findings,
     )
+
+
+def awaiting_links(tree: Tree, config: Config) -> list[Work]:
+    """Pages that are current, but for what has become of the files that they link to."""
+    summaries = {}
+    for item in config.items:
+        with suppress(FileError):
+            if item.site and (lock := tree.read(item.lockfile)):
+                summaries[item] = read_summary(item.lockfile, lock)[0]
+    found = _for_links(tree, summaries)
+    return [one for one in found if config.covers(one.item) and is_current(tree, one.item)]
+
+
+def _for_links(tree: Tree, summaries: Mapping[Item, LockSummary]) -> Iterator[Work]:
+    records = ((item, summary.links) for item, summary in summaries.items())
+    for item in with_stale_links(tree, records):
+        yield Work(item, 0, target_digest=summaries[item].target_digest, is_for_links=True)
 
 
 def is_current(tree: Tree, item: Item) -> bool:

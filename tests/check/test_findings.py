@@ -91,7 +91,7 @@ def test_human_text_that_is_kept_though_outdated_is_stale():
         ("de/a.md", "{{ name }}", "{{ Name }}", "failed", 5),
         ("de/a.md", "# ", "#", "failed", 1),
         ("de/a.md", "--low\n```", "--low", "failed", 7),
-        ("de/a.md", "(/notes)", "(/de/notes)", "current", 3),
+        ("de/a.md", "(/notes)", "(/de/hinweise)", "current", 3),
         ("de/a.md", "# ", "## ", "current", 1),
         ("de/a.md", scramble("Check again."), "", "current", 7),
     ],
@@ -133,7 +133,7 @@ def test_links_to_headings_that_translation_broke(destination):
         "en/guide/a.md": f"# Own part\n\nSee [this]({destination}).\n\n"
         "Not [ours](https://example.org/guide/care#wiping), and [never right](#nowhere).\n",
     }
-    assert found(translated_tree(files)) == [("current", "anchor", "de/guide/a.md", 3, False)]
+    assert found(translated_tree(files)) == [("failed", "anchor", "de/guide/a.md", 3, True)]
     assert found(translated_tree(files, "anchors: pin")) == []
 
 

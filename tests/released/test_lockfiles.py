@@ -1,5 +1,7 @@
 """A working tree that a release translated, and that people edited."""
 
+import re
+
 import pytest
 
 from dragoman.model.plans import Redo
@@ -20,7 +22,9 @@ def tree(release):
 
 
 def visible(files):
-    return {path: data for path, data in files.items() if not path.startswith(".dragoman/")}
+    """Without the anchors that pages have gained since."""
+    shown = (path for path in files if not path.startswith(".dragoman/"))
+    return {path: re.sub(rb'<a id="[\w-]+"></a>', b"", files[path]) for path in shown}
 
 
 def assert_human_text_is_kept(release, tree):

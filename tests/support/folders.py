@@ -21,9 +21,12 @@ def l10n(*settings, targets="[de]", sources='{"docs/**/*.md": "{locale}/{relpath
     """An L10N.md. Each setting is a line. Lists and dictionaries may stand for YAML.
 
     Stand-in models write no real language, so meaning is checked only where a setting says so.
+    The same goes for pinning anchors, so that a target is just what the model made of its source.
     """
     if not any("meaning_checks" in setting for setting in settings):
         settings = (*settings, "meaning_checks: false")
+    if not any("anchors" in setting for setting in settings):
+        settings = (*settings, "anchors: preserve")
     lines = ["source_language: en", f"targets: {targets}", f"sources: {sources}", *settings]
     return "---\n" + "\n".join(lines) + f"\n---\n{body}"
 

@@ -17,6 +17,7 @@ from tests.support.checkouts import Checkout
 
 L10N = """---
 source_language: en
+anchors: preserve
 model: openai/gpt-4o-mini
 sources:
   "docs/**/*.md": "{locale}/{relpath}"

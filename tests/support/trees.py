@@ -5,6 +5,7 @@ from functools import partial
 
 from dragoman.config.loading import load_config
 from dragoman.model.plans import Assembly, Redo
+from dragoman.sessions.finishing import changes_for_all, link_edits
 from dragoman.state.assembly import assemble_item
 from dragoman.state.orphans import remove_orphan
 from dragoman.state.planning import plan_item
@@ -105,6 +106,10 @@ def carry_out(tree, found, redo=Redo.NOTHING, translate=scramble):
         removals = remove_orphan(tree, orphan)
         tree.apply(removals)
         run.changes |= removals
+    config = load_config(tree, locales=sorted({work.item.locale for work in found.work}))
+    relinked = changes_for_all(tree, link_edits(tree, config, 60))
+    tree.apply(relinked)
+    run.changes |= relinked
     return run
 
 

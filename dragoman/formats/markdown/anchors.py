@@ -1,18 +1,22 @@
-"""The slugs that sites derive from headings, and explicit anchors that keep them."""
+"""Explicit anchors that give a translated heading the slug of its source."""
 
-import html
 import re
-import unicodedata
-from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
-from dragoman.formats.markdown.passages import ParsedRegion, shown
-from dragoman.formats.markdown.pieces import PieceKind, PieceRole
+from dragoman.formats.markdown.passages import ParsedRegion
+from dragoman.model.sites import AnchorStyle
 
-_BRACED_PIN = re.compile(r" \{#([^\s{}]++)\}\Z")
-_ATTRIBUTES_END = re.compile(r"(?<!\})\}\Z")
-_NUMBER = re.compile(r"-\d+\Z")
-_HTML_PIN = re.compile(r'\A<a id="([^"]*+)"></a>')
+_PIN = re.compile(r'\A<a id="([^"]*+)"></a>| \\?\{#([^\s{}]++)\}\Z| \{% #([^\s{}]++) %\}\Z')
+_ATTRIBUTES_END = re.compile(r"(?<![}%])\}\Z")
+_NUMBER = re.compile(r"[-_]\d+\Z")
+# Some generators read a heading's Markdown before they look for its anchor.
+_EMPHASIS = re.compile(r"(?<![^\W_])_.*_(?![^\W_])")
+_SPELLINGS = {
+    AnchorStyle.ANNOTATION: "{content} {{% #{slug} %}}",
+    AnchorStyle.BRACES: "{content} {{#{slug}}}",
+    AnchorStyle.ESCAPED_BRACES: "{content} \\{{#{slug}}}",
+    AnchorStyle.HTML: '<a id="{slug}"></a>{content}',
+}
 
 
 def has_braced_anchor(heading: ParsedRegion) -> bool:
@@ -20,69 +24,25 @@ def has_braced_anchor(heading: ParsedRegion) -> bool:
     return any(piece.anchor and heading.raw(piece)[-1] in "}]" for piece in heading.pieces)
 
 
-def slug_of(heading: ParsedRegion, linked: Collection[str]) -> str:
-    """By GitHub's rule, unless the fragments that the page links to show that of another site."""
-    text = _shown_text(heading)
-    slugs = [rule(text) for rule in (_github_slug, _mkdocs_slug, _vitepress_slug)]
-    return next((slug for slug in slugs if slug and slug in linked), slugs[0])
+def without_pin(content: str, slug: str, own_anchors: Collection[str]) -> str:
+    """Without this anchor, or one that differs only in its number. Any other may be a person's."""
+
+    def remainder(earlier: re.Match[str]) -> str:
+        anchor = earlier[earlier.lastindex or 0]
+        is_repeat = _NUMBER.sub("", anchor) == _NUMBER.sub("", slug)
+        return "" if anchor == slug or (is_repeat and anchor not in own_anchors) else earlier[0]
+
+    return _PIN.sub(remainder, content)
 
 
-def _shown_text(heading: ParsedRegion) -> str:
-    words = []
-    for piece in heading.pieces:
-        raw = heading.raw(piece)
-        if piece.role is PieceRole.TEXT:
-            words.append(shown(raw, piece))
-        elif piece.kind is PieceKind.CHARACTERS:
-            words.append(html.unescape(raw))
-        elif piece.kind is PieceKind.VERBATIM or raw.startswith(":"):
-            words.append(raw)
-    return "".join(words).strip().lower()
+def takes_braces(content: str) -> bool:
+    """A heading can have only one list of attributes."""
+    return not _ATTRIBUTES_END.search(content)
 
 
-def _github_slug(text: str) -> str:
-    """Docusaurus, Starlight, Hugo and mdBook share this rule."""
-    text = re.sub(r"[ \n]", "-", text)
-    return "".join(each for each in text if each in "-_" or unicodedata.category(each)[0] in "LMN")
+def is_safe_in_braces(slug: str) -> bool:
+    return not _EMPHASIS.search(slug)
 
 
-def _mkdocs_slug(text: str) -> str:
-    text = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
-    return re.sub(r"[-\s]+", "-", re.sub(r"[^\w\s-]", "", text).strip())
-
-
-def _vitepress_slug(text: str) -> str:
-    text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
-    slug = re.sub(r"[\s!-/:-@\[-`{-~“”‘’]+", "-", text).strip("-")
-    return f"_{slug}" if slug[:1].isdigit() else slug
-
-
-def numbered(slugs: Iterable[str]) -> list[str]:
-    """Repeats get `-1`, `-2` and so on."""
-    repeats: Counter[str] = Counter()
-    taken: dict[str, None] = {}
-    for slug in slugs:
-        unique = slug
-        while unique in taken:
-            repeats[slug] += 1
-            unique = f"{slug}-{repeats[slug]}"
-        taken[unique] = None
-    return list(taken)
-
-
-def pin(content: str, slug: str, in_braces: bool, own_anchors: Collection[str]) -> str:
-    """A heading's content with this anchor.
-
-    An earlier pin that differs only in its number is replaced. Any other may be a person's.
-    """
-
-    def without_pin(earlier: re.Match[str]) -> str:
-        is_repeat = _NUMBER.sub("", earlier[1]) == _NUMBER.sub("", slug)
-        is_pin = earlier[1] == slug or (is_repeat and earlier[1] not in own_anchors)
-        return "" if is_pin else earlier[0]
-
-    content = _BRACED_PIN.sub(without_pin, _HTML_PIN.sub(without_pin, content))
-    # A heading can have only one list of attributes.
-    if in_braces and not _ATTRIBUTES_END.search(content):
-        return f"{content} {{#{slug}}}"
-    return f'<a id="{slug}"></a>{content}'
+def pin(content: str, slug: str, style: AnchorStyle) -> str:
+    return _SPELLINGS[style].format(content=content, slug=slug)

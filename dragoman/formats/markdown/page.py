@@ -2,14 +2,15 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
 
-from dragoman.formats.document import Block, Document
-from dragoman.formats.markdown import anchors
+from dragoman.formats.document import Block, Destination, Document
 from dragoman.formats.markdown.composing import Composer
+from dragoman.formats.markdown.destinations import find_destinations
 from dragoman.formats.markdown.dialects.mdx import check_syntax
+from dragoman.formats.markdown.headings import Headings
 from dragoman.formats.markdown.page_text import PageText
 from dragoman.formats.markdown.parser import find_blocks
 from dragoman.formats.markdown.passages import ParsedRegion, parse_region
@@ -17,9 +18,11 @@ from dragoman.formats.markdown.pieces import Piece, PieceRole
 from dragoman.formats.markdown.scan import Leaf
 from dragoman.formats.markdown.writing import check_structure, replacement
 from dragoman.formats.text import MAX_DOCUMENT_BYTES, Edit, read_text, splice
+from dragoman.formats.wording import address_name
 from dragoman.model.digests import digest
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item
+from dragoman.model.sites import AnchorStyle, Generator, Site
 from dragoman.model.units import Unit
 
 _HEADING = re.compile(r"(?:^|/)h\d$")
@@ -28,23 +31,35 @@ _HUGO_PATH = re.compile(r"(?:^|(?<!\bsrc)/)content/")
 
 def open_page(item: Item, path: str, data: bytes) -> Document:
     return parse_markdown(
-        path, data, translate_front_matter=item.translate_front_matter, pin_anchors=item.pin_anchors
+        path,
+        data,
+        translate_front_matter=item.translate_front_matter,
+        pin_anchors=item.pin_anchors,
+        site=item.site,
     )
 
 
 def parse_markdown(
-    path: str, data: bytes, *, translate_front_matter: bool = False, pin_anchors: bool = False
+    path: str,
+    data: bytes,
+    *,
+    translate_front_matter: bool = False,
+    pin_anchors: bool = False,
+    site: Site | None = None,
 ) -> Document:
     """`FileError` gives the line and the cause where a page cannot be read."""
     text = read_text(FailureKind.SOURCE_READ, path, data, limit=MAX_DOCUMENT_BYTES)
-    return MarkdownPage(PageText(path, text), translate_front_matter, pin_anchors)
+    return MarkdownPage(PageText(path, text), translate_front_matter, pin_anchors, site or Site())
 
 
 class MarkdownPage:
-    def __init__(self, source: PageText, translate_front_matter: bool, pin_anchors: bool) -> None:
+    def __init__(
+        self, source: PageText, translate_front_matter: bool, pin_anchors: bool, site: Site
+    ) -> None:
         self._source = source
         self._translate_front_matter = translate_front_matter
         self._pin_anchors = pin_anchors
+        self._site = site
         self._leaves, self._references = find_blocks(source, translate_front_matter)
         if source.is_mdx:
             check_syntax(source, self._markup)
@@ -58,8 +73,8 @@ class MarkdownPage:
         return [self._block(index) for index in range(len(self._leaves))]
 
     @cached_property
-    def slugs(self) -> Collection[str]:
-        return frozenset(self._slugs.values())
+    def slugs(self) -> Sequence[str]:
+        return list(self._headings.slugs.values())
 
     @cached_property
     def anchors(self) -> Collection[str]:
@@ -67,25 +82,36 @@ class MarkdownPage:
         return frozenset((*self.slugs, *self._explicit_anchors, *targets))
 
     @cached_property
-    def links(self) -> Sequence[tuple[int, str]]:
-        return [
-            (self._source.line_at(offset), piece.destination)
-            for offset, piece in self._markup
-            if piece.destination
-        ]
+    def destinations(self) -> Sequence[Sequence[Destination]]:
+        return [self.destinations_in(leaf.kind, leaf.content) for leaf in self._leaves]
+
+    def destinations_in(self, kind: str, content: str) -> Sequence[Destination]:
+        return find_destinations(kind, content, self._references, self._site.generator)
 
     def compose(self, unit: Unit, translations: Sequence[str]) -> str:
         composer = Composer(self._source.path, unit.line, self._references, translations)
-        return self.pinned(unit, composer.fill(unit.source, self._parsed_regions[int(unit.key)]))
+        content = composer.fill(unit.source, self._parsed_regions[int(unit.key)])
+        return self.pinned(unit, content, lambda _: False)
 
     def markup(self, unit: Unit) -> Sequence[Mapping[int, str]]:
         return [each for parsed in self._parsed_regions[int(unit.key)] for each in parsed.markup()]
 
-    def pinned(self, unit: Unit, content: str) -> str:
-        slug = self._slugs.get(int(unit.key)) if self._pin_anchors else None
-        if not slug or content == unit.source:
+    def slug(self, unit: Unit) -> str:
+        return self._headings.slugs.get(int(unit.key), "")
+
+    def pinned(self, unit: Unit, content: str, is_linked: Callable[[str], bool]) -> str:
+        index = int(unit.key)
+        kind = self._leaves[index].kind
+        if not self._pin_anchors or content == unit.source or not _HEADING.search(kind):
             return content
-        return anchors.pin(content, slug, self._pins_in_braces, self._explicit_anchors)
+        # Docusaurus gives a page's title no anchor.
+        if self._site.generator is Generator.DOCUSAURUS and kind == "h1":
+            return content
+        return self._headings.pinned(index, content, self._anchor_style, is_linked)
+
+    def unpinned(self, unit: Unit, content: str) -> str:
+        is_heading = _HEADING.search(self._leaves[int(unit.key)].kind)
+        return self._headings.unpinned(int(unit.key), content) if is_heading else content
 
     def write(self, contents: Mapping[int, str]) -> bytes:
         edits = [
@@ -97,7 +123,7 @@ class MarkdownPage:
             return self.text.encode()
         result = PageText(self._source.path, splice(self.text, edits))
         try:
-            written = MarkdownPage(result, self._translate_front_matter, self._pin_anchors)
+            written = MarkdownPage(result, self._translate_front_matter, False, self._site)
         except FileError as error:
             cause = f"its translation would be unreadable: {error.cause}"
             raise FileError(
@@ -127,34 +153,28 @@ class MarkdownPage:
         return frozenset(piece.anchor for _, piece in self._markup if piece.anchor)
 
     @cached_property
-    def _slugs(self) -> dict[int, str]:
-        """The slug of each heading that has no anchor in braces, by its index."""
+    def _headings(self) -> Headings:
         headings = {
-            index: heading
-            for index, heading in self._headings.items()
-            if not anchors.has_braced_anchor(heading)
-        }
-        linked = {address[1:] for _, address in self.links if address.startswith("#")}
-        linked -= self._explicit_anchors
-        slugs = anchors.numbered(anchors.slug_of(each, linked) for each in headings.values())
-        return dict(zip(headings, slugs, strict=True))
-
-    @cached_property
-    def _headings(self) -> dict[int, ParsedRegion]:
-        return {
             index: self._parsed_regions[index][0]
             for index, leaf in enumerate(self._leaves)
             if _HEADING.search(leaf.kind)
         }
+        addresses = (piece.destination for _, piece in self._markup)
+        linked = {each[1:] for each in addresses if each.startswith("#")} - self._explicit_anchors
+        return Headings(headings, self._site, self._references, self._explicit_anchors, linked)
 
     @cached_property
-    def _pins_in_braces(self) -> bool:
+    def _anchor_style(self) -> AnchorStyle:
         """An HTML anchor works everywhere but in Hugo, and braces only where a site reads them."""
+        if self._source.path.lower().endswith(".mdoc"):
+            return AnchorStyle.ANNOTATION
+        if self._site.anchor_style is not AnchorStyle.UNKNOWN:
+            return self._site.anchor_style
         text = self._source.plain
         has_shortcode = any(text.startswith(("{{<", "{{%"), offset) for offset, _ in self._markup)
         is_hugo = has_shortcode or text.startswith("+++") or _HUGO_PATH.search(self._source.path)
-        uses_braces = len(self._slugs) < len(self._headings)
-        return not self._source.is_mdx and bool(is_hugo or uses_braces)
+        reads_braces = is_hugo or self._headings.use_braces or self._source.path.endswith(".qmd")
+        return AnchorStyle.BRACES if reads_braces and not self._source.is_mdx else AnchorStyle.HTML
 
     def _block(self, index: int) -> Block:
         leaf, parsed_regions = self._leaves[index], self._parsed_regions[index]
@@ -163,10 +183,13 @@ class MarkdownPage:
         protected = tuple(
             piece.landmark for _, piece in _markup_in(parsed_regions) if piece.landmark
         )
+        # A translation's own path to the same page is evidence of the same block.
+        linking = (piece for _, piece in _markup_in(parsed_regions) if piece.destination)
         fixed = splice(
             leaf.content, (Edit(region.start, region.end, "") for region in leaf.regions)
         )
-        landmarks = sorted(protected) + ([fixed] if fixed else [])
+        names = {piece.landmark: _place_named(piece.landmark) for piece in linking}
+        landmarks = sorted(names.get(each, each) for each in protected) + ([fixed] if fixed else [])
         return Block(
             kind=leaf.kind,
             start=self._source.stored(leaf.start),
@@ -177,6 +200,10 @@ class MarkdownPage:
             line=line,
             protected=protected,
         )
+
+
+def _place_named(destination: str) -> str:
+    return f"{address_name(destination)}#{destination.partition('#')[2]}"
 
 
 def _markup_in(parsed_regions: Sequence[ParsedRegion]) -> Iterator[tuple[int, Piece]]:

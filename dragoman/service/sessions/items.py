@@ -1,9 +1,8 @@
 """An item's steps around its requests: preparing it, assembling the replies, and saving it."""
 
 import asyncio
-from contextlib import ExitStack, closing
+from contextlib import closing
 from dataclasses import replace
-from functools import partial
 
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import lockfile_of
@@ -22,15 +21,21 @@ from dragoman.model.steps import (
 from dragoman.service.sessions.base import SessionSteps
 from dragoman.service.sessions.memories import refresh_memory, session_memory
 from dragoman.service.sessions.records import session_changed
-from dragoman.service.store.session_items import read_kept_files, read_report, set_phrases
+from dragoman.service.store.session_items import (
+    read_items,
+    read_kept_files,
+    read_report,
+    set_phrases,
+)
 from dragoman.service.store.sessions import read_session
 from dragoman.service.types.actions import SessionAction
 from dragoman.sessions.finishing import (
+    BatchEdit,
     ItemEdit,
     OrphanEdit,
     after_rejection,
-    changes_for_all,
     failed_report,
+    link_news,
     target_digest,
 )
 from dragoman.sessions.preparing import (
@@ -118,13 +123,20 @@ class ItemSteps(SessionSteps):
         workspace = await self._open_workspace(session)
         edits = [await self._edit_for(workspace, saving, each) for each in saving.validated]
         every_edit: list[ItemEdit | OrphanEdit] = [*map(OrphanEdit, saving.orphans), *edits]
-        with ExitStack() as stack:
-            for edit in edits:
-                stack.callback(edit.close)
-            await workspace.save(partial(changes_for_all, edits=every_edit))
+        # A working tree's links are adjusted by the command, one file at a time.
+        is_relinking = saving.is_last and workspace.saves_in_batches
+        config = await workspace.config(session.options) if is_relinking else None
+        batch = BatchEdit(every_edit, config, self._timing.validation_timeout)
+        with closing(batch):
+            await workspace.save(batch.changes_for)
         incomplete = (edit for edit in edits if isinstance(edit.result, Incomplete))
         reopened = [edit for edit in incomplete if edit.work.item.id in saving.may_reopen]
         reports = [each.report() for each in every_edit if each not in reopened]
+        if batch.relinked:
+            earlier = [each.report for each in await read_items(self._database, session.id)]
+            news = link_news([*earlier, *reports], [each.report() for each in batch.relinked])
+            replaced = {report.target for report in news}
+            reports = [report for report in reports if report.target not in replaced] + news
         await self._report(session, reports)
         saved = [report for report in reports if report.error is None]
         if saved:

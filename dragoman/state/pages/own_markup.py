@@ -1,6 +1,7 @@
 """What a target has of its own around the words, which outlives new text for them."""
 
 import re
+from itertools import chain
 
 from dragoman.model.units import Phrase
 from dragoman.state.pages.clues import anchors_of
@@ -22,7 +23,7 @@ def with_own_anchors(text: str, earlier: str, heading: str, source: Page, target
             continue
         if pattern.search(heading):
             # It may be a copy of the source's earlier anchor, which nothing needs but a link to it.
-            if any(address == f"#{name}" for _, address in target.document.links):
+            if any(each.text == f"#{name}" for each in chain(*target.document.destinations)):
                 text = f'<a id="{name}"></a>{text}'
         elif pattern is _BRACED_ANCHOR:
             text = _BRACED_ANCHOR.sub("", text) + found[0]

@@ -120,7 +120,7 @@ _LEAST_SIZE = 5_000
 def open_page(item: Item, path: str, data: bytes) -> Page:
     if path != item.source:
         return _read_page(item, path, data)
-    key = path, data, item.translate_front_matter, item.pin_anchors
+    key = path, data, item.translate_front_matter, item.pin_anchors, item.site
     return _sources.get(key, lambda: _read_page(item, path, data), max(len(data), _LEAST_SIZE))
 
 

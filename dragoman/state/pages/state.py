@@ -88,7 +88,7 @@ class PageState:
                 text = self._in_own_markup(link, cell, new.text, new.record)
                 if text != new.text and new.record.author is Author.COPY and _is_heading(source):
                     records[cell] = new.record._replace(author=Author.HUMAN)
-                contents[cell] = self._pinned(source, text)
+                contents[cell] = text
         data, pieces = PageWriter(
             self._item, self.source, self.target, self.links, contents
         ).write()
@@ -173,17 +173,15 @@ class PageState:
             and (record.lines or record.author is not Author.HUMAN)
         ):
             heading = cell.source.block.content
-            return with_own_anchors(text, earlier, heading, self.source, self.target)
+            text = with_own_anchors(text, earlier, heading, self.source, self.target)
+            if unit := cell.source.block.unit:
+                return self.source.document.pinned(unit, text, lambda _: False)
         return text
 
     @cached_property
     def _margins(self) -> dict[Row, str]:
         additions = {link.target for link in self.links.by_target if link.is_addition}
         return margins(self.source.rows, self.target.rows, additions)
-
-    def _pinned(self, source: Cell, text: str) -> str:
-        unit = source.block.unit
-        return self.source.document.pinned(unit, text) if unit else text
 
     def _displaced(self, pieces: Mapping[Link, PagePart]) -> Iterator[Finding]:
         for link in self.links.by_target:

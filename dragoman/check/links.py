@@ -1,0 +1,158 @@
+"""Finds links, images and anchors that work in the source but not in a translation."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from dragoman.formats.document import Destination, Use
+from dragoman.formats.registry import open_document
+from dragoman.links.lookup import INDEX_PAGES, PAGE_EXTENSIONS, Lookups
+from dragoman.links.page_links import PageLinks, parts_of
+from dragoman.model.failures import FileError, Finding
+from dragoman.model.items import Item
+from dragoman.repository.tree import Tree
+from dragoman.state.pages.state import PageState
+
+
+class _Anchors(NamedTuple):
+    source: Collection[str]
+    target: Collection[str]
+
+
+class _TargetLink(NamedTuple):
+    line: int
+    destination: Destination
+    # The source's destinations that it may stand for. There is none for one that a person added.
+    origins: Sequence[Destination]
+
+
+@dataclass(frozen=True)
+class LinkedPage:
+    """A page's anchors and links, so that the page itself need not stay in memory."""
+
+    item: Item
+    anchors: _Anchors
+    links: Sequence[_TargetLink]
+
+    @classmethod
+    def of(cls, item: Item, state: PageState) -> "LinkedPage":
+        source, target = state.source.document, state.target.document
+        links = []
+        for cell in (cell for link in state.links.by_target for cell in link.cells):
+            if cell.target is None or (cell.record and cell.record.is_outdated):
+                continue
+            block, own = cell.target.block, target.destinations[cell.target.index]
+            wanted = source.destinations[cell.source.index] if cell.source else ()
+            by_text, kept = {each.text: each for each in wanted}, {each.text for each in own}
+            exchanged = [each for each in wanted if each.text not in kept]
+            for each in own:
+                origins = [by_text[each.text]] if each.text in by_text else exchanged
+                line = block.line + block.content.count("\n", 0, each.start)
+                links.append(_TargetLink(line, each, origins))
+        return cls(item, _Anchors(source.anchors, target.anchors), links)
+
+
+def broken_links(
+    tree: Tree, items: Sequence[Item], pages: Sequence[LinkedPage]
+) -> Iterator[Finding]:
+    """Of these pages. `items` are all that they may lead to."""
+    translations, lookups = _Translations(tree, items, pages), Lookups(tree)
+    for page in pages:
+        checker = _Checker(page.item, PageLinks(page.item, lookups.of(page.item)), translations)
+        yield from filter(None, map(checker.finding, page.links))
+
+
+class _Checker:
+    def __init__(self, item: Item, links: PageLinks, translations: "_Translations") -> None:
+        self._item, self._links, self._translations = item, links, translations
+
+    def finding(self, link: _TargetLink) -> Finding | None:
+        text, use = link.destination.text, link.destination.use
+        if (parts := parts_of(text, use)) is None or use is Use.ADDRESS:
+            return None
+        reached = self._links.from_target(text, use)
+        is_dead = reached is None and self._links.can_follow(text, use)
+        if is_dead and any(self._links.from_source(each.text, each.use) for each in link.origins):
+            message = f"{text} leads nowhere from here, though the source's does"
+            return Finding("link", message + self._hint(link), self._item.target, link.line)
+        if not parts.fragment or use not in (Use.LINK, Use.HREF, Use.REFERENCE):
+            return None
+        if reached is None:
+            page = self._translations.by_address(self._item, parts.path)
+        else:
+            page = self._translations.by_target.get(reached)
+        anchors = page and self._translations.anchors(page)
+        if not page or not anchors or parts.fragment in anchors.target:
+            return None
+        return self._anchor_finding(link, parts.fragment, page, anchors)
+
+    def _anchor_finding(
+        self, link: _TargetLink, anchor: str, page: Item, anchors: _Anchors
+    ) -> Finding | None:
+        origins = (parts_of(each.text, each.use) for each in link.origins)
+        wanted = {parts.fragment for parts in origins if parts}
+        if anchor in wanted and anchor not in anchors.source:
+            return None  # Not the translation's doing, and perhaps a generator's own anchor.
+        message = f"{link.destination.text} leads to no heading of {page.target}"
+        if anchor in anchors.source and not page.pin_anchors:
+            message += "; `anchors: pin` in L10N.md keeps the source's anchors"
+        is_error = any(each in anchors.source for each in wanted)
+        return Finding("anchor", message, self._item.target, link.line, is_error)
+
+    def _hint(self, link: _TargetLink) -> str:
+        if not self._item.localize_links and link.destination.text == link.origins[0].text:
+            return "; `links: localize` in L10N.md adjusts it"
+        return ""
+
+
+class _Translations:
+    def __init__(self, tree: Tree, items: Sequence[Item], pages: Sequence[LinkedPage]) -> None:
+        self._tree = tree
+        self.by_target = {item.target: item for item in items if item.site}
+        self._anchors: dict[str, _Anchors | None] = {p.item.target: p.anchors for p in pages}
+
+    def anchors(self, item: Item) -> _Anchors | None:
+        """None where the target is missing or unreadable, which its own check reports."""
+        if item.target not in self._anchors:
+            self._anchors[item.target] = self._read_anchors(item)
+        return self._anchors[item.target]
+
+    def by_address(self, origin: Item, path: str) -> Item | None:
+        """By the end of its path, for a generator that serves pages under a prefix of its own."""
+        nearby = _route(posixpath.join(posixpath.dirname(origin.source), path))
+        for tail in (nearby, *_tails(_route(path).lstrip("./"))):
+            if found := self._by_tail.get((origin.locale, tail)):
+                return next(iter(found.values())) if len(found) == 1 else None
+        return None
+
+    @cached_property
+    def _by_tail(self) -> dict[tuple[str, str], dict[str, Item]]:
+        found: defaultdict[tuple[str, str], dict[str, Item]] = defaultdict(dict)
+        for item in self.by_target.values():
+            for tail in (*_tails(_route(item.source)), *_tails(_route(item.target))):
+                found[item.locale, tail][item.target] = item
+        return found
+
+    def _read_anchors(self, item: Item) -> _Anchors | None:
+        try:
+            files = [(path, self._tree.read(path)) for path in (item.source, item.target)]
+            found = [open_document(item, path, data).anchors for path, data in files if data]
+        except FileError:
+            return None
+        return _Anchors(*found) if len(found) == len(files) else None
+
+
+def _route(path: str) -> str:
+    stem, extension = posixpath.splitext(path := posixpath.normpath(path))
+    route = stem if extension.lower() in (*PAGE_EXTENSIONS, ".html") else path
+    folder, name = posixpath.split(route)
+    return (folder or ".") if name in INDEX_PAGES else route
+
+
+def _tails(route: str) -> list[str]:
+    """The longest first."""
+    names = route.split("/")
+    return ["/".join(names[start:]) for start in range(len(names))]

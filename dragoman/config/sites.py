@@ -1,0 +1,206 @@
+"""Finds the generator that builds a page, from the configuration files around it."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from urllib.parse import urlsplit
+
+from dragoman.model.failures import FileError
+from dragoman.model.sites import AnchorStyle, Generator, Site, SlugRule
+from dragoman.repository.tree import Tree
+
+_SCRIPTS = ("js", "mjs", "cjs", "ts", "mts", "cts")
+_DATA = ("toml", "yaml", "yml", "json")
+
+
+def setting(text: str, names: str) -> str | None:
+    """The first plain value of `name: value` or `name = "value"`. No configuration is ever run."""
+    found = re.search(
+        rf"""(?i)(?<![\w-])(?:{names})["']?[ \t]*[:=][ \t\[]*["'`:]?([\w./-]+)""", text
+    )
+    return found[1] if found else None
+
+
+def join(*parts: str) -> str:
+    """The repository's root is ""."""
+    path = posixpath.normpath(posixpath.join(*parts))
+    return "" if path == "." else path
+
+
+def config_text(tree: Tree, *paths: str) -> str:
+    """Of those that exist, without lines that are comments."""
+    data = b"\n".join(_read(tree, path) for path in paths if path in tree.paths())
+    return re.sub(r"(?m)^[ \t]*(#|//).*", "", data.decode("utf-8-sig", "replace"))
+
+
+def _read(tree: Tree, path: str) -> bytes:
+    """One that is too large shows no setting, and must not stop the search."""
+    try:
+        return tree.read(path) or b""
+    except FileError:
+        return b""
+
+
+class SiteFinder:
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._around = cache(self._sites_around)
+        self._for_folders = cache(self._find)
+
+    def site_of(self, source: str, target: str) -> Site:
+        return self._for_folders(source.rpartition("/")[0], target.rpartition("/")[0])
+
+    def _find(self, source_folder: str, target_folder: str) -> Site:
+        # Docusaurus may take its sources from anywhere, but knows one place for translations.
+        for site in self._around(target_folder):
+            is_inside = target_folder.startswith(join(site.root, "i18n") + "/")
+            if is_inside and site.generator is Generator.DOCUSAURUS:
+                return site
+        for site in self._around(source_folder):
+            is_inside = not site.content or f"{source_folder}/".startswith(f"{site.content}/")
+            if is_inside and site.generator is not Generator.DOCUSAURUS:
+                return site
+        return Site()
+
+    def _sites_around(self, folder: str) -> list[Site]:
+        """The innermost first."""
+        outer = self._around(folder.rpartition("/")[0]) if folder else []
+        return [*self._sites_at(folder), *outer]
+
+    def _sites_at(self, folder: str) -> Iterator[Site]:
+        prefix, paths = f"{folder}/" if folder else "", self._tree.paths()
+        for names, read in _GENERATORS:
+            present = [prefix + name for name in names if prefix + name in paths]
+            if present and (site := read(folder, config_text(self._tree, *present))):
+                yield site
+
+
+def _vitepress(root: str, config: str) -> Site:
+    return Site(
+        Generator.VITEPRESS,
+        root,
+        join(root, setting(config, "srcDir") or ""),
+        _base(setting(config, "base")),
+        # As in `rewrites: { 'en/:rest*': ':rest*' }`.
+        shows_source_language=not re.search(r"""["'][\w-]+/:[^"']*["']\s*:\s*["']:""", config),
+        slug_rule=SlugRule.UNKNOWN if "slugify" in config else SlugRule.VITEPRESS,
+        anchor_style=AnchorStyle.BRACES,
+    )
+
+
+def _docusaurus(root: str, config: str) -> Site:
+    is_plain_mdx = setting(config, "headingIds") == "false" or re.search(r"\bv4\s*:", config)
+    style = AnchorStyle.ESCAPED_BRACES if is_plain_mdx else AnchorStyle.BRACES
+    return Site(Generator.DOCUSAURUS, root, root, slug_rule=SlugRule.GITHUB, anchor_style=style)
+
+
+def _starlight(root: str, config: str) -> Site | None:
+    if "starlight" not in config:
+        return None
+    return Site(
+        Generator.STARLIGHT,
+        root,
+        join(root, "src/content/docs"),
+        _base(setting(config, "base")),
+        shows_source_language=True,
+        has_folder_addresses=setting(config, "format") != "file",
+        falls_back=True,
+        slug_rule=SlugRule.GITHUB,
+        anchor_style=AnchorStyle.HTML,
+    )
+
+
+def _mkdocs(root: str, config: str) -> Site:
+    rule = SlugRule.MKDOCS
+    if re.search(r"slugify_unicode|uslugify\b|pymdownx\.slugs\.slugify[^-]*lower", config):
+        rule = SlugRule.PYMDOWN
+    elif re.search(r"toc:[^-]*pymdownx\.slugs", config):
+        rule = SlugRule.PYMDOWN_CASED
+    reads_braces = re.search(r"\b(attr_list|extra$)", config.partition("_extensions")[2], re.M)
+    has_plugin = re.search(r"(?m)^\s*(-\s*)?i18n:", config)
+    return Site(
+        Generator.MKDOCS,
+        root,
+        join(root, setting(config, "docs_dir") or "docs"),
+        _base(_address(config, "site_url")),
+        shows_source_language=not has_plugin,
+        has_folder_addresses=setting(config, "use_directory_urls") != "false",
+        falls_back=bool(has_plugin) and setting(config, "fallback_to_default") != "false",
+        slug_rule=rule,
+        anchor_style=AnchorStyle.BRACES if reads_braces else AnchorStyle.HTML,
+    )
+
+
+def _hugo(root: str, config: str) -> Site:
+    return Site(
+        Generator.HUGO,
+        root,
+        join(root, "content"),
+        _base(_address(config, "baseURL")),
+        shows_source_language=setting(config, "defaultContentLanguageInSubdir") == "true",
+        has_folder_addresses=setting(config, "uglyURLs") != "true",
+        slug_rule=SlugRule.GITHUB,
+        anchor_style=AnchorStyle.BRACES,
+    )
+
+
+def _hugo_if_shown(root: str, config: str) -> Site | None:
+    """Many programs have a `config.toml`. Zola's has `base_url`."""
+    return _hugo(root, config) if "baseurl" in config.lower() else None
+
+
+def _sphinx(root: str, config: str) -> Site | None:
+    if "myst" not in config:
+        return None
+    return Site(
+        Generator.SPHINX, root, root, slug_rule=SlugRule.GITHUB, anchor_style=AnchorStyle.NONE
+    )
+
+
+def _mdbook(root: str, config: str) -> Site:
+    content = join(root, setting(config, "src") or "src")
+    return Site(
+        Generator.MDBOOK, root, content, slug_rule=SlugRule.GITHUB, anchor_style=AnchorStyle.BRACES
+    )
+
+
+def _quarto(root: str, config: str) -> Site:
+    return Site(
+        Generator.QUARTO, root, root, slug_rule=SlugRule.PANDOC, anchor_style=AnchorStyle.BRACES
+    )
+
+
+def _jekyll(root: str, config: str) -> Site:
+    """Its pages are often read on a code host too, where braces would show."""
+    return Site(Generator.JEKYLL, root, root, slug_rule=SlugRule.GITHUB)
+
+
+def _address(config: str, name: str) -> str | None:
+    found = re.search(rf"""(?i)\b{name}["']?\s*[:=]\s*["']?([\w:/.~%-]+)""", config)
+    return found and urlsplit(found[1]).path
+
+
+def _base(path: str | None) -> str:
+    return path.rstrip("/") if path and path.startswith("/") else ""
+
+
+def _names(stems: str, extensions: tuple[str, ...]) -> list[str]:
+    return [f"{stem}.{extension}" for stem in stems.split() for extension in extensions]
+
+
+_GENERATORS: list[tuple[list[str], Callable[[str, str], Site | None]]] = [
+    (
+        _names(".vitepress/config .vitepress/config/index .vitepress/config/shared", _SCRIPTS),
+        _vitepress,
+    ),
+    (_names("docusaurus.config", _SCRIPTS), _docusaurus),
+    (_names("astro.config", _SCRIPTS), _starlight),
+    (_names("mkdocs", ("yml", "yaml")), _mkdocs),
+    (_names("hugo config/_default/hugo", _DATA), _hugo),
+    (_names("config config/_default/config", _DATA), _hugo_if_shown),
+    (["conf.py"], _sphinx),
+    (["book.toml"], _mdbook),
+    (_names("_quarto", ("yml", "yaml")), _quarto),
+    (_names("_config", ("yml", "yaml")), _jekyll),
+]

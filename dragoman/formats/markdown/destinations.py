@@ -1,0 +1,143 @@
+"""Finds where a block names another file or page: links, images, imports and includes."""
+
+import re
+from collections.abc import Iterator
+
+from dragoman.formats.document import Destination, Use
+from dragoman.formats.markdown.cursor import References
+from dragoman.formats.markdown.dialects.elements import read_tag
+from dragoman.formats.markdown.lookahead import Lookahead, mask_templates
+from dragoman.formats.markdown.parser import find_markup
+from dragoman.formats.markdown.pieces import Piece, PieceKind, PieceRole
+from dragoman.model.sites import Generator
+
+# In each pattern, the one group that takes part in a match is the destination.
+Patterns = list[tuple[Use, re.Pattern[str]]]
+
+
+def _patterns(*pairs: tuple[Use, str]) -> Patterns:
+    return [(use, re.compile(pattern, re.MULTILINE)) for use, pattern in pairs]
+
+
+_MODULE = r"""["'](?:!{0,2}+[\w-]++!)?((?:\.\.?|@site)/[^"'\n]*+)["']"""
+_REQUIRED = _patterns((Use.IMPORT, rf"\b(?:require|import)\(\s*+{_MODULE}"))
+_SCRIPT = _REQUIRED + _patterns((Use.IMPORT, rf"\b(?:from|import)\s*+{_MODULE}"))
+_STYLE = _patterns((Use.FILE, r"""\burl\(["']?(\.\.?/[^"'()\s]++)"""))
+_COMMENT = _patterns((Use.INCLUDE, r"<!--\s*+@include:\s*+([^\s{]+?)(?=\s*+-->|\{)"))
+_HELPER = _patterns((Use.FILE, r"(?<!\\)\{\{#(?:(?:rustdoc_)?include|playground)\s++([^\s:}]++)"))
+_TEMPLATE = _HELPER + _patterns(
+    (Use.REFERENCE, r'\{\{[<%]\s*+(?:rel)?ref\s++("[^"\n]++"|path="[^"\n]++" lang="[\w-]++")'),
+    (Use.IMAGE, r'\A\{\{[<%]\s*+figure\s[^{}]*?\bsrc="([^"\n]++)"'),
+    (Use.HREF, r'\A\{\{[<%]\s[^{}]*?\b(?:link|href|url)="([^"\n]++)"'),
+    (Use.HREF, r'\A\{%[^{}]*?\bhref="([^"\n]++)"'),
+    (Use.INCLUDE, r"\A\{\{<\s*+include\s++([^\s\"'>]++)"),
+    (Use.INCLUDE, r"""\A\{%-?\s*+include(?:-markdown)?\s++["'](\.\.?/[^"'\n]++)"""),
+    (Use.FILE, r"\A\{download\}`(?:[^`<]*+<)?([^`<>]++)>?`"),
+    (Use.LINK, r"\A\{doc\}`(?:[^`<]*+<)?([^`<>]++)>?`"),
+)
+_FENCE = r"\A[`~:]{3,}+[ \t]*+"
+_CODE = _HELPER + _patterns(
+    (Use.IMAGE, _FENCE + r"\{(?:image|figure)\}[ \t]++(\S++)"),
+    (Use.INCLUDE, _FENCE + r"\{include\}[ \t]++(\S++)"),
+    (Use.FILE, _FENCE + r"\{literalinclude\}[ \t]++(\S++)"),
+    (Use.FILE, _FENCE + r"\{(?:csv-table|raw)\}.*+\n(?::.*+\n)*?:file:[ \t]++(\S++)"),
+    (Use.FILE, _FENCE + r"\w++[ \t].*?\bfile=(\.\.?/\S++)"),
+)
+_INCLUDE = _patterns(
+    (Use.FILE, r"\A<<<[ \t]*+([^\s{\[]++)"),
+    (Use.FILE, r"\A@\[[^\[\]]++\]\(([^()]++)\)"),
+    (Use.SNIPPET, r"""\A-++8<-++[ \t]++["']([^"':\n]++)"""),
+    (Use.SNIPPET, r"(?<=\n)([\w./][^:\n]*+)"),
+)
+_DEFINITION = _patterns((Use.LINK, r"\A\[(?:[^\]\\]|\\.)++\]:\s*+(?:<([^<>\n]++)>|(\S++))"))
+_VALUE = r"""["']?[ \t]*+[:=][ \t]*+["']?"""
+_FRONT_MATTER = _patterns(
+    (Use.HREF, rf"(?<![\w-])(?:link|href){_VALUE}([^\s\"',}}]++)"),
+    (Use.ADDRESS, rf"^(?:slug|url){_VALUE}([^\s\"']++)"),
+    (Use.FILE, rf"""(?:\w{_VALUE}|^[ \t]*+-[ \t]++["']?)(\.\.?/[^\s\"',}}\]]++)"""),
+)
+_BY_KIND = {
+    "code": _CODE,
+    "definition": _DEFINITION,
+    "directive": _CODE,
+    "esm": _SCRIPT,
+    "front-matter": _FRONT_MATTER,
+    "front-value": _FRONT_MATTER,
+    "include": _INCLUDE,
+    "indented-code": _HELPER,
+}
+_ATTRIBUTES = {"href": Use.HREF, "link": Use.HREF, "to": Use.HREF}
+_ATTRIBUTES |= {"data": Use.SRC, "poster": Use.SRC, "src": Use.SRC, "srcset": Use.SRC}
+_CANDIDATE = re.compile(r"(?:\A|,\s++)\s*+([^\s,]++)")
+_MAY_HAVE_ONE = re.compile(r"\]\(|[<{]")
+_IMAGE_FILE = re.compile(r"(?i)\.(?:avif|gif|jpe?g|png|svg|webp)(?:[?#]|\Z)")
+
+
+def find_destinations(
+    kind: str, content: str, references: References, generator: Generator
+) -> list[Destination]:
+    """In the order of the content. A reference's destination is found at its definition."""
+    own_kind = kind.rpartition("/")[2]
+    if own_kind in _BY_KIND:
+        # VitePress includes a file even from within a code block.
+        is_included = own_kind == "code" and generator is Generator.VITEPRESS
+        found = list(_matches(_BY_KIND[own_kind] + (_COMMENT if is_included else []), content))
+    elif _MAY_HAVE_ONE.search(content):
+        found = list(_in_prose(content, references))
+    else:
+        return []
+    if own_kind == "definition":
+        found = [
+            each._replace(use=Use.IMAGE) if _IMAGE_FILE.search(each.text) else each
+            for each in found
+        ]
+    return sorted({each.start: each for each in reversed(found)}.values())
+
+
+def _matches(
+    patterns: Patterns, content: str, start: int = 0, end: int | None = None
+) -> Iterator[Destination]:
+    text = content[start:end]
+    for use, pattern in patterns:
+        for match in pattern.finditer(text):
+            group = match.lastindex or 0
+            yield Destination(start + match.start(group), match[group], use)
+
+
+def _in_prose(content: str, references: References) -> Iterator[Destination]:
+    uses = []
+    for piece in find_markup(content, references):
+        if piece.kind is not PieceKind.LINK:
+            yield from _in_markup(content, piece)
+        elif piece.role is PieceRole.OPEN:
+            uses.append(Use.IMAGE if content[piece.start] == "!" else Use.LINK)
+        elif (use := uses.pop()) and piece.destination and content.startswith("](", piece.start):
+            start = content.index(piece.destination, piece.start + 2)
+            if piece.destination.startswith("{{"):
+                yield from _matches(_TEMPLATE, content, start, piece.end)
+            else:
+                yield Destination(start, piece.destination, use)
+
+
+def _in_markup(content: str, piece: Piece) -> Iterator[Destination]:
+    raw, span = content[piece.start : piece.end], (piece.start, piece.end)
+    if raw.startswith("<!--"):
+        yield from _matches(_COMMENT, content, *span)
+    elif raw.startswith("{") and not raw.startswith("{/*"):
+        is_role = raw.endswith("`")
+        yield from _matches(_TEMPLATE if is_role else _TEMPLATE + _REQUIRED, content, *span)
+    elif raw.startswith("<") and (
+        tag := read_tag(mask_templates(raw), 0, len(raw), Lookahead(raw))
+    ):
+        for name, (start, end) in tag.attributes.items():
+            if name == "srcset":
+                for each in _CANDIDATE.finditer(raw[start:end]):
+                    yield Destination(piece.start + start + each.start(1), each[1], Use.SRC)
+            elif raw.startswith("{{", start):
+                yield from _matches(_TEMPLATE, content, piece.start + start, piece.start + end)
+            elif name in _ATTRIBUTES and start < end:
+                yield Destination(piece.start + start, raw[start:end], _ATTRIBUTES[name])
+        if tag.name in ("script", "style"):
+            yield from _matches(_SCRIPT + _STYLE, content, *span)
+        elif tag.has_expression:
+            yield from _matches(_REQUIRED, content, *span)

@@ -1,0 +1,58 @@
+"""A page's headings: their slugs, and how a translation keeps each."""
+
+from collections.abc import Callable, Collection, Mapping
+
+from dragoman.formats.markdown import anchors
+from dragoman.formats.markdown.cursor import References
+from dragoman.formats.markdown.passages import ParsedRegion, parse_region
+from dragoman.formats.markdown.pieces import ONE_LINE, Region
+from dragoman.formats.markdown.slugs import numbered, slug_of
+from dragoman.model.sites import AnchorStyle, Generator, Site
+
+
+class Headings:
+    def __init__(
+        self,
+        headings: Mapping[int, ParsedRegion],
+        site: Site,
+        references: References,
+        explicit_anchors: Collection[str],
+        linked: Collection[str],
+    ) -> None:
+        """`headings` are by the index of their block. The page links to the anchors `linked`."""
+        self._site, self._references, self._explicit_anchors = site, references, explicit_anchors
+        plain = {i: each for i, each in headings.items() if not anchors.has_braced_anchor(each)}
+        slugs = (slug_of(each, site.slug_rule, linked) for each in plain.values())
+        # Of each heading that has no anchor in braces.
+        self.slugs = dict(zip(plain, numbered(slugs, site.slug_rule), strict=True))
+        self.use_braces = len(plain) < len(headings)
+
+    def pinned(
+        self, index: int, content: str, style: AnchorStyle, is_linked: Callable[[str], bool]
+    ) -> str:
+        slug = self.slugs.get(index)
+        if not slug or style is AnchorStyle.NONE:
+            return content
+        if any(piece.anchor == slug for piece in self._parsed(content).pieces):
+            return content
+        content = self.unpinned(index, content)
+        own = slug_of(self._parsed(content), self._site.slug_rule, [slug])
+        has_braces = anchors.has_braced_anchor(self._parsed(content))
+        if own == slug and not has_braces:
+            return content
+        is_hugo = self._site.generator is Generator.HUGO
+        # Hugo and Markdoc leave HTML out of a page.
+        shows_html = not is_hugo and style is not AnchorStyle.ANNOTATION
+        if style is not AnchorStyle.HTML:
+            # Braces take the place of the heading's own slug, and an element stands beside it.
+            fits = anchors.takes_braces(content) and not (has_braces or is_linked(own))
+            if not fits or (shows_html and not anchors.is_safe_in_braces(slug)):
+                return anchors.pin(content, slug, AnchorStyle.HTML) if shows_html else content
+        return anchors.pin(content, slug, style)
+
+    def unpinned(self, index: int, content: str) -> str:
+        slug = self.slugs.get(index)
+        return anchors.without_pin(content, slug, self._explicit_anchors) if slug else content
+
+    def _parsed(self, content: str) -> ParsedRegion:
+        return parse_region(Region(0, len(content), content, ONE_LINE), self._references)

@@ -1,0 +1,95 @@
+"""The slugs that each generator derives from headings."""
+
+import html
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Iterable
+
+from dragoman.formats.markdown.passages import ParsedRegion, shown
+from dragoman.formats.markdown.pieces import PieceKind, PieceRole
+from dragoman.model.sites import SlugRule
+
+_CODE_SPAN = re.compile(r"(`++)( ?)(.*)\2\1", re.DOTALL)
+_ELEMENT = re.compile(r"<[^<>]*+>")
+
+
+def slug_of(heading: ParsedRegion, rule: SlugRule, linked: Collection[str] = ()) -> str:
+    """`linked` are the fragments that the page links to. They may show a rule that is not known."""
+    text = _shown_text(heading, rule)
+    if rule is not SlugRule.UNKNOWN:
+        return _RULES[rule](text)
+    slugs = [each(text) for each in (_github_slug, _mkdocs_slug, _vitepress_slug)]
+    return next((slug for slug in slugs if slug and slug in linked), slugs[0])
+
+
+def numbered(slugs: Iterable[str], rule: SlugRule) -> list[str]:
+    """Repeats get `-1`, `-2` and so on, or `_1` in MkDocs."""
+    separator = "_" if rule in _PYTHON_MARKDOWN else "-"
+    repeats: Counter[str] = Counter()
+    taken: dict[str, None] = {"": None} if rule in _PYTHON_MARKDOWN else {}
+    result = []
+    for slug in slugs:
+        unique = slug
+        while unique in taken:
+            repeats[slug] += 1
+            unique = f"{slug}{separator}{repeats[slug]}"
+        taken[unique] = None
+        result.append(unique)
+    return result
+
+
+def _shown_text(heading: ParsedRegion, rule: SlugRule) -> str:
+    # These make a picture of `:smile:` before they take a heading's words.
+    drops_emoji = rule is SlugRule.VITEPRESS or rule in _PYTHON_MARKDOWN
+    words = []
+    for piece in heading.pieces:
+        raw = heading.raw(piece)
+        if piece.role is PieceRole.TEXT:
+            words.append(shown(raw, piece))
+        elif piece.kind is PieceKind.CHARACTERS:
+            words.append(html.unescape(raw))
+        elif code := _CODE_SPAN.fullmatch(raw):
+            words.append(code[3])
+        elif piece.kind is PieceKind.VERBATIM:
+            words.append(_ELEMENT.sub("", raw) if raw.endswith(">") and "</" in raw else raw)
+        elif raw.startswith(":") and not drops_emoji:
+            words.append(raw)
+    return "".join(words).strip()
+
+
+def _github_slug(text: str) -> str:
+    """Docusaurus, Starlight, Hugo, mdBook and MyST share this rule."""
+    text = re.sub(r"[ \n]", "-", text.lower())
+    return "".join(each for each in text if each in "-_" or unicodedata.category(each)[0] in "LMN")
+
+
+def _mkdocs_slug(text: str) -> str:
+    text = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    return re.sub(r"[-\s]+", "-", re.sub(r"[^\w\s-]", "", text).strip().lower())
+
+
+def _pymdown_slug(text: str) -> str:
+    return re.sub(r"[^\w -]", "", unicodedata.normalize("NFC", text)).replace(" ", "-")
+
+
+def _pandoc_slug(text: str) -> str:
+    slug = "-".join(re.sub(r"[^\w\s.-]", "", text.lower()).split())
+    return re.sub(r"\A[\W\d_]+", "", slug) or "section"
+
+
+def _vitepress_slug(text: str) -> str:
+    text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+    slug = re.sub(r"[\s!-/:-@\[-`{-~“”‘’]+", "-", text).strip("-").lower()
+    return f"_{slug}" if slug[:1].isdigit() else slug
+
+
+_RULES = {
+    SlugRule.GITHUB: _github_slug,
+    SlugRule.MKDOCS: _mkdocs_slug,
+    SlugRule.PANDOC: _pandoc_slug,
+    SlugRule.PYMDOWN: lambda text: _pymdown_slug(text.lower()),
+    SlugRule.PYMDOWN_CASED: _pymdown_slug,
+    SlugRule.VITEPRESS: _vitepress_slug,
+}
+_PYTHON_MARKDOWN = (SlugRule.MKDOCS, SlugRule.PYMDOWN, SlugRule.PYMDOWN_CASED)

@@ -1,0 +1,26 @@
+"""What a text says, apart from the destinations and anchors that differ with a page's place."""
+
+import re
+
+_PIN = re.compile(r' \\?\{#[^\s{}]++\}$| \{% #\S++ %\}$|<a id="[^"]*+"></a>', re.MULTILINE)
+_ADDRESS = re.compile(r"""(?:(?<=\]\()|(?<=href=")|(?<=src="))[^\s()"]++""")
+_INDEX_PAGES = ("index", "_index", "readme")
+
+
+def without_addresses(content: str) -> str:
+    """The same for two texts that differ only in adjusted links and pinned anchors."""
+    return _ADDRESS.sub(lambda found: address_name(found[0]), _PIN.sub("", content))
+
+
+def address_name(destination: str) -> str:
+    """`brew` for `./brew.md#heat`, `/de/guide/brew/` and `brew.de.md`. Other sites' stay whole."""
+    if not is_local(destination):
+        return destination
+    names = re.split("[?#]", destination)[0].split("/")
+    stems = [name.partition(".")[0] for name in names]
+    return next((each for each in reversed(stems) if each.lower() not in ("", *_INDEX_PAGES)), "")
+
+
+def is_local(destination: str) -> bool:
+    """Whether it names a place in the same site or repository, and no template fills it in."""
+    return not re.match(r"[a-zA-Z][a-zA-Z0-9+.-]*+:|//|.*?[{}$<>\n]", destination)

@@ -1,0 +1,130 @@
+"""What a repository has at the paths that links name.
+
+Every question is a string, so that a lockfile can list those that a page's links depend on, and a
+survey can ask them again without parsing the page.
+"""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from dragoman.formats.registry import extensions
+from dragoman.formats.wording import without_addresses
+from dragoman.links.mirror import Mirror, inside, mirror_of
+from dragoman.model.digests import digest
+from dragoman.model.failures import FileError
+from dragoman.model.items import Item
+from dragoman.model.sites import LocalePages
+from dragoman.repository.tree import Tree
+
+# Before a page's path, it asks for the page's headings. No path begins with it.
+HEADINGS = "/"
+
+PAGE_EXTENSIONS = tuple(extensions(has_keys=False))
+INDEX_PAGES = ("index", "_index", "README", "readme")
+# Pages that are not translated as such, and modules, can be named without their extension too.
+_IMPLIED = (".rst", ".ipynb", ".js", ".jsx", ".ts", ".tsx", ".mjs", ".mts", ".json", ".vue")
+_HEADING_LINE = re.compile(r"^(?:#{1,6} .*+|.++\n[=-]++\r?$)", re.MULTILINE)
+
+
+class Found(NamedTuple):
+    # A file, or a folder without an index page.
+    path: str
+    # The locale's own version of it, where that exists.
+    translation: str = ""
+
+
+class Lookup:
+    """For one state of a tree: it remembers its answers."""
+
+    def __init__(self, tree: Tree, pages: LocalePages, mirror: Mirror) -> None:
+        self._tree, self.pages, self.mirror = tree, pages, mirror
+        self._paths = tree.paths()
+        self._found: dict[str, Found | None] = {}
+        self._answers: dict[str, str] = {}
+
+    def answers(self, questions: Iterable[str]) -> str:
+        known = self._answers
+        return "\n".join([known.get(each) or self._answer(each) for each in questions])
+
+    def find(self, path: str) -> Found | None:
+        """The path may lack its extension, end in `.html`, or name a folder."""
+        if path not in self._found:
+            file = self._file(path)
+            self._found[path] = None if file is None else Found(file, self._translation(file))
+        return self._found[path]
+
+    def read(self, path: str) -> bytes | None:
+        try:
+            return self._tree.read(path)
+        except FileError:
+            return None
+
+    def _answer(self, question: str) -> str:
+        found = self.find(question.removeprefix(HEADINGS))
+        answer = ">".join(found or ())
+        if found and question.startswith(HEADINGS):
+            texts = ((self.read(path) or b"").decode(errors="replace") for path in found if path)
+            lines = (line.strip() for text in texts for line in _HEADING_LINE.findall(text))
+            answer = digest(*map(without_addresses, lines))
+        return self._answers.setdefault(question, answer or "-")
+
+    def _file(self, path: str) -> str | None:
+        if path in self._paths:
+            return path
+        found = next((each for each in self._candidates(path) if each in self._paths), None)
+        if found is not None:
+            return found
+        is_folder = not path or ("." not in path[-5:] and path in self._folders)
+        return path if is_folder or self._tree.crosses_link(path) else None
+
+    def _candidates(self, path: str) -> Iterator[str]:
+        stem, extension = posixpath.splitext(path)
+        suffixes = dict.fromkeys(("", self.mirror.source_suffix))
+        if extension in PAGE_EXTENSIONS:
+            yield stem + self.mirror.source_suffix + extension
+            return
+        if extension == ".js":
+            # TypeScript is imported under the name that it will have.
+            yield from (f"{stem}.ts", f"{stem}.tsx")
+        if extension == ".html":
+            path = stem
+        # mdBook and others serve a README as the index of its folder.
+        folder = posixpath.dirname(path) if posixpath.basename(path) == "index" else path
+        for name in (path, *(inside(folder, index) for index in INDEX_PAGES)):
+            yield from (name + suffix + end for suffix in suffixes for end in PAGE_EXTENSIONS)
+        yield from (name + end for name in (path, inside(path, "index")) for end in _IMPLIED)
+
+    def _translation(self, file: str) -> str:
+        is_page = file.endswith(PAGE_EXTENSIONS)
+        planned = self.pages.targets.get(file)
+        for path in dict.fromkeys((self.mirror.counterpart(file, is_page=is_page), planned)):
+            # Git may ignore translations, and a run's own are not listed yet.
+            if path and (path in self._paths or (planned and self.read(path) is not None)):
+                return path
+        return ""
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        folders: set[str] = set()
+        for folder in {path.rpartition("/")[0] for path in self._paths}:
+            while folder and folder not in folders:
+                folders.add(folder)
+                folder = folder.rpartition("/")[0]
+        return folders
+
+
+class Lookups:
+    """Pages that lie alike share their answers."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._lookups: dict[tuple[LocalePages | None, Mirror], Lookup] = {}
+
+    def of(self, item: Item) -> Lookup:
+        key = pages, mirror = item.locale_pages, mirror_of(item)
+        if key not in self._lookups:
+            self._lookups[key] = Lookup(self._tree, pages or LocalePages(), mirror)
+        return self._lookups[key]

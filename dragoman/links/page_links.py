@@ -1,0 +1,182 @@
+"""The links of one page in one locale: where each leads, and what the translation needs for it."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+from urllib.parse import quote, unquote
+
+from dragoman.formats.document import Use
+from dragoman.formats.registry import open_document
+from dragoman.formats.wording import is_local
+from dragoman.links import indexes
+from dragoman.links.generators import RULES
+from dragoman.links.lookup import HEADINGS, PAGE_EXTENSIONS, Found, Lookup
+from dragoman.links.record import link_state
+from dragoman.links.spaces import Space
+from dragoman.model.cache import LruCache
+from dragoman.model.failures import FileError
+from dragoman.model.items import Item
+from dragoman.model.records import file_digest
+from dragoman.model.sites import AnchorStyle, Generator, Site
+
+_PARTS = re.compile(r"([^?#]*+)(\?[^#]*+)?(?:#(.*+))?", re.DOTALL)
+# Hugo's `ref`, with one argument or with the language of the page.
+_REFERENCE = re.compile(r'(?:path=)?"([^"]*+)"(?: lang="([\w-]++)")?')
+_ENCODED = (Use.LINK, Use.HREF, Use.IMAGE, Use.SRC)
+
+_slugs = LruCache[Sequence[str]](1000)
+
+
+class Parts(NamedTuple):
+    # Decoded.
+    path: str
+    query: str
+    fragment: str
+
+
+def parts_of(destination: str, use: Use) -> Parts | None:
+    """None for another site's address, and for one that a template fills in."""
+    if use is Use.REFERENCE and (reference := _REFERENCE.fullmatch(destination)):
+        destination = reference[1]
+    match = _PARTS.fullmatch(destination)
+    if not match or not is_local(destination):
+        return None
+    path = unquote(re.sub(r"\\([^\w\s]|_)", r"\1", match[1])) if use in _ENCODED else match[1]
+    return Parts(path, match[2] or "", unquote(match[3] or ""))
+
+
+class PageLinks:
+    """It notes what it asks of the tree: an answer that changes may change a destination."""
+
+    def __init__(self, item: Item, lookup: Lookup) -> None:
+        self._item, self._site = item, item.site or Site()
+        self._lookup = lookup
+        self._questions: set[str] = set()
+        self._rules = RULES[self._site.generator](
+            item, self._site, self._lookup.mirror, self._find, self._declared
+        )
+
+    @property
+    def questions(self) -> list[str]:
+        return sorted(self._questions)
+
+    def state(self, questions: Sequence[str]) -> str:
+        return link_state(self._item, self._lookup.answers(questions))
+
+    def from_source(self, destination: str, use: Use) -> Found | None:
+        parts = parts_of(destination, use)
+        if parts and not parts.path:
+            return Found(self._item.source, self._item.target)
+        resolved = parts and self._resolve(parts.path, use)
+        return resolved[1] if resolved else None
+
+    def from_target(self, destination: str, use: Use) -> str | None:
+        """The file that it reaches from the translated page."""
+        if (parts := parts_of(destination, use)) is None:
+            return None
+        if not parts.path:
+            return self._item.target
+        if use is Use.REFERENCE and destination.startswith("path="):
+            found = self.from_source(destination, use)
+            return found and found.path
+        reached = (space.from_target(parts.path) for space in self._rules.spaces(use, parts.path))
+        return next((file for file in reached if file is not None), None)
+
+    def can_follow(self, destination: str, use: Use) -> bool:
+        """Whether it is known how the generator resolves it."""
+        parts = parts_of(destination, use)
+        return parts is not None and (not parts.path or bool(self._rules.spaces(use, parts.path)))
+
+    def adjusted(self, destination: str, use: Use) -> str:
+        """What the translation has for a destination of the source."""
+        parts = parts_of(destination, use)
+        if parts is None or not self._item.localize_links:
+            return destination
+        if use is Use.ADDRESS:
+            return self._rules.own_address(destination)
+        if not parts.path:
+            return self._with_slug(destination, parts, use, self._item.source)
+        if (resolved := self._resolve(parts.path, use)) is None:
+            return destination
+        space, found = resolved
+        if self._is_switch(found, parts):
+            found = Found(found.path)
+        accepted = {found.translation or found.path}
+        if use is Use.FILE or not found.path.endswith(PAGE_EXTENSIONS):
+            # A locale's own screenshot is taken only where the path leads to it already.
+            found = Found(found.path)
+            accepted.add(found.path)
+        if self.from_target(destination, use) not in accepted:
+            if use is Use.REFERENCE:
+                return f'path={destination} lang="{self._item.source_locale.lower()}"'
+            if (path := space.spell(parts.path, found)) is not None:
+                raw = re.split("[?#]", destination)[0]
+                destination = _encoded(path, raw, use) + destination[len(raw) :]
+        if not found.translation:
+            return destination
+        return self._with_slug(destination, parts, use, found.path)
+
+    def is_linked(self, anchor: str) -> bool:
+        """Whether any translation in this locale links to an anchor of that name."""
+        return anchor in indexes.linked_fragments(self._lookup, from_sources=False)
+
+    def is_needed(self, anchor: str) -> bool:
+        """Whether any of the sources does, or any translation."""
+        in_sources = indexes.linked_fragments(self._lookup, from_sources=True)
+        return anchor in in_sources or self.is_linked(anchor)
+
+    def _find(self, path: str) -> Found | None:
+        self._questions.add(path)
+        return self._lookup.find(path)
+
+    def _declared(self, address: str) -> str | None:
+        source, target = self._lookup.mirror[:2]
+        folder = self._site.content if source == target else source
+        pages = indexes.pages_by_address(self._lookup, folder, self._site.generator)
+        return pages.get(address)
+
+    def _resolve(self, path: str, use: Use) -> tuple[Space, Found] | None:
+        for space in self._rules.spaces(use, path):
+            if found := space.from_source(path):
+                return space, found
+        return None
+
+    def _is_switch(self, found: Found, parts: Parts) -> bool:
+        """A README that links to itself does so in its list of languages."""
+        is_plain = self._site.generator is Generator.NONE and not parts.fragment
+        return is_plain and found.path == self._item.source
+
+    def _with_slug(self, destination: str, parts: Parts, use: Use, source: str) -> str:
+        """Where a heading cannot keep its source's slug, a link takes the new one."""
+        if self._site.anchor_style is not AnchorStyle.NONE or not self._item.pin_anchors:
+            return destination
+        if use is not Use.LINK or not parts.fragment:
+            return destination
+        self._questions.add(HEADINGS + source)
+        found = self._lookup.find(source)
+        old, new = self._slugs_of(source), self._slugs_of(found.translation if found else "")
+        if len(old) != len(new) or parts.fragment not in old:
+            return destination
+        return f"{destination.partition('#')[0]}#{new[old.index(parts.fragment)]}"
+
+    def _slugs_of(self, path: str) -> Sequence[str]:
+        data = self._lookup.read(path) if path else None
+
+        def read() -> Sequence[str]:
+            try:
+                return open_document(self._item, path, data).slugs if data else ()
+            except FileError:
+                return ()
+
+        return _slugs.get((path, file_digest(data), self._site), read)
+
+
+def _encoded(path: str, like: str, use: Use) -> str:
+    """With percent signs for all that the source's own spelling does not show to be safe."""
+    if use not in _ENCODED:
+        return path
+    safe = set("/" if "\\" in like else like) - {"%"}
+    is_ascii = "%" in like and like.isascii()
+    return "".join(
+        each if each in safe or (each.isalnum() and not is_ascii) else quote(each) for each in path
+    )

@@ -1,0 +1,73 @@
+"""The site that a page belongs to, as far as its links and anchors depend on that."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Generator(StrEnum):
+    # Files that are read where they lie, as on a code host, or by a generator that is not known.
+    NONE = ""
+    DOCUSAURUS = "Docusaurus"
+    HUGO = "Hugo"
+    JEKYLL = "Jekyll"
+    MDBOOK = "mdBook"
+    MKDOCS = "MkDocs"
+    QUARTO = "Quarto"
+    SPHINX = "Sphinx"
+    STARLIGHT = "Starlight"
+    VITEPRESS = "VitePress"
+
+
+class SlugRule(StrEnum):
+    """How a heading's words become its anchor."""
+
+    # GitHub's, unless a page's own links show another.
+    UNKNOWN = "unknown"
+    GITHUB = "github"
+    MKDOCS = "mkdocs"
+    # MkDocs with the slugs of PyMdown Extensions, in lower case or as they are written.
+    PYMDOWN = "pymdown"
+    PYMDOWN_CASED = "pymdown-cased"
+    PANDOC = "pandoc"
+    VITEPRESS = "vitepress"
+
+
+class AnchorStyle(StrEnum):
+    """How a heading is given an anchor of its own."""
+
+    # By what the page itself shows.
+    UNKNOWN = "unknown"
+    BRACES = "braces"
+    # `\{#slug}`, for MDX that would take a brace for an expression.
+    ESCAPED_BRACES = "escaped"
+    HTML = "html"
+    # Markdoc's `{% #slug %}`.
+    ANNOTATION = "annotation"
+    # MyST has no way, so links are given the translated heading's slug.
+    NONE = "none"
+
+
+@dataclass(frozen=True)
+class Site:
+    generator: Generator = Generator.NONE
+    # Folders: that of the configuration, and that of the pages.
+    root: str = ""
+    content: str = ""
+    # What the address of every page begins with, such as "/manual".
+    base: str = ""
+    # Whether the source language has a folder, or a prefix, that its addresses show.
+    shows_source_language: bool = False
+    # Whether a page's address ends like a folder's, so that its links begin one level deeper.
+    has_folder_addresses: bool = False
+    # Whether the generator takes the source's file where a locale has none.
+    falls_back: bool = False
+    slug_rule: SlugRule = SlugRule.UNKNOWN
+    anchor_style: AnchorStyle = AnchorStyle.UNKNOWN
+
+
+@dataclass(frozen=True, eq=False)
+class LocalePages:
+    """All pages that are translated into one locale. Its items share it."""
+
+    # By source. A target need not exist yet.
+    targets: dict[str, str] = field(default_factory=dict)

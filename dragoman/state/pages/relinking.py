@@ -1,0 +1,170 @@
+"""Gives the texts of a page the destinations and anchors that its translation needs.
+
+A text keeps its author and its source through this, so it is never taken for an edit.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from dragoman.formats.document import Destination, Use
+from dragoman.formats.text import Edit, splice
+from dragoman.formats.wording import address_name
+from dragoman.links.indexes import fragments_in
+from dragoman.links.lookup import Lookups
+from dragoman.links.page_links import PageLinks
+from dragoman.links.record import LinkRecord, destination_hash
+from dragoman.model.items import Item
+from dragoman.repository.tree import Tree
+from dragoman.state.item_state import NewText, UnitState, Written
+from dragoman.state.lockfile import Lockfile
+from dragoman.state.pages.links import CellLink
+from dragoman.state.pages.rows import Cell
+from dragoman.state.pages.state import PageState
+from dragoman.state.pages.writing import rewrite
+
+
+class Relinker:
+    def __init__(self, tree: Tree, item: Item, state: PageState, record: str) -> None:
+        self._item, self._state, self._document = item, state, state.source.document
+        self._links = PageLinks(item, Lookups(tree).of(item))
+        self._before = LinkRecord.read(record)
+        self._written_before = set(self._before.adjusted)
+        self._adjusted_before = {source for source, _ in self._before.adjusted}
+        # One for each of the state's units.
+        self._cells = [
+            (cell, cell.source)
+            for link in state.links.by_source
+            for cell in link.cells
+            if cell.source
+        ]
+        self._adjusted = {
+            (each.text, each.use): self._links.adjusted(each.text, each.use)
+            for in_block in self._document.destinations
+            for each in in_block
+        }
+        # What is asked later depends on the target, whose changes a survey sees anyway.
+        questions = self._links.questions
+        changed = {(old, new) for (old, _), new in self._adjusted.items() if old != new}
+        known = "".join(sorted({destination_hash(text) for text, _ in self._adjusted}))
+        linked = sorted(fragments_in(self._document.text.encode()))
+        state_digest = self._links.state(questions)
+        self._record = LinkRecord(state_digest, questions, sorted(changed), known, linked)
+        self._unpinned: set[str] = set()
+
+    @property
+    def record(self) -> str:
+        """For the lockfile, once the texts are relinked."""
+        return str(replace(self._record, unpinned=sorted(self._unpinned)))
+
+    def relinked(self, texts: Sequence[NewText]) -> list[NewText]:
+        """Given a text for each of the state's units."""
+        return [
+            new if new.text is None else replace(new, text=self._text(unit, *cells, new, new.text))
+            for unit, cells, new in zip(self._state.units, self._cells, texts, strict=True)
+        ]
+
+    def amended(self, texts: Sequence[NewText]) -> Written:
+        """The target with these texts in place of its own, and every other byte as it is."""
+        contents = {
+            cell.target.index: new.text
+            for (cell, _), new in zip(self._cells, texts, strict=True)
+            if cell.target and new.text is not None
+        }
+        page = rewrite(self._item, self._state.target, contents)
+        entries = []
+        for entry, old in self._state.observed_rows():
+            if old and (row := page.rows[old.index]).text != old.text:
+                digests = (cell.digest for cell in row.cells)
+                records = [
+                    r._replace(target=next(digests)) if r.target else r for r in entry.records
+                ]
+                entry = replace(entry, target_sketch=row.sketch, records=tuple(records))
+            entries.append(entry)
+        return Written(page.document.text.encode(), Lockfile(rows=entries))
+
+    def _text(self, unit: UnitState, cell: CellLink, source: Cell, new: NewText, text: str) -> str:
+        if wanted := self._document.destinations[source.index]:
+            found = self._document.destinations_in(source.block.kind, text)
+            is_kept = text == unit.text
+            own = {} if is_kept else self._own_links(unit, source, new)
+            origins = self._origins(found, wanted, is_kept, new.record.is_human)
+            edits = [
+                Edit(each.start, each.end, own.get(origin) or self._adjusted[origin, each.use])
+                for each, origin in origins
+                if not (is_kept and self._is_chosen(cell, each, new))
+            ]
+            text = splice(text, edits)
+        if source.block.unit is None:
+            return text
+        if not self._item.pin_anchors and not new.record.is_human:
+            return self._document.unpinned(source.block.unit, text)
+        pinned = self._document.pinned(source.block.unit, text, self._links.is_linked)
+        if pinned != text and new.record.is_human and not self._item.pin_unlinked:
+            # What a person wrote is changed only to mend a link.
+            slug = self._document.slug(source.block.unit)
+            if not self._links.is_needed(slug):
+                self._unpinned.add(slug)
+                return text
+        return pinned
+
+    def _origins(
+        self,
+        found: Sequence[Destination],
+        wanted: Sequence[Destination],
+        is_kept: bool,
+        is_human: bool,
+    ) -> Iterator[tuple[Destination, str]]:
+        """Those that stand for one of the source's. Any other is a person's own."""
+        sources = {use: [each.text for each in wanted if each.use is use] for use in Use}
+        for each in found:
+            candidates = sources[each.use]
+            same = [each.text] if each.text in candidates else []
+            recorded = [text for text in candidates if (text, each.text) in self._written_before]
+            origins = recorded + same if is_kept else same + recorded
+            if not origins and not is_human:
+                # A merge of branches may have lost the record.
+                name = address_name(each.text), each.text.partition("#")[2]
+                similar = {t for t in candidates if (address_name(t), t.partition("#")[2]) == name}
+                origins = list(similar) if len(similar) == 1 else []
+            if origins:
+                yield each, origins[0]
+
+    def _is_chosen(self, cell: CellLink, destination: Destination, new: NewText) -> bool:
+        """A person has put the source's destination back, and it works."""
+        text = destination.text
+        return (
+            new.record.is_human
+            and cell.known is not None
+            and text in self._adjusted_before
+            and self._links.from_target(text, destination.use) is not None
+        )
+
+    def _own_links(self, unit: UnitState, source: Cell, new: NewText) -> dict[str, str]:
+        """By the source's destination, what a person had in its place in the text that is updated.
+
+        A model's update is written with the source's markup, which would undo that choice.
+        """
+        if not (new.record.is_human and unit.text and source.block.unit):
+            return {}
+        old = self._document.destinations_in(source.block.kind, unit.text)
+        origin_of = {written: text for text, written in self._before.adjusted}
+        own = [
+            each
+            for each in old
+            if each.text not in origin_of
+            and (each.text in self._adjusted_before or not self._before.knows(each.text))
+        ]
+        present = Counter(origin_of.get(each.text, each.text) for each in old if each not in own)
+        lacking = []
+        for each in self._document.destinations[source.index]:
+            present[each.text] -= 1
+            if present[each.text] < 0 and self._before.knows(each.text):
+                lacking.append(each)
+        if [each.use for each in own] != [each.use for each in lacking]:
+            return {}
+        return {
+            replaced.text: chosen.text
+            for replaced, chosen in zip(lacking, own, strict=True)
+            if chosen.text != replaced.text or self._links.from_target(chosen.text, chosen.use)
+        }

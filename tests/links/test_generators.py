@@ -1,0 +1,189 @@
+"""What each generator needs for a line of a page. In tests/sites, real ones are the judge."""
+
+import pytest
+
+from dragoman.check.repository import check_repository
+from dragoman.config.loading import load_config
+from tests.support.folders import l10n
+from tests.support.trees import MemoryTree, translate_tree
+
+PLUGIN = "plugins:\n  - i18n:\n      docs_structure: folder\n"
+STARLIGHT = "src/content/docs"
+# The configuration, the folder of the sources, and the template of the targets.
+SITES = {
+    "files": ({}, "docs", "docs/{locale}/{relpath}"),
+    "suffix": ({}, "docs", "docs/**/{basename}.{locale}.{ext}"),
+    "vitepress": ({"docs/.vitepress/config.mts": ""}, "docs", "docs/{locale}/{relpath}"),
+    "rewrites": (
+        {"docs/.vitepress/config.ts": "rewrites: { 'en/:rest*': ':rest*' }"},
+        "docs/en",
+        "docs/{locale}/{relpath}",
+    ),
+    "docusaurus": ({"docusaurus.config.js": ""}, "docs", "i18n/{locale}/docs/{relpath}"),
+    "starlight": (
+        {"astro.config.mjs": "base: '/m', starlight()"},
+        STARLIGHT,
+        STARLIGHT + "/{locale}/{relpath}",
+    ),
+    "mkdocs": ({"mkdocs.yml": PLUGIN}, "docs", "docs/**/{basename}.{locale}.{ext}"),
+    "mkdocs-folders": ({"mkdocs.yml": PLUGIN}, "docs/en", "docs/{locale}/{relpath}"),
+    "hugo": ({"hugo.toml": ""}, "content", "content/**/{basename}.{locale}.{ext}"),
+    "hugo-folders": ({"hugo.toml": ""}, "content/en", "content/{locale}/{relpath}"),
+    "sphinx": ({"docs/conf.py": "'myst_parser'"}, "docs", "docs-{locale}/{relpath}"),
+    "mdbook": ({"book.toml": ""}, "src", "src-{locale}/{relpath}"),
+}
+SAME = None
+
+
+def translated(site, text):
+    """The page `guide/a.md`. Beside it, `tea.md` is translated and `raw.md` is not."""
+    config, folder, template = SITES[site]
+    pages = {"guide/a.md": text, "guide/tea.md": "## 1. Heat\n", "guide/raw.md": "Raw.\n"}
+    pages |= {"index.md": "Home.\n", "guide/pot.svg": "", "guide/a b.png": "", "guide/Cup.tsx": ""}
+    settings = l10n(
+        "anchors: pin",
+        "exclude: ['**/raw.md']",
+        sources={f"{folder}/**/*.md": template},
+    )
+    files = {f"{folder}/{path}": content for path, content in pages.items()}
+    tree = MemoryTree({"L10N.md": settings, "LICENSE": "", **config, **files})
+    translate_tree(tree, translate=lambda text: text.replace("Heat", "Hitze"))
+    config = load_config(tree)
+    assert [item.findings for item in check_repository(tree, config).items if item.error] == []
+    assert translate_tree(tree).changes == {}
+    return tree[next(item.target for item in config.items if item.source.endswith("/a.md"))]
+
+
+@pytest.mark.parametrize(
+    ("site", "line", "expected"),
+    [
+        ("files", "[x](tea.md#a) [y](./tea) [z](../)", SAME),
+        (
+            "files",
+            "[x](raw.md?a=1#b) ![](./pot.svg)",
+            "[x](../../guide/raw.md?a=1#b) ![](../../guide/pot.svg)",
+        ),
+        (
+            "files",
+            "![](a%20b.png) ![](<a b.png>)",
+            "![](../../guide/a%20b.png) ![](<../../guide/a b.png>)",
+        ),
+        (
+            "files",
+            "[x](../../LICENSE) [y](/docs/guide/tea.md)",
+            "[x](../../../LICENSE) [y](/docs/de/guide/tea.md)",
+        ),
+        ("files", "[x](gone.md) `![](pot.svg)` [y](//a.org/pot.svg) [z]({{ a }}/pot.svg)", SAME),
+        ("files", "[x]\n\n[x]: pot.svg", "[x]\n\n[x]: ../../guide/pot.svg"),
+        (
+            "files",
+            '<img srcset="pot.svg 1x, pot.svg 2x">',
+            '<img srcset="../../guide/pot.svg 1x, ../../guide/pot.svg 2x">',
+        ),
+        ("files", "```md\n![](pot.svg)\n```", SAME),
+        (
+            "suffix",
+            "[x](tea.md) [y](raw.md) [z](../) [English](a.md)",
+            "[x](tea.de.md) [y](raw.md) [z](../index.de.md) [English](a.md)",
+        ),
+        (
+            "vitepress",
+            "[x](/guide/tea.html) [y](/) [z](/guide/raw)",
+            "[x](/de/guide/tea.html) [y](/de/) [z](/guide/raw)",
+        ),
+        (
+            "vitepress",
+            "[x](./tea) [y](./raw) ![](/guide/pot.svg)",
+            "[x](./tea) [y](../../guide/raw) ![](/guide/pot.svg)",
+        ),
+        (
+            "vitepress",
+            "<<< ./Cup.tsx#part{2} [a]\n\n<<< @/guide/Cup.tsx",
+            "<<< ../../guide/Cup.tsx#part{2} [a]\n\n<<< @/guide/Cup.tsx",
+        ),
+        (
+            "vitepress",
+            "<!--@include: @/guide/tea.md{1,}-->",
+            "<!--@include: @/de/guide/tea.md{1,}-->",
+        ),
+        (
+            "vitepress",
+            "<script setup>\nimport C from './Cup.js'\n</script>",
+            "<script setup>\nimport C from '../../guide/Cup.js'\n</script>",
+        ),
+        (
+            "vitepress",
+            "---\nprev:\n  link: /guide/tea\n---",
+            "---\nprev:\n  link: /de/guide/tea\n---",
+        ),
+        ("vitepress", "## 1. `a.b` Heat", "## 1. `a.b` Hitze {#_1-a-b-heat}"),
+        (
+            "rewrites",
+            "[x](/guide/tea) [y](./raw) ![](pot.svg)",
+            "[x](/de/guide/tea) [y](../../guide/raw) ![](../../en/guide/pot.svg)",
+        ),
+        ("docusaurus", "[x](/docs/guide/tea) [y](./raw) [z](./tea.md) [w](guide/raw.md)", SAME),
+        ("docusaurus", "[x](./raw.md)", "[x](../../../../docs/guide/raw.md)"),
+        (
+            "docusaurus",
+            "import C from '!!raw-loader!./Cup';",
+            "import C from '!!raw-loader!../../../../docs/guide/Cup';",
+        ),
+        (
+            "docusaurus",
+            "import T from '@site/docs/guide/tea.md';",
+            "import T from '@site/i18n/de/docs/guide/tea.md';",
+        ),
+        ("docusaurus", "# Heat\n## Heat", "# Hitze\n## Hitze {#heat-1}"),
+        (
+            "starlight",
+            "[x](/m/guide/tea/) [y](../raw/) [z](/guide/tea/)",
+            "[x](/m/de/guide/tea/) [y](../raw/) [z](/guide/tea/)",
+        ),
+        (
+            "starlight",
+            "---\nslug: cup\nfile: ./pot.svg\n---\n[x](/m/cup/)",
+            "---\nslug: de/cup\nfile: ../../guide/pot.svg\n---\n[x](/m/de/cup/)",
+        ),
+        ("mkdocs", "[x](tea.md) [y](raw.md) ![](pot.svg)", SAME),
+        (
+            "mkdocs",
+            '[x](/guide/tea/) <img src="../pot.svg">',
+            '[x](/de/guide/tea/) <img src="../../../guide/pot.svg">',
+        ),
+        ("mkdocs", '--8<-- "docs/guide/tea.md"', '--8<-- "docs/guide/tea.de.md"'),
+        (
+            "mkdocs",
+            "## Café & Heat\n## Café & Heat",
+            '## <a id="cafe-heat"></a>Café & Hitze\n## <a id="cafe-heat_1"></a>Café & Hitze',
+        ),
+        ("mkdocs-folders", "[x](tea.md) [y](raw.md) ![](pot.svg)", SAME),
+        ("hugo", '[x](../tea/) [y](tea.md) [z]({{< ref "tea" >}})', SAME),
+        (
+            "hugo",
+            "[x](/guide/tea/) [y](raw.md) [z](../raw/)",
+            "[x](/de/guide/tea/) [y](/guide/raw/) [z](../../../guide/raw/)",
+        ),
+        ("hugo", '[x]({{< ref "raw.md" >}})', '[x]({{< ref path="raw.md" lang="en" >}})'),
+        (
+            "hugo-folders",
+            "---\nurl: /cup/\n---\n[x](/guide/tea/)",
+            "---\nurl: /de/cup/\n---\n[x](/de/guide/tea/)",
+        ),
+        (
+            "sphinx",
+            "## Heat\n[x](#heat) [y](tea.md#1-heat)",
+            "## Hitze\n[x](#hitze) [y](tea.md#1-hitze)",
+        ),
+        ("sphinx", "```{image} /guide/pot.svg\n```", "```{image} ../../docs/guide/pot.svg\n```"),
+        ("sphinx", "{download}`x <Cup.tsx>`", "{download}`x <../../docs/guide/Cup.tsx>`"),
+        (
+            "mdbook",
+            "```js\n{{#include Cup.tsx:2}}\n```",
+            "```js\n{{#include ../../src/guide/Cup.tsx:2}}\n```",
+        ),
+        ("mdbook", "[x](tea.md) ![](pot.svg)", "[x](tea.md) ![](../../guide/pot.svg)"),
+    ],
+)
+def test_a_line_works_from_the_translation(site, line, expected):
+    assert translated(site, f"{line}\n") == f"{expected or line}\n"
