@@ -9,7 +9,6 @@ from benchmarks.meaning.pairs import read_translations
 from benchmarks.meaning.spoiling import SPOILINGS
 from benchmarks.meaning.trials import SLID, batches_of, spoiled_trials, unspoiled_trials
 from benchmarks.speed.figures import Figure, print_table
-from dragoman.translation.meaning.statistics import identifier
 
 
 def parse_options():
@@ -27,10 +26,7 @@ def main():
     batches = list(batches_of(list(read_translations(options.folder))))
     if not batches:
         parser.error(f"{options.folder} holds no translations")
-    identifier()
-    start = time.thread_time()
     human = [trial for batch in batches for trial in unspoiled_trials(batch)]
-    milliseconds = (time.thread_time() - start) * 1000 / len(human)
     spoiled = [trial for batch in batches for trial in spoiled_trials(batch, options.share)]
 
     # Some of these are names, and some were never translated. Nothing in the files tells which.
@@ -39,19 +35,29 @@ def main():
     kinds = {name: [t for t in spoiled if t.spoiling == name] for name in [*SPOILINGS, SLID]}
     rows = {**kinds, "All spoiled": spoiled, "People's translations": good}
     _print_by_length({**rows, "Left as the source by people": copies, "All people's text": human})
-    _print_by_locale(spoiled, good, human)
+    _print_by("Locale", lambda case: case.locale, spoiled, good, human)
+    _print_by("Project", lambda case: case.project, spoiled, good, human)
     certain = [trial for trial in good if trial.doubt and trial.doubt.is_certain]
     figures = [
         Figure("Spoiled, and not doubted", 100 - _doubted(spoiled), "%", 5),
         Figure("People's translations doubted", _doubted(good), "%", 1),
         Figure("People's translations doubted with certainty", len(certain), f"of {len(good):,}"),
-        Figure("Processor time for a string", milliseconds, "ms", 2),
+        Figure("Processor time for a string", _milliseconds(batches[::10]), "ms", 2),
     ]
     print_table(figures)
     for trial in human if options.list else ():
         if trial.doubt:
             print(trial.case.locale, trial.doubt, repr(trial.case.phrase.text), repr(trial.reply))
     sys.exit(not all(figure.holds for figure in figures))
+
+
+def _milliseconds(batches):
+    """A run checks each string in its batch, and again alone when it is written."""
+    start = time.thread_time()
+    for batch in batches:
+        for strings in (batch, *([case] for case in batch)):
+            list(unspoiled_trials(strings))
+    return (time.thread_time() - start) * 1000 / sum(map(len, batches))
 
 
 def _is_copy(trial):
@@ -67,11 +73,11 @@ def _print_by_length(rows):
     print()
 
 
-def _print_by_locale(*groups):
-    print("| Doubted | Spoiled | People's translations | All people's text |\n|---|---|---|---|")
-    for locale in sorted({trial.case.locale for trial in groups[-1]}):
-        parts = [[t for t in trials if t.case.locale == locale] for trials in groups]
-        print("|", " | ".join([locale, *map(_cell, parts)]), "|")
+def _print_by(heading, name_of, *groups):
+    print(f"| {heading} | Spoiled | People's translations | All people's text |\n|---|---|---|---|")
+    for name in sorted({name_of(trial.case) for trial in groups[-1]}):
+        parts = [[t for t in trials if name_of(t.case) == name] for trials in groups]
+        print("|", " | ".join([name, *map(_cell, parts)]), "|")
     print()
 
 

@@ -82,7 +82,7 @@ def loop(case, random):
 
 def number_changed(case, random):
     masked = _KEPT.sub(lambda match: " " * len(match[0]), case.text)
-    wanted = set(re.findall(r"\d+", case.phrase.text))
+    wanted = set(re.findall(r"\d+", _KEPT.sub(" ", case.phrase.text)))
     numbers = [match for match in re.finditer(r"\d+", masked) if match[0] in wanted]
     if not numbers:
         return None

@@ -23,6 +23,7 @@ class Case:
     phrase: Phrase
     text: str
     locale: str
+    project: str
     # The same phrase in the other languages, by locale, and other sentences of the same file.
     others: dict[str, str]
     sentences: list[str]
@@ -53,8 +54,9 @@ def batches_of(translations):
             for phrase, text in each.pairs
             if len(phrase.text.split()) > 5 and not re.search(r"[<{%]", text)
         ]
+        project = each.folder.partition("/")[0]
         cases = [
-            Case(phrase, text, each.locale, known[each.folder, phrase.text], sentences)
+            Case(phrase, text, each.locale, project, known[each.folder, phrase.text], sentences)
             for phrase, text in each.pairs
         ]
         for start in range(0, len(cases), each.batch_size):

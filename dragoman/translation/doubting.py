@@ -5,6 +5,8 @@ The checks are imported on first use, so that a run with nothing to translate lo
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
+from threading import Thread
 
 from dragoman.config.glossary.matching import TermMatcher
 from dragoman.model.batch import Batch, Brief
@@ -41,3 +43,11 @@ def judge_for(item: Item) -> Judge | None:
         return find_doubts([(phrase, text)], item.source_locale, item.locale, terms)[0]
 
     return judge if item.checks_meaning else None
+
+
+@cache
+def start_loading() -> None:
+    """The statistics take a second to load, which the wait for a first reply can hide."""
+    from dragoman.translation.meaning.statistics import identifier
+
+    Thread(target=identifier, name="language statistics").start()

@@ -14,7 +14,7 @@ from dragoman.providers.chat import OutputSize, ask
 from dragoman.providers.credentials import Credential
 from dragoman.providers.replies import ProviderError, Reply, unusable
 from dragoman.translation import prompt
-from dragoman.translation.doubting import doubts_of_reply
+from dragoman.translation.doubting import doubts_of_reply, start_loading
 from dragoman.translation.estimates import usage_of
 from dragoman.translation.resending import RESEND_LIMIT
 
@@ -27,6 +27,8 @@ _FRAME_TOKENS = 48
 
 async def send_batch(brief: Brief, batch: Batch, credential: Credential, timing: Timing) -> Outcome:
     """One request. Whatever the provider does wrong is in the outcome, and is not raised."""
+    if brief.checks_meaning:
+        start_loading()
     try:
         reply = await _translate(brief, batch, credential, timing)
         if len(reply.translations) != len(batch.needs):

@@ -32,9 +32,13 @@ _REMARK = regex.compile(
 )
 _ASIDE = regex.compile(r"[(（\[][^()（）\[\]]{8,}+[)）\]]|\n\s*+\S|[:：]\s*+\S")
 _OPENING, _CLOSING = regex.compile("[(（]"), regex.compile("[)）]")
+_BRACKETED = regex.compile(r"[(（][^()（）]{1,80}+[)）]")
+_ABBREVIATION = regex.compile(r"\b[A-Z]{3,}+\b")
 _LOOP = regex.compile(r"(?!\d)(.{2,60}?)\1{3}")
 _UNCOUNTED = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
 _SHINGLE = 12
+# Words that start with the same letters count as forms of one word.
+_STEM = 5
 # In standard deviations of people's translations.
 _SHORT = -3.3
 _SHORT_BY_PARTS = -2.4
@@ -68,21 +72,25 @@ def omission(pair: Pair, source_locale: str, locale: str) -> Doubt | None:
     length = deviation(source, translation, source_locale, locale)
     # Thai and Lao end no sentence with a mark.
     has_marks = language_of(locale) not in ("th", "lo")
-    lost_its_end = has_marks and source.ending in (".", "?", "!") and not translation.ending
+    lost_its_end = has_marks and source.ending and not translation.ending
     broke_off = _is_open(translation) and not _is_open(source)
-    dangles = length < _SHORT_BY_PARTS and _ends_on_particle(translation, locale)
-    if dangles or (length < _SHORT_AND_CUT and (lost_its_end or broke_off)):
+    is_cut = length < _SHORT_AND_CUT and (broke_off or _ends_on_particle(translation, locale))
+    # Chinese and Japanese are terse, and often do without a last full stop.
+    is_terse = not translation.has_spaces and length >= _SHORT_AND_CUT - 0.3
+    if is_cut or (length < _SHORT_AND_CUT and lost_its_end and not is_terse):
         return Doubt(DoubtKind.OMISSION, "it stops before the end of the source")
+    if length < _SHORT_AND_CUT and (lost := _lost_landmark(pair)):
+        return Doubt(DoubtKind.OMISSION, f'it leaves out "{lost[:40]}"')
     if length < _SHORT_BY_PARTS and has_marks and translation.sentences < source.sentences:
         return Doubt(DoubtKind.OMISSION, "it leaves out a sentence")
-    if length < _SHORT and source.size > _LABEL_SIZE:
+    if length < _SHORT and source.size > _LABEL_SIZE and not _is_label(source):
         is_certain = source.size > 100 and translation.size < source.size / 8
         return Doubt(DoubtKind.OMISSION, "it is much shorter than the source", is_certain)
     return None
 
 
 def addition(pair: Pair, source_locale: str, locale: str) -> Doubt | None:
-    source, translation = pair.source, pair.translation
+    source, translation = pair.source, _without_glosses(pair)
     length = deviation(source, translation, source_locale, locale)
     if remark := _remark(pair, source_locale, locale):
         reason = f'it has a remark that the source lacks: "{remark}"'
@@ -124,6 +132,35 @@ def _repeats(letters: str) -> tuple[int, float]:
     return max(stretches.values()), 1 - len(stretches) / stretches.total()
 
 
+def _without_glosses(pair: Pair) -> Prose:
+    """Translators give a term's original in brackets after it."""
+    given = {word[:_STEM] for word in pair.source.folded}
+
+    def unless_gloss(match: regex.Match[str]) -> str:
+        words = Prose(match[0]).folded
+        is_gloss = words and all(word[:_STEM] in given for word in words)
+        return "" if is_gloss and match[0] not in pair.source.text else match[0]
+
+    text = _BRACKETED.sub(unless_gloss, pair.translation.text)
+    return pair.translation if text == pair.translation.text else Prose(text)
+
+
+def _lost_landmark(pair: Pair) -> str:
+    """An abbreviation or an aside, which a translation keeps in any language."""
+    source, translation = pair.source, pair.translation
+    if (aside := _BRACKETED.search(source.text)) and not _OPENING.search(translation.text):
+        # "file(s)" is no aside.
+        if len(aside[0]) > 5:
+            return aside[0]
+    kept = translation.text.casefold()
+    names = () if source.text.isupper() else _ABBREVIATION.findall(source.text)
+    return next((name for name in names if name.casefold() not in kept), "")
+
+
+def _is_label(prose: Prose) -> bool:
+    return prose.has_spaces and len(prose.words) <= 2
+
+
 def _is_open(prose: Prose) -> bool:
     """Whether it ends at a comma or inside brackets."""
     text = prose.text.rstrip()
@@ -153,11 +190,13 @@ def _remark(pair: Pair, source_locale: str, locale: str) -> str:
             return pair.translation.text[match.start() :][:40]
     if target == "en" or (is_native("a", locale) and not has_word_list(target)):
         return ""
+    given = {word[:_STEM] for word in pair.source.folded}
     english = [
         word
         for word in pair.own_words[:200]
         if word.isascii()
         and word.islower()
+        and word[:_STEM] not in given
         and commonness(word, "en") > max(3.4, commonness(word, target) + 1)
     ]
     is_sentence = len(set(english)) >= 3 and any(

@@ -19,6 +19,7 @@ _THRESHOLD = 7.0
 # One string's evidence is capped, so that a single odd translation does not accuse its neighbours.
 _CAP = 5.0
 _TWIN = 4.0
+_HANGUL = regex.compile(r"\p{Hangul}")
 _MARK = regex.compile(rf"[{GAP}(/%+&=\n]")
 
 
@@ -63,7 +64,9 @@ def _traits(prose: Prose) -> _Invariants:
     if gaps := prose.text.count(GAP):
         marks.add(GAP * gaps)
     if prose.has_spaces:
-        stems = {word[:4] for word in prose.folded if len(word) > 2}
+        stems = {word[:4] for word in prose.folded if len(word) > 2 and not _HANGUL.match(word)}
+        # Two syllables are a word, and what follows them is mostly grammar.
+        stems |= {word[:2] for word in prose.folded if len(word) > 1 and _HANGUL.match(word)}
     else:
         stems = {
             w[at : at + 2] for w in prose.folded if not w.isascii() for at in range(len(w) - 1)
