@@ -148,10 +148,10 @@ def _without_glosses(pair: Pair) -> Prose:
 def _lost_landmark(pair: Pair) -> str:
     """An abbreviation or an aside, which a translation keeps in any language."""
     source, translation = pair.source, pair.translation
-    if (aside := _BRACKETED.search(source.text)) and not _OPENING.search(translation.text):
-        # "file(s)" is no aside.
-        if len(aside[0]) > 5:
-            return aside[0]
+    aside = _BRACKETED.search(source.text)
+    # "file(s)" has no aside.
+    if aside and len(aside[0]) > 5 and not _OPENING.search(translation.text):
+        return aside[0]
     kept = translation.text.casefold()
     names = () if source.text.isupper() else _ABBREVIATION.findall(source.text)
     return next((name for name in names if name.casefold() not in kept), "")
