@@ -41,6 +41,15 @@ async def test_text_that_is_not_well_formed_xml_comes_back_as_it_was(deepl, text
     assert (await send(deepl, batch(Phrase(text, "plain")))).accepted == {text: text}
 
 
+async def test_its_meaning_is_checked_like_a_chat_models(deepl):
+    deepl.translate = {"Save": "Speichern", "Up to 25 MB": "Bis zu 250 MB"}.get
+
+    outcome = await send(deepl, batch("Save", "Up to 25 MB"), checks_meaning=True)
+
+    assert outcome.accepted == {"Save": "Speichern"}
+    assert outcome.doubted == {"Up to 25 MB": "Bis zu 250 MB"}
+
+
 async def test_a_lost_mask_is_rejected(deepl):
     deepl.script(Response({"translations": [{"text": 'Starte <x id="9"/>'}]}))
 

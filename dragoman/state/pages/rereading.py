@@ -36,8 +36,18 @@ def reread(lockfile: Lockfile, sources: list[Row] | None, targets: list[Row]) ->
         places[row.index] = number = len(lockfile.rows) + row.index
         # Without an origin it stands for a source that is gone, and so is replaced.
         entries[number] = _machine_entry(origins.get(row, row), row, recipe)
+    # Doubted text may be in any of them too.
+    if doubt := next((record.doubt for record in records if record.doubt), ""):
+        entries |= {
+            places[row.index]: _doubted(entries[places[row.index]], doubt) for row in unknown
+        }
     order = weave(order, [places[row.index] for row in targets])
     return replace(lockfile, rows=[entries[number] for number in order])
+
+
+def _doubted(entry: RowEntry, doubt: str) -> RowEntry:
+    records = (r._replace(doubt=doubt) if r.author is Author.MACHINE else r for r in entry.records)
+    return replace(entry, records=tuple(records))
 
 
 def split_settings(lockfile: Lockfile, sources: list[Row], targets: list[Row]) -> Lockfile:
