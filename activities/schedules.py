@@ -27,10 +27,12 @@ MAINTENANCE_INTERVAL = 600.0
 async def start_schedules(context: Context) -> None:
     """The first sweep comes at once, and finds the work that was stored while Temporal was away."""
     timing = context.settings.timing
-    await _ensure(context, SWEEP_SCHEDULE, interfaces.SWEEP_WORKFLOW, timing.sweep_interval)
+    await ensure_schedule(context, SWEEP_SCHEDULE, interfaces.SWEEP_WORKFLOW, timing.sweep_interval)
     await context.temporal.get_schedule_handle(SWEEP_SCHEDULE).trigger()
-    await _ensure(context, "maintenance", interfaces.MAINTENANCE_WORKFLOW, MAINTENANCE_INTERVAL)
-    await _ensure(
+    await ensure_schedule(
+        context, "maintenance", interfaces.MAINTENANCE_WORKFLOW, MAINTENANCE_INTERVAL
+    )
+    await ensure_schedule(
         context, RECOVERY_SCHEDULE, interfaces.RECOVERY_WORKFLOW, timing.recovery_interval
     )
 
@@ -39,7 +41,9 @@ async def schedule_polls(context: Context, project: Project) -> None:
     if project.poll_interval:
         name, seconds = temporal_id("poll", project), project.poll_interval
         # The jitter keeps all projects from polling in the same second.
-        await _ensure(context, name, interfaces.POLL_WORKFLOW, seconds, [project.id], seconds / 2)
+        await ensure_schedule(
+            context, name, interfaces.POLL_WORKFLOW, seconds, [project.id], seconds / 2
+        )
     else:
         await stop_polls(context, project)
     await mark_scheduled(context.database, project)
@@ -51,7 +55,7 @@ async def stop_polls(context: Context, project: Project) -> None:
         await handle.delete(rpc_timeout=TEMPORAL_TIMEOUT)
 
 
-async def _ensure(
+async def ensure_schedule(
     context: Context,
     name: str,
     workflow: str,

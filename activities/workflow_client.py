@@ -72,7 +72,7 @@ class WorkflowClient:
             start_signal=interfaces.WORK_SIGNAL,
             start_signal_args=[Backlog(messages=list(map(queued, messages)), tasks=list(tasks))],
             search_attributes=_findable_by(project),
-            priority=_fair_share(project),
+            priority=fair_share(project),
             rpc_timeout=TEMPORAL_TIMEOUT,
         )
 
@@ -167,7 +167,7 @@ class WorkflowClient:
                 task_queue=queue,
                 id_reuse_policy=WorkflowIDReusePolicy.REJECT_DUPLICATE,
                 search_attributes=_findable_by(project),
-                priority=_fair_share(project),
+                priority=fair_share(project),
                 versioning_override=pin,
             )
 
@@ -195,7 +195,7 @@ def _findable_by(project: Project) -> TypedSearchAttributes:
     return TypedSearchAttributes([SearchAttributePair(search_attributes.PROJECT, project.slug)])
 
 
-def _fair_share(project: Project) -> Priority:
+def fair_share(project: Project) -> Priority:
     """Temporal lets projects take turns on a busy queue. Activities inherit this."""
     return Priority(fairness_key=f"project-{project.id}")
 
