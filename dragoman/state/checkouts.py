@@ -9,7 +9,6 @@ from dragoman.model.plans import Redo, Survey
 from dragoman.repository.checkout import CheckoutError
 from dragoman.repository.tree import AmendedTree, Changes, Tree
 from dragoman.repository.working_tree import WorkingTree
-from dragoman.state.evidence.places import unrecorded_places
 from dragoman.state.survey import survey
 
 _IGNORE_FILE = f"{STATE_FOLDER}/.gitignore"
@@ -38,7 +37,7 @@ def survey_checkout(
     """Texts that return from history are looked for only when it is `to_translate`."""
     config = _within_sparse_checkout(tree, config)
     found = survey(tree, config, redo)
-    lockfiles, cut_off = _corrected_lockfiles(tree, found)
+    lockfiles, cut_off = _corrected_lockfiles(tree, config, found)
     if lockfiles:
         found = survey(AmendedTree(tree, lockfiles), config, redo)
     if to_translate:
@@ -85,16 +84,16 @@ def _within_sparse_checkout(tree: WorkingTree, config: Config) -> Config:
     return replace(config, items=items, warnings=[*config.warnings, warning])
 
 
-def _corrected_lockfiles(tree: WorkingTree, found: Survey) -> tuple[Changes, list[Item]]:
+def _corrected_lockfiles(
+    tree: WorkingTree, config: Config, found: Survey
+) -> tuple[Changes, list[Item]]:
     """Also the items that a shallow clone has too little history for."""
-    moves = {work.item.id: work.moved_from for work in found.work if work.moved_from}
-    places = list(unrecorded_places(tree, (work.item for work in found.work), moves))
-    if not places or (past := tree.past()) is None:
+    if not found.work or (past := tree.past()) is None:
         return {}, []
 
     from dragoman.state.evidence.lockfiles import correct_lockfiles
 
-    return correct_lockfiles(tree, past, places)
+    return correct_lockfiles(tree, past, config, [work.item for work in found.work])
 
 
 def _tracking(tree: WorkingTree, config: Config) -> tuple[Changes, list[Finding]]:

@@ -97,6 +97,10 @@ def find_moves(
     return moves
 
 
+def names_locale(path: str, locale: str) -> bool:
+    return f"-{locale_key(locale)}-" in f"-{re.sub(r'[/._]', '-', path.lower())}-"
+
+
 def _candidates(
     tree: Tree, items: list[Item], summaries: Mapping[str, LockSummary]
 ) -> Iterator[tuple[Item, str]]:
@@ -141,7 +145,7 @@ def _is_unlisted(tree: Tree, source: str) -> bool:
 
 def _is_translation(tree: Tree, target: str, summary: LockSummary) -> bool:
     """A file that is not as its lockfile says must at least be named like a translation."""
-    is_named_so = f"-{locale_key(summary.locale)}-" in f"-{re.sub(r'[/._]', '-', target.lower())}-"
+    is_named_so = names_locale(target, summary.locale)
     return is_named_so or file_digest(tree.read(target)) in ("", summary.target_digest)
 
 

@@ -80,6 +80,15 @@ def test_history_is_followed_through_a_rename_with_an_edit(site, name):
     assert updates(site) == [(GERMAN["old"], True)]
 
 
+@pytest.mark.parametrize("name", ["a.json"])
+@pytest.mark.parametrize("days", ["thirty", "seven"])
+def test_a_key_that_had_left_its_source_keeps_the_source_that_it_had(site, days):
+    site.commit({"en/a.json": content("a.json", {"help": TEXTS["help"]})})
+    site.translate()
+    site.commit({"en/a.json": content("a.json", TEXTS).replace("thirty", days)})
+    assert updates(site) == [(GERMAN["old"], True)] * (days == "seven")
+
+
 def test_a_shallow_clone_says_that_it_cannot_tell(site, name, tmp_path):
     change(site, f"en/{name}", "thirty", "seven")
     assert site.clone(tmp_path / "ci", "--depth=1").check()[0] == ["checkout"]

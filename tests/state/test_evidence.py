@@ -152,12 +152,13 @@ def test_an_old_buffer_does_not_bring_back_a_removed_key(tmp_path):
     assert "The tool" not in site[site.target]
 
 
-def test_a_block_that_a_person_deletes_stays_deleted(page):
+def test_a_page_that_is_an_earlier_version_is_taken_for_it_once(page):
     page.commit({page.source: page[page.source] + "\nOnly in America.\n"})
     page.translate()
-    page.edit(page.target, "\n.*America.\n", "")
-    page.commit()
-    assert page.translate().needs == []
+    for sent in (["Only in America."], []):
+        page.edit(page.target, "\n.*America.\n", "")
+        page.commit()
+        assert page.translate().sent == sent
     assert "America" not in page[page.target]
 
 
@@ -274,6 +275,18 @@ def test_a_key_that_a_person_renames_keeps_its_old_source(tmp_path):
         site.edit(path, '"old"', '"expiry"')
     site.commit()
     assert site.check() == STALE
+
+
+@pytest.mark.parametrize("commit", [False, True])
+def test_a_target_follows_its_source_though_its_lockfile_was_deleted(site, name, commit):
+    site.fix()
+    site.git("mv", site.source, f"en/new-{name}")
+    site.write({site.lockfile: None})
+    if commit:
+        site.commit()
+    assert site.translate().needs == []
+    assert "Mensch Old" in site[f"de/new-{name}"]
+    assert site.target not in site.git("ls-files").split()
 
 
 def test_a_shallow_clone_that_cannot_tell_does_not_take_an_edit_for_current(site, tmp_path):

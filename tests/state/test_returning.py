@@ -71,6 +71,22 @@ def test_adopted_text_that_the_first_run_removed_comes_back(tmp_path):
     assert site["de/a.md"] == files["de/a.md"]
 
 
+@pytest.mark.parametrize("is_at_once", [False, True])
+def test_a_persons_text_follows_a_source_that_moves_reworded(site, name, is_at_once):
+    site.write({f"en/{name}": content(name, WITHOUT)})
+    if not is_at_once:
+        site.translate()
+    [need] = put(site, f"new/{name}", {"old": REWORDED["old"]}).needs
+    assert (need.previous[:10], need.previous_is_human) == ("Mensch Old", True)
+
+
+def test_a_text_that_left_while_it_was_outdated_comes_back_as_such(site, name):
+    site.commit({f"en/{name}": content(name, REWORDED)})
+    put(site, name, {})
+    [need] = put(site, name, REWORDED).needs
+    assert need.previous.startswith("Mensch Old")
+
+
 def test_later_work_of_a_person_is_updated_not_replaced(site, name):
     put(site, name, REWORDED)
     site.edit(f"de/{name}", r"DE\d+ Old", "Besser Old")

@@ -8,8 +8,6 @@ from dragoman.repository.commit_tree import CommitTree, TreeEntry
 from dragoman.repository.history import History, Past
 from dragoman.service.publishing.forks import Fork
 from dragoman.state.evidence.lockfiles import correct_lockfiles
-from dragoman.state.evidence.places import unrecorded_places
-from dragoman.state.moves import moved_from
 from dragoman.state.recording import is_edited, record_human_edits
 
 MOST_REMEMBERED = 100_000
@@ -39,8 +37,7 @@ def record_past_edits(
 
     def correct() -> str:
         config = Config("", list(items), frozenset(item.lockfile for item in items))
-        places = list(unrecorded_places(tree, unsure, moved_from(tree, config, unsure)))
-        corrections = correct_lockfiles(tree, Past(history, (commit,)), places)
+        corrections = correct_lockfiles(tree, Past(history, (commit,)), config, unsure)
         return str(tree.with_changes(corrections.lockfiles).id)
 
     key = history.clone_id, commit, tree.id, unsure

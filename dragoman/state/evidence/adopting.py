@@ -19,7 +19,7 @@ from dragoman.state.evidence.catalogs import source_texts
 from dragoman.state.evidence.revisions import Revision
 from dragoman.state.evidence.texts import letters, unformatted
 from dragoman.state.files import Files
-from dragoman.state.lockfile import Lockfile
+from dragoman.state.lockfile import KeyEntry, Lockfile
 from dragoman.state.pages.links import CellLink
 from dragoman.state.pages.rows import Cell, Page, Row, open_page
 from dragoman.state.pages.state import PageState
@@ -70,7 +70,13 @@ def _adopt_catalog(files: Files, versions: Sequence[Revision]) -> Lockfile | Non
         for key, unit in units.items()
         if written_for[key] != unit.source
     }
-    if not older:
+    # Should such a key come back, its record shows whether the text is still right for it.
+    departed = [
+        KeyEntry(unit_digest(key), sketch_text(old), _record(unit_digest(old), values[key]))
+        for key in state.left_over
+        if (old := written_for.get(key, later.get(key))) is not None
+    ]
+    if not older and not departed:
         return None
     entries = [
         entry._replace(sketch=sketch_text(old), record=_for_source(entry.record, unit_digest(old)))
@@ -78,7 +84,11 @@ def _adopt_catalog(files: Files, versions: Sequence[Revision]) -> Lockfile | Non
         else entry
         for entry in state.observed().keys
     ]
-    return Lockfile(keys=entries)
+    return Lockfile(keys=[*entries, *departed])
+
+
+def _record(source: str, text: str) -> Record:
+    return _for_source(Record(Author.HUMAN, source, unit_digest(text)), source)
 
 
 def _for_source(record: Record, source: str) -> Record:

@@ -1,19 +1,25 @@
 """Corrects a tree's lockfiles by its history. All else learns of that history through them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from dragoman.formats.registry import find_format
 from dragoman.model.cache import LruCache
 from dragoman.model.digests import digest
-from dragoman.model.items import Item
+from dragoman.model.failures import FileError
+from dragoman.model.items import Config, Item, lockfile_of
+from dragoman.repository.file_log import Track, ancestry, file_log
 from dragoman.repository.history import Past
-from dragoman.repository.tree import Changes, Tree
-from dragoman.state.evidence.places import Place
+from dragoman.repository.tree import AmendedTree, Changes, Tree
+from dragoman.state.evidence.places import Place, unrecorded_places
 from dragoman.state.evidence.revisions import Revision, fetch_revisions, read_revisions
 from dragoman.state.evidence.tracing import Tracer
 from dragoman.state.lockfile import read_lockfile, read_summary, write_lockfile
+from dragoman.state.moves import moved_from
+from dragoman.state.orphans import names_locale
 
 # By the size of their targets. The service asks again at each push, until its lockfiles are merged.
 _traced = LruCache[tuple[bytes | None, bool]](50_000_000)
@@ -25,9 +31,14 @@ class Corrections(NamedTuple):
     cut_off: list[Item]
 
 
-def correct_lockfiles(tree: Tree, past: Past, places: Sequence[Place]) -> Corrections:
-    """One pass over history serves all places."""
-    lockfiles, cut_off = {}, []
+def correct_lockfiles(tree: Tree, past: Past, config: Config, items: Sequence[Item]) -> Corrections:
+    """Those of some of the configuration's items. One pass over history serves them all."""
+    moves = moved_from(tree, config, items)
+    lockfiles, cut_off = _lost_in_a_move(tree, past, config, items, moves), []
+    if lockfiles:
+        tree = AmendedTree(tree, lockfiles)
+        moves = moved_from(tree, config, items)
+    places = list(unrecorded_places(tree, items, moves))
     revisions: Iterable[Revision] = read_revisions(tree, past, places) if places else ()
     if past.history.objects.fetch:
         revisions = list(revisions)
@@ -42,6 +53,32 @@ def correct_lockfiles(tree: Tree, past: Past, places: Sequence[Place]) -> Correc
             lockfiles[place.lockfile] = _still_to_move(place, now, lock) if place.former else lock
         cut_off += [place.item] if is_cut_off else []
     return Corrections(lockfiles, cut_off)
+
+
+def _lost_in_a_move(
+    tree: Tree, past: Past, config: Config, items: Sequence[Item], moves: Mapping[str, str]
+) -> dict[str, bytes]:
+    """The deleted lockfiles of targets whose source has moved, and which have yet to follow it."""
+    paths = tree.paths()
+    new = [one for one in items if one.id not in moves and one.target not in paths]
+    if not new:
+        return {}
+    claimed = {path for item in config.items for path in (item.source, item.target)}
+    locales, formats = {one.locale for one in new}, {find_format(one.target) for one in new}
+    tracks = {
+        lockfile_of(path): Track(past.prefix + path, past.prefix + lockfile_of(path))
+        for path in paths
+        if path not in claimed and lockfile_of(path) not in paths
+        if find_format(path) in formats and any(names_locale(path, one) for one in locales)
+    }
+    log = file_log(past, tracks.values())
+    found: dict[str, bytes] = {}
+    for path, track in tracks.items():
+        with suppress(FileError):
+            locks = (version.tree.read(track.companion) for version in ancestry(log[track]))
+            found |= {path: lock} if (lock := next(filter(None, locks), None)) else {}
+    origins = moved_from(AmendedTree(tree, found), config, new).values() if found else ()
+    return {path: found[path] for path in map(lockfile_of, origins) if path in found}
 
 
 def _trace(revision: Revision) -> tuple[bytes | None, bool]:

@@ -1,4 +1,4 @@
-"""Finds the targets that their lockfiles do not describe. Light, since every run asks."""
+"""Finds the targets that their lockfiles do not describe."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress

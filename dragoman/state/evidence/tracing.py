@@ -28,7 +28,6 @@ class Tracer:
 
     def __init__(self) -> None:
         self._locks: dict[Revision, bytes | None] = {}
-        self._opened: dict[Revision, Files] = {}
         self._managed: dict[Revision, bool] = {}
         # The history ended before it showed which source some text was written for.
         self.is_cut_off = False
@@ -45,9 +44,7 @@ class Tracer:
         return self._locks[revision]
 
     def files_of(self, revision: Revision) -> Files:
-        if revision not in self._opened:
-            self._opened[revision] = revision.files(self.lock_of(revision))
-        return self._opened[revision]
+        return revision.files(self.lock_of(revision))
 
     def _basis(self, revision: Revision) -> list[Revision]:
         """The revisions whose lockfiles this one's is made from."""
@@ -74,6 +71,8 @@ class Tracer:
         inherited = next(filter(None, (self._locks[one] for one in basis)), None)
         if basis and basis[0].target_digest == revision.target_digest:
             return inherited or (self._observed(basis[0]) if revision.lock else None)
+        if (restored := _restored(revision)) and (lock := self._known_lock(restored)):
+            return lock
         # A sound lockfile that no parent has comes from a run, which the edits then followed.
         has_run = revision.recorded_target and all(revision.lock != one.lock for one in basis)
         inherited = inherited or next(filter(None, map(self._observed, basis)), None)
@@ -82,6 +81,9 @@ class Tracer:
             with suppress(FileError):
                 return self._record(revision, revision.files(base))
         return base
+
+    def _known_lock(self, revision: Revision) -> bytes | None:
+        return self.lock_of(revision) or self._observed(revision)
 
     def _observed(self, revision: Revision) -> bytes | None:
         """For a translation that is adopted as it is."""
@@ -113,10 +115,7 @@ class Tracer:
         for earlier in self._telling(revision, files):
             with suppress(FileError):
                 if earlier.source is not None:
-                    known = self.files_of(earlier)
-                    if known.lockfile is None:
-                        known = earlier.files(self._observed(earlier))
-                    states.append(open_state(known))
+                    states.append(open_state(earlier.files(self._known_lock(earlier))))
         locks = [self._locks[one] for one in revision.parents] if len(revision.before) > 1 else []
         return Evidence(
             states,
@@ -146,6 +145,19 @@ class Tracer:
             *islice(filter(is_for_other_source, versions), _MOST_PREDECESSORS),
         }
         return [one for one in versions if one in chosen]
+
+
+def _restored(revision: Revision) -> Revision | None:
+    """The earlier revision of a page that has come back whole, as from an old buffer.
+
+    Deleting a block that a run has just added looks the same, so a second time counts as meant.
+    """
+    if format_of(revision.item.source).has_keys or revision.target is None:
+        return None
+    earlier = islice(revision.ancestors(), _MOST_VERSIONS)
+    equal = [one for one in earlier if one.target_digest == revision.target_digest]
+    arrivals = sum(all(parent not in equal for parent in one.parents) for one in equal)
+    return equal[0] if arrivals == 1 else None
 
 
 def _distinct(revision: Revision) -> Iterator[Revision]:

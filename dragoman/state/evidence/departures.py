@@ -1,0 +1,203 @@
+"""The texts that left a target when their source did.
+
+A text that a person deleted or replaced while its source stayed is not among them.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from dragoman.formats.registry import format_of
+from dragoman.model.failures import FileError
+from dragoman.model.items import Item
+from dragoman.model.plans import Work
+from dragoman.model.records import Record, file_digest, unit_digest
+from dragoman.repository.file_log import ancestry
+from dragoman.repository.tree import Tree
+from dragoman.state.evidence.catalogs import source_texts
+from dragoman.state.evidence.revisions import Revision
+from dragoman.state.evidence.texts import letters, mentions
+from dragoman.state.evidence.tracing import Tracer
+from dragoman.state.files import Files, starting_files
+from dragoman.state.lockfile import read_lockfile, read_summary
+from dragoman.state.pages.rows import open_page
+from dragoman.state.sketches import Sketch, similarity, sketch_text
+
+# Before a run that followed edits, so many versions of the source are searched.
+_UNRECORDED_VERSIONS = 4
+# A source is looked for by so many of its first and last letters.
+_EDGE = 20
+_REWORDED = 0.6
+# A hash that more sources share than this says nothing about any of them.
+_COMMON = 50
+
+
+class Departure(NamedTuple):
+    item: Item
+    # Empty in a page.
+    key: str
+    text: str
+    record: Record
+    # Of its source. Only for a person's text that was left without a place.
+    sketch: Sketch
+    # Of the revision that it left in.
+    next_lock: bytes = b""
+
+
+class WantedSources:
+    """The sources that stale items have no record of. Parsed only if a text may have left."""
+
+    def __init__(self, tree: Tree, works: Sequence[Work]) -> None:
+        self._tree, self._works = tree, works
+
+    @cached_property
+    def of_item(self) -> dict[str, dict[str, str]]:
+        """By item id and digest."""
+        found = {}
+        for work in self._works:
+            with suppress(FileError):
+                found[work.item.id] = _unrecorded_sources(starting_files(self._tree, work))
+        return found
+
+    @cached_property
+    def texts(self) -> dict[str, str]:
+        return {digest: text for some in self.of_item.values() for digest, text in some.items()}
+
+    def may_be_in(self, data: bytes) -> bool:
+        found = letters(data)
+        return any(text[:_EDGE] in found or text[-_EDGE:] in found for text in self._letters)
+
+    def rewordings(self, sketch: Sketch) -> list[str]:
+        """The digests of those that read much like the source with this sketch."""
+        holders = (self._by_hash.get(value, ()) for value in sketch)
+        near = {digest for some in holders if len(some) <= _COMMON for digest in some}
+        return [one for one in near if similarity(sketch, self._sketches[one]) >= _REWORDED]
+
+    @cached_property
+    def _letters(self) -> set[bytes]:
+        return {letters(text.encode(errors="replace")) for text in self.texts.values()} - {b""}
+
+    @cached_property
+    def _sketches(self) -> dict[str, Sketch]:
+        return {digest: sketch_text(text) for digest, text in self.texts.items()}
+
+    @cached_property
+    def _by_hash(self) -> dict[str, list[str]]:
+        holders = defaultdict(list)
+        for digest, sketch in self._sketches.items():
+            for value in sketch:
+                holders[value].append(digest)
+        return holders
+
+
+def departures(now: Revision, wanted: WantedSources) -> Iterator[Departure]:
+    """The latest first, starting with those that the next run will take out.
+
+    Only the revisions are parsed that may have lost a text for one of the wanted sources.
+    """
+    tracer = Tracer()
+    holders = now.parents if now.source is None else [now]
+    steps = [(one, now) for one in holders if _may_be_leaving(now, wanted)]
+    steps += [
+        (older, newer)
+        for newer in (now, *now.ancestors())
+        for older in newer.parents
+        if _may_have_left(older, newer, wanted) and not _is_superseded(older, newer)
+    ]
+    for older, newer in steps:
+        with suppress(FileError):
+            lock = newer.lock or b""
+            for departure in _left_behind(tracer.files_of(older), newer.source or b""):
+                yield departure._replace(next_lock=lock)
+
+
+def _unrecorded_sources(files: Files) -> dict[str, str]:
+    item, lockfile = files.item, files.lockfile
+    if files.has_same_source or (lockfile is None and files.target):
+        return {}
+    if format_of(item.source).has_keys:
+        known = {(one.key, one.record.written_for) for one in lockfile.keys} if lockfile else set()
+        texts = ((key, unit_digest(s), s) for key, s in source_texts(item, files.source).items())
+        return {digest: s for key, digest, s in texts if (unit_digest(key), digest) not in known}
+    recorded = Counter(record.written_for for record in (lockfile.records if lockfile else ()))
+    cells = [cell for row in open_page(item, item.source, files.source).rows for cell in row.cells]
+    lacking = Counter(cell.digest for cell in cells) - recorded
+    return {cell.digest: cell.block.content for cell in cells if cell.digest in lacking}
+
+
+def _is_superseded(older: Revision, newer: Revision) -> bool:
+    """Whether a merge's other side had gone on from this one."""
+    return older in ancestry(one for one in newer.parents if one is not older)
+
+
+def _may_be_leaving(now: Revision, wanted: WantedSources) -> bool:
+    if (lock := now.lock) is None:
+        return False
+    summary, _ = read_summary(now.track.companion, lock)
+    if now.source is not None and summary.source_digest == file_digest(now.source):
+        return False
+    return bool(mentions(lock, wanted.texts)) or _loses_rewording(now, b"", wanted)
+
+
+def _may_have_left(older: Revision, newer: Revision, wanted: WantedSources) -> bool:
+    before, after = older.lock or b"", newer.lock or b""
+    if before == after or not wanted.texts:
+        return False
+    if (held := mentions(before, wanted.texts)) and held - mentions(after, held):
+        return True
+    if older.is_recorded:
+        return _loses_rewording(older, after, wanted)
+    # A run may have taken out a text that no committed lockfile ever knew.
+    versions = [older, *older.ancestors()][:_UNRECORDED_VERSIONS] if older.target else []
+    then = dict.fromkeys(line for one in versions for line in (one.source or b"").splitlines())
+    kept = set((newer.source or b"").splitlines())
+    gone = [line for line in then if line not in kept]
+    sketches = (sketch_text(line.decode(errors="replace")) for line in gone)
+    return bool(gone) and (
+        wanted.may_be_in(b"".join(gone)) or any(map(wanted.rewordings, sketches))
+    )
+
+
+def _loses_rewording(older: Revision, next_lock: bytes, wanted: WantedSources) -> bool:
+    """Whether a person's text goes whose source reads much like a wanted one."""
+    lock = older.lock or b""
+    if b" human:" not in lock and b" revised:" not in lock:
+        return False
+    lines = set(lock.splitlines()) - set(next_lock.splitlines())
+    lost = read_lockfile(older.track.companion, b"\n".join(lines))
+    entries = [(one.sketch, one.record) for one in lost.keys]
+    entries += [(row.source_sketch, row.records[0]) for row in lost.rows]
+    return any(
+        record.is_human and wanted.rewordings(sketch) and record.target.encode() not in next_lock
+        for sketch, record in entries
+    )
+
+
+def _left_behind(files: Files, source: bytes) -> Iterator[Departure]:
+    """The texts whose own source is not in this one."""
+    if files.target is None:
+        return
+    if files.lockfile is None:
+        files = replace(files, lockfile=files.open().observed())
+
+    def departure(key: str, text: str, record: Record, sketch: Sketch | None) -> Departure:
+        sketch = sketch if sketch and record.is_human else frozenset()
+        return Departure(files.item, key, text, record.against(record.written_for), sketch)
+
+    if format_of(files.item.source).has_keys:
+        state, sources = files.open_catalog(), source_texts(files.item, source)
+        for key, text in state.catalog.values.items():
+            entry = state.entry_of(key)
+            if entry and entry.record.written_for != unit_digest(sources.get(key, "")):
+                yield departure(key, text, entry.record, None if key in sources else entry.sketch)
+        return
+    for link in replace(files, source=source).open_page().links.by_target:
+        is_placeless = link.source is None and len(link.cells) == 1
+        sketch = link.entry.source_sketch if link.entry and is_placeless else None
+        for cell in link.cells:
+            digest = cell.source.digest if cell.source else ""
+            if cell.known and cell.target and cell.known.written_for != digest:
+                yield departure("", cell.target.block.content, cell.known, sketch)
