@@ -24,6 +24,8 @@ _TARGET = re.compile(r"(?<=.)<[^<>]++>\Z")
 _PROSE_ROLES = re.compile(r":(?:abbr|dfn|emphasis|guilabel|menuselection|strong|su[bp]\w*|title):")
 # At the start of a paragraph, these would make a list, a comment or a field of it.
 _BLOCK_START = re.compile(r"(?:[-+•]|\.\.|\(?(?:\d+|[A-Za-z#]|[IVXivx]+)[.)]|:[^:`]+:|>>>)(?:\s|$)")
+# What a reply means as an escape. Any other backslash is text.
+_ESCAPE = re.compile(r"\\[ \\`*|_]|\A\\\d")
 _STRAY = re.compile(r"[\\`*|]|(?<=[^\W_])_(?![^\W_])")
 SIGN = re.compile(rf"{_ROLE}`[^`\s]|>`_")
 
@@ -47,7 +49,11 @@ class Rst(Syntax):
         text = re.sub(r"\s*\n\s*", " ", translation)
         pieces, position = [], 0
         for found in _MARKUP.finditer(text):
-            if found["escape"] and found[0] not in phrase.text and found[0] != "\\ ":
+            if (
+                found["escape"]
+                and found[0] not in phrase.text
+                and not _ESCAPE.match(text, found.start())
+            ):
                 continue
             before, after = ("", "") if found["escape"] else _gaps(text, found)
             prose = _STRAY.sub(r"\\\g<0>", text[position : found.start()])

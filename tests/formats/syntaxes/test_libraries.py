@@ -300,7 +300,8 @@ def parsed_rst(text):
 def test_restructuredtext():
     kept = [":code:`brew`", "``--hot``", "`Tee <https://example.org/tea>`__"]
     opened = catalog("a.pot", po("Call {} with {}, as {} says".format(*kept)))
-    pairs = accepted(opened, opened.units[0], awkward_replies(kept, seed=8), at_least=0.7)
+    replies = (r for r in awkward_replies(kept, seed=8) if not re.search(r"\\[\s\\`*|_\d]", r))
+    pairs = accepted(opened, opened.units[0], replies, at_least=0.7)
     for reply, value in pairs:
         paragraph = parsed_rst(value)
         wanted = filled_in(reply, dict(zip(kept, ["brew", "--hot", "Tee"], strict=True)))

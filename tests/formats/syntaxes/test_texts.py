@@ -1,13 +1,17 @@
 """What a model is sent, what is made of its reply, and what is said of a person's text."""
 
 import json
+from random import Random
 
 import pytest
 
 from dragoman.formats.checks import check_phrase
 from dragoman.formats.gettext.po_file import spell_field
+from dragoman.formats.libraries import LIBRARIES
 from dragoman.formats.syntaxes.dates import is_date_pattern
+from dragoman.providers.pseudo import accent
 from tests.support.catalogs import PO_HEADER, catalog, faults
+from tests.support.replies import awkward_replies
 
 VUE = {"libraries": ("vue-i18n",)}
 NEXT = {"libraries": ("formatjs",)}
@@ -53,6 +57,8 @@ def test_a_reply_is_escaped(settings, source, reply, value):
     assert check_phrase(unit.phrases[0], reply) is None
     assert opened.compose(unit, [reply]) == value
     assert list(opened.check(unit, value, strict=True)) == []
+    # A model may give back a text that it was shown, escapes and all.
+    assert opened.compose(unit, [value]) == value
 
 
 @pytest.mark.parametrize(
@@ -157,6 +163,19 @@ def test_arabic_needs_no_digit_for_zero_one_and_two(one, other, kept):
         refused = [bool(faults(opened, u.key, f"ملفان {kept}", strict=True)) for u in opened.units]
         assert refused == [False] * 3 + [True] * 3
         assert bool(faults(opened, opened.units[1].key, "ملف")) == bool(kept)
+
+
+@pytest.mark.parametrize("syntax", ["", *LIBRARIES])
+def test_an_awkward_source_can_be_translated(syntax):
+    kept = ["{name}", ":count", "@:a.b", "https://a.example/x", "[a](/b)", ":ref:`a <b>`", "`c`"]
+    rng = Random(1)
+    sources = [
+        text.replace("\0", rng.choice(kept)) for text in awkward_replies(["\0"], seed=9, count=50)
+    ]
+    opened = catalog("a.json", json.dumps(dict(enumerate(sources))), syntax=syntax, locale="cs")
+    phrases = [phrase for unit in opened.units for phrase in unit.phrases]
+    assert [p.text for p in phrases if check_phrase(p, p.text)] == []
+    assert sum(bool(check_phrase(p, accent(p))) for p in phrases) <= len(phrases) // 20
 
 
 def test_date_patterns_are_told_from_words():
