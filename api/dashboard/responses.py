@@ -9,7 +9,7 @@ from api.dashboard.cookies import Notice, SignIn, delete_cookie, read_cookie, se
 from api.operations.jobs import role_for
 from dragoman.config.providers import DEFAULT_MODELS
 from dragoman.model.doubts import describe_doubt
-from dragoman.model.locales import language_name
+from dragoman.model.locales import hyphenated, language_name
 from dragoman.service.forges.registry import FORGES
 from dragoman.service.store.tokens import Role
 
@@ -41,6 +41,7 @@ _TEMPLATES.filters |= {
     "words": wording.words,
     "changed_from": texts.changed_from,
     "direction": texts.direction,
+    "language_tag": hyphenated,
     "forms": texts.ordered_forms,
     "with_placeholders": texts.with_placeholders,
     "language": language_name,

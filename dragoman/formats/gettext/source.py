@@ -10,7 +10,7 @@ from dragoman.formats.catalog import Key
 from dragoman.formats.gettext.po_file import MessageId, PoEntry, PoFile
 from dragoman.formats.libraries import ICU_LIBRARIES
 from dragoman.formats.plurals import Numbers, can_stand_for
-from dragoman.formats.syntaxes.file_syntax import file_syntax, shows_rst
+from dragoman.formats.syntaxes.file_syntax import file_syntax
 from dragoman.formats.syntaxes.icu.checks import Dialect
 from dragoman.formats.syntaxes.icu.parser import shows_icu
 from dragoman.formats.syntaxes.icu.pattern import IcuPattern
@@ -20,6 +20,7 @@ from dragoman.formats.syntaxes.phrases import identities, make_form, make_phrase
 from dragoman.formats.syntaxes.plain import PlainPattern, UncheckedPattern
 from dragoman.formats.syntaxes.printf import argument_number
 from dragoman.formats.syntaxes.registry import guess_syntax, is_guessed
+from dragoman.formats.syntaxes.rst import shows_rst
 from dragoman.formats.syntaxes.syntax import MessagePattern, MessageSyntaxError
 from dragoman.model.failures import FailureKind
 from dragoman.model.items import CatalogSettings, Item
@@ -41,7 +42,9 @@ _SYNTAX_OF_FLAG = {
 }
 _REFERENCES, _REFERENCE_LENGTH = 2, 80
 _PERCENT_SYNTAXES = ("printf", "qt", "symfony")
-_RST_REFERENCE = re.compile(r"#: \S+\.rst\b")
+_RST_REFERENCE = re.compile(r"\.rst\b|:docstring")
+# An app's catalog may have a role in a stray help text. A manual has them throughout.
+_LEAST_SHARE_OF_ROLES = 0.05
 
 
 class PoSource:
@@ -57,22 +60,30 @@ class PoSource:
         # Keys that do not depend on the locale. Making them is half the cost of a catalog.
         self.shared: dict[Hashable, tuple[Key, MessagePattern]] = {}
         texts = [self.texts(entry)[0] for entry in file.entries.values()]
-        is_rst = shows_rst(texts) or any(map(_RST_REFERENCE.match, file.lines))
-        chosen = file_syntax(settings, texts, "rst" if is_rst else "")
+        self._is_manual = sum(map(shows_rst, texts)) > _LEAST_SHARE_OF_ROLES * len(texts)
+        chosen = file_syntax(settings, texts)
         # What reads a project's JSON says nothing of its gettext catalogs.
-        self._chosen = chosen if chosen.is_declared or is_rst else replace(chosen, library="")
+        self._chosen = chosen if chosen.is_declared else replace(chosen, library="")
 
     def syntax_for(self, entry: PoEntry, existing: PoEntry | None, text: str) -> str:
         """Flags come before L10N.md, since msgfmt goes by them."""
         flags = [*entry.content.flags, *(existing.content.flags if existing else ())]
         formats = [flag.removesuffix("-format") for flag in flags if flag.endswith("-format")]
         declared = {_SYNTAX_OF_FLAG[name] for name in formats if name in _SYNTAX_OF_FLAG}
-        if self._chosen.library == "rst":
+        if self._is_rst(entry, text):
             return " ".join(["rst", *sorted(declared)])
         if self._chosen.library and not declared:
             return self._chosen.of(text)
         syntax = " ".join(sorted(declared)) or _guessed_syntax(text, formats)
         return self._chosen.with_access_key(syntax, text)
+
+    def _is_rst(self, entry: PoEntry, text: str) -> bool:
+        if self._chosen.is_declared:
+            return self._chosen.library == "rst"
+        places = " ".join(entry.references)
+        if shows_rst(text) or _RST_REFERENCE.search(places):
+            return True
+        return self._is_manual and (not places or ".txt" in places)
 
     def texts(self, entry: PoEntry) -> list[str]:
         """The singular, and the plural forms if there are any."""

@@ -9,6 +9,8 @@ _LONGEST = 80
 _QUOTED = re.compile(r"'[^']*+'|\[[^\[\]]*+\]")
 _FIELD = re.compile(r"[Dd]o|jS|([yYMLdDEHhKkmsSaAzZxXFjlnigG])\1*+")
 _GAPS = re.compile(r"[\s.,:/()T·–-]*")
+# Rules out most sentences by their first word.
+_START = re.compile(r"[yYMLdDEHhKkmsSaAzZxXFjlnigGo\s.,:/()T·–-]*+(?:['\[]|\Z)")
 _LONG_FIELD = re.compile(r"MMM|LLL|yyyy|YYYY|EEE|ddd")
 # Single letters are a pattern only in pairs that make sense: "Y-m-d" and "g:i", but not "Y/N".
 _PAIRS = re.compile(
@@ -32,7 +34,7 @@ DATE = DatePattern(
 
 
 def is_date_pattern(text: str) -> bool:
-    if len(text) > _LONGEST:
+    if len(text) > _LONGEST or not _START.match(text):
         return False
     bare = _QUOTED.sub(" ", text) if "'" in text or "[" in text else text
     if not _GAPS.fullmatch(_FIELD.sub("", bare)):

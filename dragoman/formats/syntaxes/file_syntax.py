@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from dragoman.formats.libraries import ICU_LIBRARIES, LIBRARIES
-from dragoman.formats.syntaxes import rst, vue
+from dragoman.formats.syntaxes import vue
 from dragoman.formats.syntaxes.access_keys import AccessKey, access_key_in
 from dragoman.formats.syntaxes.icu.parser import shows_icu
 from dragoman.formats.syntaxes.laravel import has_ranges
@@ -40,7 +40,7 @@ class FileSyntax:
     def of(self, text: str) -> str:
         """A value for `Phrase.syntax`. For ICU, a caller decides what is a message and what not."""
         syntax = guess_syntax(text)
-        if self.is_declared or self.library == "rst":
+        if self.is_declared:
             syntax = LIBRARIES[self.library]
         elif self.library and not self.is_icu:
             others = (name for name in syntax.split() if name not in _NEVER_BESIDE)
@@ -57,10 +57,6 @@ def file_syntax(settings: CatalogSettings, texts: Sequence[str], known: str = ""
     library = settings.syntax or known or _detect(settings.libraries, texts)
     access_key = None if library in ("plain", "rst") else access_key_in(texts)
     return FileSyntax(library, bool(settings.syntax), access_key)
-
-
-def shows_rst(texts: Sequence[str]) -> bool:
-    return any("`" in text and rst.SIGN.search(text) for text in texts)
 
 
 def _detect(installed: Sequence[str], texts: Sequence[str]) -> str:

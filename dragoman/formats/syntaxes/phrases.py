@@ -6,16 +6,20 @@ from dataclasses import replace
 from dragoman.formats.plurals import Numbers, can_name_count, describe_form
 from dragoman.formats.syntaxes.addresses import find_addresses
 from dragoman.formats.syntaxes.markup import find_tags
-from dragoman.formats.syntaxes.registry import find_placeholders, syntaxes_in
+from dragoman.formats.syntaxes.registry import COMMON_SYNTAX, find_placeholders, syntaxes_in
 from dragoman.formats.syntaxes.syntax import LETTER, Placeholder
 from dragoman.model.units import Phrase
 
 _COUNT = re.compile(r"%\d+\$[hlzjt]*[diu]|%L?n|\W++(?:count|counter|n|num|number|total|value)\b.*")
 _WHOLE_NUMBER = re.compile(r"%\(\w+\)\d*[diu]|\{\w*:,?[dn]\}")
+_SIGNS = re.compile(r"[{$|<@`\]]|://")
 _WORD = re.compile(r"[^\W\d_]+")
 
 
 def make_phrase(text: str, syntax: str, note: str) -> Phrase:
+    # Most texts are nothing but words.
+    if syntax == COMMON_SYNTAX and not _SIGNS.search(text):
+        return Phrase(text, syntax, note)
     syntaxes = syntaxes_in(syntax).values()
     placeholders = [span.text for span in marked_spans(syntax, text)]
     prose = prose_of(syntax, text) if placeholders else text
@@ -60,7 +64,8 @@ def prose_of(syntax: str, text: str) -> str:
 
 
 def has_prose(phrase: Phrase) -> bool:
-    return LETTER.search(prose_of(phrase.syntax, phrase.text)) is not None
+    prose = prose_of(phrase.syntax, phrase.text) if phrase.placeholders else phrase.text
+    return LETTER.search(prose) is not None
 
 
 def _counts(syntax: str, other: str) -> set[str]:

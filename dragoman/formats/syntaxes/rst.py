@@ -27,7 +27,7 @@ _BLOCK_START = re.compile(r"(?:[-+•]|\.\.|\(?(?:\d+|[A-Za-z#]|[IVXivx]+)[.)]|:
 # What a reply means as an escape. Any other backslash is text.
 _ESCAPE = re.compile(r"\\[ \\`*|_]|\A\\\d")
 _STRAY = re.compile(r"[\\`*|]|(?<=[^\W_])_(?![^\W_])")
-SIGN = re.compile(rf"{_ROLE}`[^`\s]|>`_")
+_SIGN = re.compile(rf"{_ROLE}`[^`\s]|>`_")
 
 
 class Rst(Syntax):
@@ -46,7 +46,7 @@ class Rst(Syntax):
         # A text with line breaks is a block of code, which Sphinx does not parse.
         if "\n" in phrase.text:
             return translation
-        text = re.sub(r"\s*\n\s*", " ", translation)
+        text = " ".join(filter(None, map(str.strip, translation.splitlines())))
         pieces, position = [], 0
         for found in _MARKUP.finditer(text):
             if (
@@ -72,6 +72,10 @@ class Rst(Syntax):
 
 
 RST = Rst("rst", has_tags=False)
+
+
+def shows_rst(text: str) -> bool:
+    return "`" in text and _SIGN.search(text) is not None
 
 
 def _markup(text: str) -> list[re.Match[str]]:

@@ -72,19 +72,20 @@ class Shape:
         return _dotted(path[:1] if self.text_field and not self.is_docusaurus else path)
 
 
-def shape_of(file: TreeFile) -> Shape:
+def shape_of(file: TreeFile, library: str) -> Shape:
+    """`library` is the one that L10N.md names, if any."""
     path = PurePosixPath(file.path.lower())
     messages = file.root.members.values()
     fields = [_FORMATJS_TEXT, _CHROME_TEXT] if path.name == "messages.json" else [_FORMATJS_TEXT]
     shared = (name for name in fields if all(text_of(each, name) is not None for each in messages))
     text_field = next(shared, None) if messages else None
     is_icu = format_of(file.path).syntax == ICU.name or text_field == _FORMATJS_TEXT
-    if not text_field and _is_docusaurus(file):
+    if not text_field and library in ("", "docusaurus") and _is_docusaurus(file, bool(library)):
         return Shape(is_arb=False, is_icu=False, text_field=_CHROME_TEXT, is_docusaurus=True)
     return Shape(path.suffix == ".arb", is_icu, text_field)
 
 
-def _is_docusaurus(file: TreeFile) -> bool:
+def _is_docusaurus(file: TreeFile, is_declared: bool) -> bool:
     """Not an app's notifications, whose `description` is read: their keys are single words."""
     messages = file.root.members
     if not messages or not all(
@@ -94,7 +95,7 @@ def _is_docusaurus(file: TreeFile) -> bool:
     ):
         return False
     has_ids = any("." in str(key) for key in messages)
-    return has_ids or _DOCUSAURUS_PATH.search(file.path) is not None
+    return is_declared or has_ids or _DOCUSAURUS_PATH.search(file.path) is not None
 
 
 def _comments(above: KeyPath, parent: Node) -> Iterator[KeyPath]:
@@ -109,8 +110,10 @@ def _comments(above: KeyPath, parent: Node) -> Iterator[KeyPath]:
 
 
 def max_length(metadata: Node | None) -> int | None:
+    if metadata is None:
+        return None
     names = ("maxLength", "x-maxLength", "max-length", "x-max-length", "max_length")
-    given = (metadata.members[n].value for n in names if metadata and n in metadata.members)
+    given = (metadata.members[n].value for n in names if n in metadata.members)
     return next((int(value) for value in given if re.fullmatch("[1-9][0-9]{0,5}", value)), None)
 
 

@@ -42,6 +42,19 @@ def test_docusaurus_keeps_its_descriptions_and_counts_its_forms():
     assert '"A label"' in filled("code.json", source)
     toast = '{"saved": {"message": "Saved", "description": "All is well"}}'
     assert len(catalog("en.json", toast).units) == 2
+    assert len(catalog("en.json", toast, syntax="docusaurus").units) == 1
+    assert len(catalog("code.json", source, syntax="i18next").units) == 2
+
+
+def test_only_the_entries_of_a_manual_are_restructuredtext():
+    entries = {"app.py:1": "See :class:`Cup`", "app.py:2": "Tea", "docs/index.rst:3": "Milk"}
+    source = "".join(f'#: {at}\nmsgid "{text}"\nmsgstr ""\n\n' for at, text in entries.items())
+    opened = catalog("a.pot", source)
+    assert [opened.compose(unit, ["a | b"]) for unit in opened.units] == [
+        "a \\| b",
+        "a | b",
+        "a \\| b",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -183,3 +183,4 @@ def test_date_patterns_are_told_from_words():
     words = "Add|Mild|Y/N|N/A|A-Z|a.m.|Hmm|mm|MM|X|Do|I'd|[Draft]|Ms. M|Small, Medium|S/M/L|km/h"
     assert [text for text in patterns.split("|") if not is_date_pattern(text)] == []
     assert [text for text in words.split("|") if is_date_pattern(text)] == []
+    assert not any(map(is_date_pattern, ["Add a (small) file", "Adding: all", "and so on"]))
