@@ -101,8 +101,9 @@ class Plan:
     needs: list[Need]
     # Translations that the target already has, as (line, source, translation), for reference.
     settled: list[tuple[int, str, str]] = field(default_factory=list)
-    # By need id: its `MemoryPair.context`, and the digest of a previous source yet to be found.
+    # By id, the `MemoryPair.context` of each need that the memory may answer.
     contexts: dict[str, str] = field(default_factory=dict)
+    # By need id, the digest of a previous source that is yet to be found.
     written_for: dict[str, str] = field(default_factory=dict)
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 from asyncpg import Record
 
@@ -45,13 +46,20 @@ async def refresh_files(
     What has changed is dropped at once, and read again as far as `within_limit` allows.
     """
     stored = await store.read_fingerprints(database, owner, locales)
-    now = {(file.locale, file.path): (file.kind, file.fingerprint) for file in files}
+    if not with_catalogs:
+        files = [_unread(file, stored.get((file.locale, file.path))) for file in files]
+    now = {(file.locale, file.path): file.fingerprint for file in files}
     await store.forget_files(database, owner, [at for at in stored if stored[at] != now.get(at)])
-    changed = [f for f in files if stored.get((f.locale, f.path)) != (f.kind, f.fingerprint)]
-    for file in within_limit(
-        f for f in changed if with_catalogs or f.kind is not MemoryKind.CATALOG
-    ):
+    changed = [file for file in files if stored.get((file.locale, file.path)) != file.fingerprint]
+    for file in within_limit(changed):
         await store.save_file(database, owner, file, await asyncio.to_thread(file.read))
+
+
+def _unread(file: MemoryFile, stored: str | None) -> MemoryFile:
+    """A changed catalog gets a row for its guidance, and is left for a session to parse."""
+    if file.kind is not MemoryKind.CATALOG or file.fingerprint == stored:
+        return file
+    return replace(file, fingerprint=f"unread {file.guidance}", read=list)
 
 
 async def account_pairs(
@@ -148,6 +156,7 @@ def _key_pairs(row: Record, is_other_language: bool) -> Iterator[MemoryPair]:
             row["is_human"],
             _origin(row, row["path"]),
             key_context(row["name"], row["note"], form),
+            guidance=row["guidance"],
         )
         if pair.is_storable and not (is_other_language and pair.source == pair.target):
             yield pair

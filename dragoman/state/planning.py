@@ -8,7 +8,7 @@ from dragoman.model.digests import digest
 from dragoman.model.failures import FileError
 from dragoman.model.locales import same_locale
 from dragoman.model.plans import Need, Plan, Redo, Work
-from dragoman.model.records import Author, Record, file_digest
+from dragoman.model.records import Author, Record, file_digest, unit_digest
 from dragoman.repository.tree import Tree
 from dragoman.state.contexts import Contexts
 from dragoman.state.files import Files, starting_files
@@ -94,12 +94,16 @@ def plan_item(tree: Tree, work: Work, redo: Redo) -> Plan:
     planner = Planner(tree, work, redo)
     needs: dict[str, Need] = {}
     plan, contexts = Plan([]), Contexts(planner.state)
+    # Whoever deleted a key's value wants another, not a copy of it from elsewhere.
+    lockfile = planner.files.lockfile
+    recorded = {(key.key, key.record.source) for key in lockfile.keys} if lockfile else set()
     for unit in planner.units:
         step = planner.step(unit)
         if step is Step.TRANSLATE and unit.prose:
             for need, context in zip(planner.needs(unit), contexts.of(unit.prose), strict=True):
                 needs.setdefault(need.id, contexts.described(need, unit.prose))
-                plan.contexts.setdefault(need.id, context)
+                if unit.text is not None or (unit_digest(unit.id), unit.digest) not in recorded:
+                    plan.contexts.setdefault(need.id, context)
                 if need.previous_is_human and unit.written_for and not unit.is_fuzzy:
                     plan.written_for[need.id] = unit.written_for
         elif step is Step.KEEP and unit.prose and unit.text and unit.is_settled:

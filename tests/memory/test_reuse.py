@@ -144,6 +144,14 @@ def test_text_against_the_glossary_is_not_reused():
     assert sent_by_run(repository(files, "glossary: terms.csv")) == [SENTENCE]
 
 
+def test_a_deleted_value_does_not_come_back_from_its_copy():
+    tree = repository({**HUMAN, "en/b.md": SENTENCE})
+    assert sent_by_run(tree) == []
+    tree["de/a.json"] = "{}"
+
+    assert sent_by_run(tree) == [SENTENCE]
+
+
 def test_a_refresh_and_a_repair_ask_the_model():
     files = {**HUMAN, "en/b.md": SENTENCE}
 

@@ -81,6 +81,14 @@ def test_projects_share_a_memory_within_their_account_only(service, model):
     assert matches(second) == [human | {"origin": "first: de/app.json"}]
     assert matches(stranger) == []
 
+    model.requests.clear()
+    formal = {"L10N.md": l10n(body="Say Sie."), "en/new.json": json.dumps({"a": SENTENCE})}
+    first.push({"L10N.md": l10n(body="Say du.")})
+    first.wait_for_jobs()
+    service.create_project(formal, model, slug=f"{account}/third").wait_for_session()
+    [request] = model.requests
+    assert [SENTENCE, GERMAN] in request.message["memory"]
+
     def exported():
         pairs = read_tmx("out.tmx", service.http.get(address).content).pairs("en", "de")
         return {pair.target for pair in pairs}

@@ -22,6 +22,7 @@ _ACCOUNT = """SELECT other.id, other.name FROM projects own JOIN projects other 
 # Their translations into $2 from the language $3 that are current, and neither draft nor doubted.
 _KEYS = f"""({_ACCOUNT}) p JOIN catalogs c ON c.project_id = p.id
             JOIN catalog_targets g ON g.catalog_id = c.id AND g.locale = $2 AND NOT g.retired
+            LEFT JOIN memory_files f ON (f.project_id, f.locale, f.path) = (p.id, $2, g.path)
             JOIN keys k ON k.catalog_id = c.id AND NOT k.retired
             JOIN translations t ON t.key_id = k.id AND t.locale = $2
             WHERE (t.state = 'approved' OR (t.state = 'machine' AND t.doubt = ''))
@@ -30,10 +31,12 @@ _KEYS = f"""({_ACCOUNT}) p JOIN catalogs c ON c.project_id = p.id
 _FILES = f"""({_ACCOUNT}) p JOIN memory_files f ON f.project_id = p.id
              WHERE f.locale = $2 AND f.source_language = $3 AND f.kind <> 'catalog'"""
 _SAVE = """INSERT INTO memory_files
-               (scope, project_id, locale, path, source_language, kind, fingerprint, pairs)
-           VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+               (scope, project_id, locale, path, source_language, kind, fingerprint, guidance,
+                pairs)
+           VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
            ON CONFLICT (scope, locale, path) DO UPDATE
-           SET (source_language, kind, fingerprint, pairs, read_at) = ($5, $6, $7, $8, now())"""
+           SET (source_language, kind, fingerprint, guidance, pairs, read_at)
+               = ($5, $6, $7, $8, $9, now())"""
 
 
 class MemoryOwner(NamedTuple):
@@ -44,15 +47,15 @@ class MemoryOwner(NamedTuple):
 
 async def read_fingerprints(
     database: Database, owner: MemoryOwner, locales: Collection[str] | None
-) -> dict[tuple[str, str], tuple[str, str]]:
-    """By locale and path, the kind and the fingerprint of each file of the repository."""
+) -> dict[tuple[str, str], str]:
+    """By locale and path, the fingerprint of each file of the repository."""
     rows = await database.fetch(
-        """SELECT locale, path, kind, fingerprint FROM memory_files
+        """SELECT locale, path, fingerprint FROM memory_files
            WHERE scope = $1 AND kind <> 'upload' AND ($2::text[] IS NULL OR locale = ANY($2))""",
         owner.scope,
         locales,
     )
-    return {(row["locale"], row["path"]): (row["kind"], row["fingerprint"]) for row in rows}
+    return {(row["locale"], row["path"]): row["fingerprint"] for row in rows}
 
 
 async def forget_files(
@@ -75,7 +78,7 @@ async def save_file(
     database: Database, owner: MemoryOwner, file: MemoryFile, pairs: Sequence[MemoryPair]
 ) -> None:
     place = file.locale, file.path, language_of(file.source_locale)
-    await database.execute(_SAVE, *owner, *place, file.kind, file.fingerprint, pairs)
+    await database.execute(_SAVE, *owner, *place, file.kind, file.fingerprint, file.guidance, pairs)
 
 
 async def save_upload(
@@ -86,7 +89,7 @@ async def save_upload(
     pairs: Sequence[MemoryPair],
 ) -> None:
     place = locale_key(locale), UPLOAD_NAME, language_of(source_locale)
-    await connection.execute(_SAVE, *owner, *place, MemoryKind.UPLOAD, uuid4().hex, pairs)
+    await connection.execute(_SAVE, *owner, *place, MemoryKind.UPLOAD, uuid4().hex, "", pairs)
 
 
 async def read_own_pairs(
@@ -117,7 +120,8 @@ async def read_account_rows(
     arguments = project_id, locale_key(locale), language_of(source_locale), are_own
     keys = await database.fetch(
         f"""SELECT p.id = $1 AS is_own, p.name AS project, g.path, k.name, k.note, k.source,
-                   t.value, t.state = 'approved' AS is_human
+                   t.value, t.state = 'approved' AS is_human,
+                   coalesce(f.guidance, 'unknown') AS guidance
             FROM {_KEYS} AND (p.id = $1) = $4 ORDER BY t.key_id""",
         *arguments,
     )

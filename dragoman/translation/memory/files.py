@@ -16,7 +16,7 @@ from dragoman.model.memory import MemoryPair
 from dragoman.repository.tree import Tree
 from dragoman.state.files import read_files
 from dragoman.state.lockfile import settings_digest
-from dragoman.state.translated import translated_phrases
+from dragoman.state.translated import guidance_digest, translated_phrases
 
 TMX_FOLDER = f"{STATE_FOLDER}/memory"
 # Of the sources of pages, which are slow to parse. A catalog is always read.
@@ -42,6 +42,7 @@ class MemoryFile:
     fingerprint: str
     size: int
     read: Callable[[], list[MemoryPair]]
+    guidance: str = ""
 
 
 def memory_files(tree: Tree, items: Sequence[Item]) -> list[MemoryFile]:
@@ -108,6 +109,7 @@ def _target_file(tree: Tree, item: Item) -> Iterator[MemoryFile]:
             digest(source, target, lock, settings_digest(item), item.guidance, item.source_locale),
             len(source),
             partial(_target_pairs, tree, item),
+            guidance_digest(item),
         )
 
 

@@ -35,7 +35,7 @@ def reusable(memory: Memory, item: Item, plan: Plan, done: Collection[str]) -> d
         fitting = [
             pair
             for pair in memory.equal(phrase.text)
-            if pair.context == plan.contexts.get(need.id, "")
+            if pair.context == plan.contexts.get(need.id)
             and (pair.is_human or pair.recipe == item.recipe)
             and (pair.guidance in ("", guidance) or not guidance)
         ]

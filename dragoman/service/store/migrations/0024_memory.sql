@@ -14,6 +14,8 @@ CREATE TABLE memory_files (
     source_language text NOT NULL,
     kind text NOT NULL,
     fingerprint text NOT NULL,
+    -- As `MemoryPair.guidance`. For a catalog it also applies to the translations of its keys.
+    guidance text NOT NULL,
     -- Arrays of the fields of `MemoryPair`.
     pairs jsonb NOT NULL,
     read_at timestamptz NOT NULL DEFAULT now(),
