@@ -68,6 +68,18 @@ def test_markup_that_a_translator_reordered_keeps_its_meaning():
     assert tree["de/b.md"] == "Lies [die Anleitung](h.md) und gib **dem Werkzeug** `y`.\n"
 
 
+@pytest.mark.parametrize("anchor", [" {#old}", ' <a id="old"></a>'])
+def test_a_heading_is_reused_without_its_anchor(anchor):
+    heading = "# How to build the site\n"
+    files = {"en/a.md": heading, "de/a.md": f"# So baust du sie{anchor}\n"}
+    tree = repository({**files, "en/b.md": f"{heading}\nYes.\n"}, "anchors: pin")
+
+    assert sent_by_run(tree) == ["Yes."]
+    assert "So baust du sie" in tree["de/b.md"]
+    assert "how-to-build-the-site" in tree["de/b.md"]
+    assert "old" not in tree["de/b.md"]
+
+
 def test_a_message_with_branches_is_reused_branch_by_branch():
     source = "{n, plural, one {You have one new message.} other {You have # new messages.}}"
     german = "{n, plural, one {Du hast eine Nachricht.} other {Du hast # Nachrichten.}}"
