@@ -133,6 +133,13 @@ def test_doubted(locale, source, translation, kind, is_certain):
         ("ru", "Shift+Enter", "Shift+Enter"),
         ("de", "GitHub Actions", "GitHub Actions"),
         ("ar", "Windows", "Windows"),
+        ("de", "Push URL", "Push-URL"),
+        ("ru", "FAQ", "FAQ (часто задаваемые вопросы)"),
+        (
+            "de",
+            "Write a summary such as <g1>fix the parser when there are spaces in the name</g1>.",
+            "Fassen Sie es so zusammen: <g1>fix the parser when there are spaces in the name</g1>.",
+        ),
         ("es", "Parental control", "Control parental"),
         ("nl", "Backups", "Back-ups"),
         ("ru", "Enable tone mapping", "Включить отображение тонов (tone mapping)"),

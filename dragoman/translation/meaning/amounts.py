@@ -33,6 +33,7 @@ _REMARK = regex.compile(
 _ASIDE = regex.compile(r"[(（\[][^()（）\[\]]{8,}+[)）\]]|\n\s*+\S|[:：]\s*+\S")
 _OPENING, _CLOSING = regex.compile("[(（]"), regex.compile("[)）]")
 _BRACKETED = regex.compile(r"[(（][^()（）]{1,80}+[)）]")
+_CAPITALS = regex.compile(r"\b\d?[A-Z]{2,4}\b")
 _ABBREVIATION = regex.compile(r"\b[A-Z]{3,}+\b")
 _LOOP = regex.compile(r"(?!\d)(.{2,60}?)\1{3}")
 _UNCOUNTED = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
@@ -50,6 +51,9 @@ _CERTAINLY_LONG = 5.0
 _LABEL_SIZE = 18
 # On the Zipf scale: articles, prepositions and conjunctions.
 _GRAMMATICAL = 6.3
+_WORDLIKE = 4.3
+# In letters: what "FAQ" or "2FA" may grow by when it is spelled out.
+_SPELLED_OUT = 30
 
 
 def deviation(source: Prose, translation: Prose, source_locale: str, locale: str) -> float:
@@ -74,12 +78,15 @@ def omission(pair: Pair, source_locale: str, locale: str) -> Doubt | None:
     has_marks = language_of(locale) not in ("th", "lo")
     lost_its_end = has_marks and source.ending and not translation.ending
     broke_off = _is_open(translation) and not _is_open(source)
-    is_cut = length < _SHORT_AND_CUT and (broke_off or _ends_on_particle(translation, locale))
+    dangles = _ends_on_particle(translation, locale) and not _ends_on_particle(
+        source, source_locale
+    )
+    is_cut = length < _SHORT_AND_CUT and (broke_off or dangles)
     # Chinese and Japanese are terse, and often do without a last full stop.
     is_terse = not translation.has_spaces and length >= _SHORT_AND_CUT - 0.3
     if is_cut or (length < _SHORT_AND_CUT and lost_its_end and not is_terse):
         return Doubt(DoubtKind.OMISSION, "it stops before the end of the source")
-    if length < _SHORT_AND_CUT and (lost := _lost_landmark(pair)):
+    if length < _SHORT_AND_CUT and not is_terse and (lost := _lost_landmark(pair)):
         return Doubt(DoubtKind.OMISSION, f'it leaves out "{lost[:40]}"')
     if length < _SHORT_BY_PARTS and has_marks and translation.sentences < source.sentences:
         return Doubt(DoubtKind.OMISSION, "it leaves out a sentence")
@@ -95,6 +102,12 @@ def addition(pair: Pair, source_locale: str, locale: str) -> Doubt | None:
     if remark := _remark(pair, source_locale, locale):
         reason = f'it has a remark that the source lacks: "{remark}"'
         return Doubt(DoubtKind.ADDITION, reason, is_certain=length > _CERTAINLY_LONG)
+    if (
+        _CAPITALS.search(source.text)
+        and _is_label(source)
+        and translation.size < source.size + _SPELLED_OUT
+    ):
+        return None
     asides = [len(_ASIDE.findall(prose.text)) for prose in (source, translation)]
     has_more_parts = (
         translation.sentences > source.sentences
@@ -154,7 +167,9 @@ def _lost_landmark(pair: Pair) -> str:
         return aside[0]
     kept = translation.text.casefold()
     names = () if source.text.isupper() else _ABBREVIATION.findall(source.text)
-    return next((name for name in names if name.casefold() not in kept), "")
+    # "MUST" is a word in capitals.
+    lost = (name for name in names if name.casefold() not in kept)
+    return next((name for name in lost if commonness(name, "en") < _WORDLIKE), "")
 
 
 def _is_label(prose: Prose) -> bool:

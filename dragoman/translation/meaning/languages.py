@@ -56,6 +56,7 @@ _NEIGHBOURS = {
 _QUOTED = regex.compile(
     r"""["“„«「][^"“”«»「」\n]{1,300}+["”“»」]|(?<!\w)['‘][^'’\n]{1,300}+['’](?!\w)"""
 )
+_MARKED_UP = regex.compile(f"{GAP}[^{GAP}]{{1,120}}+{GAP}")
 # Paths, options and identifiers.
 _CODE = regex.compile(r"(?<!\S)(?=\S{0,80}?(?:\w[_.=\\]\w|::|\(\)|(?<!\S)[-/$]+\w))[!-~]++")
 # As in "GitHub Actions".
@@ -93,9 +94,11 @@ def untranslated(pair: Pair, source_locale: str, locale: str) -> Doubt | None:
         # "Parental control" is "Control parental" in Spanish.
         given, words = pair.source.folded, pair.translation.folded
         is_reordered = given != words and sorted(given) == sorted(words) and len(words) <= 3
-        return None if is_reordered else _copied(pair, source_locale, locale)
-    # Quotations and titles in the source's language are a translator's choice.
-    words = _plain(pair.translation).words
+        # "Push URL" is "Push-URL" in German.
+        is_joined = len(words) <= 3 and "-" in pair.translation.text and "-" not in pair.source.text
+        return None if is_reordered or is_joined else _copied(pair, source_locale, locale)
+    # Quotations, examples and titles in the source's language are a translator's choice.
+    words = _plain(Prose(_MARKED_UP.sub(GAP, pair.translation.text))).words
     known = set(pair.source.folded) - pair.prescribed
     for is_given, group in groupby(words, lambda word: word.casefold() in known):
         run = list(group)
