@@ -108,6 +108,15 @@ def test_a_page_is_aligned_with_the_source_that_it_was_written_for(site):
     assert site["de/a.md"] == f"DE1 {texts['new']}\n\n{kept}"
 
 
+@pytest.mark.parametrize("days", ["30", "7"])
+def test_a_sweep_over_links_does_not_make_a_text_current(tmp_path, days):
+    files = {"en/a.md": "See [this](/v1/x) for 30 days.\n", "de/a.md": "30 Tage: [hier](/v1/x).\n"}
+    site = WorkingCopy(tmp_path, files)
+    change(site, "en/a.md", "30", days)
+    site.commit({path: site[path].replace("v1", "v2") for path in files})
+    assert len(updates(site)) == (days == "7")
+
+
 def test_old_code_follows_its_source_and_keeps_a_translated_comment(tmp_path):
     page = "{}\n\n```sh\n# {}\nbackup\nprune 30\n```\n"
     files = {"en/a.md": page.format("Run it.", "Daily"), "de/a.md": page.format("Los.", "Täglich")}

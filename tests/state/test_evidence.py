@@ -178,6 +178,20 @@ def test_a_formatter_changes_neither_author_nor_source(page):
     assert [need.previous_is_human for need in page.translate().needs] == [False]
 
 
+def test_a_formatter_that_rewrites_source_and_target_costs_nothing(page):
+    page.commit({path: page[path].replace("*", "_") for path in (page.source, page.target)})
+    assert page.translate().needs == []
+    assert "human:" not in page[page.lockfile]
+
+
+@pytest.mark.parametrize("days", ["thirty", "seven"])
+def test_an_edit_of_a_link_alone_does_not_vouch_for_the_text(tmp_path, days):
+    site = Site(tmp_path, "a.md", files={"en/a.md": "See [the rules](/v1/x) for thirty days.\n"})
+    site.edit(site.source, "thirty", days)
+    site.commit({path: site[path].replace("v1", "v2") for path in (site.source, site.target)})
+    assert len(site.translate().needs) == (days == "seven")
+
+
 @pytest.mark.parametrize("new", ['keep("30d");', "keep('30d') // Tage"])
 def test_code_that_is_touched_after_its_source_changed_still_follows_it(tmp_path, new):
     site = Site(tmp_path, "a.md", files={"en/a.md": "Run this:\n\n```js\nkeep('30d')\n```\n"})

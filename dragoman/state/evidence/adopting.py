@@ -11,13 +11,14 @@ from functools import cache
 from itertools import islice, pairwise
 
 from dragoman.formats.registry import format_of
+from dragoman.formats.wording import without_addresses
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
 from dragoman.model.records import UNKNOWN_SOURCE, Author, Record, file_digest, unit_digest
 from dragoman.state.alignment import align
 from dragoman.state.evidence.catalogs import source_texts
 from dragoman.state.evidence.revisions import Revision
-from dragoman.state.evidence.texts import letters, unformatted
+from dragoman.state.evidence.texts import letters, message_of, wording_of
 from dragoman.state.files import Files
 from dragoman.state.lockfile import KeyEntry, Lockfile
 from dragoman.state.pages.links import CellLink
@@ -177,7 +178,7 @@ class _Dating:
         self._versions = versions[::-1]
         self._lines = files.source.splitlines(keepends=True)
         self._passages = cache(lambda one: set(_passages(one.source or b"")))
-        self._letters = cache(lambda one: letters(one.target or b""))
+        self._letters = cache(lambda one: _letters((one.target or b"").decode(errors="replace")))
         self._wordings, self._earlier = cache(self._read_wordings), cache(self._read_earlier)
 
     def apply(self) -> None:
@@ -190,7 +191,7 @@ class _Dating:
     def _dated(self, record: Record, row: Row, source: Cell, text: Cell) -> Record:
         if record.is_outdated or source.digest == text.digest:
             return record
-        passages, words = self._passages_of(row), letters(text.block.content.encode())
+        passages, words = self._passages_of(row), _letters(text.block.content)
         for version in self._versions:
             if words not in self._letters(version):
                 continue
@@ -200,8 +201,11 @@ class _Dating:
                 digests, rows = self._earlier(version)
                 if source.digest in digests:
                     return record
-                if _wording(text) in self._wordings(version):
-                    return _outdated(record, row, source, rows.get(row.index))
+                then, held = _earlier_cell(row, source, rows), self._wordings(version)
+                # A later commit may have adjusted the links of both.
+                is_same = then is not None and message_of(then) == message_of(source)
+                if (wording_of(text) if is_same else message_of(text)) in held:
+                    return _outdated(record, source, then)
         return record
 
     def _passages_of(self, row: Row) -> set[bytes]:
@@ -224,14 +228,20 @@ class _Dating:
         item, rows = self._files.item, self._state.target.rows
         if version.target != self._files.target:
             rows = open_page(item, item.target, version.target or b"").rows
-        return set(map(_wording, _cells(rows)))
+        return {text for cell in _cells(rows) for text in (wording_of(cell), message_of(cell))}
 
 
-def _outdated(record: Record, row: Row, source: Cell, earlier: Row | None) -> Record:
+def _earlier_cell(row: Row, cell: Cell, rows: Mapping[int, Row]) -> Cell | None:
+    earlier = rows.get(row.index)
     if earlier is None or len(earlier.cells) != len(row.cells):
+        return None
+    return earlier.cells[row.cells.index(cell)]
+
+
+def _outdated(record: Record, source: Cell, then: Cell | None) -> Record:
+    if then is None:
         return record._replace(made_for=UNKNOWN_SOURCE, lines="")
-    then = earlier.cells[row.cells.index(source)]
-    if source.block.unit and _wording(then) == _wording(source):
+    if source.block.unit and wording_of(then) == wording_of(source):
         return record
     lines = line_digests(then.block.content) if record.lines else ""
     return _for_source(record._replace(lines=lines), then.digest).against(source.digest)
@@ -241,5 +251,5 @@ def _cells(rows: Sequence[Row]) -> Iterator[Cell]:
     return (cell for row in rows for cell in row.cells)
 
 
-def _wording(cell: Cell) -> str:
-    return unformatted(cell.block.content, is_prose=cell.block.unit is not None)
+def _letters(text: str) -> bytes:
+    return letters(without_addresses(text.replace("\r\n", "\n")).encode())

@@ -9,7 +9,13 @@ from functools import cached_property
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
 from dragoman.model.records import UNCONFIRMED, Author, Record
-from dragoman.state.evidence.texts import Evidence, derives_from, is_unrelated, unformatted
+from dragoman.state.evidence.texts import (
+    Evidence,
+    derives_from,
+    is_unrelated,
+    message_of,
+    wording_of,
+)
 from dragoman.state.files import Files
 from dragoman.state.lockfile import Lockfile, RowEntry
 from dragoman.state.pages.links import CellLink, Link
@@ -111,11 +117,7 @@ def _versions(
 
 
 def _wording(row: Row) -> str:
-    return "\0".join([row.family, *map(_cell_wording, row.cells)])
-
-
-def _cell_wording(cell: Cell) -> str:
-    return unformatted(cell.block.content, is_prose=cell.block.unit is not None)
+    return "\0".join([row.family, *map(wording_of, row.cells)])
 
 
 def _renewed(entry: RowEntry, row: Row) -> RowEntry:
@@ -150,14 +152,29 @@ class _Edits:
         self._origins = [{record.written_for for record in lock.records} for lock in origins]
 
     def record_of(self, link: Link, cell: CellLink) -> Record | None:
+        record = self._by_its_text(link, cell)
+        if record and record.is_outdated and cell.source and cell.target:
+            then = self._old_sources.get(record.written_for)
+            # A formatter has been at the source and at the target alike.
+            is_restyled = cell.source.block.unit and cell.target.digest not in self._texts
+            if then and is_restyled and wording_of(then) == wording_of(cell.source):
+                return record._replace(made_for="")
+        return record
+
+    def _by_its_text(self, link: Link, cell: CellLink) -> Record | None:
         known, record = cell.known, cell.record
         if not (known and record and cell.source and record.is_human):
             return record
         if known.target == record.target:
             return record
         replaced = self._texts.get(known.target)
-        if cell.target and replaced and _cell_wording(replaced) == _cell_wording(cell.target):
+        if cell.target and replaced and wording_of(replaced) == wording_of(cell.target):
             return _formatted(known, cell.target).against(record.source)
+        if cell.target and replaced and message_of(replaced) == message_of(cell.target):
+            then = self._old_sources.get(known.written_for)
+            if not then or message_of(then) != message_of(cell.source):
+                # Whoever changed only its links has not read it against its source.
+                return record._replace(source=known.written_for).against(record.source)
         if self._item.keep_human_edits:
             return record
         is_late = known.written_for != record.source and self._was_in_source(record.source)
@@ -173,6 +190,11 @@ class _Edits:
                 or (self._has_new_neighbour(link) and is_unrelated(text, old))
             )
         return record._replace(made_for=UNCONFIRMED) if is_late else record
+
+    @cached_property
+    def _old_sources(self) -> dict[str, Cell]:
+        rows = (row for state in self._evidence.earlier for row in state.source.rows)
+        return {cell.digest: cell for row in rows for cell in row.cells}
 
     def _has_new_neighbour(self, link: Link) -> bool:
         """Where two branches added a block, a squash may leave one's text in the other's place."""

@@ -6,7 +6,9 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
+from dragoman.formats.wording import without_addresses
 from dragoman.state.lockfile import Lockfile
+from dragoman.state.pages.rows import Cell
 
 State = TypeVar("State")
 
@@ -36,9 +38,21 @@ class Evidence(Generic[State]):
     merged: list[Lockfile] = field(default_factory=list)
 
 
-def unformatted(text: str, *, is_prose: bool) -> str:
+def wording_of(cell: Cell) -> str:
     """The same before and after a formatter has been at it."""
-    return _SPACES.sub(" ", text.translate(_EMPHASIS)) if is_prose else _CODE_STYLE.sub("", text)
+    return _unformatted(cell, cell.block.content)
+
+
+def message_of(cell: Cell) -> str:
+    """The same, too, before and after its links were adjusted or its anchor was pinned."""
+    content = cell.block.content
+    return _unformatted(cell, without_addresses(content) if cell.block.unit else content)
+
+
+def _unformatted(cell: Cell, text: str) -> str:
+    if cell.block.unit:
+        return _SPACES.sub(" ", text.translate(_EMPHASIS))
+    return _CODE_STYLE.sub("", text)
 
 
 def letters(text: bytes) -> bytes:
