@@ -4,6 +4,7 @@ Such a file may have hundreds of versions, so one is parsed only if a text is su
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -29,6 +30,7 @@ from dragoman.state.sketches import sketch_text
 
 # A page is tried against the sources of so many of the commits that changed its outline.
 _MOST_OUTLINES = 3
+_JSON_MEMBER = re.compile(rb'\s*("[^"]*"\s*:.*|\})?')
 _BLANK_LINE = re.compile(rb"\n[ \t\r]*\n\s*")
 
 
@@ -57,7 +59,11 @@ def _adopt_catalog(files: Files, versions: Sequence[Revision]) -> Lockfile | Non
     values, later = state.catalog.values, source_texts(item, files.source)
     written_for: dict[str, str] = {}
     open_keys = set(values)
+    lines = _bare_lines(files.source)
     for version in versions:
+        later_lines, lines = lines, _bare_lines(version.source or b"")
+        if _only_adds_keys(lines, later_lines):
+            continue
         sources = source_texts(item, version.source or b"")
         changed = {key for key, _ in sources.items() - later.items()} & open_keys
         later = {**later, **sources}
@@ -86,6 +92,22 @@ def _adopt_catalog(files: Files, versions: Sequence[Revision]) -> Lockfile | Non
         for entry in state.observed().keys
     ]
     return Lockfile(keys=[*entries, *departed])
+
+
+def _bare_lines(data: bytes) -> list[bytes]:
+    """Without the commas that come and go as keys are added."""
+    return data.replace(b"\r", b"").replace(b",\n", b"\n").split(b"\n")
+
+
+def _only_adds_keys(earlier: list[bytes], later: list[bytes]) -> bool:
+    """Most commits do no more to a JSON catalog, and need no parsing.
+
+    In another format an added line may continue a text, and in an array it shifts the others.
+    """
+    remaining = iter(later)
+    if not all(line in remaining for line in earlier):
+        return False
+    return all(_JSON_MEMBER.fullmatch(line) for line in Counter(later) - Counter(earlier))
 
 
 def _record(source: str, text: str) -> Record:
@@ -177,7 +199,8 @@ class _Dating:
         self._files, self._state = files, state
         self._versions = versions[::-1]
         self._lines = files.source.splitlines(keepends=True)
-        self._passages = cache(lambda one: set(_passages(one.source or b"")))
+        self._source = cache(lambda one: one.source or b"")
+        self._passages = cache(lambda one: set(_passages(self._source(one))))
         self._letters = cache(lambda one: _letters((one.target or b"").decode(errors="replace")))
         self._wordings, self._earlier = cache(self._read_wordings), cache(self._read_earlier)
 
@@ -186,25 +209,33 @@ class _Dating:
             for cell in link.cells:
                 record = cell.record
                 if link.source and cell.source and cell.target and record and record.is_human:
-                    cell.record = self._dated(record, link.source, cell.source, cell.target)
+                    lines = f"\n{link.target.text}\n".encode() if link.target else b"\0"
+                    cell.record = self._dated(record, link.source, cell.source, cell.target, lines)
 
-    def _dated(self, record: Record, row: Row, source: Cell, text: Cell) -> Record:
+    def _dated(self, record: Record, row: Row, source: Cell, text: Cell, lines: bytes) -> Record:
+        """`lines` are those of the target that hold the text."""
         if record.is_outdated or source.digest == text.digest:
             return record
         passages, words = self._passages_of(row), _letters(text.block.content)
+        # With the line before and the line after, which show that it has lost none.
+        around = b"".join(self._lines[max(row.line - 2, 0) : row.line + row.text.count("\n") + 1])
         for version in self._versions:
             if words not in self._letters(version):
                 continue
-            if passages <= self._passages(version) and (words or version is self._versions[-1]):
+            is_unchanged = passages <= self._passages(version) or (
+                row.index and around.endswith(b"\n") and around in self._source(version)
+            )
+            if is_unchanged and (words or version is self._versions[-1]):
                 return record
             with suppress(FileError):
                 digests, rows = self._earlier(version)
                 if source.digest in digests:
                     return record
-                then, held = _earlier_cell(row, source, rows), self._wordings(version)
+                then = _earlier_cell(row, source, rows)
                 # A later commit may have adjusted the links of both.
                 is_same = then is not None and message_of(then) == message_of(source)
-                if (wording_of(text) if is_same else message_of(text)) in held:
+                wording = wording_of(text) if is_same else message_of(text)
+                if lines in (version.target or b"") or wording in self._wordings(version):
                     return _outdated(record, source, then)
         return record
 

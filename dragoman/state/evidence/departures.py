@@ -137,14 +137,16 @@ def _may_be_leaving(now: Revision, wanted: WantedSources) -> bool:
     if (lock := now.lock) is None:
         return False
     summary, _ = read_summary(now.track.companion, lock)
-    if now.source is not None and summary.source_digest == file_digest(now.source):
+    is_current = now.source is not None and summary.source_digest == file_digest(now.source)
+    # A catalog keeps a person's text under a key that has left its source.
+    if is_current and not (summary.has_human_text and format_of(now.item.source).has_keys):
         return False
     return bool(mentions(lock, wanted.texts)) or _loses_rewording(now, b"", wanted)
 
 
 def _may_have_left(older: Revision, newer: Revision, wanted: WantedSources) -> bool:
     before, after = older.lock or b"", newer.lock or b""
-    if before == after or not wanted.texts:
+    if before == after or not wanted.texts or older.target_digest == newer.target_digest:
         return False
     if (held := mentions(before, wanted.texts)) and held - mentions(after, held):
         return True
