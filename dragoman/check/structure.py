@@ -50,7 +50,7 @@ def _row_findings(item: Item, link: Link, source: Row, target: Row) -> Iterator[
 
 
 def _markup_findings(item: Item, source: Block, target: Block) -> Iterator[Finding]:
-    if lost := _without_adjusted(source.lost_in(target), target.lost_in(source)):
+    if lost := _without_adjusted(source.lost_in(target), target.lost_in(source), item.locale):
         # A link or a code span that was exchanged, say for a localized one, is a choice.
         is_exchanged = len(target.protected) >= len(source.protected)
         is_error = not is_exchanged or any(markup.startswith(("{", "<")) for markup in lost)
@@ -58,14 +58,15 @@ def _markup_findings(item: Item, source: Block, target: Block) -> Iterator[Findi
         yield Finding("markup-lost", message, item.target, target.line, is_error)
 
 
-def _without_adjusted(lost: list[str], gained: list[str]) -> list[str]:
+def _without_adjusted(lost: list[str], gained: list[str], locale: str) -> list[str]:
     """Another path to a file of the same name is no loss. Where it leads is checked apart."""
-    names = {_with_names(markup) for markup in gained}
-    return [markup for markup in lost if _with_names(markup) not in names]
+    names = {_with_names(markup, locale) for markup in gained}
+    return [markup for markup in lost if _with_names(markup, locale) not in names]
 
 
-def _with_names(markup: str) -> str:
+def _with_names(markup: str, locale: str) -> str:
     if markup.startswith("`"):
         return markup
     plain = _LANGUAGE_OF_REFERENCE.sub(r"\1", markup)
+    plain = re.sub(rf"(?i)/{re.escape(locale)}(?![\w.-])", "", plain)
     return _WORD.sub(lambda word: address_name(word[0]), plain)

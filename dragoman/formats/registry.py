@@ -15,7 +15,7 @@ from dragoman.model.items import Item
 FORMATS = [
     Format(
         name="Markdown",
-        extensions=(".md", ".mdx", ".markdown"),
+        extensions=(".md", ".mdx", ".markdown", ".qmd", ".mdoc"),
         reader="dragoman.formats.markdown.page:open_page",
         has_keys=False,
         syntax="markdown",

@@ -7,6 +7,7 @@ from dragoman.config.loading import load_config
 from dragoman.formats.markdown import page
 from dragoman.model.plans import Redo
 from dragoman.state.files import read_files
+from dragoman.state.merging import merge_item
 from dragoman.state.survey import survey
 from tests.support.folders import l10n
 from tests.support.model import scramble
@@ -152,3 +153,16 @@ def test_check_names_what_a_person_broke_and_translate_leaves_it(old, new, expec
     translate_tree(tree)
     assert new in tree[A]
     assert [each for each in found(tree) if each[0] != "markup-lost"] == [expected]
+
+
+def test_a_link_adjusted_on_one_branch_does_not_outweigh_an_edit_on_another():
+    base = site("exclude: [docs/b.md]")
+    base.edit(A, scramble("now"), "jetzt")
+    translate_tree(base)
+    ours, theirs = base.copy(), base.copy()
+    ours["L10N.md"] = theirs["L10N.md"] = settings()
+    ours.edit(A, "jetzt", "sofort")
+    translate_tree(theirs)
+    ours.apply(merge_item(load_config(ours).items[0], base, ours, theirs))
+    translate_tree(ours)
+    assert "(/de/b#heat) sofort" in ours[A]

@@ -14,10 +14,10 @@ from tests.support.programs import CACHE, program
 def run_node(script, packages, given):
     """Runs an ES module with `given` as JSON on stdin, and gives the JSON that it prints."""
     command = [program("node"), "--input-type=module", "--eval", script]
-    return json.loads(_run(command, _installed(packages), json.dumps(given)))
+    return json.loads(_run(command, installed(packages), json.dumps(given)))
 
 
-def _installed(packages):
+def installed(packages):
     folder = CACHE / "npm" / digest(*packages)
     if not folder.exists():
         folder.parent.mkdir(parents=True, exist_ok=True)

@@ -27,6 +27,7 @@ PACKAGES = {
     "node": "nodejs=22",
     "java": "openjdk=17",
     "etcd": "etcd=3.4",
+    "hugo": "hugo=0.162",
     "helm": "kubernetes-helm=4.2",
     "docker-compose": "docker-compose=5.5",
     "llama-server": "llama.cpp=9222",

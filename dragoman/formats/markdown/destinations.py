@@ -32,6 +32,7 @@ _TEMPLATE = _HELPER + _patterns(
     (Use.HREF, r'\A\{%[^{}]*?\bhref="([^"\n]++)"'),
     (Use.INCLUDE, r"\A\{\{<\s*+include\s++([^\s\"'>]++)"),
     (Use.INCLUDE, r"""\A\{%-?\s*+include(?:-markdown)?\s++["'](\.\.?/[^"'\n]++)"""),
+    (Use.INCLUDE, r'\A\{%\s*+partial\s++file="(\.\.?/[^"\n]++)'),
     (Use.FILE, r"\A\{download\}`(?:[^`<]*+<)?([^`<>]++)>?`"),
     (Use.LINK, r"\A\{doc\}`(?:[^`<]*+<)?([^`<>]++)>?`"),
 )

@@ -166,7 +166,7 @@ class MarkdownPage:
     @cached_property
     def _anchor_style(self) -> AnchorStyle:
         """An HTML anchor works everywhere but in Hugo, and braces only where a site reads them."""
-        if self._source.path.lower().endswith(".mdoc"):
+        if self._source.is_markdoc:
             return AnchorStyle.ANNOTATION
         if self._site.anchor_style is not AnchorStyle.UNKNOWN:
             return self._site.anchor_style

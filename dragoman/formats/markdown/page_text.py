@@ -16,6 +16,7 @@ class PageText:
         self.path = path
         self.text = text
         self.is_mdx = path.lower().endswith(".mdx")
+        self.is_markdoc = path.lower().endswith(".mdoc")
         body = text.removeprefix(BOM)
         self.plain = body.replace("\r\n", "\n").replace("\r", "\n")
         self._skipped = len(text) - len(body)

@@ -22,6 +22,8 @@ from dragoman.formats.markdown.dialects import (
     mdx,
     mkdocs,
     myst,
+    obsidian,
+    pandoc,
     templates,
 )
 from dragoman.formats.markdown.dialects.front_matter import read_front_matter
@@ -51,6 +53,8 @@ _INLINE_RULES = (
     *attributes.INLINES,
     *mdx.INLINES,
     *math.INLINES,
+    *obsidian.INLINES,
+    *pandoc.INLINES,
     *links.INLINES,
     *html.INLINES,
     *gfm.INLINES,

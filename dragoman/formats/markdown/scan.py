@@ -71,12 +71,15 @@ class Scan(StateBlock):
         self.leaves: list[Leaf] = []
         # Up to this offset MDX's rules hold, where indentation does not make code.
         self.mdx_until = len(self.text) if source.is_mdx else -1
+        # The number of colons of each box that is open.
+        self.boxes: list[int] = []
         self._containers: list[str] = []
         self._unquoted = {0: self.src}
         self._looks = _LOOKS_PER_LINE * (self.lineMax + 100)
 
     def is_code_block(self, line: int) -> bool:
-        return self.sCount[line] - self.blkIndent >= 4 and not self.is_mdx(line)
+        is_indented = self.sCount[line] - self.blkIndent >= 4
+        return is_indented and not (self.is_mdx(line) or self.source.is_markdoc)
 
     def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:
         if container := _CONTAINERS.get(ttype.rpartition("_")[0]):

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from dragoman.formats.wording import without_addresses
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item
 from dragoman.state.alignment import Mark, align
@@ -153,6 +154,7 @@ def _choose_cells(
     old = [Version.of(record) for record in base.entry.records] if base else []
     wins = [
         theirs_wins(old[n] if len(old) == width else None, Version.of(o), Version.of(t), o.source)
+        and not (o.is_human and _is_only_relinked(base, ours, theirs, n))
         for n, (o, t) in enumerate(zip(our_records, their_records, strict=True))
     ]
     has_their_markers = base.markers == ours.markers if base else all(wins)
@@ -173,6 +175,15 @@ def _choose_cells(
         ),
     )
     return _MergedRow(side, entry, cells)
+
+
+def _is_only_relinked(
+    base: _BranchRow | None, ours: _BranchRow, theirs: _BranchRow, n: int
+) -> bool:
+    """Their cell has new destinations or anchors and no more, while ours has new words."""
+    rows = [side.row for side in (base, ours, theirs) if side and side.row]
+    texts = [without_addresses(row.cells[n].block.content) for row in rows if n < len(row.cells)]
+    return len(texts) == 3 and texts[0] == texts[2] != texts[1]
 
 
 def _target_order(sides: Mapping[_RowVersions, _BranchRow | None]) -> list[_RowVersions]:

@@ -74,3 +74,9 @@ def test_a_heading_whose_slug_stays_or_that_has_the_anchor_is_left_alone():
     source = page("# Go on", pin_anchors=True)
     for content in ("GO ON!", "Los {#go-on}", 'Los <a name="go-on"></a>'):
         assert source.pinned(source.blocks[0].unit, content, unlinked) == content
+
+
+def test_markdoc_has_its_own_anchors_and_no_indented_code():
+    text = "# Go\n# Go on {% #on %}\n\n{% tabs %}\n    Go\n{% /tabs %}\n"
+    expected = text.replace("Go", "Los").replace("# Los\n", "# Los {% #go %}\n")
+    assert translate(text, german, "a.mdoc", pin_anchors=True) == expected

@@ -38,8 +38,22 @@ def indented_code(scan: Scan, line: int, limit: int) -> bool:
 def _fence(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:
     found = rules_block.fence(scan, line, limit, only_ask)
     if found and not only_ask:
-        scan.add_lines("code", line, scan.line)
+        scan.add_lines("code", line, _stop_in_box(scan, line, scan.line))
     return found
+
+
+def _stop_in_box(scan: Scan, line: int, stop: int) -> int:
+    """A box's closing colons end a fence in it: any in MDX, and elsewhere one that is left open."""
+    is_closed = stop > line + 1 and set(scan.line_text(stop - 1)) == {scan.line_text(line)[0]}
+    if not scan.boxes or (is_closed and not scan.source.is_mdx):
+        return stop
+    closer = re.compile(f":{{{scan.boxes[-1]},}}")
+    inside = (each for each in range(line + 1, stop) if scan.sCount[each] <= scan.sCount[line])
+    end = next((each for each in inside if closer.fullmatch(scan.line_text(each))), stop)
+    # The library has read on to `stop`, which a page of such fences must not make quadratic.
+    for _ in range(end, stop):
+        scan.look(line)
+    return end
 
 
 def _definition(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:

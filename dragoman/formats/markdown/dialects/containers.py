@@ -28,11 +28,20 @@ def _fence(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:
     """Each fence is a leaf of its own, so what lies between them is read like any other block."""
     fence = _FENCE.match(scan.line_text(line))
     if fence and not only_ask:
+        _count_box(scan, fence.string)
         # Only a component takes YAML. In a box, the same lines are a rule and a heading.
         is_component = fence["name"] is None and fence[0] != "::"
         stop = scan.stop_of_settings(line + 1, limit) if is_component else line + 1
         scan.add_lines("container", line, stop, lambda _: _title(fence.string, fence))
     return fence is not None
+
+
+def _count_box(scan: Scan, text: str) -> None:
+    colons = len(text) - len(text.lstrip(":"))
+    if colons == len(text):
+        del scan.boxes[-1:]
+    elif colons > 2 and not text.endswith(":::"):
+        scan.boxes.append(colons)
 
 
 def _title(content: str, fence: re.Match[str]) -> Iterable[Region]:

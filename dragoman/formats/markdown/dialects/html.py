@@ -106,7 +106,7 @@ def _tag(cursor: Cursor) -> Piece | None:
     regions = tuple(
         Region(start, end, values[name], _value(cursor.text[end : end + 2]), f"{name} attribute")
         for name, (start, end) in tag.attributes.items()
-        if name in PROSE_ATTRIBUTES
+        if name in PROSE_ATTRIBUTES or (tag.name, name) == ("Badge", "text")
     )
     is_line_break = tag.element == "br"
     return Piece(

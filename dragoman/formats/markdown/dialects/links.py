@@ -14,6 +14,7 @@ _LABEL = re.compile(r"\[((?:[^\[\]\\]|\\.){0,999}+)\]", re.DOTALL)
 _LOOSE_TAIL = re.compile(
     r"\]\((?=[^\s()/]*+/|[^()\n]{1,300}\.[a-z]{2,4}[)# ])(?P<address>[^()\[\]<>`*\n]++)\)"
 )
+_SPAN_ATTRIBUTES = re.compile(r"\{(?:[#.]\w|[\w-]++=)[^{}\n]*+\}")
 ADDRESS_START = r"(?<![a-zA-Z])(?:(?i:https?|ftp)://|(?<!\d)www\.)(?=[^\W_])"
 _ADDRESS = re.compile(ADDRESS_START + r"(?:\{\{.{0,200}?\}\}|[^\s<])++")
 _ENTITY = re.compile(r"&[a-zA-Z]+;\Z")
@@ -33,7 +34,8 @@ def read_link(cursor: Cursor, only_skip: bool) -> bool:
         return False
     closer = _inline_tail(cursor, text_end) or _reference_tail(cursor, text_start, text_end)
     if not closer and not only_skip:
-        closer = _loose_tail(cursor, text_end) or _foreign_tail(cursor, text_end)
+        tails = (tail(cursor, text_end) for tail in (_loose_tail, _foreign_tail, _span_tail))
+        closer = next(filter(None, tails), None)
     if not closer:
         return False
     if not only_skip:
@@ -96,6 +98,13 @@ def _foreign_tail(cursor: Cursor, text_end: int) -> Piece | None:
     if is_link_itself or normalizeReference(written[1]) in cursor.references:
         return None
     return Piece(PieceRole.CLOSE, PieceKind.LINK, text_end, written.end(), landmark=written[0])
+
+
+def _span_tail(cursor: Cursor, text_end: int) -> Piece | None:
+    """Pandoc's `[words]{.class}`, whose brackets have to stay around its words."""
+    if not _SPAN_ATTRIBUTES.match(cursor.text, text_end + 1, cursor.posMax):
+        return None
+    return Piece(PieceRole.CLOSE, PieceKind.LINK, text_end, text_end + 1)
 
 
 def _closer(start: int, end: int, address: str) -> Piece:

@@ -7,6 +7,7 @@ from markdown_it.rules_block import make_fence_rule
 
 from dragoman.formats.markdown.cursor import Cursor, InlineRule, pattern_rule, span_rule
 from dragoman.formats.markdown.dialects.fences import add_fenced
+from dragoman.formats.markdown.dialects.pandoc import cell_captions
 from dragoman.formats.markdown.pieces import Escaping, Piece, Placement, Region
 from dragoman.formats.markdown.scan import BlockRule, Scan, group_regions, line_rule
 
@@ -52,6 +53,7 @@ def _directive(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:
             yield from group_regions(opener, _ARGUMENT, "title")
         for option in _PROSE_OPTION.finditer(content, 0, head_length):
             yield from group_regions(option, _OPTION_VALUE)
+        yield from cell_captions(content)
 
     if opener["name"] in _WITH_PROSE or opener["name"].startswith("prf:"):
         add_fenced(scan, line, body, stop, head_regions)

@@ -1,4 +1,4 @@
-"""What a site fills in: Hugo's shortcodes, Liquid and Jinja tags, and mdBook's helpers."""
+"""What a site fills in: Hugo's shortcodes, Liquid, Jinja and Markdoc tags, and mdBook's helpers."""
 
 import re
 
@@ -40,6 +40,8 @@ _TITLE_ARGUMENT = re.compile(
     r"\{\{[<%]\s*+(?:tab\s++(?:name=)?|(?:details|expand|notice\s++\w++)\s++)"
     r'"(?P<prose>(?:[^"\\\n]|\\.)*+)"'
 )
+# Markdoc's, as in `{% #install .wide %}`.
+_ANNOTATION = re.compile(r"\{%[ ]*+(?:[#.]\w|[\w-]++=)[^%\n]*+%\}")
 _CONDITIONS = frozenset({"case", "for", "if", "unless"})
 _BRANCHES = frozenset({"elif", "else", "elsif", "when"})
 
@@ -102,6 +104,13 @@ def _tag_rule(opener: re.Pattern[str], closer: str, other_half: str) -> InlineRu
     return InlineRule("{", read)
 
 
+def _annotation(cursor: Cursor) -> Piece | None:
+    match = cursor.match(_ANNOTATION)
+    identity = match and re.search(r"(?<=[\s%])#([\w-]++)", match[0])
+    anchor = identity[1] if identity else ""
+    return match and Piece(PieceRole.ATOM, PieceKind.ANNOTATION, *match.span(), anchor=anchor)
+
+
 BLOCKS = (
     enclosed_rule("code", "{", _CODE_SHORTCODE, _CODE_SHORTCODE_END),
     enclosed_rule("code", "{", _CODE_STATEMENT, _CODE_STATEMENT_END),
@@ -109,6 +118,7 @@ BLOCKS = (
 )
 
 INLINES = (
+    InlineRule("{", _annotation),
     span_rule("{", _CODE_SHORTCODE, _CODE_SHORTCODE_END),
     span_rule("{", _CODE_STATEMENT, _CODE_STATEMENT_END),
     span_rule("{", r"\{%-?\s*+(raw)\b", _CODE_STATEMENT_END),

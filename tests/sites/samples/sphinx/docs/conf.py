@@ -1,0 +1,3 @@
+project = "Kettle"
+extensions = ["myst_parser"]
+myst_heading_anchors = 3

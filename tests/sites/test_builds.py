@@ -1,0 +1,47 @@
+"""Sample sites go through `init` and `translate`, and are built by their generators and crawled.
+
+Those that take too long for CI are added by `pytest tests/sites --all-sites`.
+"""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.sites import builders
+from tests.sites.crawling import crawl
+from tests.support.folders import unchecked
+from tests.support.model import scramble
+
+SAMPLES = Path(__file__).with_name("samples")
+IN_CI = ["hugo", "mkdocs", "sphinx", "vitepress"]
+OTHERS = ["docusaurus", "starlight"]
+PREFIXES = {"starlight": "/manual/de/"}
+# A page that is not translated. Links to it are the only ones that may leave the locale.
+LEFT_OUT = "legal"
+
+
+def pytest_generate_tests(metafunc):
+    metafunc.parametrize("generator", IN_CI + OTHERS * metafunc.config.getoption("all_sites"))
+
+
+@pytest.mark.timeout(1200)
+def test_a_translated_site_builds_and_keeps_its_readers(generator, folder, dragoman, translate):
+    shutil.copytree(SAMPLES / generator, folder.root, dirs_exist_ok=True)
+    assert dragoman("init", folder.root, "--locale", "de").code == 0
+    settings = folder.read("L10N.md").replace("---\n", f"---\nexclude: ['**/{LEFT_OUT}.md']\n", 1)
+    folder.write({"L10N.md": unchecked(settings)})
+    result = translate()
+    assert (result.code, set(result.statuses.values())) == (0, {"translated"}), result.stdout
+    checked = dragoman("check", folder.root, "--json")
+    assert [item for item in checked.items.values() if item["findings"]] == []
+
+    built, prefix = getattr(builders, generator)(folder.root), PREFIXES.get(generator, "/de/")
+    source, locale = crawl(built, prefix)
+    assert (source.broken, locale.broken) == ([], [])
+    assert [link for link in locale.leaving if LEFT_OUT not in link[1]] == []
+    assert len(locale.links) >= len(source.links) >= 10
+    text = "".join(page.read_text() for page in (built / prefix[1:]).rglob("*.html"))
+    assert scramble("the second notes") in text
+    # That is in an included page.
+    assert "Keep your hands away" not in text
