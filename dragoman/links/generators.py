@@ -89,7 +89,8 @@ class _VitePress(Rules):
             return [self._from(content, "@/")]
         addresses = self._addresses_by_folder(content, inside(content, "public"))
         if use in _LINKS and addresses:
-            return [replace(addresses, adds_base=True)]
+            # It puts the base before a Markdown link, but not before one in HTML.
+            return [replace(addresses, base=""), *([addresses] if addresses.base else [])]
         if use in _LINKS and path.startswith("/"):
             return [self._from(content, "/")]
         return [] if path.startswith("/") else [self._files]
@@ -160,20 +161,22 @@ class _Hugo(Rules):
         return address if rest is None else f"/{addresses.target_prefix}/{rest}"
 
     def spaces(self, use: Use, path: str) -> list[Space]:
+        pages = _HugoPages(self._site_addresses, self._item, self._mirror, use)
         if use is Use.REFERENCE or (use is Use.LINK and path.endswith(PAGE_EXTENSIONS)):
-            return [_HugoPages(self._site_addresses, self._item, self._mirror, use)]
+            return [pages]
         if use not in _ADDRESSES:
             return []
-        if use is Use.IMAGE or use is Use.LINK:
-            return [replace(self._site_addresses, is_shared=self._is_in_bundle)]
-        return [self._site_addresses]
+        if use in (Use.HREF, Use.SRC):
+            return [self._site_addresses]
+        addresses = replace(self._site_addresses, is_shared=self._is_in_bundle)
+        return [addresses, pages] if use is Use.LINK else [addresses]
 
     @cached_property
     def _site_addresses(self) -> AddressSpace:
         shown = self._item.source_locale.lower() if self._site.shows_source_language else ""
         static = (inside(self._site.root, name) for name in ("static", "assets"))
         addresses = self._addresses(shown, self._item.locale.lower(), *static)
-        return replace(addresses, adds_base=True, declared=self._declared)
+        return replace(addresses, declared=self._declared)
 
     def _is_in_bundle(self, file: str) -> bool:
         """Hugo's own hooks find the files of a page's bundle from each of its translations."""
@@ -188,7 +191,7 @@ class _HugoPages:
     """Hugo finds a page by the path of its file, but only in the language that asks for it."""
 
     def __init__(self, addresses: AddressSpace, item: Item, mirror: Mirror, use: Use) -> None:
-        self._addresses, self._use, self._suffix = addresses, use, mirror.source_suffix
+        self._addresses, self._use, self._mirror = addresses, use, mirror
         own, top = posixpath.dirname(item.source), addresses.source_folder
         starts = (own, ""), (top, "/"), (top, "")
         self._files = [
@@ -196,17 +199,23 @@ class _HugoPages:
         ]
 
     def from_source(self, path: str) -> Found | None:
-        return next(filter(None, (files.from_source(path) for files in self._files)), None)
+        found = (files.from_source(path) for files in self._files)
+        return next((each for each in found if each and _is_page(each.path)), None)
 
     def from_target(self, path: str) -> str | None:
         found = self.from_source(path)
-        return found and (found.translation or (None if _is_page(found.path) else found.path))
+        suffix = self._mirror.target_suffix
+        if found and suffix and posixpath.splitext(found.path)[0].endswith(suffix):
+            return found.path
+        return (found and found.translation) or None
 
     def spell(self, path: str, found: Found) -> str | None:
         rest = below(self._addresses.source_folder, found.path)
         if self._use is Use.REFERENCE or rest is None:
             return None
-        folder, name = posixpath.split(posixpath.splitext(rest)[0].removesuffix(self._suffix))
+        folder, name = posixpath.split(
+            posixpath.splitext(rest)[0].removesuffix(self._mirror.source_suffix)
+        )
         route = folder if name in INDEX_PAGES else inside(folder, name)
         address = inside(self._addresses.source_prefix, route.lower().replace(" ", "-"))
         return f"{self._addresses.base}/{address}".rstrip("/") + "/"

@@ -143,7 +143,7 @@ class PageLinks:
 
     def _is_switch(self, found: Found, parts: Parts) -> bool:
         """A README that links to itself does so in its list of languages."""
-        is_plain = self._site.generator is Generator.NONE and not parts.fragment
+        is_plain = self._site.generator in (Generator.NONE, Generator.JEKYLL) and not parts.fragment
         return is_plain and found.path == self._item.source
 
     def _with_slug(self, destination: str, parts: Parts, use: Use, source: str) -> str:

@@ -118,8 +118,6 @@ class AddressSpace:
     # Further folders whose files are served at the root.
     static: Sequence[str] = ()
     base: str = ""
-    # Whether the generator puts the base before a link that lacks it.
-    adds_base: bool = False
     # Whether a file of the source is served in the locale too, where that has none of its own.
     is_shared: Callable[[str], bool] = lambda file: False
     # The page that asks for an address in its front matter, or whose name differs from it in case.
@@ -151,15 +149,12 @@ class AddressSpace:
         if not path.startswith("/"):
             start = inside(self.target_prefix, self.start)
             return relative(start, address, like=path) + "/" * is_folder
-        base = self.base if below(self.base, path) is not None else ""
-        return f"{base}/{address}" + "/" * (is_folder and bool(address))
+        return f"{self.base}/{address}" + "/" * (is_folder and bool(address))
 
     def _address(self, prefix: str, path: str) -> str | None:
         if not path.startswith("/"):
             return resolved(inside(prefix, self.start), path)
         rest = below(self.base, path) if self.base else path[1:]
-        if rest is None and self.adds_base:
-            rest = path[1:]
         return None if rest is None else resolved("", rest)
 
     def _at(self, address: str) -> Found | None:

@@ -88,7 +88,7 @@ class Relinker:
             found = self._document.destinations_in(source.block.kind, text)
             is_kept = text == unit.text
             own = {} if is_kept else self._own_links(unit, source, new)
-            origins = self._origins(found, wanted, is_kept, new.record.is_human)
+            origins = self._origins(found, wanted, is_kept, new.record.is_human, unit.is_borrowed)
             edits = [
                 Edit(each.start, each.end, own.get(origin) or self._adjusted[origin, each.use])
                 for each, origin in origins
@@ -114,6 +114,7 @@ class Relinker:
         wanted: Sequence[Destination],
         is_kept: bool,
         is_human: bool,
+        is_borrowed: bool,
     ) -> Iterator[tuple[Destination, str]]:
         """Those that stand for one of the source's. Any other is a person's own."""
         sources = {use: [each.text for each in wanted if each.use is use] for use in Use}
@@ -122,8 +123,9 @@ class Relinker:
             same = [each.text] if each.text in candidates else []
             recorded = [text for text in candidates if (text, each.text) in self._written_before]
             origins = recorded + same if is_kept else same + recorded
-            if not origins and not is_human:
-                # A merge of branches may have lost the record.
+            is_astray = is_borrowed and self._links.from_target(each.text, each.use) is None
+            if not origins and (is_astray or not is_human):
+                # The text may come from another page, or from a branch with another record.
                 name = address_name(each.text), each.text.partition("#")[2]
                 similar = {t for t in candidates if (address_name(t), t.partition("#")[2]) == name}
                 origins = list(similar) if len(similar) == 1 else []
