@@ -13,7 +13,11 @@ STARLIGHT = "src/content/docs"
 SITES = {
     "files": ({}, "docs", "docs/{locale}/{relpath}"),
     "suffix": ({}, "docs", "docs/**/{basename}.{locale}.{ext}"),
-    "vitepress": ({"docs/.vitepress/config.mts": ""}, "docs", "docs/{locale}/{relpath}"),
+    "vitepress": (
+        {"docs/.vitepress/config.mts": "sidebar: { base: '/guide/' }"},
+        "docs",
+        "docs/{locale}/{relpath}",
+    ),
     "rewrites": (
         {"docs/.vitepress/config.ts": "rewrites: { 'en/:rest*': ':rest*' }"},
         "docs/en",
@@ -28,6 +32,11 @@ SITES = {
     "mkdocs": ({"mkdocs.yml": PLUGIN}, "docs", "docs/**/{basename}.{locale}.{ext}"),
     "mkdocs-folders": ({"mkdocs.yml": PLUGIN}, "docs/en", "docs/{locale}/{relpath}"),
     "hugo": ({"hugo.toml": ""}, "content", "content/**/{basename}.{locale}.{ext}"),
+    "hugo-base": (
+        {"hugo.toml": 'baseURL = "https://e.org/m/"'},
+        "content/en",
+        "content/{locale}/{relpath}",
+    ),
     "hugo-folders": ({"hugo.toml": ""}, "content/en", "content/{locale}/{relpath}"),
     "sphinx": ({"docs/conf.py": "'myst_parser'"}, "docs", "docs-{locale}/{relpath}"),
     "mdbook": ({"book.toml": ""}, "src", "src-{locale}/{relpath}"),
@@ -176,6 +185,11 @@ def translated(site, text):
             "## Hitze\n[x](#hitze) [y](tea.md#1-hitze)",
         ),
         ("sphinx", "```{image} /guide/pot.svg\n```", "```{image} ../../docs/guide/pot.svg\n```"),
+        (
+            "hugo-base",
+            "[x](/m/guide/tea/) [y](/guide/tea) [z](/guide/raw)",
+            "[x](/m/de/guide/tea/) [y](/guide/tea) [z](/m/guide/raw/)",
+        ),
         ("sphinx", "{download}`x <Cup.tsx>`", "{download}`x <../../docs/guide/Cup.tsx>`"),
         (
             "mdbook",

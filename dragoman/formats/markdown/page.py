@@ -18,7 +18,6 @@ from dragoman.formats.markdown.pieces import Piece, PieceRole
 from dragoman.formats.markdown.scan import Leaf
 from dragoman.formats.markdown.writing import check_structure, replacement
 from dragoman.formats.text import MAX_DOCUMENT_BYTES, Edit, read_text, splice
-from dragoman.formats.wording import address_name
 from dragoman.model.digests import digest
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item
@@ -183,13 +182,10 @@ class MarkdownPage:
         protected = tuple(
             piece.landmark for _, piece in _markup_in(parsed_regions) if piece.landmark
         )
-        # A translation's own path to the same page is evidence of the same block.
-        linking = (piece for _, piece in _markup_in(parsed_regions) if piece.destination)
         fixed = splice(
             leaf.content, (Edit(region.start, region.end, "") for region in leaf.regions)
         )
-        names = {piece.landmark: _place_named(piece.landmark) for piece in linking}
-        landmarks = sorted(names.get(each, each) for each in protected) + ([fixed] if fixed else [])
+        landmarks = sorted(protected) + ([fixed] if fixed else [])
         return Block(
             kind=leaf.kind,
             start=self._source.stored(leaf.start),
@@ -200,10 +196,6 @@ class MarkdownPage:
             line=line,
             protected=protected,
         )
-
-
-def _place_named(destination: str) -> str:
-    return f"{address_name(destination)}#{destination.partition('#')[2]}"
 
 
 def _markup_in(parsed_regions: Sequence[ParsedRegion]) -> Iterator[tuple[int, Piece]]:

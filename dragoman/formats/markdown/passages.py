@@ -1,6 +1,7 @@
 """From markup to what a model sees: runs of prose, with numbered tags for the markup in them."""
 
 import html
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -9,6 +10,7 @@ from dragoman.formats.markdown.dialects.html import BLOCK_ELEMENTS
 from dragoman.formats.markdown.parser import find_markup
 from dragoman.formats.markdown.pieces import Piece, PieceKind, PieceRole, Region, has_letters
 from dragoman.formats.markdown.wrapping import Wrapping, unwrap
+from dragoman.formats.wording import address_name
 from dragoman.model.units import Phrase
 
 
@@ -49,11 +51,15 @@ class ParsedRegion:
 
     def markup(self) -> Iterator[dict[int, str]]:
         """For each phrase, the markup behind each tag's number, however it is spelled."""
+        places = _places_named({piece.destination for piece in self.pieces} - {""})
         for passage in self.passages:
             found: dict[int, str] = {}
             for tag, span in passage.tags.items():
                 number, pieces = int(tag.strip("</g>")), (self.pieces[index] for index in span)
-                spelled = (p.landmark or self.raw(p).replace("_", "*") for p in pieces)
+                spelled = (
+                    places.get(p.destination) or p.landmark or self.raw(p).replace("_", "*")
+                    for p in pieces
+                )
                 found[number] = found.get(number, "") + "".join(spelled)
             yield found
         for parsed_regions in self.nested.values():
@@ -83,6 +89,13 @@ def shown(raw: str, piece: Piece) -> str:
     if not piece.name:
         return raw
     return raw[1] if raw[0] == "\\" else html.unescape(raw)
+
+
+def _places_named(destinations: set[str]) -> dict[str, str]:
+    """Names that stay when destinations are adjusted, where they tell them apart."""
+    names = {each: f"{address_name(each)}#{each.partition('#')[2]}" for each in destinations}
+    uses = Counter(names.values())
+    return {destination: name for destination, name in names.items() if uses[name] == 1}
 
 
 def _with_text(text: str, markup: Sequence[Piece]) -> Iterator[Piece]:
