@@ -192,3 +192,15 @@ def test_a_reviewer_who_mends_a_failed_file_starts_a_session(service, model):
 
     wait_until(lambda: scramble("Dogs") in project.remote.read("de.json"))
     assert len(project.sessions()) == 3
+
+
+def test_a_link_follows_its_page_into_the_locale(service, model):
+    source = {"docs/cats.md": "Unlike [dogs](dogs.md).\n", "docs/dogs.md": "They bark.\n"}
+    project = service.create_project(source | {"L10N.md": l10n("exclude: [docs/dogs.md]")}, model)
+    project.wait_for_session(status="succeeded")
+    assert "(../docs/dogs.md)" in project.remote.read("de/cats.md")
+
+    session = project.wait_for_session(project.push({"L10N.md": l10n()}), "succeeded")
+    assert "(dogs.md)" in project.remote.read("de/cats.md")
+    assert [item["status"] for item in session["items"]] == ["translated", "translated"]
+    assert len(model.strings) == 2
