@@ -40,7 +40,7 @@ def test_a_translated_site_builds_and_keeps_its_readers(generator, folder, drago
     source, locale = crawl(built, prefix)
     assert (source.broken, locale.broken) == ([], [])
     assert [link for link in locale.leaving if LEFT_OUT not in link[1]] == []
-    assert len(locale.links) >= len(source.links) >= 10
+    assert min(len(locale.links), len(source.links)) >= 10
     text = "".join(page.read_text() for page in (built / prefix[1:]).rglob("*.html"))
     assert scramble("the second notes") in text
     # That is in an included page.

@@ -3,7 +3,7 @@
 A text keeps its author and its source through this, so it is never taken for an edit.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -29,8 +29,9 @@ class Relinker:
         self._item, self._state, self._document = item, state, state.source.document
         self._links = PageLinks(item, Lookups(tree).of(item))
         self._before = LinkRecord.read(record)
-        self._written_before = set(self._before.adjusted)
-        self._adjusted_before = {source for source, _ in self._before.adjusted}
+        self._written_before: dict[str, list[str]] = {}
+        for source, written in self._before.adjusted:
+            self._written_before.setdefault(source, []).append(written)
         # One for each of the state's units.
         self._cells = [
             (cell, cell.source)
@@ -88,7 +89,7 @@ class Relinker:
             found = self._document.destinations_in(source.block.kind, text)
             is_kept = text == unit.text
             own = {} if is_kept else self._own_links(unit, source, new)
-            origins = self._origins(found, wanted, is_kept, new.record.is_human, unit.is_borrowed)
+            origins = self._origins(unit, new, found, wanted)
             edits = [
                 Edit(each.start, each.end, own.get(origin) or self._adjusted[origin, each.use])
                 for each, origin in origins
@@ -110,27 +111,36 @@ class Relinker:
 
     def _origins(
         self,
+        unit: UnitState,
+        new: NewText,
         found: Sequence[Destination],
         wanted: Sequence[Destination],
-        is_kept: bool,
-        is_human: bool,
-        is_borrowed: bool,
     ) -> Iterator[tuple[Destination, str]]:
         """Those that stand for one of the source's. Any other is a person's own."""
-        sources = {use: [each.text for each in wanted if each.use is use] for use in Use}
+        as_in_source, as_written = (
+            defaultdict[tuple[str, Use], deque[str]](deque) for _ in range(2)
+        )
+        by_name = defaultdict(set)
+        for each in wanted:
+            as_in_source[each.text, each.use].append(each.text)
+            by_name[_name(each)].add(each.text)
+            for written in self._written_before.get(each.text, [each.text]):
+                as_written[written, each.use].append(each.text)
+        # What was written for one destination may be the source's spelling of another.
+        is_kept = new.text == unit.text
+        first, second = (as_written, as_in_source) if is_kept else (as_in_source, as_written)
         for each in found:
-            candidates = sources[each.use]
-            same = [each.text] if each.text in candidates else []
-            recorded = [text for text in candidates if (text, each.text) in self._written_before]
-            origins = recorded + same if is_kept else same + recorded
-            is_astray = is_borrowed and self._links.from_target(each.text, each.use) is None
-            if not origins and (is_astray or not is_human):
-                # The text may come from another page, or from a branch with another record.
-                name = address_name(each.text), each.text.partition("#")[2]
-                similar = {t for t in candidates if (address_name(t), t.partition("#")[2]) == name}
-                origins = list(similar) if len(similar) == 1 else []
-            if origins:
+            if origins := first.get((each.text, each.use)) or second.get((each.text, each.use)):
                 yield each, origins[0]
+                origins.rotate(-1)
+            elif len(similar := by_name[_name(each)]) == 1 and self._is_astray(unit, new, each):
+                yield each, min(similar)
+
+    def _is_astray(self, unit: UnitState, new: NewText, destination: Destination) -> bool:
+        """It was adjusted for another page, or on a branch whose record a merge has lost."""
+        if not new.record.is_human:
+            return True
+        return unit.is_borrowed and not self._links.from_target(destination.text, destination.use)
 
     def _is_chosen(self, cell: CellLink, destination: Destination, new: NewText) -> bool:
         """A person has put the source's destination back, and it works."""
@@ -138,7 +148,7 @@ class Relinker:
         return (
             new.record.is_human
             and cell.known is not None
-            and text in self._adjusted_before
+            and text in self._written_before
             and self._links.from_target(text, destination.use) is not None
         )
 
@@ -155,7 +165,7 @@ class Relinker:
             each
             for each in old
             if each.text not in origin_of
-            and (each.text in self._adjusted_before or not self._before.knows(each.text))
+            and (each.text in self._written_before or not self._before.knows(each.text))
         ]
         present = Counter(origin_of.get(each.text, each.text) for each in old if each not in own)
         lacking = []
@@ -170,3 +180,7 @@ class Relinker:
             for replaced, chosen in zip(lacking, own, strict=True)
             if chosen.text != replaced.text or self._links.from_target(chosen.text, chosen.use)
         }
+
+
+def _name(destination: Destination) -> tuple[str, str, Use]:
+    return address_name(destination.text), destination.text.partition("#")[2], destination.use
