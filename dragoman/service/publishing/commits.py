@@ -1,11 +1,14 @@
 """Decides whether the translation branch needs another commit, and makes it."""
 
+from dataclasses import replace
+
 from dragoman.model.items import Item, is_lockfile
 from dragoman.repository.commit_tree import CommitTree, TreeEntries
 from dragoman.repository.history import History
 from dragoman.repository.remotes import Snapshot
 from dragoman.service.publishing.forks import SOURCE_TRAILER, Fork
 from dragoman.service.publishing.merging import BranchMerge, files_of
+from dragoman.state.lockfile import read_lockfile, write_lockfile
 
 
 def choose_source(
@@ -27,6 +30,8 @@ def next_commit(
     """What to push so that the branch has `edited`. None where it is fine as it is."""
     fork, source = merge.fork, merge.source
     changed = edited.changes_since(merge.tree)
+    if all(_is_only_rechecked(merge.tree, edited, path) for path in changed):
+        changed = {}
 
     def commit(tree: CommitTree, parents: list[str], built_on: str = source) -> str:
         message = f"{subject or _subject(changed)}\n\n{SOURCE_TRAILER}: {built_on}\n"
@@ -41,6 +46,15 @@ def next_commit(
         tree = _translations_alone(history, fork, merge, edited)
         return commit(tree, [fork.tip], built_on=fork.start or source)
     return commit(edited.with_entries(merge.other_files), _parents(history, fork, source))
+
+
+def _is_only_rechecked(before: CommitTree, after: CommitTree, path: str) -> bool:
+    """Whether a lockfile only notes that the links of an edited page are right: worth no push."""
+    if not (is_lockfile(path) and (old := before.read(path)) and (new := after.read(path))):
+        return False
+    locks = (read_lockfile(path, content) for content in (old, new))
+    then, now = (write_lockfile(replace(k, summary=replace(k.summary, links=""))) for k in locks)
+    return then == now
 
 
 def _is_behind(history: History, fork: Fork, source: str) -> bool:
