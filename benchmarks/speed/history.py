@@ -66,7 +66,7 @@ def measure(options, folder):
         repository.commit()
         idle = statistics.median(translate()[1] for _ in range(3))
         yield Figure("Then nothing to do, in processor time", idle, "s")
-        [(path, content)] = pages[0].file("de").items()
+        [path] = pages[0].file("de")
         repository.write({path: (repository.root / path).read_bytes() + b"\nEin Zusatz.\n"})
         yield Figure("  one edited target", translate()[1], "s")
         [(path, content)] = pages[1].file("en").items()

@@ -89,6 +89,13 @@ def test_a_key_that_had_left_its_source_keeps_the_source_that_it_had(site, days)
     assert updates(site) == [(GERMAN["old"], True)] * (days == "seven")
 
 
+def test_a_source_that_was_overwritten_with_its_translation_loses_no_text(site, name):
+    fixed = site[f"de/{name}"].replace("Knopf", "Schalter")
+    site.commit({f"en/{name}": fixed, f"de/{name}": fixed})
+    site.commit({f"en/{name}": content(name, TEXTS)})
+    assert updates(site) == [(GERMAN["pick"].replace("Knopf", "Schalter"), True)]
+
+
 def test_a_shallow_clone_says_that_it_cannot_tell(site, name, tmp_path):
     change(site, f"en/{name}", "thirty", "seven")
     assert site.clone(tmp_path / "ci", "--depth=1").check()[0] == ["checkout"]

@@ -79,14 +79,16 @@ def _adopt_catalog(files: Files, versions: Sequence[Revision]) -> Lockfile | Non
     }
     # Should such a key come back, its record shows whether the text is still right for it.
     departed = [
-        KeyEntry(unit_digest(key), sketch_text(old), _record(unit_digest(old), values[key]))
+        KeyEntry(unit_digest(key), sketch_text(old), _human(old, values[key]))
         for key in state.left_over
         if (old := written_for.get(key, later.get(key))) is not None
     ]
     if not older and not departed:
         return None
     entries = [
-        entry._replace(sketch=sketch_text(old), record=_for_source(entry.record, unit_digest(old)))
+        entry._replace(
+            sketch=sketch_text(old), record=entry.record._replace(source=unit_digest(old))
+        )
         if (old := older.get(entry.key)) is not None
         else entry
         for entry in state.observed().keys
@@ -110,14 +112,8 @@ def _only_adds_keys(earlier: list[bytes], later: list[bytes]) -> bool:
     return all(_JSON_MEMBER.fullmatch(line) for line in Counter(later) - Counter(earlier))
 
 
-def _record(source: str, text: str) -> Record:
-    return _for_source(Record(Author.HUMAN, source, unit_digest(text)), source)
-
-
-def _for_source(record: Record, source: str) -> Record:
-    """A text that equals its old source was only copied from it."""
-    author = Author.COPY if record.target == source else record.author
-    return record._replace(author=author, source=source)
+def _human(source: str, text: str) -> Record:
+    return Record(Author.HUMAN, unit_digest(source), unit_digest(text))
 
 
 def _adopt_page(files: Files, versions: Sequence[Revision]) -> Lockfile | None:
@@ -275,7 +271,7 @@ def _outdated(record: Record, source: Cell, then: Cell | None) -> Record:
     if source.block.unit and wording_of(then) == wording_of(source):
         return record
     lines = line_digests(then.block.content) if record.lines else ""
-    return _for_source(record._replace(lines=lines), then.digest).against(source.digest)
+    return record._replace(source=then.digest, lines=lines).against(source.digest)
 
 
 def _cells(rows: Sequence[Row]) -> Iterator[Cell]:
