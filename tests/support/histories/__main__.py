@@ -48,7 +48,9 @@ def _random_scripts(arguments):
 
 def _play_all(player, scripts, shrunk):
     began, kinds = time.process_time(), defaultdict(int)
-    for script in scripts:
+    for number, script in enumerate(scripts):
+        if number % 50 == 0:
+            print(f"{number} of {len(scripts)} played", file=sys.stderr, flush=True)
         if wrong := player.play(script):
             kind = script.partition(":")[0], wrong.kind
             kinds[kind] += 1

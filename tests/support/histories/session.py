@@ -69,7 +69,7 @@ class Sessions:
         return progress.patch(replies)
 
     async def _save(self, workspace, edits):
-        together = [edits] if edits and workspace.saves_in_batches else [[one] for one in edits]
+        together = [edits] if workspace.saves_in_batches else [[one] for one in edits]
         for some in together:
             await workspace.save(partial(changes_for_all, edits=some))
         for edit in edits:
