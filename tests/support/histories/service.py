@@ -20,6 +20,8 @@ class ServiceTeam(Team):
         # Publications outlive the branch.
         self._published = set()
         self._merged_tip = None
+        # The catalogs' values on the default branch, at the last run.
+        self._merged_values = set()
 
     def translate(self):
         self._set_up()
@@ -172,13 +174,21 @@ class ServiceTeam(Team):
         return items
 
     def _judge_cdn(self, before, after):
-        """An app that reads a key finds it for as long as the source and the target have it."""
+        """An app that reads a key finds it for as long as the source and the target have it.
+
+        Only a new value for a reworded sentence may be held back, since it may be stale.
+        """
         self.oracle.judge_withdrawn("the CDN", repr(after))
+        values = set()
         for path in self._sources():
             if not site.is_page(path):
                 held = json.loads(self.files.get(site.target_of(path), "{}"))
                 lost = (self._keys(path).keys() & held.keys() & before.keys()) - after.keys()
+                new = {key for key in lost if held[key] not in self._merged_values}
+                lost -= {k for k in new for s in translations_in(held[k]) if self._rewordings[s.name]}
+                values.update(held.values())
                 require(not lost, "keys leave the CDN", f"{lost} are not in {after}")
+        self._merged_values = values
 
     def _served(self):
         return self._project.served()
