@@ -35,6 +35,7 @@ class CommandLineTeam(Team):
         super().__init__(Git(folder, bare=False))
         self._runner, self._sessions = runner, Sessions(self.model)
         self._checked = None, None
+        self._judged = None
         # The folder's files that git has or would add.
         self._on_disk = {}
 
@@ -43,8 +44,9 @@ class CommandLineTeam(Team):
         self._set_up()
         if when == "committed":
             self._commit()
-        self.oracle.judge_check(self.files, verdicts(self._check()))
-        self._judge(self._run())
+        if self._judged != (self.git.tip(), self.files):
+            self.oracle.judge_check(self.files, verdicts(self._check()))
+            self._judge(self._run())
 
     def force(self, name):
         """`translate --force` for one file."""
@@ -120,6 +122,7 @@ class CommandLineTeam(Team):
         for item in self._check().items:
             is_agreed = item.status == "current" or item.target in kept
             require(is_agreed, "check fails what is up to date", item.findings)
+        self._judged = self.git.tip(), self.files
 
     def _run_unjudged(self):
         self._commit()

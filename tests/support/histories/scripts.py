@@ -11,6 +11,7 @@ import traceback
 from collections import Counter
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 
 from tests.support.histories import site
@@ -70,6 +71,7 @@ _OWN_STEPS = {
         "reword A; translate; move A target|lockfile": 2,
     },
 }
+_FILES = {"pages": 4, "catalogs": 4, "both": 1}
 _STARTS = {
     "translate": 6,
     "ignore_lockfiles; translate": 1,
@@ -81,8 +83,10 @@ _STARTS = {
 
 def random_script(where, seed):
     chance = random.Random(f"{where} {seed}")
-    sentences = site.todays_sentences(site.FIRST_FILES)
+    kind = chance.choices(list(_FILES), list(_FILES.values()))[0]
+    sentences = site.todays_sentences(site.first_files(kind))
     keys = [name for name, (path, _) in sentences.items() if not site.is_page(path)]
+    keys = keys or list(sentences)
     first = chance.choice(keys if chance.random() < 0.3 else list(sentences))
     second = chance.choice([n for n, (path, _) in sentences.items() if path == sentences[first][0]])
     unused, in_use = iter(site.SPARE_NAMES), list(sentences)
@@ -107,7 +111,8 @@ def random_script(where, seed):
     patterns += pick(
         _STEPS | _OWN_STEPS["git" if where == "git" else "service"], chance.randint(3, 9)
     )
-    steps = "; ".join(patterns).split("; ")
+    steps = [step for step, _ in groupby("; ".join(patterns).split("; "))]
+    steps = steps if kind == "both" else [f"only {kind}", *steps]
     return _script(where, [" ".join(map(word, step.split())) for step in steps])
 
 

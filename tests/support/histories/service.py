@@ -185,7 +185,9 @@ class ServiceTeam(Team):
                 held = json.loads(self.files.get(site.target_of(path), "{}"))
                 lost = (self._keys(path).keys() & held.keys() & before.keys()) - after.keys()
                 new = {key for key in lost if held[key] not in self._merged_values}
-                lost -= {k for k in new for s in translations_in(held[k]) if self._rewordings[s.name]}
+                lost -= {
+                    k for k in new for s in translations_in(held[k]) if self._rewordings[s.name]
+                }
                 values.update(held.values())
                 require(not lost, "keys leave the CDN", f"{lost} are not in {after}")
         self._merged_values = values

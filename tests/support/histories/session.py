@@ -1,13 +1,12 @@
 """A session's own steps, one after the other, with neither Temporal nor a provider."""
 
 import uuid
-from functools import partial
 
 from dragoman.model.failures import Failure, FailureKind, FileError
 from dragoman.model.plans import Incomplete
 from dragoman.model.reports import SessionReport, Status
 from dragoman.providers.credentials import Credential
-from dragoman.sessions.finishing import ItemEdit, OrphanEdit, changes_for_all, failed_report
+from dragoman.sessions.finishing import BatchEdit, ItemEdit, OrphanEdit, failed_report
 from dragoman.sessions.preparing import memory_for, resume, with_reused
 from dragoman.state.planning import plan_item
 from dragoman.translation.memory.files import memory_files, pairs_in
@@ -50,7 +49,9 @@ class Sessions:
                 else:
                     reports[item.target] = failed_report(item, _REJECTED)
             before_saving()
-            reports |= {report.target: report for report in await self._save(workspace, edits)}
+            reports |= {
+                report.target: report for report in await self._save(workspace, options, edits)
+            }
             pending = [edit.work for edit in edits if getattr(edit, "result", None) == Incomplete()]
             if not pending:
                 break
@@ -68,10 +69,11 @@ class Sessions:
                 replies[need.id] = reply
         return progress.patch(replies)
 
-    async def _save(self, workspace, edits):
+    async def _save(self, workspace, options, edits):
+        config = await workspace.config(options) if workspace.saves_in_batches else None
         together = [edits] if workspace.saves_in_batches else [[one] for one in edits]
         for some in together:
-            await workspace.save(partial(changes_for_all, edits=some))
+            await workspace.save(BatchEdit(some, config, 0.0).changes_for)
         for edit in edits:
             if isinstance(edit, ItemEdit) and not edit.report().error:
                 del self._progress[edit.work.item.id]

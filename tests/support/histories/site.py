@@ -88,6 +88,12 @@ def is_page(path):
     return path.endswith(".md")
 
 
+def first_files(kind):
+    """`pages`, `catalogs` or `both`."""
+    kinds = {True: ("pages", "both"), False: ("catalogs", "both")}
+    return {path: text for path, text in FIRST_FILES.items() if kind in kinds[is_page(path)]}
+
+
 def source_paths(files):
     return sorted(path for path in files if re.match(r"(docs|manual|(loc|lang)/en)/", path))
 

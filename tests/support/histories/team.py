@@ -55,6 +55,11 @@ class Team:
 
     # How a history starts.
 
+    def only(self, kind):
+        """The repository has just `pages` or just `catalogs`, which is quicker to play."""
+        given(not self.git.tip())
+        self.files = site.first_files(kind)
+
     def adopt(self):
         """People have translated everything, and Dragoman has yet to be set up."""
         given(not self._has_dragoman and not site.target_paths(self.files))
