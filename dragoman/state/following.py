@@ -105,8 +105,11 @@ class Follower:
             if any(unit.is_outdated for unit in array):
                 self._realign(array, elements, sources)
         self._follow_equal([*departed, *self.displaced])
+        left = [old for old in departed if old not in self.moved]
         if format_of(self._item.source).keys_from_text:
-            self._follow_reworded([old for old in departed if old not in self.moved])
+            self._follow_reworded(left)
+        elif not self._item.keep_human_edits:
+            self._lend_wording([old for old in left if old.record.is_human])
         return list(self._units.values())
 
     def _old_texts(self, units: Iterable[UnitState]) -> Iterator[OldText]:
@@ -186,6 +189,14 @@ class Follower:
             else:
                 self.moved.add(old)
             self._units[unit.id] = unit.borrowing(old.text, record, old.key)._replace(is_fuzzy=True)
+
+    def _lend_wording(self, departed: Sequence[OldText]) -> None:
+        """A key may be renamed and reworded at once. As that is a guess, the old key stays."""
+        empty = [unit for unit in self._units.values() if unit.prose and not unit.record]
+        for old, unit in _similar_sources(departed, empty).items():
+            self._units[unit.id] = unit.borrowing(old.text, old.record, None)._replace(
+                is_fuzzy=True
+            )
 
 
 def _equal_sources(
