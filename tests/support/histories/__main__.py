@@ -21,7 +21,7 @@ def main():
     parser.add_argument("what", nargs="+", help="a number of histories, or scripts")
     parser.add_argument("--only", choices=_MIXTURE, help="play all of them in this place")
     parser.add_argument("--first", type=int, default=0, help="the first seed")
-    parser.add_argument("--shrink", type=int, default=1, help="histories for each kind of fault")
+    parser.add_argument("--shrink", type=int, default=0, help="so many of each kind of fault")
     parser.add_argument("--keep", help="a new folder for a script's repository")
     arguments = parser.parse_args()
     gc.set_threshold(250_000, 10, 40)
@@ -29,7 +29,7 @@ def main():
     scripts = _random_scripts(arguments) if is_random else arguments.what
     with ExitStack() as stack:
         player = _player(stack, {script.partition(":")[0] for script in scripts})
-        if is_random:
+        if is_random or arguments.shrink:
             return _play_all(player, scripts, arguments.shrink)
         faults = [player.play(script, arguments.keep) for script in scripts]
         for script, wrong in zip(scripts, faults, strict=True):

@@ -176,7 +176,7 @@ class ServiceTeam(Team):
     def _judge_cdn(self, before, after):
         """An app that reads a key finds it for as long as the source and the target have it.
 
-        Only a new value for a reworded sentence may be held back, since it may be stale.
+        Only for a reworded sentence may a new or unmerged value be held back, as it may be stale.
         """
         self.oracle.judge_withdrawn("the CDN", repr(after))
         values = set()
@@ -184,7 +184,7 @@ class ServiceTeam(Team):
             if not site.is_page(path):
                 held = json.loads(self.files.get(site.target_of(path), "{}"))
                 lost = (self._keys(path).keys() & held.keys() & before.keys()) - after.keys()
-                new = {key for key in lost if held[key] not in self._merged_values}
+                new = {key for key in lost if held[key] not in self._merged_values & {before[key]}}
                 lost -= {
                     k for k in new for s in translations_in(held[k]) if self._rewordings[s.name]
                 }
