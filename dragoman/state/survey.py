@@ -34,9 +34,9 @@ def survey(tree: Tree, config: Config, redo: Redo) -> Survey:
             new += [item] if lock is None else []
         else:
             current.append(item)
-            findings += (
-                [_still_outdated(item, summary)] if summary.outdated and config.covers(item) else []
-            )
+            if not config.covers(item):
+                continue
+            findings += [_still_outdated(item, summary)] if summary.outdated else []
             if doubts := count_doubts(lock or b""):
                 findings.append(_still_doubted(item, doubts))
 

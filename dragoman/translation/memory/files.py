@@ -13,9 +13,10 @@ from dragoman.model.failures import ConfigError, FileError
 from dragoman.model.items import STATE_FOLDER, Config, Item
 from dragoman.model.locales import locale_key
 from dragoman.model.memory import MemoryPair
-from dragoman.repository.tree import Tree
+from dragoman.repository.tree import AmendedTree, Tree
 from dragoman.state.files import read_files
 from dragoman.state.lockfile import settings_digest
+from dragoman.state.moves import pending_moves
 from dragoman.state.translated import guidance_digest, translated_phrases
 
 TMX_FOLDER = f"{STATE_FOLDER}/memory"
@@ -48,9 +49,13 @@ class MemoryFile:
 def memory_files(tree: Tree, items: Sequence[Item]) -> list[MemoryFile]:
     """Those for the locales of these items. Nothing is parsed yet."""
     files: list[MemoryFile] = []
+    # Without the lockfile that it left behind, a moved target would pass for current.
+    moves = pending_moves(
+        tree, Config("", list(items), frozenset(i.lockfile for i in items)), items
+    )
     for item in items:
         with suppress(FileError):
-            files += _target_file(tree, item)
+            files += _target_file(AmendedTree(tree, moves.get(item.id, {})), item)
     locales = dict.fromkeys((item.source_locale, locale_key(item.locale)) for item in items)
     for path in sorted(filter(is_tmx, tree.paths())):
         data = tree.read(path) or b""

@@ -1,0 +1,107 @@
+"""Any history ends with today's version of every sentence, and with every human mark in place."""
+
+import asyncio
+import re
+
+import pytest
+
+from tests.support.histories.scripts import Player, entered, random_script
+from tests.support.histories.sentences import Model, translated
+
+pytestmark = pytest.mark.slow
+
+# One for each way to go wrong. `translate` at the start stands for a first, merged translation.
+EVERYWHERE = [
+    "translate; branch_fix Garnet lightly; reword Garnet; translate; land merge",
+    "translate; branch_fix Walnut wholly; reword Walnut; land squash",
+    "translate; branch_fix Garnet lightly; reword Garnet; translate; land pick",
+    "translate; reword Dolphin; format Dolphin wide",
+    "translate; reword Walnut; translate; save_buffer Walnut 1",
+    "translate; reword Garnet; delete_lockfiles",
+    "adopt; reword Garnet",
+    "adopt; reword Walnut",
+    "translate; fix Garnet lightly; delete Garnet; translate; revert",
+    "translate; fix Pebble wholly; empty Pebble; translate; revert",
+    "translate; fix Island lightly; split Island",
+    "adopt; reverse_front_matter Acorn",
+    "adopt; trade Ember Anvil Beacon",
+    "translate; anchor Ember; reword Ember",
+    "translate; reword Garnet; stumble Island",
+    "translate; rename_folder Garnet later",
+    "translate; pad_tables Timber",
+    "translate; move Walnut target; reword Walnut",
+    "translate; fix Island lightly; reword Island; split Harbor",
+    "adopt; reword Walnut; delete Walnut; translate; revert",
+    "adopt; translate; rename_key Velvet; reword Velvet",
+    "translate; insert Meadow Anvil; translate; save_buffer Meadow 1",
+    "translate; move Zephyr source; delete_lockfiles",
+]
+IN_GIT = [
+    "translate; fix Island lightly; reword Garnet; restore",
+    "ignore_lockfiles; translate; clone; reword Garnet",
+    "translate; merge_branches Garnet Island Anvil ours theirs",
+    "translate; merge_branches Walnut Walnut Anvil theirs both",
+    "adopt; translate; force Pebble",
+]
+IN_THE_SERVICE = [
+    "translate; reword Garnet; translate; move Garnet target",
+    "translate; publish_and_revert Walnut",
+    "translate; reword Walnut; review_and_revert Velvet broken",
+    "translate; publish Walnut; draft Walnut; close; publish Umber",
+    "translate; add_catalog Anvil; translate; remove Anvil",
+]
+SERVED = "translate; reword Island; translate; reword Garnet; review_during_session Garnet"
+
+
+def script(where, steps):
+    """With only the kind of file that it is about."""
+    kind = "catalogs" if re.search("Umber|Velvet|Walnut|Zephyr|catalog", steps) else "pages"
+    if where != "git":
+        steps = steps.replace("translate;", "translate; merge squash deleted;", 1)
+    return f"{where}: only {kind}; {steps}"
+
+
+def assert_right(player, scripts):
+    faults = [f"'{one}'\n{wrong}" for one in scripts if (wrong := player.play(one))]
+    assert not faults, "\n\n".join(faults)
+
+
+@pytest.fixture
+def runner():
+    with asyncio.Runner() as runner:
+        yield runner
+
+
+@pytest.mark.parametrize("steps", EVERYWHERE + IN_GIT)
+def test_each_kind_in_git(runner, steps):
+    assert_right(Player(runner), [script("git", steps)])
+
+
+def test_random_histories_in_git(runner):
+    assert_right(Player(runner), [random_script("git", seed) for seed in range(30)])
+
+
+def test_each_kind_and_random_histories_in_the_service(runner, database_url):
+    from dragoman.service.store.database import open_database
+
+    scripts = [script("service", steps) for steps in EVERYWHERE + IN_THE_SERVICE]
+    scripts += [random_script("service", seed) for seed in range(6)]
+    with entered(runner, open_database(database_url)) as database:
+        assert_right(Player(runner, database), scripts)
+
+
+def test_a_history_through_webhooks_and_temporal(runner, service, model):
+    assert_right(Player(runner, None, service, model), [script("served", SERVED)])
+
+
+@pytest.mark.parametrize(
+    ("answer", "kind"),
+    [
+        (lambda source, human: translated(source), "human text lost"),
+        (lambda source, human: human or translated(source), "stale text"),
+    ],
+)
+def test_the_oracle_notices_a_model_that_fails_people(runner, monkeypatch, answer, kind):
+    monkeypatch.setattr(Model, "answer", staticmethod(answer))
+    wrong = Player(runner).play("git: only catalogs; translate; fix Walnut lightly; reword Walnut")
+    assert wrong.kind == kind
