@@ -20,6 +20,7 @@ class ServiceTeam(Team):
         # Publications outlive the branch.
         self._published = set()
         self._merged_tip = None
+        self._told = ""
         # The catalogs' values on the default branch, at the last run.
         self._merged_values = set()
 
@@ -46,6 +47,9 @@ class ServiceTeam(Team):
         self._commit()
         proposed = self.git.files(given(self.git.tip(BRANCH)))
         self.git.point(BRANCH, None)
+        # A publication is sent again, unless its translator has gone on to a draft that holds it.
+        drafts = [row["value"] for row in self._project.rows() if row["state"] == "draft"]
+        self._published -= marks_in(repr(drafts))
         self.oracle.release(_marks(proposed) - _marks(self.files) - self._published)
         self.oracle.allow_paying_all()
 
@@ -145,7 +149,7 @@ class ServiceTeam(Team):
             if item["error"] and item["target"] == self._may_be_refused:
                 raise RefusedError
             require(not item["error"], "a run fails", item["error"])
-        require(self._proposed(), "the branch cannot be merged", "")
+        require(self._proposed(), "the branch cannot be merged", self._told)
         self.oracle.judge_files(self._proposed())
         today = site.todays_sentences(self.files)
         for row in self._project.rows():
@@ -166,9 +170,9 @@ class ServiceTeam(Team):
         self._commit()
         asked, served = len(self.model.asked), self._served()
         self._project.sync()
-        items, told = self._project.run_session(before_saving)
+        items, self._told = self._project.run_session(before_saving)
         self._project.sync()
-        self.oracle.note_report(repr((items, told, self._project.conflicts())))
+        self.oracle.note_report(repr((items, self._told, self._project.conflicts())))
         self.oracle.judge_requests(self.model.asked[asked:])
         self._judge_cdn(served, self._served())
         return items
