@@ -1,6 +1,7 @@
 """What the translation branch still has to offer, laid over a commit of the default branch."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from dragoman.model.failures import FileError
@@ -50,6 +51,7 @@ def merge_branch(
     if fork.start and not all(map(sides.ours_kept, sides.pending())):
         before = items_of(fork.start)
         sides, moved, carried = _follow_moves(history, fork, sides, ours, before, items)
+        sides, moved = _merge_orphans(history, fork, source, sides, moved, before)
     pending = sides.pending()
     touched = [item for item in items if not pending.isdisjoint(files_of(item))]
     tree, conflicts, overruled = _merge_items(history, fork, source, sides, moved, touched, items)
@@ -143,6 +145,28 @@ def _follow_moves(
         if texts := overruled_texts(item, base, theirs, ours):
             overruled[item.target] = texts
     return replace(sides, theirs=sides.theirs.with_entries(settled)), ours, overruled
+
+
+def _merge_orphans(
+    history: History, fork: Fork, source: str, sides: _Sides, ours: CommitTree, before: list[Item]
+) -> tuple[_Sides, CommitTree]:
+    """Targets that both branches changed and whose source is gone are merged by the one it had."""
+    pending = sides.pending()
+    for item in before:
+        is_contested = item.target in pending and not sides.ours_kept(item.target)
+        if not is_contested or ours.entry(item.source) or not ours.entry(item.target):
+            continue
+        theirs = record_reviews(history, fork, sides.theirs, before, [item])
+        base = record_past_edits(history, fork.start or fork.tip, sides.base, before, [item])
+        whole = ours.with_entries({item.source: sides.base.entry(item.source)})
+        whole = record_past_edits(history, source, whole, before, [item])
+        with suppress(FileError):
+            merged = whole.with_changes(merge_item(item, base, whole, theirs))
+            if not overruled_texts(item, base, theirs, merged):
+                ours = merged.with_entries({item.source: None})
+                settled = {path: sides.base.entry(path) for path in files_of(item)}
+                sides = replace(sides, theirs=sides.theirs.with_entries(settled))
+    return sides, ours
 
 
 def _merge_items(

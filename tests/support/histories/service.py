@@ -155,8 +155,9 @@ class ServiceTeam(Team):
         for row in self._project.rows():
             is_current = row["state"] in ("approved", "machine")
             for one in translations_in(row["value"] or "") if is_current else ():
-                is_right = one.name.lower() in row["key"]
-                is_right = is_right and one.version == today[one.name][1].version
+                # The keys of a catalog that went missing are kept.
+                wanted = today[one.name][1] if one.name in today else one
+                is_right = one.name.lower() in row["key"] and one.version == wanted.version
                 require(is_right, "stale text is current in the database", row)
 
     def _settle(self):
