@@ -128,3 +128,10 @@ class Past(NamedTuple):
     heads: tuple[str, ...]
     # From the top of the repository to the tree's root, with a slash after each name.
     prefix: str = ""
+    # A commit that Dragoman has worked on, though its lockfiles may have yet to be merged.
+    managed_from: str | None = None
+
+    def is_managed(self, commit: str) -> bool:
+        return self.managed_from is not None and not self.history.contains(
+            self.managed_from, commit
+        )

@@ -46,6 +46,7 @@ IN_GIT = [
 IN_THE_SERVICE = [
     "translate; reword Garnet; translate; move Garnet target",
     "translate; publish_and_revert Walnut",
+    "adopt; reword Walnut; translate; fix Walnut wholly",
     "translate; reword Kettle; translate; fix Kettle lightly; remove Kettle; translate; revert",
     "translate; reword Walnut; review_and_revert Velvet broken",
     "translate; publish Walnut; draft Walnut; close; publish Umber",
@@ -57,7 +58,7 @@ SERVED = "translate; reword Island; translate; reword Garnet; review_during_sess
 def script(where, steps):
     """With only the kind of file that it is about."""
     kind = "catalogs" if re.search("Umber|Velvet|Walnut|Zephyr|catalog", steps) else "pages"
-    if where != "git":
+    if where != "git" and not steps.startswith("adopt"):
         steps = steps.replace("translate;", "translate; merge squash deleted;", 1)
     return f"{where}: only {kind}; {steps}"
 

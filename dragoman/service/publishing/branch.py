@@ -54,8 +54,8 @@ class TranslationBranch:
         def view(history: History, _: Snapshot) -> CommitTree:
             head = snapshot.head
             history.require(head)
-            items = self._items(history, head)
-            return record_past_edits(history, head, history.tree(head), items, only)
+            items, fork = self._items(history, head), find_fork(history, snapshot)
+            return record_past_edits(history, head, history.tree(head), items, only, fork=fork)
 
         return await self.repository.examine(snapshot, view)
 

@@ -6,7 +6,7 @@ from dragoman.model.items import Item, is_lockfile
 from dragoman.repository.commit_tree import CommitTree, TreeEntries
 from dragoman.repository.history import History
 from dragoman.repository.remotes import Snapshot
-from dragoman.service.publishing.forks import SOURCE_TRAILER, Fork
+from dragoman.service.publishing.forks import ORIGIN_TRAILER, SOURCE_TRAILER, Fork
 from dragoman.service.publishing.merging import BranchMerge, files_of
 from dragoman.state.lockfile import read_lockfile, write_lockfile
 
@@ -35,6 +35,9 @@ def next_commit(
 
     def commit(tree: CommitTree, parents: list[str], built_on: str = source) -> str:
         message = f"{subject or _subject(changed)}\n\n{SOURCE_TRAILER}: {built_on}\n"
+        is_restart = fork and fork.tip not in parents
+        if fork and fork.origin and is_restart and not _has_lockfiles(history.tree(source)):
+            message += f"{ORIGIN_TRAILER}: {fork.origin}\n"
         return history.commit(tree, parents, message)
 
     if fork is None or not merge.unmerged:
@@ -55,6 +58,10 @@ def _is_only_rechecked(before: CommitTree, after: CommitTree, path: str) -> bool
     locks = (read_lockfile(path, content) for content in (old, new))
     then, now = (write_lockfile(replace(k, summary=replace(k.summary, links=""))) for k in locks)
     return then == now
+
+
+def _has_lockfiles(tree: CommitTree) -> bool:
+    return any(map(is_lockfile, tree.paths()))
 
 
 def _is_behind(history: History, fork: Fork, source: str) -> bool:

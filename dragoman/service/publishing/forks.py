@@ -12,8 +12,11 @@ from dragoman.repository.history import History
 from dragoman.repository.remotes import Snapshot
 
 SOURCE_TRAILER = "Source-Commit"
+# Keeps `Fork.origin` where the branch starts again before any lockfile has been merged.
+ORIGIN_TRAILER = "First-Source-Commit"
 
 _SOURCE = re.compile(rf"^{SOURCE_TRAILER}: ([0-9a-f]{{40}})$", re.MULTILINE)
+_ORIGIN = re.compile(rf"^(?:{SOURCE_TRAILER}|{ORIGIN_TRAILER}): ([0-9a-f]{{40}})$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,8 @@ class Fork:
     start: str | None
     # The default branch was rewritten or exchanged, and no longer has `start`.
     is_adrift: bool
+    # The commit that the branch was first built on, before it merged any later one.
+    origin: str | None = None
 
 
 def find_fork(history: History, snapshot: Snapshot) -> Fork | None:
@@ -32,15 +37,17 @@ def find_fork(history: History, snapshot: Snapshot) -> Fork | None:
     if tip is None:
         return None
     # Without this record, commits dropped from the default branch would pass for a reviewer's.
-    recorded = (_SOURCE.search(commit.message) for commit in history.between(head, tip))
-    source = next((found[1] for found in recorded if found), None)
+    messages = [commit.message for commit in history.between(head, tip)]
+    source = next((found[1] for found in map(_SOURCE.search, messages) if found), None)
     if source is None and not snapshot.branch_exists:
         # It is merged, or the project has moved and that number is somebody else's pull request.
         return None
     if source and history.contains(tip, source) and not history.contains(head, source):
         return Fork(tip, source, is_adrift=True)
     start = history.merge_base(head, tip)
-    return Fork(tip, start, is_adrift=start is None)
+    sources = [one for message in messages for one in _ORIGIN.findall(message)]
+    origin = next((one for one in reversed(sources) if history.contains(head, one)), None)
+    return Fork(tip, start, is_adrift=start is None, origin=origin)
 
 
 def commits_by_people(

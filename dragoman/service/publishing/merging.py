@@ -43,7 +43,7 @@ def merge_branch(
 ) -> BranchMerge:
     """`items_of` gives those of a commit."""
     plain, items = history.tree(source), items_of(source)
-    ours = record_past_edits(history, source, plain, items)
+    ours = record_past_edits(history, source, plain, items, fork=fork)
     if fork is None:
         return BranchMerge(source, None, ours)
     sides = _Sides(shared_tree(history, fork, source), plain, history.tree(fork.tip))
@@ -124,7 +124,9 @@ def _follow_moves(
     touched = [old for old in before if not pending.isdisjoint(files_of(old))]
     moves = moved_items(sides.base, sides.ours, sides.theirs, touched, items)
     reviewed = record_reviews(history, fork, sides.theirs, before, list(moves))
-    shared = record_past_edits(history, fork.start or fork.tip, sides.base, before, moves)
+    shared = record_past_edits(
+        history, fork.start or fork.tip, sides.base, before, moves, fork=fork
+    )
     claimed = {item.lockfile for item in items}
     settled: dict[str, TreeEntry | None] = {}
     overruled = {}
@@ -157,9 +159,11 @@ def _merge_orphans(
         if not is_contested or ours.entry(item.source) or not ours.entry(item.target):
             continue
         theirs = record_reviews(history, fork, sides.theirs, before, [item])
-        base = record_past_edits(history, fork.start or fork.tip, sides.base, before, [item])
+        base = record_past_edits(
+            history, fork.start or fork.tip, sides.base, before, [item], fork=fork
+        )
         whole = ours.with_entries({item.source: sides.base.entry(item.source)})
-        whole = record_past_edits(history, source, whole, before, [item])
+        whole = record_past_edits(history, source, whole, before, [item], fork=fork)
         with suppress(FileError):
             merged = whole.with_changes(merge_item(item, base, whole, theirs))
             if not overruled_texts(item, base, theirs, merged):
@@ -183,7 +187,7 @@ def _merge_items(
     base = sides.base
     if fork.start:
         edited = [item for item in items if not all(map(sides.ours_kept, files_of(item)))]
-        base = record_past_edits(history, fork.start, base, all_items, edited)
+        base = record_past_edits(history, fork.start, base, all_items, edited, fork=fork)
     taken: dict[str, TreeEntry | None] = {}
     merged: dict[str, bytes | None] = {}
     noted, conflicts, joined = [], [], []
@@ -207,4 +211,8 @@ def _merge_items(
         for item in joined
         if (texts := overruled_texts(item, base, theirs, tree))
     }
-    return record_past_edits(history, source, tree, all_items, noted), conflicts, overruled
+    return (
+        record_past_edits(history, source, tree, all_items, noted, fork=fork),
+        conflicts,
+        overruled,
+    )

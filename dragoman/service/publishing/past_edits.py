@@ -24,6 +24,8 @@ def record_past_edits(
     tree: CommitTree,
     items: Sequence[Item],
     only: Iterable[Item] | None = None,
+    *,
+    fork: Fork | None,
 ) -> CommitTree:
     """`tree`, which is that commit's or was made from it, with its lockfiles corrected.
 
@@ -35,12 +37,16 @@ def record_past_edits(
         if tree.entry(item.lockfile) is None or _is_edited(tree, item)
     )
 
+    # Until the first pull request is merged, no lockfile shows that an edit came after a session.
+    origin = fork.origin if fork else None
+
     def correct() -> str:
         config = Config("", list(items), frozenset(item.lockfile for item in items))
-        corrections = correct_lockfiles(tree, Past(history, (commit,)), config, unsure)
+        past = Past(history, (commit,), managed_from=origin)
+        corrections = correct_lockfiles(tree, past, config, unsure)
         return str(tree.with_changes(corrections.lockfiles).id)
 
-    key = history.clone_id, commit, tree.id, unsure
+    key = history.clone_id, commit, tree.id, unsure, origin
     return history.tree(_corrected.get(key, correct)) if unsure else tree
 
 
@@ -56,7 +62,9 @@ def record_reviews(
     sources = {item.source: entry for item in only if (entry := start.entry(item.source))}
     reworded = {path for path, entry in sources.items() if entry != tree.entry(path)}
     others = [item for item in only if item.source not in reworded]
-    tree = record_past_edits(history, fork.tip, tree, items, others).with_entries(sources)
+    tree = record_past_edits(history, fork.tip, tree, items, others, fork=fork).with_entries(
+        sources
+    )
     changes = (record_human_edits(tree, item) for item in only if _is_edited(tree, item))
     return tree.with_changes({path: change[path] for change in changes for path in change})
 

@@ -45,7 +45,7 @@ def correct_lockfiles(tree: Tree, past: Past, config: Config, items: Sequence[It
         fetch_revisions(past.history, (one for now in revisions for one in (now, *now.ancestors())))
     for place, now in zip(places, revisions, strict=True):
         files = digest(now.source or b"", now.target or b"", now.lock or b"", *now.earlier_sources)
-        line = digest(*(one.commit for one in now.ancestors()))
+        line = digest(*(f"{one.commit} {one.is_managed}" for one in now.ancestors()))
         lock, is_cut_off = _traced.get(
             (place, files, line), partial(_trace, now), len(now.target or b"") + 1000
         )

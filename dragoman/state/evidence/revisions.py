@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import takewhile
 
 from dragoman.model.failures import ConfigError, FileError
 from dragoman.model.items import Item
@@ -35,6 +36,8 @@ class Revision:
     is_cut_off: bool = False
     # The source's paths in `before`, where those are not `source_paths`.
     earlier_paths: Sequence[str] = ()
+    # Dragoman was at work by then, whether or not there is a lockfile.
+    is_managed: bool = False
 
     @property
     def source(self) -> bytes | None:
@@ -100,6 +103,9 @@ def read_revisions(
         for version, revision in revisions.items():
             revision.parents = [revisions[parent] for parent in version.parents]
             revision.is_cut_off = version.is_cut_off
+        # Newest first, so that a long history is not searched for each of its commits.
+        for version in takewhile(lambda one: past.is_managed(one.commit), versions):
+            revisions[version].is_managed = bool(version.parents)
         track, parents = Track(place.target, place.lockfile), [revisions[v] for v in log[target]]
         yield Revision(item, tree, [item.source], track, "", heads, parents, earlier_paths=paths)
 

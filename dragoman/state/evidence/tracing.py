@@ -54,11 +54,11 @@ class Tracer:
         return [max(same, key=lambda one: one.is_recorded)] if same else revision.parents
 
     def _is_managed(self, revision: Revision) -> bool:
-        """Whether there has ever been a lockfile."""
+        """Whether Dragoman has ever been at work on it."""
         if revision not in self._managed:
             for one in [*revision.ancestors()[::-1], revision]:
                 inherits = any(self._managed[parent] for parent in one.parents)
-                self._managed[one] = inherits or one.lock is not None
+                self._managed[one] = inherits or one.is_managed or one.lock is not None
         return self._managed[revision]
 
     def _trace(self, revision: Revision) -> bytes | None:
