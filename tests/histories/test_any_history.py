@@ -46,7 +46,7 @@ IN_GIT = [
 IN_THE_SERVICE = [
     "translate; reword Garnet; translate; move Garnet target",
     "translate; publish_and_revert Walnut",
-    "adopt; reword Walnut; translate; fix Walnut wholly",
+    "adopt; reword Walnut; translate; move Walnut target; fix Walnut wholly",
     "translate; reword Kettle; translate; fix Kettle lightly; remove Kettle; translate; revert",
     "translate; reword Walnut; review_and_revert Velvet broken",
     "translate; publish Walnut; draft Walnut; close; publish Umber",

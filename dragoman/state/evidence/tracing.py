@@ -70,7 +70,8 @@ class Tracer:
         basis = self._basis(revision)
         inherited = next(filter(None, (self._locks[one] for one in basis)), None)
         if basis and basis[0].target_digest == revision.target_digest:
-            return inherited or (self._observed(basis[0]) if revision.lock else None)
+            is_due = revision.lock or revision.is_managed
+            return inherited or (self._observed(basis[0]) if is_due else None)
         if (restored := _restored(revision)) and (lock := self._known_lock(restored)):
             return lock
         # A sound lockfile that no parent has comes from a run, which the edits then followed.
