@@ -1,5 +1,7 @@
 """An existing translation is taken over for the source as it stood when it was written."""
 
+import re
+
 import pytest
 
 from tests.support.trees import l10n
@@ -132,3 +134,19 @@ def test_old_code_follows_its_source_and_keeps_a_translated_comment(tmp_path):
     change(site, "de/a.md", "Los", "Starten")
     assert updates(site) == []
     assert site["de/a.md"] == page.format("Starten.", "Täglich").replace("30", "7")
+
+
+def test_sections_that_were_translated_later_are_not_translated_again(tmp_path):
+    def page(heading, verb, names):
+        return "".join(f"## {heading} `{name}`\n\n{verb} `{name} --all`.\n\n" for name in names)
+
+    site = WorkingCopy(
+        tmp_path / "site", {"en/a.md": page("Step", "Run", "a"), "de/a.md": page("Teil", "Tu", "a")}
+    )
+    site.commit({"en/a.md": page("Step", "Run", "abcd")})
+    german = page("Teil", "Tu", "acd").replace("Tu `c", "Tu dazu, wenn es sonst nichts gibt, `c")
+    site.commit({"de/a.md": german})
+    site.commit({"en/a.md": page("Step", "Run", "abcde")})
+    run = site.translate()
+    assert (run.codes, run.replacements) == ([], [])
+    assert re.findall(r"`(\w) --all`", site["de/a.md"]) == list("abcde")

@@ -110,7 +110,7 @@ def test_a_lockfile_with_one_entry_for_several_settings(monkeypatch):
     assert settings_of(tree) == f"next: /de/milch\norder: 2\ntitle: {scramble('Tea')}\ntoc: true"
 
 
-@pytest.mark.parametrize("anchors", ["preserve"])
+@pytest.mark.parametrize("anchors", ["pin", "preserve"])
 @pytest.mark.parametrize("anchor", [" {#water-heat}", " { #hitze }", '<a id="hitze"></a>'])
 @pytest.mark.parametrize("heading", ["Water Heat", "Temperature", "`heat`"])
 def test_a_translators_anchor_outlives_a_change_of_the_heading(anchors, anchor, heading):

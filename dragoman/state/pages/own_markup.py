@@ -18,6 +18,9 @@ def with_own_anchors(text: str, earlier: str, heading: str, source: Page, target
         is_taken = name in source.document.anchors and not (
             anchors_of(f"{{#{name}}}") & anchors_of(heading)
         )
+        if pattern is _BRACED_ANCHOR and name not in _HTML_ANCHOR.findall(heading):
+            # The same anchor as a pin gives way to the person's spelling.
+            text = text.replace(f'<a id="{name}"></a>', "")
         has_it = any(name in one.findall(text) for one in (_BRACED_ANCHOR, _HTML_ANCHOR))
         if is_taken or has_it:
             continue

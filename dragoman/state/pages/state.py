@@ -118,8 +118,8 @@ class PageState:
         if sure <= least and not self.links.known:
             line = min((row.line for row in self.links.doubtful), default=None)
             cause = (
-                f"its blocks cannot be matched with those of {self._item.source}, so it is left "
-                "alone; give both the same structure, or overwrite it with --force"
+                f"too few of its blocks match those of {self._item.source}, so it is left "
+                "alone; give both the same headings, or overwrite it with --force"
             )
             raise FileError(FailureKind.TARGET_UNALIGNED, self._item.target, line, cause)
 
