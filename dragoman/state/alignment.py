@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from dragoman.state.sketches import SIMILAR, Sketch, most_alike, similarity
 
@@ -15,6 +15,7 @@ HEADING = "h"
 # A run of edited elements is searched this far around its diagonal, and a short one whole.
 _BAND, _SHORT_RUN = 6, 2000
 _MOVED_AND_EDITED = 0.6
+_OTHER_SECTION = 0.25
 
 
 @dataclass(frozen=True)
@@ -143,13 +144,19 @@ def _likeness(old: Mark, new: Mark) -> float:
 
 
 def _candidates(old: list[Mark], new: list[Mark]) -> Iterator[WeighedPair]:
+    old_sections, new_sections = (
+        list(accumulate(mark.family == HEADING for mark in marks)) for marks in (old, new)
+    )
     for i, mark in enumerate(old):
         reach = max(_BAND, _SHORT_RUN // len(old))
         first, last = i * len(new) // len(old), (i + 1) * len(new) // len(old)
         for j in range(max(0, first - reach), min(len(new), last + reach)):
             if mark.family == new[j].family:
                 tie_break = (mark.kind == new[j].kind) / 2 + 0.01 / (1 + abs(i - j))
-                yield i, j, 1 + 4 * _likeness(mark, new[j]) + tie_break
+                likeness = _likeness(mark, new[j])
+                # A text that was written anew is most likely still under its heading.
+                strays = likeness < SIMILAR and old_sections[i] != new_sections[j]
+                yield i, j, (1 + 4 * likeness + tie_break) * (_OTHER_SECTION if strays else 1)
 
 
 def heaviest_chain(candidates: Iterable[WeighedPair]) -> list[Pair]:

@@ -159,3 +159,10 @@ def test_a_column_that_the_source_gained_shifts_no_cell_unseen():
         f"|---|---|---|\n| `a` | {scramble('Text')} | {scramble('Greets')} |\n"
     )
     assert {one.human for one in run.replacements} >= {"Zweck", "Grüßt"}
+
+
+def test_a_rewritten_text_is_not_taken_for_one_under_a_new_heading():
+    tree = repository(["# Tea", "A missing file is no error here."], ["# Tee", "Kein Fehler."])
+    translate_tree(tree)
+    tree[SOURCE] = "# Tea\n\nThat throws.\n\n## Code\n\nAny file can be shown as code.\n"
+    assert updates(translate_tree(tree)) == {"That throws.": "Kein Fehler."}
