@@ -320,3 +320,13 @@ async def test_adopted_text_is_updated_where_its_source_has_changed_since(bot):
     bot.remote.edit("app/en.json", "Save", "Save all")
     assert await bot.run() == ["Save all"]
     await assert_nothing_to_do(bot)
+
+
+async def test_a_late_fix_is_updated_though_no_lockfile_has_been_merged_yet(bot):
+    adopted = {"app/de.json": '{"open": "Öffnen", "save": "Sichern"}'}
+    bot.remote.push({"docs/a.md": None, "docs/b.md": None, **adopted})
+    bot.remote.edit("app/en.json", "Save", "Save all")
+    await bot.run()
+    bot.remote.edit("app/de.json", "Sichern", "Speichern")
+    assert await bot.run() == ["Save all"]
+    await assert_nothing_to_do(bot)

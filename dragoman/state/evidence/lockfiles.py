@@ -75,7 +75,7 @@ def _lost_in_a_move(
     found: dict[str, bytes] = {}
     for path, track in tracks.items():
         with suppress(FileError):
-            locks = (version.tree.read(track.companion) for version in ancestry(log[track]))
+            locks = (one.tree.read(one.track.companion) for one in ancestry(log[track]))
             found |= {path: lock} if (lock := next(filter(None, locks), None)) else {}
     origins = moved_from(AmendedTree(tree, found), config, new).values() if found else ()
     return {path: found[path] for path in map(lockfile_of, origins) if path in found}
