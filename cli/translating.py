@@ -28,6 +28,8 @@ def translate_tree(scope: Scope, options: SessionOptions) -> SessionReport:
         config, found, lockfiles = scope.survey(tree, options.redo, options.model)
         if lockfiles:
             tree.apply(lockfiles)
+            # A tree lists its files once, and a lockfile may have come back from history.
+            tree = WorkingTree(scope.root)
         report = SessionReport(None, Status.SUCCEEDED)
         if found.work or found.orphans:
             report = _work_on(tree, config, found, options)

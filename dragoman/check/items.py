@@ -101,8 +101,10 @@ def _staleness(tree: Tree, work: Work, planner: Planner, has_changed: bool) -> I
         if planner.step(unit) is Step.TRANSLATE or (unit.text and unit.is_outdated)
     ]
     yield from ((_stale_unit(item, unit), unit.digest) for unit in stale)
-    if has_changed and not stale:
-        assembly = assemble_item(tree, work, {}, Redo.NOTHING)
+    if has_changed and all(unit.record and unit.record.is_unconfirmed for unit in stale):
+        # Unconfirmed text is only a warning, which must not hide a block that moved or left.
+        kept = replace(work, item=replace(item, keep_human_edits=True)) if stale else work
+        assembly = assemble_item(tree, kept, {}, Redo.NOTHING)
         if not isinstance(assembly, Assembly) or item.target in assembly.changes:
             if work.is_for_links:
                 yield _stale_links(planner.files), ""

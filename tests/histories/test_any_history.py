@@ -42,6 +42,8 @@ IN_GIT = [
     "translate; merge_branches Garnet Island Anvil ours theirs",
     "translate; merge_branches Walnut Walnut Anvil theirs both",
     "adopt; translate; force Pebble",
+    "translate; reword Raven; fix Raven lightly; delete Pebble",
+    "translate; add_catalog Anvil; rename_folder Walnut now; move Walnut source",
 ]
 IN_THE_SERVICE = [
     "translate; reword Garnet; translate; move Garnet target",
