@@ -11,7 +11,7 @@ from dragoman.links.mirror import below, inside
 from dragoman.model.sites import Generator, LocalePages
 
 _FRAGMENT = re.compile(rb"""#(?:(?<=[^\s{#&]#)|(?<=\]: #))([^\s#()"'<>]++)""")
-_FRONT_MATTER = re.compile(r"\W*?(---|\+\+\+)(.*?)\n\1", re.DOTALL)
+_FRONT_MATTER = re.compile(r"[\s\ufeff]*+(---|\+\+\+)(.*?)\n\1", re.DOTALL)
 _DECLARED = re.compile(r"""^(slug|url)[ \t]*+[:=][ \t]*+["']?([^\s"']++)""", re.MULTILINE)
 
 _fragments = WeakKeyDictionary[LocalePages, dict[bool, set[str]]]()

@@ -10,7 +10,7 @@ _PIN = re.compile(r'\A<a id="([^"]*+)"></a>| \\?\{#([^\s{}]++)\}\Z| \{% #([^\s{}
 _ATTRIBUTES_END = re.compile(r"(?<![}%])\}\Z")
 _NUMBER = re.compile(r"[-_]\d+\Z")
 # Some generators read a heading's Markdown before they look for its anchor.
-_EMPHASIS = re.compile(r"(?<![^\W_])_.*_(?![^\W_])")
+_EMPHASIS = re.compile(r"(?<![^\W_])_.{0,200}_(?![^\W_])")
 _SPELLINGS = {
     AnchorStyle.ANNOTATION: "{content} {{% #{slug} %}}",
     AnchorStyle.BRACES: "{content} {{#{slug}}}",

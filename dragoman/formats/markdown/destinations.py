@@ -23,7 +23,7 @@ _MODULE = r"""["'](?:!{0,2}+[\w-]++!)?((?:\.\.?|@site)/[^"'\n]*+)["']"""
 _REQUIRED = _patterns((Use.IMPORT, rf"\b(?:require|import)\(\s*+{_MODULE}"))
 _SCRIPT = _REQUIRED + _patterns((Use.IMPORT, rf"\b(?:from|import)\s*+{_MODULE}"))
 _STYLE = _patterns((Use.FILE, r"""\burl\(["']?(\.\.?/[^"'()\s]++)"""))
-_COMMENT = _patterns((Use.INCLUDE, r"<!--\s*+@include:\s*+([^\s{]+?)(?=\s*+-->|\{)"))
+_COMMENT = _patterns((Use.INCLUDE, r"<!--\s*+@include:\s*+([^\s{]{1,500}?)(?=\s*+-->|\{)"))
 _HELPER = _patterns((Use.FILE, r"(?<!\\)\{\{#(?:(?:rustdoc_)?include|playground)\s++([^\s:}]++)"))
 _TEMPLATE = _HELPER + _patterns(
     (Use.REFERENCE, r'\{\{[<%]\s*+(?:rel)?ref\s++("[^"\n]++"|path="[^"\n]++" lang="[\w-]++")'),
