@@ -55,7 +55,8 @@ def measure(options, folder):
 
         def translate():
             before = _processor_time()
-            return repository.translate(model), _processor_time() - before
+            # Pages that are taken out of their sites may have text that `check` refuses.
+            return repository.translate(model, codes=(0, 1)), _processor_time() - before
 
         run, processor = translate()
         sent = {text for request in run.requests for text in request.strings}

@@ -50,7 +50,7 @@ class Repository(Folder):
         git(self.root, "add", "--all")
         git(self.root, "commit", "--message", "Change files")
 
-    def translate(self, model, concurrency=16):
+    def translate(self, model, concurrency=16, codes=(0,)):
         command = [DRAGOMAN, "translate", "--json", "--model", model.name]
         command += ["--concurrency", str(concurrency)]
         env = clean_env(model.environment | {"DRAGOMAN_HOME": self.home})
@@ -60,7 +60,7 @@ class Repository(Folder):
             output, _ = process.communicate()
         seconds = time.monotonic() - start
         report = json.loads(output)
-        assert process.returncode == 0, [each["error"] for each in (report, *report["items"])]
+        assert process.returncode in codes, [each["error"] for each in (report, *report["items"])]
         return Run(seconds, peaks[-1], model.requests[earlier:])
 
 
