@@ -10,12 +10,14 @@ import typer
 from cli.output import count, inert, print_json, stdout
 from dragoman.config.layers import DOCUMENT_NAME
 from dragoman.config.providers import DEFAULT_MODELS, split_model
-from dragoman.detection.drafting import ConfigDraft, draft_config, title
+from dragoman.detection.drafting import ConfigDraft, draft_config
+from dragoman.detection.layout import Layout, matching_items
 from dragoman.model.failures import ConfigError
 from dragoman.model.locales import is_locale
-from dragoman.providers.credentials import has_key_in_environment
+from dragoman.providers.credentials import has_key_in_environment, own_server_variable
 from dragoman.repository.working_tree import WorkingTree, find_root
 
+_UNTOUCHED = " (no translations so far, so `targets: []`)"
 _NO_MODEL = (
     f"No provider's key is set, so no model is chosen. Set one, such as OPENAI_API_KEY, and add "
     f"`model: {DEFAULT_MODELS[0]}` to {DOCUMENT_NAME}. Without a key, `--model pseudo/accents` "
@@ -69,7 +71,13 @@ def _choose_model(asked: str | None) -> tuple[str | None, str]:
     model = next(filter(has_key_in_environment, DEFAULT_MODELS), None)
     if model is None:
         return None, _NO_MODEL
-    return model, f"The model is {model}, since a key for {split_model(model)[0].name} is set."
+    provider = split_model(model)[0]
+    if not provider.models and (variable := own_server_variable(model)):
+        return None, (
+            f"{variable} names a server of your own, which may not have {model}, so no model is "
+            f"chosen. Add `model: {provider.name}/NAME` to {DOCUMENT_NAME}, with one that it has."
+        )
+    return model, f"The model is {model}, since a key for {provider.name} is set."
 
 
 def _write(root: Path, documents: dict[str, str]) -> None:
@@ -83,28 +91,38 @@ def _write(root: Path, documents: dict[str, str]) -> None:
 
 
 def _as_json(draft: ConfigDraft, model: str | None) -> dict[str, object]:
-    shown = ("name", "folder", "sources", "locales", "advice")
+    shown = ("name", "folder", "sources", "locales", "targets", "advice")
     return {
         "status": "succeeded",
         "written": list(draft.documents),
-        "source_language": draft.languages.source,
-        "targets": draft.languages.targets,
+        "source_language": draft.config.source_locale,
+        "targets": draft.targets,
         "model": model,
         "source_files": len({item.source for item in draft.config.items}),
         "layouts": [{name: getattr(each, name) for name in shown} for each in draft.layouts],
     }
 
 
+def _extent(draft: ConfigDraft, layout: Layout) -> str:
+    if not layout.targets:
+        return "It has no translations so far. To start, fill in its `targets: []`."
+    targets = {item.target for item in matching_items(draft.config.items, layout)}
+    return f"{count(len(targets), 'target file')}, {len(targets & draft.new_files)} new."
+
+
 def _print(draft: ConfigDraft, notes: list[str], next_command: str) -> None:
     for layout in draft.layouts:
         found = f", with {', '.join(layout.locales)}" if layout.locales else ""
-        stdout.print(inert(f"Found {title(layout)}{found}"), style="bold")
-        for pattern, template in layout.sources.items():
-            stdout.print(inert(f"  {pattern} → {template}"))
-        if layout.advice:
-            stdout.print(inert(f"  {layout.advice}"))
+        stdout.print(inert(f"Found {layout.title}{found}"), style="bold")
+        lines = [
+            f"{pattern} → {template}{_UNTOUCHED * (pattern in layout.untouched)}"
+            for pattern, template in layout.sources.items()
+        ]
+        for line in [*lines, _extent(draft, layout), *layout.advice.splitlines()]:
+            # Lines to paste must not be wrapped.
+            stdout.print(inert(f"  {line}"), soft_wrap=True)
     files = count(len({item.source for item in draft.config.items}), "file")
-    languages = f"from {draft.languages.source} into {', '.join(draft.languages.targets)}"
+    languages = f"from {draft.config.source_locale} into {', '.join(draft.targets)}"
     stdout.print(inert(f"\nWrote {', '.join(draft.documents)}: {files} {languages}."))
     for note in notes:
         stdout.print(inert(note))

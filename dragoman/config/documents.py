@@ -18,6 +18,7 @@ _OPENING = re.compile(r"\s*^---[ \t]*\n", re.MULTILINE)
 _CLOSING = re.compile(r"^(---|\.\.\.)[ \t]*$", re.MULTILINE)
 _NO_CHARACTER = re.compile("[\0\ud800-\udfff]")
 _LOCALE_KEYS = ("model", "validation")
+_GROUP_KEYS = ("targets", "source_language")
 _SECRET_KEY = re.compile(r"(api[-_]?key|token|base[-_]?url|endpoint)$", re.IGNORECASE)
 
 
@@ -26,6 +27,9 @@ class SourceRule:
     pattern: str
     template: str
     line: int
+    # Those of its group, in place of the document's.
+    targets: dict[str, str] | None = None
+    source_language: str | None = None
 
 
 @dataclass
@@ -52,6 +56,12 @@ class L10nDocument:
     human_edits: str | None = None
     meaning_checks: str | None = None
     warnings: list[Finding] = field(default_factory=list)
+
+    @property
+    def all_targets(self) -> dict[str, str]:
+        """Its own, and those of its groups of sources."""
+        groups = (rule.targets or {} for rule in self.sources or ())
+        return {code: name for each in (*groups, self.targets or {}) for code, name in each.items()}
 
 
 class _BadValueError(Exception):
@@ -203,11 +213,19 @@ def _targets(node: Node) -> dict[str, str]:
 
 
 def _sources(node: Node) -> list[SourceRule]:
+    return [rule for entry in _entries(node) for rule in _group(entry)]
+
+
+def _group(node: Node) -> list[SourceRule]:
     expectation = 'expected patterns with their targets, as in `"docs/*.md": "docs/{locale}/*.md"`'
+    pairs = _pairs(node, expectation)
+    own = {key.value: value for key, value in pairs if key.value in _GROUP_KEYS}
+    targets = _targets(own["targets"]) if "targets" in own else None
+    language = _locale(own["source_language"]) if "source_language" in own else None
     return [
-        SourceRule(_path(pattern), _path(template), _line(pattern))
-        for entry in _entries(node)
-        for pattern, template in _pairs(entry, expectation)
+        SourceRule(_path(pattern), _path(template), _line(pattern), targets, language)
+        for pattern, template in pairs
+        if pattern.value not in own
     ]
 
 

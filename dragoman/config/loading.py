@@ -61,7 +61,7 @@ def load_config(
 
 
 def _refuse_unknown_locales(layers: Layers, locales: Sequence[str]) -> None:
-    known = sorted({code for document in layers.documents for code in document.targets or ()})
+    known = sorted({code for document in layers.documents for code in document.all_targets})
     for locale in locales:
         if not any(same_locale(locale, code) for code in known):
             listed = ", ".join(known) or "none"
@@ -88,8 +88,10 @@ class _Resolver:
         bodies = [
             document.guidance for document in general + self._layers.for_locale(folder, locale)
         ]
-        source_locale = nearest(document.source_language for document in general) or ""
-        names = (document.targets.get(locale) or None for document in general if document.targets)
+        languages = [*(each.source_language for each in general), source.route.source_language]
+        source_locale = nearest(languages) or ""
+        targets = [*(each.targets for each in general), source.route.targets]
+        names = (each.get(locale) or None for each in targets if each)
         glossary = nearest(_glossary_path(document) for document in general)
         target = source.targets[locale]
         if is_page := self._is_page(source.path):

@@ -77,6 +77,7 @@ class Route:
         self.where = f"{document}:{rule.line}"
         self.pattern = rule.pattern
         self.template = rule.template
+        self.targets, self.source_language = rule.targets, rule.source_language
         self.folder = posixpath.dirname(document)
         self.matches = matcher(self.folder, rule.pattern, self.where)
         self.names_locale = any(variable in rule.template for variable in _LOCALE_VARIABLES)

@@ -53,8 +53,18 @@ class Selection:
         self.warnings += self._skipped_links()
         for route in self._all_routes:
             if route not in self._matched:
+                self._refuse_unknown_format(route)
                 message = f"`{route.pattern}` matches no file that can be translated"
                 self.warnings.append(route.warning(message))
+
+    def _refuse_unknown_format(self, route: Route) -> None:
+        """For a pattern without sources. To pass over all its files would look like success."""
+        for path in sorted(filter(route.matches, self._tree.paths())):
+            if not (find_format(path) or _is_ours(path) or self._is_excluded(path)):
+                raise ConfigError(
+                    f"{route.where}: `{route.pattern}` names only files of an unknown format, "
+                    f"such as {path}. Known are {', '.join(extensions())}"
+                )
 
     def _is_excluded(self, path: str) -> bool:
         return any(excludes(path) for excludes in self._excludes)
@@ -89,11 +99,11 @@ class Selection:
             if lockfile_of(path) not in self._tree.paths():
                 self.warnings.append(matching[-1].warning(message))
             return
-        locales = nearest(document.targets for document in documents)
-        if locales is None:
-            raise ConfigError(f"{routes[0].where}: `targets` is missing; add `targets: [de, fr]`")
         seen: list[dict[str, str]] = []
         for route in routes:
+            locales = nearest([*(document.targets for document in documents), route.targets])
+            if locales is None:
+                raise ConfigError(f"{route.where}: `targets` is missing; add `targets: [de, fr]`")
             targets = {locale: route.target(path, locale) for locale in locales}
             if targets not in seen:
                 seen.append(targets)
@@ -107,13 +117,16 @@ class Selection:
             for target in match.targets.values()
             if not match.holds_targets
         }
-        locales = {locale for match in matches for locale in match.targets}
+        locales = {code for each in matches if each.route.targets is None for code in each.targets}
         sources = [
             match
             for match in matches
             if match.path not in made_from
             and lockfile_of(match.path) not in self._tree.paths()
-            and not any(route.could_produce(match.path, locales) for route in self._all_routes)
+            and not any(
+                route.could_produce(match.path, locales if route.targets is None else route.targets)
+                for route in self._all_routes
+            )
         ]
         productive = {source.route for source in sources}
         for match in matches:

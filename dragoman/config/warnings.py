@@ -22,7 +22,7 @@ def likely_mistakes(tree: Tree, layers: Layers, sources: Sequence[SourceFile]) -
 
 def _unknown_languages(layers: Layers) -> Iterator[Finding]:
     for document in layers.documents:
-        for code, name in (document.targets or {}).items():
+        for code, name in document.all_targets.items():
             if not name and not is_language(code):
                 message = (
                     f"`{code}` is no known language, and gets the plural rules of English. "
@@ -32,7 +32,7 @@ def _unknown_languages(layers: Layers) -> Iterator[Finding]:
 
 
 def _unused_locale_documents(tree: Tree, layers: Layers) -> Iterator[Finding]:
-    targets = {code for document in layers.documents for code in document.targets or ()}
+    targets = {code for document in layers.documents for code in document.all_targets}
     for path in sorted(filter(is_l10n_document, tree.paths())):
         name = posixpath.basename(path)
         is_used = any(same_locale(name.removesuffix(".md"), code) for code in targets)

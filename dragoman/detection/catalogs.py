@@ -35,7 +35,7 @@ _PACKAGES = {
     "i18next": "i18next",
 }
 # Outside the usual folders, only a file such as `en.json` is taken for a catalog.
-_CATALOG_STEM = rf"({CATALOG_FOLDERS}/.+|en([-_](US|GB))?)"
+_CATALOG_STEM = rf"({CATALOG_FOLDERS}/.+|en([-_](?i:US|GB))?)"
 _SCRIPT_CONFIG = re.compile(
     r"(i18n|intl|routing|middleware|config|main)[^/]*(/\w+)?\.[cm]?[jt]sx?$"
 )

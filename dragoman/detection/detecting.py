@@ -1,5 +1,6 @@
 """Applies the rules, so that no file belongs to two layouts."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
@@ -8,9 +9,12 @@ from dragoman.detection.codes import is_code
 from dragoman.detection.files import RepositoryFiles, untranslated_part
 from dragoman.detection.gettext import gettext
 from dragoman.detection.layout import Layout, existing_targets, matching
-from dragoman.model.locales import same_locale
+from dragoman.detection.readme import readme
+from dragoman.model.locales import locale_key, same_locale
 
 Rule = Callable[[RepositoryFiles], Iterator[Layout]]
+
+_FOR_CONTRIBUTORS = re.compile(r"(^|/)((?i:readme)[^/]*|[A-Z_-]{4,}\.\w+)$")
 
 # The more particular ones come first.
 RULES: tuple[Rule, ...] = (
@@ -33,10 +37,13 @@ RULES: tuple[Rule, ...] = (
 
 def detect_layouts(files: RepositoryFiles) -> list[Layout]:
     claimed: set[str] = set()
+    readmes = list(readme(files))
+    # They may lie among the docs, and are no pages of those.
+    files = files.without({path for each in readmes for path in each.translations})
     found = [layout for rule in RULES for layout in _apply(rule, files, claimed)]
-    if not found and any(not page.lower().startswith("readme") for page in files.pages("")):
+    if not found and not all(map(_FOR_CONTRIBUTORS.search, files.pages(""))):
         found += _apply(sites.loose_pages, files, claimed)
-    return found + _apply(sites.readme, files, claimed)
+    return found + [each for each in readmes if each.locales or not claimed & set(each.sources)]
 
 
 def _apply(rule: Rule, files: RepositoryFiles, claimed: set[str]) -> list[Layout]:
@@ -48,7 +55,8 @@ def _apply(rule: Rule, files: RepositoryFiles, claimed: set[str]) -> list[Layout
 
 def _claim(layout: Layout, files: RepositoryFiles, claimed: set[str]) -> Layout:
     """The layout with the patterns that have files of their own, and with their locales."""
-    sources, locales, own = {}, set(filter(is_code, layout.locales)), set()
+    sources, own, begun = {}, set(), set()
+    locales = {locale_key(code): code for code in layout.locales if is_code(code)}
     for pattern, template in layout.sources.items():
         matched = {path for path in matching(files, pattern) if not untranslated_part(path)}
         targets = existing_targets(files, pattern, template)
@@ -58,9 +66,14 @@ def _claim(layout: Layout, files: RepositoryFiles, claimed: set[str]) -> Layout:
         own |= matched | translated
         if matched or layout.lacks_sources:
             sources[pattern] = template
-            locales.update(targets)
+            # Where the files spell a code otherwise than the configuration, they count.
+            locales |= {locale_key(code): code for code in targets}
+            if translated - matched or any(set(paths) < matched for paths in targets.values()):
+                begun.add(pattern)
     if sources:
         claimed |= own
     language = layout.source_locale or "en"
-    others = sorted(code for code in locales if not same_locale(code, language))
-    return replace(layout, sources=sources, locales=others)
+    others = sorted(code for code in locales.values() if not same_locale(code, language))
+    sections = [each for each in sources if re.search(r"\*\.(md|\{.*\})$", each)]
+    untouched = tuple(each for each in sections if each not in begun and begun & set(sections))
+    return replace(layout, sources=sources, locales=others, untouched=untouched)

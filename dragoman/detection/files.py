@@ -3,7 +3,8 @@
 import posixpath
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from copy import copy
 
 from dragoman.config.layers import is_l10n_document
 from dragoman.config.sites import config_text, join
@@ -16,18 +17,23 @@ _VENDORED = (
 )
 # A manual may have a chapter of such a name, but no site or catalog of the product lies there.
 _NOT_THE_PRODUCT = re.compile(
-    r"(^|/)(_?build|dist|out|target|deps|_site|themes|examples?|(__)?(tests?|fixtures)(__)?"
-    r"|testdata|spec)/"
+    r"(?i)(^|/)(_?build|dist|out|target|deps|_site|themes|(__)?(tests?|fixtures?|mocks)(__)?"
+    r"|test[-_]?data|spec|e2e|benchmarks?|examples?|example-?site|samples?|demos?|playgrounds?"
+    r"|scaffold(s|ing)?|skeletons?|boilerplates?|starters?|stubs|archetypes"
+    # Downloaded or generated, and options that only look like messages.
+    r"|[0-9a-f]{8}-[0-9a-f-]{27}[^/]*|(date[-_]?time|date|number)[-_]?formats"
+    # Gettext has templates of its own.
+    r"|_?templates?(-[\w-]+)?(?!.*\.pot$))/"
 )
 _NOT_TRANSLATED = re.compile(
     rf"(.*?/)??({_VENDORED}|(?i:change-?logs?|licen[cs]es))(?=/)"
-    r"|(.*/)?((?i:change[-_]?log|licen[cs]e)|CHANGES|HISTORY|NEWS|NOTICE|COPYING)"
+    r"|(.*/)?((?i:change[-_]?log|licen[cs]e)|CHANGES|HISTORY|NEWS|NOTICE|COPYING|AGENTS|CLAUDE)"
     r"([-_][A-Z0-9][^/]*|\.[^/]*)?\.\w+$"
 )
 
 
 def untranslated_part(path: str) -> str | None:
-    """The vendored folder that a file lies in, or the file if it is a changelog or a licence."""
+    """The vendored folder that a file lies in, or the file if it is a changelog or the like."""
     found = _NOT_TRANSLATED.match(path)
     return found[0] if found else None
 
@@ -63,6 +69,12 @@ class RepositoryFiles:
             if not _NOT_THE_PRODUCT.search(path)
             and not untranslated_part(path.replace(".vitepress/", "vitepress/"))
         ]
+
+    def without(self, paths: Collection[str]) -> "RepositoryFiles":
+        files = copy(self)
+        files._all = [path for path in self._all if path not in paths]
+        files._own = [path for path in self._own if path not in paths]
+        return files
 
     def find(self, ending: str) -> Iterator[tuple[str, str]]:
         """The project's own files whose path ends so, each with the folder before that ending."""

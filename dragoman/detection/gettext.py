@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from dragoman.config.sites import join
-from dragoman.detection.codes import families_of, likely_source, underscored
+from dragoman.detection.codes import families_of, is_widespread, likely_source, underscored
 from dragoman.detection.files import RepositoryFiles
 from dragoman.detection.layout import Layout, fixed_folder
 
@@ -19,6 +19,9 @@ def gettext(files: RepositoryFiles) -> Iterator[Layout]:
     for template, paths in families_of(path for _, path in files.find(r"[^/]+\.po")).items():
         if source := _template_for(template, unused):
             unused.remove(source)
+        elif not any(map(is_widespread, paths)):
+            # `library/os.po` is named after a chapter.
+            continue
         english = template.replace("{locale}", likely_source(paths, None) or "en")
         folders[fixed_folder(template)][source or english] = template
     for source in unused:

@@ -12,6 +12,7 @@ from dragoman.config.routes import Route
 from dragoman.detection.codes import is_code, is_surely_language, is_widespread
 from dragoman.detection.files import RepositoryFiles
 from dragoman.formats.registry import as_target
+from dragoman.model.items import Item
 from dragoman.model.locales import same_locale
 
 _INDEX = re.compile(r"(?i)_?(index|readme)\.")
@@ -35,6 +36,16 @@ class Layout:
     advice: str = ""
     # Whether the sources have still to be made, by the command that the advice names.
     lacks_sources: bool = False
+    # Given the targets, the lines that the tool's configuration still lacks.
+    setup: Callable[[Sequence[str]], str] | None = None
+    # By pattern and locale, a target that follows no template, or "" for none at all.
+    exceptions: dict[str, dict[str, str]] = field(default_factory=dict)
+    # Patterns whose pages nobody has translated, though its other pages are.
+    untouched: tuple[str, ...] = ()
+    # Files that are known to be translations of its sources.
+    translations: tuple[str, ...] = ()
+    # The locales that a draft gives it.
+    targets: list[str] = field(default_factory=list)
 
     def spelling(self, code: str) -> str | None:
         """None where any will do."""
@@ -42,9 +53,8 @@ class Layout:
         return known or (self.spell(code) if self.spell else None)
 
     @property
-    def home(self) -> str:
-        """The innermost folder where an L10N.md would cover all of the sources."""
-        return posixpath.commonpath([self.folder, *map(fixed_folder, self.sources)])
+    def title(self) -> str:
+        return f"{self.name} in {self.folder}" if self.folder else self.name
 
 
 def fixed_folder(pattern: str) -> str:
@@ -55,6 +65,12 @@ def matching(files: RepositoryFiles, pattern: str) -> list[str]:
     if not re.search(r"[*{]", pattern):
         return [pattern] if files.has(pattern) else []
     return list(filter(_route(pattern, "*").matches, files.below(fixed_folder(pattern))))
+
+
+def matching_items(items: Sequence[Item], layout: Layout) -> list[Item]:
+    routes = [_route(pattern, "*") for pattern in layout.sources]
+    sources = {path for path in {i.source for i in items} if any(r.matches(path) for r in routes)}
+    return [item for item in items if item.source in sources]
 
 
 def existing_targets(files: RepositoryFiles, pattern: str, template: str) -> dict[str, list[str]]:

@@ -3,16 +3,27 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from dragoman.config.sites import join, setting
-from dragoman.detection.codes import as_code, is_code, is_widespread, lowercase, underscored
+from dragoman.detection import setups
+from dragoman.detection.codes import (
+    CATALOG_FOLDERS,
+    as_code,
+    is_code,
+    is_surely_language,
+    is_widespread,
+    lowercase,
+    underscored,
+)
 from dragoman.detection.files import RepositoryFiles, page_extension
-from dragoman.detection.layout import Layout, in_use
+from dragoman.detection.layout import Layout, matching
 from dragoman.detection.pages import APART, BESIDE, INSIDE, SUFFIX, page_pattern, page_sources
 from dragoman.model.locales import hyphenated
 
 _SCRIPT = r"\.[cm]?[jt]s"
+_SIDEBAR = re.compile(r"(^|/)(_category_|sidebars)\.\w+$")
 _JEKYLL_MACHINERY = ("_data", "_drafts", "_includes", "_layouts", "_plugins", "_sass", "_site")
 
 _site = partial(Layout, has_titles_in_front_matter=True)
@@ -35,10 +46,26 @@ def docusaurus(files: RepositoryFiles) -> Iterator[Layout]:
             page_pattern(files, join(site, folder)): f"{plugin}-{place}/{{relpath}}"
             for folder, place in folders.items()
         }
-        sources[join(site, "i18n", language, "**/*.json")] = join(site, "i18n/{locale}/{relpath}")
-        advice = f"List each target under `i18n.locales` in {path}."
+        sources = {pattern: to for pattern, to in sources.items() if matching(files, pattern)}
+        labels = join(site, "i18n", language, "**/*.json")
+        sources[labels] = join(site, "i18n/{locale}/{relpath}")
+        # Docusaurus reads no translated `_category_.json`, only the catalogs that it extracts.
+        has_labels = "label" in config or any(map(_SIDEBAR.search, files.below(site)))
+        lacks = has_labels and not matching(files, labels)
+        advice = (
+            f"Run `npx docusaurus write-translations` in {site or 'this folder'} now and whenever "
+            "a label changes. It gathers those of _category_.json, the sidebars, navbar and footer."
+        )
         yield _site(
-            "Docusaurus", site, sources, language, _listed(config), hyphenated, advice=advice
+            "Docusaurus",
+            site,
+            sources,
+            language,
+            _listed(config),
+            hyphenated,
+            advice=advice if lacks else "",
+            lacks_sources=lacks,
+            setup=partial(setups.docusaurus, path, language, _listed(config)),
         )
 
 
@@ -47,8 +74,9 @@ def vitepress(files: RepositoryFiles) -> Iterator[Layout]:
         config = files.text(path)
         folder = join(site, setting(config, "srcDir") or "")
         sources, language = page_sources(files, folder, _root_language(config), [INSIDE])
-        advice = f"Give each target an entry under `locales` in {path}."
-        yield _site("VitePress", site, sources, language, _labelled(config), advice=advice)
+        locales = _labelled(config)
+        setup = partial(setups.vitepress, path, language or "en", locales, files, folder)
+        yield _site("VitePress", site, sources, language, locales, setup=setup)
 
 
 def starlight(files: RepositoryFiles) -> Iterator[Layout]:
@@ -58,9 +86,9 @@ def starlight(files: RepositoryFiles) -> Iterator[Layout]:
             declared = as_code(setting(config, "defaultLocale")) or _root_language(config)
             folder = join(site, "src/content/docs")
             sources, language = page_sources(files, folder, declared, [INSIDE])
-            advice = f"Give each target an entry under `locales` in {path}."
             locales = _labelled(config)
-            yield _site("Starlight", site, sources, language, locales, lowercase, advice=advice)
+            setup = partial(setups.starlight, path, language or "en", locales, config)
+            yield _site("Starlight", site, sources, language, locales, lowercase, setup=setup)
 
 
 def mkdocs(files: RepositoryFiles) -> Iterator[Layout]:
@@ -73,9 +101,15 @@ def mkdocs(files: RepositoryFiles) -> Iterator[Layout]:
         styles = [INSIDE] if setting(config, "docs_structure") == "folder" else [SUFFIX, INSIDE]
         folder = join(site, setting(config, "docs_dir") or "docs")
         sources, language = page_sources(files, folder, declared, styles)
-        advice = f"List each target for the plugin mkdocs-static-i18n in {path}."
         locales = [code for code, _ in entries]
-        yield _site("MkDocs", site, sources, language, locales, advice=advice)
+        if language and language in site.split("/"):
+            # Each language is a site of its own.
+            advice = "Build each language from its folder, with a copy of mkdocs.yml."
+            yield _site("MkDocs", site, sources, language, advice=advice)
+            continue
+        by_folder = any("{locale}/" in template for template in sources.values())
+        setup = partial(setups.mkdocs, path, language or "en", locales, by_folder)
+        yield _site("MkDocs", site, sources, language, locales, setup=setup)
 
 
 def hugo(files: RepositoryFiles) -> Iterator[Layout]:
@@ -94,9 +128,25 @@ def hugo(files: RepositoryFiles) -> Iterator[Layout]:
         if posixpath.dirname(named) == join(site, "content") and not is_code(named.split("/")[-1]):
             # With `content/english`, the folders beside it hold the other languages.
             sources = {page_pattern(files, named): join(site, "content/{locale}/{relpath}")}
-        locales = re.findall(r"(?i)\[languages\.([\w-]+)\]", config)
-        advice = f"Give each target an entry under `languages` in {paths[0]}."
-        yield _site("Hugo", site, sources, language, locales, lowercase, advice=advice)
+        locales = _hugo_languages(files, paths)
+        path = next((each for each in paths if "/languages." in each), paths[0])
+        folder = next((to for to in sources.values() if "{locale}/" in to), "")
+        folder = posixpath.relpath(folder, site or ".").removesuffix("/{relpath}") if folder else ""
+        setup = partial(setups.hugo, path, declared, locales, folder)
+        yield _site("Hugo", site, sources, language, locales, lowercase, setup=setup)
+
+
+def _hugo_languages(files: RepositoryFiles, paths: list[str]) -> list[str]:
+    codes: list[str] = []
+    for path in paths:
+        text = files.text(path)
+        if "/languages." in path:
+            codes += re.findall(r"(?m)^\[?([\w-]+)[\]:]", text)
+        elif block := re.search(r"(?im)^languages:\s*?\n( +)((?:.*\n(?=[ \r\n]))*.*)", text):
+            codes += re.findall(rf"(?m)^{block[1]}([\w-]+):", block[1] + block[2])
+        else:
+            codes += re.findall(r"(?i)\[languages\.([\w-]+)[.\]]", text)
+    return list(dict.fromkeys(codes))
 
 
 def jekyll(files: RepositoryFiles) -> Iterator[Layout]:
@@ -106,18 +156,32 @@ def jekyll(files: RepositoryFiles) -> Iterator[Layout]:
         inner = {
             posixpath.relpath(page, site or ".").rpartition("/")[0] for page in files.pages(site)
         }
-        sources = {page_pattern(files, site, depth=""): join(site, "{locale}/{basename}.{ext}")}
-        for name in sorted({folder.split("/")[0] for folder in inner} - {"", *_JEKYLL_MACHINERY}):
+        # As in `lang/de/index.md`.
+        shelves = (each.split("/") for each in sorted(inner) if "/" in each)
+        shelf = next(
+            (a for a, b, *_ in shelves if re.fullmatch(CATALOG_FOLDERS, a) and is_code(b)), ""
+        )
+        place = join(site, shelf, "{locale}")
+        sources = {page_pattern(files, site, depth=""): f"{place}/{{basename}}.{{ext}}"}
+        names = {folder.split("/")[0] for folder in inner} - {"", shelf, *_JEKYLL_MACHINERY}
+        for name in sorted(names):
             if name.startswith("_"):
                 # Jekyll looks for a collection only at the top of the site.
                 sources |= page_sources(files, join(site, name), language, [INSIDE])[0]
             elif name == (language or "en"):
                 sources[page_pattern(files, join(site, name))] = join(site, "{locale}/{relpath}")
             elif not (is_code(name) and is_widespread(name)):
-                template = join(site, "{locale}", name, "{relpath}")
+                template = join(place, name, "{relpath}")
                 sources[page_pattern(files, join(site, name))] = template
-        advice = f"List each target for jekyll-polyglot in {path}, with `lang_from_path: true`."
-        yield _site("Jekyll", site, sources, language, _listed(config), advice=advice)
+        setup = partial(setups.jekyll, path, language or "en", _listed(config))
+        # A site that has translations without the plugin shows them in a way of its own.
+        has_own_way = "polyglot" not in config and any(
+            is_surely_language(name) and name != (language or "en")
+            for folder in inner
+            for name in folder.split("/")
+        )
+        layout = _site("Jekyll", site, sources, language, _listed(config))
+        yield layout if has_own_way else replace(layout, setup=setup)
 
 
 def mdbook(files: RepositoryFiles) -> Iterator[Layout]:
@@ -133,8 +197,8 @@ def mdbook(files: RepositoryFiles) -> Iterator[Layout]:
         # At the depth of the sources, `{{#include ../listings/a.rs}}` still finds its file.
         folder = join(book, setting(config, "src") or "src")
         sources, language = page_sources(files, folder, declared, [BESIDE, INSIDE])
-        advice = "Build each language as its own book, with MDBOOK_BOOK__SRC set to its folder."
-        yield Layout("mdBook", book, sources, language, advice=advice)
+        setup = partial(setups.mdbook, book, next(iter(sources.values())))
+        yield Layout("mdBook", book, sources, language, setup=setup)
 
 
 def sphinx(files: RepositoryFiles) -> Iterator[Layout]:
@@ -175,14 +239,6 @@ def docs_folder(files: RepositoryFiles) -> Iterator[Layout]:
     for folder in sorted(folders):
         sources, language = page_sources(files, folder, None, [INSIDE, SUFFIX, BESIDE, APART])
         yield Layout("Markdown", folder, sources, language)
-
-
-def readme(files: RepositoryFiles) -> Iterator[Layout]:
-    for folder, path in files.find(f"(?i:readme){page_extension()}"):
-        if not folder:
-            stem, extension = posixpath.splitext(path)
-            templates = [f"{stem}{separator}{{locale}}{extension}" for separator in "._-"]
-            yield Layout("README", "", in_use(files, path, templates))
 
 
 def loose_pages(files: RepositoryFiles) -> Iterator[Layout]:

@@ -74,6 +74,13 @@ def language_name(code: str) -> str:
     return f"{name} ({', '.join(details)})" if details else name
 
 
+def own_name(code: str) -> str:
+    """In the language itself, such as "Deutsch"."""
+    locale = _nearest(code)
+    name = (locale and locale.display_name) or code
+    return name[0].upper() + name[1:]
+
+
 def _nearest(code: str) -> Locale | None:
     subtags = _subtags(code)
     for length in range(len(subtags), 0, -1):

@@ -42,6 +42,14 @@ def has_key_in_environment(model: str) -> bool:
     return bool(_first_set(split_model(model)[0].key_variables)[1])
 
 
+def own_server_variable(model: str) -> str | None:
+    """The variable that sends the model's requests elsewhere than to its provider."""
+    provider, _ = split_model(model)
+    variable, url = _first_set(provider.url_variables)
+    is_usual = _is_http_url(url) and urlsplit(url).hostname == urlsplit(provider.base_url).hostname
+    return variable if url and not is_usual else None
+
+
 def credential_from_environment(model: str) -> Credential:
     provider, _ = split_model(model)
     key_variable, key = _first_set(provider.key_variables)

@@ -82,3 +82,14 @@ def test_an_empty_folder_gets_an_example(tmp_path):
     result = init(tmp_path)
     assert (result["layouts"], result["source_files"]) == ([], 0)
     assert any("Found nothing to translate" in note for note in result["notes"])
+
+
+@pytest.mark.parametrize(
+    ("url", "is_chosen"), [("http://127.0.0.1:8080/v1", False), ("https://api.openai.com/v1", True)]
+)
+def test_no_model_is_guessed_for_a_server_of_the_user(folder, monkeypatch, url, is_chosen):
+    monkeypatch.setenv("OPENAI_API_KEY", "x")
+    monkeypatch.setenv("OPENAI_BASE_URL", url)
+    result = init(folder)
+    assert ("\nmodel:" in (folder / "L10N.md").read_text()) == is_chosen
+    assert any("OPENAI_BASE_URL" in note for note in result["notes"]) != is_chosen

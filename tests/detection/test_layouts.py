@@ -2,8 +2,10 @@
 
 import pytest
 
+from dragoman.config.loading import load_config
 from dragoman.detection.drafting import draft_config
-from tests.support.trees import MemoryTree, translate_tree
+from dragoman.model.failures import ConfigError
+from tests.support.trees import MemoryTree, l10n, translate_tree
 
 PAGE = "# Harbour\n\nShips come in at dawn.\n"
 POT = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n"\n\nmsgid "Ship"\nmsgstr ""\n'
@@ -121,9 +123,22 @@ CASES = {
     ),
     "jekyll": (
         ["Jekyll"],
-        "_config.yml index.md fr/index.md help/a.md _posts/p.md _includes/x.md LICENSE.md",
+        "_config.yml index.md fr/index.md help/a.md _posts/p.md _includes/x.md LICENSE.md"
+        " fr/help/a.md _posts/fr/p.md",
         {},
         {"index.md": "fr/index.md", "help/a.md": "fr/help/a.md", "_posts/p.md": "_posts/fr/p.md"},
+    ),
+    "jekyll with a folder of languages": (
+        ["Jekyll"],
+        "_config.yml index.md lang/fr/index.md",
+        {},
+        {"index.md": "lang/fr/index.md"},
+    ),
+    "catalogs named in lower case, beside downloaded ones": (
+        ["Catalogs"],
+        "strings/en-us.json strings/pt-br.json cdn/9f541ebf-9370-462d-9647-5e6e682a6243/en.json",
+        {},
+        {"strings/en-us.json": "strings/pt-br.json"},
     ),
     "mdbook": (["mdBook"], "book.toml src/a.md", {}, {"src/a.md": "src-de/a.md"}),
     "mdbook with gettext": (
@@ -149,7 +164,7 @@ CASES = {
     ),
     "docs and readme": (
         ["Markdown", "README"],
-        "README.md README_fr.md CHANGELOG.md docs/index.md docs/it/vpn.md",
+        "README.md README_fr.md CHANGELOG.md docs/index.md docs/fr/index.md docs/it/vpn.md",
         {},
         {
             "README.md": "README_fr.md",
@@ -170,10 +185,10 @@ CASES = {
         {"notes/a.md": "translations/de/notes/a.md"},
     ),
     "loose pages with a translation beside them": (
-        ["Markdown"],
-        "a.md notes/b.md README.md README_zh-CN.md",
+        ["Markdown", "README"],
+        "a.md README.md README_zh-CN.md translations/de/a.md",
         {},
-        {path: f"translations/de/{path}" for path in ("a.md", "notes/b.md", "README.md")},
+        {"a.md": "translations/de/a.md", "README.md": "translations/de/README.md README_zh-CN.md"},
     ),
     "a folder for each language": (["Markdown"], "en/a.md fr/a.md", {}, {"en/a.md": "fr/a.md"}),
     "i18next": (
@@ -232,7 +247,7 @@ CASES = {
     "gettext without translations": (["gettext"], "po/app.pot", {}, {"po/app.pot": "po/de.po"}),
     "catalogs in a folder of any name": (
         ["Catalogs", "README"],
-        "src/text/en.json src/text/fr.json src/text/app.json readme.markdown",
+        "src/text/en.json src/text/fr.json src/text/app.json readme.markdown readme.fr.markdown",
         {},
         {"src/text/en.json": "src/text/fr.json", "readme.markdown": "readme.fr.markdown"},
     ),
@@ -245,7 +260,9 @@ CASES = {
     "monorepo whose tools spell a locale differently": (
         ["Docusaurus", "Django", "Vue"],
         "site/docusaurus.config.js site/docs/a.md apps/web/i18n/en.json"
-        " apps/web/i18n/pt-BR.json server/locale/django.pot apps/web/node_modules/x/i18n/en.json",
+        " apps/web/i18n/pt-BR.json server/locale/django.pot apps/web/node_modules/x/i18n/en.json"
+        " server/locale/pt_BR/LC_MESSAGES/django.po"
+        " site/i18n/pt-BR/docusaurus-plugin-content-docs/current/a.md",
         {"apps/web/package.json": '{"nuxt": "3"}'},
         {
             "site/docs/a.md": "site/i18n/pt-BR/docusaurus-plugin-content-docs/current/a.md",
@@ -295,7 +312,7 @@ def test_a_locale_is_spelled_as_the_tool_or_the_repository_does(paths, target):
 
 def test_catalogs_without_a_template_are_not_taken_for_sources():
     draft = initialized(repository("locale/de/LC_MESSAGES/django.po"))
-    assert (draft.config.items, draft.languages.targets) == ([], ["de"])
+    assert (draft.config.items, draft.targets) == ([], ["de"])
     assert "makemessages -l en" in draft.layouts[0].advice
 
 
@@ -320,3 +337,80 @@ def test_pages_that_are_left_out_are_mentioned():
 def test_a_folder_that_no_template_can_spell_spoils_nothing():
     draft = initialized(repository("{{project}}/docs/a.md {{project}}/po/x.pot docs/a.md"))
     assert pairs(draft) == {("docs/a.md", "docs/de/a.md")}
+
+
+def test_each_group_of_sources_keeps_its_own_locales():
+    tree = repository(
+        "locales/en.json locales/it.json locales/ja.json docs/a.md docs/it/vpn.md "
+        "README.md readme/README_DE.md"
+    )
+    draft = initialized(tree)
+    assert pairs(draft) == {
+        ("locales/en.json", "locales/it.json"),
+        ("locales/en.json", "locales/ja.json"),
+        ("README.md", "readme/README_DE.md"),
+    }
+    tree.edit("L10N.md", "targets: []", "targets: [fr]")
+    assert {"docs/fr/a.md", "docs/fr/it/vpn.md"} <= translate_tree(tree).changes.keys()
+
+
+@pytest.mark.parametrize(
+    ("paths", "expected"),
+    [
+        ("README_DE.md README_OS.md README_DEV.md", {"DE": "README_DE.md", "UK": "README_UK.md"}),
+        ("docs/README-fr.md", {"fr": "docs/README-fr.md", "uk": "docs/README-uk.md"}),
+        (".github/readme.es.md", {"es": ".github/readme.es.md", "uk": ".github/readme.uk.md"}),
+        ("i18n/ko/README.md", {"ko": "i18n/ko/README.md", "uk": "i18n/uk/README.md"}),
+        ("README_CN.md", {"zh-CN": "README_CN.md", "uk": "README.uk.md"}),
+        ("lib/README.de.md docs/README.md docs/README.de.md", {"uk": "README.uk.md"}),
+    ],
+)
+def test_a_translated_readme_is_found_and_new_ones_are_named_like_it(paths, expected):
+    def readmes(locales):
+        items = draft_config(repository(f"README.md docs/a.md {paths}"), locales).config.items
+        assert not {item.source for item in items} & set(expected.values())
+        return {item.locale: item.target for item in items if item.source == "README.md"}
+
+    assert readmes([]) | readmes(["uk"]) == expected
+
+
+def test_a_readme_with_an_english_translation_is_not_english():
+    draft = initialized(repository("README_EN.md", {"README.md": "# 港口\n\n船在黎明进港。\n"}))
+    assert [(i.source_locale, i.target) for i in draft.config.items] == [("zh", "README_EN.md")]
+
+
+def test_a_section_that_nobody_translates_gets_no_locales():
+    draft = initialized(repository("_config.yml _posts/a.md _posts/fr/a.md notes/b.md"))
+    assert pairs(draft) == {("_posts/a.md", "_posts/fr/a.md")}
+
+
+def test_scaffolding_is_passed_over():
+    tree = repository(
+        "docs/a.md template/.vitepress/config.js template/index.md demo/locales/en.json "
+        "packages/create-app/template-vue/locales/en.json"
+    )
+    draft = initialized(tree)
+    assert pairs(draft) == {("docs/a.md", "docs/de/a.md")}
+    assert not any("left out" in note for note in draft.notes)
+
+
+def test_what_cannot_be_translated_is_named():
+    notes = initialized(repository("README.md src/i18n/en.js src/i18n/fr.js doc/a.adoc")).notes
+    named = [note.split()[2] for note in notes if note.startswith("Cannot translate")]
+    assert named == ["src/i18n/en.js:", "doc/a.adoc:"]
+
+
+def test_a_pattern_that_names_only_files_of_an_unknown_format_is_an_error():
+    tree = repository("en/a.adoc", {"L10N.md": l10n(targets=["de"])})
+    with pytest.raises(ConfigError, match=r"L10N.md:\d+: .* unknown format, such as en/a.adoc"):
+        load_config(tree)
+    tree["en/b.md"] = PAGE
+    assert len(load_config(tree).items) == 1
+
+
+def test_menus_that_are_code_are_printed_with_the_addresses_of_the_locale():
+    config = "themeConfig: {nav: [{text: 'A [1', link: '/a'}, {text: 'B', link: '/CHANGELOG'}]}"
+    tree = repository("a.md CHANGELOG.md", {".vitepress/config.js": config})
+    advice = initialized(tree).layouts[0].advice
+    assert "'de': { label: 'Deutsch', lang: 'de', themeConfig: {" in advice
+    assert "nav: [{text: 'A [1', link: '/de/a'}, {text: 'B', link: '/CHANGELOG'}]," in advice

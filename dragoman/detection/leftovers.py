@@ -1,0 +1,70 @@
+"""What looks as if it wants translating, but is in no layout."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from dragoman.detection.codes import CATALOG_FOLDERS, families_of, is_widespread, likely_source
+from dragoman.detection.files import RepositoryFiles
+from dragoman.detection.layout import Layout, matching
+from dragoman.formats.registry import find_format
+
+# Nothing but messages is kept in these.
+_CATALOGS = r"strings|stringsdict|xcstrings|resx|resw|ftl|xlf|xliff"
+# These hold messages where a locale is in their path.
+_CODE_OR_DATA = r"[cm]?[jt]sx?|json5|php|properties|xml|ini|csv|lua|py|rb|toml|txt|neon|edn"
+_PAGES = r"rst|adoc|asciidoc|ipynb|org|tex|dita|Rmd"
+_ENGLISH = re.compile(r"(^|[/._-])(en|Base)[/._-]")
+_MOST_NOTES = 8
+
+
+def leftovers(files: RepositoryFiles, layouts: list[Layout]) -> list[str]:
+    notes = [*_unknown_catalogs(files, layouts), *_unknown_pages(files, layouts)]
+    if (more := len(notes) - _MOST_NOTES) > 0:
+        notes[_MOST_NOTES:] = [f"Cannot translate {more} more of that kind."]
+    if unused := _unused_pages(files, layouts):
+        notes.append(f"Pages in no known layout are left out, such as {unused[0]}.")
+    return notes
+
+
+def _unknown_catalogs(files: RepositoryFiles, layouts: list[Layout]) -> Iterator[str]:
+    taken = {path for each in layouts for rule in each.sources for path in matching(files, rule)}
+    sources = [path for _, path in files.find(rf"[^/]+\.(?:{_CATALOGS})") if not find_format(path)]
+    others = (path for _, path in files.find(rf"[^/]+\.(?:{_CODE_OR_DATA})"))
+    for template, paths in families_of(others).items():
+        is_placed = re.search(rf"(^|/){CATALOG_FOLDERS}/", template)
+        english = likely_source(paths, None)
+        if english and (is_placed or sum(map(is_widespread, paths)) > 2):
+            sources.append(paths[english])
+    kinds: dict[tuple[str, str], list[str]] = {}
+    for path in sorted(
+        sorted(set(sources) - taken), key=lambda path: (not _ENGLISH.search(path), len(path))
+    ):
+        top = path.partition("/")[0] if "/" in path else ""
+        kinds.setdefault((top, posixpath.splitext(path)[1]), []).append(path)
+    for first, *rest in kinds.values():
+        more = f" and {len(rest)} like it" if rest else ""
+        yield f"Cannot translate {first}{more}: the format is not one that Dragoman reads."
+
+
+def _unknown_pages(files: RepositoryFiles, layouts: list[Layout]) -> Iterator[str]:
+    # Sphinx extracts its pages, of whatever format, into catalogs.
+    extracted = tuple(
+        each.folder for each in layouts if any(rule.endswith(".pot") for rule in each.sources)
+    )
+    found = (path for _, path in files.find(rf"[^/]+\.(?:{_PAGES})") if "layouts/" not in path)
+    pages = [path for path in found if not path.startswith(extracted)]
+    for extension, number in Counter(posixpath.splitext(path)[1] for path in pages).items():
+        first = next(path for path in pages if path.endswith(extension))
+        more = f" and {number - 1} like it" if number > 1 else ""
+        yield f"Cannot translate {first}{more}: pages must be Markdown."
+
+
+def _unused_pages(files: RepositoryFiles, layouts: list[Layout]) -> list[str]:
+    """Markdown in folders that no layout covers."""
+    rules = (text for layout in layouts for rule in layout.sources.items() for text in rule)
+    covered = tuple({re.split(r"[*{]", text)[0] for text in rules})
+    own = {path for _, path in files.find(r"[^/]+") if "layouts/" not in path}
+    pages = (page for page in files.pages("") if "/" in page and "readme" not in page.lower())
+    return [page for page in pages if page in own and not page.startswith(covered)]

@@ -1,0 +1,96 @@
+"""The rule for a repository's README, whose translations go by many names."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dragoman.detection.codes import is_code, is_widespread
+from dragoman.detection.files import RepositoryFiles, page_extension
+from dragoman.detection.layout import Layout
+from dragoman.model.locales import language_of, locale_key
+
+# What people write for a language, though it is no code of it.
+_NICKNAMES = {
+    **dict.fromkeys(("cn", "chs", "zhcn", "chinese"), "zh-CN"),
+    **dict.fromkeys(("tw", "cht", "zhtw"), "zh-TW"),
+    **dict.fromkeys(("ptbr", "br"), "pt-BR"),
+    "jp": "ja",
+    "kr": "ko",
+    "ua": "uk",
+    "vn": "vi",
+    "cz": "cs",
+    "gr": "el",
+    "dk": "da",
+}
+_SHELVES = r"(?i:\.github|docs?|readmes?|translations?|i18n|l10n|locales?|langs?|languages)"
+# Japanese also has Chinese characters, so it comes before that.
+_SCRIPTS = {"ja": "[ぁ-ヿ]", "ko": "[가-힣]", "zh": "[一-鿿]", "ru": "[А-я]"}
+
+
+class _Translation(NamedTuple):
+    path: str
+    locale: str
+    # Without `{locale}` where the name has no code.
+    template: str
+
+
+def readme(files: RepositoryFiles) -> Iterator[Layout]:
+    for folder, path in files.find(f"(?i:readme){page_extension()}"):
+        if not folder:
+            yield _layout(files, path)
+            return
+
+
+def _layout(files: RepositoryFiles, source: str) -> Layout:
+    found = {locale_key(each.locale): each for each in _translations(files)}
+    paths = tuple(each.path for each in found.values())
+    stem, extension = posixpath.splitext(source)
+    language = None
+    if english := next((code for code in found if language_of(code) == "en"), None):
+        # With an English one beside it, the plain README is in another language.
+        text = files.text(source)
+        scripts = (c for c, s in _SCRIPTS.items() if len(re.findall(s, text)) > len(text) / 20)
+        if (language := next(scripts, None)) is None:
+            source = found.pop(english).path
+    usual = Counter(each.template for each in found.values() if each.template != each.path)
+    template = usual.most_common(1)[0][0] if usual else f"{stem}.{{locale}}{extension}"
+    others = {each.locale: each.path for each in found.values() if each.template != template}
+    regular = [each.locale for each in found.values() if each.template == template]
+    return Layout(
+        "README",
+        "",
+        {source: template},
+        language,
+        sorted(each.locale for each in found.values()),
+        str.upper if regular and all(map(str.isupper, regular)) else None,
+        exceptions={source: others},
+        translations=paths,
+    )
+
+
+def _translations(files: RepositoryFiles) -> Iterator[_Translation]:
+    shelf, ending = rf"(?:{_SHELVES}/){{0,3}}", page_extension()
+    in_name = re.compile(rf"({shelf})(?i:readme)[._-](?P<code>[\w-]+){ending}")
+    in_folder = re.compile(rf"({shelf})(?P<code>[\w-]+)/(?i:readme){ending}")
+    alone = re.compile(rf"({shelf}(?i:readmes?)/)(?P<code>[\w-]+){ending}")
+    # The outermost comes last, and so wins.
+    for path in sorted(files.below(""), key=lambda path: -path.count("/")):
+        found = in_name.fullmatch(path) or in_folder.fullmatch(path) or alone.fullmatch(path)
+        if not found or (found[1] and files.has(f"{found[1]}README.md")):
+            continue
+        name = found["code"]
+        # A folder with other pages is a translated manual, or a chapter.
+        if found.re is in_folder and len(files.pages(posixpath.dirname(path))) > 1:
+            continue
+        if nickname := _NICKNAMES.get(name.lower()):
+            yield _Translation(path, nickname, path)
+        elif is_code(name.lower()) and ((name.islower() and found.re is in_name) or _is_sure(name)):
+            start, end = found.span("code")
+            yield _Translation(path, name, f"{path[:start]}{{locale}}{path[end:]}")
+
+
+def _is_sure(code: str) -> bool:
+    """`README_OS.md` is not Ossetic."""
+    return is_widespread(code) or len(code) > 3
