@@ -100,7 +100,11 @@ class _Drafter:
             yield f"# model: {DEFAULT_MODELS[0]}"
         yield "sources:"
         groups = [(each.title, list(_groups(each, source, usual))) for each in layouts]
-        is_one = all(len(own) == 1 and own[0][0].startswith('"') for _, own in groups)
+        is_one = not any(
+            lines[0].startswith(("targets:", "source_language:"))
+            for _, own in groups
+            for lines in own
+        )
         for title, own in groups:
             yield f"  # {title}"
             for first, *rest in own:
@@ -151,14 +155,14 @@ def _groups(layout: Layout, source: str, usual: list[str]) -> Iterator[list[str]
     rules: dict[tuple[str, ...], list[str]] = {}
     for pattern, template in layout.sources.items():
         if pattern in layout.untouched:
-            rules.setdefault((), []).append(f"{_string(pattern)}: {_string(template)}")
+            rules.setdefault((), []).append(f"{_quoted(pattern)}: {_quoted(template)}")
             continue
         exceptions = layout.exceptions.get(pattern, {})
         regular = tuple(code for code in layout.targets if code not in exceptions)
         odd = [((code,), path) for code, path in exceptions.items() if code in layout.targets]
         for codes, target in [(regular, template), *odd]:
             if target and (codes or not layout.targets):
-                rules.setdefault(codes, []).append(f"{_string(pattern)}: {_string(target)}")
+                rules.setdefault(codes, []).append(f"{_quoted(pattern)}: {_quoted(target)}")
     language = layout.source_locale or source
     for codes, lines in rules.items():
         own = [] if list(codes) == usual else [_targets_line(codes)]
@@ -184,8 +188,4 @@ def _as_pattern(template: str, code: str) -> str:
 def _quoted(text: str) -> str:
     """Other readers of YAML take a bare `no` for false."""
     is_plain = re.fullmatch(r"[A-Za-z][\w./-]*", text) and text.lower() != "no"
-    return text if is_plain else _string(text)
-
-
-def _string(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
+    return text if is_plain else json.dumps(text, ensure_ascii=False)
