@@ -158,6 +158,9 @@ def test_a_persons_number_outlives_its_key():
 def test_a_run_warns_of_a_plural_that_i18next_would_not_read():
     tree = translated_tree({"en/a.json": '{"a": "{{count}} cat"}'}, targets="de, pl")
     tree["en/a.json"] = '{"a": "{{count}} cat", "a_plural": "{{count}} cats"}'
+    tree["pl/a.json"] = '{"a": "{{count}} kot", "a_plural": "{{count}} koty"}'
+    translate_tree(tree)
+    tree.edit("en/a.json", "cats", "kittens")
     findings = translate_tree(tree).findings
     assert [(finding.code, finding.path) for finding in findings] == [("plural", "pl/a.json")]
 

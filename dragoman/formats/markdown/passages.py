@@ -11,6 +11,7 @@ from dragoman.formats.markdown.parser import find_markup
 from dragoman.formats.markdown.pieces import Piece, PieceKind, PieceRole, Region, has_letters
 from dragoman.formats.markdown.wrapping import Wrapping, unwrap
 from dragoman.formats.wording import address_name
+from dragoman.model.cache import LruCache
 from dragoman.model.units import Phrase
 
 
@@ -67,21 +68,33 @@ class ParsedRegion:
                 yield from parsed.markup()
 
 
+_Split = tuple[Sequence[Piece], dict[int, int], Sequence[Passage]]
+# The versions of a page share most of their text. In characters.
+_splits = LruCache[_Split](500_000)
+
+
 def parse_region(region: Region, references: References) -> ParsedRegion:
-    is_markdown = region.placement.is_markdown
-    markup = find_markup(region.text, references if is_markdown else {})
-    pieces = list(_with_text(region.text, markup))
-    _mark_siblings(region.text, pieces)
-    partners, dividers = _pair(pieces)
+    text, is_markdown = region.text, region.placement.is_markdown
+    if is_markdown and references and "]" in text:
+        pieces, partners, passages = _split(text, references)
+    else:
+        pieces, partners, passages = _splits.get(text, lambda: _split(text, {}), len(text) + 50)
     nested = {
         index: [parse_region(inner, references) for inner in piece.regions]
         for index, piece in enumerate(pieces)
         if piece.regions and is_markdown
     }
-    builder = _PassageBuilder(region.text, pieces, partners)
+    return ParsedRegion(region, pieces, partners, passages, nested)
+
+
+def _split(text: str, references: References) -> _Split:
+    pieces = list(_with_text(text, find_markup(text, references)))
+    _mark_siblings(text, pieces)
+    partners, dividers = _pair(pieces)
+    builder = _PassageBuilder(text, pieces, partners)
     edges = zip([-1, *dividers], [*dividers, len(pieces)], strict=True)
     passages = [builder.passage(before + 1, stop) for before, stop in edges]
-    return ParsedRegion(region, pieces, partners, [each for each in passages if each], nested)
+    return pieces, partners, [each for each in passages if each]
 
 
 def shown(raw: str, piece: Piece) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import log, sqrt
 
+from dragoman.model.cache import LruCache
 from dragoman.state.alignment import HEADING
 from dragoman.state.pages.rows import Row
 
@@ -58,6 +59,12 @@ class Clues:
 
     @classmethod
     def of(cls, row: Row) -> "Clues":
+        key = tuple((c.block.kind, c.block.content, c.block.protected) for c in row.cells)
+        has_prose = tuple(cell.block.unit is not None for cell in row.cells)
+        return _clues.get((key, has_prose), lambda: cls._read(row), len(row.text) + 50)
+
+    @classmethod
+    def _read(cls, row: Row) -> "Clues":
         kept: set[str] = set()
         prose = []
         for block in (cell.block for cell in row.cells):
@@ -90,6 +97,10 @@ class Clues:
     def contradicts(self, other: "Clues") -> bool:
         """One may spell a number out, but two different figures are two different statements."""
         return bool(self.numbers - other.numbers and other.numbers - self.numbers)
+
+
+# A translation is compared with several versions of its source. In characters.
+_clues = LruCache[Clues](250_000)
 
 
 class Scales:
