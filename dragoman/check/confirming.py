@@ -53,7 +53,7 @@ def _with_errors(report: ItemReport, errors: list[Finding]) -> ItemReport:
         # `human_edits: keep` asks for this, and the run has warned of it.
         is_written = report.status is ItemStatus.TRANSLATED
         return report if is_written else replace(report, status=ItemStatus.SKIPPED)
-    cause = "it is kept as it is, but fails `dragoman check`: mend it, or accept that in a baseline"
+    cause = "it keeps text that fails `dragoman check`: mend that, or accept it in a baseline"
     failure = Failure(format_of(report.source).check_failure, cause)
     return replace(
         report, status=ItemStatus.FAILED, error=failure, findings=[*report.findings, *errors]
