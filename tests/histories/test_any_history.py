@@ -48,6 +48,7 @@ IN_GIT = [
 IN_THE_SERVICE = [
     "translate; reword Garnet; translate; move Garnet target",
     "translate; publish_and_revert Walnut",
+    "translate; publish Umber; reword Walnut; translate; rename_folder Walnut later",
     "adopt; reword Walnut; translate; move Walnut target; fix Walnut wholly",
     "translate; reword Kettle; translate; fix Kettle lightly; remove Kettle; translate; revert",
     "translate; reword Walnut; review_and_revert Velvet broken",

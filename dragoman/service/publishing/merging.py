@@ -1,5 +1,6 @@
 """What the translation branch still has to offer, laid over a commit of the default branch."""
 
+import posixpath
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -61,6 +62,9 @@ def merge_branch(
     leftovers: dict[str, TreeEntry | None] = {}
     other_files: dict[str, TreeEntry | None] = {}
     for path in sorted(unclaimed):
+        if _has_moved_ahead(sides, path, items):
+            # The branch stays behind, so that it can follow the move once L10N.md does.
+            conflicts.append(path)
         try:
             merged = sides.merge_file(path)
         except _MergeConflictError:
@@ -71,6 +75,21 @@ def merge_branch(
     tree = tree.with_entries(leftovers)
     unmerged = frozenset((*tree.changes_since(ours), *other_files, *conflicts))
     return BranchMerge(source, fork, tree, unmerged, other_files, tuple(conflicts), overruled)
+
+
+def _has_moved_ahead(sides: "_Sides", path: str, items: list[Item]) -> bool:
+    """Whether a target went with its folder to a place that L10N.md does not name yet."""
+    folder, name = posixpath.split(path)
+    if is_lockfile(path) or sides.ours.entry(path) or not sides.base.entry(path):
+        return False
+    if not sides.is_managed(path) or any(posixpath.dirname(i.target) == folder for i in items):
+        return False
+    claimed = {one for item in items for one in (item.source, item.target)}
+    changes = sides.ours.changes_since(sides.base)
+    arrived = (one for one in changes if not sides.base.entry(one) and one not in claimed)
+    # It keeps its own name, or that of its locale's folder.
+    names = {name, posixpath.basename(folder)}
+    return any(not names.isdisjoint(one.split("/")[-2:]) for one in arrived if not is_lockfile(one))
 
 
 class _MergeConflictError(Exception):
