@@ -45,7 +45,8 @@ def unclaimed_targets(tree: Tree, config: Config) -> dict[str, LockSummary]:
 def orphan_of(tree: Tree, config: Config, target: str, summary: LockSummary) -> Orphan:
     """With the files to remove, or else the reason to keep them."""
     orphan = Orphan(summary.source, target, summary.locale, [])
-    if tree.read(target) is None:
+    # Under a pattern that matches nothing, the target may have moved with its source's folder.
+    if tree.read(target) is None and not unmatched_pattern(config, summary.source):
         return replace(orphan, removable=[lockfile_of(target)])
     if summary.source in tree.paths():
         cause = "L10N.md no longer asks for it, though its source is still there"

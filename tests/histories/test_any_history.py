@@ -48,6 +48,7 @@ IN_GIT = [
 IN_THE_SERVICE = [
     "translate; reword Garnet; translate; move Garnet target",
     "translate; publish_and_revert Walnut",
+    "translate; reword Walnut; rename_folder Walnut later",
     "translate; publish Umber; reword Walnut; translate; rename_folder Walnut later",
     "adopt; reword Walnut; translate; move Walnut target; fix Walnut wholly",
     "translate; reword Kettle; translate; fix Kettle lightly; remove Kettle; translate; revert",
