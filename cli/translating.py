@@ -87,8 +87,8 @@ def _work_on(
 
     report = run_session(settings, workspace, options, models)
     # A session that stopped early may not have got as far as listing its items.
-    listed = {item.target for item in report.items}
-    unlisted = [work.item for work in found.work if work.item.target not in listed]
+    listed = {(item.target, item.locale) for item in report.items}
+    unlisted = [w.item for w in found.work if (w.item.target, w.item.locale) not in listed]
     status = ItemStatus.CURRENT if report.status is Status.SUCCEEDED else ItemStatus.STALE
     items = report.items + [plain_report(item, status) for item in unlisted]
     if report.status is not Status.CANCELLED:

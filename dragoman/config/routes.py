@@ -86,10 +86,13 @@ class Route:
             raise ConfigError(f"{self.where}: {fault}")
 
     def target(self, source: str, locale: str) -> str:
+        return self.spelled_target(source, locale_spelling(source).spell(locale))
+
+    def spelled_target(self, source: str, spelled: str) -> str:
         file = PurePosixPath(source)
         below = file.parts[self._fixed_depth(file) :]
         values = {
-            **dict.fromkeys(_LOCALE_VARIABLES, locale_spelling(source).spell(locale)),
+            **dict.fromkeys(_LOCALE_VARIABLES, spelled),
             "{relpath}": "/".join(below),
             "{basename}": file.stem,
             "{ext}": file.suffix.removeprefix("."),
@@ -103,8 +106,8 @@ class Route:
 
     def could_produce(self, path: str, locales: Iterable[str]) -> bool:
         """Whether the path has the form of a target, even if no source leads to it today."""
-        spell = locale_spelling(path).spell
-        shapes = (self._shape(re.escape(spell(code))) for code in locales)
+        every = locale_spelling(path).every
+        shapes = (self._shape(re.escape(name)) for code in locales for name in every(code))
         return self.names_locale and any(shape.fullmatch(path) for shape in shapes)
 
     def locale_in(self, path: str) -> str | None:

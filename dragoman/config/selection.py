@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from dragoman.config.layers import Layers, is_l10n_document, nearest
 from dragoman.config.routes import Route, excluder
+from dragoman.config.spellings import Spellings
 from dragoman.formats.registry import extensions, find_format, format_of
 from dragoman.model.failures import ConfigError, Finding
 from dragoman.model.items import SourcePattern, is_lockfile, lockfile_of
@@ -43,6 +44,7 @@ class Selection:
             for pattern in document.exclude or ()
         ]
         self._matched: set[Route] = set()
+        self._spellings = Spellings(tree)
         self.sources = self._without_targets(list(self._matches()))
         self._refuse_unsafe_targets()
         productive = {source.route for source in self.sources}
@@ -86,6 +88,9 @@ class Selection:
             if not find_format(path) or _is_ours(path):
                 continue
             matching = [route for route in self._all_routes if route.matches(path)]
+            if format_of(path).is_opt_in:
+                extension = posixpath.splitext(path)[1][1:]
+                matching = [r for r in matching if extension in posixpath.basename(r.pattern)]
             self._matched.update(matching)
             if matching and not self._is_excluded(path):
                 yield from self._sources_for(path, matching)
@@ -104,7 +109,7 @@ class Selection:
             locales = nearest([*(document.targets for document in documents), route.targets])
             if locales is None:
                 raise ConfigError(f"{route.where}: `targets` is missing; add `targets: [de, fr]`")
-            targets = {locale: route.target(path, locale) for locale in locales}
+            targets = self._spellings.targets(route, path, list(locales))
             if targets not in seen:
                 seen.append(targets)
                 yield SourceFile(path, route, targets)
@@ -149,6 +154,8 @@ class Selection:
                 claim = f"{source.path} in {locale}"
                 if target in claims and not source.holds_targets:
                     cause = f"is also the target of {claims[target]}"
+                elif target != source.path and format_of(source.path).holds_every_locale:
+                    cause = "must be that file itself, which holds every language"
                 elif (found := find_format(target)) and found.reader != reader:
                     cause = "has the extension of another format"
                 else:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from dragoman.detection import catalogs, sites
+from dragoman.detection import catalogs, mobile, sites
 from dragoman.detection.codes import is_code
 from dragoman.detection.files import RepositoryFiles, untranslated_part
 from dragoman.detection.gettext import gettext
@@ -30,6 +30,9 @@ RULES: tuple[Rule, ...] = (
     catalogs.rails,
     gettext,
     catalogs.conventions,
+    mobile.string_catalogs,
+    mobile.lproj_folders,
+    mobile.store_listings,
     catalogs.by_locale,
     sites.docs_folder,
 )

@@ -1,7 +1,7 @@
 """All that the rest of Dragoman knows about a file format."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from dragoman.model.failures import FailureKind
@@ -15,6 +15,11 @@ class LocaleSpelling:
     # The way back, from a name that `pattern` matches to a locale code.
     read: Callable[[str], str] = str
     pattern: str = r"[a-z]{2,3}(?:[-_][A-Za-z0-9]{2,8}){0,2}(?:@[A-Za-z]{2,16})?"
+    # Further spellings that the platform reads. One is used where a repository has it already.
+    others: Callable[[str], Sequence[str]] = lambda code: ()
+
+    def every(self, code: str) -> list[str]:
+        return list(dict.fromkeys([self.spell(code), *self.others(code)]))
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,8 @@ class Format:
     path_pattern: str = ""
     # Where two catalog formats share an extension, a regular expression found in a source.
     signature: bytes = b""
+    # Most files with its extension are no sources, so a pattern must name that extension.
+    is_opt_in: bool = False
 
     # "module:name", imported on first use, since most runs parse nothing. It makes a `Catalog`
     # from (item, source, target), or without keys, a `Document` from (item, path, data).
@@ -52,6 +59,9 @@ class Format:
     locale_spelling: LocaleSpelling = LocaleSpelling()
     # Whether translations are written into the source file, all locales side by side.
     holds_every_locale: bool = False
+    # For such a format, "module:name" of a function that gives a file's content by `locale_key`,
+    # with the source's under "", or None for a broken file. A part changes only with its locale.
+    splitter: str = ""
     # By the extension of a template, that of the files which are made from it.
     target_extensions: Mapping[str, str] = field(default_factory=dict)
     # What to tell a user who has named a target as a source.

@@ -2,15 +2,26 @@
 
 import posixpath
 from codecs import BOM_UTF8
+from dataclasses import replace
 from pkgutil import resolve_name
 
+from dragoman.formats import stores
+from dragoman.formats.android.folders import ANDROID_FOLDERS
+from dragoman.formats.apple.locales import APPLE_LOCALES
 from dragoman.formats.catalog import Catalog
 from dragoman.formats.document import Document
-from dragoman.formats.format import Format, LocaleSpelling
+from dragoman.formats.format import Convention, Format, LocaleSpelling
 from dragoman.formats.text import MAX_CATALOG_BYTES, MAX_DOCUMENT_BYTES
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item
 
+_PLAIN_TEXT = Format(
+    name="plain text",
+    extensions=(".txt",),
+    is_opt_in=True,
+    reader="dragoman.formats.plain_text:PlainTextCatalog",
+    is_found_by_locale=False,
+)
 # Where two recognise a file, the earlier one reads it.
 FORMATS = [
     Format(
@@ -54,6 +65,58 @@ FORMATS = [
         extensions=(".yml", ".yaml"),
         reader="dragoman.formats.trees.yaml_file:YamlCatalog",
     ),
+    Format(
+        name="Android",
+        extensions=(".xml",),
+        path_pattern=r"(^|/)(values(-[^/]+)?/[^/]+|[^/]*(strings|plurals)[^/]*)$",
+        reader="dragoman.formats.android.catalog:AndroidCatalog",
+        locale_spelling=ANDROID_FOLDERS,
+        conventions=(
+            Convention(
+                "Android",
+                r"(res|composeResources)/values/((?![^/]*(?:no[nt]|un)_?translat)"
+                r"[^/]*(?:strings|plurals|arrays)[^/]*\.xml)",
+                r"\1/values-{locale}/\2",
+            ),
+        ),
+        is_found_by_locale=False,
+    ),
+    Format(
+        name="Apple strings",
+        extensions=(".strings",),
+        reader="dragoman.formats.apple.strings:StringsCatalog",
+        locale_spelling=APPLE_LOCALES,
+        is_found_by_locale=False,
+    ),
+    Format(
+        name="Apple stringsdict",
+        extensions=(".stringsdict",),
+        reader="dragoman.formats.apple.stringsdict:StringsdictCatalog",
+        locale_spelling=APPLE_LOCALES,
+        is_found_by_locale=False,
+    ),
+    Format(
+        name="Xcode string catalog",
+        extensions=(".xcstrings",),
+        reader="dragoman.formats.apple.xcstrings:XcstringsCatalog",
+        locale_spelling=APPLE_LOCALES,
+        holds_every_locale=True,
+        splitter="dragoman.formats.apple.xcstrings_file:split_by_locale",
+        is_found_by_locale=False,
+    ),
+    replace(
+        _PLAIN_TEXT,
+        name="Google Play listing",
+        path_pattern=stores.PLAY_PATH,
+        locale_spelling=stores.PLAY_FOLDERS,
+    ),
+    replace(
+        _PLAIN_TEXT,
+        name="App Store listing",
+        path_pattern=stores.APP_STORE_PATH,
+        locale_spelling=stores.APP_STORE_FOLDERS,
+    ),
+    _PLAIN_TEXT,
 ]
 _AS_CONFIGURED = LocaleSpelling()
 

@@ -68,6 +68,13 @@ class TextFile:
         """Another text, saved as this file is."""
         return (self.bom + text).encode(self.charset)
 
+    def with_pairs_joined(self, text: str, offset: int) -> str:
+        """For a value whose escapes are units of UTF-16, two of which may be one character."""
+        try:
+            return text.encode("UTF-16LE", "surrogatepass").decode("UTF-16LE")
+        except UnicodeDecodeError as error:
+            raise self.error(offset, "a string holds half of a surrogate pair") from error
+
     def line_at(self, offset: int) -> int:
         return bisect_left(self._line_ends, offset) + 1
 

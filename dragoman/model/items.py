@@ -97,10 +97,18 @@ class Item:
         return f"{pair} ({self.target})" if self.is_copy else pair
 
     @property
+    def is_in_source(self) -> bool:
+        """Whether it is written into its source file, beside the other locales."""
+        return self.target == self.source
+
+    @property
+    def recorded_as(self) -> str:
+        """The name of its lockfile's target. Each locale has its own, also in a shared file."""
+        return f"{self.target}.{self.locale}" if self.is_in_source else self.target
+
+    @property
     def lockfile(self) -> str:
-        """Each locale has its own, also where all are written into the source."""
-        is_shared = self.target == self.source
-        return lockfile_of(f"{self.target}.{self.locale}" if is_shared else self.target)
+        return lockfile_of(self.recorded_as)
 
     @cached_property
     def recipe(self) -> str:

@@ -4,6 +4,7 @@ from codecs import BOM_UTF8
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from dragoman.formats.file_digests import source_file_digest, source_part, target_file_digest
 from dragoman.formats.registry import format_of, open_catalog
 from dragoman.links.record import LinkRecord
 from dragoman.model.failures import FailureKind, FileError
@@ -41,7 +42,7 @@ class Files:
     @property
     def has_same_source(self) -> bool:
         """Whether the target was last brought up to date with this source and these settings."""
-        now = file_digest(self.source), settings_digest(self.item)
+        now = source_file_digest(self.item, self.source), settings_digest(self.item)
         return (self.summary.source_digest, self.summary.settings) == now
 
     @property
@@ -51,7 +52,7 @@ class Files:
 
     @property
     def is_as_recorded(self) -> bool:
-        return self.summary.target_digest == file_digest(self.target)
+        return self._describes(self.target)
 
     def open(self) -> ItemState:
         return self.open_catalog() if format_of(self.item.source).has_keys else self.open_page()
@@ -83,7 +84,7 @@ class Files:
         return PageState(item, source, target, lockfile)
 
     def is_recorded_as(self, target: bytes, entries: Lockfile) -> bool:
-        if self.lockfile is None or self.summary.target_digest != file_digest(target):
+        if self.lockfile is None or not self._describes(target):
             return False
         return write_lockfile(replace(entries, summary=self.summary)) == write_lockfile(
             self.lockfile
@@ -108,10 +109,10 @@ class Files:
         summary = LockSummary(
             source=self.item.source,
             locale=self.item.locale,
-            source_digest=file_digest(self.source) if is_complete else "",
-            target_digest=file_digest(target),
+            source_digest=source_file_digest(self.item, self.source) if is_complete else "",
+            target_digest=target_file_digest(self.item, target),
             settings=settings_digest(self.item),
-            sketch=write_sketch(sketch_file(self.source)),
+            sketch=write_sketch(sketch_file(source_part(self.item, self.source))),
             recipes=",".join(sorted({r.recipe for r in records if r.author is Author.MACHINE})),
             has_human_text=is_touched or any(r.is_human and r.target for r in records),
             outdated=outdated,
@@ -122,8 +123,11 @@ class Files:
     def _links_for(self, target: bytes) -> str:
         """A text that nobody has relinked may need it, so the record vouches for no other."""
         record = self.summary.links
-        is_same = file_digest(target) == self.summary.target_digest
-        return record if is_same or not record else str(replace(LinkRecord.read(record), state="-"))
+        is_same = not record or self._describes(target)
+        return record if is_same else str(replace(LinkRecord.read(record), state="-"))
+
+    def _describes(self, target: bytes | None) -> bool:
+        return self.summary.target_digest == target_file_digest(self.item, target)
 
 
 def read_files(tree: Tree, item: Item) -> Files:

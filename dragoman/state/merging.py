@@ -6,6 +6,7 @@ Only contents count, never ancestry, so the result is the same after any style o
 from contextlib import suppress
 from dataclasses import replace
 
+from dragoman.formats.file_digests import target_file_digest
 from dragoman.formats.registry import format_of, open_catalog
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
@@ -28,12 +29,15 @@ def merge_item(item: Item, base: Tree, ours: Tree, theirs: Tree) -> Changes:
     old, our_state, their_state = (_digests(tree, item) for tree in (base, ours, theirs))
     if their_state in (old, our_state) or theirs.read(item.target) is None:
         return {}
-    if our_state == old or ours.read(item.target) is None:
+    # A file that also holds the source and other locales is never taken whole.
+    if not item.is_in_source and (our_state == old or ours.read(item.target) is None):
         return _take_theirs(item, ours, theirs)
     our_files, their_files = read_files(ours, item), read_files(theirs, item)
     try:
         target, entries = _merge(_readable(base, item), our_files, their_files)
     except FileError:
+        if item.is_in_source:
+            raise
         if their_files.is_machine_made:
             return {}
         if our_files.is_machine_made:
@@ -65,7 +69,8 @@ def overruled_texts(item: Item, base: Tree, theirs: Tree, merged: Tree) -> list[
 
 
 def _digests(tree: Tree, item: Item) -> tuple[str, str]:
-    return file_digest(tree.read(item.target)), file_digest(tree.read(item.lockfile))
+    target = target_file_digest(item, tree.read(item.target))
+    return target, file_digest(tree.read(item.lockfile))
 
 
 def _take_theirs(item: Item, ours: Tree, theirs: Tree) -> Changes:

@@ -14,14 +14,17 @@ def pending_moves(tree: Tree, config: Config, items: Iterable[Item]) -> dict[str
     moves = moved_from(tree, config, items)
     return {
         item.id: {
-            old: None,
+            **({} if item.is_in_source else _moved_target(tree, item, old)),
             lockfile_of(old): None,
-            item.target: tree.read(item.target) or tree.read(old),
             item.lockfile: tree.read(lockfile_of(old)),
         }
         for item in items
         if (old := moves.get(item.id))
     }
+
+
+def _moved_target(tree: Tree, item: Item, old: str) -> Changes:
+    return {old: None, item.target: tree.read(item.target) or tree.read(old)}
 
 
 def moved_from(tree: Tree, config: Config, items: Iterable[Item]) -> dict[str, str]:

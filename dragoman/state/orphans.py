@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from dragoman.config.layers import is_l10n_document
 from dragoman.config.routes import unmatched_pattern
+from dragoman.formats.file_digests import source_part
 from dragoman.formats.format import Format
 from dragoman.formats.registry import find_format
 from dragoman.model.failures import FileError
@@ -35,7 +36,10 @@ def unclaimed_targets(tree: Tree, config: Config) -> dict[str, LockSummary]:
         name = _LOCKFILE.fullmatch(path)
         if name is None or path in config.lockfiles or (target := name[1]) in sources:
             continue
-        if _is_translatable(target) and _is_readable(tree, target) and _is_readable(tree, path):
+        # The lockfile of a locale that is still in its source file says who wrote those texts.
+        if (file := _file_of(target)) != target and (file in sources or file in tree.paths()):
+            continue
+        if _is_translatable(file) and _is_readable(tree, target) and _is_readable(tree, path):
             summary, is_damaged = read_summary(path, tree.read(path) or b"")
             if not locales or locale_key(summary.locale) in locales:
                 found[target] = replace(summary, has_human_text=True) if is_damaged else summary
@@ -87,7 +91,7 @@ def find_moves(
         groups[locale_key(item.locale), find_format(item.target)][0].append(item)
     for target, summary in unclaimed.items():
         if _is_translation(tree, target, summary):
-            groups[locale_key(summary.locale), find_format(target)][1][target] = summary
+            groups[locale_key(summary.locale), find_format(_file_of(target))][1][target] = summary
     moves: dict[str, str] = {}
     taken = set()
     for items, summaries in groups.values():
@@ -113,7 +117,7 @@ def _candidates(
     by_digest = defaultdict(list)
     for target in gone:
         by_digest[summaries[target].source_digest].append(target)
-    sources = [tree.read(item.source) or b"" for item in items]
+    sources = [source_part(item, tree.read(item.source) or b"") for item in items]
     equal = [
         (item, old)
         for item, source in zip(items, sources, strict=True)
@@ -131,6 +135,13 @@ def _candidates(
             yield items[j], gone[i]
     if old:
         yield from ((items[j], gone[i]) for i, j in grown_from(old, dict(enumerate(sources))))
+
+
+def _file_of(target: str) -> str:
+    """The file behind an `Item.recorded_as`."""
+    file = target.rpartition(".")[0]
+    found = find_format(file)
+    return file if found and found.holds_every_locale and not find_format(target) else target
 
 
 def _is_machine_made(tree: Tree, target: str, summary: LockSummary) -> bool:

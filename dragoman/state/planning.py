@@ -3,12 +3,13 @@
 from dataclasses import replace
 from enum import Enum, auto
 
+from dragoman.formats.file_digests import target_file_digest
 from dragoman.formats.registry import format_of
 from dragoman.model.digests import digest
 from dragoman.model.failures import FileError
 from dragoman.model.locales import same_locale
 from dragoman.model.plans import Need, Plan, Redo, Work
-from dragoman.model.records import Author, Record, file_digest, unit_digest
+from dragoman.model.records import Author, Record, unit_digest
 from dragoman.repository.tree import Tree
 from dragoman.state.contexts import Contexts
 from dragoman.state.files import Files, starting_files
@@ -26,8 +27,8 @@ class Planner:
     def __init__(self, tree: Tree, work: Work, redo: Redo) -> None:
         self._item, self._redo = work.item, redo
         self.files = starting_files(tree, work)
-        seen = tree.read(work.item.target)
-        self.overwrites = redo is Redo.FORCE and file_digest(seen) == work.target_digest
+        seen = target_file_digest(work.item, tree.read(work.item.target))
+        self.overwrites = redo is Redo.FORCE and seen == work.target_digest
         if self.overwrites and not _is_catalog_to_fill(self.files):
             self.files = replace(self.files, target=None, lockfile=None)
         self.state = self.files.open()

@@ -1,8 +1,8 @@
 """Notes human edits in a lockfile, as made for the source that stands beside them."""
 
+from dragoman.formats.file_digests import target_file_digest
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
-from dragoman.model.records import file_digest
 from dragoman.repository.tree import Changes, Tree
 from dragoman.state.files import Files, changes_for, read_files
 from dragoman.state.lockfile import read_lockfile, read_summary
@@ -16,7 +16,7 @@ def is_edited(tree: Tree, item: Item) -> bool:
         return False
     if lock is None or target is None:
         return False
-    return read_summary(item.lockfile, lock)[0].target_digest != file_digest(target)
+    return read_summary(item.lockfile, lock)[0].target_digest != target_file_digest(item, target)
 
 
 def record_human_edits(tree: Tree, item: Item) -> Changes:

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
+from dragoman.formats.file_digests import source_file_digest, target_file_digest
 from dragoman.links.record import with_stale_links
 from dragoman.model.doubts import DOUBTED
 from dragoman.model.failures import FileError, Finding
 from dragoman.model.items import Config, Item
 from dragoman.model.plans import Redo, Survey, Work
-from dragoman.model.records import file_digest
 from dragoman.repository.tree import Tree
 from dragoman.state.donors import with_donors
 from dragoman.state.lockfile import LockSummary, count_doubts, read_summary, settings_digest
@@ -27,10 +27,11 @@ def survey(tree: Tree, config: Config, redo: Redo) -> Survey:
             work.append(Work(item, 0))
             continue
         summary, is_damaged = read_summary(item.lockfile, lock or b"")
-        if target and not is_damaged:
+        if target and not is_damaged and not item.is_in_source:
             summaries[item] = summary
         if is_damaged or not _is_current(item, summary, source, target, redo):
-            work.append(Work(item, len(source or b""), target_digest=file_digest(target)))
+            seen = target_file_digest(item, target)
+            work.append(Work(item, len(source or b""), target_digest=seen))
             new += [item] if lock is None else []
         else:
             current.append(item)
@@ -90,7 +91,8 @@ def _is_current(
     if redo is Redo.FORCE or (redo is Redo.REFRESH and summary.recipes not in ("", item.recipe)):
         return False
     then = summary.source, summary.settings, summary.source_digest, summary.target_digest
-    return then == (item.source, settings_digest(item), file_digest(source), file_digest(target))
+    digests = source_file_digest(item, source), target_file_digest(item, target)
+    return then == (item.source, settings_digest(item), *digests)
 
 
 def _still_doubted(item: Item, count: int) -> Finding:

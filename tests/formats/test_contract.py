@@ -36,8 +36,9 @@ SAMPLES = {
     for path in sorted(FOLDER.rglob("*.*"))
 }
 with registered():
-    CATALOGS = [name for name in SAMPLES if format_of(name).has_keys]
-PAGES = [name for name in SAMPLES if name not in CATALOGS]
+    PAGES = [name for name in SAMPLES if not format_of(name).has_keys]
+# A plain text has one key, and a string catalog is its own target. They have tests of their own.
+CATALOGS = [n for n in SAMPLES if n not in PAGES and not n.endswith((".txt", ".xcstrings"))]
 SAVED = {
     "as typed": lambda text: text,
     "crlf": lambda text: text.replace("\n", "\r\n"),

@@ -39,6 +39,8 @@ def placeholder_fault(phrase: Phrase, translation: str, *, may_omit: bool) -> st
         return f"it has a lone {strays[0]}, which must be written {_STRAYS[strays[0]]}"
     if invented:
         return f"it invented {', '.join(invented)}"
+    if any(each.may_skip_arguments for each in syntaxes):
+        return None
     return _numbering_fault(found) if not _numbering_fault(wanted) else None
 
 

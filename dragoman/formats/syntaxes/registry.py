@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cache
 
 from dragoman.formats import plurals
-from dragoman.formats.syntaxes import braces, laravel, printf, sigils, vue
+from dragoman.formats.syntaxes import braces, laravel, platforms, printf, sigils, vue
 from dragoman.formats.syntaxes.access_keys import ACCESS_KEYS
 from dragoman.formats.syntaxes.dates import DATE
 from dragoman.formats.syntaxes.icu.parser import Argument, parse_icu, shows_icu, walk
@@ -27,6 +27,9 @@ SYNTAXES = [
     printf.C,
     printf.PYTHON,
     printf.PRINTF,
+    platforms.FORMATTER,
+    platforms.FOUNDATION,
+    platforms.VERBATIM,
     printf.STRFTIME,
     printf.QT,
     sigils.LISP,

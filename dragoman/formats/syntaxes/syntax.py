@@ -63,6 +63,8 @@ class Syntax:
     wraps_lines: bool = False
     # Whether `<b>` is a tag that a translation must keep.
     has_tags: bool = True
+    # Whether `%2$s` may stand without `%1$s`, which C's printf does not allow.
+    may_skip_arguments: bool = False
     # What a model is told about every text in this syntax.
     advice: str = ""
     # Given a locale, the numbers of each form between bars, where the library sets that rule.

@@ -107,6 +107,7 @@ class TreeFile(TextFile, ABC):
 
     # Whether comments stand between members that commas separate.
     has_comments = False
+    max_group_key = MAX_GROUP_KEY
 
     def __init__(self, kind: FailureKind, path: str, data: bytes) -> None:
         super().__init__(kind, path, data)
@@ -141,8 +142,8 @@ class TreeFile(TextFile, ABC):
         return colon + 1
 
     def _add_member(self, parent: Node, key: Segment, node: Node) -> None:
-        if node.members and len(str(key)) > MAX_GROUP_KEY:
-            cause = f"the key of a group is over the limit of {MAX_GROUP_KEY} characters"
+        if node.members and len(str(key)) > self.max_group_key:
+            cause = f"the key of a group is over the limit of {self.max_group_key} characters"
             raise self.error(node.key_start, cause)
         first = parent.members.setdefault(key, node)
         if first is node:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
+from dragoman.formats.registry import find_format
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item, is_lockfile, lockfile_of
 from dragoman.repository.commit_tree import CommitTree, TreeEntries, TreeEntry
@@ -12,6 +13,7 @@ from dragoman.repository.history import History
 from dragoman.service.publishing.forks import Fork, shared_tree
 from dragoman.service.publishing.moves import at_new_paths, moved_items
 from dragoman.service.publishing.past_edits import record_past_edits, record_reviews
+from dragoman.service.publishing.shared_files import merge_shared_file
 from dragoman.state.merging import merge_item, overruled_texts
 
 
@@ -122,6 +124,9 @@ class _Sides:
         base, ours, theirs = (tree.entry(path) for tree in (self.base, self.ours, self.theirs))
         if ours == base or is_lockfile(path):
             return theirs
+        if ours is None and (found := find_format(path)) and found.holds_every_locale:
+            # Its translations go with it, as they would on the default branch.
+            return None
         if self.is_managed(path) and not (ours and theirs):
             # The next survey finds it orphaned, and removes it unless it holds human text.
             return ours or theirs
@@ -148,7 +153,7 @@ def _follow_moves(
     )
     claimed = {item.lockfile for item in items}
     settled: dict[str, TreeEntry | None] = {}
-    overruled = {}
+    overruled: dict[str, list[str]] = {}
     for old, item in moves.items():
         base, theirs = (at_new_paths(tree, old, item) for tree in (shared, reviewed))
         lock = ours.entry(item.lockfile) or ours.entry(old.lockfile)
@@ -164,7 +169,7 @@ def _follow_moves(
             continue
         settled |= {path: sides.base.entry(path) for path in files_of(old)}
         if texts := overruled_texts(item, base, theirs, ours):
-            overruled[item.target] = texts
+            overruled.setdefault(item.target, []).extend(texts)
     return replace(sides, theirs=sides.theirs.with_entries(settled)), ours, overruled
 
 
@@ -210,7 +215,18 @@ def _merge_items(
     taken: dict[str, TreeEntry | None] = {}
     merged: dict[str, bytes | None] = {}
     noted, conflicts, joined = [], [], []
-    for item in items:
+    for path in dict.fromkeys(item.target for item in items if item.is_in_source):
+        sharing = [item for item in items if item.target == path]
+        paths = {each for item in sharing for each in files_of(item)}
+        if not all(map(sides.ours_kept, paths)):
+            try:
+                ours = merge_shared_file(sharing, base, ours, theirs)
+                joined += sharing
+                continue
+            except FileError:
+                conflicts.append(path)
+        taken |= {each: theirs.entry(each) for each in paths}
+    for item in (item for item in items if not item.is_in_source):
         if sides.ours_kept(item.lockfile) and sides.ours_kept(item.target):
             taken |= {path: theirs.entry(path) for path in files_of(item)}
         elif sides.ours_kept(item.lockfile) and sides.theirs_kept(item.target):
@@ -225,11 +241,10 @@ def _merge_items(
                 taken |= {path: theirs.entry(path) for path in files_of(item)}
                 conflicts.append(item.target)
     tree = ours.with_entries(taken).with_changes(merged)
-    overruled = {
-        item.target: texts
-        for item in joined
-        if (texts := overruled_texts(item, base, theirs, tree))
-    }
+    overruled: dict[str, list[str]] = {}
+    for item in joined:
+        if texts := overruled_texts(item, base, theirs, tree):
+            overruled.setdefault(item.target, []).extend(texts)
     return (
         record_past_edits(history, source, tree, all_items, noted, fork=fork),
         conflicts,

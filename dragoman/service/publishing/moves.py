@@ -77,7 +77,7 @@ def _recorded(
     arrived: Sequence[Item],
 ) -> Iterator[tuple[Item, Item]]:
     """By what the branch's lockfiles say of their sources, for files that also changed."""
-    gone = {old.target: old for old in left if ours.entry(old.target) is None}
+    gone = {old.recorded_as: old for old in left if ours.entry(old.target) is None}
     new = [item for item in arrived if base.entry(item.target) is None]
     with suppress(FileError):
         summaries = {

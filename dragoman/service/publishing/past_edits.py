@@ -59,7 +59,8 @@ def record_reviews(
     sees those before they are merged.
     """
     start = history.tree(fork.start)
-    sources = {item.source: entry for item in only if (entry := start.entry(item.source))}
+    apart = (item for item in only if not item.is_in_source)
+    sources = {item.source: entry for item in apart if (entry := start.entry(item.source))}
     reworded = {path for path, entry in sources.items() if entry != tree.entry(path)}
     others = [item for item in only if item.source not in reworded]
     tree = record_past_edits(history, fork.tip, tree, items, others, fork=fork).with_entries(

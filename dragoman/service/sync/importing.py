@@ -165,13 +165,11 @@ def _after(tree: Tree, moves: Mapping[str, Changes]) -> Tree:
 def _parsing(
     readings: Iterable[CatalogReading], merged: Tree, proposed: Tree
 ) -> Iterator[dict[str, asyncio.Future[TargetValues]]]:
-    """By target path. One thread parses them in turn, since threads must not share a tree."""
+    """By item id. One thread parses them in turn, since threads must not share a tree."""
     loop, parser = asyncio.get_running_loop(), ThreadPoolExecutor(1)
     try:
         yield {
-            target.file.item.target: loop.run_in_executor(
-                parser, read_values, target, merged, proposed
-            )
+            target.file.item.id: loop.run_in_executor(parser, read_values, target, merged, proposed)
             for catalog in readings
             for target in catalog.targets
         }

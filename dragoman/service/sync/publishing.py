@@ -164,8 +164,10 @@ class _PublishEdit:
             try:
                 if any(tree.read(path) != self.compared.tree.read(path) for path in paths):
                     raise _OvertakenError
-                written = _write(tree, update, move)
-                self._validate(tree, item, written)
+                # Several locales may be written into one file.
+                amended = AmendedTree(tree, changes) if item.is_in_source else tree
+                written = _write(amended, update, move)
+                self._validate(amended, item, written)
                 changes |= written
             except FileError as error:
                 self.problems[item] = str(error)

@@ -50,7 +50,7 @@ class KeyUpdate:
     repository: ProjectRepository
     snapshot: Snapshot
     synced: SyncedCommits
-    # By target path. Each is taken out when its turn comes, so that its memory is freed.
+    # By item id. Each is taken out when its turn comes, so that its memory is freed.
     parsed: dict[str, asyncio.Future[TargetValues]]
     tally: SyncCounts = field(default_factory=SyncCounts)
     # By locale and key id, those seen for the first time.
@@ -96,7 +96,7 @@ class KeyUpdate:
         files = []
         for target in catalog.targets:
             item = target.file.item
-            values = await self.parsed.pop(item.target)
+            values = await self.parsed.pop(item.id)
             files.append(values.file)
             due = {n: ids[n] for n in values.merged if not target.has_same_files or n in touched}
             locale = locale_key(item.locale)

@@ -11,11 +11,12 @@ from dataclasses import replace
 from functools import cache
 from itertools import islice, pairwise
 
+from dragoman.formats.file_digests import source_file_digest
 from dragoman.formats.registry import format_of
 from dragoman.formats.wording import without_addresses
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
-from dragoman.model.records import UNKNOWN_SOURCE, Author, Record, file_digest, unit_digest
+from dragoman.model.records import UNKNOWN_SOURCE, Author, Record, unit_digest
 from dragoman.state.alignment import align
 from dragoman.state.evidence.catalogs import source_texts
 from dragoman.state.evidence.revisions import Revision
@@ -37,8 +38,10 @@ _BLANK_LINE = re.compile(rb"\n[ \t\r]*\n\s*")
 def adopted_lock(revision: Revision) -> bytes | None:
     """None where adopting the files as they stand gives the same."""
     versions = [one for one in [revision, *revision.ancestors()] if _wrote(one)]
-    today = file_digest(revision.source)
-    if revision.source is None or all(file_digest(one.source) == today for one in versions):
+    item = revision.item
+    today = source_file_digest(item, revision.source)
+    sources = (source_file_digest(item, one.source) for one in versions)
+    if revision.source is None or all(source == today for source in sources):
         return None
     files = revision.files(None)
     with suppress(FileError):
@@ -62,7 +65,7 @@ def _adopt_catalog(files: Files, versions: Sequence[Revision]) -> Lockfile | Non
     lines = _bare_lines(files.source)
     for version in versions:
         later_lines, lines = lines, _bare_lines(version.source or b"")
-        if _only_adds_keys(lines, later_lines):
+        if not item.is_in_source and _only_adds_keys(lines, later_lines):
             continue
         sources = source_texts(item, version.source or b"")
         changed = {key for key, _ in sources.items() - later.items()} & open_keys

@@ -10,11 +10,12 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
+from dragoman.formats.file_digests import source_file_digest
 from dragoman.formats.registry import format_of
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
 from dragoman.model.plans import Work
-from dragoman.model.records import Record, file_digest, unit_digest
+from dragoman.model.records import Record, unit_digest
 from dragoman.repository.file_log import ancestry
 from dragoman.repository.tree import Tree
 from dragoman.state.evidence.catalogs import source_texts
@@ -137,7 +138,8 @@ def _may_be_leaving(now: Revision, wanted: WantedSources) -> bool:
     if (lock := now.lock) is None:
         return False
     summary, _ = read_summary(now.track.companion, lock)
-    is_current = now.source is not None and summary.source_digest == file_digest(now.source)
+    today = source_file_digest(now.item, now.source)
+    is_current = now.source is not None and summary.source_digest == today
     # A catalog keeps a person's text under a key that has left its source.
     if is_current and not (summary.has_human_text and format_of(now.item.source).has_keys):
         return False

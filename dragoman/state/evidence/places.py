@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from dragoman.formats.file_digests import target_file_digest
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
-from dragoman.model.records import file_digest
 from dragoman.repository.tree import Tree
 from dragoman.state.lockfile import read_summary
 
@@ -40,5 +40,5 @@ def unrecorded_places(
             place = place_of(tree, item, moves.get(item.id))
             target = tree.read(place.target)
             summary, is_damaged = read_summary(place.lockfile, tree.read(place.lockfile) or b"")
-            if target and (is_damaged or summary.target_digest != file_digest(target)):
+            if target and (is_damaged or summary.target_digest != target_file_digest(item, target)):
                 yield place

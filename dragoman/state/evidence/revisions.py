@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
 
+from dragoman.formats.file_digests import target_file_digest
 from dragoman.model.failures import ConfigError, FileError
 from dragoman.model.items import Item
-from dragoman.model.records import file_digest
 from dragoman.repository.commit_tree import CommitTree
 from dragoman.repository.file_log import MOST_COMMITS, Track, ancestry, file_log
 from dragoman.repository.history import History, Past
@@ -54,7 +54,7 @@ class Revision:
 
     @cached_property
     def target_digest(self) -> str:
-        return file_digest(self.target)
+        return target_file_digest(self.item, self.target)
 
     @cached_property
     def recorded_target(self) -> str | None:

@@ -1,0 +1,40 @@
+"""Chooses among a platform's spellings of a locale, so that an existing translation is found."""
+
+import posixpath
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from dragoman.config.routes import Route
+from dragoman.formats.registry import locale_spelling
+from dragoman.repository.tree import Tree
+
+
+class Spellings:
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+
+    def targets(self, route: Route, source: str, locales: Sequence[str]) -> dict[str, str]:
+        """By locale. A name goes to the locale that is spelled just so, if there is one."""
+        every, targets = locale_spelling(source).every, {}
+        for locale in locales:
+            names = every(locale)
+            free = [name for name in names if name == locale or name not in locales] or names
+            paths = [route.spelled_target(source, name) for name in free]
+            targets[locale] = self._in_use(paths) if len(set(paths)) > 1 else paths[0]
+        return targets
+
+    def _in_use(self, paths: list[str]) -> str:
+        """The first that exists, or else the first whose locale's folder does."""
+        depth = len(PurePosixPath(posixpath.commonpath(paths)).parts) + 1
+        files = (path for path in paths if path in self._tree.paths())
+        folders = (path for path in paths if "/".join(path.split("/")[:depth]) in self._folders)
+        return next(files, None) or next(folders, paths[0])
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        folders: set[str] = set()
+        for path in self._tree.paths():
+            while (path := posixpath.dirname(path)) and path not in folders:
+                folders.add(path)
+        return folders

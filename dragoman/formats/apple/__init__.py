@@ -1,0 +1,1 @@
+"""The catalogs of Apple's platforms."""
