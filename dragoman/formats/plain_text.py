@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 
 from dragoman.formats.entries import EntryCatalog, FlatEntry, FlatValue
 from dragoman.formats.stores import store_limit
+from dragoman.formats.syntaxes.platforms import VARIABLE
 from dragoman.formats.text import TextFile
 from dragoman.model.failures import FailureKind
 from dragoman.model.items import Item
@@ -20,7 +21,7 @@ class PlainTextCatalog(EntryCatalog):
     """Its one key is the name of the source, without the extension."""
 
     def __init__(self, item: Item, source: bytes, target: bytes | None) -> None:
-        super().__init__(item, "template named")
+        super().__init__(item, VARIABLE.name)
         self._name = posixpath.splitext(posixpath.basename(item.source))[0]
         file = TextFile(FailureKind.SOURCE_READ, item.source, source)
         wanted = self._entry(file)

@@ -74,7 +74,7 @@ FORMATS = [
         conventions=(
             Convention(
                 "Android",
-                r"(res|composeResources)/values/((?![^/]*(?:no[nt]|un)_?translat)"
+                r"(?<!/debug/)(res|composeResources)/values/((?![^/]*(?:no[nt]|un)_?translat)"
                 r"[^/]*(?:strings|plurals|arrays)[^/]*\.xml)",
                 r"\1/values-{locale}/\2",
             ),

@@ -3,7 +3,14 @@
 import re
 from collections.abc import Callable, Iterator
 
-from dragoman.formats.xml_file import Element, Text, XmlFile, escape_text, is_well_formed
+from dragoman.formats.xml_file import (
+    Element,
+    Text,
+    XmlFile,
+    escape_attribute,
+    escape_text,
+    is_well_formed,
+)
 
 REFERENCE = re.compile(r"@(?:\*?[\w.]+:)?[a-z]+/[\w.]+|@null|@empty|\?(?:[\w.]+:)?attr/[\w.]+")
 CDATA = "CDATA"
@@ -34,7 +41,7 @@ def read_value(file: XmlFile, element: Element) -> str:
     """With its tags, whether those are elements or escaped."""
     pieces: list[str] = []
     is_quoted = has_space = False
-    for part in _parts(file, element):
+    for part in _parts(element):
         if isinstance(part, str):
             pieces += [" " * has_space, part]
             is_quoted = has_space = False
@@ -104,14 +111,15 @@ def _unescaped(token: str) -> str:
     return chr(int(token[2:], 16)) if len(token) > 2 else _LETTERS.get(token[1:], token[1:])
 
 
-def _parts(file: XmlFile, element: Element) -> Iterator[Text | str]:
-    """Runs of text, and between them the tags as they are written."""
+def _parts(element: Element) -> Iterator[Text | str]:
+    """Runs of text, and between them the tags, each in one spelling."""
     for child in element.children:
         if isinstance(child, Text):
             yield child
         elif isinstance(child, Element) and is_marker(child):
-            yield from _parts(file, child)
+            yield from _parts(child)
         elif isinstance(child, Element):
-            yield file.text[child.start : child.inner_start].replace(file.newline, "\n")
-            yield from _parts(file, child)
+            pairs = (f' {name}="{escape_attribute(v)}"' for name, v in child.attributes.items())
+            yield f"<{child.name}{''.join(pairs)}{'/' * child.is_empty_tag}>"
+            yield from _parts(child)
             yield "" if child.is_empty_tag else f"</{child.name}>"

@@ -11,7 +11,6 @@ from dragoman.model.units import Phrase
 
 _POSITION = r"(?:[1-9]\d?\$)?"
 _SIZE = r"\d{0,4}(?:\.\d{1,4})?"
-_OTHERS = "template named"
 # In an address and in "20%off", the letters only look like conversions.
 _LOOKALIKE = re.compile(r"%[2-7][0-9A-F]|(?<=\d)%(?=[a-zA-Z]{3})")
 
@@ -63,10 +62,12 @@ FOUNDATION = Foundation(
     may_skip_arguments=True,
 )
 VERBATIM = Verbatim("verbatim")
+# What an app or its build fills in by name: `{name}`, `${name}` or `$(NAME)`.
+VARIABLE = Syntax("variable", r"\$?\{\w{1,99}\}|\$\(\w{1,99}\)", "{$")
 
 
 def syntax_for(formatter: Syntax, texts: Iterable[str], *, is_formatted: bool = False) -> str:
     """An app formats only a text that it has arguments for. In any other, `%` is just a sign."""
     text = _LOOKALIKE.sub("", "\n".join(texts))
     is_shown = any(found != "%" for found in re.findall(formatter.placeholder, text))
-    return f"{formatter.name} {_OTHERS}" if is_shown or is_formatted else _OTHERS
+    return f"{formatter.name} {VARIABLE.name}" if is_shown or is_formatted else VARIABLE.name

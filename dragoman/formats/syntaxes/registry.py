@@ -30,6 +30,7 @@ SYNTAXES = [
     platforms.FORMATTER,
     platforms.FOUNDATION,
     platforms.VERBATIM,
+    platforms.VARIABLE,
     printf.STRFTIME,
     printf.QT,
     sigils.LISP,

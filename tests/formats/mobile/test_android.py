@@ -43,7 +43,7 @@ def string(text, name="a"):
         (r"It\'s \"on\"\n\@home\u2026", 'It\'s "on"\n@home…'),
         ('"It\'s  so "', "It's  so "),
         ("\n  Two\n  lines ", "Two lines"),
-        ('A <a href="x">link</a> &amp; more', 'A <a href="x">link</a> & more'),
+        ("A <a href='x'>link</a> &amp; more", 'A <a href="x">link</a> & more'),
         ("<![CDATA[<b>Bold</b> text]]>", "<b>Bold</b> text"),
         ('Hi <xliff:g id="n">%s</xliff:g>!', "Hi %s!"),
         (r"Smile \uD83D\uDE00", "Smile 😀"),

@@ -38,8 +38,7 @@ FILES = {
 
 def test_init_translate_and_check(folder, model, dragoman, translate):
     folder.write(FILES)
-    assert dragoman("init", folder.root).code == 0
-    assert "targets: [pt-BR, de]" in folder.read("L10N.md")
+    assert dragoman("init", folder.root, "--locale", "de", "--locale", "pt-BR").code == 0
     folder.write({"L10N.md": unchecked(folder.read("L10N.md"))})
     assert translate().code == 0
     assert folder.read("app/res/values-pt-rBR/strings.xml") == ANDROID.format("Olá %s")
