@@ -37,7 +37,21 @@ class KeyRecords:
             return Record(Author.COPY, source, target)
         if self._known and (known := self.entry(unit.key, target, source)):
             return observe(known.record, source, target)
+        if former := self._former_record(unit):
+            return former._replace(target=target).against(source)
         return Record(Author.HUMAN, source, target)
+
+    def _former_record(self, unit: Unit) -> Record | None:
+        """For a value that stands for the forms which its key had, as when it was a plural."""
+        texts = map(unit_digest, reversed(self._catalog.surplus.get(unit.key, ())))
+        return next((self._vacated[text] for text in texts if text in self._vacated), None)
+
+    @cached_property
+    def _vacated(self) -> dict[str, Record]:
+        """By the digest of their text, the records of keys that the target no longer has."""
+        held = set(map(source_digest, self._catalog.values))
+        entries = (e for key, some in self._known.items() if key not in held for e in some)
+        return {entry.record.target: entry.record for entry in entries}
 
     def of_draft(self, unit: Unit, text: str) -> Record:
         author = Author.MACHINE if self.is_machine_text(text) else Author.HUMAN

@@ -99,6 +99,15 @@ def test_a_translators_own_plural_stays_until_its_source_changes():
     assert any("Un fichier" in finding.message for finding in run.findings)
 
 
+def test_a_plural_whose_source_becomes_a_single_text_is_translated_again():
+    tree = translated(xcstrings({"n": message(en=plural(one="A file", other="%lld files"))}))
+    tree[NAME] = with_localization(tree[NAME], "n", "en", "Notes: %lld")
+    assert translate_tree(tree, translate=str.lower).sent == ["Notes: %lld"] * 2
+    assert localizations(tree[NAME], "de") == {"n": "notes: %lld"}
+    tree[NAME] = with_localization(tree[NAME], "n", "en", plural(one="A note", other="%lld notes"))
+    assert translate_tree(tree, locales=["de"]).sent == ["A note", "%lld notes"]
+
+
 def test_text_that_needs_review_guides_a_new_translation():
     source = xcstrings({"Open": message(de=unit("Auf", "needs_review"))})
     opened = catalog(NAME, source, source)
