@@ -6,11 +6,11 @@ from dataclasses import replace
 from pkgutil import resolve_name
 
 from dragoman.formats import stores
-from dragoman.formats.android.folders import ANDROID_FOLDERS
-from dragoman.formats.apple.locales import APPLE_LOCALES
 from dragoman.formats.catalog import Catalog
 from dragoman.formats.document import Document
 from dragoman.formats.format import Convention, Format, LocaleSpelling
+from dragoman.formats.spellings.android import ANDROID_FOLDERS
+from dragoman.formats.spellings.apple import APPLE_LOCALES
 from dragoman.formats.text import MAX_CATALOG_BYTES, MAX_DOCUMENT_BYTES
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item

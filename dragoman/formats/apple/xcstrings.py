@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from dragoman.formats.apple.locales import APPLE_LOCALES
 from dragoman.formats.apple.localizations import (
     Json,
     ShapeError,
@@ -21,6 +20,7 @@ from dragoman.formats.entries import (
     FlatValue,
     forbids_translation,
 )
+from dragoman.formats.spellings.apple import APPLE_LOCALES
 from dragoman.formats.syntaxes.platforms import FOUNDATION, syntax_for
 from dragoman.formats.text import splice
 from dragoman.model.failures import Finding

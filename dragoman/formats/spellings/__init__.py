@@ -1,0 +1,1 @@
+"""How each platform spells a locale in a path."""
