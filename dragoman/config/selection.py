@@ -1,6 +1,7 @@
 """Which files are sources, and the rules that keep their targets safe to write."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -87,10 +88,7 @@ class Selection:
         for path in sorted(self._tree.paths()):
             if not find_format(path) or _is_ours(path):
                 continue
-            matching = [route for route in self._all_routes if route.matches(path)]
-            if format_of(path).is_opt_in:
-                extension = posixpath.splitext(path)[1][1:]
-                matching = [r for r in matching if extension in posixpath.basename(r.pattern)]
+            matching = [route for route in self._all_routes if _selects(route, path)]
             self._matched.update(matching)
             if matching and not self._is_excluded(path):
                 yield from self._sources_for(path, matching)
@@ -176,6 +174,14 @@ class Selection:
         if self._tree.crosses_link(target) or self._tree.crosses_link(lockfile_of(target)):
             return "is behind a symbolic link or in a submodule, and may leave the repository"
         return ""
+
+
+def _selects(route: Route, path: str) -> bool:
+    """A pattern such as `docs/**/*` is not meant for a site's scripts."""
+    if not route.matches(path):
+        return False
+    extension = posixpath.splitext(path)[1][1:]
+    return not format_of(path).is_opt_in or extension in re.findall(r"[.{,](\w+)", route.pattern)
 
 
 def _is_ours(path: str) -> bool:

@@ -11,6 +11,7 @@ from dragoman.detection.codes import (
     Families,
     as_code,
     families_of,
+    is_surely_language,
     likely_source,
     underscored,
 )
@@ -20,7 +21,7 @@ from dragoman.detection.files import (
     untranslated_part,
 )
 from dragoman.detection.layout import Layout, fixed_folder
-from dragoman.formats.registry import FORMATS, find_format
+from dragoman.formats.registry import FORMATS, find_format, format_of
 from dragoman.model.locales import hyphenated
 
 # By dependency in package.json. The first that a package has names it.
@@ -99,8 +100,15 @@ def _script_language(files: RepositoryFiles, package: str) -> str | None:
 def _by_folder(files: RepositoryFiles, ending: str) -> dict[str, Families]:
     folders: defaultdict[str, Families] = defaultdict(dict)
     for template, paths in families_of(path for _, path in files.find(ending)).items():
-        folders[fixed_folder(template)][template] = paths
+        if not format_of(template).is_opt_in or _are_catalogs(files, paths):
+            folders[fixed_folder(template)][template] = paths
     return folders
+
+
+def _are_catalogs(files: RepositoryFiles, paths: dict[str, str]) -> bool:
+    """`messages/to.ts` and `i18n/de/setup.js` are code like any other."""
+    code = likely_source(paths, None) or next(filter(is_surely_language, paths), None)
+    return code is not None and files.has_messages(paths[code])
 
 
 def _from_one_locale(

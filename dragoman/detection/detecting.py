@@ -10,6 +10,7 @@ from dragoman.detection.files import RepositoryFiles, untranslated_part
 from dragoman.detection.gettext import gettext
 from dragoman.detection.layout import Layout, existing_targets, matching
 from dragoman.detection.readme import readme
+from dragoman.detection.suffixed import qt, suffixed
 from dragoman.model.locales import locale_key, same_locale
 
 Rule = Callable[[RepositoryFiles], Iterator[Layout]]
@@ -29,6 +30,8 @@ RULES: tuple[Rule, ...] = (
     catalogs.flutter,
     catalogs.rails,
     gettext,
+    suffixed,
+    qt,
     catalogs.conventions,
     mobile.string_catalogs,
     mobile.lproj_folders,

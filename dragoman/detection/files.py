@@ -9,7 +9,9 @@ from copy import copy
 from dragoman.config.layers import is_l10n_document
 from dragoman.config.sites import config_text, join
 from dragoman.formats.format import Format
-from dragoman.formats.registry import FORMATS, find_format
+from dragoman.formats.registry import FORMATS, find_format, open_catalog
+from dragoman.model.failures import FileError
+from dragoman.model.items import Item
 from dragoman.repository.tree import Tree
 
 _VENDORED = (
@@ -98,6 +100,14 @@ class RepositoryFiles:
 
     def text(self, *paths: str) -> str:
         return config_text(self._tree, *paths)
+
+    def has_messages(self, path: str) -> bool:
+        """Whether it is a valid catalog with something to translate."""
+        try:
+            catalog = open_catalog(Item(path, path, "en"), self._tree.read(path) or b"", None)
+        except FileError:
+            return False
+        return any(unit.phrases for unit in catalog.units)
 
     def nearest(self, path: str, name: str) -> str | None:
         """The innermost folder around `path` that has a file of this name."""

@@ -13,6 +13,7 @@ from dragoman.formats.syntaxes.file_syntax import FileSyntax, file_syntax
 from dragoman.formats.syntaxes.icu.parser import shows_icu
 from dragoman.formats.syntaxes.patterns import make_pattern, plural_pattern
 from dragoman.formats.syntaxes.plain import PlainPattern, UncheckedPattern
+from dragoman.formats.syntaxes.platforms import VERBATIM
 from dragoman.formats.syntaxes.registry import needed_forms
 from dragoman.formats.syntaxes.syntax import MessagePattern, MessageSyntaxError
 from dragoman.formats.text import TextFile
@@ -222,9 +223,10 @@ def _guarding(entry: FlatEntry, pattern: MessagePattern) -> MessagePattern:
     if not entry.verbatim or not isinstance(pattern, PlainPattern):
         return pattern
     phrase = pattern.phrase
+    syntax = f"{phrase.syntax} {VERBATIM.name}"
     kept = (*phrase.placeholders, *(part for part in entry.verbatim if part in phrase.text))
     return replace(
         pattern,
-        phrase=replace(phrase, placeholders=tuple(dict.fromkeys(kept))),
+        phrase=replace(phrase, syntax=syntax, placeholders=tuple(dict.fromkeys(kept))),
         is_copied=pattern.is_copied or phrase.text in entry.verbatim,
     )

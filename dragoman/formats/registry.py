@@ -66,6 +66,59 @@ FORMATS = [
         reader="dragoman.formats.trees.yaml_file:YamlCatalog",
     ),
     Format(
+        name="JavaScript",
+        extensions=(".js", ".ts", ".mjs", ".mts", ".cjs", ".cts"),
+        signature=rb"\A(?!(?:\xef\xbb\xbf)?\s*<[?!T])",
+        reader="dragoman.formats.modules.javascript:JavaScriptCatalog",
+        is_opt_in=True,
+    ),
+    Format(
+        name="Qt",
+        extensions=(".ts",),
+        reader="dragoman.formats.bilingual.qt:QtCatalog",
+        syntax="linguist",
+        is_opt_in=True,
+    ),
+    Format(
+        name="PHP",
+        extensions=(".php",),
+        reader="dragoman.formats.modules.php:PhpCatalog",
+        is_opt_in=True,
+    ),
+    Format(
+        name="XLIFF",
+        extensions=(".xlf", ".xliff"),
+        reader="dragoman.formats.bilingual.xliff:XliffCatalog",
+    ),
+    Format(
+        name="Java properties",
+        extensions=(".properties",),
+        reader="dragoman.formats.properties:PropertiesCatalog",
+        locale_spelling=LocaleSpelling(
+            lambda code: code.replace("-", "_"), lambda name: name.replace("_", "-")
+        ),
+        is_opt_in=True,
+        is_found_by_locale=False,
+    ),
+    Format(
+        name=".NET resources",
+        extensions=(".resx", ".resw"),
+        reader="dragoman.formats.resx:ResxCatalog",
+        locale_spelling=LocaleSpelling(lambda code: code.replace("_", "-")),
+        conventions=(
+            Convention("Windows", r"Strings/en(?:-(?i:us))?/(.+\.resw)", r"Strings/{locale}/\1"),
+        ),
+        is_found_by_locale=False,
+    ),
+    Format(
+        name="Fluent",
+        extensions=(".ftl",),
+        reader="dragoman.formats.fluent.catalog:FluentCatalog",
+        syntax="fluent",
+        # FreeMarker's templates have the same extension.
+        is_opt_in=True,
+    ),
+    Format(
         name="Android",
         extensions=(".xml",),
         path_pattern=r"(^|/)(values(-[^/]+)?/[^/]+|[^/]*(strings|plurals)[^/]*)$",

@@ -107,6 +107,14 @@ class TextFile:
         return [match.start() for match in re.finditer(r"\n|\r(?!\n)", self.text)]
 
 
+def joined_surrogates(file: TextFile, offset: int, text: str) -> str:
+    """For a text from that place whose escapes stood for units of UTF-16."""
+    try:
+        return text.encode("UTF-16LE", "surrogatepass").decode("UTF-16LE")
+    except UnicodeDecodeError as error:
+        raise file.error(offset, "a string holds half of a surrogate pair") from error
+
+
 class Edit(NamedTuple):
     start: int
     end: int

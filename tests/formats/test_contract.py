@@ -39,6 +39,8 @@ with registered():
     PAGES = [name for name in SAMPLES if not format_of(name).has_keys]
 # A plain text has one key, and a string catalog is its own target. They have tests of their own.
 CATALOGS = [n for n in SAMPLES if n not in PAGES and not n.endswith((".txt", ".xcstrings"))]
+# A target of these holds the source beside each translation.
+BILINGUAL = (".pot", ".xlf", ".xliff", ".ts")
 SAVED = {
     "as typed": lambda text: text,
     "crlf": lambda text: text.replace("\n", "\r\n"),
@@ -76,7 +78,9 @@ def loaded(name, data):
 
 
 def test_every_format_has_a_sample():
-    assert {format_of(name).name for name in SAMPLES} == {each.name for each in FORMATS}
+    assert {format_of(name, text.encode()).name for name, text in SAMPLES.items()} == {
+        each.name for each in FORMATS
+    }
 
 
 @pytest.mark.parametrize("saved", SAVED)
@@ -85,8 +89,7 @@ def test_an_echo_gives_the_source(name, saved):
     target = fill(name, source, model=echo)
     opened = catalog(name, source, target)
     assert opened.values == {unit.key: unit.source for unit in opened.units}
-    is_template = Path(name).suffix in format_of(name).target_extensions
-    assert is_template or target == source.encode()
+    assert name.endswith(BILINGUAL) or target == source.encode()
 
 
 @pytest.mark.parametrize("saved", SAVED)
@@ -96,7 +99,7 @@ def test_a_file_reads_alike_however_it_was_saved(name, saved):
 
 def test_crlf_is_kept_in_lines_that_are_added(name):
     source = SAVED["crlf"](SAMPLES[name])
-    target = fill(name, source, catalog(name, source).write({"Hello": "Hallo {name}"}))
+    target = fill(name, source, catalog(name, source).write({"Hello": "Hallo"}))
     assert target.count(b"\n") == target.count(b"\r\n") > 3
 
 
@@ -148,7 +151,8 @@ def test_findings_name_the_key_and_its_line_in_the_target(name):
 
 @pytest.mark.parametrize("side", [FailureKind.SOURCE_READ, FailureKind.TARGET_READ])
 def test_a_file_with_a_stray_byte_is_refused_with_its_line(name, side):
-    _assert_refused(name, side, b'Op\xffen"')
+    # To Java, any bytes are Latin-1.
+    _assert_refused(name, side, b"Op\0en" if name.endswith(".properties") else b'Op\xffen"')
 
 
 @pytest.mark.parametrize("side", [FailureKind.SOURCE_READ, FailureKind.TARGET_READ])
@@ -180,6 +184,10 @@ def test_a_file_over_the_size_limit_is_refused(name):
 @given(st.tuples(PROSE, PROSE).filter(lambda pair: all(text.strip() for text in pair)))
 def test_any_text_loads_as_itself(name, pair):
     first, last = (text.strip("\n") for text in pair)
+    if name.endswith(".ftl"):
+        # A value is itself in Fluent's syntax.
+        opened = catalog(name, SAMPLES[name])
+        first, last = (opened.compose(opened.units[0], [text.strip()]) for text in pair)
     target = catalog(name, SAMPLES[name]).write({"Open": first, "Close": last})
     values = loaded(name, target)
     assert (values["Open"], values["Close"]) == (first, last)

@@ -13,6 +13,7 @@ from tests.support.programs import CACHE
 PACKAGES = {
     "aapt2": "aapt",
     "plparse": "gnustep-base-runtime",
+    "/usr/lib/qt6/bin/lrelease": "qt6-l10n-tools",
     "php": "php-cli",
     "/usr/share/php/Illuminate/Translation/autoload.php": "php-illuminate-translation",
     "plget": "gnustep-base-runtime",

@@ -9,7 +9,7 @@ from dragoman.formats.android import values
 from dragoman.formats.entries import FlatEntry, FlatValue, FormLayout, forbids_translation
 from dragoman.formats.flat import FlatCatalog
 from dragoman.formats.plurals import CATEGORIES
-from dragoman.formats.syntaxes.platforms import FORMATTER, VERBATIM, syntax_for
+from dragoman.formats.syntaxes.platforms import FORMATTER, syntax_for
 from dragoman.formats.text import Edit, splice
 from dragoman.formats.xml_file import Comment, Element, XmlFile, escape_attribute
 from dragoman.model.failures import FailureKind
@@ -146,7 +146,7 @@ def _described(entry: FlatEntry, elements: list[Element]) -> FlatEntry:
     return replace(
         entry,
         note=" ".join(filter(None, [entry.note, *dict.fromkeys(_examples(markers))])),
-        syntax=f"{syntax} {VERBATIM.name}" if verbatim else syntax,
+        syntax=syntax,
         verbatim=verbatim,
         style=f"{elements[0].name} {style}",
     )

@@ -1,4 +1,4 @@
-"""Placeholders in braces: i18next, Java's MessageFormat, Python's format and the like."""
+"""Placeholders in braces: i18next, Python's format and the like."""
 
 import re
 from collections import Counter
@@ -26,12 +26,6 @@ class I18next(Syntax):
         ours, theirs = (re.sub(self.placeholder, " ", text) for text in (phrase.text, translation))
         stray = next((sign for sign in ("{{", "$t(") if sign in theirs and sign not in ours), None)
         return f"it has a {stray} that starts no placeholder" if stray else None
-
-
-class MessageFormat(Syntax):
-    def escape(self, phrase: Phrase, translation: str) -> str:
-        """A lone apostrophe would quote all that follows it."""
-        return re.sub("(?<!')'(?!')", "’", translation)
 
 
 class Brace(Syntax):
@@ -71,7 +65,6 @@ def _is_unnumbered(placeholder: str) -> bool:
 
 
 I18NEXT = I18next("i18next", r"\{\{\{?[^{}]+\}\}\}?|\$t\((?:[^()]|\([^()]*\))*+\)", "{$")
-JAVA = MessageFormat("java", r"\{\d{1,3}(?:,[^{}]*)?\}", "{")
 BRACE = Brace("brace", rf"\{{\{{|\}}\}}|\{{{_FIELD}\}}|[{{}}]", "{}")
 NAMED = Named("named", rf"\{{(?:'[^']{{1,40}}'|\ ?{_FIELD}\ ?)\}}", "{", separator="|")
 DOCUSAURUS = Syntax("docusaurus", bar_forms=docusaurus_forms)

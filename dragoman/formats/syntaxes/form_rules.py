@@ -4,7 +4,7 @@ import gettext
 from functools import cache
 
 from dragoman.formats.plurals import SAMPLE_NUMBERS, Numbers, plural_forms
-from dragoman.model.locales import language_of
+from dragoman.model.locales import language_of, locale_key
 
 _TWO = "n != 1"
 _FEW = "n%10 >= 2 && n%10 <= 4 && (n%100 < 10 || n%100 >= 20)"
@@ -47,6 +47,25 @@ _I18NEXT = {
     "mnk": "n < 2 ? n : 2",
     "sl": "n%100 == 1 ? 1 : n%100 == 2 ? 2 : n%100 == 3 || n%100 == 4 ? 3 : 0",
 }
+# Any other language has the two forms of English.
+_QT = {
+    **_SHARED,
+    "bi bo dz fa fj gn hu id ja jv ko ms my na om su th tr tt vi yo za zh": "0",
+    "br fil fr hy ti tl wa": "n > 1",
+    "cy": "n < 2 ? n : n <= 5 ? 2 : n == 6 ? 3 : 4",
+    "dv ga gv ik iu mi sa se sm": "n == 1 ? 0 : n == 2 ? 1 : 2",
+    "gd": _I18NEXT["gd"],
+    "is": "n%10 != 1 || n%100 == 11",
+    "lv": _I18NEXT["lv"],
+    "mk": "n%10 == 1 ? 0 : n%10 == 2 ? 1 : 2",
+    "sl": _LARAVEL["sl"],
+}
+
+
+def numerus_forms(locale: str) -> tuple[Numbers, ...]:
+    """Qt takes Portuguese without a country for Brazil's, where 0 is singular."""
+    is_brazilian = locale_key(locale) in ("pt", "pt-br")
+    return _forms("n > 1" if is_brazilian else _rule(_QT, locale) or _TWO)
 
 
 def laravel_forms(locale: str) -> tuple[Numbers, ...]:

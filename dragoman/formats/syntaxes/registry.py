@@ -7,12 +7,15 @@ from contextlib import suppress
 from functools import cache
 
 from dragoman.formats import plurals
-from dragoman.formats.syntaxes import braces, laravel, platforms, printf, sigils, vue
+from dragoman.formats.syntaxes import braces, composite, laravel, platforms, printf, sigils, vue
 from dragoman.formats.syntaxes.access_keys import ACCESS_KEYS
+from dragoman.formats.syntaxes.angular import ANGULAR
 from dragoman.formats.syntaxes.dates import DATE
+from dragoman.formats.syntaxes.fluent import FLUENT
 from dragoman.formats.syntaxes.icu.parser import Argument, parse_icu, shows_icu, walk
 from dragoman.formats.syntaxes.icu.syntax import FORMATJS, ICU
 from dragoman.formats.syntaxes.markup import MARKDOWN
+from dragoman.formats.syntaxes.qt import LINGUIST
 from dragoman.formats.syntaxes.rst import RST
 from dragoman.formats.syntaxes.syntax import MessageSyntaxError, Placeholder, Syntax
 from dragoman.model.items import Item
@@ -34,7 +37,13 @@ SYNTAXES = [
     printf.STRFTIME,
     printf.QT,
     sigils.LISP,
-    braces.JAVA,
+    composite.JAVA,
+    composite.JAVA_TEXT,
+    composite.DOTNET,
+    composite.SMART_FORMAT,
+    LINGUIST,
+    FLUENT,
+    ANGULAR,
     sigils.SHELL,
     sigils.TEMPLATE,
     sigils.CHROME,

@@ -53,6 +53,7 @@ class TreeCatalog(BaseCatalog):
             path: node.literal
             for path, node in (body.leaves() if body else ())
             if path and not node.is_text and not self._shape.is_metadata(path)
+            if node.kind is not NodeKind.CODE
         }
         return {
             self._key(path): (in_source.get(path, ""), held)

@@ -1,4 +1,4 @@
-"""Adding and removing members of a JSON collection that has comments between them."""
+"""Adding and removing members of a collection in brackets that has comments between them."""
 
 import re
 from collections.abc import Iterator, Mapping, Set
@@ -8,8 +8,9 @@ from dragoman.formats.trees.members import MemberEditor
 from dragoman.formats.trees.nodes import Node, Segment
 
 COMMENT = r"//[^\r\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
-_COMMA = re.compile(rf"(?:\s++|{COMMENT})*+,")
-_COMMENTS_TO_LINE_END = re.compile(rf"(?:[ \t]*+(?:{COMMENT}))*+(?=[ \t]*[\r\n])")
+_OR_PHP_COMMENT = rf"{COMMENT}|#[^\r\n]*+"
+_COMMA = re.compile(rf"(?:\s++|{_OR_PHP_COMMENT})*+,")
+_COMMENTS_TO_LINE_END = re.compile(rf"(?:[ \t]*+(?:{_OR_PHP_COMMENT}))*+(?=[ \t]*[\r\n])")
 
 
 class CommentedMemberEditor(MemberEditor):
@@ -32,7 +33,7 @@ class CommentedMemberEditor(MemberEditor):
             return Edit(at, at, spelled[:-1] if is_last and not has_last_comma else spelled)
 
         if None in added:
-            yield insertion(self._after_comments(node.start + 1), added[None], last is None)
+            yield insertion(self._after_comments(node.inner_start), added[None], last is None)
         for key, member in entries:
             comma = _COMMA.match(text, member.end)
             end = self._after_comments(comma.end() if comma else member.end)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Set
 from dataclasses import replace
+from itertools import takewhile
 
 from dragoman.formats.text import Edit, splice
 from dragoman.formats.trees.anchors import YamlAnchors
@@ -43,7 +44,9 @@ class TreeEditor:
             if self._formatter.has_values(path, outline):
                 self._reshape(path, outline, node, parent)
         elif value is not None and (value or node.is_text):
-            has_style = node.kind is NodeKind.TEXT and node.value
+            # A template takes the source's parameters along with its substitutions.
+            is_template = outline and (outline.source.substitutions or outline.source.head)
+            has_style = node.kind is NodeKind.TEXT and node.value and not is_template
             self._set_text(
                 node, value, node if has_style or not outline else outline.source, parent
             )
@@ -56,7 +59,7 @@ class TreeEditor:
         editor = CommentedMemberEditor if self._file.has_comments else MemberEditor
         members = editor(self._file, node, self._formatter)
         added: dict[Segment | None, list[str]] = {}
-        before: Segment | None = None
+        before = _last_leading_spread(node)
         for key, wanted in outline.members.items():
             if key in node.members:
                 before = before if key in gone else key
@@ -137,7 +140,8 @@ class TreeEditor:
 
     def _reshape(self, path: KeyPath, outline: Outline, node: Node, parent: Node) -> None:
         """Replaces a value of another shape, but refuses where that would lose text."""
-        if (node.original or any(node.texts())) and not self._is_dropped(path, node):
+        is_held = node.original or node.kind is NodeKind.CODE or any(node.texts())
+        if is_held and not self._is_dropped(path, node):
             wanted = "a group of values" if outline.members else "one string"
             cause = f"the source has {wanted} at {path[-1]}; make this match, or remove it"
             raise self._file.error(node.key_start, cause)
@@ -170,11 +174,20 @@ class TreeEditor:
             return
         indent = file.indent_at(node.key_start) if in_brackets else column
         text = self._formatter.value(path, bare, indent, in_brackets)
-        if file.has_comments and (inside := file.text[node.start + 1 : node.end - 1]).strip():
+        if file.has_comments and (inside := file.text[node.inner_start : node.end - 1]).strip():
             # The comments within the brackets stay, above the members.
-            members = text.lstrip(" ")[1:]
+            members = text.lstrip(" ")[1:-1] + file.text[node.end - 1]
             gap = "" if members.startswith(file.newline) else file.newline
-            self._edits.append(Edit(node.start + 1 + len(inside.rstrip()), node.end, gap + members))
+            self._edits.append(
+                Edit(node.inner_start + len(inside.rstrip()), node.end, gap + members)
+            )
             return
         has_idle_space = text[0] != " " and file.text[node.start - 1] == " "
         self._edits.append(Edit(node.start - has_idle_space, node.end, text.lstrip(" ")))
+
+
+def _last_leading_spread(node: Node) -> Segment | None:
+    """New members go after `...english`, which would otherwise override them."""
+    spreads = takewhile(lambda key: node.members[key].value.startswith("..."), node.members)
+    keys = [key for key in spreads if node.members[key].kind is NodeKind.CODE]
+    return keys[-1] if keys else None

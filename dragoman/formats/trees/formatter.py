@@ -107,12 +107,12 @@ class Formatter:
 
     def _bracketed(self, path: KeyPath, outline: Outline, indent: str) -> str:
         source, newline = outline.source, self._target.newline
-        opening, closing = "{}" if source.kind is NodeKind.MAP else "[]"
+        opening, closing = self._target.map_brackets if source.kind is NodeKind.MAP else ("[", "]")
         is_inline = self._source.line_at(source.start) == self._source.line_at(source.end)
         if self._is_one_line or (is_inline and source.style and path):
             members = self._inline_comma.join(self.members(path, outline, indent, in_brackets=True))
             is_padded = (
-                members and not self._is_one_line and self._source.text[source.start + 1] == " "
+                members and not self._is_one_line and self._source.text[source.inner_start] == " "
             )
             return f"{opening} {members} {closing}" if is_padded else opening + members + closing
         line_break = newline + indent + self._step
@@ -140,6 +140,8 @@ class Formatter:
 
     @cached_property
     def _colon(self) -> str:
+        if self._target.key_separator:
+            return self._target.key_separator
         for file, parent, member in self._samples():
             is_quoted = file.text.startswith('"', member.key_start)
             if parent is file.root and parent.style == "{" and is_quoted:

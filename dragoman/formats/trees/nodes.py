@@ -20,6 +20,8 @@ class NodeKind(Enum):
     # A number, a boolean, a symbol.
     LITERAL = auto()
     NULL = auto()
+    # Any other expression of a program. It may need what only its own file defines.
+    CODE = auto()
     ALIAS = auto()
     MAP = auto()
     LIST = auto()
@@ -44,6 +46,14 @@ class Node:
     # Where the node's key or dash lies in its parent. In a bracketed list, where it starts.
     key_start: int = 0
     key_end: int = 0
+    # For a template in a program: the parts that are filled in, and a head such as `(n) => `.
+    substitutions: tuple[str, ...] = ()
+    head: str = ""
+
+    @property
+    def inner_start(self) -> int:
+        """Past a collection's opening bracket, which in PHP may be `array(`."""
+        return self.start + len(self.style)
 
     @property
     def is_collection(self) -> bool:
@@ -108,6 +118,9 @@ class TreeFile(TextFile, ABC):
     # Whether comments stand between members that commas separate.
     has_comments = False
     max_group_key = MAX_GROUP_KEY
+    # What stands between a key and its value, if not a colon.
+    key_separator = ""
+    map_brackets = ("{", "}")
 
     def __init__(self, kind: FailureKind, path: str, data: bytes) -> None:
         super().__init__(kind, path, data)

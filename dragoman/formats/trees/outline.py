@@ -105,7 +105,8 @@ class Outliner:
                 members |= self._reshaped[member]
             elif key not in members:
                 members[key] = self.outline((*path, key), member)
-        return Outline(node, members, takes_value=node.is_text)
+        is_code = node.kind is NodeKind.CODE
+        return Outline(node, members, takes_value=node.is_text, is_optional=is_code)
 
     def _string(self, entry: SourceKey, node: Node, in_target: Node | None) -> TargetKey | None:
         if in_target is None or in_target.is_text:

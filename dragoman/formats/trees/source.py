@@ -19,9 +19,10 @@ from dragoman.formats.syntaxes.patterns import (
 from dragoman.formats.syntaxes.phrases import has_prose, make_phrase
 from dragoman.formats.syntaxes.plain import UncheckedPattern
 from dragoman.formats.syntaxes.registry import COMMON_SYNTAX, guess_syntax
+from dragoman.formats.syntaxes.sigils import TEMPLATE
 from dragoman.formats.syntaxes.syntax import MessagePattern, MessageSyntaxError
 from dragoman.formats.trees import shapes
-from dragoman.formats.trees.nodes import KeyPath, Node, Segment, TreeFile
+from dragoman.formats.trees.nodes import KeyPath, Node, NodeKind, Segment, TreeFile
 from dragoman.formats.trees.shapes import Shape, shape_of
 from dragoman.model.items import CatalogSettings, Item
 
@@ -53,6 +54,8 @@ class PatternChooser:
     def single(self, item: Item, path: KeyPath, node: Node, note: str) -> MessagePattern:
         text, note = node.value, self._with_key(path, note)
         name = self.shape.name(path)
+        if node.substitutions:
+            return unparsed_pattern(item, text, TEMPLATE.name, note)
         if _IDENTIFIER.fullmatch(name) or _ADDRESS.fullmatch(text):
             return UncheckedPattern(text)
         if _DIRECTIVE.search(text) and _RAILS_FORMAT.search(name):
@@ -163,7 +166,7 @@ class TreeSource:
             elif (nested := shapes.nested_forms(node) if counts else None) or node.is_text:
                 self.unit_names.of(path, self.shape.name(path))
                 yield self._entry(path, parent, key, node, nested or {})
-            elif not node.members:
+            elif not node.members and node.kind is not NodeKind.CODE:
                 self.literals[path] = node.literal
             else:
                 yield from self._entries_below(path, node)

@@ -132,7 +132,7 @@ class IcuPattern:
             elif base is None or not can_stand_for(
                 own.get(category, (0,) if category == "zero" else ()),
                 numbers,
-                shows_all=_arguments(base.parts) >= _arguments(other.parts),
+                shows_all=_filled_in(base.parts) >= _filled_in(other.parts),
             ):
                 base = other
             space = base.space if category in choice.branches else other.space
@@ -221,3 +221,9 @@ def _spell(parts: Parts, quoting: bool) -> tuple[list[str], dict[str, Selector]]
 
 def _arguments(parts: Parts) -> set[str]:
     return {part.raw for part in walk(parts) if isinstance(part, Argument) and part.name}
+
+
+def _filled_in(parts: Parts) -> set[str]:
+    """Angular shows a count by an empty element."""
+    text = "".join(part.raw for part in walk(parts) if isinstance(part, LiteralText))
+    return _arguments(parts) | {tag.text for tag in find_tags(text) if tag.text.endswith('"/>')}

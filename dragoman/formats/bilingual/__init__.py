@@ -1,0 +1,1 @@
+"""XML catalogs whose entries hold the source beside its translation: XLIFF and Qt."""

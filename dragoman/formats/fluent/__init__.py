@@ -1,0 +1,1 @@
+"""Fluent's `.ftl` files, which fluent.syntax parses."""

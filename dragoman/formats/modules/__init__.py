@@ -1,0 +1,1 @@
+"""Messages in program code, which tree-sitter parses and nothing ever runs."""

@@ -1,0 +1,5 @@
+### Menu
+
+Open = Open
+Hello = Hello { $name }
+Close = Close

@@ -1,0 +1,6 @@
+// Menu
+export default {
+  Open: 'Open',
+  Hello: 'Hello {name}',
+  Close: 'Close',
+}

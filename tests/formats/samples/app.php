@@ -1,0 +1,7 @@
+<?php
+
+return [
+    'Open' => 'Open',
+    'Hello' => 'Hello {name}',
+    'Close' => 'Close',
+];
