@@ -11,6 +11,7 @@ from dragoman.formats.document import Document
 from dragoman.formats.format import Convention, Format, LocaleSpelling
 from dragoman.formats.spellings.android import ANDROID_FOLDERS
 from dragoman.formats.spellings.apple import APPLE_LOCALES
+from dragoman.formats.spellings.java import JAVA_LOCALES
 from dragoman.formats.text import MAX_CATALOG_BYTES, MAX_DOCUMENT_BYTES
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item
@@ -94,9 +95,7 @@ FORMATS = [
         name="Java properties",
         extensions=(".properties",),
         reader="dragoman.formats.properties:PropertiesCatalog",
-        locale_spelling=LocaleSpelling(
-            lambda code: code.replace("-", "_"), lambda name: name.replace("_", "-")
-        ),
+        locale_spelling=JAVA_LOCALES,
         is_opt_in=True,
         is_found_by_locale=False,
     ),

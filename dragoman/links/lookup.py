@@ -26,6 +26,8 @@ PAGE_EXTENSIONS = tuple(extensions(has_keys=False))
 INDEX_PAGES = ("index", "_index", "README", "readme")
 # Pages that are not translated as such, and modules, can be named without their extension too.
 _IMPLIED = (".rst", ".ipynb", ".js", ".jsx", ".ts", ".tsx", ".mjs", ".mts", ".json", ".vue")
+# TypeScript is imported under the name that it will have.
+_COMPILED_FROM = {".js": (".ts", ".tsx")}
 _HEADING_LINE = re.compile(r"^(?:#{1,6} .*+|.++\n[=-]++\r?$)", re.MULTILINE)
 
 
@@ -86,9 +88,7 @@ class Lookup:
         if extension in PAGE_EXTENSIONS:
             yield stem + self.mirror.source_suffix + extension
             return
-        if extension == ".js":
-            # TypeScript is imported under the name that it will have.
-            yield from (f"{stem}.ts", f"{stem}.tsx")
+        yield from (stem + each for each in _COMPILED_FROM.get(extension, ()))
         if extension == ".html":
             path = stem
         # mdBook and others serve a README as the index of its folder.

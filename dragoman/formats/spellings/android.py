@@ -6,8 +6,8 @@ from dragoman.formats.format import LocaleSpelling
 from dragoman.model.locales import hyphenated
 
 # Every version of Android finds these languages under their withdrawn codes.
-_LEGACY = {"he": "iw", "id": "in", "yi": "ji"}
-_MODERN = {old: new for new, old in _LEGACY.items()}
+LEGACY_CODES = {"he": "iw", "id": "in", "yi": "ji"}
+_MODERN = {old: new for new, old in LEGACY_CODES.items()}
 _CHINESE = {"zh-Hans": "zh-rCN", "zh-Hant": "zh-rTW"}
 
 
@@ -22,7 +22,7 @@ def _qualifier(language: str, *details: str) -> str:
 def _spell(code: str) -> str:
     # A user may have written it in Android's way already.
     language, *details = _read(code).split("-")
-    return _qualifier(_LEGACY.get(language, language), *details)
+    return _qualifier(LEGACY_CODES.get(language, language), *details)
 
 
 def _others(code: str) -> list[str]:
