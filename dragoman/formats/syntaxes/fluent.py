@@ -2,10 +2,13 @@
 
 import re
 from collections import Counter
+from pkgutil import resolve_name
 
 from dragoman.formats.syntaxes.syntax import MessagePattern, Syntax
 from dragoman.model.items import Item
 
+# Named as a format's reader is, so that only projects with such files load the parser.
+_PATTERN = "dragoman.formats.fluent.pattern:FluentPattern"
 PLACEABLE = r'\{(?:[^{}"]|"(?:[^"\\\n]|\\.){0,200}+"){1,400}+\}'
 _LITERAL = re.compile(r'\{ *"(?:[^"\\\n]|\\["\\]|\\u[0-9a-fA-F]{4}|\\U[0-9a-fA-F]{6})*+" *\}')
 
@@ -15,10 +18,8 @@ class Fluent(Syntax):
         return "" if _LITERAL.fullmatch(placeholder) else "".join(placeholder.split())
 
     def parse(self, item: Item, text: str, note: str) -> MessagePattern:
-        # The parser is loaded only for projects that have such files.
-        from dragoman.formats.fluent.pattern import FluentPattern
-
-        return FluentPattern(item, text, note)
+        pattern: MessagePattern = resolve_name(_PATTERN)(item, text, note)
+        return pattern
 
 
 FLUENT = Fluent("fluent", PLACEABLE, "{")
