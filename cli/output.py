@@ -42,7 +42,8 @@ def print_items(items: Iterable[ItemReport]) -> None:
     for item in items:
         if item.status is not ItemStatus.CURRENT:
             status = (f"{item.status:>10}", _STYLES[item.status])
-            stdout.print(Text.assemble(status, inert(f"  {item.source} → {item.target}")))
+            target = item.locale if item.target == item.source else item.target
+            stdout.print(Text.assemble(status, inert(f"  {item.source} → {target}")))
         if item.error:
             _print_indented(item.error.message)
         for change in item.replacements:

@@ -71,7 +71,9 @@ def command(
     for item, units in chosen.items():
         workspace.save_now(partial(_approve, lockfiles, item, list(units.values())))
         for unit in units.values():
-            stdout.print(inert(f"{item.target}: “{unit.label}”: {first_words(unit.text or '')}"))
+            stdout.print(
+                inert(f"{item.shown_target}: “{unit.label}”: {first_words(unit.text or '')}")
+            )
     stdout.print(f"Approved {count(sum(map(len, chosen.values())), 'translation')}.")
 
 

@@ -109,7 +109,7 @@ def _staleness(tree: Tree, work: Work, planner: Planner, has_changed: bool) -> I
             if work.is_for_links:
                 yield _stale_links(planner.files), ""
             else:
-                yield of_file("stale", f"{item.target} has yet to follow this file")
+                yield of_file("stale", f"{item.shown_target} has yet to follow this file")
 
 
 def _stale_links(files: Files) -> Finding:
@@ -127,7 +127,7 @@ def _stale_unit(item: Item, unit: UnitState) -> Finding:
         return replace(outdated_text(item, unit), is_error=True)
     else:
         code, cause = "stale", "changed since it was translated"
-    return Finding(code, f"“{unit.label}” {cause} in {item.target}", item.source, unit.line)
+    return Finding(code, f"“{unit.label}” {cause} in {item.shown_target}", item.source, unit.line)
 
 
 def _catalog_findings(state: CatalogState) -> Iterator[_Found]:

@@ -102,6 +102,11 @@ class Item:
         return self.target == self.source
 
     @property
+    def shown_target(self) -> str:
+        """For a message. A file with every locale in it does not say which one is meant."""
+        return f"{self.target} ({self.locale})" if self.is_in_source else self.target
+
+    @property
     def recorded_as(self) -> str:
         """The name of its lockfile's target. Each locale has its own, also in a shared file."""
         return f"{self.target}.{self.locale}" if self.is_in_source else self.target

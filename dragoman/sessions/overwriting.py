@@ -26,7 +26,9 @@ def _updated(tree: Tree, work: Work, plan: Plan, redo: Redo) -> Iterator[Finding
     item = work.item
     for need in {(need.line, need.previous): need for need in plan.needs}.values():
         if need.previous_is_human:
-            message = f"a model would update this human text in {item.target}: {need.previous}"
+            message = (
+                f"a model would update this human text in {item.shown_target}: {need.previous}"
+            )
             yield _replaced(message, item.source, need.line)
     try:
         assembly = assemble_item(tree, work, {n.id: n.phrase.text for n in plan.needs}, redo)
@@ -36,7 +38,9 @@ def _updated(tree: Tree, work: Work, plan: Plan, redo: Redo) -> Iterator[Finding
         listed = {need.previous for need in plan.needs}
         for change in assembly.replacements:
             if change.human not in listed:
-                message = f"the source would win over this edit in {item.target}: {change.human}"
+                message = (
+                    f"the source would win over this edit in {item.shown_target}: {change.human}"
+                )
                 yield _replaced(message, item.source, change.line)
         yield from (one for one in assembly.findings if one.code == "human-text-removed")
 

@@ -10,14 +10,14 @@ from dragoman.state.item_state import UnitState, first_words
 
 
 def outdated_text(item: Item, unit: UnitState) -> Finding:
-    message = f"“{unit.label}” changed since a person translated it in {item.target}"
+    message = f"“{unit.label}” changed since a person translated it in {item.shown_target}"
     return Finding("outdated", message, item.source, unit.line, is_error=False)
 
 
 def doubted_text(item: Item, unit: UnitState, reason: str = "") -> Finding:
     """A lockfile holds only the kind of doubt. The run that wrote the text has a fuller reason."""
     message = (
-        f"“{unit.label}” is doubted in {item.target}, since "
+        f"“{unit.label}” is doubted in {item.shown_target}, since "
         f"{reason or describe_doubt(unit.doubt)}: {first_words(unit.text or '')}"
     )
     return Finding(DOUBTED, message, item.source, unit.line, is_error=False)
@@ -25,8 +25,8 @@ def doubted_text(item: Item, unit: UnitState, reason: str = "") -> Finding:
 
 def unconfirmed_text(item: Item, unit: UnitState) -> Finding:
     message = (
-        f"“{unit.label}” changed, and a person's edit in {item.target} may be for its earlier "
-        "wording; `dragoman translate` confirms or updates it"
+        f"“{unit.label}” changed, and a person's edit in {item.shown_target} may be for its "
+        "earlier wording; `dragoman translate` confirms or updates it"
     )
     return Finding("unconfirmed", message, item.source, unit.line, is_error=False)
 
@@ -47,5 +47,5 @@ def broken_terms(
 ) -> Iterator[Finding]:
     for term in matcher.violations(source, translation):
         rule = "stay as it is" if term.source == term.target else f"be “{term.target}”"
-        message = f"the term “{term.source}” should {rule} in {item.target}: {unit.label}"
+        message = f"the term “{term.source}” should {rule} in {item.shown_target}: {unit.label}"
         yield Finding("glossary", message, item.source, unit.line, is_error=False)

@@ -40,6 +40,7 @@ def test_init_translate_and_check(folder, model, dragoman, translate):
     folder.write(FILES)
     assert dragoman("init", folder.root, "--locale", "de", "--locale", "pt-BR").code == 0
     folder.write({"L10N.md": unchecked(folder.read("L10N.md"))})
+    assert f"is not translated in {CATALOG} (pt-BR)" in dragoman("check", folder.root).stdout
     assert translate().code == 0
     assert folder.read("app/res/values-pt-rBR/strings.xml") == ANDROID.format("Olá %s")
     assert folder.read("app/res/values-de/strings.xml") == ANDROID.format("Хелло %s")
@@ -52,7 +53,9 @@ def test_init_translate_and_check(folder, model, dragoman, translate):
 
     broken = plural(one="Eine Datei", other="%@ Dateien")
     folder.write({CATALOG: with_localization(folder.read(CATALOG), "files", "de", broken)})
-    assert "files_other: it lost %lld" in dragoman("check", folder.root).stdout
+    checked = dragoman("check", folder.root).stdout
+    assert f"{CATALOG} → de" in checked
+    assert "files_other: it lost %lld" in checked
 
 
 SOURCES = {
