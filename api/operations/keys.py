@@ -1,20 +1,39 @@
 """Finding, reading, editing and approving the translations of keys."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
+from pydantic import (
+    Field,
+    StringConstraints,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+)
 
 from activities.context import Context
 from api.operations.access import Caller
 from api.operations.inputs import Id, Input
+from dragoman.formats.document import Block
+from dragoman.formats.syntaxes.icu.branches import has_branches
+from dragoman.formats.syntaxes.icu.phrases import ICU_NAME
 from dragoman.model.locales import locale_key
 from dragoman.model.units import Unit
 from dragoman.service.store import keys
-from dragoman.service.store.keys import CatalogRow, KeyCoverage, KeyFilter, KeyRow, Revision
+from dragoman.service.store.comments import KeyComment, read_comments
+from dragoman.service.store.keys import (
+    CatalogRow,
+    FileKind,
+    KeyCoverage,
+    KeyFilter,
+    KeyRow,
+    Revision,
+)
 from dragoman.service.store.paging import PageRequest, ResultPage
+from dragoman.service.store.review_counts import FileReview, read_reviews
 from dragoman.service.store.translations import load_translations
-from dragoman.service.sync.checking import open_stored
+from dragoman.service.sync.checking import OpenCatalog, OpenFile, OpenPage, open_stored
 from dragoman.service.sync.editing import Approvals, Translator, locate_key
 from dragoman.service.sync.suggesting import Suggester
 from dragoman.service.types.projects import Project
@@ -57,6 +76,12 @@ class Approval(Input):
     keys: list[ReadKey] = Field(min_length=1, max_length=MAX_AT_ONCE)
 
 
+class NewComment(Input):
+    text: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
+    for_model: bool = False
+    """Whether the model is told it whenever it translates this key into this language."""
+
+
 @dataclass(frozen=True)
 class Form:
     # A CLDR plural category, or "" where the key has a single value.
@@ -65,6 +90,8 @@ class Form:
     # What the model is told as well, such as the numbers that a plural form serves.
     note: str
     placeholders: list[str]
+    # For an ICU message with plurals or selects: its source, with the branches of this language.
+    branches: str | None
 
 
 @dataclass(frozen=True)
@@ -75,14 +102,43 @@ class KeyDetail(KeyRow):
     history: list[Revision]
     # The kind of doubt about the suggestion.
     suggestion_doubt: str | None
+    # Oldest first.
+    comments: list[KeyComment]
 
 
 async def search_keys(
     context: Context, project: Project, locale: str | None, wanted: KeyFilter, page: PageRequest
 ) -> ResultPage[KeyRow]:
     """In the project's first language if `locale` names none."""
-    locale = locale or next(iter(await keys.project_locales(context.database, project.id)), "")
+    has_pages = wanted.kind is not FileKind.CATALOG or wanted.file is not None
+    locale = locale or await _first_locale(context, project, with_pages=has_pages)
     return await keys.search_keys(context.database, project.id, locale, wanted, page)
+
+
+async def read_queue(
+    context: Context, project: Project, locale: str | None, wanted: KeyFilter, page: PageRequest
+) -> ResultPage[KeyRow]:
+    locale = locale or await _first_locale(context, project)
+    return await keys.read_queue(context.database, project.id, locale, wanted, page)
+
+
+async def list_pages(
+    context: Context, project: Project, locale: str | None, page: PageRequest
+) -> ResultPage[FileReview]:
+    """By path."""
+    locale = locale or await _first_locale(context, project)
+    pages = [r for r in await read_reviews(context.database, project.id, locale) if r.is_page]
+    start = page.after or 0
+    end = start + page.limit
+    return ResultPage(pages[start:end], str(end) if end < len(pages) else None)
+
+
+async def read_context(context: Context, project: Project, block: KeyRow) -> Sequence[Block]:
+    """All blocks of the page that has this one, those without prose too."""
+    async with context.database.acquire() as connection:
+        key = await locate_key(connection, project.id, block.id, block.locale)
+        opened = await open_stored(connection, key.catalog_id, locale_key(block.locale))
+    return opened.source.document.blocks if isinstance(opened, OpenPage) else ()
 
 
 async def read_key(context: Context, project: Project, key_id: int, locale: str) -> KeyDetail:
@@ -95,11 +151,17 @@ async def read_key(context: Context, project: Project, key_id: int, locale: str)
         row = await keys.read_key_row(connection, key_id, locale_key(locale))
         history = await keys.read_history(connection, key_id, locale_key(locale))
         [held] = (await load_translations(connection, locale_key(locale), [key_id])).values()
+        comments = await read_comments(connection, key_id, locale_key(locale))
     doubt = held.suggestion_doubt if held.suggestion and held.suggestion_doubt else None
     message = opened.message(key.name)
-    forms = [_form(name, unit) for name, unit in message.forms.items()]
+    forms = [_form(opened, name, unit) for name, unit in message.forms.items()]
     return KeyDetail(
-        **vars(row), note=message.note, forms=forms, history=history, suggestion_doubt=doubt
+        **vars(row),
+        note=message.note,
+        forms=forms,
+        history=history,
+        suggestion_doubt=doubt,
+        comments=comments,
     )
 
 
@@ -130,6 +192,21 @@ async def suggest_translation(
     return await read_key(context, project, key_id, locale)
 
 
+async def add_comment(
+    context: Context, project: Project, caller: Caller, key_id: int, locale: str, new: NewComment
+) -> KeyDetail:
+    translator = Translator(context.database, project.id, caller.name)
+    await translator.comment(key_id, locale, new.text, for_model=new.for_model)
+    return await read_key(context, project, key_id, locale)
+
+
+async def remove_comment(
+    context: Context, project: Project, caller: Caller, key_id: int, locale: str, comment_id: int
+) -> None:
+    translator = Translator(context.database, project.id, caller.name)
+    await translator.remove_comment(key_id, locale, comment_id)
+
+
 async def read_coverage(
     context: Context, project: Project, locale: str | None = None
 ) -> ResultPage[KeyCoverage]:
@@ -140,7 +217,18 @@ async def list_catalogs(context: Context, project: Project) -> ResultPage[Catalo
     return ResultPage(await keys.list_catalogs(context.database, project.id), None)
 
 
-def _form(name: str, unit: Unit) -> Form:
-    notes = dict.fromkeys(phrase.note for phrase in unit.phrases if phrase.note)
+async def _first_locale(context: Context, project: Project, *, with_pages: bool = True) -> str:
+    locales = await keys.project_locales(context.database, project.id, with_pages=with_pages)
+    return next(iter(locales), "")
+
+
+def _form(opened: OpenFile, name: str, unit: Unit) -> Form:
+    if not isinstance(opened, OpenCatalog):
+        return Form(name, unit.source, "", [], None)
     placeholders = dict.fromkeys(text for phrase in unit.phrases for text in phrase.placeholders)
-    return Form(name, unit.source, "\n".join(notes), list(placeholders))
+    if has_branches(unit.source) and any(ICU_NAME in p.syntax.split() for p in unit.phrases):
+        # The model gets a phrase for each branch, with notes and stand-ins that only it needs.
+        branches = opened.catalog.compose(unit, [phrase.text for phrase in unit.phrases])
+        return Form(name, unit.source, "", [p for p in placeholders if p in unit.source], branches)
+    notes = dict.fromkeys(phrase.note for phrase in unit.phrases if phrase.note)
+    return Form(name, unit.source, "\n".join(notes), list(placeholders), None)

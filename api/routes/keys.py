@@ -14,15 +14,17 @@ from api.dependencies import (
     TranslatableProject,
 )
 from api.operations import keys
-from api.operations.keys import Approval, KeyDetail, TranslationEdit
-from dragoman.service.store.keys import CatalogRow, KeyCoverage, KeyFilter, KeyRow
+from api.operations.keys import Approval, KeyDetail, NewComment, TranslationEdit
+from dragoman.service.store.keys import CatalogRow, FileKind, KeyCoverage, KeyFilter, KeyRow
 from dragoman.service.store.paging import ResultPage
+from dragoman.service.store.review_counts import FileReview
 from dragoman.service.sync.editing import Approvals
 from dragoman.service.types.translations import State
 
 router = APIRouter(prefix=PROJECT_PATH, tags=["keys"])
 
 _TRANSLATION = "/keys/{key_id}/translations/{locale}"
+_Locale = Annotated[str | None, Query(description="The first language by default")]
 
 
 @router.get("/keys")
@@ -30,14 +32,32 @@ async def search_keys(
     context: AppContext,
     project: ReadableProject,
     page: Paging,
-    locale: Annotated[str | None, Query(description="The first language by default")] = None,
+    locale: _Locale = None,
     q: Annotated[str, Query(description="Part of the key, the source or the value")] = "",
     state: State | None = None,
-    file: Annotated[str | None, Query(description="The path of a source catalog")] = None,
+    file: Annotated[str | None, Query(description="The path of a source catalog or page")] = None,
+    kind: Annotated[FileKind, Query(description="Where no file is named")] = FileKind.CATALOG,
     doubted: Annotated[bool, Query(description="Only values whose meaning is doubted")] = False,
+    commented: Annotated[bool, Query(description="Only keys that have a comment")] = False,
 ) -> ResultPage[KeyRow]:
-    wanted = KeyFilter(q, state, file, doubted)
+    """Keys of catalogs, or a page's blocks of prose in their order, as the file spells them."""
+    wanted = KeyFilter(q, state, file, doubted, kind, commented)
     return await keys.search_keys(context, project, locale, wanted, page)
+
+
+@router.get("/queue")
+async def read_queue(
+    context: AppContext, project: ReadableProject, page: Paging, locale: _Locale = None
+) -> ResultPage[KeyRow]:
+    """What awaits review in pages and catalogs: doubted text, outdated text, then the rest."""
+    return await keys.read_queue(context, project, locale, KeyFilter(kind=None), page)
+
+
+@router.get("/pages")
+async def list_pages(
+    context: AppContext, project: ReadableProject, page: Paging, locale: _Locale = None
+) -> ResultPage[FileReview]:
+    return await keys.list_pages(context, project, locale, page)
 
 
 @router.get(_TRANSLATION)
@@ -70,6 +90,30 @@ async def suggest_translation(
 ) -> KeyDetail:
     """Asks the project's model, which counts against the budget. The value stays as it is."""
     return await keys.suggest_translation(context, project, caller, key_id, locale)
+
+
+@router.post(f"{_TRANSLATION}/comments", status_code=201)
+async def add_comment(
+    context: AppContext,
+    project: TranslatableProject,
+    caller: CurrentCaller,
+    key_id: PathId,
+    locale: str,
+    comment: NewComment,
+) -> KeyDetail:
+    return await keys.add_comment(context, project, caller, key_id, locale, comment)
+
+
+@router.delete(f"{_TRANSLATION}/comments/{{comment_id}}", status_code=204)
+async def remove_comment(
+    context: AppContext,
+    project: TranslatableProject,
+    caller: CurrentCaller,
+    key_id: PathId,
+    locale: str,
+    comment_id: PathId,
+) -> None:
+    await keys.remove_comment(context, project, caller, key_id, locale, comment_id)
 
 
 @router.post("/keys/approve")

@@ -60,6 +60,8 @@ class Block:
     line: int = 0
     # The code spans, link destinations, tags and template expressions in its prose.
     protected: tuple[str, ...] = ()
+    # What it has around its prose, such as the name of a setting or the opening of a container.
+    fixed: str = ""
 
     def lost_in(self, translation: "Block") -> list[str]:
         """What it protects, and its translation lacks."""

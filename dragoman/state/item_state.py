@@ -1,6 +1,6 @@
 """The one view of a translation, for pages and catalogs alike. `Files.open` makes it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
@@ -111,6 +111,9 @@ class ItemState(Protocol):
 
     def write(self, texts: Sequence[NewText]) -> Written:
         """The target in today's shape of the source, given a text for each of the units."""
+
+    def edit(self, texts: Mapping[str, NewText]) -> tuple[bytes | None, Lockfile]:
+        """Sets these units, by id, and leaves the others to a session. No target if it stays."""
 
 
 def first_words(text: str) -> str:

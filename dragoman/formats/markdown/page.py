@@ -195,6 +195,7 @@ class MarkdownPage:
             unit=Unit(str(index), leaf.content, line, phrases) if phrases else None,
             line=line,
             protected=protected,
+            fixed=fixed,
         )
 
 

@@ -68,7 +68,7 @@ class MessageDelivery:
             logger.exception("%s of %s failed", message.type, message.project.slug)
             cause = f"an unexpected {type(error).__name__}: see the worker's log"
             raise DragomanError(cause) from error
-        locales = await project_locales(self.context.database, message.project.id)
+        locales = await project_locales(self.context.database, message.project.id, with_pages=False)
         done = PlannedMessage(message.type, message.locale)
         return list(dict.fromkeys([*produced, *next_messages(message.job_type, done, locales)]))
 

@@ -21,6 +21,7 @@ from dragoman.model.steps import (
 from dragoman.service.sessions.base import SessionSteps
 from dragoman.service.sessions.memories import refresh_memory, session_memory
 from dragoman.service.sessions.records import session_changed
+from dragoman.service.store.comments import read_model_notes
 from dragoman.service.store.session_items import (
     read_items,
     read_kept_files,
@@ -49,6 +50,7 @@ from dragoman.sessions.preparing import (
 )
 from dragoman.sessions.workspace import Workspace
 from dragoman.state.planning import plan_item
+from dragoman.translation.notes import noted_plan
 
 # Bounds the size of a result, and of the workflow task that reads it.
 BATCHES_PER_PART = 250
@@ -64,6 +66,12 @@ class ItemSteps(SessionSteps):
         if not plan.needs:
             return Prepared(brief_for(item), [], True, progress=Progress({item.id: None}))
 
+        if session.project_id and (
+            notes := await read_model_notes(
+                self._database, session.project_id, item.source, item.locale
+            )
+        ):
+            plan = await asyncio.to_thread(noted_plan, tree, work, plan, notes)
         credential = await workspace.credential(require_model(item))
         if task.has_budget:
             await asyncio.to_thread(require_price, item.model)

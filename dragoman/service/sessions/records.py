@@ -4,7 +4,6 @@ import logging
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
-from dragoman.formats.registry import find_format
 from dragoman.model.failures import DragomanError, Failure, FailureKind
 from dragoman.model.reports import ItemStatus, Status
 from dragoman.repository.remotes import PLAIN_GIT
@@ -129,7 +128,7 @@ async def session_changed(context: ServiceContext, project_id: int, session_id: 
     # A project that is being deleted has nothing more to hear.
     with suppress(NotFoundError):
         project = await read_project(database, project_id)
-        if await _wrote_catalogs(database, session_id):
+        if await _wrote_targets(database, session_id):
             async with transaction(database) as connection:
                 await queue_push_sync(connection, project_id, Trigger.SESSION)
             await context.workflows.notify(project)
@@ -151,10 +150,6 @@ async def report_to_jobs(context: ServiceContext, project: Project) -> None:
                 await context.workflows.notify(project)
 
 
-async def _wrote_catalogs(database: Database, session_id: str) -> bool:
+async def _wrote_targets(database: Database, session_id: str) -> bool:
     written = (ItemStatus.TRANSLATED, ItemStatus.REMOVED)
-    reports = [item.report for item in await read_items(database, session_id)]
-    formats = (
-        find_format(each.source or each.target) for each in reports if each.status in written
-    )
-    return any(each and each.has_keys for each in formats)
+    return any(item.report.status in written for item in await read_items(database, session_id))

@@ -1,10 +1,14 @@
-"""A project's catalogs and their keys, as the last sync read them."""
+"""A project's catalogs and their keys, as the last sync read them.
+
+A page is stored as a catalog too, with a key for each of its blocks of prose.
+"""
 
 from collections.abc import AsyncIterator, Collection, Iterable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from dragoman.formats.registry import format_of
 from dragoman.model.items import CatalogSettings, Item
 from dragoman.model.locales import locale_key
 from dragoman.service.store.database import Connection, Database, transaction
@@ -23,6 +27,8 @@ class SourceKeyRow(NamedTuple):
     note: str
     place: list[str | int]
     nests_forms: bool
+    # For a block, its index in the page.
+    position: int = 0
 
 
 class StoredKey(NamedTuple):
@@ -196,14 +202,19 @@ async def move_catalog(connection: Connection, project_id: int, old: str, new: s
 
 
 async def save_catalog(
-    connection: Connection, project_id: int, path: str, locale: str, source: StoredSource | None
+    connection: Connection, project_id: int, item: Item, source: StoredSource | None
 ) -> int:
     catalog_id: int = await connection.fetchval(
-        """INSERT INTO catalogs (project_id, path, source_locale) VALUES ($1, $2, $3)
-           ON CONFLICT (project_id, path) DO UPDATE SET source_locale = $3 RETURNING id""",
+        """INSERT INTO catalogs (project_id, path, source_locale, is_page, translates_front_matter)
+           VALUES ($1, $2, $3, $4, $5)
+           ON CONFLICT (project_id, path)
+           DO UPDATE SET source_locale = $3, is_page = $4, translates_front_matter = $5
+           RETURNING id""",
         project_id,
-        path,
-        locale,
+        item.source,
+        item.source_locale,
+        not format_of(item.source).has_keys,
+        item.translate_front_matter,
     )
     if source is not None:
         await connection.execute(
@@ -257,7 +268,7 @@ async def read_lockfile(connection: Connection, catalog_id: int, locale: str) ->
 async def read_files(connection: Connection, catalog_id: int, locale: str) -> StoredFiles:
     [row] = await connection.fetch(
         """SELECT c.path AS source, g.path AS target, g.spelling, c.source_locale,
-                  c.syntax, c.libraries, c.excluded_keys,
+                  c.syntax, c.libraries, c.excluded_keys, c.translates_front_matter,
                   c.content AS source_content, g.content AS target_content
            FROM catalogs c JOIN catalog_targets g ON g.catalog_id = c.id
            WHERE c.id = $1 AND g.locale = $2""",
@@ -266,7 +277,9 @@ async def read_files(connection: Connection, catalog_id: int, locale: str) -> St
     )
     settings = CatalogSettings(row["syntax"], (*row["libraries"],), (*row["excluded_keys"],))
     item = Item(
-        row["source"], row["target"], row["spelling"], row["source_locale"], catalog=settings
+        *(row["source"], row["target"], row["spelling"], row["source_locale"]),
+        translate_front_matter=row["translates_front_matter"],
+        catalog=settings,
     )
     return StoredFiles(item, row["source_content"], row["target_content"])
 
@@ -275,7 +288,8 @@ async def read_keys(database: Database, catalog_id: int) -> list[StoredKey]:
     """Oldest first, in use or not."""
     rows = await database.fetchval(
         f"""SELECT json_agg(json_build_array(
-                id, retired, replace(name, {_SET_ASIDE}, ''), source, note, place, nests_forms
+                id, retired, replace(name, {_SET_ASIDE}, ''),
+                source, note, place, nests_forms, position
             ) ORDER BY id)
             FROM keys WHERE catalog_id = $1""",
         catalog_id,
@@ -321,28 +335,35 @@ async def set_names_aside(connection: Connection, ids: Collection[int]) -> None:
 async def add_keys(connection: Connection, catalog_id: int, keys: Collection[SourceKeyRow]) -> None:
     if keys:
         await connection.execute(
-            """INSERT INTO keys (catalog_id, name, source, note, place, nests_forms)
-               SELECT $1, key->>0, key->1, key->>2, key->3, (key->4)::boolean
+            """INSERT INTO keys (catalog_id, name, source, note, place, nests_forms, position)
+               SELECT $1, key->>0, key->1, key->>2, key->3, (key->4)::boolean, (key->5)::integer
                FROM jsonb_array_elements($2) AS key""",
             catalog_id,
             list(keys),
         )
 
 
-async def update_keys(connection: Connection, keys: Mapping[int, SourceKeyRow]) -> None:
-    """By id. Retired ones return, and a new source text outdates a key's translations."""
+async def update_keys(
+    connection: Connection, keys: Mapping[int, SourceKeyRow], unaffected: Collection[int]
+) -> None:
+    """By id. Retired ones return, and a new source outdates all translations but `unaffected`."""
     if keys:
         await connection.execute(
             """WITH saved AS (
                    UPDATE keys
                    SET name = key->>1, source = key->2, note = key->>3, place = key->4,
-                       nests_forms = (key->5)::boolean, retired = false
+                       nests_forms = (key->5)::boolean, position = (key->6)::integer,
+                       retired = false
                    FROM jsonb_array_elements($1) AS key WHERE id = (key->0)::bigint
                    RETURNING id, source_digest
                )
-               UPDATE translations t SET source_digest = saved.source_digest, suggestion = NULL
+               UPDATE translations t
+               SET source_digest = saved.source_digest, suggestion = NULL,
+                   made_for = CASE WHEN t.key_id = ANY($2) AND t.made_for = t.source_digest
+                       THEN saved.source_digest ELSE t.made_for END
                FROM saved WHERE t.key_id = saved.id AND t.source_digest <> saved.source_digest""",
             [(key_id, *key) for key_id, key in keys.items()],
+            list(unaffected),
         )
 
 

@@ -68,7 +68,7 @@ async def read_layout(connection: Connection, project_id: int) -> CdnLayout:
     rows = await connection.fetch(
         """SELECT c.id, c.path, c.source_locale, c.namespace, c.is_root, g.spelling
            FROM catalogs c JOIN catalog_targets g ON g.catalog_id = c.id AND NOT g.retired
-           WHERE c.project_id = $1""",
+           WHERE c.project_id = $1 AND NOT c.is_page""",
         project_id,
     )
     source_locale = await read_source_locale(connection, project_id)

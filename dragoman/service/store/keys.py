@@ -1,9 +1,10 @@
-"""Keys as translators look them up."""
+"""Keys, and the blocks of pages, as translators look them up."""
 
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
+from enum import StrEnum
 
 from asyncpg import Record
 
@@ -12,19 +13,40 @@ from dragoman.model.locales import locale_key
 from dragoman.service.store.database import Connection, Database
 from dragoman.service.store.paging import PageRequest, ResultPage, page_of
 from dragoman.service.types.translations import State, Text
+from dragoman.state.item_state import first_words
 
 HISTORY_LIMIT = 200
 
-_IS_UNPUBLISHED = "t.is_ahead AND t.value IS DISTINCT FROM t.proposed AND x.id IS NULL"
-_WITH_MARKS = """live_translations t LEFT JOIN conflicts x USING (key_id, locale)
-LEFT JOIN (SELECT key_id, locale, doubt FROM translations WHERE doubt <> '') d
-    USING (key_id, locale)
-"""
+IS_UNPUBLISHED = "t.is_ahead AND t.value IS DISTINCT FROM t.proposed AND x.id IS NULL"
+WITH_MARKS = "live_translations t LEFT JOIN conflicts x USING (key_id, locale)"
+# `$3` is a filter's pattern. The name of a block is a digest, which nobody looks for.
+HAS_TEXT = """($3::text IS NULL OR plain_text(t.source) ILIKE $3 OR plain_text(t.value) ILIKE $3
+               OR (t.name ILIKE $3 AND NOT t.is_page))"""
+_COMMENTS = "FROM comments m WHERE m.key_id = t.key_id AND m.locale = t.locale"
 _ROWS = f"""
 SELECT t.key_id, t.name, t.file, t.source, t.spelling, t.value, t.state, t.version, t.suggestion,
-       x.id, {_IS_UNPUBLISHED}, d.doubt
-FROM {_WITH_MARKS}
+       x.id, {IS_UNPUBLISHED}, nullif(t.doubt, ''), t.stage = 'draft',
+       (SELECT source FROM earlier_sources e
+        WHERE t.state = 'outdated' AND e.key_id = t.key_id AND e.digest = t.made_for),
+       (SELECT count(*) {_COMMENTS}),
+       CASE WHEN t.is_page THEN t.place->>0 END, CASE WHEN t.is_page THEN t.position END
+FROM {WITH_MARKS}
 """
+_LOCATED = "key_id, name, catalog_id, file, version, CASE WHEN is_page THEN source #>> '{}' END"
+
+# What awaits review, the most pressing first.
+_QUEUE = (
+    "t.doubt <> ''",
+    "t.doubt = '' AND t.state = 'outdated'",
+    "t.doubt = '' AND t.state IN ('untranslated', 'machine', 'draft')",
+)
+# A cursor is a key's id, plus this for each part of the queue that lies before the key.
+_QUEUE_STEP = 10**17
+
+
+class FileKind(StrEnum):
+    CATALOG = "catalog"
+    PAGE = "page"
 
 
 @dataclass(frozen=True)
@@ -44,6 +66,14 @@ class KeyRow:
     unpublished: bool
     # The kind of doubt about a model's value, until a person approves or edits it.
     doubt: str | None
+    # Also where its state is `outdated`.
+    is_draft: bool
+    # For an outdated value, the source that it was written for, if a sync ever saw that.
+    previous_source: Text | None
+    comment_count: int
+    # For a block of a page: its kind, such as "item/paragraph", and its index among all blocks.
+    block: str | None
+    position: int | None
 
 
 @dataclass(frozen=True)
@@ -53,6 +83,19 @@ class KeyFilter:
     state: State | None = None
     file: str | None = None
     only_doubted: bool = False
+    # None for both. It does not matter where `file` names one.
+    kind: FileKind | None = FileKind.CATALOG
+    only_commented: bool = False
+
+    @property
+    def pattern(self) -> str | None:
+        escaped = re.sub(r"[\\%_]", r"\\\g<0>", self.text.strip())
+        return f"%{escaped}%" if escaped else None
+
+    def covers(self, file: str, is_page: bool) -> bool:
+        if self.file:
+            return file == self.file
+        return self.kind is None or is_page == (self.kind is FileKind.PAGE)
 
 
 @dataclass(frozen=True)
@@ -76,6 +119,8 @@ class KeyCoverage:
     unpublished: int
     conflicts: int
     doubted: int
+    # How many of the total are blocks of pages.
+    blocks: int
 
 
 _counted = LruCache[list[KeyCoverage]](1000)
@@ -99,15 +144,26 @@ class Located:
     catalog_id: int
     file: str
     version: int
+    # For a block of a page, its source.
+    source: str | None
+
+    @property
+    def label(self) -> str:
+        """What messages to users call it."""
+        return self.name if self.source is None else f"“{first_words(self.source)}”"
 
 
-async def project_locales(database: Database | Connection, project_id: int) -> list[str]:
-    """The languages that the project's catalogs are translated into."""
+async def project_locales(
+    database: Database | Connection, project_id: int, *, with_pages: bool = True
+) -> list[str]:
+    """The languages that the project is translated into."""
     rows = await database.fetch(
         """SELECT min(g.spelling) AS code
            FROM catalogs c JOIN catalog_targets g ON g.catalog_id = c.id AND NOT g.retired
-           WHERE c.project_id = $1 GROUP BY g.locale ORDER BY g.locale""",
+           WHERE c.project_id = $1 AND ($2 OR NOT c.is_page)
+           GROUP BY g.locale ORDER BY g.locale""",
         project_id,
+        with_pages,
     )
     return [row["code"] for row in rows]
 
@@ -115,27 +171,59 @@ async def project_locales(database: Database | Connection, project_id: int) -> l
 async def search_keys(
     database: Database, project_id: int, locale: str, wanted: KeyFilter, page: PageRequest
 ) -> ResultPage[KeyRow]:
-    """In the order in which the keys first appeared."""
+    """Keys in the order in which they first appeared, and blocks in the order of their page."""
     async with database.acquire() as connection:
-        rows = await _fetch_in_catalogs(
-            connection,
-            f"""{_ROWS}
-                WHERE t.catalog_id = ANY($1) AND t.locale = $2 AND t.key_id > $3
-                  AND ($4::text IS NULL OR t.state = $4) AND ($5::text IS NULL OR t.file = $5)
-                  AND (t.name ILIKE $6 OR plain_text(t.source) ILIKE $6
-                       OR plain_text(t.value) ILIKE $6)
-                  AND (NOT $8 OR d.doubt IS NOT NULL)
-                ORDER BY t.key_id LIMIT $7""",
-            project_id,
-            locale_key(locale),
-            page.after or 0,
-            wanted.state,
-            wanted.file,
-            "%" + re.sub(r"[\\%_]", r"\\\g<0>", wanted.text.strip()) + "%",
-            page.rows,
-            wanted.only_doubted,
-        )
+        ids = await catalog_ids(connection, project_id, wanted)
+        rows = await _search(connection, ids, locale, wanted, "true", page.after, page.rows)
     return page_of(rows, page, _key_row, "key_id")
+
+
+async def read_queue(
+    database: Database, project_id: int, locale: str, wanted: KeyFilter, page: PageRequest
+) -> ResultPage[KeyRow]:
+    """What is not approved: doubted text, then outdated text, then the rest."""
+    start, after = divmod(page.after or 0, _QUEUE_STEP)
+    found: list[tuple[int, Record]] = []
+    async with database.acquire() as connection:
+        ids = await catalog_ids(connection, project_id, wanted)
+        for rank, part in list(enumerate(_QUEUE))[start:]:
+            if room := page.rows - len(found):
+                rows = await _search(connection, ids, locale, wanted, part, after, room)
+                found += ((rank * _QUEUE_STEP + row["key_id"], row) for row in rows)
+            after = 0
+    shown = found[: page.limit]
+    cursor = str(shown[-1][0]) if len(found) > page.limit else None
+    return ResultPage([_key_row(row) for _, row in shown], cursor)
+
+
+async def _search(
+    connection: Connection,
+    ids: list[int],
+    locale: str,
+    wanted: KeyFilter,
+    condition: str,
+    after: int | None,
+    limit: int,
+) -> list[Record]:
+    is_by_id = wanted.kind is FileKind.CATALOG and not wanted.file
+    order = ["key_id"] if is_by_id else ["catalog_id", "position", "key_id"]
+    query = "SELECT catalog_id, position, id AS key_id FROM keys WHERE id = $1"
+    last = await connection.fetchrow(query, after) if after else None
+    columns = ", ".join(f"t.{column}" for column in order)
+    conditions = [HAS_TEXT, condition]
+    if last:
+        conditions.append(f"({columns}) > ({', '.join(str(last[column]) for column in order)})")
+    if wanted.state:
+        column = "stage" if wanted.state == State.DRAFT else "state"
+        conditions.append(f"t.{column} = '{State(wanted.state)}'")
+    if wanted.only_doubted:
+        conditions.append("t.doubt <> ''")
+    if wanted.only_commented:
+        conditions.append(f"EXISTS (SELECT {_COMMENTS})")
+    query = f"""{_ROWS} WHERE t.catalog_id = ANY($1) AND t.locale = $2
+                  AND {" AND ".join(conditions)}
+                ORDER BY {columns} LIMIT $4"""
+    return await fetch_afresh(connection, query, ids, locale_key(locale), wanted.pattern, limit)
 
 
 async def read_key_row(connection: Connection, key_id: int, locale: str) -> KeyRow:
@@ -164,7 +252,7 @@ async def locate_keys(
 ) -> list[Located]:
     """Those of the keys that the project has in this locale."""
     rows = await connection.fetch(
-        """SELECT key_id, name, catalog_id, file, version FROM live_translations
+        f"""SELECT {_LOCATED} FROM live_translations
            WHERE project_id = $1 AND locale = $2 AND key_id = ANY($3) ORDER BY key_id""",
         project_id,
         locale,
@@ -179,7 +267,7 @@ async def locate_publishable(
     """By locale: the approved values that the default branch lacks, conflicts included."""
     rows = await _fetch_in_catalogs(
         connection,
-        """SELECT locale, key_id, name, catalog_id, file, version FROM live_translations
+        f"""SELECT locale, {_LOCATED} FROM live_translations
            WHERE catalog_id = ANY($1) AND ($2::text IS NULL OR locale = $2) AND is_ahead""",
         project_id,
         locale,
@@ -194,11 +282,15 @@ async def read_coverage(
     database: Database, project_id: int, locale: str | None = None
 ) -> list[KeyCoverage]:
     """Counting reads every translation, so live pages share a count until the keys change."""
-    # `changing_keys` writes this row, which then names the transaction of the latest change.
-    query = "SELECT xmin FROM sync_states WHERE project_id = $1"
-    asked = (database, project_id, locale, await database.fetchval(query, project_id))
+    asked = (database, project_id, locale, await change_stamp(database, project_id))
     counted = _counted.find(asked) or await _count(database, project_id, locale)
     return _counted.get(asked, lambda: counted)
+
+
+async def change_stamp(database: Database, project_id: int) -> object:
+    """Changes whenever a count of the project's keys could."""
+    # `changing_keys` writes this row, which then names the transaction of the latest change.
+    return await database.fetchval("SELECT xmin FROM sync_states WHERE project_id = $1", project_id)
 
 
 async def _count(database: Database, project_id: int, locale: str | None) -> list[KeyCoverage]:
@@ -207,8 +299,9 @@ async def _count(database: Database, project_id: int, locale: str | None) -> lis
         rows = await _fetch_in_catalogs(
             connection,
             f"""SELECT min(t.spelling), count(*), {states},
-                       count(*) FILTER (WHERE {_IS_UNPUBLISHED}), count(x.id), count(d.doubt)
-                FROM {_WITH_MARKS}
+                       count(*) FILTER (WHERE {IS_UNPUBLISHED}), count(x.id),
+                       count(*) FILTER (WHERE t.doubt <> ''), count(*) FILTER (WHERE t.is_page)
+                FROM {WITH_MARKS}
                 WHERE t.catalog_id = ANY($1) AND ($2::text IS NULL OR t.locale = $2)
                 GROUP BY t.locale ORDER BY t.locale""",
             project_id,
@@ -222,7 +315,7 @@ async def list_catalogs(database: Database, project_id: int) -> list[CatalogRow]
         """WITH sizes AS MATERIALIZED (
                SELECT c.id, c.path, count(k.id) AS keys
                FROM catalogs c LEFT JOIN keys k ON k.catalog_id = c.id AND NOT k.retired
-               WHERE c.project_id = $1 GROUP BY c.id
+               WHERE c.project_id = $1 AND NOT c.is_page GROUP BY c.id
            )
            SELECT c.path, c.keys, array_agg(g.spelling ORDER BY g.locale),
                   array_remove(array_agg(DISTINCT g.problem), NULL)
@@ -233,16 +326,30 @@ async def list_catalogs(database: Database, project_id: int) -> list[CatalogRow]
     return [CatalogRow(*row) for row in rows]
 
 
-async def _fetch_in_catalogs(
-    connection: Connection, query: str, project_id: int, *values: object
+async def catalog_ids(
+    database: Database | Connection, project_id: int, wanted: KeyFilter
+) -> list[int]:
+    query = "SELECT id, path, is_page FROM catalogs WHERE project_id = $1"
+    rows = await database.fetch(query, project_id)
+    return [catalog_id for catalog_id, path, is_page in rows if wanted.covers(path, is_page)]
+
+
+async def fetch_afresh(
+    connection: Connection, query: str, ids: list[int], *values: object
 ) -> list[Record]:
-    """`$1` is the ids of the project's catalogs, by which the planner knows their sizes.
+    """`$1` is the ids of catalogs, by which the planner knows their sizes.
 
     A plan for the project's id, or one that is kept for any values, is for an average catalog.
     """
-    catalogs = await connection.fetch("SELECT id FROM catalogs WHERE project_id = $1", project_id)
     planned_afresh = await connection.prepare(query)
-    return await planned_afresh.fetch([row["id"] for row in catalogs], *values)
+    return await planned_afresh.fetch(ids, *values)
+
+
+async def _fetch_in_catalogs(
+    connection: Connection, query: str, project_id: int, *values: object
+) -> list[Record]:
+    ids = await catalog_ids(connection, project_id, KeyFilter(kind=None))
+    return await fetch_afresh(connection, query, ids, *values)
 
 
 def _key_row(row: Record) -> KeyRow:

@@ -20,7 +20,7 @@ UPLOAD_NAME = "uploaded TMX"
 _ACCOUNT = """SELECT other.id, other.name FROM projects own JOIN projects other USING (account)
               WHERE own.id = $1 AND other.deleted_at IS NULL"""
 # Their translations into $2 from the language $3 that are current, and neither draft nor doubted.
-_KEYS = f"""({_ACCOUNT}) p JOIN catalogs c ON c.project_id = p.id
+_KEYS = f"""({_ACCOUNT}) p JOIN catalogs c ON c.project_id = p.id AND NOT c.is_page
             JOIN catalog_targets g ON g.catalog_id = c.id AND g.locale = $2 AND NOT g.retired
             LEFT JOIN memory_files f ON (f.project_id, f.locale, f.path) = (p.id, $2, g.path)
             JOIN keys k ON k.catalog_id = c.id AND NOT k.retired

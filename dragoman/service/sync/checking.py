@@ -7,14 +7,23 @@ from functools import lru_cache
 
 from dragoman.formats.catalog import Catalog, Key
 from dragoman.formats.checks import fit_phrase
+from dragoman.formats.registry import format_of
+from dragoman.model.failures import Finding
+from dragoman.model.items import Item
 from dragoman.model.units import Phrase
 from dragoman.service.store.catalogs import StoredFiles, read_files
 from dragoman.service.store.database import Connection
 from dragoman.service.types.refusals import InvalidError, NotFoundError
-from dragoman.service.types.translations import Text, forms_of, text_of
+from dragoman.service.types.translations import Text, Translation, forms_of, text_of
 from dragoman.state.files import Files
+from dragoman.state.item_state import first_words
+from dragoman.state.pages.block_checks import block_fault
+from dragoman.state.pages.rows import Page
 
-OPEN_CATALOGS = 8
+OPEN_FILES = 8
+
+# The codes of findings that say only that an ICU message still lacks the text of some branches.
+_UNFINISHED = ("empty", "plural", "select")
 
 
 @dataclass(frozen=True)
@@ -28,8 +37,16 @@ class OpenCatalog:
             raise NotFoundError(f"{key} takes no translation in this language's file")
         return self.messages[key]
 
-    def checked(self, key: str, value: Text) -> Text:
-        """The value with its source's white space at the edges. `InvalidError` names its fault."""
+    def fault(self, key: str, value: Text) -> str:
+        return fault_of(self.catalog, self.message(key), value)
+
+    def checked(
+        self, key: str, value: Text, held: Translation | None = None, *, is_draft: bool = False
+    ) -> Text:
+        """The value with its source's white space at the edges. `InvalidError` names its fault.
+
+        A draft may leave some of its plural forms or branches for later.
+        """
         units = self.message(key).forms
         forms = forms_of(value)
         # A language such as Japanese has one plural form, which needs no name.
@@ -38,14 +55,49 @@ class OpenCatalog:
         if forms.keys() != units.keys():
             wanted = "a string" if "" in units else f"an object with the forms {', '.join(units)}"
             raise InvalidError(f"{key}: the value must be {wanted}")
-        fitted = {
-            form: fit_phrase(Phrase(unit.source), forms[form]) for form, unit in units.items()
-        }
-        for form, unit in units.items():
-            for finding in self.catalog.check(unit, fitted[form], strict=True):
-                if finding.is_error:
-                    raise InvalidError(finding.message)
+        filled = [form for form in units if forms[form].strip()]
+        fitted = dict.fromkeys(units, "")
+        for form in filled if is_draft and filled else units:
+            fitted[form] = fit_phrase(Phrase(units[form].source), forms[form])
+            findings = self.catalog.check(units[form], fitted[form], strict=True)
+            errors = [finding for finding in findings if finding.is_error]
+            if errors and not (is_draft and filled and _is_unfinished(errors)):
+                raise InvalidError(errors[0].message)
         return text_of(fitted)
+
+
+@dataclass(frozen=True)
+class OpenPage:
+    item: Item
+    source: Page
+    # By key, which is the id of a block of prose.
+    messages: Mapping[str, Key]
+    indexes: Mapping[str, int]
+
+    def message(self, key: str) -> Key:
+        if key not in self.messages:
+            raise NotFoundError(f"{self.item.source} no longer has this block")
+        return self.messages[key]
+
+    def fault(self, key: str, value: Text) -> str:
+        """Text that a page in the repository holds is a block of it already."""
+        return ""
+
+    def checked(
+        self, key: str, value: Text, held: Translation | None = None, *, is_draft: bool = False
+    ) -> Text:
+        """The block's content. `InvalidError` says how it would break the page."""
+        label = f"“{first_words(self.message(key).forms[''].source)}”"
+        if not isinstance(value, str):
+            raise InvalidError(f"{label}: the value must be a string")
+        before = forms_of(held.value).get("") if held and not held.is_outdated else None
+        text = value if value == before else value.replace("\r\n", "\n").strip()
+        if fault := block_fault(self.item, self.source, self.indexes[key], text, before):
+            raise InvalidError(f"{label}: {fault}")
+        return text
+
+
+OpenFile = OpenCatalog | OpenPage
 
 
 def fault_of(catalog: Catalog, key: Key, value: Text) -> str:
@@ -57,12 +109,24 @@ def fault_of(catalog: Catalog, key: Key, value: Text) -> str:
     return ""
 
 
-async def open_stored(connection: Connection, catalog_id: int, locale: str) -> OpenCatalog:
-    """The catalog as the last sync read it."""
+async def open_stored(connection: Connection, catalog_id: int, locale: str) -> OpenFile:
+    """The catalog or the page as the last sync read it."""
     return await asyncio.to_thread(_open, await read_files(connection, catalog_id, locale))
 
 
-@lru_cache(OPEN_CATALOGS)
-def _open(files: StoredFiles) -> OpenCatalog:
-    catalog = Files(files.item, files.source, files.target, None).open_catalog().catalog
-    return OpenCatalog(catalog, {message.name: message for message in catalog.keys})
+@lru_cache(OPEN_FILES)
+def _open(stored: StoredFiles) -> OpenFile:
+    files = Files(stored.item, stored.source, stored.target, None)
+    if format_of(stored.item.source).has_keys:
+        catalog = files.open_catalog().catalog
+        return OpenCatalog(catalog, {message.name: message for message in catalog.keys})
+    state = files.open_page()
+    messages = {u.id: Key(u.id, (), "", {"": u.prose}) for u in state.units if u.prose}
+    indexes = {unit.id: index for index, unit in enumerate(state.units)}
+    return OpenPage(stored.item, state.source, messages, indexes)
+
+
+def _is_unfinished(errors: list[Finding]) -> bool:
+    """A branch without text also lacks its placeholders."""
+    codes = {error.code for error in errors}
+    return not codes.isdisjoint(_UNFINISHED) and codes <= {*_UNFINISHED, "placeholder"}

@@ -1,5 +1,6 @@
-"""What translators do to translations: edit, approve, and resolve conflicts."""
+"""What translators do to translations: edit, approve, comment, and resolve conflicts."""
 
+import asyncio
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -8,14 +9,17 @@ from enum import StrEnum
 from dragoman.model.locales import locale_key
 from dragoman.service.store.activity import ActivityLog
 from dragoman.service.store.catalogs import changing_keys, forget_fingerprint
+from dragoman.service.store.comments import add_comment, read_comments, remove_comment
 from dragoman.service.store.conflicts import ConflictRow, find_conflicts
 from dragoman.service.store.database import Connection, Database
 from dragoman.service.store.keys import KeyRow, Located, locate_keys, read_key_row
 from dragoman.service.store.translations import load_translations, save_translations
-from dragoman.service.sync.checking import OpenCatalog, fault_of, open_stored
+from dragoman.service.sync.checking import OpenFile, open_stored
 from dragoman.service.types.actions import SyncAction
 from dragoman.service.types.refusals import ConflictError, InvalidError, NotFoundError
 from dragoman.service.types.translations import State, Text, Translation
+
+MOST_COMMENTS = 100
 
 # What the action of a resolution keeps of its conflict.
 _RECORDED = ("key", "file", "locale", "base", "repository", "database")
@@ -54,15 +58,20 @@ class Translator:
         async with changing_keys(self.database, self.project_id) as connection:
             key = await locate_key(connection, self.project_id, key_id, code)
             _require_version(key, version)
-            value = (await open_stored(connection, key.catalog_id, locale)).checked(key.name, value)
+            opened = await open_stored(connection, key.catalog_id, locale)
             [held] = (await load_translations(connection, locale, [key_id])).values()
+            is_draft = stage is State.DRAFT
+            value = await asyncio.to_thread(
+                opened.checked, key.name, value, held, is_draft=is_draft
+            )
             if (new := held.written(value, stage, self.name)) != held:
                 await save_translations(connection, locale, {key_id: new})
                 if new.released != held.released:
                     await forget_fingerprint(connection, key.catalog_id, locale)
                 await ActivityLog(connection, self.project_id).record(
                     SyncAction.TRANSLATION_EDITED,
-                    key=key.name,
+                    key=key.label,
+                    file=key.file,
                     locale=code,
                     state=stage,
                     author=self.name,
@@ -111,10 +120,35 @@ class Translator:
                 await self._resolve(connection, locale, group, choice, value)
         return len(conflicts)
 
-    def _approved(self, key: Located, held: Translation, catalog: OpenCatalog) -> Translation:
+    async def comment(self, key_id: int, code: str, text: str, *, for_model: bool) -> None:
+        async with changing_keys(self.database, self.project_id) as connection:
+            key = await locate_key(connection, self.project_id, key_id, code)
+            locale = locale_key(code)
+            if len(await read_comments(connection, key_id, locale)) >= MOST_COMMENTS:
+                raise InvalidError(f"{key.label} has {MOST_COMMENTS} comments: resolve some first")
+            await add_comment(connection, key_id, locale, self.name, text, for_model=for_model)
+            await ActivityLog(connection, self.project_id).record(
+                SyncAction.COMMENT_ADDED,
+                key=key.label,
+                file=key.file,
+                locale=code,
+                author=self.name,
+                text=text,
+            )
+
+    async def remove_comment(self, key_id: int, code: str, comment_id: int) -> None:
+        """The activity keeps its text. One that is gone already is no fault."""
+        async with changing_keys(self.database, self.project_id) as connection:
+            key = await locate_key(connection, self.project_id, key_id, code)
+            if await remove_comment(connection, key_id, locale_key(code), comment_id):
+                await ActivityLog(connection, self.project_id).record(
+                    SyncAction.COMMENT_REMOVED, key=key.label, locale=code, author=self.name
+                )
+
+    def _approved(self, key: Located, held: Translation, opened: OpenFile) -> Translation:
         if held.value is None:
-            raise InvalidError(f"{key.name}: there is no value to approve")
-        return held.written(catalog.checked(key.name, held.value), State.APPROVED, self.name)
+            raise InvalidError(f"{key.label}: there is no value to approve")
+        return held.written(opened.checked(key.name, held.value, held), State.APPROVED, self.name)
 
     async def _resolve(
         self,
@@ -133,8 +167,9 @@ class Translator:
             value = conflict.repository
             catalog = opened[keys[conflict.key_id].catalog_id]
             if choice != ConflictChoice.REPOSITORY:
-                value = catalog.checked(conflict.key, conflict.database if merge is None else merge)
-            elif fault := fault_of(catalog.catalog, catalog.message(conflict.key), value):
+                value = conflict.database if merge is None else merge
+                value = catalog.checked(conflict.key, value, held[conflict.key_id])
+            elif fault := catalog.fault(conflict.key, value):
                 raise InvalidError(fault)
             changes[conflict.key_id] = held[conflict.key_id].resolved(value, self.name)
             sides = {name: getattr(conflict, name) for name in _RECORDED}
@@ -153,7 +188,7 @@ async def locate_key(connection: Connection, project_id: int, key_id: int, code:
 
 async def _open_all(
     connection: Connection, keys: Collection[Located], locale: str
-) -> dict[int, OpenCatalog]:
+) -> dict[int, OpenFile]:
     ids = {key.catalog_id for key in keys}
     return {catalog_id: await open_stored(connection, catalog_id, locale) for catalog_id in ids}
 

@@ -62,6 +62,8 @@ class KeyChanges:
     changed: dict[int, SourceKeyRow] = field(default_factory=dict)
     revived: dict[int, SourceKeyRow] = field(default_factory=dict)
     removed: dict[int, str] = field(default_factory=dict)
+    # The ids of changed blocks that say what they did, and were only moved or wrapped anew.
+    unaffected: list[int] = field(default_factory=list)
     # The ids of those whose name is now another key's.
     displaced: list[int] = field(default_factory=list)
     # Whether any key has a new name, or any name a new key.

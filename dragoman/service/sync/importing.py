@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pydantic import JsonValue
 
 from dragoman.config.routes import matcher, unmatched_pattern
+from dragoman.formats.registry import find_format
 from dragoman.model.items import Config, Item
 from dragoman.repository.remotes import Snapshot
 from dragoman.repository.tree import AmendedTree, Changes, Tree
@@ -20,7 +21,7 @@ from dragoman.service.store.activity import ActivityLog
 from dragoman.service.store.catalogs import StoredCatalog, SyncedCommits
 from dragoman.service.store.database import Database
 from dragoman.service.store.planner import notice_growth
-from dragoman.service.sync.reading import CatalogReader, CatalogReading, catalog_items
+from dragoman.service.sync.reading import CatalogReader, CatalogReading, synced_items
 from dragoman.service.sync.targets import TargetValues, read_values
 from dragoman.service.sync.updating import KeyUpdate, SyncCounts
 from dragoman.service.types.actions import SyncAction
@@ -37,7 +38,7 @@ class Imported:
     """The repository as the database now knows it."""
 
     commit: str
-    # By catalog and locale.
+    # By source and locale.
     items: Mapping[tuple[str, str], Item]
     # The default branch, with what the translation branch proposes.
     tree: Tree
@@ -81,13 +82,13 @@ class Importer:
         """None where another sync or a publication got in between: it may have seen more."""
         stored = await catalogs.read_catalogs(self.database, self.project_id)
         config = await self.repository.config(snapshot.head)
-        items = catalog_items(config.items)
+        items = synced_items(config.items)
         committed = await self.repository.tree(snapshot.head)
         branch = TranslationBranch(self.repository)
         merged = await branch.merged_tree(snapshot, items.values()) if items else committed
         proposed = await branch.proposed_tree(snapshot) if items else merged
-        moved = await asyncio.to_thread(pending_moves, merged, config, items.values())
-        moves = await asyncio.to_thread(pending_moves, proposed, config, items.values())
+        moved = await asyncio.to_thread(_pending_moves, merged, config, items.values())
+        moves = await asyncio.to_thread(_pending_moves, proposed, config, items.values())
         trees = _after(committed, moved), _after(merged, moved), _after(proposed, moves)
         reader = CatalogReader(self.database, *trees, full)
         readings = await reader.read(items.values(), stored)
@@ -141,6 +142,7 @@ def _missing(tree: Tree, config: Config, gone: Mapping[str, StoredCatalog]) -> d
         path: f"{path} is gone, and {why}"
         for path in sorted(gone)
         if gone[path].fingerprint and path not in tree.paths()
+        if (known := find_format(path)) and known.has_keys
         if (why := unmatched_pattern(config, path) or _left_behind(tree, config, path, gone[path]))
     }
 
@@ -155,6 +157,12 @@ def _left_behind(tree: Tree, config: Config, path: str, catalog: StoredCatalog) 
         if not target.is_retired and target.path in tree.paths():
             return f"{target.path} is still there; delete it if the catalog is gone for good"
     return None
+
+
+def _pending_moves(tree: Tree, config: Config, items: Iterable[Item]) -> dict[str, Changes]:
+    """Reads no file of an item whose lockfile is in its place."""
+    paths = tree.paths()
+    return pending_moves(tree, config, [item for item in items if item.lockfile not in paths])
 
 
 def _after(tree: Tree, moves: Mapping[str, Changes]) -> Tree:

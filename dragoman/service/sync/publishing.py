@@ -5,6 +5,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from threading import Event
 
+from dragoman.formats.registry import format_of
 from dragoman.model.failures import DragomanError, FailureKind, FileError, UnavailableError
 from dragoman.model.items import Item
 from dragoman.model.locales import locale_key
@@ -199,10 +200,13 @@ def _write(tree: Tree, update: _TargetUpdate, move: Changes) -> Changes:
     if tree.read(item.lockfile) is None:
         tree = AmendedTree(tree, {item.lockfile: update.lockfile})
     values = {key.name: forms_of(value) for key, value in update.values.items()}
-    texts = {
-        unit.key: values[key.name][form]
-        for key in read_files(tree, item).open_catalog().catalog.keys
-        for form, unit in key.forms.items()
-        if form in values.get(key.name, ())
-    }
+    if format_of(item.source).has_keys:
+        texts = {
+            unit.key: values[key.name][form]
+            for key in read_files(tree, item).open_catalog().catalog.keys
+            for form, unit in key.forms.items()
+            if form in values.get(key.name, ())
+        }
+    else:
+        texts = {name: forms[""] for name, forms in values.items()}
     return {**move, **write_texts(tree, item, texts, human=True)}

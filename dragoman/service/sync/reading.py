@@ -1,4 +1,4 @@
-"""Finds the catalogs and targets whose files changed since they were last compared."""
+"""Finds the catalogs, pages and targets whose files changed since they were last compared."""
 
 import asyncio
 from collections import defaultdict
@@ -22,7 +22,14 @@ from dragoman.service.store.catalogs import (
     TargetFile,
 )
 from dragoman.service.store.database import Database
-from dragoman.service.sync.identity import CatalogTraits, KeyChanges, find_moves, match_keys
+from dragoman.service.sync.blocks import block_keys, match_blocks
+from dragoman.service.sync.identity import (
+    CatalogTraits,
+    KeyChanges,
+    find_moves,
+    match_keys,
+    source_text,
+)
 from dragoman.service.sync.targets import ChangedTarget, unstorable
 from dragoman.service.types.translations import is_storable, text_of
 from dragoman.state.files import Files
@@ -50,10 +57,18 @@ class CatalogReading:
     def path(self) -> str:
         return self.items[0].source
 
+    @property
+    def is_page(self) -> bool:
+        return not format_of(self.path).has_keys
 
-def catalog_items(items: Iterable[Item]) -> dict[tuple[str, str], Item]:
-    """By catalog and locale."""
-    return {(i.source, locale_key(i.locale)): i for i in items if format_of(i.source).has_keys}
+
+def synced_items(items: Iterable[Item]) -> dict[tuple[str, str], Item]:
+    """By source and locale. Of a page that has several targets in a locale, only the first."""
+    return {
+        (item.source, locale_key(item.locale)): item
+        for item in items
+        if not item.is_copy or format_of(item.source).has_keys
+    }
 
 
 @dataclass(frozen=True)
@@ -84,25 +99,47 @@ class CatalogReader:
 
     def _read_sources(self, readings: Iterable[CatalogReading]) -> None:
         for reading in readings:
-            item = reading.items[0]
             try:
-                content = self.merged.read(item.source) or b""
-                settings = (*item.catalog.declared, *item.catalog.libraries)
-                fingerprint = digest(item.source_locale, content, *settings)
-                if reading.stored and reading.stored.fingerprint == fingerprint and not self.full:
-                    continue
-                files = Files(replace(item, locale=item.source_locale), content, None, None)
-                keys = files.open_catalog().catalog.keys
-                reading.keys = [_source_key(item, key) for key in keys]
+                if reading.is_page:
+                    self._read_page(reading)
+                else:
+                    self._read_catalog(reading)
             except FileError as error:
                 reading.problem = str(error)
-                continue
+
+    def _is_known(self, reading: CatalogReading, fingerprint: str) -> bool:
+        return bool(reading.stored and reading.stored.fingerprint == fingerprint) and not self.full
+
+    def _read_catalog(self, reading: CatalogReading) -> None:
+        item = reading.items[0]
+        content = self.merged.read(item.source) or b""
+        settings = (*item.catalog.declared, *item.catalog.libraries)
+        fingerprint = digest(item.source_locale, content, *settings)
+        if not self._is_known(reading, fingerprint):
+            files = Files(replace(item, locale=item.source_locale), content, None, None)
+            keys = files.open_catalog().catalog.keys
+            reading.keys = [_source_key(item, key) for key in keys]
             shape = digest(repr([(key.name, *key.forms) for key in keys]))
+            reading.source = StoredSource(content, fingerprint, shape, item.catalog)
+
+    def _read_page(self, reading: CatalogReading) -> None:
+        item = reading.items[0]
+        version = _version(self.merged, item.source)
+        fingerprint = digest(item.source_locale, version, str(item.translate_front_matter))
+        if not self._is_known(reading, fingerprint):
+            content = self.merged.read(item.source) or b""
+            reading.keys = block_keys(item, content)
+            if not is_storable("".join(map(source_text, reading.keys))):
+                raise unstorable(FailureKind.SOURCE_READ, item.source, None, "a block")
+            shape = digest(*(key.name for key in reading.keys))
             reading.source = StoredSource(content, fingerprint, shape, item.catalog)
 
     async def _match_keys(self, reading: CatalogReading) -> None:
         stored = reading.stored
         rows = await catalogs.read_keys(self.database, stored.id) if stored else []
+        if reading.is_page:
+            reading.changes = await asyncio.to_thread(match_blocks, rows, reading.keys)
+            return
         if not reading.keys and not all(row.is_retired for row in rows):
             reading.is_emptied = True
             return
@@ -112,8 +149,29 @@ class CatalogReader:
 
     def _find_targets(self, readings: Iterable[CatalogReading]) -> None:
         for reading in readings:
-            if not reading.is_emptied:
+            if reading.is_page:
+                reading.targets += self._changed_pages(reading)
+            elif not reading.is_emptied:
                 reading.targets += self._changed_targets(reading)
+
+    def _changed_pages(self, reading: CatalogReading) -> Iterator[ChangedTarget]:
+        stored = reading.stored
+        source = reading.source or stored
+        for item in reading.items:
+            if reading.problem or source is None:
+                yield ChangedTarget(TargetFile(item).failed(reading.problem or ""))
+                continue
+            trees, paths = (self.merged, self.proposed), (item.target, item.lockfile)
+            try:
+                versions = [_version(tree, path) for tree in trees for path in paths]
+            except FileError as error:
+                yield ChangedTarget(TargetFile(item).failed(str(error)))
+                continue
+            fingerprint = digest(source.fingerprint, item.locale, item.target, *versions)
+            known = stored.targets.get(locale_key(item.locale)) if stored else None
+            is_known = known and not known.is_retired and known.fingerprint == fingerprint
+            if reading.source or not is_known:
+                yield ChangedTarget(TargetFile(item, fingerprint=fingerprint))
 
     def _changed_targets(self, reading: CatalogReading) -> Iterator[ChangedTarget]:
         stored = reading.stored
@@ -149,6 +207,12 @@ class CatalogReader:
                 has_same_files=before == digest(source_before, item.locale, item.target, *files),
                 earlier=(old_source, old_target) if old_source and old_target else None,
             )
+
+
+def _version(tree: Tree, path: str) -> str | bytes:
+    """Tells one content from another without reading it, as a site has thousands of pages."""
+    known = tree.versions().get(path)
+    return str(known) if known else tree.read(path) or b""
 
 
 def _vanished(file: TargetFile, known: StoredTarget | None, *, has_lockfile: bool) -> str | None:

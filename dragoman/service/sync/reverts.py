@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 
-from dragoman.formats.registry import open_catalog
+from dragoman.formats.registry import format_of, open_catalog
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
 from dragoman.repository.history import History
@@ -17,6 +17,7 @@ from dragoman.repository.tree import Tree
 from dragoman.service.publishing.forks import commits_by_people
 from dragoman.service.store.catalogs import SyncedCommits
 from dragoman.service.types.translations import Text, text_of
+from dragoman.state.files import read_files
 
 
 def removed_values(
@@ -54,6 +55,8 @@ def _changes_by_people(
 
 
 def _values(tree: Tree, item: Item) -> dict[str, Text]:
+    if not format_of(item.source).has_keys:
+        return {unit.id: unit.text for unit in read_files(tree, item).open().units if unit.text}
     catalog = open_catalog(item, tree.read(item.source) or b"", tree.read(item.target))
     texts = catalog.values
     return {

@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from dragoman.formats.registry import format_of
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item
+from dragoman.model.records import Author
 from dragoman.repository.tree import AmendedTree, Tree
 from dragoman.service.store.catalogs import TargetFile
 from dragoman.service.sync.checking import fault_of
@@ -47,9 +49,10 @@ def read_values(target: ChangedTarget, merged: Tree, proposed: Tree) -> TargetVa
         proposed = AmendedTree(proposed, amended) if has_same_lockfile else proposed
     try:
         values = _values(item, merged)
+        is_same_target = proposed.read(item.target) == merged.read(item.target)
     except FileError as error:
         return TargetValues(file.failed(str(error)))
-    if has_same_lockfile and (file.content or b"") == file.merged_content:
+    if has_same_lockfile and is_same_target:
         return TargetValues(file, values)
     try:
         on_branch = _values(item, proposed)
@@ -68,6 +71,26 @@ def read_values(target: ChangedTarget, merged: Tree, proposed: Tree) -> TargetVa
 
 
 def _values(item: Item, tree: Tree) -> dict[str, GitValue | None]:
+    read = _key_values if format_of(item.source).has_keys else _block_values
+    return read(item, tree)
+
+
+def _block_values(item: Item, tree: Tree) -> dict[str, GitValue | None]:
+    values: dict[str, GitValue | None] = {}
+    for unit in read_files(tree, item).open_page().units:
+        if unit.prose is None:
+            continue
+        if unit.text is None or unit.author in (None, Author.COPY):
+            values[unit.id] = None
+        elif is_storable(unit.text):
+            by_model, is_stale = () if unit.author is Author.HUMAN else ("",), unit.is_outdated
+            values[unit.id] = GitValue(unit.text, by_model, is_stale, True, unit.doubt, is_stale)
+        else:
+            raise unstorable(FailureKind.TARGET_READ, item.target, None, unit.label)
+    return values
+
+
+def _key_values(item: Item, tree: Tree) -> dict[str, GitValue | None]:
     state = read_files(tree, item).open_catalog()
     is_clean = is_storable("".join(state.catalog.values.values()))
     for unit in () if is_clean else state.units:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
+from dragoman.formats.registry import format_of
 from dragoman.model.items import Item
 from dragoman.model.locales import locale_key
 from dragoman.repository.remotes import Snapshot
@@ -83,7 +84,7 @@ class KeyUpdate:
         if catalog.moved_from:
             await catalogs.move_catalog(connection, project_id, catalog.moved_from, catalog.path)
         catalog_id = await catalogs.save_catalog(
-            connection, project_id, catalog.path, catalog.items[0].source_locale, catalog.source
+            connection, project_id, catalog.items[0], catalog.source
         )
         if catalog.source:
             await self._save_keys(catalog_id, changes)
@@ -106,18 +107,21 @@ class KeyUpdate:
             is_back = not known or known.is_retired or known.path != item.target
             await self._save_target(values, due, held, ids if is_back else arrived)
         await catalogs.save_targets(connection, catalog_id, files)
-        self.tally.problems += dict.fromkeys(file.problem for file in files if file.problem)
+        # A page that cannot be read is a session's to report.
+        if not catalog.is_page:
+            self.tally.problems += dict.fromkeys(file.problem for file in files if file.problem)
 
     async def _save_keys(self, catalog_id: int, changes: KeyChanges) -> None:
         connection, known = self.connection, changes.changed | changes.revived
         await plan_afresh(connection, len(changes.added) + len(known) + len(changes.removed))
         await catalogs.set_names_aside(connection, changes.displaced)
         await catalogs.retire_keys(connection, changes.removed)
-        await catalogs.update_keys(connection, known)
+        await catalogs.update_keys(connection, known, changes.unaffected)
         await catalogs.add_keys(connection, catalog_id, changes.added)
         self.tally.added += (key.name for key in (*changes.added, *changes.revived.values()))
         self.tally.removed += changes.removed.values()
-        self.tally.updated.update((key_id, key.name) for key_id, key in changes.changed.items())
+        updated = changes.changed.keys() - changes.unaffected
+        self.tally.updated.update((i, changes.changed[i].name) for i in sorted(updated))
 
     async def _load(self, locale: str, due: Mapping[str, KeyId]) -> dict[int, Translation]:
         await plan_afresh(self.connection, len(due))
@@ -194,6 +198,7 @@ class KeyUpdate:
     ) -> tuple[dict[int, Translation], dict[int, Translation]]:
         """The translations that are seen for the first time, and those that changed."""
         first, changes = {}, {}
+        keys_from_text = format_of(target.file.item.source).keys_from_text
         for name, key in due.items():
             old, merged, proposed = held.get(key.id), target.merged[name], target.proposed.get(name)
             if (found := proposed or merged) and found.fault and not found.is_stale:
@@ -201,7 +206,10 @@ class KeyUpdate:
             if old is None:
                 first[key.id] = first_seen(key.source_digest, merged, proposed)
                 continue
-            start = revived(old, merged) if name in returning else old
+            # A reworded msgid is a new key to the target, but a person's text is still the one
+            # to update.
+            is_reworded = keys_from_text and old.is_human and old.is_outdated
+            start = revived(old, merged) if name in returning or is_reworded else old
             new = compare(start, merged, proposed, removed.get(name, ()))
             if new == old:
                 continue

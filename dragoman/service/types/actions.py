@@ -72,6 +72,8 @@ class SyncAction(Action):
     TRANSLATION_EDITED = auto()
     TRANSLATIONS_APPROVED = auto()
     SUGGESTION_MADE = auto()
+    COMMENT_ADDED = auto()
+    COMMENT_REMOVED = auto()
     CONFLICT_RESOLVED = auto()
 
 

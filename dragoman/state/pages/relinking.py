@@ -17,11 +17,9 @@ from dragoman.links.record import LinkRecord, destination_hash
 from dragoman.model.items import Item
 from dragoman.repository.tree import Tree
 from dragoman.state.item_state import NewText, UnitState, Written
-from dragoman.state.lockfile import Lockfile
 from dragoman.state.pages.links import CellLink
 from dragoman.state.pages.rows import Cell
 from dragoman.state.pages.state import PageState
-from dragoman.state.pages.writing import rewrite
 
 
 class Relinker:
@@ -72,17 +70,7 @@ class Relinker:
             for (cell, _), new in zip(self._cells, texts, strict=True)
             if cell.target and new.text is not None
         }
-        page = rewrite(self._item, self._state.target, contents)
-        entries = []
-        for entry, old in self._state.observed_rows():
-            if old and (row := page.rows[old.index]).text != old.text:
-                digests = (cell.digest for cell in row.cells)
-                records = [
-                    r._replace(target=next(digests)) if r.target else r for r in entry.records
-                ]
-                entry = replace(entry, target_sketch=row.sketch, records=tuple(records))
-            entries.append(entry)
-        return Written(page.document.text.encode(), Lockfile(rows=entries))
+        return self._state.amended(contents)
 
     def _text(self, unit: UnitState, cell: CellLink, source: Cell, new: NewText, text: str) -> str:
         if wanted := self._document.destinations[source.index]:

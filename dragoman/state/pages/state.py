@@ -28,8 +28,9 @@ from dragoman.state.pages.ordering import recorded_order
 from dragoman.state.pages.own_markup import is_same_rule, with_own_anchors, without_echoed_anchor
 from dragoman.state.pages.reuse import ReusableTexts
 from dragoman.state.pages.rows import Cell, Page, Row, family_of
+from dragoman.state.pages.verbatim import line_digests
 from dragoman.state.pages.weaving import weave
-from dragoman.state.pages.writing import PageWriter
+from dragoman.state.pages.writing import PageWriter, rewrite
 
 # A target is adopted if this share of its rows is surely paired, and that is no mere stub.
 _SHARE_OF_TARGET, _SHARE_OF_SOURCE = 1 / 3, 1 / 6
@@ -99,6 +100,37 @@ class PageState:
             if (row := link.source or link.target)
         ]
         return Written(data, Lockfile(rows=entries), list(self._displaced(pieces)))
+
+    def edit(self, texts: Mapping[str, NewText]) -> tuple[bytes, Lockfile]:
+        """Where the target lacks one of these blocks, it takes today's shape of the source.
+
+        What is not translated yet then stands in it as a copy, until a session comes.
+        """
+        cells = {cell: texts[name] for cell, name in self._ids.items() if name in texts}
+        if not all(cell.target for cell in cells):
+            written = self.write([texts.get(unit.id) or _as_it_is(unit) for unit in self.units])
+            return written.target, written.lockfile
+        contents = {}
+        for cell, new in cells.items():
+            if cell.target and new.text is not None:
+                cell.record = new.record._replace(target=cell.target.digest)
+                contents[cell.target.index] = new.text
+        amended = self.amended(contents)
+        return amended.target, amended.lockfile
+
+    def amended(self, contents: Mapping[int, str]) -> Written:
+        """The target with these contents in its blocks, by index, and every other byte as it is."""
+        page = rewrite(self._item, self.target, contents)
+        entries = []
+        for entry, old in self.observed_rows():
+            if old and (row := page.rows[old.index]).text != old.text:
+                digests = (cell.digest for cell in row.cells)
+                records = [
+                    r._replace(target=next(digests)) if r.target else r for r in entry.records
+                ]
+                entry = replace(entry, target_sketch=row.sketch, records=tuple(records))
+            entries.append(entry)
+        return Written(page.document.text.encode(), Lockfile(rows=entries))
 
     def guesses(self) -> Iterator[Finding]:
         doubtful = set(self.links.doubtful)
@@ -192,6 +224,13 @@ class PageState:
                     continue
                 if cell.record.is_human and has_words(text := cell.target.block.content):
                     yield removed_text(self._item, text)
+
+
+def _as_it_is(unit: UnitState) -> NewText:
+    if unit.record:
+        return NewText(unit.text, unit.record)
+    lines = "" if unit.prose else line_digests(unit.source)
+    return NewText(unit.source, Record(Author.COPY, unit.digest, "", lines=lines))
 
 
 def _is_heading(cell: Cell) -> bool:
