@@ -4,7 +4,7 @@ from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from api.dashboard import links, texts, wording
+from api.dashboard import blocks, links, texts, wording
 from api.dashboard.cookies import Notice, SignIn, delete_cookie, read_cookie, set_cookie
 from api.operations.jobs import role_for
 from dragoman.config.providers import DEFAULT_MODELS
@@ -39,6 +39,10 @@ _TEMPLATES.filters |= {
     "number": wording.number,
     "sentence": wording.sentence,
     "words": wording.words,
+    "block_name": blocks.block_name,
+    "block_style": blocks.block_style,
+    "rendered": blocks.rendered,
+    "sentences": texts.shown_sentences,
     "changed_from": texts.changed_from,
     "direction": texts.direction,
     "language_tag": hyphenated,

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
+from dragoman.formats.syntaxes.icu.branches import branch_sentences
 from dragoman.formats.syntaxes.registry import guess_placeholders
 from dragoman.model.locales import parse_locale
 from dragoman.service.types.translations import Text, forms_of, text_of
@@ -33,6 +34,11 @@ def ordered_forms(text: Text | None) -> list[tuple[str, str]]:
     """In CLDR's order, which the database does not keep."""
     ranks = {category: rank for rank, category in enumerate(_CATEGORIES)}
     return sorted(forms_of(text).items(), key=lambda form: (ranks.get(form[0], -1), form[0]))
+
+
+def shown_sentences(text: Text | None) -> list[tuple[str, str]]:
+    """An ICU message by its branches, since its braces are unreadable in right-to-left text."""
+    return (branch_sentences(text) if isinstance(text, str) else []) or ordered_forms(text)
 
 
 def typed_value(forms: Mapping[str, str], original: Text) -> Text:

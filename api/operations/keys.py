@@ -33,7 +33,7 @@ from dragoman.service.store.keys import (
 from dragoman.service.store.paging import PageRequest, ResultPage
 from dragoman.service.store.review_counts import FileReview, read_reviews
 from dragoman.service.store.translations import load_translations
-from dragoman.service.sync.checking import OpenCatalog, OpenFile, OpenPage, open_stored
+from dragoman.service.sync.checking import OpenFile, OpenPage, open_stored
 from dragoman.service.sync.editing import Approvals, Translator, locate_key
 from dragoman.service.sync.suggesting import Suggester
 from dragoman.service.types.projects import Project
@@ -223,12 +223,15 @@ async def _first_locale(context: Context, project: Project, *, with_pages: bool 
 
 
 def _form(opened: OpenFile, name: str, unit: Unit) -> Form:
-    if not isinstance(opened, OpenCatalog):
-        return Form(name, unit.source, "", [], None)
+    if isinstance(opened, OpenPage):
+        protected = opened.source.document.blocks[int(unit.key)].protected
+        return Form(name, unit.source, "", list(dict.fromkeys(protected)), None)
     placeholders = dict.fromkeys(text for phrase in unit.phrases for text in phrase.placeholders)
+    note = "\n".join(dict.fromkeys(phrase.note for phrase in unit.phrases if phrase.note))
     if has_branches(unit.source) and any(ICU_NAME in p.syntax.split() for p in unit.phrases):
-        # The model gets a phrase for each branch, with notes and stand-ins that only it needs.
+        # The model gets a phrase for each branch, with stand-ins that only it needs.
         branches = opened.catalog.compose(unit, [phrase.text for phrase in unit.phrases])
-        return Form(name, unit.source, "", [p for p in placeholders if p in unit.source], branches)
-    notes = dict.fromkeys(phrase.note for phrase in unit.phrases if phrase.note)
-    return Form(name, unit.source, "\n".join(notes), list(placeholders), None)
+        return Form(
+            name, unit.source, note, [p for p in placeholders if p in unit.source], branches
+        )
+    return Form(name, unit.source, note, list(placeholders), None)

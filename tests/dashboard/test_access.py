@@ -47,6 +47,7 @@ def address(project):
         "job_id": project.jobs()[0]["id"],
         "term_id": project.get("/glossary")["items"][0]["id"],
         "token_id": 1,
+        "comment_id": 1,
     }
     return lambda path: "/dashboard" + path.format(**ids)
 

@@ -48,7 +48,7 @@ def test_keys_are_searched_filtered_and_paged(tab):
     page.get_by_role("searchbox").fill("LINE")
     expect(names).to_have_text(["letter"])
     expect(page.get_by_role("searchbox")).to_be_focused()
-    page.get_by_role("link", name="Untranslated 63").click()
+    page.get_by_role("link", name="Untranslated 0").click()
     tab.sees("No keys match")
     page.get_by_role("link", name="Show all keys").click()
     page.get_by_role("link", name="Approved 2").click()

@@ -78,7 +78,10 @@ async def read_reviews(database: Database, project_id: int, locale: str) -> list
         locale,
     )
     counts = await _count(database, [row["id"] for row in files], locale, KeyFilter())
-    reviews = [FileReview(*rest, counts.get(file_id, ReviewCounts())) for file_id, *rest in files]
+    reviews = [
+        FileReview(path, is_page, problem, counts.get(file_id, ReviewCounts()))
+        for file_id, path, is_page, problem in files
+    ]
     return _reviews.get(asked, lambda: reviews, len(reviews) + 1)
 
 
