@@ -73,7 +73,7 @@ def test_typed_text_outlives_a_refusal_a_newer_version_and_a_suggestion(tab, pro
     expect(row.locator(".terms")).to_contain_text("Servus")
     box.fill("Servus")
     tab.press("Save draft")
-    expect(row.locator(".form-error")).to_contain_text("lost {{name}}")
+    expect(row.locator(".key-form .form-error")).to_contain_text("lost {{name}}")
     expect(box).to_have_value("Servus")
     box.press("End")
     box.press("Space")

@@ -46,10 +46,14 @@ def test_a_page_and_its_keys_go_from_machine_text_to_the_default_branch_by_keybo
     keys = tab.visit(project, "/editor").keyboard
     box = tab.page.locator(".key-editor textarea:focus")
 
-    keys.press("3")
+    def leave_with(key):
+        with tab.page.expect_navigation():
+            keys.press(key)
+
+    leave_with("3")
     tab.sees("0 of 40 approved")
     keys.press("j")
-    keys.press("Enter")
+    leave_with("Enter")
     expect(tab.page.locator("li.key")).to_have_count(40)
     keys.press("j")
     keys.press("Enter")
@@ -69,7 +73,7 @@ def test_a_page_and_its_keys_go_from_machine_text_to_the_default_branch_by_keybo
         keys.press(key)
     tab.sees("Approved 40 translations.")
 
-    keys.press("1")
+    leave_with("1")
     expect(tab.page.locator("#views [aria-current]")).to_have_text("Queue 60")
     for key in (*"j" * 50, "Enter"):
         keys.press(key)
@@ -79,8 +83,7 @@ def test_a_page_and_its_keys_go_from_machine_text_to_the_default_branch_by_keybo
     for key in ("Escape", "Shift+X", "a"):
         keys.press(key)
     tab.sees("Nothing is left to review")
-    with tab.page.expect_navigation():
-        keys.press("p")
+    leave_with("p")
     project.wait_for_jobs()
 
     published = project.remote.read("de/guide.md", BRANCH)

@@ -47,7 +47,7 @@ async def test_a_persons_text_stays_with_a_reworded_msgid(catalog_project, is_me
 
 
 async def test_a_suggestion_that_hangs_is_given_up(catalog_project, monkeypatch):
-    app = await catalog_project({"en.json": {"a": "Save"}})
+    app = await catalog_project({"L10N.md": l10n("model: openai/any"), "en.json": {"a": "Save"}})
     monkeypatch.setattr(suggesting, "PATIENCE", 0.2)
     monkeypatch.setattr(suggesting.Suggester, "_translate", lambda *_: asyncio.Event().wait())
     with pytest.raises(UnavailableError, match="no suggestion came"):
