@@ -36,6 +36,8 @@ def test_every_page_is_accessible_and_fits_a_phone(service, model, open_tab):
     tab = open_tab(service.issue_token(project.account, "administrator"))
     others = ["/dashboard/" + name for name in ("", "connect", "tokens", "sign-in", "nowhere")]
     faults = []
+    views = ("view=queue", "view=pages", "file=docs/planning.md")
+    others += [page_of(project, f"/editor?locale=de&{view}") for view in views]
     for address in (*pages_of(project), *others):
         tab.page.goto(address)
         tab.page.evaluate("document.querySelectorAll('.more').forEach(each => each.open = true)")

@@ -28,7 +28,35 @@ MODELS = {
     "checkout.receipt": ("We sent a receipt to {{email}}.", "Der Beleg ging an {{email}}."),
 }
 ARABIC = {"home.welcome": "مرحبًا بعودتك يا {{name}}!", "trips.title": "رحلاتك"}
-GUIDE = "# Planning a trip\n\nPick a city, and invite your friends.\n"
+GUIDE = """\
+# Planning a trip
+
+Pick a city, and **invite your friends**. Everyone sees the same itinerary.
+
+```sh
+wayfarer plan --city Lisbon --nights 3
+```
+
+## Paying
+
+You can cancel within three days. See the [refund policy](https://wayfarer.example/refunds).
+
+- Split the bill with `--share`.
+- Receipts arrive by email.
+"""
+# As the model is sent them.
+PHRASES = {
+    "Planning a trip": "Eine Reise planen",
+    "Pick a city, and <g1>invite your friends</g1>. Everyone sees the same itinerary.": (
+        "Wähle eine Stadt und <g1>lade deine Freunde ein</g1>. Alle sehen denselben Reiseplan."
+    ),
+    "Paying": "Bezahlen",
+    "You can cancel within three days. See the <g1>refund policy</g1>.": (
+        "Du kannst innerhalb von drei Tagen stornieren. Siehe <g1>Erstattungen</g1>."
+    ),
+    "Split the bill with <g1/>.": "Teile die Rechnung mit <g1/>.",
+    "Receipts arrive by email.": "Belege kommen per E-Mail.",
+}
 
 
 def build_showcase(service, model, slug=None, **settings):
@@ -36,7 +64,7 @@ def build_showcase(service, model, slug=None, **settings):
     texts = PEOPLES | MODELS
     source = {key: english for key, (english, _) in texts.items()}
     german = {key: text for key, (_, text) in PEOPLES.items()}
-    model.translate = lambda text: dict(texts.values()).get(text, text)
+    model.translate = lambda text: (dict(texts.values()) | PHRASES).get(text, text)
     sources = {"locales/en.json": "locales/{locale}.json", "docs/*.md": "{locale}/{relpath}"}
     files = {
         "L10N.md": l10n(sources=sources, targets=["de", "ar", "fr"]),
@@ -67,7 +95,15 @@ def _edit_both_sides(project, source, german):
     edit(project, "trips.title", "Meine Reisen", token=token)
     source = source | {"booking.refund": "Refunds take five days.", "checkout.save": "Save card"}
     german = german | {"booking.cancel": "Reservierung abbrechen", "trips.title": "Ihre Reisen"}
-    project.push(as_files({"locales/en.json": source, "locales/de.json": german}))
+    title, _, _, refund, *_ = project.get("/keys", locale="de", kind="page")["items"]
+    project.post("/keys/approve", locale="de", keys=[{"id": title["id"]}])
+    note = "Say “stornieren” for a booking, never “abbrechen”."
+    with project.service.client(token) as client:
+        comments = f"{project.path}/keys/{refund['id']}/translations/de/comments"
+        client.post(comments, json={"text": note, "for_model": True}).raise_for_status()
+    guide = GUIDE.replace("three days", "five days")
+    changed = {"locales/en.json": source, "locales/de.json": german, "docs/planning.md": guide}
+    project.push(as_files(changed))
     project.wait_for_jobs()
 
 
