@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
-from dragoman.formats.syntaxes.icu.branches import branch_sentences
+from dragoman.formats.branches import branch_sentences
 from dragoman.formats.syntaxes.registry import guess_placeholders
 from dragoman.model.locales import parse_locale
 from dragoman.service.types.translations import Text, forms_of, text_of

@@ -15,9 +15,8 @@ from pydantic import (
 from activities.context import Context
 from api.operations.access import Caller
 from api.operations.inputs import Id, Input
+from dragoman.formats.branches import has_branches
 from dragoman.formats.document import Block
-from dragoman.formats.syntaxes.icu.branches import has_branches
-from dragoman.formats.syntaxes.icu.phrases import ICU_NAME
 from dragoman.model.locales import locale_key
 from dragoman.model.units import Unit
 from dragoman.service.store import keys
@@ -228,7 +227,7 @@ def _form(opened: OpenFile, name: str, unit: Unit) -> Form:
         return Form(name, unit.source, "", list(dict.fromkeys(protected)), None)
     placeholders = dict.fromkeys(text for phrase in unit.phrases for text in phrase.placeholders)
     note = "\n".join(dict.fromkeys(phrase.note for phrase in unit.phrases if phrase.note))
-    if has_branches(unit.source) and any(ICU_NAME in p.syntax.split() for p in unit.phrases):
+    if has_branches(unit):
         # The model gets a phrase for each branch, with stand-ins that only it needs.
         branches = opened.catalog.compose(unit, [phrase.text for phrase in unit.phrases])
         return Form(

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from itertools import islice
 
 from dragoman.formats.syntaxes.icu.parser import Parts, Selector, parse_icu
+from dragoman.formats.syntaxes.icu.phrases import ICU_NAME
 from dragoman.formats.syntaxes.syntax import MessageSyntaxError
+from dragoman.model.units import Unit
 
 # Selectors that follow one another multiply.
 MOST_SENTENCES = 24
@@ -13,8 +15,9 @@ MOST_SENTENCES = 24
 _CHOICE = re.compile(r"\{\s*+[\w.-]++\s*+,\s*+(?:plural|selectordinal|select)\s*+,")
 
 
-def has_branches(text: str) -> bool:
-    return _CHOICE.search(text) is not None
+def has_branches(unit: Unit) -> bool:
+    is_icu = any(ICU_NAME in phrase.syntax.split() for phrase in unit.phrases)
+    return is_icu and _CHOICE.search(unit.source) is not None
 
 
 def branch_sentences(text: str) -> list[tuple[str, str]]:
