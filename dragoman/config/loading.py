@@ -76,6 +76,7 @@ class _Resolver:
         self._sites = SiteFinder(tree)
         self._pages: defaultdict[str, LocalePages] = defaultdict(LocalePages)
         self._is_page = cache(lambda path: not format_of(path).has_keys)
+        self._needs_pages = cache(lambda path: self._is_page(path) or format_of(path).lists_pages)
         self._first_targets: dict[tuple[str, str], str] = {}
         self._glossary = cache(self._read_glossary)
         self._dependencies = Dependencies(tree)
@@ -96,6 +97,8 @@ class _Resolver:
         target = source.targets[locale]
         if is_page := self._is_page(source.path):
             self._pages[locale].targets.setdefault(source.path, target)
+        # In a book's table of contents, headings are labels, and an anchor would show as text.
+        has_anchors = is_page and posixpath.basename(source.path) != "SUMMARY.md"
         model, model_origin = self._checked_model(by_depth, source_locale, locale)
         return Item(
             source=source.path,
@@ -109,11 +112,11 @@ class _Resolver:
             glossary=self._terms(glossary, source_locale, locale) if glossary else (),
             validation=_validation(by_depth),
             translate_front_matter=nearest(each.frontmatter for each in general) == "translate",
-            pin_anchors=is_page and nearest(each.anchors for each in general) != "preserve",
-            pin_unlinked=is_page and nearest(each.anchors for each in general) == "pin",
+            pin_anchors=has_anchors and nearest(each.anchors for each in general) != "preserve",
+            pin_unlinked=has_anchors and nearest(each.anchors for each in general) == "pin",
             localize_links=is_page and nearest(each.links for each in general) != "preserve",
             site=self._sites.site_of(source.path, target) if is_page else None,
-            locale_pages=self._pages[locale] if is_page else None,
+            locale_pages=self._pages[locale] if self._needs_pages(source.path) else None,
             keep_human_edits=nearest(each.human_edits for each in general) == "keep",
             checks_meaning=nearest(each.meaning_checks for each in general) != "false"
             and not model.startswith("pseudo/"),

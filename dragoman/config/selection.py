@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from dragoman.config.layers import Layers, is_l10n_document, nearest
 from dragoman.config.routes import Route, excluder
 from dragoman.config.spellings import Spellings
+from dragoman.formats.format import Format
 from dragoman.formats.registry import extensions, find_format, format_of
 from dragoman.model.failures import ConfigError, Finding
 from dragoman.model.items import SourcePattern, is_lockfile, lockfile_of
@@ -147,14 +148,16 @@ class Selection:
     def _refuse_unsafe_targets(self) -> None:
         claims: dict[str, str] = {}
         for source in self.sources:
-            reader = format_of(source.path).reader
+            own = format_of(source.path)
+            if own.holds_every_locale and own.signature:
+                own = format_of(source.path, self._tree.read(source.path))
             for locale, target in source.targets.items():
                 claim = f"{source.path} in {locale}"
                 if target in claims and not source.holds_targets:
                     cause = f"is also the target of {claims[target]}"
-                elif target != source.path and format_of(source.path).holds_every_locale:
+                elif target != source.path and own.holds_every_locale:
                     cause = "must be that file itself, which holds every language"
-                elif (found := find_format(target)) and found.reader != reader:
+                elif _has_other_extension(target, source.path, own):
                     cause = "has the extension of another format"
                 else:
                     cause = self._danger(target)
@@ -182,6 +185,12 @@ def _selects(route: Route, path: str) -> bool:
         return False
     extension = posixpath.splitext(path)[1][1:]
     return not format_of(path).is_opt_in or extension in re.findall(r"[.{,](\w+)", route.pattern)
+
+
+def _has_other_extension(target: str, source: str, own: Format) -> bool:
+    is_same = posixpath.splitext(target)[1] == posixpath.splitext(source)[1]
+    found = None if is_same else find_format(target)
+    return found is not None and found.reader != own.reader
 
 
 def _is_ours(path: str) -> bool:

@@ -8,6 +8,7 @@ from dragoman.detection import catalogs, mobile, sites
 from dragoman.detection.codes import is_code
 from dragoman.detection.files import RepositoryFiles, untranslated_part
 from dragoman.detection.gettext import gettext
+from dragoman.detection.hugo import hugo
 from dragoman.detection.layout import Layout, existing_targets, matching
 from dragoman.detection.readme import readme
 from dragoman.detection.suffixed import qt, suffixed
@@ -23,7 +24,10 @@ RULES: tuple[Rule, ...] = (
     sites.starlight,
     sites.vitepress,
     sites.mkdocs,
-    sites.hugo,
+    sites.mintlify,
+    sites.nextra,
+    sites.rspress,
+    hugo,
     sites.mdbook,
     sites.sphinx,
     sites.jekyll,

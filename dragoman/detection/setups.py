@@ -18,7 +18,8 @@ Codes = Sequence[str]
 _STRING = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
 
 
-def docusaurus(path: str, source: str, listed: Codes, targets: Codes) -> str:
+def i18n_option(path: str, source: str, listed: Codes, targets: Codes) -> str:
+    """Docusaurus and Next.js spell it alike."""
     new = _missing(listed, targets)
     locales = list(dict.fromkeys([source, *listed, *new]))
     line = f"i18n: {{ defaultLocale: {source!r}, locales: {locales!r} }},"
@@ -96,6 +97,20 @@ def hugo(path: str, source: str, listed: Codes, folder: str, targets: Codes) -> 
         else:
             lines += [f"{_yaml(code)}:", *(f"  {value}" for value in values)]
     return _paste(f"Add {'to' if is_toml or is_apart else 'under `languages` in'} {path}:", lines)
+
+
+def mintlify(path: str, source: str, listed: Codes, targets: Codes) -> str:
+    """`translate` adds the other languages to the list."""
+    lines = [f'"navigation": {{ "languages": [{{ "language": "{source}", … }}] }}']
+    heading = f"In {path}, move what `navigation` holds, but for `global`, to the dots of:"
+    return _paste(heading, lines) if targets and not listed else ""
+
+
+def rspress(path: str, source: str, listed: Codes, targets: Codes) -> str:
+    new = _missing(listed, [source, *targets])
+    lines = [f"{{ lang: {code!r}, label: {own_name(code)!r} }}," for code in new]
+    heading = f"Add under `locales` in {path}, beside `lang: {source!r}`:"
+    return _paste(heading, lines) if _missing(listed, targets) else ""
 
 
 def jekyll(path: str, source: str, listed: Codes, targets: Codes) -> str:

@@ -18,12 +18,13 @@ from dragoman.detection.codes import (
     underscored,
 )
 from dragoman.detection.files import RepositoryFiles, page_extension
-from dragoman.detection.layout import Layout, matching
+from dragoman.detection.layout import Layout, fixed_folder, matching
 from dragoman.detection.pages import APART, BESIDE, INSIDE, SUFFIX, page_pattern, page_sources
 from dragoman.model.locales import hyphenated
 
 _SCRIPT = r"\.[cm]?[jt]s"
 _SIDEBAR = re.compile(r"(^|/)(_category_|sidebars)\.\w+$")
+_META = re.compile(r"/_meta(\.[\w-]+)?\.json$")
 _JEKYLL_MACHINERY = ("_data", "_drafts", "_includes", "_layouts", "_plugins", "_sass", "_site")
 
 _site = partial(Layout, has_titles_in_front_matter=True)
@@ -65,7 +66,7 @@ def docusaurus(files: RepositoryFiles) -> Iterator[Layout]:
             hyphenated,
             advice=advice if lacks else "",
             lacks_sources=lacks,
-            setup=partial(setups.docusaurus, path, language, _listed(config)),
+            setup=partial(setups.i18n_option, path, language, _listed(config)),
         )
 
 
@@ -108,45 +109,72 @@ def mkdocs(files: RepositoryFiles) -> Iterator[Layout]:
             yield _site("MkDocs", site, sources, language, advice=advice)
             continue
         by_folder = any("{locale}/" in template for template in sources.values())
+        if re.search(r"(?m)^nav\s*:", config):
+            sources[path] = path
         setup = partial(setups.mkdocs, path, language or "en", locales, by_folder)
         yield _site("MkDocs", site, sources, language, locales, setup=setup)
 
 
-def hugo(files: RepositoryFiles) -> Iterator[Layout]:
-    configs: dict[str, list[str]] = {}
-    names = r"(config/_default/(hugo|config|languages)|hugo|config)\.(toml|ya?ml|json)"
-    for site, path in files.find(names):
-        configs.setdefault(site, []).append(path)
-    for site, paths in configs.items():
-        config = files.text(*paths)
-        if not (any("hugo." in path for path in paths) or "baseurl" in config.lower()):
+def mintlify(files: RepositoryFiles) -> Iterator[Layout]:
+    for site, path in files.find(r"docs\.json"):
+        config = files.text(path)
+        if not (re.search(r'"navigation"\s*:\s*\{', config) and '"theme"' in config):
             continue
-        declared = as_code(setting(config, "defaultContentLanguage")) or "en"
-        sources, language = page_sources(files, join(site, "content"), declared, [SUFFIX, INSIDE])
-        own = re.search(rf"(?s)[\s.\[]{declared}[\]:].*", config)
-        named = join(site, (own and setting(own[0], "contentDir")) or "content")
-        if posixpath.dirname(named) == join(site, "content") and not is_code(named.split("/")[-1]):
-            # With `content/english`, the folders beside it hold the other languages.
-            sources = {page_pattern(files, named): join(site, "content/{locale}/{relpath}")}
-        locales = _hugo_languages(files, paths)
-        path = next((each for each in paths if "/languages." in each), paths[0])
-        folder = next((to for to in sources.values() if "{locale}/" in to), "")
-        folder = posixpath.relpath(folder, site or ".").removesuffix("/{relpath}") if folder else ""
-        setup = partial(setups.hugo, path, declared, locales, folder)
-        yield _site("Hugo", site, sources, language, locales, lowercase, setup=setup)
-
-
-def _hugo_languages(files: RepositoryFiles, paths: list[str]) -> list[str]:
-    codes: list[str] = []
-    for path in paths:
-        text = files.text(path)
-        if "/languages." in path:
-            codes += re.findall(r"(?m)^\[?([\w-]+)[\]:]", text)
-        elif block := re.search(r"(?im)^languages:\s*?\n( +)((?:.*\n(?=[ \r\n]))*.*)", text):
-            codes += re.findall(rf"(?m)^{block[1]}([\w-]+):", block[1] + block[2])
+        navigation = config.partition('"navigation"')[2]
+        listed = re.findall(r'"language"\s*:\s*"([\w-]+)"', navigation)
+        default = re.search(r'"language"\s*:\s*"([\w-]+)",\s*"default"\s*:\s*true', config)
+        declared = as_code(default[1] if default else next(iter(listed), None))
+        sources, language = page_sources(files, site, declared, [INSIDE])
+        advice = ""
+        if "$ref" in navigation:
+            advice = f"The navigation in {path} is left out, since a `$ref` is not followed."
         else:
-            codes += re.findall(r"(?i)\[languages\.([\w-]+)[.\]]", text)
-    return list(dict.fromkeys(codes))
+            sources[path] = path
+        setup = partial(setups.mintlify, path, language or "en", listed)
+        yield _site("Mintlify", site, sources, language, listed, advice=advice, setup=setup)
+
+
+def nextra(files: RepositoryFiles) -> Iterator[Layout]:
+    for site, path in files.find(rf"next\.config{_SCRIPT}"):
+        config = files.text(path)
+        folders = (join(site, name) for name in ("content", "src/content", "pages", "src/pages"))
+        if "nextra" not in config or not (folder := next(filter(files.pages, folders), "")):
+            continue
+        declared = as_code(setting(config, "defaultLocale"))
+        # Up to version 2, the locale is in the names of files, and navigation is JSON.
+        metas = [each for each in files.below(folder) if _META.search(each)]
+        sources, language = page_sources(files, folder, declared, [SUFFIX if metas else INSIDE])
+        own = language or "en"
+        name = f"_meta.{own}.json"
+        if any(each.endswith(name) for each in metas):
+            sources[join(folder, "**", name)] = join(folder, "**/_meta.{locale}.json")
+        elif metas:
+            sources[join(folder, "**/_meta.json")] = join(folder, "**/_meta.{locale}.json")
+        code = "" if metas else "Each `_meta.js` is code: copy it into a locale, and translate it."
+        advice = code and f"{_move_advice(files, join(folder, own))} {code}".strip()
+        setup = partial(setups.i18n_option, path, own, _listed(config))
+        yield _site("Nextra", site, sources, language, _listed(config), advice=advice, setup=setup)
+
+
+def rspress(files: RepositoryFiles) -> Iterator[Layout]:
+    for site, path in files.find(rf"rspress\.config{_SCRIPT}"):
+        config = files.text(path)
+        root = re.search(r"""\broot\s*:[^'"\n]*['"]([\w./-]+)""", config)
+        folder = join(site, root[1] if root else "docs")
+        declared = as_code(setting(re.sub(r"(?s)\blocales\s*:\s*\[.*?\]", "", config), "lang"))
+        sources, language = page_sources(files, folder, declared, [INSIDE])
+        pages, template = next(iter(sources.items()))
+        for name in ("_meta.json", "_nav.json"):
+            sources[join(fixed_folder(pages), "**", name)] = template
+        listed = re.findall(r"""\blang\s*:\s*['"]([\w-]+)""", config.partition("locales")[2])
+        advice = _move_advice(files, join(folder, language or "en"))
+        setup = partial(setups.rspress, path, language or "en", listed)
+        yield _site("Rspress", site, sources, language, listed, advice=advice, setup=setup)
+
+
+def _move_advice(files: RepositoryFiles, folder: str) -> str:
+    advice = f"For several languages, the pages must lie in {folder}: move them, and start again."
+    return "" if files.below(folder) else advice
 
 
 def jekyll(files: RepositoryFiles) -> Iterator[Layout]:

@@ -62,6 +62,8 @@ class Format:
     # For such a format, "module:name" of a function that gives a file's content by `locale_key`,
     # with the source's under "", or None for a broken file. A part changes only with its locale.
     splitter: str = ""
+    # Whether a translation names the locale's pages, and so needs `Item.locale_pages`.
+    lists_pages: bool = False
     # By the extension of a template, that of the files which are made from it.
     target_extensions: Mapping[str, str] = field(default_factory=dict)
     # What to tell a user who has named a target as a source.

@@ -9,6 +9,7 @@ from dragoman.formats import stores
 from dragoman.formats.catalog import Catalog
 from dragoman.formats.document import Document
 from dragoman.formats.format import Convention, Format, LocaleSpelling
+from dragoman.formats.navigation.formats import NAVIGATION
 from dragoman.formats.spellings.android import ANDROID_FOLDERS
 from dragoman.formats.spellings.apple import APPLE_LOCALES
 from dragoman.formats.spellings.java import JAVA_LOCALES
@@ -25,6 +26,7 @@ _PLAIN_TEXT = Format(
 )
 # Where two recognise a file, the earlier one reads it.
 FORMATS = [
+    *NAVIGATION,
     Format(
         name="Markdown",
         extensions=(".md", ".mdx", ".markdown", ".qmd", ".mdoc"),
@@ -53,6 +55,12 @@ FORMATS = [
         name="JSON",
         extensions=(".json", ".jsonc"),
         reader="dragoman.formats.trees.json_file:JsonCatalog",
+    ),
+    Format(
+        name="TOML",
+        extensions=(".toml",),
+        is_opt_in=True,
+        reader="dragoman.formats.toml:TomlCatalog",
     ),
     Format(
         name="ARB",
@@ -192,7 +200,7 @@ def format_of(path: str, source: bytes | None = None) -> Format:
 
 def extensions(*, has_keys: bool | None = None) -> list[str]:
     """Of all formats, or only of catalogs or of pages."""
-    chosen = (each for each in FORMATS if has_keys in (None, each.has_keys))
+    chosen = (f for f in FORMATS if has_keys in (None, f.has_keys) and f not in NAVIGATION)
     return list(dict.fromkeys(extension for each in chosen for extension in each.extensions))
 
 

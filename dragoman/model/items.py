@@ -79,7 +79,7 @@ class Item:
     # With `anchors: pin` written out, also a person's heading that no link leads to.
     pin_unlinked: bool = False
     localize_links: bool = False
-    # Only a page has these.
+    # Only a page has these, and navigation that lists pages the second.
     site: Site | None = None
     locale_pages: LocalePages | None = field(default=None, compare=False, repr=False)
     keep_human_edits: bool = False

@@ -37,6 +37,9 @@ class KeyRecords:
             return Record(Author.COPY, source, target)
         if self._known and (known := self.entry(unit.key, target, source)):
             return observe(known.record, source, target)
+        # A key may be renamed on both sides at once, as a menu's group is with a new first page.
+        if self._known and (renamed := self._vacated.get(target)) and renamed.source == source:
+            return renamed
         if former := self._former_record(unit):
             return former._replace(target=target).against(source)
         return Record(Author.HUMAN, source, target)

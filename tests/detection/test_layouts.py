@@ -121,6 +121,41 @@ CASES = {
         {},
         {"content/a.en.md": "content/a.fr.md", "content/b.md": "content/b.fr.md"},
     ),
+    "hugo with menus and a catalog": (
+        ["Hugo"],
+        "content/a.md",
+        {
+            "hugo.toml": "[[menu.main]]\nname='Ship'\nurl='/a'\n[languages.es]\n"
+            "[[languages.fr.menu.main]]\nname='Navire'\n",
+            "i18n/en.toml": "ship = 'Ship'\n",
+        },
+        {
+            "content/a.md": "content/a.es.md content/a.fr.md",
+            "i18n/en.toml": "i18n/es.toml i18n/fr.toml",
+            "hugo.toml": "config/_default/menus.es.toml",
+        },
+    ),
+    "nextra": (
+        ["Nextra"],
+        "pages/a.en.mdx pages/a.fr.mdx pages/_meta.en.json pages/_meta.fr.json",
+        {"next.config.js": "require('nextra')"},
+        {"pages/a.en.mdx": "pages/a.fr.mdx", "pages/_meta.en.json": "pages/_meta.fr.json"},
+    ),
+    "rspress": (
+        ["Rspress"],
+        "docs/en/a.md docs/zh/a.md",
+        {"rspress.config.ts": "lang: 'en'", "docs/en/b/_meta.json": '[{"label": "Ship"}]'},
+        {"docs/en/a.md": "docs/zh/a.md", "docs/en/b/_meta.json": "docs/zh/b/_meta.json"},
+    ),
+    "mintlify": (
+        ["Mintlify"],
+        "a.mdx",
+        {
+            "docs.json": '{"theme": "mint", "navigation": {"languages": '
+            '[{"language": "en", "groups": [{"group": "Ships", "pages": ["a"]}]}]}}'
+        },
+        {"a.mdx": "de/a.mdx", "docs.json": "docs.json"},
+    ),
     "jekyll": (
         ["Jekyll"],
         "_config.yml index.md fr/index.md help/a.md _posts/p.md _includes/x.md LICENSE.md"

@@ -6,6 +6,7 @@ their names, and that of Hello may have a placeholder. A page's sample has three
 
 import io
 import json
+import tomllib
 from gettext import GNUTranslations
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dragoman.formats import text as limits
+from dragoman.formats.navigation.formats import NAVIGATION
 from dragoman.formats.registry import FORMATS, find_format, format_of, open_document
 from dragoman.model.failures import FailureKind
 from dragoman.model.items import Item
@@ -70,6 +72,8 @@ def loaded(name, data):
     if name.endswith(".pot"):
         compiled = GNUTranslations(io.BytesIO(assert_compiles(data)))
         return {key: compiled.gettext(key) for key in KEYS}
+    if name.endswith(".toml"):
+        return tomllib.loads(data.decode())
     if name.endswith(".yml"):
         return yaml.safe_load(data)
     if name.endswith((".json", ".arb")):
@@ -79,7 +83,7 @@ def loaded(name, data):
 
 def test_every_format_has_a_sample():
     assert {format_of(name, text.encode()).name for name, text in SAMPLES.items()} == {
-        each.name for each in FORMATS
+        each.name for each in FORMATS if each not in NAVIGATION
     }
 
 

@@ -53,6 +53,12 @@ def docusaurus(root):
     return root / "build"
 
 
+def docusaurus_labels(root):
+    """The command that `init` prints."""
+    _node(root, DOCUSAURUS, "docusaurus", "write-translations")
+    (root / "node_modules").unlink()
+
+
 def _python(root, packages, module, *arguments):
     path = str(python_packages.installed(packages))
     _run(root, sys.executable, "-m", module, *arguments, PYTHONPATH=path)

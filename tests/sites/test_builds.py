@@ -3,6 +3,7 @@
 Those that take too long for CI are added by `pytest tests/sites --all-sites`.
 """
 
+import re
 import shutil
 from pathlib import Path
 
@@ -19,6 +20,12 @@ OTHERS = ["docusaurus", "starlight"]
 PREFIXES = {"starlight": "/manual/de/"}
 # A page that is not translated. Links to it are the only ones that may leave the locale.
 LEFT_OUT = "legal"
+# Those of the menus that a generator keeps as data.
+LABELS = {
+    "hugo": ["Handbook", "Daily care", "Small print", "cups are ready"],
+    "mkdocs": ["Handbook", "Daily care"],
+    "docusaurus": ["Handbook"],
+}
 
 
 def pytest_generate_tests(metafunc):
@@ -31,6 +38,8 @@ def test_a_translated_site_builds_and_keeps_its_readers(generator, folder, drago
     assert dragoman("init", folder.root, "--locale", "de").code == 0
     settings = folder.read("L10N.md").replace("---\n", f"---\nexclude: ['**/{LEFT_OUT}.md']\n", 1)
     folder.write({"L10N.md": unchecked(settings)})
+    if generator == "docusaurus":
+        builders.docusaurus_labels(folder.root)
     result = translate()
     assert (result.code, set(result.statuses.values())) == (0, {"translated"}), result.stdout
     checked = dragoman("check", folder.root, "--json")
@@ -43,5 +52,7 @@ def test_a_translated_site_builds_and_keeps_its_readers(generator, folder, drago
     assert min(len(locale.links), len(source.links)) >= 10
     text = "".join(page.read_text() for page in (built / prefix[1:]).rglob("*.html"))
     assert scramble("the second notes") in text
+    for label in LABELS.get(generator, []):
+        assert scramble(label) in text and not re.search(rf"{label}\s*<", text)
     # That is in an included page.
     assert "Keep your hands away" not in text

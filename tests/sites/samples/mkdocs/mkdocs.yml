@@ -3,6 +3,13 @@ site_url: https://kettle.example/
 theme:
   name: material
   font: false
+nav:
+  - index.md
+  - Handbook:
+      - guide/brew.md
+      - Daily care: guide/care.md
+      - guide/safety.md
+  - Small print: legal.md
 validation:
   anchors: warn
 markdown_extensions:

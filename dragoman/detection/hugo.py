@@ -1,0 +1,91 @@
+"""The rule for Hugo, with its menus and catalogs."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from dragoman.config.sites import join, setting
+from dragoman.detection import setups
+from dragoman.detection.codes import as_code, is_code, lowercase
+from dragoman.detection.files import RepositoryFiles
+from dragoman.detection.layout import Layout
+from dragoman.detection.pages import INSIDE, SUFFIX, page_pattern, page_sources
+from dragoman.formats.navigation.hugo import has_menus
+from dragoman.model.locales import same_locale
+
+_DATA = ("toml", "yaml", "yml", "json")
+
+
+def hugo(files: RepositoryFiles) -> Iterator[Layout]:
+    configs: dict[str, list[str]] = {}
+    names = r"(config/_default/(hugo|config|languages)|hugo|config)\.(toml|ya?ml|json)"
+    for site, path in files.find(names):
+        configs.setdefault(site, []).append(path)
+    for site, paths in configs.items():
+        config = files.text(*paths)
+        if not (any("hugo." in path for path in paths) or "baseurl" in config.lower()):
+            continue
+        declared = as_code(setting(config, "defaultContentLanguage")) or "en"
+        sources, language = page_sources(files, join(site, "content"), declared, [SUFFIX, INSIDE])
+        own = re.search(rf"(?s)[\s.\[]{declared}[\]:].*", config)
+        named = join(site, (own and setting(own[0], "contentDir")) or "content")
+        if posixpath.dirname(named) == join(site, "content") and not is_code(named.split("/")[-1]):
+            # With `content/english`, the folders beside it hold the other languages.
+            sources = {page_pattern(files, named): join(site, "content/{locale}/{relpath}")}
+        locales = _languages(files, paths)
+        path = next((each for each in paths if "/languages." in each), paths[0])
+        folder = next((to for to in sources.values() if "{locale}/" in to), "")
+        folder = posixpath.relpath(folder, site or ".").removesuffix("/{relpath}") if folder else ""
+        setup = partial(setups.hugo, path, declared, locales, folder)
+        sources |= _catalogs(files, site, declared)
+        exceptions = {}
+        if menus := _menus(files, site, declared, paths):
+            stem = "menu" if "/menu." in menus else "menus"
+            name = f"{stem}.{{locale}}{posixpath.splitext(menus)[1]}"
+            sources[menus] = join(site, "config/_default", name)
+            # A file of that name would hide the menus that a language has in the configuration.
+            exceptions[menus] = {
+                code: ""
+                for code in locales
+                if any(has_menus(each, files.text(each), code, own=True) for each in paths)
+            }
+        yield Layout(
+            "Hugo",
+            site,
+            sources,
+            language,
+            locales,
+            lowercase,
+            has_titles_in_front_matter=True,
+            setup=setup,
+            exceptions=exceptions,
+        )
+
+
+def _languages(files: RepositoryFiles, paths: list[str]) -> list[str]:
+    codes: list[str] = []
+    for path in paths:
+        text = files.text(path)
+        if "/languages." in path:
+            codes += re.findall(r"(?m)^\[?([\w-]+)[\]:]", text)
+        elif block := re.search(r"(?im)^languages:\s*?\n( +)((?:.*\n(?=[ \r\n]))*.*)", text):
+            codes += re.findall(rf"(?m)^{block[1]}([\w-]+):", block[1] + block[2])
+        else:
+            codes += re.findall(r"(?i)\[languages\.([\w-]+)[.\]]", text)
+    return list(dict.fromkeys(codes))
+
+
+def _catalogs(files: RepositoryFiles, site: str, language: str) -> Iterator[tuple[str, str]]:
+    for path in files.below(join(site, "i18n")):
+        code, _, extension = posixpath.basename(path).rpartition(".")
+        if same_locale(code, language) and extension in _DATA:
+            yield path, join(site, "i18n", f"{{locale}}.{extension}")
+
+
+def _menus(files: RepositoryFiles, site: str, language: str, configs: list[str]) -> str | None:
+    """The file that has the source language's."""
+    stems = (f"menus.{language}", f"menu.{language}", "menus", "menu")
+    apart = [join(site, "config/_default", f"{stem}.{end}") for stem in stems for end in _DATA]
+    paths = filter(files.has, apart + configs)
+    return next((path for path in paths if has_menus(path, files.text(path), language)), None)

@@ -1,0 +1,52 @@
+"""Which files are a generator's navigation."""
+
+from dataclasses import replace
+
+from dragoman.formats.format import Format
+
+# In `locales/en/`, a `docs.json` or a `config.yml` is a catalog like any other.
+_NO_CATALOG = (
+    r"^(?!(.*/)?(_?locales?|i18n|l10n|langs?|messages|translations?|[a-z]{2}([-_]\w{2,4})?)/)(.*/)?"
+)
+_LOCALE = r"(\.[\w-]+)?"
+
+_HUGO = Format(
+    name="Hugo menus",
+    extensions=(".toml", ".yaml", ".yml", ".json"),
+    path_pattern=rf"(^|/)(config/_default/(menus?{_LOCALE}|languages|config)|hugo)\.\w+$",
+    reader="dragoman.formats.navigation.hugo:HugoMenus",
+    is_found_by_locale=False,
+)
+
+NAVIGATION = [
+    _HUGO,
+    replace(_HUGO, path_pattern=rf"{_NO_CATALOG}config\.\w+$", signature=rb"(?im)^\W*baseurl\W"),
+    Format(
+        name="MkDocs navigation",
+        extensions=(".yml", ".yaml"),
+        path_pattern=r"(^|/)mkdocs\.ya?ml$",
+        reader="dragoman.formats.navigation.mkdocs:MkDocsNavigation",
+        splitter="dragoman.formats.navigation.mkdocs:split_by_locale",
+        keys_from_text=True,
+        holds_every_locale=True,
+        is_found_by_locale=False,
+    ),
+    Format(
+        name="Mintlify navigation",
+        extensions=(".json",),
+        path_pattern=rf"{_NO_CATALOG}docs\.json$",
+        signature=rb'"navigation"\s*:\s*\{',
+        reader="dragoman.formats.navigation.mintlify:MintlifyNavigation",
+        holds_every_locale=True,
+        splitter="dragoman.formats.navigation.mintlify:split_by_locale",
+        lists_pages=True,
+        is_found_by_locale=False,
+    ),
+    Format(
+        name="Nextra and Rspress navigation",
+        extensions=(".json",),
+        path_pattern=rf"(^|/)_(meta|nav){_LOCALE}\.json$",
+        reader="dragoman.formats.navigation.meta:MetaCatalog",
+        is_found_by_locale=False,
+    ),
+]

@@ -1,0 +1,178 @@
+"""A locale's menu has translated labels, follows its source, and keeps what people changed."""
+
+import json
+import tomllib
+
+import pytest
+import yaml
+
+from dragoman.formats.registry import format_of
+from tests.support.catalogs import refusal
+from tests.support.model import scramble
+from tests.support.trees import MemoryTree, l10n, translate_tree
+
+NEXTRA = """{
+  "index": "Harbour",
+  "---": { "type": "separator" },
+  "shop": { "title": "Buy rope", "type": "page", "href": "https://rope.example" }
+}
+"""
+RSPRESS = '["index", {"type": "dir", "name": "ships", "label": "Ships"}, {"type": "divider"}]\n'
+HUGO = """baseURL = "/"
+
+[[menus.main]]
+name = "Ships"
+url = "/ships/"
+weight = 1
+
+[[menus.main]]
+name = "Shop"
+url = "https://rope.example"
+weight = 2
+"""
+MENUS = "config/_default/menus.de.toml"
+MKDOCS = """site_name: Harbour
+nav:
+  - index.md
+  - Ships:
+      - Sailing boats: boats.md  # the old ones
+plugins:
+  - search
+  - i18n:
+      languages:
+        - locale: en
+          default: true
+        - locale: de  # ours
+          name: Deutsch
+markdown_extensions:
+  - toc:
+      slugify: !!python/name:pymdownx.slugs.slugify
+"""
+
+
+def translated(source, template, text, targets="de", pages=()):
+    sources = {source: template, **({"*.mdx": "{locale}/{relpath}"} if pages else {})}
+    tree = MemoryTree({"L10N.md": l10n(targets=f"[{targets}]", sources=sources), source: text})
+    tree.apply({f"{page}.mdx": "`code`\n" for page in pages})
+    sent_by_run(tree)
+    return tree
+
+
+def sent_by_run(tree):
+    sent = translate_tree(tree).sent
+    assert translate_tree(tree).changes == {}
+    return sent
+
+
+def with_labels(text, *labels):
+    for label in labels:
+        text = text.replace(f'"{label}"', f'"{scramble(label)}"')
+    return text
+
+
+@pytest.mark.parametrize("saved", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")])
+@pytest.mark.parametrize("text", [NEXTRA, RSPRESS])
+def test_only_the_labels_of_a_meta_file_change(text, saved):
+    tree = translated("en/_meta.json", "{locale}/_meta.json", saved(text))
+    assert tree["de/_meta.json"] == saved(with_labels(text, "Harbour", "Buy rope", "Ships"))
+
+
+def test_entries_follow_their_source_and_keep_a_corrected_label():
+    tree = translated("en/_meta.json", "{locale}/_meta.json", RSPRESS)
+    tree.edit("de/_meta.json", scramble("Ships"), "Schiffe")
+    ships = {"type": "dir", "name": "ships", "label": "Ships", "collapsed": True}
+    tree["en/_meta.json"] = json.dumps([{"name": "sea", "label": "The sea"}, ships, "tides"])
+    assert sent_by_run(tree) == ["The sea"]
+    assert json.loads(tree["de/_meta.json"]) == [
+        {"name": "sea", "label": scramble("The sea")},
+        ships | {"label": "Schiffe"},
+        "tides",
+    ]
+
+
+@pytest.mark.parametrize(("end", "load"), [("toml", tomllib.loads), ("yaml", yaml.safe_load)])
+def test_hugo_gets_menus_that_lead_to_the_pages_of_the_language(end, load):
+    text = HUGO if end == "toml" else yaml.safe_dump(tomllib.loads(HUGO))
+    tree = translated(f"hugo.{end}", f"config/_default/menus.{{locale}}.{end}", text)
+    tree.edit(f"hugo.{end}", "/ships/", "/fleet/")
+    assert sent_by_run(tree) == []
+    assert load(tree[f"config/_default/menus.de.{end}"])["main"] == [
+        {"name": scramble("Ships"), "url": "/fleet/", "pageRef": "/fleet/", "weight": 1},
+        {"name": scramble("Shop"), "url": "https://rope.example", "weight": 2},
+    ]
+
+
+def test_a_menu_that_a_person_wrote_only_gains_entries():
+    own = (
+        '# Ours\n[[main]]\nName = "Impressum"  # by law\nURL = "/de/impressum/"\n\n'
+        '[[main]]\nName = "Schiffe"\nURL = "/de/ships/"\nweight = 9\n'
+    )
+    sources = {"hugo.toml": "config/_default/menus.{locale}.toml"}
+    tree = MemoryTree({"L10N.md": l10n(targets=["de"], sources=sources), "hugo.toml": HUGO})
+    tree[MENUS] = own
+    assert sent_by_run(tree) == ["Shop"]
+    assert tree[MENUS].startswith(own)
+    tree["hugo.toml"] = HUGO.rpartition("[[")[0]
+    sent_by_run(tree)
+    assert tree[MENUS].strip() == own.strip()
+
+
+def test_mkdocs_gets_translations_in_the_entry_of_each_language():
+    tree = translated("mkdocs.yml", "mkdocs.yml", MKDOCS, "de, no")
+    titles = "".join(f"            {t}: {scramble(t)}\n" for t in ("Ships", "Sailing boats"))
+    added = f"          nav_translations:\n{titles}"
+    norwegian = f"        - locale: 'no'\n          name: Norsk\n{added}"
+    assert tree["mkdocs.yml"] == MKDOCS.replace("Deutsch\n", f"Deutsch\n{added}{norwegian}")
+    tree.edit("mkdocs.yml", "- Sailing boats:", "- Rafts:")
+    assert set(sent_by_run(tree)) == {"Rafts"}
+    assert "Sailing" not in tree["mkdocs.yml"]
+
+
+def test_mintlify_gets_the_navigation_with_the_pages_that_are_translated():
+    def docs(*groups):
+        return {"language": "en", "tabs": [{"tab": "Guides", "icon": "book", "groups": groups}]}
+
+    def german():
+        return json.loads(tree["docs.json"])["navigation"]["languages"][1]
+
+    ships = {"group": "Ships", "pages": ["boats", "changelog", "GET /ships"]}
+    config = {"name": "Harbour", "navigation": {"languages": [docs(ships)]}}
+    text = json.dumps(config, indent=2)
+    tree = translated("docs.json", "docs.json", text, pages=["boats", "rafts", "tides"])
+    group = {"group": scramble("Ships"), "pages": ["de/boats", "GET /ships"]}
+    tab = {"tab": scramble("Guides"), "icon": "book", "groups": [group]}
+    config["navigation"]["languages"].append({"language": "de", "tabs": [tab]})
+    assert tree["docs.json"] == json.dumps(config, indent=2, ensure_ascii=False)
+
+    tree.edit("docs.json", '"boats"', '"rafts", "boats"')
+    assert sent_by_run(tree) == []
+    assert german()["tabs"][0]["groups"][0]["pages"][:2] == ["de/rafts", "de/boats"]
+
+    sea = {"group": "Sea", "pages": ["tides"]}
+    tree["docs.json"] = json.dumps({"navigation": {"languages": [docs(sea), german()]}})
+    sent_by_run(tree)
+    assert german()["tabs"] == [
+        tab | {"groups": [{"group": scramble("Sea"), "pages": ["de/tides"]}]}
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "hint"),
+    [
+        ("mkdocs.yml", "nav: [A: a.md]", "add `i18n`"),
+        ("docs.json", '{"navigation": {}}', "put what"),
+    ],
+)
+def test_a_configuration_without_languages_says_what_to_add(name, text, hint):
+    assert hint in refusal(name, text).cause
+
+
+def test_a_catalog_that_is_named_like_navigation_is_a_catalog():
+    assert format_of("locales/en/docs.json", b'{"navigation": {}}').name == "JSON"
+
+
+def test_the_parts_of_a_book_get_no_anchor():
+    config = l10n("anchors: null", targets=["de"])
+    tree = MemoryTree({"L10N.md": config, "en/SUMMARY.md": "# Ships\n\n- [Boats](boats.md)\n"})
+    translate_tree(tree)
+    assert tree["de/SUMMARY.md"] == f"# {scramble('Ships')}\n\n- [{scramble('Boats')}](boats.md)\n"

@@ -1,0 +1,50 @@
+import tomllib
+
+import pytest
+
+from tests.support.catalogs import catalog, faults, filled, refusal
+
+MESSAGES = """[home]
+other = 'Home'
+
+[cups]
+description = "In the footer"
+one = "One cup"
+other = "{{ .Count }} cups"
+
+[menu]
+open = "Open"
+size = 3
+"""
+
+
+def test_messages_plurals_and_groups_are_translated_but_no_description():
+    data = tomllib.loads(filled("en.toml", MESSAGES, locale="pl"))
+    assert (data["home"], data["menu"]) == ({"other": "«Home»"}, {"open": "«Open»", "size": 3})
+    assert list(data["cups"]) == ["description", "one", "few", "many", "other"]
+    assert data["cups"]["description"] == "In the footer"
+
+
+@pytest.mark.parametrize("home", ['home = "Start"\n', '[home]\none = "Ein"\nother = "Start"\n'])
+def test_a_translator_may_spell_a_plain_message_either_way(home):
+    assert filled("en.toml", MESSAGES, home).startswith(home)
+
+
+def test_a_plural_with_one_form_is_read_as_a_plural():
+    assert (
+        filled("en.toml", MESSAGES, target := filled("en.toml", MESSAGES, locale="ja"), "ja")
+        == target
+    )
+
+
+def test_a_new_table_takes_in_no_key_of_the_target():
+    written = filled("en.toml", 'a = "Ship"\n[b]\nother = "Sea"\n', 'a = "Schiff"\nown = "Mein"')
+    assert tomllib.loads(written) == {"a": "Schiff", "own": "Mein", "b": {"other": "«Sea»"}}
+
+
+def test_a_changed_template_action_is_a_fault():
+    assert faults(catalog("en.toml", MESSAGES), "cups_other", "{{ .Anzahl }} Tassen")
+
+
+def test_a_list_is_refused_with_its_line():
+    assert refusal("en.toml", 'a = "Ship"\n\nb = ["Sea"]\n').line == 3
