@@ -9,6 +9,7 @@ from copy import copy
 from dragoman.config.layers import is_l10n_document
 from dragoman.config.sites import config_text, join
 from dragoman.formats.format import Format
+from dragoman.formats.navigation.formats import NAVIGATION
 from dragoman.formats.registry import FORMATS, find_format, open_catalog
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
@@ -108,6 +109,10 @@ class RepositoryFiles:
         except FileError:
             return False
         return any(unit.phrases for unit in catalog.units)
+
+    def is_navigation(self, path: str) -> bool:
+        """Whether only its labels would be translated."""
+        return find_format(path, self.text(path).encode()) in NAVIGATION
 
     def nearest(self, path: str, name: str) -> str | None:
         """The innermost folder around `path` that has a file of this name."""

@@ -87,5 +87,5 @@ def _menus(files: RepositoryFiles, site: str, language: str, configs: list[str])
     """The file that has the source language's."""
     stems = (f"menus.{language}", f"menu.{language}", "menus", "menu")
     apart = [join(site, "config/_default", f"{stem}.{end}") for stem in stems for end in _DATA]
-    paths = filter(files.has, apart + configs)
+    paths = filter(files.is_navigation, filter(files.has, apart + configs))
     return next((path for path in paths if has_menus(path, files.text(path), language)), None)

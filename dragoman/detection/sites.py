@@ -128,7 +128,7 @@ def mintlify(files: RepositoryFiles) -> Iterator[Layout]:
         advice = ""
         if "$ref" in navigation:
             advice = f"The navigation in {path} is left out, since a `$ref` is not followed."
-        else:
+        elif files.is_navigation(path):
             sources[path] = path
         setup = partial(setups.mintlify, path, language or "en", listed)
         yield _site("Mintlify", site, sources, language, listed, advice=advice, setup=setup)

@@ -6,7 +6,7 @@ from dragoman.formats.format import Format
 
 # In `locales/en/`, a `docs.json` or a `config.yml` is a catalog like any other.
 _NO_CATALOG = (
-    r"^(?!(.*/)?(_?locales?|i18n|l10n|langs?|messages|translations?|[a-z]{2}([-_]\w{2,4})?)/)(.*/)?"
+    r"^(?!(.*/)?(_?locales?|i18n|l10n|langs?|messages|translations?|en([-_]\w+)?)/)(.*/)?"
 )
 _LOCALE = r"(\.[\w-]+)?"
 
