@@ -5,9 +5,7 @@ from dataclasses import replace
 from dragoman.formats.format import Format
 
 # In `locales/en/`, a `docs.json` or a `config.yml` is a catalog like any other.
-_NO_CATALOG = (
-    r"^(?!(.*/)?(_?locales?|i18n|l10n|langs?|messages|translations?|en([-_]\w+)?)/)(.*/)?"
-)
+_NO_CATALOG = r"^(?!(.*/)?(_?locales?|i18n|l10n|langs?|messages|translations?|en([-_]\w+)?)/)(.*/)?"
 _LOCALE = r"(\.[\w-]+)?"
 
 _HUGO = Format(
