@@ -20,6 +20,7 @@ from dragoman.model.items import Config
 from dragoman.model.locales import language_of, locale_key, same_locale
 from dragoman.repository.tree import AmendedTree, Tree
 
+_NO_PAGE = re.compile(r"(CONTRIBUTING|CONTRIBUTORS|CODE_OF_CONDUCT|SECURITY|MAINTAINERS)\.md")
 _EXAMPLE = Layout("An example", "docs", {"docs/**/*.md": "docs/{locale}/{relpath}"})
 
 
@@ -129,6 +130,8 @@ class _Drafter:
                     if code not in layout.targets:
                         yield _as_pattern(template, code)
             yield from filter(None, map(untranslated_part, matched))
+            # These are for a repository's contributors, and no pages of a site at its top.
+            yield from filter(_NO_PAGE.fullmatch, matched)
             yield from (path for path in matched if _original_of(path) in matched)
 
 

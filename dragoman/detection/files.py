@@ -9,7 +9,7 @@ from copy import copy
 from dragoman.config.layers import is_l10n_document
 from dragoman.config.sites import config_text, join
 from dragoman.formats.format import Format
-from dragoman.formats.navigation.formats import NAVIGATION
+from dragoman.formats.navigation_formats import NAVIGATION
 from dragoman.formats.registry import FORMATS, find_format, open_catalog
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item

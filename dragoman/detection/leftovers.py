@@ -21,6 +21,7 @@ _MOST_NOTES = 8
 
 def leftovers(files: RepositoryFiles, layouts: list[Layout]) -> list[str]:
     notes = [*_unknown_catalogs(files, layouts), *_unknown_pages(files, layouts)]
+    notes += _without_template(files, layouts)
     if (more := len(notes) - _MOST_NOTES) > 0:
         notes[_MOST_NOTES:] = [f"Cannot translate {more} more of that kind."]
     if unused := _unused_pages(files, layouts):
@@ -30,12 +31,14 @@ def leftovers(files: RepositoryFiles, layouts: list[Layout]) -> list[str]:
 
 def _unknown_catalogs(files: RepositoryFiles, layouts: list[Layout]) -> Iterator[str]:
     taken = {path for each in layouts for rule in each.sources for path in matching(files, rule)}
+    places = set(map(_place, taken))
     sources = [path for _, path in files.find(rf"[^/]+\.(?:{_CATALOGS})") if not find_format(path)]
     others = (path for _, path in files.find(rf"[^/]+\.(?:{_CODE_OR_DATA})"))
     for template, paths in families_of(others).items():
         is_placed = re.search(rf"(^|/){CATALOG_FOLDERS}/", template)
         english = likely_source(paths, None)
-        if english and (is_placed or sum(map(is_widespread, paths)) > 2):
+        is_catalog = is_placed or sum(map(is_widespread, paths)) > 2
+        if english and is_catalog and _place(paths[english]) not in places:
             sources.append(paths[english])
     kinds: dict[tuple[str, str], list[str]] = {}
     for path in sorted(
@@ -45,7 +48,19 @@ def _unknown_catalogs(files: RepositoryFiles, layouts: list[Layout]) -> Iterator
         kinds.setdefault((top, posixpath.splitext(path)[1]), []).append(path)
     for first, *rest in kinds.values():
         more = f" and {len(rest)} like it" if rest else ""
-        yield f"Cannot translate {first}{more}: the format is not one that Dragoman reads."
+        yield f"Cannot translate {first}{more}: Dragoman does not read its format."
+
+
+def _place(path: str) -> tuple[str, str]:
+    return posixpath.dirname(path), posixpath.splitext(path)[1]
+
+
+def _without_template(files: RepositoryFiles, layouts: list[Layout]) -> Iterator[str]:
+    is_used = any(
+        ".po" in text for each in layouts for rule in each.sources.items() for text in rule
+    )
+    if not is_used and (found := next(files.find(r"[^/]+\.po"), None)):
+        yield f"Cannot translate {found[1]} and its like: they need a template, a .pot, as their source."
 
 
 def _unknown_pages(files: RepositoryFiles, layouts: list[Layout]) -> Iterator[str]:

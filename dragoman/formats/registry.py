@@ -9,7 +9,7 @@ from dragoman.formats import stores
 from dragoman.formats.catalog import Catalog
 from dragoman.formats.document import Document
 from dragoman.formats.format import Convention, Format, LocaleSpelling
-from dragoman.formats.navigation.formats import NAVIGATION
+from dragoman.formats.navigation_formats import NAVIGATION
 from dragoman.formats.spellings.android import ANDROID_FOLDERS
 from dragoman.formats.spellings.apple import APPLE_LOCALES
 from dragoman.formats.spellings.java import JAVA_LOCALES

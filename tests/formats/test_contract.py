@@ -16,7 +16,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dragoman.formats import text as limits
-from dragoman.formats.navigation.formats import NAVIGATION
+from dragoman.formats.navigation_formats import NAVIGATION
 from dragoman.formats.registry import FORMATS, find_format, format_of, open_document
 from dragoman.model.failures import FailureKind
 from dragoman.model.items import Item
