@@ -60,7 +60,7 @@ def _without_template(files: RepositoryFiles, layouts: list[Layout]) -> Iterator
         ".po" in text for each in layouts for rule in each.sources.items() for text in rule
     )
     if not is_used and (found := next(files.find(r"[^/]+\.po"), None)):
-        yield f"Cannot translate {found[1]} and its like: they need a template, a .pot, as their source."
+        yield f"Cannot translate {found[1]} and its like: their source must be a .pot."
 
 
 def _unknown_pages(files: RepositoryFiles, layouts: list[Layout]) -> Iterator[str]:
