@@ -71,7 +71,8 @@ def conventions(files: RepositoryFiles) -> Iterator[Layout]:
         sources: defaultdict[str, dict[str, str]] = defaultdict(dict)
         for folder, path in files.find(convention.source):
             end = path.removeprefix(folder).lstrip("/")
-            if find_format(path) and (match := re.fullmatch(convention.source, end)):
+            match = re.fullmatch(convention.source, end)
+            if match and find_format(path) and files.has_messages(path):
                 sources[folder][path] = join(folder, match.expand(convention.target))
         yield from (Layout(convention.platform, folder, each) for folder, each in sources.items())
 

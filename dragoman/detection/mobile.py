@@ -40,10 +40,8 @@ def string_catalogs(files: RepositoryFiles) -> Iterator[Layout]:
 def lproj_folders(files: RepositoryFiles) -> Iterator[Layout]:
     found: defaultdict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for folder, path in files.find(r"[^/]+\.lproj/[^/]+\.strings(?:dict)?"):
-        if files.text(path).strip():
-            found[folder][posixpath.basename(posixpath.dirname(path))[: -len(".lproj")]].append(
-                path
-            )
+        name = posixpath.basename(posixpath.dirname(path)).removesuffix(".lproj")
+        found[folder][name].append(path)
     projects = [path for _, path in files.find(r"project\.pbxproj")] if found else []
     declared = as_code(setting(files.text(*projects[:1]), "developmentRegion"))
     for folder, paths in found.items():
@@ -52,7 +50,7 @@ def lproj_folders(files: RepositoryFiles) -> Iterator[Layout]:
         sources = {
             posixpath.basename(path): path
             for name in ("Base", "English", language or "")
-            for path in paths.get(name, ())
+            for path in filter(files.has_messages, paths.get(name, ()))
         }
         templates = {path: join(folder, f"{{locale}}.lproj/{n}") for n, path in sources.items()}
         yield Layout("Xcode", folder, templates, language or declared)

@@ -19,6 +19,7 @@ FILES = {
     "app/res/values/strings.xml": ANDROID.format("Hello %s"),
     "app/res/values-pt-rBR/strings.xml": ANDROID.format("Olá %s"),
     "app/res/values-night/strings.xml": ANDROID.format("Good night %s"),
+    "app/res/values/arrays.xml": "<resources/>",
     "ios/en.lproj/InfoPlist.strings": '"camera" = "To scan";\n',
     "ios/en.lproj/Counts.stringsdict": (
         "<plist><dict><key>more</key><dict><key>NSStringLocalizedFormatKey</key>"
@@ -39,6 +40,7 @@ FILES = {
 def test_init_translate_and_check(folder, model, dragoman, translate):
     folder.write(FILES)
     assert dragoman("init", folder.root, "--locale", "de", "--locale", "pt-BR").code == 0
+    assert "arrays.xml" not in folder.read("L10N.md")
     folder.write({"L10N.md": unchecked(folder.read("L10N.md"))})
     assert f"is not translated in {CATALOG} (pt-BR)" in dragoman("check", folder.root).stdout
     assert translate().code == 0

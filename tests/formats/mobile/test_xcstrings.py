@@ -179,9 +179,9 @@ def test_records_follow_a_renamed_file_and_go_with_a_deleted_one():
     assert translate_tree(tree).sent == ["Open it", "Open it"]
     locks = {".dragoman/B.xcstrings.de.lock", ".dragoman/B.xcstrings.fr.lock"}
     assert set(tree.paths()) == {"L10N.md", "B.xcstrings", *locks}
-    tree.apply({"B.xcstrings": None})
+    tree.apply({"B.xcstrings": None, "C.xcstrings": xcstrings({"Something else": {}})})
     translate_tree(tree)
-    assert set(tree.paths()) == {"L10N.md"}
+    assert locks.isdisjoint(tree.paths())
 
 
 def test_a_copy_of_the_file_keeps_its_own_translations():
