@@ -27,12 +27,11 @@ class Coverage:
 
     @property
     def percent(self) -> int:
-        """Rounded down, so that 100 means that no unit is missing or doubted."""
-        return (
-            100 * (self.current_units - self.doubted_units) // self.units
-            if self.units
-            else 100 * self.current_files // self.files
-        )
+        """100 only where no unit is missing or doubted, and no file has an error."""
+        if not self.units:
+            return 100 * self.current_files // self.files
+        share = 100 * (self.current_units - self.doubted_units) // self.units
+        return share if self.current_files == self.files else min(share, 99)
 
 
 def by_locale(files: Iterable[tuple[str, Coverage]]) -> dict[str, Coverage]:

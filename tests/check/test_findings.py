@@ -46,6 +46,12 @@ def test_fresh_translations_and_valid_edits_are_current(tree):
     assert check(tree).coverage == {"de": Coverage(2, 2, 6, 6, 2)}
 
 
+def test_a_locale_with_a_broken_file_is_not_complete(tree):
+    assert check(tree).coverage["de"].percent == 100
+    tree.edit("de/b.json", "{name}", "Name")
+    assert check(tree).coverage["de"].percent == 99
+
+
 def test_stale_missing_and_orphaned_translations_fail(tree):
     tree.edit("en/a.md", "Check again.", "Check twice.\n\n- Rest")
     tree.apply({"en/b.json": None, "en/c.md": "New.\n"})
