@@ -102,7 +102,7 @@ async def test_approving_many_refuses_only_those_that_cannot_be_approved(catalog
     )
 
     assert result.approved == [ids["label"]]
-    causes = ("lost {{file}}", "no value to approve", "changed since", "no key 999999")
+    causes = ("lost {{file}}", "no value to approve", "changed since", "may have left the source")
     assert all(
         cause in refusal.cause for cause, refusal in zip(causes, result.refused, strict=True)
     )

@@ -94,12 +94,16 @@ class Translator:
                 except (ConflictError, InvalidError, NotFoundError) as error:
                     result.refused.append(Refusal(key.id, str(error)))
             await save_translations(connection, locale, changes)
-            if count := sum(new != held[key_id] for key_id, new in changes.items()):
+            if names := [k.label for k in keys if changes.get(k.id, held[k.id]) != held[k.id]]:
                 await ActivityLog(connection, self.project_id).record(
-                    SyncAction.TRANSLATIONS_APPROVED, locale=code, count=count, author=self.name
+                    SyncAction.TRANSLATIONS_APPROVED,
+                    locale=code,
+                    count=len(names),
+                    keys=[*names],
+                    author=self.name,
                 )
         result.approved.extend(changes)
-        result.refused.extend(Refusal(i, _no_key(i, code)) for i in versions if i not in held)
+        result.refused.extend(Refusal(i, _no_key(code)) for i in versions if i not in held)
         return result
 
     async def resolve(
@@ -183,7 +187,7 @@ class Translator:
 async def locate_key(connection: Connection, project_id: int, key_id: int, code: str) -> Located:
     for key in await locate_keys(connection, project_id, locale_key(code), [key_id]):
         return key
-    raise NotFoundError(_no_key(key_id, code))
+    raise NotFoundError(_no_key(code))
 
 
 async def _open_all(
@@ -195,10 +199,8 @@ async def _open_all(
 
 def _require_version(key: Located, version: int | None) -> None:
     if version not in (None, key.version):
-        raise ConflictError(
-            f"{key.name} changed since it was read: its version is {key.version}, not {version}"
-        )
+        raise ConflictError(f"{key.label} changed since it was read: look at it again")
 
 
-def _no_key(key_id: int, code: str) -> str:
-    return f"there is no key {key_id} in the language {code}"
+def _no_key(code: str) -> str:
+    return f"this key is not translated into {code}: it may have left the source"

@@ -2,8 +2,9 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from dragoman.formats.catalog import Key
 from dragoman.formats.registry import format_of
@@ -107,6 +108,15 @@ class CatalogReader:
             except FileError as error:
                 reading.problem = str(error)
 
+    def _version(self, tree: Tree, path: str) -> str | bytes:
+        """Tells one content from another without reading it, as a site has thousands of pages."""
+        known = self._versions[tree].get(path)
+        return str(known) if known else tree.read(path) or b""
+
+    @cached_property
+    def _versions(self) -> dict[Tree, Mapping[str, Hashable]]:
+        return {tree: tree.versions() for tree in (self.merged, self.proposed)}
+
     def _is_known(self, reading: CatalogReading, fingerprint: str) -> bool:
         return bool(reading.stored and reading.stored.fingerprint == fingerprint) and not self.full
 
@@ -124,7 +134,7 @@ class CatalogReader:
 
     def _read_page(self, reading: CatalogReading) -> None:
         item = reading.items[0]
-        version = _version(self.merged, item.source)
+        version = self._version(self.merged, item.source)
         fingerprint = digest(item.source_locale, version, str(item.translate_front_matter))
         if not self._is_known(reading, fingerprint):
             content = self.merged.read(item.source) or b""
@@ -163,7 +173,7 @@ class CatalogReader:
                 continue
             trees, paths = (self.merged, self.proposed), (item.target, item.lockfile)
             try:
-                versions = [_version(tree, path) for tree in trees for path in paths]
+                versions = [self._version(tree, path) for tree in trees for path in paths]
             except FileError as error:
                 yield ChangedTarget(TargetFile(item).failed(str(error)))
                 continue
@@ -207,12 +217,6 @@ class CatalogReader:
                 has_same_files=before == digest(source_before, item.locale, item.target, *files),
                 earlier=(old_source, old_target) if old_source and old_target else None,
             )
-
-
-def _version(tree: Tree, path: str) -> str | bytes:
-    """Tells one content from another without reading it, as a site has thousands of pages."""
-    known = tree.versions().get(path)
-    return str(known) if known else tree.read(path) or b""
 
 
 def _vanished(file: TargetFile, known: StoredTarget | None, *, has_lockfile: bool) -> str | None:
