@@ -13,7 +13,7 @@ from tests.support.catalog_projects import EVERYTHING, TRANSLATOR
 from tests.support.catalogs import catalog
 from tests.support.checkouts import BRANCH
 from tests.support.folders import l10n, unchecked
-from tests.support.trees import MemoryTree
+from tests.support.trees import MemoryTree, translate_tree
 
 SAMPLES = Path(__file__).parent / "samples"
 # By sample, where an app has it and its translation.
@@ -29,6 +29,7 @@ PLACES = {
 }
 NO_CATALOGS = {
     "java/application.properties": "mode=Fast and loose\n",
+    "web/config/en.ts": "export default { title: 'Our site', link: '/guide/' }\n",
     "net/Form1.resx": "<root/>\n",
     "web/messages/to.ts": "export default { name: 'Recipient' }\n",
     "web/i18n/en/setup.js": "start()\n",
@@ -100,3 +101,16 @@ async def test_the_editor_sync_and_the_cdn(catalog_project):
     for source, target in PLACES.values():
         assert values(source, app.checkout.read(target, BRANCH)) == expected
     assert list((await app.cdn("pt-BR/translations.json")).values()) == [expected] * len(PLACES)
+
+
+@pytest.mark.parametrize(("source", "target"), PLACES.values())
+def test_a_target_follows_its_source_and_keeps_a_person_s_text(source, target):
+    template = target.replace("pt-BR", "{locale}").replace("pt_BR", "{locale}")
+    files = {path: project()[path] for path in (source, target)}
+    tree = MemoryTree({"L10N.md": l10n(targets=["pt-BR"], sources={source: template}), **files})
+    translate_tree(tree)
+    tree[source] = tree[source].replace("Close", "Leave")
+    assert translate_tree(tree).sent == ["Leave"]
+    assert translate_tree(tree).sent == []
+    found = catalog(source, tree[source], tree[target], "pt-BR").values
+    assert (sorted(found), found["Open"]) == (["Hello", "Leave", "Open"], "Abrir")

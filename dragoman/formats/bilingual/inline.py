@@ -3,13 +3,20 @@
 import re
 from dataclasses import dataclass, field
 
-from dragoman.formats.xml_file import Element, Text, XmlFile, escape_attribute, escape_text
+from dragoman.formats.xml_file import (
+    Element,
+    Text,
+    XmlFile,
+    escape_attribute,
+    escape_text,
+    is_well_formed,
+)
 
 # These surround words. Any other stands for code, even where it has content.
 _PAIRED = ("g", "pc")
 _NAMING = ("id", "startRef", "hex", "equiv", "equivStart")
 _DESCRIBING = ("equiv-text", "disp", "dispStart")
-_TAG = re.compile(r'(<(?:x|bx|ex|g|ph|bpt|ept|it|pc|sc|ec|cp)(?: \w++="[^"<]*+")*+/?>|</(?:g|pc)>)')
+_TAG = re.compile(r'(<(?:x|bx|ex|g|ph|bpt|ept|it|pc|sc|ec|cp)(?: \w++="[^"<]*+")++/?>|</(?:g|pc)>)')
 
 
 @dataclass
@@ -32,6 +39,10 @@ class InlineText:
             else escape_text(piece).translate(escapes)
             for index, piece in enumerate(pieces)
         )
+
+
+def has_matching_tags(text: str) -> bool:
+    return "<" not in text or is_well_formed(InlineText().spell(text, {}))
 
 
 def read_inline(file: XmlFile, element: Element | None) -> InlineText:

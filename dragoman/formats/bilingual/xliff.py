@@ -11,14 +11,16 @@ from dragoman.formats.bilingual.catalog import (
     set_attribute,
     set_content,
 )
-from dragoman.formats.bilingual.inline import read_inline
+from dragoman.formats.bilingual.inline import has_matching_tags, read_inline
 from dragoman.formats.entries import Changes, FlatEntry, FlatValue, forbids_translation
 from dragoman.formats.syntaxes.angular import ANGULAR
 from dragoman.formats.syntaxes.icu.parser import shows_icu
 from dragoman.formats.text import Edit
 from dragoman.formats.xml_file import Element, Text, XmlFile
 from dragoman.model.digests import digest
+from dragoman.model.failures import Finding
 from dragoman.model.locales import hyphenated, language_of
+from dragoman.model.units import Unit
 
 # Tools set these, and people who translate in a text editor leave them.
 _FIRST_STATES = ("new", "initial")
@@ -99,6 +101,13 @@ class XliffCatalog(BilingualCatalog):
             yield from set_attribute(file, target, name, value) if name in target.attributes else ()
         yield from set_attribute(file, target, "state-qualifier", None)
         yield set_content(target, content)
+
+    def _faults(self, unit: Unit, value: str, strict: bool) -> Iterator[Finding]:
+        findings = list(super()._faults(unit, value, strict))
+        yield from findings
+        is_refused = any(finding.is_error for finding in findings)
+        if not is_refused and not has_matching_tags(value) and has_matching_tags(unit.source):
+            yield Finding("markup", "its tags are not properly nested")
 
     def _update(self, held: FlatEntry, source: FlatEntry, changes: Changes) -> Iterator[Edit]:
         """New inline elements may refer to new data."""

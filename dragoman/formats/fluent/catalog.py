@@ -22,6 +22,8 @@ from dragoman.formats.syntaxes.fluent import FLUENT, PLACEABLE
 from dragoman.formats.text import Edit, TextFile
 
 _ACCESS_KEY = re.compile(r"(?i)(.*?)[-_]?accesskey")
+# Attributes that hold a shortcut or a style, and no words.
+_SETTING = re.compile(r"(?i).*accesskey|(?:command)?key|keycode|style")
 _LABELS = ("label", "value", "title", "placeholder", "aria-label")
 _TERM_NOTE = "A term that other messages use, such as a product's name."
 # Each locale reads the same source.
@@ -36,6 +38,8 @@ class _Message(FlatEntry):
 
 class FluentCatalog(FlatCatalog[TextFile]):
     def parse(self, file: TextFile, *, is_source: bool) -> Iterator[FlatEntry]:
+        if file.newline == "\r":
+            raise file.error(0, "Fluent does not read lines that end in CR; save it with LF")
         try:
             resource = _parsed(file.text)
         except FluentError as error:
@@ -114,7 +118,7 @@ def _message(file: TextFile, entry: ast.Message | ast.Term, group: str) -> _Mess
             (after_sign, end),
             {"": FlatValue(text, after_sign, end)},
             note=note,
-            is_copied=is_copied,
+            is_copied=is_copied or _SETTING.fullmatch(attribute) is not None,
             style=file.indent_at(span_of(identifier)[0]) + "    ",
         )
     # A term's attributes, such as its gender, are each language's own.

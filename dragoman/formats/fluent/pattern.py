@@ -18,6 +18,7 @@ from dragoman.model.units import Phrase
 
 _CONTEXT_LENGTH = 600
 _MAX_BRANCHES = 2000
+_LINE_BREAK = re.compile(r"(?<!\s)\s*\n\s*")
 _VARIANT_INDENT = " " * 8
 
 
@@ -87,7 +88,7 @@ class FluentPattern:
         return "".join(pieces), selects
 
     def _raw(self, node: ast.SyntaxNode) -> str:
-        return re.sub(r"\s*\n\s*", " ", self._resource[slice(*span_of(node))]).strip()
+        return _LINE_BREAK.sub(" ", self._resource[slice(*span_of(node))]).strip()
 
     def _plan_select(self, select: ast.SelectExpression, note: str) -> dict[str, _Body]:
         count = count_of(select)
@@ -133,7 +134,7 @@ class FluentPattern:
             selects[stand_in.replace(" ", "")] = "\n".join([f"{{ {selector} ->", *lines, "}"])
         pieces = re.split(f"({PLACEABLE})", text)
         return "".join(
-            selects.get("".join(piece.split()), re.sub(r"\s*\n\s*", " ", piece))
+            selects.get("".join(piece.split()), _LINE_BREAK.sub(" ", piece))
             if index % 2
             else _escaped(piece, starts_block=not index and ("\n" in text or bool(selects)))
             for index, piece in enumerate(pieces)

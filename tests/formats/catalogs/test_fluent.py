@@ -114,3 +114,12 @@ def test_a_model_may_not_rename_a_term():
 def test_what_fluent_would_skip_is_refused(entry, cause):
     error = refusal("a.ftl", "a = Open\n", f"a = Auf\n{entry}")
     assert (error.line, error.cause) == (2, cause)
+
+
+def test_a_shortcut_is_copied():
+    source = "a = Find\n    .key = F\n"
+    assert filled("a.ftl", source) == source.replace("Find", "«Find»")
+
+
+def test_lines_that_end_in_cr_are_refused():
+    assert "end in CR" in refusal("a.ftl", "# Menu\ra = Open\r").cause

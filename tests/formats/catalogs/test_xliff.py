@@ -144,3 +144,12 @@ def test_version_2_with_segments_and_data():
 )
 def test_refusals(source, target, cause):
     assert refusal("a.xlf", source, target).cause == cause
+
+
+def test_no_text_that_passes_can_spoil_the_file():
+    plural = '{n, plural, other {<g id="1">Files</g>}}'
+    opened = catalog("a.xlf", one(unit("a", plural), unit("b", "Open")))
+    assert faults(opened, "a", '{n, plural, other {</g>Dateien<g id="1">}}') == [
+        "a: its tags are not properly nested"
+    ]
+    assert b"&lt;g&gt; auf" in opened.write({"b": "<g> auf"})
