@@ -153,3 +153,11 @@ def test_no_text_that_passes_can_spoil_the_file():
         "a: its tags are not properly nested"
     ]
     assert b"&lt;g&gt; auf" in opened.write({"b": "<g> auf"})
+
+
+def test_angular_s_select_needs_no_branch_for_other_but_all_of_its_own():
+    source = one(unit("a", "{VAR_SELECT, select, m {He} f {She}}"))
+    assert "{VAR_SELECT, select, m {«He»} f {«She»}}" in filled("a.xlf", source)
+    assert faults(catalog("a.xlf", source), "a", "{VAR_SELECT, select, m {Er}}") == [
+        "a: VAR_SELECT has no branch for f"
+    ]

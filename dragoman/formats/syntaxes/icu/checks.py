@@ -12,6 +12,7 @@ from dragoman.formats.syntaxes.icu.parser import (
     Branch,
     LiteralText,
     Part,
+    Parts,
     Selector,
     parse_icu,
     walk,
@@ -34,18 +35,22 @@ class Dialect:
     is_flutter: bool = False
     # FormatJS parses tags, so an apostrophe quotes one as it does a brace.
     parses_tags: bool = False
+    # Angular shows nothing for a value that a select has no branch for.
+    select_needs_other: bool = True
+
+    def parse(self, text: str) -> Parts:
+        return parse_icu(text, self.quoting, select_needs_other=self.select_needs_other)
 
 
 def message_faults(
     source: str, value: str, locale: str, dialect: Dialect, strict: bool
 ) -> Iterator[Finding]:
-    quoting = dialect.quoting
     try:
-        found = list(walk(parse_icu(value, quoting)))
+        found = list(walk(dialect.parse(value)))
     except MessageSyntaxError as error:
         yield Finding("icu-syntax", f"it is not a valid ICU message: {error}")
         return
-    wanted = list(walk(parse_icu(source, quoting)))
+    wanted = list(walk(dialect.parse(source)))
     yield from _difference("placeholder", _names(wanted), _names(found))
     yield from _difference("markup", _tags(source), _tags(value))
     if fault := link_fault(source, value):
@@ -120,10 +125,11 @@ def _lost_plurals(
 
 def _select_faults(original: Selector, choice: Selector) -> Iterator[Finding]:
     if lost := original.branches.keys() - choice.branches.keys():
+        has_no_fallback = "other" not in choice.branches
         # A language without genders rightly has fewer branches; a translated selector is dead.
         is_renamed = bool(choice.branches.keys() - original.branches.keys())
         message = f"{choice.name} has no branch for {', '.join(sorted(lost))}"
-        yield Finding("select", message, is_error=is_renamed)
+        yield Finding("select", message, is_error=is_renamed or has_no_fallback)
 
 
 def _flutter_plural_faults(choice: Selector, locale: str, needs_count: bool) -> Iterator[Finding]:

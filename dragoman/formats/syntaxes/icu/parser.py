@@ -65,9 +65,9 @@ def shows_icu(text: str) -> bool:
     return any(text[sign.start() - 1 : sign.start()] != "{" for sign in _SIGN.finditer(text))
 
 
-def parse_icu(text: str, quoting: bool = True) -> Parts:
+def parse_icu(text: str, quoting: bool = True, *, select_needs_other: bool = True) -> Parts:
     """Without `quoting`, as in Flutter by default, an apostrophe is a letter like any other."""
-    return _Parser(text, quoting).parts(depth=0, counter="")
+    return _Parser(text, quoting, select_needs_other).parts(depth=0, counter="")
 
 
 def walk(parts: Parts) -> Iterator[Part]:
@@ -79,9 +79,10 @@ def walk(parts: Parts) -> Iterator[Part]:
 
 
 class _Parser:
-    def __init__(self, text: str, quoting: bool) -> None:
+    def __init__(self, text: str, quoting: bool, select_needs_other: bool) -> None:
         self.text = text
         self.quoting = quoting
+        self.select_needs_other = select_needs_other
         self.position = 0
 
     def parts(self, depth: int, counter: str) -> Parts:
@@ -136,7 +137,9 @@ class _Parser:
             raise MessageSyntaxError(
                 f"{name} needs a branch or a closing brace at character {self.position + 1}"
             )
-        if "other" not in branches:
+        if "other" not in branches and (
+            self.select_needs_other or kind != "select" or not branches
+        ):
             raise MessageSyntaxError(f"{name} has no branch for other")
         raw = self.text[head.start() : self.position]
         return Selector(raw, name, kind, int(head["offset"] or 0), head[0], branches, tail[0])

@@ -13,7 +13,6 @@ from dragoman.formats.syntaxes.icu.parser import (
     LiteralText,
     Parts,
     Selector,
-    parse_icu,
     walk,
 )
 from dragoman.formats.syntaxes.icu.phrases import ICU_NAME, curl_apostrophes, split_translation
@@ -48,7 +47,7 @@ class IcuPattern:
         self._dialect = dialect
         self._source = source
         self._doubles_apostrophes = dialect.is_flutter or "''" in source
-        self._parts = parse_icu(source, dialect.quoting)
+        self._parts = dialect.parse(source)
         if any(isinstance(part, Selector) for part in self._parts):
             note = f"{note} Translate only this part of the message: {source[:_CONTEXT_LENGTH]}"
         self._phrases: list[Phrase] = []
