@@ -2,8 +2,10 @@
 
 import json
 import tomllib
+from random import Random
 
 import pytest
+import tomlkit
 import yaml
 
 from dragoman.formats.registry import format_of
@@ -176,3 +178,50 @@ def test_the_parts_of_a_book_get_no_anchor():
     tree = MemoryTree({"L10N.md": config, "en/SUMMARY.md": "# Ships\n\n- [Boats](boats.md)\n"})
     translate_tree(tree)
     assert tree["de/SUMMARY.md"] == f"# {scramble('Ships')}\n\n- [{scramble('Boats')}](boats.md)\n"
+
+
+def hugo_menu(entries):
+    options = ({"params": {"icon": "boat"}} if n % 2 else {} for _, _, n in entries)
+    main = [
+        {"name": name, "url": f"/{page}/", "weight": n} | more
+        for (name, page, n), more in zip(entries, options, strict=True)
+    ]
+    return {"menus": {"main": main}}
+
+
+def nextra_menu(entries):
+    return {page: name if n % 2 else {"title": name, "type": "page"} for name, page, n in entries}
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("source", "template", "menu", "dump", "load"),
+    [
+        (
+            "hugo.toml",
+            "config/_default/menus.{locale}.toml",
+            hugo_menu,
+            tomlkit.dumps,
+            tomllib.loads,
+        ),
+        ("hugo.yml", "config/_default/menus.{locale}.yml", hugo_menu, yaml.dump, yaml.safe_load),
+        ("en/_meta.json", "{locale}/_meta.json", nextra_menu, json.dumps, json.loads),
+    ],
+)
+def test_after_any_changes_a_menu_is_like_a_new_one(source, template, menu, dump, load, seed):
+    random, target = Random(seed), template.format(locale="de")
+    entries = [["Ships", "a", 0], ["Boats", "b", 1], ["Rope", "c", 2]]
+    tree = translated(source, template, dump(menu(entries)))
+    for change in random.sample(["add", "remove", "reword", "option", "reorder"], 5):
+        entry = random.choice(entries)
+        entry[0] += " too" * (change == "reword")
+        entry[2] += change == "option"
+        if change == "add":
+            entries.insert(1, ["Tides", "d", 3])
+        elif change == "remove":
+            entries.remove(entry)
+        elif change == "reorder":
+            entries.reverse()
+        tree[source] = dump(menu(entries))
+        sent_by_run(tree)
+        assert load(tree[target]) == load(translated(source, template, tree[source])[target])

@@ -20,9 +20,9 @@ Data = Any
 _MOST_VALUES = 200_000
 
 
-def spelled(data: Data) -> str:
-    """Equal for equal data whose maps have the same order."""
-    return json.dumps(data, default=str)
+def spelled(data: Data, *, sort_keys: bool = False) -> str:
+    """For comparing data, in which the order of a map's keys may count."""
+    return json.dumps(data, default=str, sort_keys=sort_keys)
 
 
 def data_of(file: TreeFile, top: Node) -> Data:

@@ -18,7 +18,7 @@ _PAGE = re.compile(r"/(?!/)[^.#?]*")
 
 class HugoMenus(MenuCatalog):
     title_fields = ("name",)
-    ignores_case = True
+    has_loose_keys = True
 
     def __init__(self, item: Item, source: bytes, target: bytes | None) -> None:
         file = _open(FailureKind.SOURCE_READ, item.source, source)

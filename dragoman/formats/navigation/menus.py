@@ -29,6 +29,10 @@ class Label(str):
     """A text that readers see."""
 
 
+class _TitleAlone(dict[str, Label]):
+    """An entry that the source spells as a text, and the target as a map."""
+
+
 @dataclass
 class _Part:
     """A value as the source and the target have it. None where one lacks it."""
@@ -52,7 +56,8 @@ class _Part:
 class MenuCatalog(BaseCatalog):
     # The fields that name an entry. A new entry waits until that has its translation.
     title_fields: ClassVar[tuple[str, ...]] = ()
-    ignores_case = False
+    # Whether the keys of a map mean the same in any case and order.
+    has_loose_keys = False
 
     @abstractmethod
     def read_target(self, data: bytes) -> Data:
@@ -84,7 +89,9 @@ class MenuCatalog(BaseCatalog):
         return self._target_text.count("\n", 0, at) + 1 if at >= 0 else None
 
     def literals(self) -> Mapping[str, tuple[str, str]]:
-        ours, theirs = (spelled(_unlabelled(each)) for each in (self._root.wanted, self._root.held))
+        ours, theirs = (
+            self._spelled(_unlabelled(each)) for each in (self._root.wanted, self._root.held)
+        )
         return {_ENTRIES: (ours, ours if self._is_plain_copy() else theirs)}
 
     def write(self, values: Mapping[str, str], drop: Collection[str] = ()) -> bytes:
@@ -105,7 +112,10 @@ class MenuCatalog(BaseCatalog):
         """Whether the target has nothing but what was written for this source."""
         held = self._root.held
         fresh = self._merged(self._paired(self._root.wanted, None), _held_labels(self._root), True)
-        return not held or spelled(fresh) == spelled(held)
+        return not held or self._spelled(fresh) == self._spelled(held)
+
+    def _spelled(self, data: Data) -> str:
+        return spelled(data, sort_keys=self.has_loose_keys)
 
     def _paired(self, wanted: Data, held: Data) -> _Part:
         root = self._pair(wanted, held, None, "")
@@ -119,11 +129,13 @@ class MenuCatalog(BaseCatalog):
     def _pair(self, wanted: Data, held: Data, place: str | int | None, name: str) -> _Part:
         # An entry may be its title alone on one side, and a map on the other.
         if self.title_fields and isinstance(wanted, Label) and isinstance(held, dict):
-            wanted = {self.title_fields[0]: wanted}
+            wanted = _TitleAlone({self.title_fields[0]: wanted})
         elif self.title_fields and isinstance(wanted, dict) and isinstance(held, Label):
             held = {self.title_fields[0]: held}
         model = held if wanted is None else wanted
-        if isinstance(model, Label | dict | list) and not isinstance(held, type(model)):
+        if any(
+            isinstance(model, kind) and not isinstance(held, kind) for kind in (Label, dict, list)
+        ):
             held = None
         part = _Part(wanted, held, place, name if isinstance(model, Label) else "")
         if isinstance(model, dict):
@@ -133,7 +145,7 @@ class MenuCatalog(BaseCatalog):
         return part
 
     def _pair_fields(self, wanted: Data, held: Data, name: str) -> Iterator[_Part]:
-        fold = str.lower if self.ignores_case else str
+        fold = str.lower if self.has_loose_keys else str
         ours, theirs = ({fold(key): key for key in each} for each in (wanted, held))
         for key in ours | theirs:
             inner = name if name and key in self.title_fields else f"{name}.{key}".removeprefix(".")
@@ -183,6 +195,8 @@ class MenuCatalog(BaseCatalog):
         members = part.members if follows else _in_own_order(part)
         merged = [(each.place, self._merged(each, texts, follows)) for each in members]
         kept = [(place, value) for place, value in merged if value is not None]
+        if follows and isinstance(model, _TitleAlone) and len(kept) == 1:
+            return kept[0][1]
         return dict(kept) if isinstance(model, dict) else [value for _, value in kept]
 
 

@@ -1,9 +1,14 @@
 """Makes a TOML file hold other data, with its comments and spacing kept."""
 
+import re
+
 import tomlkit
 
 from dragoman.formats.navigation.data_files import Data, origins, with_line_ends
 from dragoman.formats.toml import TomlFile
+
+# A line right above the header of an entry.
+_CROWDED = re.compile(r"^[ \t]*[^#\s].*\n(?=[ \t]*\[\[)", re.MULTILINE)
 
 
 def rewrite_toml(file: TomlFile, new: Data) -> bytes:
@@ -11,7 +16,10 @@ def rewrite_toml(file: TomlFile, new: Data) -> bytes:
         return file.encode(file.text)
     document = tomlkit.parse(file.text)
     _update(document, file.data, new)
-    return file.encode(with_line_ends(file, tomlkit.dumps(document)))
+    text = tomlkit.dumps(document)
+    if not _CROWDED.search(file.text):
+        text = _CROWDED.sub("\\g<0>\n", text)
+    return file.encode(with_line_ends(file, text))
 
 
 def _update(container: Data, old: Data, new: Data) -> None:
