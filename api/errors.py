@@ -11,6 +11,7 @@ from starlette.requests import ClientDisconnect
 from temporalio.service import RPCError
 
 from activities.guard import OUTAGES
+from api.operations.versions import UnseenError
 from dragoman.model.failures import DragomanError, UnavailableError
 from dragoman.service.forges.webhooks import PayloadError, SignatureError
 from dragoman.service.types.refusals import (
@@ -75,7 +76,8 @@ def explain(error: Exception) -> tuple[int, str]:
 async def _answer(request: Request, error: Exception) -> JSONResponse:
     status, detail = explain(error)
     printable = detail.encode(errors="replace").decode()
-    return JSONResponse({"detail": printable}, status, _HEADERS.get(status))
+    more = {"version": error.version} if isinstance(error, UnseenError) else {}
+    return JSONResponse({"detail": printable, **more}, status, _HEADERS.get(status))
 
 
 def _faults(error: RequestValidationError) -> str:

@@ -1,4 +1,4 @@
-"""The two cookies. Both are encrypted, so neither shows a secret nor can be made up."""
+"""The cookies. They are encrypted, so that none shows a secret or can be made up."""
 
 import json
 import secrets
@@ -10,6 +10,7 @@ from fastapi import Request, Response
 
 from api.dashboard.links import ROOT, origin_of
 from dragoman.service.store.credentials import cipher
+from dragoman.service.store.tokens import has_sign_in_ended
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,17 @@ class Notice:
     secret: str = ""
 
 
-Cookie = TypeVar("Cookie", SignIn, Notice)
+@dataclass(frozen=True)
+class UnusedSecret:
+    """The webhook secret that Connect shows until a project takes it. The forge may have it."""
+
+    NAME: ClassVar[str] = "dragoman_webhook_secret"
+    SECONDS: ClassVar[int] = 86400
+
+    secret: str = field(default_factory=lambda: secrets.token_hex(24))
+
+
+Cookie = TypeVar("Cookie", SignIn, Notice, UnusedSecret)
 
 
 def read_cookie(request: Request, kind: type[Cookie]) -> Cookie | None:
@@ -50,7 +61,15 @@ def read_cookie(request: Request, kind: type[Cookie]) -> Cookie | None:
     return kind(**fields) if name == kind.NAME else None
 
 
-def set_cookie(request: Request, response: Response, cookie: SignIn | Notice) -> None:
+async def signed_in_token(request: Request) -> str:
+    """Empty without a sign-in. A copy of the cookie is worth nothing after Sign out."""
+    sign_in = read_cookie(request, SignIn)
+    if sign_in is None or await has_sign_in_ended(request.app.state.context.database, sign_in.csrf):
+        return ""
+    return sign_in.token
+
+
+def set_cookie(request: Request, response: Response, cookie: Cookie) -> None:
     content = json.dumps([cookie.NAME, asdict(cookie)], ensure_ascii=False)
     response.set_cookie(
         cookie.NAME,

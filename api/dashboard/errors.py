@@ -1,13 +1,16 @@
 """Errors in plain words: a page for the browser, and a sentence for a script to show."""
 
 from fastapi import FastAPI, Request, Response
-from fastapi.responses import PlainTextResponse, RedirectResponse
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, PlainTextResponse, RedirectResponse
 from starlette.exceptions import HTTPException
 
+from api.dashboard.labels import describe_unseen
 from api.dashboard.links import link
 from api.dashboard.responses import is_from_script, render
 from api.dashboard.wording import sentence
 from api.errors import EXPECTED, explain
+from api.operations.versions import UnseenError
 
 _TITLES = {
     403: "You cannot do that",
@@ -20,6 +23,7 @@ _CAUSES = {
     405: "This address only takes a form. Go back to the page that has it.",
 }
 _SIGNED_OUT = "You are signed out. Sign in again in another tab, and nothing typed here is lost."
+_BAD_ADDRESS = "A part of this address cannot be understood. Go back, and follow the link again."
 _UNEXPECTED = "This is a fault in Dragoman. The service's log has the details."
 
 
@@ -30,6 +34,8 @@ def answer_errors_with_pages(app: FastAPI) -> None:
 
 async def _answer(request: Request, error: Exception) -> Response:
     status, cause = _explain(error)
+    if is_from_script(request) and isinstance(error, UnseenError):
+        return JSONResponse({"detail": sentence(cause), "version": error.version}, status)
     if is_from_script(request):
         return PlainTextResponse(_SIGNED_OUT if status == 401 else sentence(cause), status)
     if status == 401:
@@ -41,6 +47,10 @@ async def _answer(request: Request, error: Exception) -> Response:
 
 
 def _explain(error: Exception) -> tuple[int, str]:
+    if isinstance(error, UnseenError):
+        return 409, describe_unseen(error)
+    if isinstance(error, RequestValidationError):
+        return 422, _BAD_ADDRESS
     if isinstance(error, HTTPException):
         return error.status_code, _CAUSES.get(error.status_code, error.detail)
     return explain(error) if isinstance(error, EXPECTED) else (500, _UNEXPECTED)

@@ -1,7 +1,8 @@
 """Reading what a form sent, once it is known to come from one of our own pages."""
 
 import hmac
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Annotated, TypeVar
 
@@ -10,18 +11,11 @@ from pydantic import BaseModel, ValidationError
 from starlette.datastructures import FormData
 
 from api.dashboard.cookies import SignIn, read_cookie
+from api.dashboard.labels import describe_fault, with_labels
+from dragoman.model.failures import ConfigError
 from dragoman.service.types.refusals import ForbiddenError, InvalidError
 
 Model = TypeVar("Model", bound=BaseModel)
-
-# The fields whose labels are not their names.
-_LABELS = {
-    "slug": "Name",
-    "forge_api": "Forge API",
-    "default_branch": "Branch",
-    "base_url": "Endpoint",
-    "key": "API key",
-}
 
 
 @dataclass(frozen=True)
@@ -41,6 +35,11 @@ class Fields:
 
     def ticked(self, *names: str) -> dict[str, bool]:
         return {name: name in self.sent for name in names}
+
+    @property
+    def version(self) -> str:
+        """What the page showed. Without the field, the form has seen nothing."""
+        return self.text("version")
 
     def forms(self) -> dict[str, str]:
         """A translation, by plural category."""
@@ -69,8 +68,13 @@ def parse(model: type[Model], values: Mapping[str, object]) -> Model:
     try:
         return model.model_validate(values)
     except ValidationError as error:
-        fault = error.errors()[0]
-        names = [part for part in fault["loc"] if isinstance(part, str) and part.isidentifier()]
-        name = names[-1] if names else "form"
-        label = _LABELS.get(name, name.replace("_", " ").capitalize())
-        raise InvalidError(f"{label}: {fault['msg'].removeprefix('Value error, ')}") from None
+        raise InvalidError(describe_fault(error.errors()[0])) from None
+
+
+@contextmanager
+def naming_fields() -> Iterator[None]:
+    """For refusals that name the API's fields, where the form has labels."""
+    try:
+        yield
+    except (InvalidError, ConfigError) as error:
+        raise InvalidError(with_labels(str(error))) from None

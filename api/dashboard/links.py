@@ -4,6 +4,7 @@ import re
 from urllib.parse import urlencode
 
 from fastapi import Request
+from starlette.datastructures import URL
 
 from dragoman.service.types.projects import Project
 
@@ -25,6 +26,10 @@ def own_page(address: str) -> str:
     """The dashboard's page that a visitor's address names, or else its first one."""
     path = re.sub(r"^https?://[^/]*", "", address)
     return path if re.fullmatch(rf"{ROOT}/[!-~]*", path) else link()
+
+
+def without(address: str, parameter: str) -> str:
+    return str(URL(address).remove_query_params(parameter))
 
 
 def web_link(address: object) -> str | None:

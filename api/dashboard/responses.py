@@ -4,7 +4,7 @@ from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from api.dashboard import blocks, links, texts, wording
+from api.dashboard import blocks, labels, links, texts, wording
 from api.dashboard.cookies import Notice, SignIn, delete_cookie, read_cookie, set_cookie
 from api.operations.jobs import role_for
 from dragoman.config.providers import DEFAULT_MODELS
@@ -36,6 +36,7 @@ _TEMPLATES.filters |= {
     "dollars": wording.dollars,
     "doubt": describe_doubt,
     "elapsed": wording.elapsed,
+    "label": labels.label_of,
     "number": wording.number,
     "sentence": wording.sentence,
     "words": wording.words,

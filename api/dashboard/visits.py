@@ -7,10 +7,11 @@ from typing import Annotated
 from fastapi import Depends, Query, Request, Response
 
 from activities.context import Context
-from api.dashboard.cookies import Notice, SignIn, read_cookie
+from api.dashboard.cookies import Notice, signed_in_token
 from api.dashboard.forms import Fields, Sent
 from api.dashboard.links import own_page, project_link
 from api.dashboard.responses import redirect, render
+from api.dashboard.wording import sentence
 from api.dependencies import AppContext
 from api.operations.access import Caller, authenticate, open_project
 from dragoman.service.store.paging import LARGEST_ID, PageRequest
@@ -34,6 +35,12 @@ class Visit:
     def go_back(self, notice: Notice) -> Response:
         return self.go_to(own_page(self.request.headers.get("referer", "")), notice)
 
+    def show_again(self, refusal: Exception) -> Response:
+        """For a form about something that has changed. What was typed into it is kept."""
+        response = self.go_back(Notice(sentence(str(refusal)), "warning"))
+        response.headers["X-Refused"] = "true"
+        return response
+
 
 @dataclass(frozen=True)
 class ProjectVisit(Visit):
@@ -47,8 +54,7 @@ class ProjectVisit(Visit):
 
 
 async def _caller(request: Request, context: AppContext) -> Caller:
-    sign_in = read_cookie(request, SignIn)
-    caller = await authenticate(context, sign_in.token if sign_in else "")
+    caller = await authenticate(context, await signed_in_token(request))
     # An error page has no visit, but still shows who is signed in.
     request.state.caller = caller
     return caller

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -10,29 +9,39 @@ from pydantic import AfterValidator, Field, StringConstraints, field_validator
 
 from activities.context import Context
 from api.operations.access import Caller
+from api.operations.announcing import or_leave_to_sweep
 from api.operations.inputs import Input
-from api.operations.jobs import queue_job
-from dragoman.config.glossary.csv import read_glossary, write_glossary
+from api.operations.versions import Version, require_seen, touched, version_of
+from api.operations.views import view_of
 from dragoman.config.glossary.joining import one_per_glossary
 from dragoman.config.glossary.matching import TermMatcher
+from dragoman.config.glossary.spellings import in_held_spelling
 from dragoman.config.glossary.terms import (
+    GlossaryRows,
     by_locale,
-    by_source,
     normal_term,
     standard_code,
     terms_for,
 )
 from dragoman.model.failures import DragomanError
 from dragoman.model.items import Config, Term
-from dragoman.model.locales import same_locale
+from dragoman.model.locales import language_name, same_locale
+from dragoman.model.options import SessionOptions
+from dragoman.service.credentials import has_credential
+from dragoman.service.glossary.deepl import MODEL
+from dragoman.service.publishing.configs import read_config
 from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.store import glossary
 from dragoman.service.store.activity import ActivityLog
+from dragoman.service.store.branches import get_branch
+from dragoman.service.store.database import transaction
 from dragoman.service.store.glossary import TermRow, changing_glossary
+from dragoman.service.store.jobs import queue_once
 from dragoman.service.store.paging import PageRequest, ResultPage
 from dragoman.service.types.actions import GlossaryAction
 from dragoman.service.types.jobs import JobType, Trigger
 from dragoman.service.types.projects import Project
+from dragoman.service.types.refusals import InvalidError
 
 # Every request carries the context, and pays for it.
 CONTEXT_LIMIT = 8000
@@ -47,6 +56,7 @@ class NewTerm(Input):
         max_length=500
     )
     """By locale. The term itself means: leave it untranslated. An empty one means no rule."""
+    version: Version = None
 
     @field_validator("source")
     @classmethod
@@ -66,92 +76,110 @@ class NewTerm(Input):
 class ProjectContext(Input):
     text: ContextText
     """What the model is told about the project, before the guidance in L10N.md."""
+    version: Version = None
 
 
 @dataclass(frozen=True)
-class GlossaryImport:
-    terms: int
-    locales: list[str]
+class TermView(TermRow):
+    version: str
 
 
 async def list_terms(
     context: Context, project: Project, text: str, page: PageRequest
-) -> ResultPage[TermRow]:
-    return await glossary.list_terms(context.database, project.id, text.strip(), page)
+) -> ResultPage[TermView]:
+    found = await glossary.list_terms(context.database, project.id, text.strip(), page)
+    return ResultPage([_view(term) for term in found.items], found.next)
 
 
-async def add_term(context: Context, project: Project, caller: Caller, new: NewTerm) -> TermRow:
+async def repository_terms(context: Context, project: Project, text: str) -> GlossaryRows:
+    """In alphabetical order, those of the repository's files that have `text`."""
+    branch = await get_branch(context.database, project.id)
+    if branch is None:
+        return {}
+    tree = await ProjectRepository(context.database, context.settings, project).tree(
+        branch.snapshot.head
+    )
+    config = await asyncio.to_thread(read_config, tree, project, SessionOptions())
+    rows: GlossaryRows = {}
+    for item in one_per_glossary(config.items):
+        for term in item.glossary:
+            rows.setdefault(term.source, {})[item.locale] = term.target
+    wanted = text.strip().casefold()
+    return {
+        source: rows[source]
+        for source in sorted(rows, key=str.casefold)
+        if any(wanted in each.casefold() for each in (source, *rows[source].values()))
+    }
+
+
+async def add_term(context: Context, project: Project, caller: Caller, new: NewTerm) -> TermView:
     """If the term exists, its translations into other locales stay."""
     async with changing_glossary(context.database, project.id) as connection:
-        [row] = await glossary.merge_entries(connection, project.id, {new.source: new.translations})
+        held = await glossary.read_entries(connection, project.id)
+        given = {new.source: new.translations}
+        [source] = given if new.version is None else in_held_spelling(given, held)
+        rules = held.get(source, {})
+        if replaced := [
+            f"{language_name(locale)}: “{text}” would become “{new.translations[locale]}”"
+            for locale, text in rules.items()
+            if new.translations.get(locale, text) != text
+        ]:
+            question = "\n".join([f"the glossary has “{source}” already.", *replaced])
+            require_seen({"replaced": question}, new.version, question)
+        entry = {source: rules | new.translations}
+        [row] = await glossary.write_entries(connection, project.id, entry)
         log = ActivityLog(connection, project.id)
         await log.record(GlossaryAction.TERM_SAVED, term=row.source, by=caller.name)
     await start_sync(context, project)
-    return row
+    return _view(row)
 
 
 async def change_term(
     context: Context, project: Project, caller: Caller, term_id: int, new: NewTerm
-) -> TermRow:
+) -> TermView:
     async with changing_glossary(context.database, project.id) as connection:
-        changed = TermRow(term_id, new.source, new.translations)
-        row = await glossary.replace_term(connection, project.id, changed)
+        held = _fields(await glossary.read_term(connection, project.id, term_id))
+        given = dict.fromkeys(held, None) | _fields(new)
+        merged = held | touched(given, held, new.version)
+        rules = {name: text for name, text in merged.items() if text}
+        source = rules.pop("source")
+        if not rules:
+            raise InvalidError("someone removed the term's other translations, and it needs one")
+        row = await glossary.replace_term(connection, project.id, TermRow(term_id, source, rules))
         log = ActivityLog(connection, project.id)
         await log.record(GlossaryAction.TERM_SAVED, term=row.source, by=caller.name)
     await start_sync(context, project)
-    return row
+    return _view(row)
 
 
-async def delete_term(context: Context, project: Project, caller: Caller, term_id: int) -> None:
+async def delete_term(
+    context: Context, project: Project, caller: Caller, term_id: int, version: Version
+) -> None:
     async with changing_glossary(context.database, project.id) as connection:
-        row = await glossary.delete_term(connection, project.id, term_id)
+        row = await glossary.read_term(connection, project.id, term_id)
+        rules = [f"{language_name(code)}: “{text}”" for code, text in row.translations.items()]
+        refusal = f"“{row.source}” was not deleted, because someone changed it meanwhile."
+        require_seen(_fields(row), version, "\n".join([refusal, *rules]))
+        await glossary.write_entries(connection, project.id, {row.source: {}})
         log = ActivityLog(connection, project.id)
         await log.record(GlossaryAction.TERM_REMOVED, term=row.source, by=caller.name)
     await start_sync(context, project)
 
 
-async def import_csv(
-    context: Context, project: Project, caller: Caller, data: bytes, *, replace: bool = False
-) -> GlossaryImport:
-    """All of the file or nothing. With `replace`, the terms that it lacks are removed."""
-    source_locale = (await _known_config(context, project)).source_locale
-    read = await asyncio.to_thread(read_glossary, "CSV", data, source_locale)
-    entries = by_source(read)
-    async with changing_glossary(context.database, project.id) as connection:
-        if replace:
-            await glossary.delete_all_terms(connection, project.id)
-        await glossary.merge_entries(connection, project.id, entries)
-        await ActivityLog(connection, project.id).record(
-            GlossaryAction.GLOSSARY_IMPORTED, count=len(entries), replace=replace, by=caller.name
-        )
-    await start_sync(context, project)
-    return GlossaryImport(len(entries), sorted(map(standard_code, read)))
-
-
-async def export_csv(context: Context, project: Project) -> bytes:
-    """The project's own terms. Every target has a column, so an empty glossary is a template."""
-    config = await _known_config(context, project)
-    columns = by_locale(await glossary.read_entries(context.database, project.id))
-    for locale in sorted({item.locale for item in config.items}):
-        with suppress(ValueError):
-            columns.setdefault(standard_code(locale), ())
-    source = config.source_locale
-    targets = {code: terms for code, terms in columns.items() if not same_locale(code, source)}
-    return await asyncio.to_thread(write_glossary, targets, source)
-
-
 async def read_context(context: Context, project: Project) -> ProjectContext:
-    return ProjectContext(text=await glossary.read_context(context.database, project.id))
+    return _context_view(await glossary.read_context(context.database, project.id))
 
 
 async def change_context(
     context: Context, project: Project, caller: Caller, new: ProjectContext
 ) -> ProjectContext:
     async with changing_glossary(context.database, project.id) as connection:
-        await glossary.write_context(connection, project.id, new.text)
+        held = {"text": await glossary.read_context(connection, project.id)}
+        text = (held | touched({"text": new.text}, held, new.version))["text"]
+        await glossary.write_context(connection, project.id, text)
         log = ActivityLog(connection, project.id)
-        await log.record(GlossaryAction.CONTEXT_CHANGED, length=len(new.text), by=caller.name)
-    return new
+        await log.record(GlossaryAction.CONTEXT_CHANGED, length=len(text), by=caller.name)
+    return _context_view(text)
 
 
 async def glossary_hints(
@@ -159,7 +187,7 @@ async def glossary_hints(
 ) -> list[Term]:
     """The terms that occur in these source texts, the repository's among them if it can be read."""
     try:
-        items = one_per_glossary((await _known_config(context, project)).items)
+        items = one_per_glossary((await known_config(context, project)).items)
         terms = [t for item in items if same_locale(item.locale, locale) for t in item.glossary]
     except DragomanError:
         own = by_locale(await glossary.read_entries(context.database, project.id))
@@ -168,10 +196,27 @@ async def glossary_hints(
 
 
 async def start_sync(context: Context, project: Project) -> None:
-    await queue_job(context, project, JobType.GLOSSARY_SYNC, trigger=Trigger.SETTINGS)
+    """Only DeepL keeps a copy, and a sync that has not begun serves any number of changes."""
+    if await has_credential(context.database, context.settings, project, MODEL):
+        async with transaction(context.database) as connection:
+            await queue_once(connection, project.id, JobType.GLOSSARY_SYNC, Trigger.SETTINGS)
+        with or_leave_to_sweep():
+            await context.workflows.notify(project)
 
 
-async def _known_config(context: Context, project: Project) -> Config:
+async def known_config(context: Context, project: Project) -> Config:
     """At the head that was seen last, which takes no fetch once this process has a clone."""
     repository = ProjectRepository(context.database, context.settings, project)
     return await repository.config((await repository.last_seen()).head)
+
+
+def _fields(term: TermRow | NewTerm) -> dict[str, str]:
+    return {"source": term.source, **term.translations}
+
+
+def _view(term: TermRow) -> TermView:
+    return view_of(term, TermView, version=version_of(_fields(term)))
+
+
+def _context_view(text: str) -> ProjectContext:
+    return ProjectContext(text=text, version=version_of({"text": text}))

@@ -1,5 +1,6 @@
 """What every request body has in common."""
 
+import re
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator
@@ -11,6 +12,9 @@ from dragoman.service.store.paging import LARGEST_ID
 
 # Of an account or a project. Such names become parts of addresses and paths.
 NAME_PATTERN = "[A-Za-z0-9][A-Za-z0-9._-]{0,62}"
+NAME_RULE = (
+    "up to 63 letters, digits, dots, hyphens or underscores, starting with a letter or digit"
+)
 
 Id = Annotated[int, Field(ge=1, le=LARGEST_ID)]
 
@@ -38,6 +42,17 @@ def _check_text(value: object) -> None:
                 _check_text(element)
 
 
+def matching(pattern: str, rule: str) -> AfterValidator:
+    """Refuses with the rule in words, where Pydantic would quote the pattern."""
+
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(rule)
+        return text
+
+    return AfterValidator(check)
+
+
 def _check_locale(code: str) -> str:
     if not is_locale(code):
         raise ValueError("must be a language code, such as de or pt-BR")
@@ -52,6 +67,7 @@ def _check_model(model: str) -> str:
     return model
 
 
+Name = Annotated[str, matching(NAME_PATTERN, f"must be {NAME_RULE}")]
 Locale = Annotated[str, Field(max_length=50), AfterValidator(_check_locale)]
 Locales = Annotated[list[Locale], Field(max_length=500)]
 Model = Annotated[str, Field(max_length=200), AfterValidator(_check_model)]

@@ -1,13 +1,13 @@
 """What callers may say about a project."""
 
-import re
 from typing import Annotated
 
 from pydantic import AfterValidator, Field, field_validator
 
 from api.operations.credentials import ForgeLogin, ProviderLogin, WebhookSecret
-from api.operations.inputs import NAME_PATTERN, Dollars, Input, Model
+from api.operations.inputs import NAME_PATTERN, NAME_RULE, Dollars, Input, Model, matching
 from api.operations.trust import Address, WebAddress
+from api.operations.versions import Version
 from dragoman.repository.remotes import DEFAULT_TRANSLATION_BRANCH
 from dragoman.service.forges.registry import ForgeKind
 from dragoman.service.store.credentials import FORGE, WEBHOOK
@@ -21,23 +21,15 @@ def _check_branch(name: str) -> str:
     return name
 
 
-def _check_slug(slug: str) -> str:
-    if not re.fullmatch(_SLUG_PATTERN, slug):
-        raise ValueError(
-            "must be account/project, such as acme/docs: each up to 63 letters, digits, dots, "
-            "hyphens or underscores, and starting with a letter or digit"
-        )
-    return slug
-
-
 Slug = Annotated[
     str,
-    AfterValidator(_check_slug),
+    matching(_SLUG_PATTERN, f"must be account/project, such as acme/docs: each {NAME_RULE}"),
     Field(examples=["acme/docs"], json_schema_extra={"pattern": _SLUG_PATTERN}),
 ]
 Branch = Annotated[
     str,
-    Field(pattern=r"^[^\x00-\x20\x7f~^:?*\[\\]+$", max_length=250),
+    Field(max_length=250),
+    matching(r"[^\x00-\x20\x7f~^:?*\[\\]+", "must be a branch's name, which has no space, ~ or *"),
     AfterValidator(_check_branch),
 ]
 
@@ -78,11 +70,11 @@ class NewProject(_ProjectSettings):
 
     def secrets(self) -> dict[str, dict[str, str]]:
         """By the name that each is stored under."""
-        found = {name: login.checked(name) for name, login in self.provider_credentials.items()}
+        found = {name: login.joined(name, {}) for name, login in self.provider_credentials.items()}
         if self.webhook_secret:
             found[WEBHOOK] = {"secret": self.webhook_secret}
         if self.forge_credential:
-            found[FORGE] = self.forge_credential.checked()
+            found[FORGE] = self.forge_credential.joined({})
         return found
 
 
@@ -91,6 +83,7 @@ class ProjectChanges(_ProjectSettings):
 
     repository: Address | None = None
     forge: ForgeKind | None = None
+    version: Version = None
 
     @field_validator("repository", "forge")
     @classmethod

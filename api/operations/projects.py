@@ -14,6 +14,7 @@ from api.operations.access import Caller
 from api.operations.announcing import or_leave_to_sweep
 from api.operations.project_forms import NewProject, ProjectChanges
 from api.operations.trust import vet_addresses
+from api.operations.versions import touched, version_of
 from api.operations.views import view_of
 from dragoman.repository.remotes import PLAIN_GIT, ForgeCredential, parse_address
 from dragoman.service.credentials import allowed_remote, project_remote
@@ -62,6 +63,8 @@ class ProjectDetails(ProjectSummary):
     # Only their names.
     credentials: list[str]
     spent_this_month: float
+    # Of its settings.
+    version: str
 
 
 async def list_projects(
@@ -77,7 +80,12 @@ async def show_project(context: Context, project: Project) -> ProjectDetails:
         ProjectDetails,
         credentials=await credentials.credential_names(context.database, project.id),
         spent_this_month=await projects.spent_this_month(context.database, project.id),
+        version=settings_version(project),
     )
+
+
+def settings_version(project: Project) -> str:
+    return version_of(_settings(project))
 
 
 async def create_project(context: Context, caller: Caller, new: NewProject) -> Project:
@@ -100,12 +108,14 @@ async def create_project(context: Context, caller: Caller, new: NewProject) -> P
 
 
 async def change_project(
-    context: Context, old: Project, caller: Caller, changes: ProjectChanges
+    context: Context, project: Project, caller: Caller, changes: ProjectChanges
 ) -> Project:
-    settings = await _vetted(caller, old, changes.model_dump(exclude_unset=True))
-    if not settings:
-        return old
+    given = changes.model_dump(exclude_unset=True, exclude={"version"})
     async with transaction(context.database) as connection:
+        old = await projects.hold_project(connection, project.id)
+        settings = await _vetted(caller, old, touched(given, _settings(old), changes.version))
+        if not settings:
+            return old
         project = await projects.update_project(connection, old.id, **settings)
         if settings.keys() & {"repository", "forge_api"} and not caller.runs_instance:
             # Or anyone who may change the address could have the secret sent to them.
@@ -146,6 +156,11 @@ async def delete_project(context: Context, project: Project) -> bool:
         await asyncio.wait_for(removal.result(), REMOVAL_WAIT)
         return True
     return False
+
+
+def _settings(project: Project) -> dict[str, object]:
+    names = (name for name in ProjectChanges.model_fields if name != "version")
+    return {name: getattr(project, name) for name in names}
 
 
 async def _draft(caller: Caller, new: NewProject) -> Project:

@@ -8,6 +8,8 @@ from activities.context import Context
 from api.operations.access import Caller
 from api.operations.glossary import ContextText, start_sync
 from api.operations.inputs import Id, Input
+from api.operations.versions import Version, require_seen
+from dragoman.config.glossary.spellings import in_held_spelling
 from dragoman.config.glossary.terms import GlossaryRows
 from dragoman.service.store import glossary, proposals
 from dragoman.service.store.activity import ActivityLog
@@ -28,6 +30,8 @@ class ProposalIds(Input):
 class Acceptance(ProposalIds):
     context: ContextText | None = None
     """Used in place of the proposed context's own words."""
+    version: Version = None
+    """Of the context that a proposed one replaces."""
 
 
 @dataclass(frozen=True)
@@ -65,11 +69,14 @@ async def accept_proposals(
         proposed = next((row.text for row in rows if row.kind is ProposalKind.CONTEXT), None)
         if proposed is not None:
             text = proposed if acceptance.context is None else acceptance.context
+            held = await glossary.read_context(connection, project.id)
+            refusal = f"this would replace the context, which someone changed meanwhile:\n{held}"
+            require_seen({"text": held}, acceptance.version, refusal)
             await glossary.write_context(connection, project.id, text)
         elif acceptance.context is not None:
             raise InvalidError("`context` is given, but none of the ids is a proposed context")
         terms = _new_terms(rows, await glossary.read_entries(connection, project.id))
-        await glossary.merge_entries(connection, project.id, terms)
+        await glossary.write_entries(connection, project.id, terms)
         await ActivityLog(connection, project.id).record(
             AnalysisAction.PROPOSALS_ACCEPTED,
             terms=len(terms),
@@ -94,5 +101,5 @@ async def dismiss_proposals(
 
 def _new_terms(rows: list[ProposalRow], held: GlossaryRows) -> GlossaryRows:
     """A translation that someone has entered since the proposal was made stays."""
-    terms = (row for row in rows if row.kind is ProposalKind.TERM)
-    return {term.text: term.translations | held.get(term.text, {}) for term in terms}
+    terms = {row.text: row.translations for row in rows if row.kind is ProposalKind.TERM}
+    return {text: new | held.get(text, {}) for text, new in in_held_spelling(terms, held).items()}

@@ -9,7 +9,7 @@ from temporalio.api.common.v1 import Payload, Payloads
 
 from activities.context import Context
 from activities.sealing import codec_of, retrieved
-from api.dashboard.cookies import SignIn, read_cookie
+from api.dashboard.cookies import signed_in_token
 from api.dashboard.links import ROOT
 from api.dependencies import AppContext, Bearer
 from api.operations.access import authenticate
@@ -20,8 +20,8 @@ router = APIRouter(prefix=f"{ROOT}/codec", include_in_schema=False)
 
 
 async def _payloads(context: AppContext, request: Request, bearer: Bearer) -> list[Payload]:
-    sign_in = read_cookie(request, SignIn) if _is_from_web_ui(context, request) else None
-    token = bearer.credentials if bearer else sign_in.token if sign_in else ""
+    signed_in = await signed_in_token(request) if _is_from_web_ui(context, request) else ""
+    token = bearer.credentials if bearer else signed_in
     (await authenticate(context, token)).require_instance("read and write workflows' payloads")
     try:
         sent = json_format.Parse(await request.body(), Payloads(), ignore_unknown_fields=True)

@@ -13,9 +13,10 @@ from api.dependencies import (
     ReadableProject,
     TranslatableProject,
 )
-from api.operations import glossary
-from api.operations.glossary import GlossaryImport, NewTerm, ProjectContext
-from dragoman.service.store.glossary import TermRow
+from api.operations import glossary, glossary_files
+from api.operations.glossary import NewTerm, ProjectContext, TermView
+from api.operations.glossary_files import GlossaryImport
+from api.operations.versions import Version
 from dragoman.service.store.paging import ResultPage
 
 router = APIRouter(prefix=PROJECT_PATH, tags=["glossary"])
@@ -30,14 +31,14 @@ async def list_terms(
     project: ReadableProject,
     page: Paging,
     q: Annotated[str, Query(description="Text in the term or a translation")] = "",
-) -> ResultPage[TermRow]:
+) -> ResultPage[TermView]:
     return await glossary.list_terms(context, project, q, page)
 
 
 @router.post("/glossary")
 async def add_term(
     context: AppContext, project: TranslatableProject, caller: CurrentCaller, term: NewTerm
-) -> TermRow:
+) -> TermView:
     """Adds a term, or sets these translations of one that exists."""
     return await glossary.add_term(context, project, caller, term)
 
@@ -49,21 +50,25 @@ async def change_term(
     caller: CurrentCaller,
     term_id: PathId,
     term: NewTerm,
-) -> TermRow:
+) -> TermView:
     """Replaces the term and all its translations."""
     return await glossary.change_term(context, project, caller, term_id, term)
 
 
 @router.delete("/glossary/{term_id}", status_code=204)
 async def delete_term(
-    context: AppContext, project: TranslatableProject, caller: CurrentCaller, term_id: PathId
+    context: AppContext,
+    project: TranslatableProject,
+    caller: CurrentCaller,
+    term_id: PathId,
+    version: Version = None,
 ) -> None:
-    await glossary.delete_term(context, project, caller, term_id)
+    await glossary.delete_term(context, project, caller, term_id, version)
 
 
 @router.get("/glossary.csv", response_class=Response, responses={200: _CSV})
 async def export_glossary(context: AppContext, project: ReadableProject) -> Response:
-    return Response(await glossary.export_csv(context, project), media_type="text/csv")
+    return Response(await glossary_files.export_csv(context, project), media_type="text/csv")
 
 
 @router.post("/glossary.csv", openapi_extra={"requestBody": {"required": True, **_CSV}})
@@ -73,11 +78,19 @@ async def import_glossary(
     caller: CurrentCaller,
     request: Request,
     replace: Annotated[bool, Query(description="Remove the terms that the file lacks")] = False,
+    version: Version = None,
 ) -> GlossaryImport:
-    """The body is the file."""
-    return await glossary.import_csv(
-        context, project, caller, await request.body(), replace=replace
-    )
+    """The body is the file. With an empty `version`, a 409 first shows what would be lost."""
+    data = await request.body()
+    return await glossary_files.import_csv(context, project, caller, data, replace, version)
+
+
+@router.post("/glossary/undo-import", status_code=204)
+async def undo_import(
+    context: AppContext, project: TranslatableProject, caller: CurrentCaller
+) -> None:
+    """Undoes the latest import, but for what someone has changed since."""
+    await glossary_files.undo_import(context, project, caller, None)
 
 
 @router.get("/context")

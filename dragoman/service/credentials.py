@@ -9,7 +9,7 @@ from dragoman.providers.credentials import (
 )
 from dragoman.repository.remotes import ForgeCredential, Remote
 from dragoman.service.addresses import require_allowed
-from dragoman.service.store.credentials import FORGE, WEBHOOK, read_credential
+from dragoman.service.store.credentials import FORGE, WEBHOOK, credential_names, read_credential
 from dragoman.service.store.database import Database
 from dragoman.service.types.projects import Project
 from dragoman.settings import Settings
@@ -61,18 +61,29 @@ async def provider_credential(
     provider, _ = split_model(model)
     if own := await own_credential(database, settings, project, provider.name):
         return own
-    if settings.share_credentials or not provider.is_remote:
+    is_shared = settings.share_credentials and (
+        has_key_in_environment(model) or not provider.needs_key
+    )
+    if is_shared or not provider.is_remote:
         return credential_from_environment(model)
     raise ConfigError(
-        f"{project.slug} has no credential for {provider.name}: "
-        f"add one with `dragoman project credential {project.slug} {provider.name}`"
+        f"{project.slug} has no credential for {provider.name}: add one under Credentials, "
+        f"or with `dragoman project credential {project.slug} {provider.name}`"
     )
+
+
+async def has_credential(
+    database: Database, settings: Settings, project: Project, model: str
+) -> bool:
+    """Whether `available_credential` would give one."""
+    is_own = split_model(model)[0].name in await credential_names(database, project.id)
+    return is_own or (bool(settings.share_credentials) and has_key_in_environment(model))
 
 
 async def available_credential(
     database: Database, settings: Settings, project: Project, model: str
 ) -> Credential | None:
-    """The same, for work that can do without this provider."""
+    """Like `provider_credential`, for work that can do without this provider."""
     own = await own_credential(database, settings, project, split_model(model)[0].name)
     if own is None and settings.share_credentials and has_key_in_environment(model):
         return credential_from_environment(model)

@@ -80,7 +80,7 @@ def test_proposals_enter_requests_only_once_they_are_accepted(
     stale = {"ids": [again["id"], proposals["quay"]["id"]]}
     answer(project.service.http.post(f"{project.path}/proposals/accept", json=stale), 409)
     project.post("/proposals/accept", ids=[again["id"]], context="In my own words.")
-    assert project.get("/context") == {"text": "In my own words."}
+    assert project.get("/context")["text"] == "In my own words."
 
 
 def test_neither_a_retry_nor_a_second_job_after_a_failure_crawls_again(project, model, firecrawl):

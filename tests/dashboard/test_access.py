@@ -157,7 +157,7 @@ def test_errors_are_pages_in_plain_words_under_the_strict_policy(project):
         "/dashboard/nowhere": (404, "There is no page at this address"),
         "/dashboard/sign-out": (405, "only takes a form"),
         page_of(project, "/editor?locale=xx"): (404, "no keys in the language xx"),
-        page_of(project, "/jobs?after=soon"): (422, "valid integer"),
+        page_of(project, "/jobs?after=soon"): (422, "cannot be understood"),
         page_of(project, "/settings"): (403, "needs the administrator role"),
     }
     for path, (status, cause) in causes.items():

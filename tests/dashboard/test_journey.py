@@ -183,7 +183,7 @@ def test_terms_and_context_are_edited_imported_and_accepted(service, open_tab):
     tab.press("Add the term")
     page.get_by_role("link", name="Edit trip").click()
     tab.sees("Edit the term")
-    page.get_by_label("German").fill("Reise")
+    page.locator("li form").get_by_label("German").fill("Reise")
     tab.press("Save the term")
     tab.sees("“trip” is saved")
     page.get_by_text("Import CSV").click()

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dragoman.config.glossary.csv import SIZE_LIMIT, read_glossary, write_glossary
+from dragoman.config.glossary.csv import SIZE_LIMIT, read_glossary, read_sheet, write_glossary
 from dragoman.config.glossary.headings import locale_named
 from dragoman.config.glossary.terms import terms_for
 from dragoman.model.failures import ConfigError
@@ -52,6 +52,10 @@ def test_reads_the_same_however_it_was_saved(text):
         ("Chinese (Simplified)", "zh-Hans"),
         ("de (German)", "de"),
         ("no", "no"),
+        ("Deutsch", "de"),
+        ("Français (French)", "fr"),
+        ("Português (Brasil)", "pt-BR"),
+        ("日本語", "ja"),
         ("Pt Br", "Pt-Br"),
         ("de notes", None),
         ("de (notes)", None),
@@ -84,6 +88,24 @@ def test_a_heading_names_a_locale_or_a_note(heading, locale):
 def test_what_cannot_be_understood_is_refused_with_its_cause(text, message):
     with pytest.raises(ConfigError, match=message):
         read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "locales", "ignored"),
+    [
+        ("English,Deutsch,French\nfile,Datei,fichier", ["de", "fr"], []),
+        ("ID,English,German\nfile,file,Datei", ["de"], ["ID"]),
+        ("No,en,de,Notes\nfirst,file,Datei,", ["de"], ["No", "Notes"]),
+        ("en,de,id\nfile,Datei,17", ["de"], ["id"]),
+        ("id,en,de\nfile,file,Datei", ["de"], ["id"]),
+        ("ID,English,Indonesian\n1,file,berkas", ["id"], ["ID"]),
+        ("en,id,no\nfile,berkas,fil", ["id", "no"], []),
+        ("EN,ID,NO\nfile,berkas,fil", ["ID", "NO"], []),
+    ],
+)
+def test_a_column_of_ids_is_no_language(text, locales, ignored):
+    sheet = read_sheet("terms.csv", text.encode(), "en")
+    assert (list(sheet.glossary), sheet.ignored_columns) == (locales, ignored)
 
 
 def test_a_language_serves_its_regions_unless_they_differ():

@@ -102,3 +102,14 @@ def test_a_rejected_key_fails_the_sync_and_keeps_the_term(project_with, deepl):
     job = set_term(project, "berth", de="Liegeplatz")
     assert job["messages"][0]["error"]["kind"] == "credentials_rejected"
     assert len(project.get("/glossary")["items"]) == 1
+
+
+def test_changes_during_an_outage_share_one_waiting_sync(project_with, deepl):
+    project = project_with(repository())
+    deepl.fault = Response({}, 503)
+    for number in range(6):
+        project.post("/glossary", source=f"berth {number}", translations={"de": "Platz"})
+    assert [job["type"] for job in project.jobs()].count("glossary_sync") <= 2
+    deepl.fault = None
+    project.wait_for_jobs()
+    assert len(deepl.dictionaries["de"]) == 6

@@ -48,12 +48,20 @@ def test_a_change_reaches_the_very_next_suggestion_and_session(project, model):
     assert "CONTEXT_CHANGED" in project.actions()
 
 
-def test_a_change_starts_a_sync_that_has_nothing_to_do_without_deepl(project):
+def test_a_change_starts_no_job_without_deepl(project):
     project.post("/glossary", source="berth", translations={"de": "Liegeplatz"})
-    job = project.wait_for_job(project.jobs()[0]["id"])
-    assert (job["type"], job["status"]) == ("glossary_sync", "succeeded")
+    assert "glossary_sync" not in [job["type"] for job in project.jobs()]
+    job = project.run_job("glossary_sync")
     assert actions_of(job) == ["GLOSSARY_SYNC_STARTED", "GLOSSARY_SYNC_SKIPPED"]
     assert "nothing to do" in details_of(job, "GLOSSARY_SYNC_SKIPPED")[0]["reason"]
+
+
+def test_a_projects_term_outranks_the_repositorys_in_another_letter_case(project, model):
+    project.wait_for_jobs()
+    [key] = project.get("/keys", locale="de")["items"]
+    project.post("/glossary", source="Berth", translations={"de": "Liegeplatz"})
+    project.post(f"/keys/{key['id']}/translations/de/suggestion")
+    assert model.requests[-1].message["glossary"] == {"Berth": "Liegeplatz", "quay": "Kai"}
 
 
 def test_terms_are_tidied_merged_found_and_refused(project):
@@ -81,7 +89,12 @@ def test_terms_are_tidied_merged_found_and_refused(project):
 def test_csv_goes_in_whole_or_not_at_all_and_comes_back_the_same(project):
     saved = "\ufeffTerms\r\nEnglish;German;pt_BR;notes\r\n\r\n"
     saved += "berth;Liegeplatz;;x\r\n'=sum;Summe;soma;\r\n"
-    assert answer(upload(project, saved.encode())) == {"terms": 2, "locales": ["de", "pt-BR"]}
+    assert answer(upload(project, saved.encode())) == {
+        "terms": 2,
+        "locales": ["de", "pt-BR"],
+        "ignored_columns": ["notes"],
+        "ignored_lines": [],
+    }
     expected = {"berth": {"de": "Liegeplatz"}, "=sum": {"de": "Summe", "pt-BR": "soma"}}
     assert terms_of(project) == expected
     refused = answer(upload(project, b"en,de\nsea,See\nsea,Meer\n", replace=True), 422)

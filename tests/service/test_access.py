@@ -101,7 +101,8 @@ def test_a_reader_reads_everything_and_changes_nothing(service, routes, theirs, 
         for verb, path in routes:
             if "{account}" in path:
                 response = call(client, verb, path, theirs, their_ids)
-                assert response.status_code == (200 if verb == "get" else 403), path
+                may_read = verb == "get" and not path.endswith("/credentials")
+                assert response.status_code == (200 if may_read else 403), path
         answer(client.get("/api/v1/tokens"), 403)
         answer(client.post("/api/v1/tokens", json={"name": "me", "role": "reader"}), 403)
     assert state_of(theirs) == before

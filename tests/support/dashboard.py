@@ -1,7 +1,9 @@
 """The dashboard as a person uses it in a browser, and as a client without scripts does."""
 
+import html
 import re
 from contextlib import contextmanager
+from html.parser import HTMLParser
 
 import httpx
 from playwright.sync_api import expect
@@ -93,9 +95,60 @@ class FormClient(httpx.Client):
     def submit(self, path, /, **fields):
         return self.post(path, data={"csrf": self.csrf, **fields})
 
+    def read(self, path):
+        """The words of a page, without its markup."""
+        response = self.get(path, follow_redirects=True)
+        assert response.status_code == 200, words_in(response)
+        return words_in(response)
 
-def csrf_in(html):
-    return re.search(r'name="csrf" value="([^"]+)"', html)[1]
+    def open_form(self, path, action=None):
+        """Gives a function that sends the form as it is now shown, with some fields changed."""
+        forms = _Forms(self.get(path).text).forms
+        address, shown = next(form for form in forms if form[0] == (action or path))
+
+        def send(files=None, **typed):
+            headers = {"Referer": path}
+            return self.post(address, data=shown | typed, files=files, headers=headers)
+
+        return send
+
+
+class _Forms(HTMLParser):
+    """Each form's action, with what a browser would send for it."""
+
+    def __init__(self, page):
+        super().__init__()
+        self.forms, self._name, self._is_in_box = [], None, False
+        self.feed(page)
+
+    def handle_starttag(self, tag, attributes):
+        given = dict(attributes)
+        if tag == "form":
+            self.forms.append((given.get("action"), {}))
+        elif tag in ("select", "textarea"):
+            self._name, self._is_in_box = given["name"], tag == "textarea"
+        elif tag == "option" and "selected" in given:
+            self._add(self._name, given["value"])
+        elif tag == "input" and "name" in given and "form" not in given:
+            is_sent = given.get("type") not in ("checkbox", "file") or "checked" in given
+            if is_sent:
+                self._add(given["name"], given.get("value", ""))
+
+    def handle_data(self, data):
+        if self._is_in_box:
+            self._add(self._name, data.removeprefix("\n"))
+            self._is_in_box = False
+
+    def _add(self, name, value):
+        self.forms[-1][1].setdefault(name, []).append(value)
+
+
+def words_in(response):
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", response.text)).split())
+
+
+def csrf_in(page):
+    return re.search(r'name="csrf" value="([^"]+)"', page)[1]
 
 
 def page_of(project, path=""):

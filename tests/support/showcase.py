@@ -107,10 +107,12 @@ def _edit_both_sides(project, source, german):
     project.wait_for_jobs()
 
 
-def propose(project, term, context):
+def propose(project, term, context, german=None):
     """As the two analyses would."""
     found = {
-        JobType.REPO_ANALYSIS: Proposal(ProposalKind.TERM, term, {"de": term}, "In 4 messages"),
+        JobType.REPO_ANALYSIS: Proposal(
+            ProposalKind.TERM, term, {"de": german or term}, "In 4 messages"
+        ),
         JobType.CONTEXT_ANALYSIS: Proposal(ProposalKind.CONTEXT, context, {}, ""),
     }
 

@@ -201,3 +201,19 @@ async def test_a_conflict_ends_when_one_side_gives_way(catalog_project):
 
     assert await app.conflicts() == {}
     assert await app.values() == {"save": ("Theirs", "approved"), "open": ("Ours", "approved")}
+
+
+@pytest.mark.parametrize("choice", ["database", "repository"])
+async def test_a_draft_that_the_resolver_has_not_seen_is_neither_approved_nor_dropped(
+    catalog_project, choice
+):
+    app = await catalog_project(FILES)
+    await app.edit("save", "Ours")
+    await app.push(german(save="Theirs"))
+    seen = (await app.conflicts())["save"]
+    await app.edit("save", "Half a thought", "draft")
+
+    with pytest.raises(NotFoundError, match="no longer as it was shown"):
+        await app.resolve([seen.id], choice)
+
+    assert (await app.conflicts())["save"].database == "Half a thought"

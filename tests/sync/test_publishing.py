@@ -205,3 +205,29 @@ async def test_every_handler_run_twice_leaves_the_same_state(catalog_project, ki
 
     assert before[:3] != once[:3]
     assert await state() == once
+
+
+@pytest.mark.parametrize("cdn", [True, False])
+async def test_approved_machine_text_counts_as_unpublished_until_it_is_published(
+    catalog_project, cdn
+):
+    app = await catalog_project({"en.json": {"save": "Save"}}, cdn=cdn)
+    await app.translate({"save": "Speichern"})
+    assert (await app.edit("save", "Speichern")).unpublished
+
+    await app.publish()
+    await app.sync()
+
+    assert not (await app.key("save")).unpublished
+    assert await app.cdn() == ({"save": "Speichern"} if cdn else None)
+
+
+async def test_a_reviewers_fix_counts_as_unpublished_while_the_cdn_lacks_it(catalog_project):
+    app = await catalog_project({"en.json": {"save": "Save"}})
+    await app.translate({"save": "Speichern"})
+    await app.push({"de.json": {"save": "Sichern"}}, BRANCH)
+    assert (await app.key("save")).unpublished and await app.cdn() == {}
+
+    await app.publish()
+
+    assert not (await app.key("save")).unpublished and await app.cdn() == {"save": "Sichern"}

@@ -1,4 +1,5 @@
 from fastapi import APIRouter, Response
+from fastapi.responses import RedirectResponse
 
 from api.dashboard.cookies import Notice
 from api.dashboard.forms import parse
@@ -8,7 +9,7 @@ from api.dashboard.wording import counted
 from api.operations import conflicts
 from api.operations.conflicts import Resolution
 from dragoman.service.store.conflicts import count_conflicts
-from dragoman.service.types.refusals import InvalidError
+from dragoman.service.types.refusals import InvalidError, NotFoundError
 from dragoman.service.types.translations import text_of
 
 router = APIRouter(prefix=f"{PROJECT_PAGE}/conflicts")
@@ -16,9 +17,12 @@ router = APIRouter(prefix=f"{PROJECT_PAGE}/conflicts")
 
 @router.get("")
 async def show_conflicts(visit: Reader, page: Paging, locale: str = "") -> Response:
+    found = await conflicts.list_conflicts(visit.context, visit.project, locale, page)
+    if page.after and not found.items:
+        return RedirectResponse(visit.link("/conflicts", locale=locale), 303)
     return visit.render(
         "conflicts.html",
-        page=await conflicts.list_conflicts(visit.context, visit.project, locale, page),
+        page=found,
         locale=locale,
         counts=await count_conflicts(visit.context.database, visit.project.id),
     )
@@ -32,7 +36,12 @@ async def resolve_conflicts(visit: Translator) -> Response:
     merge = text_of(form.forms()) if form.forms() else None
     given = {"ids": form.all("id"), "choice": form.text("choice"), "value": merge}
     resolution = parse(Resolution, given)
-    done = await conflicts.resolve_conflicts(visit.context, visit.project, visit.caller, resolution)
+    try:
+        done = await conflicts.resolve_conflicts(
+            visit.context, visit.project, visit.caller, resolution
+        )
+    except NotFoundError as error:
+        return visit.show_again(error)
     resolved = counted(done.resolved, "conflict")
     return visit.go_back(
         Notice(f"Resolved {resolved}. The next publication sends the chosen text.")

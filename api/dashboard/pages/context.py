@@ -11,7 +11,7 @@ from api.operations import glossary, proposals
 from api.operations.glossary import CONTEXT_LIMIT, ProjectContext
 from api.operations.proposals import Acceptance, ProposalIds
 from dragoman.service.store.paging import PageRequest
-from dragoman.service.store.proposals import ProposalKind
+from dragoman.service.store.proposals import ProposalKind, StaleProposalError
 
 router = APIRouter(prefix=PROJECT_PAGE)
 
@@ -22,7 +22,7 @@ async def show_context(visit: Reader) -> Response:
     proposed = await proposals.list_proposals(context, project, ProposalKind.CONTEXT, PageRequest())
     return visit.render(
         "context.html",
-        text=(await glossary.read_context(context, project)).text,
+        present=await glossary.read_context(context, project),
         limit=CONTEXT_LIMIT,
         proposed=proposed.items,
         analyses=await proposals.read_analyses(context, project),
@@ -31,7 +31,7 @@ async def show_context(visit: Reader) -> Response:
 
 @router.post("/context")
 async def change_context(visit: Translator) -> Response:
-    new = parse(ProjectContext, {"text": visit.form.text("text")})
+    new = parse(ProjectContext, {"text": visit.form.text("text"), "version": visit.form.version})
     await glossary.change_context(visit.context, visit.project, visit.caller, new)
     return visit.go_back(Notice("The context is saved."))
 
@@ -39,13 +39,20 @@ async def change_context(visit: Translator) -> Response:
 @router.post("/proposals/accept")
 async def accept_proposals(visit: Translator) -> Response:
     edited = next(iter(visit.form.all("context")), None)
-    acceptance = parse(Acceptance, {"ids": visit.form.all("id"), "context": edited})
-    done = await proposals.accept_proposals(visit.context, visit.project, visit.caller, acceptance)
+    given = {"ids": visit.form.all("id"), "context": edited, "version": visit.form.version}
+    chosen = parse(Acceptance, given)
+    try:
+        done = await proposals.accept_proposals(visit.context, visit.project, visit.caller, chosen)
+    except StaleProposalError as error:
+        return visit.show_again(error)
     return visit.go_back(Notice(f"Accepted {counted(done.count, 'proposal')}."))
 
 
 @router.post("/proposals/dismiss")
 async def dismiss_proposals(visit: Translator) -> Response:
     chosen = parse(ProposalIds, {"ids": visit.form.all("id")})
-    done = await proposals.dismiss_proposals(visit.context, visit.project, visit.caller, chosen)
+    try:
+        done = await proposals.dismiss_proposals(visit.context, visit.project, visit.caller, chosen)
+    except StaleProposalError as error:
+        return visit.show_again(error)
     return visit.go_back(Notice(f"Dismissed {counted(done.count, 'proposal')}."))

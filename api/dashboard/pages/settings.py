@@ -16,7 +16,7 @@ router = APIRouter(prefix=f"{PROJECT_PAGE}/settings")
 
 @router.get("")
 async def show_settings(visit: Administrator) -> Response:
-    return visit.render("settings.html")
+    return visit.render("settings.html", version=projects.settings_version(visit.project))
 
 
 @router.post("")
@@ -27,6 +27,7 @@ async def change_settings(visit: Administrator) -> Response:
         **form.filled(*_OPTIONAL, "repository", "forge", "poll_interval"),
         **form.ticked("cdn", "cdn_unmerged", "automatic_sessions"),
         **(form.ticked("validation_allowed") if visit.caller.runs_instance else {}),
+        "version": form.version,
     }
     changes = parse(ProjectChanges, given)
     await projects.change_project(visit.context, visit.project, visit.caller, changes)

@@ -38,6 +38,7 @@ document.addEventListener("change", ({ target }) => {
 
 document.addEventListener("click", ({ target }) => {
   if (target.matches("[data-copy]")) copy(target);
+  if (!target.closest(".banner")) document.getElementById("main").classList.add("read");
   if (target.id === "toast") toast("");
   for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
 });

@@ -1,5 +1,6 @@
 // Forms are sent in the background, so that a refusal leaves all that was typed in place.
 import { ask, swap, toast } from "./server.js";
+import { goTo } from "./typed.js";
 
 const sending = new WeakSet();
 
@@ -14,7 +15,8 @@ document.addEventListener("submit", async (event) => {
   try {
     await send(form, button);
   } catch (error) {
-    report(form, button, error.message);
+    report(form, button, error.version === undefined ? error.message : askAgain(form, button, error));
+    form.querySelector("p.form-error")?.classList.toggle("question", error.version !== undefined);
   } finally {
     setSending(form, button, false);
   }
@@ -30,11 +32,16 @@ async function send(form, button) {
   const answer = await ask(address, { method: "POST", body: new FormData(form, button) });
   if (answer.html) {
     swap(answer.html).dispatchEvent(new CustomEvent("sent", { bubbles: true, detail: button }));
-  } else if (answer.location === location.pathname + location.search) {
-    location.reload();
   } else {
-    location.assign(answer.location);
+    await goTo(answer.location, form, answer.isRefusal);
   }
+}
+
+// The refusal shows what would be lost, so the form has now seen that.
+function askAgain(form, button, { message, version }) {
+  form.querySelector("[name=version]").value = version;
+  const name = (button ?? form.querySelector("button")).firstChild.textContent;
+  return `${message}\n\nPress “${name}” again to go ahead.`;
 }
 
 function setSending(form, button, isSending) {

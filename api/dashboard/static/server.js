@@ -11,13 +11,19 @@ export async function ask(address, options = {}) {
   } catch {
     throw new Error(UNREACHABLE);
   }
-  if (response.status === 204) return { location: response.headers.get("Location") };
+  if (response.status === 204) {
+    const { headers } = response;
+    return { location: headers.get("Location"), isRefusal: headers.has("X-Refused") };
+  }
   const type = response.headers.get("Content-Type") ?? "";
   // 409 comes with a part that explains it. Other HTML with an error status is a proxy's.
   if (type.startsWith("text/html") && (response.ok || response.status === 409)) {
     return { html: new DOMParser().parseFromString(text, "text/html") };
   }
-  if (type.startsWith("application/json")) throw new Error(JSON.parse(text).detail);
+  if (type.startsWith("application/json")) {
+    const { detail, version } = JSON.parse(text);
+    throw Object.assign(new Error(detail), { version });
+  }
   throw new Error(type.startsWith("text/plain") ? text : UNREACHABLE);
 }
 

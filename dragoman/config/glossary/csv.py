@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
+from typing import NamedTuple
 
 from dragoman.config.glossary.headings import locale_named
 from dragoman.config.glossary.terms import Glossary, normal_term
@@ -25,20 +26,45 @@ _HEADER_SEARCH_ROWS = 50
 _LAST_ROW = "\ud800"
 # A spreadsheet would run such a cell as a formula, were it not for an apostrophe before it.
 _FORMULA = re.compile(r"'*[=+\-@]")
+# The codes of Indonesian and Norwegian, which more often head a column of ids or numbers.
+_NUMBERING = ("id", "no")
+
+
+class GlossarySheet(NamedTuple):
+    glossary: Glossary
+    # The headings that name no language.
+    ignored_columns: list[str]
+    # Those of the rows that lack a term, or any translation.
+    ignored_lines: list[int]
 
 
 def read_glossary(path: str, data: bytes, source_locale: str) -> Glossary:
+    return read_sheet(path, data, source_locale).glossary
+
+
+def read_sheet(path: str, data: bytes, source_locale: str) -> GlossarySheet:
     """`ConfigError` names the line and the cause where the file cannot be understood."""
     text = _decode(path, data)
     separator, header_line, columns = _find_header(path, text, source_locale)
     source_column = _source_column(columns, source_locale)
     rows = [row for row in _rows(path, text, separator) if row[0] >= header_line]
     _check_widths(path, rows, separator)
-    return {
-        locale: _read_terms(path, rows[1:], source_column, column, locale)
+    targets = {
+        column: locale
         for column, locale in columns.items()
-        if column != source_column
+        if column != source_column and not _is_numbering(rows, column, source_column, len(columns))
     }
+    _check_repeats(f"{path}:{header_line}", [columns[source_column], *targets.values()])
+    (_, headings), *body = rows
+    return GlossarySheet(
+        {code: _read_terms(path, body, source_column, n, code) for n, code in targets.items()},
+        [name for n, name in enumerate(headings) if name and n not in (source_column, *targets)],
+        [
+            line
+            for line, cells in body
+            if not (_cell(cells, source_column) and any(_cell(cells, n) for n in targets))
+        ],
+    )
 
 
 def write_glossary(glossary: Mapping[str, Sequence[Term]], source_locale: str) -> bytes:
@@ -101,11 +127,31 @@ def _find_header(path: str, text: str, source_locale: str) -> tuple[str, int, di
             f"{path}: found no header row. It needs a column for the source language and one "
             f"for each target locale, as in: {source_locale},de,pt-BR"
         )
-    separator, line, columns = min(headers, key=lambda header: header[1])
-    codes = [locale_key(locale) for locale in columns.values()]
-    if repeated := [code for code, count in Counter(codes).items() if count > 1]:
-        raise ConfigError(f"{path}:{line}: two columns are for {repeated[0]}. Keep one of them.")
-    return separator, line, columns
+    return min(headers, key=lambda header: header[1])
+
+
+def _is_numbering(rows: Sequence[_Row], column: int, source_column: int, languages: int) -> bool:
+    """Whether a column such as `ID` or `No` stands apart from the languages beside it."""
+    heading, source = rows[0][1][column], rows[0][1][source_column]
+    if heading.lower() not in _NUMBERING:
+        return False
+    language = re.split("[-_]", source)[0]
+    is_spelled_alike = len(language) <= 3 and language.istitle() == heading.istitle()
+    if not heading.islower() and (language.islower() or not is_spelled_alike):
+        return True
+    filled = [cell for _, cells in rows[1:] if (cell := _cell(cells, column))]
+    is_technical = 2 * sum(bool(re.search(r"\d|\w[._]\w", cell)) for cell in filled) > len(filled)
+    return is_technical or (column < source_column and languages > 2 and heading.lower() == "id")
+
+
+def _check_repeats(place: str, locales: Sequence[str]) -> None:
+    counts = Counter(map(locale_key, locales))
+    if repeated := [code for code, count in counts.items() if count > 1]:
+        raise ConfigError(f"{place}: two columns are for {repeated[0]}. Keep one of them.")
+
+
+def _cell(cells: Sequence[str], column: int) -> str:
+    return cells[column] if column < len(cells) else ""
 
 
 def _source_column(columns: Mapping[int, str], source_locale: str) -> int:
@@ -131,8 +177,7 @@ def _read_terms(
 ) -> tuple[Term, ...]:
     seen: dict[str, tuple[int, str]] = {}
     for line, cells in rows:
-        pair = [cells[n] if n < len(cells) else "" for n in (source_column, column)]
-        source, target = (_term(f"{path}:{line}", cell) for cell in pair)
+        source, target = (_term(f"{path}:{line}", _cell(cells, n)) for n in (source_column, column))
         if not source or not target:
             continue
         first_line, first = seen.setdefault(source, (line, target))

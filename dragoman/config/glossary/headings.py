@@ -7,13 +7,14 @@ from functools import cache
 from babel import Locale
 from babel.core import get_global
 
+from dragoman.config.glossary.own_names import OWN_NAMES
 from dragoman.model.locales import hyphenated, is_locale, language_of, locale_key
 
 _CODE = re.compile(r"([a-z]{2,3})((?:-[a-z0-9]{2,8}){0,3})")
 
 
 def locale_named(heading: str) -> str | None:
-    """The locale in `pt_BR`, `German`, `German (de)` or `French (Canada)`. None for a note."""
+    """The locale in `pt_BR`, `German`, `Deutsch (de)` or `French (Canada)`. None for a note."""
     name, _, remark = (part.strip() for part in heading.removesuffix(")").partition("("))
     language = _languages().get(name.casefold())
     if language is None:
@@ -23,7 +24,9 @@ def locale_named(heading: str) -> str | None:
         return language
     if _is_code(remark) and language_of(remark) == language:
         return remark
-    variety = _varieties().get(remark.casefold())
+    if _languages().get(remark.casefold()) == language:
+        return language
+    variety = _varieties().get(remark.casefold()) or _own_regions(language).get(remark.casefold())
     return f"{language}-{variety}" if variety else None
 
 
@@ -60,7 +63,7 @@ def _is_language_name(text: str) -> bool:
 
 @cache
 def _languages() -> dict[str, str]:
-    return _by_name(Locale("en").languages)
+    return OWN_NAMES | _by_name(Locale("en").languages)
 
 
 @cache
@@ -69,6 +72,13 @@ def _varieties() -> dict[str, str]:
     english = Locale("en")
     names = {**english.variants, **english.scripts, **english.territories}
     return _by_name(names) | {code.casefold(): code for code in names} | {"uk": "GB"}
+
+
+@cache
+def _own_regions(language: str) -> dict[str, str]:
+    """As in `Português (Brasil)`."""
+    is_known = language.isalpha() and language in OWN_NAMES.values()
+    return _by_name(Locale(language).territories) if is_known else {}
 
 
 def _by_name(names: Mapping[str, str]) -> dict[str, str]:

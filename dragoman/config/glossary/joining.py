@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from dragoman.config.glossary.spellings import held_spellings
 from dragoman.config.glossary.terms import Glossary, terms_for
 from dragoman.model.items import Config, Item, Term
 
@@ -25,8 +26,10 @@ def join_config(config: Config, own: Glossary, context: str) -> Config:
 
 
 def _join_terms(repository: Sequence[Term], own: Sequence[Term]) -> tuple[Term, ...]:
-    """Where both have a term, the project's wins."""
-    terms = {term.source: term for term in (*repository, *own)}
+    """Where both have a term, also in another letter case, the project's wins."""
+    ours, theirs = ({t.source: {"": t.target} for t in terms} for terms in (own, repository))
+    outranked = set(held_spellings(ours, theirs).values())
+    terms = {term.source: term for term in (*repository, *own) if term.source not in outranked}
     return tuple(terms[source] for source in sorted(terms))
 
 

@@ -59,11 +59,11 @@ class TermMatcher:
 
 def _best_case(terms: Sequence[Term], written: _Words) -> Term | None:
     exact = (term for term in terms if _words(term.source) == written)
-    loose = (term for term in terms if not _is_name(term))
+    loose = (term for term in terms if not is_name(term))
     return next(exact, None) or next(loose, None)
 
 
-def _is_name(term: Term) -> bool:
+def is_name(term: Term) -> bool:
     """Names match only as written: "Go" is not "go", nor "IT" "it"."""
     if term.source == term.target:
         return term.source != term.source.lower()
@@ -72,7 +72,7 @@ def _is_name(term: Term) -> bool:
 
 def _is_rendered(term: Term, translation: str) -> bool:
     text = _plain(translation)
-    if term.source == term.target and _is_name(term):
+    if term.source == term.target and is_name(term):
         return _plain(term.target) in text
     text, target = _unaccented(text), _unaccented(_plain(term.target))
     if re.search(f"[{_UNSPACED}]", term.target):

@@ -12,10 +12,10 @@ from dragoman.model.failures import ConfigError
 from dragoman.model.items import Config
 from dragoman.model.options import SessionOptions
 from dragoman.repository.clones import Clone, in_thread
+from dragoman.repository.commit_tree import CommitTree
 from dragoman.repository.history import History, MissingCommitError
 from dragoman.repository.remotes import Remote, Snapshot
 from dragoman.repository.transport import Transport
-from dragoman.repository.tree import Tree
 from dragoman.service.credentials import project_remote
 from dragoman.service.forges.access import use_git
 from dragoman.service.forges.registry import FORGES
@@ -69,7 +69,7 @@ class ProjectRepository:
         known = await branches.get_branch(self.database, self.project.id)
         return known.snapshot if known else await self.fetch_commits()
 
-    async def tree(self, commit: str) -> Tree:
+    async def tree(self, commit: str) -> CommitTree:
         return await self._read(lambda history: history.tree(commit), commit)
 
     async def config(self, commit: str, options: SessionOptions | None = None) -> Config:

@@ -32,7 +32,7 @@ async def save_credential(
 
 
 async def read_credential(
-    database: Database, settings: Settings, project_id: int, name: str
+    database: Database | Connection, settings: Settings, project_id: int, name: str
 ) -> dict[str, str]:
     """Empty where there is none."""
     query = "SELECT sealed FROM credentials WHERE project_id = $1 AND name = $2"
@@ -48,6 +48,13 @@ async def delete_credential(database: Database | Connection, project_id: int, na
 async def credential_names(database: Database, project_id: int) -> list[str]:
     query = "SELECT name FROM credentials WHERE project_id = $1 ORDER BY name"
     return [row["name"] for row in await database.fetch(query, project_id)]
+
+
+async def credential_stamps(database: Database | Connection, project_id: int) -> dict[str, str]:
+    """By name, a text that is new with each save and tells nothing of the secret."""
+    query = """SELECT name, encode(sha256(sealed), 'hex') AS stamp FROM credentials
+               WHERE project_id = $1 ORDER BY name"""
+    return {row["name"]: row["stamp"] for row in await database.fetch(query, project_id)}
 
 
 async def reseal_credentials(database: Database, settings: Settings) -> int:

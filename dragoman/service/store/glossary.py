@@ -3,16 +3,23 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
 from uuid import UUID
 
 from asyncpg import Record, UniqueViolationError
 
 from dragoman.config.glossary.terms import GlossaryRows
 from dragoman.service.store.database import Connection, Database, transaction
-from dragoman.service.store.paging import PageRequest, ResultPage, page_of
+from dragoman.service.store.paging import PageRequest, ResultPage
 from dragoman.service.types.refusals import ConflictError, InvalidError, NotFoundError
 
 MOST_TERMS = 50_000
+
+_HAVING_TEXT = """FROM glossary_terms
+WHERE project_id = $1 AND (strpos(lower(source), lower($2)) > 0 OR EXISTS (
+    SELECT FROM jsonb_each_text(translations) WHERE strpos(lower(value), lower($2)) > 0
+))"""
 
 
 @dataclass(frozen=True)
@@ -21,6 +28,11 @@ class TermRow:
     source: str
     # By locale. A translation equal to the source means: leave the term as it is.
     translations: dict[str, str]
+
+
+class ImportRecord(NamedTuple):
+    author: str
+    at: datetime
 
 
 @asynccontextmanager
@@ -42,7 +54,7 @@ async def read_revision(database: Database, project_id: int) -> UUID | None:
     return revision
 
 
-async def read_context(database: Database, project_id: int) -> str:
+async def read_context(database: Database | Connection, project_id: int) -> str:
     query = "SELECT context FROM glossaries WHERE project_id = $1"
     return await database.fetchval(query, project_id) or ""
 
@@ -60,37 +72,41 @@ async def read_entries(database: Database | Connection, project_id: int) -> Glos
 async def list_terms(
     database: Database, project_id: int, text: str, page: PageRequest
 ) -> ResultPage[TermRow]:
-    """Oldest first: those that have `text` in the term or in a translation."""
-    rows = await database.fetch(
-        """SELECT * FROM glossary_terms
-           WHERE project_id = $1 AND id > $2
-             AND (strpos(lower(source), lower($3)) > 0 OR EXISTS (
-                 SELECT FROM jsonb_each_text(translations) WHERE strpos(lower(value), lower($3)) > 0
-             ))
-           ORDER BY id LIMIT $4""",
-        project_id,
-        page.after or 0,
-        text,
-        page.rows,
-    )
-    return page_of(rows, page, _term)
+    """In alphabetical order: those that have `text` in the term or in a translation."""
+    start = page.after or 0
+    query = f"SELECT * {_HAVING_TEXT} ORDER BY lower(source), source OFFSET $3 LIMIT $4"
+    rows = await database.fetch(query, project_id, text, start, page.rows)
+    following = str(start + page.limit) if len(rows) > page.limit else None
+    return ResultPage([_term(row) for row in rows[: page.limit]], following)
 
 
-async def merge_entries(
+async def count_terms(database: Database | Connection, project_id: int, text: str = "") -> int:
+    return int(await database.fetchval(f"SELECT count(*) {_HAVING_TEXT}", project_id, text))
+
+
+async def read_term(database: Database | Connection, project_id: int, term_id: int) -> TermRow:
+    query = "SELECT * FROM glossary_terms WHERE project_id = $1 AND id = $2"
+    return _existing(await database.fetchrow(query, project_id, term_id))
+
+
+async def write_entries(
     connection: Connection, project_id: int, entries: GlossaryRows
 ) -> list[TermRow]:
-    """A term that exists keeps its translations into the locales that are not given."""
+    """Each term with all its translations. One that has none is removed."""
+    await connection.execute(
+        "DELETE FROM glossary_terms WHERE project_id = $1 AND source = ANY($2)",
+        project_id,
+        [source for source, rules in entries.items() if not rules],
+    )
     rows = await connection.fetch(
-        """INSERT INTO glossary_terms AS held (project_id, source, translations)
+        """INSERT INTO glossary_terms (project_id, source, translations)
            SELECT $1, key, value FROM json_each($2::json)
-           ON CONFLICT (project_id, source)
-           DO UPDATE SET translations = held.translations || excluded.translations
+           ON CONFLICT (project_id, source) DO UPDATE SET translations = excluded.translations
            RETURNING *""",
         project_id,
-        entries,
+        {source: rules for source, rules in entries.items() if rules},
     )
-    query = "SELECT count(*) FROM glossary_terms WHERE project_id = $1"
-    if await connection.fetchval(query, project_id) > MOST_TERMS:
+    if await count_terms(connection, project_id) > MOST_TERMS:
         raise InvalidError(f"a project's glossary may have at most {MOST_TERMS:,} terms")
     return [_term(row) for row in rows]
 
@@ -106,22 +122,40 @@ async def replace_term(connection: Connection, project_id: int, term: TermRow) -
             term.translations,
         )
     except UniqueViolationError:
-        raise ConflictError(f"the glossary has the term {term.source!r} already") from None
+        raise ConflictError(f"the glossary has the term “{term.source}” already") from None
     return _existing(row)
 
 
-async def delete_term(connection: Connection, project_id: int, term_id: int) -> TermRow:
-    query = "DELETE FROM glossary_terms WHERE project_id = $1 AND id = $2 RETURNING *"
-    return _existing(await connection.fetchrow(query, project_id, term_id))
+async def save_import(
+    connection: Connection, project_id: int, before: GlossaryRows, after: GlossaryRows, author: str
+) -> None:
+    """The terms that it changed, as they were and as it left them."""
+    await connection.execute(
+        """INSERT INTO glossary_imports (project_id, before, after, author) VALUES ($1, $2, $3, $4)
+           ON CONFLICT (project_id) DO UPDATE SET before = $2, after = $3, author = $4, at = DEFAULT
+        """,
+        project_id,
+        before,
+        after,
+        author,
+    )
 
 
-async def delete_all_terms(connection: Connection, project_id: int) -> None:
-    await connection.execute("DELETE FROM glossary_terms WHERE project_id = $1", project_id)
+async def find_import(database: Database | Connection, project_id: int) -> ImportRecord | None:
+    query = "SELECT author, at FROM glossary_imports WHERE project_id = $1"
+    row = await database.fetchrow(query, project_id)
+    return ImportRecord(*row) if row else None
+
+
+async def take_import(connection: Connection, project_id: int) -> tuple[GlossaryRows, GlossaryRows]:
+    query = "DELETE FROM glossary_imports WHERE project_id = $1 RETURNING before, after"
+    [(before, after)] = await connection.fetch(query, project_id)
+    return before, after
 
 
 def _existing(row: Record | None) -> TermRow:
     if row is None:
-        raise NotFoundError("the glossary has no such term")
+        raise NotFoundError("this term is not in the glossary: someone may have deleted it")
     return _term(row)
 
 

@@ -71,15 +71,20 @@ async def create_job(
 
 async def queue_push_sync(connection: Connection, project_id: int, trigger: Trigger) -> str:
     """A sync reads the newest commit, so one that has not begun serves any number of pushes."""
+    return await queue_once(connection, project_id, JobType.INCREMENTAL_SYNC, trigger)
+
+
+async def queue_once(
+    connection: Connection, project_id: int, job_type: JobType, trigger: Trigger
+) -> str:
+    """Gives the id of a job of this type that has not begun, which is a new one if need be."""
     queued: str | None = await connection.fetchval(
         """SELECT id FROM jobs
            WHERE project_id = $1 AND finished_at IS NULL AND type = $2 AND status = 'queued'""",
         project_id,
-        JobType.INCREMENTAL_SYNC,
+        job_type,
     )
-    return (
-        queued or (await create_job(connection, project_id, JobType.INCREMENTAL_SYNC, trigger)).id
-    )
+    return queued or (await create_job(connection, project_id, job_type, trigger)).id
 
 
 async def accept_delivery(connection: Connection, project_id: int, delivery_id: str) -> str | None:

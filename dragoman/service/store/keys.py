@@ -17,7 +17,12 @@ from dragoman.state.item_state import first_words
 
 HISTORY_LIMIT = 200
 
-IS_UNPUBLISHED = "t.is_ahead AND t.value IS DISTINCT FROM t.proposed AND x.id IS NULL"
+# What a publication would change: the branch's text, its record of who wrote that, or the CDN.
+IS_UNPUBLISHED = """t.is_ahead AND x.id IS NULL AND (
+    t.value IS DISTINCT FROM t.proposed OR t.value IS DISTINCT FROM t.in_flight -> -1
+    OR (t.value IS DISTINCT FROM t.released AND NOT t.is_page
+        AND t.project_id IN (SELECT id FROM projects WHERE cdn))
+)"""
 WITH_MARKS = "live_translations t LEFT JOIN conflicts x USING (key_id, locale)"
 # `$3` is a filter's pattern. The name of a block is a digest, which nobody looks for.
 HAS_TEXT = """($3::text IS NULL OR plain_text(t.source) ILIKE $3 OR plain_text(t.value) ILIKE $3

@@ -14,6 +14,10 @@ _FIELDS = tuple(field.name for field in fields(Project))
 
 
 async def ensure_account(database: Database | Connection, name: str) -> None:
+    query = "SELECT name FROM accounts WHERE lower(name) = lower($1)"
+    alike = [row["name"] for row in await database.fetch(query, name)]
+    if alike and name not in alike:
+        raise ConflictError(f"there is no account {name}: it is spelled {alike[0]}")
     await database.execute("INSERT INTO accounts (name) VALUES ($1) ON CONFLICT DO NOTHING", name)
 
 
@@ -61,6 +65,12 @@ async def update_project(
 async def read_project(database: Database | Connection, project_id: int) -> Project:
     query = "SELECT * FROM projects WHERE id = $1 AND deleted_at IS NULL"
     return _existing(await database.fetchrow(query, project_id))
+
+
+async def hold_project(connection: Connection, project_id: int) -> Project:
+    """Nobody else changes its settings or credentials until the transaction ends."""
+    query = "SELECT * FROM projects WHERE id = $1 AND deleted_at IS NULL FOR NO KEY UPDATE"
+    return _existing(await connection.fetchrow(query, project_id))
 
 
 async def find_project(database: Database, account: str, name: str) -> Project | None:

@@ -14,6 +14,14 @@ from dragoman.service.types.jobs import JobType
 from dragoman.service.types.refusals import ConflictError
 
 
+class StaleProposalError(ConflictError):
+    def __init__(self) -> None:
+        super().__init__(
+            "nothing was decided, because a proposal is no longer open: "
+            "someone decided on it, or an analysis has replaced it"
+        )
+
+
 class ProposalKind(StrEnum):
     TERM = "term"
     CONTEXT = "context"
@@ -39,20 +47,28 @@ class ProposalRow(Proposal):
 async def replace_proposals(
     connection: Connection, project_id: int, origin: JobType, proposals: Sequence[Proposal]
 ) -> list[ProposalRow]:
-    """Gives this analysis's open ones. One that is made again keeps its id, and any decision."""
+    """Gives this analysis's open ones. None is made again that was decided, in any letter case.
+
+    An id stands for what was proposed, so one that is made again keeps it only if it is the same.
+    """
+    query = "SELECT kind, text FROM proposals WHERE project_id = $1 AND decided"
+    decided = {(kind, text.casefold()) for kind, text in await connection.fetch(query, project_id)}
+    proposals = [each for each in proposals if (each.kind, each.text.casefold()) not in decided]
     await connection.execute(
         """DELETE FROM proposals
-           WHERE project_id = $1 AND origin = $2 AND NOT decided AND text <> ALL($3::text[])""",
+           WHERE project_id = $1 AND origin = $2 AND NOT decided AND (text, translations) NOT IN (
+               SELECT * FROM jsonb_to_recordset($3) AS given (text text, translations jsonb)
+           )""",
         project_id,
         origin,
-        [proposal.text for proposal in proposals],
+        to_json(proposals),
     )
     rows = await connection.fetch(
         """INSERT INTO proposals AS held (project_id, origin, kind, text, translations, reason)
            SELECT $1, $2, * FROM jsonb_to_recordset($3)
                AS given (kind text, text text, translations jsonb, reason text)
            ON CONFLICT (project_id, kind, md5(text))
-           DO UPDATE SET translations = excluded.translations, reason = excluded.reason
+           DO UPDATE SET reason = excluded.reason
            WHERE NOT held.decided AND held.origin = excluded.origin
            RETURNING *""",
         project_id,
@@ -88,8 +104,8 @@ async def decide_proposals(
         project_id,
         list(ids),
     )
-    if missing := set(ids) - {row["id"] for row in rows}:
-        raise ConflictError(f"there is no open proposal {min(missing)}: it may have been decided")
+    if set(ids) - {row["id"] for row in rows}:
+        raise StaleProposalError
     return [_proposal(row) for row in rows]
 
 

@@ -54,13 +54,20 @@ async def create_first_token(database: Database) -> str | None:
     """Makes a token for the instance's administrator, unless a valid one exists."""
     async with transaction(database) as connection:
         # Replicas that start together must not make one each.
-        await connection.execute("LOCK tokens IN EXCLUSIVE MODE")
-        if await connection.fetch(
-            "SELECT FROM tokens WHERE account IS NULL AND revoked_at IS NULL"
-        ):
+        await lock_tokens(connection)
+        if await has_instance_token(connection):
             return None
         _, secret = await create_token(connection, None, "administrator", Role.ADMINISTRATOR)
         return secret
+
+
+async def lock_tokens(connection: Connection) -> None:
+    await connection.execute("LOCK tokens IN EXCLUSIVE MODE")
+
+
+async def has_instance_token(connection: Connection) -> bool:
+    query = "SELECT FROM tokens WHERE account IS NULL AND revoked_at IS NULL"
+    return bool(await connection.fetch(query))
 
 
 async def find_token(database: Database, secret: str) -> Token | None:
@@ -83,14 +90,30 @@ async def list_tokens(
     return page_of(rows, page, _token)
 
 
-async def revoke_token(database: Database, account: str | None, token_id: int) -> Token | None:
-    row = await database.fetchrow(
+async def revoke_token(connection: Connection, account: str | None, token_id: int) -> Token | None:
+    row = await connection.fetchrow(
         """UPDATE tokens SET revoked_at = coalesce(revoked_at, now())
            WHERE id = $2 AND ($1::text IS NULL OR account = $1) RETURNING *""",
         account,
         token_id,
     )
     return _token(row) if row else None
+
+
+async def end_sign_in(database: Database, secret: str, seconds: int) -> None:
+    """`seconds` is how long its cookie could still be valid."""
+    await database.execute("DELETE FROM ended_sign_ins WHERE expires_at < now()")
+    await database.execute(
+        """INSERT INTO ended_sign_ins VALUES ($1, now() + make_interval(secs => $2))
+           ON CONFLICT DO NOTHING""",
+        hash_secret(secret),
+        seconds,
+    )
+
+
+async def has_sign_in_ended(database: Database, secret: str) -> bool:
+    query = "SELECT true FROM ended_sign_ins WHERE hash = $1"
+    return bool(await database.fetchval(query, hash_secret(secret)))
 
 
 def hash_secret(secret: str) -> bytes:

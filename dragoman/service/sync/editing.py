@@ -112,10 +112,10 @@ class Translator:
         """All of them or none. `value` is the merge that a manual resolution writes."""
         async with changing_keys(self.database, self.project_id) as connection:
             conflicts = await find_conflicts(connection, self.project_id, ids)
-            if missing := set(ids).difference(conflict.id for conflict in conflicts):
+            if set(ids).difference(conflict.id for conflict in conflicts):
                 raise NotFoundError(
-                    f"there is no open conflict {min(missing)}: "
-                    "it was resolved, or the repository changed the value again"
+                    "nothing was resolved, because a conflict is no longer as it was shown: "
+                    "someone resolved it, or changed the value again"
                 )
             by_locale = defaultdict(list)
             for conflict in conflicts:

@@ -81,6 +81,7 @@ class GlossaryAction(Action):
     TERM_SAVED = auto()
     TERM_REMOVED = auto()
     GLOSSARY_IMPORTED = auto()
+    GLOSSARY_IMPORT_UNDONE = auto()
     CONTEXT_CHANGED = auto()
     GLOSSARY_SYNC_STARTED = auto()
     GLOSSARY_SYNC_SKIPPED = auto()
