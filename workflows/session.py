@@ -8,7 +8,7 @@ from temporalio import workflow
 from temporalio.common import VersioningBehavior
 from temporalio.exceptions import ApplicationError
 
-from activities.converter import Readable
+from activities.converter import Readable, Summary
 from activities.interfaces import (
     SESSION_WORKFLOW,
     SUPERSEDE_SIGNAL,
@@ -69,6 +69,7 @@ class SessionWorkflow:
         if closing.continuation_id and closed.continuation_delay is not None:
             await self._continue_later(closing.continuation_id, closed.continuation_delay)
         if state.stopped_as is Status.CANCELLED and workflow.cancellation_reason() is not None:
+            await self._await_replies()
             raise asyncio.CancelledError
         if closing.status is Status.FAILED:
             raise _as_error(closing.error, state.worklist.failed)
@@ -143,6 +144,17 @@ class SessionWorkflow:
             await asyncio.shield(task)
         except asyncio.CancelledError:
             self._state.stopped_as = Status.CANCELLED
+
+    async def _await_replies(self) -> None:
+        """They are paid for, and a later session reads them from this history."""
+        # A working tree's worker ends with its command, which nobody should have to wait for.
+        if self._state.session.project_id is not None:
+            with suppress(TimeoutError):
+                await workflow.wait_condition(
+                    lambda: not self._items.requests.in_flight,
+                    timeout=self._state.timing.request_timeout,
+                    timeout_summary=Summary("replies in flight"),
+                )
 
     def _outcome(self) -> Closing:
         state, worklist = self._state, self._state.worklist

@@ -135,7 +135,7 @@ class Items:
     def _task(self, work: Work) -> ItemTask:
         state = self._state
         known = state.progress.items.get(work.item.id)
-        return ItemTask(state.session, work, known, has_budget=bool(state.worklist.budget))
+        return ItemTask(state.session, work, known, has_budget=bool(state.worklist.budget.limit))
 
 
 def _combined(work: Work, failures: list[Failure]) -> Failure:

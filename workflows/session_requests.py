@@ -111,20 +111,19 @@ class Requests:
             state.is_stopping and (state.stopped_as or not state.is_provider_unavailable)
         ):
             return False
-        if worklist.budget is not None and worklist.usage.cost >= worklist.budget:
-            message = f"the budget is used up: this session has spent ${worklist.usage.cost:.4f}"
-            state.stop(Failure(FailureKind.BUDGET_REACHED, message))
+        if worklist.budget.limit is not None and worklist.usage.cost >= worklist.budget.limit:
+            state.stop(Failure(FailureKind.BUDGET_REACHED, worklist.budget.refusal))
             return False
         return True
 
     def _is_surely_affordable(self) -> bool:
         """Near the budget requests go one by one, so that it is passed by one at most."""
         worklist = self._state.worklist
-        if worklist.budget is None:
+        if worklist.budget.limit is None:
             return True
         if self._highest_cost is None:
             return False
-        return worklist.usage.cost + self.in_flight * self._highest_cost < worklist.budget
+        return worklist.usage.cost + self.in_flight * self._highest_cost < worklist.budget.limit
 
     async def _request(
         self, item: ItemRequests, batch: Batch, summary: str, failed_attempts: int
@@ -142,6 +141,7 @@ class Requests:
             return Outcome(failure=error.failure), 0.0
         finally:
             self.in_flight -= 1
+        state.worklist.budget = result.budget or state.worklist.budget
         if result.outcome is not None:
             state.worklist.usage += result.outcome.usage
             if result.outcome.failure is None:

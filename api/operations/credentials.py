@@ -19,7 +19,7 @@ from dragoman.repository.remotes import ForgeCredential
 from dragoman.service.store import credentials
 from dragoman.service.store.activity import ActivityLog
 from dragoman.service.store.database import Connection, Database, transaction
-from dragoman.service.store.projects import hold_project, update_project
+from dragoman.service.store.projects import hold_project, note_webhook_refusal, update_project
 from dragoman.service.store.sealing import reseal_payload_key
 from dragoman.service.types.actions import ServiceAction
 from dragoman.service.types.jobs import JobType, Trigger
@@ -109,6 +109,7 @@ async def save_webhook_secret(
 ) -> None:
     async with _changing(context, project, credentials.WEBHOOK, version) as connection:
         await _save(context, connection, project, caller, credentials.WEBHOOK, login.model_dump())
+        await note_webhook_refusal(connection, project.id, False)
 
 
 async def save_forge_login(

@@ -12,6 +12,7 @@ from api.operations.views import view_of
 from dragoman.model.failures import Failure
 from dragoman.model.locales import same_locale
 from dragoman.model.reports import Status
+from dragoman.service.jobs.problems import find_problems
 from dragoman.service.store import jobs
 from dragoman.service.store.activity import ActivityLog, ActivityRecord, list_activity
 from dragoman.service.store.database import transaction
@@ -61,6 +62,8 @@ class NewJob(NewSession):
 class JobSummary(Job):
     # Why it failed, or what it waits for.
     error: Failure | None
+    # What it could not do, even if it succeeded.
+    problems: list[str]
     messages: list[MessageRecord]
 
 
@@ -80,7 +83,14 @@ async def start_job(context: Context, project: Project, caller: Caller, new: New
         job, _ = await queue_translation(context, project, caller, options)
     else:
         locales = await _locales_for(context, project, new)
-        job = await queue_job(context, project, new.type, locales, pull_request=new.pull_request)
+        job = await queue_job(
+            context,
+            project,
+            new.type,
+            locales,
+            pull_request=new.pull_request,
+            started_by=caller.name,
+        )
     return await show_job(context, project, job.id)
 
 
@@ -92,11 +102,18 @@ async def queue_job(
     *,
     trigger: Trigger = Trigger.REQUEST,
     pull_request: bool = False,
+    started_by: str | None = None,
 ) -> Job:
     """For operations that have checked their caller already."""
     async with transaction(context.database) as connection:
         job = await jobs.create_job(
-            connection, project.id, job_type, trigger, locales=locales, pull_request=pull_request
+            connection,
+            project.id,
+            job_type,
+            trigger,
+            locales=locales,
+            pull_request=pull_request,
+            started_by=started_by,
         )
     follows = job_type in (JobType.INITIAL_IMPORT, JobType.INCREMENTAL_SYNC)
     with or_leave_to_sweep():
@@ -113,7 +130,10 @@ async def list_jobs(
     messages: dict[str, list[MessageRecord]] = {job.id: [] for job in found.items}
     for message in await list_messages(context.database, list(messages)):
         messages[message.job].append(message)
-    summaries = [await _summary(context, job, messages[job.id]) for job in found.items]
+    problems = await find_problems(context.database, list(messages))
+    summaries = [
+        await _summary(context, job, messages[job.id], problems[job.id]) for job in found.items
+    ]
     return ResultPage(summaries, found.next)
 
 
@@ -125,7 +145,8 @@ async def show_job(context: Context, project: Project, job_id: str) -> JobDetail
         activity += (
             await list_activity(database, project.id, newest, session_id=job.session)
         ).items
-    summary = await _summary(context, job, await list_messages(database, [job.id]))
+    problems = (await find_problems(database, [job.id]))[job.id]
+    summary = await _summary(context, job, await list_messages(database, [job.id]), problems)
     return view_of(summary, JobDetails, activity=sorted(activity, key=lambda entry: entry.id))
 
 
@@ -148,13 +169,22 @@ def role_for(job_type: JobType) -> Role:
     return Role.TRANSLATOR if job_type in _TRANSLATORS_JOBS else Role.ADMINISTRATOR
 
 
-async def _summary(context: Context, job: Job, messages: list[MessageRecord]) -> JobSummary:
-    errors = [message.error for message in messages]
+async def _summary(
+    context: Context, job: Job, messages: list[MessageRecord], problems: list[str]
+) -> JobSummary:
+    # A cancelled message keeps what it was waiting for, which is no cause of anything.
+    errors = [message.error for message in messages if message.status is not Status.CANCELLED]
     if job.session and job.status is Status.FAILED:
         session = await read_session(context.database, job.session)
         report = await read_report(context.database, session)
         errors = [session.error, *(item.error for item in report.items), *errors]
-    return view_of(job, JobSummary, messages=messages, error=next(filter(None, errors), None))
+    return view_of(
+        job,
+        JobSummary,
+        messages=messages,
+        problems=problems,
+        error=next(filter(None, errors), None),
+    )
 
 
 async def _locales_for(context: Context, project: Project, new: NewJob) -> list[str]:

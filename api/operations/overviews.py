@@ -7,7 +7,8 @@ from activities.context import Context
 from api.operations.access import Caller
 from api.operations.sessions import find_session
 from dragoman.model.failures import Failure, FailureKind
-from dragoman.model.reports import Status
+from dragoman.model.locales import locale_key
+from dragoman.model.reports import ItemStatus, Status
 from dragoman.service.store import jobs, keys, projects, sessions
 from dragoman.service.store.branches import get_branch
 from dragoman.service.store.jobs import Job
@@ -20,8 +21,9 @@ from dragoman.service.types.jobs import Lane
 from dragoman.service.types.projects import Project
 from dragoman.service.types.pull_requests import FileCoverage, PullRequest
 
-# How far back a failed job is looked for.
+# How far back a failure is looked for.
 RECENT_JOBS = 50
+RECENT_SESSIONS = 50
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,8 @@ async def list_overviews(
 async def read_overview(context: Context, project: Project) -> Overview:
     database = context.database
     branch = await get_branch(database, project.id)
-    session = await sessions.latest_session(database, project.id)
+    newest = PageRequest(limit=RECENT_SESSIONS)
+    attempts = (await sessions.list_sessions(database, project.id, newest)).items
     recent = (await jobs.list_jobs(database, project.id, PageRequest(limit=RECENT_JOBS))).items
     return Overview(
         project,
@@ -85,9 +88,9 @@ async def read_overview(context: Context, project: Project) -> Overview:
         branch.coverage if branch else [],
         branch.pull_request if branch else None,
         await projects.spent_this_month(database, project.id),
-        session,
+        next(iter(attempts), None),
         recent,
-        await _latest_failure(context, project, session, recent),
+        await _latest_failure(context, project, attempts, recent),
     )
 
 
@@ -110,14 +113,13 @@ async def read_progress(context: Context, project: Project, session_id: str) -> 
 
 
 async def _latest_failure(
-    context: Context, project: Project, session: Session | None, recent: list[Job]
+    context: Context, project: Project, attempts: list[Session], recent: list[Job]
 ) -> OpenFailure | None:
     if project.repository_error:
         return OpenFailure(Failure(FailureKind.CONFIGURATION, project.repository_error))
     failures = await _job_failures(context, recent)
-    if session and session.status is Status.FAILED:
-        failure = session.error or await _item_failure(context, session)
-        failures.append(OpenFailure(failure, session.finished_at, session=session.id))
+    if failure := await _session_failure(context, attempts):
+        failures.append(failure)
     return max(failures, key=lambda each: each.at.timestamp() if each.at else 0, default=None)
 
 
@@ -138,6 +140,27 @@ async def _job_failures(context: Context, recent: list[Job]) -> list[OpenFailure
     ]
 
 
-async def _item_failure(context: Context, session: Session) -> Failure:
-    errors = (item.report.error for item in await read_items(context.database, session.id))
+async def _session_failure(context: Context, attempts: list[Session]) -> OpenFailure | None:
+    """The newest in a language that no later session has succeeded in."""
+    done: set[str] = set()
+    retried = {session.lineage for session in attempts if session.status.is_active}
+    for session in attempts:
+        if session.status is Status.SUCCEEDED:
+            if not session.options.locales:
+                return None
+            done.update(map(locale_key, session.options.locales))
+        if session.status is not Status.FAILED or session.lineage in retried:
+            continue
+        if failure := await _unmended(context, session, done):
+            return OpenFailure(failure, session.finished_at, session=session.id)
+    return None
+
+
+async def _unmended(context: Context, session: Session, done: set[str]) -> Failure | None:
+    reports = [item.report for item in await read_items(context.database, session.id)]
+    unfinished = [each for each in reports if each.error or each.status is ItemStatus.STALE]
+    left = [each for each in unfinished if locale_key(each.locale) not in done]
+    if done and not left:
+        return None
+    errors = (session.error, *(each.error for each in left))
     return next(filter(None, errors), Failure(FailureKind.UNKNOWN, "No cause was recorded."))

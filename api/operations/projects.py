@@ -65,6 +65,8 @@ class ProjectDetails(ProjectSummary):
     spent_this_month: float
     # Of its settings.
     version: str
+    # When a delivery last had a wrong signature, unless a right one has come since.
+    webhook_refused_at: datetime | None
 
 
 async def list_projects(
@@ -81,6 +83,7 @@ async def show_project(context: Context, project: Project) -> ProjectDetails:
         credentials=await credentials.credential_names(context.database, project.id),
         spent_this_month=await projects.spent_this_month(context.database, project.id),
         version=settings_version(project),
+        webhook_refused_at=await projects.read_webhook_refusal(context.database, project.id),
     )
 
 

@@ -123,13 +123,17 @@ async def start_session(
 async def retry_session(
     context: Context, project: Project, caller: Caller, session_id: str
 ) -> SessionSummary:
-    """A new session with the same options, at the newest commit. Finished work carries over."""
+    """A new session with the same options, at the newest commit. Finished work carries over.
+
+    A model that was set for the project since then replaces the session's.
+    """
     earlier = await find_session(context, project, session_id)
     if earlier.status not in (Status.FAILED, Status.CANCELLED):
         raise ConflictError(
             f"only a failed or cancelled session is retried: this is {earlier.status}"
         )
-    options = replace(earlier.options, model=earlier.options.model or project.model)
+    is_corrected = project.model != earlier.project_model
+    options = replace(earlier.options, model=project.model) if is_corrected else earlier.options
     _, session = await queue_translation(context, project, caller, options, earlier)
     return view_of(session, SessionSummary)
 
@@ -152,7 +156,12 @@ async def queue_translation(
             continues=continues,
         )
         job = await create_job(
-            connection, project.id, JobType.BULK_TRANSLATE, Trigger.REQUEST, session_id=session.id
+            connection,
+            project.id,
+            JobType.BULK_TRANSLATE,
+            Trigger.REQUEST,
+            session_id=session.id,
+            started_by=caller.name,
         )
         log = ActivityLog(connection, project.id, session_id=session.id)
         await log.record(ServiceAction.SESSION_QUEUED, by=caller.name)

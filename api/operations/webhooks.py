@@ -8,11 +8,11 @@ from activities.context import Context
 from api.operations.announcing import notify_together
 from dragoman.service.credentials import webhook_secret
 from dragoman.service.forges.registry import FORGES
-from dragoman.service.forges.webhooks import EventKind, WebhookDelivery
+from dragoman.service.forges.webhooks import EventKind, SignatureError, WebhookDelivery
 from dragoman.service.store.activity import ActivityLog
 from dragoman.service.store.database import transaction
 from dragoman.service.store.jobs import accept_delivery
-from dragoman.service.store.projects import find_project
+from dragoman.service.store.projects import find_project, note_webhook_refusal
 from dragoman.service.types.actions import ServiceAction
 from dragoman.service.types.jobs import ProjectTask
 from dragoman.service.types.projects import Project
@@ -32,7 +32,12 @@ async def receive_delivery(
     if project is None:
         raise NotFoundError(f"there is no project {account}/{name}")
     secret = await webhook_secret(context.database, context.settings, project)
-    delivery = FORGES[project.forge].webhooks.read(secret or "", headers, body)
+    try:
+        delivery = FORGES[project.forge].webhooks.read(secret or "", headers, body)
+    except SignatureError:
+        await note_webhook_refusal(context.database, project.id, True)
+        raise
+    await note_webhook_refusal(context.database, project.id, False)
     tasks = _tasks_after(project, delivery)
     if tasks is None:
         return Receipt("ignored")

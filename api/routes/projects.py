@@ -1,4 +1,7 @@
-from fastapi import APIRouter, Response
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+from pydantic import AwareDatetime
 
 from api.dependencies import (
     PROJECT_PATH,
@@ -11,7 +14,7 @@ from api.dependencies import (
 from api.operations import projects
 from api.operations.project_forms import NewProject, ProjectChanges
 from api.operations.projects import ProjectDetails, ProjectSummary
-from dragoman.service.store.activity import ActivityRecord, list_activity
+from dragoman.service.store.activity import ActivityFilter, ActivityRecord, list_activity
 from dragoman.service.store.paging import ResultPage
 
 router = APIRouter(tags=["projects"])
@@ -66,6 +69,14 @@ async def list_actions(
     page: Paging,
     job: str | None = None,
     session: str | None = None,
+    key: Annotated[str, Query(description="Part of a key or term")] = "",
+    person: Annotated[str, Query(description="Part of a token's or a git author's name")] = "",
+    locale: str = "",
+    since: AwareDatetime | None = None,
+    before: AwareDatetime | None = None,
 ) -> ResultPage[ActivityRecord]:
     """Newest first."""
-    return await list_activity(context.database, project.id, page, job_id=job, session_id=session)
+    wanted = ActivityFilter(key, person, locale, since, before)
+    return await list_activity(
+        context.database, project.id, page, job_id=job, session_id=session, wanted=wanted
+    )

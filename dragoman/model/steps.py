@@ -42,6 +42,14 @@ class ValidatedItem:
     report: ItemReport
 
 
+@dataclass(frozen=True)
+class Budget:
+    # US dollars, or None without a limit.
+    limit: float | None = None
+    # Which budget it is and what to do, for when it is used up.
+    refusal: str = ""
+
+
 @dataclass
 class Worklist:
     """What a session has still to do, and what it has spent."""
@@ -53,8 +61,8 @@ class Worklist:
     # When the oldest validated item must be saved, in seconds since the epoch.
     save_by: float | None = None
     saves_in_batches: bool = False
-    # US dollars that this session may spend.
-    budget: float | None = None
+    # What this session may spend, as of the latest request.
+    budget: Budget = field(default_factory=Budget)
     usage: Usage = field(default_factory=Usage)
     total: int = 0
     finished: int = 0
@@ -116,6 +124,8 @@ class BatchResult(WithProgress):
     outcome: Outcome | None
     # Seconds to wait before asking again.
     delay: float = 0.0
+    # As it stands now, since an administrator may change it at any time.
+    budget: Budget | None = None
 
 
 @dataclass(frozen=True)

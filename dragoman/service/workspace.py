@@ -8,17 +8,18 @@ from dragoman.model.items import Config, Item
 from dragoman.model.options import SessionOptions
 from dragoman.model.plans import Redo, Survey
 from dragoman.model.reports import SessionReport
+from dragoman.model.steps import Budget
 from dragoman.providers.credentials import Credential
 from dragoman.repository.history import History, Past
 from dragoman.repository.remotes import Snapshot
 from dragoman.repository.tree import Tree
 from dragoman.service.credentials import provider_credential
 from dragoman.service.glossary.deepl import glossary_id_for
+from dragoman.service.metering import monthly_allowance
 from dragoman.service.publishing.branch import Edit, TranslationBranch
 from dragoman.service.publishing.project import ProjectRepository, open_project_repository
 from dragoman.service.publishing.pull_requests import announce
 from dragoman.service.store.database import Database
-from dragoman.service.store.projects import remaining_allowance
 from dragoman.settings import Settings
 from dragoman.state.evidence.returning import with_returning_texts
 from dragoman.state.past_sources import find_past_sources
@@ -82,8 +83,8 @@ class ProjectWorkspace:
     async def glossary_id(self, item: Item) -> str:
         return await glossary_id_for(self.repository, self.commit, item)
 
-    async def allowance(self) -> float | None:
-        return await remaining_allowance(self.repository.database, self.repository.project)
+    async def allowance(self) -> Budget:
+        return await monthly_allowance(self.repository.database, self.repository.project)
 
     async def save(self, edit: Edit) -> None:
         await TranslationBranch(self.repository).save(edit, commit=self.commit)

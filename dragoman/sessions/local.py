@@ -13,6 +13,7 @@ from dragoman.model.items import Config, Item
 from dragoman.model.options import SessionOptions
 from dragoman.model.plans import Redo, Survey
 from dragoman.model.reports import SessionReport
+from dragoman.model.steps import Budget
 from dragoman.providers.credentials import Credential, credential_from_environment
 from dragoman.repository.tree import AmendedTree, Changes, Tree
 from dragoman.repository.working_tree import WorkingTree
@@ -74,8 +75,8 @@ class LocalWorkspace:
     async def glossary_id(self, item: Item) -> str:
         return ""
 
-    async def allowance(self) -> float | None:
-        return None
+    async def allowance(self) -> Budget:
+        return Budget()
 
     async def save(self, edit: Callable[[Tree], Changes]) -> None:
         await asyncio.to_thread(self.save_now, edit)

@@ -7,6 +7,7 @@ from dragoman.model.items import Config, Item
 from dragoman.model.options import SessionOptions
 from dragoman.model.plans import Redo, Survey
 from dragoman.model.reports import SessionReport
+from dragoman.model.steps import Budget
 from dragoman.providers.credentials import Credential
 from dragoman.repository.tree import Changes, Tree
 
@@ -42,8 +43,8 @@ class Workspace(Protocol):
     async def glossary_id(self, item: Item) -> str:
         """The glossary that the item's provider holds for it, or "" where there is none."""
 
-    async def allowance(self) -> float | None:
-        """US dollars that may still be spent here, or None without a limit."""
+    async def allowance(self) -> Budget:
+        """What may still be spent here."""
 
     async def save(self, edit: Callable[[Tree], Changes]) -> None:
         """Apply `edit` to the freshest tree, again if someone else got in between.

@@ -59,7 +59,7 @@ def test_from_signing_in_to_the_cdn(service, model, open_tab):
     model.release()
     expect(page.locator("#outcome")).to_have_text("Succeeded")
     expect(temporal).to_be_focused()
-    tab.sees("1 of 1 done")
+    tab.sees("1 of 1 translated · 1 committed")
     tab.sees(project.sessions()[0]["commit"][:7])
     assert {request.key for request in model.requests} == {model.key}
 

@@ -217,3 +217,36 @@ async def test_a_draft_that_the_resolver_has_not_seen_is_neither_approved_nor_dr
         await app.resolve([seen.id], choice)
 
     assert (await app.conflicts())["save"].database == "Half a thought"
+
+
+@pytest.mark.parametrize("choice", ["database", "repository"])
+async def test_no_merge_decides_a_conflict(catalog_project, choice):
+    app = await catalog_project(FILES)
+    await app.edit("save", "Ours")
+    await app.edit("open", "Auf")
+    await app.publish()
+    await app.push(german(save="Theirs"))
+    await app.publish()
+
+    await app.merge()
+
+    assert app.in_git("main") == await app.cdn() == {"save": "Theirs", "open": "Auf"}
+    [conflict] = (await app.conflicts()).values()
+    await app.resolve([conflict.id], choice)
+    await app.publish()
+    assert (await app.cdn())["save"] == getattr(conflict, choice)
+
+
+async def test_the_sync_that_finds_a_conflict_takes_its_publication_off_the_branch(catalog_project):
+    app = await catalog_project(FILES)
+    await app.edit("save", "Ours")
+    await app.publish()
+
+    await app.push(german(save="Theirs"))
+
+    [conflict] = (await app.conflicts()).values()
+    assert (app.in_git()["save"], conflict.database) == ("Theirs", "Ours")
+    await app.resolve([conflict.id], "database")
+    assert (await app.key("save")).unpublished
+    await app.publish()
+    assert app.in_git()["save"] == (await app.cdn())["save"] == "Ours"

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from tests.support.analysis import actions_of
 from tests.support.catalog_projects import as_files, l10n
 from tests.support.checkouts import Checkout
+from tests.support.dashboard import page_of
 from tests.support.model import scramble
 from tests.support.processes import background, free_port, is_listening
 from tests.support.service import answer, run_service
@@ -133,6 +134,22 @@ def test_edits_and_conflicts_have_their_statuses(service):
     assert project.get("/conflicts") == {"items": [], "next": None}
     assert project.get("/coverage")["items"][0]["unpublished"] == 1
     assert answer(service.http.get(path))["history"][0]["state"] == "approved"
+
+
+def test_a_poll_notices_that_the_pull_request_was_closed(service, model, gitea_repository, visitor):
+    gitea_repository.push(FILES)
+    credential = {"token": gitea_repository.token}
+    project = service.create_project(
+        gitea_repository, model, forge="gitea", forge_credential=credential, poll_interval=1
+    )
+    wait_until(lambda: "is open" in visitor.read(page_of(project)))
+    project.wait_for_session(status="succeeded")
+    [request] = gitea_repository.pull_requests()
+
+    gitea_repository.close_pull_request(request["number"])
+
+    wait_until(lambda: "None open" in visitor.read(page_of(project)))
+    project.patch(poll_interval=0)
 
 
 def test_a_publication_joins_the_pull_request_of_a_session(service, model, gitea_repository):

@@ -8,6 +8,7 @@ from api.dashboard.links import PROJECT_PAGE
 from api.dashboard.visits import Administrator, ProjectVisit
 from api.operations import credentials, projects
 from api.operations.credentials import SERVICES, ForgeLogin, ProviderLogin, WebhookLogin
+from dragoman.service.store.projects import read_webhook_refusal
 from dragoman.service.types.refusals import InvalidError
 
 router = APIRouter(prefix=f"{PROJECT_PAGE}/credentials")
@@ -16,7 +17,12 @@ router = APIRouter(prefix=f"{PROJECT_PAGE}/credentials")
 @router.get("")
 async def show_credentials(visit: Administrator) -> Response:
     stored = await credentials.list_credentials(visit.context, visit.project)
-    return visit.render("credentials.html", stored=stored, providers=SERVICES)
+    return visit.render(
+        "credentials.html",
+        stored=stored,
+        providers=SERVICES,
+        webhook_refused_at=await read_webhook_refusal(visit.context.database, visit.project.id),
+    )
 
 
 @router.post("/test")

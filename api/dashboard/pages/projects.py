@@ -4,11 +4,14 @@ from fastapi import APIRouter, Response
 
 from api.dashboard.links import PROJECT_PAGE
 from api.dashboard.visits import Paging, Reader, Visitor
+from api.operations.jobs import list_jobs
 from api.operations.keys import list_catalogs
 from api.operations.overviews import list_overviews, read_overview
-from dragoman.service.store.activity import list_activity
+from dragoman.service.store.paging import PageRequest
+from dragoman.service.store.projects import read_webhook_refusal
 
 PROJECTS_SHOWN = 12
+JOBS_SHOWN = 5
 
 router = APIRouter()
 
@@ -25,10 +28,6 @@ async def show_overview(visit: Reader) -> Response:
         "overview.html",
         overview=await read_overview(visit.context, visit.project),
         catalogs=(await list_catalogs(visit.context, visit.project)).items,
+        jobs=(await list_jobs(visit.context, visit.project, PageRequest(limit=JOBS_SHOWN))).items,
+        webhook_refused_at=await read_webhook_refusal(visit.context.database, visit.project.id),
     )
-
-
-@router.get(f"{PROJECT_PAGE}/activity")
-async def show_activity(visit: Reader, page: Paging) -> Response:
-    entries = await list_activity(visit.context.database, visit.project.id, page)
-    return visit.render("activity.html", page=entries)

@@ -47,7 +47,7 @@ async def show_session(visit: Reader, session_id: str, page: Paging) -> Response
 @router.post("/{session_id}/cancel")
 async def cancel_session(visit: Administrator, session_id: str) -> Response:
     await sessions.cancel_session(visit.context, visit.project, visit.caller, session_id)
-    return visit.go_back(Notice("Cancellation was asked for. Finished files are kept."))
+    return visit.go_back(Notice("Cancellation was asked for. A retry reuses what is translated."))
 
 
 @router.post("/{session_id}/retry")

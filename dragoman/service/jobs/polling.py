@@ -7,7 +7,7 @@ from dragoman.model.reports import Status
 from dragoman.service.context import ServiceContext
 from dragoman.service.sessions.records import report_to_jobs
 from dragoman.service.sessions.starting import read_head
-from dragoman.service.store import jobs, projects
+from dragoman.service.store import branches, jobs, projects
 from dragoman.service.store.activity import ActivityLog
 from dragoman.service.store.database import transaction
 from dragoman.service.store.sessions import latest_session
@@ -44,6 +44,9 @@ async def poll_project(context: ServiceContext, project_id: int) -> None:
     is_untranslated = latest is None or latest.commit != head.commit
     if has_moved or (project.automatic_sessions and is_untranslated):
         await context.workflows.notify(project, ProjectTask.FOLLOW_DEFAULT_BRANCH)
+    # Closing a pull request moves no branch.
+    if (branch := await branches.get_branch(database, project_id)) and branch.pull_request:
+        await context.workflows.notify(project, ProjectTask.CHECK_PULL_REQUEST)
 
 
 async def resume_jobs(context: ServiceContext) -> None:

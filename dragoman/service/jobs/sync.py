@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from dragoman.model.failures import ConfigError, FileError
 from dragoman.model.options import SessionOptions
+from dragoman.repository.remotes import RefusedError
 from dragoman.service.cdn.storage import open_storage
 from dragoman.service.cdn.updating import clean_up_cdn, update_cdn
 from dragoman.service.context import ServiceContext
@@ -73,6 +74,10 @@ async def _sync(
         await _follow_source_language(context, message.project, language)
     if message.pull_request:
         (await Publisher(importer).run(None)).require_whole()
+    elif imported:
+        # A branch that takes no push is for a publication to report.
+        with suppress(RefusedError):
+            await Publisher(importer).withdraw_disputed(imported)
     counts = imported.summary() if imported else {}
     await message.log.record(SyncAction.SYNC_COMPLETED, **counts, duration_ms=stopwatch.ms)
     await _refresh_memory(context, importer.repository)

@@ -23,6 +23,7 @@ from dragoman.service.sessions.memories import refresh_memory, session_memory
 from dragoman.service.sessions.records import session_changed
 from dragoman.service.store.comments import read_model_notes
 from dragoman.service.store.session_items import (
+    mark_awaiting_commit,
     read_items,
     read_kept_files,
     read_report,
@@ -116,6 +117,7 @@ class ItemSteps(SessionSteps):
             case Rejection() as rejection:
                 return await self._repair_or_fail(task, rejection)
             case Assembly() as assembly if workspace.saves_in_batches and assembly.changes:
+                await mark_awaiting_commit(self._database, session.id, work.item)
                 digest = target_digest(work.item, assembly)
                 return Finished(validated=ValidatedItem(task.work, digest, edit.report()))
             case Assembly():

@@ -18,7 +18,6 @@ from dragoman.service.store import sessions
 from dragoman.service.store.session_items import items_of, keep_files, record_items
 from dragoman.service.store.sessions import Session
 from dragoman.service.types.actions import SessionAction
-from dragoman.sessions.workspace import Workspace
 from dragoman.state.survey import survey
 
 UNREADABLE_PROGRESS = Finding(
@@ -78,7 +77,7 @@ class OpeningSteps(SessionSteps):
             pending=[_for_history(work) for work in sorted(pending, key=lambda work: work.size)],
             orphans=found.orphans,
             saves_in_batches=workspace.saves_in_batches,
-            budget=await self._budget(record, workspace),
+            budget=await self._budget(ref, await workspace.allowance()),
             usage=record.usage,
             total=len(pending),
         )
@@ -93,6 +92,10 @@ class OpeningSteps(SessionSteps):
                 await self._context.workflows.supersede(session.workflow_id, grace)
                 if (await sessions.read_session(self._database, session.id)).status.is_active:
                     await end_from_outside(self._context, session, Status.SUPERSEDED)
+        last_run = next((session for session in earlier if session.run_ids), None)
+        if last_run and last_run.status is Status.CANCELLED and record.project_id is not None:
+            # Its workflow may still be waiting for replies.
+            await self._context.workflows.supersede(last_run.workflow_id, grace)
 
         sources = [replace(record, run_ids=record.run_ids[:-1]), *earlier]
         runs = [(each.workflow_id, run) for each in sources for run in reversed(each.run_ids)]
@@ -122,16 +125,6 @@ class OpeningSteps(SessionSteps):
         earlier = await sessions.earlier_sessions(self._database, record, lifetime)
         resumed = [session.id for session in takewhile(is_resumed, earlier)]
         return set(await items_of(self._database, [record.id, *resumed], ItemStatus.TRANSLATED))
-
-    async def _budget(self, record: Session, workspace: Workspace) -> float | None:
-        """The most that this session's own cost may come to."""
-        limits = []
-        if record.options.budget is not None:
-            spent = await sessions.spent_by_earlier_attempts(self._database, record)
-            limits.append(record.options.budget - spent)
-        if (allowance := await workspace.allowance()) is not None:
-            limits.append(allowance + record.usage.cost)
-        return min(limits, default=None)
 
 
 def _for_history(work: Work) -> Work:

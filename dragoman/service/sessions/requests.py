@@ -9,12 +9,13 @@ from dragoman.model.batch import Batch, Outcome
 from dragoman.model.failures import TRANSIENT_KINDS
 from dragoman.model.options import RequestTiming
 from dragoman.model.progress import Progress
-from dragoman.model.steps import BatchRequest, BatchResult
+from dragoman.model.steps import BatchRequest, BatchResult, Budget, SessionRef
 from dragoman.service.pacing import await_turn, note_outcome
 from dragoman.service.sessions.base import SessionSteps
 from dragoman.service.sessions.memories import session_memory
 from dragoman.service.store import sessions
 from dragoman.service.store.session_items import add_phrases_done
+from dragoman.sessions.preparing import require_price
 from dragoman.sessions.workspace import Workspace
 from dragoman.translation.memory.examples import reads_examples, with_examples
 from dragoman.translation.sending import send_batch
@@ -34,16 +35,27 @@ class RequestSteps(SessionSteps):
             await sessions.set_waiting(self._database, request.session.id, reason, wait)
             return BatchResult(None, wait)
 
+        allowance = await self._allowance(request.session)
+        if allowance.limit == 0:
+            return BatchResult(None, budget=allowance)
+        if allowance.limit is not None:
+            await asyncio.to_thread(require_price, request.brief.model)
+
         outcome = await send_batch(request.brief, batch, credential, timing)
-        delay = _own_delay(request, outcome, timing)
+        delay, budget = _own_delay(request, outcome, timing), None
         try:
             delay = await self._note(request, outcome, fingerprint, delay)
+            budget = await self._budget(request.session, await self._allowance(request.session))
         except Exception as error:
             # The reply is paid for. Failing now, over bookkeeping, would buy it again.
             logger.info("Cannot record a request of %s: %s", request.session.id, error)
         patch = request.empty_patch.patch(dict(outcome.accepted))
         progress = Progress({request.item_id: patch})
-        return BatchResult(replace(outcome, accepted={}), delay, progress=progress)
+        return BatchResult(replace(outcome, accepted={}), delay, budget, progress=progress)
+
+    async def _allowance(self, session: SessionRef) -> Budget:
+        """A workspace holds the settings that it was opened with, so this opens another."""
+        return await (await self._open_workspace(session)).allowance()
 
     async def _with_examples(self, workspace: Workspace, request: BatchRequest) -> Batch:
         brief = request.brief

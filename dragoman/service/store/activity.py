@@ -1,6 +1,7 @@
 """The activity log: what jobs, sessions and people did to a project, step by step."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -8,10 +9,16 @@ from asyncpg import Record
 from pydantic import JsonValue
 
 from dragoman.model.digests import digest
+from dragoman.model.locales import locale_key
 from dragoman.service.store.database import Connection, Database
 from dragoman.service.store.json_values import to_json
 from dragoman.service.store.paging import LARGEST_ID, PageRequest, ResultPage, page_of
 from dragoman.service.types.actions import Action
+
+_ENTRIES = """(
+    SELECT a.*, coalesce(details->>'author', details->>'by', j.started_by) AS person
+    FROM activity a LEFT JOIN jobs j ON j.id = a.job_id
+) AS entries"""
 
 
 @dataclass(frozen=True)
@@ -23,6 +30,18 @@ class ActivityRecord:
     job: str | None
     message: str | None
     session: str | None
+    # Who did it, or started its job.
+    person: str | None
+
+
+@dataclass(frozen=True)
+class ActivityFilter:
+    # Parts of a key or term, and of a person's name, in any letter case.
+    key: str = ""
+    person: str = ""
+    locale: str = ""
+    since: datetime | None = None
+    before: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -60,14 +79,25 @@ async def list_activity(
     job_id: str | None = None,
     message_id: str | None = None,
     session_id: str | None = None,
+    wanted: ActivityFilter | None = None,
 ) -> ResultPage[ActivityRecord]:
     """Newest first."""
+    wanted = wanted or ActivityFilter()
     rows = await database.fetch(
-        """SELECT * FROM activity
+        f"""SELECT * FROM {_ENTRIES}
            WHERE project_id = $1 AND id < $2
              AND ($3::text IS NULL OR job_id = $3)
              AND ($4::text IS NULL OR message_id = $4)
              AND ($5::text IS NULL OR session_id = $5)
+             AND ($7 = '' OR EXISTS (
+                 SELECT FROM jsonb_array_elements_text(
+                     jsonb_path_query_array(details, '$.keys[*] ? (@.type() == "string")')
+                     || jsonb_build_array(details->'key', details->'term')
+                 ) AS name WHERE strpos(lower(name), lower($7)) > 0
+             ))
+             AND ($8 = '' OR strpos(lower(person), lower($8)) > 0)
+             AND ($9 = '' OR lower(replace(details->>'locale', '_', '-')) = $9)
+             AND ($10::timestamptz IS NULL OR at >= $10) AND ($11::timestamptz IS NULL OR at < $11)
            ORDER BY id DESC LIMIT $6""",
         project_id,
         page.after or LARGEST_ID,
@@ -75,8 +105,21 @@ async def list_activity(
         message_id,
         session_id,
         page.rows,
+        wanted.key.strip(),
+        wanted.person.strip(),
+        locale_key(wanted.locale),
+        wanted.since,
+        wanted.before,
     )
     return page_of(rows, page, _entry)
+
+
+async def read_job_actions(
+    database: Database, job_ids: Sequence[str], actions: Sequence[Action]
+) -> list[ActivityRecord]:
+    """Oldest first."""
+    query = f"SELECT * FROM {_ENTRIES} WHERE job_id = ANY($1) AND action = ANY($2) ORDER BY id"
+    return [_entry(row) for row in await database.fetch(query, job_ids, actions)]
 
 
 def _entry(row: Record) -> ActivityRecord:
@@ -88,6 +131,7 @@ def _entry(row: Record) -> ActivityRecord:
         row["job_id"],
         row["message_id"],
         row["session_id"],
+        row["person"],
     )
 
 

@@ -10,7 +10,7 @@ from dragoman.service.types.translations import Text
 
 _OPEN = """
 SELECT x.id, t.key_id, t.name, t.file, t.spelling, t.source, x.ancestor,
-       x.repository, x.repository_changed_at, t.value, t.changed_at, t.author
+       x.repository, x.repository_changed_at, t.value, t.changed_at, t.author, t.is_page
 FROM conflicts x JOIN live_translations t USING (key_id, locale)
 WHERE t.project_id = $1
 """
@@ -31,6 +31,8 @@ class ConflictRow:
     database: Text
     database_changed_at: datetime
     database_author: str
+    # A block of a page, whose key is a digest.
+    is_block: bool
 
 
 async def list_conflicts(
@@ -65,3 +67,23 @@ async def find_conflicts(
         f"{_OPEN} AND x.id = ANY($2) ORDER BY x.id", project_id, list(ids)
     )
     return [ConflictRow(*row) for row in rows]
+
+
+async def read_undecided_on_branch(
+    connection: Connection, project_id: int
+) -> dict[str, dict[int, Text]]:
+    """By locale and key, the default branch's text where a merge would bring the database's."""
+    rows = await connection.fetch(
+        """SELECT locale, key_id, x.repository
+           FROM conflicts x JOIN live_translations t USING (key_id, locale)
+           WHERE t.project_id = $1 AND x.repository = t.base AND t.proposed <> t.base
+             AND (t.proposed = t.value OR t.proposed IN (
+                 SELECT value FROM translation_history h
+                 WHERE h.key_id = t.key_id AND h.locale = t.locale
+             ))""",
+        project_id,
+    )
+    found: dict[str, dict[int, Text]] = {}
+    for locale, key_id, text in rows:
+        found.setdefault(locale, {})[key_id] = text
+    return found

@@ -34,6 +34,8 @@ class Job:
     pull_request: bool
     created_at: datetime
     finished_at: datetime | None
+    # The name of the token that asked for it.
+    started_by: str | None
 
 
 async def create_job(
@@ -45,6 +47,7 @@ async def create_job(
     locales: Sequence[str] = (),
     pull_request: bool = False,
     session_id: str | None = None,
+    started_by: str | None = None,
 ) -> Job:
     """Call within a transaction. A job with a session gets its messages when that has ended."""
     if (
@@ -54,8 +57,8 @@ async def create_job(
         raise ConflictError(f"{MOST_UNFINISHED} jobs are unfinished: wait, or cancel some")
     [row] = await connection.fetch(
         """INSERT INTO jobs
-               (id, project_id, type, trigger, pull_request, session_id, session_status)
-           VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING *""",
+               (id, project_id, type, trigger, pull_request, session_id, session_status, started_by)
+           VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING *""",
         secrets.token_hex(8),
         project_id,
         job_type,
@@ -63,6 +66,7 @@ async def create_job(
         pull_request,
         session_id,
         Status.QUEUED if session_id else None,
+        started_by,
     )
     if session_id is None:
         await add_messages(connection, row["id"], first_messages(job_type, locales))
@@ -183,4 +187,5 @@ def _job(row: Record) -> Job:
         row["pull_request"],
         row["created_at"],
         row["finished_at"],
+        row["started_by"],
     )

@@ -295,7 +295,9 @@ async def read_coverage(
 async def change_stamp(database: Database, project_id: int) -> object:
     """Changes whenever a count of the project's keys could."""
     # `changing_keys` writes this row, which then names the transaction of the latest change.
-    return await database.fetchval("SELECT xmin FROM sync_states WHERE project_id = $1", project_id)
+    query = """SELECT (s.xmin::text, p.cdn) FROM sync_states s, projects p
+               WHERE s.project_id = $1 AND p.id = $1"""
+    return await database.fetchval(query, project_id)
 
 
 async def _count(database: Database, project_id: int, locale: str | None) -> list[KeyCoverage]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import fields
+from datetime import datetime
 
 from asyncpg import Record
 
@@ -94,13 +95,6 @@ async def list_projects(
     return page_of(rows, page, _project)
 
 
-async def remaining_allowance(database: Database, project: Project) -> float | None:
-    """US dollars left of this month's budget, or None without a budget."""
-    if project.monthly_budget is None:
-        return None
-    return max(0.0, project.monthly_budget - await spent_this_month(database, project.id))
-
-
 async def spent_this_month(database: Database, project_id: int) -> float:
     spent = await database.fetchval(
         """SELECT coalesce(sum(cost), 0) FROM (
@@ -116,6 +110,26 @@ async def record_spending(database: Database, project_id: int, cost: float) -> N
     """Counts a request that was made outside any session against the monthly budget."""
     query = "INSERT INTO spending (project_id, cost) SELECT id, $2 FROM projects WHERE id = $1"
     await database.execute(query, project_id, cost)
+
+
+async def note_webhook_refusal(
+    database: Database | Connection, project_id: int, is_refused: bool
+) -> None:
+    """Anyone can send a delivery, so a flood of them writes once a minute."""
+    await database.execute(
+        """UPDATE projects SET webhook_refused_at = CASE WHEN $2 THEN now() END
+           WHERE id = $1 AND CASE
+               WHEN $2 THEN coalesce(webhook_refused_at < now() - interval '1 minute', true)
+               ELSE webhook_refused_at IS NOT NULL END""",
+        project_id,
+        is_refused,
+    )
+
+
+async def read_webhook_refusal(database: Database, project_id: int) -> datetime | None:
+    query = "SELECT webhook_refused_at FROM projects WHERE id = $1"
+    at: datetime | None = await database.fetchval(query, project_id)
+    return at
 
 
 async def mark_deleted(database: Database, project_id: int) -> None:

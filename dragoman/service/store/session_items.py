@@ -16,6 +16,8 @@ class SessionItem:
     # How many phrases it needs from the model, once it is planned, and how many of them it has.
     phrases: int
     phrases_done: int
+    # It is translated, but no commit has it.
+    awaits_commit: bool
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,8 @@ class ItemCounts:
     failed: int
     # Finished items, and the finished share of those that are under way.
     completed: float
+    # Translated, and not among the finished ones, since no commit has them.
+    uncommitted: int
 
 
 async def record_items(database: Database, session_id: str, reports: Sequence[ItemReport]) -> None:
@@ -34,7 +38,7 @@ async def record_items(database: Database, session_id: str, reports: Sequence[It
            SELECT $1, report->>'source', report->>'locale', report->>'status', report
            FROM jsonb_array_elements($2) AS report
            ON CONFLICT (session_id, source, locale, (report->>'target')) DO UPDATE
-           SET status = excluded.status, report = excluded.report
+           SET status = excluded.status, report = excluded.report, awaits_commit = false
            WHERE NOT (session_items.status = 'translated' AND excluded.status = 'current')""",
         session_id,
         to_json(list(reports)),
@@ -45,13 +49,24 @@ async def set_phrases(
     database: Database, session_id: str, source: str, locale: str, phrases: int, done: int
 ) -> None:
     await database.execute(
-        """UPDATE session_items SET phrases = $4, phrases_done = $5
+        """UPDATE session_items SET phrases = $4, phrases_done = $5, awaits_commit = false
            WHERE session_id = $1 AND source = $2 AND locale = $3""",
         session_id,
         source,
         locale,
         phrases,
         done,
+    )
+
+
+async def mark_awaiting_commit(database: Database, session_id: str, item: Item) -> None:
+    await database.execute(
+        """UPDATE session_items SET awaits_commit = status = 'stale'
+           WHERE session_id = $1 AND source = $2 AND locale = $3 AND report->>'target' = $4""",
+        session_id,
+        item.source,
+        item.locale,
+        item.target,
     )
 
 
@@ -73,7 +88,12 @@ async def read_items(database: Database | Connection, session_id: str) -> list[S
         "SELECT * FROM session_items WHERE session_id = $1 ORDER BY source, locale", session_id
     )
     return [
-        SessionItem(from_json(ItemReport, row["report"]), row["phrases"], row["phrases_done"])
+        SessionItem(
+            from_json(ItemReport, row["report"]),
+            row["phrases"],
+            row["phrases_done"],
+            row["awaits_commit"],
+        )
         for row in rows
     ]
 
@@ -89,8 +109,9 @@ async def tally_items(database: Database | Connection, session_id: str) -> ItemC
     (row,) = await database.fetch(
         """SELECT count(*), count(*) FILTER (WHERE status <> 'stale'),
                   count(*) FILTER (WHERE report->>'error' IS NOT NULL),
-                  coalesce(sum(CASE WHEN status <> 'stale' THEN 1
-                                    ELSE phrases_done::float / (phrases + 1) END), 0)
+                  coalesce(sum(CASE WHEN status <> 'stale' OR awaits_commit THEN 1
+                                    ELSE phrases_done::float / (phrases + 1) END), 0),
+                  count(*) FILTER (WHERE awaits_commit AND status = 'stale')
            FROM session_items WHERE session_id = $1""",
         session_id,
     )

@@ -49,6 +49,8 @@ class Session:
     is_recovery: bool = False
     # Why it was, or was not, continued on a newer release.
     recovery: str | None = None
+    # The project's setting when its options were chosen.
+    project_model: str | None = None
 
 
 def new_session_id() -> str:
@@ -71,8 +73,11 @@ async def create_session(
     """Queue a session, or return the one with this ID. `name` makes its workflow ID readable."""
     await database.execute(
         """INSERT INTO sessions (id, project_id, working_tree, commit, options, continues, lineage,
-                                 continuations, workflow_id)
-           VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT (id) DO NOTHING""",
+                                 continuations, workflow_id, project_model)
+           VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, CASE
+               WHEN $10 THEN (SELECT project_model FROM sessions WHERE id = $6)
+               ELSE (SELECT model FROM projects WHERE id = $2)
+           END) ON CONFLICT (id) DO NOTHING""",
         session_id,
         project_id,
         working_tree,
@@ -82,6 +87,7 @@ async def create_session(
         continues.lineage if continues else session_id,
         continuations,
         workflow_id or f"session/{name}/{session_id}",
+        continues is not None and continues.options.model == options.model,
     )
     return await read_session(database, session_id)
 

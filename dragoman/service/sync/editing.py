@@ -22,7 +22,7 @@ from dragoman.service.types.translations import State, Text, Translation
 MOST_COMMENTS = 100
 
 # What the action of a resolution keeps of its conflict.
-_RECORDED = ("key", "file", "locale", "base", "repository", "database")
+_RECORDED = ("file", "locale", "base", "repository", "database")
 
 
 class ConflictChoice(StrEnum):
@@ -177,6 +177,7 @@ class Translator:
                 raise InvalidError(fault)
             changes[conflict.key_id] = held[conflict.key_id].resolved(value, self.name)
             sides = {name: getattr(conflict, name) for name in _RECORDED}
+            sides["key"] = keys[conflict.key_id].label
             entries.append({**sides, "choice": choice, "value": value, "author": self.name})
         await save_translations(connection, locale, changes)
         log = ActivityLog(connection, self.project_id)

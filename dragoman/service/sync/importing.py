@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 from pydantic import JsonValue
 
@@ -21,6 +22,7 @@ from dragoman.service.store.activity import ActivityLog
 from dragoman.service.store.catalogs import StoredCatalog, SyncedCommits
 from dragoman.service.store.database import Database
 from dragoman.service.store.planner import notice_growth
+from dragoman.service.sync.authors import committed_changes
 from dragoman.service.sync.reading import CatalogReader, CatalogReading, synced_items
 from dragoman.service.sync.targets import TargetValues, read_values
 from dragoman.service.sync.updating import KeyUpdate, SyncCounts
@@ -113,12 +115,30 @@ class Importer:
                 await update.apply(self.project_id, in_use, readings)
         await notice_growth(self.database, update.tally.translations)
         update.tally.problems += missing.values()
+        await self._report_authors(snapshot, synced, update.tally)
         await self._report_keys(update.tally)
         return Imported(snapshot.head, items, proposed, moves, missing, update.tally)
 
     async def _report_files(self, snapshot: Snapshot, readings: Iterable[CatalogReading]) -> None:
         count = sum((catalog.source is not None) + len(catalog.targets) for catalog in readings)
         await self.log.record(SyncAction.FILES_FETCHED, commit=snapshot.head, count=count)
+
+    async def _report_authors(
+        self, snapshot: Snapshot, synced: SyncedCommits, tally: SyncCounts
+    ) -> None:
+        if not (tally.by_people and synced.head):
+            return
+        find = partial(committed_changes, synced=synced, changed=tally.by_people)
+        for change in await self.repository.examine(snapshot, find):
+            await self.log.record(
+                SyncAction.CHANGED_IN_REPOSITORY,
+                f"{change.commit} {change.item.id}",
+                author=change.author,
+                commit=change.commit,
+                file=change.item.target,
+                locale=change.item.locale,
+                keys=[*change.keys],
+            )
 
     async def _report_keys(self, tally: SyncCounts) -> None:
         for problem in tally.problems:

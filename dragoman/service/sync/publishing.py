@@ -10,6 +10,7 @@ from dragoman.model.failures import DragomanError, FailureKind, FileError, Unava
 from dragoman.model.items import Item
 from dragoman.model.locales import locale_key
 from dragoman.repository.tree import AmendedTree, Changes, Tree
+from dragoman.service.publishing.branch import TranslationBranch
 from dragoman.service.publishing.pull_requests import Publication, publish
 from dragoman.service.store.catalogs import (
     advance_generation,
@@ -17,8 +18,9 @@ from dragoman.service.store.catalogs import (
     forget_fingerprint,
     read_lockfile,
 )
+from dragoman.service.store.conflicts import read_undecided_on_branch
 from dragoman.service.store.database import Connection
-from dragoman.service.store.keys import Located, locate_publishable
+from dragoman.service.store.keys import Located, locate_keys, locate_publishable
 from dragoman.service.store.translations import load_translations, save_translations
 from dragoman.service.sync.importing import Imported, Importer
 from dragoman.service.types.actions import SyncAction
@@ -70,9 +72,33 @@ class Publisher:
             imported = await self.importer.run(full=False)
             if imported is None:
                 return Published()
+            imported = await self.withdraw_disputed(imported)
             with suppress(_OvertakenError):
                 return await self._publish(imported, locale and locale_key(locale))
         raise UnavailableError("the catalogs keep changing in the repository")
+
+    async def withdraw_disputed(self, imported: Imported) -> Imported:
+        """Takes published texts that are in conflict off the branch, so that no merge decides."""
+        repository, updates = self.importer.repository, await self._disputed(imported)
+        if not updates or not (await repository.last_seen()).branch_exists:
+            return imported
+        timeout = repository.settings.timing.validation_timeout
+        # Whoever overtakes this has pushed, and the sync of that push tries again.
+        with suppress(_OvertakenError), closing(_PublishEdit(updates, imported, timeout)) as edit:
+            subject = "Hold back translations that are in conflict"
+            await TranslationBranch(repository).save(edit, subject=subject)
+        return await self.importer.run(full=False) or imported
+
+    async def _disputed(self, imported: Imported) -> list[_TargetUpdate]:
+        project_id = self.importer.project_id
+        updates: dict[Item, _TargetUpdate] = {}
+        async with self.importer.database.acquire() as connection:
+            for locale, texts in (await read_undecided_on_branch(connection, project_id)).items():
+                for key in await locate_keys(connection, project_id, locale, texts):
+                    if item := imported.items.get((key.file, locale)):
+                        update = updates.setdefault(item, _TargetUpdate(item, key.catalog_id, None))
+                        update.values[key] = texts[key.id]
+        return list(updates.values())
 
     async def _publish(self, imported: Imported, locale: str | None) -> Published:
         updates, missing = await self._collect(imported, locale)

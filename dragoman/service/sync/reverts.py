@@ -30,8 +30,8 @@ def removed_values(
         if before.entry(item.target) in (None, after.entry(item.target)):
             continue
         with suppress(FileError):
-            left = _values(after, item)
-            for name, value in _values(before, item).items():
+            left = values_in(after, item)
+            for name, value in values_in(before, item).items():
                 if left.get(name) != value:
                     removed[name].append(value)
     return removed
@@ -54,7 +54,7 @@ def _changes_by_people(
             yield tip, snapshot.tip
 
 
-def _values(tree: Tree, item: Item) -> dict[str, Text]:
+def values_in(tree: Tree, item: Item) -> dict[str, Text]:
     if not format_of(item.source).has_keys:
         return {unit.id: unit.text for unit in read_files(tree, item).open().units if unit.text}
     catalog = open_catalog(item, tree.read(item.source) or b"", tree.read(item.target))

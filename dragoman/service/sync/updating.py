@@ -20,6 +20,7 @@ from dragoman.service.store.translations import (
     open_conflicts,
     save_translations,
 )
+from dragoman.service.sync.authors import is_news_from_person
 from dragoman.service.sync.carrying import find_predecessors
 from dragoman.service.sync.comparison import compare, first_seen, lost_in_flight, revived
 from dragoman.service.sync.identity import KeyChanges
@@ -41,6 +42,8 @@ class SyncCounts:
     conflicts: list[str] = field(default_factory=list)
     # Why values in the repository are neither approved nor served.
     rejected: list[str] = field(default_factory=list)
+    # By item, the keys in which a person changed the text in the repository.
+    by_people: dict[Item, list[str]] = field(default_factory=dict)
     translations: int = 0
     problems: list[str] = field(default_factory=list)
 
@@ -218,6 +221,8 @@ class KeyUpdate:
                 self.tally.updated[key.id] = name
             if new.conflict and new.conflict != old.conflict:
                 self.tally.conflicts.append(name)
+            if is_news_from_person(old, new):
+                self.tally.by_people.setdefault(target.file.item, []).append(name)
         return first, changes
 
     async def _open_conflicts(self, item: Item, disputed: Mapping[int, Translation]) -> None:

@@ -49,6 +49,7 @@ class SyncAction(Action):
     KEYS_ADDED = auto()
     KEYS_REMOVED = auto()
     KEYS_UPDATED = auto()
+    CHANGED_IN_REPOSITORY = auto()
     CONFLICTS_DETECTED = auto()
     VALUES_REJECTED = auto()
     UPDATE_DATABASE = auto()

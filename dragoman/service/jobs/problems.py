@@ -1,0 +1,38 @@
+"""What a job left undone although its messages succeeded, as its own actions record it."""
+
+from collections.abc import Iterator, Sequence
+
+from dragoman.service.store.activity import ActivityRecord, read_job_actions
+from dragoman.service.store.database import Database
+from dragoman.service.types.actions import SyncAction
+
+_TELLING = (
+    SyncAction.CATALOG_UNREADABLE,
+    SyncAction.VALUES_REJECTED,
+    SyncAction.CONFLICTS_HELD_BACK,
+    SyncAction.PUBLISH_COMPLETED,
+)
+
+
+async def find_problems(database: Database, job_ids: Sequence[str]) -> dict[str, list[str]]:
+    """By job."""
+    actions: dict[str, list[ActivityRecord]] = {job_id: [] for job_id in job_ids}
+    for entry in await read_job_actions(database, job_ids, _TELLING):
+        actions[str(entry.job)].append(entry)
+    return {job_id: list(dict.fromkeys(_problems(found))) for job_id, found in actions.items()}
+
+
+def _problems(actions: list[ActivityRecord]) -> Iterator[str]:
+    def counts(action: SyncAction) -> list[int]:
+        return [int(str(entry.details["count"])) for entry in actions if entry.action == action]
+
+    if held := sum(counts(SyncAction.CONFLICTS_HELD_BACK)):
+        published = counts(SyncAction.PUBLISH_COMPLETED)
+        lead = "Nothing went out: " if published and not any(published) else ""
+        keys = "1 key is" if held == 1 else f"{held:,} keys are"
+        yield f"{lead}{keys} held back by a conflict. Resolve it under Conflicts, then publish."
+    for entry in actions:
+        if entry.action == SyncAction.CATALOG_UNREADABLE:
+            yield str(entry.details["error"])
+        elif isinstance(causes := entry.details.get("causes"), list):
+            yield from map(str, causes)
