@@ -24,6 +24,9 @@ from workflows.session_items import Items
 from workflows.session_saves import Saves
 from workflows.session_state import SessionState, StepError
 
+# Seconds. A request has a shorter limit, but one that no worker takes would never end.
+_LONGEST_WAIT_FOR_REPLIES = 900
+
 
 @dataclass(frozen=True)
 class SessionProgress(Readable):
@@ -152,7 +155,7 @@ class SessionWorkflow:
             with suppress(TimeoutError):
                 await workflow.wait_condition(
                     lambda: not self._items.requests.in_flight,
-                    timeout=self._state.timing.request_timeout,
+                    timeout=_LONGEST_WAIT_FOR_REPLIES,
                     timeout_summary=Summary("replies in flight"),
                 )
 
