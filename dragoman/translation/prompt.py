@@ -44,7 +44,8 @@ def message(brief: Brief, batch: Batch) -> str:
         "target_locale": brief.locale,
         "file": brief.path,
         "context": batch.context,
-        "memory": batch.examples,
+        # As an array of arrays, it can lead a small model into an endless reply.
+        "memory": dict(batch.examples),
         "recent": batch.recent,
         "glossary": {term.source: term.target for term in batch.terms},
         "notes": _by_index(map(_note, needs)),

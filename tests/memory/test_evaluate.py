@@ -42,7 +42,7 @@ def test_held_out_text_never_reaches_the_model_and_nothing_is_written(folder, mo
     assert without.strings == with_memory.strings
     assert "memory" not in without.message
     assert with_memory.message["memory"]
-    assert not {source for source, _ in with_memory.message["memory"]} & {*without.strings}
+    assert not with_memory.message["memory"].keys() & {*without.strings}
     assert folder.files() == before
 
 

@@ -39,7 +39,7 @@ def test_the_command_reuses_sentences_and_shows_the_rest(folder, model, translat
 
     [request] = model.requests
     assert request.strings == ["Open", "New workspace"]
-    assert request.message["memory"] == [[PAGE, GERMAN_PAGE], ["Open", "Öffnen"]]
+    assert request.message["memory"] == {PAGE: GERMAN_PAGE, "Open": "Öffnen"}
     assert list(json.loads(folder.read("de/new.json")).values()) == EXPECTED
 
     commit(folder, {})
@@ -87,7 +87,7 @@ def test_projects_share_a_memory_within_their_account_only(service, model):
     first.wait_for_jobs()
     service.create_project(formal, model, slug=f"{account}/third").wait_for_session()
     [request] = model.requests
-    assert [SENTENCE, GERMAN] in request.message["memory"]
+    assert request.message["memory"][SENTENCE] == GERMAN
 
     def exported():
         pairs = read_tmx("out.tmx", service.http.get(address).content).pairs("en", "de")

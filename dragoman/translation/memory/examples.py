@@ -16,7 +16,7 @@ CATALOG_BYTES = 1600
 PAGE_BYTES = 800
 _MATCHES = 3
 # The JSON around a pair.
-_FRAME_BYTES = 8
+_FRAME_BYTES = 6
 
 
 def reads_examples(model: str) -> bool:
@@ -39,13 +39,13 @@ def with_examples(
         room = min(room, STRING_BYTES * len(batch.needs) + 3 * longest)
     found = [memory.nearest(need.phrase.text, _MATCHES) for need in batch.needs]
     told = {*batch.recent}
-    examples = []
+    examples: dict[str, str] = {}
     for tier in zip_longest(*found):
         for match in sorted(filter(None, tier), key=lambda match: -match.similarity):
             pair = match.pair.source, match.pair.target
             size = size_of(pair[0] + pair[1]) + _FRAME_BYTES
-            if pair not in told and pair[1] not in withheld and size <= room:
-                told.add(pair)
-                examples.append(pair)
+            is_new = pair not in told and pair[0] not in examples
+            if is_new and pair[1] not in withheld and size <= room:
+                examples[pair[0]] = pair[1]
                 room -= size
-    return replace(batch, examples=examples[::-1])
+    return replace(batch, examples=[*reversed(examples.items())])
