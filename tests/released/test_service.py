@@ -92,7 +92,10 @@ async def test_an_upgraded_service_loses_nothing(restored, released_histories):
 def go_on_working(restored):
     project, remote = restored.project, restored.project.remote
     assert project.run_job("full_sync")["status"] == "succeeded"
-    assert_same_answers(restored, ("/keys", "/conflicts", "/coverage"))
+    assert_same_answers(restored, ("/keys", "/conflicts"))
+    then, now = restored.answers["/coverage"]["items"], project.get("/coverage")["items"]
+    assert [row["total"] - row["blocks"] for row in now] == [row["total"] for row in then]
+    assert project.get("/keys", locale="de", file="docs/hats.md")["items"]
     assert_same_cdn(restored, "translations.json")
 
     remote.push({"L10N.md": unchecked(remote.read("L10N.md", "main"))})

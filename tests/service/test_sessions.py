@@ -120,7 +120,7 @@ def test_without_automatic_sessions_only_a_request_starts_one(service, model):
 
     started = answer(service.http.post(f"{project.path}/sessions"), 202)
     session = project.wait_for_session(commit, "succeeded")
-    job = project.wait_for_jobs()[0]
+    [job] = (job for job in project.wait_for_jobs() if job["session"])
 
     assert session["id"] == started["id"] == job["session"]
     assert (job["type"], job["status"]) == ("bulk_translate", "succeeded")
