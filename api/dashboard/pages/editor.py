@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from fastapi import APIRouter, Response
 
@@ -21,7 +21,7 @@ from api.operations.keys import Approval, KeyDetail, NewComment, TranslationEdit
 from api.operations.memory import find_matches
 from dragoman.model.digests import digest
 from dragoman.model.locales import locale_key
-from dragoman.service.store.keys import FileKind, KeyFilter, project_locales
+from dragoman.service.store.keys import FileKind, KeyFilter, KeyRow, project_locales
 from dragoman.service.store.paging import PageRequest
 from dragoman.service.store.review_counts import (
     FileReview,
@@ -44,6 +44,13 @@ router = APIRouter(prefix=f"{PROJECT_PAGE}/editor")
 
 _KEY = "/{locale}/keys/{key_id}"
 _KINDS = {"queue": None, "keys": FileKind.CATALOG, "pages": FileKind.PAGE}
+
+
+class _Listing(NamedTuple):
+    pages: Sequence[FileReview]
+    # With the code that stands between the blocks of a page.
+    rows: Sequence[KeyRow | str]
+    next: str | None
 
 
 @router.get("")
@@ -78,15 +85,21 @@ async def show_editor(
         kind=_KINDS[view],
         only_commented=state == "commented",
     )
+    listing = await _listing(visit, locale, wanted, page, files)
+    # A search reads every text, and need not do so twice where the list has all its matches.
+    if q.strip() and not (state or page.after or listing.next):
+        counts = ReviewCounts.of([row for row in listing.rows if isinstance(row, KeyRow)])
+    else:
+        counts = await count_matches(database, project.id, locale, wanted)
     return visit.render(
         "editor.html",
-        **await _listing(visit, locale, wanted, page, files),
+        **listing._asdict(),
         locale=locale,
         locales=locales,
         view=view,
         wanted=wanted,
         chosen_state=state or None,
-        counts=await count_matches(database, project.id, locale, wanted),
+        counts=counts,
         of_keys=of_keys,
         of_pages=of_pages,
         whole=ReviewCounts.sum([of_keys, of_pages]),
@@ -101,13 +114,12 @@ async def _listing(
     wanted: KeyFilter,
     page: PageRequest,
     files: Sequence[FileReview],
-) -> dict[str, object]:
-    """Links to pages, rows with the text between them, and the cursor of what follows."""
+) -> _Listing:
     context, project = visit.context, visit.project
     is_whole = wanted == KeyFilter(file=wanted.file, kind=FileKind.PAGE)
     if is_whole and not wanted.file:
         listed = await keys.list_pages(context, project, locale, page)
-        return {"pages": listed.items, "rows": [], "next": listed.next}
+        return _Listing(listed.items, [], listed.next)
     if is_whole:
         page = replace(page, limit=BLOCKS_SHOWN)
     search = keys.read_queue if wanted.kind is None else keys.search_keys
@@ -115,11 +127,11 @@ async def _listing(
     if is_whole and found.items:
         blocks = await keys.read_context(context, project, found.items[0])
         rows = list(with_context(found.items, blocks, is_last=found.next is None))
-        return {"pages": [], "rows": rows, "next": found.next}
+        return _Listing([], rows, found.next)
     text = wanted.text.strip().lower()
     is_for_paths = text and wanted.kind is FileKind.PAGE and not (wanted.file or page.after)
     pages = [each for each in files if is_for_paths and each.is_page and text in each.file.lower()]
-    return {"pages": pages[:PAGES_FOUND], "rows": found.items, "next": found.next}
+    return _Listing(pages[:PAGES_FOUND], found.items, found.next)
 
 
 @router.get(_KEY)

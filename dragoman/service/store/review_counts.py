@@ -1,7 +1,8 @@
 """How far the review of each file is, in one language."""
 
-from collections.abc import Collection
-from dataclasses import dataclass, fields
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 
 from dragoman.model.cache import LruCache
 from dragoman.model.locales import locale_key
@@ -11,10 +12,12 @@ from dragoman.service.store.keys import (
     IS_UNPUBLISHED,
     WITH_MARKS,
     KeyFilter,
+    KeyRow,
     catalog_ids,
     change_stamp,
     fetch_afresh,
 )
+from dragoman.service.types.translations import State
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,23 @@ class ReviewCounts:
 
     @classmethod
     def sum(cls, parts: Collection["ReviewCounts"]) -> "ReviewCounts":
-        return cls(*(sum(getattr(part, each.name) for part in parts) for each in fields(cls)))
+        return cls(*map(sum, zip(*(vars(part).values() for part in parts), strict=True)))
+
+    @classmethod
+    def of(cls, rows: Collection[KeyRow]) -> "ReviewCounts":
+        states = Counter(row.state for row in rows)
+        return cls(
+            total=len(rows),
+            untranslated=states[State.UNTRANSLATED],
+            machine=states[State.MACHINE],
+            draft=sum(row.is_draft for row in rows),
+            approved=states[State.APPROVED],
+            outdated=states[State.OUTDATED],
+            doubted=sum(row.doubt is not None for row in rows),
+            commented=sum(row.comment_count > 0 for row in rows),
+            unpublished=sum(row.unpublished for row in rows),
+            conflicts=sum(row.conflict is not None for row in rows),
+        )
 
 
 @dataclass(frozen=True)
@@ -60,29 +79,42 @@ WHERE t.catalog_id = ANY($1) AND t.locale = $2 AND {HAS_TEXT}
 GROUP BY t.catalog_id
 """
 
-# Measured in files.
-_reviews = LruCache[list[FileReview]](100_000)
+# The latest count of each project's language: when it was made, and each file's with its stamp.
+_Latest = tuple[object, dict[int, tuple[object, FileReview]]]
+_latest = LruCache[list[_Latest]](200)
 
 
 async def read_reviews(database: Database, project_id: int, locale: str) -> list[FileReview]:
-    """By path. Counting reads every translation, so a count is shared until the keys change."""
+    """By path. Counting reads every translation, so only files that changed are counted again."""
     locale = locale_key(locale)
-    asked = (database, project_id, locale, await change_stamp(database, project_id))
-    if (known := _reviews.find(asked)) is not None:
-        return known
+    latest = _latest.get((database, project_id, locale), lambda: [(None, {})])
+    stamp = await change_stamp(database, project_id)
+    [(counted_at, known)] = latest
+    if counted_at != stamp:
+        known = await _recount(database, project_id, locale, known)
+        latest[0] = stamp, known
+    return [review for _, review in known.values()]
+
+
+async def _recount(
+    database: Database, project_id: int, locale: str, known: Mapping[int, tuple[object, FileReview]]
+) -> dict[int, tuple[object, FileReview]]:
+    # A sync and `mark_changed` write a target's row, which then names their transaction.
     files = await database.fetch(
-        """SELECT c.id, c.path, c.is_page, g.problem
-           FROM catalogs c JOIN catalog_targets g ON g.catalog_id = c.id AND NOT g.retired
-           WHERE c.project_id = $1 AND g.locale = $2 ORDER BY c.path""",
+        """SELECT c.id, concat(g.xmin, ' ', c.xmin, p.cdn), c.path, c.is_page, g.problem
+           FROM projects p JOIN catalogs c ON c.project_id = p.id
+           JOIN catalog_targets g ON g.catalog_id = c.id AND NOT g.retired
+           WHERE p.id = $1 AND g.locale = $2 ORDER BY c.path""",
         project_id,
         locale,
     )
-    counts = await _count(database, [row["id"] for row in files], locale, KeyFilter())
-    reviews = [
-        FileReview(path, is_page, problem, counts.get(file_id, ReviewCounts()))
-        for file_id, path, is_page, problem in files
-    ]
-    return _reviews.get(asked, lambda: reviews, len(reviews) + 1)
+    kept = {i: known[i] for i, stamp, *_ in files if i in known and known[i][0] == stamp}
+    changed = [row["id"] for row in files if row["id"] not in kept]
+    counts = await _count(database, changed, locale, KeyFilter()) if changed else {}
+    return {
+        i: kept.get(i) or (stamp, FileReview(path, is_page, problem, counts.get(i, ReviewCounts())))
+        for i, stamp, path, is_page, problem in files
+    }
 
 
 async def count_matches(
