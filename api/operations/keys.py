@@ -19,18 +19,17 @@ from dragoman.formats.branches import has_branches
 from dragoman.formats.document import Block
 from dragoman.model.locales import locale_key
 from dragoman.model.units import Unit
-from dragoman.service.store import keys
+from dragoman.service.store import keys, review_counts
 from dragoman.service.store.comments import KeyComment, read_comments
 from dragoman.service.store.keys import (
     CatalogRow,
     FileKind,
-    KeyCoverage,
     KeyFilter,
     KeyRow,
     Revision,
 )
 from dragoman.service.store.paging import PageRequest, ResultPage
-from dragoman.service.store.review_counts import FileReview, read_reviews
+from dragoman.service.store.review_counts import FileReview, KeyCoverage, read_reviews
 from dragoman.service.store.translations import load_translations
 from dragoman.service.sync.checking import OpenFile, OpenPage, open_stored
 from dragoman.service.sync.editing import Approvals, Translator, locate_key
@@ -209,7 +208,7 @@ async def remove_comment(
 async def read_coverage(
     context: Context, project: Project, locale: str | None = None
 ) -> ResultPage[KeyCoverage]:
-    return ResultPage(await keys.read_coverage(context.database, project.id, locale), None)
+    return ResultPage(await review_counts.read_coverage(context.database, project.id, locale), None)
 
 
 async def list_catalogs(context: Context, project: Project) -> ResultPage[CatalogRow]:

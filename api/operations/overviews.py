@@ -12,9 +12,9 @@ from dragoman.model.reports import ItemStatus, Status
 from dragoman.service.store import jobs, keys, projects, sessions
 from dragoman.service.store.branches import get_branch
 from dragoman.service.store.jobs import Job
-from dragoman.service.store.keys import KeyCoverage
 from dragoman.service.store.messages import list_messages
 from dragoman.service.store.paging import PageRequest, ResultPage
+from dragoman.service.store.review_counts import KeyCoverage, read_coverage
 from dragoman.service.store.session_items import ItemCounts, SessionItem, read_items, tally_items
 from dragoman.service.store.sessions import Session
 from dragoman.service.types.jobs import Lane
@@ -84,7 +84,7 @@ async def read_overview(context: Context, project: Project) -> Overview:
     recent = (await jobs.list_jobs(database, project.id, PageRequest(limit=RECENT_JOBS))).items
     return Overview(
         project,
-        await keys.read_coverage(database, project.id),
+        await read_coverage(database, project.id),
         branch.coverage if branch else [],
         branch.pull_request if branch else None,
         await projects.spent_this_month(database, project.id),

@@ -15,9 +15,9 @@ from api.dependencies import (
 )
 from api.operations import keys
 from api.operations.keys import Approval, KeyDetail, NewComment, TranslationEdit
-from dragoman.service.store.keys import CatalogRow, FileKind, KeyCoverage, KeyFilter, KeyRow
+from dragoman.service.store.keys import CatalogRow, FileKind, KeyFilter, KeyRow
 from dragoman.service.store.paging import ResultPage
-from dragoman.service.store.review_counts import FileReview
+from dragoman.service.store.review_counts import FileReview, KeyCoverage
 from dragoman.service.sync.editing import Approvals
 from dragoman.service.types.translations import State
 

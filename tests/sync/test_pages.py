@@ -93,7 +93,7 @@ async def test_a_draft_follows_its_block_through_rewording_wrapping_and_a_move(a
     await edit(app, pour, MINE, "draft")
     await edit(app, boil, "Koche [Wasser](https://water.example).", "draft")
     page = PAGE.replace("slowly", "very slowly").replace("Boil the ", "New words.\n\nBoil the\n")
-    await app.push({"docs/a.md": page})
+    assert (await app.push({"docs/a.md": page}))["KEYS_ADDED"]["keys"] == ["docs/a.md"]
     await app.push({"docs/a.md": None, "docs/b.md": page})
     _, new, wrapped, reworded = await blocks(app, "docs/b.md")
     assert (new.state, wrapped.id, wrapped.state) == ("untranslated", boil.id, "draft")

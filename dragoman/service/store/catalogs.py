@@ -187,10 +187,10 @@ async def retire_keys_without_targets(connection: Connection, project_id: int) -
                UPDATE catalogs c SET fingerprint = ''
                WHERE project_id = $1 AND fingerprint <> '' AND NOT EXISTS (
                    SELECT FROM catalog_targets WHERE catalog_id = c.id AND NOT retired
-               ) RETURNING id
+               ) RETURNING id, path, is_page
            )
-           UPDATE keys SET retired = true
-           WHERE catalog_id IN (SELECT id FROM unused) AND NOT retired RETURNING name""",
+           UPDATE keys SET retired = true FROM unused WHERE catalog_id = unused.id AND NOT retired
+           RETURNING CASE WHEN is_page THEN path ELSE name END AS name""",
         project_id,
     )
     return [row["name"] for row in rows]

@@ -8,7 +8,6 @@ from enum import StrEnum
 
 from asyncpg import Record
 
-from dragoman.model.cache import LruCache
 from dragoman.model.locales import locale_key
 from dragoman.service.store.database import Connection, Database
 from dragoman.service.store.paging import PageRequest, ResultPage, page_of
@@ -25,8 +24,9 @@ IS_UNPUBLISHED = """t.is_ahead AND x.id IS NULL AND (
 )"""
 WITH_MARKS = "live_translations t LEFT JOIN conflicts x USING (key_id, locale)"
 # `$3` is a filter's pattern. The name of a block is a digest, which nobody looks for.
-HAS_TEXT = """($3::text IS NULL OR plain_text(t.source) ILIKE $3 OR plain_text(t.value) ILIKE $3
-               OR (t.name ILIKE $3 AND NOT t.is_page))"""
+HAS_TEXT = """($3::text IS NULL OR lower(concat_ws(
+    chr(31), plain_text(t.source), plain_text(t.value), CASE WHEN NOT t.is_page THEN t.name END
+)) LIKE lower($3))"""
 _COMMENTS = "FROM comments m WHERE m.key_id = t.key_id AND m.locale = t.locale"
 _ROWS = f"""
 SELECT t.key_id, t.name, t.file, t.source, t.spelling, t.value, t.state, t.version, t.suggestion,
@@ -110,25 +110,6 @@ class Revision:
     state: State
     author: str
     at: datetime
-
-
-@dataclass(frozen=True)
-class KeyCoverage:
-    locale: str
-    total: int
-    untranslated: int
-    machine: int
-    draft: int
-    approved: int
-    outdated: int
-    unpublished: int
-    conflicts: int
-    doubted: int
-    # How many of the total are blocks of pages.
-    blocks: int
-
-
-_counted = LruCache[list[KeyCoverage]](1000)
 
 
 @dataclass(frozen=True)
@@ -270,51 +251,17 @@ async def locate_publishable(
     connection: Connection, project_id: int, locale: str | None
 ) -> dict[str, list[Located]]:
     """By locale: the approved values that the default branch lacks, conflicts included."""
-    rows = await _fetch_in_catalogs(
+    rows = await fetch_afresh(
         connection,
         f"""SELECT locale, {_LOCATED} FROM live_translations
            WHERE catalog_id = ANY($1) AND ($2::text IS NULL OR locale = $2) AND is_ahead""",
-        project_id,
+        await catalog_ids(connection, project_id, KeyFilter(kind=None)),
         locale,
     )
     found: dict[str, list[Located]] = {}
     for row_locale, *located in rows:
         found.setdefault(row_locale, []).append(Located(*located))
     return found
-
-
-async def read_coverage(
-    database: Database, project_id: int, locale: str | None = None
-) -> list[KeyCoverage]:
-    """Counting reads every translation, so live pages share a count until the keys change."""
-    asked = (database, project_id, locale, await change_stamp(database, project_id))
-    counted = _counted.find(asked) or await _count(database, project_id, locale)
-    return _counted.get(asked, lambda: counted)
-
-
-async def change_stamp(database: Database, project_id: int) -> object:
-    """Changes whenever a count of the project's keys could."""
-    # `changing_keys` writes this row, which then names the transaction of the latest change.
-    query = """SELECT (s.xmin::text, p.cdn) FROM sync_states s, projects p
-               WHERE s.project_id = $1 AND p.id = $1"""
-    return await database.fetchval(query, project_id)
-
-
-async def _count(database: Database, project_id: int, locale: str | None) -> list[KeyCoverage]:
-    states = ", ".join(f"count(*) FILTER (WHERE t.state = '{state}')" for state in State)
-    async with database.acquire() as connection:
-        rows = await _fetch_in_catalogs(
-            connection,
-            f"""SELECT min(t.spelling), count(*), {states},
-                       count(*) FILTER (WHERE {IS_UNPUBLISHED}), count(x.id),
-                       count(*) FILTER (WHERE t.doubt <> ''), count(*) FILTER (WHERE t.is_page)
-                FROM {WITH_MARKS}
-                WHERE t.catalog_id = ANY($1) AND ($2::text IS NULL OR t.locale = $2)
-                GROUP BY t.locale ORDER BY t.locale""",
-            project_id,
-            locale and locale_key(locale),
-        )
-    return [KeyCoverage(*row) for row in rows]
 
 
 async def list_catalogs(database: Database, project_id: int) -> list[CatalogRow]:
@@ -350,13 +297,6 @@ async def fetch_afresh(
     """
     planned_afresh = await connection.prepare(query)
     return await planned_afresh.fetch(ids, *values)
-
-
-async def _fetch_in_catalogs(
-    connection: Connection, query: str, project_id: int, *values: object
-) -> list[Record]:
-    ids = await catalog_ids(connection, project_id, KeyFilter(kind=None))
-    return await fetch_afresh(connection, query, ids, *values)
 
 
 def _key_row(row: Record) -> KeyRow:

@@ -1,4 +1,4 @@
-"""How far the review of each file is, in one language."""
+"""How far the review of each file and each language is."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping
@@ -14,8 +14,8 @@ from dragoman.service.store.keys import (
     KeyFilter,
     KeyRow,
     catalog_ids,
-    change_stamp,
     fetch_afresh,
+    project_locales,
 )
 from dragoman.service.types.translations import State
 
@@ -64,6 +64,22 @@ class FileReview:
     counts: ReviewCounts
 
 
+@dataclass(frozen=True)
+class KeyCoverage:
+    locale: str
+    total: int
+    untranslated: int
+    machine: int
+    draft: int
+    approved: int
+    outdated: int
+    unpublished: int
+    conflicts: int
+    doubted: int
+    # How many of the total are blocks of pages.
+    blocks: int
+
+
 _COUNT = f"""
 SELECT t.catalog_id, count(*),
        count(*) FILTER (WHERE t.state = 'untranslated'),
@@ -81,14 +97,57 @@ GROUP BY t.catalog_id
 
 # The latest count of each project's language: when it was made, and each file's with its stamp.
 _Latest = tuple[object, dict[int, tuple[object, FileReview]]]
-_latest = LruCache[list[_Latest]](200)
+_latest = LruCache[list[_Latest]](10_000)
 
 
 async def read_reviews(database: Database, project_id: int, locale: str) -> list[FileReview]:
     """By path. Counting reads every translation, so only files that changed are counted again."""
-    locale = locale_key(locale)
+    stamp = await _change_stamp(database, project_id)
+    return await _reviews(database, project_id, locale_key(locale), stamp)
+
+
+async def read_coverage(
+    database: Database, project_id: int, locale: str | None = None
+) -> list[KeyCoverage]:
+    stamp = await _change_stamp(database, project_id)
+    coverage = []
+    for code in await project_locales(database, project_id):
+        if locale_key(locale or code) == locale_key(code):
+            reviews = await _reviews(database, project_id, locale_key(code), stamp)
+            coverage.append(_coverage(code, reviews))
+    return [each for each in coverage if each.total]
+
+
+def _coverage(locale: str, reviews: Collection[FileReview]) -> KeyCoverage:
+    """An outdated draft counts as outdated alone, so that the states add up."""
+    whole = ReviewCounts.sum([review.counts for review in reviews])
+    return KeyCoverage(
+        locale,
+        whole.total,
+        whole.untranslated,
+        whole.machine,
+        whole.total - whole.untranslated - whole.machine - whole.approved - whole.outdated,
+        whole.approved,
+        whole.outdated,
+        whole.unpublished,
+        whole.conflicts,
+        whole.doubted,
+        sum(review.counts.total for review in reviews if review.is_page),
+    )
+
+
+async def _change_stamp(database: Database, project_id: int) -> object:
+    """Changes whenever a count of the project's keys could."""
+    # `changing_keys` writes this row, which then names the transaction of the latest change.
+    query = """SELECT (s.xmin::text, p.cdn) FROM sync_states s, projects p
+               WHERE s.project_id = $1 AND p.id = $1"""
+    return await database.fetchval(query, project_id)
+
+
+async def _reviews(
+    database: Database, project_id: int, locale: str, stamp: object
+) -> list[FileReview]:
     latest = _latest.get((database, project_id, locale), lambda: [(None, {})])
-    stamp = await change_stamp(database, project_id)
     [(counted_at, known)] = latest
     if counted_at != stamp:
         known = await _recount(database, project_id, locale, known)

@@ -212,4 +212,4 @@ def _count_keys(readings: Iterable[CatalogReading], targets: Iterable[TargetValu
 
 
 def _counted(names: Collection[str]) -> dict[str, JsonValue]:
-    return {"count": len(names), "keys": [*list(names)[:NAMED_KEYS]]}
+    return {"count": len(names), "keys": [*list(dict.fromkeys(names))[:NAMED_KEYS]]}

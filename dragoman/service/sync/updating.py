@@ -90,7 +90,7 @@ class KeyUpdate:
             connection, project_id, catalog.items[0], catalog.source
         )
         if catalog.source:
-            await self._save_keys(catalog_id, changes)
+            await self._save_keys(catalog_id, catalog.items[0], changes)
         if not catalog.targets:
             return
         arrived = {key.name for key in (*changes.added, *changes.revived.values())}
@@ -114,17 +114,19 @@ class KeyUpdate:
         if not catalog.is_page:
             self.tally.problems += dict.fromkeys(file.problem for file in files if file.problem)
 
-    async def _save_keys(self, catalog_id: int, changes: KeyChanges) -> None:
+    async def _save_keys(self, catalog_id: int, item: Item, changes: KeyChanges) -> None:
         connection, known = self.connection, changes.changed | changes.revived
         await plan_afresh(connection, len(changes.added) + len(known) + len(changes.removed))
         await catalogs.set_names_aside(connection, changes.displaced)
         await catalogs.retire_keys(connection, changes.removed)
         await catalogs.update_keys(connection, known, changes.unaffected)
         await catalogs.add_keys(connection, catalog_id, changes.added)
-        self.tally.added += (key.name for key in (*changes.added, *changes.revived.values()))
-        self.tally.removed += changes.removed.values()
-        updated = changes.changed.keys() - changes.unaffected
-        self.tally.updated.update((i, changes.changed[i].name) for i in sorted(updated))
+        arrived = (*changes.added, *changes.revived.values())
+        self.tally.added += _named(item, [key.name for key in arrived])
+        self.tally.removed += _named(item, changes.removed.values())
+        updated = sorted(changes.changed.keys() - changes.unaffected)
+        names = _named(item, [changes.changed[key_id].name for key_id in updated])
+        self.tally.updated.update(zip(updated, names, strict=True))
 
     async def _load(self, locale: str, due: Mapping[str, KeyId]) -> dict[int, Translation]:
         await plan_afresh(self.connection, len(due))
@@ -218,9 +220,9 @@ class KeyUpdate:
                 continue
             changes[key.id] = new
             if new.value != old.value and name not in returning:
-                self.tally.updated[key.id] = name
+                [self.tally.updated[key.id]] = _named(target.file.item, [name])
             if new.conflict and new.conflict != old.conflict:
-                self.tally.conflicts.append(name)
+                self.tally.conflicts += _named(target.file.item, [name])
             if is_news_from_person(old, new):
                 self.tally.by_people.setdefault(target.file.item, []).append(name)
         return first, changes
@@ -236,3 +238,8 @@ class KeyUpdate:
             if conflicts:
                 at = await self.repository.last_change(commit or self.snapshot.head, item.target)
                 await open_conflicts(self.connection, locale_key(item.locale), conflicts, at)
+
+
+def _named(item: Item, keys: Collection[str]) -> list[str]:
+    """For the activity. A block's key is a digest, so it goes by the path of its page."""
+    return list(keys) if format_of(item.source).has_keys else [item.source] * len(keys)

@@ -10,6 +10,7 @@ ALTER TABLE catalogs
 ALTER TABLE keys ADD COLUMN position integer NOT NULL DEFAULT 0;
 
 CREATE INDEX keys_in_order ON keys (catalog_id, position, id);
+CREATE INDEX translations_by_locale ON translations (locale, key_id);
 CREATE INDEX translations_by_state ON translations (locale, state, key_id) WHERE state <> 'approved';
 
 -- Every source that a key had before its present one.
@@ -52,7 +53,7 @@ DELETE FROM catalogs WHERE is_page;
 DROP TRIGGER keep_source ON keys;
 DROP FUNCTION keep_earlier_source;
 DROP TABLE earlier_sources;
-DROP INDEX translations_by_state;
+DROP INDEX translations_by_locale, translations_by_state;
 ALTER TABLE keys DROP COLUMN position;
 ALTER TABLE catalogs DROP COLUMN is_page, DROP COLUMN translates_front_matter;
 
