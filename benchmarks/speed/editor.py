@@ -76,6 +76,8 @@ def time_pages(project):
     yield Figure(
         f"Editor, {size}: opening the first key", seconds_for(partial(client.get, row)), "s"
     )
+    matches = partial(client.get, f"{row}/matches")
+    yield Figure("  its matches in the memory, which follow", seconds_for(matches), "s")
 
     def save(address):
         return client.submit(address, category="", text=f"Um {time.time()}")

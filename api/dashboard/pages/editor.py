@@ -140,6 +140,14 @@ async def open_key(visit: Reader, locale: str, key_id: PathId) -> Response:
     return await _open_row(visit, key)
 
 
+@router.get(f"{_KEY}/matches")
+async def show_matches(visit: Reader, locale: str, key_id: PathId) -> Response:
+    """Apart from the row, which must not wait while a large memory is loaded."""
+    key = await keys.read_key(visit.context, visit.project, key_id, locale)
+    found = await find_matches(visit.context, visit.project, key)
+    return visit.render("parts/key_matches.html", matches=found.items, locale=key.locale)
+
+
 @router.post(_KEY)
 async def save_key(visit: Translator, locale: str, key_id: PathId) -> Response:
     context, project = visit.context, visit.project
@@ -204,7 +212,6 @@ async def _open_row(visit: ProjectVisit, key: KeyDetail, changed: Sequence[str] 
         saved=forms_of(key.value),
         typed=visit.form.forms() or forms_of(key.value),
         terms=await glossary_hints(visit.context, visit.project, key.locale, sources),
-        matches=(await find_matches(visit.context, visit.project, key)).items,
         seen=_seen(key),
         changed=changed,
     )

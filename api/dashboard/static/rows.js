@@ -24,6 +24,7 @@ export function replace(old, row) {
   if (tick) tick.checked = Boolean(old.querySelector(TICK)?.checked);
   old.replaceWith(row);
   showBranches(row);
+  showMemory(row.querySelector("[data-matches]")).catch((error) => toast(error.message));
   countSelected();
   return row;
 }
@@ -100,6 +101,10 @@ export async function showCounts() {
   const turn = ++countsAsked;
   const { html } = await ask(location.href);
   if (turn === countsAsked) update(html, COUNTS);
+}
+
+async function showMemory(place) {
+  if (place) place.replaceWith(...(await ask(place.dataset.matches)).html.body.children);
 }
 
 async function extend() {
