@@ -8,6 +8,7 @@ from tests.support.service import answer
 PUBLIC = ("/healthz", "/readyz", "/metrics", "/webhooks/", "/cdn/")
 # Valid bodies, by the end of the path, so that a request gets as far as the data.
 BODIES = {
+    "/comments": {"text": "Seen"},
     "/translations/{locale}": {"value": "Anders", "state": "approved"},
     "/glossary/{term_id}": {"source": "Other", "translations": {"de": "Anders"}},
     "/jobs": {"type": "cdn_cleanup"},
@@ -49,6 +50,7 @@ def their_ids(shared_service, theirs):
         "job_id": theirs.jobs()[0]["id"],
         "session_id": theirs.sessions()[0]["id"],
         "key_id": theirs.get("/keys", locale="de")["items"][0]["id"],
+        "comment_id": 1,
         "term_id": term["id"],
         "token_id": answer(shared_service.http.post("/api/v1/tokens", json=token))["id"],
     }

@@ -11,6 +11,8 @@ const COUNTS = ["views", "states", "publication"];
 let wanted = null;
 let listsAsked = 0;
 let countsAsked = 0;
+// One question at a time, since the first may have to load the whole memory.
+let memoryAsked = Promise.resolve();
 
 export function hasUnsaved(within = document) {
   // A text box has one kind of line break, whatever the saved text has.
@@ -24,7 +26,8 @@ export function replace(old, row) {
   if (tick) tick.checked = Boolean(old.querySelector(TICK)?.checked);
   old.replaceWith(row);
   showBranches(row);
-  showMemory(row.querySelector("[data-matches]")).catch((error) => toast(error.message));
+  const matches = row.querySelector("[data-matches]");
+  memoryAsked = memoryAsked.then(() => showMemory(matches)).catch((error) => toast(error.message));
   countSelected();
   return row;
 }
@@ -104,7 +107,7 @@ export async function showCounts() {
 }
 
 async function showMemory(place) {
-  if (place) place.replaceWith(...(await ask(place.dataset.matches)).html.body.children);
+  if (place?.isConnected) place.replaceWith(...(await ask(place.dataset.matches)).html.body.children);
 }
 
 async function extend() {
