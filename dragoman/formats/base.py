@@ -50,6 +50,7 @@ class BaseCatalog(ABC):
         self.drafts: dict[str, str] = {}
         self.surplus: dict[str, list[str]] = {}
         self.aliased: dict[str, str] = {}
+        self.set_aside: set[str] = set()
         self._names = KeyNames()
         self._patterns: dict[str, MessagePattern] = {}
         # The keys of the source's units that L10N.md excludes.
@@ -71,6 +72,7 @@ class BaseCatalog(ABC):
             for key in held.keys() - kept:
                 if key in self._left_out or is_excluded(key):
                     del held[key]
+                    self.set_aside.add(key)
 
     def compose(self, unit: Unit, translations: Sequence[str]) -> str:
         return self._patterns[unit.key].compose(translations)

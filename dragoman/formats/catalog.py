@@ -58,6 +58,10 @@ class Catalog(Protocol):
     def aliased(self) -> Mapping[str, str]:
         """For a unit that the target has only through a YAML alias, the key of that alias."""
 
+    @property
+    def set_aside(self) -> Collection[str]:
+        """Keys that are no units for now, such as excluded ones, and whose translations stay."""
+
     def leave_out(self, is_excluded: Callable[[str], bool]) -> None:
         """Forgets the keys with these names. What the target has under them stays as it is."""
 

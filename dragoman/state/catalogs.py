@@ -87,7 +87,8 @@ class CatalogState:
             for key, (_, theirs) in self._literals.items()
             if key not in self._departed
         )
-        return Lockfile(keys=[*self._entries(records), *self._departed.values(), *copies])
+        others = [*self._departed.values(), *self._set_aside, *copies]
+        return Lockfile(keys=[*self._entries(records), *others])
 
     def guesses(self) -> list[Finding]:
         return []
@@ -118,7 +119,7 @@ class CatalogState:
             for key, (ours, _) in self._literals.items()
             if ours and key not in kept
         )
-        lockfile = Lockfile(keys=[*self._entries(records), *kept.values(), *copies])
+        lockfile = Lockfile(keys=[*self._entries(records), *kept.values(), *self._set_aside, *copies])
         findings = [self.describe_left_over(key) for key in kept]
         findings += [removed_text(self._item, text) for text in self._removed_texts(changed)]
         return Written(target, lockfile, [*findings, *self._warnings(changed)])
@@ -227,6 +228,12 @@ class CatalogState:
         """What the target has only through an alias goes with that alias."""
         stale = self._stale_literals
         return stale | {key for key, alias in self.catalog.aliased.items() if alias in stale}
+
+    @cached_property
+    def _set_aside(self) -> list[KeyEntry]:
+        """Without these, a model's text would count as a person's, and current, on its return."""
+        keys = set(map(unit_digest, self.catalog.set_aside))
+        return [entry for entry in self._known if entry.key in keys]
 
     @cached_property
     def _departed(self) -> dict[str, KeyEntry]:

@@ -93,6 +93,16 @@ def test_excluded_keys_are_not_sent_and_their_translations_stay():
     assert sorted(translate_tree(tree).sent) == ["Privacy", "Privacy", "Terms"]
 
 
+def test_a_key_that_changes_while_it_is_excluded_is_outdated_on_its_return():
+    tree = project("en.json", "exclude_keys: [x]", {"en.json": '{"a": "Open", "b": "Terms"}'})
+    translate_tree(tree)
+    tree.edit("L10N.md", "[x]", "[b]")
+    tree.edit("en.json", "Terms", "Rules")
+    assert translate_tree(tree).sent == []
+    tree.edit("L10N.md", "[b]", "[x]")
+    assert translate_tree(tree).sent == ["Rules"]
+
+
 def test_an_excluded_element_of_a_list_is_the_sources():
     tree = project("en.json", 'exclude_keys: ["tips[0]"]', {"en.json": '{"tips": ["Acme", "Go"]}'})
     assert translate_tree(tree).sent == ["Go"]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from dragoman.formats.apple.localizations import (
@@ -68,6 +69,9 @@ class XcstringsCatalog(EntryCatalog):
                 message.slots |= {Slot(path, c): unit.key for c, unit in units.items()}
         for key, message in self._messages.items() if target else ():
             self._read_held(key, message)
+        for key in file.messages if target else ():
+            if key not in self._messages and key in self._target.messages:
+                self._set_aside(key)
 
     def check(self, unit: Unit, value: str, *, strict: bool = False) -> Iterator[Finding]:
         if self._unchecked.get(unit.key) != value:
@@ -125,6 +129,11 @@ class XcstringsCatalog(EntryCatalog):
             if unit.text.strip() and not is_stand_in:
                 (self.drafts if unit.state in _UNFINISHED else self.values)[name] = unit.text
         return None
+
+    def _set_aside(self, key: str) -> None:
+        with suppress(ShapeError):
+            for slot in read_units(self._target.localization(key, self._code)):
+                self.set_aside.add(self._unit_key(_name(key, slot.path), slot.category))
 
     def _read_own_shape(self, message: _Message, held: Mapping[Slot, StringUnit]) -> None:
         """A translator may add plurals or devices. One text then stands for them all."""

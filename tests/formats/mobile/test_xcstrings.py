@@ -172,6 +172,22 @@ def test_a_locale_that_leaves_and_returns_keeps_its_texts_and_their_records():
     assert stale(tree) == []
 
 
+@pytest.mark.parametrize("mark", [{"extractionState": "stale"}, {"shouldTranslate": False}])
+def test_a_key_that_is_set_aside_and_returns_keeps_its_records(mark):
+    files = message(en=plural(one="%lld file", other="%lld files"))
+    tree = translated(xcstrings({"Close": {}, "files": files, "open": message(en="Open")}))
+    locks = [f".dragoman/{NAME}.{code}.lock" for code in ("de", "fr")]
+    strings = json.loads(tree[NAME])["strings"]
+    records = [tree[lock].splitlines()[2:] for lock in locks]
+    tree[NAME] = xcstrings(strings | {key: strings[key] | mark for key in ("files", "open")})
+    assert translate_tree(tree).sent == []
+    assert [tree[lock].splitlines()[2:] for lock in locks] == records
+
+    tree[NAME] = with_localization(xcstrings(strings), "open", "en", "Open it")
+    assert translate_tree(tree).sent == ["Open it", "Open it"]
+    assert not any(" human:" in tree[lock] for lock in locks)
+
+
 def test_records_follow_a_renamed_file_and_go_with_a_deleted_one():
     tree = translated()
     tree.move(NAME, "B.xcstrings")
