@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from dragoman.config.layers import Layers, is_l10n_document, nearest
+from dragoman.config.lookalikes import find_lookalikes
 from dragoman.config.routes import Route, excluder
 from dragoman.config.spellings import Spellings
 from dragoman.formats.format import Format
@@ -47,7 +48,7 @@ class Selection:
         ]
         self._matched: set[Route] = set()
         self._spellings = Spellings(tree)
-        self.sources = self._without_targets(list(self._matches()))
+        self.sources = self._without_other_languages(self._without_targets(list(self._matches())))
         self._refuse_unsafe_targets()
         productive = {source.route for source in self.sources}
         self.patterns = tuple(
@@ -144,6 +145,31 @@ class Selection:
                     f"as a target of {maker.path}" + (hint and f". {hint}")
                 )
         return sources
+
+    def _without_other_languages(self, sources: list[SourceFile]) -> list[SourceFile]:
+        """A language that is struck from `targets` leaves its translations below the pattern."""
+        left_out: set[tuple[Route, str]] = set()
+        for route in self._all_routes:
+            own = {source.path: source for source in sources if source.route is route}
+            codes = []
+            for found in find_lookalikes(route, own):
+                targets = (each for path in found.paths for each in own[path].targets.values())
+                # What has been translated stays a source, or its targets would be removed.
+                if found.are_translations and not any(map(self._has_lockfile, targets)):
+                    left_out.update((route, path) for path in found.paths)
+                    codes.append(found.code)
+            if codes:
+                example = min(path for each, path in left_out if each is route)
+                message = (
+                    f"files in {', '.join(codes)}, such as {example}, are left alone as "
+                    "translations; add the languages to `targets` or the files to `exclude`, "
+                    "or give sources among them a pattern of their own above this one"
+                )
+                self.warnings.append(route.warning(message))
+        return [source for source in sources if (source.route, source.path) not in left_out]
+
+    def _has_lockfile(self, target: str) -> bool:
+        return lockfile_of(target) in self._tree.paths()
 
     def _refuse_unsafe_targets(self) -> None:
         claims: dict[str, str] = {}

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from dragoman.config.layers import DOCUMENT_NAME, Layers, is_l10n_document
+from dragoman.config.lookalikes import find_lookalikes
 from dragoman.config.routes import Route, excluder, matcher
 from dragoman.config.selection import SourceFile
 from dragoman.model.failures import Finding
@@ -72,11 +73,8 @@ def _translated_sources(sources: Sequence[SourceFile]) -> Iterator[Finding]:
     for source in sources:
         paths[source.route].add(source.path)
     for route, own in paths.items():
-        codes = {code for path in own if (code := route.locale_in(path))}
-        for code in filter(is_language, sorted(codes)):
-            targets = {path: route.target(path, code) for path in own}
-            if translations := own & {target for path, target in targets.items() if target != path}:
-                yield route.warning(
-                    f"{min(translations)} is a source, but looks like a translation; "
-                    f"add `{code}` to `targets`, or its files to `exclude`"
-                )
+        for found in find_lookalikes(route, own):
+            yield route.warning(
+                f"{min(found.originals)} is a source, but looks like a translation; "
+                f"add `{found.code}` to `targets`, or its files to `exclude`"
+            )

@@ -25,7 +25,7 @@ def warnings(document, paths):
         (l10n("exclude: [NEWS.md]"), ["docs/NEWS.md"], "does not cover docs/NEWS.md"),
         (l10n("exclude: [Docs/old]"), ["docs/old/a.md"], "`Docs/old` matches no file"),
         (l10n(sources=BELOW), ["docs/fr/a.md"], "docs/fr/a.md is a source, but"),
-        (l10n(sources=BESIDE), ["docs/a.pt-BR.md"], "add `pt-BR` to `targets`"),
+        (l10n(sources=BESIDE), ["docs/a.pt-BR.md"], "files in pt-BR, such as docs/a.pt-BR.md"),
     ],
 )
 def test_a_likely_slip_is_named(document, paths, expected):
@@ -72,3 +72,27 @@ def test_a_target_in_another_format_is_refused():
 def test_a_name_that_is_not_utf_8_stops_nothing(folder):
     folder.write({"L10N.md": l10n(), "docs/a.md": "Text", os.fsdecode(b"caf\xe9.png"): ""})
     assert [item.source for item in load_config(WorkingTree(folder.root)).items] == ["docs/a.md"]
+
+
+def sources_among(document, paths):
+    tree = MemoryTree({"L10N.md": document} | dict.fromkeys(["docs/a.md", *paths], "Text"))
+    return {item.source for item in load_config(tree).items}
+
+
+def test_a_language_that_is_no_target_does_not_become_a_source():
+    assert sources_among(l10n(sources=BESIDE), ["docs/a.fr.md", "docs/a.it.md"]) == {"docs/a.md"}
+    pages = ["docs/b.md", "docs/fr/a.md", "docs/fr/b.md", "docs/fr/old.md"]
+    assert sources_among(l10n(sources=BELOW), pages) == {"docs/a.md", "docs/b.md"}
+
+
+@pytest.mark.parametrize(
+    ("sources", "others"),
+    [
+        (BELOW, [".dragoman/docs/de/cs/a.md.lock"]),
+        (BELOW, ["docs/cs/linq.md", "docs/cs/tasks.md"]),
+        ('{"docs/cs/*.md": "docs/{locale}/cs/", "docs/**/*.md": "docs/{locale}/{relpath}"}', []),
+    ],
+)
+def test_a_folder_that_is_only_named_like_a_language_stays_a_source(sources, others):
+    pages = ["docs/b.md", "docs/cs/a.md", "docs/cs/b.md"]
+    assert sources_among(l10n(sources=sources), [*pages, *others]) >= set(pages)
