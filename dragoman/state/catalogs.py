@@ -119,7 +119,9 @@ class CatalogState:
             for key, (ours, _) in self._literals.items()
             if ours and key not in kept
         )
-        lockfile = Lockfile(keys=[*self._entries(records), *kept.values(), *self._set_aside, *copies])
+        lockfile = Lockfile(
+            keys=[*self._entries(records), *kept.values(), *self._set_aside, *copies]
+        )
         findings = [self.describe_left_over(key) for key in kept]
         findings += [removed_text(self._item, text) for text in self._removed_texts(changed)]
         return Written(target, lockfile, [*findings, *self._warnings(changed)])

@@ -104,6 +104,17 @@ def test_a_line_of_code_that_both_changed_follows_the_source_and_is_reported(tre
     assert "# listen twice" in tree[TARGET]
 
 
+def test_code_whose_merged_brackets_would_not_match_follows_the_source():
+    page = "Tune it.\n\n```js\ntune({{\n{}\n  low: true,\n}})\n```\n".format
+    tree = translated_tree({SOURCE: page("  strings: ['first'],")})
+    tree.edit(TARGET, "['first'],", "[\n    'erste',\n  ],")
+    translate_tree(tree)
+    tree[SOURCE] = page("  strings: ['last'],")
+    [replacement] = translate_tree(tree).replacements
+    assert "'erste'" in replacement.human
+    assert tree[TARGET].partition("```")[2] == tree[SOURCE].partition("```")[2]
+
+
 def test_a_deleted_block_returns_when_its_source_changes(tree):
     tree.edit(TARGET, f"{BEGIN}\n\n", "")
     translate_tree(tree)

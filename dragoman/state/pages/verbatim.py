@@ -31,8 +31,17 @@ def merge_lines(base: str, edited: str, source: str) -> tuple[str, bool]:
     sorted_like_base = _in_order_of_base(base, edited, source)
     if sorted_like_base != edited:
         merged, is_whole = _merge(base, sorted_like_base, source)
-        return _in_order_of(list(_settings(edited)), merged), is_whole
-    return _merge(base, edited, source)
+        merged = _in_order_of(list(_settings(edited)), merged)
+    else:
+        merged, is_whole = _merge(base, edited, source)
+    # Lines of two versions may open and close their brackets in different places.
+    if _open_brackets(source) == _open_brackets(edited) != _open_brackets(merged):
+        return source, False
+    return merged, is_whole
+
+
+def _open_brackets(code: str) -> list[int]:
+    return [code.count(opener) - code.count(closer) for opener, closer in ("{}", "[]")]
 
 
 def _merge(base: str, edited: str, source: str) -> tuple[str, bool]:
