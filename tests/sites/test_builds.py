@@ -32,10 +32,19 @@ def pytest_generate_tests(metafunc):
     metafunc.parametrize("generator", IN_CI + OTHERS * metafunc.config.getoption("all_sites"))
 
 
+def paste_locales(folder, printed):
+    path = "docs/.vitepress/config.mts"
+    lines = re.search(r"Add under `locales`.*\n((?: {4}.*\n)+)", printed)[1]
+    folder.write({path: folder.read(path).replace("locales: {\n", f"locales: {{\n{lines}")})
+
+
 @pytest.mark.timeout(1200)
 def test_a_translated_site_builds_and_keeps_its_readers(generator, folder, dragoman, translate):
     shutil.copytree(SAMPLES / generator, folder.root, dirs_exist_ok=True)
-    assert dragoman("init", folder.root, "--locale", "de").code == 0
+    started = dragoman("init", folder.root, "--locale", "de")
+    assert started.code == 0
+    if generator == "vitepress":
+        paste_locales(folder, started.stdout)
     settings = folder.read("L10N.md").replace("---\n", f"---\nexclude: ['**/{LEFT_OUT}.md']\n", 1)
     folder.write({"L10N.md": unchecked(settings)})
     if generator == "docusaurus":
@@ -54,5 +63,10 @@ def test_a_translated_site_builds_and_keeps_its_readers(generator, folder, drago
     assert scramble("the second notes") in text
     for label in LABELS.get(generator, []):
         assert scramble(label) in text and not re.search(rf"{label}\s*<", text)
+    if generator == "vitepress":
+        page = (built / "de/guide/brew.html").read_text()
+        assert '<html lang="de"' in page
+        menu = re.findall(r'class="VPLink link[^"]*" href="([^"]+)"', page)
+        assert set(menu) >= {"/de/", "/de/guide/brew.html", "/de/guide/care.html"}
     # That is in an included page.
     assert "Keep your hands away" not in text

@@ -1,4 +1,11 @@
 export default {
-  locales: { root: { label: 'English', lang: 'en' }, de: { label: 'Deutsch', lang: 'de' } },
-  themeConfig: { sidebar: [{ text: 'Brewing tea', link: '/guide/brew' }] },
+  locales: {
+  },
+  themeConfig: {
+    nav: [{ text: 'Start', link: '/' }],
+    sidebar: [
+      { text: 'Handbook', base: '/guide/', items: [{ text: 'Daily care', link: '/care' }] },
+      { text: 'Brewing tea', link: '/guide/brew' },
+    ],
+  },
 }
