@@ -17,7 +17,7 @@ from dragoman.detection.layout import Layout, existing_targets, matching
 from dragoman.detection.leftovers import leftovers
 from dragoman.model.failures import ConfigError
 from dragoman.model.items import Config
-from dragoman.model.locales import language_of, locale_key, same_locale
+from dragoman.model.locales import is_language, language_of, locale_key, same_locale
 from dragoman.repository.tree import AmendedTree, Tree
 
 _NO_PAGE = re.compile(r"(CONTRIBUTING|CONTRIBUTORS|CODE_OF_CONDUCT|SECURITY|MAINTAINERS)\.md")
@@ -124,6 +124,15 @@ class _Drafter:
             yield from matched & others
             matched -= others
             translations = existing_targets(self.files.without(others), pattern, template)
+            translated = {_original_of(path) for paths in translations.values() for path in paths}
+            # Beside `a.de.md`, `a.gr.md` is a translation too, though no language has that code.
+            yield from (
+                path
+                for path in matched
+                if (found := re.fullmatch(r"(.+)\.([a-z]{2})(\.\w+)", path))
+                and found[1] + found[3] in translated & matched
+                and not is_language(found[2])
+            )
             for code, paths in translations.items():
                 if matched > set(paths):
                     matched -= set(paths)

@@ -207,6 +207,16 @@ CASES = {
             "docs/it/vpn.md": "docs/fr/it/vpn.md",
         },
     ),
+    "a translation with a code of no language": (
+        ["Markdown"],
+        "docs/a.md docs/a.fr.md docs/a.gr.md docs/b.md docs/b.js.md",
+        {},
+        {
+            "docs/a.md": "docs/a.fr.md",
+            "docs/b.md": "docs/b.fr.md",
+            "docs/b.js.md": "docs/b.js.fr.md",
+        },
+    ),
     "docs in Italian and Norwegian": (
         ["Markdown"],
         "docs/a.md docs/it/a.md docs/no/a.md",
