@@ -11,10 +11,12 @@ from dragoman.links.mirror import below, inside
 from dragoman.model.sites import Generator, LocalePages
 
 _FRAGMENT = re.compile(rb"""#(?:(?<=[^\s{#&]#)|(?<=\]: #))([^\s#()"'<>]++)""")
+_WITH_HOST = re.compile(rb"""https?://[^\s()\[\]"'<>]*+""")
 _FRONT_MATTER = re.compile(r"[\s\ufeff]*+(---|\+\+\+)(.*?)\n\1", re.DOTALL)
 _DECLARED = re.compile(r"""^(slug|url)[ \t]*+[:=][ \t]*+["']?([^\s"']++)""", re.MULTILINE)
 
-_fragments = WeakKeyDictionary[LocalePages, dict[bool, set[str]]]()
+_linked = WeakKeyDictionary[LocalePages, set[str]]()
+_needed = WeakKeyDictionary[LocalePages, set[str]]()
 _addresses = WeakKeyDictionary[LocalePages, dict[str, dict[str, str]]]()
 
 
@@ -23,15 +25,25 @@ def fragments_in(text: bytes) -> set[str]:
     return {unquote(each.decode(errors="replace")) for each in _FRAGMENT.findall(text)}
 
 
-def linked_fragments(lookup: Lookup, *, from_sources: bool) -> Collection[str]:
-    """The anchors that any of the locale's translations, or any of their sources, link to."""
-    known, targets = _fragments.setdefault(lookup.pages, {}), lookup.pages.targets
-    if from_sources not in known:
-        texts = (
-            lookup.read(path) or b"" for path in (targets if from_sources else targets.values())
-        )
-        known[from_sources] = {fragment for text in texts for fragment in fragments_in(text)}
-    return known[from_sources]
+def local_fragments_in(text: bytes) -> set[str]:
+    """An address with a host is never localized, so it needs no anchor in a translation."""
+    return fragments_in(_WITH_HOST.sub(b"", text))
+
+
+def linked_fragments(lookup: Lookup) -> Collection[str]:
+    """The anchors that any of the locale's translations link to, on whichever host."""
+    if lookup.pages not in _linked:
+        texts = (lookup.read(path) or b"" for path in lookup.pages.targets.values())
+        _linked[lookup.pages] = {each for text in texts for each in fragments_in(text)}
+    return _linked[lookup.pages]
+
+
+def needed_fragments(lookup: Lookup) -> Collection[str]:
+    """The anchors within the site that those translations, or their sources, link to."""
+    if lookup.pages not in _needed:
+        texts = (lookup.read(path) or b"" for pair in lookup.pages.targets.items() for path in pair)
+        _needed[lookup.pages] = {each for text in texts for each in local_fragments_in(text)}
+    return _needed[lookup.pages]
 
 
 def pages_by_address(lookup: Lookup, folder: str, generator: Generator) -> Mapping[str, str]:

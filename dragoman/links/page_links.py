@@ -118,12 +118,11 @@ class PageLinks:
 
     def is_linked(self, anchor: str) -> bool:
         """Whether any translation in this locale links to an anchor of that name."""
-        return anchor in indexes.linked_fragments(self._lookup, from_sources=False)
+        return anchor in indexes.linked_fragments(self._lookup)
 
     def is_needed(self, anchor: str) -> bool:
-        """Whether any of the sources does, or any translation."""
-        in_sources = indexes.linked_fragments(self._lookup, from_sources=True)
-        return anchor in in_sources or self.is_linked(anchor)
+        """Whether a source or a translation links to one within the site."""
+        return anchor in indexes.needed_fragments(self._lookup)
 
     def _find(self, path: str) -> Found | None:
         self._questions.add(path)

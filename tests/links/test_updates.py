@@ -126,6 +126,12 @@ def test_a_persons_heading_is_pinned_only_once_a_link_needs_it():
     assert tree[B] == "## Hitze {#heat}\r\n\r\n## Dampf {#steam}"
 
 
+def test_a_link_to_another_site_leaves_a_persons_heading_alone():
+    tree = site(**{B: "## Hitze\n\n## Dampf\n", "docs/c.md": "[Up](https://tea.example/#steam)\n"})
+    assert tree[B] == "## Hitze {#heat}\n\n## Dampf\n"
+    assert survey(tree, load_config(tree), Redo.NOTHING).work == []
+
+
 def test_a_heading_keeps_the_slug_that_a_person_links_to():
     tree = site(
         **{

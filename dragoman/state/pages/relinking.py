@@ -10,7 +10,7 @@ from dataclasses import replace
 from dragoman.formats.document import Destination, Use
 from dragoman.formats.text import Edit, splice
 from dragoman.formats.wording import address_name
-from dragoman.links.indexes import fragments_in
+from dragoman.links.indexes import local_fragments_in
 from dragoman.links.lookup import Lookups
 from dragoman.links.page_links import PageLinks
 from dragoman.links.record import LinkRecord, destination_hash
@@ -46,7 +46,7 @@ class Relinker:
         questions = self._links.questions
         changed = {(old, new) for (old, _), new in self._adjusted.items() if old != new}
         known = "".join(sorted({destination_hash(text) for text, _ in self._adjusted}))
-        linked = sorted(fragments_in(self._document.text.encode()))
+        linked = sorted(local_fragments_in(self._document.text.encode()))
         state_digest = self._links.state(questions)
         self._record = LinkRecord(state_digest, questions, sorted(changed), known, linked)
         self._unpinned: set[str] = set()
