@@ -4,10 +4,10 @@ import heapq
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import count, islice
 from typing import NamedTuple, Protocol, Self, TypeVar
 
@@ -16,7 +16,7 @@ import pygit2
 from dragoman.model.failures import FileError
 from dragoman.repository.commit_tree import CommitTree
 from dragoman.repository.history import TREES_AT_ONCE, Past
-from dragoman.repository.tree import shared_tail
+from dragoman.repository.tree import Tree, shared_tail
 
 MOST_COMMITS = 50_000
 
@@ -202,13 +202,13 @@ class _Walk:
         )
 
     def _former(self, track: Track, before: CommitTree, after: CommitTree) -> Track:
-        if before.entry(track.path) or not after.entry(track.path):
+        if before.entry(track.path) or not (entry := after.entry(track.path)):
             return track
-        old = _renamed_from(track.path, before, after, self._deleted(before, after))
+        deleted, blob = self._deleted(before, after), entry.id
+        old = _renamed_from(track.path, blob, partial(_lines, after, track.path), before, deleted)
         if old is None:
             return track
-        head, name, tail = track.companion.rpartition(track.path.removeprefix(self._prefix))
-        former = Track(old, name and head + old.removeprefix(self._prefix) + tail)
+        former = _at(track, old, self._prefix)
         self._register(former)
         return former
 
@@ -217,15 +217,45 @@ class _Walk:
         return {path: entry.id for path in gone if (entry := before.entry(path))}
 
 
+class UncommittedRenames:
+    """Of the files that a tree has and its last commit lacks."""
+
+    def __init__(self, tree: Tree, head: CommitTree, prefix: str) -> None:
+        self._tree, self._head, self._prefix = tree, head, prefix
+
+    def former(self, track: Track) -> Track:
+        path, old = track.path.removeprefix(self._prefix), None
+        with suppress(FileError):
+            if self._deleted and (data := self._tree.read(path)):
+                lines = partial(_lines, self._tree, path)
+                old = _renamed_from(track.path, pygit2.hash(data), lines, self._head, self._deleted)
+        return _at(track, old, self._prefix) if old else track
+
+    @cached_property
+    def _deleted(self) -> dict[str, pygit2.Oid]:
+        kept = {self._prefix + path for path in self._tree.paths()}
+        gone = sorted(p for p in self._head.paths() if p.startswith(self._prefix) and p not in kept)
+        return {path: entry.id for path in gone if (entry := self._head.entry(path))}
+
+
+def _at(track: Track, path: str, prefix: str) -> Track:
+    head, name, tail = track.companion.rpartition(track.path.removeprefix(prefix))
+    return Track(path, name and head + path.removeprefix(prefix) + tail)
+
+
 def _renamed_from(
-    path: str, before: CommitTree, after: CommitTree, deleted: Mapping[str, pygit2.Oid]
+    path: str,
+    blob: pygit2.Oid,
+    read_lines: Callable[[], set[bytes]],
+    before: CommitTree,
+    deleted: Mapping[str, pygit2.Oid],
 ) -> str | None:
-    entry, extension = after.entry(path), posixpath.splitext(path)[1]
-    if entry and (equal := [old for old, oid in deleted.items() if oid == entry.id]):
+    extension = posixpath.splitext(path)[1]
+    if equal := [old for old, oid in deleted.items() if oid == blob]:
         return max(equal, key=lambda old: shared_tail(old, path))
     alike = [old for old in deleted if old.endswith(extension)]
     likely = heapq.nlargest(_RENAME_CANDIDATES, alike, key=lambda old: shared_tail(old, path))
-    lines = _lines(after, path) if likely else set()
+    lines = read_lines() if likely else set()
     scores = {old: _overlap(lines, _lines(before, old)) for old in likely}
     return max(
         (old for old in likely if scores[old] >= _RENAME_SIMILARITY),
@@ -234,7 +264,7 @@ def _renamed_from(
     )
 
 
-def _lines(tree: CommitTree, path: str) -> set[bytes]:
+def _lines(tree: Tree, path: str) -> set[bytes]:
     with suppress(FileError):
         return set((tree.read(path) or b"").splitlines())
     return set()

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dragoman.model.items import Config, Item
 from dragoman.model.options import SessionOptions
@@ -18,7 +18,7 @@ from dragoman.service.glossary.deepl import glossary_id_for
 from dragoman.service.metering import monthly_allowance
 from dragoman.service.publishing.branch import Edit, TranslationBranch
 from dragoman.service.publishing.project import ProjectRepository, open_project_repository
-from dragoman.service.publishing.pull_requests import announce
+from dragoman.service.publishing.pull_requests import announce, warnings_without_pull_request
 from dragoman.service.store.database import Database
 from dragoman.settings import Settings
 from dragoman.state.evidence.returning import with_returning_texts
@@ -53,6 +53,8 @@ class ProjectWorkspace:
     async def survey(self, config: Config, redo: Redo) -> Survey:
         tree = await self.tree()
         found = await asyncio.to_thread(survey, tree, config, redo)
+        warnings = await warnings_without_pull_request(self.repository)
+        found = replace(found, findings=[*found.findings, *warnings])
 
         def find(history: History, snapshot: Snapshot) -> Survey:
             history.require(self.commit)

@@ -51,16 +51,19 @@ def merge_item(item: Item, base: Tree, ours: Tree, theirs: Tree) -> Changes:
     return changes_for(ours, item, target, our_files.lock(target, entries, is_touched=is_touched))
 
 
-def overruled_texts(item: Item, base: Tree, theirs: Tree, merged: Tree) -> list[str]:
-    """What reviewers wrote on the translation branch that the merged target does not have."""
-    reviewed = _readable(theirs, item)
-    if reviewed is None or reviewed.is_machine_made:
+def overruled_texts(item: Item, base: Tree, ours: Tree, theirs: Tree, merged: Tree) -> list[str]:
+    """What people wrote on either branch that the merged target does not have."""
+    unchanged = base.read(item.target), merged.read(item.target)
+    sides = (_readable(t, item) for t in (theirs, ours) if t.read(item.target) not in unchanged)
+    edited = [files for files in sides if files and not files.is_machine_made]
+    if not edited:
         return []
     others = filter(None, (_readable(tree, item) for tree in (base, merged)))
     known = {record.target for files in others for record in files.open().observed().records}
     return [
         unit.text
-        for unit in reviewed.open().units
+        for files in edited
+        for unit in files.open().units
         if unit.text
         and unit.author is Author.HUMAN
         and unit.record
@@ -122,6 +125,7 @@ def _merge_catalogs(base: Files | None, ours: Files, theirs: Files) -> tuple[byt
     entries, their_entries = _by_key(our_state), _by_key(their_state)
     sources = {unit_digest(unit.key): unit_digest(unit.source) for unit in our_state.catalog.units}
     renamed, values = _renamed_keys(ours.item, their_state, our_state), {}
+    awaiting = _edits_yet_to_move(our_state, old)
     for unit in their_state.catalog.units:
         name = renamed.get(unit.key, unit.key)
         key, their_key = unit_digest(name), unit_digest(unit.key)
@@ -131,6 +135,8 @@ def _merge_catalogs(base: Files | None, ours: Files, theirs: Files) -> tuple[byt
         version, source = Version.of(entry.record), sources.get(key, "")
         if key in entries:
             wins = theirs_wins(before, Version.of(entries[key].record), version, source)
+        elif name in awaiting:
+            wins = theirs_wins(None, awaiting[name], version, source)
         else:
             wins = version != before
         if wins:
@@ -152,6 +158,17 @@ def _merge_catalogs(base: Files | None, ours: Files, theirs: Files) -> tuple[byt
             k: e for k, e in their_entries.items() if e.record.author is Author.COPY
         } | entries
     return target, Lockfile(keys=list(entries.values()))
+
+
+def _edits_yet_to_move(ours: CatalogState, base: dict[str, KeyEntry]) -> dict[str, Version]:
+    """By the key that they belong under, people's new texts that are still under a former one."""
+    return {
+        unit.id: Version.of(unit.record)
+        for unit in ours.units
+        if unit.is_borrowed and unit.record and unit.record.is_human
+        if (old := base.get(unit_digest(unit.previous_id or ""))) is None
+        or old.record.target != unit.record.target
+    }
 
 
 def _renamed_keys(item: Item, theirs: CatalogState, ours: CatalogState) -> dict[str, str]:

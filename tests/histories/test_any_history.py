@@ -44,6 +44,11 @@ IN_GIT = [
     "adopt; translate; force Pebble",
     "translate; reword Raven; fix Raven lightly; delete Pebble",
     "translate; add_catalog Anvil; rename_folder Walnut now; move Walnut source",
+    "translate; rename_folder Walnut now; branch_fix Walnut lightly; reword Walnut; land squash;"
+    " move Walnut source; translate uncommitted",
+    "translate; insert Raven Beacon; branch_fix Raven wholly; reword Raven; land merge;"
+    " delete Raven; translate; revert",
+    "adopt; empty Walnut; translate; revert; move Walnut source; delete Walnut",
 ]
 IN_THE_SERVICE = [
     "translate; reword Garnet; translate; move Garnet target",
@@ -55,6 +60,14 @@ IN_THE_SERVICE = [
     "translate; reword Walnut; review_and_revert Velvet broken",
     "translate; publish Walnut; draft Walnut; close; publish Umber",
     "translate; add_catalog Anvil; translate; remove Anvil",
+    "translate; reword Walnut; translate; move Walnut lockfile; fix Walnut wholly;"
+    " rename_folder Walnut later",
+    "translate; delete Saddle; translate; revert; fix Saddle wholly",
+    "translate; rename_key Walnut; branch_fix Walnut wholly; reword Walnut; translate; land pick",
+    "adopt; branch_fix Raven lightly; reword Raven; translate; land merge; reword Raven;"
+    " translate; revert",
+    "adopt; empty Walnut; translate; revert; move Walnut source; delete Walnut",
+    "translate; reword Raven; translate; review Raven wholly; fix Raven wholly",
 ]
 SERVED = "translate; reword Island; translate; reword Garnet; review_during_session Garnet"
 

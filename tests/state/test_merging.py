@@ -39,7 +39,7 @@ class Branches:
     def overruled(self):
         item, merged = load_config(self.ours).items[0], self.ours.copy()
         merged.apply(self.changes())
-        return overruled_texts(item, self.base, self.theirs, merged)
+        return overruled_texts(item, self.base, self.ours, self.theirs, merged)
 
     @property
     def text(self):
@@ -66,10 +66,10 @@ def test_human_text_wins_over_machine_text(both):
     assert "Anton" in both.text
 
 
-def test_between_two_people_the_reviewer_wins(both):
+def test_between_two_people_the_reviewer_wins_and_the_other_text_is_named(both):
     both.ours.edit(both.target, ALPHA, "Anton")
     both.theirs.edit(both.target, ALPHA, "Albert")
-    assert both.overruled() == []
+    assert both.overruled() == ["Anton"]
     both.merge()
     assert "Albert" in both.text
 

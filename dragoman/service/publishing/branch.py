@@ -82,6 +82,13 @@ class TranslationBranch:
 
         return await self.repository.examine(await self.repository.fetch_commits(), read)
 
+    async def as_saving_would_leave(self, notes: Notes) -> Notes:
+        def read(history: History, snapshot: Snapshot) -> Notes:
+            merge = self._merge(history, snapshot, snapshot.head)
+            return (notes if merge.needs_review else notes.afresh()).with_overruled(merge.overruled)
+
+        return await self.repository.examine(await self.repository.last_seen(), read)
+
     async def is_reviewed_since(self, tip: str | None) -> bool:
         """Whether a person has committed to the branch since it stood at `tip`."""
 

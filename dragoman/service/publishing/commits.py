@@ -41,8 +41,14 @@ def next_commit(
         return history.commit(tree, parents, message)
 
     if fork is None or not merge.unmerged:
-        # Nothing on the branch is still needed, so it starts again.
-        return commit(edited, [source]) if changed else None
+        if changed:
+            # Nothing on the branch is still needed, so it starts again.
+            return commit(edited, [source])
+        is_outrun = fork and merge.has_own_changes and snapshot.branch_exists and not fork.is_adrift
+        if fork and is_outrun and _is_behind(history, fork, source):
+            # On plain git, no closed pull request tells people that there is nothing to merge.
+            return commit(history.tree(source), [fork.tip, source])
+        return None
     if not changed and (merge.conflicts or not _is_behind(history, fork, source)):
         return None if snapshot.branch_exists else fork.tip
     if merge.conflicts:

@@ -12,9 +12,15 @@ from dragoman.repository.commit_tree import CommitTree, TreeEntries, TreeEntry
 from dragoman.repository.history import History
 from dragoman.service.publishing.forks import Fork, shared_tree
 from dragoman.service.publishing.moves import at_new_paths, moved_items
-from dragoman.service.publishing.past_edits import record_past_edits, record_reviews
+from dragoman.service.publishing.past_edits import (
+    config_of,
+    record_past_edits,
+    record_renames,
+    record_reviews,
+)
 from dragoman.service.publishing.shared_files import merge_shared_file
 from dragoman.state.merging import merge_item, overruled_texts
+from dragoman.state.moves import moved_from
 
 
 @dataclass(frozen=True)
@@ -29,8 +35,10 @@ class BranchMerge:
     other_files: TreeEntries = field(default_factory=dict)
     # Files that people changed on both branches, in ways that only a person can merge.
     conflicts: tuple[str, ...] = ()
-    # By target, reviewers' texts that gave way to a person's on the default branch.
+    # By target, people's texts that gave way to another person's on the other branch.
     overruled: Mapping[str, list[str]] = field(default_factory=dict)
+    # The branch has changes that never reached the default branch, needed or not.
+    has_own_changes: bool = False
 
     @property
     def needs_review(self) -> bool:
@@ -50,11 +58,13 @@ def merge_branch(
     if fork is None:
         return BranchMerge(source, None, ours)
     sides = _Sides(shared_tree(history, fork, source), plain, history.tree(fork.tip))
+    has_own_changes = bool(sides.pending())
     moved, carried = ours, dict[str, list[str]]()
     if fork.start and not all(map(sides.ours_kept, sides.pending())):
         before = items_of(fork.start)
         sides, moved, carried = _follow_moves(history, fork, sides, ours, before, items)
-        sides, moved = _merge_orphans(history, fork, source, sides, moved, before)
+        sides, moved, orphaned = _merge_orphans(history, fork, source, sides, moved, before)
+        carried |= orphaned
     pending = sides.pending()
     touched = [item for item in items if not pending.isdisjoint(files_of(item))]
     tree, conflicts, overruled = _merge_items(history, fork, source, sides, moved, touched, items)
@@ -74,9 +84,12 @@ def merge_branch(
             continue
         if merged != plain.entry(path):
             (leftovers if sides.is_managed(path) else other_files)[path] = merged
-    tree = tree.with_entries(leftovers)
+    if leftovers:
+        tree = record_renames(history, source, tree.with_entries(leftovers), items)
     unmerged = frozenset((*tree.changes_since(ours), *other_files, *conflicts))
-    return BranchMerge(source, fork, tree, unmerged, other_files, tuple(conflicts), overruled)
+    return BranchMerge(
+        source, fork, tree, unmerged, other_files, tuple(conflicts), overruled, has_own_changes
+    )
 
 
 def _has_moved_ahead(sides: "_Sides", path: str, items: list[Item]) -> bool:
@@ -152,15 +165,18 @@ def _follow_moves(
         history, fork.start or fork.tip, sides.base, before, moves, fork=fork
     )
     claimed = {item.lockfile for item in items}
+    # After two moves, a lockfile may have stopped halfway.
+    halfway = moved_from(ours, config_of(items), moves.values())
     settled: dict[str, TreeEntry | None] = {}
     overruled: dict[str, list[str]] = {}
     for old, item in moves.items():
         base, theirs = (at_new_paths(tree, old, item) for tree in (shared, reviewed))
-        lock = ours.entry(item.lockfile) or ours.entry(old.lockfile)
+        last = lockfile_of(halfway[item.id]) if item.id in halfway else old.lockfile
+        lock = ours.entry(item.lockfile) or ours.entry(last)
         if sides.ours_kept(item.lockfile) and ours.entry(item.target) == base.entry(item.target):
             # Only the target went, and by now another may lie beside the lockfile that it left.
             lock = base.entry(item.lockfile) or lock
-        vacated = {} if old.lockfile in claimed else {old.lockfile: None}
+        vacated = dict.fromkeys({old.lockfile, last} - claimed)
         moved = ours.with_entries({**vacated, item.lockfile: lock})
         try:
             ours = moved.with_changes(merge_item(item, base, moved, theirs))
@@ -168,16 +184,17 @@ def _follow_moves(
             # It stays under its old name, where a session reports it as left over.
             continue
         settled |= {path: sides.base.entry(path) for path in files_of(old)}
-        if texts := overruled_texts(item, base, theirs, ours):
+        if texts := overruled_texts(item, base, moved, theirs, ours):
             overruled.setdefault(item.target, []).extend(texts)
     return replace(sides, theirs=sides.theirs.with_entries(settled)), ours, overruled
 
 
 def _merge_orphans(
     history: History, fork: Fork, source: str, sides: _Sides, ours: CommitTree, before: list[Item]
-) -> tuple[_Sides, CommitTree]:
+) -> tuple[_Sides, CommitTree, dict[str, list[str]]]:
     """Targets that both branches changed and whose source is gone are merged by the one it had."""
     pending = sides.pending()
+    overruled: dict[str, list[str]] = {}
     for item in before:
         is_contested = item.target in pending and not sides.ours_kept(item.target)
         if not is_contested or ours.entry(item.source) or not ours.entry(item.target):
@@ -190,11 +207,12 @@ def _merge_orphans(
         whole = record_past_edits(history, source, whole, before, [item], fork=fork)
         with suppress(FileError):
             merged = whole.with_changes(merge_item(item, base, whole, theirs))
-            if not overruled_texts(item, base, theirs, merged):
-                ours = merged.with_entries({item.source: None})
-                settled = {path: sides.base.entry(path) for path in files_of(item)}
-                sides = replace(sides, theirs=sides.theirs.with_entries(settled))
-    return sides, ours
+            if texts := overruled_texts(item, base, whole, theirs, merged):
+                overruled.setdefault(item.target, []).extend(texts)
+            ours = merged.with_entries({item.source: None})
+            settled = {path: sides.base.entry(path) for path in files_of(item)}
+            sides = replace(sides, theirs=sides.theirs.with_entries(settled))
+    return sides, ours, overruled
 
 
 def _merge_items(
@@ -243,7 +261,7 @@ def _merge_items(
     tree = ours.with_entries(taken).with_changes(merged)
     overruled: dict[str, list[str]] = {}
     for item in joined:
-        if texts := overruled_texts(item, base, theirs, tree):
+        if texts := overruled_texts(item, base, ours, theirs, tree):
             overruled.setdefault(item.target, []).extend(texts)
     return (
         record_past_edits(history, source, tree, all_items, noted, fork=fork),

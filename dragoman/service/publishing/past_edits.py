@@ -8,6 +8,7 @@ from dragoman.repository.commit_tree import CommitTree, TreeEntry
 from dragoman.repository.history import History, Past
 from dragoman.service.publishing.forks import Fork
 from dragoman.state.evidence.lockfiles import correct_lockfiles
+from dragoman.state.evidence.renames import naming_renamed_sources
 from dragoman.state.recording import is_edited, record_human_edits
 
 MOST_REMEMBERED = 100_000
@@ -41,13 +42,24 @@ def record_past_edits(
     origin = fork.origin if fork else None
 
     def correct() -> str:
-        config = Config("", list(items), frozenset(item.lockfile for item in items))
         past = Past(history, (commit,), managed_from=origin)
-        corrections = correct_lockfiles(tree, past, config, unsure)
+        corrections = correct_lockfiles(tree, past, config_of(items), unsure)
         return str(tree.with_changes(corrections.lockfiles).id)
 
     key = history.clone_id, commit, tree.id, unsure, origin
     return history.tree(_corrected.get(key, correct)) if unsure else tree
+
+
+def record_renames(
+    history: History, commit: str, tree: CommitTree, items: Sequence[Item]
+) -> CommitTree:
+    """For lockfiles that the commit lacks, and whose source its history has renamed."""
+    past = Past(history, (commit,))
+    return tree.with_changes(naming_renamed_sources(tree, past, config_of(items), items))
+
+
+def config_of(items: Sequence[Item]) -> Config:
+    return Config("", list(items), frozenset(item.lockfile for item in items))
 
 
 def record_reviews(

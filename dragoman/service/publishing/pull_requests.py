@@ -23,7 +23,7 @@ _CONFLICT = (
     "changed both here and on the default branch, and the changes cannot be merged. Merge the "
     "default branch into this one, or undo the change here"
 )
-_OVERRULED = "a reviewer's text gave way to what a person wrote on the default branch"
+_OVERRULED = "people changed a text on both branches, and this version gave way"
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,22 @@ async def refresh_pull_request(repository: ProjectRepository) -> None:
     if forge := open_forge(await repository.remote()):
         found = await forge.find_pull_request()
         await branches.record_pull_request(repository.database, repository.project.id, found)
+
+
+async def warnings_without_pull_request(repository: ProjectRepository) -> list[Finding]:
+    """On plain git, only a session's report can quote the texts that gave way in a merge."""
+    if open_forge(await repository.remote()):
+        return []
+    notes = await branches.change_notes(repository.database, repository.project.id, lambda n: n)
+    return _overruled(await TranslationBranch(repository).as_saving_would_leave(notes))
+
+
+def _overruled(notes: Notes) -> list[Finding]:
+    return [
+        Finding("overruled", f"{_OVERRULED}: {text}", target, is_error=False)
+        for target, texts in notes.overruled.items()
+        for text in texts
+    ]
 
 
 async def _open_updater(repository: ProjectRepository) -> "_Updater":
@@ -136,11 +152,7 @@ class _Updater:
         warnings = [
             *(Finding("forge", message, is_error=False) for message in messages),
             *(Finding("conflict", _CONFLICT, path, is_error=False) for path in branch.conflicts),
-            *(
-                Finding("overruled", f"{_OVERRULED}: {text}", target, is_error=False)
-                for target, texts in notes.overruled.items()
-                for text in texts
-            ),
+            *_overruled(notes),
         ]
         replacements = {
             target: changes

@@ -46,6 +46,8 @@ class Departure(NamedTuple):
     sketch: Sketch
     # Of the revision that it left in.
     next_lock: bytes = b""
+    # Where that is a merge: people's texts that left its other sides.
+    rivals: Sequence[str] = ()
 
 
 class WantedSources:
@@ -110,9 +112,12 @@ def departures(now: Revision, wanted: WantedSources) -> Iterator[Departure]:
     ]
     for older, newer in steps:
         with suppress(FileError):
-            lock = newer.lock or b""
-            for departure in _left_behind(tracer.files_of(older), newer.source or b""):
-                yield departure._replace(next_lock=lock)
+            lock, source = newer.lock or b"", newer.source or b""
+            sides = (one for one in newer.parents if older in newer.parents and one is not older)
+            others = (old for one in sides for old in _left_behind(tracer.files_of(one), source))
+            rivals = [old.text for old in others if old.record.is_human]
+            for departure in _left_behind(tracer.files_of(older), source):
+                yield departure._replace(next_lock=lock, rivals=rivals)
 
 
 def _unrecorded_sources(files: Files) -> dict[str, str]:
@@ -180,6 +185,10 @@ def _loses_rewording(older: Revision, next_lock: bytes, wanted: WantedSources) -
     )
 
 
+def _is_alike(old: Sketch, new: Sketch) -> bool:
+    return similarity(old, new) >= _REWORDED
+
+
 def _left_behind(files: Files, source: bytes) -> Iterator[Departure]:
     """The texts whose own source is not in this one."""
     if files.target is None:
@@ -196,11 +205,14 @@ def _left_behind(files: Files, source: bytes) -> Iterator[Departure]:
         for key, text in state.catalog.values.items():
             entry = state.entry_of(key)
             if entry and entry.record.written_for != unit_digest(sources.get(key, "")):
-                yield departure(key, text, entry.record, None if key in sources else entry.sketch)
+                is_reworded = key in sources and _is_alike(entry.sketch, sketch_text(sources[key]))
+                yield departure(key, text, entry.record, None if is_reworded else entry.sketch)
         return
     for link in replace(files, source=source).open_page().links.by_target:
-        is_placeless = link.source is None and len(link.cells) == 1
-        sketch = link.entry.source_sketch if link.entry and is_placeless else None
+        sketch = link.entry.source_sketch if link.entry and len(link.cells) == 1 else None
+        # A block that is nothing like it may have taken its place.
+        if sketch and link.source and _is_alike(sketch, link.source.sketch):
+            sketch = None
         for cell in link.cells:
             digest = cell.source.digest if cell.source else ""
             if cell.known and cell.target and cell.known.written_for != digest:

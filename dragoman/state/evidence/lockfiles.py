@@ -15,6 +15,7 @@ from dragoman.repository.file_log import Track, ancestry, file_log
 from dragoman.repository.history import Past
 from dragoman.repository.tree import AmendedTree, Changes, Tree
 from dragoman.state.evidence.places import Place, unrecorded_places
+from dragoman.state.evidence.renames import naming_renamed_sources
 from dragoman.state.evidence.revisions import Revision, fetch_revisions, read_revisions
 from dragoman.state.evidence.tracing import Tracer
 from dragoman.state.lockfile import read_lockfile, read_summary, write_lockfile
@@ -37,6 +38,9 @@ def correct_lockfiles(tree: Tree, past: Past, config: Config, items: Sequence[It
     lockfiles, cut_off = _lost_in_a_move(tree, past, config, items, moves), []
     if lockfiles:
         tree = AmendedTree(tree, lockfiles)
+        moves = moved_from(tree, config, items)
+    if renamed := naming_renamed_sources(tree, past, config, items):
+        tree, lockfiles = AmendedTree(tree, renamed), {**lockfiles, **renamed}
         moves = moved_from(tree, config, items)
     places = list(unrecorded_places(tree, items, moves))
     revisions: Iterable[Revision] = read_revisions(tree, past, places) if places else ()

@@ -20,6 +20,7 @@ from dragoman.state.contexts import key_context
 from dragoman.state.evidence.departures import Departure, WantedSources, departures
 from dragoman.state.evidence.places import place_of
 from dragoman.state.evidence.revisions import Revision, fetch_revisions, read_revisions
+from dragoman.state.evidence.texts import derives_from
 from dragoman.state.files import Files, starting_files
 from dragoman.state.following import form_of
 from dragoman.state.item_state import ItemState, UnitState
@@ -119,4 +120,5 @@ def _may_replace(item: Item, unit: UnitState, old: Departure) -> bool:
         return record is None or record.is_outdated or unit.is_borrowed
     # A model's update of this very text is undone. Any other holds later work of a person.
     is_its_update = record.author is Author.REVISED and record.target.encode() in old.next_lock
-    return record.is_outdated and is_its_update
+    is_a_rivals_update = derives_from(unit.text or "", old.rivals, old.text)
+    return record.is_outdated and is_its_update and not is_a_rivals_update

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from dragoman.formats.file_digests import target_file_digest
 from dragoman.model.failures import ConfigError, FileError
 from dragoman.model.items import Item
 from dragoman.repository.commit_tree import CommitTree
-from dragoman.repository.file_log import MOST_COMMITS, Track, ancestry, file_log
+from dragoman.repository.file_log import MOST_COMMITS, Track, UncommittedRenames, ancestry, file_log
 from dragoman.repository.history import History, Past
 from dragoman.repository.tree import Tree
 from dragoman.state.evidence.places import Place
@@ -88,7 +88,8 @@ def read_revisions(
 ) -> Iterator[Revision]:
     """For each place the files as they stand, whose parents lead back through history."""
     heads = [past.history.tree(head) for head in past.heads]
-    tracks = {place: _tracks(past, heads, place) for place in places}
+    renames = [UncommittedRenames(tree, head, past.prefix) for head in heads]
+    tracks = {place: _tracks(past, heads, renames, place) for place in places}
     log = file_log(past, {track for pair in tracks.values() for track in pair}, most_commits)
     for place, (source, target) in tracks.items():
         item = place.item
@@ -127,12 +128,15 @@ def fetch_revisions(history: History, revisions: Iterable[Revision]) -> None:
     history.objects.prefetch(entry.id for entry in entries if entry)
 
 
-def _tracks(past: Past, heads: Sequence[CommitTree], place: Place) -> tuple[Track, Track]:
+def _tracks(
+    past: Past, heads: Sequence[CommitTree], renames: Sequence[UncommittedRenames], place: Place
+) -> tuple[Track, Track]:
     """Of the source and of the target, under the names that they were last committed with."""
     items = [place.item, *filter(None, [place.former])]
 
     def committed(*tracks: Track) -> Track:
-        return next((t for t in tracks if any(head.entry(t.path) for head in heads)), tracks[0])
+        names = chain(tracks, (one.former(track) for one in renames for track in tracks))
+        return next((t for t in names if any(head.entry(t.path) for head in heads)), tracks[0])
 
     prefix = past.prefix
     return (

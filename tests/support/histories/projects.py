@@ -6,7 +6,6 @@ from dataclasses import asdict
 from types import SimpleNamespace
 
 from dragoman.model.options import SessionOptions
-from dragoman.service.store.branches import get_branch
 from dragoman.service.store.projects import create_project
 from dragoman.service.workspace import open_project_workspace
 from dragoman.settings import Settings
@@ -62,7 +61,7 @@ class DirectProject:
         where = self._project.context.settings, project.id, str(self._git.tip())
         workspace = await open_project_workspace(database, *where)
         report = await self._sessions.run(workspace, SessionOptions(), before_saving)
-        return list(map(asdict, report.items)), repr(await get_branch(database, project.id))
+        return list(map(asdict, report.items)), repr(report.warnings)
 
 
 class ServedProject:

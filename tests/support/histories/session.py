@@ -57,7 +57,7 @@ class Sessions:
                 break
             edits, before_saving = [], lambda: None
         status = Status.FAILED if any(one.error for one in reports.values()) else Status.SUCCEEDED
-        report = SessionReport(session, status, list(reports.values()))
+        report = SessionReport(session, status, list(reports.values()), warnings=found.findings)
         await workspace.announce(report)
         return report
 
