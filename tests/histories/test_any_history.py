@@ -27,6 +27,7 @@ EVERYWHERE = [
     "adopt; trade Ember Anvil Beacon",
     "translate; anchor Ember; reword Ember",
     "translate; reword Garnet; stumble Island",
+    "translate; reword Garnet; stumble Island move",
     "translate; rename_folder Garnet later",
     "translate; pad_tables Timber",
     "translate; move Walnut target; reword Walnut",
@@ -49,6 +50,8 @@ IN_GIT = [
     "translate; insert Raven Beacon; branch_fix Raven wholly; reword Raven; land merge;"
     " delete Raven; translate; revert",
     "adopt; empty Walnut; translate; revert; move Walnut source; delete Walnut",
+    "translate; fix Raven wholly; reword Raven; insert Raven Anvil; translate;"
+    " save_buffer Raven 1 Raven",
 ]
 IN_THE_SERVICE = [
     "translate; reword Garnet; translate; move Garnet target",
@@ -68,6 +71,9 @@ IN_THE_SERVICE = [
     " translate; revert",
     "adopt; empty Walnut; translate; revert; move Walnut source; delete Walnut",
     "translate; reword Raven; translate; review Raven wholly; fix Raven wholly",
+    "translate; move Walnut target; reword Walnut; translate; fix Walnut wholly",
+    "adopt; branch_fix Quartz lightly; reword Quartz; translate; land merge; delete Quartz;"
+    " translate; revert",
 ]
 SERVED = "translate; reword Island; translate; reword Garnet; review_during_session Garnet"
 

@@ -187,12 +187,14 @@ def test_people_get_a_summary_in_which_names_are_text(folder, translate, dragoma
     assert dragoman("translate", folder.root).stdout == "Nothing to do: 1 file up to date.\n"
 
 
-def test_rewording_the_paragraph_that_failed_pays_for_no_other(folder, model, translate):
+@pytest.mark.parametrize("path", ["docs/a.md", "docs/renamed.md"])
+def test_rewording_the_paragraph_that_failed_pays_for_no_other(folder, model, translate, path):
     folder.write({"L10N.md": l10n(), "docs/a.md": "The first one.\n\nThe hard one.\n"})
     model.translate = lambda text: "" if "hard" in text else scramble(text)
     assert translate().code == 1
     model.requests.clear()
 
-    folder.write({"docs/a.md": "The first one.\n\nThe easy one.\n"})
+    (folder.root / "docs/a.md").unlink()
+    folder.write({path: "The first one.\n\nThe easy one.\n"})
 
     assert (translate().code, model.strings) == (0, ["The easy one."])

@@ -11,16 +11,10 @@ from dragoman.model.items import Item, is_lockfile, lockfile_of
 from dragoman.repository.commit_tree import CommitTree, TreeEntries, TreeEntry
 from dragoman.repository.history import History
 from dragoman.service.publishing.forks import Fork, shared_tree
-from dragoman.service.publishing.moves import at_new_paths, moved_items
-from dragoman.service.publishing.past_edits import (
-    config_of,
-    record_past_edits,
-    record_renames,
-    record_reviews,
-)
+from dragoman.service.publishing.moves import at_new_paths, moved_items, with_lockfiles_moved
+from dragoman.service.publishing.past_edits import record_past_edits, record_renames, record_reviews
 from dragoman.service.publishing.shared_files import merge_shared_file
 from dragoman.state.merging import merge_item, overruled_texts
-from dragoman.state.moves import moved_from
 
 
 @dataclass(frozen=True)
@@ -165,18 +159,17 @@ def _follow_moves(
         history, fork.start or fork.tip, sides.base, before, moves, fork=fork
     )
     claimed = {item.lockfile for item in items}
-    # After two moves, a lockfile may have stopped halfway.
-    halfway = moved_from(ours, config_of(items), moves.values())
+    shared = with_lockfiles_moved(shared, before, list(moves))
+    ours = with_lockfiles_moved(ours, items, list(moves.values()))
     settled: dict[str, TreeEntry | None] = {}
     overruled: dict[str, list[str]] = {}
     for old, item in moves.items():
         base, theirs = (at_new_paths(tree, old, item) for tree in (shared, reviewed))
-        last = lockfile_of(halfway[item.id]) if item.id in halfway else old.lockfile
-        lock = ours.entry(item.lockfile) or ours.entry(last)
+        lock = ours.entry(item.lockfile) or ours.entry(old.lockfile)
         if sides.ours_kept(item.lockfile) and ours.entry(item.target) == base.entry(item.target):
             # Only the target went, and by now another may lie beside the lockfile that it left.
             lock = base.entry(item.lockfile) or lock
-        vacated = dict.fromkeys({old.lockfile, last} - claimed)
+        vacated = {} if old.lockfile in claimed else {old.lockfile: None}
         moved = ours.with_entries({**vacated, item.lockfile: lock})
         try:
             ours = moved.with_changes(merge_item(item, base, moved, theirs))
@@ -230,6 +223,7 @@ def _merge_items(
     if fork.start:
         edited = [item for item in items if not all(map(sides.ours_kept, files_of(item)))]
         base = record_past_edits(history, fork.start, base, all_items, edited, fork=fork)
+        base, ours = (with_lockfiles_moved(tree, all_items, edited) for tree in (base, ours))
     taken: dict[str, TreeEntry | None] = {}
     merged: dict[str, bytes | None] = {}
     noted, conflicts, joined = [], [], []

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from dragoman.model.failures import FileError
-from dragoman.model.items import Item
+from dragoman.model.items import Item, lockfile_of
 from dragoman.model.locales import locale_key
 from dragoman.repository.commit_tree import CommitTree
+from dragoman.service.publishing.past_edits import config_of
 from dragoman.state.lockfile import read_summary
+from dragoman.state.moves import moved_from
 from dragoman.state.orphans import find_moves
 from dragoman.state.sketches import SIMILAR, similarity, sketch_file
 
@@ -34,6 +36,15 @@ def moved_items(
             moves[old] = item
             taken.add(item)
     return moves
+
+
+def with_lockfiles_moved(tree: CommitTree, items: Sequence[Item], only: list[Item]) -> CommitTree:
+    """For targets that people moved without their lockfiles."""
+    moved = [item for item in only if tree.entry(item.target)]
+    found = moved_from(tree, config_of(items), moved)
+    places = {item.lockfile: lockfile_of(found[item.id]) for item in moved if item.id in found}
+    entries = {new: tree.entry(old) for new, old in places.items()}
+    return tree.with_entries(dict.fromkeys(places.values()) | entries)
 
 
 def at_new_paths(tree: CommitTree, old: Item, item: Item) -> CommitTree:

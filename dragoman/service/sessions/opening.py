@@ -3,10 +3,11 @@
 import asyncio
 import time
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
 
-from dragoman.model.failures import Finding
+from dragoman.model.failures import DragomanError, Finding
 from dragoman.model.items import Item
 from dragoman.model.plans import Redo, Work
 from dragoman.model.progress import Progress
@@ -18,6 +19,7 @@ from dragoman.service.store import sessions
 from dragoman.service.store.session_items import items_of, keep_files, record_items
 from dragoman.service.store.sessions import Session
 from dragoman.service.types.actions import SessionAction
+from dragoman.sessions.renamed_progress import after_renames, stranded_items
 from dragoman.state.survey import survey
 
 UNREADABLE_PROGRESS = Finding(
@@ -103,15 +105,29 @@ class OpeningSteps(SessionSteps):
         if inherited.has_gaps:
             await sessions.set_survey(self._database, ref.id, 0, [UNREADABLE_PROGRESS])
         progress = inherited.progress.without_expired(time.time() - timing.progress_lifetime)
+        session_ids = [each.id for each in sources]
         if progress.version == 1:
-            items = await items_of(self._database, [each.id for each in sources])
+            items = await items_of(self._database, session_ids)
             # The records do not say which of an item's several targets is the further one.
             counts = Counter(item.id for item in items)
             copies = [replace(item, is_copy=True) for item in items if counts[item.id] > 1]
             progress = progress.upgraded(items + copies)
         if progress.items:
+            # The survey meets the same fault, and reports it.
+            with suppress(DragomanError):
+                progress = await self._follow_renames(ref, progress, session_ids)
             await self._log(ref, SessionAction.PROGRESS_INHERITED, items=len(progress.items))
         return progress
+
+    async def _follow_renames(
+        self, ref: SessionRef, progress: Progress, session_ids: list[str]
+    ) -> Progress:
+        workspace, redo = await self._open_workspace(ref), ref.options.redo
+        tree, earlier = await workspace.tree(), await items_of(self._database, session_ids)
+        if not (stranded := await asyncio.to_thread(stranded_items, tree, progress, earlier)):
+            return progress
+        found = await workspace.survey(await workspace.config(ref.options), redo)
+        return await asyncio.to_thread(after_renames, tree, progress, stranded, found.work, redo)
 
     async def _forced_already(self, record: Session) -> set[Item]:
         """Files cannot show that they were forced by this session, or by one that it resumes."""

@@ -15,7 +15,7 @@ from dragoman.formats.registry import format_of
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
 from dragoman.model.plans import Work
-from dragoman.model.records import Record, unit_digest
+from dragoman.model.records import Author, Record, unit_digest
 from dragoman.repository.file_log import ancestry
 from dragoman.repository.tree import Tree
 from dragoman.state.evidence.catalogs import source_texts
@@ -46,7 +46,7 @@ class Departure(NamedTuple):
     sketch: Sketch
     # Of the revision that it left in.
     next_lock: bytes = b""
-    # Where that is a merge: people's texts that left its other sides.
+    # Where that is a merge: what people wrote on its other sides, and left with it.
     rivals: Sequence[str] = ()
 
 
@@ -113,9 +113,7 @@ def departures(now: Revision, wanted: WantedSources) -> Iterator[Departure]:
     for older, newer in steps:
         with suppress(FileError):
             lock, source = newer.lock or b"", newer.source or b""
-            sides = (one for one in newer.parents if older in newer.parents and one is not older)
-            others = (old for one in sides for old in _left_behind(tracer.files_of(one), source))
-            rivals = [old.text for old in others if old.record.is_human]
+            rivals = list(_rivals(tracer, older, newer)) if older in newer.parents else []
             for departure in _left_behind(tracer.files_of(older), source):
                 yield departure._replace(next_lock=lock, rivals=rivals)
 
@@ -137,6 +135,19 @@ def _unrecorded_sources(files: Files) -> dict[str, str]:
 def _is_superseded(older: Revision, newer: Revision) -> bool:
     """Whether a merge's other side had gone on from this one."""
     return older in ancestry(one for one in newer.parents if one is not older)
+
+
+def _rivals(tracer: Tracer, older: Revision, merge: Revision) -> Iterator[str]:
+    def left(revision: Revision) -> list[str]:
+        found = _left_behind(tracer.files_of(revision), merge.source or b"")
+        return [old.text for old in found if old.record.author is Author.HUMAN]
+
+    for side in (one for one in merge.parents if one is not older):
+        own = set(ancestry([older]))
+        shared = next((one for one in ancestry([side]) if one in own), None)
+        if shared is not side:
+            known = set(left(shared) if shared else ())
+            yield from (text for text in left(side) if text not in known)
 
 
 def _may_be_leaving(now: Revision, wanted: WantedSources) -> bool:

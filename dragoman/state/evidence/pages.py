@@ -96,7 +96,27 @@ def _returned(
                 held[entry.source] += 1
                 origins += [] if same or lockfile in origins[-1:] else [lockfile]
                 del unknown[row]
+    if any(link.entry and link.entry.target and not link.target for link in state.links.known):
+        origins += _edited_versions(unknown, evidence)
     return returned, origins
+
+
+def _edited_versions(
+    unknown: Mapping[Row, RowEntry | None], evidence: Evidence[PageState]
+) -> Iterator[Lockfile]:
+    """The earlier versions that edited rows were made from, rather than from the last one."""
+    last = {row.digest: row for state in evidence.earlier[:1] for row in state.target.rows}
+    edits = [
+        (_wording(row), _wording(last[own.target]))
+        for row, own in unknown.items()
+        if own and own.target in last
+    ]
+    for state in evidence.earlier[1:] if edits else ():
+        texts = [_wording(row) for row in state.target.rows if row.digest not in last]
+        others = [(text, old) for text, old in edits if not derives_from(text, texts, old)]
+        if len(others) < len(edits):
+            yield Lockfile(rows=[entry for entry, _ in state.observed_rows()])
+        edits = others
 
 
 def _versions(

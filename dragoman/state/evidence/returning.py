@@ -91,8 +91,12 @@ def _chosen(files: Files, offered: Mapping[str, list[Departure]]) -> dict[str, R
         own = [one for one in exact if one.item == item and one.key in ("", unit.id)]
         latest = [one for one in own if one.next_lock == own[0].next_lock]
         usable = [one for one in latest or exact if _may_replace(item, unit, one)]
-        if not usable and unit.record is None and unit.prose:
-            usable = [one for one in fitting if one.sketch and one.text not in placed]
+        if unit.record is None and unit.prose:
+            reworded = [one for one in fitting if one.sketch and one.text not in placed]
+            # A model made its text unaware of what a person was writing on another branch.
+            models = [one for one in usable if one.record.author is not Author.HUMAN]
+            unseen = [one for one in reworded if any(one.text in old.rivals for old in models)]
+            usable = (unseen if models == usable else []) or usable or reworded
         if best := max(usable, key=lambda one: one.record.is_human, default=None):
             chosen[unit.id] = ReturningText(best.text, best.record.against(unit.digest))
             placed.add(best.text)

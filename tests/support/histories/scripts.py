@@ -47,7 +47,7 @@ _STEPS = {
     "branch_fix A lightly|wholly; reword A; translate; land merge|squash|pick": 2,
     "branch_fix A|B lightly|wholly": 1,
     "land merge|squash|pick": 2,
-    "reword B; stumble A": 1,
+    "reword B; stumble A stay|move": 1,
     "pad_tables Timber": 1,
     "translate": 12,
 }

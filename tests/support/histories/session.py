@@ -4,10 +4,12 @@ import uuid
 
 from dragoman.model.failures import Failure, FailureKind, FileError
 from dragoman.model.plans import Incomplete
+from dragoman.model.progress import Progress
 from dragoman.model.reports import SessionReport, Status
 from dragoman.providers.credentials import Credential
 from dragoman.sessions.finishing import BatchEdit, ItemEdit, OrphanEdit, failed_report
 from dragoman.sessions.preparing import memory_for, resume, with_reused
+from dragoman.sessions.renamed_progress import after_renames, stranded_items
 from dragoman.state.planning import plan_item
 from dragoman.translation.memory.files import memory_files, pairs_in
 
@@ -18,7 +20,7 @@ class Sessions:
     """Those of one tree or project. Each inherits what the ones before it left unsaved."""
 
     def __init__(self, model):
-        self._model, self._progress = model, {}
+        self._model, self._progress, self._items = model, {}, set()
 
     async def run(self, workspace, options, before_saving=lambda: None):
         session = uuid.uuid4().hex
@@ -26,6 +28,7 @@ class Sessions:
         found = await workspace.survey(await workspace.config(options), options.redo)
         pending, edits = found.work, [*map(OrphanEdit, found.orphans)]
         reports, memory = {}, None
+        await self._follow_renames(workspace, pending, options.redo)
         # An item whose files changed before it was saved is taken up once more.
         for _ in range(2):
             tree = await workspace.tree()
@@ -60,6 +63,13 @@ class Sessions:
         report = SessionReport(session, status, list(reports.values()), warnings=found.findings)
         await workspace.announce(report)
         return report
+
+    async def _follow_renames(self, workspace, works, redo):
+        if self._progress:
+            tree, progress = await workspace.tree(), Progress(self._progress)
+            stranded = stranded_items(tree, progress, self._items)
+            self._progress = after_renames(tree, progress, stranded, works, redo).items
+        self._items |= {work.item for work in works}
 
     def _translated(self, progress, needs):
         replies = dict(progress.validated)

@@ -266,14 +266,19 @@ class Team:
 
     # Runs that meet trouble.
 
-    def stumble(self, name):
-        """The model fails on a new wording, and so its file fails. It is reworded once more."""
+    def stumble(self, name, then="stay"):
+        """The model fails on a new wording, and so its file fails. It is reworded once more.
+
+        In between, the source may `stay` or `move`.
+        """
         given(self._has_dragoman)
         self.reword(name)
         asked, self.model.stumbling_block = len(self.model.asked), name
         self._run_unjudged()
         self.oracle.note_answers(self.model.asked[asked:])
         self.model.stumbling_block = None
+        if then == "move":
+            self.move(name, "source")
         self.reword(name)
         self.translate()
 
