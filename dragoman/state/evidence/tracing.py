@@ -8,6 +8,7 @@ from itertools import islice
 
 from dragoman.formats.registry import format_of
 from dragoman.model.failures import FileError
+from dragoman.repository.file_log import ancestry
 from dragoman.state.evidence.adopting import adopted_lock
 from dragoman.state.evidence.catalogs import record_catalog, unrecorded_values
 from dragoman.state.evidence.pages import record_page, unrecorded_cells
@@ -56,8 +57,10 @@ class Tracer:
     def _is_managed(self, revision: Revision) -> bool:
         """Whether Dragoman has ever been at work on it."""
         if revision not in self._managed:
-            for one in [*revision.ancestors()[::-1], revision]:
-                inherits = any(self._managed[parent] for parent in one.parents)
+            line = [*revision.ancestors()[::-1], revision]
+            later = _after_first_run(line)
+            for one in line:
+                inherits = one in later or any(self._managed[parent] for parent in one.parents)
                 self._managed[one] = inherits or one.is_managed or one.lock is not None
         return self._managed[revision]
 
@@ -146,6 +149,14 @@ class Tracer:
             *islice(filter(is_for_other_source, versions), _MOST_PREDECESSORS),
         }
         return [one for one in versions if one in chosen]
+
+
+def _after_first_run(line: list[Revision]) -> set[Revision]:
+    """Those that the first run did not see, though they may precede the merge of its lockfile."""
+    first = next((one for one in line if one.lock is not None), None)
+    earlier = [first, *first.ancestors()] if first and first.recorded_target else []
+    seen = next((one for one in earlier if one.target_digest == earlier[0].recorded_target), None)
+    return {one for one in line if one.parents}.difference(ancestry([seen])) if seen else set()
 
 
 def _restored(revision: Revision) -> Revision | None:
