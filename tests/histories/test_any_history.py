@@ -52,6 +52,8 @@ IN_GIT = [
     "adopt; empty Walnut; translate; revert; move Walnut source; delete Walnut",
     "translate; fix Raven wholly; reword Raven; insert Raven Anvil; translate;"
     " save_buffer Raven 1 Raven",
+    "translate; fix Saddle wholly; translate; reword Saddle; delete Saddle; translate; revert",
+    "translate; fix Island wholly; reword Island; trade Island Anvil Beacon; translate; revert",
 ]
 IN_THE_SERVICE = [
     "translate; reword Garnet; translate; move Garnet target",

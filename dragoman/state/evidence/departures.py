@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from dragoman.formats.file_digests import source_file_digest
@@ -42,8 +42,9 @@ class Departure(NamedTuple):
     key: str
     text: str
     record: Record
-    # Of its source. Only for a person's text that was left without a place.
+    # Of its source, and of the one that took its place. Only for a person's text.
     sketch: Sketch
+    successor: Sketch
     # Of the revision that it left in.
     next_lock: bytes = b""
     # Where that is a merge: what people wrote on its other sides, and left with it.
@@ -73,11 +74,18 @@ class WantedSources:
         found = letters(data)
         return any(text[:_EDGE] in found or text[-_EDGE:] in found for text in self._letters)
 
-    def rewordings(self, sketch: Sketch) -> list[str]:
-        """The digests of those that read much like the source with this sketch."""
+    def rewordings(self, sketch: Sketch, cells: int = 1) -> list[str]:
+        """The digests of those that read much like the source, or one cell of it."""
         holders = (self._by_hash.get(value, ()) for value in sketch)
         near = {digest for some in holders if len(some) <= _COMMON for digest in some}
-        return [one for one in near if similarity(sketch, self._sketches[one]) >= _REWORDED]
+        return [one for one in near if similarity(sketch, self._sketches[one]) >= _REWORDED / cells]
+
+    def heirs(self, old: Departure) -> list[str]:
+        """The digests of its own source, or else of those closer to it than its successor."""
+        if old.record.source in self.texts:
+            return [old.record.source]
+        least, found = similarity(old.sketch, old.successor), self.rewordings(old.sketch)
+        return [one for one in found if similarity(old.sketch, self._sketches[one]) > least]
 
     @cached_property
     def _letters(self) -> set[bytes]:
@@ -188,16 +196,13 @@ def _loses_rewording(older: Revision, next_lock: bytes, wanted: WantedSources) -
         return False
     lines = set(lock.splitlines()) - set(next_lock.splitlines())
     lost = read_lockfile(older.track.companion, b"\n".join(lines))
-    entries = [(one.sketch, one.record) for one in lost.keys]
-    entries += [(row.source_sketch, row.records[0]) for row in lost.rows]
+    entries = [(one.sketch, [one.record]) for one in lost.keys]
+    entries += [(row.source_sketch, list(row.records)) for row in lost.rows]
     return any(
-        record.is_human and wanted.rewordings(sketch) and record.target.encode() not in next_lock
-        for sketch, record in entries
+        any(one.is_human and one.target.encode() not in next_lock for one in records)
+        and wanted.rewordings(sketch, len(records))
+        for sketch, records in entries
     )
-
-
-def _is_alike(old: Sketch, new: Sketch) -> bool:
-    return similarity(old, new) >= _REWORDED
 
 
 def _left_behind(files: Files, source: bytes) -> Iterator[Departure]:
@@ -207,24 +212,32 @@ def _left_behind(files: Files, source: bytes) -> Iterator[Departure]:
     if files.lockfile is None:
         files = replace(files, lockfile=files.open().observed())
 
-    def departure(key: str, text: str, record: Record, sketch: Sketch | None) -> Departure:
-        sketch = sketch if sketch and record.is_human else frozenset()
-        return Departure(files.item, key, text, record.against(record.written_for), sketch)
+    def departure(key: str, text: str, record: Record, was: Sketch | None, now: str) -> Departure:
+        sketches = (was, sketch_text(now)) if was and record.is_human else (Sketch(), Sketch())
+        return Departure(files.item, key, text, record.against(record.written_for), *sketches)
 
     if format_of(files.item.source).has_keys:
         state, sources = files.open_catalog(), source_texts(files.item, source)
         for key, text in state.catalog.values.items():
             entry = state.entry_of(key)
             if entry and entry.record.written_for != unit_digest(sources.get(key, "")):
-                is_reworded = key in sources and _is_alike(entry.sketch, sketch_text(sources[key]))
-                yield departure(key, text, entry.record, None if is_reworded else entry.sketch)
+                yield departure(key, text, entry.record, entry.sketch, sources.get(key, ""))
         return
+    cell_sketches = cache(partial(_cell_sketches, files))
     for link in replace(files, source=source).open_page().links.by_target:
-        sketch = link.entry.source_sketch if link.entry and len(link.cells) == 1 else None
-        # A block that is nothing like it may have taken its place.
-        if sketch and link.source and _is_alike(sketch, link.source.sketch):
-            sketch = None
         for cell in link.cells:
             digest = cell.source.digest if cell.source else ""
             if cell.known and cell.target and cell.known.written_for != digest:
-                yield departure("", cell.target.block.content, cell.known, sketch)
+                sketch = link.entry.source_sketch if link.entry else None
+                if len(link.cells) > 1 and cell.known.is_human:
+                    sketch = cell_sketches().get(cell.target.digest)
+                now = cell.source.block.content if cell.source else ""
+                yield departure("", cell.target.block.content, cell.known, sketch, now)
+
+
+def _cell_sketches(files: Files) -> dict[str, Sketch]:
+    """Of a table's sources, by the digests of their texts. A lockfile has one for a whole row."""
+    cells = (c for link in files.open_page().links.by_target if link.cells[1:] for c in link.cells)
+    return {
+        c.target.digest: sketch_text(c.source.block.content) for c in cells if c.source and c.target
+    }

@@ -60,8 +60,7 @@ def with_returning_texts(
     for now in (*own, *revisions(others, COMMITS_FOR_OTHER_FILES)):
         sources = wanted[group := _group(now.item)]
         for old in departures(now, sources):
-            is_wanted = old.record.source in sources.texts
-            for digest in [old.record.source] if is_wanted else sources.rewordings(old.sketch):
+            for digest in sources.heirs(old):
                 offers[group, digest].append(old)
 
     def with_texts(work: Work) -> Work:
@@ -91,8 +90,9 @@ def _chosen(files: Files, offered: Mapping[str, list[Departure]]) -> dict[str, R
         own = [one for one in exact if one.item == item and one.key in ("", unit.id)]
         latest = [one for one in own if one.next_lock == own[0].next_lock]
         usable = [one for one in latest or exact if _may_replace(item, unit, one)]
-        if unit.record is None and unit.prose:
-            reworded = [one for one in fitting if one.sketch and one.text not in placed]
+        if unit.prose and (unit.record is None or unit.author is Author.REVISED):
+            free = [one for one in fitting if one.sketch and one.text not in placed]
+            reworded = [one for one in free if _may_replace(item, unit, one)]
             # A model made its text unaware of what a person was writing on another branch.
             models = [one for one in usable if one.record.author is not Author.HUMAN]
             unseen = [one for one in reworded if any(one.text in old.rivals for old in models)]
