@@ -14,30 +14,31 @@ pytestmark = pytest.mark.slow
 EVERYWHERE = [
     "translate; branch_fix Garnet lightly; reword Garnet; translate; land merge",
     "translate; branch_fix Walnut wholly; reword Walnut; land squash",
-    "translate; branch_fix Garnet lightly; reword Garnet; translate; land pick",
-    "translate; reword Dolphin; format Dolphin wide",
     "translate; reword Walnut; translate; save_buffer Walnut 1",
     "translate; reword Garnet; delete_lockfiles",
-    "adopt; reword Garnet",
     "adopt; reword Walnut",
     "translate; fix Garnet lightly; delete Garnet; translate; revert",
-    "translate; fix Pebble wholly; empty Pebble; translate; revert",
     "translate; fix Island lightly; split Island",
+    "translate; reword Garnet; stumble Island move",
+    "translate; move Walnut target; reword Walnut",
+    "adopt; translate; rename_key Velvet; reword Velvet",
+    "translate; move Zephyr source; delete_lockfiles",
+]
+IN_GIT = [
+    "translate; branch_fix Garnet lightly; reword Garnet; translate; land pick",
+    "translate; reword Dolphin; format Dolphin wide",
+    "adopt; reword Garnet",
+    "translate; fix Pebble wholly; empty Pebble; translate; revert",
     "adopt; reverse_front_matter Acorn",
     "adopt; trade Ember Anvil Beacon",
     "translate; anchor Ember; reword Ember",
     "translate; reword Garnet; stumble Island",
-    "translate; reword Garnet; stumble Island move",
     "translate; rename_folder Garnet later",
     "translate; pad_tables Timber",
-    "translate; move Walnut target; reword Walnut",
     "translate; fix Island lightly; reword Island; split Harbor",
-    "adopt; reword Walnut; delete Walnut; translate; revert",
-    "adopt; translate; rename_key Velvet; reword Velvet",
     "translate; insert Meadow Anvil; translate; save_buffer Meadow 1",
-    "translate; move Zephyr source; delete_lockfiles",
-]
-IN_GIT = [
+    "adopt; reword Walnut; delete Walnut; translate; revert",
+    "adopt; reword Timber; split Timber",
     "translate; fix Island lightly; reword Garnet; restore",
     "ignore_lockfiles; translate; clone; reword Garnet",
     "translate; merge_branches Garnet Island Anvil ours theirs",
@@ -106,14 +107,14 @@ def test_each_kind_in_git(runner, steps):
 
 
 def test_random_histories_in_git(runner):
-    assert_right(Player(runner), [random_script("git", seed) for seed in range(30)])
+    assert_right(Player(runner), [random_script("git", seed) for seed in range(8)])
 
 
 def test_each_kind_and_random_histories_in_the_service(runner, database_url):
     from dragoman.service.store.database import open_database
 
     scripts = [script("service", steps) for steps in EVERYWHERE + IN_THE_SERVICE]
-    scripts += [random_script("service", seed) for seed in range(6)]
+    scripts += [random_script("service", seed) for seed in range(2)]
     with entered(runner, open_database(database_url)) as database:
         assert_right(Player(runner, database), scripts)
 

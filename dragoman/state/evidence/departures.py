@@ -122,7 +122,7 @@ def departures(now: Revision, wanted: WantedSources) -> Iterator[Departure]:
         with suppress(FileError):
             lock, source = newer.lock or b"", newer.source or b""
             rivals = list(_rivals(tracer, older, newer)) if older in newer.parents else []
-            for departure in _left_behind(tracer.files_of(older), source):
+            for departure in _left_behind(tracer, older, source):
                 yield departure._replace(next_lock=lock, rivals=rivals)
 
 
@@ -147,7 +147,7 @@ def _is_superseded(older: Revision, newer: Revision) -> bool:
 
 def _rivals(tracer: Tracer, older: Revision, merge: Revision) -> Iterator[str]:
     def left(revision: Revision) -> list[str]:
-        found = _left_behind(tracer.files_of(revision), merge.source or b"")
+        found = _left_behind(tracer, revision, merge.source or b"")
         return [old.text for old in found if old.record.author is Author.HUMAN]
 
     for side in (one for one in merge.parents if one is not older):
@@ -205,8 +205,9 @@ def _loses_rewording(older: Revision, next_lock: bytes, wanted: WantedSources) -
     )
 
 
-def _left_behind(files: Files, source: bytes) -> Iterator[Departure]:
+def _left_behind(tracer: Tracer, revision: Revision, source: bytes) -> Iterator[Departure]:
     """The texts whose own source is not in this one."""
+    files = tracer.files_of(revision)
     if files.target is None:
         return
     if files.lockfile is None:
@@ -223,21 +224,26 @@ def _left_behind(files: Files, source: bytes) -> Iterator[Departure]:
             if entry and entry.record.written_for != unit_digest(sources.get(key, "")):
                 yield departure(key, text, entry.record, entry.sketch, sources.get(key, ""))
         return
-    cell_sketches = cache(partial(_cell_sketches, files))
+    cell_sources = cache(partial(_cell_sources, revision, files))
     for link in replace(files, source=source).open_page().links.by_target:
         for cell in link.cells:
             digest = cell.source.digest if cell.source else ""
             if cell.known and cell.target and cell.known.written_for != digest:
                 sketch = link.entry.source_sketch if link.entry else None
                 if len(link.cells) > 1 and cell.known.is_human:
-                    sketch = cell_sketches().get(cell.target.digest)
+                    # A lockfile has one sketch for a whole row.
+                    then = map(cell_sources().get, (cell.known.written_for, cell.target.digest))
+                    sketch = sketch_text(next(filter(None, then), ""))
                 now = cell.source.block.content if cell.source else ""
                 yield departure("", cell.target.block.content, cell.known, sketch, now)
 
 
-def _cell_sketches(files: Files) -> dict[str, Sketch]:
-    """Of a table's sources, by the digests of their texts. A lockfile has one for a whole row."""
-    cells = (c for link in files.open_page().links.by_target if link.cells[1:] for c in link.cells)
-    return {
-        c.target.digest: sketch_text(c.source.block.content) for c in cells if c.source and c.target
-    }
+def _cell_sources(revision: Revision, files: Files) -> dict[str, str]:
+    """Recent sources of cells, by their own digests and by those of the texts beside them."""
+    cells = (cell for link in files.open_page().links.by_target for cell in link.cells)
+    found = {c.target.digest: c.source.block.content for c in cells if c.source and c.target}
+    for one in revision.ancestors()[:_UNRECORDED_VERSIONS]:
+        with suppress(FileError):
+            rows = open_page(one.item, one.item.source, one.source or b"").rows
+            found |= {cell.digest: cell.block.content for row in rows for cell in row.cells}
+    return found
