@@ -74,6 +74,7 @@ IN_THE_SERVICE = [
     " translate; revert",
     "adopt; empty Walnut; translate; revert; move Walnut source; delete Walnut",
     "translate; reword Raven; translate; review Raven wholly; fix Raven wholly",
+    "translate; publish Zephyr; reword_both Zephyr; reword Zephyr",
     "adopt; translate; reword Walnut; fix Walnut wholly; merge squash deleted",
     "translate; move Walnut target; reword Walnut; translate; fix Walnut wholly",
     "adopt; branch_fix Quartz lightly; reword Quartz; translate; land merge; delete Quartz;"

@@ -83,10 +83,12 @@ class Publisher:
         if not updates or not (await repository.last_seen()).branch_exists:
             return imported
         timeout = repository.settings.timing.validation_timeout
+        branch, items = TranslationBranch(repository), [update.item for update in updates]
+        merged = await branch.merged_tree(await repository.last_seen(), items)
+        edit = _PublishEdit(updates, imported, timeout, origin=merged)
         # Whoever overtakes this has pushed, and the sync of that push tries again.
-        with suppress(_OvertakenError), closing(_PublishEdit(updates, imported, timeout)) as edit:
-            subject = "Hold back translations that are in conflict"
-            await TranslationBranch(repository).save(edit, subject=subject)
+        with suppress(_OvertakenError), closing(edit):
+            await branch.save(edit, subject="Hold back translations that are in conflict")
         return await self.importer.run(full=False) or imported
 
     async def _disputed(self, imported: Imported) -> list[_TargetUpdate]:
@@ -175,6 +177,8 @@ class _PublishEdit:
     updates: Sequence[_TargetUpdate]
     compared: Imported
     validation_timeout: float
+    # The default branch, where its texts are put back.
+    origin: Tree | None = None
     problems: dict[Item, str] = field(default_factory=dict)
     _closed: Event = field(default_factory=Event)
 
@@ -193,7 +197,7 @@ class _PublishEdit:
                     raise _OvertakenError
                 # Several locales may be written into one file.
                 amended = AmendedTree(tree, changes) if item.is_in_source else tree
-                written = _write(amended, update, move)
+                written = _write(amended, update, move, self.origin)
                 self._validate(amended, item, written)
                 changes |= written
             except FileError as error:
@@ -220,7 +224,7 @@ async def _mark_sending(
     return values
 
 
-def _write(tree: Tree, update: _TargetUpdate, move: Changes) -> Changes:
+def _write(tree: Tree, update: _TargetUpdate, move: Changes, origin: Tree | None) -> Changes:
     item = update.item
     tree = AmendedTree(tree, move)
     if tree.read(item.lockfile) is None:
@@ -235,4 +239,4 @@ def _write(tree: Tree, update: _TargetUpdate, move: Changes) -> Changes:
         }
     else:
         texts = {name: forms[""] for name, forms in values.items()}
-    return {**move, **write_texts(tree, item, texts, human=True)}
+    return {**move, **write_texts(tree, item, texts, human=True, origin=origin)}
