@@ -36,9 +36,11 @@ def record_human_edits(tree: Tree, item: Item) -> Changes:
 
 
 def record_target(item: Item, source: bytes, target: bytes, lock: bytes | None) -> bytes | None:
-    """A lockfile that knows every text of the target. None if this one does, or nothing can."""
+    """A lockfile that knows this source and target. None if this one does, or nothing can."""
     files = Files(item, source, target, read_lockfile(item.lockfile, lock) if lock else None)
     try:
-        return None if files.is_as_recorded else files.lock(target, files.open().observed())
+        if files.is_as_recorded and files.has_same_source:
+            return None
+        return files.lock(target, files.open().observed())
     except FileError:
         return None

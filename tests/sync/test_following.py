@@ -154,3 +154,14 @@ async def test_a_draft_follows_a_key_that_is_renamed_and_reworded_at_once(catalo
         "ends": ("Noch dreißig Tage", "outdated"),
         "buy": (None, "untranslated"),
     }
+
+
+async def test_outdated_human_text_follows_a_key_whose_update_is_unmerged(catalog_project):
+    app = await catalog_project({"en.json": {"a": "Save"}, "de.json": {"a": "Speichern"}})
+    await app.push({"en.json": {"a": "Keep it"}})
+    await app.translate({"a": "Behalten"})
+
+    for key in "bc":
+        await app.push({"en.json": {key: "Keep it"}})
+        await app.deliver("SYNC_START")
+        assert await app.values() == {key: ("Speichern", "outdated")}

@@ -74,6 +74,8 @@ class StoredTarget(NamedTuple):
     lockfile: bytes | None
     # Whether the default branch had the file when it could last be read.
     was_merged: bool
+    # The SHA-256 of the target that `lockfile` describes.
+    recorded_target: bytes | None
 
 
 class SyncedCommits(NamedTuple):
@@ -150,7 +152,9 @@ async def read_catalogs(database: Database, project_id: int) -> dict[str, Stored
     rows = await database.fetch(
         """SELECT c.path, c.id, c.fingerprint, c.shape, c.is_root, g.locale,
                   g.path, g.retired, g.fingerprint, g.lockfile_digest, g.lockfile,
-                  coalesce(length(coalesce(g.merged_content, g.content)), 0) > 0
+                  coalesce(length(coalesce(g.merged_content, g.content)), 0) > 0,
+                  CASE WHEN g.lockfile IS NOT NULL
+                      THEN sha256(coalesce(g.merged_content, g.content)) END
            FROM catalogs c JOIN catalog_targets g ON g.catalog_id = c.id WHERE c.project_id = $1""",
         project_id,
     )

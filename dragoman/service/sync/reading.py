@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from hashlib import sha256
 
 from dragoman.formats.catalog import Key
 from dragoman.formats.registry import format_of
@@ -205,12 +206,20 @@ class CatalogReader:
                 continue
             file = TargetFile(item, files[2] or None, files[0], fingerprint)
             file = file._replace(lockfile_digest=file_digest(lock or None))
-            # A lockfile that is new or corrected knows more than a stored one.
-            has_same_lockfile = known is not None and known.lockfile_digest == file.lockfile_digest
-            has_same_lockfile = has_same_lockfile and files[1] == (lock or b"")
-            if known and has_same_lockfile:
+            # A new lockfile knows more than a stored one, and so does history of a changed target.
+            old_target = old_targets.get(locale)
+            if (
+                known
+                and known.lockfile_digest == file.lockfile_digest
+                and (
+                    files[1] == (lock or b"")
+                    or files[0] == old_target
+                    or sha256(files[0]).digest() == known.recorded_target
+                )
+            ):
                 file = file._replace(lockfile=known.lockfile)
-            old_target = old_targets.get(locale) if has_same_lockfile else None
+            else:
+                old_target = None
             problem = reading.problem or _vanished(file, known, has_lockfile=bool(lock))
             yield ChangedTarget(
                 file.failed(problem) if problem else file,
