@@ -56,7 +56,7 @@ def test_a_first_run_translates_through_a_real_chat_server(
         command = [installed, *arguments, "--json"]
         return json.loads(subprocess.check_output(command, cwd=folder.root, env=environment))
 
-    run("init", "--locale", "de")
+    run("init", "--locale", "de", "--model", "openai/smollm2")
     folder.write({"L10N.md": unchecked(folder.read("L10N.md"))})
     report = run("translate", "--concurrency", "1")
 

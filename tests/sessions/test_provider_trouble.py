@@ -82,7 +82,7 @@ def test_progress_is_reused_only_while_all_is_the_same(
         case "source":
             folder.write({"docs/a.md": PAGE.replace("Paragraph 0 ", "Opening ")})
     assert translate(**({"progress_lifetime": 0.001} if change == "age" else {})).code == 0
-    assert len(model.strings) == (80 if change == "nothing" else 120)
+    assert len(model.strings) == {"nothing": 80, "source": 81}.get(change, 120)
     assert folder.read("de/a.md") == scramble(folder.read("docs/a.md"))
 
 
