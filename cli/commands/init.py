@@ -73,9 +73,10 @@ def _choose_model(asked: str | None) -> tuple[str | None, str]:
         return None, _NO_MODEL
     provider = split_model(model)[0]
     if not provider.models and (variable := own_server_variable(model)):
-        return None, (
-            f"{variable} names a server of your own, which may not have {model}, so no model is "
-            f"chosen. Add `model: {provider.name}/NAME` to {DOCUMENT_NAME}, with one that it has."
+        # Often a gateway to the provider, so the usual model is still the best guess.
+        return model, (
+            f"The model is {model}, but {variable} names a server of your own. If that lacks "
+            f"it, write `model: {provider.name}/NAME` in {DOCUMENT_NAME}, with one that it has."
         )
     return model, f"The model is {model}, since a key for {provider.name} is set."
 

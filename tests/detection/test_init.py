@@ -85,11 +85,11 @@ def test_an_empty_folder_gets_an_example(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("url", "is_chosen"), [("http://127.0.0.1:8080/v1", False), ("https://api.openai.com/v1", True)]
+    ("url", "is_own"), [("http://127.0.0.1:8080/v1", True), ("https://api.openai.com/v1", False)]
 )
-def test_no_model_is_guessed_for_a_server_of_the_user(folder, monkeypatch, url, is_chosen):
+def test_a_server_of_the_user_may_lack_the_usual_model(folder, monkeypatch, url, is_own):
     monkeypatch.setenv("OPENAI_API_KEY", "x")
     monkeypatch.setenv("OPENAI_BASE_URL", url)
     result = init(folder)
-    assert ("\nmodel:" in (folder / "L10N.md").read_text()) == is_chosen
-    assert any("OPENAI_BASE_URL" in note for note in result["notes"]) != is_chosen
+    assert "\nmodel:" in (folder / "L10N.md").read_text()
+    assert any("OPENAI_BASE_URL" in note for note in result["notes"]) == is_own
