@@ -39,6 +39,8 @@ IN_GIT = [
     "translate; insert Meadow Anvil; translate; save_buffer Meadow 1",
     "adopt; reword Walnut; delete Walnut; translate; revert",
     "adopt; reword Timber; split Timber",
+    "translate; reword Raven; branch_fix Raven wholly; reword Raven; translate; land merge;"
+    " translate; save_buffer Raven 1 Raven",
     "translate; fix Island lightly; reword Garnet; restore",
     "ignore_lockfiles; translate; clone; reword Garnet",
     "translate; merge_branches Garnet Island Anvil ours theirs",

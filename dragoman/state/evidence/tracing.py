@@ -18,8 +18,8 @@ from dragoman.state.files import Files
 from dragoman.state.lockfile import Lockfile, read_lockfile
 
 # For one commit's new texts, so many earlier versions are parsed: of those that may hold one of
-# them, and of those that were made for another source.
-_MOST_HOLDERS, _MOST_PREDECESSORS = 12, 6
+# them, of those that were made for another source, and of people's that a run has updated.
+_MOST_HOLDERS, _MOST_PREDECESSORS, _MOST_UPDATED = 12, 6, 2
 # They are picked from so many, by their lockfiles and by the words of so many of the texts.
 _MOST_VERSIONS, _MOST_TEXTS = 500, 200
 
@@ -143,10 +143,13 @@ class Tracer:
         def is_for_other_source(one: Revision) -> bool:
             return len(mentions(one.lock or b"", sources)) < len(sources)
 
+        # Their own lockfiles do not say what these were made for.
+        updated = (old for one in versions if one.is_recorded for old in one.parents)
         chosen = {
             *revision.parents,
             *islice(filter(may_hold, versions), _MOST_HOLDERS),
             *islice(filter(is_for_other_source, versions), _MOST_PREDECESSORS),
+            *islice((one for one in updated if not one.is_recorded), _MOST_UPDATED),
         }
         return [one for one in versions if one in chosen]
 
