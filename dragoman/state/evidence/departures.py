@@ -232,7 +232,8 @@ def _left_behind(tracer: Tracer, revision: Revision, source: bytes) -> Iterator[
                 sketch = link.entry.source_sketch if link.entry else None
                 if len(link.cells) > 1 and cell.known.is_human:
                     # A lockfile has one sketch for a whole row.
-                    then = map(cell_sources().get, (cell.known.written_for, cell.target.digest))
+                    names = cell.known.written_for, cell.target.digest, cell.known.source
+                    then = map(cell_sources().get, names)
                     sketch = sketch_text(next(filter(None, then), ""))
                 now = cell.source.block.content if cell.source else ""
                 yield departure("", cell.target.block.content, cell.known, sketch, now)

@@ -144,7 +144,8 @@ class Tracer:
             return len(mentions(one.lock or b"", sources)) < len(sources)
 
         # Their own lockfiles do not say what these were made for.
-        updated = (old for one in versions if one.is_recorded for old in one.parents)
+        line = islice(revision.ancestors(), _MOST_VERSIONS)
+        updated = (old for one in line if one.is_recorded for old in one.parents)
         chosen = {
             *revision.parents,
             *islice(filter(may_hold, versions), _MOST_HOLDERS),

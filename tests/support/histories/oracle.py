@@ -43,8 +43,10 @@ class Oracle:
                 self._note_marks(name, _marks(old[name]), _marks(new[name]), bool(old[name]))
                 if not site.translation_of(after, name):
                     self._contested |= _marks(new[name]) - _marks(old[name])
+                # An edit of an unconfirmed text is as unconfirmed, and goes to the model once.
+                was_paid = name in then and (name, then[name][1].version) in self._paid
                 self.allow_paying(name)
-                is_edit = _marks(new[name]) > _marks(old[name])
+                is_edit = was_paid and _marks(new[name]) > _marks(old[name])
                 if is_edit and _is_for(old[name], then, name) and _is_for(new[name], today, name):
                     self._paid[name, today[name][1].version] = True
         self._paid = {
