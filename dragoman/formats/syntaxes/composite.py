@@ -12,6 +12,7 @@ from dragoman.model.units import Phrase
 _NUMBER = re.compile(r"\{(\w+)")
 _QUOTED = re.compile(r"''|'((?:[^']|'')*+)(')?")
 _QUOTED_BRACES = re.compile(r"(?<!')'[{}][^']{0,80}'")
+_NAME_IN_BRACES = re.compile(r"\{[^\W\d]\w{0,80}\}")
 _CHOICE = r"\{\d{1,3}, ?choice ?,"
 _LIMIT = re.compile(r"\s*+(-?(?:\d{1,12}(?:\.\d{1,12})?|∞))\s*+([#<≤])[^#<≤]*+")
 _JAVA_ARGUMENT = re.compile(r"\d{1,3}(?:,\s*+(?:(number|date|time|choice)\s*+(?:,(.*))?)?)?", re.S)
@@ -36,11 +37,16 @@ class MessageFormat(Numbered):
         quoted = set(_QUOTED_BRACES.findall(phrase.text))
         has_choice = re.search(_CHOICE, translation) is not None
         kept = "|".join([*map(re.escape, quoted), "''"])
-        return re.sub(
-            f"({kept})|'",
-            lambda found: found[1] if found[1] and not (has_choice and found[1] == "''") else "’",
-            translation,
-        )
+        # Braces within a longer quotation of the source need quotes of their own from here on.
+        spans = (found[1] for found in _QUOTED.finditer(phrase.text) if found[1])
+        literals = {each for span in spans for each in _NAME_IN_BRACES.findall(span)}
+
+        def spell(found: re.Match[str]) -> str:
+            if found[2]:
+                return f"'{found[2]}'" if found[2] in literals else found[2]
+            return found[1] if found[1] and not (has_choice and found[1] == "''") else "’"
+
+        return re.sub(f"({kept})|({_NAME_IN_BRACES.pattern})|'", spell, translation)
 
     def fault(self, phrase: Phrase, translation: str) -> str | None:
         if len(re.findall(_CHOICE, translation)) < len(re.findall(_CHOICE, phrase.text)):
