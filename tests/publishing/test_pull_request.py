@@ -149,7 +149,7 @@ async def test_a_reviewers_text_that_gives_way_is_quoted(bot, github):
     )
     for _ in ("the session that merges", "a later one"):
         await bot.run()
-        assert "on the default branch: Der dritte." in github.own_pulls()[0]["body"]
+        assert "this version gave way: Der dritte." in github.own_pulls()[0]["body"]
     assert "Der letzte." in remote.read("de/a.md", BRANCH)
 
 
