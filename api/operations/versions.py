@@ -15,11 +15,9 @@ from dragoman.service.types.refusals import ConflictError
 
 T = TypeVar("T")
 
+# The limits on a request's body and address bound its length.
 Version = Annotated[
-    str | None,
-    Field(
-        max_length=20_000, description="The one that was read. 409 if the write would lose more."
-    ),
+    str | None, Field(description="The one that was read. 409 if the write would lose more.")
 ]
 
 
