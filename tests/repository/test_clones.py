@@ -18,6 +18,8 @@ from dragoman.repository.scratch import scratch_copy
 from dragoman.repository.transport import Transport
 from tests.support import checkouts
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def clone(tmp_path):

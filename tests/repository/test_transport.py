@@ -22,6 +22,8 @@ from tests.support.checkouts import BRANCH, Checkout, git
 from tests.support.gitea import new_ssh_key
 from tests.support.processes import free_port
 
+pytestmark = pytest.mark.slow
+
 
 def over_http(repository, token=None):
     token = repository.token if token is None else token

@@ -7,6 +7,8 @@ import pytest
 from tests.support.trees import l10n
 from tests.support.working_copies import TEXTS, WorkingCopy, content
 
+pytestmark = pytest.mark.slow
+
 GERMAN = {
     "night": "Das Werkzeug kopiert jede Nacht Ihre Dateien.",
     "pick": "Wählen Sie einen Stand und drücken Sie den Knopf.",

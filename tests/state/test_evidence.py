@@ -8,6 +8,8 @@ import pytest
 from dragoman.model.plans import Redo
 from tests.support.working_copies import TEXTS, WorkingCopy, content
 
+pytestmark = pytest.mark.slow
+
 SEVEN = TEXTS["old"].replace("thirty", "seven")
 PASSES, STALE, OUTDATED = ([], True), (["stale"], False), (["outdated"], False)
 UNCONFIRMED = ["unconfirmed"], True

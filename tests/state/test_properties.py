@@ -4,12 +4,15 @@ import json
 import random
 from dataclasses import dataclass
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
 
 from tests.support.model import scramble
 from tests.support.trees import MemoryTree, l10n, translate_tree
+
+pytestmark = pytest.mark.slow
 
 SETTINGS = settings(
     max_examples=40, stateful_step_count=30, derandomize=True, deadline=None, database=None

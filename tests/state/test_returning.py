@@ -5,6 +5,8 @@ import pytest
 from dragoman.model.plans import Redo
 from tests.support.working_copies import TEXTS, WorkingCopy, content
 
+pytestmark = pytest.mark.slow
+
 WITHOUT = {key: text for key, text in TEXTS.items() if key != "old"}
 REWORDED = {**TEXTS, "old": TEXTS["old"].replace("thirty", "seven")}
 
