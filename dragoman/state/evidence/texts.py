@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 from dragoman.formats.wording import without_addresses
 from dragoman.state.lockfile import Lockfile
 from dragoman.state.pages.rows import Cell
+from dragoman.state.sketches import similarity
 
 State = TypeVar("State")
 
@@ -71,17 +72,13 @@ def mentions(lock: bytes, digests: Collection[str]) -> Counter[str]:
 def derives_from(text: str, earlier: Iterable[str], replaced: str) -> bool:
     """Whether the text was made from one of the earlier ones, not from the one that it replaced."""
     words = _words(text)
-    closest = max((_overlap(words, _words(old)) for old in earlier), default=0.0)
-    return closest >= _DERIVED and closest > _overlap(words, _words(replaced))
+    closest = max((similarity(words, _words(old)) for old in earlier), default=0.0)
+    return closest >= _DERIVED and closest > similarity(words, _words(replaced))
 
 
 def is_unrelated(text: str, replaced: str) -> bool:
-    return _overlap(_words(text), _words(replaced)) < _DERIVED
+    return similarity(_words(text), _words(replaced)) < _DERIVED
 
 
-def _words(text: str) -> set[str]:
-    return set(_WORD.findall(text.casefold()))
-
-
-def _overlap(one: set[str], other: set[str]) -> float:
-    return 2 * len(one & other) / (len(one) + len(other) or 1)
+def _words(text: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(text.casefold()))
