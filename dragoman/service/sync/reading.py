@@ -195,6 +195,7 @@ class CatalogReader:
             paths = item.target, item.lockfile
             try:
                 files = [t.read(p) or b"" for t in (self.merged, self.proposed) for p in paths]
+                merged_target, corrected_lock, proposed_target, _ = files
                 lock = self.committed.read(item.lockfile)
             except FileError as error:
                 yield ChangedTarget(TargetFile(item).failed(str(error)))
@@ -204,7 +205,7 @@ class CatalogReader:
             before = known.fingerprint if known and is_known and not known.is_retired else ""
             if fingerprint == before and not reading.changes.has_moves:
                 continue
-            file = TargetFile(item, files[2] or None, files[0], fingerprint)
+            file = TargetFile(item, proposed_target or None, merged_target, fingerprint)
             file = file._replace(lockfile_digest=file_digest(lock or None))
             # A new lockfile knows more than a stored one, and so does history of a changed target.
             old_target = old_targets.get(locale)
@@ -212,9 +213,9 @@ class CatalogReader:
                 known
                 and known.lockfile_digest == file.lockfile_digest
                 and (
-                    files[1] == (lock or b"")
-                    or files[0] == old_target
-                    or sha256(files[0]).digest() == known.recorded_target
+                    corrected_lock == (lock or b"")
+                    or merged_target == old_target
+                    or sha256(merged_target).digest() == known.recorded_target
                 )
             ):
                 file = file._replace(lockfile=known.lockfile)
