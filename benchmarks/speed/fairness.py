@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
 from benchmarks.speed.figures import Figure
+from benchmarks.speed.languages import WordForWordModel
 from benchmarks.speed.repositories import L10N, read_documents, source_files
 from benchmarks.speed.service import serving
 from tests.support.folders import page
-from tests.support.model import StandInModel
 from tests.support.processes import DRAGOMAN, background
 from tests.support.service import answer
 from tests.support.waiting import wait_until
@@ -21,7 +21,7 @@ def measure(options, folder):
     contents = [source_files(read_documents(options.documents))]
     contents += [{"en/page.md": page(f"project {n}", 10)} for n in range(PROJECTS - 1)]
     with (
-        StandInModel() as model,
+        WordForWordModel() as model,
         serving(folder) as service,
         background([DRAGOMAN, "worker"], log=folder / "worker.log", env=service.env) as worker,
     ):

@@ -3,9 +3,9 @@
 import asyncio
 
 from benchmarks.speed.figures import Figure
+from benchmarks.speed.languages import WordForWordModel
 from benchmarks.speed.repositories import Repository, read_documents
 from dragoman.settings import Settings
-from tests.support.model import StandInModel
 from worker.connections import connect
 
 COPIES = 10
@@ -17,7 +17,7 @@ def measure(options, folder):
     documents = read_documents(options.documents)
     small = Repository(folder / "small", copied(documents, 1))
     large = Repository(folder / "large", copied(documents, COPIES))
-    with StandInModel() as model:
+    with WordForWordModel() as model:
         once, many = small.translate(model), large.translate(model)
     yield Figure(f"{len(documents)} pages, with no latency", once.seconds, "s")
     yield Figure(f"{COPIES * len(documents):,} pages", many.seconds, "s")

@@ -8,26 +8,31 @@ import sys
 import time
 from pathlib import Path
 
+from benchmarks.speed.languages import WordForWordModel
 from benchmarks.speed.repositories import LOCALES, read_documents
-from tests.support.model import Response, StandInModel, completion
+from tests.support.model import Response
 
 CONCURRENCY = 10
 FIRST_WORD = 0.3
 CHARACTERS_PER_SECOND = 4000
 
 
-class WritingModel(StandInModel):
+class WritingModel(WordForWordModel):
     """Takes longer for a longer reply, and also serves the Responses API that Lingo.dev calls."""
 
     def answer(self, request):
+        began = time.monotonic()
         is_lingo = request.path.endswith("/responses")
         reply = _lingo_reply(request) if is_lingo else {"translations": request.strings}
         # Changes most paragraphs, but neither their length nor their markup.
         text = json.dumps(reply, ensure_ascii=False, separators=(",", ":")).replace(
             " the ", " der "
         )
-        time.sleep(FIRST_WORD + len(text) / CHARACTERS_PER_SECOND)
-        return _response(text) if is_lingo else completion(text, request=request)
+        # Dragoman would refuse English. Both tools wait for a reply as long as their own text.
+        response = _response(text) if is_lingo else super().answer(request)
+        done_at = began + FIRST_WORD + len(text) / CHARACTERS_PER_SECOND
+        time.sleep(max(0, done_at - time.monotonic()))
+        return response
 
 
 def _lingo_reply(request):

@@ -2,27 +2,23 @@
 
 import random
 import time
-from string import ascii_letters
 
 from benchmarks.speed.figures import Figure
+from benchmarks.speed.languages import WordForWordModel
 from benchmarks.speed.repositories import LOCALES, Repository, read_documents, source_files
 from benchmarks.speed.throughput import characters
 from dragoman.model.memory import MemoryPair
 from dragoman.translation.memory.search import Memory
-from tests.support.model import StandInModel, scramble
 
 PAIRS = 50_000
 SEARCHES = 1000
-# A byte budget holds the most characters where each takes one byte.
-_LATIN = str.maketrans(scramble(ascii_letters), ascii_letters[13:] + ascii_letters[:13])
 
 
 def measure(options, folder):
     documents = list(read_documents(options.documents).items())
     old, new = dict(documents[::2]), dict(documents[1::2])
     repository = Repository(folder, old)
-    with StandInModel() as model:
-        model.translate = lambda text: scramble(text).translate(_LATIN)
+    with WordForWordModel() as model:
         first = repository.translate(model)
         repository.write(source_files(new)).commit()
         second = repository.translate(model)

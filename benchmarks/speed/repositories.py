@@ -11,11 +11,17 @@ from pathlib import Path
 
 from dragoman.formats.registry import extensions
 from tests.support.checkouts import git
-from tests.support.folders import Folder, l10n
+from tests.support.folders import Folder
 from tests.support.processes import DRAGOMAN, clean_env
 
 LOCALES = ("de", "fr")
-L10N = l10n(targets=list(LOCALES), sources='{"en/**/*": "{locale}/{relpath}"}')
+# Every other setting is the default, so the model has to be a `WordForWordModel`.
+L10N = f"""---
+source_language: en
+targets: [{", ".join(LOCALES)}]
+sources: {{"en/**/*": "{{locale}}/{{relpath}}"}}
+---
+"""
 
 
 @dataclass(frozen=True)

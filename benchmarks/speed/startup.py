@@ -4,16 +4,16 @@ import statistics
 import time
 
 from benchmarks.speed.figures import Figure
+from benchmarks.speed.languages import WordForWordModel
 from benchmarks.speed.repositories import Repository
 from benchmarks.speed.service import serving
-from tests.support.model import StandInModel
 
 RUNS = 5
 
 
 def measure(options, folder):
     repository = Repository(folder, {})
-    with StandInModel() as model:
+    with WordForWordModel() as model:
         runs = [time_translate(repository, model, number) for number in range(1 + RUNS)]
     yield Figure("`translate` of one line, in an empty home", runs[0], "s")
     yield Figure("  later", statistics.median(runs[1:]), "s")

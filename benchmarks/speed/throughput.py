@@ -3,8 +3,8 @@
 import statistics
 
 from benchmarks.speed.figures import Figure
+from benchmarks.speed.languages import WordForWordModel
 from benchmarks.speed.repositories import LOCALES, Repository, read_documents
-from tests.support.model import StandInModel
 
 CONCURRENCY = 16
 IDLE_RUNS = 9
@@ -13,7 +13,7 @@ IDLE_RUNS = 9
 def measure(options, folder):
     documents = read_documents(options.documents)
     repository = Repository(folder, documents)
-    with StandInModel() as model:
+    with WordForWordModel() as model:
         model.latency = options.latency
         first = repository.translate(model, CONCURRENCY)
         repository.commit()

@@ -40,8 +40,12 @@ def echo(text):
 
 def scramble(text):
     """Changes every letter outside tags and placeholders: "Save <g1/>" becomes "Саве <g1/>"."""
+    return in_prose(text, lambda prose: "".join(map(_other_letter, prose)))
+
+
+def in_prose(text, change):
     pieces = _KEPT.split(text)
-    pieces[::2] = ["".join(map(_other_letter, prose)) for prose in pieces[::2]]
+    pieces[::2] = map(change, pieces[::2])
     return "".join(pieces)
 
 
