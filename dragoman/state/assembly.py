@@ -152,18 +152,19 @@ class _Assembler:
             if text == unit.text and unit.author and not doubt:
                 return NewText(text, Record(unit.author, unit.digest, ""))
             self._report(unit, text)
-            return NewText(text, Record(Author.REVISED, unit.digest, "", doubt=doubt))
+            return NewText(text, Record(Author.REVISED, unit.digest, "", doubt=doubt), unit.text)
         return NewText(text, Record(Author.MACHINE, unit.digest, "", self._recipe, doubt=doubt))
 
     def _copy(self, unit: UnitState) -> NewText:
-        text = unit.source
+        text, updated = unit.source, None
         if unit.record and unit.text and self._is_human_update(unit):
+            updated = unit.text
             text, is_whole = merge_lines(unit.record.lines, unit.text, unit.source)
             if not is_whole and has_words(unit.text):
                 self._report(unit, text)
         author = Author.COPY if text == unit.source else Author.HUMAN
         lines = "" if format_of(self.files.item.source).has_keys else line_digests(unit.source)
-        return NewText(text, Record(author, unit.digest, "", lines=lines))
+        return NewText(text, Record(author, unit.digest, "", lines=lines), updated)
 
     def _is_human_update(self, unit: UnitState) -> bool:
         return unit.record is not None and unit.record.is_human and self._planner.updates(unit)

@@ -84,6 +84,8 @@ class NewText:
 
     text: str | None
     record: Record
+    # The person's text that this one is an update of.
+    updated: str | None = None
 
 
 @dataclass(frozen=True)

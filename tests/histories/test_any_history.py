@@ -57,6 +57,9 @@ IN_GIT = [
     " save_buffer Raven 1 Raven",
     "translate; fix Saddle wholly; translate; reword Saddle; delete Saddle; translate; revert",
     "translate; fix Island wholly; reword Island; trade Island Anvil Beacon; translate; revert",
+    "adopt; reword Harbor; remove Harbor; translate; revert; fix Harbor wholly",
+    "adopt; anchor Harbor; delete Harbor; translate; revert; reword Harbor",
+    "adopt; split Saddle; reword Quartz; translate; revert",
 ]
 IN_THE_SERVICE = [
     "translate; reword Garnet; translate; move Garnet target",
@@ -67,6 +70,7 @@ IN_THE_SERVICE = [
     "translate; reword Kettle; translate; fix Kettle lightly; remove Kettle; translate; revert",
     "translate; reword Walnut; review_and_revert Velvet broken",
     "translate; publish Walnut; draft Walnut; close; publish Umber",
+    "translate; publish Walnut; close",
     "translate; add_catalog Anvil; translate; remove Anvil",
     "translate; reword Walnut; translate; move Walnut lockfile; fix Walnut wholly;"
     " rename_folder Walnut later",

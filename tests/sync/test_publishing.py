@@ -101,14 +101,14 @@ async def test_a_publication_is_sent_again_after_its_branch_was_thrown_away(cata
     app = await catalog_project(FILES)
     await app.edit("save", "Sichern")
     await app.publish()
+    await app.edit("open", "Aufmachen")
 
     app.checkout.delete_branch()
     await app.sync()
-    assert await app.cdn() == {"save": "Sichern"}
-    assert (await app.key("save")).unpublished
 
-    await app.deliver("SYNC_START", pull_request=True)
-    assert app.in_git() == {"save": "Sichern"}
+    assert await app.cdn() == app.in_git() == {"save": "Sichern"}
+    assert not (await app.key("save")).unpublished
+    assert (await app.key("open")).unpublished
 
 
 async def test_a_catalog_that_cannot_be_written_fails_after_the_others_went(catalog_project):

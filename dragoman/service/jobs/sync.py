@@ -77,7 +77,7 @@ async def _sync(
     elif imported:
         # A branch that takes no push is for a publication to report.
         with suppress(RefusedError):
-            await Publisher(importer).withdraw_disputed(imported)
+            await Publisher(importer).mend_branch(imported)
     counts = imported.summary() if imported else {}
     await message.log.record(SyncAction.SYNC_COMPLETED, **counts, duration_ms=stopwatch.ms)
     await _refresh_memory(context, importer.repository)

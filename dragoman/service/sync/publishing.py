@@ -1,6 +1,6 @@
 """Sends approved translations to the translation branch, and releases them to the CDN."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from threading import Event
@@ -30,6 +30,9 @@ from dragoman.state.editing import write_texts
 from dragoman.state.files import read_files
 
 QUICK_ATTEMPTS = 3
+
+# By locale.
+_KeyIds = Mapping[str, Collection[int]]
 
 
 class PublicationError(DragomanError):
@@ -72,12 +75,21 @@ class Publisher:
             imported = await self.importer.run(full=False)
             if imported is None:
                 return Published()
-            imported = await self.withdraw_disputed(imported)
+            imported = await self._withdraw_disputed(imported)
             with suppress(_OvertakenError):
                 return await self._publish(imported, locale and locale_key(locale))
         raise UnavailableError("the catalogs keep changing in the repository")
 
-    async def withdraw_disputed(self, imported: Imported) -> Imported:
+    async def mend_branch(self, imported: Imported) -> None:
+        """After a sync. It publishes nothing new, but sends again what a deleted branch held."""
+        lost = imported.tally.lost
+        imported = await self._withdraw_disputed(imported)
+        # Whoever overtakes this has pushed, and the sync of that push tries again.
+        with suppress(_OvertakenError):
+            if lost:
+                await self._publish(imported, None, lost)
+
+    async def _withdraw_disputed(self, imported: Imported) -> Imported:
         """Takes published texts that are in conflict off the branch, so that no merge decides."""
         repository, updates = self.importer.repository, await self._disputed(imported)
         if not updates or not (await repository.last_seen()).branch_exists:
@@ -102,8 +114,10 @@ class Publisher:
                         update.values[key] = texts[key.id]
         return list(updates.values())
 
-    async def _publish(self, imported: Imported, locale: str | None) -> Published:
-        updates, missing = await self._collect(imported, locale)
+    async def _publish(
+        self, imported: Imported, locale: str | None, among: _KeyIds | None = None
+    ) -> Published:
+        updates, missing = await self._collect(imported, locale, among)
         if not updates:
             return Published(0, missing)
         count = sum(len(update.values) for update in updates)
@@ -122,7 +136,7 @@ class Publisher:
         return Published(count, [*dict.fromkeys(edit.problems.values()), *missing])
 
     async def _collect(
-        self, imported: Imported, only: str | None
+        self, imported: Imported, only: str | None, among: _KeyIds | None
     ) -> tuple[list[_TargetUpdate], list[str]]:
         """Also why values have to wait, where their catalog's source is missing."""
         project_id = self.importer.project_id
@@ -133,6 +147,8 @@ class Publisher:
             for locale, due in (await locate_publishable(connection, project_id, only)).items():
                 files.update(key.file for key in due)
                 keys = [key for key in due if key.file not in imported.missing]
+                if among is not None:
+                    keys = [key for key in keys if key.id in among.get(locale, ())]
                 values = await _mark_sending(connection, locale, keys)
                 held_back += len(keys) - len(values)
                 for key, value in values.items():

@@ -44,6 +44,8 @@ class SyncCounts:
     rejected: list[str] = field(default_factory=list)
     # By item, the keys in which a person changed the text in the repository.
     by_people: dict[Item, list[str]] = field(default_factory=dict)
+    # By locale, the ids of keys whose publication went with a deleted branch.
+    lost: dict[str, set[int]] = field(default_factory=dict)
     translations: int = 0
     problems: list[str] = field(default_factory=list)
 
@@ -216,6 +218,8 @@ class KeyUpdate:
             is_reworded = keys_from_text and old.is_human and old.is_outdated
             start = revived(old, merged) if name in returning or is_reworded else old
             new = compare(start, merged, proposed, removed.get(name, ()))
+            if new.is_lost:
+                self.tally.lost.setdefault(locale_key(target.file.item.locale), set()).add(key.id)
             if new == old:
                 continue
             changes[key.id] = new

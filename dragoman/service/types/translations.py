@@ -64,6 +64,12 @@ class Translation(NamedTuple):
     def is_outdated(self) -> bool:
         return self.value is not None and self.made_for != self.source_digest
 
+    @property
+    def is_lost(self) -> bool:
+        """Whether the value was published, and neither branch has it."""
+        is_published = self.value == self.released and self.value in self.in_flight
+        return is_published and self.value not in (self.base, self.proposed)
+
     def written(self, value: Text, stage: State, author: str) -> "Translation":
         """After a translator's edit or approval."""
         if (value, stage) == (self.value, self.stage) and not self.is_outdated:

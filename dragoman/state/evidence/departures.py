@@ -46,6 +46,7 @@ class Departure(NamedTuple):
     sketch: Sketch
     successor: Sketch
     # Of the revision that it left in.
+    commit: str = ""
     next_lock: bytes = b""
     # Where that is a merge: what people wrote on its other sides, and left with it.
     rivals: Sequence[str] = ()
@@ -123,7 +124,7 @@ def departures(now: Revision, wanted: WantedSources) -> Iterator[Departure]:
             lock, source = newer.lock or b"", newer.source or b""
             rivals = list(_rivals(tracer, older, newer)) if older in newer.parents else []
             for departure in _left_behind(tracer, older, source):
-                yield departure._replace(next_lock=lock, rivals=rivals)
+                yield departure._replace(commit=newer.commit, next_lock=lock, rivals=rivals)
 
 
 def _unrecorded_sources(files: Files) -> dict[str, str]:

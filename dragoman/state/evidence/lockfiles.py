@@ -14,6 +14,7 @@ from dragoman.model.items import Config, Item, lockfile_of
 from dragoman.repository.file_log import Track, ancestry, file_log
 from dragoman.repository.history import Past
 from dragoman.repository.tree import AmendedTree, Changes, Tree
+from dragoman.state.evidence.first_runs import FirstRun
 from dragoman.state.evidence.places import Place, unrecorded_places
 from dragoman.state.evidence.renames import naming_renamed_sources
 from dragoman.state.evidence.revisions import Revision, fetch_revisions, read_revisions
@@ -47,9 +48,11 @@ def correct_lockfiles(tree: Tree, past: Past, config: Config, items: Sequence[It
     if past.history.objects.fetch:
         revisions = list(revisions)
         fetch_revisions(past.history, (one for now in revisions for one in (now, *now.ancestors())))
+    first_run = FirstRun(tree, past.prefix)
     for place, now in zip(places, revisions, strict=True):
+        first_run.mark_later_edits(now)
         files = digest(now.source or b"", now.target or b"", now.lock or b"", *now.earlier_sources)
-        line = digest(*(f"{one.commit} {one.is_managed}" for one in now.ancestors()))
+        line = digest(*(f"{one.commit} {one.is_managed}" for one in (now, *now.ancestors())))
         lock, is_cut_off = _traced.get(
             (place, files, line), partial(_trace, now), len(now.target or b"") + 1000
         )

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
 from dragoman.formats.format import Format
 from dragoman.formats.registry import find_format
@@ -63,15 +64,41 @@ def with_returning_texts(
             for digest in sources.heirs(old):
                 offers[group, digest].append(old)
 
+    histories = {now.item.id: now for now in own}
+
     def with_texts(work: Work) -> Work:
         group = _group(work.item)
         digests = wanted[group].of_item.get(work.item.id, ()) if offers else ()
         if offered := {one: [*offers[group, one]] for one in digests if (group, one) in offers}:
             with suppress(FileError):
-                return replace(work, returning=_chosen(starting_files(tree, work), offered))
+                files, now = starting_files(tree, work), histories.get(work.item.id)
+                return replace(work, returning=_chosen(files, _with_arrivals(offered, now)))
         return work
 
     return replace(found, work=list(map(with_texts, found.work)))
+
+
+def _with_arrivals(
+    offered: Mapping[str, list[Departure]], now: Revision | None
+) -> dict[str, list[Departure]]:
+    """Where a text left another file, its update is among the records that this one got then."""
+    revisions = {one.commit: one for one in now.ancestors()} if now else {}
+
+    @cache
+    def arrivals(commit: str) -> bytes:
+        known = {line for one in revisions[commit].parents for line in _lines(one)}
+        return b"\n".join(line for line in _lines(revisions[commit]) if line not in known)
+
+    def seen_from_here(old: Departure) -> Departure:
+        if old.commit not in revisions or old.item == revisions[old.commit].item:
+            return old
+        return old._replace(next_lock=old.next_lock + arrivals(old.commit))
+
+    return {digest: list(map(seen_from_here, some)) for digest, some in offered.items()}
+
+
+def _lines(revision: Revision) -> list[bytes]:
+    return (revision.lock or b"").splitlines()
 
 
 def _group(item: Item) -> _Group:

@@ -81,7 +81,9 @@ class Tracer:
         has_run = revision.recorded_target and all(revision.lock != one.lock for one in basis)
         inherited = inherited or next(filter(None, map(self._observed, basis)), None)
         base = revision.lock if has_run or not inherited else inherited
-        if base and revision.target and revision.source is not None:
+        if base is None:
+            return adopted_lock(revision) if revision.target else None
+        if revision.target and revision.source is not None:
             with suppress(FileError):
                 return self._record(revision, revision.files(base))
         return base

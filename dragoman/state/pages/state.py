@@ -86,7 +86,7 @@ class PageState:
         for (link, cell, source), new in zip(self._places, texts, strict=True):
             records[cell] = new.record
             if new.text is not None:
-                text = self._in_own_markup(link, cell, new.text, new.record)
+                text = self._in_own_markup(link, cell, new.text, new.updated)
                 if text != new.text and new.record.author is Author.COPY and _is_heading(source):
                     records[cell] = new.record._replace(author=Author.HUMAN)
                 contents[cell] = text
@@ -190,22 +190,17 @@ class PageState:
         known = self._known_ids.get(origin)
         return None if known == self._ids[cell] else known
 
-    def _in_own_markup(self, link: Link, cell: CellLink, text: str, record: Record) -> str:
+    def _in_own_markup(self, link: Link, cell: CellLink, text: str, updated: str | None) -> str:
         if link.source and link.source in self._margins:
             return with_margin(text, self._margins[link.source])
-        if not (cell.source and cell.target and cell.record):
+        if cell.source is None:
             return text
-        earlier = cell.target.block.content
+        earlier = cell.target.block.content if cell.target else ""
         if family_of(cell.source.block.kind) == "table-rule" and is_same_rule(text, earlier):
             return earlier
-        is_updated = cell.record.is_human and cell.record.is_outdated and text != earlier
-        if (
-            _is_heading(cell.source)
-            and is_updated
-            and (record.lines or record.author is not Author.HUMAN)
-        ):
+        if _is_heading(cell.source) and updated not in (None, text):
             heading = cell.source.block.content
-            text = with_own_anchors(text, earlier, heading, self.source, self.target)
+            text = with_own_anchors(text, updated or "", heading, self.source, self.target)
             if unit := cell.source.block.unit:
                 return self.source.document.pinned(unit, text, lambda _: False)
         return text

@@ -17,8 +17,8 @@ class ServiceTeam(Team):
     def __init__(self, folder, open_project):
         super().__init__(Git(folder / "remote.git", bare=True))
         self._project = open_project(self.git, self.model)
-        # Publications outlive the branch.
-        self._published = set()
+        # Publications outlive the branch. Some went with it, and have yet to be sent again.
+        self._published, self._unsent = set(), set()
         self._merged_tip = None
         self._told = ""
         # The catalogs' values on the default branch, at the last run.
@@ -47,10 +47,9 @@ class ServiceTeam(Team):
         self._commit()
         proposed = self.git.files(given(self.git.tip(BRANCH)))
         self.git.point(BRANCH, None)
-        # A publication is sent again, unless its translator has gone on to a draft that holds it.
-        drafts = [row["value"] for row in self._project.rows() if row["state"] == "draft"]
-        self._published -= marks_in(repr(drafts))
-        self.oracle.release(_marks(proposed) - _marks(self.files) - self._published)
+        gone = _marks(proposed) - _marks(self.files)
+        self._unsent |= gone & self._published
+        self.oracle.release(gone - self._published)
         self.oracle.allow_paying_all()
 
     def review(self, name, how):
@@ -150,9 +149,14 @@ class ServiceTeam(Team):
                 raise RefusedError
             require(not item["error"], "a run fails", item["error"])
         require(self._proposed(), "the branch cannot be merged", self._told)
+        rows = self._project.rows()
+        # What is a draft or outdated by now may not be sent again, and waits in the database.
+        waiting = [row["value"] for row in rows if row["state"] in ("draft", "outdated")]
+        self.oracle.release(self._unsent & marks_in(repr(waiting)))
+        self._unsent = set()
         self.oracle.judge_files(self._proposed())
         today = site.todays_sentences(self.files)
-        for row in self._project.rows():
+        for row in rows:
             is_current = row["state"] in ("approved", "machine")
             for one in translations_in(row["value"] or "") if is_current else ():
                 # The keys of a catalog that went missing are kept.
