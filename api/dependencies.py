@@ -7,7 +7,8 @@ from fastapi import Depends, Path, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from activities.context import Context
-from api.operations.access import Caller, authenticate, open_project
+from api.gate import open_project
+from api.operations.access import Caller, authenticate
 from dragoman.service.store.paging import LARGEST_ID, PageRequest
 from dragoman.service.store.tokens import Role
 from dragoman.service.types.projects import Project
@@ -33,10 +34,11 @@ CurrentCaller = Annotated[Caller, Depends(_caller)]
 
 
 def _project_for(role: Role) -> Callable[..., Awaitable[Project]]:
+    # The last two are for the OpenAPI document.
     async def find(
-        context: AppContext, caller: CurrentCaller, account: str, project: str
+        request: Request, context: AppContext, caller: CurrentCaller, account: str, project: str
     ) -> Project:
-        return await open_project(context, caller, account, project, role)
+        return await open_project(request, context, caller, role)
 
     return find
 

@@ -4,6 +4,7 @@ import hmac
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
 from typing import Annotated, TypeVar
 
 from fastapi import Depends, Request
@@ -78,3 +79,12 @@ def naming_fields() -> Iterator[None]:
         yield
     except (InvalidError, ConfigError) as error:
         raise InvalidError(with_labels(str(error))) from None
+
+
+def midnight(day: str, days_later: int) -> datetime | None:
+    if not day:
+        return None
+    try:
+        return datetime.combine(date.fromisoformat(day) + timedelta(days_later), time(), UTC)
+    except (ValueError, OverflowError):
+        raise InvalidError("Give a day as year, month and day, such as 2026-03-31.") from None

@@ -6,7 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from api.dashboard import blocks, labels, links, texts, wording
 from api.dashboard.cookies import Notice, SignIn, delete_cookie, read_cookie, set_cookie
-from api.operations.jobs import role_for
+from api.operations.jobs import role_for, takes_locales
 from dragoman.config.providers import DEFAULT_MODELS
 from dragoman.model.doubts import describe_doubt
 from dragoman.model.locales import hyphenated, language_name
@@ -28,6 +28,7 @@ _TEMPLATES.globals |= {
     "project_link": links.project_link,
     "role_for": role_for,
     "Role": Role,
+    "takes_locales": takes_locales,
 }
 _TEMPLATES.filters |= {
     "ago": wording.ago,

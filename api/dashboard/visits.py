@@ -13,7 +13,8 @@ from api.dashboard.links import own_page, project_link
 from api.dashboard.responses import redirect, render
 from api.dashboard.wording import sentence
 from api.dependencies import AppContext
-from api.operations.access import Caller, authenticate, open_project
+from api.gate import open_project
+from api.operations.access import Caller, authenticate
 from dragoman.service.store.paging import LARGEST_ID, PageRequest
 from dragoman.service.store.tokens import Role
 from dragoman.service.types.projects import Project
@@ -70,8 +71,8 @@ Visitor = Annotated[Visit, Depends(_visit)]
 
 
 def _visit_as(role: Role) -> Callable[..., Awaitable[ProjectVisit]]:
-    async def enter(visit: Visitor, account: str, project: str) -> ProjectVisit:
-        opened = await open_project(visit.context, visit.caller, account, project, role)
+    async def enter(visit: Visitor) -> ProjectVisit:
+        opened = await open_project(visit.request, visit.context, visit.caller, role)
         return ProjectVisit(visit.request, visit.context, visit.caller, visit.form, opened)
 
     return enter

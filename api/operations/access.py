@@ -2,12 +2,17 @@
 
 import hmac
 from dataclasses import dataclass
+from datetime import datetime
 
 from activities.context import Context
-from dragoman.service.store.projects import find_project
+from api.operations.views import view_of
 from dragoman.service.store.tokens import Role, find_token, hash_secret
-from dragoman.service.types.projects import Project
-from dragoman.service.types.refusals import ForbiddenError, NotFoundError, UnauthenticatedError
+from dragoman.service.types.reach import Reach
+from dragoman.service.types.refusals import ForbiddenError, UnauthenticatedError
+
+
+class ExpiredError(UnauthenticatedError):
+    """The token was right, until its time ran out."""
 
 
 @dataclass(frozen=True)
@@ -17,6 +22,14 @@ class Caller:
     # None for the administrator of the whole instance.
     account: str | None
     role: Role
+    # What the token is limited to. None means all, and never.
+    projects: tuple[str, ...] | None = None
+    locales: tuple[str, ...] | None = None
+    expires_at: datetime | None = None
+
+    @property
+    def reach(self) -> Reach:
+        return Reach(self.projects, self.locales)
 
     @property
     def runs_instance(self) -> bool:
@@ -29,6 +42,11 @@ class Caller:
         if not self.role.covers(role):
             raise ForbiddenError(f"this needs the {role} role, and the token has {self.role}")
 
+    def require_creator(self) -> None:
+        self.require(Role.ADMINISTRATOR)
+        if not self.reach.is_whole:
+            raise ForbiddenError("a token that is limited to projects or languages adds no project")
+
     def require_instance(self, to: str) -> None:
         if not self.runs_instance:
             raise ForbiddenError(f"only the instance's administrator may {to}")
@@ -40,18 +58,9 @@ async def authenticate(context: Context, secret: str) -> Caller:
         expected = hash_secret(configured.get_secret_value())
         if hmac.compare_digest(hash_secret(secret), expected):
             return Caller("administrator", None, Role.ADMINISTRATOR)
-    if token := await find_token(context.database, secret):
-        return Caller(token.name, token.account, token.role)
-    raise UnauthenticatedError("the token is missing, wrong or revoked")
-
-
-async def open_project(
-    context: Context, caller: Caller, account: str, name: str, role: Role
-) -> Project:
-    """The way from a caller to a project. Another account's project looks like none at all."""
-    visible = caller.belongs_to(account)
-    project = await find_project(context.database, account, name) if visible else None
-    if project is None:
-        raise NotFoundError(f"there is no project {account}/{name}")
-    caller.require(role)
-    return project
+    token = await find_token(context.database, secret)
+    if token is None:
+        raise UnauthenticatedError("the token is missing, wrong or revoked")
+    if token.has_expired:
+        raise ExpiredError(f"the token expired at {token.expires_at:%Y-%m-%d %H:%M} UTC")
+    return view_of(token, Caller)

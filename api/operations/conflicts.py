@@ -38,7 +38,7 @@ class Resolved:
 async def list_conflicts(
     context: Context, project: Project, locale: str | None, page: PageRequest
 ) -> ResultPage[ConflictRow]:
-    only = locale_key(locale) if locale else None
+    only = [locale_key(locale)] if locale else project.reach.locale_keys
     return await conflicts.list_conflicts(context.database, project.id, only, page)
 
 
@@ -46,6 +46,9 @@ async def resolve_conflicts(
     context: Context, project: Project, caller: Caller, resolution: Resolution
 ) -> Resolved:
     """The chosen values are approved, and reach git and the CDN with the next publication."""
+    async with context.database.acquire() as connection:
+        found = await conflicts.find_conflicts(connection, project.id, resolution.ids)
+    project.reach.require_locales(conflict.locale for conflict in found)
     merge = resolution.value if resolution.choice == ConflictChoice.MANUAL else None
     translator = Translator(context.database, project.id, caller.name)
     return Resolved(await translator.resolve(resolution.ids, resolution.choice, merge))

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from pydantic import AfterValidator, Field, StringConstraints, field_validator
@@ -34,7 +34,7 @@ from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.store import glossary
 from dragoman.service.store.activity import ActivityLog
 from dragoman.service.store.branches import get_branch
-from dragoman.service.store.database import transaction
+from dragoman.service.store.database import Connection, transaction
 from dragoman.service.store.glossary import TermRow, changing_glossary
 from dragoman.service.store.jobs import queue_once
 from dragoman.service.store.paging import PageRequest, ResultPage
@@ -87,8 +87,10 @@ class TermView(TermRow):
 async def list_terms(
     context: Context, project: Project, text: str, page: PageRequest
 ) -> ResultPage[TermView]:
-    found = await glossary.list_terms(context.database, project.id, text.strip(), page)
-    return ResultPage([_view(term) for term in found.items], found.next)
+    found = await glossary.list_terms(
+        context.database, project.id, text.strip(), page, project.reach.locale_keys
+    )
+    return ResultPage([_view(project, term) for term in found.items], found.next)
 
 
 async def repository_terms(context: Context, project: Project, text: str) -> GlossaryRows:
@@ -102,7 +104,7 @@ async def repository_terms(context: Context, project: Project, text: str) -> Glo
     config = await asyncio.to_thread(read_config, tree, project, SessionOptions())
     rows: GlossaryRows = {}
     for item in one_per_glossary(config.items):
-        for term in item.glossary:
+        for term in item.glossary if project.reach.has_locale(item.locale) else ():
             rows.setdefault(term.source, {})[item.locale] = term.target
     wanted = text.strip().casefold()
     return {
@@ -114,6 +116,7 @@ async def repository_terms(context: Context, project: Project, text: str) -> Glo
 
 async def add_term(context: Context, project: Project, caller: Caller, new: NewTerm) -> TermView:
     """If the term exists, its translations into other locales stay."""
+    project.reach.require_locales(new.translations)
     async with changing_glossary(context.database, project.id) as connection:
         held = await glossary.read_entries(connection, project.id)
         given = {new.source: new.translations}
@@ -131,36 +134,41 @@ async def add_term(context: Context, project: Project, caller: Caller, new: NewT
         log = ActivityLog(connection, project.id)
         await log.record(GlossaryAction.TERM_SAVED, term=row.source, by=caller.name)
     await start_sync(context, project)
-    return _view(row)
+    return _view(project, row)
 
 
 async def change_term(
     context: Context, project: Project, caller: Caller, term_id: int, new: NewTerm
 ) -> TermView:
+    project.reach.require_locales(new.translations)
     async with changing_glossary(context.database, project.id) as connection:
-        held = _fields(await glossary.read_term(connection, project.id, term_id))
+        term, others = await _read_term(connection, project, term_id)
+        held = _fields(term)
         given = dict.fromkeys(held, None) | _fields(new)
         merged = held | touched(given, held, new.version)
         rules = {name: text for name, text in merged.items() if text}
         source = rules.pop("source")
         if not rules:
             raise InvalidError("someone removed the term's other translations, and it needs one")
-        row = await glossary.replace_term(connection, project.id, TermRow(term_id, source, rules))
+        if others and source != term.source:
+            project.reach.require_every_locale("the term's own spelling")
+        changed = TermRow(term_id, source, others | rules)
+        row = await glossary.replace_term(connection, project.id, changed)
         log = ActivityLog(connection, project.id)
         await log.record(GlossaryAction.TERM_SAVED, term=row.source, by=caller.name)
     await start_sync(context, project)
-    return _view(row)
+    return _view(project, row)
 
 
 async def delete_term(
     context: Context, project: Project, caller: Caller, term_id: int, version: Version
 ) -> None:
     async with changing_glossary(context.database, project.id) as connection:
-        row = await glossary.read_term(connection, project.id, term_id)
+        row, others = await _read_term(connection, project, term_id)
         rules = [f"{language_name(code)}: “{text}”" for code, text in row.translations.items()]
         refusal = f"“{row.source}” was not deleted, because someone changed it meanwhile."
         require_seen(_fields(row), version, "\n".join([refusal, *rules]))
-        await glossary.write_entries(connection, project.id, {row.source: {}})
+        await glossary.write_entries(connection, project.id, {row.source: others})
         log = ActivityLog(connection, project.id)
         await log.record(GlossaryAction.TERM_REMOVED, term=row.source, by=caller.name)
     await start_sync(context, project)
@@ -214,7 +222,20 @@ def _fields(term: TermRow | NewTerm) -> dict[str, str]:
     return {"source": term.source, **term.translations}
 
 
-def _view(term: TermRow) -> TermView:
+async def _read_term(
+    connection: Connection, project: Project, term_id: int
+) -> tuple[TermRow, dict[str, str]]:
+    """As the caller sees it, and the translations that are beyond their reach."""
+    term = await glossary.read_term(connection, project.id, term_id)
+    seen = project.reach.of_locales(term.translations)
+    if not seen:
+        project.reach.require_every_locale("this term")
+    others = {code: text for code, text in term.translations.items() if code not in seen}
+    return replace(term, translations=seen), others
+
+
+def _view(project: Project, whole: TermRow) -> TermView:
+    term = replace(whole, translations=project.reach.of_locales(whole.translations))
     return view_of(term, TermView, version=version_of(_fields(term)))
 
 

@@ -50,6 +50,7 @@ async def export_csv(context: Context, project: Project) -> bytes:
     for locale in sorted(locales):
         with suppress(ValueError):
             columns.setdefault(standard_code(locale), ())
+    columns = project.reach.of_locales(columns)
     targets = {code: terms for code, terms in columns.items() if not same_locale(code, source)}
     return await asyncio.to_thread(write_glossary, targets, source)
 
@@ -60,6 +61,9 @@ async def import_csv(
     """All of the file or nothing. With a `version`, what would be lost is first shown."""
     source_locale, _ = await _languages(context, project)
     sheet = await asyncio.to_thread(read_sheet, "CSV", data, source_locale)
+    project.reach.require_locales(sheet.glossary)
+    if replace:
+        project.reach.require_every_locale("replacing the glossary")
     entries = by_source(sheet.glossary)
     async with changing_glossary(context.database, project.id) as connection:
         held = await glossary.read_entries(connection, project.id)

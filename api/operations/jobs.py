@@ -1,20 +1,28 @@
 """Starting, reading and cancelling a project's jobs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from activities.context import Context
 from api.operations.access import Caller
+from api.operations.activity import list_actions
 from api.operations.announcing import or_leave_to_sweep
 from api.operations.inputs import Locale
-from api.operations.sessions import NewSession, cancel_session, queue_translation
+from api.operations.sessions import (
+    NewSession,
+    cancel_session,
+    find_session,
+    own_targets,
+    queue_translation,
+    require_within_reach,
+)
 from api.operations.views import view_of
 from dragoman.model.failures import Failure
 from dragoman.model.locales import same_locale
 from dragoman.model.reports import Status
 from dragoman.service.jobs.problems import find_problems
 from dragoman.service.store import jobs
-from dragoman.service.store.activity import ActivityLog, ActivityRecord, list_activity
+from dragoman.service.store.activity import ActivityLog, ActivityRecord
 from dragoman.service.store.database import transaction
 from dragoman.service.store.jobs import Job
 from dragoman.service.store.keys import project_locales
@@ -32,6 +40,7 @@ from dragoman.service.types.refusals import ConflictError, InvalidError
 SHOWN_ACTIONS = 1000
 
 _TRANSLATORS_JOBS = (JobType.PUBLISH, JobType.BATCH_PUBLISH, JobType.GLOSSARY_SYNC)
+_FOR_OTHERS = "a token that is limited to languages is not shown the cause"
 _LOCALES = {"locale", "locales"}
 _OPTIONS = {
     JobType.FULL_SYNC: {"pull_request"},
@@ -78,6 +87,9 @@ async def start_job(context: Context, project: Project, caller: Caller, new: New
     given = new.model_dump(exclude_defaults=True).keys() - {"type"}
     if unused := sorted(given - _OPTIONS.get(new.type, set())):
         raise InvalidError(f"{new.type} does not take {', '.join(unused)}")
+    project.reach.require_locales(new.all_locales)
+    if not takes_locales(new.type):
+        project.reach.require_every_locale(new.type)
     if new.type is JobType.BULK_TRANSLATE:
         options = new.model_copy(update={"locales": new.all_locales}).options(project)
         job, _ = await queue_translation(context, project, caller, options)
@@ -128,11 +140,12 @@ async def list_jobs(
 ) -> ResultPage[JobSummary]:
     found = await jobs.list_jobs(context.database, project.id, page)
     messages: dict[str, list[MessageRecord]] = {job.id: [] for job in found.items}
-    for message in await list_messages(context.database, list(messages)):
+    for message in await read_messages(context, project, list(messages)):
         messages[message.job].append(message)
-    problems = await find_problems(context.database, list(messages))
+    problems = await _problems(context, project, list(messages))
     summaries = [
-        await _summary(context, job, messages[job.id], problems[job.id]) for job in found.items
+        await _summary(context, project, job, messages[job.id], problems[job.id])
+        for job in found.items
     ]
     return ResultPage(summaries, found.next)
 
@@ -140,13 +153,12 @@ async def list_jobs(
 async def show_job(context: Context, project: Project, job_id: str) -> JobDetails:
     database, newest = context.database, PageRequest(limit=SHOWN_ACTIONS)
     job = await jobs.read_job(database, project.id, job_id)
-    activity = (await list_activity(database, project.id, newest, job_id=job.id)).items
+    activity = (await list_actions(context, project, newest, job_id=job.id)).items
     if job.session:
-        activity += (
-            await list_activity(database, project.id, newest, session_id=job.session)
-        ).items
-    problems = (await find_problems(database, [job.id]))[job.id]
-    summary = await _summary(context, job, await list_messages(database, [job.id]), problems)
+        activity += (await list_actions(context, project, newest, session_id=job.session)).items
+    problems = (await _problems(context, project, [job.id]))[job.id]
+    messages = await read_messages(context, project, [job.id])
+    summary = await _summary(context, project, job, messages, problems)
     return view_of(summary, JobDetails, activity=sorted(activity, key=lambda entry: entry.id))
 
 
@@ -154,9 +166,15 @@ async def cancel_job(context: Context, project: Project, caller: Caller, job_id:
     """An attempt that is under way runs to its end, but nothing follows it."""
     job = await jobs.read_job(context.database, project.id, job_id)
     caller.require(role_for(job.type))
+    messages = await list_messages(context.database, [job.id])
+    if job.session:
+        require_within_reach(project, await find_session(context, project, job.session))
+    if any(message.locale is None for message in messages):
+        project.reach.require_every_locale("this job")
+    project.reach.require_locales(filter(None, (message.locale for message in messages)))
     if not job.status.is_active:
         raise ConflictError(f"the job has ended: it is {job.status}")
-    if job.session and not await list_messages(context.database, [job.id]):
+    if job.session and not messages:
         await cancel_session(context, project, caller, job.session)
     else:
         await cancel_messages(context.database, job.id)
@@ -165,19 +183,41 @@ async def cancel_job(context: Context, project: Project, caller: Caller, job_id:
     return await show_job(context, project, job.id)
 
 
+def takes_locales(job_type: JobType) -> bool:
+    return "locale" in _OPTIONS.get(job_type, ())
+
+
 def role_for(job_type: JobType) -> Role:
     return Role.TRANSLATOR if job_type in _TRANSLATORS_JOBS else Role.ADMINISTRATOR
 
 
+async def read_messages(
+    context: Context, project: Project, job_ids: Sequence[str]
+) -> list[MessageRecord]:
+    """As far as the caller's languages go. The error of one that serves them all may quote any."""
+    reach, shown = project.reach, []
+    for message in await list_messages(context.database, job_ids):
+        if message.error and not (message.locale or reach.has_every_locale):
+            shown.append(replace(message, error=Failure(message.error.kind, _FOR_OTHERS)))
+        elif not message.locale or reach.has_locale(message.locale):
+            shown.append(message)
+    return shown
+
+
+async def _problems(context: Context, project: Project, job_ids: list[str]) -> dict[str, list[str]]:
+    return await find_problems(context.database, job_ids, with_files=project.reach.has_every_locale)
+
+
 async def _summary(
-    context: Context, job: Job, messages: list[MessageRecord], problems: list[str]
+    context: Context, project: Project, job: Job, messages: list[MessageRecord], problems: list[str]
 ) -> JobSummary:
     # A cancelled message keeps what it was waiting for, which is no cause of anything.
     errors = [message.error for message in messages if message.status is not Status.CANCELLED]
     if job.session and job.status is Status.FAILED:
         session = await read_session(context.database, job.session)
         report = await read_report(context.database, session)
-        errors = [session.error, *(item.error for item in report.items), *errors]
+        items = (item for item in report.items if project.reach.has_locale(item.locale))
+        errors = [session.error, *(item.error for item in items), *errors]
     return view_of(
         job,
         JobSummary,
@@ -191,6 +231,8 @@ async def _locales_for(context: Context, project: Project, new: NewJob) -> list[
     """In the project's own spelling."""
     if new.type is JobType.PUBLISH and not new.locale:
         raise InvalidError("publish needs a locale: use batch_publish for several or all")
+    if not (new.all_locales or project.reach.has_every_locale):
+        return await own_targets(context, project)
     known = await project_locales(context.database, project.id)
     if not new.all_locales:
         return known if new.type in (JobType.BATCH_PUBLISH, JobType.CDN_UPLOAD) else []

@@ -178,6 +178,7 @@ async def edit_translation(
 async def approve_translations(
     context: Context, project: Project, caller: Caller, approval: Approval
 ) -> Approvals:
+    project.reach.require_locales([approval.locale])
     translator = Translator(context.database, project.id, caller.name)
     return await translator.approve(approval.locale, {k.id: k.version for k in approval.keys})
 
@@ -208,16 +209,22 @@ async def remove_comment(
 async def read_coverage(
     context: Context, project: Project, locale: str | None = None
 ) -> ResultPage[KeyCoverage]:
-    return ResultPage(await review_counts.read_coverage(context.database, project.id, locale), None)
+    found = await review_counts.read_coverage(context.database, project.id, locale)
+    return ResultPage([each for each in found if project.reach.has_locale(each.locale)], None)
 
 
 async def list_catalogs(context: Context, project: Project) -> ResultPage[CatalogRow]:
-    return ResultPage(await keys.list_catalogs(context.database, project.id), None)
+    found = await keys.list_catalogs(context.database, project.id, project.reach.locale_keys)
+    return ResultPage(found, None)
+
+
+async def list_locales(context: Context, project: Project, *, with_pages: bool = True) -> list[str]:
+    locales = await keys.project_locales(context.database, project.id, with_pages=with_pages)
+    return list(filter(project.reach.has_locale, locales))
 
 
 async def _first_locale(context: Context, project: Project, *, with_pages: bool = True) -> str:
-    locales = await keys.project_locales(context.database, project.id, with_pages=with_pages)
-    return next(iter(locales), "")
+    return next(iter(await list_locales(context, project, with_pages=with_pages)), "")
 
 
 def _form(opened: OpenFile, name: str, unit: Unit) -> Form:

@@ -1,7 +1,7 @@
 """The translation memory: its matches for a key, and TMX in and out."""
 
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from activities.context import Context
 from api.operations.keys import KeyDetail
@@ -46,7 +46,7 @@ class MemoryImport:
 
 async def find_matches(context: Context, project: Project, key: KeyDetail) -> ResultPage[KeyMatch]:
     source_locale = await read_source_locale(context.database, project.id) or ""
-    memory = await account_memory(context.database, project.id, source_locale, key.locale)
+    memory = await account_memory(context.database, project, source_locale, key.locale)
     own = {text.strip() for text in forms_of(key.value).values()}
     found: dict[tuple[str, str], KeyMatch] = {}
     for form in key.forms:
@@ -88,7 +88,9 @@ async def _open(context: Context, project: Project) -> tuple[MemoryOwner, Config
     repository = ProjectRepository(context.database, context.settings, project)
     head = (await repository.last_seen()).head
     owner = MemoryOwner(ProjectWorkspace(repository, head).scope, project.id)
-    return owner, await repository.config(head)
+    config = await repository.config(head)
+    items = [item for item in config.items if project.reach.has_locale(item.locale)]
+    return owner, replace(config, items=items)
 
 
 def _shown(match: MemoryMatch, form: str) -> KeyMatch:

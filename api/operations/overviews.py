@@ -1,10 +1,12 @@
 """What the dashboard shows at a glance, gathered from several records."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from activities.context import Context
 from api.operations.access import Caller
+from api.operations.jobs import read_messages
+from api.operations.keys import read_coverage
 from api.operations.sessions import find_session
 from dragoman.model.failures import Failure, FailureKind
 from dragoman.model.locales import locale_key
@@ -12,9 +14,8 @@ from dragoman.model.reports import ItemStatus, Status
 from dragoman.service.store import jobs, keys, projects, sessions
 from dragoman.service.store.branches import get_branch
 from dragoman.service.store.jobs import Job
-from dragoman.service.store.messages import list_messages
 from dragoman.service.store.paging import PageRequest, ResultPage
-from dragoman.service.store.review_counts import KeyCoverage, read_coverage
+from dragoman.service.store.review_counts import KeyCoverage
 from dragoman.service.store.session_items import ItemCounts, SessionItem, read_items, tally_items
 from dragoman.service.store.sessions import Session
 from dragoman.service.types.jobs import Lane
@@ -70,10 +71,9 @@ class SessionView:
 async def list_overviews(
     context: Context, caller: Caller, page: PageRequest
 ) -> ResultPage[Overview]:
-    found = await projects.list_projects(context.database, caller.account, page)
-    return ResultPage(
-        [await read_overview(context, project) for project in found.items], found.next
-    )
+    found = await projects.list_projects(context.database, caller.account, caller.projects, page)
+    opened = (replace(project, reach=caller.reach) for project in found.items)
+    return ResultPage([await read_overview(context, project) for project in opened], found.next)
 
 
 async def read_overview(context: Context, project: Project) -> Overview:
@@ -82,10 +82,11 @@ async def read_overview(context: Context, project: Project) -> Overview:
     newest = PageRequest(limit=RECENT_SESSIONS)
     attempts = (await sessions.list_sessions(database, project.id, newest)).items
     recent = (await jobs.list_jobs(database, project.id, PageRequest(limit=RECENT_JOBS))).items
+    files = branch.coverage if branch else []
     return Overview(
         project,
-        await read_coverage(database, project.id),
-        branch.coverage if branch else [],
+        (await read_coverage(context, project)).items,
+        [each for each in files if project.reach.has_locale(each.locale)],
         branch.pull_request if branch else None,
         await projects.spent_this_month(database, project.id),
         next(iter(attempts), None),
@@ -98,15 +99,16 @@ async def known_locales(context: Context, project: Project) -> set[str]:
     """Of catalogs and documents, without asking git."""
     branch = await get_branch(context.database, project.id)
     of_files = {coverage.locale for coverage in (branch.coverage if branch else [])}
-    return of_files.union(await keys.project_locales(context.database, project.id))
+    of_keys = await keys.project_locales(context.database, project.id)
+    return set(filter(project.reach.has_locale, of_files.union(of_keys)))
 
 
 async def read_progress(context: Context, project: Project, session_id: str) -> SessionView:
     session = await find_session(context, project, session_id)
     return SessionView(
         session,
-        await tally_items(context.database, session.id),
-        await read_items(context.database, session.id),
+        await tally_items(context.database, session.id, project.reach.locale_keys),
+        await _items(context, project, session),
         await sessions.read_lineage(context.database, session.lineage),
         context.web_ui_link(session.workflow_id),
     )
@@ -117,17 +119,17 @@ async def _latest_failure(
 ) -> OpenFailure | None:
     if project.repository_error:
         return OpenFailure(Failure(FailureKind.CONFIGURATION, project.repository_error))
-    failures = await _job_failures(context, recent)
-    if failure := await _session_failure(context, attempts):
+    failures = await _job_failures(context, project, recent)
+    if failure := await _session_failure(context, project, attempts):
         failures.append(failure)
     return max(failures, key=lambda each: each.at.timestamp() if each.at else 0, default=None)
 
 
-async def _job_failures(context: Context, recent: list[Job]) -> list[OpenFailure]:
+async def _job_failures(context: Context, project: Project, recent: list[Job]) -> list[OpenFailure]:
     """Of the messages that do the same task, only the newest that came to a result counts."""
     if not any(job.status is Status.FAILED for job in recent):
         return []
-    messages = await list_messages(context.database, [job.id for job in recent])
+    messages = await read_messages(context, project, [job.id for job in recent])
     newest = {
         Lane.SYNC if message.type.lane is Lane.SYNC else (message.type, message.locale): message
         for message in sorted(messages, key=lambda message: message.number)
@@ -140,7 +142,9 @@ async def _job_failures(context: Context, recent: list[Job]) -> list[OpenFailure
     ]
 
 
-async def _session_failure(context: Context, attempts: list[Session]) -> OpenFailure | None:
+async def _session_failure(
+    context: Context, project: Project, attempts: list[Session]
+) -> OpenFailure | None:
     """The newest in a language that no later session has succeeded in."""
     done: set[str] = set()
     retried = {session.lineage for session in attempts if session.status.is_active}
@@ -151,16 +155,24 @@ async def _session_failure(context: Context, attempts: list[Session]) -> OpenFai
             done.update(map(locale_key, session.options.locales))
         if session.status is not Status.FAILED or session.lineage in retried:
             continue
-        if failure := await _unmended(context, session, done):
+        if failure := await _unmended(context, project, session, done):
             return OpenFailure(failure, session.finished_at, session=session.id)
     return None
 
 
-async def _unmended(context: Context, session: Session, done: set[str]) -> Failure | None:
-    reports = [item.report for item in await read_items(context.database, session.id)]
+async def _items(context: Context, project: Project, session: Session) -> list[SessionItem]:
+    items = await read_items(context.database, session.id)
+    return [item for item in items if project.reach.has_locale(item.report.locale)]
+
+
+async def _unmended(
+    context: Context, project: Project, session: Session, done: set[str]
+) -> Failure | None:
+    reports = [item.report for item in await _items(context, project, session)]
     unfinished = [each for each in reports if each.error or each.status is ItemStatus.STALE]
     left = [each for each in unfinished if locale_key(each.locale) not in done]
-    if done and not left:
+    is_elsewhere = not (project.reach.has_every_locale or session.error)
+    if (done or is_elsewhere) and not left:
         return None
     errors = (session.error, *(each.error for each in left))
     return next(filter(None, errors), Failure(FailureKind.UNKNOWN, "No cause was recorded."))

@@ -25,7 +25,6 @@ from dragoman.service.store.activity import ActivityLog
 from dragoman.service.store.database import transaction
 from dragoman.service.store.jobs import create_job
 from dragoman.service.store.paging import PageRequest, ResultPage
-from dragoman.service.store.tokens import Role
 from dragoman.service.types.actions import ServiceAction
 from dragoman.service.types.jobs import JobType, ProjectTask, Trigger
 from dragoman.service.types.projects import Project
@@ -35,7 +34,7 @@ from dragoman.service.types.refusals import ConflictError, ForbiddenError, Inval
 SHORTEST_POLL = 60
 REMOVAL_WAIT = 10.0
 
-_GENERATED = ("id", "created_at")
+_GENERATED = ("id", "created_at", "reach")
 _NOT_SETTINGS = {"slug", "webhook_secret", "forge_credential", "provider_credentials"}
 
 
@@ -72,7 +71,7 @@ class ProjectDetails(ProjectSummary):
 async def list_projects(
     context: Context, caller: Caller, page: PageRequest
 ) -> ResultPage[ProjectSummary]:
-    found = await projects.list_projects(context.database, caller.account, page)
+    found = await projects.list_projects(context.database, caller.account, caller.projects, page)
     return ResultPage([view_of(project, ProjectSummary) for project in found.items], found.next)
 
 
@@ -169,7 +168,7 @@ def _settings(project: Project) -> dict[str, object]:
 async def _draft(caller: Caller, new: NewProject) -> Project:
     """The project as it would be stored, provided that the caller may have it so."""
     account, name = new.slug.split("/")
-    caller.require(Role.ADMINISTRATOR)
+    caller.require_creator()
     if not caller.belongs_to(account):
         raise ForbiddenError(f"this token can only create projects in {caller.account}")
     forge = new.forge or usual_forge(new.repository)

@@ -48,6 +48,8 @@ class Analyses:
 
 
 async def read_analyses(context: Context, project: Project) -> Analyses:
+    if not project.reach.has_every_locale:
+        return Analyses(None, None)
     return Analyses(
         await read_report(context.database, project.id, RepositoryReport),
         await read_report(context.database, project.id, WebsiteReport),
@@ -57,6 +59,8 @@ async def read_analyses(context: Context, project: Project) -> Analyses:
 async def list_proposals(
     context: Context, project: Project, kind: ProposalKind | None, page: PageRequest
 ) -> ResultPage[ProposalRow]:
+    if not project.reach.has_every_locale:
+        return ResultPage([], None)
     return await proposals.list_proposals(context.database, project.id, kind, page)
 
 

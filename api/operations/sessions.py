@@ -11,6 +11,7 @@ from activities.workflow_client import TEMPORAL_TIMEOUT, suppress_not_found
 from api.operations.access import Caller
 from api.operations.announcing import or_leave_to_sweep
 from api.operations.inputs import Dollars, Input, Locales, Model
+from api.operations.keys import list_locales
 from api.operations.views import view_of
 from dragoman.model.batch import Usage
 from dragoman.model.failures import Failure, Finding
@@ -97,10 +98,11 @@ async def list_sessions(
 async def show_session(context: Context, project: Project, session_id: str) -> SessionDetails:
     session = await find_session(context, project, session_id)
     lineage = await sessions.read_lineage(context.database, session.lineage)
+    items = (await read_report(context.database, session)).items
     return view_of(
         session,
         SessionDetails,
-        items=(await read_report(context.database, session)).items,
+        items=[item for item in items if project.reach.has_locale(item.locale)],
         lineage=[view_of(member, SessionSummary) for member in lineage],
         workflow_url=context.web_ui_link(session.workflow_id),
     )
@@ -110,7 +112,14 @@ async def find_session(context: Context, project: Project, session_id: str) -> S
     session = await sessions.read_session(context.database, session_id)
     if session.project_id != project.id:
         raise NotFoundError(f"there is no session {session_id}")
-    return session
+    # A warning does not say which language it quotes.
+    return session if project.reach.has_every_locale else replace(session, warnings=[])
+
+
+def require_within_reach(project: Project, session: Session) -> None:
+    if not session.options.locales:
+        project.reach.require_every_locale(f"the session {session.id}")
+    project.reach.require_locales(session.options.locales)
 
 
 async def start_session(
@@ -128,6 +137,7 @@ async def retry_session(
     A model that was set for the project since then replaces the session's.
     """
     earlier = await find_session(context, project, session_id)
+    require_within_reach(project, earlier)
     if earlier.status not in (Status.FAILED, Status.CANCELLED):
         raise ConflictError(
             f"only a failed or cancelled session is retried: this is {earlier.status}"
@@ -146,6 +156,13 @@ async def queue_translation(
     continues: Session | None = None,
 ) -> tuple[Job, Session]:
     """A session that someone asks for is a `bulk_translate` job."""
+    if not project.reach.has_every_locale:
+        project.reach.require_locales(options.locales)
+        options = replace(options, locales=options.locales or await own_targets(context, project))
+        # The new one would take its place.
+        latest = await sessions.latest_session(context.database, project.id)
+        if latest and latest.status.is_active:
+            require_within_reach(project, latest)
     async with transaction(context.database) as connection:
         session = await sessions.create_session(
             connection,
@@ -176,6 +193,7 @@ async def cancel_session(
     """Also stops a continuation that has taken the session over. Finished files are kept."""
     asked = await find_session(context, project, session_id)
     session = (await sessions.read_lineage(context.database, asked.lineage))[-1]
+    require_within_reach(project, session)
     if not session.status.is_active:
         raise ConflictError(f"the session has ended: it is {asked.status}")
     log = ActivityLog(context.database, project.id, session_id=session.id)
@@ -188,6 +206,11 @@ async def cancel_session(
     elif not await _cancel_workflow(context, session):
         await end_session_record(context, session, Status.CANCELLED)
     return view_of(await sessions.read_session(context.database, session.id), SessionSummary)
+
+
+async def own_targets(context: Context, project: Project) -> list[str]:
+    """Never none, which would mean all."""
+    return await list_locales(context, project) or list(project.reach.locales or ())
 
 
 async def _cancel_workflow(context: Context, session: Session) -> bool:

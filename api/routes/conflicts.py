@@ -10,6 +10,7 @@ from api.dependencies import (
     ReadableProject,
     TranslatableProject,
 )
+from api.gate import keeps_to_reach
 from api.operations import conflicts
 from api.operations.conflicts import Resolution, Resolved
 from dragoman.service.store.conflicts import ConflictRow
@@ -19,6 +20,7 @@ router = APIRouter(prefix=PROJECT_PATH, tags=["conflicts"])
 
 
 @router.get("/conflicts")
+@keeps_to_reach
 async def list_conflicts(
     context: AppContext, project: ReadableProject, page: Paging, locale: str | None = None
 ) -> ResultPage[ConflictRow]:
@@ -26,6 +28,7 @@ async def list_conflicts(
 
 
 @router.post("/conflicts/resolve")
+@keeps_to_reach
 async def resolve_conflicts(
     context: AppContext, project: TranslatableProject, caller: CurrentCaller, resolution: Resolution
 ) -> Resolved:

@@ -13,6 +13,7 @@ from api.dependencies import (
     ReadableProject,
     TranslatableProject,
 )
+from api.gate import keeps_to_reach
 from api.operations import glossary, glossary_files
 from api.operations.glossary import NewTerm, ProjectContext, TermView
 from api.operations.glossary_files import GlossaryImport
@@ -26,6 +27,7 @@ _CSV = {"content": {"text/csv": {"schema": {"type": "string"}}}}
 
 
 @router.get("/glossary")
+@keeps_to_reach
 async def list_terms(
     context: AppContext,
     project: ReadableProject,
@@ -36,6 +38,7 @@ async def list_terms(
 
 
 @router.post("/glossary")
+@keeps_to_reach
 async def add_term(
     context: AppContext, project: TranslatableProject, caller: CurrentCaller, term: NewTerm
 ) -> TermView:
@@ -44,6 +47,7 @@ async def add_term(
 
 
 @router.put("/glossary/{term_id}")
+@keeps_to_reach
 async def change_term(
     context: AppContext,
     project: TranslatableProject,
@@ -56,6 +60,7 @@ async def change_term(
 
 
 @router.delete("/glossary/{term_id}", status_code=204)
+@keeps_to_reach
 async def delete_term(
     context: AppContext,
     project: TranslatableProject,
@@ -67,11 +72,13 @@ async def delete_term(
 
 
 @router.get("/glossary.csv", response_class=Response, responses={200: _CSV})
+@keeps_to_reach
 async def export_glossary(context: AppContext, project: ReadableProject) -> Response:
     return Response(await glossary_files.export_csv(context, project), media_type="text/csv")
 
 
 @router.post("/glossary.csv", openapi_extra={"requestBody": {"required": True, **_CSV}})
+@keeps_to_reach
 async def import_glossary(
     context: AppContext,
     project: TranslatableProject,
@@ -94,6 +101,7 @@ async def undo_import(
 
 
 @router.get("/context")
+@keeps_to_reach
 async def read_context(context: AppContext, project: ReadableProject) -> ProjectContext:
     return await glossary.read_context(context, project)
 

@@ -8,6 +8,7 @@ from api.dependencies import (
     ReadableProject,
     TranslatableProject,
 )
+from api.gate import keeps_to_reach
 from api.operations import jobs
 from api.operations.jobs import JobDetails, JobSummary, NewJob
 from dragoman.service.store.paging import ResultPage
@@ -16,6 +17,7 @@ router = APIRouter(prefix=f"{PROJECT_PATH}/jobs", tags=["jobs"])
 
 
 @router.post("", status_code=202)
+@keeps_to_reach
 async def start_job(
     context: AppContext, project: TranslatableProject, caller: CurrentCaller, new: NewJob
 ) -> JobDetails:
@@ -24,6 +26,7 @@ async def start_job(
 
 
 @router.get("")
+@keeps_to_reach
 async def list_jobs(
     context: AppContext, project: ReadableProject, page: Paging
 ) -> ResultPage[JobSummary]:
@@ -32,11 +35,13 @@ async def list_jobs(
 
 
 @router.get("/{job_id}")
+@keeps_to_reach
 async def show_job(context: AppContext, project: ReadableProject, job_id: str) -> JobDetails:
     return await jobs.show_job(context, project, job_id)
 
 
 @router.post("/{job_id}/cancel", status_code=202)
+@keeps_to_reach
 async def cancel_job(
     context: AppContext, project: TranslatableProject, caller: CurrentCaller, job_id: str
 ) -> JobDetails:

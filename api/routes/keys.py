@@ -13,6 +13,7 @@ from api.dependencies import (
     ReadableProject,
     TranslatableProject,
 )
+from api.gate import keeps_to_reach
 from api.operations import keys
 from api.operations.keys import Approval, KeyDetail, NewComment, TranslationEdit
 from dragoman.service.store.keys import CatalogRow, FileKind, KeyFilter, KeyRow
@@ -28,6 +29,7 @@ _Locale = Annotated[str | None, Query(description="The first language by default
 
 
 @router.get("/keys")
+@keeps_to_reach
 async def search_keys(
     context: AppContext,
     project: ReadableProject,
@@ -46,6 +48,7 @@ async def search_keys(
 
 
 @router.get("/queue")
+@keeps_to_reach
 async def read_queue(
     context: AppContext, project: ReadableProject, page: Paging, locale: _Locale = None
 ) -> ResultPage[KeyRow]:
@@ -54,6 +57,7 @@ async def read_queue(
 
 
 @router.get("/pages")
+@keeps_to_reach
 async def list_pages(
     context: AppContext, project: ReadableProject, page: Paging, locale: _Locale = None
 ) -> ResultPage[FileReview]:
@@ -117,6 +121,7 @@ async def remove_comment(
 
 
 @router.post("/keys/approve")
+@keeps_to_reach
 async def approve_translations(
     context: AppContext, project: TranslatableProject, caller: CurrentCaller, approval: Approval
 ) -> Approvals:
@@ -125,10 +130,12 @@ async def approve_translations(
 
 
 @router.get("/coverage")
+@keeps_to_reach
 async def read_coverage(context: AppContext, project: ReadableProject) -> ResultPage[KeyCoverage]:
     return await keys.read_coverage(context, project)
 
 
 @router.get("/catalogs")
+@keeps_to_reach
 async def list_catalogs(context: AppContext, project: ReadableProject) -> ResultPage[CatalogRow]:
     return await keys.list_catalogs(context, project)

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from api.dependencies import PROJECT_PATH, AppContext, PathId, ReadableProject, TranslatableProject
+from api.gate import keeps_to_reach
 from api.operations import keys, memory
 from api.operations.memory import KeyMatch, MemoryImport
 from dragoman.service.store.paging import ResultPage
@@ -25,6 +26,7 @@ async def find_matches(
 
 
 @router.get("/memory.tmx", response_class=Response, responses={200: _TMX})
+@keeps_to_reach
 async def export_memory(
     context: AppContext,
     project: ReadableProject,
@@ -39,6 +41,7 @@ async def export_memory(
 
 
 @router.post("/memory.tmx", openapi_extra={"requestBody": {"required": True, **_TMX}})
+@keeps_to_reach
 async def import_memory(
     context: AppContext, project: TranslatableProject, request: Request
 ) -> MemoryImport:

@@ -11,10 +11,11 @@ from api.dependencies import (
     Paging,
     ReadableProject,
 )
-from api.operations import projects
+from api.gate import keeps_to_reach
+from api.operations import activity, projects
 from api.operations.project_forms import NewProject, ProjectChanges
 from api.operations.projects import ProjectDetails, ProjectSummary
-from dragoman.service.store.activity import ActivityFilter, ActivityRecord, list_activity
+from dragoman.service.store.activity import ActivityFilter, ActivityRecord
 from dragoman.service.store.paging import ResultPage
 
 router = APIRouter(tags=["projects"])
@@ -36,6 +37,7 @@ async def list_projects(
 
 
 @router.get(PROJECT_PATH)
+@keeps_to_reach
 async def show_project(context: AppContext, project: ReadableProject) -> ProjectDetails:
     return await projects.show_project(context, project)
 
@@ -63,6 +65,7 @@ async def check_connection(context: AppContext, project: ManagedProject) -> dict
 
 
 @router.get(f"{PROJECT_PATH}/activity")
+@keeps_to_reach
 async def list_actions(
     context: AppContext,
     project: ReadableProject,
@@ -77,6 +80,6 @@ async def list_actions(
 ) -> ResultPage[ActivityRecord]:
     """Newest first."""
     wanted = ActivityFilter(key, person, locale, since, before)
-    return await list_activity(
-        context.database, project.id, page, job_id=job, session_id=session, wanted=wanted
+    return await activity.list_actions(
+        context, project, page, wanted, job_id=job, session_id=session
     )

@@ -8,6 +8,7 @@ from api.dependencies import (
     Paging,
     ReadableProject,
 )
+from api.gate import keeps_to_reach
 from api.operations import sessions
 from api.operations.sessions import NewSession, SessionDetails, SessionSummary
 from dragoman.service.store.paging import ResultPage
@@ -16,6 +17,7 @@ router = APIRouter(prefix=f"{PROJECT_PATH}/sessions", tags=["sessions"])
 
 
 @router.post("", status_code=202)
+@keeps_to_reach
 async def start_session(
     context: AppContext,
     project: ManagedProject,
@@ -27,6 +29,7 @@ async def start_session(
 
 
 @router.get("")
+@keeps_to_reach
 async def list_sessions(
     context: AppContext, project: ReadableProject, page: Paging
 ) -> ResultPage[SessionSummary]:
@@ -35,6 +38,7 @@ async def list_sessions(
 
 
 @router.get("/{session_id}")
+@keeps_to_reach
 async def show_session(
     context: AppContext, project: ReadableProject, session_id: str
 ) -> SessionDetails:
@@ -42,6 +46,7 @@ async def show_session(
 
 
 @router.post("/{session_id}/cancel", status_code=202)
+@keeps_to_reach
 async def cancel_session(
     context: AppContext, project: ManagedProject, caller: CurrentCaller, session_id: str
 ) -> SessionSummary:
@@ -49,6 +54,7 @@ async def cancel_session(
 
 
 @router.post("/{session_id}/retry", status_code=202)
+@keeps_to_reach
 async def retry_session(
     context: AppContext, project: ManagedProject, caller: CurrentCaller, session_id: str
 ) -> SessionSummary:

@@ -13,7 +13,7 @@ router = APIRouter(prefix="/api/v1", tags=["accounts and tokens"])
 
 @router.get("/caller")
 async def show_caller(caller: CurrentCaller) -> Caller:
-    """Whose token this is. The instance's administrator has no account."""
+    """Whose token this is, and its limits. The instance's administrator has no account."""
     return caller
 
 
@@ -26,7 +26,7 @@ async def list_accounts(
 
 @router.post("/tokens", status_code=201)
 async def issue_token(context: AppContext, caller: CurrentCaller, new: NewToken) -> IssuedToken:
-    """The response is the only place where the token is ever shown."""
+    """It is shown only here, and can reach no further and last no longer than the caller's."""
     return await tokens.issue_token(context, caller, new)
 
 
@@ -34,6 +34,7 @@ async def issue_token(context: AppContext, caller: CurrentCaller, new: NewToken)
 async def list_tokens(
     context: AppContext, caller: CurrentCaller, page: Paging
 ) -> ResultPage[Token]:
+    """Those that reach no further than the caller's, which are also those that it may revoke."""
     return await tokens.list_tokens(context, caller, page)
 
 

@@ -14,6 +14,7 @@ from dragoman.model.memory import MemoryPair
 from dragoman.service.store import memory as store
 from dragoman.service.store.database import Database, transaction
 from dragoman.service.store.memory import UPLOAD_NAME, MemoryOwner
+from dragoman.service.types.projects import Project
 from dragoman.service.types.refusals import InvalidError
 from dragoman.service.types.translations import forms_of
 from dragoman.state.contexts import key_context
@@ -63,12 +64,21 @@ def _unread(file: MemoryFile, stored: str | None) -> MemoryFile:
 
 
 async def account_pairs(
-    database: Database, project_id: int, source_locale: str, locale: str, *, are_own: bool
+    database: Database,
+    project_id: int,
+    source_locale: str,
+    locale: str,
+    *,
+    are_own: bool,
+    slugs: Sequence[str] | None = None,
 ) -> list[MemoryPair]:
-    """Those of the project, or else of its account's other projects."""
+    """Those of the project, or else of its account's other projects: all, or those in `slugs`."""
     keys, files = await store.read_account_rows(
         database, project_id, source_locale, locale, are_own=are_own
     )
+    if slugs is not None:
+        names = {slug.partition("/")[2] for slug in slugs}
+        keys, files = ([row for row in rows if row["project"] in names] for rows in (keys, files))
     is_other_language = language_of(source_locale) != language_of(locale)
 
     def pairs() -> Iterator[MemoryPair]:
@@ -82,10 +92,10 @@ async def account_pairs(
 
 
 async def account_memory(
-    database: Database, project_id: int, source_locale: str, locale: str
+    database: Database, project: Project, source_locale: str, locale: str
 ) -> Memory:
     """For the editor. A small memory has every edit at once; a large one catches up in use."""
-    key = database, project_id, source_locale, locale_key(locale)
+    key = database, project.id, source_locale, locale_key(locale), project.reach.projects
     known = _account_memories.find(key)
     latest = known or _AccountMemory(*key)
     age = time.monotonic() - latest.checked_at
@@ -98,8 +108,16 @@ async def account_memory(
 
 
 class _AccountMemory:
-    def __init__(self, database: Database, project_id: int, source: str, locale: str) -> None:
+    def __init__(
+        self,
+        database: Database,
+        project_id: int,
+        source: str,
+        locale: str,
+        slugs: Sequence[str] | None,
+    ) -> None:
         self._place = database, project_id, source, locale
+        self._slugs = slugs
         self._stamp = ""
         self._updating: asyncio.Task[None] | None = None
         self.memory = Memory()
@@ -110,7 +128,7 @@ class _AccountMemory:
         stamp = await store.read_account_stamp(*self._place)
         if stamp != self._stamp:
             pairs = await account_pairs(*self._place, are_own=True)
-            pairs += await account_pairs(*self._place, are_own=False)
+            pairs += await account_pairs(*self._place, are_own=False, slugs=self._slugs)
             memory = await asyncio.to_thread(lambda: Memory(pairs).indexed())
             self._stamp, self.memory = stamp, memory
 

@@ -124,6 +124,7 @@ def test_a_revoked_token_stops_working_at_once(service, ours):
         issued = answer(manager.post("/api/v1/tokens", json={"name": "ann", "role": "reader"}), 201)
         with service.client(issued["token"]) as ann:
             expected = {"name": "ann", "account": ours.account, "role": "reader"}
+            expected |= {"projects": None, "locales": None, "expires_at": None}
             assert answer(ann.get("/api/v1/caller")) == expected
             assert issued["token"] not in manager.get("/api/v1/tokens").text
 

@@ -68,7 +68,11 @@ def test_a_secret_may_come_as_windows_saves_it(service, dragoman):
 
 
 def test_tokens_are_issued_and_revoked(service, dragoman):
-    issued = dragoman("token", "create", "ann", "--account", "commands", "--json")
+    slug = service.create_project(FILES).slug
+    limits = "--project", slug, "--locale", "de,fr", "--expires", "2999-03-31"
+    issued = dragoman("token", "create", "ann", *limits, "--json")
+    assert (issued["projects"], issued["locales"]) == ([slug], ["de", "fr"])
+    assert issued["expires_at"] == "2999-04-01T00:00:00Z"
     dragoman("token", "revoke", str(issued["id"]))
     answer(service.client(issued["token"]).get("/api/v1/caller"), 401)
 

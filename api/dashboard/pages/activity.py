@@ -1,17 +1,18 @@
-from datetime import UTC, date, datetime, time, timedelta
-
 from fastapi import APIRouter, Response
 
+from api.dashboard.forms import midnight
 from api.dashboard.links import PROJECT_PAGE
 from api.dashboard.visits import Paging, Reader
+from api.gate import keeps_to_reach
+from api.operations.activity import list_actions
 from api.operations.overviews import known_locales
-from dragoman.service.store.activity import ActivityFilter, list_activity
-from dragoman.service.types.refusals import InvalidError
+from dragoman.service.store.activity import ActivityFilter
 
 router = APIRouter(prefix=f"{PROJECT_PAGE}/activity")
 
 
 @router.get("")
+@keeps_to_reach
 async def show_activity(
     visit: Reader,
     page: Paging,
@@ -21,21 +22,12 @@ async def show_activity(
     since: str = "",
     until: str = "",
 ) -> Response:
-    wanted = ActivityFilter(key, person, locale, _midnight(since, 0), _midnight(until, 1))
+    wanted = ActivityFilter(key, person, locale, midnight(since, 0), midnight(until, 1))
     return visit.render(
         "activity.html",
-        page=await list_activity(visit.context.database, visit.project.id, page, wanted=wanted),
+        page=await list_actions(visit.context, visit.project, page, wanted),
         wanted=wanted,
         since=since,
         until=until,
         locales=sorted(await known_locales(visit.context, visit.project)),
     )
-
-
-def _midnight(day: str, days_later: int) -> datetime | None:
-    if not day:
-        return None
-    try:
-        return datetime.combine(date.fromisoformat(day) + timedelta(days_later), time(), UTC)
-    except (ValueError, OverflowError):
-        raise InvalidError("Give a day as year, month and day, such as 2026-03-31.") from None

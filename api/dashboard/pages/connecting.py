@@ -11,7 +11,6 @@ from api.operations.project_forms import NewProject
 from dragoman.config.providers import DEFAULT_MODELS, PROVIDERS, split_model
 from dragoman.repository.remotes import DEFAULT_TRANSLATION_BRANCH, PLAIN_GIT, parse_address
 from dragoman.service.forges.registry import usual_forge
-from dragoman.service.store.tokens import Role
 from dragoman.service.types.refusals import InvalidError
 
 router = APIRouter(prefix="/connect")
@@ -19,7 +18,7 @@ router = APIRouter(prefix="/connect")
 
 @router.get("")
 async def show_form(visit: Visitor) -> Response:
-    visit.caller.require(Role.ADMINISTRATOR)
+    visit.caller.require_creator()
     unused = read_cookie(visit.request, UnusedSecret) or UnusedSecret()
     response = visit.render(
         "connect.html",
@@ -43,7 +42,7 @@ async def test_connection(visit: Visitor) -> Response:
 @router.post("")
 async def connect(visit: Visitor) -> Response:
     new = _new_project(visit.form)
-    visit.caller.require(Role.ADMINISTRATOR)
+    visit.caller.require_creator()
     is_local = parse_address(new.repository).scheme == "file"
     if not (new.forge or is_local) and usual_forge(new.repository) == PLAIN_GIT:
         raise InvalidError(

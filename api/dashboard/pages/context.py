@@ -7,6 +7,7 @@ from api.dashboard.forms import parse
 from api.dashboard.links import PROJECT_PAGE
 from api.dashboard.visits import Reader, Translator
 from api.dashboard.wording import counted
+from api.gate import keeps_to_reach
 from api.operations import glossary, proposals
 from api.operations.glossary import CONTEXT_LIMIT, ProjectContext
 from api.operations.proposals import Acceptance, ProposalIds
@@ -17,6 +18,7 @@ router = APIRouter(prefix=PROJECT_PAGE)
 
 
 @router.get("/context")
+@keeps_to_reach
 async def show_context(visit: Reader) -> Response:
     context, project = visit.context, visit.project
     proposed = await proposals.list_proposals(context, project, ProposalKind.CONTEXT, PageRequest())

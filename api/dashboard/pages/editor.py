@@ -15,13 +15,14 @@ from api.dashboard.texts import typed_value
 from api.dashboard.visits import Paging, ProjectVisit, Reader, Translator
 from api.dashboard.wording import counted
 from api.dependencies import PathId
+from api.gate import keeps_to_reach
 from api.operations import keys
 from api.operations.glossary import glossary_hints
 from api.operations.keys import Approval, KeyDetail, NewComment, TranslationEdit
 from api.operations.memory import find_matches
 from dragoman.model.digests import digest
 from dragoman.model.locales import locale_key
-from dragoman.service.store.keys import FileKind, KeyFilter, KeyRow, project_locales
+from dragoman.service.store.keys import FileKind, KeyFilter, KeyRow
 from dragoman.service.store.paging import PageRequest
 from dragoman.service.store.review_counts import (
     FileReview,
@@ -54,6 +55,7 @@ class _Listing(NamedTuple):
 
 
 @router.get("")
+@keeps_to_reach
 async def show_editor(
     visit: Reader,
     page: Paging,
@@ -64,7 +66,7 @@ async def show_editor(
     file: str = "",
 ) -> Response:
     database, project = visit.context.database, visit.project
-    locales = await project_locales(database, project.id)
+    locales = await keys.list_locales(visit.context, project)
     spelled = {locale_key(code): code for code in locales}
     if locale and locales and locale_key(locale) not in spelled:
         raise NotFoundError(f"{project.slug} has no keys in the language {locale}")

@@ -11,6 +11,7 @@ from api.dashboard.links import PROJECT_PAGE, own_page, without
 from api.dashboard.visits import Paging, ProjectVisit, Reader, Translator
 from api.dashboard.wording import counted
 from api.dependencies import PathId
+from api.gate import keeps_to_reach
 from api.operations import glossary, glossary_files, proposals
 from api.operations.glossary import NewTerm
 from api.operations.glossary_files import GlossaryImport
@@ -29,6 +30,7 @@ router = APIRouter(prefix=f"{PROJECT_PAGE}/glossary")
 
 
 @router.get("")
+@keeps_to_reach
 async def show_glossary(visit: Reader, page: Paging, q: str = "", edit: int = 0) -> Response:
     context, project = visit.context, visit.project
     terms = await glossary.list_terms(context, project, q, page)
@@ -46,7 +48,7 @@ async def show_glossary(visit: Reader, page: Paging, q: str = "", edit: int = 0)
         "glossary.html",
         page=terms,
         text=q,
-        total=await count_terms(context.database, project.id, q.strip()),
+        total=await count_terms(context.database, project.id, q.strip(), project.reach.locale_keys),
         edit=edit,
         in_repository=in_repository,
         latest_import=await glossary_files.latest_import(context, project),
@@ -56,12 +58,14 @@ async def show_glossary(visit: Reader, page: Paging, q: str = "", edit: int = 0)
 
 
 @router.post("")
+@keeps_to_reach
 async def add_term(visit: Translator) -> Response:
     term = await glossary.add_term(visit.context, visit.project, visit.caller, _term(visit.form))
     return visit.go_back(Notice(f"“{term.source}” is in the glossary."))
 
 
 @router.get("/export")
+@keeps_to_reach
 async def export_glossary(visit: Reader) -> Response:
     content = await glossary_files.export_csv(visit.context, visit.project)
     headers = {"Content-Disposition": 'attachment; filename="glossary.csv"'}
@@ -69,6 +73,7 @@ async def export_glossary(visit: Reader) -> Response:
 
 
 @router.post("/import")
+@keeps_to_reach
 async def import_glossary(visit: Translator) -> Response:
     file = visit.form.sent.get("file")
     if not isinstance(file, UploadFile):
@@ -87,6 +92,7 @@ async def undo_import(visit: Translator) -> Response:
 
 
 @router.post("/{term_id}")
+@keeps_to_reach
 async def change_term(visit: Translator, term_id: PathId) -> Response:
     new = _term(visit.form)
     term = await glossary.change_term(visit.context, visit.project, visit.caller, term_id, new)
@@ -94,6 +100,7 @@ async def change_term(visit: Translator, term_id: PathId) -> Response:
 
 
 @router.post("/{term_id}/delete")
+@keeps_to_reach
 async def delete_term(visit: Translator, term_id: PathId) -> Response:
     version = visit.form.version
     await glossary.delete_term(visit.context, visit.project, visit.caller, term_id, version)

@@ -4,6 +4,7 @@ from fastapi import APIRouter, Response
 
 from api.dashboard.links import PROJECT_PAGE
 from api.dashboard.visits import Paging, Reader, Visitor
+from api.gate import keeps_to_reach
 from api.operations.jobs import list_jobs
 from api.operations.keys import list_catalogs
 from api.operations.overviews import list_overviews, read_overview
@@ -23,6 +24,7 @@ async def show_projects(visit: Visitor, page: Paging) -> Response:
 
 
 @router.get(PROJECT_PAGE)
+@keeps_to_reach
 async def show_overview(visit: Reader) -> Response:
     return visit.render(
         "overview.html",

@@ -4,6 +4,7 @@ from api.dashboard.cookies import Notice
 from api.dashboard.forms import parse
 from api.dashboard.links import PROJECT_PAGE
 from api.dashboard.visits import Administrator, Paging, Reader
+from api.gate import keeps_to_reach
 from api.operations import sessions
 from api.operations.overviews import read_progress
 from api.operations.sessions import NewSession
@@ -16,12 +17,14 @@ router = APIRouter(prefix=f"{PROJECT_PAGE}/sessions")
 
 
 @router.get("")
+@keeps_to_reach
 async def show_sessions(visit: Reader, page: Paging) -> Response:
     found = await sessions.list_sessions(visit.context, visit.project, page)
     return visit.render("sessions.html", page=found)
 
 
 @router.post("")
+@keeps_to_reach
 async def start_session(visit: Administrator) -> Response:
     form = visit.form
     locales = form.text("locales").replace(",", " ").split()
@@ -32,6 +35,7 @@ async def start_session(visit: Administrator) -> Response:
 
 
 @router.get("/{session_id}")
+@keeps_to_reach
 async def show_session(visit: Reader, session_id: str, page: Paging) -> Response:
     progress = await read_progress(visit.context, visit.project, session_id)
     start = page.after or 0
@@ -45,12 +49,14 @@ async def show_session(visit: Reader, session_id: str, page: Paging) -> Response
 
 
 @router.post("/{session_id}/cancel")
+@keeps_to_reach
 async def cancel_session(visit: Administrator, session_id: str) -> Response:
     await sessions.cancel_session(visit.context, visit.project, visit.caller, session_id)
     return visit.go_back(Notice("Cancellation was asked for. A retry reuses what is translated."))
 
 
 @router.post("/{session_id}/retry")
+@keeps_to_reach
 async def retry_session(visit: Administrator, session_id: str) -> Response:
     session = await sessions.retry_session(visit.context, visit.project, visit.caller, session_id)
     return visit.go_to(visit.link(f"/sessions/{session.id}"))

@@ -5,7 +5,7 @@ from api.dashboard.forms import Sent
 from api.dashboard.links import link, own_page
 from api.dashboard.responses import redirect, render
 from api.dependencies import AppContext
-from api.operations.access import authenticate
+from api.operations.access import ExpiredError, authenticate
 from dragoman.service.store.tokens import end_sign_in
 from dragoman.service.types.refusals import InvalidError, UnauthenticatedError
 
@@ -26,6 +26,8 @@ async def show_form(request: Request, wanted: str = Query("", alias="next")) -> 
 async def sign_in(request: Request, context: AppContext, form: Sent) -> Response:
     try:
         await authenticate(context, form.text("token"))
+    except ExpiredError as error:
+        raise InvalidError(f"{error}. Ask an administrator for a new one.") from None
     except UnauthenticatedError:
         raise InvalidError("That token is wrong, or has been revoked.") from None
     await _end_sign_in(request, context)

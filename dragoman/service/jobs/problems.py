@@ -6,18 +6,18 @@ from dragoman.service.store.activity import ActivityRecord, read_job_actions
 from dragoman.service.store.database import Database
 from dragoman.service.types.actions import SyncAction
 
-_TELLING = (
-    SyncAction.CATALOG_UNREADABLE,
-    SyncAction.VALUES_REJECTED,
-    SyncAction.CONFLICTS_HELD_BACK,
-    SyncAction.PUBLISH_COMPLETED,
-)
+_OF_PUBLISHING = (SyncAction.CONFLICTS_HELD_BACK, SyncAction.PUBLISH_COMPLETED)
+_TELLING = (SyncAction.CATALOG_UNREADABLE, SyncAction.VALUES_REJECTED, *_OF_PUBLISHING)
 
 
-async def find_problems(database: Database, job_ids: Sequence[str]) -> dict[str, list[str]]:
-    """By job."""
+async def find_problems(
+    database: Database, job_ids: Sequence[str], *, with_files: bool = True
+) -> dict[str, list[str]]:
+    """By job. The problems of files may quote any language."""
     actions: dict[str, list[ActivityRecord]] = {job_id: [] for job_id in job_ids}
-    for entry in await read_job_actions(database, job_ids, _TELLING):
+    for entry in await read_job_actions(
+        database, job_ids, _TELLING if with_files else _OF_PUBLISHING
+    ):
         actions[str(entry.job)].append(entry)
     return {job_id: list(dict.fromkeys(_problems(found))) for job_id, found in actions.items()}
 

@@ -80,8 +80,9 @@ async def list_activity(
     message_id: str | None = None,
     session_id: str | None = None,
     wanted: ActivityFilter | None = None,
+    locales: list[str] | None = None,
 ) -> ResultPage[ActivityRecord]:
-    """Newest first."""
+    """Newest first. With `locales`, no entry that names none either: it may quote any."""
     wanted = wanted or ActivityFilter()
     rows = await database.fetch(
         f"""SELECT * FROM {_ENTRIES}
@@ -98,6 +99,7 @@ async def list_activity(
              AND ($8 = '' OR strpos(lower(person), lower($8)) > 0)
              AND ($9 = '' OR lower(replace(details->>'locale', '_', '-')) = $9)
              AND ($10::timestamptz IS NULL OR at >= $10) AND ($11::timestamptz IS NULL OR at < $11)
+             AND ($12::text[] IS NULL OR lower(replace(details->>'locale', '_', '-')) = ANY($12))
            ORDER BY id DESC LIMIT $6""",
         project_id,
         page.after or LARGEST_ID,
@@ -110,6 +112,7 @@ async def list_activity(
         locale_key(wanted.locale),
         wanted.since,
         wanted.before,
+        locales,
     )
     return page_of(rows, page, _entry)
 

@@ -36,13 +36,14 @@ class ConflictRow:
 
 
 async def list_conflicts(
-    database: Database, project_id: int, locale: str | None, page: PageRequest
+    database: Database, project_id: int, locales: list[str] | None, page: PageRequest
 ) -> ResultPage[ConflictRow]:
     """Oldest first."""
     rows = await database.fetch(
-        f"{_OPEN} AND ($2::text IS NULL OR t.locale = $2) AND x.id > $3 ORDER BY x.id LIMIT $4",
+        f"""{_OPEN} AND ($2::text[] IS NULL OR t.locale = ANY($2)) AND x.id > $3
+            ORDER BY x.id LIMIT $4""",
         project_id,
-        locale,
+        locales,
         page.after or 0,
         page.rows,
     )

@@ -16,8 +16,14 @@ from dragoman.service.types.refusals import ConflictError, InvalidError, NotFoun
 
 MOST_TERMS = 50_000
 
-_HAVING_TEXT = """FROM glossary_terms
-WHERE project_id = $1 AND (strpos(lower(source), lower($2)) > 0 OR EXISTS (
+# The terms as they would be if the glossary had only the locales $3, or else all.
+_HAVING_TEXT = """FROM (
+    SELECT id, source, CASE WHEN $3::text[] IS NULL THEN translations ELSE (
+        SELECT jsonb_object_agg(key, value) FROM jsonb_each(translations) WHERE lower(key) = ANY($3)
+    ) END AS translations
+    FROM glossary_terms WHERE project_id = $1
+) AS terms
+WHERE translations IS NOT NULL AND (strpos(lower(source), lower($2)) > 0 OR EXISTS (
     SELECT FROM jsonb_each_text(translations) WHERE strpos(lower(value), lower($2)) > 0
 ))"""
 
@@ -70,18 +76,25 @@ async def read_entries(database: Database | Connection, project_id: int) -> Glos
 
 
 async def list_terms(
-    database: Database, project_id: int, text: str, page: PageRequest
+    database: Database, project_id: int, text: str, page: PageRequest, locales: list[str] | None
 ) -> ResultPage[TermRow]:
     """In alphabetical order: those that have `text` in the term or in a translation."""
     start = page.after or 0
-    query = f"SELECT * {_HAVING_TEXT} ORDER BY lower(source), source OFFSET $3 LIMIT $4"
-    rows = await database.fetch(query, project_id, text, start, page.rows)
+    query = f"SELECT * {_HAVING_TEXT} ORDER BY lower(source), source OFFSET $4 LIMIT $5"
+    rows = await database.fetch(query, project_id, text, locales, start, page.rows)
     following = str(start + page.limit) if len(rows) > page.limit else None
     return ResultPage([_term(row) for row in rows[: page.limit]], following)
 
 
-async def count_terms(database: Database | Connection, project_id: int, text: str = "") -> int:
-    return int(await database.fetchval(f"SELECT count(*) {_HAVING_TEXT}", project_id, text))
+async def count_terms(
+    database: Database | Connection,
+    project_id: int,
+    text: str = "",
+    locales: list[str] | None = None,
+) -> int:
+    return int(
+        await database.fetchval(f"SELECT count(*) {_HAVING_TEXT}", project_id, text, locales)
+    )
 
 
 async def read_term(database: Database | Connection, project_id: int, term_id: int) -> TermRow:

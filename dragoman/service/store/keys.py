@@ -264,7 +264,9 @@ async def locate_publishable(
     return found
 
 
-async def list_catalogs(database: Database, project_id: int) -> list[CatalogRow]:
+async def list_catalogs(
+    database: Database, project_id: int, locales: list[str] | None
+) -> list[CatalogRow]:
     rows = await database.fetch(
         """WITH sizes AS MATERIALIZED (
                SELECT c.id, c.path, count(k.id) AS keys
@@ -274,8 +276,10 @@ async def list_catalogs(database: Database, project_id: int) -> list[CatalogRow]
            SELECT c.path, c.keys, array_agg(g.spelling ORDER BY g.locale),
                   array_remove(array_agg(DISTINCT g.problem), NULL)
            FROM sizes c JOIN catalog_targets g ON g.catalog_id = c.id AND NOT g.retired
+           WHERE $2::text[] IS NULL OR g.locale = ANY($2)
            GROUP BY c.path, c.keys ORDER BY c.path""",
         project_id,
+        locales,
     )
     return [CatalogRow(*row) for row in rows]
 

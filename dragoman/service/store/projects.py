@@ -1,6 +1,6 @@
 """Accounts and projects."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from datetime import datetime
 
@@ -11,7 +11,7 @@ from dragoman.service.store.paging import PageRequest, ResultPage, page_of
 from dragoman.service.types.projects import Project
 from dragoman.service.types.refusals import ConflictError, NotFoundError
 
-_FIELDS = tuple(field.name for field in fields(Project))
+_FIELDS = tuple(field.name for field in fields(Project) if field.name != "reach")
 
 
 async def ensure_account(database: Database | Connection, name: str) -> None:
@@ -81,16 +81,18 @@ async def find_project(database: Database, account: str, name: str) -> Project |
 
 
 async def list_projects(
-    database: Database, account: str | None, page: PageRequest
+    database: Database, account: str | None, slugs: Sequence[str] | None, page: PageRequest
 ) -> ResultPage[Project]:
-    """Oldest first. No account means every account."""
+    """Oldest first. No account means every account, and no slugs every project."""
     rows = await database.fetch(
         """SELECT * FROM projects
            WHERE ($1::text IS NULL OR account = $1) AND deleted_at IS NULL AND id > $2
+             AND ($4::text[] IS NULL OR account || '/' || name = ANY($4))
            ORDER BY id LIMIT $3""",
         account,
         page.after or 0,
         page.rows,
+        slugs,
     )
     return page_of(rows, page, _project)
 

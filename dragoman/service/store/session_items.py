@@ -105,15 +105,19 @@ async def read_report(database: Database | Connection, session: Session) -> Sess
     )
 
 
-async def tally_items(database: Database | Connection, session_id: str) -> ItemCounts:
+async def tally_items(
+    database: Database | Connection, session_id: str, locales: list[str] | None = None
+) -> ItemCounts:
     (row,) = await database.fetch(
         """SELECT count(*), count(*) FILTER (WHERE status <> 'stale'),
                   count(*) FILTER (WHERE report->>'error' IS NOT NULL),
                   coalesce(sum(CASE WHEN status <> 'stale' OR awaits_commit THEN 1
                                     ELSE phrases_done::float / (phrases + 1) END), 0),
                   count(*) FILTER (WHERE awaits_commit AND status = 'stale')
-           FROM session_items WHERE session_id = $1""",
+           FROM session_items WHERE session_id = $1
+             AND ($2::text[] IS NULL OR lower(replace(locale, '_', '-')) = ANY($2))""",
         session_id,
+        locales,
     )
     return ItemCounts(*row)
 

@@ -2,14 +2,27 @@
 
 import hashlib
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from enum import StrEnum
 
 from asyncpg import Record
 
 from dragoman.service.store.database import Connection, Database, transaction
 from dragoman.service.store.paging import PageRequest, ResultPage, page_of
+from dragoman.service.types.reach import Reach
+
+_COLUMNS = """tokens.*, CASE WHEN project_ids IS NOT NULL THEN ARRAY(
+    SELECT p.account || '/' || p.name FROM projects p
+    WHERE p.id = ANY(project_ids) AND p.deleted_at IS NULL ORDER BY p.name
+) END AS projects"""
+# The tokens of the account $1 that reach no further than the projects $2 and the locales $3.
+_WITHIN = f"""SELECT * FROM (SELECT {_COLUMNS} FROM tokens) t
+WHERE ($1::text IS NULL OR account = $1) AND ($2::text[] IS NULL OR projects <@ $2)
+  AND ($3::text[] IS NULL OR locales IS NOT NULL AND $3 @> ARRAY(
+      SELECT lower(replace(code, '_', '-')) FROM unnest(locales) code
+  ))"""
 
 
 class Role(StrEnum):
@@ -33,19 +46,37 @@ class Token:
     role: Role
     created_at: datetime
     revoked_at: datetime | None
+    # What it is limited to. None means all, and never.
+    projects: tuple[str, ...] | None
+    locales: tuple[str, ...] | None
+    expires_at: datetime | None
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= datetime.now(UTC)
 
 
 async def create_token(
-    database: Database | Connection, account: str | None, name: str, role: Role
+    database: Database | Connection,
+    account: str | None,
+    name: str,
+    role: Role,
+    project_ids: Sequence[int] | None = None,
+    locales: Sequence[str] | None = None,
+    expires_at: datetime | None = None,
 ) -> tuple[Token, str]:
     """The record, and the secret, which cannot be read again."""
     secret = f"drg_{secrets.token_urlsafe(32)}"
+    limits = project_ids, locales, expires_at
+    is_narrow = any(limit is not None for limit in limits)
     [row] = await database.fetch(
-        "INSERT INTO tokens (account, name, role, hash) VALUES ($1, $2, $3, $4) RETURNING *",
+        f"""INSERT INTO tokens (account, name, role, hash, project_ids, locales, expires_at)
+            VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING {_COLUMNS}""",
         account,
         name,
         role,
-        hash_secret(secret),
+        _narrow_hash(secret) if is_narrow else hash_secret(secret),
+        *limits,
     )
     return _token(row), secret
 
@@ -71,30 +102,36 @@ async def has_instance_token(connection: Connection) -> bool:
 
 
 async def find_token(database: Database, secret: str) -> Token | None:
-    query = "SELECT * FROM tokens WHERE hash = $1 AND revoked_at IS NULL"
-    row = await database.fetchrow(query, hash_secret(secret))
+    """Also one that has expired."""
+    query = f"SELECT {_COLUMNS} FROM tokens WHERE hash IN ($1, $2) AND revoked_at IS NULL"
+    row = await database.fetchrow(query, hash_secret(secret), _narrow_hash(secret))
     return _token(row) if row else None
 
 
 async def list_tokens(
-    database: Database, account: str | None, page: PageRequest
+    database: Database, account: str | None, within: Reach, page: PageRequest
 ) -> ResultPage[Token]:
     """Oldest first. No account means every account."""
     rows = await database.fetch(
-        "SELECT * FROM tokens WHERE ($1::text IS NULL OR account = $1) AND id > $2 "
-        "ORDER BY id LIMIT $3",
+        f"{_WITHIN} AND id > $4 ORDER BY id LIMIT $5",
         account,
+        within.projects,
+        within.locale_keys,
         page.after or 0,
         page.rows,
     )
     return page_of(rows, page, _token)
 
 
-async def revoke_token(connection: Connection, account: str | None, token_id: int) -> Token | None:
+async def revoke_token(
+    connection: Connection, account: str | None, within: Reach, token_id: int
+) -> Token | None:
     row = await connection.fetchrow(
-        """UPDATE tokens SET revoked_at = coalesce(revoked_at, now())
-           WHERE id = $2 AND ($1::text IS NULL OR account = $1) RETURNING *""",
+        f"""UPDATE tokens SET revoked_at = coalesce(revoked_at, now())
+            WHERE id = $4 AND EXISTS ({_WITHIN} AND id = $4) RETURNING {_COLUMNS}""",
         account,
+        within.projects,
+        within.locale_keys,
         token_id,
     )
     return _token(row) if row else None
@@ -121,6 +158,11 @@ def hash_secret(secret: str) -> bytes:
     return hashlib.sha256(secret.encode()).digest()
 
 
+def _narrow_hash(secret: str) -> bytes:
+    """Another, so that a release that knows no limits does not take the token for a whole one."""
+    return hashlib.sha512(secret.encode()).digest()
+
+
 def _token(row: Record) -> Token:
     return Token(
         row["id"],
@@ -129,4 +171,7 @@ def _token(row: Record) -> Token:
         Role(row["role"]),
         row["created_at"],
         row["revoked_at"],
+        None if row["projects"] is None else tuple(row["projects"]),
+        None if row["locales"] is None else tuple(row["locales"]),
+        row["expires_at"],
     )

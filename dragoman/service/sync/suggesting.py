@@ -104,7 +104,7 @@ class Suggester:
         usage = Usage()
         brief = brief_for(item, glossary_id)
         batches = make_batches(plan, item, "", None)
-        memory = await account_memory(database, project.id, item.source_locale, item.locale)
+        memory = await account_memory(database, project, item.source_locale, item.locale)
         # Shown the key's own value, a model would only suggest that again.
         own = {text.strip() for text in forms_of(held.value).values()}
         while batches:

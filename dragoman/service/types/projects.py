@@ -1,9 +1,10 @@
 """A project: one repository that the service keeps translated."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from dragoman.repository.remotes import DEFAULT_TRANSLATION_BRANCH, PLAIN_GIT
+from dragoman.service.types.reach import Reach
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Project:
     # Why the repository could not be read, the last time that was tried.
     repository_error: str | None = None
     created_at: datetime | None = None
+    # That of the token which opened it for a request. It is not stored.
+    reach: Reach = field(default_factory=Reach)
 
     @property
     def translation_branch(self) -> str:
