@@ -15,11 +15,14 @@ from dragoman.service.sessions.items import ItemSteps
 from dragoman.service.sessions.opening import OpeningSteps
 from dragoman.service.sessions.requests import RequestSteps
 from dragoman.service.store import pacing
+from dragoman.sessions.slots import RequestSlots
 from dragoman.sessions.workspace import Workspace
 
 
 def session_activities(
-    context: Context, open_workspace: OpenWorkspace | None = None
+    context: Context,
+    open_workspace: OpenWorkspace | None = None,
+    slots: RequestSlots | None = None,
 ) -> list[Activity]:
     """Sessions work on their project's repository, unless another workspace is given."""
 
@@ -37,11 +40,12 @@ def session_activities(
 
     tools = context, open_workspace or open_project
     opening, items, closing = OpeningSteps(*tools), ItemSteps(*tools), ClosingSteps(*tools)
+    requests = RequestSteps(*tools, slots or RequestSlots())
     return [
         implement(context, SessionActivities.open_session, open_session),
         implement(context, SessionActivities.survey_items, opening.survey_items),
         implement(context, SessionActivities.prepare_item, items.prepare_item),
-        implement(context, SessionActivities.translate_batch, RequestSteps(*tools).translate_batch),
+        implement(context, SessionActivities.translate_batch, requests.translate_batch),
         implement(context, SessionActivities.finish_item, items.finish_item),
         implement(context, SessionActivities.fail_item, items.fail_item),
         implement(context, SessionActivities.save_items, items.save_items),

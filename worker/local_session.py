@@ -26,6 +26,7 @@ from dragoman.service.store import sessions
 from dragoman.service.store.session_items import ItemCounts, read_report, tally_items
 from dragoman.service.store.sessions import Session
 from dragoman.sessions.local import LocalWorkspace
+from dragoman.sessions.slots import RequestSlots
 from dragoman.sessions.workspace import Workspace
 from dragoman.settings import Settings
 from worker.connections import connect
@@ -52,10 +53,11 @@ async def run_local_session(
     session_id = sessions.new_session_id()
     # Only this process has the tree and the shell's keys.
     queue = f"translate/{session_id}"
+    slots = RequestSlots(options.concurrency)
     async with (
         connect(settings) as context,
         versioned_worker(context, queues.SESSIONS, [SessionWorkflow]),
-        private_worker(context, queue, session_activities(context, open_workspace)),
+        private_worker(context, queue, session_activities(context, open_workspace, slots)),
     ):
         ref = SessionRef(session_id, Path(workspace.scope).name[:100], options)
         start = SessionInput(ref, settings.timing.only(SessionTiming), queue)
@@ -65,7 +67,7 @@ async def run_local_session(
             # No schedule runs on servers that are only up while this command is.
             with suppress(*OUTAGES):
                 await remove_expired(context)
-            await _until_ended_or_interrupted(handle, settings)
+            await _until_ended_or_interrupted(handle, settings, slots)
         finally:
             watching.cancel()
         return await _report(context, session_id)
@@ -92,7 +94,7 @@ async def _start(
 
 
 async def _until_ended_or_interrupted(
-    handle: WorkflowHandle[SessionWorkflow, Status], settings: Settings
+    handle: WorkflowHandle[SessionWorkflow, Status], settings: Settings, slots: RequestSlots
 ) -> None:
     loop = asyncio.get_running_loop()
     interrupted = asyncio.Event()
@@ -103,6 +105,7 @@ async def _until_ended_or_interrupted(
     full_disk = asyncio.create_task(until_full_for(settings, OUTAGE_LIMIT))
     await asyncio.wait([ending, interruption, full_disk], return_when=asyncio.FIRST_COMPLETED)
     interruption.cancel()
+    slots.close()
     if full_disk.done():
         ending.cancel()
         raise UnavailableError(f"{no_space(settings.home)} Free some, and run the command again.")

@@ -1,6 +1,7 @@
 """A session's requests: how many at once, within which budget, and what follows each reply."""
 
 import asyncio
+from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 
 from temporalio import workflow
@@ -40,7 +41,12 @@ class ItemRequests:
 class Requests:
     def __init__(self, state: SessionState) -> None:
         self._state = state
-        self._slots = asyncio.Semaphore(state.session.options.concurrency)
+        session, options = state.session, state.session.options
+        # A working tree's worker keeps to the concurrency itself, so as many again can wait there.
+        # Not where each request should know the cost or the words of the one before it.
+        self._sends_ahead = not (session.project_id or options.budget or options.concurrency == 1)
+        self._handed_out = asyncio.Semaphore(options.concurrency * (1 + self._sends_ahead))
+        self._slots = asyncio.Semaphore(options.concurrency)
         self._highest_cost: float | None = None
         self.queued = 0
         self.in_flight = 0
@@ -57,12 +63,11 @@ class Requests:
     async def _send(
         self, item: ItemRequests, batch: Batch, summary: str, *, is_first: bool
     ) -> None:
-        # The slot is held through a backoff, so a provider in trouble gets no further requests.
-        async with self._slots:
+        async with self._handed_out, AsyncExitStack() as held:
             self.queued -= 1
             # A resend is never left to the next run, which would count its attempts from zero.
             is_deferred = is_first and self._state.must_continue_as_new
-            outcome = None if is_deferred else await self._ask(item, batch, summary)
+            outcome = None if is_deferred else await self._ask(item, batch, summary, held)
         if outcome is None:
             item.is_cut_short = True
             return
@@ -72,10 +77,15 @@ class Requests:
         self.queued += len(resends)
         await asyncio.gather(*(self._send(item, each, summary, is_first=False) for each in resends))
 
-    async def _ask(self, item: ItemRequests, batch: Batch, summary: str) -> Outcome | None:
+    async def _ask(
+        self, item: ItemRequests, batch: Batch, summary: str, held: AsyncExitStack
+    ) -> Outcome | None:
         """Waits out throttling and outages. None where the request is given up."""
         state = self._state
         failed_attempts = 0
+        has_slot = not self._sends_ahead
+        if has_slot:
+            await held.enter_async_context(self._slots)
         while await self._may_send(item):
             outcome, delay = await self._request(item, batch, summary, failed_attempts)
             failure = outcome.failure if outcome else None
@@ -90,6 +100,11 @@ class Requests:
                 return self._give_up(item, failure)
             elif outcome:
                 return outcome
+            # A slot is held through a backoff, so a provider in trouble gets no further requests.
+            self._sends_ahead = False
+            if not has_slot:
+                has_slot = True
+                await held.enter_async_context(self._slots)
             await state.wait(delay, f"cooldown: {summary}"[-90:])
             if state.is_stopping:
                 break

@@ -120,7 +120,7 @@ class BatchRequest:
 
 @dataclass(frozen=True)
 class BatchResult(WithProgress):
-    # None where pacing held the request back. What was accepted is in `progress`, not here.
+    # None where the request was held back. What was accepted is in `progress`, not here.
     outcome: Outcome | None
     # Seconds to wait before asking again.
     delay: float = 0.0

@@ -1,6 +1,7 @@
 """Sends one batch to its provider and checks what comes back."""
 
 import asyncio
+from collections.abc import Callable
 
 from dragoman.config.providers import split_model
 from dragoman.formats.checks import check_phrase, fit_phrase
@@ -25,7 +26,13 @@ _LAST_TRY_REASONING_TOKENS = 8192
 _FRAME_TOKENS = 48
 
 
-async def send_batch(brief: Brief, batch: Batch, credential: Credential, timing: Timing) -> Outcome:
+async def send_batch(
+    brief: Brief,
+    batch: Batch,
+    credential: Credential,
+    timing: Timing,
+    on_reply: Callable[[], None] = lambda: None,
+) -> Outcome:
     """One request. Whatever the provider does wrong is in the outcome, and is not raised."""
     if brief.checks_meaning:
         start_loading()
@@ -50,6 +57,7 @@ async def send_batch(brief: Brief, batch: Batch, credential: Credential, timing:
             too_large=error.too_large,
             usage=usage,
         )
+    on_reply()
     return await asyncio.to_thread(_check_reply, brief, batch, reply)
 
 

@@ -6,16 +6,18 @@ from dataclasses import replace
 
 from dragoman.model.backoff import backoff, hinted_delay
 from dragoman.model.batch import Batch, Outcome
-from dragoman.model.failures import TRANSIENT_KINDS
+from dragoman.model.failures import STOPPING_KINDS, TRANSIENT_KINDS
 from dragoman.model.options import RequestTiming
 from dragoman.model.progress import Progress
 from dragoman.model.steps import BatchRequest, BatchResult, Budget, SessionRef
+from dragoman.service.context import ServiceContext
 from dragoman.service.pacing import await_turn, note_outcome
-from dragoman.service.sessions.base import SessionSteps
+from dragoman.service.sessions.base import OpenWorkspace, SessionSteps
 from dragoman.service.sessions.memories import session_memory
 from dragoman.service.store import sessions
 from dragoman.service.store.session_items import add_phrases_done
 from dragoman.sessions.preparing import require_price
+from dragoman.sessions.slots import RequestSlots
 from dragoman.sessions.workspace import Workspace
 from dragoman.translation.memory.examples import reads_examples, with_examples
 from dragoman.translation.sending import send_batch
@@ -24,24 +26,26 @@ logger = logging.getLogger(__name__)
 
 
 class RequestSteps(SessionSteps):
+    def __init__(
+        self, context: ServiceContext, open_workspace: OpenWorkspace, slots: RequestSlots
+    ) -> None:
+        super().__init__(context, open_workspace)
+        self._slots = slots
+
     async def translate_batch(self, request: BatchRequest) -> BatchResult:
         timing = self._timing
         workspace = await self._open_workspace(request.session)
         credential = await workspace.credential(request.brief.model)
         fingerprint = credential.fingerprint(request.brief.model)
         batch = await self._with_examples(workspace, request)
-        if wait := await await_turn(self._database, fingerprint, timing):
-            reason = f"the shared rate limit of {request.brief.model}"
-            await sessions.set_waiting(self._database, request.session.id, reason, wait)
-            return BatchResult(None, wait)
-
-        allowance = await self._allowance(request.session)
-        if allowance.limit == 0:
-            return BatchResult(None, budget=allowance)
-        if allowance.limit is not None:
-            await asyncio.to_thread(require_price, request.brief.model)
-
-        outcome = await send_batch(request.brief, batch, credential, timing)
+        async with self._slots.taken() as free_slot:
+            if free_slot is None:
+                return BatchResult(None, timing.backoff_start)
+            if refusal := await self._held_back(request, fingerprint):
+                return refusal
+            outcome = await send_batch(request.brief, batch, credential, timing, free_slot)
+            if outcome.failure and outcome.failure.kind not in (*TRANSIENT_KINDS, *STOPPING_KINDS):
+                free_slot()
         delay, budget = _own_delay(request, outcome, timing), None
         try:
             delay = await self._note(request, outcome, fingerprint, delay)
@@ -52,6 +56,18 @@ class RequestSteps(SessionSteps):
         patch = request.empty_patch.patch(dict(outcome.accepted))
         progress = Progress({request.item_id: patch})
         return BatchResult(replace(outcome, accepted={}), delay, budget, progress=progress)
+
+    async def _held_back(self, request: BatchRequest, fingerprint: str) -> BatchResult | None:
+        if wait := await await_turn(self._database, fingerprint, self._timing):
+            reason = f"the shared rate limit of {request.brief.model}"
+            await sessions.set_waiting(self._database, request.session.id, reason, wait)
+            return BatchResult(None, wait)
+        allowance = await self._allowance(request.session)
+        if allowance.limit == 0:
+            return BatchResult(None, budget=allowance)
+        if allowance.limit is not None:
+            await asyncio.to_thread(require_price, request.brief.model)
+        return None
 
     async def _allowance(self, session: SessionRef) -> Budget:
         """A workspace holds the settings that it was opened with, so this opens another."""
