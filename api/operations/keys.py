@@ -19,7 +19,7 @@ from dragoman.formats.branches import has_branches
 from dragoman.formats.document import Block
 from dragoman.model.locales import locale_key
 from dragoman.model.units import Unit
-from dragoman.service.store import keys, review_counts
+from dragoman.service.store import key_lists, keys, review_counts
 from dragoman.service.store.comments import KeyComment, read_comments
 from dragoman.service.store.keys import (
     CatalogRow,
@@ -110,14 +110,14 @@ async def search_keys(
     """In the project's first language if `locale` names none."""
     has_pages = wanted.kind is not FileKind.CATALOG or wanted.file is not None
     locale = locale or await _first_locale(context, project, with_pages=has_pages)
-    return await keys.search_keys(context.database, project.id, locale, wanted, page)
+    return await key_lists.search_keys(context.database, project.id, locale, wanted, page)
 
 
 async def read_queue(
     context: Context, project: Project, locale: str | None, wanted: KeyFilter, page: PageRequest
 ) -> ResultPage[KeyRow]:
     locale = locale or await _first_locale(context, project)
-    return await keys.read_queue(context.database, project.id, locale, wanted, page)
+    return await key_lists.read_queue(context.database, project.id, locale, wanted, page)
 
 
 async def list_pages(

@@ -68,24 +68,26 @@ async def copy_pages(settings):
 
 def time_pages(project):
     client = FormClient(project.service.url, project.service.admin_token)
+    size = f"{KEYS:,} keys and {PAGES:,} pages in {len(LOCALES)} languages"
+
+    def listing(**query):
+        return partial(client.get, page_of(project, "/editor"), params={"locale": "de", **query})
+
+    overview = partial(client.get, page_of(project))
     last = f"number {KEYS - 1} "
+    yield Figure(f"Editor, {size}: a process's first list", seconds_for(listing()), "s")
+    yield Figure("  its first overview", seconds_for(overview), "s")
+    yield Figure("  its first search", seconds_for(listing(view="queue", q=last)), "s")
     [key] = project.get("/keys", locale="de", q=last)["items"]
     first, *_ = project.get("/keys", locale="de", file=PAGE)["items"]
     row, block = (page_of(project, f"/editor/de/keys/{each['id']}") for each in (key, first))
-    size = f"{KEYS:,} keys and {PAGES:,} pages in {len(LOCALES)} languages"
-    yield Figure(
-        f"Editor, {size}: opening the first key", seconds_for(partial(client.get, row)), "s"
-    )
+    yield Figure("  opening the first key", seconds_for(partial(client.get, row)), "s")
     matches = partial(client.get, f"{row}/matches")
     yield Figure("  its matches in the memory, which follow", seconds_for(matches), "s")
 
     def save(address):
         return client.submit(address, category="", text=f"Um {time.time()}")
 
-    def listing(**query):
-        return partial(client.get, page_of(project, "/editor"), params={"locale": "de", **query})
-
-    overview = partial(client.get, page_of(project))
     requests = {
         "opening a further key": partial(client.get, row),
         "saving a key": partial(save, row),
@@ -95,17 +97,16 @@ def time_pages(project):
         "one page": listing(file=f"docs/{PAGES - 1}.md"),
         "the queue": listing(view="queue"),
         "a search for the last key": listing(q=last),
+        "a search that every key matches": listing(q="message"),
+        "a search of the queue": listing(view="queue", q="paragraph 39"),
         "the project's overview": overview,
     }
     for name, request in requests.items():
         median = statistics.median(seconds_for(request) for _ in range(REPEATS))
         yield Figure(f"  {name}", median, "s", TARGET)
-    for name, request, target in (
-        ("queue", listing(view="queue"), TARGET),
-        ("overview", overview, None),
-    ):
-        seconds = [save(row) and seconds_for(request) for _ in range(REPEATS)]
-        yield Figure(f"  the {name} after an edit", statistics.median(seconds), "s", target)
+    for name in ("the queue", "a search for the last key", "the project's overview"):
+        seconds = [save(row) and seconds_for(requests[name]) for _ in range(REPEATS)]
+        yield Figure(f"  {name}, after an edit", statistics.median(seconds), "s", TARGET)
 
 
 def seconds_for(request):

@@ -26,6 +26,35 @@ async def test_adopted_text_whose_source_changed_later_is_not_put_up(database, t
     assert await app.cdn() == {"save": "Sichern"}
 
 
+async def test_text_that_was_outdated_before_any_sync_shows_its_own_source(database, tmp_path):
+    def sources(days):
+        keys = {"trial": f"{days} days", "n_one": "One trip", "n_other": f"Trips of {days} days"}
+        page = f"# Trial\n\nYou can try it for {days} days, and then pay.\n"
+        return as_files({"en.json": keys, "docs/a.md": page})
+
+    def targets(locale, days):
+        keys = {"trial": f"{days} Tage", "n_one": "Eine Reise", "n_other": f"Reisen, {days} Tage"}
+        page = f"# Probe\n\nDu kannst es {days} Tage lang testen, und dann zahlen.\n"
+        return as_files({f"{locale}.json": keys, f"{locale}/a.md": page})
+
+    routes = {"en.json": "{locale}.json", "docs/*.md": "{locale}/{relpath}"}
+    files = {"L10N.md": l10n(sources=routes, targets=["de", "nl"])}
+    app = await CatalogProject.create(database, tmp_path, "app", files | sources(30))
+    for change in (targets("de", 30), sources(14), targets("nl", 14), sources(10), sources(7)):
+        app.checkout.push(change)
+
+    await app.sync()
+
+    for locale, days in (("de", 30), ("nl", 14)):
+        rows = (await app.keys(locale, kind=None)).values()
+        assert {row.key: row.previous_source for row in rows if not row.block} == {
+            "trial": f"{days} days",
+            "n": {"one": "One trip", "other": f"Trips of {days} days"},
+        }
+        blocks = [row.previous_source for row in rows if row.block]
+        assert blocks == [None, f"You can try it for {days} days, and then pay."]
+
+
 async def test_an_unconfirmed_edit_waits_for_approval(catalog_project):
     app = await translated(catalog_project)
     await app.push({"en.json": SEVEN})

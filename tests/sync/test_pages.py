@@ -83,6 +83,38 @@ async def test_a_block_of_a_page_without_a_translation_is_published(catalog_proj
     assert tree.read("de/a.md").decode() == whole
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda files: {},
+        lambda files: {"docs/a.md": files["docs/a.md"].replace("first", "at once")},
+        lambda files: {"de/a.md": files["de/a.md"].replace("Boil the ", "Boil the\n")},
+        lambda files: {".dragoman/de/a.md.lock": None},
+    ],
+    ids=["merged", "reworded", "wrapped", "lockfile lost"],
+)
+async def test_the_copies_around_a_published_block_are_nobodys_translation(catalog_project, change):
+    files = {"L10N.md": CONFIG, "docs/a.md": PAGE, "en.json": {}}
+    app = await catalog_project(files)
+    await edit(app, (await blocks(app))[2], MINE)
+    await app.publish()
+    await app.sync()
+    assert [block.value for block in await blocks(app)] == [None, None, MINE]
+    await app.merge()
+
+    paths = [*files, "de/a.md", ".dragoman/de/a.md.lock"]
+    if changed := change({path: app.checkout.read(path, "main") for path in paths}):
+        await app.push(changed)
+
+    assert [block.value for block in await blocks(app)] == [None, None, MINE]
+    [coverage] = (await keys.read_coverage(app.context, app.project)).items
+    assert (coverage.approved, coverage.untranslated) == (1, 2)
+    tree = MemoryTree({p: text for p in paths if (text := app.checkout.read(p, "main"))})
+    translate_tree(tree, translate=lambda text: f"DE {text}")
+    page = tree.read("de/a.md").decode()
+    assert (page.count("DE "), page.count(MINE)) == (2, 1)
+
+
 async def test_text_that_would_break_the_page_is_refused_even_as_a_draft(app):
     with pytest.raises(InvalidError, match=r"“Pour it over.*”: it lost `leaves`"):
         await edit(app, (await blocks(app))[2], "Gießen.", "draft")

@@ -88,11 +88,6 @@ async def show_editor(
         only_commented=state == "commented",
     )
     listing = await _listing(visit, locale, wanted, page, files)
-    # A search reads every text, and need not do so twice where the list has all its matches.
-    if q.strip() and not (state or page.after or listing.next):
-        counts = ReviewCounts.of([row for row in listing.rows if isinstance(row, KeyRow)])
-    else:
-        counts = await count_matches(database, project.id, locale, wanted)
     return visit.render(
         "editor.html",
         **listing._asdict(),
@@ -101,7 +96,7 @@ async def show_editor(
         view=view,
         wanted=wanted,
         chosen_state=state or None,
-        counts=counts,
+        counts=await count_matches(database, project.id, locale, wanted),
         of_keys=of_keys,
         of_pages=of_pages,
         whole=ReviewCounts.sum([of_keys, of_pages]),

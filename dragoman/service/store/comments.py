@@ -6,7 +6,6 @@ from datetime import datetime
 
 from dragoman.model.locales import locale_key
 from dragoman.service.store.database import Connection, Database
-from dragoman.service.store.translations import mark_changed
 
 
 @dataclass(frozen=True)
@@ -37,12 +36,10 @@ async def add_comment(
         "INSERT INTO comments (key_id, locale, author, text, for_model) VALUES ($1,$2,$3,$4,$5)",
         *(key_id, locale, author, text, for_model),
     )
-    await mark_changed(connection, locale, [key_id])
 
 
 async def remove_comment(connection: Connection, key_id: int, locale: str, comment: int) -> bool:
     query = "DELETE FROM comments WHERE key_id = $1 AND locale = $2 AND id = $3 RETURNING true"
-    await mark_changed(connection, locale, [key_id])
     return bool(await connection.fetchval(query, key_id, locale, comment))
 
 

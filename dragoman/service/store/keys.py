@@ -1,16 +1,14 @@
 """Keys, and the blocks of pages, as translators look them up."""
 
-import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from typing import NamedTuple
 
 from asyncpg import Record
 
-from dragoman.model.locales import locale_key
 from dragoman.service.store.database import Connection, Database
-from dragoman.service.store.paging import PageRequest, ResultPage, page_of
 from dragoman.service.types.translations import State, Text
 from dragoman.state.item_state import first_words
 
@@ -23,30 +21,24 @@ IS_UNPUBLISHED = """t.is_ahead AND x.id IS NULL AND (
         AND t.project_id IN (SELECT id FROM projects WHERE cdn))
 )"""
 WITH_MARKS = "live_translations t LEFT JOIN conflicts x USING (key_id, locale)"
-# `$3` is a filter's pattern. The name of a block is a digest, which nobody looks for.
-HAS_TEXT = """($3::text IS NULL OR lower(concat_ws(
-    chr(31), plain_text(t.source), plain_text(t.value), CASE WHEN NOT t.is_page THEN t.name END
-)) LIKE lower($3))"""
-_COMMENTS = "FROM comments m WHERE m.key_id = t.key_id AND m.locale = t.locale"
+# Joins `m`, which has a row for each key with comments in the locale `$2`.
+COMMENTED = """LEFT JOIN (SELECT DISTINCT key_id FROM comments WHERE locale = $2) m
+               ON m.key_id = t.key_id"""
+COMMENTS = "FROM comments m WHERE m.key_id = t.key_id AND m.locale = t.locale"
+EARLIER_SOURCE = "FROM earlier_sources e WHERE e.key_id = t.key_id AND e.digest = t.made_for"
+SOURCE_FROM_HISTORY = """FROM sources_from_history h
+    WHERE (h.key_id, h.locale, h.value, h.made_for) = (t.key_id, t.locale, t.value, t.made_for)"""
 _ROWS = f"""
 SELECT t.key_id, t.name, t.file, t.source, t.spelling, t.value, t.state, t.version, t.suggestion,
        x.id, {IS_UNPUBLISHED}, nullif(t.doubt, ''), t.stage = 'draft',
-       (SELECT source FROM earlier_sources e
-        WHERE t.state = 'outdated' AND e.key_id = t.key_id AND e.digest = t.made_for),
-       (SELECT count(*) {_COMMENTS}),
+       CASE WHEN t.state = 'outdated' THEN coalesce(
+           (SELECT source {EARLIER_SOURCE}), (SELECT source {SOURCE_FROM_HISTORY})
+       ) END,
+       (SELECT count(*) {COMMENTS}),
        CASE WHEN t.is_page THEN t.place->>0 END, CASE WHEN t.is_page THEN t.position END
 FROM {WITH_MARKS}
 """
 _LOCATED = "key_id, name, catalog_id, file, version, CASE WHEN is_page THEN source #>> '{}' END"
-
-# What awaits review, the most pressing first.
-_QUEUE = (
-    "t.doubt <> ''",
-    "t.doubt = '' AND t.state = 'outdated'",
-    "t.doubt = '' AND t.state IN ('untranslated', 'machine', 'draft')",
-)
-# A cursor is a key's id, plus this for each part of the queue that lies before the key.
-_QUEUE_STEP = 10**17
 
 
 class FileKind(StrEnum):
@@ -73,12 +65,23 @@ class KeyRow:
     doubt: str | None
     # Also where its state is `outdated`.
     is_draft: bool
-    # For an outdated value, the source that it was written for, if a sync ever saw that.
+    # For an outdated value, the source that it was written for, if git or a sync shows that.
     previous_source: Text | None
     comment_count: int
     # For a block of a page: its kind, such as "item/paragraph", and its index among all blocks.
     block: str | None
     position: int | None
+
+
+class KeyMarks(NamedTuple):
+    """What the lists filter and count a translation by."""
+
+    state: str
+    is_draft: bool
+    is_doubted: bool
+    is_commented: bool
+    is_unpublished: bool
+    has_conflict: bool
 
 
 @dataclass(frozen=True)
@@ -91,11 +94,6 @@ class KeyFilter:
     # None for both. It does not matter where `file` names one.
     kind: FileKind | None = FileKind.CATALOG
     only_commented: bool = False
-
-    @property
-    def pattern(self) -> str | None:
-        escaped = re.sub(r"[\\%_]", r"\\\g<0>", self.text.strip())
-        return f"%{escaped}%" if escaped else None
 
     def covers(self, file: str, is_page: bool) -> bool:
         if self.file:
@@ -154,62 +152,19 @@ async def project_locales(
     return [row["code"] for row in rows]
 
 
-async def search_keys(
-    database: Database, project_id: int, locale: str, wanted: KeyFilter, page: PageRequest
-) -> ResultPage[KeyRow]:
-    """Keys in the order in which they first appeared, and blocks in the order of their page."""
-    async with database.acquire() as connection:
-        ids = await catalog_ids(connection, project_id, wanted)
-        rows = await _search(connection, ids, locale, wanted, "true", page.after, page.rows)
-    return page_of(rows, page, _key_row, "key_id")
-
-
-async def read_queue(
-    database: Database, project_id: int, locale: str, wanted: KeyFilter, page: PageRequest
-) -> ResultPage[KeyRow]:
-    """What is not approved: doubted text, then outdated text, then the rest."""
-    start, after = divmod(page.after or 0, _QUEUE_STEP)
-    found: list[tuple[int, Record]] = []
-    async with database.acquire() as connection:
-        ids = await catalog_ids(connection, project_id, wanted)
-        for rank, part in list(enumerate(_QUEUE))[start:]:
-            if room := page.rows - len(found):
-                rows = await _search(connection, ids, locale, wanted, part, after, room)
-                found += ((rank * _QUEUE_STEP + row["key_id"], row) for row in rows)
-            after = 0
-    shown = found[: page.limit]
-    cursor = str(shown[-1][0]) if len(found) > page.limit else None
-    return ResultPage([_key_row(row) for _, row in shown], cursor)
-
-
-async def _search(
-    connection: Connection,
+async def read_key_rows(
+    database: Database,
     ids: list[int],
     locale: str,
-    wanted: KeyFilter,
-    condition: str,
-    after: int | None,
+    conditions: Sequence[str],
+    order: Sequence[str],
     limit: int,
-) -> list[Record]:
-    is_by_id = wanted.kind is FileKind.CATALOG and not wanted.file
-    order = ["key_id"] if is_by_id else ["catalog_id", "position", "key_id"]
-    query = "SELECT catalog_id, position, id AS key_id FROM keys WHERE id = $1"
-    last = await connection.fetchrow(query, after) if after else None
-    columns = ", ".join(f"t.{column}" for column in order)
-    conditions = [HAS_TEXT, condition]
-    if last:
-        conditions.append(f"({columns}) > ({', '.join(str(last[column]) for column in order)})")
-    if wanted.state:
-        column = "stage" if wanted.state == State.DRAFT else "state"
-        conditions.append(f"t.{column} = '{State(wanted.state)}'")
-    if wanted.only_doubted:
-        conditions.append("t.doubt <> ''")
-    if wanted.only_commented:
-        conditions.append(f"EXISTS (SELECT {_COMMENTS})")
-    query = f"""{_ROWS} WHERE t.catalog_id = ANY($1) AND t.locale = $2
-                  AND {" AND ".join(conditions)}
-                ORDER BY {columns} LIMIT $4"""
-    return await fetch_afresh(connection, query, ids, locale_key(locale), wanted.pattern, limit)
+) -> list[KeyRow]:
+    """Of these catalogs. The conditions are SQL, and the order is by columns of `t`."""
+    where = " AND ".join(["t.catalog_id = ANY($1)", "t.locale = $2", *conditions])
+    query = f"{_ROWS} WHERE {where} ORDER BY {', '.join(f't.{c}' for c in order)} LIMIT $3"
+    async with database.acquire() as connection:
+        return list(map(_key_row, await fetch_afresh(connection, query, ids, locale, limit)))
 
 
 async def read_key_row(connection: Connection, key_id: int, locale: str) -> KeyRow:

@@ -1,22 +1,32 @@
 """How far the review of each file and each language is."""
 
-from collections import Counter
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from dragoman.model.cache import LruCache
 from dragoman.model.locales import locale_key
 from dragoman.service.store.database import Database
 from dragoman.service.store.keys import (
-    HAS_TEXT,
+    COMMENTED,
     IS_UNPUBLISHED,
     WITH_MARKS,
     KeyFilter,
-    KeyRow,
-    catalog_ids,
+    KeyMarks,
     fetch_afresh,
     project_locales,
 )
+from dragoman.service.store.ranges import (
+    IS_ASKED_FOR,
+    RANGE,
+    Ranges,
+    Stamp,
+    changed_ranges,
+    read_again,
+    read_stamp,
+)
+from dragoman.service.store.text_search import find_text
 from dragoman.service.types.translations import State
 
 
@@ -39,19 +49,19 @@ class ReviewCounts:
         return cls(*map(sum, zip(*(vars(part).values() for part in parts), strict=True)))
 
     @classmethod
-    def of(cls, rows: Collection[KeyRow]) -> "ReviewCounts":
-        states = Counter(row.state for row in rows)
+    def of(cls, keys: Iterable[KeyMarks]) -> "ReviewCounts":
+        alike = Counter(keys).items()
         return cls(
-            total=len(rows),
-            untranslated=states[State.UNTRANSLATED],
-            machine=states[State.MACHINE],
-            draft=sum(row.is_draft for row in rows),
-            approved=states[State.APPROVED],
-            outdated=states[State.OUTDATED],
-            doubted=sum(row.doubt is not None for row in rows),
-            commented=sum(row.comment_count > 0 for row in rows),
-            unpublished=sum(row.unpublished for row in rows),
-            conflicts=sum(row.conflict is not None for row in rows),
+            total=sum(n for _, n in alike),
+            untranslated=sum(n for key, n in alike if key.state == State.UNTRANSLATED),
+            machine=sum(n for key, n in alike if key.state == State.MACHINE),
+            draft=sum(n for key, n in alike if key.is_draft),
+            approved=sum(n for key, n in alike if key.state == State.APPROVED),
+            outdated=sum(n for key, n in alike if key.state == State.OUTDATED),
+            doubted=sum(n for key, n in alike if key.is_doubted),
+            commented=sum(n for key, n in alike if key.is_commented),
+            unpublished=sum(n for key, n in alike if key.is_unpublished),
+            conflicts=sum(n for key, n in alike if key.has_conflict),
         )
 
 
@@ -80,8 +90,16 @@ class KeyCoverage:
     blocks: int
 
 
+@dataclass(frozen=True)
+class _Counted:
+    stamp: Stamp = field(default_factory=Stamp)
+    # By catalog, in the order of their paths.
+    files: Mapping[int, FileReview] = field(default_factory=dict)
+    ranges: Ranges[ReviewCounts] = field(default_factory=dict)
+
+
 _COUNT = f"""
-SELECT t.catalog_id, count(*),
+SELECT t.catalog_id, t.key_id / {RANGE}, count(*),
        count(*) FILTER (WHERE t.state = 'untranslated'),
        count(*) FILTER (WHERE t.state = 'machine'),
        count(*) FILTER (WHERE t.stage = 'draft'),
@@ -89,33 +107,41 @@ SELECT t.catalog_id, count(*),
        count(*) FILTER (WHERE t.state = 'outdated'),
        count(*) FILTER (WHERE t.doubt <> ''), count(m.key_id),
        count(*) FILTER (WHERE {IS_UNPUBLISHED}), count(x.id)
-FROM {WITH_MARKS}
-LEFT JOIN (SELECT DISTINCT key_id FROM comments WHERE locale = $2) m ON m.key_id = t.key_id
-WHERE t.catalog_id = ANY($1) AND t.locale = $2 AND {HAS_TEXT}
-GROUP BY t.catalog_id
+FROM {WITH_MARKS} {COMMENTED} WHERE {IS_ASKED_FOR}
+GROUP BY 1, 2
 """
 
-# The latest count of each project's language: when it was made, and each file's with its stamp.
-_Latest = tuple[object, dict[int, tuple[object, FileReview]]]
-_latest = LruCache[list[_Latest]](10_000)
+# The latest count of each project's language, as the only item of a list.
+_latest = LruCache[list[_Counted]](10_000)
 
 
 async def read_reviews(database: Database, project_id: int, locale: str) -> list[FileReview]:
-    """By path. Counting reads every translation, so only files that changed are counted again."""
-    stamp = await _change_stamp(database, project_id)
+    """By path."""
+    stamp = await read_stamp(database, project_id)
     return await _reviews(database, project_id, locale_key(locale), stamp)
 
 
 async def read_coverage(
     database: Database, project_id: int, locale: str | None = None
 ) -> list[KeyCoverage]:
-    stamp = await _change_stamp(database, project_id)
+    stamp = await read_stamp(database, project_id)
     coverage = []
     for code in await project_locales(database, project_id):
         if locale_key(locale or code) == locale_key(code):
             reviews = await _reviews(database, project_id, locale_key(code), stamp)
             coverage.append(_coverage(code, reviews))
     return [each for each in coverage if each.total]
+
+
+async def count_matches(
+    database: Database, project_id: int, locale: str, wanted: KeyFilter
+) -> ReviewCounts:
+    """Of the keys that have the filter's text, in its files. Each state has its own count."""
+    if wanted.text.strip():
+        found = await find_text(database, project_id, locale, wanted)
+        return ReviewCounts.of([key.marks for key in found])
+    reviews = await read_reviews(database, project_id, locale)
+    return ReviewCounts.sum([r.counts for r in reviews if wanted.covers(r.file, r.is_page)])
 
 
 def _coverage(locale: str, reviews: Collection[FileReview]) -> KeyCoverage:
@@ -136,60 +162,53 @@ def _coverage(locale: str, reviews: Collection[FileReview]) -> KeyCoverage:
     )
 
 
-async def _change_stamp(database: Database, project_id: int) -> object:
-    """Changes whenever a count of the project's keys could."""
-    # `changing_keys` writes this row, which then names the transaction of the latest change.
-    query = """SELECT (s.xmin::text, p.cdn) FROM sync_states s, projects p
-               WHERE s.project_id = $1 AND p.id = $1"""
-    return await database.fetchval(query, project_id)
-
-
 async def _reviews(
-    database: Database, project_id: int, locale: str, stamp: object
+    database: Database, project_id: int, locale: str, stamp: Stamp
 ) -> list[FileReview]:
-    latest = _latest.get((database, project_id, locale), lambda: [(None, {})])
-    [(counted_at, known)] = latest
-    if counted_at != stamp:
-        known = await _recount(database, project_id, locale, known)
-        latest[0] = stamp, known
-    return [review for _, review in known.values()]
+    latest = _latest.get((database, project_id, locale), lambda: [_Counted()])
+    [counted] = latest
+    if counted.stamp != stamp:
+        known = counted if counted.stamp.has_cdn == stamp.has_cdn else _Counted()
+        counted = latest[0] = await _recount(database, project_id, locale, known, stamp)
+    return list(counted.files.values())
 
 
 async def _recount(
-    database: Database, project_id: int, locale: str, known: Mapping[int, tuple[object, FileReview]]
-) -> dict[int, tuple[object, FileReview]]:
-    # A sync and `mark_changed` write a target's row, which then names their transaction.
-    files = await database.fetch(
-        """SELECT c.id, concat(g.xmin, ' ', c.xmin, p.cdn), c.path, c.is_page, g.problem
-           FROM projects p JOIN catalogs c ON c.project_id = p.id
-           JOIN catalog_targets g ON g.catalog_id = c.id AND NOT g.retired
-           WHERE p.id = $1 AND g.locale = $2 ORDER BY c.path""",
+    database: Database, project_id: int, locale: str, known: _Counted, stamp: Stamp
+) -> _Counted:
+    files = dict(known.files)
+    if stamp.generation != known.stamp.generation:
+        files = await _read_files(database, project_id, locale, known.files)
+    ranges = {i: known.ranges[i] for i in files if i in known.ranges}
+    changed = await changed_ranges(database, project_id, locale, known.stamp) if ranges else {}
+    fresh = await read_again(files, ranges, changed, partial(_count, database, locale))
+    for i, counts in fresh.items():
+        files[i] = replace(files[i], counts=ReviewCounts.sum(counts.values()))
+    return _Counted(stamp, files, ranges | fresh)
+
+
+async def _read_files(
+    database: Database, project_id: int, locale: str, known: Mapping[int, FileReview]
+) -> dict[int, FileReview]:
+    rows = await database.fetch(
+        """SELECT c.id, c.path, c.is_page, g.problem
+           FROM catalogs c JOIN catalog_targets g ON g.catalog_id = c.id AND NOT g.retired
+           WHERE c.project_id = $1 AND g.locale = $2 ORDER BY c.path""",
         project_id,
         locale,
     )
-    kept = {i: known[i] for i, stamp, *_ in files if i in known and known[i][0] == stamp}
-    changed = [row["id"] for row in files if row["id"] not in kept]
-    counts = await _count(database, changed, locale, KeyFilter()) if changed else {}
     return {
-        i: kept.get(i) or (stamp, FileReview(path, is_page, problem, counts.get(i, ReviewCounts())))
-        for i, stamp, path, is_page, problem in files
+        i: FileReview(path, is_page, problem, known[i].counts if i in known else ReviewCounts())
+        for i, path, is_page, problem in rows
     }
 
 
-async def count_matches(
-    database: Database, project_id: int, locale: str, wanted: KeyFilter
-) -> ReviewCounts:
-    """Of the keys that have the filter's text, in its files. Each state has its own count."""
-    if wanted.text.strip():
-        ids = await catalog_ids(database, project_id, wanted)
-        return ReviewCounts.sum((await _count(database, ids, locale_key(locale), wanted)).values())
-    reviews = await read_reviews(database, project_id, locale)
-    return ReviewCounts.sum([r.counts for r in reviews if wanted.covers(r.file, r.is_page)])
-
-
 async def _count(
-    database: Database, ids: list[int], locale: str, wanted: KeyFilter
-) -> dict[int, ReviewCounts]:
+    database: Database, locale: str, ids: list[int], key_ids: list[int] | None
+) -> Ranges[ReviewCounts]:
     async with database.acquire() as connection:
-        rows = await fetch_afresh(connection, _COUNT, ids, locale, wanted.pattern)
-    return {catalog_id: ReviewCounts(*counts) for catalog_id, *counts in rows}
+        rows = await fetch_afresh(connection, _COUNT, ids, locale, key_ids)
+    found: dict[int, dict[int, ReviewCounts]] = defaultdict(dict)
+    for catalog_id, number, *counts in rows:
+        found[catalog_id][number] = ReviewCounts(*counts)
+    return found

@@ -73,17 +73,6 @@ async def save_translations(
         locale,
         [key_id for key_id, translation in translations.items() if translation.conflict is None],
     )
-    await mark_changed(connection, locale, translations)
-
-
-async def mark_changed(connection: Connection, locale: str, key_ids: Collection[int]) -> None:
-    """Has the files with these keys counted again."""
-    await connection.execute(
-        """UPDATE catalog_targets SET retired = retired
-           WHERE locale = $1 AND catalog_id IN (SELECT catalog_id FROM keys WHERE id = ANY($2))""",
-        locale,
-        list(key_ids),
-    )
 
 
 async def open_conflicts(

@@ -23,6 +23,7 @@ from dragoman.service.store.catalogs import StoredCatalog, SyncedCommits
 from dragoman.service.store.database import Database
 from dragoman.service.store.planner import notice_growth
 from dragoman.service.sync.authors import committed_changes
+from dragoman.service.sync.earlier_sources import trace_outdated
 from dragoman.service.sync.reading import CatalogReader, CatalogReading, synced_items
 from dragoman.service.sync.targets import TargetValues, read_values
 from dragoman.service.sync.updating import KeyUpdate, SyncCounts
@@ -114,6 +115,8 @@ class Importer:
                 update = KeyUpdate(connection, self.repository, snapshot, synced, parsed)
                 await update.apply(self.project_id, in_use, readings)
         await notice_growth(self.database, update.tally.translations)
+        changed = synced_items(target.file.item for each in readings for target in each.targets)
+        await trace_outdated(self.repository, snapshot, reader.merged, changed)
         update.tally.problems += missing.values()
         await self._report_authors(snapshot, synced, update.tally)
         await self._report_keys(update.tally)
