@@ -23,6 +23,8 @@ from dragoman.repository.tree import Tree
 _UP_TO_DATE = (ItemStatus.CURRENT, ItemStatus.TRANSLATED)
 # In a lockfile. Its summary does not count a block that a person deleted.
 _HUMAN_RECORD = re.compile(rb" (?:human|revised):")
+# In the message of an `anchor` finding.
+_LINKED_PAGE = re.compile(r"leads to no heading of ([^;]+)")
 
 
 def confirmed(
@@ -66,8 +68,9 @@ class _Verdicts:
         # Another installation of Dragoman may have other rules.
         rules = digest(str(Path(__file__).stat().st_mtime_ns), tree.read(BASELINE) or b"")
         self._keys = {item.id: digest(rules, *self._files(item)) for item in items}
-        # A dead link can be mended in any other file.
-        self._whole = digest(*self._keys.values(), *sorted(tree.paths()))
+        self._by_target = {item.target: self._keys[item.id] for item in items}
+        self._paths = digest("\0".join(sorted(tree.paths())))
+        self._whole = digest(*self._keys.values())
         self._known: dict[str, tuple[str, list[Finding]]] = {}
         with suppress(OSError, ValueError, TypeError):
             for name, key, errors in json.loads(cache.read_bytes()) if cache else ():
@@ -95,7 +98,15 @@ class _Verdicts:
                 self._cache.write_text(json.dumps(rows))
 
     def _key(self, item: Item, errors: list[Finding]) -> str:
-        return self._whole if errors else self._keys[item.id]
+        """Changes with all that could mend these errors."""
+        others = [self._linked(one) for one in errors if one.code in ("link", "anchor")]
+        own = self._keys[item.id]
+        return digest(own, self._paths, *others) if others else own
+
+    def _linked(self, error: Finding) -> str:
+        """A missing anchor is mended in its page, but any page may come to declare an address."""
+        page = _LINKED_PAGE.search(error.message)
+        return self._by_target.get(page[1], self._whole) if page else self._whole
 
     def _files(self, item: Item) -> list[bytes]:
         try:

@@ -38,8 +38,8 @@ class CommitTree:
         self.clone = objects.repository
         self.id = tree
         self._objects = objects
-        # libgit2 would parse a large folder again for each file in it.
-        self._folders: dict[str, pygit2.Tree | None] = {}
+        # Only ids, since a walk over history holds thousands of trees.
+        self._folders: dict[str, pygit2.Oid | None] = {"": tree}
 
     def paths(self) -> Collection[str]:
         return self._files
@@ -178,18 +178,17 @@ class CommitTree:
 
     def _folder(self, path: str) -> pygit2.Tree | None:
         if path not in self._folders:
-            oid: pygit2.Oid | None = self.id
-            if path:
-                parent, _, name = path.rpartition("/")
-                found = self._child(parent, name)
-                oid = found.id if found is not None and found.filemode == FileMode.TREE else None
-            self._folders[path] = None if oid is None else self._objects.load(oid).peel(pygit2.Tree)
-        return self._folders[path]
+            parent, _, name = path.rpartition("/")
+            found = self._child(parent, name)
+            is_folder = found is not None and found.filemode == FileMode.TREE
+            self._folders[path] = found.id if found is not None and is_folder else None
+        oid = self._folders[path]
+        return None if oid is None else self._objects.folder(oid)
 
 
 def read_blob(objects: ObjectStore, path: str, oid: pygit2.Oid) -> bytes:
     refuse_oversized(path, objects.size(oid))
-    return objects.load(oid).read_raw()
+    return objects.read_raw(oid)
 
 
 def _as_entry(child: tuple[pygit2.Oid, int] | None) -> TreeEntry | None:

@@ -2,9 +2,8 @@
 
 import heapq
 import posixpath
-import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
@@ -15,14 +14,12 @@ import pygit2
 
 from dragoman.model.failures import FileError
 from dragoman.repository.commit_tree import CommitTree
+from dragoman.repository.folder_diffs import FolderDiffs
 from dragoman.repository.history import TREES_AT_ONCE, Past
 from dragoman.repository.tree import Tree, shared_tail
 
 MOST_COMMITS = 50_000
 
-# A folder's entry as git stores it: the mode, the name and the object's id.
-_ENTRY = re.compile(rb"(\d+) ([^\0]+)\0(.{20})", re.DOTALL)
-_FOLDER_MODE = b"40000"
 # So many of the files that a commit deleted are compared with one that it added.
 _RENAME_CANDIDATES = 8
 _RENAME_SIMILARITY = 0.5
@@ -98,7 +95,7 @@ class _Walk:
         self._versions: dict[tuple[str, Track], FileVersion] = {}
         self._by_path: defaultdict[str, set[Track]] = defaultdict(set)
         self._folders: set[str] = set()
-        self._entries = lru_cache(maxsize=256)(self._read_entries)
+        self._diffs = FolderDiffs(past.history.objects)
         self._deleted = lru_cache(maxsize=4)(self._read_deleted)
 
     def visit(self, name: str, waiting: _Waiting) -> None:
@@ -121,9 +118,12 @@ class _Walk:
         parents = commit.parents
         self._fetch_trees(commit, parents)
         changes = [self._changed(parent.tree_id, commit.tree_id) for parent in parents]
+        if not changes[0]:
+            self._hand_over(parents[0], waiting)
+            return
         shares = [waiting, *({} for _ in parents[1:])]
         changed = {track: waiting.pop(track) for track in changes[0] if track in waiting}
-        trees = [self._history.tree(str(one.tree_id)) for one in (commit, *parents) if changed]
+        trees = [CommitTree(self._history.objects, one.tree_id) for one in (commit, *parents)]
         for track, lists in changed.items():
             heirs = (
                 share for share, some in zip(shares, changes, strict=True) if track not in some
@@ -133,8 +133,8 @@ class _Walk:
             elif version := self._note(
                 FileVersion(track, str(commit.id), trees[0], trees[1:]), lists
             ):
-                for share, before in zip(shares, version.before, strict=True):
-                    former = self._former(track, before, version.tree)
+                for share, some, before in zip(shares, changes, version.before, strict=True):
+                    former = self._former(track, before, version.tree) if some[track] else track
                     share.setdefault(former, []).append(version.parents)
         for parent, share in zip(parents, shares, strict=True):
             self._hand_over(parent, share)
@@ -173,36 +173,27 @@ class _Walk:
 
     def _fetch_trees(self, commit: pygit2.Commit, parents: list[pygit2.Commit]) -> None:
         objects = self._history.objects
-        if any(objects.is_remote(one.tree_id) for one in (commit, *parents)):
+        if objects.fetch and any(objects.is_remote(one.tree_id) for one in (commit, *parents)):
             earlier = islice(self._history.clone.walk(commit.id), TREES_AT_ONCE)
             objects.prefetch(one.tree_id for one in earlier)
 
-    def _changed(self, old: pygit2.Oid, new: pygit2.Oid) -> set[Track]:
-        paths = self._changed_paths(old.raw, new.raw, "")
-        return {track for path in paths for track in self._by_path.get(path, ())}
-
-    def _changed_paths(self, old: bytes, new: bytes, folder: str) -> Iterator[str]:
-        """Enters only the folders that hold a track."""
-        folders: defaultdict[str, list[bytes]] = defaultdict(lambda: [b"", b""])
-        before, after = self._entries(old), self._entries(new)
-        for side, entries in enumerate((before - after, after - before)):
-            for mode, name, oid in entries:
-                path = folder + name.decode(errors="surrogateescape")
-                if mode != _FOLDER_MODE:
-                    yield path
-                elif path in self._folders:
-                    folders[path][side] = oid
-        for path, (was, now) in folders.items():
-            yield from self._changed_paths(was, now, f"{path}/")
-
-    def _read_entries(self, oid: bytes) -> frozenset[tuple[bytes, bytes, bytes]]:
-        """From the raw object, which is many times faster than a Python object for each entry."""
-        return frozenset(
-            _ENTRY.findall(self._history.objects.load(oid.hex()).read_raw()) if oid else ()
-        )
+    def _changed(self, old: pygit2.Oid, new: pygit2.Oid) -> dict[Track, bool]:
+        """Each with whether its file is new. Enters only the folders that hold a track."""
+        paths: list[str] = []
+        added: set[str] = set()
+        folders = [("", old.raw, new.raw)]
+        for folder, before, after in folders:
+            diff = self._diffs.between(before, after)
+            if diff.files:
+                paths += [folder + name for name in diff.files]
+                added.update(folder + name for name in diff.added)
+            for name, was, now in diff.folders:
+                if folder + name in self._folders:
+                    folders.append((f"{folder}{name}/", was, now))
+        return {one: one.path in added for path in paths for one in self._by_path.get(path, ())}
 
     def _former(self, track: Track, before: CommitTree, after: CommitTree) -> Track:
-        if before.entry(track.path) or not (entry := after.entry(track.path)):
+        if not (entry := after.entry(track.path)):
             return track
         deleted, blob = self._deleted(before, after), entry.id
         old = _renamed_from(track.path, blob, partial(_lines, after, track.path), before, deleted)

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import pygit2
 from pygit2.enums import SortMode
 
 from dragoman.repository.commit_tree import CommitTree, TreeEntry
+from dragoman.repository.folder_diffs import FolderDiffs
 from dragoman.repository.objects import ObjectStore
 from dragoman.repository.remotes import RefusedError
 
@@ -86,6 +87,14 @@ class History:
             yield step, before, after
             step, after = parent, before
         yield step, self.tree(None), after
+
+    def versions(self, commit: str, path: str, most_commits: int) -> Iterator[CommitTree]:
+        """The commit's tree, then that before each change of the file on the same line."""
+        yield self.tree(commit)
+        diffs = FolderDiffs(self.objects)
+        for (_, after), (_, before) in pairwise(islice(self.first_parents(commit), most_commits)):
+            if diffs.has_changed(before.id.raw, after.id.raw, path):
+                yield before
 
     def own_changes(self, commit: pygit2.Commit) -> dict[str, TreeEntry | None]:
         """Of a merge, only what neither parent had."""

@@ -1,11 +1,12 @@
 """Git's objects, read through libgit2."""
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pygit2
 
 _READ_ERRORS = (pygit2.GitError, KeyError, OSError, ValueError)
+_MOST_FOLDERS = 256
 
 
 @dataclass(frozen=True)
@@ -17,11 +18,27 @@ class ObjectStore:
     on_damage: Callable[[Exception], Exception]
     # Only in a partial clone: brings in objects that it left on the server.
     fetch: Callable[[Collection[str]], None] | None = None
+    # libgit2 would parse a large folder again for each file in it.
+    _folders: dict[pygit2.Oid, pygit2.Tree] = field(default_factory=dict, compare=False, repr=False)
 
     def load(self, oid: pygit2.Oid | str) -> pygit2.Object:
         self.prefetch([oid])
         try:
             return self.repository[oid]
+        except _READ_ERRORS as error:
+            raise self.on_damage(error) from error
+
+    def folder(self, oid: pygit2.Oid) -> pygit2.Tree:
+        if (found := self._folders.get(oid)) is None:
+            if len(self._folders) >= _MOST_FOLDERS:
+                self._folders.clear()
+            found = self._folders[oid] = self.load(oid).peel(pygit2.Tree)
+        return found
+
+    def read_raw(self, oid: pygit2.Oid | str) -> bytes:
+        self.prefetch([oid])
+        try:
+            return self.repository.odb.read(oid)[1]
         except _READ_ERRORS as error:
             raise self.on_damage(error) from error
 

@@ -14,7 +14,7 @@ from dragoman.model.digests import digest
 from dragoman.model.failures import ConfigError, FailureKind, FileError
 from dragoman.model.items import STATE_FOLDER, is_lockfile
 from dragoman.repository.checkout import Checkout, CheckoutError, Index
-from dragoman.repository.commit_tree import CommitTree, TreeEntry, read_blob
+from dragoman.repository.commit_tree import TreeEntry, read_blob
 from dragoman.repository.history import Past
 from dragoman.repository.tree import Changes, is_nameable, refuse_oversized, version_on_disk
 
@@ -74,14 +74,6 @@ class WorkingTree:
             entries = filter(None, map(self._hidden.get, paths))
             with self._git_lock:
                 self.checkout.history.objects.prefetch(entry.id for entry in entries)
-
-    def committed_trees(self) -> Iterator[CommitTree]:
-        """This folder in each commit of the branch's own line that has it, newest first."""
-        if self.checkout and (head := self.checkout.head()):
-            for _, tree in self.checkout.history.first_parents(head):
-                if (own := tree.below(self._prefix.rstrip("/"))) is None:
-                    return
-                yield own
 
     def past(self) -> Past | None:
         """None outside git, and before the first commit."""

@@ -71,8 +71,7 @@ class ProjectWorkspace:
     async def past_sources(self, item: Item, digests: Collection[str]) -> dict[str, str]:
         def find(history: History, _: Snapshot) -> dict[str, str]:
             history.require(self.commit)
-            trees = (tree for _, tree in history.first_parents(self.commit))
-            return find_past_sources(item, digests, trees)
+            return find_past_sources(item, digests, Past(history, (self.commit,)))
 
         return await self.repository.examine(await self.repository.last_seen(), find)
 

@@ -65,9 +65,12 @@ class LocalWorkspace:
         )
 
     async def past_sources(self, item: Item, digests: Collection[str]) -> dict[str, str]:
-        # A tree of its own, since threads must not share libgit2's handles.
-        trees = WorkingTree(self._tree.root).committed_trees()
-        return await asyncio.to_thread(find_past_sources, item, digests, trees)
+        def find() -> dict[str, str]:
+            # A tree of its own, since threads must not share libgit2's handles.
+            past = WorkingTree(self._tree.root).past()
+            return find_past_sources(item, digests, past) if past else {}
+
+        return await asyncio.to_thread(find)
 
     async def credential(self, model: str) -> Credential:
         return credential_from_environment(model)

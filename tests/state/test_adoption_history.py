@@ -152,3 +152,52 @@ def test_sections_that_were_translated_later_are_not_translated_again(tmp_path):
     run = site.translate()
     assert (run.codes, run.replacements) == ([], [])
     assert re.findall(r"`(\w) --all`", site["de/a.md"]) == list("abcde")
+
+
+def rules(words, days):
+    return "".join(f"{words.format(index, count)}\n\n" for index, count in enumerate(days))
+
+
+ENGLISH_RULE, GERMAN_RULE = (
+    "Rule {} of part 9 holds for {} days.",
+    "Regel {} von Teil 9 gilt {} Tage.",
+)
+
+
+@pytest.mark.parametrize(
+    ("translated", "today"),
+    [
+        ([2, 1, 4, 3, 2, 2], [2, 3, 5, 3, 2, 3]),
+        ([1, 5, 1, 3, 1, 4], [2, 5, 1, 3, 3, 4]),
+        ([1, 2, 1, 3, 1, 3], [1, 2, 1, 3, 2, 3]),
+    ],
+)
+def test_a_number_that_a_translator_followed_is_current(tmp_path, translated, today):
+    first = {"en/a.md": rules(ENGLISH_RULE, [1] * 6), "de/a.md": rules(GERMAN_RULE, [1] * 6)}
+    site = WorkingCopy(tmp_path, first)
+    site.commit({"en/a.md": rules(ENGLISH_RULE, translated)})
+    site.commit({"en/a.md": rules(ENGLISH_RULE, [*translated[:-1], today[-1]])})
+    site.git("switch", "--create", "translation", "HEAD~")
+    site.commit({"de/a.md": rules(GERMAN_RULE, translated)})
+    site.git("merge", "main")
+    site.commit({"en/a.md": rules(ENGLISH_RULE, today)})
+    behind = [index for index in range(6) if translated[index] != today[index]]
+    assert updates(site) == [(GERMAN_RULE.format(i, translated[i]), True) for i in behind]
+
+
+@pytest.mark.parametrize("german", ["Alte Stände bleiben 14 Tage.", "Nach 14 Tagen ist Schluss."])
+def test_a_number_that_was_followed_once_and_changed_again_is_outdated(tmp_path, german):
+    files = {
+        "en/a.md": "Old ones stay for 30 days.\n\nPort 80 is open.\n",
+        "de/a.md": "Alte Stände bleiben 30 Tage.\n\nPort 80 ist offen.\n",
+    }
+    site = WorkingCopy(tmp_path, files)
+    site.commit(
+        {
+            "en/a.md": "Old ones stay for 14 days.\n\nPort 81 is open.\n",
+            "de/a.md": f"{german}\n\nPort 81 ist offen.\n",
+        }
+    )
+    change(site, "en/a.md", "14", "7")
+    change(site, "de/a.md", r"\.", "!")
+    assert updates(site) == [(german.replace(".", "!"), True)]

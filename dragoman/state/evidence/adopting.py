@@ -23,15 +23,19 @@ from dragoman.state.evidence.revisions import Revision
 from dragoman.state.evidence.texts import letters, message_of, wording_of
 from dragoman.state.files import Files
 from dragoman.state.lockfile import KeyEntry, Lockfile
+from dragoman.state.pages.clues import Clues
 from dragoman.state.pages.links import CellLink
 from dragoman.state.pages.rows import Cell, Page, Row, open_page
 from dragoman.state.pages.state import PageState
 from dragoman.state.pages.verbatim import line_digests
-from dragoman.state.sketches import sketch_text
+from dragoman.state.sketches import similarity, sketch_text
 
 # A page is tried against the sources of so many of the commits that changed its outline.
 _MOST_OUTLINES = 3
+# A text that shares this much with the one that it replaced translates the same block.
+_TOUCHED_UP = 0.5
 _JSON_MEMBER = re.compile(rb'\s*("[^"]*"\s*:.*|\})?')
+_DIGIT = re.compile(r"\d")
 _BLANK_LINE = re.compile(rb"\n[ \t\r]*\n\s*")
 
 
@@ -121,23 +125,25 @@ def _human(source: str, text: str) -> Record:
 
 def _adopt_page(files: Files, versions: Sequence[Revision]) -> Lockfile | None:
     target = open_page(files.item, files.item.target, files.target or b"")
-    aligned = _best_aligned(files, target, versions)
-    if aligned is None:
+    tried = dict(_alignments(files, target, versions))
+    if not tried:
         return None
+    aligned = min(tried.items(), key=lambda one: _misfits(one[1]))
     source, state = aligned
     last = versions[0].source or b""
     if source not in (last, files.source):
-        source, state = last, _carried_over(files.item, state, last)
+        source, state = last, _carried_over(files.item, state, last, tried.get(last))
     _Dating(replace(files, source=source), state, versions).apply()
+    _doubt_other_numbers(state)
     entries = state.observed()
     is_current = aligned[0] == files.source and not any(r.is_outdated for r in entries.records)
     return None if is_current else entries
 
 
-def _best_aligned(
+def _alignments(
     files: Files, target: Page, versions: Sequence[Revision]
-) -> tuple[bytes, PageState] | None:
-    """The source that leaves the fewest rows without a partner.
+) -> Iterator[tuple[bytes, PageState]]:
+    """With each source that its translator may have seen, until one gives every row a partner.
 
     The last commit to touch a page is often a sweep over all languages, which says nothing of
     what its translator saw. One that changed its outline does.
@@ -147,29 +153,81 @@ def _best_aligned(
         for newer, older in pairwise([*versions, None])
         if newer and (older is None or _outline(newer) != _outline(older))
     )
-    likely = [one.source or b"" for one in (*islice(outlines, _MOST_OUTLINES), *versions[:1])]
-    item, best = files.item, None
+    latest = list(islice(outlines, _MOST_OUTLINES))
+    likely = [one.source or b"" for one in (*latest, *versions[:1])]
+    item = files.item
     for source in dict.fromkeys([*likely, files.source]):
         with suppress(FileError):
-            state = PageState(item, open_page(item, item.source, source), target, None)
-            misfits = _misfits(state)
-            if best is None or misfits < best[0]:
-                best = misfits, source, state
-            if not misfits:
-                break
-    return best[1:] if best else None
+            page = open_page(item, item.source, source)
+            state = _as_first_paired(page, target, latest[0]) if source == likely[0] else None
+            state = state or PageState(item, page, target, None)
+            yield source, state
+            if not _misfits(state):
+                return
 
 
-def _carried_over(item: Item, state: PageState, source: bytes) -> PageState:
-    """The same pairs against a later source, with each text yet to be dated."""
+def _as_first_paired(source: Page, target: Page, version: Revision) -> PageState | None:
+    """The pairs that this version had, if its texts have only been touched up since.
+
+    Today's texts may follow later sources, and their numbers would mislead against this one.
+    """
+    item, data = version.item, version.target or b""
+    if data == target.document.text.encode():
+        return None
+    with suppress(FileError):
+        then = open_page(item, item.target, data)
+        if len(then.rows) == len(target.rows) and all(map(_is_akin, then.rows, target.rows)):
+            first = PageState(item, source, then, None)
+            guessed = {link.source for link in first.links.by_target if link.is_guessed}
+            state = PageState(item, source, target, first.observed())
+            for link in state.links.by_target:
+                link.is_guessed = link.source in guessed
+                for cell in link.cells if link.is_guessed else ():
+                    cell.doubt()
+            return state
+    return None
+
+
+def _is_akin(old: Row, new: Row) -> bool:
+    if (old.kind, len(old.cells)) != (new.kind, len(new.cells)):
+        return False
+    is_prose = any(cell.block.unit for cell in new.cells)
+    return old.text == new.text or (is_prose and similarity(old.sketch, new.sketch) >= _TOUCHED_UP)
+
+
+def _doubt_other_numbers(state: PageState) -> None:
+    """Whoever mends a word of an outdated text has not brought it up to date."""
+    for link in state.links.by_source:
+        if link.source and link.target and link.entry and _contradict(link.source, link.target):
+            for cell in link.cells:
+                if cell.record and not cell.record.is_outdated:
+                    cell.doubt()
+
+
+def _contradict(source: Row, target: Row) -> bool:
+    has_digits = _DIGIT.search(source.text) and _DIGIT.search(target.text)
+    return bool(has_digits) and Clues.of(source).contradicts(Clues.of(target))
+
+
+def _carried_over(item: Item, state: PageState, source: bytes, anew: PageState | None) -> PageState:
+    """The same pairs against a later source, with each text yet to be dated.
+
+    `anew` is the target as it pairs with that source alone.
+    """
     # What the earlier source has no place for may translate a block of the later one.
     entries = [entry for entry in state.observed().rows if entry.source]
     page = open_page(item, item.source, source)
     later = PageState(item, page, state.target, Lockfile(rows=entries))
+    links = anew.links.by_target if anew else []
+    sure = {(one.source.index, one.target) for one in links if one.source and not one.is_guessed}
     for link in later.links.by_source:
+        # A translator who followed a change, say of a number, contradicts only the earlier source.
+        is_cleared = link.source and (link.source.index, link.target) in sure
         for cell in link.cells:
-            if cell.target and cell.known and cell.known.is_human and not cell.known.is_outdated:
-                cell.record = CellLink(None, cell.source, cell.target).record
+            if cell.target and (known := cell.known) and known.is_human:
+                has_changed = cell.source and cell.source.digest != known.source
+                if not known.is_outdated or (is_cleared and has_changed):
+                    cell.record = CellLink(None, cell.source, cell.target).record
     return later
 
 

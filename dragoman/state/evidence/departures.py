@@ -127,9 +127,19 @@ def departures(now: Revision, wanted: WantedSources) -> Iterator[Departure]:
                 yield departure._replace(commit=newer.commit, next_lock=lock, rivals=rivals)
 
 
+def may_want_texts(tree: Tree, work: Work) -> bool:
+    with suppress(FileError):
+        return _may_lack_records(starting_files(tree, work))
+    return False
+
+
+def _may_lack_records(files: Files) -> bool:
+    return not (files.has_same_source or (files.lockfile is None and files.target))
+
+
 def _unrecorded_sources(files: Files) -> dict[str, str]:
     item, lockfile = files.item, files.lockfile
-    if files.has_same_source or (lockfile is None and files.target):
+    if not _may_lack_records(files):
         return {}
     if format_of(item.source).has_keys:
         known = {(one.key, one.record.written_for) for one in lockfile.keys} if lockfile else set()

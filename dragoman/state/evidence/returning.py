@@ -18,7 +18,7 @@ from dragoman.repository.history import Past
 from dragoman.repository.tree import Tree
 from dragoman.state.catalogs import CatalogState
 from dragoman.state.contexts import key_context
-from dragoman.state.evidence.departures import Departure, WantedSources, departures
+from dragoman.state.evidence.departures import Departure, WantedSources, departures, may_want_texts
 from dragoman.state.evidence.places import place_of
 from dragoman.state.evidence.revisions import Revision, fetch_revisions, read_revisions
 from dragoman.state.evidence.texts import derives_from
@@ -42,6 +42,9 @@ def with_returning_texts(
     groups: defaultdict[_Group, list[Work]] = defaultdict(list)
     for work in found.work:
         groups[_group(work.item)].append(work)
+    # Where people have only edited targets, there is nothing to look for.
+    if not any(may_want_texts(tree, work) for work in found.work):
+        return found
     wanted = {group: WantedSources(tree, works) for group, works in groups.items()}
     orphans = [Item(one.source, one.target, one.locale) for one in found.orphans if one.source]
     others = [item for item in (*config.items, *orphans) if item.id not in moves]
