@@ -14,7 +14,6 @@ from dragoman.state.following import Follower, OldText, element_at
 from dragoman.state.item_state import NewText, UnitState, Written, first_words
 from dragoman.state.key_records import KeyRecords, source_digest
 from dragoman.state.lockfile import KeyEntry, Lockfile
-from dragoman.state.sketches import sketch_text
 
 
 class _Followed(NamedTuple):
@@ -166,7 +165,7 @@ class CatalogState:
     def _entries(self, records: Mapping[str, Record]) -> Iterator[KeyEntry]:
         for unit in self.catalog.units:
             if record := records.get(unit.key):
-                yield KeyEntry(unit_digest(unit.key), sketch_text(unit.source), record)
+                yield self._records.new_entry(unit, record)
 
     def describe_left_over(self, key: str) -> Finding:
         text = self.catalog.values[key]

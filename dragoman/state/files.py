@@ -1,12 +1,15 @@
 """An item's three files as a tree has them, and the changes that would bring them up to date."""
 
 from codecs import BOM_UTF8
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeVar, cast
 
 from dragoman.formats.file_digests import source_file_digest, source_part, target_file_digest
 from dragoman.formats.registry import format_of, open_catalog
 from dragoman.links.record import LinkRecord
+from dragoman.model.cache import LruCache
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item, lockfile_of
 from dragoman.model.plans import Work
@@ -26,6 +29,11 @@ from dragoman.state.pages.rereading import reread, split_settings
 from dragoman.state.pages.rows import open_page, refuse_conflicts
 from dragoman.state.pages.state import PageState
 from dragoman.state.sketches import sketch_file
+
+_State = TypeVar("_State", bound=ItemState)
+# A run surveys, plans, remembers and assembles an item from the same bytes. By the size of those.
+_states = LruCache[tuple[ItemState, Lockfile | None]](1_000_000, at_least=2)
+_LEAST_SIZE = 5_000
 
 
 @dataclass(frozen=True)
@@ -55,17 +63,32 @@ class Files:
         return self._describes(self.target)
 
     def open(self) -> ItemState:
-        return self.open_catalog() if format_of(self.item.source).has_keys else self.open_page()
+        """Shared with all who open the same files, so it must not be changed."""
+        if format_of(self.item.source).has_keys:
+            return self.open_catalog()
+        return self._shared(self.open_page)
 
     def open_catalog(self) -> CatalogState:
         return self._catalog_state
 
     @cached_property
     def _catalog_state(self) -> CatalogState:
-        catalog = open_catalog(self.item, self.source, self.target)
-        return CatalogState(self.item, catalog, self.lockfile)
+        def read() -> CatalogState:
+            catalog = open_catalog(self.item, self.source, self.target)
+            return CatalogState(self.item, catalog, self.lockfile)
+
+        # Items are equal whatever pages their locale has, but a site's menu names those.
+        return self._shared(read, self.item.locale_pages)
+
+    def _shared(self, read: Callable[[], _State], *basis: Hashable) -> _State:
+        # Equal bytes give the very same lockfile. It is kept along, or its id could be reused.
+        files = self.source, self.target, id(self.lockfile)
+        key = replace(self.item, made_under=""), *files, *basis
+        size = max(len(self.source) + len(self.target or b""), _LEAST_SIZE)
+        return cast(_State, _states.get(key, lambda: (read(), self.lockfile), size)[0])
 
     def open_page(self) -> PageState:
+        """The caller's own, whose records it may change."""
         item = self.item
         source = open_page(item, item.source, self.source)
         try:

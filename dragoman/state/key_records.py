@@ -9,6 +9,7 @@ from dragoman.model.records import UNKNOWN_SOURCE, Author, Record, observe, unit
 from dragoman.model.units import Unit
 from dragoman.state.item_state import changes_language, is_mostly_source
 from dragoman.state.lockfile import KeyEntry, Lockfile
+from dragoman.state.sketches import sketch_text
 
 # For keys and source texts, which every locale of a catalog asks for in turn.
 source_digest = lru_cache(maxsize=20_000)(unit_digest)
@@ -19,6 +20,7 @@ class KeyRecords:
 
     def __init__(self, item: Item, catalog: Catalog, lockfile: Lockfile | None) -> None:
         self._catalog = catalog
+        self._has_sketches = lockfile is not None and lockfile.has_true_sketches
         self._known: defaultdict[str, list[KeyEntry]] = defaultdict(list)
         for entry in lockfile.keys if lockfile else ():
             self._known[entry.key].append(entry)
@@ -59,6 +61,14 @@ class KeyRecords:
     def of_draft(self, unit: Unit, text: str) -> Record:
         author = Author.MACHINE if self.is_machine_text(text) else Author.HUMAN
         return Record(author, unit_digest(unit.source), unit_digest(text), made_for=UNKNOWN_SOURCE)
+
+    def new_entry(self, unit: Unit, record: Record) -> KeyEntry:
+        """A source that reads as its old entry says has that entry's sketch."""
+        key, source = source_digest(unit.key), source_digest(unit.source)
+        for old in self._known.get(key, ()) if self._has_sketches else ():
+            if old.record.source == source and old.sketch:
+                return old if old.record == record else KeyEntry(key, old.sketch, record)
+        return KeyEntry(key, sketch_text(unit.source), record)
 
     def is_machine_text(self, text: str) -> bool:
         return unit_digest(text) in self._machine_texts

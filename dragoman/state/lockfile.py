@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import NamedTuple
 
+from dragoman.model.cache import LruCache
 from dragoman.model.digests import digest
 from dragoman.model.failures import ConfigError
 from dragoman.model.items import Item
@@ -85,6 +86,11 @@ class Lockfile:
     def records(self) -> list[Record]:
         return [key.record for key in self.keys] + [r for row in self.rows for r in row.records]
 
+    @property
+    def has_true_sketches(self) -> bool:
+        """A merge may give a record the sketch of another text, and leaves the item stale."""
+        return bool(self.summary.source_digest) and not self.is_damaged
+
     def with_records(self, change: Callable[[Record], Record]) -> "Lockfile":
         keys = [key._replace(record=change(key.record)) for key in self.keys]
         rows = [replace(row, records=tuple(map(change, row.records))) for row in self.rows]
@@ -114,8 +120,15 @@ def read_summary(path: str, data: bytes) -> tuple[LockSummary, bool]:
     return summary, line[1] != _seal(text[line.start(2) :])
 
 
+_lockfiles = LruCache[Lockfile](1_000_000, at_least=2)
+
+
 def read_lockfile(path: str, data: bytes) -> Lockfile:
     """Lines that make no sense are left out."""
+    return _lockfiles.get(data, lambda: _read_lockfile(path, data), len(data) + 1000)
+
+
+def _read_lockfile(path: str, data: bytes) -> Lockfile:
     summary, is_damaged = read_summary(path, data)
     keys, rows, doubts = [], [], {}
     for line in _decoded(data).split("\n"):

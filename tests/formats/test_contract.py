@@ -113,6 +113,16 @@ def test_writing_nothing_changes_nothing(name):
     assert opened.write({}) == opened.write(opened.values) == target
 
 
+def test_writing_leaves_the_opened_catalog_as_it_was(name):
+    """The steps of a run share one."""
+    target = catalog(name, SAMPLES[name]).write({"Open": "Auf", "Close": "Zu"})
+    used, fresh = (catalog(name, SAMPLES[name], target) for _ in range(2))
+    used.write({"Open": "Öffnen", "Hello": "Hallo"}, drop=["Close"])
+    assert (used.values, used.line_of("Close")) == (fresh.values, fresh.line_of("Close"))
+    assert used.write({}) == target
+    assert used.write({"Close": "Schließen"}) == fresh.write({"Close": "Schließen"})
+
+
 def test_one_new_value_changes_only_its_own_bytes(name):
     target = fill(name, SAMPLES[name])
     written = catalog(name, SAMPLES[name], target).write({"Open": "«Öffnen»"})

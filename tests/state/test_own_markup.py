@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from dragoman.formats.markdown.dialects import front_matter
-from dragoman.state.pages import rows
+from dragoman.model.cache import LruCache
 from tests.support.model import scramble
 from tests.support.trees import MemoryTree, l10n, translate_tree, translated_tree
 
@@ -100,7 +100,7 @@ def test_a_lockfile_with_one_entry_for_several_settings(monkeypatch):
     source = page("layout: wide\nnext: /milk\norder: 1\ntitle: Tea\ntoc: true")
     with monkeypatch.context() as as_released:
         as_released.setattr(front_matter, "_add_each_setting", front_matter._add_settings)
-        as_released.setattr(rows, "_sources", type(rows._sources)(0))
+        as_released.setattr(LruCache, "get", lambda cache, key, make, size=1: make())
         tree = translated_tree({SOURCE: source}, TRANSLATED)
         tree.edit(TARGET, "/milk", "/de/milch")
         translate_tree(tree)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
@@ -10,15 +10,24 @@ from markdown_it.rules_inline import StateInline
 from dragoman.formats.markdown.lookahead import Lookahead, mask_templates
 from dragoman.formats.markdown.pieces import Piece, PieceKind, PieceRole
 
-# Destinations by normalized label.
-References = Mapping[str, str]
+
+@dataclass(frozen=True)
+class References:
+    """A page's link definitions. They are compared by digest, since there may be thousands."""
+
+    digest: str = ""
+    # By normalized label.
+    destinations: Mapping[str, str] = field(default_factory=dict, compare=False)
+
+
+NO_REFERENCES = References()
 
 
 class Cursor(StateInline):
     def __init__(self, text: str, parser: MarkdownIt, references: References) -> None:
         super().__init__(mask_templates(text), parser, {}, [])
         self.text = text
-        self.references = references
+        self.references = references.destinations
         self.ahead = Lookahead(text)
         self.pieces: list[Piece] = []
         # Where the marks lie that close one already read.

@@ -7,7 +7,7 @@ from dragoman.formats.document import Destination, Use
 from dragoman.formats.markdown.cursor import References
 from dragoman.formats.markdown.dialects.elements import read_tag
 from dragoman.formats.markdown.lookahead import Lookahead, mask_templates
-from dragoman.formats.markdown.parser import find_markup
+from dragoman.formats.markdown.passages import markup_of
 from dragoman.formats.markdown.pieces import Piece, PieceKind, PieceRole
 from dragoman.model.sites import Generator
 
@@ -107,7 +107,7 @@ def _matches(
 
 def _in_prose(content: str, references: References) -> Iterator[Destination]:
     uses = []
-    for piece in find_markup(content, references):
+    for piece in markup_of(content, references):
         if piece.kind is not PieceKind.LINK:
             yield from _in_markup(content, piece)
         elif piece.role is PieceRole.OPEN:

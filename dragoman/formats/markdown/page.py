@@ -8,6 +8,7 @@ from itertools import accumulate
 
 from dragoman.formats.document import Block, Destination, Document
 from dragoman.formats.markdown.composing import Composer
+from dragoman.formats.markdown.cursor import References
 from dragoman.formats.markdown.destinations import find_destinations
 from dragoman.formats.markdown.dialects.mdx import check_syntax
 from dragoman.formats.markdown.headings import Headings
@@ -18,6 +19,7 @@ from dragoman.formats.markdown.pieces import Piece, PieceRole
 from dragoman.formats.markdown.scan import Leaf
 from dragoman.formats.markdown.writing import check_structure, replacement
 from dragoman.formats.text import MAX_DOCUMENT_BYTES, Edit, read_text, splice
+from dragoman.model.cache import LruCache
 from dragoman.model.digests import digest
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item
@@ -26,6 +28,8 @@ from dragoman.model.units import Unit
 
 _HEADING = re.compile(r"(?:^|/)h\d$")
 _HUGO_PATH = re.compile(r"(?:^|(?<!\bsrc)/)content/")
+# A page that was read back to verify it is opened next, under its target's name. In characters.
+_scans = LruCache[tuple[Sequence[Leaf], References]](200_000, at_least=2)
 
 
 def open_page(item: Item, path: str, data: bytes) -> Document:
@@ -59,7 +63,11 @@ class MarkdownPage:
         self._translate_front_matter = translate_front_matter
         self._pin_anchors = pin_anchors
         self._site = site
-        self._leaves, self._references = find_blocks(source, translate_front_matter)
+        self._leaves, self._references = _scans.get(
+            (source.plain, source.is_mdx, source.is_markdoc, translate_front_matter),
+            lambda: find_blocks(source, translate_front_matter),
+            len(source.plain) + 1000,
+        )
         if source.is_mdx:
             check_syntax(source, self._markup)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import cast
 
 from markdown_it import MarkdownIt, rules_inline
@@ -9,7 +10,7 @@ from markdown_it.parser_block import RuleFuncBlockType
 from markdown_it.ruler import Ruler
 from markdown_it.rules_inline import StateInline
 
-from dragoman.formats.markdown.cursor import Cursor, References
+from dragoman.formats.markdown.cursor import NO_REFERENCES, Cursor, References
 from dragoman.formats.markdown.dialects import (
     attributes,
     commonmark,
@@ -31,6 +32,7 @@ from dragoman.formats.markdown.page_text import PageText
 from dragoman.formats.markdown.pieces import Piece, PieceKind, PieceRole
 from dragoman.formats.markdown.scan import Leaf, Scan
 from dragoman.formats.text import MAX_NESTING
+from dragoman.model.digests import digest
 
 # Where two rules could match, the earlier one wins.
 _BLOCK_RULES = (
@@ -84,7 +86,10 @@ def find_blocks(source: PageText, translate_front_matter: bool) -> tuple[list[Le
     read_front_matter(scan, translate_front_matter)
     _BLOCK_PARSER.block.tokenize(scan, scan.line, scan.lineMax)
     definitions = scan.env.get("references", {})
-    return scan.leaves, {label: link["href"] for label, link in definitions.items()}
+    destinations = {label: link["href"] for label, link in definitions.items()}
+    if not destinations:
+        return scan.leaves, NO_REFERENCES
+    return scan.leaves, References(digest(*chain(*destinations.items())), destinations)
 
 
 def find_markup(text: str, references: References) -> list[Piece]:

@@ -4,18 +4,18 @@ import html
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from weakref import WeakValueDictionary
 
-from dragoman.formats.markdown.cursor import References
+from dragoman.formats.markdown.cursor import NO_REFERENCES, References
 from dragoman.formats.markdown.dialects.html import BLOCK_ELEMENTS
 from dragoman.formats.markdown.parser import find_markup
 from dragoman.formats.markdown.pieces import Piece, PieceKind, PieceRole, Region, has_letters
 from dragoman.formats.markdown.wrapping import Wrapping, unwrap
 from dragoman.formats.wording import address_name
-from dragoman.model.cache import LruCache
 from dragoman.model.units import Phrase
 
 
-@dataclass
+@dataclass(slots=True)
 class Passage:
     """The pieces from `first` up to `stop`, as one phrase."""
 
@@ -27,18 +27,38 @@ class Passage:
     wrapping: Wrapping = field(default_factory=Wrapping)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, weakref_slot=True)
+class _Split:
+    """All that follows from a text alone, wherever it stands."""
+
+    markup: Sequence[Piece]
+    pieces: Sequence[Piece]
+    partners: dict[int, int]
+    passages: Sequence[Passage]
+
+
+@dataclass(slots=True)
 class ParsedRegion:
     """A region, split into pieces and passages."""
 
     region: Region
-    # They cover the region's text without gaps.
-    pieces: Sequence[Piece]
-    # The index of the other half of each pair that a model may move.
-    partners: dict[int, int]
-    passages: Sequence[Passage]
+    _split: _Split
     # Titles and attributes, by the index of the piece that holds them.
     nested: dict[int, list["ParsedRegion"]]
+
+    @property
+    def pieces(self) -> Sequence[Piece]:
+        """They cover the region's text without gaps."""
+        return self._split.pieces
+
+    @property
+    def partners(self) -> dict[int, int]:
+        """The index of the other half of each pair that a model may move."""
+        return self._split.partners
+
+    @property
+    def passages(self) -> Sequence[Passage]:
+        return self._split.passages
 
     def raw(self, piece: Piece) -> str:
         return self.region.text[piece.start : piece.end]
@@ -68,33 +88,38 @@ class ParsedRegion:
                 yield from parsed.markup()
 
 
-_Split = tuple[Sequence[Piece], dict[int, int], Sequence[Passage]]
-# The versions of a page share most of their text. In characters.
-_splits = LruCache[_Split](500_000)
+# The versions of a page share most of their text. Each split lasts as long as a page that has it.
+_splits = WeakValueDictionary[tuple[str, str], _Split]()
 
 
 def parse_region(region: Region, references: References) -> ParsedRegion:
     text, is_markdown = region.text, region.placement.is_markdown
-    if is_markdown and references and "]" in text:
-        pieces, partners, passages = _split(text, references)
-    else:
-        pieces, partners, passages = _splits.get(text, lambda: _split(text, {}), len(text) + 50)
+    needed = references if is_markdown and "]" in text else NO_REFERENCES
+    if (split := _splits.get((text, needed.digest))) is None:
+        split = _splits[text, needed.digest] = _split(text, needed)
     nested = {
         index: [parse_region(inner, references) for inner in piece.regions]
-        for index, piece in enumerate(pieces)
+        for index, piece in enumerate(split.pieces)
         if piece.regions and is_markdown
     }
-    return ParsedRegion(region, pieces, partners, passages, nested)
+    return ParsedRegion(region, split, nested)
+
+
+def markup_of(text: str, references: References) -> Sequence[Piece]:
+    """`find_markup`, without the work where an open page has this text."""
+    split = _splits.get((text, references.digest if "]" in text else ""))
+    return split.markup if split else find_markup(text, references)
 
 
 def _split(text: str, references: References) -> _Split:
-    pieces = list(_with_text(text, find_markup(text, references)))
+    markup = find_markup(text, references)
+    pieces = list(_with_text(text, markup))
     _mark_siblings(text, pieces)
     partners, dividers = _pair(pieces)
     builder = _PassageBuilder(text, pieces, partners)
     edges = zip([-1, *dividers], [*dividers, len(pieces)], strict=True)
     passages = [builder.passage(before + 1, stop) for before, stop in edges]
-    return pieces, partners, [each for each in passages if each]
+    return _Split(markup, pieces, partners, [each for each in passages if each])
 
 
 def shown(raw: str, piece: Piece) -> str:

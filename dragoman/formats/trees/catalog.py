@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from dragoman.formats.base import BaseCatalog
 from dragoman.formats.text import Edit, splice
@@ -11,10 +11,14 @@ from dragoman.formats.trees.nodes import KeyPath, Node, NodeKind, TreeFile
 from dragoman.formats.trees.outline import Outline, Outliner
 from dragoman.formats.trees.shapes import ARB_LOCALE, locale_root
 from dragoman.formats.trees.source import TreeSource
-from dragoman.model.failures import FailureKind, Finding
+from dragoman.model.cache import LruCache
+from dragoman.model.failures import FailureKind, FileError, Finding
 from dragoman.model.items import CatalogSettings, Item
 from dragoman.model.locales import same_locale
 from dragoman.model.units import Unit
+
+# A target that was read back to verify it is opened next, to be checked. In bytes.
+_targets = LruCache[TreeFile](200_000, at_least=2)
 
 
 class TreeCatalog(BaseCatalog):
@@ -27,7 +31,7 @@ class TreeCatalog(BaseCatalog):
             file_type, item.source, item.source_locale, item.catalog, source
         )
         self._source, self._shape = tree.file, tree.shape
-        self._target = file_type(FailureKind.TARGET_READ, item.target, target) if target else None
+        self._target = self._read_target(target) if target else None
         self._check_top_level()
         # The paths of messages start below these: a locale's root key, or nothing.
         self._source_root, self._target_root = tree.root, self._find_target_root()
@@ -65,9 +69,18 @@ class TreeCatalog(BaseCatalog):
         rooted = {(*self._target_root, *path): value for path, value in changes.items()}
         editor = TreeEditor(self._source, self._target or self._source_copy(), rooted)
         data = editor.write(self._outline())
-        written = self.file_type(FailureKind.CATALOG_STRUCTURE, self.item.target, data)
+        try:
+            written = self._read_target(data)
+        except FileError as error:
+            kind = FailureKind.CATALOG_STRUCTURE
+            raise FileError(kind, error.path, error.line, error.cause) from error
         self._confirm(values, {key: node.value for key, node in self._read_values(written).items()})
         return data
+
+    def _read_target(self, data: bytes) -> TreeFile:
+        path = self.item.target
+        read = partial(self.file_type, FailureKind.TARGET_READ, path, data)
+        return _targets.get((self.file_type, path, data), read, len(data) + 1000)
 
     def _faults(self, unit: Unit, value: str, strict: bool) -> Iterator[Finding]:
         yield from super()._faults(unit, value, strict)

@@ -1,7 +1,7 @@
 """Links each row of a source to its row in the target, by way of the lockfile's entry for both."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from dragoman.model.records import UNKNOWN_SOURCE, Author, Record, observe
@@ -12,6 +12,7 @@ from dragoman.state.pages.own_markup import is_same_rule
 from dragoman.state.pages.pairing import pair_rows
 from dragoman.state.pages.rows import Cell, Row, family_of
 from dragoman.state.pages.verbatim import line_digests, rebase
+from dragoman.state.sketches import Sketch
 
 # A translation is neither this many times as long as its source nor that much shorter.
 _LENGTH_RATIO, _LENGTH_ALLOWANCE = 3, 30
@@ -97,6 +98,20 @@ class Links:
     by_target: list[Link]
     # Target rows taken for additions, though they may be translations.
     doubtful: list[Row]
+    sketches: "Sketches"
+
+
+class Sketches:
+    """A row that reads as its entry says has that entry's sketch, and needs none made."""
+
+    def __init__(self, entries: Sequence[RowEntry]) -> None:
+        # Only there does one record's digest stand for the whole row.
+        single = [entry for entry in entries if len(entry.records) == 1]
+        self._known = {one.records[0].source: one.source_sketch for one in single}
+        self._known |= {one.records[0].target: one.target_sketch for one in single}
+
+    def of(self, row: Row) -> Sketch:
+        return self._known.get(row.digest) or row.sketch
 
 
 def link_rows(sources: list[Row], targets: list[Row], lockfile: Lockfile | None) -> Links:
@@ -104,12 +119,9 @@ def link_rows(sources: list[Row], targets: list[Row], lockfile: Lockfile | None)
     if lockfile and lockfile.is_damaged:
         entries = list(_trustworthy(entries, sources, targets))
     known = [Link(entry) for entry in entries]
-    by_source = _find(
-        [(link, source_mark(entry)) for link, entry in zip(known, entries, strict=True)], sources
-    )
-    by_target = _find(
-        [(link, target_mark(entry)) for link, entry in zip(known, entries, strict=True)], targets
-    )
+    sketches = Sketches(entries if lockfile and lockfile.has_true_sketches else ())
+    by_source = _find(known, map(source_mark, entries), sources, sketches)
+    by_target = _find(known, map(target_mark, entries), targets, sketches)
     for link, row in zip(by_source, sources, strict=True):
         link.source = row
     for link, row in zip(by_target, targets, strict=True):
@@ -122,7 +134,7 @@ def link_rows(sources: list[Row], targets: list[Row], lockfile: Lockfile | None)
         link.cells = _link_cells(link)
         for cell in link.cells if link.is_guessed else ():
             cell.doubt()
-    return Links(known, by_source, by_target, doubtful)
+    return Links(known, by_source, by_target, doubtful, sketches)
 
 
 def source_mark(entry: RowEntry) -> Mark:
@@ -133,10 +145,15 @@ def target_mark(entry: RowEntry) -> Mark:
     return Mark(entry.target, family_of(entry.kind), entry.kind, entry.target_sketch)
 
 
-def _find(remembered: list[tuple[Link, Mark]], rows: list[Row]) -> list[Link]:
+def _find(
+    known: list[Link], marks: Iterable[Mark], rows: list[Row], sketches: Sketches
+) -> list[Link]:
     """For each row, the link that remembers it, or else a new one."""
-    present = [(link, mark) for link, mark in remembered if mark.digest]
-    found = align([mark for _, mark in present], [row.mark for row in rows]) if present else {}
+    present = [(link, mark) for link, mark in zip(known, marks, strict=True) if mark.digest]
+    if [mark.digest for _, mark in present] == [row.digest for row in rows]:
+        return [link for link, _ in present]
+    now = (Mark(row.digest, row.family, row.kind, sketches.of(row)) for row in rows)
+    found = align([mark for _, mark in present], list(now)) if present else {}
     links = {j: present[i][0] for i, j in found.items()}
     return [links.get(row.index) or Link() for row in rows]
 

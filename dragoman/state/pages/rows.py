@@ -112,16 +112,17 @@ class Page:
         return first[0] if first else "\n"
 
 
-# A source is planned and assembled in every locale. Parsed, it takes some 30 times its bytes.
-_sources = LruCache[Page](1_000_000)
+# A source is planned and assembled in every locale, and a target is checked once it is written.
+# Parsed, a page takes some 30 times its bytes.
+_sources = LruCache[Page](1_000_000, at_least=1)
+_targets = LruCache[Page](500_000, at_least=2)
 _LEAST_SIZE = 5_000
 
 
 def open_page(item: Item, path: str, data: bytes) -> Page:
-    if path != item.source:
-        return _read_page(item, path, data)
-    key = path, data, item.translate_front_matter, item.pin_anchors, item.site
-    return _sources.get(key, lambda: _read_page(item, path, data), max(len(data), _LEAST_SIZE))
+    key = path, data, item.source, item.translate_front_matter, item.pin_anchors, item.site
+    pages = _sources if path == item.source else _targets
+    return pages.get(key, lambda: _read_page(item, path, data), max(len(data), _LEAST_SIZE))
 
 
 def refuse_conflicts(item: Item, source: Page, target: Page) -> None:

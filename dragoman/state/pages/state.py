@@ -23,7 +23,7 @@ from dragoman.state.item_state import (
 from dragoman.state.lockfile import Lockfile, RowEntry
 from dragoman.state.pages.front_matter import margins, with_margin
 from dragoman.state.pages.joining import PagePart
-from dragoman.state.pages.links import CellLink, Link, link_rows
+from dragoman.state.pages.links import CellLink, Link, Sketches, link_rows
 from dragoman.state.pages.ordering import recorded_order
 from dragoman.state.pages.own_markup import is_same_rule, with_own_anchors, without_echoed_anchor
 from dragoman.state.pages.reuse import ReusableTexts
@@ -34,6 +34,7 @@ from dragoman.state.pages.writing import PageWriter, rewrite
 
 # A target is adopted if this share of its rows is surely paired, and that is no mere stub.
 _SHARE_OF_TARGET, _SHARE_OF_SOURCE = 1 / 3, 1 / 6
+_NO_RECORDS: Mapping[CellLink, Record] = {}
 
 
 class PageState:
@@ -69,12 +70,15 @@ class PageState:
     def observed(self) -> Lockfile:
         return Lockfile(rows=[entry for entry, _ in self.observed_rows()])
 
-    def observed_rows(self) -> Iterator[tuple[RowEntry, Row | None]]:
+    def observed_rows(
+        self, edited: Mapping[CellLink, Record] = _NO_RECORDS
+    ) -> Iterator[tuple[RowEntry, Row | None]]:
         """Entries keep their old order and markers, as the target has yet to follow the source."""
         for link in recorded_order(self.links):
-            records = [cell.record for cell in _in_target_order(link) if cell.record]
+            cells = _in_target_order(link)
+            records = [record for cell in cells if (record := edited.get(cell, cell.record))]
             if records and (row := link.source or link.target):
-                entry = _entry(row, link.target, records)
+                entry = _entry(row, link.target, records, self.links.sketches)
                 if link.entry:
                     sketch = entry.source_sketch if link.source else link.entry.source_sketch
                     frame, spacing = link.entry.frame, link.entry.spacing
@@ -95,7 +99,7 @@ class PageState:
         ).write()
         additions = [link for link in self.links.by_target if link in pieces]
         entries = [
-            _written_entry(link, row, records, pieces.get(link))
+            _written_entry(link, row, records, pieces.get(link), self.links.sketches)
             for link in weave(self.links.by_source, additions)
             if (row := link.source or link.target)
         ]
@@ -110,19 +114,21 @@ class PageState:
         if not all(cell.target for cell in cells):
             written = self.write([texts.get(unit.id) or _as_it_is(unit) for unit in self.units])
             return written.target, written.lockfile
-        contents = {}
+        contents, records = {}, {}
         for cell, new in cells.items():
             if cell.target and new.text is not None:
-                cell.record = new.record._replace(target=cell.target.digest)
+                records[cell] = new.record._replace(target=cell.target.digest)
                 contents[cell.target.index] = new.text
-        amended = self.amended(contents)
+        amended = self.amended(contents, records)
         return amended.target, amended.lockfile
 
-    def amended(self, contents: Mapping[int, str]) -> Written:
+    def amended(
+        self, contents: Mapping[int, str], edited: Mapping[CellLink, Record] = _NO_RECORDS
+    ) -> Written:
         """The target with these contents in its blocks, by index, and every other byte as it is."""
         page = rewrite(self._item, self.target, contents)
         entries = []
-        for entry, old in self.observed_rows():
+        for entry, old in self.observed_rows(edited):
             if old and (row := page.rows[old.index]).text != old.text:
                 digests = (cell.digest for cell in row.cells)
                 records = [
@@ -243,18 +249,22 @@ def _ids(digests: Mapping[CellLink, str]) -> dict[CellLink, str]:
     return ids
 
 
-def _entry(row: Row, target: Row | None, records: Sequence[Record]) -> RowEntry:
-    source_sketch = row.sketch if any(record.source for record in records) else frozenset()
-    target_sketch = target.sketch if target else frozenset()
+def _entry(row: Row, target: Row | None, records: Sequence[Record], sketches: Sketches) -> RowEntry:
+    source_sketch = sketches.of(row) if any(record.source for record in records) else frozenset()
+    target_sketch = sketches.of(target) if target else frozenset()
     return RowEntry(row.kind, row.frame, row.spacing, source_sketch, target_sketch, tuple(records))
 
 
 def _written_entry(
-    link: Link, row: Row, filled: Mapping[CellLink, Record], piece: PagePart | None
+    link: Link,
+    row: Row,
+    filled: Mapping[CellLink, Record],
+    piece: PagePart | None,
+    sketches: Sketches,
 ) -> RowEntry:
     records = {cell: filled[cell] for cell in link.cells if cell in filled}
     if piece is None:
-        return _entry(row, None, list(records.values()))
+        return _entry(row, None, list(records.values()), sketches)
     cells = written = list(records)
     if piece.is_from_target:
         records = {cell: cell.record for cell in link.cells if cell.record} | records
@@ -262,7 +272,7 @@ def _written_entry(
         written = [cell for cell in cells if cell.target]
     for cell, content in zip(written, piece.row.cells, strict=True):
         records[cell] = records[cell]._replace(target=content.digest)
-    return _entry(row, piece.row, [records[cell] for cell in cells])
+    return _entry(row, piece.row, [records[cell] for cell in cells], sketches)
 
 
 def _in_target_order(link: Link) -> list[CellLink]:
