@@ -9,11 +9,13 @@ from pathlib import Path
 
 from benchmarks.speed import (
     editor,
+    edits,
     fairness,
     growth,
     history,
     memory,
     peer,
+    publishing,
     service,
     startup,
     sync,
@@ -27,11 +29,14 @@ SCENARIOS = {
     "throughput": throughput.measure,
     "peer": peer.measure,
     "growth": growth.measure,
+    "service-growth": growth.measure_service,
+    "edits": edits.measure,
     "history": history.measure,
     "fairness": fairness.measure,
     "startup": startup.measure,
     "service": service.measure,
     "sync": sync.measure,
+    "publishing": publishing.measure,
     "memory": memory.measure,
     "editor": editor.measure,
 }

@@ -25,7 +25,7 @@ def measure(options, folder):
     theirs = run_lingo(options.lingo, folder / "lingo", documents)
     yield Figure(f"{len(documents)} pages in {len(ours.requests)} requests", ours.seconds, "s")
     yield Figure(f"  Lingo.dev, in {theirs['requests']} requests", theirs["seconds"], "s")
-    yield Figure("  Dragoman against Lingo.dev", ours.seconds / theirs["seconds"], "×", 0.85)
+    yield Figure("  Dragoman against Lingo.dev", ours.seconds / theirs["seconds"], "×", 0.55)
     yield Figure("  Lingo.dev with nothing to do", theirs["idle"], "s")
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import resource
 import subprocess
 import threading
 import time
@@ -27,6 +28,8 @@ sources: {{"en/**/*": "{{locale}}/{{relpath}}"}}
 @dataclass(frozen=True)
 class Run:
     seconds: float
+    # In seconds, of the command and of the servers that it started.
+    processor: float
     # The most that the command's own process held, in MB.
     memory: float
     requests: list
@@ -61,18 +64,30 @@ class Repository(Folder):
         command += ["--concurrency", str(concurrency)]
         env = clean_env(model.environment | {"DRAGOMAN_HOME": self.home})
         earlier, peaks, start = len(model.requests), [0.0], time.monotonic()
+        used = _processor_time()
         with subprocess.Popen(command, cwd=self.root, env=env, stdout=subprocess.PIPE) as process:
             threading.Thread(target=_watch_memory, args=(process.pid, peaks), daemon=True).start()
             output, _ = process.communicate()
         seconds = time.monotonic() - start
         report = json.loads(output)
         assert process.returncode in codes, [each["error"] for each in (report, *report["items"])]
-        return Run(seconds, peaks[-1], model.requests[earlier:])
+        return Run(seconds, _processor_time() - used, peaks[-1], model.requests[earlier:])
+
+
+def _processor_time():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def peak_memory(pid):
+    """In MB. None once the process has ended."""
+    found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return found and int(found[1]) * 1024 / 1e6
 
 
 def _watch_memory(pid, peaks):
     """The operating system's figure for a child would count the servers that it starts."""
     with suppress(OSError):
-        while found := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text()):
-            peaks.append(int(found[1]) * 1024 / 1e6)
+        while peak := peak_memory(pid):
+            peaks.append(peak)
             time.sleep(0.1)

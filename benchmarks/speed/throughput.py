@@ -26,11 +26,11 @@ def measure(options, folder):
     if options.latency:
         floor = len(first.requests) * options.latency / CONCURRENCY
         name = f"  against {len(first.requests)} requests × {options.latency:g} s ÷ {CONCURRENCY}"
-        yield Figure(name, first.seconds / floor, "×", 1.2)
+        yield Figure(name, first.seconds / floor, "×", 1.08)
     source = sum(len(data.decode()) for data in documents.values())
     sent = sum(map(characters, first.requests)) / len(LOCALES)
     yield Figure("Characters sent per locale, against the source", sent / source, "×", 1.5)
-    yield Figure("Nothing to do", idle, "s", 0.5)
+    yield Figure("Nothing to do", idle, "s", 0.3)
     yield Figure("  against the first run", 100 * idle / first.seconds, "%", 2)
     per_locale = len(edited.requests) / len(LOCALES)
     yield Figure("One edited paragraph: requests per locale", per_locale, "", 1)
