@@ -1,7 +1,6 @@
 """Reads people's translations as the phrases and replies that a check would see."""
 
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 
 from dragoman.formats.checks import check_phrase
 from dragoman.formats.registry import find_format, open_catalog, open_document
@@ -10,8 +9,8 @@ from dragoman.model.items import Item
 from dragoman.model.units import Phrase
 
 SOURCE_LOCALE = "en"
-# Pages are paired only where this many blocks in a row have the same kind, code and links.
-_SHORTEST_RUN = 6
+# The suffix of a file that holds a page's source as it was when the translation was begun.
+SEEN = ".seen"
 
 
 @dataclass(frozen=True)
@@ -28,14 +27,20 @@ class Translation:
 def read_translations(root):
     """From files named `<locale>.<extension>` beside an `en` file. A .po is its own source."""
     for path in sorted(root.rglob("*.*")):
-        file_format = find_format(path.name)
+        # Android's files are known by their folder.
+        prefix = "values/" if path.suffix == ".xml" else ""
+        file_format = find_format(prefix + path.name)
         source = path if path.suffix == ".po" else path.with_stem(SOURCE_LOCALE)
         if not file_format or path.stem == SOURCE_LOCALE or not source.is_file():
             continue
-        item = Item(source.name, path.name, path.stem)
-        read = _catalog_pairs if file_format.has_keys else _page_pairs
+        item = Item(prefix + source.name, prefix + path.name, path.stem)
+        texts = source.read_bytes(), path.read_bytes()
+        seen = path.with_suffix(SEEN) if path.with_suffix(SEEN).is_file() else source
         try:
-            pairs = list(read(item, source.read_bytes(), path.read_bytes()))
+            if file_format.has_keys:
+                pairs = list(_catalog_pairs(item, *texts))
+            else:
+                pairs = list(_page_pairs(item, *texts, seen.read_bytes()))
         except FileError as error:
             print(f"Left out, in {path.parent}: {error}")
             continue
@@ -52,12 +57,34 @@ def _catalog_pairs(item, source, target):
             yield unit.phrases[0], catalog.values[unit.key]
 
 
-def _page_pairs(item, source, target):
-    ours = open_document(item, item.source, source).blocks
-    theirs = open_document(item, item.target, target).blocks
-    shapes = ([(block.kind, block.landmarks) for block in blocks] for blocks in (ours, theirs))
-    for start, other, size in SequenceMatcher(None, *shapes, autojunk=False).get_matching_blocks():
-        for offset in range(size if size >= _SHORTEST_RUN else 0):
-            unit, translated = ours[start + offset].unit, theirs[other + offset].unit
-            if unit and translated and unit.phrases and translated.phrases:
+def _page_pairs(item, source, target, seen):
+    """Only blocks that are surely each other's, and whose source the translator saw."""
+    ours = _sections(open_document(item, item.source, source).blocks)
+    theirs = _sections(open_document(item, item.target, target).blocks)
+    if len(ours) != len(theirs):
+        return
+    seen = " ".join(seen.decode(errors="replace").split())
+    for blocks, others in zip(ours, theirs, strict=True):
+        if _shape(blocks) != _shape(others):
+            continue
+        for block, other in zip(blocks, others, strict=True):
+            unit, translated = block.unit, other.unit
+            is_prose = unit and translated and unit.phrases and translated.phrases
+            if is_prose and " ".join(block.content.split()) in seen:
                 yield unit.phrases[0], translated.phrases[0].text
+
+
+def _sections(blocks):
+    sections = [[]]
+    for block in blocks:
+        if "heading" in block.kind:
+            sections.append([])
+        # Translations have settings of their own.
+        if block.unit or "front-matter" not in block.kind:
+            sections[-1].append(block)
+    return sections
+
+
+def _shape(blocks):
+    """Not their links, since a translation's lead to other places."""
+    return [block.kind for block in blocks]

@@ -9,7 +9,12 @@ from dragoman.model.doubts import Doubt, DoubtKind
 from dragoman.model.locales import language_of
 from dragoman.translation.meaning.prose import GAP, Pair, Prose
 from dragoman.translation.meaning.scripts import is_native
-from dragoman.translation.meaning.statistics import commonness, has_word_list, identifier_name
+from dragoman.translation.meaning.statistics import (
+    commonness,
+    has_word_list,
+    identifier_name,
+    is_fragment,
+)
 
 # The usual size of a text against the same in English, measured on software. See `Prose.size`.
 _SIZES = {
@@ -31,7 +36,24 @@ _REMARK = regex.compile(
     regex.IGNORECASE,
 )
 _ASIDE = regex.compile(r"[(（\[][^()（）\[\]]{8,}+[)）\]]|\n\s*+\S|[:：]\s*+\S")
-_OPENING, _CLOSING = regex.compile("[(（]"), regex.compile("[)）]")
+_OPENING, _CLOSING = regex.compile("[(（「『«]"), regex.compile("[)）」』»]")
+# "Up Arrow" may be an arrow.
+_SYMBOL = regex.compile(rf"[\p{{Sm}}\p{{So}}--{GAP}]", regex.V1)
+# English politeness, which many languages do without.
+_FILLER = regex.compile(
+    r"\b(?:are you sure(?: that)?(?: you (?:want|wish|would like) to)?|successfully|please"
+    r"|(?:do|did|would) you (?:really )?(?:want|wish|like) to|it (?:looks like|seems)"
+    r"|currently|ha(?:s|ve) been)\b",
+    regex.IGNORECASE,
+)
+# Where the verb comes last, the commonest words end a sentence, and these do not.
+_CONTINUING = {
+    "hi": regex.compile(r" (?:का|के|की|को|में|से|और|या|पर|एक|कि)$"),
+    "ja": regex.compile(r"[のがをにはとやもっッ]$|[\p{Han}\p{Hiragana}]\p{Katakana}{1,2}$"),
+    "ko": regex.compile(r"(?:[을를은는의에와및]|에서|으로|하고|하려면|또는| 수)$"),
+    "tr": regex.compile(r" (?:ve|veya|bir|bu|ile|için|olarak)$"),
+    "zh": regex.compile(r"[的和或在从從将將与與把被一个個]$"),
+}
 _BRACKETED = regex.compile(r"[(（][^()（）]{1,80}+[)）]")
 _CAPITALS = regex.compile(r"\b\d?[A-Z]{2,4}\b")
 _ABBREVIATION = regex.compile(r"\b[A-Z]{3,}+\b")
@@ -41,7 +63,10 @@ _SHINGLE = 12
 # Words that start with the same letters count as forms of one word.
 _STEM = 5
 # In standard deviations of people's translations.
-_SHORT = -3.3
+_SHORT = -2.85
+_SHORT_IF_TERSE = -3.1
+_SHORT_AND_WHOLE = -3.6
+_TERSE = ("ja", "ko", "zh")
 _SHORT_BY_PARTS = -2.4
 _SHORT_AND_CUT = -1.4
 _LONG = 3.6
@@ -68,20 +93,29 @@ def omission(pair: Pair, source_locale: str, locale: str) -> Doubt | None:
     source, translation = pair.source, pair.translation
     if not translation.size:
         # "The <g1/>" and "%s of %s" may rightly lose their only word.
-        if source.size > (8 if GAP in source.text else 1):
+        is_symbol = _is_label(source) and _SYMBOL.search(translation.text)
+        if source.size > (8 if GAP in source.text else 1) and not is_symbol:
             # "None" may become a dash, but nothing becomes three dots.
             is_certain = source.size > _LABEL_SIZE or translation.ending == "…"
             return Doubt(DoubtKind.OMISSION, "it has no words", is_certain)
         return None
     length = deviation(source, translation, source_locale, locale)
+    plain_length = length
+    if length < _SHORT_AND_CUT:
+        plain_length = deviation(
+            Prose(_FILLER.sub("", source.text)), translation, source_locale, locale
+        )
     # Thai and Lao end no sentence with a mark.
     has_marks = language_of(locale) not in ("th", "lo")
-    lost_its_end = has_marks and source.ending and not translation.ending
+    lost_its_end = has_marks and source.ending and not translation.ending and not _end_alike(pair)
     broke_off = _is_open(translation) and not _is_open(source)
-    dangles = _ends_on_particle(translation, locale) and not _ends_on_particle(
-        source, source_locale
+    dangles = (
+        _ends_on_particle(translation, locale)
+        and not _ends_on_particle(source, source_locale)
+        and not _is_label(source)
     )
     is_cut = length < _SHORT_AND_CUT and (broke_off or dangles)
+    is_cut = is_cut or (length < _SHORT_BY_PARTS and _ends_within_word(pair, locale))
     # Chinese and Japanese are terse, and often do without a last full stop.
     is_terse = not translation.has_spaces and length >= _SHORT_AND_CUT - 0.3
     if is_cut or (length < _SHORT_AND_CUT and lost_its_end and not is_terse):
@@ -90,7 +124,11 @@ def omission(pair: Pair, source_locale: str, locale: str) -> Doubt | None:
         return Doubt(DoubtKind.OMISSION, f'it leaves out "{lost[:40]}"')
     if length < _SHORT_BY_PARTS and has_marks and translation.sentences < source.sentences:
         return Doubt(DoubtKind.OMISSION, "it leaves out a sentence")
-    if length < _SHORT and source.size > _LABEL_SIZE and not _is_label(source):
+    short = _SHORT_IF_TERSE if language_of(locale) in _TERSE else _SHORT
+    # What ends as its source does was not cut off.
+    if source.ending and translation.ending:
+        short = min(short, _SHORT_AND_WHOLE)
+    if plain_length < short and source.size > _LABEL_SIZE and not _is_label(source):
         is_certain = source.size > 100 and translation.size < source.size / 8
         return Doubt(DoubtKind.OMISSION, "it is much shorter than the source", is_certain)
     return None
@@ -166,7 +204,9 @@ def _lost_landmark(pair: Pair) -> str:
     if aside and len(aside[0]) > 5 and not _OPENING.search(translation.text):
         return aside[0]
     kept = translation.text.casefold()
-    names = () if source.text.isupper() else _ABBREVIATION.findall(source.text)
+    # One that ends as its source does may have said the abbreviation in words.
+    is_whole = source.ending and translation.ending and translation.sentences >= source.sentences
+    names = () if source.text.isupper() or is_whole else _ABBREVIATION.findall(source.text)
     # "MUST" is a word in capitals.
     lost = (name for name in names if name.casefold() not in kept)
     return next((name for name in lost if commonness(name, "en") < _WORDLIKE), "")
@@ -176,16 +216,33 @@ def _is_label(prose: Prose) -> bool:
     return prose.has_spaces and len(prose.words) <= 2
 
 
+def _end_alike(pair: Pair) -> bool:
+    """On a placeholder or a bracket, as "Created on: %s" and "Créé le %s" do."""
+    ends = {
+        prose.text.rstrip()[-1:].replace("）", ")") for prose in (pair.source, pair.translation)
+    }
+    return ends in ({GAP}, {")"})
+
+
+def _ends_within_word(pair: Pair, locale: str) -> bool:
+    last, language = "".join(pair.own_words[-1:]), identifier_name(locale)
+    if len(last) < 3 or _is_label(pair.source) or not pair.translation.text.rstrip().endswith(last):
+        return False
+    return is_fragment(last, language)
+
+
 def _is_open(prose: Prose) -> bool:
     """Whether it ends at a comma or inside brackets."""
     text = prose.text.rstrip()
-    return text.endswith(tuple(",，、،")) or len(_OPENING.findall(text)) > len(
+    return text.endswith(tuple(",，、،-–/")) or len(_OPENING.findall(text)) > len(
         _CLOSING.findall(text)
     )
 
 
 def _ends_on_particle(prose: Prose, locale: str) -> bool:
     """As on "the" or "of"."""
+    if continuing := _CONTINUING.get(language_of(locale)):
+        return continuing.search(prose.text.rstrip()[-8:]) is not None
     last = "".join(prose.words[-1:])
     is_last = prose.text.rstrip().endswith(last)
     return is_last and commonness(last, identifier_name(locale)) >= _GRAMMATICAL

@@ -7,7 +7,8 @@ from dragoman.model.doubts import Doubt, DoubtKind
 from dragoman.model.items import Term
 from dragoman.model.units import Phrase
 from dragoman.translation.meaning.amounts import addition, omission, repetition
-from dragoman.translation.meaning.languages import untranslated, wrong_language
+from dragoman.translation.meaning.copies import untranslated
+from dragoman.translation.meaning.languages import wrong_language
 from dragoman.translation.meaning.numbers import changed_numbers
 from dragoman.translation.meaning.prose import Pair, pair_of
 from dragoman.translation.meaning.scripts import wrong_script
@@ -38,7 +39,7 @@ def _doubt(pair: Pair, source_locale: str, locale: str) -> Doubt | None:
         untranslated(pair, source_locale, locale),
         addition(pair, source_locale, locale),
         wrong_script(pair, locale),
-        wrong_language(pair, locale),
+        wrong_language(pair, source_locale, locale),
         omission(pair, source_locale, locale),
         changed_numbers(pair),
     ]

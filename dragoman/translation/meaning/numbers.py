@@ -13,8 +13,19 @@ _SEPARATOR = r"[.,٫٬'’ \u00a0\u202f\u2009]"
 _NUMBER = regex.compile(
     rf"(?P<whole>\d{{1,3}}(?:(?:,\d\d)*(?:{_SEPARATOR}\d{{3}})+)(?!\d)|\d++)(?:[.,٫](?P<part>\d++))?"
 )
-# Chinese, Japanese and Korean count in ten thousands, and India in lakhs and crores.
-_SCALED = regex.compile(r"\d\s?(?:[万萬亿億千百만억천折割]|लाख|करोड़|lakh|crore)")
+# Chinese, Japanese and Korean count in ten thousands, India in lakhs, and anyone in "100 mil".
+_SCALED = regex.compile(
+    r"\d\s?(?:[万萬亿億千百만억천折割]|लाख|करोड़|हज़ार|lakh|crore|thousand|[mM]il(?:\b|l?i[oó]n|l[oó]n|h[ãõ]|yon)"
+    r"|Mio\b|mln|tys|bin\b|тыс|тис\b|млн|ألف|آلاف|مليون|หมื่น|แสน|ล้าน)"
+)
+_HAN_DIGITS = {
+    **{each: at for at, each in enumerate("零一二三四五六七八九")},
+    "〇": 0,
+    "两": 2,
+    "兩": 2,
+}
+_HAN_UNITS = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
+_HAN_NUMBER = regex.compile(f"[{''.join([*_HAN_DIGITS, *_HAN_UNITS])}]{{1,20}}")
 _CLOCK = regex.compile(r"\b(\d\d?)(?:[:.]\d\d)?\s?([ap])\.?m\b", regex.IGNORECASE)
 # Up to here, a language may spell a number out, or name a month by it.
 _SMALL = 12
@@ -43,8 +54,10 @@ def changed_numbers(pair: Pair) -> Doubt | None:
     if _SCALED.search(f"{source} {translation}"):
         lost, gained = _unscaled(lost, gained), _unscaled(gained, lost)
     # A number that is only said once more, or once less, is no change.
-    missing = {number for number in lost - set(found) if not _is_small(number)}
+    spelled = {_han_number(run) for run in _HAN_NUMBER.findall(translation)}
+    missing = {number for number in lost - set(found) - spelled if not _is_small(number)}
     invented = {number for number in gained - set(wanted) if not _is_word(number)}
+    invented -= {_han_number(run) for run in _HAN_NUMBER.findall(source)}
     if lost and gained:
         reason = f"it has {_listed(gained)} where the source has {_listed(lost)}"
     elif missing:
@@ -54,6 +67,19 @@ def changed_numbers(pair: Pair) -> Doubt | None:
     else:
         return None
     return Doubt(DoubtKind.NUMBERS, reason)
+
+
+def _han_number(text: str) -> str:
+    total = group = digits = 0
+    for each in text:
+        unit = _HAN_UNITS.get(each)
+        if unit is None:
+            digits = digits * 10 + _HAN_DIGITS[each]
+        elif unit < 10**4:
+            group, digits = group + (digits or 1) * unit, 0
+        else:
+            total, group, digits = total + (group + digits or 1) * unit, 0, 0
+    return str(total + group + digits)
 
 
 def _runs(text: str) -> Counter[str]:

@@ -34,6 +34,10 @@ _WEIGHTS = [
     (regex.compile(r"\p{Hebrew}"), 1.3),
     (regex.compile(r"\p{Arabic}"), 1.15),
 ]
+# Soft hyphens, ligatures, and the Italian ending for any gender.
+_TYPOGRAPHY = str.maketrans(
+    {"\u00ad": "", "ĳ": "ij", "Ĳ": "IJ", "ﬁ": "fi", "ﬂ": "fl", "\u01dd": "e"}
+)
 _COUNTED = regex.compile(r"[\p{L}\p{M}\p{N}]")
 
 
@@ -96,6 +100,14 @@ class Pair:
         both = zip(self.translation.words, self.translation.folded, strict=True)
         return [word for word, folded in both if folded not in given]
 
+    @cached_property
+    def new_words(self) -> list[str]:
+        """Its own words, without the source's in another number, or joined or split anew."""
+        letters = "".join(self.source.folded)
+        return [
+            w for w in self.own_words if len(w) < 4 or w.casefold().removesuffix("s") not in letters
+        ]
+
 
 def pair_of(phrase: Phrase, translation: str, terms: Sequence[Term] = ()) -> Pair:
     prescribed = frozenset(word for term in terms for word in Prose(term.target).folded)
@@ -111,4 +123,4 @@ def _prose(phrase: Phrase, text: str) -> Prose:
         text = regex.sub(r"`[^`\n]{1,200}+`", GAP, text)
     # Numbering a placeholder is a translator's right.
     text = regex.sub(r"%\d+\$[-+.\d]*[a-zA-Z@]+|\{\d+\}", GAP, text)
-    return Prose(unicodedata.normalize("NFC", _LITERAL.sub(GAP, text)))
+    return Prose(unicodedata.normalize("NFC", _LITERAL.sub(GAP, text).translate(_TYPOGRAPHY)))

@@ -7,7 +7,8 @@ from babel.core import get_global
 
 from dragoman.model.doubts import Doubt, DoubtKind
 from dragoman.model.locales import hyphenated, language_name, language_of
-from dragoman.translation.meaning.prose import Pair, Prose
+from dragoman.translation.meaning.prose import GAP, Pair, Prose
+from dragoman.translation.meaning.statistics import known_characters
 
 # ISO 15924 codes that stand for several of Unicode's scripts, or for part of one.
 _COMPOUND = {
@@ -84,7 +85,7 @@ def is_native(word: str, locale: str) -> bool:
 
 
 def wrong_script(pair: Pair, locale: str) -> Doubt | None:
-    foreign = [word for word in pair.own_words if not is_native(word, locale)]
+    foreign = [word for word in pair.new_words if not is_native(word, locale)]
     native = Prose(" ".join(word for word in pair.own_words if is_native(word, locale)))
     # Every script borrows Latin names and abbreviations, and formulas borrow Greek letters.
     strays = [
@@ -96,7 +97,12 @@ def wrong_script(pair: Pair, locale: str) -> Doubt | None:
         word = (strays or borrowed)[0][:20]
         reason = f'"{word}" is not in the script of {language_name(locale)}'
         return Doubt(DoubtKind.LANGUAGE, reason, is_certain)
-    return _wrong_han(native.text, locale) or _wrong_letter(native, pair, locale)
+    if doubt := _wrong_han(native.text, locale) or _wrong_letter(native, pair, locale):
+        return doubt
+    # A counter such as "日前" is no word without its number.
+    is_counted = GAP in pair.source.text or any(map(str.isdigit, pair.source.text))
+    is_japanese = scripts_of(locale) == ("Jpan",)
+    return _chinese_for_japanese(native.text) if is_japanese and not is_counted else None
 
 
 @cache
@@ -129,13 +135,27 @@ def _wrong_han(text: str, locale: str) -> Doubt | None:
     return Doubt(DoubtKind.LANGUAGE, f'"{foreign[0]}" is not written so in {_VARIANTS[scripts[0]]}')
 
 
+def _chinese_for_japanese(text: str) -> Doubt | None:
+    """Without kana, only the words tell."""
+    text = text[:40]
+    if not text or _HAN.sub("", text).strip():
+        return None
+    japanese = known_characters(text, "ja")
+    # The second level of JIS X 0208 has the old forms that Traditional Chinese still uses.
+    has_old_forms = any(each.encode("euc_jp", "ignore") >= b"\xd0" for each in text)
+    is_chinese = has_old_forms or known_characters(text, "zh") >= japanese + 2
+    if is_chinese and 2 * japanese <= len(text):
+        return Doubt(DoubtKind.LANGUAGE, "it reads as Chinese, not Japanese")
+    return None
+
+
 def _wrong_letter(native: Prose, pair: Pair, locale: str) -> Doubt | None:
     pattern = _FOREIGN_LETTERS.get(language_of(locale))
     if not pattern:
         return None
     # A capital inside a sentence marks a name, which keeps its accents in any language.
     first = pair.translation.words[:1]
-    words = [word for word in native.words if not word[0].isupper() or word in first]
+    words = [word for word in native.words if not word[0].isupper() or (word in first and word[1:])]
     odd = [word for word in words if regex.search(pattern, word.lower(), regex.V1)]
     if len(odd) * 12 <= len(native.words):
         return None

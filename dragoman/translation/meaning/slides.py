@@ -4,9 +4,11 @@ Each translation is compared with its own source and with a neighbour's. One sho
 nothing, but a run of translations that all fit the neighbour better does.
 """
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from functools import lru_cache
+from itertools import accumulate, combinations, takewhile
 
 import regex
 
@@ -15,11 +17,14 @@ from dragoman.translation.meaning.numbers import numbers_in
 from dragoman.translation.meaning.prose import GAP, Pair, Prose
 
 # Evidence is in natural logarithms of odds, roughly.
-_THRESHOLD = 7.0
+_THRESHOLD = 6.5
+_THRESHOLD_WITHIN = 13.0
 # One string's evidence is capped, so that a single odd translation does not accuse its neighbours.
 _CAP = 5.0
 _TWIN = 4.0
 _HANGUL = regex.compile(r"\p{Hangul}")
+_ACCENT = regex.compile(r"[\u0300-\u036f]")
+_SOUNDS = str.maketrans("cqzywабвгдезиіклмнопрстуфхцыэ", "kksivabvgdesiiklmnoprstufhkie")
 _MARK = regex.compile(rf"[{GAP}(/%+&=\n]")
 
 
@@ -64,15 +69,21 @@ def _traits(prose: Prose) -> _Invariants:
     if gaps := prose.text.count(GAP):
         marks.add(GAP * gaps)
     if prose.has_spaces:
-        stems = {word[:4] for word in prose.folded if len(word) > 2 and not _HANGUL.match(word)}
+        stems = {_stem(word) for word in prose.folded if len(word) > 2 and not _HANGUL.match(word)}
         # Two syllables are a word, and what follows them is mostly grammar.
         stems |= {word[:2] for word in prose.folded if len(word) > 1 and _HANGUL.match(word)}
     else:
         stems = {
             w[at : at + 2] for w in prose.folded if not w.isascii() for at in range(len(w) - 1)
         }
-        stems |= {word[:4] for word in prose.folded if word.isascii() and len(word) > 2}
+        stems |= {_stem(word) for word in prose.folded if word.isascii() and len(word) > 2}
     return _Invariants(prose, frozenset(marks), frozenset(stems))
+
+
+@lru_cache(maxsize=20_000)
+def _stem(word: str) -> str:
+    """Spelled so that "collection", "Kollektion" and "коллекция" agree."""
+    return _ACCENT.sub("", unicodedata.normalize("NFD", word[:6])).translate(_SOUNDS)[:4]
 
 
 def _fit(source: _Invariants, translation: _Invariants, source_locale: str, locale: str) -> float:
@@ -123,11 +134,13 @@ def _best_run(gains: Sequence[float]) -> set[int]:
         total += gain
         if total > best:
             best, span = total, (start, index + 1)
-    if best < _THRESHOLD:
-        return set()
     start, end = span
-    while start > 0 and gains[start - 1] > -2:
-        start -= 1
-    while end < len(gains) and gains[end] > -2:
-        end += 1
-    return set(range(start, end))
+    # A model that lost its place seldom finds it again.
+    if best < _THRESHOLD_WITHIN and sum(gains[start:]) < _THRESHOLD:
+        return set()
+    return set(range(start - _reach(gains[:start][::-1], 2.0), end + _reach(gains[end:], 4.0)))
+
+
+def _reach(gains: Sequence[float], patience: float) -> int:
+    """How many of them it takes until they speak against a slide."""
+    return sum(1 for _ in takewhile(lambda total: total > -patience, accumulate(gains)))

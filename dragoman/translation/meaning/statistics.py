@@ -1,8 +1,9 @@
 """What two libraries know of languages. Each is loaded on first use, which takes a second."""
 
 import threading
+from bisect import bisect_left
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from math import log10
 from typing import Any
 
@@ -15,12 +16,25 @@ _IDENTIFIER_NAMES = {"nb": "no", "fil": "tl", "iw": "he", "in": "id"}
 _LIST_NAMES = {"no": "nb", "tl": "fil", "hr": "sh", "bs": "sh", "sr": "sh"}
 # Looking a word up in these lists takes a segmenter for the language.
 _UNSEGMENTED = ("ja", "ko", "zh")
+# Too alike for statistics to tell apart in a sentence.
+_KIN = [{"no", "nn", "da"}, {"bs", "hr", "sr"}, {"id", "ms"}, {"zh", "yue", "wuu"}]
+# Languages that write compounds as one word, which no list can hold.
+_COMPOUNDING = ("da", "de", "fi", "hu", "is", "nl", "no", "sv")
+_COMPOUND = 3.3
 _LOADING = threading.Lock()
 
 
 def identifier_name(locale: str) -> str:
     language = language_of(locale)
     return _IDENTIFIER_NAMES.get(language, language)
+
+
+def kin_of(language: str) -> set[str]:
+    return next((group for group in _KIN if language in group), {language})
+
+
+def are_kin(one: str, other: str) -> bool:
+    return other in kin_of(one)
 
 
 def likelihoods(text: str) -> dict[str, float]:
@@ -37,6 +51,7 @@ def has_word_list(language: str) -> bool:
     return _LIST_NAMES.get(language, language) in _listed()
 
 
+@lru_cache(maxsize=20_000)
 def commonness(word: str, language: str) -> float:
     """On the Zipf scale: 7 for "the", 5 for "save", 4 for "password"."""
     from wordfreq.preprocess import preprocess_text
@@ -53,6 +68,36 @@ def commonness(word: str, language: str) -> float:
     return log10(frequency) + 9 if frequency else UNLISTED
 
 
+def familiarity(word: str, language: str) -> float:
+    """Like `commonness`, but a compound of listed words is more than an unknown word."""
+    listed = commonness(word, language)
+    if listed > UNLISTED or language not in _COMPOUNDING or len(word) > 40:
+        return listed
+    known, word = _frequencies(_LIST_NAMES.get(language, language)), word.casefold()
+    is_compound = any(
+        word[at:] in known and (word[:at] in known or word[:at].removesuffix("s") in known)
+        for at in range(3, len(word) - 3)
+    )
+    return _COMPOUND if is_compound else UNLISTED
+
+
+def is_fragment(word: str, language: str) -> bool:
+    """Whether it is no word, but the start of one."""
+    if not has_word_list(language) or commonness(word, language) > UNLISTED:
+        return False
+    words, word = _sorted_words(_LIST_NAMES.get(language, language)), word.casefold()
+    at = bisect_left(words, word)
+    return at < len(words) and words[at].startswith(word)
+
+
+def known_characters(text: str, language: str) -> int:
+    """How many characters of Chinese or Japanese lie in listed words of two or more."""
+    known = _frequencies(language)
+    spans = ((at, at + size) for at in range(len(text)) for size in (2, 3, 4))
+    words = (range(at, end) for at, end in spans if end <= len(text) and text[at:end] in known)
+    return len({at for word in words for at in word})
+
+
 @cache
 def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
@@ -65,6 +110,11 @@ def _listed() -> frozenset[str]:
     import wordfreq
 
     return frozenset(wordfreq.available_languages("small")).difference(_UNSEGMENTED)
+
+
+@cache
+def _sorted_words(name: str) -> list[str]:
+    return sorted(_frequencies(name))
 
 
 @cache
