@@ -11,8 +11,9 @@ from dragoman.model.units import Phrase
 
 _NUMBER = re.compile(r"\{(\w+)")
 _QUOTED = re.compile(r"''|'((?:[^']|'')*+)(')?")
-_QUOTED_BRACES = re.compile(r"(?<!')'[{}][^']{0,80}'")
 _NAME_IN_BRACES = re.compile(r"\{[^\W\d]\w{0,80}\}")
+# Characters. A longer quotation is prose.
+_LONGEST_LITERAL = 80
 _CHOICE = r"\{\d{1,3}, ?choice ?,"
 _LIMIT = re.compile(r"\s*+(-?(?:\d{1,12}(?:\.\d{1,12})?|∞))\s*+([#<≤])[^#<≤]*+")
 _JAVA_ARGUMENT = re.compile(r"\d{1,3}(?:,\s*+(?:(number|date|time|choice)\s*+(?:,(.*))?)?)?", re.S)
@@ -30,23 +31,24 @@ class Numbered(Syntax):
 
 class MessageFormat(Numbered):
     def kept(self, text: str) -> list[str]:
-        return _QUOTED_BRACES.findall(text)
+        return [quoted for literal in _literals(text) if (quoted := f"'{literal}'") in text]
 
     def escape(self, phrase: Phrase, translation: str) -> str:
         """A lone apostrophe would quote all that follows it. A choice is even read twice."""
-        quoted = set(_QUOTED_BRACES.findall(phrase.text))
+        literals = _literals(phrase.text)
+        spellings = {f"'{each}'": each for each in literals}
+        # Without quotes, anything else could be an argument or part of one.
+        spellings |= {each: each for each in literals if _NAME_IN_BRACES.fullmatch(each)}
+        literal = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True))) or "(?!)"
         has_choice = re.search(_CHOICE, translation) is not None
-        kept = "|".join([*map(re.escape, quoted), "''"])
-        # Braces within a longer quotation of the source need quotes of their own from here on.
-        spans = (found[1] for found in _QUOTED.finditer(phrase.text) if found[1])
-        literals = {each for span in spans for each in _NAME_IN_BRACES.findall(span)}
 
         def spell(found: re.Match[str]) -> str:
-            if found[2]:
-                return f"'{found[2]}'" if found[2] in literals else found[2]
-            return found[1] if found[1] and not (has_choice and found[1] == "''") else "’"
+            if found[1]:
+                # As one quotation, since two that touch would show an apostrophe between them.
+                return f"'{re.sub(literal, lambda each: spellings[each[0]], found[1])}'"
+            return "''" if found[0] == "''" and not has_choice else "’"
 
-        return re.sub(f"({kept})|({_NAME_IN_BRACES.pattern})|'", spell, translation)
+        return re.sub(f"((?:{literal})+)|''?", spell, translation)
 
     def fault(self, phrase: Phrase, translation: str) -> str | None:
         if len(re.findall(_CHOICE, translation)) < len(re.findall(_CHOICE, phrase.text)):
@@ -97,9 +99,22 @@ def dotnet_syntax(text: str) -> str:
     return DOTNET.name if re.search(r"\{\d", text) else ""
 
 
+def _literals(source: str) -> list[str]:
+    """What its quotations show in braces: all of one that starts with a brace, and any `{name}`."""
+    literals = []
+    for quotation, end in _QUOTED.findall(source):
+        if end and quotation.startswith(("{", "}")) and len(quotation) <= _LONGEST_LITERAL:
+            literals.append(quotation)
+        literals += _NAME_IN_BRACES.findall(quotation)
+    return list(dict.fromkeys(literals))
+
+
 def _apostrophe_fault(source: str, text: str) -> str | None:
-    for found in _QUOTED.finditer(text) if "'" in text else ():
-        if found[1] is None or (found[2] and found[0] in source and _QUOTED_BRACES.match(found[0])):
+    if "'" not in text:
+        return None
+    literals = set(_literals(source))
+    for found in _QUOTED.finditer(text):
+        if found[1] is None or (found[2] and found[1] in literals):
             continue
         if hidden := re.search(r"\{\d+", found[1]):
             return f"MessageFormat reads its ' as a quote, which hides {hidden[0]}}}; write '' or ’"

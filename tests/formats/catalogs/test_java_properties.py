@@ -75,6 +75,33 @@ def test_what_message_format_would_misread(value, fault):
     assert faults(opened, "a", value) == ([f"a: {fault}"] if fault else [])
 
 
+# A source, a model's reply, and what the app then shows.
+QUOTATIONS = [
+    ("Type '{'{0}'}'", "Tape l'objet '{'{0}'}'", "Tape l’objet {2}"),
+    ("Use '{0}' for {1}", "Prends '{0}' pour {1}", "Prends {0} pour 7"),
+    ("{0}: 'use {name} here'", "{0} : l'{name} ici", "2 : l’{name} ici"),
+    ("{0}: 'use {name} here'", "{0} : prends '{name}'", "2 : prends {name}"),
+    ("{0}: 'use {a}{b} here'", "{0} : prends {a}{b}", "2 : prends {a}{b}"),
+    ("{0}: use '{name}'", "{0} : prends {name}", "2 : prends {name}"),
+    ("Use '''{name}''' for {0}", "'''{name}''' pour {0}", "'{name}' pour 2"),
+    ("'<'{0}'|' is {1}", "'{0}' vaut {1}", "’2’ vaut 7"),
+]
+
+
+@pytest.mark.slow
+def test_braces_that_the_source_quotes_stay_text_in_java():
+    files = [
+        fill(
+            "a.properties",
+            f"a={source}\nb=It''s {{0}}\n",
+            model=lambda t, s=source, r=reply: r if t == s else t,
+        )
+        for source, reply, _ in QUOTATIONS
+    ]
+
+    assert [each["a"][1] for each in load_properties(*files)] == [row[2] for row in QUOTATIONS]
+
+
 def test_the_words_of_a_choice_are_translated_and_its_form_is_kept():
     (phrase,) = catalog("a.properties", f"a={CHOICE}\n").units[0].phrases
     assert check_phrase(phrase, "{0,choice,0#Nic|1#Plik|2#{0} pliki|4<{0} plików}") is None
