@@ -67,6 +67,12 @@ class SessionDisplay:
             stderr.print(f"{state}. {wait}" if wait else state)
             self._last_line = time.monotonic()
 
+    def show_stopping(self, seconds: float) -> None:
+        stderr.print(
+            f"Stopping. Replies in flight are paid for, so they get up to {seconds:.0f} s. "
+            "Press Ctrl-C again to leave at once."
+        )
+
     def _draw(self, tally: ItemCounts, state: str, wait: str | None) -> None:
         row = Table.grid(padding=(0, 1))
         bar = ProgressBar(total=tally.total or None, completed=tally.completed, width=24)

@@ -2,10 +2,11 @@
 
 import asyncio
 import signal
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from datetime import timedelta
 from pathlib import Path
+from typing import Protocol
 
 from temporalio.client import WorkflowFailureError, WorkflowHandle
 from temporalio.service import RPCError
@@ -34,16 +35,21 @@ from worker.embedded.disk import no_space, until_full_for
 from worker.versioning import private_worker, start_pinned, versioned_worker
 from workflows.session import SessionWorkflow
 
-Watcher = Callable[[Session, ItemCounts], None]
-
 WATCH_INTERVAL = 0.25
-# Seconds to wait for a server or for disk space, and for a cancelled session to end.
+# Seconds to wait for a server or for disk space, and for a cancelled session's replies.
 OUTAGE_LIMIT = 300.0
-CANCEL_LIMIT = 10.0
+CANCEL_LIMIT = 30.0
+_CALL_LIMIT = timedelta(seconds=3)
+
+
+class Watcher(Protocol):
+    def show(self, session: Session, tally: ItemCounts) -> None: ...
+
+    def show_stopping(self, seconds: float) -> None: ...
 
 
 async def run_local_session(
-    settings: Settings, workspace: LocalWorkspace, options: SessionOptions, watch: Watcher
+    settings: Settings, workspace: LocalWorkspace, options: SessionOptions, watcher: Watcher
 ) -> SessionReport:
     """Reports on the session and its continuations together. Ctrl-C cancels it."""
 
@@ -62,15 +68,15 @@ async def run_local_session(
         ref = SessionRef(session_id, Path(workspace.scope).name[:100], options)
         start = SessionInput(ref, settings.timing.only(SessionTiming), queue)
         handle = await _start(context, start, workspace.scope)
-        watching = asyncio.create_task(_watch(context, session_id, watch))
+        watching = asyncio.create_task(_watch(context, session_id, watcher))
         try:
             # No schedule runs on servers that are only up while this command is.
             with suppress(*OUTAGES):
                 await remove_expired(context)
-            await _until_ended_or_interrupted(handle, settings, slots)
+            was_interrupted = await _until_ended_or_interrupted(handle, settings, slots, watcher)
         finally:
             watching.cancel()
-        return await _report(context, session_id)
+        return await _report(context, session_id, was_interrupted)
 
 
 async def _start(
@@ -94,8 +100,12 @@ async def _start(
 
 
 async def _until_ended_or_interrupted(
-    handle: WorkflowHandle[SessionWorkflow, Status], settings: Settings, slots: RequestSlots
-) -> None:
+    handle: WorkflowHandle[SessionWorkflow, Status],
+    settings: Settings,
+    slots: RequestSlots,
+    watcher: Watcher,
+) -> bool:
+    """True if it was interrupted."""
     loop = asyncio.get_running_loop()
     interrupted = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -112,12 +122,28 @@ async def _until_ended_or_interrupted(
     full_disk.cancel()
     if ending.done():
         ending.result()
-        return
-    with suppress(TimeoutError, RPCError):
-        async with asyncio.timeout(CANCEL_LIMIT):
-            await handle.cancel()
-            await ending
+        return False
+    interrupted.clear()
+    watcher.show_stopping(CANCEL_LIMIT)
+    await _cancel(handle, ending, asyncio.create_task(interrupted.wait()))
+    return True
+
+
+async def _cancel(
+    handle: WorkflowHandle[SessionWorkflow, Status],
+    ending: asyncio.Task[None],
+    impatience: asyncio.Task[bool],
+) -> None:
+    """The session ends once its replies in flight are in its history, for the next run."""
+    with suppress(RPCError):
+        await handle.cancel(rpc_timeout=_CALL_LIMIT)
+        await asyncio.wait(
+            [ending, impatience], timeout=CANCEL_LIMIT, return_when=asyncio.FIRST_COMPLETED
+        )
+        if not ending.done():
+            await handle.terminate(reason="Its command has ended.", rpc_timeout=_CALL_LIMIT)
     ending.cancel()
+    impatience.cancel()
 
 
 async def _until_ended(handle: WorkflowHandle[SessionWorkflow, Status]) -> None:
@@ -144,18 +170,20 @@ async def _until_reachable(handle: WorkflowHandle[SessionWorkflow, Status]) -> N
         ) from None
 
 
-async def _watch(context: Context, lineage: str, watch: Watcher) -> None:
+async def _watch(context: Context, lineage: str, watcher: Watcher) -> None:
     while True:
         with suppress(*OUTAGES):
             attempts = await sessions.read_lineage(context.database, lineage)
             latest = replace(attempts[-1], usage=sum((each.usage for each in attempts), Usage()))
-            watch(latest, await tally_items(context.database, latest.id))
+            watcher.show(latest, await tally_items(context.database, latest.id))
         await asyncio.sleep(WATCH_INTERVAL)
 
 
-async def _report(context: Context, lineage: str) -> SessionReport:
+async def _report(context: Context, lineage: str, was_interrupted: bool) -> SessionReport:
     for session in await sessions.read_lineage(context.database, lineage):
-        if session.status.is_active and not await close_if_abandoned(context, session):
+        if session.status.is_active and (
+            was_interrupted or not await close_if_abandoned(context, session)
+        ):
             await sessions.end_session(context.database, session.id, Status.CANCELLED)
     attempts = await sessions.read_lineage(context.database, lineage)
     reports = [await read_report(context.database, session) for session in attempts]

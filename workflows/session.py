@@ -150,14 +150,12 @@ class SessionWorkflow:
 
     async def _await_replies(self) -> None:
         """They are paid for, and a later session reads them from this history."""
-        # A working tree's worker ends with its command, which nobody should have to wait for.
-        if self._state.session.project_id is not None:
-            with suppress(TimeoutError):
-                await workflow.wait_condition(
-                    lambda: not self._items.requests.in_flight,
-                    timeout=_LONGEST_WAIT_FOR_REPLIES,
-                    timeout_summary=Summary("replies in flight"),
-                )
+        with suppress(TimeoutError):
+            await workflow.wait_condition(
+                lambda: not self._items.requests.in_flight,
+                timeout=_LONGEST_WAIT_FOR_REPLIES,
+                timeout_summary=Summary("replies in flight"),
+            )
 
     def _outcome(self) -> Closing:
         state, worklist = self._state, self._state.worklist

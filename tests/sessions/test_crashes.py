@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import time
 from contextlib import ExitStack, contextmanager
 
 import pytest
@@ -52,7 +53,10 @@ def test_the_next_run_takes_up_a_stopped_one_even_after_an_upgrade(folder, model
     with translating(folder, embedded, "stopped") as stopped:
         reach_mid_file(stopped, model)
         stopped.signal_group(how)
-        assert stopped.wait(60) == (130 if how == signal.SIGINT else -how)
+        if how == signal.SIGINT:
+            stopped.wait_until(lambda: "Ctrl-C again" in stopped.output())
+            stopped.signal_group(how)
+        assert stopped.wait(25) == (130 if how == signal.SIGINT else -how)
         assert "Traceback" not in stopped.output()
         assert "temporalio_sdk_core" not in stopped.output()
     assert folder.read("de/a.md") is None
@@ -60,6 +64,23 @@ def test_the_next_run_takes_up_a_stopped_one_even_after_an_upgrade(folder, model
     with translating(folder, embedded | {"DRAGOMAN_IMAGE": f"new@sha256:{'b' * 64}"}) as following:
         assert following.wait(120) == 0
     assert_undisturbed(folder, model)
+
+
+def test_ctrl_c_waits_for_the_replies_in_flight(folder, model, servers_env, translate):
+    folder.write(FILES)
+    model.hold(after=3)
+    with translating(folder, servers_env | model.environment) as stopped:
+        reach_mid_file(stopped, model)
+        stopped.signal_group(signal.SIGINT)
+        stopped.wait_until(lambda: "Ctrl-C again" in stopped.output())
+        # Long enough for a session that does not wait to have ended.
+        time.sleep(1)
+        model.release()
+        assert stopped.wait(25) == 130
+        assert f"{3 + CONCURRENCY} requests" in stopped.output().split("Stopped:")[1]
+    assert translate("--model", "openai/gpt-4o-mini").code == 0
+    assert_undisturbed(folder, model)
+    assert len(model.requests) == REQUESTS
 
 
 @pytest.mark.parametrize("server", ["temporal", "postgres"])

@@ -95,7 +95,7 @@ class OpeningSteps(SessionSteps):
                 if (await sessions.read_session(self._database, session.id)).status.is_active:
                     await end_from_outside(self._context, session, Status.SUPERSEDED)
         last_run = next((session for session in earlier if session.run_ids), None)
-        if last_run and last_run.status is Status.CANCELLED and record.project_id is not None:
+        if last_run and last_run.status is Status.CANCELLED:
             # Its workflow may still be waiting for replies.
             await self._context.workflows.supersede(last_run.workflow_id, grace)
 
