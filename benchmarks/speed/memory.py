@@ -25,7 +25,7 @@ def measure(options, folder):
 
     source = sum(len(data.decode()) for data in new.values())
     sent = sum(map(characters, second.requests)) / len(LOCALES)
-    shown = sum("memory" in request.message for request in second.requests)
+    shown = sum(bool(request.examples) for request in second.requests)
     name = f"{len(new)} pages after {len(old)} others: characters sent, against the source"
     yield Figure(name, sent / source, "×", 1.2)
     yield Figure("  requests that carry pairs", 100 * shown / len(second.requests), "%")

@@ -39,3 +39,5 @@ class MemoryMatch(NamedTuple):
     pair: MemoryPair
     # How alike the two sources are, from 0 to 1.
     similarity: float
+    # From 0 to 1 as well, but a shared rare word counts for as much as shared characters.
+    nearness: float

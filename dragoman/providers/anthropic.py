@@ -20,7 +20,7 @@ async def complete(request: ChatRequest) -> Completion:
         "system": [
             {"type": "text", "text": request.instructions, "cache_control": {"type": "ephemeral"}}
         ],
-        "messages": [{"role": "user", "content": request.text}],
+        "messages": request.messages,
         "output_config": {"format": {"type": "json_schema", "schema": schema}},
     }
     response = await _call(request, "messages", body)

@@ -9,7 +9,7 @@ from dragoman.config.providers import split_model
 from dragoman.model.failures import ConfigError, FailureKind
 from dragoman.model.options import Timing
 from dragoman.providers import anthropic, gemini, openai
-from dragoman.providers.chat_request import ChatRequest, Completion, Schema
+from dragoman.providers.chat_request import ChatRequest, Completion, Exchange, Schema
 from dragoman.providers.credentials import Credential
 from dragoman.providers.prices import count_tokens
 from dragoman.providers.replies import ProviderError, Tokens, UnknownModelError, unusable
@@ -28,6 +28,8 @@ class OutputSize:
 
     answer: int = 2048
     reasoning: int = 12288
+    # In place of `reasoning`, for a model that does none and could only fill it with a loop.
+    spare: int = 12288
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,12 @@ _BLAMES_OUTPUT_LIMIT = re.compile(
 _MOST_REASONING = 32_000
 _MOST_OUTPUT = 64_000
 _LIST_TIMEOUT = 10.0
+# An answer has more bytes than this to a token. With fewer, some tokens went into reasoning.
+_BYTES_PER_TOKEN = 2
+_END_TOKENS = 16
 
+# By endpoint: whether no reply so far has shown a sign of reasoning.
+_answers_directly: dict[tuple[str, str], bool] = {}
 # By endpoint: the tokens to reserve for a model whose reasoning has run into the output limit.
 _reasoning_needed: dict[tuple[str, str], int] = {}
 
@@ -59,6 +66,7 @@ async def ask(
     schema: Schema,
     timeout_seconds: float = Timing.request_timeout,
     *,
+    example: Exchange | None = None,
     size: OutputSize = OutputSize(),
     model_origin: str = "",
 ) -> ChatReply:
@@ -73,10 +81,12 @@ async def ask(
         raise ConfigError(f"{model} only translates. This needs a chat model.")
     api = _APIS[provider.api]
     request = ChatRequest(
-        provider, name, credential, instructions, text, schema, 0, timeout_seconds
+        provider, name, credential, instructions, text, schema, 0, timeout_seconds, example
     )
-    reasoning = max(size.reasoning, _reasoning_needed.get(request.endpoint, 0))
-    request = replace(request, output_limit=min(2 * size.answer + reasoning, _MOST_OUTPUT))
+    room = max(size.reasoning, _reasoning_needed.get(request.endpoint, 0))
+    if _answers_directly.get(request.endpoint):
+        room = min(room, size.spare)
+    request = replace(request, output_limit=min(2 * size.answer + room, _MOST_OUTPUT))
     try:
         completion = await _complete_within_limits(api, request, size.answer)
     except UnknownModelError as error:
@@ -110,8 +120,8 @@ def _parse(request: ChatRequest, completion: Completion) -> ChatReply:
     tokens, answer = completion.tokens, _THINKING.sub("", completion.text)
     if not tokens.input:
         # A budget has to hold at a server that reports no usage, too.
-        sent = request.instructions + request.text
-        tokens = Tokens(count_tokens(sent), count_tokens(completion.text))
+        tokens = Tokens(count_tokens(request.input_text), count_tokens(completion.text))
+    _note_directness(request, tokens, answer, completion.is_truncated)
     if completion.is_truncated:
         _note_reasoning(request, tokens, answer)
         cause = "the model's reply was cut off (truncated)"
@@ -124,6 +134,16 @@ def _parse(request: ChatRequest, completion: Completion) -> ChatReply:
     except (ValueError, RecursionError):
         raise unusable("the model's reply is not a JSON object", tokens) from None
     return ChatReply(value, tokens)
+
+
+def _note_directness(request: ChatRequest, tokens: Tokens, answer: str, is_cut_off: bool) -> None:
+    """One sign of reasoning counts for good, since some models reason only now and then."""
+    # A server may neither show nor report the reasoning that used the limit up.
+    output = request.output_limit if is_cut_off else tokens.output
+    is_direct = output <= len(answer.encode(errors="replace")) / _BYTES_PER_TOKEN + _END_TOKENS
+    _answers_directly[request.endpoint] = is_direct and _answers_directly.get(
+        request.endpoint, True
+    )
 
 
 def _note_reasoning(request: ChatRequest, tokens: Tokens, answer: str) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from dragoman.config.providers import Provider
 from dragoman.providers.credentials import Credential
@@ -9,6 +10,13 @@ from dragoman.providers.http import Response, request_json
 from dragoman.providers.replies import Tokens
 
 Schema = Mapping[str, object]
+
+
+class Exchange(NamedTuple):
+    """A message and the reply to it, which a model takes for an earlier part of the chat."""
+
+    text: str
+    reply: str
 
 
 @dataclass(frozen=True)
@@ -22,6 +30,20 @@ class ChatRequest:
     # In tokens, for the reasoning and the answer together.
     output_limit: int
     timeout_seconds: float
+    example: Exchange | None = None
+
+    @property
+    def messages(self) -> list[dict[str, str]]:
+        """Those after the instructions."""
+        texts = [*(self.example or ()), self.text]
+        return [
+            {"role": "assistant" if index % 2 else "user", "content": text}
+            for index, text in enumerate(texts)
+        ]
+
+    @property
+    def input_text(self) -> str:
+        return "".join([self.instructions, *(self.example or ()), self.text])
 
     @property
     def base_url(self) -> str:

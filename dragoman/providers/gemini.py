@@ -8,11 +8,16 @@ from dragoman.providers.hints import parse_duration
 from dragoman.providers.http import Json, Response
 from dragoman.providers.replies import ProviderError, Tokens, unusable
 
+_ROLES = {"user": "user", "assistant": "model"}
+
 
 async def complete(request: ChatRequest) -> Completion:
     body = {
         "systemInstruction": {"parts": [{"text": request.instructions}]},
-        "contents": [{"role": "user", "parts": [{"text": request.text}]}],
+        "contents": [
+            {"role": _ROLES[message["role"]], "parts": [{"text": message["content"]}]}
+            for message in request.messages
+        ],
         "generationConfig": {
             "maxOutputTokens": request.output_limit,
             "responseMimeType": "application/json",

@@ -78,10 +78,7 @@ def _body(request: ChatRequest, dropped: set[str]) -> dict[str, object]:
     schema = without_array_lengths(request.schema) if "array_lengths" in dropped else request.schema
     body: dict[str, object] = {
         "model": request.model_name,
-        "messages": [
-            {"role": "system", "content": request.instructions},
-            {"role": "user", "content": request.text},
-        ],
+        "messages": [{"role": "system", "content": request.instructions}, *request.messages],
         "response_format": {
             "type": "json_schema",
             "json_schema": {"name": "reply", "strict": True, "schema": schema},
@@ -141,7 +138,7 @@ def _error(request: ChatRequest, response: Response, error: Json) -> ProviderErr
 def _rate_limit_error(request: ChatRequest, response: Response) -> ProviderError:
     """Waiting is no help where this one request exceeds the tokens allowed in a whole minute."""
     allowed = response.headers.get("x-ratelimit-limit-tokens", "")
-    reserved = count_tokens(request.instructions + request.text) + request.output_limit
+    reserved = count_tokens(request.input_text) + request.output_limit
     if re.fullmatch(r"[1-9][0-9]{0,11}", allowed) and reserved > int(allowed):
         text = f"Request too large for {allowed} tokens a minute. {response.error_text}"
         response = replace(response, error_text=text)

@@ -30,7 +30,7 @@ def _expected_tokens(brief: Brief, batch: Batch, *, is_first: bool) -> Tokens:
     if not provider.is_chat:
         return Tokens()
     sent = prompt.instructions(brief) + compact_json(prompt.reply_schema(brief, batch))
-    sent += prompt.message(brief, batch)
+    sent += "".join(prompt.example(brief, batch) or ()) + prompt.message(brief, batch)
     if brief.needs_context and not is_first and not batch.recent:
         # Translations of the earlier batches will have been added by then.
         sent += " " * RECENT_BYTES

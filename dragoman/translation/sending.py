@@ -17,6 +17,7 @@ from dragoman.providers.replies import ProviderError, Reply, unusable
 from dragoman.translation import prompt
 from dragoman.translation.doubting import doubts_of_reply, start_loading
 from dragoman.translation.estimates import usage_of
+from dragoman.translation.memory.examples import COPIED, is_copied
 from dragoman.translation.resending import RESEND_LIMIT
 
 # Tokens for a model to reason in. A lone string's last try gets plenty.
@@ -24,6 +25,8 @@ _REASONING_TOKENS = 2048
 _LAST_TRY_REASONING_TOKENS = 8192
 # For the reply's other field, and the line breaks around even the shortest answer.
 _FRAME_TOKENS = 48
+# Times the answer. Some scripts take several times the tokens that are expected.
+_SPARE_ANSWERS = 4
 
 
 async def send_batch(
@@ -81,10 +84,8 @@ async def _ask_chat_model(
     brief: Brief, batch: Batch, credential: Credential, timing: Timing
 ) -> Reply:
     is_last_try = batch.retried and len(batch.needs) == 1
-    size = OutputSize(
-        prompt.expected_reply_tokens(batch) + _FRAME_TOKENS,
-        _LAST_TRY_REASONING_TOKENS if is_last_try else _REASONING_TOKENS,
-    )
+    answer = prompt.expected_reply_tokens(batch) + _FRAME_TOKENS
+    reasoning = _LAST_TRY_REASONING_TOKENS if is_last_try else _REASONING_TOKENS
     reply = await ask(
         brief.model,
         credential,
@@ -92,7 +93,8 @@ async def _ask_chat_model(
         prompt.message(brief, batch),
         prompt.reply_schema(brief, batch),
         timing.request_timeout,
-        size=size,
+        example=prompt.example(brief, batch),
+        size=OutputSize(answer, reasoning, _SPARE_ANSWERS * answer),
         model_origin=brief.model_origin,
     )
     translations = reply.value.get("translations")
@@ -110,6 +112,8 @@ def _check_reply(brief: Brief, batch: Batch, reply: Reply) -> Outcome:
     doubts = doubts_of_reply(brief, batch, texts)
     for need, text, doubt in zip(batch.needs, texts, doubts, strict=True):
         fault = _garbled(need.phrase, text) or check_phrase(need.phrase, text)
+        if not fault and brief.checks_meaning and is_copied(need, text, batch):
+            fault = COPIED
         if not fault and doubt and doubt.is_certain:
             fault = doubt.reason
         if fault and batch.doubted_answer:

@@ -40,9 +40,9 @@ def test_held_out_text_never_reaches_the_model_and_nothing_is_written(folder, mo
     assert result.json["scores"][1]["usage"]["cost"] > 0
     _, without, with_memory = model.requests
     assert without.strings == with_memory.strings
-    assert "memory" not in without.message
-    assert with_memory.message["memory"]
-    assert not with_memory.message["memory"].keys() & {*without.strings}
+    assert not without.examples
+    assert with_memory.examples
+    assert not with_memory.examples.keys() & {*without.strings}
     assert folder.files() == before
 
 

@@ -3,6 +3,8 @@
 import json
 from dataclasses import replace
 
+import pytest
+
 from dragoman.config.loading import load_config
 from dragoman.model.memory import MemoryPair
 from dragoman.model.plans import Redo
@@ -15,7 +17,8 @@ from dragoman.translation.batching import make_batches
 from dragoman.translation.excerpts import size_of
 from dragoman.translation.memory.examples import CATALOG_BYTES, PAGE_BYTES, with_examples
 from dragoman.translation.memory.search import Memory
-from tests.support.batches import batch, brief
+from tests.support.batches import batch, brief, send_until_settled
+from tests.support.model import completion, wrong_length
 from tests.support.trees import MemoryTree, l10n
 
 PO = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n"\n\n'
@@ -67,6 +70,76 @@ def test_every_string_gets_a_pair_within_the_budget():
     assert size_of(compact_json(examples)) <= CATALOG_BYTES
     assert 0 < size_of(compact_json(for_page)) <= PAGE_BYTES
     assert not with_examples(replace(chat, model="deepl/default"), asked, memory).examples
+
+
+def examples_for(text, pairs):
+    memory = Memory(MemoryPair(*pair) for pair in pairs)
+    return with_examples(brief("openai/m"), batch(text), memory).examples
+
+
+def test_only_the_nearest_pair_may_be_far_off():
+    far = [(f"Describe the {noun} that you want, and we draw it", "…") for noun in ("map", "cat")]
+    near = [("Draw a line", "Linie zeichnen"), ("Draw a box", "Kasten zeichnen")]
+
+    assert len(examples_for("Draw a star", far)) == 1
+    assert sorted(examples_for("Draw a star", far + near)) == sorted(near)
+
+
+def test_a_model_is_shown_each_sense_of_a_label():
+    senses = [("Open", "Offen"), ("Open", "Öffnen")]
+
+    assert sorted(examples_for("Open", senses)) == senses
+
+
+LIBRARY = MemoryPair("This will clear your library.", "Das leert deine ganze Bibliothek.")
+CANVAS, GERMAN_CANVAS = "This will clear your canvas.", "Das leert deine ganze Leinwand."
+
+
+@pytest.mark.parametrize("reply", [wrong_length(), completion('{"translations": ["', "length")])
+async def test_a_reply_of_the_wrong_shape_is_asked_for_again_without_examples(model, reply):
+    model.fault = lambda request: (
+        request.examples and (reply(request) if callable(reply) else reply)
+    )
+    strings = [f"This will clear your {noun}." for noun in ("map", "list", "page", "file")]
+
+    accepted, _ = await send_until_settled(model, batch(*strings), memory=Memory([LIBRARY]))
+
+    assert list(accepted) == strings
+    assert [bool(request.examples) for request in model.requests].count(True) == 1
+
+
+async def test_a_string_that_fails_twice_goes_without_examples(model):
+    model.script(*[completion({"translations": [""]})] * 2)
+
+    await send_until_settled(model, batch(CANVAS), memory=Memory([LIBRARY]))
+
+    assert [bool(request.examples) for request in model.requests] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [(CANVAS, GERMAN_CANVAS), ("This will clear your Library!", LIBRARY.target)],
+)
+async def test_an_example_is_no_answer_for_a_text_that_says_something_else(model, source, expected):
+    model.script(completion({"translations": [LIBRARY.target]}))
+    model.translate = lambda _: GERMAN_CANVAS
+
+    accepted, _ = await send_until_settled(
+        model, batch(source), memory=Memory([LIBRARY]), checks_meaning=True
+    )
+
+    assert accepted == {source: expected}
+    assert not any(request.examples for request in model.requests[1:])
+
+
+async def test_a_model_that_finds_an_examples_words_by_itself_is_believed(model):
+    source, model.translate = "This will empty your library.", lambda _: LIBRARY.target
+
+    accepted, _ = await send_until_settled(
+        model, batch(source), memory=Memory([LIBRARY]), checks_meaning=True
+    )
+
+    assert (accepted, len(model.requests)) == ({source: LIBRARY.target}, 2)
 
 
 def test_a_plural_comes_with_the_forms_that_it_has():

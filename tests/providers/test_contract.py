@@ -45,6 +45,17 @@ async def send(service, credential=None, **timing):
     )
 
 
+@pytest.mark.parametrize("chat_service", CHAT_SERVICES)
+async def test_the_memory_is_an_earlier_exchange(chat_service):
+    asked = batch("Open", examples=[("Open all", "Alle aufmachen")])
+    with chat_service() as service:
+        outcome = await send_batch(brief(service.name), asked, service.credential, Timing())
+
+    [request] = service.requests
+    assert outcome.accepted == {"Open": scramble("Open")}
+    assert request.text.index("Open all") < request.text.index("Alle aufmachen")
+
+
 async def test_translates_in_one_request_and_keeps_tags_and_placeholders(service):
     outcome = await send(service)
 

@@ -6,6 +6,7 @@ from dragoman.model.options import Timing
 from dragoman.model.plans import Need
 from dragoman.model.units import Phrase
 from dragoman.providers.credentials import Credential
+from dragoman.translation.memory.examples import with_examples
 from dragoman.translation.resending import follow_up
 from dragoman.translation.sending import send_batch
 
@@ -25,13 +26,14 @@ def batch(*phrases, **fields):
     return Batch([need(phrase, line) for line, phrase in enumerate(phrases, 1)], **fields)
 
 
-async def send_until_settled(model, first, kind=FailureKind.MARKDOWN_UNIT, **fields):
+async def send_until_settled(model, first, kind=FailureKind.MARKDOWN_UNIT, memory=None, **fields):
     """The accepted translations and the final failures, once nothing is left to send."""
     accepted, failures, queue = {}, [], [first]
     while queue:
         sent = queue.pop(0)
         credential = Credential(model.key, model.url)
-        outcome = await send_batch(brief(model.name, **fields), sent, credential, Timing())
+        told = brief(model.name, **fields)
+        outcome = await send_batch(told, with_examples(told, sent, memory), credential, Timing())
         again, final = follow_up(sent, outcome, kind)
         accepted |= outcome.accepted
         queue += again

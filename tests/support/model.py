@@ -85,6 +85,15 @@ class Request:
         return json.loads(self.body["messages"][-1]["content"])
 
     @property
+    def examples(self):
+        """The memory's translations by their source, from the exchange before the message."""
+        earlier = [json.loads(each["content"]) for each in self.body["messages"][1:-1]]
+        if not earlier:
+            return {}
+        asked, reply = earlier
+        return dict(zip(asked["strings"], reply["translations"], strict=True))
+
+    @property
     def strings(self):
         return self.message["strings"]
 

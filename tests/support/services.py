@@ -212,10 +212,11 @@ class Anthropic(Service):
         assert request.headers["x-api-key"] == self.key
         assert request.headers["anthropic-version"]
         assert body["max_tokens"] and body["system"] and "temperature" not in body
-        assert [message["role"] for message in body["messages"]] == ["user"]
+        roles = [message["role"] for message in body["messages"]]
+        assert roles in (["user"], ["user", "assistant", "user"])
         assert_strict(body["output_config"]["format"]["schema"])
         assert_no_lengths(body["output_config"]["format"]["schema"])
-        return anthropic_message(self.translations(body["messages"][0]["content"]))
+        return anthropic_message(self.translations(body["messages"][-1]["content"]))
 
     def list_models(self, request):
         assert request.path.startswith("/v1/models") and request.headers["x-api-key"] == self.key
@@ -272,7 +273,8 @@ class Gemini(Service):
         assert body["generationConfig"]["responseMimeType"] == "application/json"
         assert "responseSchema" not in body["generationConfig"]
         assert_strict(body["generationConfig"]["responseJsonSchema"])
-        return gemini_candidate(self.translations(body["contents"][0]["parts"][0]["text"]))
+        assert [each["role"] for each in body["contents"]] in (["user"], ["user", "model", "user"])
+        return gemini_candidate(self.translations(body["contents"][-1]["parts"][0]["text"]))
 
     def list_models(self, request):
         assert request.path.startswith("/v1beta/models")

@@ -50,12 +50,37 @@ def limited(limit, refusal):
 
 async def test_the_reservation_follows_the_size_of_the_request(model):
     for phrases in (["Cancel"], PAGE[:19], PAGE):
+        model.name = f"openai/{uuid4()}"
         await send_until_settled(model, batch(*phrases))
 
     word, half, whole = (request.output_limit for request in model.requests)
     assert 2048 < word < 2200
     assert whole - word == pytest.approx(2 * (half - word), rel=0.02)
     assert whole - word > 2.5 * len("".join(PAGE)) / 4
+
+
+async def test_a_model_that_does_not_reason_gets_no_room_for_a_long_loop(model):
+    await send_until_settled(model, batch("Open"))
+    model.fault = completion('{"translations": ["' + "und so weiter " * 90, "length")
+
+    await send_until_settled(model, batch("Cancel"))
+
+    _, first_try, last_try = (request.output_limit for request in model.requests)
+    assert first_try == last_try < 400
+
+
+@pytest.mark.parametrize("reports_usage", [True, False])
+async def test_a_model_that_reasons_only_now_and_then_keeps_its_room(model, reports_usage):
+    cut_off = completion(None, "length")
+    cut_off.body["usage"] = {"prompt_tokens": 99, "completion_tokens": 350} if reports_usage else {}
+    await send_until_settled(model, batch("Open"))
+    model.script(cut_off)
+
+    for phrase in ("Cancel", "Close"):
+        accepted, _ = await send_until_settled(model, batch(phrase))
+        assert list(accepted) == [phrase]
+
+    assert [request.output_limit > 2048 for request in model.requests] == [True, False, True, True]
 
 
 @pytest.mark.parametrize("refusal", [openai_rate, azure_rate, older_vllm, newer_vllm])

@@ -47,11 +47,11 @@ async def test_references_go_along_and_the_instructions_stay_the_same(model):
     assert first.instructions == second.instructions
     assert "into German (de)" in first.instructions
     assert first.instructions.endswith("Say du. {Braces} stay.")
+    assert second.examples == {"Save": "Sichern"}
     assert second.message == {
         "target_locale": "de",
         "file": "docs/a.md",
         "context": "# Files",
-        "memory": {"Save": "Sichern"},
         "recent": [["Close", "Schließen"]],
         "glossary": {"Open": "Öffnen"},
         "notes": {"0": "A button."},

@@ -52,15 +52,14 @@ class Memory:
             if source != text:
                 pair = self._by_source[source][0]
                 similarity = ratio(text[:_COMPARED].lower(), source[:_COMPARED].lower()) / 100
-                rank = (overlap + similarity) / 2 + _HUMAN_LEAD * pair.is_human
-                ranked.append((rank, MemoryMatch(pair, min(similarity, 0.99))))
-        ranked.sort(key=lambda each: -each[0])
+                ranked.append(MemoryMatch(pair, min(similarity, 0.99), (overlap + similarity) / 2))
+        ranked.sort(key=lambda match: -match.nearness - _HUMAN_LEAD * match.pair.is_human)
         equal: dict[str, MemoryPair] = {}
         for pair in (same := self.equal(text)):
             if pair.is_human == same[0].is_human:
                 equal.setdefault(pair.target, pair)
-        matches = [MemoryMatch(pair, 1.0) for pair in equal.values()]
-        return (matches + [match for _, match in ranked])[:limit]
+        matches = [MemoryMatch(pair, 1.0, 1.0) for pair in equal.values()]
+        return (matches + ranked)[:limit]
 
     def indexed(self) -> "Memory":
         """Spares the first search the wait."""
@@ -80,7 +79,7 @@ class _WordIndex:
         self._texts = texts
         places = defaultdict(list)
         for place, text in enumerate(texts):
-            for word in _words(text):
+            for word in word_stems(text):
                 places[word].append(place)
         self._places = {word: numpy.array(each, numpy.int32) for word, each in places.items()}
         counts = numpy.array([len(each) for each in places.values()], float)
@@ -95,7 +94,7 @@ class _WordIndex:
         """Each with its overlap. Words that no text has are left out, since nothing shows them."""
         import numpy
 
-        words = sorted(_words(text) & self._places.keys())
+        words = sorted(word_stems(text) & self._places.keys())
         if not words:
             return []
         overlaps = numpy.zeros(len(self._texts), numpy.float32)
@@ -108,7 +107,7 @@ class _WordIndex:
         return [(self._texts[place], float(overlaps[place])) for place in near.tolist()]
 
 
-def _words(text: str) -> set[str]:
+def word_stems(text: str) -> set[str]:
     """Stems, or pairs of characters in a script that has no spaces."""
     tokens = _TOKEN.findall(TAG.sub(" ", text).lower())
     return {pair or word.removesuffix("s")[:_STEM] for pair, word in tokens}
