@@ -38,6 +38,8 @@ def print_report(report: SessionReport, estimate: Usage | None, *, as_json: bool
 def _closing_line(report: SessionReport, estimate: Usage | None) -> str:
     counts = Counter(item.status for item in report.items)
     tally = ", ".join(f"{counts[status]:,} {status}" for status in ItemStatus if counts[status])
+    if report.reused:
+        tally += f"; {count(report.reused, 'string')} reused from the memory"
     if estimate is not None:
         return f"Dry run: {tally or 'no files'}. Estimate: {describe_usage(estimate)}."
     if counts.keys() <= {ItemStatus.CURRENT} and report.status is Status.SUCCEEDED:

@@ -24,6 +24,8 @@ class ItemProgress:
     rejection: str = ""
     # The item's recipe when the work began. A project's glossary may change before it is saved.
     recipe: str = ""
+    # How many of the translations came from the translation memory.
+    reused: int = 0
 
     @property
     def validated(self) -> dict[str, str]:

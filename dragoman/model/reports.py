@@ -43,6 +43,8 @@ class ItemReport:
     error: Failure | None = None
     findings: list[Finding] = field(default_factory=list)
     replacements: list[Replacement] = field(default_factory=list)
+    # Strings that the translation memory answered, with no request.
+    reused: int = 0
 
 
 def plain_report(item: Item | Orphan, status: ItemStatus) -> ItemReport:
@@ -59,3 +61,7 @@ class SessionReport:
     # What stopped the session as a whole. Failed items have their own errors.
     error: Failure | None = None
     warnings: list[Finding] = field(default_factory=list)
+
+    @property
+    def reused(self) -> int:
+        return sum(item.reused for item in self.items)

@@ -59,7 +59,8 @@ class ItemEdit:
                 # An attempt that saved and then died leaves the next one nothing to change.
                 is_new = item.target in changes or bool(self.known and self.known.validated)
                 report = plain_report(item, ItemStatus.TRANSLATED if is_new else ItemStatus.CURRENT)
-                return replace(report, findings=findings, replacements=replacements)
+                reused = self.known.reused if self.known else 0
+                return replace(report, findings=findings, replacements=replacements, reused=reused)
 
     def _finish(self, tree: Tree) -> Assembly | Rejection | Incomplete:
         known = self.known or ItemProgress("", 0.0)

@@ -69,15 +69,17 @@ def forecast(root: Path, tree: Tree, found: Survey, options: SessionOptions) -> 
         except FileError as error:
             result.items.append(finishing.failed_report(item, error.failure))
             continue
+        progress = ItemProgress("", 0)
         if plan.needs:
             require_model(item)
             memory, brief = memory_of(locale_key(item.locale)), brief_for(item)
-            progress, _ = with_reused(memory, item, plan, ItemProgress("", 0), options.redo)
+            progress, _ = with_reused(memory, item, plan, progress, options.redo)
             batches = remaining_batches(tree, item, plan, progress, options.batch_size)
             result.usage += estimate(brief, (with_examples(brief, b, memory) for b in batches))
         if plan.needs or _would_rewrite(tree, work, options):
             findings = human_text_at_stake(tree, work, plan, options.redo)
-            result.items.append(replace(plain_report(item, ItemStatus.STALE), findings=findings))
+            report = plain_report(item, ItemStatus.STALE)
+            result.items.append(replace(report, findings=findings, reused=progress.reused))
     result.items += [
         plain_report(orphan, ItemStatus.STALE)
         if orphan.removable

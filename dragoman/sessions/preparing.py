@@ -88,7 +88,11 @@ def with_reused(
     What is to be redone goes to the model, and so does what a rejected file had.
     """
     may_reuse = redo is Redo.NOTHING and not progress.rejection
-    reused = reusable(memory, item, plan, progress.validated) if may_reuse else {}
+    done = progress.validated
+    reused = reusable(memory, item, plan, done) if may_reuse else {}
+    # Some that were reused earlier may have been withdrawn since, or have lost their source.
+    left = sum(need.id in done and bool(memory.equal(need.phrase.text)) for need in plan.needs)
+    progress = replace(progress, reused=min(progress.reused, left) + len(reused))
     return progress.patch({**progress.translations, **reused}), progress.patch({**reused})
 
 

@@ -31,15 +31,19 @@ def commit(folder, files):
     git(folder.root, "commit", "--message", "Change files")
 
 
-def test_the_command_reuses_sentences_and_shows_the_rest(folder, model, translate):
+def test_the_command_reuses_sentences_and_shows_the_rest(folder, model, translate, dragoman):
     tmx = write_tmx("en", {"de": [IMPORTED]})
     commit(folder, {**HUMAN, ".dragoman/memory/old.tmx": tmx, "en/new.json": json.dumps(NEW)})
 
-    assert translate().code == 0
+    forecast = dragoman("translate", folder.root, "--dry-run", "--model", model.name)
+    assert "; 3 strings reused from the memory." in forecast.stdout
+    result = translate()
 
+    reused = {item["target"]: item["reused"] for item in result.json["items"] if item["reused"]}
+    assert (result.code, reused) == (0, {"de/new.json": 3})
     [request] = model.requests
     assert request.strings == ["Open", "New workspace"]
-    assert request.message["memory"] == {PAGE: GERMAN_PAGE, "Open": "Öffnen"}
+    assert request.examples == {PAGE: GERMAN_PAGE, "Open": "Öffnen"}
     assert list(json.loads(folder.read("de/new.json")).values()) == EXPECTED
 
     commit(folder, {})
@@ -50,7 +54,7 @@ def test_the_command_reuses_sentences_and_shows_the_rest(folder, model, translat
     model.requests.clear()
     assert translate("--force").code == 0
     assert model.strings.count(SENTENCE) == 2
-    assert not any("memory" in each.message for each in model.requests)
+    assert not any(each.examples for each in model.requests)
 
 
 def test_projects_share_a_memory_within_their_account_only(service, model):
@@ -71,7 +75,7 @@ def test_projects_share_a_memory_within_their_account_only(service, model):
     stranger = service.create_project(files, model)
     stranger.wait_for_session()
     [request] = model.requests
-    assert (request.strings, request.message.get("memory")) == ([*NEW.values()], None)
+    assert (request.strings, request.examples) == ([*NEW.values()], {})
 
     def matches(project):
         [key] = wait_until(lambda: project.get("/keys", q="Open", state="machine")["items"])
@@ -87,7 +91,7 @@ def test_projects_share_a_memory_within_their_account_only(service, model):
     first.wait_for_jobs()
     service.create_project(formal, model, slug=f"{account}/third").wait_for_session()
     [request] = model.requests
-    assert request.message["memory"][SENTENCE] == GERMAN
+    assert request.examples[SENTENCE] == GERMAN
 
     def exported():
         pairs = read_tmx("out.tmx", service.http.get(address).content).pairs("en", "de")

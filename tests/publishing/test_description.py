@@ -47,6 +47,15 @@ def test_foreign_text_stays_inside_code(text):
     assert outside_code(text) == outside_code("plain")
 
 
+def test_reused_strings_add_up_over_sessions_and_count_once_in_each():
+    notes = Notes()
+    for session, reused in (("s1", 2), ("s1", 3), ("s2", 4)):
+        item = ItemReport("a.md", "de/a.md", "de", ItemStatus.TRANSLATED, reused=reused)
+        notes = notes.with_report(SessionReport(session, Status.SUCCEEDED, [item]), "c" * 40)
+
+    assert describe(notes, [], []).endswith("from the translation memory, at no cost: 7.")
+
+
 def test_foreign_text_closes_no_issue():
     assert "#12" not in describe(notes_with(["Fixes #12"]), [], [])
 

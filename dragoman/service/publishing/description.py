@@ -67,6 +67,7 @@ def describe(
         _section("Human text that was updated", replacements, REPLACEMENT_ROOM, _REPLACED_HEAD),
         _section("Warnings", map(_finding, findings), WARNING_ROOM),
         _cost(sum(notes.usage.values(), Usage())) if notes.usage else "",
+        _reuse(sum(notes.reused.values())) if notes.reused else "",
     ]
     return "\n\n".join(filter(None, parts))
 
@@ -154,6 +155,10 @@ def _doubted(doubted: DoubtedText) -> str:
 def _finding(finding: Finding) -> str:
     place = finding.place
     return f"- {quote(place)}: {quote(finding.message)}" if place else f"- {quote(finding.message)}"
+
+
+def _reuse(strings: int) -> str:
+    return f"Strings reused from the translation memory, at no cost: {strings:,}."
 
 
 def _cost(usage: Usage) -> str:

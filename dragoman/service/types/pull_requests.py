@@ -62,12 +62,14 @@ class Notes:
     status_refusal: str = ""
     # By target, reviewers' texts that a merge took off the branch. They add up too.
     overruled: dict[str, list[str]] = field(default_factory=dict)
+    # By session, the strings that the translation memory answered.
+    reused: dict[str, int] = field(default_factory=dict)
 
     def afresh(self) -> "Notes":
         """For when the branch has nothing left to review. What no pull request showed is kept."""
         if not self.shown:
             return self
-        return replace(self, usage={}, replacements={}, overruled={}, shown=None)
+        return replace(self, usage={}, replacements={}, overruled={}, reused={}, shown=None)
 
     def with_overruled(self, texts: Mapping[str, list[str]]) -> "Notes":
         joined = {
@@ -93,7 +95,8 @@ class Notes:
                 known = replacements.get(item.target, [])
                 replacements[item.target] = list(dict.fromkeys([*known, *item.replacements]))
         usage = self.usage | ({session: report.usage} if report.usage.requests else {})
-        return replace(self, outcome=outcome, usage=usage, replacements=replacements)
+        reused = self.reused | ({session: report.reused} if report.reused else {})
+        return replace(self, outcome=outcome, usage=usage, replacements=replacements, reused=reused)
 
 
 def _name_of(item: ItemReport) -> str:
