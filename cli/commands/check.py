@@ -65,11 +65,12 @@ def _print_check(check: Check) -> None:
         if item.findings or item.status is not ItemStatus.SKIPPED
     )
     for locale, coverage in check.coverage.items():
-        doubted = f", {coverage.doubted_units:,} doubted" if coverage.doubted_units else ""
+        counts = {"revised": coverage.revised_units, "doubted": coverage.doubted_units}
+        others = "".join(f", {number:,} {kind}" for kind, number in counts.items() if number)
         stdout.print(
             f"{locale:>10}  {coverage.percent:3}%"
             f"  {coverage.current_units:,} of {count(coverage.units, 'unit')}"
-            f" ({coverage.human_units:,} human{doubted}),"
+            f" ({coverage.human_units:,} human{others}),"
             f" {coverage.current_files:,} of {count(coverage.files, 'file')} current"
         )
     if check.accepted:

@@ -1,8 +1,10 @@
 """How much of each locale is translated."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass
 
+from dragoman.model.records import Author
 from dragoman.state.item_state import UnitState
 
 
@@ -16,14 +18,17 @@ class Coverage:
     human_units: int = 0
     # Current units whose meaning is doubted.
     doubted_units: int = 0
+    # Current units in which a model has updated a person's text, and no person has been since.
+    revised_units: int = 0
 
     @classmethod
     def of_file(cls, units: Sequence[UnitState]) -> "Coverage":
         prose = [unit for unit in units if unit.prose]
         current = [unit.record for unit in prose if unit.record and unit.is_settled]
-        human = sum(record.is_human for record in current)
+        authors = Counter(record.author for record in current)
         doubted = sum(bool(record.doubt) for record in current)
-        return cls(1, 0, len(prose), len(current), human, doubted)
+        human, revised = authors[Author.HUMAN], authors[Author.REVISED]
+        return cls(1, 0, len(prose), len(current), human, doubted, revised)
 
     @property
     def percent(self) -> int:

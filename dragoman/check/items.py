@@ -1,10 +1,10 @@
 """Checks one item."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from dragoman.check.coverage import Coverage
-from dragoman.check.links import LinkedPage
+from dragoman.check.links import LinkedPage, LinkVerdict
 from dragoman.check.structure import structure_findings
 from dragoman.config.glossary.matching import TermMatcher
 from dragoman.model.failures import FileError, Finding
@@ -37,13 +37,15 @@ class ItemCheck:
     page: LinkedPage | None = None
     # The text that a finding is about, where its message does not say it all.
     subjects: Mapping[Finding, str] = field(default_factory=dict)
+    links: LinkVerdict | None = None
 
     @property
     def has_errors(self) -> bool:
         return any(finding.is_error for finding in self.report.findings)
 
-    def with_findings(self, more: Iterable[Finding]) -> "ItemCheck":
-        return replace(self, report=replace(self.report, findings=[*self.report.findings, *more]))
+    def with_links(self, links: LinkVerdict) -> "ItemCheck":
+        report = replace(self.report, findings=[*self.report.findings, *links.findings])
+        return replace(self, report=report, links=links)
 
 
 def check_item(tree: Tree, work: Work, *, has_changed: bool) -> ItemCheck:

@@ -2,14 +2,14 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from dragoman.formats.document import Destination, Use
 from dragoman.formats.registry import open_document
-from dragoman.links.lookup import INDEX_PAGES, PAGE_EXTENSIONS, Lookups
+from dragoman.links.lookup import INDEX_PAGES, PAGE_EXTENSIONS, Lookup, Lookups
 from dragoman.links.page_links import PageLinks, parts_of
 from dragoman.model.failures import FileError, Finding
 from dragoman.model.items import Item
@@ -17,7 +17,7 @@ from dragoman.repository.tree import Tree
 from dragoman.state.pages.state import PageState
 
 
-class _Anchors(NamedTuple):
+class Anchors(NamedTuple):
     source: Collection[str]
     target: Collection[str]
 
@@ -34,7 +34,7 @@ class LinkedPage:
     """A page's anchors and links, so that the page itself need not stay in memory."""
 
     item: Item
-    anchors: _Anchors
+    anchors: Anchors
     links: Sequence[_TargetLink]
 
     @classmethod
@@ -52,24 +52,49 @@ class LinkedPage:
                 origins = [by_text[each.text]] if each.text in by_text else exchanged
                 line = block.line + block.content.count("\n", 0, each.start)
                 links.append(_TargetLink(line, each, origins))
-        return cls(item, _Anchors(source.anchors, target.anchors), links)
+        return cls(item, Anchors(source.anchors, target.anchors), links)
 
 
-def broken_links(
+class LinkVerdict(NamedTuple):
+    findings: list[Finding]
+    # What it rests on beyond the page: questions to a `Lookup`, and the anchors of these targets.
+    questions: list[str]
+    pages: list[str]
+
+
+def check_links(
     tree: Tree, items: Sequence[Item], pages: Sequence[LinkedPage]
-) -> Iterator[Finding]:
-    """Of these pages. `items` are all that they may lead to."""
+) -> dict[str, LinkVerdict]:
+    """By the id of each page's item. `items` are all that they may lead to."""
     translations, lookups = _Translations(tree, items, pages), Lookups(tree)
-    for page in pages:
-        checker = _Checker(page.item, PageLinks(page.item, lookups.of(page.item)), translations)
-        yield from filter(None, map(checker.finding, page.links))
+    return {
+        page.item.id: _Checker(page.item, lookups.of(page.item), translations).verdict(page.links)
+        for page in pages
+    }
+
+
+def read_anchors(tree: Tree, item: Item) -> Anchors | None:
+    """None where the target is missing or unreadable, which its own check reports."""
+    try:
+        files = [(path, tree.read(path)) for path in (item.source, item.target)]
+        found = [open_document(item, path, data).anchors for path, data in files if data]
+    except FileError:
+        return None
+    return Anchors(*found) if len(found) == len(files) else None
 
 
 class _Checker:
-    def __init__(self, item: Item, links: PageLinks, translations: "_Translations") -> None:
-        self._item, self._links, self._translations = item, links, translations
+    def __init__(self, item: Item, lookup: Lookup, translations: "_Translations") -> None:
+        self._item, self._links, self._translations = item, PageLinks(item, lookup), translations
+        self._pages: set[str] = set()
 
-    def finding(self, link: _TargetLink) -> Finding | None:
+    def verdict(self, links: Sequence[_TargetLink]) -> LinkVerdict:
+        findings = list(filter(None, map(self._finding, links)))
+        return LinkVerdict(
+            findings, self._links.questions, sorted(self._pages - {self._item.target})
+        )
+
+    def _finding(self, link: _TargetLink) -> Finding | None:
         text, use = link.destination.text, link.destination.use
         if (parts := parts_of(text, use)) is None or use is Use.ADDRESS:
             return None
@@ -84,13 +109,14 @@ class _Checker:
             page = self._translations.by_address(self._item, parts.path)
         else:
             page = self._translations.by_target.get(reached)
+        self._pages.update([page.target] if page else ())
         anchors = page and self._translations.anchors(page)
         if not page or not anchors or parts.fragment in anchors.target:
             return None
         return self._anchor_finding(link, parts.fragment, page, anchors)
 
     def _anchor_finding(
-        self, link: _TargetLink, anchor: str, page: Item, anchors: _Anchors
+        self, link: _TargetLink, anchor: str, page: Item, anchors: Anchors
     ) -> Finding | None:
         origins = (parts_of(each.text, each.use) for each in link.origins)
         wanted = {parts.fragment for parts in origins if parts}
@@ -99,6 +125,8 @@ class _Checker:
         message = f"{link.destination.text} leads to no heading of {page.target}"
         if anchor in anchors.source and not page.pin_anchors:
             message += "; `anchors: pin` in L10N.md keeps the source's anchors"
+        elif len(usable := wanted.intersection(anchors.target)) == 1:
+            message += f"; the source's link has #{min(usable)}, which would work"
         is_error = any(each in anchors.source for each in wanted)
         return Finding("anchor", message, self._item.target, link.line, is_error)
 
@@ -112,12 +140,11 @@ class _Translations:
     def __init__(self, tree: Tree, items: Sequence[Item], pages: Sequence[LinkedPage]) -> None:
         self._tree = tree
         self.by_target = {item.target: item for item in items if item.site}
-        self._anchors: dict[str, _Anchors | None] = {p.item.target: p.anchors for p in pages}
+        self._anchors: dict[str, Anchors | None] = {p.item.target: p.anchors for p in pages}
 
-    def anchors(self, item: Item) -> _Anchors | None:
-        """None where the target is missing or unreadable, which its own check reports."""
+    def anchors(self, item: Item) -> Anchors | None:
         if item.target not in self._anchors:
-            self._anchors[item.target] = self._read_anchors(item)
+            self._anchors[item.target] = read_anchors(self._tree, item)
         return self._anchors[item.target]
 
     def by_address(self, origin: Item, path: str) -> Item | None:
@@ -135,14 +162,6 @@ class _Translations:
             for tail in (*_tails(_route(item.source)), *_tails(_route(item.target))):
                 found[item.locale, tail][item.target] = item
         return found
-
-    def _read_anchors(self, item: Item) -> _Anchors | None:
-        try:
-            files = [(path, self._tree.read(path)) for path in (item.source, item.target)]
-            found = [open_document(item, path, data).anchors for path, data in files if data]
-        except FileError:
-            return None
-        return _Anchors(*found) if len(found) == len(files) else None
 
 
 def _route(path: str) -> str:

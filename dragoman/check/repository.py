@@ -1,13 +1,13 @@
 """Checks the items of a repository, and what lies between items."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from dragoman.check.baseline import BaselineUse, Fingerprint, fingerprint, read_baseline
 from dragoman.check.coverage import Coverage, by_locale
 from dragoman.check.items import BEHIND, ItemCheck, check_item
-from dragoman.check.links import broken_links
+from dragoman.check.links import check_links
 from dragoman.formats.registry import format_of
 from dragoman.model.failures import Failure, Finding
 from dragoman.model.items import Config, Item, lockfile_of
@@ -58,10 +58,10 @@ def check_repository(tree: Tree, config: Config, use: BaselineUse = BaselineUse.
 
 def check_items(
     tree: Tree, config: Config, items: Sequence[Item], changed: Iterable[Work]
-) -> list[ItemReport]:
-    """`changed` has those that are not as their lockfiles say."""
-    baseline = read_baseline(tree)
-    return [_verdict(check, baseline) for check in _checks(tree, config, items, changed)]
+) -> list[ItemCheck]:
+    """`changed` has those that are not as their lockfiles say. The baseline is applied."""
+    baseline, checks = read_baseline(tree), _checks(tree, config, items, changed)
+    return [replace(check, report=_verdict(check, baseline)) for check in checks]
 
 
 def _checks(
@@ -72,10 +72,8 @@ def _checks(
         check_item(tree, work.get(item.id, Work(item, 0)), has_changed=item.id in work)
         for item in items
     ]
-    links = defaultdict(list)
-    for finding in broken_links(tree, config.items, [check.page for check in checks if check.page]):
-        links[finding.path].append(finding)
-    return [check.with_findings(links[check.report.target]) for check in checks]
+    links = check_links(tree, config.items, [check.page for check in checks if check.page])
+    return [one.with_links(links[one.page.item.id]) if one.page else one for one in checks]
 
 
 def _orphaned(tree: Tree, orphan: Orphan) -> ItemCheck:

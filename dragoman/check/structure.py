@@ -16,6 +16,9 @@ from dragoman.state.pages.state import PageState
 # A translator may well merge two paragraphs, or leave out a row that does not apply.
 _DISPENSABLE = ("paragraph", "cell")
 _WORD = re.compile(r"""[^\s"'`<>{}]++""")
+_ADDRESS = re.compile(r"[\w./#]")
+# In such an element, Vue shows an expression as it is written.
+_UNEVALUATED = re.compile(r"<\w[^<>]*?\sv-pre[\s>]")
 _LANGUAGE_OF_REFERENCE = re.compile(r'path=("[^"]*+") lang="[\w-]++"')
 
 
@@ -50,12 +53,30 @@ def _row_findings(item: Item, link: Link, source: Row, target: Row) -> Iterator[
 
 
 def _markup_findings(item: Item, source: Block, target: Block) -> Iterator[Finding]:
-    if lost := _without_adjusted(source.lost_in(target), target.lost_in(source), item.locale):
-        # A link or a code span that was exchanged, say for a localized one, is a choice.
-        is_exchanged = len(target.protected) >= len(source.protected)
-        is_error = not is_exchanged or any(markup.startswith(("{", "<")) for markup in lost)
-        message = f"it lacks the source's {', '.join(lost)}"
+    gained = target.lost_in(source)
+    lost = _without_adjusted(source.lost_in(target), gained, item.locale)
+    if lost := [markup for markup in lost if not _is_still_named(markup, target)]:
+        # Code that is put into words breaks nothing, nor does a link that is exchanged for another.
+        has_fewer = len(target.protected) < len(source.protected)
+        lacks_link = has_fewer and len(_without_code(lost)) > len(_without_code(gained))
+        is_shown = all(_UNEVALUATED.search(block.content) for block in (source, target))
+        working = (markup for markup in lost if not (is_shown and markup.startswith("{{")))
+        is_error = lacks_link or any(markup.startswith(("{", "<")) for markup in working)
+        names = (f"link to {markup}" if _ADDRESS.match(markup) else markup for markup in lost)
+        message = f"it lacks the source's {', '.join(names)}"
         yield Finding("markup-lost", message, item.target, target.line, is_error)
+
+
+def _is_still_named(markup: str, target: Block) -> bool:
+    """A translator may name a piece of code once instead of twice, or join it to another."""
+    if not markup.startswith("`"):
+        return False
+    code = re.compile(rf"(?<![\w./-]){re.escape(markup.strip('` '))}(?![\w./-])")
+    return any(one.startswith("`") and code.search(one) for one in target.protected)
+
+
+def _without_code(markups: list[str]) -> list[str]:
+    return [markup for markup in markups if not markup.startswith("`")]
 
 
 def _without_adjusted(lost: list[str], gained: list[str], locale: str) -> list[str]:

@@ -124,7 +124,28 @@ class _Matching:
     def alike_anywhere(self) -> list[Pair]:
         olds, news = ({i: mark.sketch for i, mark in free.items()} for free in self._free())
         pairs = most_alike(olds, news, _MOVED_AND_EDITED)
-        return [(i, j) for i, j in pairs if self._old[i].family == self._new[j].family]
+        pairs = [(i, j) for i, j in pairs if self._old[i].family == self._new[j].family]
+        commonplace = self._commonplace(pairs) if pairs else ()
+        return [pair for pair in pairs if pair not in commonplace]
+
+    def _commonplace(self, pairs: Sequence[Pair]) -> set[Pair]:
+        """Those that lead into another section, though one of the two is as like a third element.
+
+        Pages repeat themselves, and then likeness does not show that anything has moved.
+        """
+        old_headings, new_headings = _headings_above(self._old), _headings_above(self._new)
+        far = [(i, j) for i, j in pairs if self.new_of.get(old_headings[i]) != new_headings[j]]
+        old, new = (dict(enumerate(m.sketch for m in marks)) for marks in (self._old, self._new))
+        of_old, of_new = defaultdict(list), defaultdict(list)
+        for i, j in most_alike({i: old[i] for i, _ in far}, new, _MOVED_AND_EDITED):
+            of_old[i].append(similarity(old[i], new[j]))
+        for i, j in most_alike(old, {j: new[j] for _, j in far}, _MOVED_AND_EDITED):
+            of_new[j].append(similarity(old[i], new[j]))
+        return {
+            (i, j)
+            for i, j in far
+            if similarity(old[i], new[j]) <= max([0.0, *of_old[i][1:2], *of_new[j][1:2]])
+        }
 
     def _free(self) -> tuple[dict[int, Mark], dict[int, Mark]]:
         return (
@@ -137,6 +158,12 @@ class _Matching:
         while (matched := matched + step) not in self.new_of:
             run.append(matched)
         return run
+
+
+def _headings_above(marks: Sequence[Mark]) -> list[int]:
+    """For each element the index of the last heading before it, or -1."""
+    own = (index if mark.family == HEADING else -1 for index, mark in enumerate(marks))
+    return list(accumulate(own, max, initial=-1))
 
 
 def _likeness(old: Mark, new: Mark) -> float:

@@ -6,11 +6,11 @@ from tests.support.model import scramble
 from tests.support.trees import translate_tree, translated_tree
 
 LONG = "This paragraph is so long that a message quotes only its first words, and not its"
-PAGE = f"# Tuning\n\nRun `tune` today.\n\nHello {{{{ name }}}}.\n\n{LONG} end.\n"
+PAGE = f"# Tuning\n\nRun [it](https://example.org) today.\n\nHello {{{{ name }}}}.\n\n{LONG} end.\n"
 CATALOG = '{\n"hello": "Hello {name}",\n"bye": "Bye {name}"\n}\n'
 FAULTS = [
     ("de/b.json", "{name}", "{Name}"),
-    ("de/a.md", " `tune`", ""),
+    ("de/a.md", "](https://example.org)", "]"),
     ("de/a.md", "{{ name }}", "{{ Name }}"),
     ("de/a.md", f"# {scramble('Tuning')}\n\n", ""),
 ]
@@ -122,6 +122,35 @@ def test_a_run_with_nothing_to_do_parses_nothing_twice(tree, run, monkeypatch):
     first = run("translate")
     monkeypatch.delattr("dragoman.check.repository.check_items")
     assert run("translate").errors == first.errors != []
+
+
+@pytest.mark.parametrize("is_cached", [False, True])
+@pytest.mark.parametrize(
+    ("own_link", "change", "code"),
+    [
+        (None, lambda tree: tree.edit("de/c.md", tree["de/c.md"].split("\n\n")[1], ""), "anchor"),
+        ("c.md#eigen", lambda tree: tree.edit("de/c.md", "## Eigen", "## Anders"), "anchor"),
+        ("eigen.pdf", lambda tree: tree.apply({"de/eigen.pdf": None}), "link"),
+    ],
+)
+def test_a_link_that_dies_in_another_file(tree, run, folder, is_cached, own_link, change, code):
+    tree.edit("L10N.md", "preserve", "pin")
+    tree["en/c.md"], tree["en/d.md"] = (
+        "# Care\n\n## Wiping\n\nGently.\n",
+        "See [it](c.md#wiping).\n",
+    )
+    translate_tree(tree)
+    tree.apply({"de/eigen.pdf": "%", "de/c.md": tree["de/c.md"] + "\n## Eigen\n"})
+    if own_link:
+        tree.edit("de/d.md", "c.md#wiping", own_link)
+    assert run("translate").code == 0
+    change(tree)
+    (folder.root / "de/eigen.pdf").unlink()
+    translate_tree(tree)
+    if not is_cached:
+        next((folder.root / ".git").rglob("*verdicts*")).unlink()
+    assert (code, "de/d.md") in run("check").errors
+    assert run("translate").errors == run("check").errors
 
 
 def test_outdated_text_that_is_kept_is_not_called_current(tree, run):

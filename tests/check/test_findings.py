@@ -92,7 +92,7 @@ def test_human_text_that_is_kept_though_outdated_is_stale():
     [
         ("de/b.json", "{name}", "{Name}", "failed", 2),
         ("de/b.json", " other {", " many {", "failed", 3),
-        ("de/a.md", " `tune`", "", "failed", 3),
+        ("de/a.md", " `tune`", "", "current", 3),
         ("de/a.md", "](/notes)", "] (/notes)", "failed", 3),
         ("de/a.md", "{{ name }}", "{{ Name }}", "failed", 5),
         ("de/a.md", "# ", "#", "failed", 1),
@@ -107,6 +107,32 @@ def test_faults_in_human_text(tree, path, old, new, status, line, is_recorded):
     if is_recorded:
         translate_tree(tree)
     assert {(one[0], *one[2:]) for one in found(tree)} == {(status, path, line, status == "failed")}
+
+
+@pytest.mark.parametrize(
+    ("source", "text", "levels"),
+    [
+        ("Use `env`, if `env` is set.", "Nimm `env`, wenn gesetzt.", []),
+        ("Set `layout` to `home`.", "Setze `layout: home`.", []),
+        ("Use `a/b`, not `a/b.html`.", "Nimm `a/b.html`.", [False]),
+        ("See <i v-pre>{{ as it is }}</i>.", "Siehe <i v-pre>{{ wie es ist }}</i>.", [False]),
+        ("Ask [us](https://example.org) for `it`.", "Frag uns nach `it` und `so`.", [False]),
+        ("Ask [us](https://example.org) for `it`.", "Frag uns nach `it`.", [True]),
+    ],
+)
+def test_a_translators_freedom_with_markup(source, text, levels):
+    tree = translated_tree({"en/a.md": f"{source}\n"})
+    tree["de/a.md"] = f"{text}\n"
+    assert [finding[-1] for finding in found(tree)] == levels
+
+
+def test_a_models_update_of_human_text_is_counted_apart(tree):
+    tree.edit("de/a.md", scramble("Check again."), "Noch einmal prüfen.")
+    translate_tree(tree)
+    tree.edit("en/a.md", "again", "twice")
+    translate_tree(tree)
+    coverage = check(tree).coverage["de"]
+    assert (coverage.human_units, coverage.revised_units, coverage.percent) == (0, 1, 100)
 
 
 def test_an_unreadable_target_fails_alone(tree):

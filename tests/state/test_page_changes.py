@@ -98,3 +98,16 @@ def test_tidied_white_space_is_no_change(before, after, is_change):
     tree = translated_tree({"en/a.md": f"{before}\n"})
     tree["en/a.md"] = f"{after}\n"
     assert len(translate_tree(tree).sent) == is_change
+
+
+def test_a_block_like_many_others_is_not_taken_to_have_moved_to_a_new_section():
+    def shown(name):
+        return f"The settings above give you the following sidebar with {name}."
+
+    sections = [f"## Groups\n\n{shown('groups')}", f"## Badges\n\n{shown('badges')}"]
+    tree = translated_tree({"en/a.md": "\n\n".join([*sections, shown("colours")]) + "\n"})
+    tree.edit("de/a.md", scramble("colours"), "Farben")
+    translate_tree(tree)
+    tree["en/a.md"] = "\n\n".join([f"## Icons\n\n{shown('icons')}", *sections]) + "\n"
+    run = translate_tree(tree)
+    assert ([need.previous for need in run.needs], run.codes) == (["", ""], ["human-text-removed"])
