@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 
 from asyncpg import Record
@@ -41,10 +41,11 @@ async def refresh_files(
     locales: Collection[str] | None,
     *,
     with_catalogs: bool = True,
+    choose: Callable[[Sequence[MemoryFile]], Sequence[MemoryFile]] = list,
 ) -> None:
     """Brings these locales, or all, up to date with the files that the repository has for them.
 
-    What has changed is dropped at once, and read again as far as `within_limit` allows.
+    What has changed is dropped at once, and read again as far as `choose` and `within_limit` allow.
     """
     stored = await store.read_fingerprints(database, owner, locales)
     if not with_catalogs:
@@ -52,7 +53,7 @@ async def refresh_files(
     now = {(file.locale, file.path): file.fingerprint for file in files}
     await store.forget_files(database, owner, [at for at in stored if stored[at] != now.get(at)])
     changed = [file for file in files if stored.get((file.locale, file.path)) != file.fingerprint]
-    for file in within_limit(changed):
+    for file in within_limit(await asyncio.to_thread(choose, changed)):
         await store.save_file(database, owner, file, await asyncio.to_thread(file.read))
 
 

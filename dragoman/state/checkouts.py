@@ -1,11 +1,16 @@
 """A survey of a local checkout, with what git adds to the files in its folder."""
 
+from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from dragoman.model.failures import Finding
-from dragoman.model.items import STATE_FOLDER, Config, Item
-from dragoman.model.plans import Redo, Survey
+from dragoman.model.cache import LruCache
+from dragoman.model.digests import digest
+from dragoman.model.failures import FileError, Finding
+from dragoman.model.items import STATE_FOLDER, Config, Item, lockfile_of
+from dragoman.model.plans import Redo, ReturningText, Survey
+from dragoman.model.records import file_digest
 from dragoman.repository.checkout import CheckoutError
 from dragoman.repository.tree import AmendedTree, Changes, Tree
 from dragoman.repository.working_tree import WorkingTree
@@ -20,6 +25,8 @@ _TRACK_LOCKFILES = b"""# Lockfiles belong in git, whatever other rules say.
 """
 # So many targets are named in a warning each, and the rest counted.
 _NAMED_TARGETS = 10
+# The command surveys its checkout, and then so does its session.
+_returning = LruCache[list[dict[str, ReturningText]]](1)
 
 
 class CheckoutSurvey(NamedTuple):
@@ -57,11 +64,32 @@ def with_texts_from_history(
 
         from dragoman.state.evidence.returning import with_returning_texts
 
-        return with_returning_texts(tree, past, config, found, redo)
+        def find() -> list[dict[str, ReturningText]]:
+            return [
+                one.returning for one in with_returning_texts(tree, past, config, found, redo).work
+            ]
+
+        texts = _returning.get(
+            (checkout.root, past.heads, redo, _all_files(tree, config, found)), find
+        )
+        work = [replace(one, returning=own) for one, own in zip(found.work, texts, strict=True)]
+        return replace(found, work=work)
     except CheckoutError as error:
         message = f"no earlier translation can return: {error}"
         warning = Finding("checkout", message, is_error=False)
         return replace(found, findings=[*found.findings, warning])
+
+
+def _all_files(tree: Tree, config: Config, found: Survey) -> Hashable:
+    """Changes with whatever the search for returning texts reads outside history."""
+    paths = [path for one in config.items for path in (one.source, one.target, one.lockfile)]
+    left = [one.target for one in found.orphans]
+    left += [one.moved_from for one in found.work if one.moved_from]
+    digests = []
+    for path in dict.fromkeys([*paths, *left, *map(lockfile_of, left)]):
+        with suppress(FileError):
+            digests += [path, file_digest(tree.read(path))]
+    return digest(*digests), tuple(one.item for one in found.work)
 
 
 def _within_sparse_checkout(tree: WorkingTree, config: Config) -> Config:

@@ -1,6 +1,7 @@
 """A session's translation memory. Each worker loads it, so that no history has to hold it."""
 
 import asyncio
+from functools import partial
 from weakref import WeakValueDictionary
 
 from dragoman.model.cache import LruCache
@@ -14,6 +15,7 @@ from dragoman.service.store.memory import MemoryOwner, forget_old_working_trees,
 from dragoman.sessions.preparing import memory_for
 from dragoman.sessions.workspace import Workspace
 from dragoman.translation.memory.files import memory_files
+from dragoman.translation.memory.relevance import worth_reading
 from dragoman.translation.memory.search import Memory
 
 _memories = LruCache[Memory](CACHED_SOURCES)
@@ -37,7 +39,10 @@ async def refresh_memory(
         if session.project_id is None:
             await forget_old_working_trees(database)
         owner = MemoryOwner(workspace.scope, session.project_id)
-        await refresh_files(database, owner, files, [locale])
+        config = await workspace.config(session.options)
+        selected = [each for each in config.selected if same_locale(each.locale, locale)]
+        choose = partial(worth_reading, tree, items, selected, session.options.redo)
+        await refresh_files(database, owner, files, [locale], choose=choose)
         _refreshed.get(key, lambda: True)
 
 
