@@ -16,6 +16,9 @@ from dragoman.model.reports import ItemReport, ItemStatus
 stdout = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
 stderr = Console(markup=False, emoji=False, highlight=False, soft_wrap=True, stderr=True)
 
+# Seconds between lines of progress in a log.
+LINE_INTERVAL = 10.0
+
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _STYLES = {
     ItemStatus.TRANSLATED: "green",

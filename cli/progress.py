@@ -13,13 +13,10 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from cli.output import inert, stderr
+from cli.output import LINE_INTERVAL, inert, stderr
 from cli.summary import describe_usage
 from dragoman.service.store.session_items import ItemCounts
 from dragoman.service.store.sessions import Session
-
-# Seconds between lines in a log.
-LINE_INTERVAL = 10.0
 
 
 class _Retries(logging.Handler):

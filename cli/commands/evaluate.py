@@ -1,21 +1,30 @@
 """`dragoman evaluate`"""
 
 import asyncio
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from enum import StrEnum
+from itertools import product
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich.live import Live
+from rich.text import Text
 
-from cli.output import count, print_findings, print_json, stderr
+from cli.output import LINE_INTERVAL, count, inert, print_findings, print_json, stderr
+from cli.summary import describe_usage
 from cli.tables import print_table
 from dragoman.config.providers import check_model
+from dragoman.model.batch import Usage
 from dragoman.model.failures import ConfigError, Finding
-from dragoman.model.options import MAX_CONCURRENCY, SessionOptions
+from dragoman.model.options import MAX_BATCH_SIZE, MAX_CONCURRENCY, SessionOptions
+from dragoman.model.reports import Status
 from dragoman.providers.credentials import credential_from_environment
 from dragoman.providers.local.weights import prepare
 from dragoman.repository.working_tree import find_root
-from dragoman.sessions.evaluating import Score, Trial, hold_out
+from dragoman.sessions.evaluating import Sample, Score, Trial, hold_out
 from dragoman.sessions.local import whole_checkout
 from dragoman.sessions.preparing import require_model
 from dragoman.settings import load_settings
@@ -48,6 +57,10 @@ def command(
     concurrency: Annotated[
         int, typer.Option(metavar="N", min=1, max=MAX_CONCURRENCY, help="Requests at once.")
     ] = SessionOptions.concurrency,
+    batch_size: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, max=MAX_BATCH_SIZE, help="Catalog strings per request."),
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Score models against the repository's human translations. Nothing is written."""
@@ -69,26 +82,58 @@ def command(
         prepare(name, stderr.print)
     timing = load_settings().timing
     uses = [False, True] if memory is MemoryUse.BOTH else [memory is MemoryUse.ON]
+    scores: list[Score] = []
 
-    async def run_trials() -> list[Score]:
-        scores = []
+    async def run_trials() -> None:
         for each in samples:
-            for name in models[each.locale]:
-                stderr.print(f"{name}: {count(len(each.held_out), 'string')} into {each.locale}")
-                for use in uses:
-                    trial = Trial(name, credentials[name], timing, concurrency, use)
+            for name, use in product(models[each.locale], uses):
+                with _progress(name, each, use) as show:
+                    trial = Trial(
+                        name, credentials[name], timing, concurrency, batch_size, use, show
+                    )
                     scores.append(await trial.run(tree, each))
-        return scores
 
-    scores = asyncio.run(run_trials())
-    errors = [Finding(s.error.kind, f"{s.model}: {s.error.message}") for s in scores if s.error]
+    try:
+        asyncio.run(run_trials())
+    except KeyboardInterrupt:
+        # The trials that have ended are paid for.
+        _print_scores(scores, Status.CANCELLED, as_json)
+        raise
+    has_failed = any(score.error for score in scores)
+    _print_scores(scores, Status.FAILED if has_failed else Status.SUCCEEDED, as_json)
+    raise typer.Exit(int(has_failed))
+
+
+@contextmanager
+def _progress(
+    model: str, sample: Sample, with_memory: bool
+) -> Iterator[Callable[[int, Usage], None]]:
+    """A live line in a terminal, and a plain one now and then elsewhere."""
+    total, last_line = len(sample.held_out), time.monotonic()
+    # A large sample leaves little in it.
+    memory = f"{count(len(sample.memory), 'text')} in the memory" if with_memory else "no memory"
+    stderr.print(inert(f"{model}: {count(total, 'string')} into {sample.locale}, with {memory}"))
+
+    def show(done: int, usage: Usage) -> None:
+        nonlocal last_line
+        state = f"{done:,}/{total:,} strings · {describe_usage(usage)}"
+        if stderr.is_terminal:
+            live.update(Text(state), refresh=True)
+        elif time.monotonic() - last_line >= LINE_INTERVAL:
+            stderr.print(state)
+            last_line = time.monotonic()
+
+    with Live(console=stderr, transient=True, auto_refresh=False) as live:
+        yield show
+
+
+def _print_scores(scores: Sequence[Score], status: Status, as_json: bool) -> None:
     if as_json:
-        print_json({"status": "failed" if errors else "succeeded", "scores": scores})
-    else:
-        rows = [_row(score) for score in scores]
+        print_json({"status": status, "scores": scores})
+    elif rows := [_row(score) for score in scores]:
         print_table(rows, list(rows[0]))
+        errors = (Finding(s.error.kind, f"{s.model}: {s.error.message}") for s in scores if s.error)
         print_findings(dict.fromkeys(errors))
-    raise typer.Exit(int(bool(errors)))
 
 
 def _row(score: Score) -> dict[str, object]:

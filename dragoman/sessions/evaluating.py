@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -94,7 +94,10 @@ class Trial:
     credential: Credential
     timing: Timing
     concurrency: int
+    batch_size: int | None
     with_memory: bool
+    # After each reply: how many strings are translated, and what that took.
+    on_progress: Callable[[int, Usage], None]
     _answers: dict[str, str] = field(default_factory=dict)
     _usage: Usage = field(default_factory=Usage)
     _error: Failure | None = None
@@ -113,7 +116,9 @@ class Trial:
             *(
                 self._send(slots, brief_for(item), batch, memory)
                 for item in needs
-                for batch in make_batches(Plan(needs[item]), item, _source_text(tree, item), None)
+                for batch in make_batches(
+                    Plan(needs[item]), item, _source_text(tree, item), self.batch_size
+                )
             )
         )
         answers = [self._answers.get(each.need.id, "") for each in held_out]
@@ -141,6 +146,7 @@ class Trial:
             if outcome.failure and any(each.kind not in about_strings for each in failures):
                 self._error = self._error or outcome.failure
         self._answers |= outcome.accepted
+        self.on_progress(len(self._answers), self._usage)
         await asyncio.gather(*(self._send(slots, brief, each, memory) for each in resends))
 
     async def _ask(self, brief: Brief, batch: Batch) -> Outcome:

@@ -1,4 +1,6 @@
 import json
+import os
+import signal
 
 import pytest
 
@@ -66,6 +68,29 @@ def test_a_model_that_cannot_be_used_gets_no_score_and_the_others_do(model, eval
     assert (result.code, gone[:5]) == (1, ["openai/gone", "de", "on", "5", "-"])
     assert float(scrambling[4]) < 10
     assert "error: openai/gone:" in result.stderr
+
+
+def test_batches_are_as_large_as_asked_and_progress_shows(model, evaluate, monkeypatch):
+    monkeypatch.setattr("cli.commands.evaluate.LINE_INTERVAL", 0)
+
+    result = evaluate("--batch-size", 3, "--concurrency", 1)
+
+    assert [len(request.strings) for request in model.requests] == [3, 2]
+    assert "5 strings into de, with 0 texts in the memory" in result.stderr
+    assert "5/5 strings · 2 requests" in result.stderr
+
+
+def test_ctrl_c_keeps_the_scores_that_are_finished(model, evaluate):
+    model.fault = lambda request: os.kill(os.getpid(), signal.SIGINT) if request.examples else None
+    # A shell has its background jobs ignore Ctrl-C, and the tests may run as one.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        result = evaluate("--sample", 2, "--memory", "both", "--json")
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+    assert (result.code, result.json["status"]) == (130, "cancelled")
+    assert [score["with_memory"] for score in result.json["scores"]] == [False]
 
 
 def test_without_human_text_there_is_nothing_to_compare(folder, model, evaluate):
