@@ -51,6 +51,11 @@ class LruCache(Generic[T]):
                 raise entry.error
             return entry.value
 
+    def forget(self, key: Hashable) -> None:
+        with self._lock:
+            if entry := self._entries.pop(key, None):
+                self._used -= entry.size
+
     def _add(self, key: Hashable, size: int) -> _Entry[T]:
         entry: _Entry[T] = _Entry(min(size, self._largest or size))
         self._entries[key] = entry

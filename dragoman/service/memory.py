@@ -104,6 +104,8 @@ async def account_memory(
         await latest.update()
     elif age > _UPDATE_INTERVAL:
         latest.update_soon()
+    # Put back under its present size, which may have been a fraction of this at first.
+    _account_memories.forget(key)
     _account_memories.get(key, lambda: latest, cache_size(latest.memory))
     return latest.memory
 

@@ -7,6 +7,7 @@ import uuid
 import pytest
 
 from dragoman.formats.tmx import read_tmx, write_tmx
+from dragoman.model.cache import LruCache
 from dragoman.model.memory import MemoryPair
 from dragoman.service import memory
 from dragoman.service.store.memory import MemoryOwner, save_upload
@@ -100,6 +101,17 @@ async def test_a_large_memory_is_renewed_while_the_old_one_serves(editor, monkey
         while (new := await editor()) is old:
             await asyncio.sleep(0.02)
     assert new.equal(IMPORTED.source)
+
+
+async def test_a_memory_that_has_grown_counts_in_full_against_the_cache(editor, monkeypatch):
+    cache = LruCache(len(LARGE) + 150)
+    monkeypatch.setattr(memory, "_account_memories", cache)
+    cache.get("another project's", lambda: "memory", 100)
+
+    await editor(IMPORTED)
+    assert cache.find("another project's")
+    await editor(*LARGE)
+    assert not cache.find("another project's")
 
 
 async def test_a_large_memory_that_was_not_in_use_is_renewed_first(editor, monkeypatch):
