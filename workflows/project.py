@@ -37,7 +37,13 @@ RETRY = RetryPolicy(maximum_interval=timedelta(seconds=10), non_retryable_error_
 LONGEST_BACKOFF = 60
 
 
-@workflow.defn(name=PROJECT_WORKFLOW, versioning_behavior=VersioningBehavior.AUTO_UPGRADE)
+# Python 3.12 changed the order in which waits end, so a history from before may not replay.
+# Stuck, the workflow would hold up its project. Failed, it is started anew from the database.
+@workflow.defn(
+    name=PROJECT_WORKFLOW,
+    versioning_behavior=VersioningBehavior.AUTO_UPGRADE,
+    failure_exception_types=[workflow.NondeterminismError],
+)
 class ProjectWorkflow:
     @workflow.init
     def __init__(self, given: ProjectInput) -> None:
