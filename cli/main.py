@@ -10,6 +10,8 @@ INTERRUPTED = 130
 
 
 def main() -> None:
+    if sys.platform == "win32":
+        sys.exit("Dragoman runs on Linux and macOS. On Windows, install it in WSL.")
     # Importing and parsing make many objects and few cycles, and a collection pauses every thread.
     gc.set_threshold(250_000, 10, 40)
     # The event loop waits this long for a thread that is parsing, after each of its system calls.

@@ -79,7 +79,8 @@ def _run(
                 "was stopped" if stop.is_set() else f"did not end within {timeout:g} seconds"
             )
         finally:
-            with contextlib.suppress(ProcessLookupError):
+            # macOS answers "not permitted" for a group whose processes have all ended.
+            with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(process.pid, signal.SIGKILL)
             process.wait()
 

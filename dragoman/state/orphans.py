@@ -1,6 +1,7 @@
 """Targets that no item claims: each has either moved with its source, or is left over."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -32,9 +33,13 @@ def unclaimed_targets(tree: Tree, config: Config) -> dict[str, LockSummary]:
     sources = {item.source for item in config.items}
     locales = set(map(locale_key, config.selected_locales))
     found = {}
+    unlisted = {_folded(path): path for path in config.lockfiles if path not in tree.paths()}
     for path in sorted(filter(is_lockfile, tree.paths())):
         name = _LOCKFILE.fullmatch(path)
         if name is None or path in config.lockfiles or (target := name[1]) in sources:
+            continue
+        # macOS opens a file by any spelling of its name, so this may be an item's after all.
+        if (twin := unlisted.get(_folded(path))) and _is_readable(tree, twin) and tree.read(twin):
             continue
         # The lockfile of a locale that is still in its source file says who wrote those texts.
         if (file := _file_of(target)) != target and (file in sources or file in tree.paths()):
@@ -44,6 +49,10 @@ def unclaimed_targets(tree: Tree, config: Config) -> dict[str, LockSummary]:
             if not locales or locale_key(summary.locale) in locales:
                 found[target] = replace(summary, has_human_text=True) if is_damaged else summary
     return found
+
+
+def _folded(path: str) -> str:
+    return unicodedata.normalize("NFC", path).casefold()
 
 
 def orphan_of(tree: Tree, config: Config, target: str, summary: LockSummary) -> Orphan:

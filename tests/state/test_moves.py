@@ -7,7 +7,7 @@ from dragoman.model.plans import Redo
 from dragoman.state.orphans import remove_orphan
 from dragoman.state.survey import survey
 from tests.support.model import scramble
-from tests.support.trees import l10n, translate_tree, translated_tree
+from tests.support.trees import MemoryTree, l10n, translate_tree, translated_tree
 
 PAGE = "# Tuning\n\nBegin with the lowest string.\n\nCheck again after an hour.\n"
 BEGIN = scramble("Begin with the lowest string.")
@@ -158,3 +158,29 @@ def test_another_pattern_that_matches_nothing_does_not_keep_a_deleted_sources_ta
     tree.edit("L10N.md", "'en/**/*'", "'blog/*.md': 'blog/{locale}/', 'en/**/*'")
     tree.apply({"en/a.md": None})
     assert translate_tree(tree).changes == {"de/a.md": None, ".dragoman/de/a.md.lock": None}
+
+
+class CaseBlindTree(MemoryTree):
+    """As on macOS: any spelling opens a file, which keeps the one that it was created with."""
+
+    def read(self, path):
+        return super().read(self._listed(path))
+
+    def apply(self, changes):
+        super().apply({self._listed(path): content for path, content in changes.items()})
+
+    def _listed(self, path):
+        return next((each for each in self.files if each.lower() == path.lower()), path)
+
+
+def test_a_change_of_letter_case_costs_nothing_on_a_disk_that_ignores_it(tree):
+    tree.edit("de/a.md", BEGIN, "Fang unten an.")
+    tree.move("en/a.md", "en/A.md")
+    on_mac = CaseBlindTree(tree.files)
+    for _ in range(2):
+        run = translate_tree(on_mac)
+        assert (run.sent, run.orphans) == ([], [])
+    on_linux = on_mac.copy()
+    run = translate_tree(on_linux)
+    assert (run.sent, run.orphans, files_named(on_linux, "a.md")) == ([], [], [])
+    assert "Fang unten an." in on_linux["de/A.md"]

@@ -102,4 +102,11 @@ class PostgresServer:
 
 
 def _unprivileged(*command: str) -> list[str]:
-    return [*_AS_NOBODY, *command] if os.geteuid() == 0 else list(command)
+    if os.geteuid() != 0:
+        return list(command)
+    if not shutil.which(_AS_NOBODY[0], path=ENVIRONMENT["PATH"]):
+        raise UnavailableError(
+            "PostgreSQL does not run as root, and there is no `setpriv` to start it as another "
+            "user. Run Dragoman without sudo, or install util-linux."
+        )
+    return [*_AS_NOBODY, *command]

@@ -33,8 +33,8 @@ START_ATTEMPTS = 3
 START_TIMEOUT = 120.0
 STOP_TIMEOUT = 20.0
 WATCH_INTERVAL = 0.5
-# A server sees none of the command's settings or secrets.
-ENVIRONMENT = {"PATH": "/usr/bin:/bin", "TEMPORAL_VERSION_CHECK_DISABLED": "1"}
+# A server sees none of the command's settings or secrets. On macOS, PostgreSQL needs a locale.
+ENVIRONMENT = {"PATH": "/usr/bin:/bin", "LC_ALL": "C", "TEMPORAL_VERSION_CHECK_DISABLED": "1"}
 
 logger = logging.getLogger(__name__)
 

@@ -125,7 +125,7 @@ def test_a_key_repeated_with_the_same_value_is_one_message():
     [
         ('{"a": "A",\n"a": "B"}', 2, "the key a already has another value on line 1"),
         ('{"a": "A"}\n/* note', 2, "this comment is not closed"),
-        ('{"a": "A",\n,}', 2, "not valid JSON"),
+        ('{"a":\n"A",,}', 2, "not valid JSON"),
         ('{"a": [,]}', 1, "not valid JSON"),
         ('{"a": "A"', 1, "not valid JSON"),
         ('"text"', 1, "top level"),

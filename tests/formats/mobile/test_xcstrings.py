@@ -128,7 +128,7 @@ def test_a_long_key_and_a_shortcuts_phrases_are_translated():
     ("content", "line", "cause"),
     [
         (SMALL.replace('"Open"', "7"), 7, "open: a value must be a string"),
-        (SMALL.replace('"1.0"', '"1.0",'), 25, "not valid JSON for Xcode"),
+        (SMALL.replace('"1.0"', '"1.0" // note'), 24, "not valid JSON for Xcode"),
         ("[]", 1, "a string catalog needs `sourceLanguage` and `strings`"),
         (xcstrings({}, "de"), 2, "its source language is de, but L10N.md has en"),
     ],
