@@ -32,7 +32,7 @@ def session_activities(
 
         assert session.project_id is not None and session.commit is not None
         return await open_project_workspace(
-            context.database, context.settings, session.project_id, session.commit
+            context.database, context.settings, session.project_id, session.commit, session.branch
         )
 
     async def open_session(given: Opening) -> Opened:

@@ -92,7 +92,9 @@ class WorkflowClient:
         pin: VersioningOverride | None = None,
     ) -> None:
         """Without a pin, it runs on the build that is current when it takes its first step."""
-        ref = SessionRef(session.id, project.slug, session.options, project.id, session.commit)
+        ref = SessionRef(
+            session.id, project.slug, session.options, project.id, session.commit, session.branch
+        )
         start = SessionInput(ref, self.settings.timing.only(SessionTiming), activity_queue)
         workflow = interfaces.SESSION_WORKFLOW
         await self._start_once(project, workflow, start, session.workflow_id, queues.SESSIONS, pin)

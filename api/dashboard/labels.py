@@ -14,6 +14,7 @@ _LABELS = {
     "slug": "Name",
     "repository": "Repository address",
     "default_branch": "Branch",
+    "branches": "Feature branches",
     "base_url": "Endpoint",
     "key": "API key",
     "token": "Access token",
@@ -62,6 +63,7 @@ def with_labels(message: str) -> str:
 
 def describe_fault(fault: ErrorDetails) -> str:
     names = [part for part in fault["loc"] if isinstance(part, str) and part.isidentifier()]
+    names = names[:1] if "reviewers" in names else names
     cause = _FAULTS.get(fault["type"], "it cannot be used").format(**fault.get("ctx", {}))
     return f"{label_of(names[-1])}: {cause}" if names else cause
 
@@ -80,4 +82,8 @@ def _shown(value: object) -> str:
         return _SWITCHES[value]
     if isinstance(value, float):
         return f"{value:,.10g}"
-    return "empty" if value in (None, "") else str(value)
+    if value and isinstance(value, list):
+        return " ".join(map(str, value))
+    if value and isinstance(value, dict):
+        return "; ".join(f"{name}: {_shown(each)}" for name, each in value.items())
+    return "empty" if value in (None, "", [], {}) else str(value)

@@ -18,6 +18,8 @@ _NAMES = {
     "repo_push_sync": "Sync of pushed files",
     "publish_batch": "Publication",
     "ai_context_analysis": "Website analysis",
+    "one": "One for all languages",
+    "per_locale": "One for each language",
     "duration_ms": "Took",
     "markdown_unit": "A passage could not be translated",
     "markdown_structure": "The translation broke the page's structure",

@@ -33,7 +33,7 @@ from dragoman.service.publishing.configs import read_config
 from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.store import glossary
 from dragoman.service.store.activity import ActivityLog
-from dragoman.service.store.branches import get_branch
+from dragoman.service.store.branches import read_snapshot
 from dragoman.service.store.database import Connection, transaction
 from dragoman.service.store.glossary import TermRow, changing_glossary
 from dragoman.service.store.jobs import queue_once
@@ -95,12 +95,10 @@ async def list_terms(
 
 async def repository_terms(context: Context, project: Project, text: str) -> GlossaryRows:
     """In alphabetical order, those of the repository's files that have `text`."""
-    branch = await get_branch(context.database, project.id)
-    if branch is None:
+    snapshot = await read_snapshot(context.database, project.id)
+    if snapshot is None:
         return {}
-    tree = await ProjectRepository(context.database, context.settings, project).tree(
-        branch.snapshot.head
-    )
+    tree = await ProjectRepository(context.database, context.settings, project).tree(snapshot.head)
     config = await asyncio.to_thread(read_config, tree, project, SessionOptions())
     rows: GlossaryRows = {}
     for item in one_per_glossary(config.items):

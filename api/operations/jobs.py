@@ -92,7 +92,7 @@ async def start_job(context: Context, project: Project, caller: Caller, new: New
         project.reach.require_every_locale(new.type)
     if new.type is JobType.BULK_TRANSLATE:
         options = new.model_copy(update={"locales": new.all_locales}).options(project)
-        job, _ = await queue_translation(context, project, caller, options)
+        job, _ = await queue_translation(context, project, caller, options, branch=new.branch)
     else:
         locales = await _locales_for(context, project, new)
         job = await queue_job(
@@ -129,9 +129,7 @@ async def queue_job(
         )
     follows = job_type in (JobType.INITIAL_IMPORT, JobType.INCREMENTAL_SYNC)
     with or_leave_to_sweep():
-        await context.workflows.notify(
-            project, *([ProjectTask.FOLLOW_DEFAULT_BRANCH] if follows else [])
-        )
+        await context.workflows.notify(project, *([ProjectTask.FOLLOW_BRANCHES] if follows else []))
     return job
 
 

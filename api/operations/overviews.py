@@ -5,14 +5,14 @@ from datetime import datetime
 
 from activities.context import Context
 from api.operations.access import Caller
+from api.operations.branches import BranchSummary, list_branches
 from api.operations.jobs import read_messages
 from api.operations.keys import read_coverage
 from api.operations.sessions import find_session
 from dragoman.model.failures import Failure, FailureKind
 from dragoman.model.locales import locale_key
 from dragoman.model.reports import ItemStatus, Status
-from dragoman.service.store import jobs, keys, projects, sessions
-from dragoman.service.store.branches import get_branch
+from dragoman.service.store import branches, jobs, keys, projects, sessions
 from dragoman.service.store.jobs import Job
 from dragoman.service.store.paging import PageRequest, ResultPage
 from dragoman.service.store.review_counts import KeyCoverage
@@ -20,7 +20,7 @@ from dragoman.service.store.session_items import ItemCounts, SessionItem, read_i
 from dragoman.service.store.sessions import Session
 from dragoman.service.types.jobs import Lane
 from dragoman.service.types.projects import Project
-from dragoman.service.types.pull_requests import FileCoverage, PullRequest
+from dragoman.service.types.pull_requests import FileCoverage
 
 # How far back a failure is looked for.
 RECENT_JOBS = 50
@@ -42,7 +42,7 @@ class Overview:
     project: Project
     keys: list[KeyCoverage]
     files: list[FileCoverage]
-    pull_request: PullRequest | None
+    branches: list[BranchSummary]
     spent: float
     session: Session | None
     # Newest first.
@@ -54,8 +54,15 @@ class Overview:
         return sum(coverage.conflicts for coverage in self.keys)
 
     @property
+    def in_review(self) -> list[BranchSummary]:
+        """The default branch's translation branches that have an open pull request."""
+        return [each for each in self.branches if each.pull_request and not each.is_feature]
+
+    @property
     def is_busy(self) -> bool:
-        return any(work and work.status.is_active for work in (self.session, *self.jobs))
+        of_branches = (branch.session for branch in self.branches)
+        work = (self.session, *of_branches, *self.jobs)
+        return any(each and each.status.is_active for each in work)
 
 
 @dataclass(frozen=True)
@@ -78,16 +85,15 @@ async def list_overviews(
 
 async def read_overview(context: Context, project: Project) -> Overview:
     database = context.database
-    branch = await get_branch(database, project.id)
     newest = PageRequest(limit=RECENT_SESSIONS)
-    attempts = (await sessions.list_sessions(database, project.id, newest)).items
+    attempts = (await sessions.list_sessions(database, project.id, newest, branch="")).items
     recent = (await jobs.list_jobs(database, project.id, PageRequest(limit=RECENT_JOBS))).items
-    files = branch.coverage if branch else []
+    files = await branches.read_coverage(database, project.id)
     return Overview(
         project,
         (await read_coverage(context, project)).items,
         [each for each in files if project.reach.has_locale(each.locale)],
-        branch.pull_request if branch else None,
+        (await list_branches(context, project)).items,
         await projects.spent_this_month(database, project.id),
         next(iter(attempts), None),
         recent,
@@ -97,8 +103,7 @@ async def read_overview(context: Context, project: Project) -> Overview:
 
 async def known_locales(context: Context, project: Project) -> set[str]:
     """Of catalogs and documents, without asking git."""
-    branch = await get_branch(context.database, project.id)
-    of_files = {coverage.locale for coverage in (branch.coverage if branch else [])}
+    of_files = {each.locale for each in await branches.read_coverage(context.database, project.id)}
     of_keys = await keys.project_locales(context.database, project.id)
     return set(filter(project.reach.has_locale, of_files.union(of_keys)))
 

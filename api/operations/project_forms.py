@@ -5,19 +5,20 @@ from typing import Annotated
 from pydantic import AfterValidator, Field, field_validator
 
 from api.operations.credentials import ForgeLogin, ProviderLogin, WebhookSecret
-from api.operations.inputs import NAME_PATTERN, NAME_RULE, Dollars, Input, Model, matching
+from api.operations.inputs import NAME_PATTERN, NAME_RULE, Dollars, Input, Locale, Model, matching
 from api.operations.trust import Address, WebAddress
 from api.operations.versions import Version
-from dragoman.repository.remotes import DEFAULT_TRANSLATION_BRANCH
+from dragoman.repository.remotes import is_translation_branch
 from dragoman.service.forges.registry import ForgeKind
 from dragoman.service.store.credentials import FORGE, WEBHOOK
+from dragoman.service.types.projects import PullRequests
 
 _SLUG_PATTERN = f"^{NAME_PATTERN}/{NAME_PATTERN}$"
 
 
 def _check_branch(name: str) -> str:
-    if name == DEFAULT_TRANSLATION_BRANCH:
-        raise ValueError("is the branch that translations are pushed to")
+    if is_translation_branch(name):
+        raise ValueError("is a branch that translations are pushed to")
     return name
 
 
@@ -32,6 +33,19 @@ Branch = Annotated[
     matching(r"[^\x00-\x20\x7f~^:?*\[\\]+", "must be a branch's name, which has no space, ~ or *"),
     AfterValidator(_check_branch),
 ]
+BranchPattern = Annotated[
+    str,
+    Field(max_length=250, examples=["feature/*"]),
+    matching(r"[^\x00-\x20\x7f~^:\\]+", "must be a branch's name or a pattern such as feature/*"),
+    AfterValidator(lambda pattern: pattern.removeprefix("refs/heads/")),
+]
+Reviewer = Annotated[
+    str,
+    Field(max_length=200),
+    matching(r"@?[\w.-]+(/[\w.-]+)?", "must be a user's name, or organization/team"),
+    AfterValidator(lambda name: name.removeprefix("@")),
+]
+Reviewers = dict[Locale, Annotated[list[Reviewer], Field(max_length=15)]]
 
 
 class _ProjectSettings(Input):
@@ -55,6 +69,12 @@ class _ProjectSettings(Input):
     """Seconds between looks at the repository. 0 relies on webhooks alone."""
     website: WebAddress | None = None
     """Where `context_analysis` learns about the product."""
+    branches: list[BranchPattern] = Field(default_factory=list, max_length=50)
+    """Feature branches to translate too, each into a pull request against it. `*` is any text."""
+    pull_requests: PullRequests = PullRequests.ONE
+    """For the default branch: one pull request, or one for each language."""
+    reviewers: Reviewers = Field(default_factory=dict, max_length=500)
+    """By language, the forge's users and teams to ask for a review, such as `{"de": ["anna"]}`."""
 
 
 class NewProject(_ProjectSettings):

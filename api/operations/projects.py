@@ -27,7 +27,7 @@ from dragoman.service.store.jobs import create_job
 from dragoman.service.store.paging import PageRequest, ResultPage
 from dragoman.service.types.actions import ServiceAction
 from dragoman.service.types.jobs import JobType, ProjectTask, Trigger
-from dragoman.service.types.projects import Project
+from dragoman.service.types.projects import Project, PullRequests
 from dragoman.service.types.refusals import ConflictError, ForbiddenError, InvalidError
 
 # Seconds. Only the instance's administrator may have a project poll more often.
@@ -53,6 +53,9 @@ class ProjectSummary:
     monthly_budget: float | None
     poll_interval: int
     website: str | None
+    branches: list[str]
+    pull_requests: PullRequests
+    reviewers: dict[str, list[str]]
     repository_error: str | None
     created_at: datetime | None
 
@@ -104,7 +107,7 @@ async def create_project(context: Context, caller: Caller, new: NewProject) -> P
         )
         await create_job(connection, project.id, JobType.INITIAL_IMPORT, Trigger.SETTINGS)
     with or_leave_to_sweep():
-        await context.workflows.notify(project, ProjectTask.FOLLOW_DEFAULT_BRANCH)
+        await context.workflows.notify(project, ProjectTask.FOLLOW_BRANCHES)
         await schedule_polls(context, project)
     return project
 
@@ -130,7 +133,7 @@ async def change_project(
         for job_type in _jobs_after_change(old, project):
             await create_job(connection, project.id, job_type, Trigger.SETTINGS)
     with or_leave_to_sweep():
-        await context.workflows.notify(project, ProjectTask.FOLLOW_DEFAULT_BRANCH)
+        await context.workflows.notify(project, ProjectTask.FOLLOW_BRANCHES)
         await schedule_polls(context, project)
     return project
 
@@ -207,6 +210,9 @@ def _jobs_after_change(old: Project, new: Project) -> list[JobType]:
     jobs = []
     if (old.repository, old.default_branch) != (new.repository, new.default_branch):
         jobs.append(JobType.FULL_SYNC)
+    elif (old.branches, old.pull_requests) != (new.branches, new.pull_requests):
+        # While it is queued, the sweep goes on telling the project's workflow of the change.
+        jobs.append(JobType.INCREMENTAL_SYNC)
     if new.cdn and (not old.cdn or old.cdn_unmerged != new.cdn_unmerged):
         jobs.append(JobType.CDN_SETUP)
     if old.cdn and not new.cdn:

@@ -12,6 +12,7 @@ from api.operations.access import Caller
 from api.operations.announcing import or_leave_to_sweep
 from api.operations.inputs import Dollars, Input, Locales, Model
 from api.operations.keys import list_locales
+from api.operations.project_forms import Branch
 from api.operations.views import view_of
 from dragoman.model.batch import Usage
 from dragoman.model.failures import Failure, Finding
@@ -21,6 +22,7 @@ from dragoman.model.reports import ItemReport, Status
 from dragoman.service.sessions.records import end_session_record
 from dragoman.service.store import sessions
 from dragoman.service.store.activity import ActivityLog
+from dragoman.service.store.branches import read_snapshot
 from dragoman.service.store.database import transaction
 from dragoman.service.store.jobs import Job, create_job
 from dragoman.service.store.paging import PageRequest, ResultPage
@@ -33,6 +35,8 @@ from dragoman.service.types.refusals import ConflictError, InvalidError, NotFoun
 
 
 class NewSession(Input):
+    branch: Branch | None = None
+    """A feature branch that the project's `branches` match. By default, the default branch."""
     model: Model | None = None
     locales: Locales = Field(default_factory=list)
     """Empty means all."""
@@ -48,6 +52,8 @@ class NewSession(Input):
     def options(self, project: Project) -> SessionOptions:
         if self.refresh and self.force:
             raise InvalidError("choose refresh or force, not both")
+        if self.branch and self.force:
+            raise InvalidError("force is for the default branch: a feature gets only its changes")
         redo = Redo.FORCE if self.force else Redo.REFRESH if self.refresh else Redo.NOTHING
         model = self.model or project.model
         return SessionOptions(
@@ -59,6 +65,8 @@ class NewSession(Input):
 class SessionSummary:
     id: str
     status: Status
+    # The feature branch. None for the default branch.
+    branch: str | None
     # None until git has been asked for the head.
     commit: str | None
     engine: str | None
@@ -89,10 +97,21 @@ class SessionDetails(SessionSummary):
 
 
 async def list_sessions(
-    context: Context, project: Project, page: PageRequest
+    context: Context, project: Project, page: PageRequest, branch: str | None = None
 ) -> ResultPage[SessionSummary]:
-    found = await sessions.list_sessions(context.database, project.id, page)
-    return ResultPage([view_of(session, SessionSummary) for session in found.items], found.next)
+    feature = None if branch is None else await _as_feature(context, project, branch)
+    found = await sessions.list_sessions(context.database, project.id, page, feature)
+    return ResultPage(list(map(summary_of, found.items)), found.next)
+
+
+def summary_of(session: Session) -> SessionSummary:
+    return view_of(session, SessionSummary, branch=session.branch or None)
+
+
+async def _as_feature(context: Context, project: Project, branch: str) -> str:
+    """Empty where it names the default branch."""
+    seen = await read_snapshot(context.database, project.id)
+    return "" if branch in (project.default_branch, seen and seen.default_branch) else branch
 
 
 async def show_session(context: Context, project: Project, session_id: str) -> SessionDetails:
@@ -102,8 +121,9 @@ async def show_session(context: Context, project: Project, session_id: str) -> S
     return view_of(
         session,
         SessionDetails,
+        branch=session.branch or None,
         items=[item for item in items if project.reach.has_locale(item.locale)],
-        lineage=[view_of(member, SessionSummary) for member in lineage],
+        lineage=list(map(summary_of, lineage)),
         workflow_url=context.web_ui_link(session.workflow_id),
     )
 
@@ -125,8 +145,10 @@ def require_within_reach(project: Project, session: Session) -> None:
 async def start_session(
     context: Context, project: Project, caller: Caller, new: NewSession
 ) -> SessionSummary:
-    _, session = await queue_translation(context, project, caller, new.options(project))
-    return view_of(session, SessionSummary)
+    _, session = await queue_translation(
+        context, project, caller, new.options(project), branch=new.branch
+    )
+    return summary_of(session)
 
 
 async def retry_session(
@@ -144,8 +166,8 @@ async def retry_session(
         )
     is_corrected = project.model != earlier.project_model
     options = replace(earlier.options, model=project.model) if is_corrected else earlier.options
-    _, session = await queue_translation(context, project, caller, options, earlier)
-    return view_of(session, SessionSummary)
+    _, session = await queue_translation(context, project, caller, options, earlier, earlier.branch)
+    return summary_of(session)
 
 
 async def queue_translation(
@@ -154,8 +176,12 @@ async def queue_translation(
     caller: Caller,
     options: SessionOptions,
     continues: Session | None = None,
+    branch: str | None = None,
 ) -> tuple[Job, Session]:
     """A session that someone asks for is a `bulk_translate` job."""
+    feature = await _as_feature(context, project, branch) if branch else ""
+    if feature and not project.follows(feature):
+        raise InvalidError(f"{feature} matches none of the project's `branches`: add a pattern")
     if not project.reach.has_every_locale:
         project.reach.require_locales(options.locales)
         options = replace(options, locales=options.locales or await own_targets(context, project))
@@ -171,6 +197,7 @@ async def queue_translation(
             options,
             project_id=project.id,
             continues=continues,
+            branch=feature,
         )
         job = await create_job(
             connection,
@@ -205,7 +232,7 @@ async def cancel_session(
             await _cancel_workflow(context, session)
     elif not await _cancel_workflow(context, session):
         await end_session_record(context, session, Status.CANCELLED)
-    return view_of(await sessions.read_session(context.database, session.id), SessionSummary)
+    return summary_of(await sessions.read_session(context.database, session.id))
 
 
 async def own_targets(context: Context, project: Project) -> list[str]:

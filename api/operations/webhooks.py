@@ -1,19 +1,22 @@
 """A forge's delivery is verified and stored, and that is all."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from activities.context import Context
 from api.operations.announcing import notify_together
+from dragoman.repository.remotes import is_translation_branch
 from dragoman.service.credentials import webhook_secret
 from dragoman.service.forges.registry import FORGES
 from dragoman.service.forges.webhooks import EventKind, SignatureError, WebhookDelivery
 from dragoman.service.store.activity import ActivityLog
+from dragoman.service.store.branches import read_branches
 from dragoman.service.store.database import transaction
 from dragoman.service.store.jobs import accept_delivery
 from dragoman.service.store.projects import find_project, note_webhook_refusal
 from dragoman.service.types.actions import ServiceAction
+from dragoman.service.types.destinations import Destination
 from dragoman.service.types.jobs import ProjectTask
 from dragoman.service.types.projects import Project
 from dragoman.service.types.refusals import NotFoundError
@@ -38,7 +41,7 @@ async def receive_delivery(
         await note_webhook_refusal(context.database, project.id, True)
         raise
     await note_webhook_refusal(context.database, project.id, False)
-    tasks = _tasks_after(project, delivery)
+    tasks = _tasks_after(project, delivery, await read_branches(context.database, project.id))
     if tasks is None:
         return Receipt("ignored")
     async with transaction(context.database) as connection:
@@ -52,11 +55,16 @@ async def receive_delivery(
     return Receipt("accepted" if job_id else "duplicate", job_id)
 
 
-def _tasks_after(project: Project, delivery: WebhookDelivery) -> list[ProjectTask] | None:
+def _tasks_after(
+    project: Project, delivery: WebhookDelivery, known: Container[Destination]
+) -> list[ProjectTask] | None:
     """What to do besides a sync, or None if the delivery is of no concern to the project."""
-    if delivery.branch == project.translation_branch:
-        is_push = delivery.kind is EventKind.PUSH
-        return [ProjectTask.FOLLOW_DEFAULT_BRANCH if is_push else ProjectTask.CHECK_PULL_REQUEST]
+    is_push = delivery.kind is EventKind.PUSH
+    if is_translation_branch(delivery.branch):
+        return [ProjectTask.FOLLOW_BRANCHES if is_push else ProjectTask.CHECK_PULL_REQUEST]
+    # A feature branch that no pattern asks for any more may still have translations to clear up.
+    if is_push and (project.follows(delivery.branch) or Destination(delivery.branch) in known):
+        return [ProjectTask.FOLLOW_BRANCHES]
     if project.default_branch:
         delivery = replace(delivery, default_branch=project.default_branch)
-    return [ProjectTask.FOLLOW_DEFAULT_BRANCH] if delivery.may_move_default_branch else None
+    return [ProjectTask.FOLLOW_BRANCHES] if delivery.may_move_default_branch else None

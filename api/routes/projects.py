@@ -12,7 +12,8 @@ from api.dependencies import (
     ReadableProject,
 )
 from api.gate import keeps_to_reach
-from api.operations import activity, projects
+from api.operations import activity, branches, projects
+from api.operations.branches import BranchSummary
 from api.operations.project_forms import NewProject, ProjectChanges
 from api.operations.projects import ProjectDetails, ProjectSummary
 from dragoman.service.store.activity import ActivityFilter, ActivityRecord
@@ -62,6 +63,13 @@ async def delete_project(context: AppContext, project: ManagedProject) -> Respon
 async def check_connection(context: AppContext, project: ManagedProject) -> dict[str, list[str]]:
     """Tries the repository and its forge with the stored credential."""
     return {"warnings": await projects.check_project(context, project)}
+
+
+@router.get(f"{PROJECT_PATH}/branches")
+@keeps_to_reach
+async def list_branches(context: AppContext, project: ReadableProject) -> ResultPage[BranchSummary]:
+    """The translation branches, each with its pull request and its latest session."""
+    return await branches.list_branches(context, project)
 
 
 @router.get(f"{PROJECT_PATH}/activity")

@@ -10,6 +10,7 @@ from api.dependencies import (
 )
 from api.gate import keeps_to_reach
 from api.operations import sessions
+from api.operations.project_forms import Branch
 from api.operations.sessions import NewSession, SessionDetails, SessionSummary
 from dragoman.service.store.paging import ResultPage
 
@@ -24,17 +25,17 @@ async def start_session(
     caller: CurrentCaller,
     new: NewSession | None = None,
 ) -> SessionSummary:
-    """Translates what is stale at the newest commit, taking over from any running session."""
+    """Translates what is stale at the newest commit, taking over from the branch's session."""
     return await sessions.start_session(context, project, caller, new or NewSession())
 
 
 @router.get("")
 @keeps_to_reach
 async def list_sessions(
-    context: AppContext, project: ReadableProject, page: Paging
+    context: AppContext, project: ReadableProject, page: Paging, branch: Branch | None = None
 ) -> ResultPage[SessionSummary]:
-    """Newest first."""
-    return await sessions.list_sessions(context, project, page)
+    """Newest first, of every branch unless one is named."""
+    return await sessions.list_sessions(context, project, page, branch)
 
 
 @router.get("/{session_id}")

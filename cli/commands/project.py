@@ -13,6 +13,7 @@ from cli.output import print_findings, print_json, stderr
 from cli.tables import print_done, print_fields, print_list
 from dragoman.model.failures import ConfigError, Finding
 from dragoman.service.forges.registry import ForgeKind
+from dragoman.service.types.reviewers import read_names, read_reviewers
 
 command = typer.Typer(no_args_is_help=True, help="Manage the projects of a running service.")
 
@@ -21,7 +22,9 @@ Settings = Annotated[
     typer.Argument(
         metavar="SETTING=VALUE...",
         help="repository, forge, forge_api, default_branch, model, cdn, cdn_unmerged, "
-        "automatic_sessions, validation_allowed, monthly_budget, poll_interval or website. "
+        "automatic_sessions, validation_allowed, monthly_budget, poll_interval, website, "
+        "branches (feature/*,fix/*), pull_requests (one or per_locale) or reviewers "
+        "(de:anna,ben,ja:kenji). "
         "An empty value clears a setting that has no default.",
     ),
 ]
@@ -29,6 +32,7 @@ SecretFile = Annotated[
     typer.FileBinaryRead | None, typer.Option(metavar="FILE", help="- is stdin.")
 ]
 
+_LISTS = {"branches": read_names, "reviewers": read_reviewers}
 # Stands in for an answer of the API that has no body.
 _SUCCEEDED = {"status": "succeeded"}
 
@@ -71,6 +75,17 @@ def list_projects(as_json: AsJson = False) -> None:
 def show(slug: Slug, as_json: AsJson = False) -> None:
     """Show a project's settings."""
     _print(Client().call("GET", project_path(slug)), as_json)
+
+
+@command.command()
+def branches(slug: Slug, as_json: AsJson = False) -> None:
+    """List the translation branches, with their pull requests."""
+    page = Client().call("GET", project_path(slug, "branches"))
+    for branch in [] if as_json else page["items"]:
+        session, pull_request = branch["session"] or {}, branch["pull_request"] or {}
+        branch["status"] = branch["waiting_for"] or session.get("status")
+        branch["pull_request"] = pull_request.get("url")
+    print_list(page, ("name", "base", "locale", "status", "pull_request"), as_json)
 
 
 @command.command()
@@ -151,13 +166,14 @@ command.add_typer(project_glossary.commands)
 command.add_typer(project_memory.commands, name="memory")
 
 
-def _parsed(settings: list[str] | None) -> dict[str, str | None]:
-    parsed = {}
+def _parsed(settings: list[str] | None) -> dict[str, object]:
+    parsed: dict[str, object] = {}
     for setting in settings or []:
         name, equals, value = setting.partition("=")
         if not equals:
             raise ConfigError(f"{setting} is not SETTING=VALUE, such as cdn=true")
-        parsed[name.replace("-", "_")] = value or None
+        name = name.replace("-", "_")
+        parsed[name] = _LISTS[name](value) if name in _LISTS else value or None
     return parsed
 
 

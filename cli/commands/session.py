@@ -13,15 +13,17 @@ from dragoman.service.store.json_values import from_json
 command = typer.Typer(no_args_is_help=True, help="Manage the sessions of a running service.")
 
 SessionId = Annotated[str, typer.Argument(metavar="SESSION")]
+Branch = Annotated[str | None, typer.Option(metavar="NAME", help="A feature branch.")]
 
-_COLUMNS = ("id", "status", "commit", "continues", "queued_at", "error")
+_COLUMNS = ("id", "status", "branch", "commit", "continues", "queued_at", "error")
 _FIELDS = ("id", "status", "commit", "engine", "usage", "queued_at", "finished_at")
-_OCCASIONAL_FIELDS = ("error", "waiting_for", "runner", "recovery", "workflow_url")
+_OCCASIONAL_FIELDS = ("branch", "error", "waiting_for", "runner", "recovery", "workflow_url")
 
 
 @command.command()
 def start(
     slug: Slug,
+    branch: Branch = None,
     model: Annotated[str | None, typer.Option(metavar="ID", help="provider/model")] = None,
     locale: Annotated[list[str] | None, typer.Option(metavar="CODE")] = None,
     concurrency: Annotated[int | None, typer.Option(metavar="N")] = None,
@@ -36,6 +38,7 @@ def start(
 ) -> None:
     """Translate what is stale at the newest commit."""
     options = {
+        "branch": branch,
         "model": model,
         "locales": locale,
         "concurrency": concurrency,
@@ -51,9 +54,12 @@ def start(
 
 
 @command.command("list")
-def list_sessions(slug: Slug, limit: Limit = 20, as_json: AsJson = False) -> None:
+def list_sessions(
+    slug: Slug, branch: Branch = None, limit: Limit = 20, as_json: AsJson = False
+) -> None:
     """List a project's sessions."""
-    page = Client().call("GET", project_path(slug, "sessions"), limit=limit)
+    wanted = {"branch": branch} if branch else {}
+    page = Client().call("GET", project_path(slug, "sessions"), limit=limit, **wanted)
     print_list(page, _COLUMNS, as_json)
 
 

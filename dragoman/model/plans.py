@@ -32,6 +32,8 @@ class ReturningText:
 
     text: str
     record: Record
+    # The digest of a person's outdated text that this one is the update of.
+    replaces: str = ""
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,8 @@ class Work:
     returning: dict[str, ReturningText] = field(default_factory=dict)
     # Its own files are as recorded, but not those that its links lead to.
     is_for_links: bool = False
+    # The ids of the units that may go to the model. None means all. The others stay as they are.
+    only: list[str] | None = None
 
 
 @dataclass(frozen=True)

@@ -56,6 +56,15 @@ class Progress:
                     kept[need] = text
             self.items[key] = change.patch(kept)
 
+    def add(self, other: "Progress") -> None:
+        """Another branch's translations, where they do not displace these."""
+        for key, theirs in other.items.items():
+            ours = self.items.get(key)
+            if ours is None:
+                self.items[key] = theirs
+            elif theirs and theirs.basis == ours.basis:
+                self.items[key] = ours.patch({**theirs.validated, **ours.translations})
+
     def without_expired(self, cutoff: float) -> "Progress":
         fresh = {
             key: item

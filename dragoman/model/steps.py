@@ -23,6 +23,8 @@ class SessionRef:
     # Neither is given for a working tree.
     project_id: int | None = None
     commit: str | None = None
+    # The project's feature branch that has the commit. Empty for the default branch.
+    branch: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)

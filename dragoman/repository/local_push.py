@@ -11,12 +11,13 @@ from dragoman.repository.remotes import RefusedError
 
 
 def push_locally(
-    clone: pygit2.Repository, url: str, name: str, commit: str, lease: str | None
+    clone: pygit2.Repository, url: str, name: str, commit: str | None, lease: str | None
 ) -> bool:
-    """Says whether the reference was still at `lease`, and so has been moved."""
+    """Says whether the reference was still at `lease`, and so has been moved or deleted."""
     try:
         remote = pygit2.Repository(url if url.startswith("/") else unquote(urlsplit(url).path))
-        _copy(clone[commit], clone, remote)
+        if commit:
+            _copy(clone[commit], clone, remote)
         with remote.transaction() as transaction:
             transaction.lock_ref(name)
             current = remote.references.get(name)
@@ -24,7 +25,10 @@ def push_locally(
                 return False
             if current and remote.branches.local[current.shorthand].is_checked_out():
                 raise RefusedError(f"{name} is checked out in {url}. Switch to another branch.")
-            transaction.set_target(name, commit)
+            if commit:
+                transaction.set_target(name, commit)
+            else:
+                transaction.remove(name)
     except (pygit2.GitError, OSError) as error:
         raise RefusedError(f"Git cannot write to {url}: {error}") from error
     return True

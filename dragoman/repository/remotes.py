@@ -1,12 +1,14 @@
 """Where a project's repository is, and the credentials for it."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from urllib.parse import urlsplit
 
 from dragoman.model.failures import ConfigError, DragomanError, FailureKind
 
 DEFAULT_TRANSLATION_BRANCH = "dragoman/translations"
+LOCALE_PREFIX = "dragoman/locales/"
+FEATURE_PREFIX = "dragoman/branches/"
 # The name of the forge that is none: a remote with a branch, but no pull request.
 PLAIN_GIT = "git"
 HOST_KEY = re.compile(r"(?:ssh-(?:rsa|ed25519)|ecdsa-sha2-nistp\d+) AAAA[A-Za-z0-9+/=]+")
@@ -19,6 +21,10 @@ class RefusedError(DragomanError):
     """The git server or the forge said no. Asking again cannot help."""
 
     kind = FailureKind.PUBLICATION
+
+
+class BranchGoneError(RefusedError):
+    """A feature branch was deleted, or never was there."""
 
 
 @dataclass(frozen=True)
@@ -86,19 +92,58 @@ class Head:
 
     branch: str
     commit: str
-    # Where the translation branch stands, if there is one.
-    translations: str | None = None
+    # The commit of every branch, by name.
+    branches: dict[str, str] = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    """The two branches that matter, as they stood at one moment."""
+    """The branches that matter, as they stood at one moment. `of` picks two of them."""
 
+    # The branch that translations are merged into, and its commit.
     default_branch: str
     head: str
     # The translation branch's last commit. A forge still has it after the branch was deleted.
     tip: str | None
     branch_exists: bool
+    # By name, the commits of feature branches and of further translation branches.
+    others: dict[str, str] = field(default_factory=dict, hash=False)
+    # The same for further translation branches that are deleted, and that a forge still has.
+    deleted: dict[str, str] = field(default_factory=dict, hash=False)
+    # Where `head` is a feature branch's: the commit of the project's default branch.
+    trunk: str = ""
+
+    @property
+    def tips(self) -> dict[str, str]:
+        """The last commit of each translation branch, by name."""
+        found = {DEFAULT_TRANSLATION_BRANCH: self.tip, **self.deleted, **self.others}
+        return {name: tip for name, tip in found.items() if tip and is_translation_branch(name)}
+
+    def has_branch(self, name: str) -> bool:
+        return self.branch_exists if name == DEFAULT_TRANSLATION_BRANCH else name in self.others
+
+    def of(self, name: str, feature: str = "") -> "Snapshot":
+        """One translation branch, and the default branch or the feature that it is for."""
+        pair = Snapshot(self.default_branch, self.head, self.tips.get(name), self.has_branch(name))
+        if not feature:
+            return pair
+        if feature not in self.others:
+            raise BranchGoneError(f"The repository has no branch {feature}.")
+        return replace(pair, default_branch=feature, head=self.others[feature], trunk=self.head)
+
+    def with_tip(self, name: str, tip: str | None) -> "Snapshot":
+        """After a push to this translation branch, or its removal."""
+        if name == DEFAULT_TRANSLATION_BRANCH:
+            return replace(self, tip=tip, branch_exists=tip is not None)
+        others, deleted = (
+            {each: commit for each, commit in known.items() if each != name}
+            for known in (self.others, self.deleted)
+        )
+        return replace(self, others=others | ({name: tip} if tip else {}), deleted=deleted)
+
+
+def is_translation_branch(name: str) -> bool:
+    return name == DEFAULT_TRANSLATION_BRANCH or name.startswith((LOCALE_PREFIX, FEATURE_PREFIX))
 
 
 def parse_address(url: str) -> Address:

@@ -1,7 +1,7 @@
 """Listing, fetching from and pushing to a remote. All of them block."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,16 +10,19 @@ import pygit2
 from pygit2.enums import ConfigLevel, CredentialType
 from pygit2.remotes import PushUpdate
 
+from dragoman.model.digests import digest
 from dragoman.model.failures import DragomanError, UnavailableError
 from dragoman.repository.clones import scratch_clone
 from dragoman.repository.known_hosts import trusting
 from dragoman.repository.local_push import push_locally
 from dragoman.repository.remotes import (
+    DEFAULT_TRANSLATION_BRANCH,
     Head,
     Login,
     RefusedError,
     Remote,
     Snapshot,
+    is_translation_branch,
     parse_address,
     quote_server,
 )
@@ -69,33 +72,51 @@ class Transport:
             with scratch_clone() as clone, self._connection(clone, _PUSH):
                 pass
 
-    def fetch(self, clone: pygit2.Repository, fallback: str) -> Snapshot | None:
-        """Brings in the default branch and the translation branch, or else the ref `fallback`."""
+    def fetch(
+        self,
+        clone: pygit2.Repository,
+        fallbacks: Mapping[str, str],
+        is_followed: Callable[[str], bool] = lambda name: False,
+    ) -> Snapshot | None:
+        """Brings in the default branch, the translation branches and those that are followed.
+
+        `fallbacks` are the refs that stand in for translation branches which are deleted.
+        """
         with self._connection(clone, _FETCH) as (origin, callbacks):
             listing = self._list(origin)
             if listing.head is None:
                 return None
-            branch = HEADS + self._remote.translation_branch
-            proposed = branch if branch in listing.refs else fallback
-            wanted = {"head": HEADS + listing.head.branch, "tip": proposed}
+            head = listing.head
+            others = {
+                name: commit
+                for name, commit in head.branches.items()
+                if name != head.branch and (is_translation_branch(name) or is_followed(name))
+            }
+            kept = {
+                n: ref for n, ref in fallbacks.items() if n not in others and ref in listing.refs
+            }
+            # Named by a digest, since the refs of the branches `a` and `a/b` would collide.
             refspecs = [
-                f"+{name}:refs/fetched/{role}"
-                for role, name in wanted.items()
-                if name in listing.refs
+                f"+{ref}:refs/fetched/{digest(ref)}"
+                for ref in (*(HEADS + name for name in others), *kept.values())
+                if listing.refs[ref] not in clone.odb
             ]
+            refspecs.append(f"+{HEADS}{head.branch}:refs/fetched/head")
             origin.fetch(refspecs, callbacks=callbacks, proxy=True)
-        tip = listing.refs.get(proposed)
-        return Snapshot(listing.head.branch, listing.head.commit, tip, branch in listing.refs)
+        deleted = {name: listing.refs[ref] for name, ref in kept.items()}
+        tip, last = (known.pop(DEFAULT_TRANSLATION_BRANCH, None) for known in (others, deleted))
+        return Snapshot(head.branch, head.commit, tip or last, tip is not None, others, deleted)
 
-    def push(self, clone: pygit2.Repository, commit: str, lease: str | None) -> bool:
-        """Moves the translation branch, unless it is no longer at `lease` (None: is absent)."""
+    def push(self, clone: pygit2.Repository, commit: str | None, lease: str | None) -> bool:
+        """Moves or deletes the translation branch, unless it has left `lease` (None: absence)."""
         name = HEADS + self._remote.translation_branch
         if self._address.scheme == "file":
             return push_locally(clone, self._remote.url, name, commit, lease)
         try:
             with self._connection(clone, _PUSH) as (origin, callbacks):
                 callbacks.lease = lease
-                origin.push([f"+{commit}:{name}"], callbacks=callbacks, proxy=True)
+                refspec = f"+{commit}:{name}" if commit else f":{name}"
+                origin.push([refspec], callbacks=callbacks, proxy=True)
         except _LeaseLostError:
             return False
         if callbacks.refusal is None:
@@ -229,8 +250,8 @@ def _is_about_remote(error: pygit2.GitError) -> bool:
 
 def _default_head(refs: dict[str, str], remote: Remote, named: str | None) -> Head | None:
     chosen = remote.default_branch
-    branches = {name.removeprefix(HEADS): refs[name] for name in refs if name.startswith(HEADS)}
-    translations = branches.pop(remote.translation_branch, None)
+    every = {name.removeprefix(HEADS): refs[name] for name in refs if name.startswith(HEADS)}
+    branches = {name: commit for name, commit in every.items() if not is_translation_branch(name)}
     if not branches:
         return None
     if chosen and chosen not in branches:
@@ -239,5 +260,5 @@ def _default_head(refs: dict[str, str], remote: Remote, named: str | None) -> He
     only = next(iter(branches)) if len(branches) == 1 else ""
     for branch in (chosen, (named or "").removeprefix(HEADS), only, "main", "master"):
         if branch in branches:
-            return Head(branch, branches[branch], translations)
+            return Head(branch, branches[branch], every)
     raise RefusedError("The repository names no default branch. Set the project's default_branch.")

@@ -34,7 +34,6 @@ async def allowed_remote(project: Project, credential: ForgeCredential) -> Remot
         credential,
         api_url=project.forge_api or "",
         default_branch=project.default_branch or "",
-        translation_branch=project.translation_branch,
     )
 
 

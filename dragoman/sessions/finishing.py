@@ -31,6 +31,8 @@ class ItemEdit:
     passed: str | None = None
     # What to report if a save that died before it could report has written the target already.
     earlier_report: ItemReport | None = None
+    # Where the validation command runs, if not in the tree that is given.
+    trusted: Tree | None = None
     result: Assembly | Rejection | Incomplete = field(default_factory=Incomplete)
     _closed: Event = field(default_factory=Event)
 
@@ -45,6 +47,10 @@ class ItemEdit:
             self.result = Rejection(error.failure)
             raise
         return self.result.changes if isinstance(self.result, Assembly) else {}
+
+    @property
+    def locale(self) -> str:
+        return self.work.item.locale
 
     def report(self) -> ItemReport:
         item = self.work.item
@@ -72,7 +78,10 @@ class ItemEdit:
         if item.target not in assembly.changes or target_digest(item, assembly) == self.passed:
             return assembly
         timeout, stop = self.validation_timeout, self._closed
-        reason = run_validation(tree, item, item.validation, assembly.changes, timeout, stop)
+        place, changes = tree, assembly.changes
+        if self.trusted:
+            place, changes = self.trusted, {item.source: tree.read(item.source), **changes}
+        reason = run_validation(place, item, item.validation, changes, timeout, stop)
         if reason is None:
             self.passed = target_digest(item, assembly)
             return assembly
@@ -92,6 +101,10 @@ class OrphanEdit:
         self.is_gone = bool(removal) or tree.read(self.orphan.target) is None
         return removal
 
+    @property
+    def locale(self) -> str:
+        return self.orphan.locale
+
     def report(self) -> ItemReport:
         orphan = self.orphan
         return plain_report(orphan, ItemStatus.REMOVED) if self.is_gone else kept_report(orphan)
@@ -105,6 +118,7 @@ class BatchEdit:
     # None leaves links for later.
     config: Config | None
     validation_timeout: float
+    trusted: Tree | None = None
     relinked: list[ItemEdit] = field(default_factory=list)
 
     def close(self) -> None:
@@ -117,7 +131,8 @@ class BatchEdit:
         if self.config is None:
             return changes
         amended = AmendedTree(tree, changes)
-        self.relinked = link_edits(amended, self.config, self.validation_timeout)
+        found = link_edits(amended, self.config, self.validation_timeout)
+        self.relinked = [replace(edit, trusted=self.trusted) for edit in found]
         return {**changes, **changes_for_all(amended, self.relinked)}
 
 

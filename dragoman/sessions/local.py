@@ -17,6 +17,7 @@ from dragoman.model.steps import Budget
 from dragoman.providers.credentials import Credential, credential_from_environment
 from dragoman.repository.tree import AmendedTree, Changes, Tree
 from dragoman.repository.working_tree import WorkingTree
+from dragoman.sessions.workspace import Part
 from dragoman.state.checkouts import survey_checkout, with_texts_from_history
 from dragoman.state.past_sources import find_past_sources
 from dragoman.state.survey import survey
@@ -81,7 +82,13 @@ class LocalWorkspace:
     async def allowance(self) -> Budget:
         return Budget()
 
-    async def save(self, edit: Callable[[Tree], Changes]) -> None:
+    async def validation_tree(self) -> Tree | None:
+        return None
+
+    async def parts(self, config: Config) -> list[Part]:
+        return [Part("", config)]
+
+    async def save(self, edit: Callable[[Tree], Changes], locale: str = "") -> None:
         await asyncio.to_thread(self.save_now, edit)
 
     async def announce(self, report: SessionReport) -> None:

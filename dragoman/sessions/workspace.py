@@ -1,15 +1,30 @@
 """Where a session reads and writes: a working tree, or a project's translation branch."""
 
-from collections.abc import Callable, Collection
-from typing import Protocol
+from collections.abc import Callable, Collection, Sequence
+from typing import NamedTuple, Protocol
 
 from dragoman.model.items import Config, Item
+from dragoman.model.locales import same_locale
 from dragoman.model.options import SessionOptions
 from dragoman.model.plans import Redo, Survey
 from dragoman.model.reports import SessionReport
 from dragoman.model.steps import Budget
 from dragoman.providers.credentials import Credential
 from dragoman.repository.tree import Changes, Tree
+
+
+class Part(NamedTuple):
+    """Locales whose files are saved together."""
+
+    # Empty for all.
+    locale: str
+    # With only the items whose links a save may adjust.
+    config: Config
+
+
+def part_for(parts: Sequence[Part], locale: str) -> Part:
+    """The first also takes what belongs to no other."""
+    return next((part for part in parts if same_locale(part.locale, locale)), parts[0])
 
 
 class Workspace(Protocol):
@@ -46,8 +61,13 @@ class Workspace(Protocol):
     async def allowance(self) -> Budget:
         """What may still be spent here."""
 
-    async def save(self, edit: Callable[[Tree], Changes]) -> None:
-        """Apply `edit` to the freshest tree, again if someone else got in between.
+    async def validation_tree(self) -> Tree | None:
+        """The files that validation commands run among, where those of `tree` are not trusted."""
+
+    async def parts(self, config: Config) -> list[Part]: ...
+
+    async def save(self, edit: Callable[[Tree], Changes], locale: str = "") -> None:
+        """Apply `edit` to the freshest tree of that locale's part, again if someone got in first.
 
         `edit` blocks, so it is called in a thread. Once this returns, the changes are durable.
         """

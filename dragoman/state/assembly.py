@@ -50,7 +50,7 @@ def assemble_item(
     lock = assembler.files.lock(
         written.target,
         written.lockfile,
-        is_complete=True,
+        is_complete=not assembler.left,
         outdated=len(outdated),
         links=assembler.relinker.record if assembler.relinker else "",
     )
@@ -76,14 +76,19 @@ class _Assembler:
             self.relinker = Relinker(tree, self.files.item, self._state, self.files.summary.links)
         self.translated: list[tuple[UnitState, list[str]]] = []
         self.replacements: list[Replacement] = []
+        # The ids of the units that still need a translation.
+        self.left: set[str] = set()
 
     def fill(self) -> Rejection | Incomplete | None:
         faults, blamed = [], []
         for unit, held in zip(self.units, self._state.units, strict=True):
-            if self._planner.step(unit) is Step.KEEP and unit.record:
-                if held.author is Author.REVISED and held.text != unit.text:
+            step = self._planner.step(unit)
+            if step is Step.KEEP and unit.record:
+                if held.record and held.record.is_human and held.text not in (None, unit.text):
                     self._report(held, unit.text or "")
                 self._texts.append(NewText(unit.text, unit.record))
+            elif step is Step.LEAVE:
+                self._texts.append(self._leave(unit))
             elif unit.prose is None:
                 self._texts.append(self._copy(unit))
             else:
@@ -131,7 +136,7 @@ class _Assembler:
 
     def outdated(self) -> Iterator[Finding]:
         for unit, new in zip(self.units, self._texts, strict=True):
-            if new.record.is_outdated and new.text is not None:
+            if new.record.is_outdated and new.text is not None and unit.id not in self.left:
                 yield outdated_text(self.files.item, unit)
 
     def doubted(self) -> Iterator[Finding]:
@@ -154,6 +159,14 @@ class _Assembler:
             self._report(unit, text)
             return NewText(text, Record(Author.REVISED, unit.digest, "", doubt=doubt), unit.text)
         return NewText(text, Record(Author.MACHINE, unit.digest, "", self._recipe, doubt=doubt))
+
+    def _leave(self, unit: UnitState) -> NewText:
+        """A catalog goes without a missing text, and a page shows the source in its place."""
+        self.left.add(unit.id)
+        if unit.record and not unit.is_fuzzy:
+            return NewText(unit.text, unit.record)
+        text = None if format_of(self.files.item.source).has_keys else unit.source
+        return NewText(text, Record(Author.COPY, unit.digest, ""))
 
     def _copy(self, unit: UnitState) -> NewText:
         text, updated = unit.source, None

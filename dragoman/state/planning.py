@@ -21,6 +21,8 @@ class Step(Enum):
     KEEP = auto()
     COPY = auto()
     TRANSLATE = auto()
+    # It needs a translation, which is not this session's to make.
+    LEAVE = auto()
 
 
 class Planner:
@@ -34,13 +36,16 @@ class Planner:
         self.state = self.files.open()
         # The state's units, with the texts that return to them.
         self.units = [_with_returning(unit, work) for unit in self.state.units]
+        self._only = None if work.only is None else frozenset(work.only)
         locale = self.files.summary.locale
         self._is_other_locale = bool(locale) and not same_locale(locale, work.item.locale)
 
     def step(self, unit: UnitState) -> Step:
         if unit.record and not self.overwrites and self._stands(unit, unit.record):
             return Step.KEEP
-        return Step.TRANSLATE if unit.prose else Step.COPY
+        if not unit.prose:
+            return Step.COPY
+        return Step.TRANSLATE if self._only is None or unit.id in self._only else Step.LEAVE
 
     def needs(self, unit: UnitState) -> list[Need]:
         """One for each phrase of a unit that is to be translated."""
@@ -77,7 +82,10 @@ class Planner:
 def _with_returning(unit: UnitState, work: Work) -> UnitState:
     """Unless a person has written the unit's text since the survey."""
     old = work.returning.get(unit.id)
-    if old is None or old.record.source != unit.digest or unit.author is Author.HUMAN:
+    if old is None or old.record.source != unit.digest:
+        return unit
+    is_expected = old.replaces and unit.record and unit.record.target == old.replaces
+    if unit.author is Author.HUMAN and not is_expected:
         return unit
     return unit.borrowing(old.text, old.record, unit.previous_id)
 

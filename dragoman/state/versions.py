@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from dragoman.model.records import UNCONFIRMED, Author, Record
 
-_RANK = {Author.HUMAN: 2, Author.REVISED: 1, Author.MACHINE: 0, Author.COPY: 0}
+_RANK = {Author.HUMAN: 3, Author.REVISED: 2, Author.MACHINE: 1, Author.COPY: 0}
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,10 @@ import pytest
 from dragoman.model.reports import SessionReport, Status
 from dragoman.repository.remotes import RefusedError, parse_address
 from dragoman.service.publishing.pull_requests import publish, refresh_pull_request
-from dragoman.service.store.branches import get_branch
+from dragoman.service.store.branches import read_branches
 from dragoman.service.store.credentials import save_credential
 from dragoman.service.store.projects import update_project
+from dragoman.service.types.destinations import Destination
 from tests.support.checkouts import BRANCH, git
 from tests.support.forges import StandInGitHub
 
@@ -51,7 +52,9 @@ async def test_replaced_text_and_cost_last_as_long_as_the_pull_request(bot, gith
     assert "Requests: 8." in pull["body"]
     assert "100%" in pull["body"]
     assert github.statuses[remote.tip("main")] == ["pending", "success"]
-    assert (await get_branch(bot.database, bot.project.id)).pull_request.number == 1
+    assert (await read_branches(bot.database, bot.project.id))[
+        Destination()
+    ].pull_request.number == 1
 
     remote.merge()
     end_pull_request(bot, github)
@@ -79,7 +82,7 @@ async def test_the_text_of_a_closed_pull_request_is_reused(bot, github, is_branc
     if is_branch_deleted:
         bot.remote.delete_branch()
     await refresh_pull_request(await bot.repository())
-    assert (await get_branch(bot.database, bot.project.id)).pull_request is None
+    assert (await read_branches(bot.database, bot.project.id))[Destination()].pull_request is None
 
     assert await bot.run() == []
     assert open_numbers(github) == [2]

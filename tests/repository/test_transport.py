@@ -41,7 +41,7 @@ def over_ssh(repository):
 async def push_file(remote, folder, content, lease=None, others=None):
     """Gives the commit, or None where the lease was lost."""
     clone = Clone(folder / "clone")
-    snapshot = await use_git(remote, lambda git: clone.update(partial(git.fetch, fallback="")))
+    snapshot = await use_git(remote, lambda git: clone.update(partial(git.fetch, fallbacks={})))
 
     def push(transport, history):
         tree = history.tree(snapshot.head).with_changes({"de/a.md": content} | (others or {}))

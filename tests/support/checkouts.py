@@ -73,27 +73,38 @@ class Checkout:
         """Of the commits that only the translation branch has, oldest first."""
         return self.git("log", "--reverse", "--format=%an", self.tip(), "^origin/main").splitlines()
 
-    def proposed_paths(self):
+    def proposed_paths(self, branch=BRANCH, into="main"):
         """What a pull request would show."""
-        return self.git("diff", "--name-only", f"origin/main...{self.tip()}").splitlines()
+        return self.git("diff", "--name-only", f"origin/{into}...{self.tip(branch)}").splitlines()
 
-    def is_mergeable(self):
-        self.switch("main")
-        merged = self.git("merge", "--no-commit", "--no-ff", self.tip(), check=False)
+    def branches(self):
+        listed = self.git("ls-remote", "--heads", "origin").splitlines()
+        return sorted(line.partition("refs/heads/")[2] for line in listed)
+
+    def start_branch(self, branch, files, start="main"):
+        """Also over one that exists."""
+        self.switch(start)
+        commit = self.commit(files)
+        self.git("push", "--force", "origin", f"HEAD:refs/heads/{branch}")
+        return commit
+
+    def is_mergeable(self, branch=BRANCH, into="main"):
+        self.switch(into)
+        merged = self.git("merge", "--no-commit", "--no-ff", self.tip(branch), check=False)
         self.git("reset", "--hard")
         return merged is not None
 
-    def merge(self, style="squash"):
+    def merge(self, style="squash", branch=BRANCH, into="main"):
         """Brings the translation branch to main by "squash", "merge" or "rebase"."""
-        self.switch("main")
+        self.switch(into)
         if style == "rebase":
-            self.git("rebase", "--force-rebase", "HEAD", self.tip())
+            self.git("rebase", "--force-rebase", "HEAD", self.tip(branch))
         else:
-            self.git("merge", "--squash" if style == "squash" else "--no-ff", self.tip())
+            self.git("merge", "--squash" if style == "squash" else "--no-ff", self.tip(branch))
         if style == "squash":
             self.commit({}, "Add translations")
-        self.git("push", "origin", "HEAD:refs/heads/main")
-        return self.tip("main")
+        self.git("push", "origin", f"HEAD:refs/heads/{into}")
+        return self.tip(into)
 
     def delete_branch(self, branch=BRANCH):
         self.git("push", "origin", "--delete", branch)

@@ -1,14 +1,21 @@
 """Sessions on a project's real repository and database, without Temporal or a model."""
 
+import asyncio
 import itertools
 from dataclasses import dataclass, replace
+from functools import partial
+from types import SimpleNamespace
 
 from dragoman.model.batch import Usage
 from dragoman.model.options import SessionOptions
 from dragoman.model.plans import Assembly, Redo
 from dragoman.model.reports import ItemReport, ItemStatus, SessionReport, Status
+from dragoman.repository.tree import AmendedTree
 from dragoman.service.publishing.project import open_project_repository
+from dragoman.service.sessions.tidying import Tidying
+from dragoman.service.store.projects import update_project
 from dragoman.service.workspace import open_project_workspace
+from dragoman.sessions.workspace import part_for
 from dragoman.state.assembly import assemble_item
 from dragoman.state.orphans import remove_orphan
 from dragoman.state.planning import plan_item
@@ -46,29 +53,42 @@ class Bot:
     async def repository(self):
         return await open_project_repository(self.database, self.settings, self.project.id)
 
-    async def workspace(self, commit=None):
-        commit = commit or self.remote.tip("main")
-        return await open_project_workspace(self.database, self.settings, self.project.id, commit)
+    async def workspace(self, commit=None, feature=""):
+        where = self.project.id, commit or self.remote.tip(feature or "main"), feature
+        return await open_project_workspace(self.database, self.settings, *where)
 
     def on_another_machine(self, folder):
         return replace(self, settings=self.settings.model_copy(update={"cache": folder}))
 
-    async def run(self, commit=None, meanwhile=lambda: None, translate=str.upper):
+    async def change(self, **settings):
+        self.project = await update_project(self.database, self.project.id, **settings)
+
+    async def tidy(self):
+        """What comes before a session: merged features and old settings' branches are ended."""
+        workflows = SimpleNamespace(notify=lambda *_: asyncio.sleep(0))
+        context = SimpleNamespace(
+            settings=self.settings, database=self.database, workflows=workflows
+        )
+        await Tidying(context, await self.repository()).run()
+
+    async def run(self, commit=None, meanwhile=lambda: None, translate=str.upper, feature=""):
         """Gives the texts that were translated. `meanwhile` happens just before the save."""
-        workspace, session = await self.workspace(commit), f"session-{next(_numbers)}"
+        workspace, session = await self.workspace(commit, feature), f"session-{next(_numbers)}"
         await workspace.announce(SessionReport(session, Status.RUNNING))
         tree = await workspace.tree()
-        found = await workspace.survey(await workspace.config(SessionOptions()), Redo.NOTHING)
+        config = await workspace.config(SessionOptions())
+        found = await workspace.survey(config, Redo.NOTHING)
         needs = [need for work in found.work for need in plan_item(tree, work, Redo.NOTHING).needs]
         replies = {need.id: translate(need.phrase.text) for need in needs}
         reports = {}
 
-        def edit(tree):
+        def edit(part, tree):
             changes = {}
-            for orphan in found.orphans:
+            for orphan in (one for one in found.orphans if part_for(parts, one.locale) is part):
                 changes |= remove_orphan(tree, orphan)
-            for work in found.work:
-                done = assemble_item(tree, work, replies, Redo.NOTHING, judge_for(work.item))
+            for work in (one for one in found.work if part_for(parts, one.item.locale) is part):
+                amended = AmendedTree(tree, changes) if work.item.is_in_source else tree
+                done = assemble_item(amended, work, replies, Redo.NOTHING, judge_for(work.item))
                 if isinstance(done, Assembly):
                     changes |= done.changes
                     names = work.item.source, work.item.target, work.item.locale
@@ -78,7 +98,8 @@ class Bot:
             return changes
 
         meanwhile()
-        await workspace.save(edit)
+        for part in (parts := await workspace.parts(config)):
+            await workspace.save(partial(edit, part), part.locale)
         usage = Usage(requests=len(needs))
         await workspace.announce(
             SessionReport(session, Status.SUCCEEDED, [*reports.values()], usage)

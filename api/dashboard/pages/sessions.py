@@ -28,7 +28,11 @@ async def show_sessions(visit: Reader, page: Paging) -> Response:
 async def start_session(visit: Administrator) -> Response:
     form = visit.form
     locales = form.text("locales").replace(",", " ").split()
-    given = {**form.filled("model", "budget"), **form.ticked("refresh"), "locales": locales}
+    given = {
+        **form.filled("branch", "model", "budget"),
+        **form.ticked("refresh"),
+        "locales": locales,
+    }
     new = parse(NewSession, given)
     session = await sessions.start_session(visit.context, visit.project, visit.caller, new)
     return visit.go_to(visit.link(f"/sessions/{session.id}"))

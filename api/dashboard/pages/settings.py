@@ -7,6 +7,7 @@ from api.dashboard.visits import Administrator
 from api.operations import projects
 from api.operations.project_forms import ProjectChanges
 from dragoman.service.types.refusals import InvalidError
+from dragoman.service.types.reviewers import read_names, read_reviewers, write_reviewers
 
 # An empty field clears these.
 _OPTIONAL = ("forge_api", "default_branch", "model", "monthly_budget", "website")
@@ -16,7 +17,9 @@ router = APIRouter(prefix=f"{PROJECT_PAGE}/settings")
 
 @router.get("")
 async def show_settings(visit: Administrator) -> Response:
-    return visit.render("settings.html", version=projects.settings_version(visit.project))
+    project = visit.project
+    version, reviewers = projects.settings_version(project), write_reviewers(project.reviewers)
+    return visit.render("settings.html", version=version, reviewers=reviewers)
 
 
 @router.post("")
@@ -24,9 +27,11 @@ async def change_settings(visit: Administrator) -> Response:
     form = visit.form
     given = {
         **dict.fromkeys(_OPTIONAL),
-        **form.filled(*_OPTIONAL, "repository", "forge", "poll_interval"),
+        **form.filled(*_OPTIONAL, "repository", "forge", "poll_interval", "pull_requests"),
         **form.ticked("cdn", "cdn_unmerged", "automatic_sessions"),
         **(form.ticked("validation_allowed") if visit.caller.runs_instance else {}),
+        "branches": read_names(form.text("branches")),
+        "reviewers": read_reviewers(form.text("reviewers")),
         "version": form.version,
     }
     changes = parse(ProjectChanges, given)

@@ -26,6 +26,9 @@ class ForgeClient(Protocol):
 
     async def close_pull_request(self, number: int) -> None: ...
 
+    async def request_review(self, number: int, reviewer: str) -> None:
+        """Of a user, or of a team as `organization/team`. Those asked before stay asked."""
+
     async def set_status(
         self, branch: str, commit: str, status: Status, description: str, url: str
     ) -> None:

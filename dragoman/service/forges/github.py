@@ -106,6 +106,11 @@ class GitHub:
     async def close_pull_request(self, number: int) -> None:
         await self._api.send("PATCH", f"{self._path}/pulls/{number}", state="closed")
 
+    async def request_review(self, number: int, reviewer: str) -> None:
+        organization, _, name = reviewer.rpartition("/")
+        asked = {"team_reviewers" if organization else "reviewers": [name]}
+        await self._api.send("POST", f"{self._path}/pulls/{number}/requested_reviewers", **asked)
+
     async def set_status(
         self, branch: str, commit: str, status: Status, description: str, url: str
     ) -> None:
@@ -122,6 +127,10 @@ class GitHub:
 def read_event(name: str, payload: object) -> Event:
     if name in ("push", ""):
         return push_event(text_at(payload, "ref"), text_at(payload, "repository", "default_branch"))
+    if name == "delete" and text_at(payload, "ref_type") == "branch":
+        # Gitea tells of a deleted branch only in this way.
+        ref = f"refs/heads/{text_at(payload, 'ref').removeprefix('refs/heads/')}"
+        return push_event(ref, text_at(payload, "repository", "default_branch"))
     if name == "pull_request" and text_at(payload, "action") == "closed":
         is_merged = value_at(payload, "pull_request", "merged") is True
         return closing_event(text_at(payload, "pull_request", "head", "ref"), is_merged=is_merged)

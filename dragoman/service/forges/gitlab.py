@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from dragoman.model.failures import UnavailableError
 from dragoman.model.reports import Status
-from dragoman.repository.remotes import Remote
+from dragoman.repository.remotes import RefusedError, Remote
 from dragoman.service.forges.api import Api, RequestRefusedError, TokenSource, locate
 from dragoman.service.forges.forge import STATUS_CONTEXT, Forge
 from dragoman.service.forges.webhooks import (
@@ -31,6 +31,10 @@ _STATES = {
 }
 
 
+class _User(BaseModel):
+    id: int
+
+
 class _MergeRequest(BaseModel):
     iid: int
     web_url: str
@@ -38,6 +42,7 @@ class _MergeRequest(BaseModel):
     target_branch: str
     source_project_id: int | None
     target_project_id: int
+    reviewers: list[_User] | None = None
 
     def as_pull_request(self) -> PullRequest:
         return PullRequest(self.iid, self.web_url, self.target_branch, self.description or "")
@@ -80,6 +85,18 @@ class GitLab:
 
     async def close_pull_request(self, number: int) -> None:
         await self._api.send("PUT", f"{self._requests}/{number}", state_event="close")
+
+    async def request_review(self, number: int, reviewer: str) -> None:
+        users = await self._api.ask(list[_User], "GET", "/users", username=reviewer)
+        if not users:
+            raise RefusedError("GitLab has no user of that name, and cannot ask a group.")
+        # The list is replaced as a whole.
+        path = f"{self._requests}/{number}"
+        asked = (await self._api.ask(_MergeRequest, "GET", path)).reviewers or []
+        ids = list(dict.fromkeys(user.id for user in (*asked, users[0])))
+        now = await self._api.ask(_MergeRequest, "PUT", path, reviewer_ids=ids)
+        if users[0] not in (now.reviewers or []):
+            raise RefusedError("They cannot read the project, or its plan allows one reviewer.")
 
     async def set_status(
         self, branch: str, commit: str, status: Status, description: str, url: str

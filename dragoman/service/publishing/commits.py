@@ -34,7 +34,7 @@ def next_commit(
         changed = {}
 
     def commit(tree: CommitTree, parents: list[str], built_on: str = source) -> str:
-        message = f"{subject or _subject(changed)}\n\n{SOURCE_TRAILER}: {built_on}\n"
+        message = f"{subject or _subject(changed, snapshot)}\n\n{SOURCE_TRAILER}: {built_on}\n"
         is_restart = fork and fork.tip not in parents
         if fork and fork.origin and is_restart and not _has_lockfiles(history.tree(source)):
             message += f"{ORIGIN_TRAILER}: {fork.origin}\n"
@@ -95,7 +95,8 @@ def _translations_alone(
     return history.tree(fork.tip).with_entries({path: edited.entry(path) for path in paths})
 
 
-def _subject(changed: TreeEntries) -> str:
+def _subject(changed: TreeEntries, snapshot: Snapshot) -> str:
     if targets := sum(not is_lockfile(path) for path in changed):
         return f"Update {targets} translated file{'s' if targets > 1 else ''}"
-    return "Update translation lockfiles" if changed else "Merge the default branch"
+    base = snapshot.default_branch if snapshot.trunk else "the default branch"
+    return "Update translation lockfiles" if changed else f"Merge {base}"

@@ -7,15 +7,16 @@ from dragoman.config.glossary.joining import join_config
 from dragoman.config.glossary.terms import by_locale
 from dragoman.config.loading import load_config
 from dragoman.model.cache import LruCache
-from dragoman.model.failures import Finding
-from dragoman.model.items import Config
+from dragoman.model.failures import ConfigError, Finding
+from dragoman.model.items import Config, Item
 from dragoman.model.options import SessionOptions
 from dragoman.repository.commit_tree import CommitTree
+from dragoman.repository.history import History
 from dragoman.service.store.database import Database
 from dragoman.service.store.glossary import read_context, read_entries, read_revision
 from dragoman.service.types.projects import Project
 
-_configs = LruCache[Config](32)
+_configs = LruCache[Config](64)
 # Each with the configuration that it was made from, which keeps that one's id from being reused.
 _joined = LruCache[tuple[Config, Config]](32)
 
@@ -26,6 +27,19 @@ def read_config(tree: CommitTree, project: Project, options: SessionOptions) -> 
     return _configs.get(
         (tree.id, model, locales), lambda: load_config(tree, model=model, locales=locales)
     )
+
+
+def usable_config(history: History, project: Project, commit: str) -> Config | None:
+    try:
+        return read_config(history.tree(commit), project, SessionOptions())
+    except ConfigError:
+        # The session of that commit reports it. The branch's files still have to be kept.
+        return None
+
+
+def items_at(history: History, project: Project, commit: str) -> list[Item]:
+    config = usable_config(history, project, commit)
+    return config.items if config else []
 
 
 async def adapt_config(database: Database, project: Project, config: Config) -> Config:

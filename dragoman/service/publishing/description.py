@@ -9,9 +9,8 @@ from dragoman.model.doubts import DOUBTED, describe_doubt
 from dragoman.model.failures import Finding
 from dragoman.model.plans import Replacement
 from dragoman.model.reports import Status
+from dragoman.service.types.destinations import Destination
 from dragoman.service.types.pull_requests import DoubtedText, FileCoverage, Notes, SessionResult
-
-TITLE = "Update translations"
 
 # In characters. Together they stay below the 65,536 that GitHub takes.
 LONGEST_QUOTE = 1500
@@ -23,7 +22,7 @@ WARNING_ROOM = 8_000
 TARGETS_FOR_A_CAUSE = 5
 
 _INTRODUCTION = (
-    "Dragoman keeps this pull request up to date with the default branch. To correct a "
+    "Dragoman keeps this pull request up to date with {}. To correct a "
     "translation, commit to this branch: your text is kept. This description is rewritten."
 )
 _COVERAGE_HEAD = "| Locale | Files up to date | Share |\n|---|--:|--:|\n"
@@ -43,13 +42,19 @@ _PROGRESS = {
 }
 
 
+def title(destination: Destination) -> str:
+    subject = destination.feature or destination.locale
+    return f"Update translations ({subject})" if subject else "Update translations"
+
+
 def describe(
     notes: Notes,
     coverage: list[FileCoverage],
     warnings: list[Finding],
     doubts: Sequence[DoubtedText] = (),
+    destination: Destination | None = None,
 ) -> str:
-    outcome = notes.outcome
+    outcome, own = notes.outcome, destination or Destination()
     replacements = (
         _replacement(target, change)
         for target, changes in sorted(notes.replacements.items())
@@ -59,7 +64,7 @@ def describe(
     reported = (each for each in (outcome.warnings if outcome else []) if each.code != DOUBTED)
     findings = dict.fromkeys([*warnings, *reported])
     parts = [
-        _INTRODUCTION,
+        _INTRODUCTION.format(quote(own.feature) if own.feature else "the default branch"),
         _progress(outcome) if outcome else "",
         _section("Coverage", map(_row, coverage), COVERAGE_ROOM, _COVERAGE_HEAD),
         _section("Not translated", _failures(outcome) if outcome else [], FAILURE_ROOM),
@@ -67,6 +72,7 @@ def describe(
         _section("Human text that was updated", replacements, REPLACEMENT_ROOM, _REPLACED_HEAD),
         _section("Warnings", map(_finding, findings), WARNING_ROOM),
         _cost(sum(notes.usage.values(), Usage())) if notes.usage else "",
+        "That is for all the languages of its sessions." if notes.usage and own.locale else "",
         _reuse(sum(notes.reused.values())) if notes.reused else "",
     ]
     return "\n\n".join(filter(None, parts))
@@ -98,7 +104,7 @@ def _is_shown(char: str) -> bool:
     return char.isprintable() or char in "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
 
 
-def _section(title: str, entries: Iterable[str], room: int, head: str = "") -> str:
+def _section(heading: str, entries: Iterable[str], room: int, head: str = "") -> str:
     lines: list[str] = []
     left_out = 0
     for entry in entries:
@@ -109,7 +115,7 @@ def _section(title: str, entries: Iterable[str], room: int, head: str = "") -> s
             left_out += 1
     if left_out:
         lines.append(f"\n{left_out:,} more do not fit here. Dragoman's dashboard has them all.")
-    return f"### {title}\n\n{head}" + "\n".join(lines) if lines else ""
+    return f"### {heading}\n\n{head}" + "\n".join(lines) if lines else ""
 
 
 def _progress(outcome: SessionResult) -> str:

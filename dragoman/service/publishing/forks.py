@@ -78,7 +78,7 @@ def shared_tree(history: History, fork: Fork, source: str) -> CommitTree:
         for path, entry in history.own_changes(commit).items():
             if path in proposed:
                 arrived[path].add(entry)
-                if _includes(start, entry, path, proposed[path]):
+                if includes(start, entry, path, proposed[path]):
                     shared[path] = proposed[path]
     if arrived.keys() - shared.keys():
         # The branch went on after a merge, so what was merged is one of its earlier versions.
@@ -89,7 +89,7 @@ def shared_tree(history: History, fork: Fork, source: str) -> CommitTree:
     return start.with_entries(shared)
 
 
-def _includes(
+def includes(
     start: CommitTree, entry: TreeEntry | None, path: str, proposed: TreeEntry | None
 ) -> bool:
     """Whether `entry` has the proposed change, perhaps beside changes of its own."""

@@ -1,7 +1,7 @@
 """What the translation branch still has to offer, laid over a commit of the default branch."""
 
 import posixpath
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -43,12 +43,23 @@ def files_of(item: Item) -> tuple[str, str]:
     return item.target, item.lockfile
 
 
+def concerns(item: Item, paths: Container[str]) -> bool:
+    """A file that holds every locale does not say whose texts changed, but the lockfile does."""
+    return item.lockfile in paths or (item.target in paths and not item.is_in_source)
+
+
 def merge_branch(
-    history: History, fork: Fork | None, source: str, items_of: Callable[[str], list[Item]]
+    history: History,
+    fork: Fork | None,
+    source: str,
+    items_of: Callable[[str], list[Item]],
+    is_own: Callable[[Item], bool],
 ) -> BranchMerge:
-    """`items_of` gives those of a commit."""
+    """`items_of` gives those of a commit. Other branches see to the items that are not its own."""
     plain, items = history.tree(source), items_of(source)
-    ours = record_past_edits(history, source, plain, items, fork=fork)
+    proposed = history.tree(fork.tip).changes_since(history.tree(fork.start)) if fork else {}
+    own = [item for item in items if is_own(item) or concerns(item, proposed)]
+    ours = record_past_edits(history, source, plain, items, own, fork=fork)
     if fork is None:
         return BranchMerge(source, None, ours)
     sides = _Sides(shared_tree(history, fork, source), plain, history.tree(fork.tip))

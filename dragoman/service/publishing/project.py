@@ -23,6 +23,7 @@ from dragoman.service.publishing.configs import adapt_config, read_config
 from dragoman.service.store import branches
 from dragoman.service.store.database import Database
 from dragoman.service.store.projects import read_project
+from dragoman.service.types.destinations import Destination
 from dragoman.service.types.projects import Project
 from dragoman.settings import Settings
 
@@ -46,28 +47,37 @@ class ProjectRepository:
         name = digest(str(project.id), project.slug, project.repository, length=32)
         self._clone = Clone(settings.cache / "clones" / name)
 
-    async def remote(self) -> Remote:
-        return await project_remote(self.database, self.settings, self.project)
+    async def remote(self, destination: Destination | None = None) -> Remote:
+        remote = await project_remote(self.database, self.settings, self.project)
+        return replace(remote, translation_branch=destination.name) if destination else remote
 
     async def fetch(self) -> Snapshot | None:
         """None where the repository has no commits."""
-        known = await branches.get_branch(self.database, self.project.id)
-        number = known.last_number if known else None
-        fallback = (
-            FORGES[self.project.forge].pull_request_ref.format(number=number) if number else ""
-        )
+        known = await branches.read_branches(self.database, self.project.id)
+        ref = FORGES[self.project.forge].pull_request_ref
+        fallbacks = {
+            destination.name: ref.format(number=record.last_number)
+            for destination, record in known.items()
+            if record.last_number
+        }
+
+        def is_followed(name: str) -> bool:
+            return Destination(name) in known or self.project.follows(name)
+
         started = await branches.now(self.database)
         snapshot = await use_git(
             await self.remote(),
-            lambda git: self._clone.update(partial(git.fetch, fallback=fallback)),
+            lambda git: self._clone.update(
+                partial(git.fetch, fallbacks=fallbacks, is_followed=is_followed)
+            ),
         )
         if snapshot:
             await branches.record_snapshot(self.database, self.project.id, snapshot, started)
         return snapshot
 
     async def last_seen(self) -> Snapshot:
-        known = await branches.get_branch(self.database, self.project.id)
-        return known.snapshot if known else await self.fetch_commits()
+        known = await branches.read_snapshot(self.database, self.project.id)
+        return known or await self.fetch_commits()
 
     async def tree(self, commit: str) -> CommitTree:
         return await self._read(lambda history: history.tree(commit), commit)
@@ -85,18 +95,17 @@ class ProjectRepository:
         """This worker's. Others discard theirs when they have gone unused for a while."""
         await in_thread(self._clone.discard)
 
-    async def push(self, snapshot: Snapshot, commit: str) -> bool:
-        """Moves the translation branch. False if somebody else has moved it since `snapshot`."""
-        lease = snapshot.tip if snapshot.branch_exists else None
+    async def push(self, snapshot: Snapshot, destination: Destination, commit: str | None) -> bool:
+        """Moves or deletes a translation branch. False if it has moved since `snapshot`."""
+        name = destination.name
+        lease = snapshot.tips[name] if snapshot.has_branch(name) else None
 
         async def push(git: Transport) -> bool:
             return await self._clone.use(lambda history: git.push(history.clone, commit, lease))
 
-        if not await use_git(await self.remote(), push):
+        if not await use_git(await self.remote(destination), push):
             return False
-        pushed = replace(snapshot, tip=commit, branch_exists=True)
-        now = await branches.now(self.database)
-        await branches.record_snapshot(self.database, self.project.id, pushed, now)
+        await branches.record_push(self.database, self.project.id, name, commit)
         return True
 
     async def fetch_commits(self) -> Snapshot:

@@ -13,7 +13,7 @@ def merge_shared_file(
     items: Sequence[Item], base: CommitTree, ours: CommitTree, theirs: CommitTree
 ) -> CommitTree:
     """`ours` with each item's locale merged in. Raises `FileError` where that takes a person."""
-    if _has_other_changes(items, base, ours, theirs):
+    if has_other_changes(items, base, ours, theirs):
         cause = "both branches changed more than its translations"
         raise FileError(FailureKind.TARGET_READ, items[0].target, None, cause)
     for item in items:
@@ -21,7 +21,7 @@ def merge_shared_file(
     return ours
 
 
-def _has_other_changes(
+def has_other_changes(
     items: Sequence[Item], base: CommitTree, ours: CommitTree, theirs: CommitTree
 ) -> bool:
     """Whether a reviewer changed the source, or a locale that Dragoman does not translate."""

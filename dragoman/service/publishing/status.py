@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from dragoman.model.failures import FileError
-from dragoman.model.items import Config, Item
+from dragoman.model.items import Item
 from dragoman.repository.commit_tree import CommitTree
 from dragoman.repository.history import History
 from dragoman.repository.remotes import Snapshot
-from dragoman.service.publishing.merging import BranchMerge
+from dragoman.service.publishing.merging import BranchMerge, concerns
 from dragoman.service.types.pull_requests import DoubtedText, FileCoverage
 from dragoman.state.approving import doubted_units
 from dragoman.state.lockfile import settings_digest
@@ -37,11 +37,13 @@ class BranchStatus:
     coverage: list[FileCoverage] | None
     # Of the targets that it changes.
     doubts: list[DoubtedText]
+    locales: frozenset[str]
 
 
 def branch_status(
-    history: History, snapshot: Snapshot, merge: BranchMerge, config: Config | None
+    history: History, snapshot: Snapshot, merge: BranchMerge, items: list[Item] | None
 ) -> BranchStatus:
+    """`items` are those that the branch is there for."""
     is_adrift = merge.fork is not None and merge.fork.is_adrift
     return BranchStatus(
         snapshot,
@@ -50,8 +52,9 @@ def branch_status(
         is_contained=snapshot.tip is not None and history.contains(snapshot.head, snapshot.tip),
         unmerged=merge.unmerged,
         conflicts=merge.conflicts,
-        coverage=_coverage(merge.tree, config.items) if config else None,
-        doubts=list(_doubts(merge, config.items if config else [])),
+        coverage=None if items is None else _coverage(merge.tree, items),
+        doubts=list(_doubts(merge, items or [])),
+        locales=frozenset(item.locale for item in items or [] if concerns(item, merge.unmerged)),
     )
 
 

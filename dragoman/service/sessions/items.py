@@ -32,7 +32,6 @@ from dragoman.service.store.session_items import (
 from dragoman.service.store.sessions import read_session
 from dragoman.service.types.actions import SessionAction
 from dragoman.sessions.finishing import (
-    BatchEdit,
     ItemEdit,
     OrphanEdit,
     after_rejection,
@@ -49,6 +48,7 @@ from dragoman.sessions.preparing import (
     with_past_sources,
     with_reused,
 )
+from dragoman.sessions.saving import save_edits
 from dragoman.sessions.workspace import Workspace
 from dragoman.state.planning import plan_item
 from dragoman.translation.notes import noted_plan
@@ -105,8 +105,9 @@ class ItemSteps(SessionSteps):
         session = task.session
         workspace = await self._open_workspace(session)
         work = await self._restore(workspace, session, task.work)
-        timeout = self._timing.validation_timeout
-        with closing(ItemEdit(work, task.known, session.options.redo, timeout)) as edit:
+        timeout, trusted = self._timing.validation_timeout, await workspace.validation_tree()
+        edit = ItemEdit(work, task.known, session.options.redo, timeout, trusted=trusted)
+        with closing(edit):
             if workspace.saves_in_batches:
                 await asyncio.to_thread(edit.changes_for, await workspace.tree())
             else:
@@ -133,18 +134,14 @@ class ItemSteps(SessionSteps):
         workspace = await self._open_workspace(session)
         edits = [await self._edit_for(workspace, saving, each) for each in saving.validated]
         every_edit: list[ItemEdit | OrphanEdit] = [*map(OrphanEdit, saving.orphans), *edits]
-        # A working tree's links are adjusted by the command, one file at a time.
-        is_relinking = saving.is_last and workspace.saves_in_batches
-        config = await workspace.config(session.options) if is_relinking else None
-        batch = BatchEdit(every_edit, config, self._timing.validation_timeout)
-        with closing(batch):
-            await workspace.save(batch.changes_for)
+        config, timeout = await workspace.config(session.options), self._timing.validation_timeout
+        relinked = await save_edits(workspace, config, every_edit, timeout, is_last=saving.is_last)
         incomplete = (edit for edit in edits if isinstance(edit.result, Incomplete))
         reopened = [edit for edit in incomplete if edit.work.item.id in saving.may_reopen]
         reports = [each.report() for each in every_edit if each not in reopened]
-        if batch.relinked:
+        if relinked:
             earlier = [each.report for each in await read_items(self._database, session.id)]
-            news = link_news([*earlier, *reports], [each.report() for each in batch.relinked])
+            news = link_news([*earlier, *reports], [each.report() for each in relinked])
             replaced = {report.target for report in news}
             reports = [report for report in reports if report.target not in replaced] + news
         await self._report(session, reports)
@@ -171,6 +168,7 @@ class ItemSteps(SessionSteps):
             self._timing.validation_timeout,
             passed=validated.digest,
             earlier_report=validated.report,
+            trusted=await workspace.validation_tree(),
         )
 
     async def _repair_or_fail(self, task: ItemTask, rejection: Rejection) -> Finished:

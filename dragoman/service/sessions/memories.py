@@ -28,6 +28,9 @@ async def refresh_memory(
     database: Database, workspace: Workspace, session: SessionRef, item: Item
 ) -> None:
     """Once for each locale, before the session has translated anything into it."""
+    if session.branch:
+        # The memory is the default branch's. A feature only reads it.
+        return
     locale = locale_key(item.locale)
     key = _key(workspace, session, locale)
     async with _turns.setdefault(key, asyncio.Lock()):

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
@@ -65,7 +65,7 @@ class OpeningSteps(SessionSteps):
             forced &= {_bare(item) for item in as_they_stand.current}
             pending = [work for work in pending if _bare(work.item) not in forced]
 
-        current = len(config.selected) - len(pending)
+        current = len(found.current) + len(found.work) - len(pending)
         warnings = [each for each in record.warnings if each == UNREADABLE_PROGRESS]
         warnings += config.warnings + found.findings
         await sessions.set_survey(self._database, ref.id, current, warnings)
@@ -112,12 +112,25 @@ class OpeningSteps(SessionSteps):
             counts = Counter(item.id for item in items)
             copies = [replace(item, is_copy=True) for item in items if counts[item.id] > 1]
             progress = progress.upgraded(items + copies)
+        await self._add_features_progress(record, progress)
         if progress.items:
             # The survey meets the same fault, and reports it.
             with suppress(DragomanError):
                 progress = await self._follow_renames(ref, progress, session_ids)
             await self._log(ref, SessionAction.PROGRESS_INHERITED, items=len(progress.items))
         return progress
+
+    async def _add_features_progress(self, record: Session, progress: Progress) -> None:
+        """What was paid for, and not yet saved, when a feature branch was merged."""
+        by_feature = defaultdict(list)
+        for session in await sessions.sessions_left_to(self._database, record):
+            by_feature[session.branch].append(session)
+        oldest = time.time() - self._timing.progress_lifetime
+        for left in by_feature.values():
+            if left[0].status is not Status.SUCCEEDED:
+                runs = [(each.workflow_id, run) for each in left for run in reversed(each.run_ids)]
+                inherited = await self._context.workflows.read_progress(runs)
+                progress.add(inherited.progress.without_expired(oldest))
 
     async def _follow_renames(
         self, ref: SessionRef, progress: Progress, session_ids: list[str]

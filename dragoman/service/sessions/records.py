@@ -9,6 +9,7 @@ from dragoman.model.reports import ItemStatus, Status
 from dragoman.repository.remotes import PLAIN_GIT
 from dragoman.service.context import ServiceContext, runner_workflow_id
 from dragoman.service.store.activity import ActivityLog
+from dragoman.service.store.branches import read_branches
 from dragoman.service.store.database import Database, transaction
 from dragoman.service.store.jobs import follow_session, queue_push_sync, unfinished_jobs
 from dragoman.service.store.json_values import to_json
@@ -66,6 +67,7 @@ async def end_from_outside(
     if session.project_id is None or session.commit is None:
         return
     # `dragoman translate` need not wait for the forges' libraries.
+    from dragoman.service.publishing.layout import BranchLayout
     from dragoman.service.publishing.project import open_project_repository
     from dragoman.service.publishing.pull_requests import announce
 
@@ -78,7 +80,7 @@ async def end_from_outside(
             status is Status.SUPERSEDED or not await has_successor(database, session)
         ):
             report = await read_report(database, await read_session(database, session.id))
-            await announce(repository, report, session.commit)
+            await announce(BranchLayout(repository, session.branch), report, session.commit)
     except DragomanError as refusal:
         logger.warning("Cannot tell the forge that the session %s ended: %s", session.id, refusal)
 
@@ -128,12 +130,13 @@ async def session_changed(context: ServiceContext, project_id: int, session_id: 
     # A project that is being deleted has nothing more to hear.
     with suppress(NotFoundError):
         project = await read_project(database, project_id)
-        if await _wrote_targets(database, session_id):
+        session = await read_session(database, session_id)
+        if not session.branch and await _wrote_targets(database, session_id):
             async with transaction(database) as connection:
                 await queue_push_sync(connection, project_id, Trigger.SESSION)
             await context.workflows.notify(project)
-        if await left_locales_undone(database, await read_session(database, session_id)):
-            await context.workflows.notify(project, ProjectTask.FOLLOW_DEFAULT_BRANCH)
+        if await left_locales_undone(database, session) or await _made_room(database, session):
+            await context.workflows.notify(project, ProjectTask.FOLLOW_BRANCHES)
         await report_to_jobs(context, project)
 
 
@@ -148,6 +151,15 @@ async def report_to_jobs(context: ServiceContext, project: Project) -> None:
             await follow_session(database, job.id, status, has_run=bool(session.run_ids))
             if not status.is_active:
                 await context.workflows.notify(project)
+
+
+async def _made_room(database: Database, session: Session) -> bool:
+    """Whether a feature's session has ended while other features wait for their turn."""
+    if not session.branch or session.status.is_active or session.project_id is None:
+        return False
+    return any(
+        each.waiting_for for each in (await read_branches(database, session.project_id)).values()
+    )
 
 
 async def _wrote_targets(database: Database, session_id: str) -> bool:

@@ -11,7 +11,9 @@ from typing import NamedTuple
 from dragoman.formats.registry import format_of
 from dragoman.model.items import CatalogSettings, Item
 from dragoman.model.locales import locale_key
+from dragoman.repository.remotes import DEFAULT_TRANSLATION_BRANCH, Snapshot
 from dragoman.service.store.database import Connection, Database, transaction
+from dragoman.service.types.destinations import destinations_in
 from dragoman.service.types.refusals import NotFoundError
 from dragoman.service.types.translations import Text
 
@@ -79,10 +81,20 @@ class StoredTarget(NamedTuple):
 
 
 class SyncedCommits(NamedTuple):
-    """The default branch and the translation branch at the last sync."""
+    """The default branch and its translation branches at the last sync."""
 
     head: str | None
-    tip: str | None
+    # By name.
+    tips: dict[str, str]
+
+    @classmethod
+    def of(cls, snapshot: Snapshot) -> "SyncedCommits":
+        names = (destination.name for destination in destinations_in(snapshot))
+        return cls(snapshot.head, {name: snapshot.tips[name] for name in names})
+
+    @property
+    def commits(self) -> list[str]:
+        return list(filter(None, (self.head, *self.tips.values())))
 
 
 @dataclass(frozen=True)
@@ -135,16 +147,25 @@ async def read_source_locale(database: Database | Connection, project_id: int) -
 
 
 async def read_synced_commits(connection: Connection, project_id: int) -> SyncedCommits:
-    query = "SELECT head, tip FROM sync_states WHERE project_id = $1"
+    query = "SELECT head, tip, locale_tips FROM sync_states WHERE project_id = $1"
     [row] = await connection.fetch(query, project_id)
-    return SyncedCommits(*row)
+    head, tip, locale_tips = row
+    return SyncedCommits(head, ({DEFAULT_TRANSLATION_BRANCH: tip} if tip else {}) | locale_tips)
 
 
 async def save_sync(
     connection: Connection, project_id: int, source_locale: str, commits: SyncedCommits
 ) -> None:
-    query = "UPDATE sync_states SET source_locale = $2, head = $3, tip = $4 WHERE project_id = $1"
-    await connection.execute(query, project_id, source_locale, *commits)
+    tips = dict(commits.tips)
+    await connection.execute(
+        """UPDATE sync_states SET source_locale = $2, head = $3, tip = $4, locale_tips = $5
+           WHERE project_id = $1""",
+        project_id,
+        source_locale,
+        commits.head,
+        tips.pop(DEFAULT_TRANSLATION_BRANCH, None),
+        tips,
+    )
 
 
 async def read_catalogs(database: Database, project_id: int) -> dict[str, StoredCatalog]:

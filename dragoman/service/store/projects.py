@@ -8,7 +8,7 @@ from asyncpg import Record
 
 from dragoman.service.store.database import Connection, Database
 from dragoman.service.store.paging import PageRequest, ResultPage, page_of
-from dragoman.service.types.projects import Project
+from dragoman.service.types.projects import Project, PullRequests
 from dragoman.service.types.refusals import ConflictError, NotFoundError
 
 _FIELDS = tuple(field.name for field in fields(Project) if field.name != "reach")
@@ -182,4 +182,5 @@ def _existing(row: Record | None) -> Project:
 def _project(row: Record) -> Project:
     values = {name: row[name] for name in _FIELDS}
     values.update(trusted_addresses=tuple(row["trusted_addresses"]))
+    values.update(pull_requests=PullRequests(row["pull_requests"]))
     return Project(**values)

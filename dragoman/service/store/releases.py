@@ -57,12 +57,13 @@ async def builds_before(database: Database, build_id: str) -> set[str]:
 
 
 async def latest_sessions_to_recover(database: Database, lifetime: float) -> list[Session]:
-    """Each project's latest, if it failed of late or is a recovery that was never launched."""
+    """Each branch's latest, if it failed of late or is a recovery that was never launched."""
     rows = await database.fetch(
         """SELECT latest.id FROM projects, LATERAL (
-               SELECT * FROM sessions WHERE project_id = projects.id ORDER BY number DESC LIMIT 1
+               SELECT DISTINCT ON (branch) * FROM sessions WHERE project_id = projects.id
+               ORDER BY branch, number DESC
            ) AS latest
-           WHERE projects.deleted_at IS NULL AND (
+           WHERE projects.deleted_at IS NULL AND handed_over_at IS NULL AND (
                latest.status = 'failed' AND finished_at > now() - make_interval(secs => $1)
                OR latest.status = 'queued' AND is_recovery AND runner IS NULL
            )""",

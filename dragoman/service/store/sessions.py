@@ -1,7 +1,7 @@
 """The session history."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import astuple, dataclass, fields
 from datetime import datetime
 
@@ -51,6 +51,10 @@ class Session:
     recovery: str | None = None
     # The project's setting when its options were chosen.
     project_model: str | None = None
+    # The feature branch that it translates. Empty for the default branch.
+    branch: str = ""
+    # When that was found merged or deleted, so that nothing is left to continue.
+    handed_over_at: datetime | None = None
 
 
 def new_session_id() -> str:
@@ -69,15 +73,19 @@ async def create_session(
     continues: Session | None = None,
     continuations: int = 0,
     workflow_id: str | None = None,
+    branch: str = "",
 ) -> Session:
-    """Queue a session, or return the one with this ID. `name` makes its workflow ID readable."""
+    """Queue a session, or return the one with this ID. `name` makes its workflow ID readable.
+
+    One that continues another is for that one's branch.
+    """
     await database.execute(
         """INSERT INTO sessions (id, project_id, working_tree, commit, options, continues, lineage,
-                                 continuations, workflow_id, project_model)
+                                 continuations, workflow_id, project_model, branch)
            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, CASE
                WHEN $10 THEN (SELECT project_model FROM sessions WHERE id = $6)
                ELSE (SELECT model FROM projects WHERE id = $2)
-           END) ON CONFLICT (id) DO NOTHING""",
+           END, $11) ON CONFLICT (id) DO NOTHING""",
         session_id,
         project_id,
         working_tree,
@@ -88,6 +96,7 @@ async def create_session(
         continuations,
         workflow_id or f"session/{name}/{session_id}",
         continues is not None and continues.options.model == options.model,
+        continues.branch if continues else branch,
     )
     return await read_session(database, session_id)
 
@@ -100,22 +109,66 @@ async def read_session(database: Database | Connection, session_id: str) -> Sess
 
 
 async def list_sessions(
-    database: Database | Connection, project_id: int, page: PageRequest
+    database: Database | Connection, project_id: int, page: PageRequest, branch: str | None = None
 ) -> ResultPage[Session]:
-    """Newest first."""
+    """Newest first. No branch means every one."""
     rows = await database.fetch(
         """SELECT * FROM sessions WHERE project_id = $1 AND number < $2
+             AND ($4::text IS NULL OR branch = $4)
            ORDER BY number DESC LIMIT $3""",
         project_id,
         page.after or LARGEST_ID,
         page.rows,
+        branch,
     )
     return page_of(rows, page, _session, position="number")
 
 
-async def latest_session(database: Database | Connection, project_id: int) -> Session | None:
-    page = await list_sessions(database, project_id, PageRequest(limit=1))
+async def latest_session(
+    database: Database | Connection, project_id: int, branch: str = ""
+) -> Session | None:
+    page = await list_sessions(database, project_id, PageRequest(limit=1), branch)
     return next(iter(page.items), None)
+
+
+async def latest_of_branches(
+    database: Database, project_id: int, branches: Collection[str]
+) -> dict[str, Session]:
+    rows = await database.fetch(
+        """SELECT latest.* FROM unnest($2::text[]) AS wanted, LATERAL (
+               SELECT * FROM sessions WHERE project_id = $1 AND branch = wanted
+               ORDER BY number DESC LIMIT 1
+           ) AS latest""",
+        project_id,
+        list(branches),
+    )
+    return {row["branch"]: _session(row) for row in rows}
+
+
+async def hand_over_sessions(database: Database, project_id: int, branch: str, heir: str) -> None:
+    """The heir's next session takes over what the branch's sessions have paid for."""
+    await database.execute(
+        """UPDATE sessions SET handed_over_at = now(), heir = $3
+           WHERE project_id = $1 AND branch = $2 AND handed_over_at IS NULL""",
+        project_id,
+        branch,
+        heir,
+    )
+
+
+async def sessions_left_to(database: Database, session: Session) -> list[Session]:
+    """Those of features that ended since a session of its branch last ran, newest first."""
+    rows = await database.fetch(
+        """SELECT * FROM sessions WHERE project_id = $1 AND heir = $2 AND handed_over_at > (
+               SELECT coalesce(max(queued_at), '-infinity') FROM sessions
+               WHERE project_id = $1 AND branch = $2 AND number < $3
+                 AND status IN ('succeeded', 'failed') AND run_ids <> '{}'
+           ) ORDER BY number DESC LIMIT 200""",
+        session.project_id,
+        session.branch,
+        session.number,
+    )
+    return [_session(row) for row in rows]
 
 
 async def read_lineage(database: Database | Connection, lineage: str) -> list[Session]:
@@ -132,16 +185,17 @@ async def active_sessions(database: Database) -> list[Session]:
 
 
 async def earlier_sessions(database: Database, session: Session, lifetime: float) -> list[Session]:
-    """Those of the same project or tree that may still hold progress, newest first."""
+    """Those of the same branch or tree that may still hold progress, newest first."""
     rows = await database.fetch(
         """SELECT * FROM sessions
-           WHERE (project_id = $1 OR working_tree = $2) AND number < $3
+           WHERE (project_id = $1 OR working_tree = $2) AND number < $3 AND branch = $5
              AND coalesce(finished_at, now()) > now() - make_interval(secs => $4)
            ORDER BY number DESC LIMIT 200""",
         session.project_id,
         session.working_tree,
         session.number,
         lifetime,
+        session.branch,
     )
     return [_session(row) for row in rows]
 
@@ -149,10 +203,12 @@ async def earlier_sessions(database: Database, session: Session, lifetime: float
 async def has_successor(database: Database | Connection, session: Session) -> bool:
     found = await database.fetchval(
         """SELECT EXISTS (SELECT FROM sessions
-                          WHERE (project_id = $1 OR working_tree = $2) AND number > $3)""",
+                          WHERE (project_id = $1 OR working_tree = $2) AND number > $3
+                            AND branch = $4)""",
         session.project_id,
         session.working_tree,
         session.number,
+        session.branch,
     )
     return bool(found)
 
@@ -186,9 +242,10 @@ async def left_locales_undone(database: Database, session: Session) -> bool:
     was_tried = await database.fetchval(
         """SELECT EXISTS (SELECT FROM sessions
                           WHERE project_id = $1 AND commit = $2 AND status <> 'superseded'
-                            AND options->>'locales' = '[]')""",
+                            AND options->>'locales' = '[]' AND branch = $3)""",
         session.project_id,
         session.commit,
+        session.branch,
     )
     return not was_tried
 

@@ -43,8 +43,10 @@ def committed_changes(
     changed: Mapping[Item, Collection[str]],
 ) -> list[CommittedChange]:
     """Oldest first: each of the keys under the latest commit that changed its text."""
-    head, tip = (commit if commit and history.has(commit) else None for commit in synced)
-    commits = list(commits_by_people(history, (head, tip), (snapshot.head, snapshot.tip)))
+    now = SyncedCommits.of(snapshot).commits
+    history.require(*now)
+    seen = [commit for commit in synced.commits if history.has(commit)]
+    commits = list(commits_by_people(history, seen, now))
     steps = [
         (commit, history.tree(str(commit.parent_ids[0])), history.tree(str(commit.id)))
         for commit in commits

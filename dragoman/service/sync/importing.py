@@ -15,7 +15,7 @@ from dragoman.formats.registry import find_format
 from dragoman.model.items import Config, Item
 from dragoman.repository.remotes import Snapshot
 from dragoman.repository.tree import AmendedTree, Changes, Tree
-from dragoman.service.publishing.branch import TranslationBranch
+from dragoman.service.publishing.layout import BranchLayout
 from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.store import catalogs
 from dragoman.service.store.activity import ActivityLog
@@ -40,12 +40,10 @@ _EMPTIED = "{} has no keys left; restore them, or delete the file if they are go
 class Imported:
     """The repository as the database now knows it."""
 
-    commit: str
+    snapshot: Snapshot
     # By source and locale.
     items: Mapping[tuple[str, str], Item]
-    # The default branch, with what the translation branch proposes.
-    tree: Tree
-    # By item id, the changes to that tree that take a target from the path where it still is.
+    # By item id, the changes to its translation branch that take a target from its old path.
     moves: Mapping[str, Changes]
     # By path, why a catalog whose source is gone keeps its keys.
     missing: Mapping[str, str]
@@ -53,7 +51,7 @@ class Imported:
 
     def summary(self) -> dict[str, JsonValue]:
         return {
-            "commit": self.commit,
+            "commit": self.snapshot.head,
             "added": len(self.tally.added),
             "removed": len(self.tally.removed),
             "updated": len(self.tally.updated),
@@ -87,9 +85,9 @@ class Importer:
         config = await self.repository.config(snapshot.head)
         items = synced_items(config.items)
         committed = await self.repository.tree(snapshot.head)
-        branch = TranslationBranch(self.repository)
-        merged = await branch.merged_tree(snapshot, items.values()) if items else committed
-        proposed = await branch.proposed_tree(snapshot) if items else merged
+        layout = BranchLayout(self.repository)
+        merged = await layout.merged_tree(snapshot, items.values()) if items else committed
+        proposed = await layout.proposed_tree(snapshot) if items else merged
         moved = await asyncio.to_thread(_pending_moves, merged, config, items.values())
         moves = await asyncio.to_thread(_pending_moves, proposed, config, items.values())
         trees = _after(committed, moved), _after(merged, moved), _after(proposed, moves)
@@ -110,7 +108,7 @@ class Importer:
                     return None
                 await catalogs.advance_generation(connection, self.project_id)
                 synced = await catalogs.read_synced_commits(connection, self.project_id)
-                commits = SyncedCommits(snapshot.head, snapshot.tip)
+                commits = SyncedCommits.of(snapshot)
                 await catalogs.save_sync(connection, self.project_id, config.source_locale, commits)
                 update = KeyUpdate(connection, self.repository, snapshot, synced, parsed)
                 await update.apply(self.project_id, in_use, readings)
@@ -120,7 +118,7 @@ class Importer:
         update.tally.problems += missing.values()
         await self._report_authors(snapshot, synced, update.tally)
         await self._report_keys(update.tally)
-        return Imported(snapshot.head, items, proposed, moves, missing, update.tally)
+        return Imported(snapshot, items, moves, missing, update.tally)
 
     async def _report_files(self, snapshot: Snapshot, readings: Iterable[CatalogReading]) -> None:
         count = sum((catalog.source is not None) + len(catalog.targets) for catalog in readings)

@@ -11,6 +11,8 @@ from dragoman.model.items import Item
 from dragoman.model.locales import locale_key
 from dragoman.repository.tree import AmendedTree, Changes, Tree
 from dragoman.service.publishing.branch import TranslationBranch
+from dragoman.service.publishing.handover import gather_strays
+from dragoman.service.publishing.layout import BranchLayout, branch_for
 from dragoman.service.publishing.pull_requests import Publication, publish
 from dragoman.service.store.catalogs import (
     advance_generation,
@@ -75,7 +77,7 @@ class Publisher:
             imported = await self.importer.run(full=False)
             if imported is None:
                 return Published()
-            imported = await self._withdraw_disputed(imported)
+            imported = await self._withdraw_disputed(await self._gathered(imported))
             with suppress(_OvertakenError):
                 return await self._publish(imported, locale and locale_key(locale))
         raise UnavailableError("the catalogs keep changing in the repository")
@@ -83,7 +85,9 @@ class Publisher:
     async def mend_branch(self, imported: Imported) -> None:
         """After a sync. It publishes nothing new, but sends again what a deleted branch held."""
         lost = imported.tally.lost
-        imported = await self._withdraw_disputed(imported)
+        imported = await self._withdraw_disputed(
+            await self._gathered(imported) if lost else imported
+        )
         # Whoever overtakes this has pushed, and the sync of that push tries again.
         with suppress(_OvertakenError):
             if lost:
@@ -92,16 +96,36 @@ class Publisher:
     async def _withdraw_disputed(self, imported: Imported) -> Imported:
         """Takes published texts that are in conflict off the branch, so that no merge decides."""
         repository, updates = self.importer.repository, await self._disputed(imported)
-        if not updates or not (await repository.last_seen()).branch_exists:
+        if not updates:
             return imported
-        timeout = repository.settings.timing.validation_timeout
-        branch, items = TranslationBranch(repository), [update.item for update in updates]
-        merged = await branch.merged_tree(await repository.last_seen(), items)
-        edit = _PublishEdit(updates, imported, timeout, origin=merged)
-        # Whoever overtakes this has pushed, and the sync of that push tries again.
-        with suppress(_OvertakenError), closing(edit):
-            await branch.save(edit, subject="Hold back translations that are in conflict")
+        imported = await self._gathered(imported)
+        snapshot, items = imported.snapshot, [update.item for update in updates]
+        merged = await BranchLayout(repository).merged_tree(snapshot, items)
+        for branch, edit in await self._edits(imported, updates, merged):
+            # Whoever overtakes this has pushed, and the sync of that push tries again.
+            with suppress(_OvertakenError), closing(edit):
+                if snapshot.has_branch(branch.destination.name):
+                    await branch.save(edit, subject="Hold back translations that are in conflict")
         return await self.importer.run(full=False) or imported
+
+    async def _gathered(self, imported: Imported) -> Imported:
+        """Just after `pull_requests` was changed, the old branches' work has to move first."""
+        if await gather_strays(self.importer.repository, imported.snapshot):
+            return await self.importer.run(full=False) or imported
+        return imported
+
+    async def _edits(
+        self, imported: Imported, updates: Sequence[_TargetUpdate], origin: Tree | None = None
+    ) -> list[tuple[TranslationBranch, "_PublishEdit"]]:
+        """One for each translation branch that gets some of the updates."""
+        repository, snapshot = self.importer.repository, imported.snapshot
+        timeout, edits = repository.settings.timing.validation_timeout, []
+        branches = await BranchLayout(repository).branches(snapshot)
+        for branch in branches:
+            if own := [one for one in updates if branch_for(branches, one.item.locale) is branch]:
+                compared = await branch.own_tree(snapshot)
+                edits.append((branch, _PublishEdit(own, compared, imported.moves, timeout, origin)))
+        return edits
 
     async def _disputed(self, imported: Imported) -> list[_TargetUpdate]:
         project_id = self.importer.project_id
@@ -122,18 +146,19 @@ class Publisher:
             return Published(0, missing)
         count = sum(len(update.values) for update in updates)
         await self.importer.log.record(SyncAction.PR_GENERATION_STARTED, count=count)
-        locales = ", ".join(sorted({update.item.locale for update in updates}))
-        repository = self.importer.repository
-        timeout = repository.settings.timing.validation_timeout
-        with closing(_PublishEdit(updates, imported, timeout)) as edit:
-            publication = await publish(
-                repository, edit, f"Publish approved translations ({locales})"
-            )
-        written = [update for update in updates if update.item not in edit.problems]
-        await self._release(written)
-        count = sum(len(update.values) for update in written)
-        await self._report(publication, count)
-        return Published(count, [*dict.fromkeys(edit.problems.values()), *missing])
+        total, problems = 0, list[str]()
+        for branch, edit in await self._edits(imported, updates):
+            locales = ", ".join(sorted({update.item.locale for update in edit.updates}))
+            with closing(edit):
+                subject = f"Publish approved translations ({locales})"
+                publication = await publish(branch, edit, subject)
+            written = [update for update in edit.updates if update.item not in edit.problems]
+            await self._release(written)
+            count = sum(len(update.values) for update in written)
+            await self._report(publication, count, branch.destination.locale)
+            total += count
+            problems += edit.problems.values()
+        return Published(total, [*dict.fromkeys(problems), *missing])
 
     async def _collect(
         self, imported: Imported, only: str | None, among: _KeyIds | None
@@ -176,14 +201,14 @@ class Publisher:
                 await save_translations(connection, locale, released)
                 await forget_fingerprint(connection, update.catalog_id, locale)
 
-    async def _report(self, publication: Publication, count: int) -> None:
+    async def _report(self, publication: Publication, count: int, key: str) -> None:
         log = self.importer.log
         if publication.commit:
-            await log.record(SyncAction.BRANCH_PUSHED, commit=publication.commit, count=count)
+            await log.record(SyncAction.BRANCH_PUSHED, key, commit=publication.commit, count=count)
         request = publication.pull_request
         if request and (publication.opened or publication.commit):
             action = SyncAction.PR_CREATED if publication.opened else SyncAction.PR_UPDATED
-            await log.record(action, number=request.number, url=request.url)
+            await log.record(action, key, number=request.number, url=request.url)
 
 
 @dataclass(frozen=True)
@@ -191,7 +216,9 @@ class _PublishEdit:
     """Called again, with a fresher tree, whenever someone else pushed first."""
 
     updates: Sequence[_TargetUpdate]
-    compared: Imported
+    # The branch as the database knows it, and the targets that have yet to move on it.
+    compared: Tree
+    moves: Mapping[str, Changes]
     validation_timeout: float
     # The default branch, where its texts are put back.
     origin: Tree | None = None
@@ -206,10 +233,10 @@ class _PublishEdit:
         changes: dict[str, bytes | None] = {}
         for update in self.updates:
             item = update.item
-            move = self.compared.moves.get(item.id, {})
+            move = self.moves.get(item.id, {})
             paths = item.source, item.target, *move
             try:
-                if any(tree.read(path) != self.compared.tree.read(path) for path in paths):
+                if any(tree.read(path) != self.compared.read(path) for path in paths):
                     raise _OvertakenError
                 # Several locales may be written into one file.
                 amended = AmendedTree(tree, changes) if item.is_in_source else tree

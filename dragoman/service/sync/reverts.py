@@ -41,17 +41,21 @@ def _changes_by_people(
     history: History, snapshot: Snapshot, synced: SyncedCommits
 ) -> Iterator[tuple[str, str]]:
     """The commits before and after each. A forced push counts as one."""
-    head, tip = (commit if commit and history.has(commit) else None for commit in synced)
-    if head is None:
+    if not (synced.head and history.has(synced.head)):
         return
-    for commit in commits_by_people(history, (head, tip), (snapshot.head, snapshot.tip)):
+    now = SyncedCommits.of(snapshot)
+    history.require(*now.commits)
+    seen = [commit for commit in synced.commits if history.has(commit)]
+    for commit in commits_by_people(history, seen, now.commits):
         if len(commit.parent_ids) == 1:
             yield str(commit.parent_ids[0]), str(commit.id)
-    if tip and snapshot.tip and snapshot.branch_exists and not history.contains(snapshot.tip, tip):
-        # A branch that is started again shares only the default branch's commits with the old one.
-        shared = history.merge_base(tip, snapshot.tip)
-        if shared and not history.contains(snapshot.head, shared):
-            yield tip, snapshot.tip
+    for name, old in synced.tips.items():
+        new = now.tips[name] if snapshot.has_branch(name) else None
+        if new and history.has(old) and not history.contains(new, old):
+            # A branch that is started again shares only the default branch's commits with the old.
+            shared = history.merge_base(old, new)
+            if shared and not history.contains(snapshot.head, shared):
+                yield old, new
 
 
 def values_in(tree: Tree, item: Item) -> dict[str, Text]:

@@ -16,7 +16,7 @@ from dragoman.service.credentials import provider_credential
 from dragoman.service.glossary.deepl import glossary_id_for
 from dragoman.service.memory import account_memory
 from dragoman.service.metering import MeteredModel
-from dragoman.service.publishing.branch import TranslationBranch
+from dragoman.service.publishing.layout import BranchLayout
 from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.store.activity import ActivityLog
 from dragoman.service.store.catalogs import changing_keys
@@ -76,7 +76,7 @@ class Suggester:
                 {f: opened.catalog.compose(unit, replies[f]) for f, unit in message.forms.items()}
             )
         else:
-            tree = await TranslationBranch(repository).proposed_tree(snapshot)
+            tree = await BranchLayout(repository).proposed_tree(snapshot)
             suggestion = await asyncio.to_thread(_block, tree, item, key, replies[""])
         doubt = await asyncio.to_thread(_doubt, item, plan, answers)
         async with changing_keys(self.database, self.project.id) as connection:

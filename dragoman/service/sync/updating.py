@@ -27,6 +27,7 @@ from dragoman.service.sync.identity import KeyChanges
 from dragoman.service.sync.reading import CatalogReading
 from dragoman.service.sync.reverts import removed_values
 from dragoman.service.sync.targets import TargetValues
+from dragoman.service.types.destinations import destinations_in
 from dragoman.service.types.translations import Text, Translation
 
 # New translations of small catalogs wait for one another, up to this many.
@@ -233,14 +234,17 @@ class KeyUpdate:
 
     async def _open_conflicts(self, item: Item, disputed: Mapping[int, Translation]) -> None:
         """Each with the time of the last commit to the file, on the branch that has its value."""
-        for commit, is_merged in ((self.snapshot.head, True), (self.snapshot.tip, False)):
+        snapshot = self.snapshot
+        own = (each for each in destinations_in(snapshot) if each.covers(item.locale))
+        tip = next((snapshot.tips[each.name] for each in own), None)
+        for commit, is_merged in ((snapshot.head, True), (tip, False)):
             conflicts = {
                 key_id: new.conflict
                 for key_id, new in disputed.items()
                 if new.conflict and (new.conflict.repository == new.base) == is_merged
             }
             if conflicts:
-                at = await self.repository.last_change(commit or self.snapshot.head, item.target)
+                at = await self.repository.last_change(commit or snapshot.head, item.target)
                 await open_conflicts(self.connection, locale_key(item.locale), conflicts, at)
 
 

@@ -26,6 +26,15 @@ class ServiceAction(Action):
     JOB_CANCELLED = auto()
 
 
+class BranchAction(Action):
+    FEATURE_MERGED = auto()
+    FEATURE_DELETED = auto()
+    FEATURE_WAITING = auto()
+    BRANCH_REMOVED = auto()
+    BRANCH_NOT_REMOVED = auto()
+    HUMAN_TEXT_DISCARDED = auto()
+
+
 class SessionAction(Action):
     SESSION_STARTED = auto()
     PROGRESS_INHERITED = auto()

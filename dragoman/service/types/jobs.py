@@ -51,7 +51,8 @@ class ProjectTask(StrEnum):
     """Work of a project that is no job. Asking for one many times is the same as asking once."""
 
     START_REQUESTED_SESSION = "start requested session"
-    FOLLOW_DEFAULT_BRANCH = "follow default branch"
+    # Feature branches too. Histories know it by these words.
+    FOLLOW_BRANCHES = "follow default branch"
     CHECK_PULL_REQUEST = "check pull request"
 
 

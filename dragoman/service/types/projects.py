@@ -2,9 +2,18 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from enum import StrEnum
+from fnmatch import fnmatchcase
 
-from dragoman.repository.remotes import DEFAULT_TRANSLATION_BRANCH, PLAIN_GIT
+from dragoman.repository.remotes import PLAIN_GIT, is_translation_branch
 from dragoman.service.types.reach import Reach
+
+
+class PullRequests(StrEnum):
+    """How many the default branch gets."""
+
+    ONE = "one"
+    PER_LOCALE = "per_locale"
 
 
 @dataclass(frozen=True)
@@ -30,9 +39,14 @@ class Project:
     # In seconds. 0 turns polling off.
     poll_interval: int = 300
     website: str | None = None
+    # Patterns for the names of the feature branches that are translated too.
+    branches: list[str] = field(default_factory=list, hash=False)
+    pull_requests: PullRequests = PullRequests.ONE
+    # By locale, the forge's users and teams who are asked to review it.
+    reviewers: dict[str, list[str]] = field(default_factory=dict, hash=False)
     # Named by the instance's administrator, so they may be local or private.
     trusted_addresses: tuple[str, ...] = ()
-    # Where the default branch and the translation branch stood at the last poll.
+    # Where the default branch and its translation branches stood at the last poll.
     polled_commit: str | None = None
     polled_tip: str | None = None
     # Why the repository could not be read, the last time that was tried.
@@ -41,9 +55,10 @@ class Project:
     # That of the token which opened it for a request. It is not stored.
     reach: Reach = field(default_factory=Reach)
 
-    @property
-    def translation_branch(self) -> str:
-        return DEFAULT_TRANSLATION_BRANCH
+    def follows(self, branch: str) -> bool:
+        """Whether `branches` asks for it. No pattern matches a branch of Dragoman's own."""
+        is_asked_for = any(fnmatchcase(branch, pattern) for pattern in self.branches)
+        return is_asked_for and not is_translation_branch(branch)
 
     @property
     def slug(self) -> str:

@@ -1,6 +1,6 @@
 """What a pull request says about the sessions that went into it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
 from dragoman.model.batch import Usage
@@ -64,6 +64,9 @@ class Notes:
     overruled: dict[str, list[str]] = field(default_factory=dict)
     # By session, the strings that the translation memory answered.
     reused: dict[str, int] = field(default_factory=dict)
+    # The pull request's number, and whom it has asked for a review: by name, why that failed.
+    asked_in: int = 0
+    asked: dict[str, str] = field(default_factory=dict)
 
     def afresh(self) -> "Notes":
         """For when the branch has nothing left to review. What no pull request showed is kept."""
@@ -77,6 +80,16 @@ class Notes:
             for target, new in texts.items()
         }
         return replace(self, overruled=self.overruled | joined)
+
+    def taking_over(self, old: "Notes", targets: Collection[str]) -> "Notes":
+        """With what another pull request said of these targets, which now come in this one."""
+        replacements = dict(self.replacements)
+        for target in old.replacements.keys() & targets:
+            known = replacements.get(target, [])
+            replacements[target] = list(dict.fromkeys([*old.replacements[target], *known]))
+        overruled = {target: old.overruled[target] for target in old.overruled.keys() & targets}
+        taken = replace(self, replacements=replacements, usage=old.usage | self.usage)
+        return taken.with_overruled(overruled)
 
     def with_report(self, report: SessionReport, commit: str) -> "Notes":
         """A report covers its whole session so far, so it may be taken in again and again."""

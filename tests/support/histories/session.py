@@ -7,9 +7,10 @@ from dragoman.model.plans import Incomplete
 from dragoman.model.progress import Progress
 from dragoman.model.reports import SessionReport, Status
 from dragoman.providers.credentials import Credential
-from dragoman.sessions.finishing import BatchEdit, ItemEdit, OrphanEdit, failed_report
+from dragoman.sessions.finishing import ItemEdit, OrphanEdit, failed_report
 from dragoman.sessions.preparing import memory_for, resume, with_reused
 from dragoman.sessions.renamed_progress import after_renames, stranded_items
+from dragoman.sessions.saving import save_edits
 from dragoman.state.planning import plan_item
 from dragoman.translation.memory.files import memory_files, pairs_in
 
@@ -80,10 +81,10 @@ class Sessions:
         return progress.patch(replies)
 
     async def _save(self, workspace, options, edits):
-        config = await workspace.config(options) if workspace.saves_in_batches else None
+        config = await workspace.config(options)
         together = [edits] if workspace.saves_in_batches else [[one] for one in edits]
         for some in together:
-            await workspace.save(BatchEdit(some, config, 0.0).changes_for)
+            await save_edits(workspace, config, some, 0.0, is_last=True)
         for edit in edits:
             if isinstance(edit, ItemEdit) and not edit.report().error:
                 del self._progress[edit.work.item.id]

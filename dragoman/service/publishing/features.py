@@ -1,0 +1,164 @@
+"""What a feature branch changes in the sources, and whether another branch has that by now.
+
+Only contents count, since a squash or a rebase leaves no trace in the ancestry.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from enum import IntEnum
+from functools import cached_property
+
+from dragoman.formats.file_digests import source_file_digest
+from dragoman.model.cache import LruCache
+from dragoman.model.failures import FileError
+from dragoman.model.items import Item
+from dragoman.model.locales import locale_key
+from dragoman.repository.commit_tree import CommitTree
+from dragoman.repository.history import History
+from dragoman.service.publishing.configs import items_at
+from dragoman.service.publishing.forks import includes
+from dragoman.service.types.projects import Project
+from dragoman.state.files import Files
+from dragoman.state.lockfile import settings_digest
+
+# Each is a unit's id and the digest of its source.
+SourceUnits = frozenset[tuple[str, str]]
+
+# By the size of their files.
+_units = LruCache[SourceUnits](50_000_000)
+
+
+class Arrival(IntEnum):
+    """How much of what a feature changes another branch has."""
+
+    NONE = 0
+    SOME = 1
+    ALL = 2
+
+
+class SourceChanges:
+    """Of the sources at a commit: what none of the `earlier` commits has."""
+
+    def __init__(
+        self, history: History, project: Project, commit: str, earlier: Sequence[str | None]
+    ) -> None:
+        self.tree = history.tree(commit)
+        self._all = items_at(history, project, commit)
+        self._earlier = [
+            (history.tree(one), {item.id: item for item in items_at(history, project, one)})
+            for one in dict.fromkeys(earlier)
+            if one
+        ]
+
+    @cached_property
+    def items(self) -> dict[str, Item]:
+        """By id, those that are new, or whose source or settings differ."""
+        return {
+            item.id: item
+            for item in self._all
+            if not any(self._is_same(item, tree, old.get(item.id)) for tree, old in self._earlier)
+        }
+
+    @cached_property
+    def removed(self) -> list[Item]:
+        """The items of the first earlier commit whose source is gone."""
+        known = (item for _, items in self._earlier[:1] for item in items.values())
+        return [item for item in known if self.tree.entry(item.source) is None]
+
+    def is_new(self, item: Item) -> bool:
+        return not any(item.id in items for _, items in self._earlier)
+
+    def known_units(self, item: Item) -> SourceUnits:
+        """A new file may be one that was moved, or put together from others."""
+        if self.is_new(item):
+            return self._removed_units[locale_key(item.locale)]
+        found = (units_of(tree, old[item.id]) for tree, old in self._earlier if item.id in old)
+        return frozenset().union(*found)
+
+    def former(self, item: Item) -> list[Item]:
+        """The removed items that a new one has units of."""
+        if not (
+            self.is_new(item) and (units := units_of(self.tree, item) & self.known_units(item))
+        ):
+            return []
+        removed = (old for old in self.removed if locale_key(old.locale) == locale_key(item.locale))
+        return [old for old in removed if not units.isdisjoint(units_of(self._earlier[0][0], old))]
+
+    def new_units(self, item: Item) -> SourceUnits:
+        return units_of(self.tree, item) - self.known_units(item)
+
+    @cached_property
+    def _removed_units(self) -> defaultdict[str, SourceUnits]:
+        found = defaultdict(list)
+        for item in self.removed:
+            found[locale_key(item.locale)].append(units_of(self._earlier[0][0], item))
+        return defaultdict(frozenset, {key: frozenset().union(*found[key]) for key in found})
+
+    def _is_same(self, item: Item, tree: CommitTree, old: Item | None) -> bool:
+        if old is None or (old.target, settings_digest(old)) != (
+            item.target,
+            settings_digest(item),
+        ):
+            return False
+        if tree.entry(item.source) == self.tree.entry(item.source):
+            return True
+        with suppress(FileError):
+            then, now = (source_file_digest(item, t.read(item.source)) for t in (tree, self.tree))
+            return then == now
+        return False
+
+
+def feature_changes(history: History, project: Project, commit: str, trunk: str) -> SourceChanges:
+    """What the default branch, which is at `trunk`, has neither now nor had at the fork."""
+    return SourceChanges(history, project, commit, [history.merge_base(trunk, commit), trunk])
+
+
+def arrival(history: History, project: Project, commit: str, trunk: str, heir: str) -> Arrival:
+    """Of what the feature changes at `commit`, in the commit `heir`."""
+    if history.contains(heir, commit):
+        return Arrival.ALL
+    start = history.merge_base(trunk, commit)
+    own, there = (SourceChanges(history, project, one, [start]) for one in (commit, heir))
+    wanted = {item: units for item in own.items.values() if (units := own.new_units(item))}
+    if not wanted:
+        return Arrival.ALL if _has_files(history.tree(start), own, there.tree) else Arrival.NONE
+    found = [units & _counterpart(item, units, there) for item, units in wanted.items()]
+    if found == list(wanted.values()):
+        return Arrival.ALL
+    return Arrival.SOME if any(found) else Arrival.NONE
+
+
+def units_of(tree: CommitTree, item: Item) -> SourceUnits:
+    """Those of prose. A source that cannot be read has none."""
+
+    def read(source: bytes) -> SourceUnits:
+        units = Files(item, source, None, None).open().units
+        return frozenset((unit.id, unit.digest) for unit in units if unit.prose)
+
+    with suppress(FileError):
+        if source := tree.read(item.source):
+            key = tree.entry(item.source), item.source, item.locale, settings_digest(item)
+            return _units.get(key, lambda: read(source), len(source))
+    return frozenset()
+
+
+def _counterpart(item: Item, units: SourceUnits, there: SourceChanges) -> SourceUnits:
+    """The units of the same item, or of a new one that has most of these: it was moved."""
+    if same := there.items.get(item.id):
+        return units_of(there.tree, same)
+    if there.tree.entry(item.source) is None:
+        for other in filter(there.is_new, there.items.values()):
+            held = units_of(there.tree, other) if other.locale == item.locale else frozenset()
+            if 2 * len(units & held) > len(units):
+                return held
+    return frozenset()
+
+
+def _has_files(start: CommitTree, own: SourceChanges, there: CommitTree) -> bool:
+    """For a feature that brings no new text, such as one that only moves or deletes."""
+    changed = own.tree.changes_since(start)
+    sources = {item.source for item in (*own.items.values(), *own.removed)} & changed.keys()
+    return all(
+        includes(start, there.entry(path), path, changed[path]) for path in sources or changed
+    )

@@ -1,0 +1,174 @@
+"""Ends the translation branches of features that were merged or deleted, and of old settings."""
+
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from functools import partial
+
+from dragoman.model.digests import digest
+from dragoman.model.failures import DragomanError, UnavailableError
+from dragoman.model.reports import Status
+from dragoman.repository.history import History
+from dragoman.repository.remotes import Head, Snapshot
+from dragoman.service.context import ServiceContext
+from dragoman.service.publishing.branch import TranslationBranch
+from dragoman.service.publishing.features import Arrival, arrival
+from dragoman.service.publishing.forks import find_fork
+from dragoman.service.publishing.handover import gather_strays, hand_over
+from dragoman.service.publishing.layout import BranchLayout
+from dragoman.service.publishing.project import ProjectRepository
+from dragoman.service.publishing.pull_requests import update_pull_requests
+from dragoman.service.sessions.records import end_from_outside
+from dragoman.service.store import branches, sessions
+from dragoman.service.store.activity import ActivityLog
+from dragoman.service.store.branches import BranchRecord
+from dragoman.service.store.database import transaction
+from dragoman.service.store.jobs import queue_push_sync
+from dragoman.service.store.session_items import items_of
+from dragoman.service.types.actions import BranchAction
+from dragoman.service.types.destinations import Destination
+from dragoman.service.types.jobs import Trigger
+from dragoman.service.types.projects import Project, PullRequests
+
+
+def may_have_more_branches(project: Project, known: Mapping[Destination, BranchRecord]) -> bool:
+    """Than the default branch and dragoman/translations."""
+    is_set_so = bool(project.branches) or project.pull_requests is PullRequests.PER_LOCALE
+    return is_set_so or any(destination != Destination() for destination in known)
+
+
+@dataclass(frozen=True)
+class Tidied:
+    # The branches as they stood when every merge up to then had been followed.
+    head: Head
+    # The feature branches, and "" for the default one, that took over another's work.
+    heirs: set[str]
+
+
+@dataclass(frozen=True)
+class Tidying:
+    context: ServiceContext
+    repository: ProjectRepository
+
+    async def run(self) -> Tidied:
+        """Comes before a session is started, so that it finds the work that is done already."""
+        repository, database = self.repository, self.context.database
+        project, snapshot = repository.project, await repository.fetch_commits()
+        known = await branches.read_branches(database, project.id)
+        heirs, has_gathered = set[str](), False
+        async with self._or_report(""):
+            has_gathered = await gather_strays(repository, snapshot)
+        named = (Destination.named(name) for name in snapshot.tips)
+        adopted = (each for each in named if project.follows(each.feature))
+        for destination in sorted(each for each in {*known, *adopted} if each.feature):
+            async with self._or_report(destination.name):
+                record = known.get(destination, BranchRecord())
+                heirs |= await self._end_if_over(destination, record, snapshot)
+        if project.pull_requests is PullRequests.PER_LOCALE and not project.automatic_sessions:
+            async with self._or_report(""):
+                await self._keep_mergeable()
+        if has_gathered or "" in heirs:
+            async with transaction(database) as connection:
+                await queue_push_sync(connection, project.id, Trigger.SESSION)
+            await self.context.workflows.notify(project)
+        now = await repository.last_seen()
+        tips = {name: tip for name, tip in now.tips.items() if now.has_branch(name)}
+        features = {name: at for name, at in snapshot.others.items() if name not in snapshot.tips}
+        return Tidied(Head(snapshot.default_branch, snapshot.head, features | tips), heirs)
+
+    async def _end_if_over(
+        self, destination: Destination, record: BranchRecord, snapshot: Snapshot
+    ) -> set[str]:
+        """Gives the branch that now has work of this feature, if any."""
+        database, project = self.context.database, self.repository.project
+        feature, tip = destination.feature, snapshot.tips.get(destination.name)
+        is_deleted = feature not in snapshot.others
+        if tip and tip == record.left_at:
+            return set()
+        unsaved = await self._commit_with_unsaved_work(feature)
+        checked = digest(*map(str, (snapshot.head, snapshot.others.get(feature), tip, unsaved)))
+        if not is_deleted and (checked == record.checked or not (tip or unsaved)):
+            return set()
+        find = partial(_find_heir, project, destination, unsaved)
+        heir = await self.repository.examine(snapshot, find)
+        if heir is None and not is_deleted:
+            await branches.record_checked(database, project.id, destination, checked)
+            return set()
+        await self._stop_sessions(feature)
+        await sessions.hand_over_sessions(database, project.id, feature, heir or "")
+        layout = None if heir is None else BranchLayout(self.repository, heir)
+        has_pushed = await hand_over(TranslationBranch(self.repository, destination), layout)
+        log = ActivityLog(database, project.id)
+        if heir is not None:
+            into = heir or snapshot.default_branch
+            await log.record(BranchAction.FEATURE_MERGED, branch=feature, into=into)
+        elif tip:
+            await log.record(BranchAction.FEATURE_DELETED, branch=feature)
+        return {heir} if heir is not None and has_pushed else set()
+
+    async def _commit_with_unsaved_work(self, feature: str) -> str | None:
+        database = self.context.database
+        latest = await sessions.latest_session(database, self.repository.project.id, feature)
+        if latest is None or latest.handed_over_at or latest.status is Status.SUCCEEDED:
+            return None
+        return latest.commit if await items_of(database, [latest.id]) else None
+
+    async def _stop_sessions(self, feature: str) -> None:
+        """Replies that are on their way are waited for, since they are paid for."""
+        context, own = self.context, (self.repository.project.id, feature)
+        for session in await sessions.active_sessions(context.database):
+            if (session.project_id, session.branch) == own:
+                grace = context.settings.timing.handover_timeout
+                await context.workflows.supersede(session.workflow_id, grace)
+                if (await sessions.read_session(context.database, session.id)).status.is_active:
+                    await end_from_outside(context, session, Status.SUPERSEDED)
+
+    async def _keep_mergeable(self) -> None:
+        """A session does that too. Languages' branches collide in a file that holds them all."""
+        layout, snapshot = BranchLayout(self.repository), await self.repository.last_seen()
+        own = await layout.branches(snapshot)
+        existing = [branch for branch in own if snapshot.has_branch(branch.destination.name)]
+        if any([await branch.save(lambda tree: {}, seen=snapshot) for branch in existing]):
+            await update_pull_requests(layout)
+
+    @asynccontextmanager
+    async def _or_report(self, name: str) -> AsyncIterator[None]:
+        """One branch's trouble keeps no other from being translated. The next push tries again."""
+        try:
+            yield
+        except UnavailableError:
+            raise
+        except DragomanError as error:
+            log = ActivityLog(self.context.database, self.repository.project.id)
+            await log.record(BranchAction.BRANCH_NOT_REMOVED, branch=name or None, cause=str(error))
+
+
+def _find_heir(
+    project: Project,
+    destination: Destination,
+    unsaved: str | None,
+    history: History,
+    snapshot: Snapshot,
+) -> str | None:
+    """The branch that the feature went into, where "" is the default branch."""
+    trunk, head = snapshot.head, snapshot.others.get(destination.feature)
+    tip = snapshot.tips.get(destination.name)
+    history.require(head, tip)
+    fork = find_fork(history, Snapshot("", trunk, tip, branch_exists=True))
+    # What has been translated, which is not always what was merged in the end.
+    translated = [one for one in (fork and fork.start, unsaved) if one and history.has(one)]
+
+    def arrived(heir: str) -> Arrival:
+        found = (arrival(history, project, one, trunk, heir) for one in translated)
+        return max(found, default=Arrival.NONE)
+
+    if head:
+        is_merged = arrival(history, project, head, trunk, trunk) is Arrival.ALL
+        return "" if is_merged and arrived(trunk) else None
+    if (in_default := arrived(trunk)) is Arrival.ALL:
+        return ""
+    for name, commit in sorted(snapshot.others.items()) if translated else ():
+        # It was renamed, or merged into another feature.
+        if project.follows(name) and history.has(commit) and arrived(commit) is Arrival.ALL:
+            return name
+    return "" if in_default else None

@@ -1,0 +1,77 @@
+"""Gives a stale item the translations that other branches have for the very same sources."""
+
+from collections.abc import Container, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from dragoman.model.failures import FileError
+from dragoman.model.items import Item
+from dragoman.model.plans import ReturningText, Work
+from dragoman.model.records import Author, Record
+from dragoman.repository.tree import Tree
+from dragoman.state.evidence.departures import WantedSources
+from dragoman.state.files import read_files, starting_files
+from dragoman.state.item_state import UnitState
+
+
+@dataclass(frozen=True)
+class Lender:
+    tree: Tree
+    # As that tree names it.
+    item: Item
+    # The units that are not its to lend, each as an id and the digest of its source.
+    withheld: Container[tuple[str, str]] = ()
+
+
+def with_borrowed_texts(tree: Tree, work: Work, lenders: Iterable[Lender]) -> Work:
+    """A person's text comes before a model's, and otherwise the first lender's."""
+    texts = dict(work.returning)
+    lacking: dict[tuple[str, str], UnitState] | None = None
+    for lender in lenders:
+        lacking = _lacking(tree, work) if lacking is None else lacking
+        for unit, text, record in _settled(lender) if lacking else ():
+            own, rival = lacking.get((unit.id, unit.digest)), texts.get(unit.id)
+            is_better = rival is None or (record.is_human and not rival.record.is_human)
+            if own and is_better and _may_take(work, own, record):
+                texts[unit.id] = ReturningText(
+                    text, record, own.record.target if own.record else ""
+                )
+    return replace(work, returning=texts)
+
+
+def _lacking(tree: Tree, work: Work) -> dict[tuple[str, str], UnitState]:
+    """Not those whose value a person deleted, since they want another."""
+    with suppress(FileError):
+        unrecorded = WantedSources(tree, [work]).texts
+        return {
+            (unit.id, unit.digest): unit
+            for unit in starting_files(tree, work).open().units
+            if unit.prose
+            if unit.author is Author.COPY
+            or unit.is_outdated
+            or (unit.record is None and unit.digest in unrecorded)
+        }
+    return {}
+
+
+def _settled(lender: Lender) -> Iterator[tuple[UnitState, str, Record]]:
+    with suppress(FileError):
+        files = read_files(lender.tree, lender.item)
+        if files.lockfile is None:
+            return
+        recorded = {record.target for record in files.lockfile.records}
+        has_same_source = files.has_same_source
+        for unit in files.open().units:
+            if unit.prose and unit.text and unit.record and unit.is_settled and not unit.is_fuzzy:
+                # Only history could show which source an edit was made for, once that has changed.
+                is_sure = has_same_source or unit.record.target in recorded
+                if is_sure and (unit.id, unit.digest) not in lender.withheld:
+                    yield unit, unit.text, unit.record
+
+
+def _may_take(work: Work, own: UnitState, record: Record) -> bool:
+    if own.record and own.record.is_human:
+        return record.is_human and not work.item.keep_human_edits
+    # A model's text is made again under other guidance, if this session may do that.
+    is_usable = record.is_human or record.recipe == work.item.recipe
+    return is_usable or (work.only is not None and own.id not in work.only)
