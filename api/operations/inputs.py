@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validat
 from dragoman.config.providers import split_model
 from dragoman.model.failures import ConfigError
 from dragoman.model.locales import is_locale
+from dragoman.repository.remotes import is_translation_branch
 from dragoman.service.store.paging import LARGEST_ID
 
 # Of an account or a project. Such names become parts of addresses and paths.
@@ -59,6 +60,12 @@ def _check_locale(code: str) -> str:
     return code
 
 
+def _check_branch(name: str) -> str:
+    if is_translation_branch(name):
+        raise ValueError("is a branch that translations are pushed to")
+    return name
+
+
 def _check_model(model: str) -> str:
     try:
         split_model(model)
@@ -71,4 +78,10 @@ Name = Annotated[str, matching(NAME_PATTERN, f"must be {NAME_RULE}")]
 Locale = Annotated[str, Field(max_length=50), AfterValidator(_check_locale)]
 Locales = Annotated[list[Locale], Field(max_length=500)]
 Model = Annotated[str, Field(max_length=200), AfterValidator(_check_model)]
+Branch = Annotated[
+    str,
+    Field(max_length=250),
+    matching(r"[^\x00-\x20\x7f~^:?*\[\\]+", "must be a branch's name, which has no space, ~ or *"),
+    AfterValidator(_check_branch),
+]
 Dollars = Annotated[float, Field(ge=0, le=1e9)]

@@ -5,10 +5,18 @@ from typing import Annotated
 from pydantic import AfterValidator, Field, field_validator
 
 from api.operations.credentials import ForgeLogin, ProviderLogin, WebhookSecret
-from api.operations.inputs import NAME_PATTERN, NAME_RULE, Dollars, Input, Locale, Model, matching
+from api.operations.inputs import (
+    NAME_PATTERN,
+    NAME_RULE,
+    Branch,
+    Dollars,
+    Input,
+    Locale,
+    Model,
+    matching,
+)
 from api.operations.trust import Address, WebAddress
 from api.operations.versions import Version
-from dragoman.repository.remotes import is_translation_branch
 from dragoman.service.forges.registry import ForgeKind
 from dragoman.service.store.credentials import FORGE, WEBHOOK
 from dragoman.service.types.projects import PullRequests
@@ -16,22 +24,10 @@ from dragoman.service.types.projects import PullRequests
 _SLUG_PATTERN = f"^{NAME_PATTERN}/{NAME_PATTERN}$"
 
 
-def _check_branch(name: str) -> str:
-    if is_translation_branch(name):
-        raise ValueError("is a branch that translations are pushed to")
-    return name
-
-
 Slug = Annotated[
     str,
     matching(_SLUG_PATTERN, f"must be account/project, such as acme/docs: each {NAME_RULE}"),
     Field(examples=["acme/docs"], json_schema_extra={"pattern": _SLUG_PATTERN}),
-]
-Branch = Annotated[
-    str,
-    Field(max_length=250),
-    matching(r"[^\x00-\x20\x7f~^:?*\[\\]+", "must be a branch's name, which has no space, ~ or *"),
-    AfterValidator(_check_branch),
 ]
 BranchPattern = Annotated[
     str,

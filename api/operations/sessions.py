@@ -10,9 +10,8 @@ from activities.context import Context
 from activities.workflow_client import TEMPORAL_TIMEOUT, suppress_not_found
 from api.operations.access import Caller
 from api.operations.announcing import or_leave_to_sweep
-from api.operations.inputs import Dollars, Input, Locales, Model
+from api.operations.inputs import Branch, Dollars, Input, Locales, Model
 from api.operations.keys import list_locales
-from api.operations.project_forms import Branch
 from api.operations.views import view_of
 from dragoman.model.batch import Usage
 from dragoman.model.failures import Failure, Finding

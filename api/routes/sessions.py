@@ -10,7 +10,7 @@ from api.dependencies import (
 )
 from api.gate import keeps_to_reach
 from api.operations import sessions
-from api.operations.project_forms import Branch
+from api.operations.inputs import Branch
 from api.operations.sessions import NewSession, SessionDetails, SessionSummary
 from dragoman.service.store.paging import ResultPage
 

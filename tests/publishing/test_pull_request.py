@@ -4,7 +4,8 @@ import pytest
 
 from dragoman.model.reports import SessionReport, Status
 from dragoman.repository.remotes import RefusedError, parse_address
-from dragoman.service.publishing.pull_requests import publish, refresh_pull_request
+from dragoman.service.publishing.branch import TranslationBranch
+from dragoman.service.publishing.pull_requests import publish, refresh_pull_requests
 from dragoman.service.store.branches import read_branches
 from dragoman.service.store.credentials import save_credential
 from dragoman.service.store.projects import update_project
@@ -81,7 +82,7 @@ async def test_the_text_of_a_closed_pull_request_is_reused(bot, github, is_branc
     end_pull_request(bot, github)
     if is_branch_deleted:
         bot.remote.delete_branch()
-    await refresh_pull_request(await bot.repository())
+    await refresh_pull_requests(await bot.repository())
     assert (await read_branches(bot.database, bot.project.id))[Destination()].pull_request is None
 
     assert await bot.run() == []
@@ -160,7 +161,9 @@ async def test_a_publication_shares_the_pull_request_and_keeps_its_text(bot, git
     repository = await bot.repository()
 
     async def publish_german(text):
-        return await publish(repository, lambda tree: {"app/de.json": text}, "Publish German")
+        return await publish(
+            TranslationBranch(repository), lambda tree: {"app/de.json": text}, "Publish German"
+        )
 
     first = await publish_german(b'{"open": "Auf"}')
     assert (first.commit, first.opened) == (bot.remote.tip(), True)
