@@ -14,7 +14,7 @@ from dragoman.model.reports import SessionReport, Status
 
 # Each module has a `command`: a function, or a Typer application for a group.
 COMMANDS = (
-    *("init", "translate", "check", "approve", "evaluate", "memory"),
+    *("init", "translate", "check", "approve", "evaluate", "memory", "mcp"),
     *("serve", "api", "worker", "runner", "migrate"),
     *("project", "session", "token"),
 )

@@ -3,8 +3,6 @@
 Imports are late on purpose: most runs have nothing to do, and should end at once.
 """
 
-import fcntl
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -18,6 +16,7 @@ from dragoman.model.items import Config
 from dragoman.model.options import SessionOptions
 from dragoman.model.plans import Survey, Work
 from dragoman.model.reports import ItemReport, ItemStatus, SessionReport, Status, plain_report
+from dragoman.repository.locks import folder_lock
 from dragoman.repository.tree import AmendedTree, Tree
 from dragoman.repository.working_tree import WorkingTree
 
@@ -111,14 +110,10 @@ def _completed(report: SessionReport, config: Config, found: Survey) -> SessionR
 
 @contextmanager
 def _exclusive(root: Path) -> Iterator[None]:
-    """The lock is on the folder itself, so it leaves no file and dies with its process."""
-    folder = os.open(root, os.O_RDONLY)
-    try:
-        try:
-            fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            stderr.print("Waiting for another `dragoman translate` in this repository to end.")
-            fcntl.flock(folder, fcntl.LOCK_EX)
+    with folder_lock(root, patience=0) as is_free:
+        if is_free:
+            yield
+            return
+    stderr.print("Waiting for another `dragoman translate`, or an agent, to end its work here.")
+    with folder_lock(root):
         yield
-    finally:
-        os.close(folder)

@@ -1,7 +1,8 @@
 """Sends one batch to its provider and checks what comes back."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from dragoman.config.providers import split_model
 from dragoman.formats.checks import check_phrase, fit_phrase
@@ -104,9 +105,14 @@ async def _ask_chat_model(
 
 
 def _check_reply(brief: Brief, batch: Batch, reply: Reply) -> Outcome:
+    outcome = check_translations(brief, batch, reply.translations)
+    return replace(outcome, usage=usage_of(brief.model, reply.tokens))
+
+
+def check_translations(brief: Brief, batch: Batch, translations: Sequence[str]) -> Outcome:
     """A text that is merely doubted is asked for once more, and never makes its item fail."""
-    outcome = Outcome(usage=usage_of(brief.model, reply.tokens))
-    answers = zip(batch.needs, reply.translations, strict=True)
+    outcome = Outcome()
+    answers = zip(batch.needs, translations, strict=True)
     texts = [fit_phrase(need.phrase, text) for need, text in answers]
     is_last_word = bool(batch.doubted_answer) or batch.resends >= RESEND_LIMIT
     doubts = doubts_of_reply(brief, batch, texts)

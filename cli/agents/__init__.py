@@ -1,0 +1,1 @@
+"""`dragoman mcp`: the tools that agents call. Only `server` needs the MCP SDK."""

@@ -1,0 +1,1 @@
+"""Translating a working tree with no model: an agent gets units, and hands in translations."""
