@@ -65,7 +65,11 @@ def _print_check(check: Check) -> None:
         if item.findings or item.status is not ItemStatus.SKIPPED
     )
     for locale, coverage in check.coverage.items():
-        counts = {"revised": coverage.revised_units, "doubted": coverage.doubted_units}
+        counts = {
+            "revised": coverage.revised_units,
+            "doubted": coverage.doubted_units,
+            "undated": coverage.undated_units,
+        }
         others = "".join(f", {number:,} {kind}" for kind, number in counts.items() if number)
         stdout.print(
             f"{locale:>10}  {coverage.percent:3}%"

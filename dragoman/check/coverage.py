@@ -20,6 +20,8 @@ class Coverage:
     doubted_units: int = 0
     # Current units in which a model has updated a person's text, and no person has been since.
     revised_units: int = 0
+    # Current units that a shallow clone adopted, so that nothing has shown what they translate.
+    undated_units: int = 0
 
     @classmethod
     def of_file(cls, units: Sequence[UnitState]) -> "Coverage":
@@ -28,15 +30,17 @@ class Coverage:
         authors = Counter(record.author for record in current)
         doubted = sum(bool(record.doubt) for record in current)
         human, revised = authors[Author.HUMAN], authors[Author.REVISED]
-        return cls(1, 0, len(prose), len(current), human, doubted, revised)
+        undated = sum(record.is_undated for record in current)
+        return cls(1, 0, len(prose), len(current), human, doubted, revised, undated)
 
     @property
     def percent(self) -> int:
-        """100 only where no unit is missing or doubted, and no file has an error."""
+        """100 only where no unit is missing, doubted or undated, and no file has an error."""
         if not self.units:
             return 100 * self.current_files // self.files
         share = 100 * (self.current_units - self.doubted_units) // self.units
-        return share if self.current_files == self.files else min(share, 99)
+        is_certain = self.current_files == self.files and not self.undated_units
+        return share if is_certain else min(share, 99)
 
 
 def by_locale(files: Iterable[tuple[str, Coverage]]) -> dict[str, Coverage]:

@@ -77,6 +77,8 @@ class Survey:
     orphans: list[Orphan]
     # What remains to be said about current items, such as human text kept though outdated.
     findings: list[Finding] = field(default_factory=list)
+    # The current items with text that a shallow clone adopted.
+    undated: list[Item] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

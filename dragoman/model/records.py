@@ -10,6 +10,8 @@ UNKNOWN_SOURCE = "0" * 12
 # Stands for today's source or an earlier one: a person edited the text after its source changed,
 # and may or may not have seen that change.
 UNCONFIRMED = "f" * 12
+# In place of a recipe: a person's text was adopted where history was too short to show its source.
+UNDATED = "e" * 8
 
 
 class Author(StrEnum):
@@ -47,6 +49,10 @@ class Record(NamedTuple):
     @property
     def is_unconfirmed(self) -> bool:
         return self.made_for == UNCONFIRMED
+
+    @property
+    def is_undated(self) -> bool:
+        return self.recipe == UNDATED
 
     @property
     def written_for(self) -> str:

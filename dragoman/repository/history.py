@@ -16,6 +16,8 @@ from dragoman.repository.remotes import RefusedError
 CLONE_ID = "dragoman.clone"
 # A clone made with `--filter=tree:0` fetches the trees of this many commits in one request.
 TREES_AT_ONCE = 200
+# So many commits are searched for the one that a rebased commit was first made on.
+_MOST_OVERTAKING = 2000
 
 
 class MissingCommitError(RefusedError):
@@ -127,6 +129,16 @@ class History:
 
     def _commit(self, name: pygit2.Oid | str) -> pygit2.Commit:
         return self.objects.load(name).peel(pygit2.Commit)
+
+
+def tree_when_authored(any_tree: CommitTree, name: str) -> CommitTree | None:
+    """What its branch held when this commit was first made. None unless it was made again later."""
+    commit = step = any_tree.clone[name].peel(pygit2.Commit)
+    for _ in range(_MOST_OVERTAKING):
+        if step.commit_time <= commit.author.time or not step.parent_ids:
+            break
+        step = step.parents[0]
+    return None if step is commit else any_tree.at(step.tree_id)
 
 
 class Past(NamedTuple):

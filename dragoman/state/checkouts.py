@@ -116,12 +116,17 @@ def _corrected_lockfiles(
     tree: WorkingTree, config: Config, found: Survey
 ) -> tuple[Changes, list[Item]]:
     """Also the items that a shallow clone has too little history for."""
-    if not found.work or (past := tree.past()) is None:
+    if not (found.work or found.undated) or (past := tree.past()) is None:
         return {}, []
+    undatable = found.undated if past.history.clone.is_shallow else []
+    items = [*(work.item for work in found.work), *([] if undatable else found.undated)]
+    if not items:
+        return {}, undatable
 
     from dragoman.state.evidence.lockfiles import correct_lockfiles
 
-    return correct_lockfiles(tree, past, config, [work.item for work in found.work])
+    lockfiles, cut_off = correct_lockfiles(tree, past, config, items)
+    return lockfiles, [*cut_off, *undatable]
 
 
 def _tracking(tree: WorkingTree, config: Config) -> tuple[Changes, list[Finding]]:

@@ -11,7 +11,7 @@ from dragoman.model.cache import LruCache
 from dragoman.model.digests import digest
 from dragoman.model.failures import ConfigError
 from dragoman.model.items import Item
-from dragoman.model.records import Author, Record, unit_digest
+from dragoman.model.records import UNDATED, Author, Record, unit_digest
 from dragoman.state.sketches import HASH_WIDTH, Sketch
 
 VERSION = 1
@@ -151,6 +151,11 @@ def _read_lockfile(path: str, data: bytes) -> Lockfile:
 def count_doubts(data: bytes) -> int:
     """No entry is read."""
     return data.count(b"\ndoubt ")
+
+
+def has_undated_text(data: bytes) -> bool:
+    """No entry is read."""
+    return f":{UNDATED}".encode() in data
 
 
 def write_lockfile(lockfile: Lockfile) -> bytes:

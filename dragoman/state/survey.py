@@ -12,12 +12,18 @@ from dragoman.model.items import Config, Item
 from dragoman.model.plans import Redo, Survey, Work
 from dragoman.repository.tree import Tree
 from dragoman.state.donors import with_donors
-from dragoman.state.lockfile import LockSummary, count_doubts, read_summary, settings_digest
+from dragoman.state.lockfile import (
+    LockSummary,
+    count_doubts,
+    has_undated_text,
+    read_summary,
+    settings_digest,
+)
 from dragoman.state.orphans import find_moves, orphan_of, unclaimed_targets
 
 
 def survey(tree: Tree, config: Config, redo: Redo) -> Survey:
-    work, current, findings, new = [], [], [], []
+    work, current, findings, new, undated = [], [], [], [], []
     summaries = {}
     for item in config.items:
         try:
@@ -38,6 +44,7 @@ def survey(tree: Tree, config: Config, redo: Redo) -> Survey:
             if not config.covers(item):
                 continue
             findings += [_still_outdated(item, summary)] if summary.outdated else []
+            undated += [item] if has_undated_text(lock or b"") else []
             if doubts := count_doubts(lock or b""):
                 findings.append(_still_doubted(item, doubts))
 
@@ -55,6 +62,7 @@ def survey(tree: Tree, config: Config, redo: Redo) -> Survey:
         list(filter(config.covers, current)),
         list(filter(config.covers, orphans)),
         findings,
+        undated,
     )
 
 

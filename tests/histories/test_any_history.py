@@ -16,6 +16,7 @@ EVERYWHERE = [
     "translate; branch_fix Walnut wholly; reword Walnut; land squash",
     "translate; reword Walnut; translate; save_buffer Walnut 1",
     "translate; reword Garnet; delete_lockfiles",
+    "translate; branch_fix Walnut wholly; reword Walnut; translate; land pick",
     "adopt; reword Walnut",
     "translate; fix Garnet lightly; delete Garnet; translate; revert",
     "translate; fix Island lightly; split Island",
@@ -26,6 +27,7 @@ EVERYWHERE = [
 ]
 IN_GIT = [
     "translate; branch_fix Garnet lightly; reword Garnet; translate; land pick",
+    "translate; branch_fix Garnet wholly; reword Garnet; translate; land pick",
     "translate; reword Dolphin; format Dolphin wide",
     "adopt; reword Garnet",
     "translate; fix Pebble wholly; empty Pebble; translate; revert",
@@ -58,6 +60,7 @@ IN_GIT = [
     "translate; fix Saddle wholly; translate; reword Saddle; delete Saddle; translate; revert",
     "translate; fix Island wholly; reword Island; trade Island Anvil Beacon; translate; revert",
     "adopt; reword Harbor; remove Harbor; translate; revert; fix Harbor wholly",
+    "adopt; reword Harbor; remove Harbor; translate; delete_lockfiles; revert; fix Harbor lightly",
     "adopt; anchor Harbor; delete Harbor; translate; revert; reword Harbor",
     "adopt; split Saddle; reword Quartz; translate; revert",
 ]

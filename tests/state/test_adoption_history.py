@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from dragoman.check.repository import check_repository
 from tests.support.trees import l10n
 from tests.support.working_copies import TEXTS, WorkingCopy, content
 
@@ -103,6 +104,29 @@ def test_a_source_that_was_overwritten_with_its_translation_loses_no_text(site, 
 def test_a_shallow_clone_says_that_it_cannot_tell(site, name, tmp_path):
     change(site, f"en/{name}", "thirty", "seven")
     assert site.clone(tmp_path / "ci", "--depth=1").check()[0] == ["checkout"]
+
+
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_what_a_shallow_clone_adopted_is_dated_once_history_is_there(
+    site, name, tmp_path, is_edited
+):
+    change(site, f"en/{name}", "thirty", "seven")
+    change(site, f"en/{name}", TEXTS["pick"], "Nothing ever leaves your own network.")
+    ci = site.clone(tmp_path / "ci", "--depth=1")
+    before = ci[f"de/{name}"]
+    assert (updates(ci), ci[f"de/{name}"]) == ([], before)
+    assert ci.check() == (["checkout"], True)
+    tree, config, *_ = ci.survey()
+    assert check_repository(tree, config).coverage["de"].percent == 99
+    if is_edited:
+        change(ci, f"de/{name}", "Team", "Büro")
+
+    ci.git("fetch", "--unshallow")
+
+    assert ci.check() == (["outdated", "outdated"], False)
+    assert updates(ci) == [(GERMAN["pick"], True), (GERMAN["old"], True)]
+    assert ci.check() == ([], True)
+    assert ci.survey()[3] == {}
 
 
 @pytest.mark.parametrize("name", ["a.md"])

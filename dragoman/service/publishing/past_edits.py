@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Sequence
 
 from dragoman.model.cache import LruCache
+from dragoman.model.failures import FileError
 from dragoman.model.items import Config, Item
 from dragoman.repository.commit_tree import CommitTree, TreeEntry
 from dragoman.repository.history import History, Past
 from dragoman.service.publishing.forks import Fork
 from dragoman.state.evidence.lockfiles import correct_lockfiles
 from dragoman.state.evidence.renames import naming_renamed_sources
+from dragoman.state.lockfile import has_undated_text
 from dragoman.state.recording import is_edited, record_human_edits
 
 MOST_REMEMBERED = 100_000
@@ -86,9 +88,16 @@ def _is_edited(tree: CommitTree, item: Item) -> bool:
     pair = tree.entry(item.target), tree.entry(item.lockfile)
     if pair in _unedited:
         return False
-    if is_edited(tree, item):
+    if is_edited(tree, item) or _has_undated_text(tree, item):
         return True
     if len(_unedited) >= MOST_REMEMBERED:
         _unedited.clear()
     _unedited.add(pair)
     return False
+
+
+def _has_undated_text(tree: CommitTree, item: Item) -> bool:
+    try:
+        return has_undated_text(tree.read(item.lockfile) or b"")
+    except FileError:
+        return False

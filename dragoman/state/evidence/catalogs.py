@@ -106,13 +106,19 @@ class _Edits:
     ) -> bool:
         if unit.is_outdated:
             return False
-        if known.record.written_for != unit.digest:
+        is_unseen = self._seen is not None and unit.source not in self._seen
+        if known.record.written_for != unit.digest or is_unseen:
             sources = self._evidence.sources
             versions = (source_texts(self._item, data) for data in sources or ())
             return sources is None or any(one.get(unit.id) == unit.source for one in versions)
         replaced = [text for old, text in earlier if old.record.target == known.record.target]
         outdated = (text for old, text in earlier if old.record.written_for != unit.digest)
         return any(replaced) and derives_from(unit.text or "", outdated, replaced[0])
+
+    @cached_property
+    def _seen(self) -> set[str] | None:
+        data = self._evidence.seen
+        return None if data is None else set(source_texts(self._item, data).values())
 
     @cached_property
     def _units(self) -> dict[str, UnitState]:

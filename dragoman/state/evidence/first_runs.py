@@ -6,37 +6,57 @@ Its source was absent then, or it failed. No lockfile of its own shows when that
 from collections.abc import Collection
 from contextlib import suppress
 from functools import cache, cached_property
+from itertools import dropwhile, islice, takewhile
 
-from dragoman.config.layers import is_l10n_document
+from dragoman.config.layers import DOCUMENT_NAME, is_l10n_document
 from dragoman.config.loading import load_config
 from dragoman.model.failures import ConfigError, FileError
 from dragoman.model.items import STATE_FOLDER, Item
 from dragoman.repository.commit_tree import CommitTree
+from dragoman.repository.history import Past
 from dragoman.repository.tree import AmendedTree, Tree
 from dragoman.state.evidence.revisions import Revision
+
+_MOST_COMMITS = 1000
 
 _Documents = tuple[bytes | None, ...]
 
 
 class FirstRun:
-    def __init__(self, tree: Tree, prefix: str) -> None:
-        self._tree, self._prefix = tree, prefix
+    def __init__(self, tree: Tree, past: Past) -> None:
+        self._tree, self._past = tree, past
         self._lockfiles = cache(self._read_lockfiles)
 
     def mark_later_edits(self, now: Revision) -> None:
         for one in (now, *now.ancestors()) if now.lock is None else ():
-            if not any(self._was_asked_for(now.item, tree) for tree in one.before):
-                return
             earlier = {parent.target_digest for parent in one.parents if parent.target}
-            one.is_managed |= bool(earlier) and one.target_digest not in earlier
+            if earlier and one.target_digest not in earlier:
+                if not any(self._was_asked_for(now.item, tree) for tree in one.before):
+                    return
+                one.is_managed = True
 
     def _was_asked_for(self, item: Item, before: CommitTree) -> bool:
-        if before.below(self._prefix + STATE_FOLDER) is None:
+        if not self._is_set_up(before):
             return False
-        with suppress(ConfigError, FileError):
-            then = tuple(before.read(self._prefix + path) for path in self._today)
+        if not self._has_lockfiles(before) and before.id not in self._after_deletion:
+            return False
+        with suppress(FileError):
+            then = tuple(before.read(self._past.prefix + path) for path in self._today)
             return then == (*self._today.values(),) or item.lockfile in self._lockfiles(then)
         return False
+
+    def _is_set_up(self, tree: CommitTree) -> bool:
+        return tree.entry(self._past.prefix + DOCUMENT_NAME) is not None
+
+    def _has_lockfiles(self, tree: CommitTree) -> bool:
+        return tree.below(self._past.prefix + STATE_FOLDER) is not None
+
+    @cached_property
+    def _after_deletion(self) -> set[object]:
+        """The ids of recent trees that may lack lockfiles only because someone deleted them all."""
+        line = islice(self._past.history.first_parents(self._past.heads[0]), _MOST_COMMITS)
+        trees = list(takewhile(self._is_set_up, (tree for _, tree in line)))
+        return {one.id for one in dropwhile(lambda one: not self._has_lockfiles(one), trees[::-1])}
 
     @cached_property
     def _today(self) -> dict[str, bytes | None]:

@@ -48,13 +48,15 @@ def correct_lockfiles(tree: Tree, past: Past, config: Config, items: Sequence[It
     if past.history.objects.fetch:
         revisions = list(revisions)
         fetch_revisions(past.history, (one for now in revisions for one in (now, *now.ancestors())))
-    first_run = FirstRun(tree, past.prefix)
+    first_run, is_shallow = FirstRun(tree, past), past.history.clone.is_shallow
     for place, now in zip(places, revisions, strict=True):
         first_run.mark_later_edits(now)
         files = digest(now.source or b"", now.target or b"", now.lock or b"", *now.earlier_sources)
         line = digest(*(f"{one.commit} {one.is_managed}" for one in (now, *now.ancestors())))
         lock, is_cut_off = _traced.get(
-            (place, files, line), partial(_trace, now), len(now.target or b"") + 1000
+            (place, files, line, is_shallow),
+            partial(_trace, now, is_shallow),
+            len(now.target or b"") + 1000,
         )
         if lock and lock != now.lock:
             lockfiles[place.lockfile] = _still_to_move(place, now, lock) if place.former else lock
@@ -88,8 +90,8 @@ def _lost_in_a_move(
     return {path: found[path] for path in map(lockfile_of, origins) if path in found}
 
 
-def _trace(revision: Revision) -> tuple[bytes | None, bool]:
-    tracer = Tracer()
+def _trace(revision: Revision, is_shallow: bool) -> tuple[bytes | None, bool]:
+    tracer = Tracer(is_shallow=is_shallow)
     return tracer.lock_of(revision), tracer.is_cut_off
 
 

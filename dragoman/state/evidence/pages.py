@@ -206,6 +206,7 @@ class _Edits:
             text, old = cell.target.block.content, replaced.block.content
             is_late = (
                 any(known.written_for not in sources for sources in self._origins)
+                or self._came_after_the_edit(record.source)
                 or derives_from(text, self._predecessors(record.source), old)
                 or (self._has_new_neighbour(link) and is_unrelated(text, old))
             )
@@ -223,6 +224,16 @@ class _Edits:
             one.source and not one.target and not self._was_in_source(one.source.cells[0].digest)
             for one in self._links[max(index - 1, 0) : index + 2]
         )
+
+    def _came_after_the_edit(self, digest: str) -> bool:
+        return self._seen is not None and digest not in self._seen and self._was_in_source(digest)
+
+    @cached_property
+    def _seen(self) -> Counter[str] | None:
+        with suppress(FileError):
+            if (data := self._evidence.seen) is not None:
+                return _digests(open_page(self._item, self._item.source, data).rows)
+        return None
 
     def _was_in_source(self, digest: str) -> bool:
         if self._evidence.sources is None:

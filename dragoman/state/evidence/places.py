@@ -9,7 +9,7 @@ from dragoman.formats.file_digests import target_file_digest
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
 from dragoman.repository.tree import Tree
-from dragoman.state.lockfile import read_summary
+from dragoman.state.lockfile import has_undated_text, read_summary
 
 
 class Place(NamedTuple):
@@ -39,6 +39,8 @@ def unrecorded_places(
         with suppress(FileError):
             place = place_of(tree, item, moves.get(item.id))
             target = tree.read(place.target)
-            summary, is_damaged = read_summary(place.lockfile, tree.read(place.lockfile) or b"")
-            if target and (is_damaged or summary.target_digest != target_file_digest(item, target)):
+            lock = tree.read(place.lockfile) or b""
+            summary, is_damaged = read_summary(place.lockfile, lock)
+            is_unsure = is_damaged or has_undated_text(lock)
+            if target and (is_unsure or summary.target_digest != target_file_digest(item, target)):
                 yield place

@@ -12,7 +12,7 @@ from dragoman.model.failures import ConfigError, FileError
 from dragoman.model.items import Item
 from dragoman.repository.commit_tree import CommitTree
 from dragoman.repository.file_log import MOST_COMMITS, Track, UncommittedRenames, ancestry, file_log
-from dragoman.repository.history import History, Past
+from dragoman.repository.history import History, Past, tree_when_authored
 from dragoman.repository.tree import Tree
 from dragoman.state.evidence.places import Place
 from dragoman.state.files import Files
@@ -73,6 +73,14 @@ class Revision:
         """The source as each parent of the commit has it."""
         paths = self.earlier_paths or self.source_paths
         return [data for tree in self.before if (data := _read(tree, *paths)) is not None]
+
+    @property
+    def source_when_written(self) -> bytes | None:
+        """For a commit that was picked or rebased: the source on the date that it was authored."""
+        if not (self.commit and len(self.before) == 1):
+            return None
+        tree = tree_when_authored(self.before[0], self.commit)
+        return _read(tree, *self.source_paths) if tree else None
 
     def ancestors(self) -> list["Revision"]:
         """Each before its own parents."""

@@ -37,6 +37,8 @@ class Evidence(Generic[State]):
     lockfile: Lockfile = field(default_factory=Lockfile)
     # For a merge: the lockfiles of all its parents.
     merged: list[Lockfile] = field(default_factory=list)
+    # For a commit that was picked or rebased: the source that its author had before them.
+    seen: bytes | None = None
 
 
 def wording_of(cell: Cell) -> str:

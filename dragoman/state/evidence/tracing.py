@@ -14,8 +14,9 @@ from dragoman.state.evidence.catalogs import record_catalog, unrecorded_values
 from dragoman.state.evidence.pages import record_page, unrecorded_cells
 from dragoman.state.evidence.revisions import Revision
 from dragoman.state.evidence.texts import Evidence, State, letters, mentions
+from dragoman.state.evidence.undated import dated_lock, undated_lock
 from dragoman.state.files import Files
-from dragoman.state.lockfile import Lockfile, read_lockfile
+from dragoman.state.lockfile import Lockfile, has_undated_text, read_lockfile
 
 # For one commit's new texts, so many earlier versions are parsed: of those that may hold one of
 # them, of those that were made for another source, and of people's that a run has updated.
@@ -27,7 +28,8 @@ _MOST_VERSIONS, _MOST_TEXTS = 500, 200
 class Tracer:
     """For the revisions of one item."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, is_shallow: bool = False) -> None:
+        self._is_shallow = is_shallow
         self._locks: dict[Revision, bytes | None] = {}
         self._managed: dict[Revision, bool] = {}
         # The history ended before it showed which source some text was written for.
@@ -66,10 +68,9 @@ class Tracer:
 
     def _trace(self, revision: Revision) -> bytes | None:
         if revision.is_recorded:
-            return revision.lock
+            return self._own_lock(revision)
         if not self._is_managed(revision):
-            self.is_cut_off |= any(one.is_cut_off for one in revision.ancestors())
-            return adopted_lock(revision) if revision.target else None
+            return self._adopted(revision)
         basis = self._basis(revision)
         inherited = next(filter(None, (self._locks[one] for one in basis)), None)
         if basis and basis[0].target_digest == revision.target_digest:
@@ -80,13 +81,27 @@ class Tracer:
         # A sound lockfile that no parent has comes from a run, which the edits then followed.
         has_run = revision.recorded_target and all(revision.lock != one.lock for one in basis)
         inherited = inherited or next(filter(None, map(self._observed, basis)), None)
-        base = revision.lock if has_run or not inherited else inherited
+        base = self._own_lock(revision) if has_run or not inherited else inherited
         if base is None:
-            return adopted_lock(revision) if revision.target else None
+            return self._adopted(revision)
         if revision.target and revision.source is not None:
             with suppress(FileError):
                 return self._record(revision, revision.files(base))
         return base
+
+    def _own_lock(self, revision: Revision) -> bytes | None:
+        lock = revision.lock
+        if lock and has_undated_text(lock) and not self._is_shallow:
+            return dated_lock(revision, lock)
+        return lock
+
+    def _adopted(self, revision: Revision) -> bytes | None:
+        is_cut_off = any(one.is_cut_off for one in (revision, *revision.ancestors()))
+        self.is_cut_off |= is_cut_off
+        lock = adopted_lock(revision) if revision.target else None
+        if is_cut_off and self._is_shallow and (lock := lock or self._observed(revision)):
+            return undated_lock(revision, lock)
+        return lock
 
     def _known_lock(self, revision: Revision) -> bytes | None:
         return self.lock_of(revision) or self._observed(revision)
@@ -128,6 +143,7 @@ class Tracer:
             None if revision.is_cut_off else revision.earlier_sources,
             read_lockfile(revision.track.companion, revision.lock) if revision.lock else Lockfile(),
             [read_lockfile(revision.track.companion, lock) for lock in locks if lock],
+            revision.source_when_written,
         )
 
     def _telling(self, revision: Revision, files: Files) -> list[Revision]:

@@ -251,14 +251,14 @@ class Team:
     def land(self, how):
         """By `merge`, `squash` or `pick`. In a conflict, the translator's side is taken.
 
-        Only a merge keeps the trace of a wholly new text that overwrites an update, or that comes
-        before Dragoman. Without it, nothing could tell that text from a fix for today's source.
+        A squash keeps no trace of when a wholly new text was written that overwrites an update, so
+        nothing could tell it from a fix for today's source. Before Dragoman, only a merge tells.
         """
         self._commit()
         ours, theirs = self.git.tip(), given(self.git.tip(_FIX_BRANCH))
         self.git.point(_FIX_BRANCH, None)
         given(how == "merge" or self._has_dragoman)
-        may_overwrite = how == "merge" or not self._is_fix_a_rewrite
+        may_overwrite = how != "squash" or not self._is_fix_a_rewrite
         files = given(self.git.merged(ours, theirs, "theirs" if may_overwrite else "normal"))
         given(site.is_well_formed(files))
         self._replace(how, files)
