@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
+from dragoman.config.layers import DOCUMENT_NAME
+from dragoman.model.failures import Finding
 from dragoman.model.items import Config, Item
 from dragoman.model.options import SessionOptions
 from dragoman.model.plans import Redo, Survey
@@ -56,6 +58,10 @@ class ProjectWorkspace:
         return await self._layout.proposed_tree(await self.repository.last_seen(), self.commit)
 
     async def config(self, options: SessionOptions) -> Config:
+        if self.feature and not (await self.repository.tree(self.commit)).entry(DOCUMENT_NAME):
+            # Such as gh-pages, or a branch that is older than the project's L10N.md.
+            message = f"the branch has no {DOCUMENT_NAME}, so nothing is translated"
+            return Config("", [], frozenset(), [Finding("config-pattern", message, is_error=False)])
         config = await self.repository.config(self.commit, options)
         trusted = await self._trusted()
         return trusted.applied_to(config) if trusted else config

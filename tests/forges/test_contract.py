@@ -77,6 +77,20 @@ async def test_every_status_can_be_set_and_set_again(host):
     assert host.statuses()[-1] == "success"
 
 
+@pytest.mark.parametrize("kind", ["github", "gitlab"])
+async def test_reviewers_are_asked_one_by_one(kind):
+    with (StandInGitHub if kind == "github" else StandInGitLab)() as server:
+        url = f"{server.origin}/acme/docs.git"
+        forge = open_forge(Remote(url, kind, ForgeCredential(server.token)))
+        number = (await forge.open_pull_request("main", "Title", "")).number
+        names = ["anna", "ben", *(["acme/german"] if kind == "github" else [])]
+        for name in names:
+            await forge.request_review(number, name)
+        with pytest.raises(RefusedError):
+            await forge.request_review(number, "nobody")
+        assert server.pulls[0]["reviewers"] == names
+
+
 @pytest.fixture
 def gitlab():
     with StandInGitLab() as server:

@@ -94,6 +94,12 @@ def test_the_end_of_a_pull_request(merged, kind):
         assert (found.kind, found.branch, found.may_move_default_branch) == (kind, BRANCH, False)
 
 
+def test_a_deleted_branch_counts_as_a_push():
+    found = read(GITEA, "delete", {"ref": "feature/a", "ref_type": "branch"})
+    assert (found.kind, found.branch) == (EventKind.PUSH, "feature/a")
+    assert read(GITEA, "delete", {"ref": "v1", "ref_type": "tag"}).kind is EventKind.OTHER
+
+
 def test_other_events():
     assert read(GITHUB, "ping", {"zen": "Keep it simple."}).kind is EventKind.PING
     assert read(GITHUB, "pull_request", {"action": "edited"}).kind is EventKind.OTHER

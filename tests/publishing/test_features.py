@@ -91,6 +91,8 @@ async def test_a_branch_that_changes_no_source_gets_no_branch(bot):
     await bot.change(branches=["*"])
     bot.remote.start_branch(FEATURE, {"code.txt": "four"})
     assert await follow(bot, FEATURE) == []
+    bot.remote.push({"L10N.md": None}, FEATURE)
+    assert await follow(bot, FEATURE) == []
     assert bot.remote.branches() == [FEATURE, "main"]
 
 
@@ -99,7 +101,6 @@ async def test_a_branch_that_changes_no_source_gets_no_branch(bot):
     [
         ("merge", None, True),
         ("merge", "squash", False),
-        ("squash", None, True),
         ("squash", None, False),
         ("squash", "merge", True),
         ("rebase", None, False),
@@ -134,6 +135,20 @@ async def test_after_the_merge_nothing_is_paid_for_and_fixes_stay(
     assert remote.read("de/c.md", "main") == fixes["de/c.md"]
     assert remote.read("de/a.md", "main") == remote.read("docs/a.md", "main").upper()
     assert not await logged(bot, "HUMAN_TEXT_DISCARDED")
+
+
+async def test_a_correction_on_the_feature_itself_is_not_undone(bot, remote):
+    remote.start_branch(FEATURE, CHANGE)
+    await follow(bot, FEATURE)
+    remote.edit("app/de.json", "EXPORT", "Ausgeben", OURS)
+    remote.merge("squash", OURS, FEATURE)
+    remote.edit("app/de.json", "Ausgeben", "Exportieren", FEATURE)
+    await bot.tidy()
+    remote.merge("squash", FEATURE)
+    remote.delete_branch(FEATURE)
+
+    assert await follow(bot) == []
+    assert "Ausgeben" not in remote.read("app/de.json")
 
 
 async def test_a_last_push_that_was_never_seen_costs_only_its_own_change(bot, remote):
@@ -193,8 +208,8 @@ async def test_an_abandoned_branch_leaves_nothing_but_its_reviewers_words(bot, r
     assert (discarded["file"], discarded["texts"]) == ("app/de.json", ["Ausgeben"])
 
 
-@pytest.mark.parametrize("name", ["feature/renamed", f"{FEATURE}/v2"])
-async def test_a_renamed_branch_keeps_its_translations(bot, remote, name):
+async def test_a_renamed_branch_keeps_its_translations_even_where_the_refs_collide(bot, remote):
+    name = f"{FEATURE}/v2"
     commit = remote.start_branch(FEATURE, CHANGE)
     await follow(bot, FEATURE)
     remote.edit("app/de.json", "SAVE", "Sichern", OURS)

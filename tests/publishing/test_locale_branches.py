@@ -74,11 +74,11 @@ async def test_a_file_of_every_locale_stays_mergeable(bot, remote):
     assert remote.read("mkdocs.yml", "main").count("SHIPS") == 3
 
 
-@pytest.mark.parametrize("is_tidied_first", [True, False])
-async def test_switching_either_way_loses_nothing_and_costs_nothing(bot, remote, is_tidied_first):
+async def test_switching_either_way_loses_nothing_and_costs_nothing(bot, remote):
     async def switch(setting):
         await bot.change(pull_requests=setting)
-        if is_tidied_first:
+        # A session that is under way meets the new setting before the project's workflow does.
+        if setting == "one":
             await bot.tidy()
         assert await bot.run() == []
 

@@ -7,11 +7,14 @@ import threading
 from temporalio.client import Client
 
 from tests.support.checkouts import BRANCH
+from tests.support.folders import l10n
 from tests.support.forges import StandInForge
+from tests.support.gitea import REVIEWER
 from tests.support.model import scramble
 from tests.support.processes import free_port
 from tests.support.projects import L10N, page
 from tests.support.service import WEBHOOK_SECRET, ProjectClient, run_service
+from tests.support.string_catalogs import localizations, xcstrings
 from tests.support.waiting import wait_until
 
 PAGE = {"L10N.md": L10N, "docs/a.md": page("The first one.", "The second one.", "The third one.")}
@@ -72,6 +75,81 @@ def test_the_life_of_a_pull_request(service, gitea_repository, model):
     # Neither Dragoman's pushes, nor the reviewer's, nor the closing started a session.
     commits = [session["commit"] for session in reversed(project.sessions())]
     assert commits == [first, second, merged, third, fourth]
+
+
+def pulls_by_head(repository):
+    return {pull["head"]["ref"]: pull for pull in repository.pull_requests()}
+
+
+def test_a_feature_from_its_first_push_to_its_merge(service, gitea_repository, model):
+    repository, feature, ours = gitea_repository, "feature/a", "dragoman/branches/feature/a"
+    first = repository.push(PAGE)
+    project = set_up(service, repository, model, branches=["feature/*"])
+    project.wait_for_session(first, "succeeded")
+    repository.add_webhook(project.webhook_url, WEBHOOK_SECRET)
+
+    dropped = repository.start_branch("feature/b", {"docs/c.md": page("It is given up.")})
+    commit = repository.start_branch(feature, {"docs/b.md": page("A new page.", "It is short.")})
+    project.wait_for_session(dropped, "succeeded", branch="feature/b")
+    project.wait_for_session(commit, "succeeded", branch=feature)
+    assert sorted(model.strings[3:]) == ["A new page.", "It is given up.", "It is short."]
+    assert pulls_by_head(repository)[ours]["base"]["ref"] == feature
+    assert repository.statuses(commit) == ["pending", "success"]
+
+    repository.delete_branch("feature/b")
+    wait_until(lambda: project.actions("FEATURE_DELETED"))
+    assert pulls_by_head(repository).keys() == {BRANCH, ours}
+
+    repository.edit("de/b.md", scramble("A new page."), "Eine neue Seite.", ours)
+    pull = repository.call("POST", "/pulls", head=feature, base="main", title="Add a page")
+    merged = repository.merge_pull_request(pull["number"], "squash", delete_branch=True)
+    project.wait_for_session(merged, "succeeded", branch="main")
+    assert pulls_by_head(repository).keys() == {BRANCH}
+    assert repository.branches() == [BRANCH, "main"]
+
+    repository.merge_pull_request(1)
+    assert repository.read("de/b.md", "main") == page("Eine neue Seite.", scramble("It is short."))
+    assert len(model.strings) == 6
+
+
+def test_a_pull_request_for_each_language(service, gitea_repository, model):
+    repository, german, french = gitea_repository, "dragoman/locales/de", "dragoman/locales/fr"
+    catalog, sources = "Localizable.xcstrings", {"docs/*.md": "{locale}/{relpath}"}
+    files = {"L10N.md": l10n(targets=["de", "fr"], sources=sources | {catalog: catalog})}
+    first = repository.push(PAGE | files | {catalog: xcstrings({"Close": {}})})
+    repository.call("PUT", f"/collaborators/{REVIEWER}", permission="write")
+    project = set_up(service, repository, model)
+    project.wait_for_session(first, "succeeded")
+    repository.edit("fr/a.md", scramble("The first one."), "Le premier.", BRANCH)
+    repository.add_webhook(project.webhook_url, WEBHOOK_SECRET)
+    paid = len(model.requests)
+
+    project.patch(pull_requests="per_locale", reviewers={"de": ["nobody", f"@{REVIEWER}"]})
+
+    wait_until(lambda: project.actions("BRANCH_REMOVED"))
+    assert repository.branches() == [german, french, "main"]
+    pulls = pulls_by_head(repository)
+    assert {head: pull["title"] for head, pull in pulls.items()} == {
+        german: "Update translations (de)",
+        french: "Update translations (fr)",
+    }
+    assert [user["login"] for user in pulls[german]["requested_reviewers"]] == [REVIEWER]
+    assert "nobody could not be asked" in pulls[german]["body"]
+    assert not pulls[french]["requested_reviewers"] and "`de`" not in pulls[french]["body"]
+    listed = {
+        each["name"]: each["pull_request"]["url"] for each in project.get("/branches")["items"]
+    }
+    assert listed == {head: pull["html_url"] for head, pull in pulls.items()}
+
+    for head in (french, german):
+        merged = repository.merge_pull_request(pulls[head]["number"])
+        project.wait_for_session(merged, "succeeded")
+    assert repository.pull_requests() == [] and len(model.requests) == paid
+    assert repository.read("fr/a.md", "main").startswith("Le premier.")
+    for locale in ("de", "fr"):
+        assert localizations(repository.read(catalog, "main"), locale) == {
+            "Close": scramble("Close")
+        }
 
 
 def test_sixty_files_make_three_commits(service, gitea_repository, model):

@@ -46,6 +46,11 @@ def test_a_project_from_set_up_to_deletion(service, dragoman, model):
     dragoman("project", "credential", slug, "openai", "--base-url", model.url, stdin=key)
     assert "openai, webhook" in dragoman("project", "set", slug, f"model={model.name}")
     assert "en.json → de.json" in dragoman("session", "start", slug, "--wait")
+    changed = dragoman("project", "set", slug, "branches=a/*,b", "reviewers=de:anna,ben", "--json")
+    assert (changed["branches"], changed["reviewers"]) == (["a/*", "b"], {"de": ["anna", "ben"]})
+    remote.start_branch("b", {"en.json": '{"bye": "Bye"}'})
+    dragoman("session", "start", slug, "--branch", "b", "--wait")
+    assert "dragoman/branches/b" in dragoman("project", "branches", slug)
     assert "SYNC_COMPLETED" in dragoman("project", "run", slug, "full_sync", "--wait")
     assert "needs a locale" in dragoman("project", "run", slug, "publish", status=2)
 

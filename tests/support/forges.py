@@ -12,6 +12,8 @@ import jwt
 
 from tests.support.checkouts import BRANCH
 
+USERS = ["anna", "ben"]
+
 
 class StandInForge:
     """Serves the repository acme/docs. Each of `faults` answers one request, before any other."""
@@ -42,7 +44,7 @@ class StandInForge:
     def add_pull(self, head, base="main", body="", is_fork=False):
         number = len(self.pulls) + 1
         pull = {"number": number, "head": head, "base": base, "body": body, "is_fork": is_fork}
-        self.pulls.append(pull | {"is_open": True})
+        self.pulls.append(pull | {"is_open": True, "reviewers": []})
         return self.pulls[-1]
 
     def serve(self, method, target, headers, body):
@@ -93,6 +95,8 @@ class StandInGitHub(StandInForge):
             pull |= {name: values[name] for name in ("base", "body") if name in values}
             pull["is_open"] &= values.get("state") != "closed"
             return 200, self._show(pull)
+        if found := re.fullmatch(r"POST /repos/acme/docs/pulls/(\d+)/requested_reviewers", request):
+            return self._request_review(self.pulls[int(found[1]) - 1], values)
         if found := re.fullmatch(r"POST /repos/acme/docs/statuses/(\w{40})", request):
             states = ("pending", "success", "failure", "error")
             if values["state"] not in states or len(values["description"]) > 140:
@@ -100,6 +104,13 @@ class StandInGitHub(StandInForge):
             self.statuses.setdefault(found[1], []).append(values["state"])
             return 201, values
         return 404, {"message": "Not Found"}
+
+    def _request_review(self, pull, values):
+        users, teams = values.get("reviewers", []), values.get("team_reviewers", [])
+        if not set(users) <= set(USERS):
+            return 422, {"message": "Reviews may only be requested from collaborators."}
+        pull["reviewers"] += [*users, *(f"acme/{team}" for team in teams)]
+        return 201, self._show(pull)
 
     def _answer_app(self, request, proof, values):
         try:
@@ -148,8 +159,12 @@ class StandInGitLab(StandInForge):
                 return 409, {"message": ["Another open merge request already exists"]}
             parts = (values[name] for name in ("source_branch", "target_branch", "description"))
             return 201, self._show(self.add_pull(*parts))
-        if found := re.fullmatch(r"PUT merge_requests/(\d+)", request):
+        if request == "GET /api/v4/users":
+            return 200, [{"id": USERS.index(name)} for name in USERS if name == values["username"]]
+        if found := re.fullmatch(r"(?:GET|PUT) merge_requests/(\d+)", request):
             pull = self.pulls[int(found[1]) - 1]
+            if "reviewer_ids" in values:
+                pull["reviewers"] = [USERS[number] for number in values["reviewer_ids"]]
             pull["base"] = values.get("target_branch", pull["base"])
             pull["body"] = values.get("description", pull["body"])
             pull["is_open"] &= values.get("state_event") != "close"
@@ -187,6 +202,7 @@ class StandInGitLab(StandInForge):
             "target_branch": pull["base"],
             "source_project_id": 2 if pull["is_fork"] else 1,
             "target_project_id": 1,
+            "reviewers": [{"id": USERS.index(name)} for name in pull["reviewers"]],
         }
 
 

@@ -16,6 +16,7 @@ from tests.support.programs import program
 from tests.support.waiting import wait_until
 
 USER = "bot"
+REVIEWER = "anna"
 
 _CONFIG = """
 RUN_USER = {user}
@@ -83,6 +84,7 @@ def run_gitea(folder):
     run("migrate")
     run(f"admin user create --username {USER} --random-password --email bot@example.invalid "
         "--must-change-password=false")  # fmt: skip
+    run(f"admin user create --username {REVIEWER} --random-password --email anna@example.invalid")
     tokens = f"admin user generate-access-token --username {USER} --raw"
     token = run(f"{tokens} --token-name write --scopes write:repository,write:user").split()[-1]
     reader = run(f"{tokens} --token-name read --scopes read:repository").split()[-1]
@@ -137,7 +139,7 @@ class GiteaRepository(Checkout):
 
     def add_webhook(self, url, secret, content_type="json"):
         config = {"url": url, "secret": secret, "content_type": content_type}
-        events = ["push", "pull_request"]
+        events = ["push", "delete", "pull_request"]
         self.call("POST", "/hooks", type="gitea", active=True, events=events, config=config)
 
     def pull_requests(self, state="open"):

@@ -131,8 +131,8 @@ class ProjectClient:
     def jobs(self):
         return self.get("/jobs")["items"]
 
-    def sessions(self):
-        return self.get("/sessions")["items"]
+    def sessions(self, **branch):
+        return self.get("/sessions", **branch)["items"]
 
     def actions(self, prefix="", **owner):
         """The names that start so, oldest first. The owner is a `job` or a `session`."""
@@ -151,11 +151,11 @@ class ProjectClient:
         wait_until(lambda: all(job["finished_at"] for job in self.jobs()))
         return self.jobs()
 
-    def wait_for_session(self, commit=None, status=None):
+    def wait_for_session(self, commit=None, status=None, **branch):
         """Until the newest is for this commit and has this status, or else has ended."""
 
         def found():
-            newest = self.sessions()[:1]
+            newest = self.sessions(**branch)[:1]
             is_wanted = newest and commit in (None, newest[0]["commit"])
             return is_wanted and _having(newest[0], status)
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from dragoman.service.publishing.branch import TranslationBranch
+from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.types.refusals import InvalidError, NotFoundError
 from tests.support.catalog_projects import as_files
 from tests.support.checkouts import BRANCH
@@ -250,3 +252,38 @@ async def test_the_sync_that_finds_a_conflict_takes_its_publication_off_the_bran
     assert (await app.key("save")).unpublished
     await app.publish()
     assert app.in_git()["save"] == (await app.cdn())["save"] == "Ours"
+
+
+@pytest.mark.parametrize("style", ["merge", "squash"])
+async def test_an_edit_that_a_merge_replaced_before_any_sync_is_a_conflict(catalog_project, style):
+    app = await catalog_project(FILES)
+    await app.edit("save", "Sichern")
+    await app.publish()
+    app.checkout.push(as_files(german(save="Ablegen")))
+    # A session brings the default branch into the pull request, where the publication wins.
+    await TranslationBranch(
+        ProjectRepository(app.database, app.context.settings, app.project)
+    ).save(lambda tree: {})
+
+    await app.merge(style)
+
+    [conflict] = (await app.conflicts()).values()
+    found = conflict.base, conflict.repository, conflict.database
+    assert found == ("Speichern", "Ablegen", "Sichern")
+    await app.sync()
+    await app.resolve([conflict.id], "repository")
+    await app.publish()
+    assert app.in_git()["save"] == "Ablegen"
+
+
+async def test_what_reviewers_wrote_on_a_deleted_branch_is_kept_or_quoted(catalog_project):
+    app = await catalog_project({"en.json": FILES["en.json"]})
+    await app.translate(GERMAN)
+    await app.push(german(save="Sichern"), BRANCH)
+    app.checkout.delete_branch()
+
+    discarded = (await app.sync())["HUMAN_TEXT_DISCARDED"]
+
+    assert (discarded["file"], discarded["texts"]) == ("de.json", ["Sichern"])
+    await app.publish()
+    assert app.in_git() == {"save": "Sichern"}

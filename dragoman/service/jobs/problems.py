@@ -4,10 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from dragoman.service.store.activity import ActivityRecord, read_job_actions
 from dragoman.service.store.database import Database
-from dragoman.service.types.actions import SyncAction
+from dragoman.service.types.actions import BranchAction, SyncAction
 
 _OF_PUBLISHING = (SyncAction.CONFLICTS_HELD_BACK, SyncAction.PUBLISH_COMPLETED)
-_TELLING = (SyncAction.CATALOG_UNREADABLE, SyncAction.VALUES_REJECTED, *_OF_PUBLISHING)
+_TELLING = (
+    SyncAction.CATALOG_UNREADABLE,
+    SyncAction.VALUES_REJECTED,
+    BranchAction.HUMAN_TEXT_DISCARDED,
+    *_OF_PUBLISHING,
+)
 
 
 async def find_problems(
@@ -34,5 +39,8 @@ def _problems(actions: list[ActivityRecord]) -> Iterator[str]:
     for entry in actions:
         if entry.action == SyncAction.CATALOG_UNREADABLE:
             yield str(entry.details["error"])
+        elif isinstance(texts := entry.details.get("texts"), list):
+            place = f"{entry.details['branch']} was deleted with this in {entry.details['file']}"
+            yield from (f"{place}, which a person wrote: {text}" for text in texts)
         elif isinstance(causes := entry.details.get("causes"), list):
             yield from map(str, causes)

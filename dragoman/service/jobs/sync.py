@@ -12,6 +12,7 @@ from dragoman.service.cdn.updating import clean_up_cdn, update_cdn
 from dragoman.service.context import ServiceContext
 from dragoman.service.memory import refresh_files
 from dragoman.service.messages import Message
+from dragoman.service.publishing.discarding import report_discarded
 from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.store.activity import Stopwatch
 from dragoman.service.store.catalogs import read_source_locale
@@ -78,6 +79,8 @@ async def _sync(
         # A branch that takes no push is for a publication to report.
         with suppress(RefusedError):
             await Publisher(importer).mend_branch(imported)
+    for name, tip in imported.vanished.items() if imported else ():
+        await report_discarded(importer.repository, message.log, name, tip)
     counts = imported.summary() if imported else {}
     await message.log.record(SyncAction.SYNC_COMPLETED, **counts, duration_ms=stopwatch.ms)
     await _refresh_memory(context, importer.repository)

@@ -130,7 +130,9 @@ class TranslationBranch:
         def make() -> BranchMerge:
             fork, items_of = find_fork(history, pair), partial(items_at, history, project)
             source = choose_source(history, pair, fork, wanted, items_of(pair.head))
-            return merge_branch(history, fork, source, items_of, self._own(history, pair, source))
+            made = merge_branch(history, fork, source, items_of, self._own(history, pair, source))
+            # Without the listings that its tree has gathered, which the cache would keep.
+            return replace(made, tree=made.tree.at(made.tree.id))
 
         key = history.clone_id, project.model, self.destination, pair, wanted
         merge = _merges.get(key, make)

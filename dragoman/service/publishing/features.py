@@ -114,6 +114,13 @@ def feature_changes(history: History, project: Project, commit: str, trunk: str)
     return SourceChanges(history, project, commit, [history.merge_base(trunk, commit), trunk])
 
 
+def may_be_merged(history: History, commit: str, trunk: str) -> bool:
+    """Reads no file. A merge would have changed every file that the feature changes."""
+    start, there = history.tree(history.merge_base(trunk, commit)), history.tree(trunk)
+    changed = history.tree(commit).changes_since(start)
+    return all(there.entry(path) != start.entry(path) for path in changed)
+
+
 def arrival(history: History, project: Project, commit: str, trunk: str, heir: str) -> Arrival:
     """Of what the feature changes at `commit`, in the commit `heir`."""
     if history.contains(heir, commit):

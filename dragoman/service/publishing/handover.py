@@ -47,7 +47,9 @@ async def hand_over(old: TranslationBranch, heir: BranchLayout | None) -> bool:
     for _ in range(PUSH_ATTEMPTS):
         snapshot = await repository.fetch_commits()
         tip, notes = snapshot.tips.get(name), await old.notes()
-        heirs = await heir.branches(snapshot) if heir and tip else []
+        # What its own base has taken in may have been corrected there since.
+        is_pending = tip is not None and not (notes.compared and notes.compared.is_merged_at(tip))
+        heirs = await heir.branches(snapshot) if heir and is_pending else []
         transfer = _Transfer(repository, snapshot, old.destination, heirs)
         if any(_collide(name, each.destination.name) for each in heirs):
             # Git cannot hold both `a` and `a/b`, so for a moment only this clone has the commit.
@@ -59,7 +61,7 @@ async def hand_over(old: TranslationBranch, heir: BranchLayout | None) -> bool:
         for branch in heirs:
             has_pushed |= await transfer.push_to(branch, notes, snapshot)
         if tip and heir is None:
-            await report_discarded(repository, snapshot, old.destination, tip)
+            await report_discarded(repository, log, name, tip)
         if heir and heirs:
             await update_pull_requests(heir)
         if tip and transfer.conflicts:

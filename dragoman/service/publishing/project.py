@@ -53,6 +53,7 @@ class ProjectRepository:
 
     async def fetch(self) -> Snapshot | None:
         """None where the repository has no commits."""
+        started = await branches.now(self.database)
         known = await branches.read_branches(self.database, self.project.id)
         ref = FORGES[self.project.forge].pull_request_ref
         fallbacks = {
@@ -64,7 +65,6 @@ class ProjectRepository:
         def is_followed(name: str) -> bool:
             return Destination(name) in known or self.project.follows(name)
 
-        started = await branches.now(self.database)
         snapshot = await use_git(
             await self.remote(),
             lambda git: self._clone.update(

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from dragoman.model.digests import digest
@@ -12,7 +12,8 @@ from dragoman.repository.history import History
 from dragoman.repository.remotes import Head, Snapshot
 from dragoman.service.context import ServiceContext
 from dragoman.service.publishing.branch import TranslationBranch
-from dragoman.service.publishing.features import Arrival, arrival
+from dragoman.service.publishing.discarding import report_discarded
+from dragoman.service.publishing.features import Arrival, arrival, may_be_merged
 from dragoman.service.publishing.forks import find_fork
 from dragoman.service.publishing.handover import gather_strays, hand_over
 from dragoman.service.publishing.layout import BranchLayout
@@ -29,6 +30,7 @@ from dragoman.service.types.actions import BranchAction
 from dragoman.service.types.destinations import Destination
 from dragoman.service.types.jobs import Trigger
 from dragoman.service.types.projects import Project, PullRequests
+from dragoman.service.types.pull_requests import Comparison
 
 
 def may_have_more_branches(project: Project, known: Mapping[Destination, BranchRecord]) -> bool:
@@ -85,6 +87,7 @@ class Tidying:
         is_deleted = feature not in snapshot.others
         if tip and tip == record.left_at:
             return set()
+        await self._compare(TranslationBranch(self.repository, destination), snapshot)
         unsaved = await self._commit_with_unsaved_work(feature)
         checked = digest(*map(str, (snapshot.head, snapshot.others.get(feature), tip, unsaved)))
         if not is_deleted and (checked == record.checked or not (tip or unsaved)):
@@ -105,6 +108,20 @@ class Tidying:
         elif tip:
             await log.record(BranchAction.FEATURE_DELETED, branch=feature)
         return {heir} if heir is not None and has_pushed else set()
+
+    async def _compare(self, branch: TranslationBranch, snapshot: Snapshot) -> None:
+        """Notes whether the feature has its translations, while that can still be seen."""
+        destination, last = branch.destination, (await branch.notes()).compared
+        head, tip = snapshot.others.get(destination.feature), snapshot.tips.get(destination.name)
+        if last and tip is None:
+            if not last.is_merged:
+                log = ActivityLog(self.context.database, self.repository.project.id)
+                await report_discarded(self.repository, log, destination.name, last.tip)
+            await branch.change_notes(partial(replace, compared=None))
+        elif head and tip and (last is None or (last.head, last.tip) != (head, tip)):
+            merge = await self.repository.examine(snapshot, branch.merge)
+            compared = Comparison(head, tip, is_merged=not merge.unmerged)
+            await branch.change_notes(partial(replace, compared=compared))
 
     async def _commit_with_unsaved_work(self, feature: str) -> str | None:
         database = self.context.database
@@ -154,6 +171,8 @@ def _find_heir(
     trunk, head = snapshot.head, snapshot.others.get(destination.feature)
     tip = snapshot.tips.get(destination.name)
     history.require(head, tip)
+    if head and not may_be_merged(history, head, trunk):
+        return None
     fork = find_fork(history, Snapshot("", trunk, tip, branch_exists=True))
     # What has been translated, which is not always what was merged in the end.
     translated = [one for one in (fork and fork.start, unsaved) if one and history.has(one)]

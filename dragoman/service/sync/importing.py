@@ -48,6 +48,8 @@ class Imported:
     # By path, why a catalog whose source is gone keeps its keys.
     missing: Mapping[str, str]
     tally: SyncCounts
+    # By name, the last commits that were seen of translation branches which have since gone.
+    vanished: Mapping[str, str]
 
     def summary(self) -> dict[str, JsonValue]:
         return {
@@ -118,7 +120,8 @@ class Importer:
         update.tally.problems += missing.values()
         await self._report_authors(snapshot, synced, update.tally)
         await self._report_keys(update.tally)
-        return Imported(snapshot, items, moves, missing, update.tally)
+        vanished = {name: tip for name, tip in synced.tips.items() if name not in commits.tips}
+        return Imported(snapshot, items, moves, missing, update.tally, vanished)
 
     async def _report_files(self, snapshot: Snapshot, readings: Iterable[CatalogReading]) -> None:
         count = sum((catalog.source is not None) + len(catalog.targets) for catalog in readings)

@@ -48,14 +48,14 @@ def read_values(target: ChangedTarget, merged: Tree, proposed: Tree) -> TargetVa
         merged = AmendedTree(merged, amended)
         proposed = AmendedTree(proposed, amended) if has_same_lockfile else proposed
     try:
-        values = _values(item, merged)
+        values = git_values(item, merged)
         is_same_target = proposed.read(item.target) == merged.read(item.target)
     except FileError as error:
         return TargetValues(file.failed(str(error)))
     if has_same_lockfile and is_same_target:
         return TargetValues(file, values)
     try:
-        on_branch = _values(item, proposed)
+        on_branch = git_values(item, proposed)
     except FileError as error:
         return TargetValues(file.failed(f"on the translation branch, {error}"), values)
     proposals = {}
@@ -70,7 +70,7 @@ def read_values(target: ChangedTarget, merged: Tree, proposed: Tree) -> TargetVa
     return TargetValues(file, values, proposals)
 
 
-def _values(item: Item, tree: Tree) -> dict[str, GitValue | None]:
+def git_values(item: Item, tree: Tree) -> dict[str, GitValue | None]:
     read = _key_values if format_of(item.source).has_keys else _block_values
     return read(item, tree)
 

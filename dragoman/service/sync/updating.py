@@ -24,6 +24,7 @@ from dragoman.service.sync.authors import is_news_from_person
 from dragoman.service.sync.carrying import find_predecessors
 from dragoman.service.sync.comparison import compare, first_seen, lost_in_flight, revived
 from dragoman.service.sync.identity import KeyChanges
+from dragoman.service.sync.overwritten import disputed_by, is_publication_merged, written_values
 from dragoman.service.sync.reading import CatalogReading
 from dragoman.service.sync.reverts import removed_values
 from dragoman.service.sync.targets import TargetValues
@@ -167,6 +168,16 @@ class KeyUpdate:
         read = partial(removed_values, synced=self.synced, item=target.file.item)
         return await self.repository.examine(self.snapshot, read)
 
+    async def _written_values(
+        self, target: TargetValues, due: Mapping[str, KeyId], held: Mapping[int, Translation]
+    ) -> Mapping[str, list[Text]]:
+        """By key. History is read only where a publication has just been merged."""
+        known = ((held[key.id], target.merged[name]) for name, key in due.items() if key.id in held)
+        if not any(old.in_flight and is_publication_merged(old, merged) for old, merged in known):
+            return {}
+        read = partial(written_values, synced=self.synced, item=target.file.item)
+        return await self.repository.examine(self.snapshot, read)
+
     async def _save_target(
         self,
         target: TargetValues,
@@ -176,8 +187,9 @@ class KeyUpdate:
     ) -> None:
         locale = locale_key(target.file.item.locale)
         removed = await self._removed_values(target, due, held)
+        written = await self._written_values(target, due, held)
         first, changes = await asyncio.to_thread(
-            self._compare, target, due, held, returning, removed
+            self._compare, target, due, held, returning, removed, written
         )
         self._unsaved.setdefault(locale, {}).update(first)
         if len(self._unsaved[locale]) >= ROWS_AT_ONCE:
@@ -203,6 +215,7 @@ class KeyUpdate:
         held: Mapping[int, Translation],
         returning: Collection[str],
         removed: Mapping[str, Collection[Text]],
+        written: Mapping[str, list[Text]],
     ) -> tuple[dict[int, Translation], dict[int, Translation]]:
         """The translations that are seen for the first time, and those that changed."""
         first, changes = {}, {}
@@ -218,6 +231,7 @@ class KeyUpdate:
             # to update.
             is_reworded = keys_from_text and old.is_human and old.is_outdated
             start = revived(old, merged) if name in returning or is_reworded else old
+            start = disputed_by(start, merged, written[name]) if name in written else start
             new = compare(start, merged, proposed, removed.get(name, ()))
             if new.is_lost:
                 self.tally.lost.setdefault(locale_key(target.file.item.locale), set()).add(key.id)

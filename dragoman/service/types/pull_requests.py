@@ -50,6 +50,19 @@ class SessionResult:
 
 
 @dataclass(frozen=True)
+class Comparison:
+    """Of a translation branch, at `tip`, with its feature branch, at `head`."""
+
+    head: str
+    tip: str
+    # The feature had all that the translation branch offers.
+    is_merged: bool
+
+    def is_merged_at(self, tip: str) -> bool:
+        return self.is_merged and self.tip == tip
+
+
+@dataclass(frozen=True)
 class Notes:
     outcome: SessionResult | None = None
     # These two add up over the sessions: usage by session, and replacements by target.
@@ -67,6 +80,7 @@ class Notes:
     # The pull request's number, and whom it has asked for a review: by name, why that failed.
     asked_in: int = 0
     asked: dict[str, str] = field(default_factory=dict)
+    compared: Comparison | None = None
 
     def afresh(self) -> "Notes":
         """For when the branch has nothing left to review. What no pull request showed is kept."""
