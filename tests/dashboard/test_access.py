@@ -1,24 +1,15 @@
 """Every route is tried, so one that is added later cannot forget a check."""
 
-import pkgutil
 import re
-from importlib import import_module
 
 import pytest
 
-from api.dashboard import pages
-from tests.support.dashboard import FormClient, key_of, page_of
+from tests.support.dashboard import ROUTES, FormClient, key_of, page_of
 from tests.support.model import StandInModel
 from tests.support.service import answer
 from tests.support.showcase import build_showcase
 
 P = "/projects/{account}/{project}"
-ROUTES = [
-    (method, route.path)
-    for module in pkgutil.iter_modules(pages.__path__)
-    for route in import_module(f"{pages.__name__}.{module.name}").router.routes
-    for method in route.methods
-]
 SIGNED_IN = [route for route in ROUTES if not route[1].startswith("/sign-")]
 MANAGING = re.compile(r"^/(connect|tokens)|/(credentials|settings)")
 

@@ -26,13 +26,6 @@ def project(service, model):
     return project
 
 
-@pytest.fixture
-def tab(service, project, open_tab):
-    tab = open_tab(service.issue_token(project.account, "translator", "Translator"))
-    tab.visit(project, "/editor?locale=de")
-    return tab
-
-
 def stored(project, name, locale="de"):
     key = key_of(project, name, locale)
     return key["value"], key["state"]

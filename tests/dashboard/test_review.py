@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.support.catalog_projects import as_files, l10n
 from tests.support.checkouts import BRANCH
 from tests.support.dashboard import edit, key_of
+from tests.support.service import WEBHOOK_SECRET
 
 FILES = "{count, plural, one {# file from {name}} other {# files from {name}}}"
 SOURCE = {"refund": "Refunds take three days.", "trip": "Your trip", "files": FILES}
@@ -25,21 +26,17 @@ def project(service, model):
     return project
 
 
-@pytest.fixture
-def tab(service, project, open_tab):
-    tab = open_tab(service.issue_token(project.account, "translator", "Translator"))
-    tab.visit(project, "/editor?locale=de")
-    return tab
-
-
-def test_a_page_and_its_keys_go_from_machine_text_to_the_default_branch_by_keyboard(
-    service, model, open_tab
+def test_a_page_and_its_keys_go_from_machine_text_to_a_merged_pull_request_by_keyboard(
+    service, model, open_tab, gitea_repository
 ):
     page = "# Guide\n\n" + "".join(f"Step {n} needs `tool{n}`.\n\n" for n in range(39))
     source = {f"key{n}": f"Label {n}" for n in range(60)}
     model.translate = lambda text: f"DE {text}"
     files = {"L10N.md": l10n(sources=SOURCES), "en.json": source, "docs/guide.md": page}
-    project = service.create_project(as_files(files), model)
+    repository, login = gitea_repository, {"token": gitea_repository.token}
+    repository.push(as_files(files))
+    project = service.create_project(repository, model, forge="gitea", forge_credential=login)
+    repository.add_webhook(project.webhook_url, WEBHOOK_SECRET)
     project.wait_for_session(status="succeeded")
     project.wait_for_jobs()
     tab = open_tab(service.issue_token(project.account, "translator", "Translator"))
@@ -88,9 +85,16 @@ def test_a_page_and_its_keys_go_from_machine_text_to_the_default_branch_by_keybo
 
     published = project.remote.read("de/guide.md", BRANCH)
     assert published.startswith("# Anleitung\n\nSchritt 0 braucht `tool0`.\n\nDE Step 1 ")
-    project.remote.merge("squash")
-    project.deliver()
+    [pull] = repository.pull_requests()
+    link = tab.visit(project).get_by_role("link", name=f"#{pull['number']} is open")
+    expect(link).to_have_attribute("href", pull["html_url"])
+    asked = len(model.requests)
+    project.wait_for_session(repository.merge_pull_request(pull["number"]), "succeeded")
     project.wait_for_jobs()
+    assert [each["merged"] for each in repository.pull_requests("all")] == [True]
+    assert len(model.requests) == asked
+    tab.visit(project)
+    tab.sees("None open")
     assert project.remote.read("de/guide.md", "main") == published
     assert len(json.loads(project.remote.read("de.json", "main"))) == 60
     [coverage] = project.get("/coverage")["items"]

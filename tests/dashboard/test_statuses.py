@@ -170,3 +170,20 @@ def test_a_missing_key_leads_to_the_credentials(service, visitor):
     project.post("/sessions", model="together/any")
     project.wait_for_session(status="failed")
     assert "Go to Credentials" in visitor.read(page_of(project))
+
+
+def test_a_wrong_branch_leads_to_the_settings(service, visitor):
+    project = service.create_project(pages("cats"), default_branch="trunk")
+    [job] = project.wait_for_jobs()
+    session = project.post("/sessions")["id"]
+    project.wait_for_session(status="failed")
+    for path in ("", f"/jobs/{job['id']}", f"/sessions/{session}"):
+        page = visitor.get(page_of(project, path)).text
+        banner = page.partition("banner danger")[2].partition('id="facts"')[0]
+        assert "trunk" in banner
+        assert page_of(project, "/settings") in banner, path
+        assert page_of(project, "/credentials") not in banner
+    project.patch(default_branch=None)
+    project.post("/sessions", locales=["de"], model="together/any")
+    project.wait_for_session(status="failed")
+    assert "trunk" not in visitor.read(page_of(project)).partition("Recent jobs")[0]

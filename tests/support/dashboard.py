@@ -1,16 +1,25 @@
 """The dashboard as a person uses it in a browser, and as a client without scripts does."""
 
 import html
+import pkgutil
 import re
 from contextlib import contextmanager
 from html.parser import HTMLParser
+from importlib import import_module
 
 import httpx
 from playwright.sync_api import expect
 
+from api.dashboard import pages
 from tests.support.browsers import axe_source
 from tests.support.waiting import DEADLINE
 
+ROUTES = [
+    (method, route.path)
+    for module in pkgutil.iter_modules(pages.__path__)
+    for route in import_module(f"{pages.__name__}.{module.name}").router.routes
+    for method in route.methods
+]
 # Chromium logs every refusal, also those that a page asks for and explains.
 _REFUSAL = re.compile(r"Failed to load resource: .* status of 4\d\d")
 _AUDIT = """async (options) => (await axe.run({preload: false, ...options})).violations

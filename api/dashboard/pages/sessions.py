@@ -6,6 +6,7 @@ from api.dashboard.links import PROJECT_PAGE
 from api.dashboard.visits import Administrator, Paging, Reader
 from api.gate import keeps_to_reach
 from api.operations import sessions
+from api.operations.losses import require_no_session_lost
 from api.operations.overviews import read_progress
 from api.operations.sessions import NewSession
 from dragoman.model.reports import ItemStatus
@@ -34,6 +35,7 @@ async def start_session(visit: Administrator) -> Response:
         "locales": locales,
     }
     new = parse(NewSession, given)
+    await require_no_session_lost(visit.context, visit.project, form.version)
     session = await sessions.start_session(visit.context, visit.project, visit.caller, new)
     return visit.go_to(visit.link(f"/sessions/{session.id}"))
 
@@ -62,6 +64,7 @@ async def cancel_session(visit: Administrator, session_id: str) -> Response:
 @router.post("/{session_id}/retry")
 @keeps_to_reach
 async def retry_session(visit: Administrator, session_id: str) -> Response:
+    await require_no_session_lost(visit.context, visit.project, visit.form.version)
     session = await sessions.retry_session(visit.context, visit.project, visit.caller, session_id)
     return visit.go_to(visit.link(f"/sessions/{session.id}"))
 

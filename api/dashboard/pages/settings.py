@@ -5,6 +5,7 @@ from api.dashboard.forms import parse
 from api.dashboard.links import PROJECT_PAGE, link
 from api.dashboard.visits import Administrator
 from api.operations import projects
+from api.operations.losses import read_unmerged_work, require_unmerged_work_seen
 from api.operations.project_forms import ProjectChanges
 from dragoman.service.types.refusals import InvalidError
 from dragoman.service.types.reviewers import read_names, read_reviewers, write_reviewers
@@ -17,9 +18,12 @@ router = APIRouter(prefix=f"{PROJECT_PAGE}/settings")
 
 @router.get("")
 async def show_settings(visit: Administrator) -> Response:
-    project = visit.project
-    version, reviewers = projects.settings_version(project), write_reviewers(project.reviewers)
-    return visit.render("settings.html", version=version, reviewers=reviewers)
+    return visit.render(
+        "settings.html",
+        version=projects.settings_version(visit.project),
+        reviewers=write_reviewers(visit.project.reviewers),
+        unmerged=await read_unmerged_work(visit.context, visit.project),
+    )
 
 
 @router.post("")
@@ -44,5 +48,6 @@ async def delete_project(visit: Administrator) -> Response:
     slug = visit.project.slug
     if visit.form.text("slug") != slug:
         raise InvalidError(f"Type {slug} to confirm.")
+    await require_unmerged_work_seen(visit.context, visit.project, visit.form.version)
     await projects.delete_project(visit.context, visit.project)
     return visit.go_to(link(), Notice(f"{slug} is deleted. Its repository is untouched."))

@@ -39,7 +39,10 @@ async function send(form, button) {
 
 // The refusal shows what would be lost, so the form has now seen that.
 function askAgain(form, button, { message, version }) {
-  form.querySelector("[name=version]").value = version;
+  const field = form.querySelector("[name=version]");
+  field.value = version;
+  // Or a page that updates itself would take it back.
+  field.dataset.keep = "";
   const name = (button ?? form.querySelector("button")).firstChild.textContent;
   return `${message}\n\nPress “${name}” again to go ahead.`;
 }

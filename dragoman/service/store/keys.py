@@ -219,6 +219,14 @@ async def locate_publishable(
     return found
 
 
+async def count_unmerged(database: Database, project_id: int) -> tuple[int, datetime | None]:
+    """The drafts and approvals that the default branch lacks, and when the last was made."""
+    query = """SELECT count(*), max(changed_at) FROM live_translations
+               WHERE project_id = $1 AND edited"""
+    [(count, latest)] = await database.fetch(query, project_id)
+    return count, latest
+
+
 async def list_catalogs(
     database: Database, project_id: int, locales: list[str] | None
 ) -> list[CatalogRow]:

@@ -16,6 +16,7 @@ CREATE TABLE changed_ranges (
 
 CREATE INDEX changed_ranges_in_order ON changed_ranges (project_id, change);
 CREATE INDEX translations_doubted ON translations (locale, key_id) WHERE doubt <> '';
+CREATE INDEX translations_edited ON translations (key_id) WHERE edited;
 
 -- Triggers, so that no writer can forget it, not even one of an earlier release. The argument is
 -- a query for the keys that were written. It is planned each time, as tables grow fast.
@@ -61,4 +62,4 @@ $$;
 -- migrate: rollback
 DROP FUNCTION note_changed_ranges CASCADE;
 DROP TABLE changed_ranges;
-DROP INDEX translations_doubted;
+DROP INDEX translations_doubted, translations_edited;
