@@ -14,6 +14,8 @@ from dragoman.service.types.translations import Text, forms_of, text_of
 MOST_COMPARED_WORDS = 600
 # Each different placeholder is looked for everywhere. A text with more is shown unmarked.
 MOST_MARKED = 200
+# The words, with the spaces between them, that a brief difference keeps beside each change.
+NEAR_WORDS = 12
 
 _CATEGORIES = ("zero", "one", "two", "few", "many", "other")
 _TAG = re.compile(r"</?\w[^<>]*>")
@@ -58,8 +60,10 @@ def with_placeholders(text: str, known: Collection[str] = ()) -> list[MarkedText
     return [MarkedText(part, "placeholder" if n % 2 else "plain") for n, part in enumerate(parts)]
 
 
-def changed_from(text: str, base: Text | None, category: str) -> list[MarkedText]:
-    """Word by word, against the same plural form of `base`."""
+def changed_from(
+    text: str, base: Text | None, category: str, is_brief: bool = False
+) -> list[MarkedText]:
+    """Word by word, against the same plural form of `base`. Brief, only near the changes."""
     before = forms_of(base).get(category)
     if before is None or before == text:
         return [MarkedText(text)]
@@ -71,7 +75,12 @@ def changed_from(text: str, base: Text | None, category: str) -> list[MarkedText
         str.isspace, old, new
     ).get_opcodes():
         removed, added = "".join(old[old_from:old_to]), "".join(new[new_from:new_to])
-        if change == "equal":
+        if change == "equal" and is_brief and new_to - new_from > 3 * NEAR_WORDS:
+            before_gap = new[new_from : new_from + NEAR_WORDS] if new_from or old_from else []
+            is_end = (old_to, new_to) == (len(old), len(new))
+            after_gap = [] if is_end else new[new_to - NEAR_WORDS : new_to]
+            pieces.append(MarkedText("".join([*before_gap, "…", *after_gap])))
+        elif change == "equal":
             pieces.append(MarkedText(added))
         else:
             pieces += [MarkedText(removed, "removed"), MarkedText(added, "added")]

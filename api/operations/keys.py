@@ -35,7 +35,7 @@ from dragoman.service.sync.checking import OpenFile, OpenPage, open_stored
 from dragoman.service.sync.editing import Approvals, Translator, locate_key
 from dragoman.service.sync.suggesting import Suggester
 from dragoman.service.types.projects import Project
-from dragoman.service.types.translations import State
+from dragoman.service.types.translations import REPOSITORY, State
 
 MAX_VALUE_LENGTH = 100_000
 MAX_AT_ONCE = 1000
@@ -100,6 +100,8 @@ class KeyDetail(KeyRow):
     history: list[Revision]
     # The kind of doubt about the suggestion.
     suggestion_doubt: str | None
+    # Why a value that came from the repository is only a draft.
+    fault: str | None
     # Oldest first.
     comments: list[KeyComment]
 
@@ -152,6 +154,8 @@ async def read_key(context: Context, project: Project, key_id: int, locale: str)
         comments = await read_comments(connection, key_id, locale_key(locale))
     doubt = held.suggestion_doubt if held.suggestion and held.suggestion_doubt else None
     message = opened.message(key.name)
+    is_rejected = row.is_draft and held.author == REPOSITORY
+    fault = opened.fault(key.name, held.value) if is_rejected and held.value else ""
     forms = [_form(opened, name, unit) for name, unit in message.forms.items()]
     return KeyDetail(
         **vars(row),
@@ -159,6 +163,7 @@ async def read_key(context: Context, project: Project, key_id: int, locale: str)
         forms=forms,
         history=history,
         suggestion_doubt=doubt,
+        fault=fault.removeprefix(f"{key.name}: ") or None,
         comments=comments,
     )
 

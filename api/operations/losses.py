@@ -34,9 +34,11 @@ async def require_unmerged_work_seen(context: Context, project: Project, version
         require_seen({"work": latest.isoformat()}, version, refusal)
 
 
-async def require_no_session_lost(context: Context, project: Project, version: Version) -> None:
+async def require_no_session_lost(
+    context: Context, project: Project, branch: str, version: Version
+) -> None:
     """A new session takes over what the one under way has translated, but not its options."""
-    session = await latest_session(context.database, project.id)
+    session = await latest_session(context.database, project.id, branch)
     if session and session.status.is_active and session.options != SessionOptions(project.model):
         languages = ", ".join(map(language_name, session.options.locales)) or "all languages"
         refusal = (

@@ -35,6 +35,8 @@ class OpenFailure:
     at: datetime | None = None
     session: str | None = None
     job: str | None = None
+    # The languages of the files that failed, where the session itself did not.
+    locales: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -161,7 +163,7 @@ async def _session_failure(
         if session.status is not Status.FAILED or session.lineage in retried:
             continue
         if failure := await _unmended(context, project, session, done):
-            return OpenFailure(failure, session.finished_at, session=session.id)
+            return failure
     return None
 
 
@@ -172,7 +174,7 @@ async def _items(context: Context, project: Project, session: Session) -> list[S
 
 async def _unmended(
     context: Context, project: Project, session: Session, done: set[str]
-) -> Failure | None:
+) -> OpenFailure | None:
     reports = [item.report for item in await _items(context, project, session)]
     unfinished = [each for each in reports if each.error or each.status is ItemStatus.STALE]
     left = [each for each in unfinished if locale_key(each.locale) not in done]
@@ -180,4 +182,7 @@ async def _unmended(
     if (done or is_elsewhere) and not left:
         return None
     errors = (session.error, *(each.error for each in left))
-    return next(filter(None, errors), Failure(FailureKind.UNKNOWN, "No cause was recorded."))
+    failure = next(filter(None, errors), Failure(FailureKind.UNKNOWN, "No cause was recorded."))
+    alike = (each.locale for each in left if each.error and each.error.kind == failure.kind)
+    locales = () if session.error else tuple(sorted(set(alike)))
+    return OpenFailure(failure, session.finished_at, session=session.id, locales=locales)

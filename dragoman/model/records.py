@@ -72,6 +72,9 @@ def observe(known: Record | None, source: str, target: str) -> Record:
     """The record for a unit as it is now. New text is a person's, written for today's source."""
     if known and known.target == target:
         return known.against(source)
+    # A search and replace over all languages makes no translation of a copy.
+    if known and known.author is Author.COPY and source == target:
+        return Record(Author.COPY, source, target)
     return Record(Author.HUMAN, source, target)
 
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.support.catalog_projects import as_files, l10n
-from tests.support.dashboard import page_of
+from tests.support.dashboard import key_of, page_of
 from tests.support.folders import l10n as l10n_for_pages
 from tests.support.model import error, unknown_model
 from tests.support.service import answer
@@ -90,7 +90,7 @@ def test_a_failure_stays_until_its_own_language_succeeds(service, model, visitor
     for locale, is_shown in (("de", True), ("fr", False)):
         project.post("/sessions", locales=[locale])
         project.wait_for_session(status="succeeded")
-        assert ("See the session" in visitor.read(page_of(project))) is is_shown
+        assert ("French: The provider refused" in visitor.read(page_of(project))) is is_shown
 
 
 def test_a_cancelled_job_has_not_failed(service, closed_url, visitor):
@@ -187,3 +187,11 @@ def test_a_wrong_branch_leads_to_the_settings(service, visitor):
     project.post("/sessions", locales=["de"], model="together/any")
     project.wait_for_session(status="failed")
     assert "trunk" not in visitor.read(page_of(project)).partition("Recent jobs")[0]
+
+
+def test_a_draft_that_the_repository_brought_says_what_is_wrong_with_it(service, visitor):
+    files = {"L10N.md": l10n(), "en.json": {"hi": "Hi {{name}}"}, "de.json": {"hi": "Hallo"}}
+    project = service.create_project(as_files(files))
+    project.wait_for_jobs()
+    row = visitor.read(page_of(project, f"/editor/de/keys/{key_of(project, 'hi')['id']}"))
+    assert "it would break the app: it lost {{name}}" in row

@@ -57,3 +57,14 @@ def test_failures_are_named_in_words_and_names_keep_their_case():
     assert all(len(words(kind).split()) > 1 for kind in FailureKind)
     assert sentence("there is no key") == "There is no key"
     assert sentence("docs/a.md: it is broken") == "docs/a.md: it is broken"
+
+
+def test_a_brief_difference_keeps_only_the_words_near_a_change():
+    words = [f"w{number}" for number in range(60)]
+    new = " ".join([*words[:30], "new", *words[31:]])
+    assert [piece.text for piece in changed_from(new, " ".join(words), "", is_brief=True)] == [
+        "…w24 w25 w26 w27 w28 w29 ",
+        "w30",
+        "new",
+        " w31 w32 w33 w34 w35 w36…",
+    ]

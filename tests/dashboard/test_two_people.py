@@ -21,11 +21,12 @@ def people(browser, shared_service):
     """Each has a browser context, and so a sign-in, of their own."""
     tabs = [Tab(browser, shared_service.url).sign_in(shared_service.admin_token) for _ in "12"]
     for tab in tabs:
-        # Painting is most of what a page costs.
-        tab.page.set_viewport_size({"width": 360, "height": 120})
+        tab.page.set_viewport_size({"width": 360, "height": 400})
         tab.page.on("dialog", lambda dialog: dialog.accept())
         # A page that updated itself would show the second person what the first has done.
         tab.page.add_init_script("Object.defineProperty(document, 'hidden', {value: true})")
+    # Loading pages is most of the cost, and nobody looks at the one after the first person's form.
+    tabs[0].page.add_init_script("navigation.onnavigate = (event) => event.preventDefault()")
     yield tabs
     for tab in tabs:
         tab.page.context.close()

@@ -32,6 +32,10 @@ def item(status, kind=None):
     return ItemReport("a.md", "de/a.md", "de", status, kind and Failure(kind, "wrong"))
 
 
+def spaced(kind):
+    return kind.replace("_", " ")
+
+
 def failed(kind):
     return item(ItemStatus.FAILED, kind)
 
@@ -88,7 +92,7 @@ def test_a_markdown_failure_across_a_rollout_is_continued(case):
         ({"items": []}, "no item failed validation"),
         ({"items": [item(ItemStatus.TRANSLATED)]}, "no item failed validation"),
         ({"items": [UNIT, item(ItemStatus.STALE)]}, "it ended before it had tried every item"),
-        ({"items": [UNIT, failed(None)]}, "de/a.md failed with an error of kind unknown"),
+        ({"items": [UNIT, failed(None)]}, "de/a.md failed with an error (unknown)"),
         ({"before": [earlier(CURRENT)]}, "its lineage has already tried the current release"),
         (
             {"before": [RECOVERY, RECOVERY], "is_recovery": True},
@@ -97,11 +101,11 @@ def test_a_markdown_failure_across_a_rollout_is_continued(case):
         ({"release": None}, "that needs a Kubernetes Deployment pinned to an image digest"),
         *(({"status": each}, f"its status is {each}") for each in Status if each != Status.FAILED),
         *(
-            ({"items": [UNIT, failed(kind)]}, f"de/a.md failed with an error of kind {kind}")
+            ({"items": [UNIT, failed(kind)]}, f"de/a.md failed with an error ({spaced(kind)})")
             for kind in OTHER_KINDS
         ),
         *(
-            ({"error": Failure(kind, "stop")}, f"it was stopped by an error of kind {kind}")
+            ({"error": Failure(kind, "stop")}, f"it was stopped by an error ({spaced(kind)})")
             for kind in OTHER_KINDS
         ),
     ],

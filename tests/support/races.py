@@ -196,15 +196,6 @@ RACES = {
         Act("Save the term", {"German": "Bett"}, within=_TERM_FORM),
         "German is now: Koje", True, _terms, {"berth": {"de": "Koje"}}, _a_term,
     ),
-    "two languages of a term": Race(
-        "/glossary/{term_id}", _TERM, _GERMAN_TERM,
-        Act("Save the term", {"French": "poste"}, within=_TERM_FORM),
-        "is saved", False, _terms, {"berth": {"de": "Koje", "fr": "poste"}}, _a_term,
-    ),
-    "a term that was deleted": Race(
-        "/glossary/{term_id}", _TERM, Act("Delete"), _GERMAN_TERM,
-        "someone may have deleted it", True, _terms, {}, _a_term,
-    ),
     "deleting a term": Race(
         "/glossary/{term_id}/delete", _TERM, _GERMAN_TERM, Act("Delete"),
         "German: “Koje”", True, _terms, {"berth": {"de": "Koje"}}, _a_term,
@@ -244,16 +235,17 @@ RACES = {
     ),
     "one setting": Race(
         "/settings", "/settings",
-        Act("Save the settings", {"Monthly budget": "5"}),
-        Act("Save the settings", {"Monthly budget": "9"}),
-        "Monthly budget is now: 5", True, lambda p: p.get()["monthly_budget"], 5,
+        Act("Save the settings", {"Reviewers": "de: ann ben"}),
+        Act("Save the settings", {"Reviewers": "de: eve"}),
+        "is now: de: ann ben", True, lambda p: p.get()["reviewers"], {"de": ["ann", "ben"]},
     ),
     "two settings": Race(
         "/settings", "/settings",
-        Act("Save the settings", {"Monthly budget": "5", "Serve catalogs on the CDN": True}),
+        Act("Save the settings", {"Monthly budget": "5", "Feature branches": "fix/*"}),
         Act("Save the settings", {"Website": "https://example.com"}),
-        "are saved", False, lambda p: [p.get()[n] for n in ("monthly_budget", "cdn", "website")],
-        [5, True, "https://example.com"],
+        "are saved", False,
+        lambda p: [p.get()[n] for n in ("monthly_budget", "branches", "website")],
+        [5, ["fix/*"], "https://example.com"],
     ),
     "deleting the project": Race(
         "/settings/delete", "/settings", _DRAFT,

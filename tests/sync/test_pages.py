@@ -90,8 +90,9 @@ async def test_a_block_of_a_page_without_a_translation_is_published(catalog_proj
         lambda files: {"docs/a.md": files["docs/a.md"].replace("first", "at once")},
         lambda files: {"de/a.md": files["de/a.md"].replace("Boil the ", "Boil the\n")},
         lambda files: {".dragoman/de/a.md.lock": None},
+        lambda files: {p: files[p].replace("Tea", "Green tea") for p in ("docs/a.md", "de/a.md")},
     ],
-    ids=["merged", "reworded", "wrapped", "lockfile lost"],
+    ids=["merged", "reworded", "wrapped", "lockfile lost", "replaced in both"],
 )
 async def test_the_copies_around_a_published_block_are_nobodys_translation(catalog_project, change):
     files = {"L10N.md": CONFIG, "docs/a.md": PAGE, "en.json": {}}

@@ -35,7 +35,7 @@ async def start_session(visit: Administrator) -> Response:
         "locales": locales,
     }
     new = parse(NewSession, given)
-    await require_no_session_lost(visit.context, visit.project, form.version)
+    await require_no_session_lost(visit.context, visit.project, new.branch or "", form.version)
     session = await sessions.start_session(visit.context, visit.project, visit.caller, new)
     return visit.go_to(visit.link(f"/sessions/{session.id}"))
 
@@ -64,7 +64,8 @@ async def cancel_session(visit: Administrator, session_id: str) -> Response:
 @router.post("/{session_id}/retry")
 @keeps_to_reach
 async def retry_session(visit: Administrator, session_id: str) -> Response:
-    await require_no_session_lost(visit.context, visit.project, visit.form.version)
+    branch = (await sessions.find_session(visit.context, visit.project, session_id)).branch
+    await require_no_session_lost(visit.context, visit.project, branch, visit.form.version)
     session = await sessions.retry_session(visit.context, visit.project, visit.caller, session_id)
     return visit.go_to(visit.link(f"/sessions/{session.id}"))
 

@@ -45,7 +45,3 @@ document.addEventListener("click", ({ target }) => {
 
 // Rows can be ticked before this script arrives.
 countSelected();
-
-// On a phone, the current tab may lie beyond the edge.
-const tab = document.querySelector(".tabs [aria-current]");
-if (tab) tab.parentElement.scrollLeft = tab.offsetLeft - innerWidth / 3;

@@ -64,7 +64,7 @@ def _to_outcome(session: Session, items: Sequence[ItemReport]) -> Iterator[str]:
     if session.status is not Status.FAILED:
         yield f"its status is {session.status}"
     if session.error:
-        yield f"it was stopped by an error of kind {session.error.kind}"
+        yield f"it was stopped by an error ({session.error.kind.replace('_', ' ')})"
     if any(item.status is ItemStatus.STALE for item in items):
         yield "it ended before it had tried every item"
     failed = [item for item in items if item.status is ItemStatus.FAILED]
@@ -73,7 +73,7 @@ def _to_outcome(session: Session, items: Sequence[ItemReport]) -> Iterator[str]:
     for item in failed:
         kind = item.error.kind if item.error else FailureKind.UNKNOWN
         if kind not in ENGINE_FAULTS:
-            yield f"{item.target} failed with an error of kind {kind}"
+            yield f"{item.target} failed with an error ({kind.replace('_', ' ')})"
 
 
 def _to_engine(engine: str | None, lineage: Sequence[Session], release: Release) -> Iterator[str]:
