@@ -78,9 +78,8 @@ class BaseCatalog(ABC):
         return self._patterns[unit.key].compose(translations)
 
     def check(self, unit: Unit, value: str, *, strict: bool = False) -> Iterator[Finding]:
-        line = self.line_of(unit.key)
         for finding in self._faults(unit, value, strict):
-            message = f"{unit.key}: {finding.message}"
+            message, line = f"{unit.key}: {finding.message}", self.line_of(unit.key)
             yield replace(finding, message=message, path=self.item.target, line=line)
 
     def _add(self, key: Key, patterns: Iterable[MessagePattern]) -> None:

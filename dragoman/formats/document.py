@@ -65,6 +65,8 @@ class Block:
 
     def lost_in(self, translation: "Block") -> list[str]:
         """What it protects, and its translation lacks."""
+        if self.protected == translation.protected:
+            return []
         return list(Counter(self.protected) - Counter(translation.protected))
 
 

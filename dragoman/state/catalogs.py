@@ -269,4 +269,4 @@ class CatalogState:
 
 def _copy_entry(key: str, text: str) -> KeyEntry:
     digest = unit_digest(text)
-    return KeyEntry(unit_digest(key), frozenset(), Record(Author.COPY, digest, digest))
+    return KeyEntry(unit_digest(key), "", Record(Author.COPY, digest, digest))

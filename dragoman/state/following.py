@@ -12,7 +12,7 @@ from dragoman.model.items import Item
 from dragoman.model.records import Author, Record, unit_digest
 from dragoman.state.alignment import Mark, align
 from dragoman.state.item_state import UnitState
-from dragoman.state.lockfile import KeyEntry
+from dragoman.state.lockfile import KeyEntry, key_sketch
 from dragoman.state.sketches import SIMILAR, Sketch, most_alike, similarity, sketch_text
 
 _FORM = re.compile(rf"[._]({'|'.join(CATEGORIES)})\Z")
@@ -62,7 +62,7 @@ def previous_keys(
         return Record(Author.MACHINE, unit_digest(before[key]), key)
 
     def entry(key: str, _: str) -> KeyEntry:
-        return KeyEntry(key, sketch_text(before[key]), record(key))
+        return KeyEntry(key, key_sketch(before[key]), record(key))
 
     def in_place(key: str) -> UnitState:
         unit = UnitState(key, now[key], unit_digest(now[key]), 0, key, None)

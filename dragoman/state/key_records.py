@@ -8,8 +8,7 @@ from dragoman.model.items import Item
 from dragoman.model.records import UNKNOWN_SOURCE, Author, Record, observe, unit_digest
 from dragoman.model.units import Unit
 from dragoman.state.item_state import changes_language, is_mostly_source
-from dragoman.state.lockfile import KeyEntry, Lockfile
-from dragoman.state.sketches import sketch_text
+from dragoman.state.lockfile import KeyEntry, Lockfile, key_sketch
 
 # For keys and source texts, which every locale of a catalog asks for in turn.
 source_digest = lru_cache(maxsize=20_000)(unit_digest)
@@ -66,9 +65,9 @@ class KeyRecords:
         """A source that reads as its old entry says has that entry's sketch."""
         key, source = source_digest(unit.key), source_digest(unit.source)
         for old in self._known.get(key, ()) if self._has_sketches else ():
-            if old.record.source == source and old.sketch:
-                return old if old.record == record else KeyEntry(key, old.sketch, record)
-        return KeyEntry(key, sketch_text(unit.source), record)
+            if old.record.source == source and old.spelled_sketch:
+                return old if old.record == record else old._replace(record=record)
+        return KeyEntry(key, key_sketch(unit.source), record)
 
     def is_machine_text(self, text: str) -> bool:
         return unit_digest(text) in self._machine_texts

@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from dragoman.model.cache import LruCache
@@ -12,7 +13,7 @@ from dragoman.model.digests import digest
 from dragoman.model.failures import ConfigError
 from dragoman.model.items import Item
 from dragoman.model.records import UNDATED, Author, Record, unit_digest
-from dragoman.state.sketches import HASH_WIDTH, Sketch
+from dragoman.state.sketches import HASH_WIDTH, Sketch, sketch_text
 
 VERSION = 1
 
@@ -48,8 +49,13 @@ class LockSummary:
 class KeyEntry(NamedTuple):
     # The key's digest.
     key: str
-    sketch: Sketch
+    # As it is written, since a catalog has very many and few are ever compared.
+    spelled_sketch: str
     record: Record
+
+    @property
+    def sketch(self) -> Sketch:
+        return read_sketch(self.spelled_sketch)
 
 
 @dataclass(frozen=True)
@@ -133,9 +139,10 @@ def _read_lockfile(path: str, data: bytes) -> Lockfile:
     keys, rows, doubts = [], [], {}
     for line in _decoded(data).split("\n"):
         try:
-            match ["" if word == _NOTHING else word for word in line.split()]:
+            words = line.split()
+            match ["" if word == _NOTHING else word for word in words] if "-" in line else words:
                 case ["key", key, sketch, record]:
-                    keys.append(KeyEntry(key, read_sketch(sketch), _record(record)))
+                    keys.append(KeyEntry(key, sketch, _record(record)))
                 case ["row", name, after, kind, frame, spacing, source, target, first, *rest]:
                     sketches = read_sketch(source), read_sketch(target)
                     records = tuple(map(_record, (first, *rest)))
@@ -159,10 +166,7 @@ def has_undated_text(data: bytes) -> bool:
 
 
 def write_lockfile(lockfile: Lockfile) -> bytes:
-    keys = (
-        _line("key", entry.key, write_sketch(entry.sketch), _written(entry.record))
-        for entry in lockfile.keys
-    )
+    keys = (_line("key", key, sketch, _written(record)) for key, sketch, record in lockfile.keys)
     doubts = (_line("doubt", r.written_for, r.target, r.doubt) for r in lockfile.records if r.doubt)
     parts = {
         key: value for key, value in asdict(lockfile.summary).items() if key != "links" or value
@@ -178,6 +182,12 @@ def read_sketch(text: str) -> Sketch:
 
 def write_sketch(sketch: Sketch) -> str:
     return "".join(sorted(sketch))
+
+
+@lru_cache(maxsize=60_000)
+def key_sketch(source: str) -> str:
+    """For a `KeyEntry`. Every locale of a catalog asks for the same ones."""
+    return write_sketch(sketch_text(source))
 
 
 def _decoded(data: bytes) -> str:
@@ -201,7 +211,7 @@ def _summary(text: str) -> LockSummary | None:
 def _record(word: str) -> Record:
     if not _RECORD.fullmatch(word):
         raise ValueError(word)
-    author, source, target, recipe, made_for, lines = (word.split(":") + [""] * 4)[:6]
+    author, source, target, recipe, made_for, lines = f"{word}::::".split(":")[:6]
     return Record(_AUTHORS[author], source, target, recipe, made_for, lines)
 
 
@@ -212,12 +222,12 @@ def _doubted(record: Record, doubts: dict[tuple[str, str], str]) -> Record:
 
 
 def _written(record: Record) -> str:
-    parts = record.source, record.target, record.recipe, record.made_for, record.lines
-    return ":".join((record.author, *parts)).rstrip(":")
+    """All but its doubt, which has a line of its own."""
+    return ":".join(record[:-1]).rstrip(":")
 
 
 def _line(*words: str) -> str:
-    return " ".join(word or _NOTHING for word in words)
+    return " ".join(words if all(words) else [word or _NOTHING for word in words])
 
 
 def _row_lines(rows: Sequence[RowEntry]) -> Iterator[str]:

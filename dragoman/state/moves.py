@@ -30,13 +30,23 @@ def _moved_target(tree: Tree, item: Item, old: str) -> Changes:
 def moved_from(tree: Tree, config: Config, items: Iterable[Item]) -> dict[str, str]:
     """By item id, the target that its translation has yet to move from."""
     new = [item for item in items if _lacks_lockfile(tree, item)]
-    return find_moves(tree, new, unclaimed_targets(tree, config)) if new else {}
+    if not (unclaimed := unclaimed_targets(tree, config) if new else {}):
+        return {}
+    return find_moves(tree, [item for item in new if _is_readable(tree, item)], unclaimed)
 
 
 def _lacks_lockfile(tree: Tree, item: Item) -> bool:
-    """An item that cannot be read is left where it is, to fail alone."""
     try:
-        lock, _, _ = map(tree.read, (item.lockfile, item.source, item.target))
+        return tree.read(item.lockfile) is None
     except FileError:
         return False
-    return lock is None
+
+
+def _is_readable(tree: Tree, item: Item) -> bool:
+    """Any other is left where it is, to fail alone."""
+    try:
+        tree.read(item.source)
+        tree.read(item.target)
+    except FileError:
+        return False
+    return True

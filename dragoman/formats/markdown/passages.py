@@ -114,7 +114,12 @@ def markup_of(text: str, references: References) -> Sequence[Piece]:
 def _split(text: str, references: References) -> _Split:
     markup = find_markup(text, references)
     pieces = list(_with_text(text, markup))
-    _mark_siblings(text, pieces)
+    if not markup and len(pieces) == 1:
+        # Nothing but words, as in most headings and cells.
+        words, wrapping = unwrap(text)
+        return _Split((), pieces, {}, [Passage(0, 1, words, {}, wrapping)] * has_letters(text))
+    if "\n" in text:
+        _mark_siblings(text, pieces)
     partners, dividers = _pair(pieces)
     builder = _PassageBuilder(text, pieces, partners)
     edges = zip([-1, *dividers], [*dividers, len(pieces)], strict=True)
@@ -147,6 +152,8 @@ def _with_text(text: str, markup: Sequence[Piece]) -> Iterator[Piece]:
 
 def _text_pieces(text: str, start: int, end: int) -> Iterator[Piece]:
     """White space at either edge is a piece of its own, so that a passage can leave it out."""
+    if start == end:
+        return
     words_start = end - len(text[start:end].lstrip())
     words_end = words_start + len(text[words_start:end].rstrip())
     for span in ((start, words_start), (words_start, words_end), (words_end, end)):

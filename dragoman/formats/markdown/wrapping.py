@@ -41,10 +41,13 @@ class Wrapping:
         return _joined(words, gaps)
 
 
+_UNWRAPPED = Wrapping()
+
+
 def unwrap(text: str) -> tuple[str, Wrapping]:
     """Join wrapped lines. A break after a sentence stays, since authors often mean those."""
     if "\n" not in text:
-        return text, Wrapping()
+        return text, _UNWRAPPED
     words, gaps = _GAP.split(text), _GAP.findall(text)
     wraps, newlines = [], []
     for index, gap in enumerate(gaps):

@@ -47,8 +47,10 @@ class BarPlural:
 
 def bar_plural(item: Item, text: str, syntax: str, note: str) -> BarPlural | None:
     """None for any other text, such as "Help | Acme"."""
+    if "|" not in text:
+        return None
     library = next((each for each in syntaxes_in(syntax).values() if each.bar_forms), None)
-    if not library or not library.bar_forms or "|" not in text:
+    if not library or not library.bar_forms:
         return None
     forms, parts = library.bar_forms(item.locale), split_parts(text)
     if has_ranges(text):

@@ -20,7 +20,7 @@ _LIMIT = re.compile(
 
 def limit_in(comment: str) -> int | None:
     """From "max-length:20", "[CHAR LIMIT=20]" or "max 20 characters"."""
-    found = _LIMIT.search(comment)
+    found = _LIMIT.search(comment) if comment else None
     return (int(found[1] or found[2]) or None) if found else None
 
 

@@ -42,6 +42,8 @@ def find_tags(text: str) -> list[Placeholder]:
 
 
 def markup_fault(source: str, translation: str) -> str | None:
+    if "<" not in source and "<" not in translation:
+        return None
     wanted = [tag.identity for tag in find_tags(source)]
     found = [tag.identity for tag in find_tags(translation)]
     if wanted == found:

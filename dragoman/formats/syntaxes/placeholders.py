@@ -9,6 +9,7 @@ from dragoman.model.units import Phrase
 
 # Not an argument but a way to write a character, which a translation may need or not.
 _ESCAPES = frozenset({"", "%%", "{{", "}}"})
+_NUMBERED = re.compile(r"%\d"), re.compile(r"\{\d")
 _STRAYS = {"%": "%%", "{": "{{", "}": "}}"}
 
 
@@ -19,6 +20,8 @@ def placeholder_fault(phrase: Phrase, translation: str, *, may_omit: bool) -> st
         translation = syntax.isolate(phrase, translation)
     wanted = find_placeholders(phrase.syntax, phrase.text)
     found = find_placeholders(phrase.syntax, translation)
+    if not wanted and not found:
+        return None
     wanted_identities = {placeholder.identity for placeholder in wanted}
     found_identities = {placeholder.identity for placeholder in found}
     optional = {*phrase.optional, *_ESCAPES}
@@ -50,8 +53,8 @@ def _spelled(placeholders: list[Placeholder], excepted: set[str]) -> list[str]:
 
 def _numbering_fault(placeholders: list[Placeholder]) -> str | None:
     """Arguments are taken all in order or all by number, and printf can skip none."""
-    for sign in "%{":
-        arguments = [each for each in placeholders if re.match(rf"\{sign}\d", each.identity)]
+    for numbered in _NUMBERED:
+        arguments = [each for each in placeholders if numbered.match(each.identity)]
         if len({each.text == each.identity for each in arguments}) > 1:
             return "it mixes numbered and unnumbered placeholders"
     numbers = {number for each in placeholders if (number := argument_number(each.text))}

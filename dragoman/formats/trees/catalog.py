@@ -148,8 +148,11 @@ class TreeCatalog(BaseCatalog):
     def _add_keys(self) -> None:
         in_target = self._target.root.find(self._target_root) if self._target else None
         for key, units in self._outliner.keys(in_target):
-            self._add(key, (each.pattern for each in units))
-            self._paths |= {each.unit.key: each.path for each in units}
+            patterns = []
+            for path, unit, pattern in units:
+                self._paths[unit.key] = path
+                patterns.append(pattern)
+            self._add(key, patterns)
 
     def _outline(self) -> Outline:
         body = self._outliner.outline((), self._tree.body)

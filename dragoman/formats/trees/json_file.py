@@ -5,7 +5,6 @@ The standard library judges them; this finds where their values lie.
 
 import json
 import re
-from collections.abc import Iterator
 from functools import cached_property
 
 from dragoman.formats.trees.catalog import TreeCatalog
@@ -13,8 +12,12 @@ from dragoman.formats.trees.commented import COMMENT
 from dragoman.formats.trees.nodes import Node, NodeKind, TreeFile
 
 # An unclosed string runs to the end, so that even a broken file is scanned only once.
-_STRING = r'"(?:[^"\\]++|\\.?)*+"?'
-_TOKEN = re.compile(rf'{_STRING}|[{{}}\[\]]|[^\s"{{}}\[\]:,]+', re.DOTALL)
+_STRING = r'"(?:[^"\\]++|\\.?)*+"?+'
+_STRING_OR_BRACKET = re.compile(rf"{_STRING}|[{{}}\[\]]", re.DOTALL)
+# With what separates it from the last one, so that no match has to be searched for.
+_MEMBER = re.compile(
+    rf'[\s,]*+(?:(?P<key>{_STRING})\s*+:\s*+)?(?P<value>{_STRING}|[{{}}\[\]]|[^\s"{{}}\[\]:,]++)'
+)
 _STRING_OR_COMMENT = re.compile(f"{_STRING}|({COMMENT})", re.DOTALL)
 _STRING_OR_LAST_COMMA = re.compile(rf"{_STRING}|[{{\[]\s*+,|(,)(?=\s*+[}}\]])", re.DOTALL)
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
@@ -57,9 +60,16 @@ class JsonFile(TreeFile):
         self.has_comments = bool(self._comments)
         if re.search(r",\s*+[}\]]", plain):
             plain = _STRING_OR_LAST_COMMA.sub(lambda found: " " if found[1] else found[0], plain)
-        tokens = list(_TOKEN.finditer(plain))
-        self._validate(plain, tokens)
-        return self._node(tokens[0], iter(tokens[1:]))
+        try:
+            json.loads(plain, parse_int=str)
+        except json.JSONDecodeError as error:
+            self._refuse_deep_nesting(plain)
+            cause = f"{error.msg.removesuffix(' at')} at column {error.colno}"
+            raise self.error(error.pos, f"not valid JSON: {cause}") from error
+        except RecursionError:
+            self._refuse_deep_nesting(plain)
+            raise
+        return self._tree(plain)
 
     def _without_comment(self, found: re.Match[str]) -> str:
         if not found[1]:
@@ -69,42 +79,47 @@ class JsonFile(TreeFile):
         self._comments[self.line_at(found.end())] = found
         return re.sub(".", " ", found[1])
 
-    def _validate(self, plain: str, tokens: list[re.Match[str]]) -> None:
+    def _refuse_deep_nesting(self, plain: str) -> None:
         depth = 0
-        for token in tokens:
-            if token[0] in "{[":
-                depth += 1
-                self._check_depth(depth, token.start())
-            elif token[0] in "}]":
-                depth -= 1
-        try:
-            json.loads(plain, parse_int=str)
-        except json.JSONDecodeError as error:
-            cause = f"{error.msg.removesuffix(' at')} at column {error.colno}"
-            raise self.error(error.pos, f"not valid JSON: {cause}") from error
+        for token in _STRING_OR_BRACKET.finditer(plain):
+            depth += (token[0] in "{[") - (token[0] in "}]")
+            self._check_depth(depth, token.start())
 
-    def _node(self, token: re.Match[str], tokens: Iterator[re.Match[str]]) -> Node:
-        first = token[0][0]
-        if first == '"':
-            return Node(NodeKind.TEXT, token.start(), token.end(), self._string(token), first)
-        if first not in "{[":
-            kind = NodeKind.NULL if token[0] == "null" else NodeKind.LITERAL
-            return Node(kind, token.start(), token.end(), token[0])
-        node = Node(NodeKind.MAP if first == "{" else NodeKind.LIST, token.start(), 0, style=first)
-        while (token := next(tokens))[0] not in "}]":
-            is_keyed = node.kind is NodeKind.MAP
-            member = self._node(next(tokens) if is_keyed else token, tokens)
-            member.key_start, member.key_end = token.span() if is_keyed else (member.start,) * 2
-            self._add_member(node, self._string(token) if is_keyed else len(node.members), member)
-        node.end = token.end()
+    def _tree(self, plain: str) -> Node:
+        """Of valid JSON. Each collection joins its parent once it is closed."""
+        opened: list[tuple[Node, re.Match[str]]] = []
+        for member in _MEMBER.finditer(plain.rstrip()):
+            start, end = member.span("value")
+            first = plain[start]
+            if first == '"':
+                node = Node(NodeKind.TEXT, start, end, self._string(plain, start, end), first)
+            elif first in "{[":
+                self._check_depth(len(opened) + 1, start)
+                kind = NodeKind.MAP if first == "{" else NodeKind.LIST
+                opened.append((Node(kind, start, 0, style=first), member))
+                continue
+            elif first in "}]":
+                node, member = opened.pop()
+                node.end = end
+            else:
+                kind = NodeKind.NULL if first == "n" else NodeKind.LITERAL
+                node = Node(kind, start, end, plain[start:end])
+            if opened:
+                self._join(plain, opened[-1][0], node, *member.span("key"))
         return node
 
-    def _string(self, token: re.Match[str]) -> str:
-        if "\\" not in token[0]:
-            return token[0][1:-1]
-        value: str = json.loads(token[0])
-        if _SURROGATE.search(value):
-            raise self.error(token.start(), "a string holds half of a surrogate pair")
+    def _join(self, plain: str, parent: Node, node: Node, key_start: int, key_end: int) -> None:
+        if key_start < 0:
+            node.key_start = node.key_end = node.start
+            self._add_member(parent, len(parent.members), node)
+        else:
+            node.key_start, node.key_end = key_start, key_end
+            self._add_member(parent, self._string(plain, key_start, key_end), node)
+
+    def _string(self, plain: str, start: int, end: int) -> str:
+        value = plain[start + 1 : end - 1]
+        if "\\" in value and _SURROGATE.search(value := json.loads(plain[start:end])):
+            raise self.error(start, "a string holds half of a surrogate pair")
         return value
 
 

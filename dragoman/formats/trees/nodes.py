@@ -92,14 +92,20 @@ class Node:
         if self.is_text:
             yield path, self
         for key, member in self.members.items():
-            yield from member.texts((*path, key))
+            if member.members:
+                yield from member.texts((*path, key))
+            elif member.is_text:
+                yield (*path, key), member
 
     def leaves(self, path: KeyPath = ()) -> Iterator[tuple[KeyPath, "Node"]]:
         """Every node at or below this one that has no members."""
         if not self.members:
             yield path, self
         for key, member in self.members.items():
-            yield from member.leaves((*path, key))
+            if member.members:
+                yield from member.leaves((*path, key))
+            else:
+                yield (*path, key), member
 
     def has_anchor(self) -> bool:
         return any(node.anchor for node in self.walk())

@@ -61,7 +61,9 @@ def render_locale(namespaces: Mapping[Namespace, Iterable[ServedValue]]) -> dict
         if isinstance(bundle, dict):
             taken = {root, *bundle}
             bundle = bundle | {name: tree for name, tree in trees.items() if name not in taken}
-    return {f"{name}.json": encode(tree) for name, tree in (trees | {BUNDLE: bundle}).items()}
+    files = {f"{name}.json": encode(tree) for name, tree in trees.items()}
+    is_root_alone = root is not None and len(trees) == 1
+    return files | {f"{BUNDLE}.json": files[f"{root}.json"] if is_root_alone else encode(bundle)}
 
 
 def encode(content: object) -> bytes:

@@ -22,13 +22,13 @@ from dragoman.state.evidence.catalogs import source_texts
 from dragoman.state.evidence.revisions import Revision
 from dragoman.state.evidence.texts import letters, message_of, wording_of
 from dragoman.state.files import Files
-from dragoman.state.lockfile import KeyEntry, Lockfile
+from dragoman.state.lockfile import KeyEntry, Lockfile, key_sketch
 from dragoman.state.pages.clues import Clues
 from dragoman.state.pages.links import CellLink
 from dragoman.state.pages.rows import Cell, Page, Row, open_page
 from dragoman.state.pages.state import PageState
 from dragoman.state.pages.verbatim import line_digests
-from dragoman.state.sketches import similarity, sketch_text
+from dragoman.state.sketches import similarity
 
 # A page is tried against the sources of so many of the commits that changed its outline.
 _MOST_OUTLINES = 3
@@ -86,7 +86,7 @@ def _adopt_catalog(files: Files, versions: Sequence[Revision]) -> Lockfile | Non
     }
     # Should such a key come back, its record shows whether the text is still right for it.
     departed = [
-        KeyEntry(unit_digest(key), sketch_text(old), _human(old, values[key]))
+        KeyEntry(unit_digest(key), key_sketch(old), _human(old, values[key]))
         for key in state.left_over
         if (old := written_for.get(key, later.get(key))) is not None
     ]
@@ -94,7 +94,7 @@ def _adopt_catalog(files: Files, versions: Sequence[Revision]) -> Lockfile | Non
         return None
     entries = [
         entry._replace(
-            sketch=sketch_text(old), record=entry.record._replace(source=unit_digest(old))
+            spelled_sketch=key_sketch(old), record=entry.record._replace(source=unit_digest(old))
         )
         if (old := older.get(entry.key)) is not None
         else entry

@@ -15,8 +15,7 @@ from dragoman.state.catalogs import CatalogState
 from dragoman.state.evidence.texts import Evidence, derives_from
 from dragoman.state.files import Files
 from dragoman.state.item_state import UnitState
-from dragoman.state.lockfile import KeyEntry, Lockfile
-from dragoman.state.sketches import sketch_text
+from dragoman.state.lockfile import KeyEntry, Lockfile, key_sketch
 
 # By the size of their files. Each locale of a catalog asks for the same versions of its source.
 _sources = LruCache[Mapping[str, str]](20_000_000)
@@ -92,7 +91,7 @@ class _Edits:
         record = unit.record.against(unit.record.written_for)
         if unit.prose and not self._item.keep_human_edits and self._is_late(unit, known, earlier):
             record = record._replace(made_for=UNCONFIRMED)
-        return KeyEntry(entry.key, sketch_text(unit.source), record)
+        return KeyEntry(entry.key, key_sketch(unit.source), record)
 
     def returned_keys(self) -> Iterator[KeyEntry]:
         """Those that had left with their source, and are in the target again."""

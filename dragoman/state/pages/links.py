@@ -11,7 +11,7 @@ from dragoman.state.pages.front_matter import is_front_matter, pair_settings
 from dragoman.state.pages.own_markup import is_same_rule
 from dragoman.state.pages.pairing import pair_rows
 from dragoman.state.pages.rows import Cell, Row, family_of
-from dragoman.state.pages.verbatim import line_digests, rebase
+from dragoman.state.pages.verbatim import rebase
 from dragoman.state.sketches import Sketch
 
 # A translation is neither this many times as long as its source nor that much shorter.
@@ -46,14 +46,14 @@ class CellLink:
         if self.target is None:
             return record
         if self.source.block.unit is None:
-            return self._copied(record, self.source.block.content, self.target.block.content)
+            return self._copied(record, self.source, self.target.block.content)
         # Such a value was copied with the rest of the front matter until that was to be translated.
         is_leftover = "front" in self.source.block.kind and record.source == record.target
         return record._replace(author=Author.COPY) if is_leftover and not self.known else record
 
-    def _copied(self, record: Record, source: str, text: str) -> Record:
-        known, lines = self.known, line_digests(source)
-        is_rule = self.source is not None and family_of(self.source.block.kind) == "table-rule"
+    def _copied(self, record: Record, cell: Cell, text: str) -> Record:
+        known, source, lines = self.known, cell.block.content, cell.line_digests
+        is_rule = family_of(cell.block.kind) == "table-rule"
         if record.source == record.target or (is_rule and is_same_rule(source, text)):
             return Record(Author.COPY, record.source, record.target, lines=lines)
         if not record.is_human or record.is_outdated:
@@ -234,6 +234,12 @@ def _link_cells(link: Link) -> list[CellLink]:
     records = link.entry.records if link.entry else ()
     sources = link.source.cells if link.source else ()
     targets = link.target.cells if link.target else ()
+    if (
+        len(records) == len(sources) == len(targets) == 1
+        and records[0].source
+        and records[0].target
+    ):
+        return [CellLink(records[0], sources[0], targets[0])]
     in_source = _find_cells([record.source for record in records], sources, may_move=True)
     in_target = _find_cells([record.target for record in records], targets, may_move=False)
     known = {cell.index: records[i] for i, cell in in_source.items()}

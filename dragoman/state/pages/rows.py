@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from dragoman.formats.document import Block, Document
 from dragoman.formats.registry import open_document
@@ -15,6 +15,7 @@ from dragoman.model.items import Item
 from dragoman.model.records import unit_digest
 from dragoman.state.alignment import Mark
 from dragoman.state.lockfile import row_digest
+from dragoman.state.pages.verbatim import line_digests
 from dragoman.state.sketches import Sketch, sketch_text
 
 NEWLINE = re.compile(r"\r\n|\r|\n")
@@ -37,7 +38,9 @@ class Cell:
     def digest(self) -> str:
         block, family = self.block, family_of(self.block.kind)
         # Wrapping a paragraph's lines anew changes nothing that a reader sees.
-        content = _SOFT_BREAK.sub(" ", block.content) if family == "paragraph" else block.content
+        content = block.content
+        if family == "paragraph" and "\n" in content:
+            content = _SOFT_BREAK.sub(" ", content)
         # Nor does the number of spaces between its words, though it does in a code span.
         if block.unit and "  " in content:
             content = _CODE_OR_SPACES.sub(lambda found: found[1] or " ", content)
@@ -46,6 +49,10 @@ class Cell:
             str(len(block.protected)) if self.is_in_source and block.unit and "]" in content else ""
         )
         return unit_digest(family, content, links)
+
+    @cached_property
+    def line_digests(self) -> str:
+        return line_digests(self.block.content)
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,13 +89,13 @@ class Row:
     def sketch(self) -> Sketch:
         return sketch_text(" ".join(cell.block.content for cell in self.cells))
 
-    @cached_property
+    @property
     def frame(self) -> str:
-        return digest(self.kind, *(NEWLINE.sub("\n", part) for part in self.markers), length=6)
+        return _layout_digest(6, self.kind, *self.markers)
 
     @property
     def spacing(self) -> str:
-        return digest(NEWLINE.sub("\n", self.separator), length=3)
+        return _layout_digest(3, self.separator)
 
     @property
     def mark(self) -> Mark:
@@ -169,6 +176,13 @@ def _read_page(item: Item, path: str, data: bytes) -> Page:
     return Page(document, rows, text[position:])
 
 
+@lru_cache(maxsize=256)
+def _layout_digest(length: int, *parts: str) -> str:
+    """Few rows have a layout of their own."""
+    return digest(*(NEWLINE.sub("\n", part) for part in parts), length=length)
+
+
+@lru_cache(maxsize=256)
 def family_of(kind: str) -> str:
     """Content can move between blocks of one family: into a list, or to another heading level."""
     return kind.rpartition("/")[2].rstrip("0123456789")
