@@ -19,10 +19,12 @@ REPEATS = 3
 def measure(options, folder):
     with serving(folder) as service:
         *_, project = time_import(service, as_json(KEYS))
-        first, *later = (time_publishing(project, number) for number in range(1 + REPEATS))
+        runs = [(time_publishing(project, n), time_sync(project)) for n in range(1 + REPEATS)]
+    (first, *later), syncs = zip(*runs, strict=True)
     name = f"Publishing one key among {KEYS:,} in {len(LOCALES)} languages"
     yield Figure(name, statistics.median(later), "s", 2)
-    yield Figure("  the first time, which also writes the target's lockfile", first, "s")
+    yield Figure("  the first time, which also writes the target's lockfile", first, "s", 2)
+    yield Figure("  the sync that the push to the branch sets off", statistics.median(syncs), "s")
 
 
 def time_publishing(project, number):
@@ -37,5 +39,12 @@ def time_publishing(project, number):
     served = answer(project.service.http.get(f"/cdn/{project.slug}/de/translations.json"))
     pushed = json.loads(project.remote.read("de.json", BRANCH))
     assert served["screen0"][name] == pushed["screen0"][name] == text
-    project.wait_for_jobs()
     return seconds
+
+
+def time_sync(project):
+    start = time.monotonic()
+    answer(project.deliver(BRANCH), 202)
+    wait_until(lambda: all(job["finished_at"] for job in project.jobs()), 600, POLL)
+    assert project.jobs()[0]["type"] == "incremental_sync"
+    return time.monotonic() - start

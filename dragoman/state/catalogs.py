@@ -99,8 +99,9 @@ class CatalogState:
                 continue
             if unit.is_borrowed or (new.text, new.record) != (unit.text, unit.record):
                 values[unit.id] = new.text
-            if unit.id in values or unit.id in self.catalog.values:
                 records[unit.id] = new.record._replace(target=unit_digest(new.text))
+            elif unit.id in self.catalog.values:
+                records[unit.id] = new.record
         kept = {
             key: entry
             for key, entry in self._departed.items()

@@ -13,15 +13,14 @@ from dragoman.state.catalogs import CatalogState
 from dragoman.state.item_state import ItemState, UnitState
 
 # English often has one text where other languages have one for each of these.
-_VARIANT = re.compile(
-    r"(?i)(?<![a-z])(?:(?:fe)?male|masculine|feminine|neuter|(?:in)?formal|ordinal)(?![a-z])"
-)
+_ANY_VARIANT = re.compile(r"(?:fe)?male|masculine|feminine|neuter|(?:in)?formal|ordinal", re.I)
+_VARIANT = re.compile(rf"(?<![a-z])(?:{_ANY_VARIANT.pattern})(?![a-z])", re.I)
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
 def key_context(name: str, note: str, form: str, *others: str) -> str:
     """Of one form of a catalog's key. A key's name alone is no context, or none would be equal."""
-    variants = _VARIANT.findall(_HUMP.sub(" ", name))
+    variants = _VARIANT.findall(_HUMP.sub(" ", name)) if _ANY_VARIANT.search(name) else []
     return _context(note, form, " ".join(variants).lower(), *others)
 
 

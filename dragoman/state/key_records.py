@@ -10,8 +10,8 @@ from dragoman.model.units import Unit
 from dragoman.state.item_state import changes_language, is_mostly_source
 from dragoman.state.lockfile import KeyEntry, Lockfile, key_sketch
 
-# For keys and source texts, which every locale of a catalog asks for in turn.
-source_digest = lru_cache(maxsize=20_000)(unit_digest)
+# For keys and source texts, which every step and every locale of a catalog asks for in turn.
+source_digest = lru_cache(maxsize=120_000)(unit_digest)
 
 
 class KeyRecords:

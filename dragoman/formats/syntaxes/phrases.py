@@ -21,9 +21,9 @@ def make_phrase(text: str, syntax: str, note: str) -> Phrase:
     if syntax == COMMON_SYNTAX and not _SIGNS.search(text):
         return Phrase(text, syntax, note)
     syntaxes = syntaxes_in(syntax).values()
-    placeholders = [span.text for span in marked_spans(syntax, text)]
-    prose = prose_of(syntax, text) if placeholders else text
-    placeholders += [each.separator for each in syntaxes if each.separator in {*prose}]
+    spans = marked_spans(syntax, text)
+    placeholders, characters = [span.text for span in spans], {*_without(spans, text)}
+    placeholders += [each.separator for each in syntaxes if each.separator in characters]
     placeholders += [part for each in syntaxes for part in each.kept(text)]
     placeholders += [a for a in find_addresses(text) if not any(a in p for p in placeholders)]
     note = " ".join(filter(None, [note, *(each.advice for each in syntaxes)]))
@@ -56,8 +56,12 @@ def marked_spans(syntax: str, text: str) -> list[Placeholder]:
 
 def prose_of(syntax: str, text: str) -> str:
     """The text without its tags and placeholders."""
+    return _without(marked_spans(syntax, text), text)
+
+
+def _without(spans: list[Placeholder], text: str) -> str:
     pieces, position = [], 0
-    for span in marked_spans(syntax, text):
+    for span in spans:
         pieces.append(text[position : span.start])
         position = span.end
     return "".join(pieces) + text[position:]

@@ -207,7 +207,8 @@ class Outliner:
         return _target_key(entry, target_units, is_nested), members
 
     def _target_unit(self, path: KeyPath, node: Node, pattern: MessagePattern) -> TargetUnit:
-        key = self._unit_names.of(path, self._source.shape.name(path))
+        names = self._unit_names
+        key = names.known(path) or names.of(path, self._source.shape.name(path))
         line = self._source.file.line_at(node.start)
         return TargetUnit(path, Unit(key, node.value, line, pattern.phrases), pattern)
 

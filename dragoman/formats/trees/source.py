@@ -52,8 +52,8 @@ class PatternChooser:
         )
 
     def single(self, item: Item, path: KeyPath, node: Node, note: str) -> MessagePattern:
-        text, note = node.value, self._with_key(path, note)
         name = self.shape.name(path)
+        text, note = node.value, _with_key(name, note)
         if node.substitutions:
             return unparsed_pattern(item, text, TEMPLATE.name, note)
         if _IDENTIFIER.fullmatch(name) or _ADDRESS.fullmatch(text):
@@ -72,7 +72,7 @@ class PatternChooser:
     ) -> tuple[Node, MessagePattern]:
         """One form of a plural in i18next's old format, and the text that it is made from."""
         syntax = self._syntax(f"{singular.value}\n{plural.value}")
-        note = self._with_key(entry.path, entry.note)
+        note = _with_key(self.shape.name(entry.path), entry.note)
         pattern = numbered_form(singular.value, plural.value, syntax, note, numbers)
         return singular if pattern.phrase.text == singular.value else plural, pattern
 
@@ -87,15 +87,12 @@ class PatternChooser:
     ) -> tuple[Node, MessagePattern]:
         """One plural form, and the source form that it is made from."""
         texts = {name: node.value for name, node in forms.items()}
-        syntax, note = self.plural_syntax(forms), self._with_key(path, note)
+        syntax, note = self.plural_syntax(forms), _with_key(self.shape.name(path), note)
         base, pattern = plural_pattern(item, texts, category, syntax, note, ordinal)
         return forms[base], pattern
 
     def plural_syntax(self, forms: Mapping[str, Node]) -> str:
         return self._syntax("\n".join(node.value for node in forms.values()))
-
-    def _with_key(self, path: KeyPath, note: str) -> str:
-        return f"Key: {self.shape.name(path)}. {note}".strip()
 
     def _syntax(self, text: str) -> str:
         if self.shape.is_chrome and not self._chosen.is_declared:
@@ -115,6 +112,10 @@ class PatternChooser:
             if is_certain:
                 raise self.file.error(node.start, f"not a valid ICU message: {error}") from error
             return None
+
+
+def _with_key(name: str, note: str) -> str:
+    return f"Key: {name}. {note}".strip()
 
 
 class SourceKey(NamedTuple):
