@@ -26,7 +26,10 @@ def main():
     batches = list(batches_of(list(read_translations(options.folder))))
     if not batches:
         parser.error(f"{options.folder} holds no translations")
-    human = [trial for batch in batches for trial in unspoiled_trials(batch)]
+    # First, while no verdict is remembered and nothing is loaded.
+    in_catalogs, catalog_time = _timed([batch for batch in batches if not batch[0].is_page])
+    in_pages, page_time = _timed([batch for batch in batches if batch[0].is_page])
+    human = in_catalogs + in_pages
     spoiled = [trial for batch in batches for trial in spoiled_trials(batch, options.share)]
 
     # Some of these are names, and some were never translated. Nothing in the files tells which.
@@ -37,13 +40,17 @@ def main():
     _print_by_length({**rows, "Left as the source by people": copies, "All people's text": human})
     _print_by("Locale", lambda case: case.locale, spoiled, good, human)
     _print_by("Project", lambda case: case.project, spoiled, good, human)
+    _print_by("Files", lambda case: "Pages" if case.is_page else "Catalogs", spoiled, good, human)
     certain = [trial for trial in good if trial.doubt and trial.doubt.is_certain]
-    figures = [
-        Figure("Spoiled, and not doubted", 100 - _doubted(spoiled), "%", 5),
-        Figure("People's translations doubted", _doubted(good), "%", 1),
-        Figure("People's translations doubted with certainty", len(certain), f"of {len(good):,}"),
-        Figure("Processor time for a string", _milliseconds(batches[::10]), "ms", 2),
-    ]
+    figures = [Figure("Spoiled, and not doubted", 100 - _doubted(spoiled), "%", 5)]
+    for name, trials, each in (
+        ("catalogs", in_catalogs, catalog_time),
+        ("pages", in_pages, page_time),
+    ):
+        if translated := [trial for trial in trials if not _is_copy(trial)]:
+            figures.append(Figure(f"People's {name} doubted", _doubted(translated), "%", 1))
+            figures.append(Figure(f"Processor time for a string of {name}", each, "ms", 2))
+    figures.append(Figure("Doubted with certainty", len(certain), f"of {len(good):,}"))
     print_table(figures)
     for trial in human if options.list else ():
         if trial.doubt:
@@ -51,13 +58,14 @@ def main():
     sys.exit(not all(figure.holds for figure in figures))
 
 
-def _milliseconds(batches):
-    """A run checks each string in its batch, and again alone when it is written."""
-    start = time.thread_time()
+def _timed(batches):
+    """The trials, and the milliseconds for each. A run checks a string again alone to write it."""
+    start, trials = time.process_time(), []
     for batch in batches:
-        for strings in (batch, *([case] for case in batch)):
-            list(unspoiled_trials(strings))
-    return (time.thread_time() - start) * 1000 / sum(map(len, batches))
+        trials += unspoiled_trials(batch)
+        for case in batch:
+            list(unspoiled_trials([case]))
+    return trials, (time.process_time() - start) * 1000 / max(1, len(trials))
 
 
 def _is_copy(trial):

@@ -24,6 +24,7 @@ class Case:
     text: str
     locale: str
     project: str
+    is_page: bool
     # The same phrase in the other languages, by locale, and other sentences of the same file.
     others: dict[str, str]
     sentences: list[str]
@@ -55,8 +56,9 @@ def batches_of(translations):
             if len(phrase.text.split()) > 5 and not re.search(r"[<{%]", text)
         ]
         project = each.folder.partition("/")[0]
+        place = each.locale, project, not each.has_keys
         cases = [
-            Case(phrase, text, each.locale, project, known[each.folder, phrase.text], sentences)
+            Case(phrase, text, *place, known[each.folder, phrase.text], sentences)
             for phrase, text in each.pairs
         ]
         for start in range(0, len(cases), each.batch_size):

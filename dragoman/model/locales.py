@@ -1,7 +1,7 @@
 """Locale codes: BCP 47, written with `-` or `_`, or with a modifier as in gettext's `sr@latin`."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from babel import Locale, UnknownLocaleError
 
@@ -32,6 +32,7 @@ def same_locale(one: str, other: str) -> bool:
     return locale_key(one) == locale_key(other)
 
 
+@lru_cache(maxsize=1024)
 def language_of(code: str) -> str:
     """The code without its script and region."""
     return _subtags(code)[0]

@@ -1,6 +1,7 @@
 """Whether a translation says as much as its source: no less, no more, and nothing twice."""
 
 from collections import Counter
+from itertools import pairwise
 from math import log, sqrt
 
 import regex
@@ -10,6 +11,7 @@ from dragoman.model.locales import language_of
 from dragoman.translation.meaning.prose import GAP, Pair, Prose
 from dragoman.translation.meaning.scripts import is_native
 from dragoman.translation.meaning.statistics import (
+    commonest_words,
     commonness,
     has_word_list,
     identifier_name,
@@ -58,7 +60,6 @@ _BRACKETED = regex.compile(r"[(（][^()（）]{1,80}+[)）]")
 _CAPITALS = regex.compile(r"\b\d?[A-Z]{2,4}\b")
 _ABBREVIATION = regex.compile(r"\b[A-Z]{3,}+\b")
 _LOOP = regex.compile(r"(?!\d)(.{2,60}?)\1{3}")
-_UNCOUNTED = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
 _SHINGLE = 12
 # Words that start with the same letters count as forms of one word.
 _STEM = 5
@@ -100,11 +101,8 @@ def omission(pair: Pair, source_locale: str, locale: str) -> Doubt | None:
             return Doubt(DoubtKind.OMISSION, "it has no words", is_certain)
         return None
     length = deviation(source, translation, source_locale, locale)
-    plain_length = length
-    if length < _SHORT_AND_CUT:
-        plain_length = deviation(
-            Prose(_FILLER.sub("", source.text)), translation, source_locale, locale
-        )
+    if length >= _SHORT_AND_CUT:
+        return None
     # Thai and Lao end no sentence with a mark.
     has_marks = language_of(locale) not in ("th", "lo")
     lost_its_end = has_marks and source.ending and not translation.ending and not _end_alike(pair)
@@ -114,13 +112,12 @@ def omission(pair: Pair, source_locale: str, locale: str) -> Doubt | None:
         and not _ends_on_particle(source, source_locale)
         and not _is_label(source)
     )
-    is_cut = length < _SHORT_AND_CUT and (broke_off or dangles)
-    is_cut = is_cut or (length < _SHORT_BY_PARTS and _ends_within_word(pair, locale))
+    is_cut = broke_off or dangles or (length < _SHORT_BY_PARTS and _ends_within_word(pair, locale))
     # Chinese and Japanese are terse, and often do without a last full stop.
     is_terse = not translation.has_spaces and length >= _SHORT_AND_CUT - 0.3
-    if is_cut or (length < _SHORT_AND_CUT and lost_its_end and not is_terse):
+    if is_cut or (lost_its_end and not is_terse):
         return Doubt(DoubtKind.OMISSION, "it stops before the end of the source")
-    if length < _SHORT_AND_CUT and not is_terse and (lost := _lost_landmark(pair)):
+    if not is_terse and (lost := _lost_landmark(pair)):
         return Doubt(DoubtKind.OMISSION, f'it leaves out "{lost[:40]}"')
     if length < _SHORT_BY_PARTS and has_marks and translation.sentences < source.sentences:
         return Doubt(DoubtKind.OMISSION, "it leaves out a sentence")
@@ -128,6 +125,8 @@ def omission(pair: Pair, source_locale: str, locale: str) -> Doubt | None:
     # What ends as its source does was not cut off.
     if source.ending and translation.ending:
         short = min(short, _SHORT_AND_WHOLE)
+    plain = Prose(_FILLER.sub("", source.text))
+    plain_length = deviation(plain, translation, source_locale, locale)
     if plain_length < short and source.size > _LABEL_SIZE and not _is_label(source):
         is_certain = source.size > 100 and translation.size < source.size / 8
         return Doubt(DoubtKind.OMISSION, "it is much shorter than the source", is_certain)
@@ -140,6 +139,8 @@ def addition(pair: Pair, source_locale: str, locale: str) -> Doubt | None:
     if remark := _remark(pair, source_locale, locale):
         reason = f'it has a remark that the source lacks: "{remark}"'
         return Doubt(DoubtKind.ADDITION, reason, is_certain=length > _CERTAINLY_LONG)
+    if length <= _LONG_WITH_MORE_PARTS:
+        return None
     if (
         _CAPITALS.search(source.text)
         and _is_label(source)
@@ -158,16 +159,19 @@ def addition(pair: Pair, source_locale: str, locale: str) -> Doubt | None:
 
 
 def repetition(pair: Pair) -> Doubt | None:
-    source, translation = (
-        _UNCOUNTED.sub("", prose.text).casefold() for prose in (pair.source, pair.translation)
-    )
     if pair.translation.size <= pair.source.size:
+        return None
+    source, translation = pair.source.letters.casefold(), pair.translation.letters.casefold()
+    ends_in_loop = _LOOP.match(translation[::-1]) and not _LOOP.match(source[::-1])
+    # Most text has hardly two words in a row twice, which is quicker to see.
+    words = pair.translation.folded
+    is_varied = pair.translation.has_spaces and len(set(pairwise(words))) > max(8, 0.9 * len(words))
+    if is_varied and not ends_in_loop:
         return None
     times, repeated = _repeats(translation)
     source_times, source_repeated = _repeats(source)
     is_doubled = times == 2 and len(translation) >= 3 * _SHINGLE
     is_mostly_repeated = repeated >= source_repeated + 0.3 and (times > 3 or is_doubled)
-    ends_in_loop = _LOOP.match(translation[::-1]) and not _LOOP.match(source[::-1])
     if not ends_in_loop and not (is_mostly_repeated and times > source_times):
         return None
     is_certain = times >= source_times + 3 and pair.translation.size > 2 * pair.source.size + 30
@@ -185,6 +189,8 @@ def _repeats(letters: str) -> tuple[int, float]:
 
 def _without_glosses(pair: Pair) -> Prose:
     """Translators give a term's original in brackets after it."""
+    if not _OPENING.search(pair.translation.text):
+        return pair.translation
     given = {word[:_STEM] for word in pair.source.folded}
 
     def unless_gloss(match: regex.Match[str]) -> str:
@@ -262,6 +268,9 @@ def _remark(pair: Pair, source_locale: str, locale: str) -> str:
             return pair.translation.text[match.start() :][:40]
     if target == "en" or (is_native("a", locale) and not has_word_list(target)):
         return ""
+    little = commonest_words("en").intersection(pair.translation.folded)
+    if not any(commonness(word, "en") > commonness(word, target) + 1.2 for word in little):
+        return ""
     given = {word[:_STEM] for word in pair.source.folded}
     english = [
         word
@@ -271,8 +280,4 @@ def _remark(pair: Pair, source_locale: str, locale: str) -> str:
         and word[:_STEM] not in given
         and commonness(word, "en") > max(3.4, commonness(word, target) + 1)
     ]
-    is_sentence = len(set(english)) >= 3 and any(
-        commonness(word, "en") > max(6.0, commonness(word, target) + 1.2)
-        for word in pair.translation.folded[:400]
-    )
-    return " ".join(english[:6]) if is_sentence else ""
+    return " ".join(english[:6]) if len(set(english)) >= 3 else ""

@@ -78,6 +78,8 @@ def untranslated(pair: Pair, source_locale: str, locale: str) -> Doubt | None:
             if is_reordered or is_joined or is_recased
             else _copied(pair, source_locale, locale)
         )
+    if len(pair.translation.words) - len(pair.own_words) < _LONG_RUN:
+        return None
     # Quotations, examples and titles in the source's language are a translator's choice.
     words = _plain(Prose(_MARKED_UP.sub(GAP, pair.translation.text))).words
     known = set(pair.source.folded) - pair.prescribed

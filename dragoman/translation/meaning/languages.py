@@ -2,6 +2,8 @@
 
 from itertools import islice
 
+import regex
+
 from dragoman.model.doubts import Doubt, DoubtKind
 from dragoman.model.locales import language_name, language_of
 from dragoman.translation.meaning.prose import Pair, Prose
@@ -39,20 +41,32 @@ _NEIGHBOURS = {
     "bg": ("ru",),
     "ca": ("es",),
     "cs": ("pl", "sk"),
+    "da": ("sv",),
     "de": ("nl",),
     "es": ("pt", "it"),
     "fr": ("es", "it"),
     "gl": ("es", "pt"),
     "it": ("es", "pt"),
     "nl": ("de",),
+    "no": ("sv",),
     "pl": ("cs",),
     "pt": ("es",),
     "ru": ("uk",),
     "sk": ("cs",),
+    "sv": ("da", "no"),
     "uk": ("ru",),
 }
 # The start of a text tells its language as well as all of it does.
 _SAMPLE = 400
+# Letters that no other language of the identifier is written in.
+_OWN_SCRIPTS = {
+    "ja": regex.compile(r"\p{Hiragana}"),
+    "ko": regex.compile(r"\p{Hangul}"),
+    "th": regex.compile(r"\p{Thai}"),
+}
+_PLAIN_WORDS = 5
+# The mean of a sentence's words on the Zipf scale, which another language does not reach.
+_EVERYDAY = 4.7
 # Leads over the locale's language, in the units of `_lead`.
 _DOUBTFUL_LEAD = 2.7
 _CERTAIN_LEAD = 25
@@ -60,12 +74,15 @@ _CERTAIN_LEAD = 25
 
 def wrong_language(pair: Pair, source_locale: str, locale: str) -> Doubt | None:
     source, target = identifier_name(source_locale), identifier_name(locale)
+    words = [word for word in pair.own_words if is_native(word, locale)]
+    # A few words among names prove little.
+    if len(words) * 4 < len(pair.translation.words):
+        return None
     # The "E" of "E-mail" is a common word in other languages. So are abbreviations.
-    words = [w for w in pair.own_words if is_native(w, locale) and w not in ("e", "E")]
+    words = [word for word in words[: _SAMPLE // 5] if word not in ("e", "E")]
     words = [word for word in words if len(word) > 4 or len(word) == 1 or not word.isupper()]
-    words = words[: _SAMPLE // 5]
-    # A few letters are an abbreviation, such as "Mo", and a few words among names prove as little.
-    if Prose("".join(words)).size < 4 or len(words) * 4 < len(pair.translation.words):
+    # A few letters are an abbreviation, such as "Mo".
+    if Prose("".join(words[:4])).size < 4 or _is_plainly_in(target, words):
         return None
     # "Backups" is "Back-ups" in Dutch.
     if _letters(pair.translation) == _letters(pair.source):
@@ -76,10 +93,16 @@ def wrong_language(pair: Pair, source_locale: str, locale: str) -> Doubt | None:
     scores = likelihoods(f" {' '.join(words).lower()[:_SAMPLE]} ")
     if target not in scores:
         return None
-    rivals = (name for name in scores if has_word_list(name) or name in _UNLISTED_RIVALS)
+    listed = (name for name in scores if has_word_list(name) or name in _UNLISTED_RIVALS)
+    # A word list is loaded only for a rival that has a chance.
+    rivals = [
+        name
+        for name in islice(listed, 3)
+        if scores[name] - scores[target] > (-10 if name in _WIDELY_WRITTEN else 5)
+    ]
     leads = {
         rival: _lead(words, rival, target, scores) + _head_start(rival, source, target)
-        for rival in (*islice(rivals, 3), *_NEIGHBOURS.get(target, ()))
+        for rival in (*rivals, *_NEIGHBOURS.get(target, ()))
         if not are_kin(rival, target)
     }
     rival = max(leads, key=leads.__getitem__, default=None)
@@ -88,6 +111,23 @@ def wrong_language(pair: Pair, source_locale: str, locale: str) -> Doubt | None:
     reason = f"it reads as {language_name(rival)}, not {language_name(locale)}"
     is_certain = leads[rival] >= _CERTAIN_LEAD and has_word_list(target)
     return Doubt(DoubtKind.LANGUAGE, reason, is_certain)
+
+
+def _is_plainly_in(target: str, words: list[str]) -> bool:
+    """Spares most sentences the identifier, and the loading of other languages' lists."""
+    if target in _OWN_SCRIPTS:
+        return len(_OWN_SCRIPTS[target].findall("".join(words)[:_SAMPLE])) >= _PLAIN_WORDS
+    words = words[: 4 * _PLAIN_WORDS]
+    if len(words) < _PLAIN_WORDS or not has_word_list(target):
+        return False
+    here = [familiarity(word, target) for word in words]
+    if here.count(UNLISTED) * 4 > len(words) or sum(here) < _EVERYDAY * len(words):
+        return False
+    return all(
+        sum(here) - sum(familiarity(word, rival) for word in words) > len(words) / 2
+        for rival in ("en", *_NEIGHBOURS.get(target, ()))
+        if rival != target
+    )
 
 
 def _head_start(rival: str, source: str, target: str) -> float:

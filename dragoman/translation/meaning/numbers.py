@@ -8,6 +8,7 @@ import regex
 from dragoman.model.doubts import Doubt, DoubtKind
 from dragoman.translation.meaning.prose import Pair
 
+_DIGITS = regex.compile(r"\d+")
 _SEPARATOR = r"[.,٫٬'’ \u00a0\u202f\u2009]"
 # Groups of three, or of two as in India, then decimals.
 _NUMBER = regex.compile(
@@ -34,7 +35,7 @@ _SMALL = 12
 def numbers_in(text: str) -> Counter[str]:
     """Each in ASCII digits, with a point before its decimals."""
     found: Counter[str] = Counter()
-    for match in _NUMBER.finditer(text):
+    for match in _NUMBER.finditer(text) if _DIGITS.search(text) else ():
         whole, part = _digits(match["whole"]).lstrip("0") or "0", _digits(match["part"] or "")
         found[f"{whole}.{part}" if part.strip("0") else whole] += 1
     return found
@@ -83,7 +84,7 @@ def _han_number(text: str) -> str:
 
 
 def _runs(text: str) -> Counter[str]:
-    return Counter(_digits(run).lstrip("0") for run in regex.findall(r"\d+", text))
+    return Counter(_digits(run).lstrip("0") for run in _DIGITS.findall(text))
 
 
 def _unscaled(numbers: set[str], others: set[str]) -> set[str]:

@@ -1,5 +1,6 @@
 """The words of a phrase and of its translation, without what a translator only carries over."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ _LITERAL = regex.compile(
     r"<\w[^<>=]*+=[^<>]*+>|https?://[!-~]++|(?<![\w.+-])[\w.+-]++@[\w-]++\.[\w.-]++|&#?\w{2,8};",
     regex.ASCII,
 )
+_CODE_SPAN = re.compile(r"`[^`\n]{1,200}+`")
+_NUMBERED = re.compile(r"%\d++\$[-+.\d]*+[a-zA-Z@]+|\{\d+\}")
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー"
 # A Latin word ends where another script begins, as in "PDF를" or "导出PDF".
 _WORD = regex.compile(
@@ -35,9 +38,10 @@ _WEIGHTS = [
     (regex.compile(r"\p{Arabic}"), 1.15),
 ]
 # Soft hyphens, ligatures, and the Italian ending for any gender.
-_TYPOGRAPHY = str.maketrans(
-    {"\u00ad": "", "ĳ": "ij", "Ĳ": "IJ", "ﬁ": "fi", "ﬂ": "fl", "\u01dd": "e"}
-)
+_TYPOGRAPHY = {"\u00ad": "", "ĳ": "ij", "Ĳ": "IJ", "ﬁ": "fi", "ﬂ": "fl", "\u01dd": "e"}
+# Latin, Greek and Cyrillic letters come before these.
+_WEIGHED = re.compile("[\u0590-\U0010ffff]")
+_UNCOUNTED = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
 _COUNTED = regex.compile(r"[\p{L}\p{M}\p{N}]")
 
 
@@ -52,20 +56,25 @@ class Prose:
 
     @cached_property
     def folded(self) -> list[str]:
-        return [word.casefold().replace("’", "'") for word in self.words]
+        return " ".join(self.words).casefold().replace("’", "'").split()
+
+    @cached_property
+    def letters(self) -> str:
+        """And digits."""
+        return _UNCOUNTED.sub("", self.text)
 
     @cached_property
     def size(self) -> float:
         """Its length in Latin letters, which is comparable between scripts."""
-        size = float(len(_COUNTED.findall(self.text)))
-        if self.text.isascii():
+        size = float(len(self.letters))
+        if self.text.isascii() or not _WEIGHED.search(self.letters):
             return size
         return size + sum(len(each.findall(self.text)) * (weight - 1) for each, weight in _WEIGHTS)
 
     @cached_property
     def has_spaces(self) -> bool:
         """Whether its script puts spaces between words."""
-        return not _HAS_UNSPACED.search(self.text)
+        return not (_WEIGHED.search(self.letters) and _HAS_UNSPACED.search(self.letters))
 
     @cached_property
     def ending(self) -> str:
@@ -120,7 +129,11 @@ def _prose(phrase: Phrase, text: str) -> Prose:
     for placeholder in sorted(filter(None, kept), key=len, reverse=True):
         text = text.replace(placeholder, GAP)
     if "`" in phrase.text:
-        text = regex.sub(r"`[^`\n]{1,200}+`", GAP, text)
+        text = _CODE_SPAN.sub(GAP, text)
     # Numbering a placeholder is a translator's right.
-    text = regex.sub(r"%\d+\$[-+.\d]*[a-zA-Z@]+|\{\d+\}", GAP, text)
-    return Prose(unicodedata.normalize("NFC", _LITERAL.sub(GAP, text).translate(_TYPOGRAPHY)))
+    text = _NUMBERED.sub(GAP, text)
+    if any(sign in text for sign in ("<", "//", "@", "&")):
+        text = _LITERAL.sub(GAP, text)
+    for letter, plain in _TYPOGRAPHY.items():
+        text = text.replace(letter, plain)
+    return Prose(unicodedata.normalize("NFC", text))

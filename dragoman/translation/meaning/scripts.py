@@ -1,6 +1,6 @@
 """Whether a translation is written in the letters of its locale."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import regex
 from babel.core import get_global
@@ -80,20 +80,27 @@ def scripts_of(locale: str) -> tuple[str, ...]:
 
 def is_native(word: str, locale: str) -> bool:
     """Whether it starts with a letter of the locale's script, as far as that is known."""
+    return _is_native_letter(word[:1], locale)
+
+
+@lru_cache(maxsize=20_000)
+def _is_native_letter(letter: str, locale: str) -> bool:
     letters = _letters(locale)
-    return letters is None or letters.match(word) is not None
+    return letters is None or letters.match(letter) is not None
 
 
 def wrong_script(pair: Pair, locale: str) -> Doubt | None:
-    foreign = [word for word in pair.new_words if not is_native(word, locale)]
-    native = Prose(" ".join(word for word in pair.own_words if is_native(word, locale)))
+    own = [word for word in pair.own_words if is_native(word, locale)]
+    is_mixed = len(own) < len(pair.own_words)
+    foreign = [word for word in pair.new_words if not is_native(word, locale)] if is_mixed else []
+    native = Prose(" ".join(own))
     # Every script borrows Latin names and abbreviations, and formulas borrow Greek letters.
     strays = [
         w for w in foreign if not _LATIN_WORD.match(w) and not regex.fullmatch(r"\p{Grek}", w)
     ]
     borrowed = [word for word in foreign if len(word) > 2 and not word.isupper()]
-    if strays or (borrowed and not native.words):
-        is_certain = not native.words and Prose(" ".join(strays or borrowed)).size >= _CERTAIN_SIZE
+    if strays or (borrowed and not own):
+        is_certain = not own and Prose(" ".join(strays or borrowed)).size >= _CERTAIN_SIZE
         word = (strays or borrowed)[0][:20]
         reason = f'"{word}" is not in the script of {language_name(locale)}'
         return Doubt(DoubtKind.LANGUAGE, reason, is_certain)
@@ -149,14 +156,20 @@ def _chinese_for_japanese(text: str) -> Doubt | None:
     return None
 
 
+@cache
+def _foreign_letters(language: str) -> regex.Pattern[str] | None:
+    pattern = _FOREIGN_LETTERS.get(language)
+    return regex.compile(pattern, regex.V1) if pattern else None
+
+
 def _wrong_letter(native: Prose, pair: Pair, locale: str) -> Doubt | None:
-    pattern = _FOREIGN_LETTERS.get(language_of(locale))
-    if not pattern:
+    pattern = _foreign_letters(language_of(locale))
+    if not pattern or not pattern.search(native.text.lower()):
         return None
     # A capital inside a sentence marks a name, which keeps its accents in any language.
     first = pair.translation.words[:1]
     words = [word for word in native.words if not word[0].isupper() or (word in first and word[1:])]
-    odd = [word for word in words if regex.search(pattern, word.lower(), regex.V1)]
+    odd = [word for word in words if pattern.search(word.lower())]
     if len(odd) * 12 <= len(native.words):
         return None
     return Doubt(

@@ -69,9 +69,7 @@ def _traits(prose: Prose) -> _Invariants:
     if gaps := prose.text.count(GAP):
         marks.add(GAP * gaps)
     if prose.has_spaces:
-        stems = {_stem(word) for word in prose.folded if len(word) > 2 and not _HANGUL.match(word)}
-        # Two syllables are a word, and what follows them is mostly grammar.
-        stems |= {word[:2] for word in prose.folded if len(word) > 1 and _HANGUL.match(word)}
+        stems = set(map(_stem, prose.folded)) - {""}
     else:
         stems = {
             w[at : at + 2] for w in prose.folded if not w.isascii() for at in range(len(w) - 1)
@@ -83,6 +81,11 @@ def _traits(prose: Prose) -> _Invariants:
 @lru_cache(maxsize=20_000)
 def _stem(word: str) -> str:
     """Spelled so that "collection", "Kollektion" and "коллекция" agree."""
+    if _HANGUL.match(word):
+        # Two syllables are a word, and what follows them is mostly grammar.
+        return word[:2] if len(word) > 1 else ""
+    if len(word) < 3:
+        return ""
     return _ACCENT.sub("", unicodedata.normalize("NFD", word[:6])).translate(_SOUNDS)[:4]
 
 

@@ -51,23 +51,26 @@ def has_word_list(language: str) -> bool:
     return _LIST_NAMES.get(language, language) in _listed()
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=50_000)
 def commonness(word: str, language: str) -> float:
     """On the Zipf scale: 7 for "the", 5 for "save", 4 for "password"."""
-    from wordfreq.preprocess import preprocess_text
-
     name = _LIST_NAMES.get(language, language)
     if name not in _listed():
         return UNLISTED
     frequencies = _frequencies(name)
-    # Serbian is listed in Latin letters.
-    rules: Any = "sr" if language == "sr" else name
-    spelled = preprocess_text(word, rules).replace("’", "'")
+    spelled = word.lower() if word.isascii() and name != "tr" else _as_listed(word, language)
     # French and Italian list "l'image" as two words.
     frequency = frequencies.get(spelled) or frequencies.get(spelled.rpartition("'")[2])
     return log10(frequency) + 9 if frequency else UNLISTED
 
 
+@cache
+def commonest_words(language: str) -> frozenset[str]:
+    """Those above 6 on the Zipf scale."""
+    return frozenset(word for word, share in _frequencies(language).items() if share > 1e-3)
+
+
+@lru_cache(maxsize=50_000)
 def familiarity(word: str, language: str) -> float:
     """Like `commonness`, but a compound of listed words is more than an unknown word."""
     listed = commonness(word, language)
@@ -96,6 +99,14 @@ def known_characters(text: str, language: str) -> int:
     spans = ((at, at + size) for at in range(len(text)) for size in (2, 3, 4))
     words = (range(at, end) for at, end in spans if end <= len(text) and text[at:end] in known)
     return len({at for word in words for at in word})
+
+
+def _as_listed(word: str, language: str) -> str:
+    from wordfreq.preprocess import preprocess_text
+
+    # Serbian is listed in Latin letters.
+    rules: Any = "sr" if language == "sr" else _LIST_NAMES.get(language, language)
+    return preprocess_text(word, rules).replace("’", "'")
 
 
 @cache
