@@ -5,7 +5,7 @@ import sys
 import time
 from pathlib import Path
 
-from benchmarks.meaning.pairs import read_translations
+from benchmarks.meaning.pairs import from_another_source, read_translations
 from benchmarks.meaning.spoiling import SPOILINGS
 from benchmarks.meaning.trials import SLID, batches_of, spoiled_trials, unspoiled_trials
 from benchmarks.speed.figures import Figure, print_table
@@ -17,13 +17,17 @@ def parse_options():
         "folder", type=Path, help="holds en.md beside de.md, or de.po, at any depth"
     )
     parser.add_argument("--share", type=float, default=0.05, help="of strings, for each spoiling")
+    parser.add_argument("--source", metavar="LOCALE", help="translate from it, not from English")
     parser.add_argument("--list", action="store_true", help="print the false alarms")
     return parser, parser.parse_args()
 
 
 def main():
     parser, options = parse_options()
-    batches = list(batches_of(list(read_translations(options.folder))))
+    translations = list(read_translations(options.folder))
+    if options.source:
+        translations = list(from_another_source(translations, options.source))
+    batches = list(batches_of(translations))
     if not batches:
         parser.error(f"{options.folder} holds no translations")
     # First, while no verdict is remembered and nothing is loaded.
@@ -69,8 +73,7 @@ def _timed(batches):
 
 
 def _is_copy(trial):
-    is_variant = trial.case.locale.startswith("en")
-    return not is_variant and trial.reply.strip() == trial.case.phrase.text.strip()
+    return not trial.case.is_variant and trial.reply.strip() == trial.case.phrase.text.strip()
 
 
 def _print_by_length(rows):

@@ -1,11 +1,12 @@
 """Reads people's translations as the phrases and replies that a check would see."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dragoman.formats.checks import check_phrase
 from dragoman.formats.registry import find_format, open_catalog, open_document
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
+from dragoman.model.locales import language_of
 from dragoman.model.units import Phrase
 
 SOURCE_LOCALE = "en"
@@ -22,6 +23,7 @@ class Translation:
     has_keys: bool
     batch_size: int
     pairs: list[tuple[Phrase, str]]
+    source_locale: str = SOURCE_LOCALE
 
 
 def read_translations(root):
@@ -48,6 +50,23 @@ def read_translations(root):
         pairs = [pair for pair in pairs if not check_phrase(*pair)]
         folder = str(path.parent.relative_to(root))
         yield Translation(folder, path.stem, file_format.has_keys, file_format.batch_size, pairs)
+
+
+def from_another_source(translations, source_locale):
+    """As if people's translations into that locale were the source, and English a translation."""
+    sources = {each.folder: each for each in translations if each.locale == source_locale}
+    for each in translations:
+        if each.folder not in sources or language_of(each.locale) == SOURCE_LOCALE:
+            continue
+        texts = dict(sources[each.folder].pairs)
+        is_source = each.locale == source_locale
+        pairs = [
+            (replace(phrase, text=texts[phrase]), phrase.text if is_source else text)
+            for phrase, text in each.pairs
+            if phrase in texts and phrase.text not in (text, texts[phrase])
+        ]
+        locale = SOURCE_LOCALE if is_source else each.locale
+        yield replace(each, locale=locale, pairs=pairs, source_locale=source_locale)
 
 
 def _catalog_pairs(item, source, target):

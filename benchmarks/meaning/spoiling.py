@@ -2,8 +2,6 @@
 
 import re
 
-from dragoman.model.locales import language_of
-
 # The language that each is most easily taken for.
 NEIGHBOURS = {
     "es": "pt-BR",
@@ -45,8 +43,7 @@ def neighbouring_language(case, random):
 
 
 def left_untranslated(case, random):
-    is_variant = language_of(case.locale) == "en"
-    return None if is_variant or _same(case.text, case.phrase.text) else case.phrase.text
+    return None if case.is_variant or _same(case.text, case.phrase.text) else case.phrase.text
 
 
 def cut_short(case, random):

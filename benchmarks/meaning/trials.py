@@ -5,7 +5,6 @@ from collections import defaultdict
 from dataclasses import dataclass
 from random import Random
 
-from benchmarks.meaning.pairs import SOURCE_LOCALE
 from benchmarks.meaning.spoiling import SPOILINGS, number_changed, slide
 from dragoman.formats.checks import check_phrase
 from dragoman.model.doubts import Doubt
@@ -16,12 +15,15 @@ from dragoman.translation.meaning.checks import find_doubts
 UNSPOILED = "Unspoiled"
 SLID = "Slid by one"
 _LABEL_WORDS = 3
+# In Chinese and Japanese, about three characters make a word.
+_WORD = re.compile(r"[\u3040-\u9fff]{1,3}|[^\s\u3040-\u9fff]+")
 
 
 @dataclass(frozen=True)
 class Case:
     phrase: Phrase
     text: str
+    source_locale: str
     locale: str
     project: str
     is_page: bool
@@ -30,8 +32,13 @@ class Case:
     sentences: list[str]
 
     @property
+    def is_variant(self):
+        """As en-GB is of en."""
+        return language_of(self.locale) == language_of(self.source_locale)
+
+    @property
     def is_label(self):
-        return len(self.phrase.text.split()) <= _LABEL_WORDS
+        return len(_WORD.findall(self.phrase.text)) <= _LABEL_WORDS
 
 
 @dataclass(frozen=True)
@@ -47,7 +54,7 @@ def batches_of(translations):
     known = defaultdict(dict)
     for each in translations:
         for phrase, text in each.pairs:
-            if language_of(each.locale) != SOURCE_LOCALE:
+            if language_of(each.locale) != each.source_locale:
                 known[each.folder, phrase.text][each.locale] = text
     for each in translations:
         sentences = [
@@ -56,7 +63,7 @@ def batches_of(translations):
             if len(phrase.text.split()) > 5 and not re.search(r"[<{%]", text)
         ]
         project = each.folder.partition("/")[0]
-        place = each.locale, project, not each.has_keys
+        place = each.source_locale, each.locale, project, not each.has_keys
         cases = [
             Case(phrase, text, *place, known[each.folder, phrase.text], sentences)
             for phrase, text in each.pairs
@@ -89,4 +96,4 @@ def spoiled_trials(batch, share):
 
 def _doubts(batch, replies):
     translated = [(case.phrase, reply) for case, reply in zip(batch, replies, strict=True)]
-    return find_doubts(translated, SOURCE_LOCALE, batch[0].locale)
+    return find_doubts(translated, batch[0].source_locale, batch[0].locale)

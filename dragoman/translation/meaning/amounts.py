@@ -37,6 +37,11 @@ _REMARK = regex.compile(
     r"|i['’](?:m|ve)|let me know|(?:sure|certainly|of course)[!,]|note:|literally)",
     regex.IGNORECASE,
 )
+_REMARK_ON_TRANSLATING = regex.compile(
+    r"\bhere(?: is|'s|’s) (?:\w+ ){1,2}translation|^(?:english )?translation:|\bas an ai\b"
+    r"|\bnote: i\b|\blet me know if\b|\btext (?:that )?you provided\b",
+    regex.IGNORECASE,
+)
 _ASIDE = regex.compile(r"[(（\[][^()（）\[\]]{8,}+[)）\]]|\n\s*+\S|[:：]\s*+\S")
 _OPENING, _CLOSING = regex.compile("[(（「『«]"), regex.compile("[)）」』»]")
 # "Up Arrow" may be an arrow.
@@ -87,6 +92,9 @@ def deviation(source: Prose, translation: Prose, source_locale: str, locale: str
     wanted, given = (_SIZES.get(language_of(code), _USUAL_SIZE) for code in (locale, source_locale))
     expected = source.size * wanted / given
     spread = sqrt(0.017 + 0.75 / (source.size + 4))
+    # Sizes were measured on translations from English, and are less sure for any other source.
+    if language_of(source_locale) != "en":
+        spread *= 1.15
     return log((translation.size + 3) / (expected + 3)) / spread
 
 
@@ -147,12 +155,8 @@ def addition(pair: Pair, source_locale: str, locale: str) -> Doubt | None:
         and translation.size < source.size + _SPELLED_OUT
     ):
         return None
-    asides = [len(_ASIDE.findall(prose.text)) for prose in (source, translation)]
-    has_more_parts = (
-        translation.sentences > source.sentences
-        or asides[1] > asides[0]
-        or (translation.ending and translation.ending != source.ending)
-    )
+    has_other_end = translation.ending and translation.ending != source.ending
+    has_more_parts = has_other_end or _has_more_parts(source, translation)
     if length > (_LONG_WITH_MORE_PARTS if has_more_parts else _LONG):
         return Doubt(DoubtKind.ADDITION, "it is much longer than the source")
     return None
@@ -254,12 +258,27 @@ def _ends_on_particle(prose: Prose, locale: str) -> bool:
     return is_last and commonness(last, identifier_name(locale)) >= _GRAMMATICAL
 
 
+def _remark_in_english(pair: Pair) -> str:
+    """Any English may be a translation, so a remark must also be a part that the source lacks."""
+    source, translation = pair.source, pair.translation
+    match = _REMARK_ON_TRANSLATING.search(translation.text)
+    return (
+        translation.text[match.start() :][:40]
+        if match and _has_more_parts(source, translation)
+        else ""
+    )
+
+
+def _has_more_parts(source: Prose, translation: Prose) -> bool:
+    asides = [len(_ASIDE.findall(prose.text)) for prose in (source, translation)]
+    return translation.sentences > source.sentences or asides[1] > asides[0]
+
+
 def _remark(pair: Pair, source_locale: str, locale: str) -> str:
     """English that is neither the source's nor a translation."""
     target = identifier_name(locale)
     if target == "en" and language_of(source_locale) != "en":
-        # Any of it may be a translation.
-        return ""
+        return _remark_in_english(pair)
     source = pair.source.text.casefold()
     for match in _REMARK.finditer(pair.translation.text):
         # "Note:" is also French, German and Italian.

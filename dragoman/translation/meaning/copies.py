@@ -7,12 +7,14 @@ import regex
 
 from dragoman.model.doubts import Doubt, DoubtKind
 from dragoman.model.locales import language_name
+from dragoman.translation.meaning.languages import wrong_language
 from dragoman.translation.meaning.prose import GAP, Pair, Prose
-from dragoman.translation.meaning.scripts import is_native
+from dragoman.translation.meaning.scripts import is_native, wrong_script
 from dragoman.translation.meaning.statistics import (
     UNLISTED,
     are_kin,
     commonness,
+    familiarity,
     has_word_list,
     identifier_name,
     likelihoods,
@@ -46,7 +48,7 @@ _CERTAIN_RUN = 8
 
 
 class _Kind(Enum):
-    """What a word of the source is to a reader of the translation."""
+    """What an English word is to a reader of the translation."""
 
     NAME = auto()
     # A loanword such as "Status", or a word too rare to tell.
@@ -69,6 +71,7 @@ def untranslated(pair: Pair, source_locale: str, locale: str) -> Doubt | None:
         # "Kafka Brokers" is "Kafka brokers" in Dutch.
         is_recased = (
             0 < len(words) <= 3
+            and source == "en"
             and pair.source.words != pair.translation.words
             and is_native(words[0], locale)
             and not _starts_with_command(words, source)
@@ -103,30 +106,56 @@ def _copied(pair: Pair, source_locale: str, locale: str) -> Doubt | None:
     if set(words) <= _KEY_CAPS:
         return None
     is_title = not any(map(_is_lower, words)) and not _starts_with_command(words, source)
-    if is_title and any(map(_BRAND.fullmatch, plain.words)):
+    if source == "en" and is_title and any(map(_BRAND.fullmatch, plain.words)):
         return None
+    if source == "en":
+        is_doubtful = _is_ordinary(words, locale)
+    else:
+        is_doubtful = _is_of_source(words[: _SAMPLE // 5], source_locale, locale)
     if has_word_list(source):
-        is_doubtful = _is_ordinary(words, source, locale)
         lower = [word for word in _plain(plain).words if _is_lower(word) and word in words]
         is_certain = len(lower) >= _CERTAIN_RUN and _is_sentence(lower, source, target)
     else:
-        scores = likelihoods(" ".join(words)[:_SAMPLE])
-        is_foreign = not is_native(words[0], locale) and not words[0].isascii()
-        lead = scores.get(source, -1e9) - scores.get(target, 0)
-        is_doubtful = is_foreign or (len(words) > 2 and lead > 10)
-        is_certain = is_foreign and plain.size >= 50
+        is_certain = Prose("".join(_in_other_script(words, source_locale, locale))).size >= 50
     if not is_doubtful:
         return None
     return Doubt(DoubtKind.UNTRANSLATED, f"it is still in {language_name(source)}", is_certain)
 
 
-def _is_ordinary(words: list[str], source: str, locale: str) -> bool:
-    """Whether these are words of the source's language, and neither names nor loanwords."""
+def _in_other_script(words: list[str], source_locale: str, locale: str) -> list[str]:
+    """Every script borrows Latin names, and no other."""
+    own = (word for word in words if is_native(word, source_locale) and not is_native(word, "en"))
+    return [word for word in own if not is_native(word, locale)]
+
+
+def _is_of_source(words: list[str], source_locale: str, locale: str) -> bool:
+    """For a source that is not English. Its names and loanwords are mostly known to English too."""
+    if _in_other_script(words, source_locale, locale):
+        return True
+    source, target = identifier_name(source_locale), identifier_name(locale)
+    own = [word for word in words if is_native(word, source_locale)]
+    if own and not is_native(own[0], "en"):
+        # Russian in a Ukrainian file, or Japanese in a Chinese one.
+        alone = Pair(Prose(""), Prose(" ".join(own)))
+        return bool(wrong_script(alone, locale) or wrong_language(alone, "en", locale))
+    if not has_word_list(source):
+        scores = likelihoods(" ".join(own)[:_SAMPLE])
+        return len(own) > 2 and scores.get(source, -1e9) - scores.get(target, 0) > 10
+    for word in own:
+        here = familiarity(word, source)
+        elsewhere = max(familiarity(word, target), commonness(word, "en"))
+        if here - elsewhere >= (_FOREIGNNESS if elsewhere == UNLISTED else _NAME_MARGIN):
+            return True
+    return False
+
+
+def _is_ordinary(words: list[str], locale: str) -> bool:
+    """Whether these are English words, and neither names nor loanwords."""
     words = words[: _SAMPLE // 5]
     is_title = len(words) > 1 and not any(map(_is_lower, words))
-    kinds = [_kind_of(word, source, locale, is_title) for word in words]
+    kinds = [_kind_of(word, locale, is_title) for word in words]
     foreign = sum(kind in (_Kind.FOREIGN, _Kind.SOFTWARE) for kind in kinds)
-    if not is_title or _starts_with_command(words, source):
+    if not is_title or _starts_with_command(words, "en"):
         return foreign > 0
     # With a capital on every word, one name makes it a name: "Google Drive".
     if _Kind.NAME in kinds and foreign < _TOO_MANY_FOR_A_NAME:
@@ -136,23 +165,23 @@ def _is_ordinary(words: list[str], source: str, locale: str) -> bool:
     return 2 * foreign > len(words)
 
 
-def _kind_of(word: str, source: str, locale: str, is_in_title: bool) -> _Kind:
-    here, there = commonness(word, source), commonness(word, identifier_name(locale))
+def _kind_of(word: str, locale: str, is_in_title: bool) -> _Kind:
+    here, there = commonness(word, "en"), commonness(word, identifier_name(locale))
     is_same_script = is_native(word, locale)
-    if source == "en" and is_same_script and is_borrowed(word):
+    if is_same_script and is_borrowed(word):
         return _Kind.SHARED
-    if source == "en" and is_software_word(word):
+    if is_software_word(word):
         is_loan = is_same_script and there > UNLISTED and here - there < _FOREIGNNESS
         return _Kind.SHARED if is_loan else _Kind.SOFTWARE
     # Another script has no loanwords in these letters, but it has the same famous names.
-    fame = commonness(word, "ru" if source != "ru" else "el")
+    fame = commonness(word, "ru")
     if not is_same_script:
         there = fame = max(there, fame)
     if is_in_title and fame > _KNOWN and here - fame < _NAME_MARGIN:
         return _Kind.NAME
     is_common = here >= _EVERYDAY or (_is_lower(word) and here > UNLISTED)
     # No name is built so, and the other language does not know the word.
-    is_derived = source == "en" and _DERIVED.fullmatch(word) and there == UNLISTED
+    is_derived = _DERIVED.fullmatch(word) and there == UNLISTED
     if is_derived or (is_common and here - there >= _FOREIGNNESS):
         return _Kind.FOREIGN
     return _Kind.NAME if here == UNLISTED else _Kind.SHARED

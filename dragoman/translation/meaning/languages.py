@@ -101,7 +101,7 @@ def wrong_language(pair: Pair, source_locale: str, locale: str) -> Doubt | None:
         if scores[name] - scores[target] > (-10 if name in _WIDELY_WRITTEN else 5)
     ]
     leads = {
-        rival: _lead(words, rival, target, scores) + _head_start(rival, source, target)
+        rival: _lead(words, rival, target, scores) + _head_start(rival, source, target, len(words))
         for rival in (*rivals, *_NEIGHBOURS.get(target, ()))
         if not are_kin(rival, target)
     }
@@ -130,14 +130,14 @@ def _is_plainly_in(target: str, words: list[str]) -> bool:
     )
 
 
-def _head_start(rival: str, source: str, target: str) -> float:
+def _head_start(rival: str, source: str, target: str, count: int) -> float:
     """A model slips into a widely written language, and most easily into a neighbour."""
     if rival in _NEIGHBOURS.get(target, ()):
         return 0.7
     if rival not in _WIDELY_WRITTEN:
         return -1.7
-    # Translators borrow words from the source's language.
-    return -1.0 if rival == source != target else 0.0
+    # Translators borrow words from the source's language, and from English.
+    return -1.0 if rival == source or (rival == "en" and count < 3) else 0.0
 
 
 def _lead(words: list[str], rival: str, target: str, scores: dict[str, float]) -> float:
