@@ -18,6 +18,8 @@ class Phrase:
     optional: tuple[str, ...] = ()
     # In characters. The note says it too, and a phrase's `repr` names its finished translation.
     max_length: int | None = field(default=None, repr=False)
+    # Its words, in lower case, that people leave untranslated elsewhere in the file.
+    kept_words: tuple[str, ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True)

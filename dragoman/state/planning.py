@@ -14,6 +14,7 @@ from dragoman.repository.tree import Tree
 from dragoman.state.contexts import Contexts
 from dragoman.state.files import Files, starting_files
 from dragoman.state.item_state import UnitState
+from dragoman.state.kept_words import KeptWords
 from dragoman.state.pages.verbatim import merge_lines
 
 
@@ -37,6 +38,7 @@ class Planner:
         # The state's units, with the texts that return to them.
         self.units = [_with_returning(unit, work) for unit in self.state.units]
         self._only = None if work.only is None else frozenset(work.only)
+        self._kept_words = KeptWords(self.units)
         locale = self.files.summary.locale
         self._is_other_locale = bool(locale) and not same_locale(locale, work.item.locale)
 
@@ -55,7 +57,11 @@ class Planner:
         needs = []
         for phrase in unit.prose.phrases if unit.prose else ():
             name = digest(repr(phrase), previous, str(is_human))
-            needs.append(Need(name, phrase, unit.label, unit.line, previous, is_human))
+            needs.append(
+                Need(
+                    name, self._kept_words.marked(phrase), unit.label, unit.line, previous, is_human
+                )
+            )
         return needs
 
     def updates(self, unit: UnitState) -> bool:

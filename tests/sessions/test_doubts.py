@@ -8,6 +8,12 @@ from pathlib import Path
 
 import pytest
 
+from dragoman.config.loading import load_config
+from dragoman.model.items import lockfile_of
+from dragoman.model.plans import Redo
+from dragoman.model.records import Author
+from dragoman.state.files import read_files
+from dragoman.state.lockfile import read_lockfile, write_lockfile
 from tests.support.folders import l10n
 from tests.support.trees import MemoryTree, translate_tree
 
@@ -102,6 +108,44 @@ def test_the_mark_follows_a_renamed_key_and_a_moved_page():
     run = translate_tree(tree)
     assert (run.sent, run.codes) == ([], ["doubted", "doubted"])
     assert translate_tree(tree).codes == ["doubted", "doubted"]
+
+
+def test_the_mark_survives_a_release_that_splits_the_page_otherwise():
+    tree = translated({"en/a.md": SOURCES["en/a.md"]})
+    path = lockfile_of("de/a.md")
+    # Another split gives blocks with other digests, in files that have not changed.
+    lockfile = read_lockfile(path, tree.read(path)).with_records(
+        lambda old: old._replace(source="0" * 12, target="1" * 12) if old.doubt else old
+    )
+    tree[path] = write_lockfile(lockfile)
+    unchanged = tree.copy()
+    assert translate_tree(unchanged, Redo.REFRESH).sent == []
+    [item] = load_config(unchanged).items
+    state = read_files(unchanged, item).open()
+    assert [(unit.author, unit.doubt) for unit in state.units] == [
+        (Author.MACHINE, ""),
+        (Author.MACHINE, "numbers"),
+    ]
+    # Once the source has changed too, the block is translated anew and judged again.
+    tree["en/a.md"] += "\nBread\n"
+    assert translate_tree(tree, translate=GERMAN.get).codes == ["doubted"]
+    assert translate_tree(tree).codes == ["doubted"]
+
+
+@pytest.mark.parametrize(
+    ("theirs", "is_doubted"),
+    [(("Timeline öffnen", "Leere Timeline"), False), (("Timeline öffnen", "Leerer Verlauf"), True)],
+)
+def test_a_label_may_keep_what_people_keep_in_the_file(
+    folder, model, translate, theirs, is_doubted
+):
+    source = {"open": "Open the timeline", "empty": "Empty timeline", "title": "Timeline"}
+    target = dict(zip(source, theirs, strict=False))
+    model.translate = lambda text: text
+    folder.write(
+        {"L10N.md": CHECKED, "en/b.json": json.dumps(source), "de/b.json": json.dumps(target)}
+    )
+    assert (len(doubted(translate())), len(model.requests)) == (is_doubted, 1 + is_doubted)
 
 
 def test_an_approval_is_for_one_unit_in_one_language(folder, dragoman):

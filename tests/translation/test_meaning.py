@@ -77,6 +77,22 @@ def test_half_a_sentence_a_remark_and_a_loop_are_doubted(locale):
         ("ja", "Save changes", "Save changes", "untranslated", False),
         ("uk", "Preferred Metadata Language", "Preferred Metadata Language", "untranslated", False),
         ("de", "Delete Account", "Delete Account", "untranslated", False),
+        ("ru", "Font Size", "Font Size", "untranslated", False),
+        ("ja", "Timestamp", "Timestamp", "untranslated", False),
+        ("pl", "ERROR", "ERROR", "untranslated", False),
+        ("ko", "Enable SponsorBlock", "Enable SponsorBlock", "untranslated", False),
+        ("fr", "Series Status", "Series Status", "untranslated", False),
+        ("ja", "Install", "安装", "language", False),
+        ("ja", "Hide the channel", "隱藏頻道", "language", False),
+        (
+            "ja",
+            "The codec of the subtitles is unknown",
+            "この字幕のコーデックが",
+            "omission",
+            False,
+        ),
+        ("es", "Please enter a title and some text", "Por favor, introduzc", "omission", False),
+        ("zh-CN", "Over 100,000 recipes", "二十万多份食谱", "numbers", False),
         ("it", "Copy to clipboard as SVG", "Copia negli", "omission", False),
         ("pt-BR", "{0} folders", "{0} carpetas", "language", False),
         ("de", "Cancel", "Annuler", "language", False),
@@ -134,6 +150,18 @@ def test_doubted(locale, source, translation, kind, is_certain):
         ("de", "GitHub Actions", "GitHub Actions"),
         ("ar", "Windows", "Windows"),
         ("de", "Push URL", "Push-URL"),
+        ("nl", "Kafka Brokers", "Kafka brokers"),
+        ("it", "Host", "Host"),
+        ("ja", "Halo PSA", "HaloPSA"),
+        ("ja", "Up Arrow", "↑"),
+        ("ja", "Composer", "作曲者"),
+        ("nl", "Total time", "Totale t\u0133d"),
+        ("de", "Library matches", "Bibliothekstreffer"),
+        ("fr", "Created on: {0}", "Créé le {0}"),
+        ("ru", "Are you sure you want to delete this entry?", "Удалить эту запись?"),
+        ("tr", "There are no more results for this search", "Bu arama için başka sonuç yok"),
+        ("zh-CN", "Over 100,000 recipes", "十万多份食谱"),
+        ("pt-BR", "Over 100,000 recipes", "Mais de 100 mil receitas"),
         ("ru", "FAQ", "FAQ (часто задаваемые вопросы)"),
         (
             "de",
@@ -177,6 +205,33 @@ def test_doubted(locale, source, translation, kind, is_certain):
 )
 def test_not_doubted(locale, source, translation):
     assert doubt(source, translation, locale) is None
+
+
+@pytest.mark.parametrize(
+    ("source_locale", "locale", "label", "is_doubted"),
+    [
+        ("ru", "de", "Субтитры", True),
+        ("ru", "uk", "Выбрать", True),
+        ("ja", "zh-CN", "手描き風", True),
+        ("ja", "nl", "幅", True),
+        ("ja", "tr", "Radius シークレット", True),
+        ("de", "it", "Kanalnummer", True),
+        ("de", "en", "Abbrechen", True),
+        ("ru", "uk", "Пароль", False),
+        ("ja", "zh-CN", "内容", False),
+        ("de", "en", "Status", False),
+        ("de", "ja", "Google Drive", False),
+        ("ru", "de", "Python", False),
+    ],
+)
+def test_a_label_left_in_another_source_language(source_locale, locale, label, is_doubted):
+    found = doubt(label, label, locale, source_locale=source_locale)
+    assert (found and found.kind) == ("untranslated" if is_doubted else None)
+
+
+def test_a_remark_is_doubted_in_a_translation_into_english():
+    assert doubt(GERMAN, f"Translation: {SENTENCE}", "en", source_locale="de").kind == "addition"
+    assert doubt("Übersetzung: fertig", "Translation: done", "en", source_locale="de") is None
 
 
 def test_what_the_glossary_prescribes_is_not_doubted():

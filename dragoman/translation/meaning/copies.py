@@ -138,15 +138,15 @@ def _is_of_source(words: list[str], source_locale: str, locale: str) -> bool:
         # Russian in a Ukrainian file, or Japanese in a Chinese one.
         alone = Pair(Prose(""), Prose(" ".join(own)))
         return bool(wrong_script(alone, locale) or wrong_language(alone, "en", locale))
-    if not has_word_list(source):
-        scores = likelihoods(" ".join(own)[:_SAMPLE])
-        return len(own) > 2 and scores.get(source, -1e9) - scores.get(target, 0) > 10
     for word in own:
         here = familiarity(word, source)
         elsewhere = max(familiarity(word, target), commonness(word, "en"))
         if here - elsewhere >= (_FOREIGNNESS if elsewhere == UNLISTED else _NAME_MARGIN):
             return True
-    return False
+    # Of words that no list has, only the letters tell.
+    unlisted = " ".join(word for word in own if commonness(word, "en") == UNLISTED)[:_SAMPLE]
+    scores = likelihoods(unlisted.lower()) if len(unlisted) > 14 else {}
+    return scores.get(source, -1e9) - max(scores.get(name, -1e9) for name in (target, "en")) > 10
 
 
 def _is_ordinary(words: list[str], locale: str) -> bool:
@@ -205,7 +205,8 @@ def _is_no_abbreviation(word: str) -> bool:
     """Nor a name with a capital inside. "ERROR" is a word."""
     if word.isupper():
         return len(word) > 4 and is_software_word(word)
-    return len(word) > 1 and _is_lower(word[1:])
+    # One Han character is a word.
+    return (len(word) > 1 or not word.isascii()) and _is_lower(word[1:])
 
 
 def _is_lower(word: str) -> bool:

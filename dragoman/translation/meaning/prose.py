@@ -99,7 +99,7 @@ class Prose:
 class Pair:
     source: Prose
     translation: Prose
-    # Folded words that the glossary prescribes, which are right in whatever language they are.
+    # Folded words that the glossary prescribes or people keep, which are right in any language.
     prescribed: frozenset[str] = frozenset()
 
     @cached_property
@@ -120,6 +120,7 @@ class Pair:
 
 def pair_of(phrase: Phrase, translation: str, terms: Sequence[Term] = ()) -> Pair:
     prescribed = frozenset(word for term in terms for word in Prose(term.target).folded)
+    prescribed |= frozenset(phrase.kept_words)
     return Pair(_prose(phrase, phrase.text), _prose(phrase, translation), prescribed)
 
 
