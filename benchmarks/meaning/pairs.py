@@ -1,5 +1,6 @@
 """Reads people's translations as the phrases and replies that a check would see."""
 
+import re
 from dataclasses import dataclass, replace
 
 from dragoman.formats.checks import check_phrase
@@ -96,7 +97,7 @@ def _page_pairs(item, source, target, seen):
 def _sections(blocks):
     sections = [[]]
     for block in blocks:
-        if "heading" in block.kind:
+        if re.fullmatch(r"h\d", block.kind):
             sections.append([])
         # Translations have settings of their own.
         if block.unit or "front-matter" not in block.kind:

@@ -81,7 +81,7 @@ def test_half_a_sentence_a_remark_and_a_loop_are_doubted(locale):
         ("ja", "Timestamp", "Timestamp", "untranslated", False),
         ("pl", "ERROR", "ERROR", "untranslated", False),
         ("ko", "Enable SponsorBlock", "Enable SponsorBlock", "untranslated", False),
-        ("fr", "Series Status", "Series Status", "untranslated", False),
+        ("pl", "Channel Description", "Channel Description", "untranslated", False),
         ("ja", "Install", "安装", "language", False),
         ("ja", "Hide the channel", "隱藏頻道", "language", False),
         (
@@ -91,7 +91,7 @@ def test_half_a_sentence_a_remark_and_a_loop_are_doubted(locale):
             "omission",
             False,
         ),
-        ("es", "Please enter a title and some text", "Por favor, introduzc", "omission", False),
+        ("es", "Please enter a title and some text", "Por favor, introduc", "omission", False),
         ("zh-CN", "Over 100,000 recipes", "二十万多份食谱", "numbers", False),
         ("it", "Copy to clipboard as SVG", "Copia negli", "omission", False),
         ("pt-BR", "{0} folders", "{0} carpetas", "language", False),

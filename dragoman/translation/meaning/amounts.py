@@ -69,17 +69,20 @@ _SHINGLE = 12
 # Words that start with the same letters count as forms of one word.
 _STEM = 5
 # In standard deviations of people's translations.
-_SHORT = -2.85
-_SHORT_IF_TERSE = -3.1
+_SHORT = -2.7
+_SHORT_IF_TERSE = -3.0
 _SHORT_AND_WHOLE = -3.6
 _TERSE = ("ja", "ko", "zh")
 _SHORT_BY_PARTS = -2.4
 _SHORT_AND_CUT = -1.4
+_TERSE_AND_CUT = -1.9
 _LONG = 3.6
 _LONG_WITH_MORE_PARTS = 2.6
 _CERTAINLY_LONG = 5.0
 # In letters. "Table of Contents" is two syllables in Korean.
 _LABEL_SIZE = 18
+_PARAGRAPH_SIZE = 100
+_LONG_WORD = 8
 # On the Zipf scale: articles, prepositions and conjunctions.
 _GRAMMATICAL = 6.3
 _WORDLIKE = 4.3
@@ -111,32 +114,25 @@ def omission(pair: Pair, source_locale: str, locale: str) -> Doubt | None:
     length = deviation(source, translation, source_locale, locale)
     if length >= _SHORT_AND_CUT:
         return None
-    # Thai and Lao end no sentence with a mark.
-    has_marks = language_of(locale) not in ("th", "lo")
-    lost_its_end = has_marks and source.ending and not translation.ending and not _end_alike(pair)
-    broke_off = _is_open(translation) and not _is_open(source)
-    dangles = (
-        _ends_on_particle(translation, locale)
-        and not _ends_on_particle(source, source_locale)
-        and not _is_label(source)
-    )
-    is_cut = broke_off or dangles or (length < _SHORT_BY_PARTS and _ends_within_word(pair, locale))
-    # Chinese and Japanese are terse, and often do without a last full stop.
-    is_terse = not translation.has_spaces and length >= _SHORT_AND_CUT - 0.3
-    if is_cut or (lost_its_end and not is_terse):
+    if _is_cut(pair, length, source_locale, locale):
         return Doubt(DoubtKind.OMISSION, "it stops before the end of the source")
-    if not is_terse and (lost := _lost_landmark(pair)):
+    is_whole = bool(source.ending and translation.ending)
+    # Chinese and Japanese are terse.
+    is_terse = not translation.has_spaces and length >= _SHORT_AND_CUT - 0.3
+    may_lack_part = length < _SHORT_BY_PARTS if is_whole else not is_terse
+    if may_lack_part and (lost := _lost_landmark(pair)):
         return Doubt(DoubtKind.OMISSION, f'it leaves out "{lost[:40]}"')
-    if length < _SHORT_BY_PARTS and has_marks and translation.sentences < source.sentences:
+    # The sentences of a paragraph are often joined.
+    by_parts = _SHORT if source.size > _PARAGRAPH_SIZE else _SHORT_BY_PARTS
+    if length < by_parts and _has_stops(locale) and translation.sentences < source.sentences:
         return Doubt(DoubtKind.OMISSION, "it leaves out a sentence")
     short = _SHORT_IF_TERSE if language_of(locale) in _TERSE else _SHORT
-    # What ends as its source does was not cut off.
-    if source.ending and translation.ending:
-        short = min(short, _SHORT_AND_WHOLE)
-    plain = Prose(_FILLER.sub("", source.text))
-    plain_length = deviation(plain, translation, source_locale, locale)
-    if plain_length < short and source.size > _LABEL_SIZE and not _is_label(source):
-        is_certain = source.size > 100 and translation.size < source.size / 8
+    gist = _gist(source) if language_of(source_locale) == "en" else source
+    is_short = deviation(gist, translation, source_locale, locale) < (
+        _SHORT_AND_WHOLE if is_whole else short
+    )
+    if is_short and source.size > _LABEL_SIZE and not _is_label(source):
+        is_certain = source.size > _PARAGRAPH_SIZE and translation.size < source.size / 8
         return Doubt(DoubtKind.OMISSION, "it is much shorter than the source", is_certain)
     return None
 
@@ -147,6 +143,9 @@ def addition(pair: Pair, source_locale: str, locale: str) -> Doubt | None:
     if remark := _remark(pair, source_locale, locale):
         reason = f'it has a remark that the source lacks: "{remark}"'
         return Doubt(DoubtKind.ADDITION, reason, is_certain=length > _CERTAINLY_LONG)
+    # Chinese translators explain more, in characters that each count for much.
+    if language_of(locale) == "zh" and source.size > _LABEL_SIZE:
+        length -= 0.6
     if length <= _LONG_WITH_MORE_PARTS:
         return None
     if (
@@ -224,6 +223,32 @@ def _lost_landmark(pair: Pair) -> str:
 
 def _is_label(prose: Prose) -> bool:
     return prose.has_spaces and len(prose.words) <= 2
+
+
+def _gist(english: Prose) -> Prose:
+    """For its size: without politeness, and with long words such as "responsibilities" cut."""
+    return Prose(" ".join(word[:_LONG_WORD] for word in _FILLER.sub("", english.text).split()))
+
+
+def _has_stops(locale: str) -> bool:
+    """Thai and Lao end no sentence with a mark."""
+    return language_of(locale) not in ("th", "lo")
+
+
+def _is_cut(pair: Pair, length: float, source_locale: str, locale: str) -> bool:
+    """For a translation that is on the short side."""
+    source, translation = pair.source, pair.translation
+    if _is_open(translation) and not _is_open(source):
+        return True
+    may_dangle = _is_label(source) or _ends_on_particle(source, source_locale)
+    if not may_dangle and _ends_on_particle(translation, locale):
+        return True
+    if length < _SHORT_BY_PARTS and _ends_within_word(pair, locale):
+        return True
+    # Terse languages often do without a last full stop.
+    if not _has_stops(locale) or (language_of(locale) in _TERSE and length >= _TERSE_AND_CUT):
+        return False
+    return bool(source.ending) and not translation.ending and not _end_alike(pair)
 
 
 def _end_alike(pair: Pair) -> bool:

@@ -98,6 +98,9 @@ def wrong_script(pair: Pair, locale: str) -> Doubt | None:
     strays = [
         w for w in foreign if not _LATIN_WORD.match(w) and not regex.fullmatch(r"\p{Grek}", w)
     ]
+    if strays and language_of(locale) == "ko":
+        # A word's Han characters may follow it in brackets.
+        strays = [word for word in strays if f"({word})" not in pair.translation.text]
     borrowed = [word for word in foreign if len(word) > 2 and not word.isupper()]
     if strays or (borrowed and not own):
         is_certain = not own and Prose(" ".join(strays or borrowed)).size >= _CERTAIN_SIZE
