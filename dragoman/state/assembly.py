@@ -92,11 +92,12 @@ class _Assembler:
             elif unit.prose is None:
                 self._texts.append(self._copy(unit))
             else:
-                ids = [need.id for need in self._planner.needs(unit)]
+                needs = self._planner.needs(unit)
+                ids = [need.id for need in needs]
                 if any(name not in self._translations for name in ids):
                     return Incomplete()
                 replies = [self._translations[name] for name in ids]
-                self._note_doubt(unit, unit.prose.phrases, replies)
+                self._note_doubt(unit, [need.phrase for need in needs], replies)
                 try:
                     self._texts.append(self._adopt(unit, self._state.compose(unit.prose, replies)))
                     self.translated.append((unit, replies))
