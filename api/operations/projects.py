@@ -75,13 +75,18 @@ async def list_projects(
     context: Context, caller: Caller, page: PageRequest
 ) -> ResultPage[ProjectSummary]:
     found = await projects.list_projects(context.database, caller.account, caller.projects, page)
-    return ResultPage([view_of(project, ProjectSummary) for project in found.items], found.next)
+    summaries = [
+        view_of(project, ProjectSummary, reviewers=caller.reach.of_locales(project.reviewers))
+        for project in found.items
+    ]
+    return ResultPage(summaries, found.next)
 
 
 async def show_project(context: Context, project: Project) -> ProjectDetails:
     return view_of(
         project,
         ProjectDetails,
+        reviewers=project.reach.of_locales(project.reviewers),
         credentials=await credentials.credential_names(context.database, project.id),
         spent_this_month=await projects.spent_this_month(context.database, project.id),
         version=settings_version(project),

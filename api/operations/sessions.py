@@ -185,7 +185,7 @@ async def queue_translation(
         project.reach.require_locales(options.locales)
         options = replace(options, locales=options.locales or await own_targets(context, project))
         # The new one would take its place.
-        latest = await sessions.latest_session(context.database, project.id)
+        latest = await sessions.latest_session(context.database, project.id, feature)
         if latest and latest.status.is_active:
             require_within_reach(project, latest)
     async with transaction(context.database) as connection:

@@ -23,6 +23,9 @@ from dragoman.service.types.refusals import (
     NotFoundError,
 )
 
+# The database's driver takes the last instant of 9999 for infinity, which has no time zone.
+LAST_YEAR = 9000
+
 _Slug = Annotated[str, Field(max_length=200)]
 
 
@@ -94,6 +97,8 @@ def _locales(caller: Caller, asked: list[str] | None) -> list[str] | None:
 def _expiry(caller: Caller, asked: datetime | None) -> datetime | None:
     if asked and asked <= datetime.now(UTC):
         raise InvalidError("the token would have expired already: choose a later time")
+    if asked and asked.year > LAST_YEAR:
+        raise InvalidError(f"choose a time up to the year {LAST_YEAR}, or none")
     if asked and caller.expires_at and asked > caller.expires_at:
         raise ForbiddenError(
             f"this token expires at {caller.expires_at:%Y-%m-%d %H:%M} UTC, "

@@ -44,7 +44,7 @@ def project(shared_service):
         "de.json": {"greeting": "Willkommen", "bye": "Tschüss"},
         "fr.json": {"greeting": f"{FRENCH} 1", "bye": f"{FRENCH} 2"},
     }
-    made = shared_service.create_project(as_files(files))
+    made = shared_service.create_project(as_files(files), reviewers={"fr": [FRENCH]})
     made.wait_for_jobs()
     changed = {}
     for locale, text in (("de", "Ade"), ("fr", FRENCH)):
@@ -246,7 +246,23 @@ def test_a_narrow_token_issues_nothing_wider_or_longer_lived(service, project, s
         assert "adds no project" in answer(client.post("/api/v1/projects", json=new), 403)["detail"]
     assert "no project" in issue(service.http, 422, projects=[f"{project.account}/typo"])["detail"]
     issue(service.http, 422, account="other", projects=[project.slug])
-    issue(service.http, 422, account=project.account, expires_at="2020-01-01T00:00:00Z")
+    for time in ("2020-01-01T00:00:00Z", "9999-12-31T23:59:59.999999Z"):
+        issue(service.http, 422, account=project.account, expires_at=time)
+
+
+def test_its_session_is_for_its_languages_and_takes_over_from_no_wider_one(service, model):
+    files = {"L10N.md": l10n(targets=["de", "fr"]), "en.json": SOURCE}
+    project = service.create_project(as_files(files), model, automatic_sessions=False)
+    project.wait_for_jobs()
+    model.hold()
+    with service.client(narrow(project, locales=["de", "ja"])) as client:
+        own = answer(client.post(f"{project.path}/sessions"), 202)["id"]
+        assert project.get(f"/sessions/{own}")["options"]["locales"] == ["de"]
+        answer(client.post(f"{project.path}/sessions/{own}/cancel"), 202)
+        wider = project.post("/sessions")["id"]
+        assert wider in answer(client.post(f"{project.path}/sessions"), 403)["detail"]
+    model.release()
+    project.wait_for_jobs()
 
 
 def test_a_token_does_not_pass_to_a_project_that_takes_the_name_of_its_own(service):
