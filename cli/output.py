@@ -4,17 +4,46 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
-
-from rich.console import Console
-from rich.text import Text
+from dataclasses import fields
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from dragoman.model.failures import Finding
 from dragoman.model.reports import ItemReport, ItemStatus
 
-# File names and model output are shown as text, never as Rich markup.
-stdout = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
-stderr = Console(markup=False, emoji=False, highlight=False, soft_wrap=True, stderr=True)
+if TYPE_CHECKING:
+    from rich.console import Console
+
+
+class Stream:
+    """Loads Rich only once something has a style, which a run with nothing to do has not."""
+
+    def __init__(self, *, is_stderr: bool) -> None:
+        self._is_stderr = is_stderr
+
+    @cached_property
+    def console(self) -> "Console":
+        from rich.console import Console
+
+        # File names and model output are shown as text, never as Rich markup.
+        return Console(
+            markup=False, emoji=False, highlight=False, soft_wrap=True, stderr=self._is_stderr
+        )
+
+    def print(self, text: str = "", style: str | None = None) -> None:
+        # Rich has to see each line while it shows a progress bar.
+        if style or "console" in vars(self):
+            self.console.print(text, style=style)
+        else:
+            print(text, file=sys.stderr if self._is_stderr else sys.stdout, flush=True)
+
+    def print_labelled(self, label: str, style: str, text: str) -> None:
+        from rich.text import Text
+
+        self.console.print(Text.assemble((label, style), inert(text)))
+
+
+stdout, stderr = Stream(is_stderr=False), Stream(is_stderr=True)
 
 # Seconds between lines of progress in a log.
 LINE_INTERVAL = 10.0
@@ -36,17 +65,21 @@ def inert(text: str) -> str:
 
 def print_json(result: Mapping[str, object]) -> None:
     """Dataclasses within the result become objects."""
-    json.dump(result, sys.stdout, indent=2, default=asdict)
-    sys.stdout.write("\n")
+    sys.stdout.write(json.dumps(result, indent=2, default=_as_object) + "\n")
+
+
+def _as_object(value: Any) -> dict[str, object]:
+    """`asdict` would copy every field."""
+    return {field.name: getattr(value, field.name) for field in fields(value)}
 
 
 def print_items(items: Iterable[ItemReport]) -> None:
     """A line for each item that is not current, and below any item what there is to say of it."""
     for item in items:
         if item.status is not ItemStatus.CURRENT:
-            status = (f"{item.status:>10}", _STYLES[item.status])
+            status = f"{item.status:>10}", _STYLES[item.status]
             target = item.locale if item.target == item.source else item.target
-            stdout.print(Text.assemble(status, inert(f"  {item.source} → {target}")))
+            stdout.print_labelled(*status, f"  {item.source} → {target}")
         if item.error:
             _print_indented(item.error.message)
         for change in item.replacements:
@@ -55,12 +88,12 @@ def print_items(items: Iterable[ItemReport]) -> None:
         print_findings(item.findings, stdout)
 
 
-def print_findings(findings: Iterable[Finding], console: Console = stderr) -> None:
+def print_findings(findings: Iterable[Finding], stream: Stream = stderr) -> None:
     for finding in findings:
         label = ("error", "bold red") if finding.is_error else ("warning", "yellow")
         place = finding.place
         message = f"{place}: {finding.message}" if place else finding.message
-        console.print(Text.assemble(label, inert(f": {message}")))
+        stream.print_labelled(*label, f": {message}")
 
 
 def count(number: int, noun: str) -> str:

@@ -36,7 +36,7 @@ class _Retries(logging.Handler):
 
 class SessionDisplay:
     def __init__(self) -> None:
-        self._live = Live(console=stderr, transient=True, auto_refresh=False)
+        self._live = Live(console=stderr.console, transient=True, auto_refresh=False)
         self._retries = _Retries()
         self._last_line = time.monotonic()
         self._announced_wait: str | None = None
@@ -55,7 +55,7 @@ class SessionDisplay:
         failed = f", {tally.failed} failed" if tally.failed else ""
         state = f"{tally.finished}/{tally.total} files{failed} · {describe_usage(session.usage)}"
         wait = _describe_wait(session)
-        if stderr.is_terminal:
+        if stderr.console.is_terminal:
             self._draw(tally, state, wait)
         elif wait and session.waiting_for != self._announced_wait:
             stderr.print(wait)

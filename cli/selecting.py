@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +10,8 @@ from typing import Annotated
 import typer
 
 from dragoman.config.loading import load_config
-from dragoman.model.failures import ConfigError
+from dragoman.model.failures import ConfigError, FileError
+from dragoman.model.items import Config
 from dragoman.model.plans import Redo
 from dragoman.repository.working_tree import WorkingTree, find_root
 from dragoman.state.checkouts import CheckoutSurvey, survey_checkout
@@ -39,6 +41,7 @@ class Scope:
     ) -> CheckoutSurvey:
         """`redo` is given where something is to be translated."""
         config = load_config(tree, model=model, locales=self.locales, paths=self.paths)
+        _keep_adopted_pages(tree, config)
         surveyed = survey_checkout(tree, config, redo or Redo.NOTHING, to_translate=bool(redo))
         # A typing error must not pass for a folder in which all is well.
         if unused := config.unused_paths(surveyed.survey.orphans):
@@ -48,6 +51,23 @@ class Scope:
                 f"Without a path, the command covers all of {self.root}."
             )
         return surveyed
+
+
+def _keep_adopted_pages(tree: WorkingTree, config: Config) -> None:
+    """Only a command does this: it takes memory, which a worker would not give back."""
+    paths = tree.paths()
+    pages = (item for item in config.selected if item.site and item.target in paths)
+    if adopted := [item for item in pages if item.lockfile not in paths]:
+        from dragoman.state.pages.rows import keep_pages
+
+        keep_pages(_read(tree, path) for item in adopted for path in (item.source, item.target))
+
+
+def _read(tree: WorkingTree, path: str) -> bytes:
+    """A file that is too large fails its own item later."""
+    with suppress(FileError):
+        return tree.read(path) or b""
+    return b""
 
 
 def scope_of(paths: Sequence[Path] | None, locales: Sequence[str] | None) -> Scope:

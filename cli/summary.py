@@ -3,9 +3,7 @@
 from collections import Counter
 from dataclasses import fields
 
-from rich.text import Text
-
-from cli.output import count, inert, print_findings, print_items, print_json, stderr, stdout
+from cli.output import count, print_findings, print_items, print_json, stderr, stdout
 from dragoman.model.batch import Usage
 from dragoman.model.reports import ItemStatus, SessionReport, Status
 
@@ -30,7 +28,7 @@ def print_report(report: SessionReport, estimate: Usage | None, *, as_json: bool
         print_items(report.items)
         stdout.print(_closing_line(report, estimate))
     if report.error:
-        stderr.print(Text.assemble(("error", "bold red"), inert(f": {report.error.message}")))
+        stderr.print_labelled("error", "bold red", f": {report.error.message}")
     if report.session and (report.error or report.status is Status.CANCELLED):
         stderr.print("Finished work is kept. Run the command again to go on from here.")
 

@@ -2,9 +2,10 @@
 
 import itertools
 import random
-import resource
 import statistics
 import subprocess
+
+from markdown_it import MarkdownIt
 
 from benchmarks.speed.figures import Figure
 from benchmarks.speed.repositories import Repository, read_documents, source_files
@@ -54,35 +55,49 @@ def measure(options, folder):
     with StandInModel() as model:
 
         def translate():
-            before = _processor_time()
             # Pages that are taken out of their sites may have text that `check` refuses.
-            return repository.translate(model, codes=(0, 1)), _processor_time() - before
+            return repository.translate(model, codes=(0, 1))
 
-        run, processor = translate()
+        run = translate()
         sent = {text for request in run.requests for text in request.strings}
         name = f"Adopting {PAGES} pages over {COMMITS:,} commits, with {len(outdated)} updates"
         yield Figure(name, run.seconds, "s", 60)
-        yield Figure("  processor time", processor, "s")
+        yield Figure("  processor time", run.processor, "s")
+        yield Figure("  peak memory", run.memory, "MB", 400)
         yield Figure("  outdated texts missed, or others sent", len(sent ^ outdated), "", 0)
         repository.commit()
-        idle = statistics.median(translate()[1] for _ in range(3))
-        yield Figure("Then nothing to do, in processor time", idle, "s")
+        idle = [translate() for _ in range(5)]
+        yield Figure("Then nothing to do", statistics.median(r.seconds for r in idle), "s", 0.3)
+        yield Figure("  processor time", statistics.median(r.processor for r in idle), "s")
         [path] = pages[0].file("de")
         repository.write({path: (repository.root / path).read_bytes() + b"\nEin Zusatz.\n"})
-        yield Figure("  one edited target", translate()[1], "s")
+        yield Figure("One edited target, in processor time", translate().processor, "s")
         [(path, content)] = pages[1].file("en").items()
         repository.write({path: content + b"\nA paragraph that is new.\n"})
-        yield Figure("  one new paragraph", translate()[1], "s")
+        yield Figure("One new paragraph, in processor time", translate().processor, "s")
+        repository.commit()
+        clone = Repository(folder / "ci", {})
+        git(clone.root, "fetch", repository.root, "HEAD")
+        git(clone.root, "reset", "--hard", "FETCH_HEAD")
+        clone.write({path: content + b"\nA paragraph that is newer.\n"})
+        run = clone.translate(model, codes=(0, 1))
+        yield Figure("  in a new clone, with an empty home", run.processor, "s")
 
 
 def make_pages(documents):
-    documents = dict(itertools.islice(documents.items(), PAGES))
+    usable = ((name, data) for name, data in documents.items() if takes_a_paragraph(data))
+    documents = dict(itertools.islice(usable, PAGES))
     tree = translated_tree(source_files(documents))
     names = itertools.islice(itertools.cycle(documents), PAGES)
     return [
         Page(number, name, documents[name], tree.read(f"de/{name}"))
         for number, name in enumerate(names)
     ]
+
+
+def takes_a_paragraph(document):
+    """After a code fence that is never closed, the rules would be code."""
+    return MarkdownIt().parse(f"{document.decode()}\nRule.\n")[-2].content == "Rule."
 
 
 def changes(pages):
@@ -103,8 +118,3 @@ def import_history(root, commits):
             for path, data in files.items():
                 process.stdin.write(f"M 644 inline {path}\ndata {len(data)}\n".encode() + data)
     git(root, "reset", "--hard")
-
-
-def _processor_time():
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime

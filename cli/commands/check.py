@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
 
-from cli.output import count, inert, print_findings, print_items, print_json, stderr, stdout
+from cli.output import Stream, count, inert, print_findings, print_items, print_json, stderr, stdout
 from cli.selecting import Locales, Paths, scope_of
 from dragoman.check.annotations import annotation
 from dragoman.check.baseline import BASELINE, BaselineUse, write_baseline
@@ -93,8 +92,8 @@ def _on_one_line(finding: Finding) -> Finding:
     return replace(finding, message=" ".join(finding.message.split()))
 
 
-def _annotate(findings: Iterable[Finding], root: Path, console: Console) -> None:
+def _annotate(findings: Iterable[Finding], root: Path, stream: Stream) -> None:
     checkout = Path(os.environ.get("GITHUB_WORKSPACE", root)).resolve()
     folder = root.relative_to(checkout).as_posix() if root.is_relative_to(checkout) else ""
     for finding in findings:
-        console.print(inert(annotation(finding, folder)))
+        stream.print(inert(annotation(finding, folder)))

@@ -117,13 +117,13 @@ def _progress(
     def show(done: int, usage: Usage) -> None:
         nonlocal last_line
         state = f"{done:,}/{total:,} strings · {describe_usage(usage)}"
-        if stderr.is_terminal:
+        if stderr.console.is_terminal:
             live.update(Text(state), refresh=True)
         elif time.monotonic() - last_line >= LINE_INTERVAL:
             stderr.print(state)
             last_line = time.monotonic()
 
-    with Live(console=stderr, transient=True, auto_refresh=False) as live:
+    with Live(console=stderr.console, transient=True, auto_refresh=False) as live:
         yield show
 
 

@@ -121,7 +121,7 @@ def _print(draft: ConfigDraft, notes: list[str], next_command: str) -> None:
         ]
         for line in [*lines, _extent(draft, layout), *layout.advice.splitlines()]:
             # Lines to paste must not be wrapped.
-            stdout.print(inert(f"  {line}"), soft_wrap=True)
+            stdout.print(inert(f"  {line}"))
     files = count(len({item.source for item in draft.config.items}), "file")
     languages = f"from {draft.config.source_locale} into {', '.join(draft.targets)}"
     stdout.print(inert(f"\nWrote {', '.join(draft.documents)}: {files} {languages}."))

@@ -3,13 +3,13 @@
 import re
 
 _PIN = re.compile(r' \\?\{#[^\s{}]++\}$| \{% #\S++ %\}$|<a id="[^"]*+"></a>', re.MULTILINE)
-_ADDRESS = re.compile(r"""(?:(?<=\]\()|(?<=href=")|(?<=src="))[^\s()"]++""")
+_ADDRESS = re.compile(r"""(\]\(|href="|src=")([^\s()"]++)""")
 _INDEX_PAGES = ("index", "_index", "readme")
 
 
 def without_addresses(content: str) -> str:
     """The same for two texts that differ only in adjusted links and pinned anchors."""
-    return _ADDRESS.sub(lambda found: address_name(found[0]), _PIN.sub("", content))
+    return _ADDRESS.sub(lambda found: found[1] + address_name(found[2]), _PIN.sub("", content))
 
 
 def address_name(destination: str) -> str:

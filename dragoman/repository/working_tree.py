@@ -45,6 +45,8 @@ class WorkingTree:
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
         self._written: set[str] = set()
+        # Neither links nor submodules, as listing the files has shown.
+        self._listed_folders: set[str] = set()
         # Activities read from several threads, which must not share libgit2's handles.
         self._git_lock = threading.Lock()
 
@@ -90,7 +92,7 @@ class WorkingTree:
 
     def read(self, path: str) -> bytes | None:
         try:
-            with open(f"{self.root}/{path}", "rb") as file:  # noqa: PTH123
+            with open(f"{self.root}/{path}", "rb", buffering=0) as file:  # noqa: PTH123
                 refuse_oversized(path, os.fstat(file.fileno()).st_size)
                 return file.read()
         except (FileNotFoundError, NotADirectoryError):
@@ -99,9 +101,15 @@ class WorkingTree:
             raise FileError(FailureKind.SOURCE_READ, path, None, _cause(error)) from error
 
     def crosses_link(self, path: str) -> bool:
-        # Text and not a `Path`, since every run asks this of every target and lockfile.
-        step = str(self.root)
-        for name in path.split("/"):
+        # Every run asks this of every target, lockfile and dead link.
+        folder = path.rpartition("/")[0]
+        while folder and folder not in self._listed_folders:
+            folder = folder.rpartition("/")[0]
+        return self._crosses_link_below(folder and f"{folder}/", path)
+
+    def _crosses_link_below(self, folder: str, path: str) -> bool:
+        step = f"{self.root}/{folder}"[:-1]
+        for name in path.removeprefix(folder).split("/"):
             step += f"/{name}"
             try:
                 mode = os.lstat(step).st_mode
@@ -129,7 +137,8 @@ class WorkingTree:
             # All are written before any is moved, so a target and its lockfile change together.
             moves: dict[str, Path] = {}
             for path, content in sorted(changes.items(), key=_lockfiles_last):
-                if self.crosses_link(path) or self.crosses_link(_DRAFTS):
+                # A folder may have become a link since it was listed.
+                if any(self._crosses_link_below("", one) for one in (path, _DRAFTS)):
                     raise FileError(FailureKind.PUBLICATION, path, None, "it is behind a link")
                 if content is not None:
                     moves[path] = _draft(drafts / str(len(moves)), self.root / path, content)
@@ -216,11 +225,12 @@ class WorkingTree:
 
     def _walk(self, folder: str, is_ignored: Callable[[str], bool]) -> Iterator[tuple[str, bool]]:
         try:
-            entries = list(os.scandir(self.root / folder))
+            entries = list(os.scandir(f"{self.root}/{folder}"))
         except OSError as error:
             raise ConfigError(f"{folder or self.root}: {_cause(error)}") from error
         if folder and any(entry.name == ".git" for entry in entries):
             return
+        self._listed_folders.add(folder[:-1])
         for entry in entries:
             path = folder + entry.name
             if entry.name == ".git" or not is_nameable(entry.name):
@@ -237,10 +247,10 @@ class _Ignores:
 
     def __init__(self, checkout: Checkout, prefix: str, tracked: set[str]) -> None:
         self._checkout, self._prefix = checkout, prefix
-        folders = {PurePosixPath(name) for name in {file.rpartition("/")[0] for file in tracked}}
-        self._tracked = tracked | {
-            f"{step}/" for folder in folders for step in (folder, *folder.parents)
-        }
+        self._tracked = set(tracked)
+        for path in tracked:
+            while (path := path.rpartition("/")[0]) and f"{path}/" not in self._tracked:
+                self._tracked.add(f"{path}/")
 
     def covers(self, path: str) -> bool:
         """A folder's path ends in a slash. Lockfiles count even where git ignores them."""

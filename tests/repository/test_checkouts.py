@@ -8,6 +8,7 @@ import tracemalloc
 import pygit2
 import pytest
 
+from dragoman.model.failures import FileError
 from dragoman.repository.checkout import Checkout
 from dragoman.repository.working_tree import WorkingTree
 from tests.support import checkouts
@@ -297,3 +298,15 @@ def test_init_passes_over_an_oversized_file(folder, dragoman):
         os.truncate(folder.root / name, 600_000_000)
     assert dragoman("init", folder.root).code == 0
     assert "locales/{locale}.json" in folder.read("L10N.md")
+
+
+def test_nothing_is_written_through_a_folder_that_became_a_link_after_the_listing(tmp_path):
+    for name in ("site/de", "elsewhere"):
+        (tmp_path / name).mkdir(parents=True)
+    tree = WorkingTree(tmp_path / "site")
+    assert not tree.paths()
+    (tmp_path / "site/de").rmdir()
+    (tmp_path / "site/de").symlink_to(tmp_path / "elsewhere")
+    with pytest.raises(FileError, match="behind a link"):
+        tree.apply({"de/a.md": b"Text"})
+    assert not list((tmp_path / "elsewhere").iterdir())

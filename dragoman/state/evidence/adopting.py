@@ -232,7 +232,7 @@ def _carried_over(item: Item, state: PageState, source: bytes, anew: PageState |
 
 
 def _outline(revision: Revision) -> int:
-    return len(_passages(revision.target or b""))
+    return len(_BLANK_LINE.findall((revision.target or b"").strip()))
 
 
 def _passages(data: bytes) -> list[bytes]:
@@ -258,7 +258,11 @@ class _Dating:
         self._lines = files.source.splitlines(keepends=True)
         self._source = cache(lambda one: one.source or b"")
         self._passages = cache(lambda one: set(_passages(self._source(one))))
-        self._letters = cache(lambda one: _letters((one.target or b"").decode(errors="replace")))
+        # Versions share most of their passages.
+        of_passage = cache(lambda data: _letters(data.decode(errors="replace")))
+        self._letters = cache(
+            lambda one: b"".join(map(of_passage, _BLANK_LINE.split(one.target or b"")))
+        )
         self._wordings, self._earlier = cache(self._read_wordings), cache(self._read_earlier)
 
     def apply(self) -> None:

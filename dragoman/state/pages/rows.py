@@ -1,7 +1,7 @@
 """A page as rows: whole lines that can be taken from one version of it and put into another."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -124,10 +124,27 @@ class Page:
 _sources = LruCache[Page](1_000_000, at_least=1)
 _targets = LruCache[Page](500_000, at_least=2)
 _LEAST_SIZE = 5_000
+# In bytes of files. A run that adopts a page opens it five times, and each time after all others.
+_MOST_KEPT, _LEAST_KEPT = 6_000_000, 1_000
+_kept_pages = LruCache[Page](_MOST_KEPT)
+_kept_files: set[bytes] = set()
+
+
+def keep_pages(files: Iterable[bytes]) -> None:
+    """As many of these as fit stay parsed, in place of any that were named before."""
+    _kept_files.clear()
+    room = _MOST_KEPT
+    for data in files:
+        if data not in _kept_files and (size := max(len(data), _LEAST_KEPT)) <= room:
+            _kept_files.add(data)
+            room -= size
 
 
 def open_page(item: Item, path: str, data: bytes) -> Page:
     key = path, data, item.source, item.translate_front_matter, item.pin_anchors, item.site
+    if data in _kept_files:
+        size = max(len(data), _LEAST_KEPT)
+        return _kept_pages.get(key, lambda: _read_page(item, path, data), size)
     pages = _sources if path == item.source else _targets
     return pages.get(key, lambda: _read_page(item, path, data), max(len(data), _LEAST_SIZE))
 

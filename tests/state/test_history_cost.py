@@ -1,0 +1,60 @@
+"""History is read only where it can tell something, and once in a run."""
+
+import pytest
+
+from dragoman.config.loading import load_config
+from dragoman.repository.working_tree import WorkingTree
+from dragoman.state import past_sources
+from dragoman.state.evidence import returning
+from dragoman.state.files import read_files
+from tests.support.working_copies import TEXTS, WorkingCopy, content
+
+
+@pytest.fixture
+def site(tmp_path):
+    site = WorkingCopy(tmp_path, {"en/a.md": content("a.md", TEXTS)})
+    site.translate()
+    return site
+
+
+def calls_of(monkeypatch, module, name):
+    calls, real = [], getattr(module, name)
+    monkeypatch.setattr(module, name, lambda *given: calls.append(given) or real(*given))
+    return calls
+
+
+def test_an_edited_target_starts_no_search_for_texts(site, monkeypatch):
+    walks = calls_of(monkeypatch, returning, "read_revisions")
+    site.edit("de/a.md", "night", "Nacht")
+    assert site.survey()[2].work
+    assert walks == []
+
+
+def test_a_second_survey_searches_again_only_if_a_file_has_changed(site, monkeypatch):
+    site.edit("en/a.md", "thirty", "seven")
+    site.translate()
+    searches = calls_of(monkeypatch, returning, "with_returning_texts")
+
+    def texts():
+        return [one.text for work in site.survey()[2].work for one in work.returning.values()]
+
+    site.edit("en/a.md", "seven", "thirty")
+    assert texts() == texts() == [f"DE3 {TEXTS['old']}"]
+    assert len(searches) == 1
+    site.edit("en/a.md", "thirty", "eleven")
+    assert texts() == []
+
+
+@pytest.mark.parametrize(
+    ("old", "is_parsed_whole"), [("Wait 30 days.", False), ("Wait 30 days by [policy].", True)]
+)
+def test_an_old_source_is_found_by_its_own_passage(site, monkeypatch, old, is_parsed_whole):
+    page = f"{content('a.md', TEXTS)}\n{old}\n\n[policy]: /policy\n"
+    site.commit({"en/a.md": page})
+    tree = WorkingTree(site.root)
+    [item] = load_config(tree).items
+    [digest] = [unit.digest for unit in read_files(tree, item).open().units if unit.source == old]
+    site.commit({"en/a.md": page.replace("30", "7")})
+    parsed = calls_of(monkeypatch, past_sources, "open_page")
+    assert past_sources.find_past_sources(item, {digest}, tree.past()) == {digest: old}
+    assert (parsed[-1][2] == page.encode()) == is_parsed_whole
