@@ -95,12 +95,18 @@ async def read_overview(context: Context, project: Project) -> Overview:
         project,
         (await read_coverage(context, project)).items,
         [each for each in files if project.reach.has_locale(each.locale)],
-        (await list_branches(context, project)).items,
+        list(filter(_needs_attention, (await list_branches(context, project)).items)),
         await projects.spent_this_month(database, project.id),
         next(iter(attempts), None),
         recent,
         await _latest_failure(context, project, attempts, recent),
     )
+
+
+def _needs_attention(branch: BranchSummary) -> bool:
+    """Most feature branches change no text."""
+    is_done = branch.session is not None and branch.session.status is Status.SUCCEEDED
+    return bool(branch.commit or branch.waiting_for) or not is_done
 
 
 async def known_locales(context: Context, project: Project) -> set[str]:

@@ -27,6 +27,7 @@ from dragoman.service.publishing.pull_requests import announce, warnings_without
 from dragoman.service.publishing.surveys import with_texts_of_other_branches, within_feature
 from dragoman.service.publishing.trust import TrustedValidation, trusted_validation
 from dragoman.service.store.database import Database
+from dragoman.service.store.sessions import active_sessions
 from dragoman.service.types.destinations import destinations_in
 from dragoman.sessions.workspace import Part
 from dragoman.settings import Settings
@@ -113,7 +114,13 @@ class ProjectWorkspace:
         return await glossary_id_for(self.repository, commit, item)
 
     async def allowance(self) -> Budget:
-        return await monthly_allowance(self.repository.database, self.repository.project)
+        """Sessions of several branches each count on a share, or together they would overspend."""
+        database, project = self.repository.database, self.repository.project
+        left = await monthly_allowance(database, project)
+        if not left.limit:
+            return left
+        running = {s.branch for s in await active_sessions(database) if s.project_id == project.id}
+        return replace(left, limit=left.limit / len(running | {self.feature}))
 
     async def validation_tree(self) -> Tree | None:
         if not self._distrusts_commit:

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import asyncpg
 import pytest
 
+from dragoman.model.options import SessionOptions
 from dragoman.model.reports import Status
 from dragoman.service.sessions import starting
 from dragoman.service.store import branches, sessions
@@ -73,7 +74,8 @@ async def test_a_branch_leaves_the_project_as_it_is_and_runs_nothing_of_its_own(
     assert project.wait_for_session(commit, "failed")["error"]["kind"] == "budget_reached"
 
 
-def test_branches_run_side_by_side_and_a_merge_wastes_no_reply(service, model):
+@pytest.mark.parametrize("is_webhook_late", [False, True])
+def test_branches_run_side_by_side_and_a_merge_wastes_no_reply(service, model, is_webhook_late):
     model.hold()
     project = service.create_project(FILES, model, branches=["feature/*"])
     model.wait_for(lambda: model.in_flight == 1)
@@ -84,6 +86,9 @@ def test_branches_run_side_by_side_and_a_merge_wastes_no_reply(service, model):
 
     merged = project.remote.merge("squash", "feature/a")
     project.remote.delete_branch("feature/a")
+    if is_webhook_late:
+        model.release()
+        project.wait_for_session(status="superseded", branch="feature/a")
     answer(project.deliver())
     model.release()
 
@@ -121,6 +126,14 @@ def test_the_settings_can_be_typed_and_a_session_asked_for(service, model, visit
 
     project.post("/sessions", branch="fix/a")
     assert "no branch fix/a" in project.wait_for_session(status="failed")["error"]["message"]
+
+
+async def test_sessions_that_run_together_share_what_is_left_of_the_budget(bot):
+    await bot.change(monthly_budget=6)
+    for name in ("", "feature/a", "feature/b"):
+        own = {"project_id": bot.project.id, "branch": name}
+        await sessions.create_session(bot.database, f"of {name}", "docs", SessionOptions(), **own)
+    assert (await (await bot.workspace()).allowance()).limit == 2
 
 
 @pytest.mark.parametrize("limit", ["MOST_FEATURES", "MOST_FEATURE_SESSIONS"])

@@ -59,9 +59,11 @@ async def announce(layout: BranchLayout, report: SessionReport, commit: str) -> 
     try:
         updated = await _update(layout, own, report.session)
     except (RefusedError, ConfigError) as error:
-        is_over = isinstance(error, BranchGoneError) and report.status is Status.SUPERSEDED
-        failed = replace(report, status=Status.FAILED, error=error.failure)
-        await _set_status(layout, forge, report if is_over else failed, commit, "")
+        if isinstance(error, BranchGoneError):
+            ended = SessionReport(report.session, Status.SUPERSEDED)
+        else:
+            ended = replace(report, status=Status.FAILED, error=error.failure)
+        await _set_status(layout, forge, ended, commit, "")
         raise
     urls = (each.pull_request.url for each in updated if each.pull_request)
     await _set_status(layout, forge, report, commit, next(urls, ""))

@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from dragoman.model.backoff import continuation_delay
+from dragoman.model.reports import Status
 from dragoman.model.steps import Closed, Closing
 from dragoman.service.sessions.base import SessionSteps
 from dragoman.service.sessions.records import end_session_record
-from dragoman.service.store import releases, sessions
+from dragoman.service.store import branches, releases, sessions
 from dragoman.service.store.database import transaction
 from dragoman.service.store.session_items import read_report
 from dragoman.service.store.sessions import Session
@@ -23,10 +24,19 @@ class ClosingSteps(SessionSteps):
     async def close_session(self, closing: Closing) -> Closed:
         await sessions.raise_usage_to(self._database, closing.session.id, closing.usage)
         record = await sessions.read_session(self._database, closing.session.id)
+        if closing.status is Status.FAILED and await self._has_lost_branch(record):
+            closing = replace(closing, status=Status.SUPERSEDED, error=None)
         # Queued first, so that whoever waits for the lineage never sees it without an active one.
         delay = await self._queue_continuation(closing, record)
         status = await end_session_record(self._context, record, closing.status, closing.error)
         return Closed(status, delay)
+
+    async def _has_lost_branch(self, record: Session) -> bool:
+        """A feature that is merged and deleted under its session has not failed."""
+        if not (record.branch and record.project_id):
+            return False
+        seen = await branches.read_snapshot(self._database, record.project_id)
+        return seen is not None and record.branch not in seen.others
 
     async def _queue_continuation(self, closing: Closing, record: Session) -> float | None:
         ref, next_id = closing.session, closing.continuation_id
