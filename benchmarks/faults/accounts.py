@@ -52,19 +52,22 @@ def reckon(people, purchases, kills):
 
 def _versions(people):
     """Gives a request's source file: a session sends between its survey and the next one's."""
-    commits = {session["id"]: session["commit"] for session in people.list_all("/sessions")}
+    sessions = people.list_all("/sessions")
+    commits = {session["id"]: session["commit"] for session in sessions if not session["branch"]}
     surveys = sorted(
         (datetime.fromisoformat(entry["at"]).timestamp(), commits[entry["session"]])
         for entry in people.list_all("/activity")
-        if entry["action"] == "ITEMS_SURVEYED"
+        if entry["action"] == "ITEMS_SURVEYED" and entry["session"] in commits
     )
 
     @cache
-    def blob(commit, path):
-        return people.repository.git("rev-parse", f"{commit}:{path}", check=False)
+    def last_change(commit, path):
+        found = people.repository.git("log", "-1", "--format=%H", commit, "--", path).strip()
+        # A feature's page is the same before and after it lands.
+        return "" if found in people.landings else found
 
     def version_of(purchase):
         _, commit = surveys[bisect_right(surveys, (purchase.arrived,)) - 1]
-        return purchase.file, blob(commit, purchase.file)
+        return purchase.file, last_change(commit, purchase.file)
 
     return version_of

@@ -20,8 +20,8 @@ logger = logging.getLogger(__name__)
 # Counts Dragoman's pushes. It refuses one for each file in the folder, and takes that file away.
 _HOOK = """#!/bin/sh
 read old new ref
-[ "$ref" = refs/heads/dragoman/translations ] || exit 0
-[ "$(git log -1 --format=%an "$new")" = Dragoman ] || exit 0
+case "$ref" in refs/heads/dragoman/*) ;; *) exit 0 ;; esac
+[ "$(git log -1 --format=%an "$new" 2>/dev/null)" = Dragoman ] || exit 0
 for refusal in "{folder}"/*; do
     rm "$refusal" 2>/dev/null && echo "{text}" && exit 1
 done

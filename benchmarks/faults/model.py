@@ -1,16 +1,18 @@
 """The stand-in model, with a record of what was bought from it."""
 
+import codecs
 import time
 from collections import deque
 from dataclasses import dataclass
 
-from tests.support.model import StandInModel, completion, scramble
+from tests.support.model import StandInModel, completion
 
 LATENCY = 0.3
 
 
 def translation(locale, text):
-    return f"{locale} {scramble(text)}"
+    """In ASCII, which every format writes as it is."""
+    return f"{locale} {codecs.encode(text, 'rot13')}"
 
 
 @dataclass

@@ -1,19 +1,16 @@
 """What a project holds once it is at rest, in each of its three places."""
 
-import json
 from dataclasses import dataclass
 
-import polib
-
-from benchmarks.faults.script import GETTEXT_CATALOG, JSON_CATALOG, LOCALES
-from tests.support.checkouts import BRANCH
+from benchmarks.faults.catalogs import CATALOGS
+from benchmarks.faults.script import LOCALES
 from tests.support.processes import run_dragoman
 from tests.support.service import answer
 
 
 @dataclass(frozen=True)
 class Outcome:
-    # As they would be once the pull request is merged.
+    # On main, once everything is merged.
     files: dict[str, str]
     # What `dragoman check` says of those files, unless all is current.
     complaint: str
@@ -26,12 +23,14 @@ class Outcome:
 def read_outcome(people):
     checkout = people.repository
     checkout.switch("main")
-    checkout.git("merge", "--no-edit", checkout.tip(BRANCH))
     paths = checkout.git("ls-files").splitlines()
     files = {path: (checkout.folder / path).read_bytes().decode() for path in paths}
     checked = run_dragoman("check", checkout.folder)
-    sources = json.loads(files[JSON_CATALOG])
-    sources |= {entry.msgid: entry.msgid for entry in polib.pofile(files[GETTEXT_CATALOG])}
+    sources = {
+        key: text
+        for path, catalog in CATALOGS.items()
+        for key, text in catalog.read(files[path], "en").items()
+    }
 
     def by_source(read):
         return {
@@ -50,9 +49,11 @@ def read_outcome(people):
 
 
 def _in_files(files, locale):
-    entries = polib.pofile(files[f"po/{locale}.po"])
-    values = json.loads(files[f"locale/{locale}/app.json"])
-    return values | {entry.msgid: entry.msgstr for entry in entries if not entry.obsolete}
+    return {
+        key: text
+        for catalog in CATALOGS.values()
+        for key, text in catalog.read(files[catalog.target.format(locale=locale)], locale).items()
+    }
 
 
 def _in_database(people, locale):

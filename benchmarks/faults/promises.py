@@ -1,7 +1,8 @@
 """Each function lists the ways in which one promise was broken."""
 
 from benchmarks.faults.mischief import REFUSAL
-from benchmarks.faults.script import Correction, Draft
+from benchmarks.faults.people import FEATURE_PREFIX
+from benchmarks.faults.steps import Correction, Draft, on_main_alone
 
 _MODEL_FAULTS = ("provider_throttled", "provider_outage", "provider_reply")
 
@@ -22,8 +23,8 @@ def changed_output(undisturbed, outcome):
 
 def human_edits(script):
     """The last one of each unit and locale."""
-    edits = {(step.locale, step.source): step for step in script if isinstance(step, Correction)}
-    return list(edits.values())
+    edits = [step for step in on_main_alone(script) if isinstance(step, Correction)]
+    return list({(edit.locale, edit.source): edit for edit in edits}.values())
 
 
 def lost_edits(script, outcome):
@@ -46,6 +47,12 @@ def disagreements(outcome):
         *(f"database {each}" for each in differences(outcome.repository, stored)),
         *(f"CDN {each}" for each in differences(outcome.repository, outcome.cdn)),
     ]
+
+
+def leftovers(repository):
+    """Once everything is merged."""
+    pulls = [f"the pull request of {pull['head']['ref']}" for pull in repository.pull_requests()]
+    return pulls + [name for name in repository.branches() if name.startswith(FEATURE_PREFIX)]
 
 
 def needless_failures(people, stack):

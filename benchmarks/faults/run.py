@@ -12,8 +12,9 @@ from benchmarks.faults.model import Model
 from benchmarks.faults.outcome import read_outcome
 from benchmarks.faults.people import People
 from benchmarks.faults.relay import Relay
-from benchmarks.faults.script import Push, write_script
+from benchmarks.faults.script import write_script
 from benchmarks.faults.stack import run_stack
+from benchmarks.faults.steps import Push, on_main_alone
 from tests.support.service import WEBHOOK_SECRET
 from tests.support.waiting import wait_until
 
@@ -50,16 +51,18 @@ def run(folder, seed, faults):
     began = time.monotonic()
     script = write_script(seed, round(faults / FAULTS_PER_STEP))
     with run_stack(folder, TIMING) as stack, Relay(stack.service.url) as relay:
-        undisturbed = _act_undisturbed(stack, script)
+        undisturbed = _act_undisturbed(stack, on_main_alone(script))
         with Model() as model:
-            people = _people_on_gitea(stack, script[0], model, relay)
+            people = _people_on_gitea(stack, script[0], model, relay, seed)
             mischief = Mischief(
                 seed, stack, people.repository, model, relay, TIMING["request_timeout"]
             )
-            _act_among_faults(people, relay, mischief, script, faults)
-            stack.wait_until_up()
-            people.settle()
-        _keep_records(folder, people, model)
+            try:
+                _act_among_faults(people, relay, mischief, script, faults)
+                stack.wait_until_up()
+                people.merge_everything()
+            finally:
+                _keep_records(folder, people, model)
         accounts = reckon(people, model.purchases, mischief.kills)
         breaches = _judge(script, undisturbed, people) | {
             "only requests in flight at a kill are repeated": [*map(str, accounts.unexplained)],
@@ -84,15 +87,16 @@ def _act_undisturbed(stack, script):
         people = People(stack, stack.service.new_remote(), script[0], model, poll_interval=1)
         for step in script[1:]:
             people.act(step)
-        people.settle()
+        people.merge_everything()
     people.project.patch(poll_interval=0)
     return read_outcome(people)
 
 
-def _people_on_gitea(stack, first, model, relay):
+def _people_on_gitea(stack, first, model, relay, seed):
     repository = stack.gitea.create_repository(stack.folder / "checkout")
     forge = {"forge": "gitea", "forge_credential": {"token": repository.token}}
-    people = People(stack, repository, first, model, poll_interval=3, **forge)
+    layout = "per_locale" if seed % 2 else "one"
+    people = People(stack, repository, first, model, poll_interval=3, pull_requests=layout, **forge)
     repository.add_webhook(f"{relay.url}/webhooks/{people.project.slug}", WEBHOOK_SECRET)
     return people
 
@@ -120,11 +124,11 @@ def _keep_records(folder, people, model):
 
 
 def _judge(script, undisturbed, people):
-    outcome, count = read_outcome(people), len(people.repository.pull_requests("all"))
+    outcome = read_outcome(people)
     return {
         "the output equals the undisturbed run's": promises.changed_output(undisturbed, outcome),
         "no human edit is lost": promises.lost_edits(script, outcome),
         "every translation is current": [outcome.complaint] if outcome.complaint else [],
-        "there is one pull request": [] if count == 1 else [f"there are {count}"],
+        "nothing is left open": promises.leftovers(people.repository),
         "repository, database and CDN agree": promises.disagreements(outcome),
     }

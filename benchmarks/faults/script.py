@@ -1,59 +1,40 @@
-"""What developers, reviewers and translators do in a run. It follows from the seed alone.
+"""The steps of a run, which follow from the seed alone.
 
-The right result does not depend on timing: no text occurs twice, and a unit that a person has
-translated may move, but is never reworded or deleted.
+The right result does not depend on timing: no text occurs twice, and whatever changes or deletes
+the source of a person's translation is reverted before the end.
 """
 
 import json
 import random
 from dataclasses import dataclass
 
+from benchmarks.faults.catalogs import CATALOGS, JSON_CATALOG
+from benchmarks.faults.steps import (
+    Approval,
+    Correction,
+    Draft,
+    Feature,
+    Fix,
+    Landing,
+    Merge,
+    Publication,
+    Push,
+    Rest,
+)
+
 LOCALES = ("de", "fr")
-JSON_CATALOG, GETTEXT_CATALOG = "locale/app.json", "po/mail.pot"
+FEATURES = "feature/*"
+_TARGETS = {"docs/*.md": "{locale}/{relpath}"} | {p: each.target for p, each in CATALOGS.items()}
 L10N = f"""---
 source_language: en
 meaning_checks: false
 targets: [{", ".join(LOCALES)}]
-sources:
-  docs/*.md: "{{locale}}/{{relpath}}"
-  {JSON_CATALOG}: "locale/{{locale}}/app.json"
-  {GETTEXT_CATALOG}: "po/{{locale}}.po"
+sources: {json.dumps(_TARGETS)}
 ---
 """
+STYLES = ("merge", "squash", "rebase")
 WORDS = ("anchor", "beacon", "cargo", "deck", "ferry", "gull", "harbor", "island", "keel", "lamp",
          "mast", "north", "oar", "pier", "reef", "sail", "tide", "wave")  # fmt: skip
-
-
-@dataclass(frozen=True)
-class Push:
-    # None deletes a file.
-    files: dict[str, str | None]
-
-
-@dataclass(frozen=True)
-class Correction:
-    """A person's translation of the unit whose text is `source`."""
-
-    locale: str
-    source: str
-    value: str
-
-
-class Fix(Correction):
-    """A reviewer's, on the translation branch."""
-
-
-class Approval(Correction):
-    """A translator's, through the API."""
-
-
-class Draft(Correction):
-    """A translator's unfinished one, which must stay in the database."""
-
-
-@dataclass(frozen=True)
-class Publication:
-    locale: str
 
 
 @dataclass(eq=False)
@@ -61,18 +42,29 @@ class _Unit:
     key: str
     text: str
     corrected_by: type[Correction] | None = None
+    # While a change of it waits to be reverted.
+    is_reserved: bool = False
 
 
 def write_script(seed, length):
     """The first step makes the repository. The last needs the model, a push and the CDN."""
     author = _Author(random.Random(f"script {seed}"))
-    kinds = [author.fix, author.approve, author.push, author.publish, author.push, author.draft]
-    weights = [4, 3, 5, 2, 5, 1]
-    steps = [author.begin()]
+    weights = {
+        author.fix: 4,
+        author.feature: 2,
+        author.approve: 3,
+        author.mistake: 2,
+        author.publish: 2,
+        author.merge: 1,
+        author.push: 8,
+        author.draft: 1,
+    }
     # However short, a script has each kind of step.
-    steps += [kind() for kind in kinds]
-    steps += [kind() for kind in author.random.choices(kinds, weights, k=length - len(kinds))]
-    return [*steps, *map(Publication, LOCALES), author.end()]
+    further = author.random.choices([*weights], [*weights.values()], k=length - len(weights))
+    steps = [author.begin()]
+    for kind in [*weights, *further]:
+        steps += kind()
+    return [*steps, *author.tidy_up(), Rest(), *map(Publication, LOCALES), author.new_key()]
 
 
 class _Author:
@@ -81,49 +73,108 @@ class _Author:
         self._count = 0
         self._sources = {}
         self._pushed = {}
+        self._revert = None
+        self._feature = None
 
     def begin(self):
         for _ in range(3):
             self._add_page()
-        for catalog in (JSON_CATALOG, GETTEXT_CATALOG):
-            self._sources[catalog] = [self._unit() for _ in range(12)]
-        return Push(self._changes().files | {"L10N.md": L10N})
+        for catalog in CATALOGS:
+            self._sources[catalog] = self._units(12 if catalog == JSON_CATALOG else 6)
+        return self._changes()
 
-    def end(self):
-        self._sources[JSON_CATALOG].append(self._unit())
+    def tidy_up(self):
+        reverted = self.mistake() if self._revert else []
+        return reverted + (self.feature() if self._feature else [])
+
+    def new_key(self):
+        self._sources[JSON_CATALOG] += self._units(1)
         return self._changes()
 
     def push(self):
         rare = [self._add_page, self._move_page, self._delete_page]
         common = [self._reword, self._insert, self._move, self._delete]
-        for change in self.random.choices(rare + common, [1, 1, 1, 5, 5, 2, 2], k=3):
+        for change in self.random.choices(rare + common, [1, 2, 1, 5, 5, 2, 2], k=3):
             change()
-        return self._changes()
+        return [self._changes()]
+
+    def mistake(self):
+        """Makes one, by preference under a person's translation, or reverts the last."""
+        if self._revert:
+            self._revert, revert = None, self._revert
+            revert()
+        else:
+            found = [(units, unit) for units in self._sources.values() for unit in units]
+            chances = [30 if unit.corrected_by else 1 for _, unit in found]
+            [(units, unit)] = self.random.choices(found, chances)
+            # A text that waits in the database is outdated by a rewording, and needs a person.
+            is_reworded = unit.corrected_by in (None, Fix) and self.random.random() < 0.5
+            self._revert = (self._misword if is_reworded else self._drop)(units, unit)
+        return [self._changes()]
+
+    def merge(self):
+        """After a push, so that there is something to merge."""
+        locale, style = self.random.choice(LOCALES), self.random.choice(STYLES[:2])
+        return [self.new_key(), Merge(locale, style, self.random.random() < 0.5)]
+
+    def feature(self):
+        """Starts one, or lands the last."""
+        if self._feature is None:
+            path, units = f"docs/page-{self._number()}.md", self._units(self.random.choice([4, 50]))
+            fix = self._correction(Fix, self.random.choice(units))
+            self._feature = Feature(f"feature/{self._number()}", {path: _texts(units)}, fix), units
+            return [self._feature[0]]
+        (feature, units), self._feature = self._feature, None
+        self._sources |= dict.fromkeys(feature.sources, units)
+        self._changes()
+        return [Landing(feature, self.random.choice(STYLES), self.random.random() < 0.5)]
 
     def fix(self):
         return self._correct(Fix, self._sources)
 
     def approve(self):
-        return self._correct(Approval, [JSON_CATALOG, GETTEXT_CATALOG])
+        return self._correct(Approval, CATALOGS)
 
     def draft(self):
-        return self._correct(Draft, [JSON_CATALOG, GETTEXT_CATALOG])
+        return self._correct(Draft, CATALOGS)
 
     def publish(self):
-        return Publication(self.random.choice(LOCALES))
+        return [Publication(self.random.choice(LOCALES))]
 
     def _correct(self, kind, paths):
         """Only translators come back to a unit, so that a late retry has something to undo."""
         may_be = (None, Approval) if kind is Approval else (None,)
-        units = [u for path in paths for u in self._sources[path] if u.corrected_by in may_be]
-        if not units:
-            return self.push()
-        unit = self.random.choice(units)
+        units = [unit for path in paths for unit in self._sources[path] if not unit.is_reserved]
+        units = [unit for unit in units if unit.corrected_by in may_be]
+        return [self._correction(kind, self.random.choice(units))] if units else self.push()
+
+    def _correction(self, kind, unit):
         unit.corrected_by = kind
-        return kind(self.random.choice(LOCALES), unit.text, f"{kind.__name__}: {self._text()}")
+        return kind(self.random.choice(LOCALES), unit.text, f"{kind.__name__} {self._text()}")
+
+    def _misword(self, units, unit):
+        text, unit.text, unit.is_reserved = unit.text, self._reworded(unit), True
+
+        def revert():
+            unit.text, unit.is_reserved = text, False
+
+        return revert
+
+    def _drop(self, units, unit):
+        place = units.index(unit)
+        units.remove(unit)
+        # So that their file stays.
+        neighbour = units[0]
+        neighbour.is_reserved = True
+
+        def revert():
+            units.insert(place, unit)
+            neighbour.is_reserved = False
+
+        return revert
 
     def _add_page(self):
-        units = [self._unit() for _ in range(self.random.choice([4, 50, 130]))]
+        units = self._units(self.random.choice([4, 50, 130]))
         self._sources[f"docs/page-{self._number()}.md"] = units
 
     def _move_page(self):
@@ -132,19 +183,21 @@ class _Author:
 
     def _delete_page(self):
         path = self.random.choice(self._pages())
-        if len(self._pages()) > 2 and not any(unit.corrected_by for unit in self._sources[path]):
+        if len(self._pages()) > 2 and all(map(_is_free, self._sources[path])):
             del self._sources[path]
 
     def _reword(self):
-        units = self._any_source()
-        unit = self.random.choice(units)
-        if not unit.corrected_by:
-            unit.text = f"{unit.text.rpartition(' ')[0]} {self._number()}."
+        unit = self.random.choice(self._any_source())
+        if _is_free(unit):
+            unit.text = self._reworded(unit)
+
+    def _reworded(self, unit):
+        return f"{unit.text.rpartition(' ')[0]} {self._number()}."
 
     def _insert(self):
         units = self._any_source()
         place = self.random.randint(0, len(units))
-        units[place:place] = [self._unit() for _ in range(self.random.choice([1, 2, 30]))]
+        units[place:place] = self._units(self.random.choice([1, 2, 30]))
 
     def _move(self):
         units = self._sources[self.random.choice(self._pages())]
@@ -154,23 +207,27 @@ class _Author:
     def _delete(self):
         units = self._any_source()
         unit = self.random.choice(units)
-        if len(units) > 3 and not unit.corrected_by:
+        if len(units) > 3 and _is_free(unit):
             units.remove(unit)
 
     def _any_source(self):
-        path = self.random.choice(self.random.choice([self._pages(), list(self._sources)]))
+        path = self.random.choice(self.random.choice([self._pages(), list(CATALOGS)]))
         return self._sources[path]
 
     def _pages(self):
-        return [path for path in self._sources if path.endswith(".md")]
+        return [path for path in self._sources if path not in CATALOGS]
 
     def _changes(self):
         before = self._pushed
-        self._pushed = now = {path: _render(path, units) for path, units in self._sources.items()}
-        return Push({p: now.get(p) for p in before | now if before.get(p) != now.get(p)})
+        self._pushed = now = {path: _texts(units) for path, units in self._sources.items()}
 
-    def _unit(self):
-        return _Unit(f"key-{self._number()}", self._text())
+        def is_changed(path):
+            return [*before.get(path, {}).items()] != [*now.get(path, {}).items()]
+
+        return Push({path: now.get(path) for path in filter(is_changed, before | now)})
+
+    def _units(self, count):
+        return [_Unit(f"key_{self._number()}", self._text()) for _ in range(count)]
 
     def _text(self):
         return f"{' '.join(self.random.sample(WORDS, 5)).capitalize()} {self._number()}."
@@ -180,10 +237,9 @@ class _Author:
         return self._count
 
 
-def _render(path, units):
-    if path == JSON_CATALOG:
-        return json.dumps({unit.key: unit.text for unit in units}, indent=2) + "\n"
-    if path == GETTEXT_CATALOG:
-        header = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n"\n'
-        return "\n".join([header, *(f'msgid "{unit.text}"\nmsgstr ""\n' for unit in units)])
-    return "\n".join(f"{unit.text}\n" for unit in units)
+def _is_free(unit):
+    return not (unit.corrected_by or unit.is_reserved)
+
+
+def _texts(units):
+    return {unit.key: unit.text for unit in units}

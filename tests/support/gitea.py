@@ -147,10 +147,13 @@ class GiteaRepository(Checkout):
         return sorted(self.call("GET", f"/pulls?state={state}"), key=lambda pull: pull["number"])
 
     def merge_pull_request(self, number, style="squash", delete_branch=False):
-        values = {"Do": style, "delete_branch_after_merge": delete_branch}
-        # Refused for as long as Gitea is still checking the last push for conflicts.
-        wait_until(lambda: self._send("POST", f"/pulls/{number}/merge", values).is_success)
+        wait_until(lambda: self.try_to_merge(number, style, delete_branch))
         return self.tip("main")
+
+    def try_to_merge(self, number, style, delete_branch):
+        """Refused for as long as Gitea is still checking the last push for conflicts."""
+        values = {"Do": style, "delete_branch_after_merge": delete_branch}
+        return self._send("POST", f"/pulls/{number}/merge", values).is_success
 
     def close_pull_request(self, number):
         self.call("PATCH", f"/pulls/{number}", state="closed")
