@@ -46,7 +46,11 @@ def main():
     _print_by("Project", lambda case: case.project, spoiled, good, human)
     _print_by("Files", lambda case: "Pages" if case.is_page else "Catalogs", spoiled, good, human)
     certain = [trial for trial in good if trial.doubt and trial.doubt.is_certain]
-    figures = [Figure("Spoiled, and not doubted", 100 - _doubted(spoiled), "%", 5)]
+    figures = [
+        Figure("Spoiled, and not doubted", 100 - _doubted(spoiled), "%", 5),
+        Figure("People's translations doubted", _doubted(good), "%", 1),
+        Figure("The same, with those left as the source", _doubted(human), "%"),
+    ]
     for name, trials, each in (
         ("catalogs", in_catalogs, catalog_time),
         ("pages", in_pages, page_time),
