@@ -18,6 +18,7 @@ EVERYWHERE = [
     "translate; reword Garnet; delete_lockfiles",
     "translate; branch_fix Walnut wholly; reword Walnut; translate; land pick",
     "adopt; reword Walnut",
+    "adopt; reword Walnut; move Walnut source",
     "translate; fix Garnet lightly; delete Garnet; translate; revert",
     "translate; fix Island lightly; split Island",
     "translate; reword Garnet; stumble Island move",
@@ -62,7 +63,9 @@ IN_GIT = [
     "adopt; reword Harbor; remove Harbor; translate; revert; fix Harbor wholly",
     "adopt; reword Harbor; remove Harbor; translate; delete_lockfiles; revert; fix Harbor lightly",
     "adopt; anchor Harbor; delete Harbor; translate; revert; reword Harbor",
-    "adopt; split Saddle; reword Quartz; translate; revert",
+    "adopt; split Saddle; reword Quartz; translate; reword Quartz; translate; revert; revert",
+    "adopt; reword Harbor; remove Harbor; translate; revert; fix Harbor wholly;"
+    " rename_folder Harbor now",
 ]
 IN_THE_SERVICE = [
     "translate; reword Garnet; translate; move Garnet target",
@@ -74,6 +77,9 @@ IN_THE_SERVICE = [
     "translate; reword Walnut; review_and_revert Velvet broken",
     "translate; publish Walnut; draft Walnut; close; publish Umber",
     "translate; publish Walnut; close",
+    "translate; branch_fix Walnut wholly; move Walnut source; translate; land squash",
+    "adopt; move Walnut source; translate; reword Walnut",
+    "translate; publish Walnut; reword Walnut; translate; revert; close",
     "translate; add_catalog Anvil; translate; remove Anvil",
     "translate; reword Walnut; translate; move Walnut lockfile; fix Walnut wholly;"
     " rename_folder Walnut later",

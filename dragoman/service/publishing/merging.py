@@ -12,9 +12,15 @@ from dragoman.repository.commit_tree import CommitTree, TreeEntries, TreeEntry
 from dragoman.repository.history import History
 from dragoman.service.publishing.forks import Fork, shared_tree
 from dragoman.service.publishing.moves import at_new_paths, moved_items, with_lockfiles_moved
-from dragoman.service.publishing.past_edits import record_past_edits, record_renames, record_reviews
+from dragoman.service.publishing.past_edits import (
+    config_of,
+    record_past_edits,
+    record_renames,
+    record_reviews,
+)
 from dragoman.service.publishing.shared_files import merge_shared_file
 from dragoman.state.merging import merge_item, overruled_texts
+from dragoman.state.moves import moved_from, pending_moves
 
 
 @dataclass(frozen=True)
@@ -62,12 +68,13 @@ def merge_branch(
     ours = record_past_edits(history, source, plain, items, own, fork=fork)
     if fork is None:
         return BranchMerge(source, None, ours)
-    sides = _Sides(shared_tree(history, fork, source), plain, history.tree(fork.tip))
+    sides = _Sides(shared_tree(history, fork, source), plain, history.tree(fork.tip), ours)
     has_own_changes = bool(sides.pending())
     moved, carried = ours, dict[str, list[str]]()
     if fork.start and not all(map(sides.ours_kept, sides.pending())):
         before = items_of(fork.start)
-        sides, moved, carried = _follow_moves(history, fork, sides, ours, before, items)
+        sides, moved = _follow_their_moves(history, fork, sides, ours, items)
+        sides, moved, carried = _follow_moves(history, fork, sides, moved, before, items)
         sides, moved, orphaned = _merge_orphans(history, fork, source, sides, moved, before)
         carried |= orphaned
     pending = sides.pending()
@@ -89,6 +96,9 @@ def merge_branch(
             continue
         if merged != plain.entry(path):
             (leftovers if sides.is_managed(path) else other_files)[path] = merged
+    # History makes up a lockfile for a target that has yet to move. It goes when the target does.
+    gone = [lockfile_of(path) for path, entry in leftovers.items() if entry is None]
+    leftovers |= {path: None for path in gone if not plain.entry(path)}
     if leftovers:
         tree = record_renames(history, source, tree.with_entries(leftovers), items)
     unmerged = frozenset((*tree.changes_since(ours), *other_files, *conflicts))
@@ -122,6 +132,8 @@ class _Sides:
     # The default branch, and the translation branch.
     ours: CommitTree
     theirs: CommitTree
+    # The default branch with the lockfiles that its history adds.
+    corrected: CommitTree
 
     def pending(self) -> set[str]:
         changed = self.theirs.changes_since(self.base)
@@ -134,8 +146,8 @@ class _Sides:
         return self.theirs.entry(path) == self.base.entry(path)
 
     def is_managed(self, path: str) -> bool:
-        lockfile = lockfile_of(path)
-        return is_lockfile(path) or bool(self.base.entry(lockfile) or self.theirs.entry(lockfile))
+        trees = self.base, self.theirs, self.corrected
+        return is_lockfile(path) or any(tree.entry(lockfile_of(path)) for tree in trees)
 
     def merge_file(self, path: str) -> TreeEntry | None:
         """For a file that the branch changed and no item claims."""
@@ -151,6 +163,28 @@ class _Sides:
         if merged := self.base.merge_file(path, ours, theirs):
             return merged
         raise _MergeConflictError
+
+
+def _follow_their_moves(
+    history: History, fork: Fork, sides: _Sides, ours: CommitTree, items: list[Item]
+) -> tuple[_Sides, CommitTree]:
+    """The branch has taken a target after its source, and people still edit it at its old path."""
+    pending, config = sides.pending(), config_of(items)
+    arrived = [one for one in items if one.target in pending and not ours.entry(one.target)]
+    origins = moved_from(ours, config, arrived)
+    edited = [
+        item
+        for item in arrived
+        if (old := origins.get(item.id)) and not (sides.theirs.entry(old) or sides.ours_kept(old))
+    ]
+    if not edited:
+        return sides, ours
+    base = record_past_edits(history, fork.start or fork.tip, sides.base, items, edited, fork=fork)
+    then, now = (pending_moves(tree, config, edited) for tree in (base, ours))
+    for name in then.keys() & now.keys():
+        shared, ours = sides.base.with_changes(then[name]), ours.with_changes(now[name])
+        sides = replace(sides, base=shared, ours=sides.ours.with_changes(now[name]))
+    return sides, ours
 
 
 def _follow_moves(

@@ -233,7 +233,7 @@ class KeyUpdate:
             start = revived(old, merged) if name in returning or is_reworded else old
             start = disputed_by(start, merged, written[name]) if name in written else start
             new = compare(start, merged, proposed, removed.get(name, ()))
-            if new.is_lost:
+            if new.is_lost(old):
                 self.tally.lost.setdefault(locale_key(target.file.item.locale), set()).add(key.id)
             if new == old:
                 continue

@@ -64,11 +64,12 @@ class Translation(NamedTuple):
     def is_outdated(self) -> bool:
         return self.value is not None and self.made_for != self.source_digest
 
-    @property
-    def is_lost(self) -> bool:
-        """Whether the value was published, and neither branch has it."""
-        is_published = self.value == self.released and self.value in self.in_flight
-        return is_published and self.value not in (self.base, self.proposed)
+    def is_lost(self, before: "Translation") -> bool:
+        """Whether the value was published, and neither branch has it after a sync."""
+        if self.value not in self.in_flight or self.value in (self.base, self.proposed):
+            return False
+        went_with_branch = bool(before.proposed and not self.proposed) and self.author != REPOSITORY
+        return not self.conflict and (self.value == self.released or went_with_branch)
 
     def written(self, value: Text, stage: State, author: str) -> "Translation":
         """After a translator's edit or approval."""

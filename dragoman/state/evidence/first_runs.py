@@ -11,15 +11,13 @@ from itertools import dropwhile, islice, takewhile
 from dragoman.config.layers import DOCUMENT_NAME, is_l10n_document
 from dragoman.config.loading import load_config
 from dragoman.model.failures import ConfigError, FileError
-from dragoman.model.items import STATE_FOLDER, Item
+from dragoman.model.items import STATE_FOLDER
 from dragoman.repository.commit_tree import CommitTree
 from dragoman.repository.history import Past
 from dragoman.repository.tree import AmendedTree, Tree
 from dragoman.state.evidence.revisions import Revision
 
 _MOST_COMMITS = 1000
-
-_Documents = tuple[bytes | None, ...]
 
 
 class FirstRun:
@@ -28,21 +26,28 @@ class FirstRun:
         self._lockfiles = cache(self._read_lockfiles)
 
     def mark_later_edits(self, now: Revision) -> None:
-        for one in (now, *now.ancestors()) if now.lock is None else ():
+        for one in (now, *now.ancestors()) if not now.recorded_target else ():
             earlier = {parent.target_digest for parent in one.parents if parent.target}
             if earlier and one.target_digest not in earlier:
-                if not any(self._was_asked_for(now.item, tree) for tree in one.before):
+                if not any(self._was_asked_for(one, tree) for tree in one.before):
                     return
                 one.is_managed = True
 
-    def _was_asked_for(self, item: Item, before: CommitTree) -> bool:
+    def _was_asked_for(self, edit: Revision, before: CommitTree) -> bool:
         if not self._is_set_up(before):
             return False
         if not self._has_lockfiles(before) and before.id not in self._after_deletion:
             return False
         with suppress(FileError):
-            then = tuple(before.read(self._past.prefix + path) for path in self._today)
-            return then == (*self._today.values(),) or item.lockfile in self._lockfiles(then)
+            prefix = self._past.prefix
+            then = {path: before.read(prefix + path) for path in self._today}
+            if then == self._today:
+                return True
+            for path in filter(before.entry, edit.earlier_paths or edit.source_paths):
+                if path.removeprefix(prefix) not in self._tree.paths():
+                    then[path.removeprefix(prefix)] = b""
+            lockfile = edit.track.companion.removeprefix(prefix)
+            return lockfile in self._lockfiles(tuple(then.items()))
         return False
 
     def _is_set_up(self, tree: CommitTree) -> bool:
@@ -64,9 +69,8 @@ class FirstRun:
             path: self._tree.read(path) for path in self._tree.paths() if is_l10n_document(path)
         }
 
-    def _read_lockfiles(self, documents: _Documents) -> Collection[str]:
-        """Of the items that today's files would make under these L10N documents."""
+    def _read_lockfiles(self, changes: tuple[tuple[str, bytes | None], ...]) -> Collection[str]:
+        """Of the items that today's files would make with earlier L10N documents and sources."""
         with suppress(ConfigError):
-            then = dict(zip(self._today, documents, strict=True))
-            return load_config(AmendedTree(self._tree, then)).lockfiles
+            return load_config(AmendedTree(self._tree, dict(changes))).lockfiles
         return ()

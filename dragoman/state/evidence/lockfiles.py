@@ -1,27 +1,22 @@
 """Corrects a tree's lockfiles by its history. All else learns of that history through them."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from dragoman.formats.registry import find_format
 from dragoman.model.cache import LruCache
 from dragoman.model.digests import digest
-from dragoman.model.failures import FileError
-from dragoman.model.items import Config, Item, lockfile_of
-from dragoman.repository.file_log import Track, ancestry, file_log
+from dragoman.model.items import Config, Item
 from dragoman.repository.history import Past
 from dragoman.repository.tree import AmendedTree, Changes, Tree
 from dragoman.state.evidence.first_runs import FirstRun
 from dragoman.state.evidence.places import Place, unrecorded_places
-from dragoman.state.evidence.renames import naming_renamed_sources
+from dragoman.state.evidence.renames import lost_in_a_move, naming_renamed_sources
 from dragoman.state.evidence.revisions import Revision, fetch_revisions, read_revisions
 from dragoman.state.evidence.tracing import Tracer
 from dragoman.state.lockfile import read_lockfile, read_summary, write_lockfile
 from dragoman.state.moves import moved_from
-from dragoman.state.orphans import names_locale
 
 # By the size of their targets. The service asks again at each push, until its lockfiles are merged.
 _traced = LruCache[tuple[bytes | None, bool]](50_000_000)
@@ -36,7 +31,7 @@ class Corrections(NamedTuple):
 def correct_lockfiles(tree: Tree, past: Past, config: Config, items: Sequence[Item]) -> Corrections:
     """Those of some of the configuration's items. One pass over history serves them all."""
     moves = moved_from(tree, config, items)
-    lockfiles, cut_off = _lost_in_a_move(tree, past, config, items, moves), []
+    lockfiles, cut_off = lost_in_a_move(tree, past, config, items, moves), []
     if lockfiles:
         tree = AmendedTree(tree, lockfiles)
         moves = moved_from(tree, config, items)
@@ -62,32 +57,6 @@ def correct_lockfiles(tree: Tree, past: Past, config: Config, items: Sequence[It
             lockfiles[place.lockfile] = _still_to_move(place, now, lock) if place.former else lock
         cut_off += [place.item] if is_cut_off else []
     return Corrections(lockfiles, cut_off)
-
-
-def _lost_in_a_move(
-    tree: Tree, past: Past, config: Config, items: Sequence[Item], moves: Mapping[str, str]
-) -> dict[str, bytes]:
-    """The deleted lockfiles of targets whose source has moved, and which have yet to follow it."""
-    paths = tree.paths()
-    new = [one for one in items if one.id not in moves and one.target not in paths]
-    if not new:
-        return {}
-    claimed = {path for item in config.items for path in (item.source, item.target)}
-    locales, formats = {one.locale for one in new}, {find_format(one.target) for one in new}
-    tracks = {
-        lockfile_of(path): Track(past.prefix + path, past.prefix + lockfile_of(path))
-        for path in paths
-        if path not in claimed and lockfile_of(path) not in paths
-        if find_format(path) in formats and any(names_locale(path, one) for one in locales)
-    }
-    log = file_log(past, tracks.values())
-    found: dict[str, bytes] = {}
-    for path, track in tracks.items():
-        with suppress(FileError):
-            locks = (one.tree.read(one.track.companion) for one in ancestry(log[track]))
-            found |= {path: lock} if (lock := next(filter(None, locks), None)) else {}
-    origins = moved_from(AmendedTree(tree, found), config, new).values() if found else ()
-    return {path: found[path] for path in map(lockfile_of, origins) if path in found}
 
 
 def _trace(revision: Revision, is_shallow: bool) -> tuple[bytes | None, bool]:

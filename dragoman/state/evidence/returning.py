@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 
 from dragoman.formats.format import Format
 from dragoman.formats.registry import find_format
@@ -22,6 +21,7 @@ from dragoman.state.evidence.departures import Departure, WantedSources, departu
 from dragoman.state.evidence.places import place_of
 from dragoman.state.evidence.revisions import Revision, fetch_revisions, read_revisions
 from dragoman.state.evidence.texts import derives_from
+from dragoman.state.evidence.updates import Updates
 from dragoman.state.files import Files, starting_files
 from dragoman.state.following import form_of
 from dragoman.state.item_state import ItemState, UnitState
@@ -75,33 +75,10 @@ def with_returning_texts(
         if offered := {one: [*offers[group, one]] for one in digests if (group, one) in offers}:
             with suppress(FileError):
                 files, now = starting_files(tree, work), histories.get(work.item.id)
-                return replace(work, returning=_chosen(files, _with_arrivals(offered, now)))
+                return replace(work, returning=_chosen(files, offered, Updates(now)))
         return work
 
     return replace(found, work=list(map(with_texts, found.work)))
-
-
-def _with_arrivals(
-    offered: Mapping[str, list[Departure]], now: Revision | None
-) -> dict[str, list[Departure]]:
-    """Where a text left another file, its update is among the records that this one got then."""
-    revisions = {one.commit: one for one in now.ancestors()} if now else {}
-
-    @cache
-    def arrivals(commit: str) -> bytes:
-        known = {line for one in revisions[commit].parents for line in _lines(one)}
-        return b"\n".join(line for line in _lines(revisions[commit]) if line not in known)
-
-    def seen_from_here(old: Departure) -> Departure:
-        if old.commit not in revisions or old.item == revisions[old.commit].item:
-            return old
-        return old._replace(next_lock=old.next_lock + arrivals(old.commit))
-
-    return {digest: list(map(seen_from_here, some)) for digest, some in offered.items()}
-
-
-def _lines(revision: Revision) -> list[bytes]:
-    return (revision.lock or b"").splitlines()
 
 
 def _group(item: Item) -> _Group:
@@ -109,7 +86,9 @@ def _group(item: Item) -> _Group:
     return locale_key(item.locale), find_format(item.source)
 
 
-def _chosen(files: Files, offered: Mapping[str, list[Departure]]) -> dict[str, ReturningText]:
+def _chosen(
+    files: Files, offered: Mapping[str, list[Departure]], updates: Updates
+) -> dict[str, ReturningText]:
     """By unit id: the latest text that left this very place, or else the latest of any."""
     item, state, chosen = files.item, files.open(), {}
     # A text for an earlier wording goes to one unit only, and not if it has a place already.
@@ -119,10 +98,10 @@ def _chosen(files: Files, offered: Mapping[str, list[Departure]]) -> dict[str, R
         exact = [one for one in fitting if one.record.source == unit.digest]
         own = [one for one in exact if one.item == item and one.key in ("", unit.id)]
         latest = [one for one in own if one.next_lock == own[0].next_lock]
-        usable = [one for one in latest or exact if _may_replace(item, unit, one)]
+        usable = [one for one in latest or exact if _may_replace(item, unit, one, updates)]
         if unit.prose and (unit.record is None or unit.author is Author.REVISED):
             free = [one for one in fitting if one.sketch and one.text not in placed]
-            reworded = [one for one in free if _may_replace(item, unit, one)]
+            reworded = [one for one in free if _may_replace(item, unit, one, updates)]
             # A model made its text unaware of what a person was writing on another branch.
             models = [one for one in usable if one.record.author is not Author.HUMAN]
             unseen = [one for one in reworded if any(one.text in old.rivals for old in models)]
@@ -144,7 +123,7 @@ def _fits(item: Item, state: ItemState, unit: UnitState, old: Departure) -> bool
     return len(contexts) == 1 and not any(fault.is_error for fault in faults)
 
 
-def _may_replace(item: Item, unit: UnitState, old: Departure) -> bool:
+def _may_replace(item: Item, unit: UnitState, old: Departure, updates: Updates) -> bool:
     record = unit.record
     if not old.record.is_human:
         # A model's text is made again under other guidance, and never replaces a person's.
@@ -153,6 +132,7 @@ def _may_replace(item: Item, unit: UnitState, old: Departure) -> bool:
     if record is None or not record.is_human:
         return record is None or record.is_outdated or unit.is_borrowed
     # A model's update of this very text is undone. Any other holds later work of a person.
-    is_its_update = record.author is Author.REVISED and record.target.encode() in old.next_lock
+    if not (record.is_outdated and record.author is Author.REVISED):
+        return False
     is_a_rivals_update = derives_from(unit.text or "", old.rivals, old.text)
-    return record.is_outdated and is_its_update and not is_a_rivals_update
+    return not is_a_rivals_update and updates.stems_from(record, old)

@@ -46,6 +46,10 @@ class Tracer:
                 self._locks[due] = self._trace(due)
         return self._locks[revision]
 
+    def known_lock(self, revision: Revision) -> bytes | None:
+        """The same, but also for a translation that is adopted as it is."""
+        return self.lock_of(revision) or self._observed(revision)
+
     def files_of(self, revision: Revision) -> Files:
         return revision.files(self.lock_of(revision))
 
@@ -76,7 +80,7 @@ class Tracer:
         if basis and basis[0].target_digest == revision.target_digest:
             is_due = revision.lock or revision.is_managed
             return inherited or (self._observed(basis[0]) if is_due else None)
-        if (restored := _restored(revision)) and (lock := self._known_lock(restored)):
+        if (restored := _restored(revision)) and (lock := self.known_lock(restored)):
             return lock
         # A sound lockfile that no parent has comes from a run, which the edits then followed.
         has_run = revision.recorded_target and all(revision.lock != one.lock for one in basis)
@@ -102,9 +106,6 @@ class Tracer:
         if is_cut_off and self._is_shallow and (lock := lock or self._observed(revision)):
             return undated_lock(revision, lock)
         return lock
-
-    def _known_lock(self, revision: Revision) -> bytes | None:
-        return self.lock_of(revision) or self._observed(revision)
 
     def _observed(self, revision: Revision) -> bytes | None:
         """For a translation that is adopted as it is."""
@@ -136,7 +137,7 @@ class Tracer:
         for earlier in self._telling(revision, files):
             with suppress(FileError):
                 if earlier.source is not None:
-                    states.append(open_state(earlier.files(self._known_lock(earlier))))
+                    states.append(open_state(earlier.files(self.known_lock(earlier))))
         locks = [self._locks[one] for one in revision.parents] if len(revision.before) > 1 else []
         return Evidence(
             states,

@@ -163,7 +163,6 @@ class Team:
         """`along` is the last of source, target and lockfile that is moved."""
         path, _ = self._source(name)
         target = site.target_of(path)
-        given(self._has_dragoman or along != "source")
         paths = [path, target, f".dragoman/{target}.lock"]
         paths = paths[: ["source", "target", "lockfile"].index(along) + 1]
         moves = {old: re.sub(r"(\.md|\.json)", r"-moved\1", old) for old in paths}
