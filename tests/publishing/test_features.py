@@ -148,7 +148,37 @@ async def test_a_correction_on_the_feature_itself_is_not_undone(bot, remote):
     remote.delete_branch(FEATURE)
 
     assert await follow(bot) == []
+    assert german(remote, "main")["export"] == "Exportieren"
     assert "Ausgeben" not in remote.read("app/de.json")
+
+
+async def test_translations_that_are_merged_too_late_still_arrive(bot, remote):
+    remote.start_branch(FEATURE, CHANGE)
+    await follow(bot, FEATURE)
+    remote.edit("app/de.json", "SAVE", "Sichern", OURS)
+    remote.merge("squash", FEATURE)
+    remote.merge("squash", OURS, FEATURE)
+    await bot.tidy()
+    remote.delete_branch(FEATURE)
+
+    assert await follow(bot) == []
+    assert german(remote, BRANCH)["save"] == "Sichern"
+
+
+async def test_a_borrowed_text_does_not_undo_its_later_correction(bot):
+    remote = bot.remote
+    await bot.change(branches=["feature/*"])
+    await bot.run()
+    remote.edit("app/de.json", "SAVE", "Sichren", BRANCH)
+    remote.start_branch(FEATURE, CHANGE)
+    assert await follow(bot, FEATURE) == NEW
+    remote.edit("app/de.json", "OPEN", "Öffnen", OURS)
+    remote.edit("app/de.json", "Sichren", "Sichern", BRANCH)
+    remote.merge("squash", FEATURE)
+
+    assert await follow(bot) == []
+    found = german(remote, BRANCH)
+    assert (found["save"], found["open"]) == ("Sichern", "Öffnen")
 
 
 async def test_a_last_push_that_was_never_seen_costs_only_its_own_change(bot, remote):

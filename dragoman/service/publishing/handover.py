@@ -1,34 +1,21 @@
 """Ends a translation branch that is no longer wanted, once other branches have taken its work."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from functools import partial
 
-from dragoman.model.failures import FileError, UnavailableError
-from dragoman.model.items import Item, is_lockfile, lockfile_of
-from dragoman.repository.commit_tree import CommitTree
-from dragoman.repository.history import History
+from dragoman.model.failures import UnavailableError
 from dragoman.repository.remotes import RefusedError, Snapshot
 from dragoman.service.forges.access import open_forge
 from dragoman.service.publishing.branch import PUSH_ATTEMPTS, TranslationBranch
-from dragoman.service.publishing.configs import items_at
 from dragoman.service.publishing.description import quote
 from dragoman.service.publishing.discarding import report_discarded
-from dragoman.service.publishing.forks import Fork, find_fork
-from dragoman.service.publishing.joining import Joined, join
-from dragoman.service.publishing.layout import BranchLayout, branch_for
-from dragoman.service.publishing.merging import BranchMerge, concerns, files_of, merge_branch
+from dragoman.service.publishing.layout import BranchLayout
 from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.publishing.pull_requests import update_pull_requests, withdraw
-from dragoman.service.publishing.shared_files import has_other_changes
+from dragoman.service.publishing.transfer import Transfer
 from dragoman.service.store import branches
 from dragoman.service.store.activity import ActivityLog
 from dragoman.service.types.actions import BranchAction
-from dragoman.service.types.destinations import Destination
-from dragoman.service.types.pull_requests import Notes
-from dragoman.state.lockfile import read_summary
 
 
 async def gather_strays(repository: ProjectRepository, snapshot: Snapshot) -> bool:
@@ -47,10 +34,8 @@ async def hand_over(old: TranslationBranch, heir: BranchLayout | None) -> bool:
     for _ in range(PUSH_ATTEMPTS):
         snapshot = await repository.fetch_commits()
         tip, notes = snapshot.tips.get(name), await old.notes()
-        # What its own base has taken in may have been corrected there since.
-        is_pending = tip is not None and not (notes.compared and notes.compared.is_merged_at(tip))
-        heirs = await heir.branches(snapshot) if heir and is_pending else []
-        transfer = _Transfer(repository, snapshot, old.destination, heirs)
+        heirs = await heir.branches(snapshot) if heir and tip else []
+        transfer = Transfer(repository, snapshot, old.destination, notes, heirs)
         if any(_collide(name, each.destination.name) for each in heirs):
             # Git cannot hold both `a` and `a/b`, so for a moment only this clone has the commit.
             if snapshot.has_branch(name) and not await repository.push(
@@ -59,7 +44,7 @@ async def hand_over(old: TranslationBranch, heir: BranchLayout | None) -> bool:
                 continue
             snapshot = snapshot.with_tip(name, None)
         for branch in heirs:
-            has_pushed |= await transfer.push_to(branch, notes, snapshot)
+            has_pushed |= await transfer.push_to(branch, snapshot)
         if tip and heir is None:
             await report_discarded(repository, log, name, tip)
         if heir and heirs:
@@ -113,87 +98,3 @@ async def _leave(old: TranslationBranch, tip: str, cause: str) -> None:
     await ActivityLog(database, project.id).record(
         BranchAction.BRANCH_NOT_REMOVED, branch=old.destination.name, cause=cause
     )
-
-
-@dataclass
-class _Transfer:
-    repository: ProjectRepository
-    snapshot: Snapshot
-    old: Destination
-    heirs: list[TranslationBranch]
-    conflicts: set[str] = field(default_factory=set)
-    # By commit: each heir asks for the same one.
-    _merges: dict[str, BranchMerge] = field(default_factory=dict)
-    _paths: dict[Destination, set[str]] = field(default_factory=dict)
-
-    async def push_to(self, heir: TranslationBranch, notes: Notes, seen: Snapshot) -> bool:
-        subject, take = f"Take over the translations of {self.old.name}", partial(self._take, heir)
-        if not await heir.rewrite(take, subject=subject, commit=None, seen=seen):
-            return False
-        await heir.change_notes(lambda own: own.taking_over(notes, self._paths[heir.destination]))
-        return True
-
-    def _take(self, heir: TranslationBranch, history: History, merge: BranchMerge) -> Joined:
-        items_of = partial(items_at, history, self.repository.project)
-        if merge.source not in self._merges:
-            fork = self._fork(history, merge.source)
-            found = merge_branch(history, fork, merge.source, items_of, lambda item: False)
-            self._merges[merge.source] = found
-        old, base = self._merges[merge.source], history.tree(merge.source)
-        theirs = history.tree(str(old.tree.id)).with_entries(old.other_files)
-        paths, items = old.unmerged.difference(old.conflicts), items_of(merge.source)
-        items = [item for item in items if item.target not in old.conflicts]
-        shared = self._shared_files(items, paths, base, theirs)
-
-        def is_own(locale: str) -> bool:
-            return branch_for(self.heirs, locale) is heir
-
-        own = [item for item in items if concerns(item, paths) and is_own(item.locale)]
-        claimed = {path for item in items_of(merge.source) for path in files_of(item)}
-        rest = [p for p in sorted(paths - claimed) if is_own(_locale_of(p, (theirs, base)))]
-        ours = merge.tree.with_entries(
-            {p: merge.other_files[p] for p in merge.other_files if p in rest}
-        )
-        joined = join(base, ours, theirs, own, rest, merge.unmerged | shared)
-        self.conflicts.update(old.conflicts, joined.conflicts)
-        self._paths[heir.destination] = targets = {*rest, *(item.target for item in own)}
-        overruled = defaultdict(list, joined.overruled)
-        for target in old.overruled.keys() & targets:
-            overruled[target] += old.overruled[target]
-        return replace(joined, overruled=dict(overruled))
-
-    def _shared_files(
-        self,
-        items: list[Item],
-        paths: frozenset[str],
-        base: CommitTree,
-        theirs: CommitTree,
-    ) -> set[str]:
-        """Those that hold every locale. An heir takes its locales' texts, never the whole file."""
-        shared = {item.target for item in items if item.is_in_source and item.target in paths}
-        for path in shared:
-            sharing = [item for item in items if item.target == path]
-            if has_other_changes(sharing, base, base, theirs):
-                self.conflicts.add(path)
-        return shared
-
-    def _fork(self, history: History, source: str) -> Fork | None:
-        name, feature = self.old.name, self.snapshot.others.get(self.old.feature)
-        pair = replace(self.snapshot.of(name), head=source)
-        history.require(pair.tip, feature)
-        fork = find_fork(history, pair)
-        if fork and fork.is_adrift and fork.start and feature:
-            # Someone may have merged more of the feature into it, which is no reviewer's work.
-            later = history.merge_base(feature, fork.tip)
-            if later and later != fork.tip and history.contains(later, fork.start):
-                return replace(fork, start=later)
-        return fork
-
-
-def _locale_of(path: str, trees: Sequence[CommitTree]) -> str:
-    """Of a file that no item claims, as its lockfile says it. Empty without one."""
-    lockfile = path if is_lockfile(path) else lockfile_of(path)
-    with suppress(FileError):
-        content = next(filter(None, (tree.read(lockfile) for tree in trees)), b"")
-        return read_summary(lockfile, content)[0].locale
-    return ""

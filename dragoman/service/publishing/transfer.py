@@ -1,0 +1,157 @@
+"""Brings one translation branch's work to the branches that take over from it."""
+
+from collections import defaultdict
+from collections.abc import Container, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from dragoman.model.failures import FileError
+from dragoman.model.items import Item, is_lockfile, lockfile_of
+from dragoman.model.records import Author
+from dragoman.repository.commit_tree import CommitTree
+from dragoman.repository.history import History
+from dragoman.repository.remotes import Snapshot
+from dragoman.service.publishing.branch import TranslationBranch
+from dragoman.service.publishing.configs import items_at
+from dragoman.service.publishing.forks import Fork, commits_by_people, find_fork
+from dragoman.service.publishing.joining import Joined, join
+from dragoman.service.publishing.layout import branch_for
+from dragoman.service.publishing.merging import BranchMerge, concerns, files_of, merge_branch
+from dragoman.service.publishing.project import ProjectRepository
+from dragoman.service.publishing.shared_files import has_other_changes
+from dragoman.service.types.destinations import Destination
+from dragoman.service.types.pull_requests import Notes
+from dragoman.state.editing import write_texts
+from dragoman.state.files import read_files
+from dragoman.state.item_state import UnitState
+from dragoman.state.lockfile import read_summary
+
+
+@dataclass
+class Transfer:
+    repository: ProjectRepository
+    snapshot: Snapshot
+    old: Destination
+    notes: Notes
+    heirs: list[TranslationBranch]
+    conflicts: set[str] = field(default_factory=set)
+    # By commit: each heir asks for the same one.
+    _merges: dict[str, BranchMerge] = field(default_factory=dict)
+    _paths: dict[Destination, set[str]] = field(default_factory=dict)
+
+    async def push_to(self, heir: TranslationBranch, seen: Snapshot) -> bool:
+        subject, take = f"Take over the translations of {self.old.name}", partial(self._take, heir)
+        if not await heir.rewrite(take, subject=subject, commit=None, seen=seen):
+            return False
+        paths = self._paths[heir.destination]
+        await heir.change_notes(lambda own: own.taking_over(self.notes, paths))
+        return True
+
+    def _take(self, heir: TranslationBranch, history: History, merge: BranchMerge) -> Joined:
+        items_of = partial(items_at, history, self.repository.project)
+        if merge.source not in self._merges:
+            fork = self._fork(history, merge.source)
+            found = merge_branch(history, fork, merge.source, items_of, lambda item: False)
+            self._merges[merge.source] = found
+        old, base = self._merges[merge.source], history.tree(merge.source)
+        theirs = history.tree(str(old.tree.id)).with_entries(old.other_files)
+        paths, items = old.unmerged.difference(old.conflicts), items_of(merge.source)
+        items = [item for item in items if item.target not in old.conflicts]
+        shared = self._shared_files(items, paths, base, theirs)
+
+        def is_own(locale: str) -> bool:
+            return branch_for(self.heirs, locale) is heir
+
+        own = [item for item in items if concerns(item, paths) and is_own(item.locale)]
+        claimed = {path for item in items_of(merge.source) for path in files_of(item)}
+        rest = [p for p in sorted(paths - claimed) if is_own(_locale_of(p, (theirs, base)))]
+        ours = merge.tree.with_entries(
+            {p: merge.other_files[p] for p in merge.other_files if p in rest}
+        )
+        joined = join(base, ours, theirs, own, rest, merge.unmerged | shared)
+        self.conflicts.update(old.conflicts, joined.conflicts)
+        self._paths[heir.destination] = targets = {*rest, *(item.target for item in own)}
+        overruled = defaultdict(list, joined.overruled)
+        for target in old.overruled.keys() & targets:
+            overruled[target] += old.overruled[target]
+        tree = joined.tree
+        for item in own if self.old.feature else ():
+            if overruled.get(item.target) and old.fork:
+                written = self._written_by_reviewers(history, old.fork, item)
+                tree, kept = _with_later_texts(tree, merge.tree, item, written)
+                overruled[item.target] = [t for t in overruled[item.target] if t not in kept]
+        return replace(joined, tree=tree, overruled={t: v for t, v in overruled.items() if v})
+
+    def _written_by_reviewers(self, history: History, fork: Fork, item: Item) -> set[str | None]:
+        """The feature's own corrections. Other people's texts were only borrowed from the heir.
+
+        None counts once the feature has taken them in, since it may have corrected them again.
+        """
+        written: set[str | None] = set()
+        if self.notes.compared and self.notes.compared.is_merged_at(fork.tip):
+            return written
+        for commit in commits_by_people(history, [fork.start], [fork.tip]):
+            before = history.tree(next(map(str, commit.parent_ids), None))
+            after = history.tree(str(commit.id))
+            if before.entry(item.target) != after.entry(item.target):
+                old, new = ({unit.text for unit in _units(t, item)} for t in (before, after))
+                written |= new - old
+        return written
+
+    def _shared_files(
+        self,
+        items: list[Item],
+        paths: frozenset[str],
+        base: CommitTree,
+        theirs: CommitTree,
+    ) -> set[str]:
+        """Those that hold every locale. An heir takes its locales' texts, never the whole file."""
+        shared = {item.target for item in items if item.is_in_source and item.target in paths}
+        for path in shared:
+            sharing = [item for item in items if item.target == path]
+            if has_other_changes(sharing, base, base, theirs):
+                self.conflicts.add(path)
+        return shared
+
+    def _fork(self, history: History, source: str) -> Fork | None:
+        name, feature = self.old.name, self.snapshot.others.get(self.old.feature)
+        pair = replace(self.snapshot.of(name), head=source)
+        history.require(pair.tip, feature)
+        fork = find_fork(history, pair)
+        if fork and fork.is_adrift and fork.start and feature:
+            # Someone may have merged more of the feature into it, which is no reviewer's work.
+            later = history.merge_base(feature, fork.tip)
+            if later and later != fork.tip and history.contains(later, fork.start):
+                return replace(fork, start=later)
+        return fork
+
+
+def _with_later_texts(
+    joined: CommitTree, heir: CommitTree, item: Item, written: Container[str | None]
+) -> tuple[CommitTree, list[str]]:
+    """Puts back the heir's human texts that gave way to none of the `written` ones. Gives those."""
+    now = {unit.id: unit.text for unit in _units(joined, item) if unit.author is Author.HUMAN}
+    texts = {
+        unit.id: unit.text
+        for unit in _units(heir, item)
+        if unit.text and unit.author is Author.HUMAN and not unit.is_outdated
+        if now.get(unit.id) not in (None, unit.text) and now[unit.id] not in written
+    }
+    restored = write_texts(joined, item, texts, human=True, origin=heir) if texts else {}
+    return joined.with_changes(restored), list(texts.values())
+
+
+def _units(tree: CommitTree, item: Item) -> Sequence[UnitState]:
+    with suppress(FileError):
+        return read_files(tree, item).open().units
+    return ()
+
+
+def _locale_of(path: str, trees: Sequence[CommitTree]) -> str:
+    """Of a file that no item claims, as its lockfile says it. Empty without one."""
+    lockfile = path if is_lockfile(path) else lockfile_of(path)
+    with suppress(FileError):
+        content = next(filter(None, (tree.read(lockfile) for tree in trees)), b"")
+        return read_summary(lockfile, content)[0].locale
+    return ""
