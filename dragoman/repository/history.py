@@ -18,6 +18,8 @@ CLONE_ID = "dragoman.clone"
 TREES_AT_ONCE = 200
 # So many commits are searched for the one that a rebased commit was first made on.
 _MOST_OVERTAKING = 2000
+# In seconds. Commits that were made again this close together come from one rebase.
+_ONE_REBASE = 30
 
 
 class MissingCommitError(RefusedError):
@@ -134,11 +136,23 @@ class History:
 def tree_when_authored(any_tree: CommitTree, name: str) -> CommitTree | None:
     """What its branch held when this commit was first made. None unless it was made again later."""
     commit = step = any_tree.clone[name].peel(pygit2.Commit)
+    # The earlier commits of a rebased branch were made again too, and its author had seen them.
+    first = commit
     for _ in range(_MOST_OVERTAKING):
         if step.commit_time <= commit.author.time or not step.parent_ids:
             break
+        if step.id in first.parent_ids[:1] and _was_rebased_with(step, commit):
+            first = step
         step = step.parents[0]
-    return None if step is commit else any_tree.at(step.tree_id)
+    if step is commit:
+        return None
+    below, above = (any_tree.at(one.parents[0].tree_id) for one in (first, commit))
+    return any_tree.at(step.tree_id).with_entries(above.changes_since(below))
+
+
+def _was_rebased_with(earlier: pygit2.Commit, commit: pygit2.Commit) -> bool:
+    is_older = earlier.author.time <= commit.author.time
+    return is_older and commit.commit_time - earlier.commit_time <= _ONE_REBASE
 
 
 class Past(NamedTuple):

@@ -330,3 +330,21 @@ def test_an_edit_stays_with_its_element_when_the_array_has_shifted(tmp_path):
     site.commit()
     assert site.translate().sent == ["Begin here"]
     assert re.search(r"Begin here.*Mensch First.*Last step", site[site.target], re.DOTALL)
+
+
+def test_a_fix_that_is_rebased_with_its_source_was_written_for_it(tmp_path):
+    copy = WorkingCopy(tmp_path / "copy", {"en/app.json": content("en.json", {"a": "Open it."})})
+    copy.translate()
+
+    def as_if_rebased(minute):
+        copy.git("commit", "--amend", "--no-edit", f"--date=2020-01-01T00:0{minute}:00Z")
+
+    copy.commit({"en/app.json": content("en.json", {"a": "Open it.", "b": "Export it."})})
+    as_if_rebased(1)
+    copy.translate()
+    as_if_rebased(2)
+    copy.edit("de/app.json", r"DE\d Export it", "Gib es aus")
+    copy.commit()
+    as_if_rebased(3)
+
+    assert copy.translate().needs == []
