@@ -1,5 +1,6 @@
 """What a page says is so."""
 
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -148,6 +149,7 @@ def test_activity_is_found_by_key_person_language_and_time(disputed, visitor):
 
     shown = visitor.read(page_of(disputed, f"/activity?person=Eloper&until={tomorrow.date()}"))
     assert "author Dev Eloper" in shown and "key51" in shown and "Tamara" not in shown
+    assert f"{datetime.fromisoformat(by_git['at']):%d %b %Y %H:%M:%S} UTC" in shown
     assert "No action matches" in visitor.read(page_of(disputed, "/activity?until=2001-01-01"))
 
 
@@ -163,6 +165,14 @@ def test_an_emptied_page_of_conflicts_leads_to_the_rest(disputed, visitor):
     conflicts = disputed.get("/conflicts")["items"]
     second = page_of(disputed, f"/conflicts?after={conflicts[-1]['id']}")
     assert "key00" in visitor.read(second) and "No conflicts" not in visitor.read(second)
+
+
+def test_a_row_leads_to_its_conflict_on_whichever_page_that_is(disputed, visitor):
+    last = disputed.get("/conflicts", limit=100)["items"][-1]
+    row = visitor.get(page_of(disputed, f"/editor/de/keys/{last['key_id']}")).text
+    address, anchor = re.search(r'href="([^"]+)#([^"]+)">the conflict', row).groups()
+    assert f'id="{anchor}"' in visitor.get(address).text
+    assert f'id="{anchor}"' not in visitor.get(page_of(disputed, "/conflicts")).text
 
 
 def test_a_missing_key_leads_to_the_credentials(service, visitor):

@@ -89,3 +89,18 @@ def test_the_second_person_loses_nothing_of_the_firsts_or_their_own(service, mod
         if isinstance(typed, str):
             assert any(typed.format(**names) in text for text in texts_on(second.page))
     assert (first.faults, second.faults) == ([], [])
+
+
+def test_a_second_press_goes_ahead_on_a_page_that_updates_itself(service, model, open_tab):
+    model.hold()
+    project = service.create_project(FILES, model, automatic_sessions=False)
+    project.post("/sessions", locales=["fr"])
+    tab = open_tab()
+    page = tab.visit(project)
+    tab.press("Translate now")
+    tab.sees("a session for French")
+    project.patch(monthly_budget=77)
+    tab.sees("of $77.00")
+    tab.press("Translate now")
+    page.wait_for_url(re.compile(r"/sessions/\w+$"))
+    assert len(project.sessions()) == 2

@@ -107,7 +107,8 @@ async def test_approving_many_refuses_only_those_that_cannot_be_approved(catalog
         cause in refusal.cause for cause, refusal in zip(causes, result.refused, strict=True)
     )
     assert list(await app.keys(state="approved")) == ["label"]
-    assert [entry.details["count"] for entry in await app.activity("TRANSLATIONS_APPROVED")] == [1]
+    [entry] = await app.activity("TRANSLATIONS_APPROVED")
+    assert (entry.details["count"], entry.details["keys"]) == (1, ["label"])
 
 
 async def test_keys_are_found_by_text_state_and_file_a_page_at_a_time(catalog_project):

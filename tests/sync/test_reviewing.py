@@ -26,6 +26,32 @@ async def test_a_half_finished_plural_is_a_draft_but_is_not_approved(catalog_pro
         await app.edit("n", {"one": "", "other": "Tage"}, "draft")
 
 
+async def test_an_icu_message_is_approved_only_with_its_plural_and_every_branch(catalog_project):
+    app = await catalog_project({"en.json": {"n": "{count, plural, one {# day} other {# days}}"}})
+    for value in ("{count, plural, one {} other {# Tage}}", "{count} Tage", "Tage"):
+        with pytest.raises(InvalidError):
+            await app.edit("n", value)
+    assert (await app.edit("n", "{count, plural, one {# Tag} other {# Tage}}")).unpublished
+
+
+async def test_a_broken_side_is_not_kept_and_an_approved_suggestion_is_to_be_published(
+    catalog_project,
+):
+    app = await catalog_project({"en.json": {"hi": "Hi {{name}}"}, "de.json": {"hi": "{{name}}!"}})
+    await app.edit("hi", "Hallo {{name}}")
+    await app.push({"de.json": {"hi": "Servus"}})
+    [conflict] = (await app.conflicts()).values()
+    with pytest.raises(InvalidError, match="lost {{name}}"):
+        await app.resolve([conflict.id], "repository")
+    await app.resolve([conflict.id], "database")
+    await app.publish()
+    await app.merge()
+
+    await app.push({"en.json": {"hi": "Bye {{name}}"}})
+    await app.translate({"hi": "Tschüss {{name}}"})
+    assert (await app.edit("hi", (await app.key("hi")).suggestion)).unpublished
+
+
 @pytest.mark.parametrize("is_merged_by_gettext", [False, True])
 async def test_a_persons_text_stays_with_a_reworded_msgid(catalog_project, is_merged_by_gettext):
     entry = HEADER + '{}msgid "{}"\nmsgstr "{}"\n'
