@@ -85,8 +85,11 @@ def test_a_failed_job_has_its_cause_and_a_retry_takes_the_corrected_model(servic
 
 def test_a_failure_stays_until_its_own_language_succeeds(service, model, visitor):
     model.fault = lambda asked: error(400, "bad", "No French.") if asked.locale == "fr" else None
-    project, _ = start(service, model, pages("cats", targets="[de, fr]"))
+    files = pages("cats", targets="[de, fr]")
+    project = service.create_project(files, model, pull_requests="per_locale")
     project.wait_for_session(status="failed")
+    project.patch(automatic_sessions=False)
+    assert "/de · Only other languages failed" in visitor.read(page_of(project))
     model.fault = None
     for locale, is_shown in (("de", True), ("fr", False)):
         project.post("/sessions", locales=[locale])
