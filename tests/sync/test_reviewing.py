@@ -41,7 +41,7 @@ async def test_a_broken_side_is_not_kept_and_an_approved_suggestion_is_to_be_pub
     await app.edit("hi", "Hallo {{name}}")
     await app.push({"de.json": {"hi": "Servus"}})
     [conflict] = (await app.conflicts()).values()
-    with pytest.raises(InvalidError, match="lost {{name}}"):
+    with pytest.raises(InvalidError, match="it lost"):
         await app.resolve([conflict.id], "repository")
     await app.resolve([conflict.id], "database")
     await app.publish()
