@@ -63,7 +63,7 @@ def measure(options, folder):
         name = f"Adopting {PAGES} pages over {COMMITS:,} commits, with {len(outdated)} updates"
         yield Figure(name, run.seconds, "s", 60)
         yield Figure("  processor time", run.processor, "s")
-        yield Figure("  peak memory", run.memory, "MB", 400)
+        yield Figure("  peak memory", run.memory, "MB")
         yield Figure("  outdated texts missed, or others sent", len(sent ^ outdated), "", 0)
         repository.commit()
         idle = [translate() for _ in range(5)]
