@@ -13,7 +13,7 @@ from pathlib import Path
 from tests.support.histories.scripts import Player, entered, random_script
 
 # The shares of a run that names no place.
-_MIXTURE = {"git": 0.79, "service": 0.2, "served": 0.01}
+_MIXTURE = {"git": 0.7, "service": 0.19, "served": 0.01, "branches": 0.0975, "served-branches": 0.0025}
 
 
 def main():
@@ -85,11 +85,11 @@ def _player(stack, places):
 
     folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
     database = service = stand_in = None
-    if "service" in places:
+    if places & {"service", "branches"}:
         server = PostgresServer(folder, CACHE)
         ports = stack.enter_context(entered(runner, shared(server)))
         database = stack.enter_context(entered(runner, open_database(server.url(ports))))
-    if "served" in places:
+    if places & {"served", "served-branches"}:
         env = {
             "DRAGOMAN_HOME": str(folder / "served"),
             "DRAGOMAN_CACHE": str(CACHE),

@@ -91,7 +91,7 @@ class Oracle:
         """After a run, every target has today's sentences, in their places, with their marks."""
         for path in site.source_paths(files):
             target = site.target_of(path)
-            for kind, name in self._differences(files, path):
+            for kind, name in differences(files, path, self.additions):
                 raise WrongError(kind, f"{name} in {target}:\n{files.get(target)}")
             self.judge_withdrawn(target, files.get(target, ""))
         for name in site.todays_sentences(files):
@@ -110,7 +110,7 @@ class Oracle:
         for path in site.source_paths(files):
             target = site.target_of(path)
             has_passed, warnings = verdicts[target]
-            for kind, name in self._differences(files, path) if has_passed else ():
+            for kind, name in differences(files, path, self.additions) if has_passed else ():
                 is_reported = name.lower() in warnings.lower()
                 require(is_reported, f"check passes {kind}", f"{name} in {target}")
 
@@ -122,22 +122,24 @@ class Oracle:
         owed |= new - old
         self.withdrawn -= new - old
 
-    def _differences(self, files, path):
-        wanted = site.places(path, files[path], sources_in)
-        held = site.places(path, files.get(site.target_of(path), ""), translations_in)
-        for place, sources in wanted.items():
-            found = [one for one in held.get(place, ()) if one.name not in self.additions]
-            versions = {one.name: one.version for one in found}
-            names = [one.name for one in sources]
-            for one in sources:
-                if one.name not in versions:
-                    yield "missing text", one.name
-                elif versions[one.name] != one.version:
-                    yield "stale text", one.name
-            yield from (("left-over text", one.name) for one in found if one.name not in names)
-            if versions.keys() == set(names):
-                pairs = zip(found, [*names, *[""] * len(found)], strict=False)
-                yield from (("misplaced text", one.name) for one, at in pairs if one.name != at)
+
+def differences(files, path, additions=()):
+    """Between a source and its target: the kind of each, and the sentence's name."""
+    wanted = site.places(path, files[path], sources_in)
+    held = site.places(path, files.get(site.target_of(path), ""), translations_in)
+    for place, sources in wanted.items():
+        found = [one for one in held.get(place, ()) if one.name not in additions]
+        versions = {one.name: one.version for one in found}
+        names = [one.name for one in sources]
+        for one in sources:
+            if one.name not in versions:
+                yield "missing text", one.name
+            elif versions[one.name] != one.version:
+                yield "stale text", one.name
+        yield from (("left-over text", one.name) for one in found if one.name not in names)
+        if versions.keys() == set(names):
+            pairs = zip(found, [*names, *[""] * len(found)], strict=False)
+            yield from (("misplaced text", one.name) for one, at in pairs if one.name != at)
 
 
 def _translations(files):

@@ -2,6 +2,7 @@
 
 The first word says where one is played: in a checkout (`git`), in the `service`'s own code, or
 against a running `dragoman serve` (`served`). Each step is a method of that team.
+`branches` and `served-branches` are those two with feature branches and two languages.
 Every history ends with a run, and with the oracle's last look.
 """
 
@@ -15,6 +16,7 @@ from itertools import groupby
 from pathlib import Path
 
 from tests.support.histories import site
+from tests.support.histories.branches.patterns import random_patterns
 from tests.support.histories.oracle import WrongError
 from tests.support.histories.team import InapplicableError, RefusedError
 
@@ -105,12 +107,15 @@ def random_script(where, seed):
     def pick(weights, count):
         return chance.choices(list(weights), list(weights.values()), k=count)
 
-    patterns = pick(_STARTS, 1)
-    if where != "git" and patterns[0].endswith("translate") and chance.random() < 0.8:
-        patterns.append("merge squash|merge kept|deleted")
-    patterns += pick(
-        _STEPS | _OWN_STEPS["git" if where == "git" else "service"], chance.randint(3, 9)
-    )
+    if where.endswith("branches"):
+        patterns = random_patterns(chance)
+    else:
+        patterns = pick(_STARTS, 1)
+        if where != "git" and patterns[0].endswith("translate") and chance.random() < 0.8:
+            patterns.append("merge squash|merge kept|deleted")
+        patterns += pick(
+            _STEPS | _OWN_STEPS["git" if where == "git" else "service"], chance.randint(3, 9)
+        )
     steps = [step for step, _ in groupby("; ".join(patterns).split("; "))]
     steps = steps if kind == "both" else [f"only {kind}", *steps]
     return _script(where, [" ".join(map(word, step.split())) for step in steps])
@@ -163,12 +168,19 @@ class Player:
             from tests.support.histories.command_line import CommandLineTeam
 
             return CommandLineTeam(folder.resolve(), self._runner)
+        from tests.support.histories.branches.team import BranchingTeam
         from tests.support.histories.projects import DirectProject, ServedProject
         from tests.support.histories.service import ServiceTeam
 
         direct = partial(DirectProject, self._runner, self._database)
         served = partial(ServedProject, self._service, self._stand_in)
-        return ServiceTeam(folder.resolve(), {"service": direct, "served": served}[where])
+        team, project = {
+            "service": (ServiceTeam, direct),
+            "served": (ServiceTeam, served),
+            "branches": (BranchingTeam, direct),
+            "served-branches": (BranchingTeam, served),
+        }[where]
+        return team(folder.resolve(), project)
 
 
 @contextmanager

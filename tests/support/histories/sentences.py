@@ -105,6 +105,10 @@ class Model:
         # The sentence for which it gives no translation.
         self.stumbling_block = None
 
+    def into(self, locale):
+        """Its words are the same in every language."""
+        return self
+
     def answer(self, source, previous_human):
         (wanted,) = sources_in(source)
         if wanted.name == self.stumbling_block:

@@ -47,7 +47,7 @@ class Sessions:
                 )
                 if plan.needs:
                     known, _ = with_reused(memory, item, plan, known, options.redo)
-                self._progress[item.id] = known = self._translated(known, plan.needs)
+                self._progress[item.id] = known = self._translated(item, known, plan.needs)
                 if all(need.id in known.validated for need in plan.needs):
                     edits.append(ItemEdit(work, known, options.redo, 0.0))
                 else:
@@ -72,11 +72,11 @@ class Sessions:
             self._progress = after_renames(tree, progress, stranded, works, redo).items
         self._items |= {work.item for work in works}
 
-    def _translated(self, progress, needs):
-        replies = dict(progress.validated)
+    def _translated(self, item, progress, needs):
+        replies, model = dict(progress.validated), self._model.into(item.locale)
         for need in needs:
             human = need.previous if need.previous_is_human else ""
-            if need.id not in replies and (reply := self._model.answer(need.phrase.text, human)):
+            if need.id not in replies and (reply := model.answer(need.phrase.text, human)):
                 replies[need.id] = reply
         return progress.patch(replies)
 

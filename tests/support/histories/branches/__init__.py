@@ -1,0 +1,1 @@
+"""Histories with feature branches, two languages, and a pull request for each language."""

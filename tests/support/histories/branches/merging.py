@@ -1,0 +1,55 @@
+"""How a developer merges two branches, and settles what git cannot."""
+
+import json
+
+from tests.support.histories import site
+from tests.support.histories.branches.locales import is_well_formed
+from tests.support.histories.sentences import sources_in
+from tests.support.histories.team import given
+
+
+def settled(git, ours, theirs):
+    """Catalogs are merged by key and pages by line. In a conflict, `theirs` is taken."""
+    start, our, their = map(git.files, (git.repository.merge_base(ours, theirs), ours, theirs))
+    files = git.merged(ours, theirs)
+    if files is None:
+        files, other = (given(git.merged(ours, theirs, side)) for side in ("theirs", "ours"))
+        for path in [path for path in files if files[path] != other.get(path)]:
+            given(path in our and path in their)
+            if path.endswith(".lock"):
+                files[path] = their[path]
+            elif not site.is_page(path):
+                sides = (json.loads(side.get(path, "{}")) for side in (start, our, their))
+                files[path] = site.as_json(_by_key(*sides))
+    found = [one[:2] for path in site.source_paths(files) for one in sources_in(files[path])]
+    wanted = _by_key(*map(_versions, (start, our, their)))
+    given(is_well_formed(files) and sorted(found) == sorted(wanted.items()))
+    return files
+
+
+def replay(git, tip, branch, files):
+    """Adds the commits of `tip` to `branch`, as a rebase does, so that it ends with `files`."""
+    start = git.tip(branch)
+    own = [one for one in git.first_parents(tip) if not contains(git, start, one)]
+    for commit in reversed(own):
+        # A merge of the branch itself is left out.
+        if not any(contains(git, start, one) for one in git.repository[commit].parent_ids[1:]):
+            picked = git.merged(git.tip(branch), commit, base=git.parent(commit))
+            if picked and is_well_formed(picked):
+                git.commit(picked, git.repository[commit].message, branch, picking=commit)
+    if git.files(git.tip(branch)) != files:
+        git.point(branch, start)
+        git.commit(files, "rebase with conflicts", branch, picking=tip)
+
+
+def contains(git, commit, ancestor):
+    return commit == ancestor or git.repository.descendant_of(commit, ancestor)
+
+
+def _by_key(start, ours, theirs):
+    chosen = {k: (ours if theirs.get(k) == start.get(k) else theirs).get(k) for k in ours | theirs}
+    return {key: value for key, value in chosen.items() if value is not None}
+
+
+def _versions(files):
+    return {name: one.version for name, (_, one) in site.todays_sentences(files).items()}
