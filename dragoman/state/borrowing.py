@@ -4,6 +4,7 @@ from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from dragoman.formats.registry import format_of
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
 from dragoman.model.plans import ReturningText, Work
@@ -11,6 +12,7 @@ from dragoman.model.records import Author, Record
 from dragoman.repository.tree import Tree
 from dragoman.state.evidence.departures import WantedSources
 from dragoman.state.files import read_files, starting_files
+from dragoman.state.following import previous_keys
 from dragoman.state.item_state import UnitState
 
 
@@ -29,13 +31,13 @@ def with_borrowed_texts(tree: Tree, work: Work, lenders: Iterable[Lender]) -> Wo
     lacking: dict[tuple[str, str], UnitState] | None = None
     for lender in lenders:
         lacking = _lacking(tree, work) if lacking is None else lacking
+        names = _own_names(tree, work, lender) if lacking else {}
         for unit, text, record in _settled(lender) if lacking else ():
-            own, rival = lacking.get((unit.id, unit.digest)), texts.get(unit.id)
+            name = names.get(unit.id, unit.id)
+            own, rival = lacking.get((name, unit.digest)), texts.get(name)
             is_better = rival is None or (record.is_human and not rival.record.is_human)
             if own and is_better and _may_take(work, own, record):
-                texts[unit.id] = ReturningText(
-                    text, record, own.record.target if own.record else ""
-                )
+                texts[name] = ReturningText(text, record, own.record.target if own.record else "")
     return replace(work, returning=texts)
 
 
@@ -51,6 +53,17 @@ def _lacking(tree: Tree, work: Work) -> dict[tuple[str, str], UnitState]:
             or unit.is_outdated
             or (unit.record is None and unit.digest in unrecorded)
         }
+    return {}
+
+
+def _own_names(tree: Tree, work: Work, lender: Lender) -> dict[str, str]:
+    """By the lender's name for it, each key that one of the two branches has renamed."""
+    if format_of(work.item.source).has_keys:
+        with suppress(FileError):
+            sides = read_files(lender.tree, lender.item), starting_files(tree, work)
+            theirs, ours = ({unit.id: unit.source for unit in each.open().units} for each in sides)
+            found = previous_keys(work.item, theirs, ours, {}).items()
+            return {old: new for new, old in found if old is not None and old not in ours}
     return {}
 
 

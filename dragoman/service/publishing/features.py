@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from enum import IntEnum
 from functools import cached_property
+from itertools import islice, takewhile
 
 from dragoman.formats.file_digests import source_file_digest
 from dragoman.model.cache import LruCache
@@ -24,6 +25,10 @@ from dragoman.state.lockfile import settings_digest
 
 # Each is a unit's id and the digest of its source.
 SourceUnits = frozenset[tuple[str, str]]
+
+# A merge is looked for among so many of a branch's latest commits, and versions of one source.
+_MOST_COMMITS = 500
+_MOST_VERSIONS = 20
 
 # By the size of their files.
 _units = LruCache[SourceUnits](50_000_000)
@@ -110,8 +115,20 @@ class SourceChanges:
 
 
 def feature_changes(history: History, project: Project, commit: str, trunk: str) -> SourceChanges:
-    """What the default branch, which is at `trunk`, has neither now nor had at the fork."""
+    """What the default branch, which is at `trunk`, has neither now nor had at the fork.
+
+    Once the feature is merged that is nothing, whatever has become of its texts since.
+    """
+    if is_merged(history, project, commit, trunk):
+        return SourceChanges(history, project, commit, [commit])
     return SourceChanges(history, project, commit, [history.merge_base(trunk, commit), trunk])
+
+
+def is_merged(history: History, project: Project, commit: str, trunk: str) -> bool:
+    return (
+        may_be_merged(history, commit, trunk)
+        and arrival(history, project, commit, trunk, trunk) is Arrival.ALL
+    )
 
 
 def may_be_merged(history: History, commit: str, trunk: str) -> bool:
@@ -122,7 +139,7 @@ def may_be_merged(history: History, commit: str, trunk: str) -> bool:
 
 
 def arrival(history: History, project: Project, commit: str, trunk: str, heir: str) -> Arrival:
-    """Of what the feature changes at `commit`, in the commit `heir`."""
+    """Of what the feature changes at `commit`, in the commit `heir` or on the way to it."""
     if history.contains(heir, commit):
         return Arrival.ALL
     start = history.merge_base(trunk, commit)
@@ -130,10 +147,15 @@ def arrival(history: History, project: Project, commit: str, trunk: str, heir: s
     wanted = {item: units for item in own.items.values() if (units := own.new_units(item))}
     if not wanted:
         return Arrival.ALL if _has_files(history.tree(start), own, there.tree) else Arrival.NONE
-    found = [units & _counterpart(item, units, there) for item, units in wanted.items()]
-    if found == list(wanted.values()):
+    missing = {item: units - _counterpart(item, units, there) for item, units in wanted.items()}
+    if any(missing.values()):
+        # The very next commit may have reworded what was merged.
+        versions = _versions_since(history, start, heir)
+        for item in filter(missing.get, wanted):
+            missing[item] -= _gained(item, history.tree(start), versions[item.source])
+    if not any(missing.values()):
         return Arrival.ALL
-    return Arrival.SOME if any(found) else Arrival.NONE
+    return Arrival.NONE if missing == wanted else Arrival.SOME
 
 
 def units_of(tree: CommitTree, item: Item) -> SourceUnits:
@@ -160,6 +182,23 @@ def _counterpart(item: Item, units: SourceUnits, there: SourceChanges) -> Source
             if 2 * len(units & held) > len(units):
                 return held
     return frozenset()
+
+
+def _versions_since(
+    history: History, start: str | None, heir: str
+) -> defaultdict[str, list[CommitTree]]:
+    """By path, the commits that changed it, newest first."""
+    since = {commit.id for commit in islice(history.between(start, heir), _MOST_COMMITS)}
+    found = defaultdict(list)
+    for _, before, after in takewhile(lambda step: step[0].id in since, history.steps_back(heir)):
+        for path in after.changes_since(before):
+            found[path].append(after)
+    return found
+
+
+def _gained(item: Item, start: CommitTree, versions: Sequence[CommitTree]) -> SourceUnits:
+    had = (units_of(tree, item) for tree in versions[:_MOST_VERSIONS])
+    return frozenset().union(*had) - units_of(start, item) if versions else frozenset()
 
 
 def _has_files(start: CommitTree, own: SourceChanges, there: CommitTree) -> bool:

@@ -13,7 +13,13 @@ from pathlib import Path
 from tests.support.histories.scripts import Player, entered, random_script
 
 # The shares of a run that names no place.
-_MIXTURE = {"git": 0.7, "service": 0.19, "served": 0.01, "branches": 0.0975, "served-branches": 0.0025}
+_MIXTURE = {
+    "git": 0.7,
+    "service": 0.19,
+    "served": 0.01,
+    "branches": 0.0975,
+    "served-branches": 0.0025,
+}
 
 
 def main():

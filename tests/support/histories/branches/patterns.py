@@ -31,7 +31,8 @@ _ENDS = {
     "ship F merge|squash|rebase kept|deleted": 6,
     "accept F merge|squash|rebase kept|deleted; ship F merge|squash|rebase kept|deleted": 4,
     "ship F merge|squash|rebase kept; translate; drop F": 2,
-    "ship F merge|squash|rebase kept|deleted; reword A": 2,
+    "ship F merge|squash|rebase kept|deleted; revise": 2,
+    "ship F merge|squash|rebase kept|deleted; C": 2,
     "drop F": 2,
 }
 _OF_THE_DEFAULT_BRANCH = {

@@ -40,6 +40,7 @@ class BranchingTeam(Team):
         self._features = {}
         # Features that were merged, and by branch the marks that went with a deleted one.
         self._shipped, self._discarded = set(), {}
+        self._brought = []
         # By feature branch, where it stood at its last session.
         self._translated = {}
         # Translation branches' commits that have been merged.
@@ -168,13 +169,18 @@ class BranchingTeam(Team):
     def ship(self, feature, style, then):
         """It is merged into the default branch, by `merge`, `squash` or `rebase`."""
         branch = self._open(feature)
-        given(self._new_sentences(branch) or changed_paths(self._fork(branch), self._at(branch)))
-        files = self._settled(branch, is_merged=True)
+        given(self._fork(branch) != self._at(branch))
+        files, self._brought = self._settled(branch, is_merged=True), self._new_sentences(branch)
         self._bring(self.git.tip(branch), MAIN, style, files)
         self._shipped.add(branch)
         self.oracle.note_merge(branch, MAIN)
         if then == "deleted":
             self.git.point(branch, None)
+
+    def revise(self):
+        """The default branch rewords what the latest merged feature brought."""
+        for name in given(self._brought):
+            self.reword(name)
 
     def drop(self, feature):
         """Its branch is deleted, merged or not."""
