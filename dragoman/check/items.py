@@ -15,9 +15,10 @@ from dragoman.model.reports import ItemReport, ItemStatus, plain_report
 from dragoman.repository.tree import Tree
 from dragoman.state.assembly import assemble_item
 from dragoman.state.catalogs import CatalogState
-from dragoman.state.files import Files
+from dragoman.state.files import Files, read_files
 from dragoman.state.findings import broken_terms, doubted_text, outdated_text, unconfirmed_text
 from dragoman.state.item_state import UnitState, changes_language, is_mostly_source
+from dragoman.state.lockfile import has_human_records
 from dragoman.state.pages.state import PageState
 from dragoman.state.planning import Planner, Step
 
@@ -76,6 +77,23 @@ def check_item(tree: Tree, work: Work, *, has_changed: bool) -> ItemCheck:
     remarks = [*_terms(item, state.units), *_sameness(item, state.units)]
     report = replace(report, findings=[*(finding for finding, _ in found), *remarks])
     return ItemCheck(report, Coverage.of_file(state.units), page, dict(found))
+
+
+def has_bad_human_text(tree: Tree, item: Item) -> bool:
+    """Whether it is outdated or broken. A lockfile vouches only for what Dragoman wrote."""
+    try:
+        if not has_human_records(tree.read(item.lockfile) or b""):
+            return False
+        files = read_files(tree, item)
+        if files.summary.outdated:
+            return True
+        state = files.open()
+    except FileError:
+        return True
+    if isinstance(state, PageState):
+        return any(finding.is_error for finding in structure_findings(item, state))
+    assert isinstance(state, CatalogState)
+    return any(finding.is_error for finding, _ in _catalog_findings(state))
 
 
 def _both_files(tree: Tree, item: Item) -> str:

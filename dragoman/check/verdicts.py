@@ -1,7 +1,6 @@
 """A cache of what `dragoman check` said of each item, and of all that this rested on."""
 
 import json
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
@@ -18,14 +17,11 @@ from dragoman.model.digests import digest
 from dragoman.model.failures import FileError, Finding
 from dragoman.model.items import Config, Item
 from dragoman.repository.tree import Tree
-from dragoman.state.lockfile import read_summary
+from dragoman.state.lockfile import has_human_records, read_summary
 
 if TYPE_CHECKING:
     from dragoman.check.items import ItemCheck
     from dragoman.check.links import Anchors
-
-# In a lockfile. Its summary does not count a block that a person deleted.
-_HUMAN_RECORD = re.compile(rb" (?:human|revised):")
 
 
 class _Files(NamedTuple):
@@ -160,4 +156,4 @@ class Verdicts:
             ]
         except FileError:
             files = [b""]
-        return _Files(digest(self._rules, *files), bool(_HUMAN_RECORD.search(files[-1])))
+        return _Files(digest(self._rules, *files), has_human_records(files[-1]))

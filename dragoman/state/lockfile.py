@@ -155,6 +155,11 @@ def _read_lockfile(path: str, data: bytes) -> Lockfile:
     return lockfile.with_records(lambda record: _doubted(record, doubts)) if doubts else lockfile
 
 
+def has_human_records(lock: bytes) -> bool:
+    """Unlike the summary, this counts a block that a person deleted."""
+    return re.search(rb" (?:human|revised):", lock) is not None
+
+
 def count_doubts(data: bytes) -> int:
     """No entry is read."""
     return data.count(b"\ndoubt ")

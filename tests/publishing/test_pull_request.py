@@ -41,6 +41,24 @@ def open_numbers(github):
     return [pull["number"] for pull in github.own_pulls()]
 
 
+@pytest.mark.parametrize(
+    ("source", "text", "target", "edit"),
+    [
+        ("app/en.json", '{"hi": "Hello, {0}"}', "app/de.json", ("{0}", "du")),
+        ("docs/a.md", "Run it.\n\n```\nmake\n```\n", "de/a.md", ("\n```\nmake\n```\n", "")),
+    ],
+)
+async def test_a_file_with_broken_human_text_is_not_counted(
+    bot, github, source, text, target, edit
+):
+    bot.remote.push({source: text})
+    await bot.run()
+    assert "100%" in github.pulls[0]["body"]
+    bot.remote.edit(target, *edit, BRANCH)
+    await bot.run()
+    assert "| 2 of 3 | 66% |" in github.pulls[0]["body"]
+
+
 async def test_replaced_text_and_cost_last_as_long_as_the_pull_request(bot, github):
     remote = bot.remote
     await bot.run()

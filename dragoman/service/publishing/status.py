@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
+from dragoman.check.items import has_bad_human_text
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
 from dragoman.repository.commit_tree import CommitTree
@@ -80,5 +81,6 @@ def _is_current(tree: CommitTree, item: Item) -> bool:
     if (current := _is_current_cache.get(key)) is None:
         if len(_is_current_cache) >= CACHE_SIZE:
             _is_current_cache.clear()
-        current = _is_current_cache[key] = is_current(tree, item)
+        current = is_current(tree, item) and not has_bad_human_text(tree, item)
+        _is_current_cache[key] = current
     return current
