@@ -192,4 +192,5 @@ def _print(reply: Reply, as_json: bool) -> None:
     if as_json:
         print_json(reply)
     else:
-        print_fields(reply, list(reply))
+        # The version is a digest of each field, for programs to send back.
+        print_fields(reply, [name for name in reply if name != "version"])

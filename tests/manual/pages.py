@@ -16,6 +16,7 @@ def tokens(page):
     return [token for block in blocks for token in [block, *(block.children or [])]]
 
 
+@cache
 def anchors(page):
     found = tokens(page)
     titles = [found[n + 1] for n, token in enumerate(found) if token.type == "heading_open"]

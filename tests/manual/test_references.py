@@ -10,7 +10,9 @@ from tests.manual.pages import PAGES, ROOT, anchors, code, links
 # They import every command and route.
 imports_everything = pytest.mark.slow
 
+# The manual's abbreviations.
 PROJECT = "/api/v1/projects/{}/{}"
+KEY = "P/keys/{}/translations/{}"
 
 
 def mentions(pattern):
@@ -65,8 +67,8 @@ def test_the_manual_names_the_routes_of_the_api_and_no_others():
     paths = create_app(None).openapi()["paths"]
     routes = {(verb.upper(), shape(path)) for path in paths for verb in paths[path]}
     named = {
-        (verb, shape(path).replace("P", PROJECT, 1))
-        for _, (verb, path) in mentions(r"^(GET|POST|PUT|PATCH|DELETE) (P\b[^ ?]*|/[^ ?]*)")
+        (verb, shape(path).replace("K", KEY, 1).replace("P", PROJECT, 1))
+        for _, (verb, path) in mentions(r"^(GET|POST|PUT|PATCH|DELETE) ([PK]\b[^ ?]*|/[^ ?]*)")
     }
     assert named - routes == set()
     assert {route for route in routes - named if route[1].startswith("/api/")} == set()
