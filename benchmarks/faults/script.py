@@ -230,7 +230,9 @@ class _Author:
         return [_Unit(f"key_{self._number()}", self._text()) for _ in range(count)]
 
     def _text(self):
-        return f"{' '.join(self.random.sample(WORDS, 5)).capitalize()} {self._number()}."
+        """Of compounds, or a new text could by chance pass for the rewording of a deleted one."""
+        words = ("".join(self.random.sample(WORDS, 2)) for _ in range(5))
+        return f"{' '.join(words).capitalize()} {self._number()}."
 
     def _number(self):
         self._count += 1

@@ -127,3 +127,11 @@ async def test_refusals_and_outages_are_told_apart(host):
         await find(url=host.remote.url.replace("docs", "typo"))
     with pytest.raises(UnavailableError):
         await find(api_url=f"http://127.0.0.1:{free_port()}")
+
+
+async def test_on_gitea_a_concurrent_edit_of_the_description_is_waited_for():
+    with StandInGitHub() as forge:
+        forge.faults = [(400, {"message": "the issue is already changed"})]
+        remote = Remote(f"{forge.origin}/acme/docs.git", "gitea", ForgeCredential(forge.token))
+        with pytest.raises(UnavailableError, match="already changed"):
+            await open_forge(remote).update_pull_request(1, "main", "Newer")

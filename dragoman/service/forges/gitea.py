@@ -1,7 +1,8 @@
 """Gitea and Forgejo, whose API follows GitHub's except in how a pull request is found."""
 
+from dragoman.model.failures import UnavailableError
 from dragoman.repository.remotes import RefusedError, Remote
-from dragoman.service.forges.api import Api, TokenSource, locate
+from dragoman.service.forges.api import Api, RequestRefusedError, TokenSource, locate
 from dragoman.service.forges.forge import Forge
 from dragoman.service.forges.github import GitHub, Pull, read_event
 from dragoman.service.forges.webhooks import Headers, Webhooks, first_header, is_signed, json_in
@@ -25,6 +26,15 @@ class Gitea(GitHub):
                 if pull.head.ref == self._branch and pull.head.repo == pull.base.repo:
                     return pull.as_pull_request()
         raise RefusedError(f"The repository has over {MOST_PAGES} pages of open pull requests.")
+
+    async def update_pull_request(self, number: int, base: str, body: str) -> None:
+        try:
+            await super().update_pull_request(number, base, body)
+        except RequestRefusedError as error:
+            # Of two edits at the same moment, Gitea refuses one.
+            if "is already changed" in str(error):
+                raise UnavailableError(str(error)) from error
+            raise
 
 
 def _client(remote: Remote, token: TokenSource) -> Gitea:
