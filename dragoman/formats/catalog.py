@@ -52,7 +52,7 @@ class Catalog(Protocol):
 
     @property
     def surplus(self) -> Mapping[str, Sequence[str]]:
-        """By unit key, extra plural forms in the target, which writing that unit removes."""
+        """By unit key, further forms or variants in the target, which writing that unit removes."""
 
     @property
     def aliased(self) -> Mapping[str, str]:

@@ -25,7 +25,7 @@ class ResxCatalog(FlatCatalog[XmlFile]):
         for data in file.root.elements("data"):
             if "name" not in data.attributes:
                 raise file.error(data.start, "this <data> has no name")
-            yield _entry(file, data, is_source)
+            yield _entry(file, data, self.item.locale, is_source)
 
     def spell_value(self, text: str, source: FlatEntry) -> str:
         return escape_text(text).replace(">", "&gt;").replace("\n", self._target.newline)
@@ -40,7 +40,7 @@ class ResxCatalog(FlatCatalog[XmlFile]):
         return (Edit(*source.span_of(each), "") for each in source.root.elements("metadata"))
 
 
-def _entry(file: XmlFile, data: Element, is_source: bool) -> FlatEntry:
+def _entry(file: XmlFile, data: Element, locale: str, is_source: bool) -> FlatEntry:
     name, value, comment = data.attributes["name"], data.find("value"), data.find("comment")
     is_string = (
         data.attributes.get("type", "System.String").partition(",")[0] == "System.String"
@@ -59,7 +59,7 @@ def _entry(file: XmlFile, data: Element, is_source: bool) -> FlatEntry:
         (value.start, value.end) if value else (data.inner_start, data.inner_start),
         {"": FlatValue(text, value.inner_start, value.inner_end)} if value and text else {},
         note=note,
-        syntax=dotnet_syntax(text),
+        syntax=dotnet_syntax(text, locale),
         is_translatable=not (_LOCKED.search(note) or any(map(forbids_translation, notes))),
         verbatim=tuple(re.findall('"([^"]+)"', "".join(_LOCKED_PARTS.findall(note)))),
         max_length=int(limit[1]) if limit else None,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import cast
 
 from dragoman.formats.bilingual.catalog import (
     BilingualCatalog,
@@ -12,7 +13,7 @@ from dragoman.formats.bilingual.catalog import (
 )
 from dragoman.formats.entries import FlatEntry, FlatValue, forbids_translation
 from dragoman.formats.syntaxes.qt import LINGUIST, named_forms
-from dragoman.formats.text import Edit
+from dragoman.formats.text import Edit, TextFile
 from dragoman.formats.xml_file import Element, Text, XmlFile, escape_text
 from dragoman.model.locales import hyphenated, language_of, parse_locale
 
@@ -86,6 +87,16 @@ class QtCatalog(BilingualCatalog):
         ours, theirs = source.element.find("source"), message.find("source")
         if ours and theirs and _text_of(ours) != _text_of(theirs):
             yield Edit(theirs.start, theirs.end, self._copy((ours.start, ours.end), []))
+
+    def _read_target(self, file: TextFile, entry: FlatEntry, source: FlatEntry | None) -> None:
+        super()._read_target(file, entry, source)
+        translation = cast(BilingualEntry, entry).element.find("translation")
+        forms = (translation.elements("numerusform") or [translation]) if translation else []
+        # A new text takes the place of all its variants in length, so a report has to quote them.
+        for category, form in zip(entry.forms, forms, strict=False):
+            if shorter := [_text_of(each) for each in form.elements("lengthvariant")][1:]:
+                key = self._unit_key(entry.name, category)
+                self.surplus[key] = [*self.surplus.get(key, ()), *shorter]
 
     def _syntax_of(self, entry: FlatEntry, text: str) -> str:
         """Whatever L10N.md says of `.ts` files is meant for TypeScript."""

@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import pairwise
 
+from dragoman.formats.syntaxes.form_rules import smart_format_forms
 from dragoman.formats.syntaxes.syntax import Syntax
 from dragoman.model.failures import Finding
 from dragoman.model.units import Phrase
@@ -20,6 +22,8 @@ _JAVA_ARGUMENT = re.compile(r"\d{1,3}(?:,\s*+(?:(number|date|time|choice)\s*+(?:
 _FIELD = r"\{\w{1,80} ?(?:, ?-?\d{1,3} ?)?(?::[^{}\n]{0,80})?\}"
 # The start of SmartFormat's `{0:plural:file|files}`, whose parts are prose.
 _SMART = r"\{\w{1,80}:(?:\w{1,20}(?:\([^(){}]{0,80}\))?:)?(?=(?:[^{}|]|\{\w{0,9}\}){0,200}+\|)"
+# With a language in brackets, a plural would follow that one's rule.
+_SMART_PLURAL = re.compile(r"\{\w{1,80}:p(?:lural)?:((?:[^{}]|\{[^{}]{0,80}\}){0,2000}+)\}")
 
 
 class Numbered(Syntax):
@@ -81,6 +85,20 @@ class SmartFormat(Numbered):
             yield Finding("placeholder", "its braces do not match")
 
 
+@dataclass(frozen=True)
+class SmartPlural(Syntax):
+    """SmartFormat throws for a number whose part is missing."""
+
+    parts: int = 2
+
+    def fault(self, phrase: Phrase, translation: str) -> str | None:
+        return next((finding.message for finding in self.check(phrase, translation)), None)
+
+    def check(self, phrase: Phrase, value: str) -> Iterator[Finding]:
+        if any(forms.count("|") + 1 < self.parts for forms in _SMART_PLURAL.findall(value)):
+            yield Finding("plural", f"each plural needs {self.parts} parts between bars")
+
+
 JAVA = MessageFormat("java", rf"{_CHOICE}|\{{\d{{1,3}}(?:,[^{{}}]*)?\}}", "{")
 JAVA_TEXT = MaybeMessageFormat("java_text")
 DOTNET = Numbered("dotnet", rf"\{{\{{|\}}\}}|{_FIELD}|[{{}}]", "{}")
@@ -90,12 +108,14 @@ SMART_FORMAT = SmartFormat(
     "{",
     advice="Translate the words between bars. A plural needs a part for each form of the language.",
 )
+SMART_PLURALS = {n: SmartPlural(f"smart_plural_{n}", parts=n) for n in (3, 4, 6)}
 
 
-def dotnet_syntax(text: str) -> str:
+def dotnet_syntax(text: str, locale: str) -> str:
     """Empty for a text without numbered arguments, where a brace is like any other character."""
     if "|" in text and re.search(_SMART, text):
-        return SMART_FORMAT.name
+        plural = _SMART_PLURAL.search(text) and SMART_PLURALS.get(len(smart_format_forms(locale)))
+        return f"{SMART_FORMAT.name} {plural.name}" if plural else SMART_FORMAT.name
     return DOTNET.name if re.search(r"\{\d", text) else ""
 
 

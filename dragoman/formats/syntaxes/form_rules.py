@@ -60,6 +60,13 @@ _QT = {
     "mk": "n%10 == 1 ? 0 : n%10 == 2 ? 1 : 2",
     "sl": _LARAVEL["sl"],
 }
+_SMART_FORMAT = {
+    **_SHARED,
+    "br cy": "n < 4 ? n : n == 6 ? 4 : 5",
+    "ga iu ksh kw se sma smj smn sms": _LARAVEL["ga"],
+    "lv": _LARAVEL["lv"],
+    "sl": _LARAVEL["sl"],
+}
 
 
 def numerus_forms(locale: str) -> tuple[Numbers, ...]:
@@ -70,6 +77,12 @@ def numerus_forms(locale: str) -> tuple[Numbers, ...]:
 
 def laravel_forms(locale: str) -> tuple[Numbers, ...]:
     return _forms(_rule(_LARAVEL, locale) or "0")
+
+
+def smart_format_forms(locale: str) -> tuple[Numbers, ...]:
+    """Empty for a language that the two parts of an English plural serve."""
+    rule = _rule(_SMART_FORMAT, locale)
+    return _forms(rule) if rule else ()
 
 
 def docusaurus_forms(locale: str) -> tuple[Numbers, ...]:

@@ -41,6 +41,7 @@ SYNTAXES = [
     composite.JAVA_TEXT,
     composite.DOTNET,
     composite.SMART_FORMAT,
+    *composite.SMART_PLURALS.values(),
     LINGUIST,
     FLUENT,
     ANGULAR,

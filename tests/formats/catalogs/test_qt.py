@@ -4,7 +4,9 @@ import pytest
 
 from dragoman.formats.syntaxes.qt import named_forms
 from tests.support.catalogs import catalog, faults, fill, filled, texts
+from tests.support.folders import l10n
 from tests.support.loaders import load_qt
+from tests.support.trees import MemoryTree, translate_tree
 
 UNFINISHED = '<translation type="unfinished"/>'
 
@@ -101,3 +103,19 @@ def test_arguments_and_access_keys():
 def test_the_direction_is_a_setting(locale, direction):
     target = catalog("a.ts", ts(A=message("QT_LAYOUT_DIRECTION")), locale=locale).write({})
     assert f"<translation>{direction}</translation>".encode() in target
+
+
+def test_length_variants_stay_until_their_source_changes_and_are_quoted_then():
+    variants = "<lengthvariant>Einstellungen</lengthvariant><lengthvariant>Einst.</lengthvariant>"
+    held = f'<translation variants="yes">{variants}</translation>'
+    files = {
+        "L10N.md": l10n(sources={"en.ts": "{locale}.ts"}),
+        "en.ts": ts(Main=message("Settings", attributes=' id="s"') + message("Open")),
+        "de.ts": ts(Main=message("Settings", held, ' id="s"')),
+    }
+    tree = MemoryTree(files)
+    assert translate_tree(tree).codes == []
+    assert variants in tree["de.ts"]
+    tree["en.ts"] = tree["en.ts"].replace("Settings", "All settings")
+    (finding,) = translate_tree(tree).findings
+    assert (finding.code, finding.message[-6:]) == ("human-text-removed", "Einst.")

@@ -61,6 +61,21 @@ def test_the_forms_of_a_smart_format_plural_are_prose():
     assert check_phrase(phrase, "{0:p:Plik|{0} pliki") == "its braces do not match"
 
 
+@pytest.mark.parametrize(("locale", "parts"), [("pl", 3), ("ru", 3), ("sl", 4), ("ar", 6)])
+def test_a_smart_format_plural_needs_a_part_for_each_form(locale, parts):
+    source = resx(data("a", "{0:plural:file|{0} files}"), data("b", "{0:cond:on|off}"))
+    # Another locale's reading of the same source does not stand in.
+    assert faults(catalog("a.resx", source), "a", "{0:plural:Datei|{0} Dateien}") == []
+    opened = catalog("a.resx", source, locale=locale)
+    (phrase,) = opened.units[0].phrases
+    enough, too_few = ("{0:plural:x" + "|{0} y" * (n - 1) + "}" for n in (parts, parts - 1))
+    reason = f"each plural needs {parts} parts between bars"
+    assert check_phrase(phrase, enough) is None
+    assert check_phrase(phrase, too_few) == reason
+    assert faults(opened, "a", too_few) == [f"a: {reason}"]
+    assert faults(opened, "b", "{0:cond:x|y}") == []
+
+
 def test_a_reply_must_keep_locked_words():
     opened = catalog("a.resx", resx(data("a", "Open Acme", '<comment>{Locked="Acme"}</comment>')))
     (phrase,) = opened.units[0].phrases
