@@ -92,8 +92,9 @@ class Rendering(HTMLParser):
 
     def handle_starttag(self, tag, attrs):
         self._code_depth += tag in _CODE_ELEMENTS
-        self.structure.append((tag, [each for each in attrs if each[0] not in _PROSE_ATTRIBUTES]))
-        self.texts += [value for name, value in attrs if value and name in _PROSE_ATTRIBUTES]
+        prose = _PROSE_ATTRIBUTES | {"text"} if tag == "badge" else _PROSE_ATTRIBUTES
+        self.structure.append((tag, [each for each in attrs if each[0] not in prose]))
+        self.texts += [value for name, value in attrs if value and name in prose]
 
     def handle_endtag(self, tag):
         self._code_depth = max(0, self._code_depth - (tag in _CODE_ELEMENTS))
