@@ -3,6 +3,7 @@ import pytest
 from tests.support.analysis import DeepLWithGlossaries, actions_of, details_of, repository
 from tests.support.model import Response
 from tests.support.service import answer
+from tests.support.waiting import wait_until
 
 
 @pytest.fixture
@@ -113,3 +114,17 @@ def test_changes_during_an_outage_share_one_waiting_sync(project_with, deepl):
     deepl.fault = None
     project.wait_for_jobs()
     assert len(deepl.dictionaries["de"]) == 6
+
+
+@pytest.mark.parametrize("is_key_revoked", [False, True])
+def test_deleting_a_project_deletes_its_glossary_if_deepl_allows(
+    service, project_with, deepl, is_key_revoked
+):
+    project = project_with(repository())
+    set_term(project, "berth", de="Liegeplatz")
+    if is_key_revoked:
+        project.put("/credentials/deepl", key="revoked-0123456789", base_url=deepl.url)
+    answer(service.http.delete(project.path))
+    again = {"slug": project.slug, "repository": project.remote.url, "automatic_sessions": False}
+    wait_until(lambda: service.http.post("/api/v1/projects", json=again).status_code == 201)
+    assert len(deepl.glossaries) == is_key_revoked

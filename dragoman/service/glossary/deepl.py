@@ -94,6 +94,14 @@ async def align(
     return copy
 
 
+async def delete_glossary(repository: ProjectRepository, log: ActivityLog) -> None:
+    """A deleted project's terms do not stay at DeepL, where they may take the only place."""
+    database, project = repository.database, repository.project
+    if (await read_copy(database, project.id)).glossary_id:
+        credential = await provider_credential(database, repository.settings, project, MODEL)
+        await align(repository, credential, {}, log)
+
+
 def _name(project: Project) -> str:
     """Two instances may share a DeepL account, and each have a project with this slug."""
     return f"Dragoman {project.slug} {digest(str(project.created_at), length=8)}"
