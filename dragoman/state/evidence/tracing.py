@@ -139,9 +139,10 @@ class Tracer:
                 if earlier.source is not None:
                     states.append(open_state(earlier.files(self.known_lock(earlier))))
         locks = [self._locks[one] for one in revision.parents] if len(revision.before) > 1 else []
+        is_hidden = revision.is_cut_off or _is_squashed(revision, files)
         return Evidence(
             states,
-            None if revision.is_cut_off else revision.earlier_sources,
+            None if is_hidden else revision.earlier_sources,
             read_lockfile(revision.track.companion, revision.lock) if revision.lock else Lockfile(),
             [read_lockfile(revision.track.companion, lock) for lock in locks if lock],
             revision.source_when_written,
@@ -172,6 +173,13 @@ class Tracer:
             *islice((one for one in updated if not one.is_recorded), _MOST_UPDATED),
         }
         return [one for one in versions if one in chosen]
+
+
+def _is_squashed(revision: Revision, files: Files) -> bool:
+    """Whether one commit has a run, and changes of source and target since, in whatever order."""
+    if not (revision.commit and len(revision.before) == 1 and revision.recorded_target):
+        return False
+    return not files.has_same_source and all(revision.lock != one.lock for one in revision.parents)
 
 
 def _after_first_run(line: list[Revision]) -> set[Revision]:

@@ -170,6 +170,8 @@ class BranchingTeam(Team):
         """It is merged into the default branch, by `merge`, `squash` or `rebase`."""
         branch = self._open(feature)
         given(self._fork(branch) != self._at(branch))
+        if style != "merge" and self._has_untraceable_fix(branch):
+            self.translate(feature)
         files, self._brought = self._settled(branch, is_merged=True), self._new_sentences(branch)
         self._bring(self.git.tip(branch), MAIN, style, files)
         self._shipped.add(branch)
@@ -349,6 +351,18 @@ class BranchingTeam(Team):
         old = {one[:2] for _, one in site.todays_sentences(self._fork(branch)).values()}
         today = site.todays_sentences(self._at(branch))
         return [name for name, (_, one) in today.items() if one[:2] not in old]
+
+    def _has_untraceable_fix(self, branch):
+        """Of a stale text, with no run on the branch. Squashed, it looks just like an update."""
+        for locale in LOCALES:
+            then, now = (as_german(locale, one) for one in (self._fork(branch), self._at(branch)))
+            for name, (_, source) in site.todays_sentences(now).items():
+                target, found = site.translation_of(now, name) or ("", None)
+                if found and found.marks - marks_of(then) and found.version != source.version:
+                    lockfile = f".dragoman/{target}.lock"
+                    if then.get(lockfile) == now.get(lockfile):
+                        return True
+        return False
 
     def _open(self, feature):
         """Its branch, unless it has been merged or deleted."""
