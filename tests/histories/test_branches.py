@@ -14,6 +14,13 @@ KINDS = [
     "on export reword Walnut; translate export; review export de own lightly;"
     " ship export squash kept; revise",
     "reword Yarrow; translate; on export rename_key Yarrow; translate export; drop export",
+    "on export reword Walnut; translate export; review export de own lightly; amend export own;"
+    " ship export merge kept",
+    "on export delete Umber; translate export; review export de Walnut lightly; reword Velvet;"
+    " ship export squash deleted",
+    "switch; reword Umber; translate; review main de Umber lightly; on export move Walnut source;"
+    " translate export; review export de Walnut lightly; ship export squash deleted",
+    "on export split Island; translate export; fix de Island lightly; ship export rebase deleted",
     "on export reword Walnut; translate export; review export de own wholly;"
     " accept export squash deleted; on export reword Walnut; ship export squash deleted",
 ]

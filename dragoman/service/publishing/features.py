@@ -4,13 +4,14 @@ Only contents count, since a squash or a rebase leaves no trace in the ancestry.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from enum import IntEnum
 from functools import cached_property
 from itertools import islice, takewhile
 
 from dragoman.formats.file_digests import source_file_digest
+from dragoman.formats.registry import format_of
 from dragoman.model.cache import LruCache
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
@@ -131,6 +132,12 @@ def is_merged(history: History, project: Project, commit: str, trunk: str) -> bo
     )
 
 
+def is_on_own_line(history: History, commit: str, trunk: str) -> bool:
+    """Whether the default branch itself stood at this commit, so that no merge has brought it."""
+    line = islice(history.first_parents(trunk), _MOST_COMMITS)
+    return history.contains(trunk, commit) and any(str(step.id) == commit for step, _ in line)
+
+
 def may_be_merged(history: History, commit: str, trunk: str) -> bool:
     """Reads no file. A merge would have changed every file that the feature changes."""
     start, there = history.tree(history.merge_base(trunk, commit)), history.tree(trunk)
@@ -146,7 +153,8 @@ def arrival(history: History, project: Project, commit: str, trunk: str, heir: s
     own, there = (SourceChanges(history, project, one, [start]) for one in (commit, heir))
     wanted = {item: units for item in own.items.values() if (units := own.new_units(item))}
     if not wanted:
-        return Arrival.ALL if _has_files(history.tree(start), own, there.tree) else Arrival.NONE
+        has_all = _has_files(history.tree(start), own, there, _versions_since(history, start, heir))
+        return Arrival.ALL if has_all else Arrival.NONE
     missing = {item: units - _counterpart(item, units, there) for item, units in wanted.items()}
     if any(missing.values()):
         # The very next commit may have reworded what was merged.
@@ -201,10 +209,33 @@ def _gained(item: Item, start: CommitTree, versions: Sequence[CommitTree]) -> So
     return frozenset().union(*had) - units_of(start, item) if versions else frozenset()
 
 
-def _has_files(start: CommitTree, own: SourceChanges, there: CommitTree) -> bool:
+def _has_files(
+    start: CommitTree,
+    own: SourceChanges,
+    there: SourceChanges,
+    versions: Mapping[str, Sequence[CommitTree]],
+) -> bool:
     """For a feature that brings no new text, such as one that only moves or deletes."""
     changed = own.tree.changes_since(start)
-    sources = {item.source for item in (*own.items.values(), *own.removed)} & changed.keys()
-    return all(
-        includes(start, there.entry(path), path, changed[path]) for path in sources or changed
-    )
+    items = {item.source: item for item in (*own.items.values(), *own.removed)}
+
+    def has(path: str) -> bool:
+        entries = [tree.entry(path) for tree in (there.tree, *versions[path][:_MOST_VERSIONS])]
+        if path in items and changed[path] and not start.entry(path):
+            # It was moved here, and has whatever else was done to it meanwhile.
+            return any(entries)
+        if any(includes(start, entry, path, changed[path]) for entry in entries):
+            return True
+        return path in items and _has_lost_keys(items[path], start, own.tree, there)
+
+    return all(map(has, items.keys() & changed.keys() or changed))
+
+
+def _has_lost_keys(item: Item, start: CommitTree, own: CommitTree, there: SourceChanges) -> bool:
+    """The same ones as the feature. Lines do not show that where a neighbour has changed too."""
+    if not format_of(item.source).has_keys:
+        return False
+    kept = units_of(own, item)
+    lost = dict(units_of(start, item)).keys() - dict(kept)
+    held = dict(_counterpart(item, kept, there))
+    return bool(lost and held) and lost.isdisjoint(held)

@@ -1,7 +1,7 @@
 """Finds the targets that the default branch moved while the translation branch changed them."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from dragoman.model.failures import FileError
@@ -45,6 +45,22 @@ def with_lockfiles_moved(tree: CommitTree, items: Sequence[Item], only: list[Ite
     places = {item.lockfile: lockfile_of(found[item.id]) for item in moved if item.id in found}
     entries = {new: tree.entry(old) for new, old in places.items()}
     return tree.with_entries(dict.fromkeys(places.values()) | entries)
+
+
+def with_targets_moved(tree: CommitTree, origins: Mapping[Item, str]) -> CommitTree:
+    """With each of these items' files taken from its former target's path, if still there."""
+    for item, old in origins.items():
+        if not tree.entry(item.lockfile):
+            target, lockfile = (tree.entry(path) for path in (old, lockfile_of(old)))
+            arrived = {item.target: tree.entry(item.target) or target, item.lockfile: lockfile}
+            tree = tree.with_entries({old: None, lockfile_of(old): None, **arrived})
+    return tree
+
+
+def paths_after_moves(paths: Collection[str], origins: Mapping[Item, str]) -> frozenset[str]:
+    new = {old: item.target for item, old in origins.items()}
+    new |= {lockfile_of(old): item.lockfile for item, old in origins.items()}
+    return frozenset(new.get(path, path) for path in paths)
 
 
 def at_new_paths(tree: CommitTree, old: Item, item: Item) -> CommitTree:

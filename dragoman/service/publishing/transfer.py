@@ -18,7 +18,10 @@ from dragoman.service.publishing.forks import Fork, commits_by_people, find_fork
 from dragoman.service.publishing.joining import Joined, join
 from dragoman.service.publishing.layout import branch_for
 from dragoman.service.publishing.merging import BranchMerge, concerns, files_of, merge_branch
+from dragoman.service.publishing.moves import paths_after_moves, with_targets_moved
+from dragoman.service.publishing.past_edits import config_of
 from dragoman.service.publishing.project import ProjectRepository
+from dragoman.service.publishing.relocated import with_relocated_texts
 from dragoman.service.publishing.shared_files import has_other_changes
 from dragoman.service.types.destinations import Destination
 from dragoman.service.types.pull_requests import Notes
@@ -26,6 +29,7 @@ from dragoman.state.editing import write_texts
 from dragoman.state.files import read_files
 from dragoman.state.item_state import UnitState
 from dragoman.state.lockfile import read_summary
+from dragoman.state.moves import moved_from
 
 
 @dataclass
@@ -63,13 +67,17 @@ class Transfer:
         def is_own(locale: str) -> bool:
             return branch_for(self.heirs, locale) is heir
 
+        # One branch may have taken a target after its source, while the other edited it.
+        apart = [item for item in items if is_own(item.locale) and not item.is_in_source]
+        origins = _former_targets((base, theirs, merge.tree), items_of(merge.source), apart, paths)
+        base, theirs, held = (with_targets_moved(t, origins) for t in (base, theirs, merge.tree))
+        paths, contested = (paths_after_moves(each, origins) for each in (paths, merge.unmerged))
+
         own = [item for item in items if concerns(item, paths) and is_own(item.locale)]
         claimed = {path for item in items_of(merge.source) for path in files_of(item)}
         rest = [p for p in sorted(paths - claimed) if is_own(_locale_of(p, (theirs, base)))]
-        ours = merge.tree.with_entries(
-            {p: merge.other_files[p] for p in merge.other_files if p in rest}
-        )
-        joined = join(base, ours, theirs, own, rest, merge.unmerged | shared)
+        ours = held.with_entries({p: merge.other_files[p] for p in merge.other_files if p in rest})
+        joined = join(base, ours, theirs, own, rest, contested | shared)
         self.conflicts.update(old.conflicts, joined.conflicts)
         self._paths[heir.destination] = targets = {*rest, *(item.target for item in own)}
         overruled = defaultdict(list, joined.overruled)
@@ -79,8 +87,10 @@ class Transfer:
         for item in own if self.old.feature else ():
             if overruled.get(item.target) and old.fork:
                 written = self._written_by_reviewers(history, old.fork, item)
-                tree, kept = _with_later_texts(tree, merge.tree, item, written)
+                tree, kept = _with_later_texts(tree, held, item, written)
                 overruled[item.target] = [t for t in overruled[item.target] if t not in kept]
+        if self.old.feature:
+            tree = with_relocated_texts(history, merge.source, held, tree, own)
         return replace(joined, tree=tree, overruled={t: v for t, v in overruled.items() if v})
 
     def _written_by_reviewers(self, history: History, fork: Fork, item: Item) -> set[str | None]:
@@ -125,6 +135,20 @@ class Transfer:
             if later and later != fork.tip and history.contains(later, fork.start):
                 return replace(fork, start=later)
         return fork
+
+
+def _former_targets(
+    trees: Sequence[CommitTree], items: list[Item], only: list[Item], paths: frozenset[str]
+) -> dict[Item, str]:
+    """Where any of the trees has yet to move these items from, if that concerns the paths."""
+    config = config_of(items)
+    found = {name: old for tree in trees for name, old in moved_from(tree, config, only).items()}
+    return {
+        item: old
+        for item in only
+        if (old := found.get(item.id))
+        if not paths.isdisjoint((old, lockfile_of(old), *files_of(item)))
+    }
 
 
 def _with_later_texts(

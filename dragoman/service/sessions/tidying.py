@@ -13,7 +13,7 @@ from dragoman.repository.remotes import Head, Snapshot
 from dragoman.service.context import ServiceContext
 from dragoman.service.publishing.branch import TranslationBranch
 from dragoman.service.publishing.discarding import report_discarded
-from dragoman.service.publishing.features import Arrival, arrival, may_be_merged
+from dragoman.service.publishing.features import Arrival, arrival, is_merged, is_on_own_line
 from dragoman.service.publishing.forks import find_fork
 from dragoman.service.publishing.handover import gather_strays, hand_over
 from dragoman.service.publishing.layout import BranchLayout
@@ -87,12 +87,16 @@ class Tidying:
         is_deleted = feature not in snapshot.others
         if tip and tip == record.left_at:
             return set()
-        await self._compare(TranslationBranch(self.repository, destination), snapshot)
+        branch = TranslationBranch(self.repository, destination)
+        await self._compare(branch, snapshot)
         unsaved = await self._commit_with_unsaved_work(feature)
         checked = digest(*map(str, (snapshot.head, snapshot.others.get(feature), tip, unsaved)))
         if not is_deleted and (checked == record.checked or not (tip or unsaved)):
             return set()
-        find = partial(_find_heir, project, destination, unsaved)
+        compared = (await branch.notes()).compared
+        find = partial(
+            _find_heir, project, destination, unsaved, compared.head if compared else None
+        )
         heir = await self.repository.examine(snapshot, find)
         if heir is None and not is_deleted:
             await branches.record_checked(database, project.id, destination, checked)
@@ -100,7 +104,7 @@ class Tidying:
         await self._stop_sessions(feature)
         await sessions.hand_over_sessions(database, project.id, feature, heir or "")
         layout = None if heir is None else BranchLayout(self.repository, heir)
-        has_pushed = await hand_over(TranslationBranch(self.repository, destination), layout)
+        has_pushed = await hand_over(branch, layout)
         log = ActivityLog(database, project.id)
         if heir is not None:
             into = heir or snapshot.default_branch
@@ -164,6 +168,7 @@ def _find_heir(
     project: Project,
     destination: Destination,
     unsaved: str | None,
+    last_seen: str | None,
     history: History,
     snapshot: Snapshot,
 ) -> str | None:
@@ -171,19 +176,22 @@ def _find_heir(
     trunk, head = snapshot.head, snapshot.others.get(destination.feature)
     tip = snapshot.tips.get(destination.name)
     history.require(head, tip)
-    if head and not may_be_merged(history, head, trunk):
+    if head and not is_merged(history, project, head, trunk):
         return None
     fork = find_fork(history, Snapshot("", trunk, tip, branch_exists=True))
     # What has been translated, which is not always what was merged in the end.
     translated = [one for one in (fork and fork.start, unsaved) if one and history.has(one)]
+    # A branch that was reset to a commit of the default branch has been emptied, not merged.
+    last = head or last_seen
+    if translated and last and history.has(last) and not is_on_own_line(history, last, trunk):
+        translated.append(last)
 
     def arrived(heir: str) -> Arrival:
         found = (arrival(history, project, one, trunk, heir) for one in translated)
         return max(found, default=Arrival.NONE)
 
     if head:
-        is_merged = arrival(history, project, head, trunk, trunk) is Arrival.ALL
-        return "" if is_merged and arrived(trunk) else None
+        return "" if arrived(trunk) else None
     if (in_default := arrived(trunk)) is Arrival.ALL:
         return ""
     for name, commit in sorted(snapshot.others.items()) if translated else ():

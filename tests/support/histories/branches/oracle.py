@@ -130,9 +130,9 @@ class BranchOracle:
         early = marks_in(text) & set().union(*features) - self._owed[MAIN]
         require(not early, "a feature's text is out", f"{early} in {where}")
 
-    def judge_quoted(self, marks, files):
-        """These went with a deleted feature."""
-        silent = marks - self._reported - marks_of(files)
+    def judge_quoted(self, marks, kept):
+        """These went with a deleted feature, unless the files of another branch have them."""
+        silent = marks.difference(self._reported, *map(marks_of, kept))
         require(not silent, "human text is discarded in silence", silent)
 
     def _judge_marks(self, branch, files, marks):

@@ -11,7 +11,7 @@ _CHANGES = {
     "reorder A|any": 1,
     "rename_key A|key": 1,
     "split B|any": 1,
-    "move A|any source|target|lockfile": 2,
+    "move A|A|any source|target|lockfile": 4,
 }
 # F stands for the feature, C for a change, and L for a locale.
 _OF_A_FEATURE = {

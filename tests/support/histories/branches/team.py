@@ -53,10 +53,11 @@ class BranchingTeam(Team):
         self._set_up()
         self._commit()
         branches = [self._open(feature)] if feature else list(self._features.values())
-        self._project.sync()
-        self._project.tidy()
-        if not feature:
-            self._translate_default()
+        if feature:
+            self._project.sync()
+            self._project.tidy()
+        else:
+            self._hear()
         self._translate_features(b for b in branches if self.git.tip(b) != self._translated.get(b))
         self._judge_ended()
 
@@ -155,6 +156,8 @@ class BranchingTeam(Team):
 
     def rename(self, feature):
         old = self._open(feature)
+        if self.git.tip(old) != self._translated.get(old):
+            self._hear()
         new = self._features[feature] = f"{old}-next"
         self.git.point(new, self.git.tip(old))
         self.git.point(old, None)
@@ -170,8 +173,9 @@ class BranchingTeam(Team):
         """It is merged into the default branch, by `merge`, `squash` or `rebase`."""
         branch = self._open(feature)
         given(self._fork(branch) != self._at(branch))
-        if style != "merge" and self._has_untraceable_fix(branch):
-            self.translate(feature)
+        if then == "deleted" and self._is_unrecognisable(branch):
+            self._hear()
+        style = "merge" if self._has_untraceable_fix(branch) else style
         files, self._brought = self._settled(branch, is_merged=True), self._new_sentences(branch)
         self._bring(self.git.tip(branch), MAIN, style, files)
         self._shipped.add(branch)
@@ -188,6 +192,8 @@ class BranchingTeam(Team):
         """Its branch is deleted, merged or not."""
         branch = given(self._features.get(feature))
         given(self.git.tip(branch))
+        if branch in self._shipped and self._is_unrecognisable(branch):
+            self._hear()
         reviewed = marks_of(self._at(_OF_FEATURE + branch)) - marks_of(self._at(branch))
         self._discarded[branch] = self.oracle.forget(branch) & reviewed
         self.git.point(branch, None)
@@ -206,6 +212,12 @@ class BranchingTeam(Team):
                 held = json.loads(files.get(site.target_of(path), "{}"))
                 absent = [held[k] for k in self._keys(path) if json.dumps(held[k]) not in served]
                 require(not absent, "the CDN differs from git", f"{absent} are not in {served}")
+
+    def _hear(self):
+        """The service sees every branch, and has yet to translate a feature."""
+        self._project.sync()
+        self._project.tidy()
+        self._translate_default()
 
     def _translate_default(self):
         self._run_session(MAIN)
@@ -252,7 +264,8 @@ class BranchingTeam(Team):
         require(not left, "a translation branch is left", left)
         while self._discarded:
             self._note_reports()
-            self.oracle.judge_quoted(self._discarded.popitem()[1], self.files)
+            kept = [self.git.files(tip) for tip in self._default_tips()]
+            self.oracle.judge_quoted(self._discarded.popitem()[1], kept)
 
     def _run_session(self, branch):
         asked = len(self.model.requests)
@@ -351,6 +364,13 @@ class BranchingTeam(Team):
         old = {one[:2] for _, one in site.todays_sentences(self._fork(branch)).values()}
         today = site.todays_sentences(self._at(branch))
         return [name for name, (_, one) in today.items() if one[:2] not in old]
+
+    def _is_unrecognisable(self, branch):
+        """It has none of the new texts of its last session, so it might be any other branch."""
+        seen = site.todays_sentences(self.git.files(self._translated.get(branch)))
+        today = site.todays_sentences(self._at(branch))
+        is_known = any(seen.get(name) == today[name] for name in self._new_sentences(branch))
+        return not is_known and self.git.tip(branch) != self._translated.get(branch)
 
     def _has_untraceable_fix(self, branch):
         """Of a stale text, with no run on the branch. Squashed, it looks just like an update."""
