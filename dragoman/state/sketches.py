@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from itertools import pairwise
 from zlib import crc32
 
@@ -22,6 +23,8 @@ HASH_WIDTH = 3
 _COMMON = 50
 
 
+# The versions of a page share most of their blocks.
+@lru_cache(maxsize=2048)
 def sketch_text(text: str) -> Sketch:
     return _smallest(_PIECE.findall(text.casefold()), _TEXT_HASHES)
 
