@@ -16,6 +16,7 @@ from pathlib import Path
 from tests.manual.pages import ROOT
 from tests.sites.builders import MKDOCS
 from tests.support import python_packages
+from tests.support.processes import clean_env
 
 _BLOCK = re.compile(r"(?ms)^```(sh|console|diff)\n(.*?)^```$")
 _END = "end of the command:"
@@ -60,13 +61,13 @@ class Terminal:
         raise AssertionError(output)
 
 
-def follow(name, folder, **variables):
+def follow(name, folder):
     """Gives each step that does not go as the page says."""
     clone = folder / "dragoman"
     clone.mkdir()
     (clone / "examples").symlink_to(ROOT / "examples")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    env = os.environ | _GIT | {"PATH": path, "DRAGOMAN_HOME": str(folder / "home")} | variables
+    env = clean_env(_GIT | {"PATH": path, "DRAGOMAN_HOME": folder / "home"})
     page = (ROOT / f"docs/walkthroughs/{name}.md").read_text()
     with ExitStack() as stack:
         terminal = Terminal(stack, clone, env)
