@@ -14,6 +14,7 @@ import subprocess
 from pathlib import Path
 
 from tests.released.frozen import MODEL_PORT, REPOSITORY, SLUG
+from tests.released.interface import interface
 from tests.support.checkouts import BRANCH
 from tests.support.model import StandInModel, outage, scramble
 from tests.support.processes import clean_env
@@ -138,6 +139,10 @@ def write(name, data):
 
 def write_json(name, value):
     write(name, json.dumps(value, ensure_ascii=False, indent=1).encode() + b"\n")
+
+
+def test_freeze_the_commands_and_routes():
+    write_json("interface.json.gz", interface())
 
 
 def test_freeze_a_working_tree(folder, translate):
