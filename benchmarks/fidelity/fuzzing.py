@@ -11,7 +11,7 @@ import time
 import traceback
 from contextlib import suppress
 
-from benchmarks.fidelity import fuzzing_catalogs
+from benchmarks.fidelity import fuzzing_catalogs, fuzzing_others, fuzzing_platforms
 from dragoman.config.loading import load_config
 from dragoman.formats.markdown.page import parse_markdown
 from dragoman.model.failures import ConfigError, FileError
@@ -79,7 +79,7 @@ def try_settings(text, rng):
 
 
 PARSERS = [(try_page, MARKUP), (try_reply, REPLIES), (try_settings, SETTINGS)]
-PARSERS += fuzzing_catalogs.PARSERS
+PARSERS += fuzzing_catalogs.PARSERS + fuzzing_platforms.PARSERS + fuzzing_others.PARSERS
 
 
 def some(fragments, rng, most):
@@ -100,7 +100,7 @@ def seconds(attempt, text, seed):
 
 
 def short(attempt, fragments, rng):
-    seconds(attempt, some(fragments, rng, 25), rng.random())
+    seconds(attempt, some(fragments, rng, rng.choice([3, 25])), rng.random())
 
 
 def repeated(attempt, fragments, rng):

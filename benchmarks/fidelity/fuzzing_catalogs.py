@@ -9,7 +9,7 @@ from dragoman.formats.checks import check_phrase, fit_phrase
 from dragoman.formats.gettext.po_file import spell_field
 from dragoman.formats.registry import open_catalog
 from dragoman.model.failures import ConfigError, FileError
-from dragoman.model.items import Item
+from dragoman.model.items import CatalogSettings, Item
 from tests.support.model import scramble
 from tests.support.trees import translate_tree, translated_tree
 
@@ -51,7 +51,19 @@ JSON = [
     *SPACE,
     *'{}[]:,"\\.-',
     *('"a"', '"a": ', '"a": "b"', '"a": "b", ', '{"a": ', '"b": {', '"b": [', "{}", "[]", '""'),
-    *("null", "true", "1e9", "NaN", "\\u00e9", "\\ud800", "//", '"a_one": "b", ', '"a_other": '),
+    *(
+        "null",
+        "true",
+        "1e9",
+        "NaN",
+        "\\u00e9",
+        "\\ud800",
+        "//",
+        "/*",
+        "*/",
+        '"a_one": "b", ',
+        '"a_other": ',
+    ),
     *('"{{count}} a"', '"other": ', '"one": ', '"en": ', '"@a": ', '"@@locale": ', '"message": '),
 ]
 JSON_PLACES = ["§", "{§}", "[§]", '{"a": §}', '{"a": "§"}', '{"§": "a"}', '{§"z": "z"}']
@@ -77,9 +89,10 @@ LOCKFILE = [
 GLOSSARY = [*SPACE, *",;|\"'=(-", "en", "de", "German", "pt_BR", "sep=", "en,de\n", "a,b\n", '""']
 
 
-def work_through(name, source, target, rng, reply=scramble):
+def work_through(name, source, target, rng, reply=scramble, *, is_in_source=False, syntax=""):
     """Fills a target with the replies that pass the checks, and reads it again."""
-    item = Item(name, f"target/{name}", rng.choice(["ru", "ja"]), "en")
+    path = name if is_in_source else f"target/{name}"
+    item = Item(name, path, rng.choice(["ru", "ja"]), "en", catalog=CatalogSettings(syntax))
     source, target = source.encode(), target and target.encode()
     try:
         catalog = open_catalog(item, source, target)
@@ -94,12 +107,15 @@ def work_through(name, source, target, rng, reply=scramble):
             value = catalog.compose(unit, replies)
             if not any(finding.is_error for finding in catalog.check(unit, value, strict=True)):
                 values[unit.key] = value
-    with suppress(FileError):
-        written = open_catalog(item, source, catalog.write(values))
-        lost = [
-            k for k, value in values.items() if value.strip() and written.values.get(k) != value
-        ]
-        assert not lost, f"{lost[0]} was not written"
+    try:
+        data = catalog.write(values)
+    except FileError:
+        return
+    written = open_catalog(item, data if is_in_source else source, data)
+    lost = [k for k, value in values.items() if value.strip() and written.values.get(k) != value]
+    assert not lost, f"{lost[0]} was not written"
+    if len(values) == len(catalog.units):
+        assert written.write(values) == data, "writing the same values changed the file"
 
 
 def as_source_or_target(name, places, text, rng):
