@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from dragoman.model.digests import digest
 from dragoman.model.failures import Failure, Finding
 from dragoman.model.items import Item
 from dragoman.model.records import Record
@@ -100,6 +101,11 @@ class Need:
     forms: dict[str, str] = field(default_factory=dict)
     # The files of the app that use it.
     references: str = ""
+
+
+def need_id(phrase: Phrase, previous: str, previous_is_human: bool) -> str:
+    """Stored progress is filed under it: a change to any phrase has its reply bought again."""
+    return digest(repr(phrase), previous, str(previous_is_human))
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ from dragoman.model.progress import ItemProgress
 from dragoman.providers.credentials import Credential
 from dragoman.providers.prices import has_price
 from dragoman.repository.tree import Tree
+from dragoman.sessions.refiling import refiled
 from dragoman.translation.batching import make_batches
 from dragoman.translation.memory.reuse import reusable
 from dragoman.translation.memory.search import Memory
@@ -83,17 +84,19 @@ def memory_for(pairs: Iterable[MemoryPair], redo: Redo) -> Memory:
 def with_reused(
     memory: Memory, item: Item, plan: Plan, progress: ItemProgress, redo: Redo
 ) -> tuple[ItemProgress, ItemProgress]:
-    """The progress with what the memory answers, and the patch that adds just that.
+    """The progress with what the memory or a refiling answers, and the patch that adds just that.
 
     What is to be redone goes to the model, and so does what a rejected file had.
     """
     may_reuse = redo is Redo.NOTHING and not progress.rejection
+    moved = refiled(plan, progress)
+    progress = progress.patch({**progress.translations, **moved})
     done = progress.validated
     reused = reusable(memory, item, plan, done) if may_reuse else {}
     # Some that were reused earlier may have been withdrawn since, or have lost their source.
     left = sum(need.id in done and bool(memory.equal(need.phrase.text)) for need in plan.needs)
     progress = replace(progress, reused=min(progress.reused, left) + len(reused))
-    return progress.patch({**progress.translations, **reused}), progress.patch({**reused})
+    return progress.patch({**progress.translations, **reused}), progress.patch(moved | reused)
 
 
 def with_past_sources(plan: Plan, sources: Mapping[str, str]) -> Plan:

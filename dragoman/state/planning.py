@@ -5,10 +5,9 @@ from enum import Enum, auto
 
 from dragoman.formats.file_digests import target_file_digest
 from dragoman.formats.registry import format_of
-from dragoman.model.digests import digest
 from dragoman.model.failures import FileError
 from dragoman.model.locales import same_locale
-from dragoman.model.plans import Need, Plan, Redo, Work
+from dragoman.model.plans import Need, Plan, Redo, Work, need_id
 from dragoman.model.records import Author, Record, unit_digest
 from dragoman.repository.tree import Tree
 from dragoman.state.contexts import Contexts
@@ -56,7 +55,7 @@ class Planner:
             previous, is_human = unit.text or "", record.is_human
         needs = []
         for phrase in unit.prose.phrases if unit.prose else ():
-            name = digest(repr(phrase), previous, str(is_human))
+            name = need_id(phrase, previous, is_human)
             needs.append(
                 Need(
                     name, self._kept_words.marked(phrase), unit.label, unit.line, previous, is_human

@@ -13,6 +13,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from tests.released import needs
 from tests.released.frozen import MODEL_PORT, REPOSITORY, SLUG
 from tests.released.interface import interface
 from tests.support.checkouts import BRANCH
@@ -20,6 +21,7 @@ from tests.support.model import StandInModel, outage, scramble
 from tests.support.processes import clean_env
 from tests.support.programs import program
 from tests.support.service import QUICK_TIMING, run_service
+from tests.support.trees import MemoryTree
 from tests.support.waiting import wait_until
 
 FOLDER = Path(__file__).parent / os.environ["RELEASE"]
@@ -143,6 +145,12 @@ def write_json(name, value):
 
 def test_freeze_the_commands_and_routes():
     write_json("interface.json.gz", interface())
+
+
+def test_freeze_the_ids_of_needs():
+    plans = needs.plans(MemoryTree(needs.SOURCES))
+    texts = {item.source: {n.id: n.phrase.text for n in plan.needs} for item, plan in plans}
+    write_json("needs.json", {"sources": needs.SOURCES, "needs": texts})
 
 
 def test_freeze_a_working_tree(folder, translate):
