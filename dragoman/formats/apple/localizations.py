@@ -49,7 +49,8 @@ def read_units(localization: Json) -> dict[Slot, StringUnit]:
 
 def _units(node: Json, slot: Slot) -> Iterator[tuple[Slot, StringUnit]]:
     # The phrases that start a shortcut are a set, and are read as the lines of one text.
-    if unit := object_at(node, "stringUnit") or object_at(node, "stringSet"):
+    single, several = object_at(node, "stringUnit"), object_at(node, "stringSet")
+    if unit := single or several:
         lines = unit.get("values", [unit.get("value", "")])
         if not isinstance(lines, list) or not all(isinstance(line, str) for line in lines):
             raise ShapeError("a value must be a string")

@@ -65,7 +65,8 @@ class FluentCatalog(FlatCatalog[TextFile]):
     def _update(self, held: FlatEntry, source: FlatEntry, changes: Changes) -> Iterator[Edit]:
         present = {member.name: member for member in held.members}
         keys = cast(_Message, held).access_keys
-        place = held.body[0]
+        # Attributes follow the value, also one that the source no longer has.
+        place = present[held.name].span[1] if held.name in present else held.body[0]
         for member in source.members:
             old, text = present.pop(member.name, None), self._texts(member, changes).get("")
             if old is None:

@@ -22,6 +22,24 @@ _QUOTED_WORDS = re.compile(
 )
 
 
+class _RationedSource:
+    """Ends early for a parser that goes on rereading it, as it does after each unclosed `/*`."""
+
+    _CHUNK = 1024
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self._allowance = 10_000_000 + 20 * len(data)
+
+    @property
+    def is_spent(self) -> bool:
+        return self._allowance < 0
+
+    def read(self, offset: int, _: tree_sitter.Point) -> bytes:
+        self._allowance -= self._CHUNK
+        return b"" if self.is_spent else self._data[offset : offset + self._CHUNK]
+
+
 class CodeFile(TreeFile):
     has_comments = True
     language: ClassVar[tree_sitter.Language]
@@ -41,11 +59,13 @@ class CodeFile(TreeFile):
         self._notes: dict[Node, str] = {}
         data = self.text.encode()
         self._continuations = [found.start() for found in _CONTINUATION_BYTE.finditer(data)]
-        program = tree_sitter.Parser(self.language).parse(data).root_node
-        if program.has_error:
+        source = _RationedSource(data)
+        program = tree_sitter.Parser(self.language).parse(source.read).root_node
+        if program.has_error or source.is_spent:
             while faulty := next((each for each in program.children if each.has_error), None):
                 program = faulty
-            raise self.error(self._span(program)[0], f"not valid {self.language_name}")
+            hint = "; is a comment or a string left open?" * source.is_spent
+            raise self.error(self._span(program)[0], f"not valid {self.language_name}{hint}")
         exported = self._exported(program)
         root = self._value(exported, 1)
         if not root.is_collection:

@@ -123,3 +123,8 @@ def test_a_shortcut_is_copied():
 
 def test_lines_that_end_in_cr_are_refused():
     assert "end in CR" in refusal("a.ftl", "# Menu\ra = Open\r").cause
+
+
+def test_a_new_attribute_follows_a_value_that_only_the_target_has():
+    opened = catalog("a.ftl", "a =\n    .label = Open\n", "a = Auf\n")
+    assert opened.write({"a.label": "Öffnen"}).decode() == "a = Auf\n    .label = Öffnen\n"

@@ -125,3 +125,17 @@ def test_refusals(name, source, line, cause):
 def test_a_person_s_code_is_not_replaced_by_a_group():
     error = refusal("a.js", "export default { a: { b: 'Open' } }", "export default { a }")
     assert error.cause.startswith("the source has a group of values at a")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "start"), [("a.ts", "export default {\na: 'A'"), ("a.php", "<?php return [\n'A'")]
+)
+def test_the_parser_is_stopped_before_it_rereads_a_file_for_each_open_comment(name, start):
+    error = refusal(name, start + "/*\n" * 10_000)
+    assert error.cause.endswith("is a comment or a string left open?")
+
+
+def test_a_character_may_lie_across_two_reads_of_the_parser():
+    text = "字😀é" * 1000
+    assert texts(catalog("a.ts", f"export default {{ a: '{text}' }}")) == {"a": [text]}
