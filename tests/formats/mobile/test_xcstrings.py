@@ -229,5 +229,5 @@ def test_history_restores_deleted_lockfiles(tmp_path):
 
 
 def test_a_damaged_set_of_phrases_beside_a_text_is_refused():
-    damaged = {"localizations": {"de": {**unit("Zu"), "stringSet": []}}}
+    damaged = {"localizations": {"en": {**unit("Close"), "stringSet": []}}}
     assert "`stringSet` must be an object" in refusal(NAME, xcstrings({"Close": damaged})).cause
