@@ -15,6 +15,7 @@ from dragoman.detection.detecting import detect_layouts
 from dragoman.detection.files import RepositoryFiles, untranslated_part
 from dragoman.detection.layout import Layout, existing_targets, matching
 from dragoman.detection.leftovers import leftovers
+from dragoman.detection.partial import with_partial_locales
 from dragoman.model.failures import ConfigError
 from dragoman.model.items import Config
 from dragoman.model.locales import is_language, language_of, locale_key, same_locale
@@ -76,6 +77,8 @@ class _Drafter:
             wanted = ["de" if language_of(source) == "en" else "en"]
             notes.append(f"There are no translations yet, so the target is `{wanted[0]}`.")
         layouts = [_with_targets(each, source, wanted) for each in found or [_EXAMPLE]]
+        if not wanted:
+            layouts = [with_partial_locales(self.files, each) for each in layouts]
         targets = _distinct(code for layout in layouts for code in layout.targets)
         if not targets:
             raise ConfigError(f"{source} is the source language. Name another locale as a target.")
@@ -136,7 +139,7 @@ class _Drafter:
             for code, paths in translations.items():
                 if matched > set(paths):
                     matched -= set(paths)
-                    if code not in layout.targets:
+                    if code not in layout.targets or code in layout.partial.get(pattern, {}):
                         yield _as_pattern(template, code)
             yield from filter(None, map(untranslated_part, matched))
             # These are for a repository's contributors, and no pages of a site at its top.
@@ -170,11 +173,15 @@ def _groups(layout: Layout, source: str, usual: list[str]) -> Iterator[list[str]
             rules.setdefault((), []).append(f"{_quoted(pattern)}: {_quoted(template)}")
             continue
         exceptions = layout.exceptions.get(pattern, {})
-        regular = tuple(code for code in layout.targets if code not in exceptions)
+        partial = layout.partial.get(pattern, {})
+        regular = tuple(code for code in layout.targets if code not in exceptions | partial)
         odd = [((code,), path) for code, path in exceptions.items() if code in layout.targets]
         for codes, target in [(regular, template), *odd]:
-            if target and (codes or not layout.targets):
+            if target and (codes or partial or not layout.targets):
                 rules.setdefault(codes, []).append(f"{_quoted(pattern)}: {_quoted(target)}")
+        for rule in dict.fromkeys(rule for each in partial.values() for rule in each.items()):
+            codes = tuple(code for code in layout.targets if rule[0] in partial.get(code, {}))
+            rules.setdefault(codes, []).append(": ".join(map(_quoted, rule)))
     language = layout.source_locale or source
     for codes, lines in rules.items():
         own = [] if list(codes) == usual else [_targets_line(codes)]

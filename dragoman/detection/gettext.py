@@ -6,17 +6,25 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from dragoman.config.sites import join
-from dragoman.detection.codes import families_of, is_widespread, likely_source, underscored
+from dragoman.detection.codes import (
+    Families,
+    families_of,
+    is_code,
+    is_widespread,
+    likely_source,
+    underscored,
+)
 from dragoman.detection.files import RepositoryFiles
 from dragoman.detection.layout import Layout, fixed_folder
 
 _TEMPLATE_FOLDERS = ("templates", "pot", "LC_MESSAGES")
+_TWICE = "{locale}/{locale}.po"
 
 
 def gettext(files: RepositoryFiles) -> Iterator[Layout]:
     unused = [path for _, path in files.find(r"[^/]+\.pot")]
     folders: defaultdict[str, dict[str, str]] = defaultdict(dict)
-    for template, paths in families_of(path for _, path in files.find(r"[^/]+\.po")).items():
+    for template, paths in _families([path for _, path in files.find(r"[^/]+\.po")]).items():
         if source := _template_for(template, unused):
             unused.remove(source)
         elif not any(map(is_widespread, paths)):
@@ -29,6 +37,19 @@ def gettext(files: RepositoryFiles) -> Iterator[Layout]:
         folders[fixed_folder(template)][source] = template
     for folder, sources in folders.items():
         yield _layout(files, folder, sources)
+
+
+def _families(catalogs: list[str]) -> Families:
+    """GNOME's manuals name the locale twice, as in `help/de/de.po`."""
+    twice: Families = {}
+    others = []
+    for path in catalogs:
+        file = PurePosixPath(path)
+        if file.stem == file.parent.name and is_code(file.stem):
+            twice.setdefault(join(str(file.parent.parent), _TWICE), {})[file.stem] = path
+        else:
+            others.append(path)
+    return twice | families_of(others)
 
 
 def _layout(files: RepositoryFiles, folder: str, sources: dict[str, str]) -> Layout:
@@ -51,14 +72,14 @@ def _layout(files: RepositoryFiles, folder: str, sources: dict[str, str]) -> Lay
 
 
 def _template_for(target: str, templates: list[str]) -> str | None:
-    """The nearest of the same name, or else the only one beside `po/de.po`."""
+    """The nearest of the same name, or else the only one beside `po/de.po` or in `help/C`."""
     folder, name = fixed_folder(target), PurePosixPath(target).stem
     domain = name.replace("{locale}", "").strip("._-")
     near = [each for each in templates if _is_near(each, folder)]
     named = [each for each in near if PurePosixPath(each).stem == domain]
     if named:
         return max(named, key=lambda each: len(posixpath.commonpath([each, folder])))
-    beside = [each for each in near if posixpath.dirname(each) == folder]
+    beside = [each for each in near if posixpath.dirname(each) in (folder, join(folder, "C"))]
     return beside[0] if not domain and len(beside) == 1 else None
 
 
@@ -73,6 +94,8 @@ def _new_target(source: str, templates: list[str]) -> str:
     is_alone = sum(posixpath.dirname(each) == folder for each in templates) == 1
     if posixpath.basename(folder) == "po" and is_alone:
         return join(folder, "{locale}.po")
+    if posixpath.basename(folder) == "C" and is_alone:
+        return join(posixpath.dirname(folder), _TWICE)
     while posixpath.basename(folder) in _TEMPLATE_FOLDERS:
         folder = posixpath.dirname(folder)
     return join(folder or "locale", "{locale}/LC_MESSAGES", f"{domain}.po")

@@ -42,6 +42,8 @@ class Layout:
     exceptions: dict[str, dict[str, str]] = field(default_factory=dict)
     # Patterns whose pages nobody has translated, though its other pages are.
     untouched: tuple[str, ...] = ()
+    # By pattern and locale, narrower sources for a locale that has only some of the pages.
+    partial: dict[str, dict[str, dict[str, str]]] = field(default_factory=dict)
     # Files that are known to be translations of its sources.
     translations: tuple[str, ...] = ()
     # The locales that a draft gives it.
@@ -64,21 +66,25 @@ def fixed_folder(pattern: str) -> str:
 def matching(files: RepositoryFiles, pattern: str) -> list[str]:
     if not re.search(r"[*{]", pattern):
         return [pattern] if files.has(pattern) else []
-    return list(filter(_route(pattern, "*").matches, files.below(fixed_folder(pattern))))
+    return list(filter(route_for(pattern, "*").matches, files.below(fixed_folder(pattern))))
 
 
 def matching_items(items: Sequence[Item], layout: Layout) -> list[Item]:
-    routes = [_route(pattern, "*") for pattern in layout.sources]
+    routes = [route_for(pattern, "*") for pattern in layout.sources]
     sources = {path for path in {i.source for i in items} if any(r.matches(path) for r in routes)}
     return [item for item in items if item.source in sources]
 
 
 def existing_targets(files: RepositoryFiles, pattern: str, template: str) -> dict[str, list[str]]:
     """The files that have the form of a target, by locale."""
-    route, sources, found = _route(pattern, template), matching(files, pattern), defaultdict(list)
+    route, sources, found = (
+        route_for(pattern, template),
+        matching(files, pattern),
+        defaultdict(list),
+    )
     # The pattern's last part, such as `*.md`, keeps images and other files out.
     extension = posixpath.splitext(as_target(pattern, pattern))[1]
-    is_alike = _route(f"**/*{extension}", "*").matches
+    is_alike = route_for(f"**/*{extension}", "*").matches
     for path in files.below(fixed_folder(template)):
         if (code := route.locale_in(path)) and is_code(code) and is_alike(path):
             found[code].append(path)
@@ -109,5 +115,5 @@ def _are_translations(route: Route, sources: list[str], code: str, paths: list[s
     return is_telling or (is_widespread(code) and mirrored == set(paths))
 
 
-def _route(pattern: str, template: str) -> Route:
+def route_for(pattern: str, template: str) -> Route:
     return Route(DOCUMENT_NAME, SourceRule(pattern, template, 1))

@@ -23,6 +23,7 @@ _NICKNAMES = {
     "cz": "cs",
     "gr": "el",
     "dk": "da",
+    "ph": "fil",
 }
 _SHELVES = r"(?i:\.github|docs?|readmes?|translations?|i18n|l10n|locales?|langs?|languages)"
 # Japanese also has Chinese characters, so it comes before that.
@@ -71,7 +72,8 @@ def _layout(files: RepositoryFiles, source: str) -> Layout:
 
 
 def _translations(files: RepositoryFiles) -> Iterator[_Translation]:
-    shelf, ending = rf"(?:{_SHELVES}/){{0,3}}", page_extension()
+    # A folder that is named after the README holds its translations, wherever it lies.
+    shelf, ending = rf"(?:[\w.-]+/(?i:readmes?)/|(?:{_SHELVES}/){{0,3}})", page_extension()
     in_name = re.compile(rf"({shelf})(?i:readme)[._-](?P<code>[\w-]+){ending}")
     in_folder = re.compile(rf"({shelf})(?P<code>[\w-]+)/(?i:readme){ending}")
     alone = re.compile(rf"({shelf}(?i:readmes?)/)(?P<code>[\w-]+){ending}")
@@ -80,15 +82,23 @@ def _translations(files: RepositoryFiles) -> Iterator[_Translation]:
         found = in_name.fullmatch(path) or in_folder.fullmatch(path) or alone.fullmatch(path)
         if not found or (found[1] and files.has(f"{found[1]}README.md")):
             continue
+        top = path.partition("/")[0]
+        if not re.fullmatch(_SHELVES, top) and found[1] and files.has(f"{top}/README.md"):
+            continue
         name = found["code"]
         # A folder with other pages is a translated manual, or a chapter.
         if found.re is in_folder and len(files.pages(posixpath.dirname(path))) > 1:
             continue
         if nickname := _NICKNAMES.get(name.lower()):
             yield _Translation(path, nickname, path)
-        elif is_code(name.lower()) and ((name.islower() and found.re is in_name) or _is_sure(name)):
+        elif is_code(name.lower()) and (_is_sure(name) or _is_meant_as_code(found, in_name)):
             start, end = found.span("code")
             yield _Translation(path, name, f"{path[:start]}{{locale}}{path[end:]}")
+
+
+def _is_meant_as_code(found: re.Match[str], in_name: re.Pattern[str]) -> bool:
+    """`README.km.md` is Khmer, and so is `README_KM.md` in a folder of READMEs."""
+    return found.re is in_name and (found["code"].islower() or "readme" in found[1].lower())
 
 
 def _is_sure(code: str) -> bool:

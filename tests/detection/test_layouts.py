@@ -459,3 +459,43 @@ def test_menus_that_are_code_are_printed_with_the_addresses_of_the_locale():
     advice = initialized(tree).layouts[0].advice
     assert "'de': { label: 'Deutsch', lang: 'de', themeConfig: {" in advice
     assert "nav: [{text: 'A [1', link: '/de/a'}, {text: 'B', link: '/CHANGELOG'}]," in advice
+
+
+@pytest.mark.parametrize("others", ["", "help/es/es.po help/ru/ru.po"])
+def test_a_gnome_manual_has_its_template_in_c(others):
+    draft = draft_config(repository(f"help/C/app.pot {others}"), ["pt-BR"])
+    assert pairs(draft) == {("help/C/app.pot", "help/pt_BR/pt_BR.po")}
+    assert draft.config.warnings == []
+
+
+def test_a_folder_of_readmes_may_lie_in_any_other():
+    names = " ".join(f"support/readme/README_{code}.md" for code in ("FR", "KM", "PT_BR"))
+    draft = draft_config(repository(f"README.md {names} lib/README.md lib/readme/README_DE.md"))
+    assert pairs(draft) == {("README.md", path) for path in names.split()}
+
+
+@pytest.mark.parametrize(
+    ("config", "template"),
+    [
+        ("docs/.vitepress/config.ts", "docs/{code}/{page}.md"),
+        ("mkdocs.yml", "docs/{page}.{code}.md"),
+    ],
+)
+def test_a_locale_with_few_pages_keeps_to_those_and_their_folders(config, template):
+    def paths(code, pages):
+        return [template.format(code=code, page=page) for page in pages]
+
+    pages = ["index", "faq", "terms", "guide/a", "guide/b", "guide/c"]
+    pages += [f"api/call{number}" for number in range(12)]
+    french = ["index", "guide/a", "guide/b"]
+    present = [*paths("fr", [*french, "api/gone"]), *paths("ja", pages[1:])]
+    tree = repository(" ".join([config, *(f"docs/{page}.md" for page in pages), *present]))
+    draft = initialized(tree)
+    targets = {item.target for item in draft.config.items if item.source.endswith(".md")}
+    assert targets == {*paths("fr", [*french, "guide/c"]), *paths("ja", pages)}
+    assert draft.config.warnings == []
+    assert "Under half of the pages are in fr," in draft.layouts[0].advice
+    tree.apply({"L10N.md": None})
+    assert set(paths("fr", pages)) <= {
+        item.target for item in draft_config(tree, ["fr"]).config.items
+    }

@@ -1,0 +1,80 @@
+"""Locales that have translated only some of a site's pages, and patterns for just those."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+from dragoman.config.sites import join
+from dragoman.detection.files import RepositoryFiles, untranslated_part
+from dragoman.detection.layout import Layout, existing_targets, matching, route_for
+
+# Fewer missing pages than this are a backlog, and no choice of pages.
+_FEWEST_MISSING = 10
+# For each locale. A longer list would be harder to read than to write anew.
+_MOST_PATTERNS = 50
+# Where a template repeats the folders of a source.
+_FOLDERS = re.compile(r"(?=\{relpath\}|\*\*/)")
+
+
+def with_partial_locales(files: RepositoryFiles, layout: Layout) -> Layout:
+    """A locale that has under half of a pattern's pages is limited to those and their folders."""
+    partial = {
+        pattern: found
+        for pattern, template in layout.sources.items()
+        if re.search(r"(^|/)\*\*/\*\.(md|\{.*\})$", pattern)
+        and _FOLDERS.search(template)
+        and (found := dict(_partial_locales(files, pattern, template)))
+    }
+    notes = [layout.advice] if layout.advice else []
+    if codes := sorted({code for found in partial.values() for code in found}):
+        notes.append(
+            f"Under half of the pages are in {', '.join(codes)}, so only those pages, and the "
+            "folders that are mostly translated, are listed. For all pages, move a locale to "
+            "the `targets` of the whole pattern."
+        )
+    return replace(layout, partial=partial, advice="\n".join(notes))
+
+
+def _partial_locales(
+    files: RepositoryFiles, pattern: str, template: str
+) -> Iterator[tuple[str, dict[str, str]]]:
+    route, existing = route_for(pattern, template), existing_targets(files, pattern, template)
+    translations = {path for paths in existing.values() for path in paths}
+    pages = [p for p in matching(files, pattern) if not (p in translations or untranslated_part(p))]
+    for code in existing:
+        done = {page for page in pages if files.has(route.spelled_target(page, code))}
+        if not done or _is_mostly_done(pages, done) or len(pages) - len(done) < _FEWEST_MISSING:
+            continue
+        top, _, name = pattern.partition("**/")
+        rules = {}
+        for folder, ending in _cover(top, pages, done):
+            if "*" in ending:
+                target = _FOLDERS.sub(folder.removeprefix(top), template, count=1)
+                rules[folder + ending.removesuffix("*") + name] = target
+            else:
+                rules[folder + ending] = route.spelled_target(folder + ending, "{locale}")
+        if len(rules) <= _MOST_PATTERNS:
+            yield code, rules
+
+
+def _cover(folder: str, pages: list[str], done: set[str]) -> Iterator[tuple[str, str]]:
+    """Folders, which end in a slash, each with `**/*`, `*` or the name of a page."""
+    if _is_mostly_done(pages, done):
+        yield folder, "**/*"
+        return
+    own, inner = [], defaultdict(list)
+    for page in pages:
+        name, slash, _ = page.removeprefix(folder).partition("/")
+        (inner[name] if slash else own).append(page)
+    if len(own) > 1 and _is_mostly_done(own, done):
+        yield folder, "*"
+    else:
+        yield from ((folder, posixpath.basename(page)) for page in own if page in done)
+    for name, below in inner.items():
+        yield from _cover(join(folder, name) + "/", below, done)
+
+
+def _is_mostly_done(pages: list[str], done: set[str]) -> bool:
+    return 2 * len(done.intersection(pages)) >= len(pages)
