@@ -7,6 +7,7 @@ from dragoman.config.dependencies import Dependencies
 from dragoman.config.documents import L10nDocument
 from dragoman.config.layers import nearest
 from dragoman.config.routes import matcher
+from dragoman.formats.libraries import SLANG
 from dragoman.formats.registry import format_of
 from dragoman.model.items import CatalogSettings
 
@@ -21,7 +22,10 @@ def catalog_settings(
     excluded = tuple(pattern for each in documents for pattern in each.exclude_keys or ())
     if syntax != "auto":
         return CatalogSettings(syntax, (), excluded)
-    return CatalogSettings("", dependencies.libraries(source), excluded)
+    libraries = dependencies.libraries(source)
+    # With this modifier, a slang project keeps a key from models.
+    excluded += ("*(*ignoreGpt*)",) if SLANG in libraries else ()
+    return CatalogSettings("", libraries, excluded)
 
 
 def _syntaxes(source: str, document: L10nDocument) -> Iterator[str]:

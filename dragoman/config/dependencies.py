@@ -7,10 +7,12 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import PurePosixPath
 
+from dragoman.config.sites import config_text
+from dragoman.formats.libraries import SLANG
 from dragoman.model.failures import FileError
 from dragoman.repository.tree import Tree
 
-_MANIFESTS = ("package.json", "composer.json")
+_MANIFESTS = ("package.json", "composer.json", "pubspec.yaml")
 _SECTIONS = ("dependencies", "devDependencies", "peerDependencies", "require")
 # By package, the library as L10N.md names it.
 _LIBRARIES = {
@@ -48,6 +50,10 @@ class Dependencies:
         return found or (self._above(posixpath.dirname(folder), name) if folder else ())
 
     def _named_in(self, path: str) -> Iterator[str]:
+        if path.endswith(".yaml"):
+            if re.search(r"(?m)^[ \t]+slang(_flutter)?:", config_text(self._tree, path)):
+                yield SLANG
+            return
         try:
             manifest = json.loads(self._tree.read(path) or b"{}")
         except (FileError, ValueError, RecursionError):

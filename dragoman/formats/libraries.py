@@ -17,3 +17,5 @@ LIBRARIES = {
     "plain": "plain",
 }
 ICU_LIBRARIES = ("icu", "formatjs")
+# For Flutter. It is known by pubspec.yaml alone, since its placeholders vary with the project.
+SLANG = "slang"

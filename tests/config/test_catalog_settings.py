@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from dragoman.check.repository import check_repository
 from dragoman.config.glossary.headings import serves
 from dragoman.config.loading import load_config
 from dragoman.detection.codes import is_code, underscored
@@ -126,3 +127,21 @@ def test_a_modifier_is_kept_in_the_path_and_the_header():
     assert is_code("sr@latin") and underscored("sr-RS@latin") == "sr_RS@latin"
     names = [language_name(code) for code in ("sr@latin", "ca@valencia", "de_DE@euro")]
     assert names == ["Serbian (Latin)", "Catalan (Valencia)", "German (Germany)"]
+
+
+def test_slang_keeps_its_notes_variables_and_links_from_the_model():
+    messages = {
+        "tray": {"@info": "Apple is strict here.", "hello": "Hello $name"},
+        "time": "@:.hours @:.minutes",
+        "fruits(ignoreMissing, ignoreGpt)": ["Apple"],
+    }
+    files = {"pubspec.yaml": "dependencies:\n  slang: 4.1.0\n", "en.json": json.dumps(messages)}
+    tree = project("en.json", files=files)
+    translate_tree(tree, translate=lambda text: text.replace("l", "r"))
+    assert json.loads(tree.read("de.json")) == {
+        "tray": {"@info": "Apple is strict here.", "hello": "Herro $name"},
+        "time": "@:.hours @:.minutes",
+    }
+    tree.edit("de.json", "$name", "$Name")
+    (item,) = check_repository(tree, load_config(tree)).items
+    assert any(one.is_error and "$name" in one.message for one in item.findings)

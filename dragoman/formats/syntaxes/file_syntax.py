@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from dragoman.formats.libraries import ICU_LIBRARIES, LIBRARIES
+from dragoman.formats.libraries import ICU_LIBRARIES, LIBRARIES, SLANG
 from dragoman.formats.syntaxes import vue
 from dragoman.formats.syntaxes.access_keys import AccessKey, access_key_in
 from dragoman.formats.syntaxes.icu.parser import shows_icu
@@ -14,13 +14,14 @@ from dragoman.model.items import CatalogSettings
 
 # vue-i18n, of a version that is not known.
 _ANY_VUE = "any-vue-i18n"
-_DETECTED = {**LIBRARIES, _ANY_VUE: vue.ANY_VUE.name}
+_DETECTED = {**LIBRARIES, _ANY_VUE: vue.ANY_VUE.name, SLANG: "shell link"}
 # An app may fill in placeholders of its own, after its library has. These would be misread.
 _NEVER_BESIDE = {*COMMON_SYNTAX.split(), "link", "laravel", "ruby", "template"}
 
 _LITERAL = re.compile(r"\{'[@|{}$%]'\}")
 _SINGLE_BRACES = re.compile(r"(?<![{%$])\{ ?\w+ ?\}")
 _FOREIGN_BRACES = re.compile(r"\{\{|%\{")
+_DART_VARIABLE = re.compile(r"\$\{?[A-Za-z_]")
 _BARE_AT = re.compile(r"(?<!')@(?![:.'])")
 
 
@@ -61,6 +62,8 @@ def file_syntax(settings: CatalogSettings, texts: Sequence[str], known: str = ""
 
 def _detect(installed: Sequence[str], texts: Sequence[str]) -> str:
     """A project may have several libraries, and files that none of them reads."""
+    if SLANG in installed and any(map(_DART_VARIABLE.search, texts)):
+        return SLANG
     braced = [text for text in texts if "{" in text]
     barred = [text for text in texts if "|" in text]
     if any(map(shows_icu, braced)):
@@ -74,7 +77,7 @@ def _detect(installed: Sequence[str], texts: Sequence[str]) -> str:
         return ""
     if "laravel" in installed and sum("laravel" in guess_syntax(t) for t in texts) >= single:
         return "laravel"
-    return _with_single_braces([each for each in installed if each != "laravel"], texts)
+    return _with_single_braces([e for e in installed if e not in ("laravel", SLANG)], texts)
 
 
 def _with_single_braces(installed: Sequence[str], texts: Sequence[str]) -> str:

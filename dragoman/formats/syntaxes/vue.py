@@ -17,7 +17,7 @@ from dragoman.model.units import Phrase
 LITERAL = r"\{\ ?'(?:[^'\\\n]|\\.){1,200}+'\ ?\}"
 _KEY = r"[A-Za-z0-9_-]++(?:[./][A-Za-z0-9_-]++)*+"
 _LINK_START = r"@(?:\.[a-zA-Z]+)?:"
-_LINK = rf"{_LINK_START}(?:\([\w.-]+\)|\{{'[^{{}}']+'\}}|\{{\w+\}}|{_KEY}|\w[\w.-]*(?<!\.))"
+_LINK = rf"{_LINK_START}(?:\([\w.-]+\)|\{{'[^{{}}']+'\}}|\{{\w+\}}|\.*+{_KEY}|\w[\w.-]*(?<!\.))"
 _ARGUMENT = r"\{\ *+(?:[A-Za-z_][A-Za-z0-9_$-]*+|-?[0-9]++)\ *+\}"
 _PLACEHOLDER = f"{_LINK}|{LITERAL}|{_ARGUMENT}"
 _PIECES = re.compile(f"({_PLACEHOLDER})")

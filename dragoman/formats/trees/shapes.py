@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import PurePosixPath
 
+from dragoman.formats.libraries import SLANG
 from dragoman.formats.plurals import CATEGORIES
 from dragoman.formats.registry import format_of
 from dragoman.formats.syntaxes.icu.syntax import ICU
 from dragoman.formats.trees.nodes import KeyPath, Node, NodeKind, Segment, TreeFile
+from dragoman.model.items import CatalogSettings
 from dragoman.model.locales import is_locale, language_of, same_locale
 
 _SUFFIXED = re.compile(rf"(.+)_({'|'.join(CATEGORIES)})", re.DOTALL)
@@ -31,6 +33,8 @@ class Shape:
     is_docusaurus: bool = False
     # The paths of notes for translators, as `@title` is beside `title`.
     comments: frozenset[KeyPath] = frozenset()
+    # Slang takes every key that begins with `@` for a note.
+    is_slang: bool = False
 
     @property
     def is_chrome(self) -> bool:
@@ -66,14 +70,14 @@ class Shape:
     def with_comments_of(self, file: TreeFile, body: Node | None) -> "Shape":
         if self.is_arb or self.text_field or not body or not re.search("[\"']@", file.text):
             return self
-        return replace(self, comments=self.comments.union(_comments((), body)))
+        return replace(self, comments=self.comments.union(_comments((), body, self.is_slang)))
 
     def name(self, path: KeyPath) -> str:
         return _dotted(path[:1] if self.text_field and not self.is_docusaurus else path)
 
 
-def shape_of(file: TreeFile, library: str) -> Shape:
-    """`library` is the one that L10N.md names, if any."""
+def shape_of(file: TreeFile, settings: CatalogSettings) -> Shape:
+    library = settings.syntax
     path = PurePosixPath(file.path.lower())
     messages = file.root.members.values()
     fields = [_FORMATJS_TEXT, _CHROME_TEXT] if path.name == "messages.json" else [_FORMATJS_TEXT]
@@ -82,7 +86,7 @@ def shape_of(file: TreeFile, library: str) -> Shape:
     is_icu = format_of(file.path).syntax == ICU.name or text_field == _FORMATJS_TEXT
     if not text_field and library in ("", "docusaurus") and _is_docusaurus(file, bool(library)):
         return Shape(is_arb=False, is_icu=False, text_field=_CHROME_TEXT, is_docusaurus=True)
-    return Shape(path.suffix == ".arb", is_icu, text_field)
+    return Shape(path.suffix == ".arb", is_icu, text_field, is_slang=SLANG in settings.libraries)
 
 
 def _is_docusaurus(file: TreeFile, is_declared: bool) -> bool:
@@ -98,15 +102,15 @@ def _is_docusaurus(file: TreeFile, is_declared: bool) -> bool:
     return is_declared or has_ids or _DOCUSAURUS_PATH.search(file.path) is not None
 
 
-def _comments(above: KeyPath, parent: Node) -> Iterator[KeyPath]:
+def _comments(above: KeyPath, parent: Node, is_slang: bool) -> Iterator[KeyPath]:
     """A key such as `@mentions` that describes no other is a message."""
     for key, node in parent.members.items():
         if isinstance(key, str) and key.startswith("@"):
             describes = key[1:] in parent.members or f"{key[1:]}_other" in parent.members
-            if describes or (not above and key.startswith(("@@", "@metadata"))):
+            if describes or is_slang or (not above and key.startswith(("@@", "@metadata"))):
                 yield (*above, key)
                 continue
-        yield from _comments((*above, key), node)
+        yield from _comments((*above, key), node, is_slang)
 
 
 def max_length(metadata: Node | None) -> int | None:

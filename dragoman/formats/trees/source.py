@@ -139,7 +139,7 @@ class TreeSource:
         # The paths of messages start below this: the locale's root key, or nothing.
         self.root: KeyPath = (own,) if own else ()
         self.body = file.root.find(self.root) or file.root
-        self.shape = shape = shape_of(file, settings.syntax).with_comments_of(file, self.body)
+        self.shape = shape = shape_of(file, settings).with_comments_of(file, self.body)
         texts = [
             node.value for path, node in self.body.texts() if path and not shape.is_metadata(path)
         ]
