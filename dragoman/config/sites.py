@@ -85,8 +85,17 @@ def _vitepress(root: str, config: str) -> Site:
         # As in `rewrites: { 'en/:rest*': ':rest*' }`.
         shows_source_language=not re.search(r"""["'][\w-]+/:[^"']*["']\s*:\s*["']:""", config),
         slug_rule=SlugRule.UNKNOWN if "slugify" in config else SlugRule.VITEPRESS,
-        anchor_style=AnchorStyle.BRACES,
+        anchor_style=_vitepress_anchors(config),
     )
+
+
+def _vitepress_anchors(config: str) -> AnchorStyle:
+    """Where `markdown.attrs` is off, or has other delimiters, braces would show as text."""
+    if re.search(r"\battrs\s*:\s*(false|\{[^}]*\bdisable\s*:\s*true)", config):
+        return AnchorStyle.HTML
+    given = dict(re.findall(r"""\b(left|right)Delimiter["']?\s*:\s*["'`]([^"'`]*)""", config))
+    styles = {"{}": AnchorStyle.BRACES, "%{}%": AnchorStyle.PERCENT_BRACES}
+    return styles.get(given.get("left", "{") + given.get("right", "}"), AnchorStyle.HTML)
 
 
 def _docusaurus(root: str, config: str) -> Site:

@@ -2,7 +2,7 @@
 
 import re
 
-_PIN = re.compile(r' \\?\{#[^\s{}]++\}$| \{% #\S++ %\}$|<a id="[^"]*+"></a>', re.MULTILINE)
+_PIN = re.compile(r' [\\%]?\{#[^\s{}]++\}%?$| \{% #\S++ %\}$|<a id="[^"]*+"></a>', re.MULTILINE)
 _ADDRESS = re.compile(r"""(\]\(|href="|src=")([^\s()"]++)""")
 _INDEX_PAGES = ("index", "_index", "readme")
 

@@ -40,6 +40,8 @@ class AnchorStyle(StrEnum):
     BRACES = "braces"
     # `\{#slug}`, for MDX that would take a brace for an expression.
     ESCAPED_BRACES = "escaped"
+    # `%{#slug}%`, for a VitePress site that leaves plain braces to its text.
+    PERCENT_BRACES = "percent"
     HTML = "html"
     # Markdoc's `{% #slug %}`.
     ANNOTATION = "annotation"

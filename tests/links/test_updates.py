@@ -172,3 +172,28 @@ def test_a_link_adjusted_on_one_branch_does_not_outweigh_an_edit_on_another():
     ours.apply(merge_item(load_config(ours).items[0], base, ours, theirs))
     translate_tree(ours)
     assert "(/de/b#heat) sofort" in ours[A]
+
+
+@pytest.mark.parametrize(
+    ("attrs", "expected"),
+    [
+        ("{ leftDelimiter: '%{', rightDelimiter: '}%' }", "## Hitze %{#heat}%\n"),
+        ("{ leftDelimiter: '[[', rightDelimiter: ']]' }", '## <a id="heat"></a>Hitze\n'),
+        ("{ disable: true }", '## <a id="heat"></a>Hitze\n'),
+    ],
+)
+def test_an_anchor_is_written_as_the_site_reads_it(attrs, expected):
+    config = {"docs/.vitepress/config.js": f"markdown: {{ attrs: {attrs} }}"}
+    tree = site(**config, **{B: "## Hitze\n\n## Dampf\n"})
+    assert tree[B] == f"{expected}\n## Dampf\n"
+    assert found(tree) == []
+
+
+def test_a_persons_anchor_between_percent_signs_is_enough_and_outlives_an_update():
+    config = {"docs/.vitepress/config.js": "leftDelimiter: '%{', rightDelimiter: '}%'"}
+    own = "## Hitze %{#heat}%\n\n## Dampf %{#vapour}%\n"
+    tree = site(**config, **{B: own})
+    assert tree[B] == own
+    tree.edit("docs/b.md", "Steam", "Steam rises")
+    translate_tree(tree, translate=lambda _: "Dampf steigt")
+    assert tree[B] == own.replace("Dampf", '<a id="steam-rises"></a>Dampf steigt')

@@ -6,8 +6,8 @@ from collections.abc import Collection
 from dragoman.formats.markdown.passages import ParsedRegion
 from dragoman.model.sites import AnchorStyle
 
-_PIN = re.compile(r'\A<a id="([^"]*+)"></a>| \\?\{#([^\s{}]++)\}\Z| \{% #([^\s{}]++) %\}\Z')
-_ATTRIBUTES_END = re.compile(r"(?<![}%])\}\Z")
+_PIN = re.compile(r'\A<a id="([^"]*+)"></a>| [\\%]?\{#([^\s{}]++)\}%?\Z| \{% #([^\s{}]++) %\}\Z')
+_ATTRIBUTES_END = re.compile(r"(?<![}%])\}%?\Z")
 _NUMBER = re.compile(r"[-_]\d+\Z")
 # Some generators read a heading's Markdown before they look for its anchor.
 _EMPHASIS = re.compile(r"(?<![^\W_])_.{0,200}_(?![^\W_])")
@@ -15,13 +15,14 @@ _SPELLINGS = {
     AnchorStyle.ANNOTATION: "{content} {{% #{slug} %}}",
     AnchorStyle.BRACES: "{content} {{#{slug}}}",
     AnchorStyle.ESCAPED_BRACES: "{content} \\{{#{slug}}}",
+    AnchorStyle.PERCENT_BRACES: "{content} %{{#{slug}}}%",
     AnchorStyle.HTML: '<a id="{slug}"></a>{content}',
 }
 
 
 def has_braced_anchor(heading: ParsedRegion) -> bool:
     """Such an anchor replaces the slug, where an HTML anchor only stands beside it."""
-    return any(piece.anchor and heading.raw(piece)[-1] in "}]" for piece in heading.pieces)
+    return any(piece.anchor and heading.raw(piece)[-1] in "}]%" for piece in heading.pieces)
 
 
 def without_pin(content: str, slug: str, own_anchors: Collection[str]) -> str:

@@ -7,7 +7,7 @@ from dragoman.model.units import Phrase
 from dragoman.state.pages.clues import anchors_of
 from dragoman.state.pages.rows import Page, Row
 
-_BRACED_ANCHOR = re.compile(r" ?\{(?:/\*|:)?\s*+#([^\s{}*]++)[^{}]*+\}\Z")
+_BRACED_ANCHOR = re.compile(r" ?(?:%(?=\{[^{}]*+\}%))?\{(?:/\*|:)?\s*+#([^\s{}*]++)[^{}]*+\}%?\Z")
 _HTML_ANCHOR = re.compile(r"""<a (?:id|name)=["']([^"']++)["']\s*+(?:/>|></a>)""")
 
 

@@ -21,7 +21,9 @@ _LIST = r"\{(?::|[ \t]*+(?:[#.][^\s{}]|[\w-]++=))[^{}\n]*+\}"
 _MDX_ANCHOR = r"\\\{#[\w-]++\\?\}|\{/\*[ \t]*+#[\w-]++[ \t]*+\*/\}"
 # Nextra and Fumadocs end a heading with its anchor in brackets. `[#12]` is a ticket.
 _BRACKETED_ANCHOR = r"(?<= )\[#(?!\d++\])[\w-]++\]\Z"
-_INLINE = re.compile(f"{_LIST}|{_MDX_ANCHOR}|{_BRACKETED_ANCHOR}")
+# markdown-it-attrs may be given these delimiters, so that plain braces stay text.
+_PERCENT_ANCHOR = r"%\{#[^\s{}]++\}%"
+_INLINE = re.compile(f"{_LIST}|{_PERCENT_ANCHOR}|{_MDX_ANCHOR}|{_BRACKETED_ANCHOR}")
 _ID = re.compile(r"""[{\[\s:*]#([^\s{}\]\\*"]++)|\bid="([^"]++)""")
 _QUOTED = re.compile(r"""(?<![\w:-])([\w-]++)[ ]?=[ ]?"((?:[^"\\\n]|\\.)*+)\"""")
 # kramdown does not read what lies between these.
@@ -61,4 +63,4 @@ BLOCKS = (
     # kramdown's mark for the end of a block.
     line_rule("rule", "^", r"\^"),
 )
-INLINES = (span_rule("{", _UNREAD, _UNREAD_END), InlineRule("{[\\", _attribute_list))
+INLINES = (span_rule("{", _UNREAD, _UNREAD_END), InlineRule("{[%\\", _attribute_list))
