@@ -64,7 +64,8 @@ def _cover(folder: str, pages: list[str], done: set[str]) -> Iterator[tuple[str,
     if _is_mostly_done(pages, done):
         yield folder, "**/*"
         return
-    own, inner = [], defaultdict(list)
+    own: list[str] = []
+    inner: defaultdict[str, list[str]] = defaultdict(list)
     for page in pages:
         name, slash, _ = page.removeprefix(folder).partition("/")
         (inner[name] if slash else own).append(page)
