@@ -113,6 +113,9 @@ class Document(Protocol):
         `compose` has done this already.
         """
 
+    def with_former_slug(self, unit: Unit, content: str, slug: str) -> str:
+        """A heading in new words, which a link to the slug of its earlier ones still reaches."""
+
     def unpinned(self, unit: Unit, content: str) -> str:
         """Without the anchor that `pinned` would give it."""
 

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Collection, Iterator, Mapping
+from itertools import chain
 from urllib.parse import unquote
 from weakref import WeakKeyDictionary
 
@@ -16,7 +17,7 @@ _FRONT_MATTER = re.compile(r"[\s\ufeff]*+(---|\+\+\+)(.*?)\n\1", re.DOTALL)
 _DECLARED = re.compile(r"""^(slug|url)[ \t]*+[:=][ \t]*+["']?([^\s"']++)""", re.MULTILINE)
 
 _linked = WeakKeyDictionary[LocalePages, set[str]]()
-_needed = WeakKeyDictionary[LocalePages, set[str]]()
+_needed = WeakKeyDictionary[LocalePages, dict[str, set[str]]]()
 _addresses = WeakKeyDictionary[LocalePages, dict[str, dict[str, str]]]()
 
 
@@ -38,11 +39,14 @@ def linked_fragments(lookup: Lookup) -> Collection[str]:
     return _linked[lookup.pages]
 
 
-def needed_fragments(lookup: Lookup) -> Collection[str]:
-    """The anchors within the site that those translations, or their sources, link to."""
+def linking_pages(lookup: Lookup) -> Mapping[str, set[str]]:
+    """By anchor within the site, those translations and their sources that link to it."""
     if lookup.pages not in _needed:
-        texts = (lookup.read(path) or b"" for pair in lookup.pages.targets.items() for path in pair)
-        _needed[lookup.pages] = {each for text in texts for each in local_fragments_in(text)}
+        pages: dict[str, set[str]] = {}
+        for path in chain(*lookup.pages.targets.items()):
+            for fragment in local_fragments_in(lookup.read(path) or b""):
+                pages.setdefault(fragment, set()).add(path)
+        _needed[lookup.pages] = pages
     return _needed[lookup.pages]
 
 

@@ -121,8 +121,9 @@ class PageLinks:
         return anchor in indexes.linked_fragments(self._lookup)
 
     def is_needed(self, anchor: str) -> bool:
-        """Whether a source or a translation links to one within the site."""
-        return anchor in indexes.needed_fragments(self._lookup)
+        """Whether a translation, or another page's source, links to one within the site."""
+        pages = indexes.linking_pages(self._lookup).get(anchor, ())
+        return any(path != self._item.source for path in pages)
 
     def _find(self, path: str) -> Found | None:
         self._questions.add(path)

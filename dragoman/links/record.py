@@ -1,6 +1,6 @@
 """What a lockfile remembers of a page's links, and whether that still holds."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -51,12 +51,14 @@ def with_stale_links(tree: Tree, records: Iterable[tuple[Item, str]]) -> Iterato
     """From their records alone, so that no page is parsed."""
     lookups = Lookups(tree)
     pages = [(item, _parts(record)) for item, record in records if item.site]
-    linked: defaultdict[str, set[str]] = defaultdict(set)
+    linked: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for item, (*_, anchors, _) in pages:
         linked[item.locale].update(anchors.split())
-    for item, (state, questions, *_, unpinned) in pages:
+    for item, (state, questions, *_, anchors, unpinned) in pages:
         answers = lookups.of(item).answers(_words(questions)) if questions else ""
-        lacks_anchor = not linked[item.locale].isdisjoint(unpinned.split())
+        # A page's own links may have the translated slugs, and were judged when it was written.
+        own = set(anchors.split()) if unpinned else set()
+        lacks_anchor = any(linked[item.locale][each] > (each in own) for each in unpinned.split())
         if lacks_anchor or state != link_state(item, answers):
             yield item
 

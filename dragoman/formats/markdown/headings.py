@@ -40,9 +40,7 @@ class Headings:
         has_braces = anchors.has_braced_anchor(self._parsed(content))
         if own == slug and not has_braces:
             return content
-        is_hugo = self._site.generator is Generator.HUGO
-        # Hugo and Markdoc leave HTML out of a page.
-        shows_html = not is_hugo and style is not AnchorStyle.ANNOTATION
+        shows_html = self._shows_html(style)
         if style is not AnchorStyle.HTML:
             # Braces take the place of the heading's own slug, and an element stands beside it.
             fits = anchors.takes_braces(content) and not (has_braces or is_linked(own))
@@ -50,9 +48,21 @@ class Headings:
                 return anchors.pin(content, slug, AnchorStyle.HTML) if shows_html else content
         return anchors.pin(content, slug, style)
 
+    def with_former_slug(self, index: int, content: str, slug: str, style: AnchorStyle) -> str:
+        plain = self.unpinned(index, content)
+        parsed = self._parsed(plain)
+        own = {slug_of(parsed, self._site.slug_rule, [slug]), *(p.anchor for p in parsed.pieces)}
+        if slug in own or style is AnchorStyle.NONE or not self._shows_html(style):
+            return content
+        return anchors.pin(plain, slug, AnchorStyle.HTML)
+
     def unpinned(self, index: int, content: str) -> str:
         slug = self.slugs.get(index)
         return anchors.without_pin(content, slug, self._explicit_anchors) if slug else content
+
+    def _shows_html(self, style: AnchorStyle) -> bool:
+        """Hugo and Markdoc leave it out of a page."""
+        return self._site.generator is not Generator.HUGO and style is not AnchorStyle.ANNOTATION
 
     def _parsed(self, content: str) -> ParsedRegion:
         return parse_region(Region(0, len(content), content, ONE_LINE), self._references)

@@ -116,6 +116,11 @@ class MarkdownPage:
             return content
         return self._headings.pinned(index, content, self._anchor_style, is_linked)
 
+    def with_former_slug(self, unit: Unit, content: str, slug: str) -> str:
+        if not self._pin_anchors:
+            return content
+        return self._headings.with_former_slug(int(unit.key), content, slug, self._anchor_style)
+
     def unpinned(self, unit: Unit, content: str) -> str:
         is_heading = _HEADING.search(self._leaves[int(unit.key)].kind)
         return self._headings.unpinned(int(unit.key), content) if is_heading else content

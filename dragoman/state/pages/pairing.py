@@ -13,6 +13,7 @@ from dragoman.formats.document import Block
 from dragoman.state.alignment import HEADING
 from dragoman.state.pages.clues import Clues, Scales, length_penalty
 from dragoman.state.pages.enclosures import first_tag, openers, parents
+from dragoman.state.pages.fragments import fragments_in, in_source_terms, without
 from dragoman.state.pages.front_matter import is_front_matter, pair_settings
 from dragoman.state.pages.matching import Match, Weight, match_anywhere, match_in_order
 from dragoman.state.pages.rows import Row
@@ -86,12 +87,21 @@ class _Bodies:
     def __init__(self, ours: _Body, theirs: _Body, pairing: Pairing) -> None:
         self._ours, self._theirs, self._pairing = ours, theirs, pairing
         self._row_scales = Scales(ours.clues.values(), theirs.clues.values())
+        # Until the headings are paired, nothing tells whether these lead to the same one.
+        self._own_fragments = fragments_in(theirs.clues) - fragments_in(ours.clues)
+        if self._own_fragments:
+            unshared = fragments_in(theirs.clues) ^ fragments_in(ours.clues)
+            for body in (ours, theirs):
+                body.section_clues = [without(each, unshared) for each in body.section_clues]
         self._section_scales = Scales(ours.section_clues, theirs.section_clues)
 
     def pair(self) -> None:
         ours, theirs = self._ours, self._theirs
+        sections = self._match_sections()
+        if self._own_fragments:
+            self._follow_fragments(sections)
         self._pair_within(ours.lead, theirs.lead, is_sure=True)
-        for i, j, is_sure in self._match_sections():
+        for i, j, is_sure in sections:
             (heading, *sources), (translation, *targets) = ours.sections[i], theirs.sections[j]
             self._add(heading, translation, is_sure)
             self._pair_within(sources, targets, is_sure)
@@ -102,6 +112,18 @@ class _Bodies:
                 origin = self._pairing.sources.get(parent, parent) if parent else None
                 if origin is not ours.parents[source] or parent in self._pairing.strayed:
                     self._pairing.strayed.add(row)
+
+    def _follow_fragments(self, sections: list[Match]) -> None:
+        """Two links to paired headings are one clue, as in a translated table of contents."""
+        ours, theirs = self._ours, self._theirs
+        headings = {theirs.sections[j][0]: ours.sections[i][0] for i, j, _ in sections}
+        theirs.clues = in_source_terms(ours.clues, theirs.clues, headings)
+        # One that leads to no known heading may stand for any of those that are left.
+        if fragments_in(theirs.clues) & self._own_fragments:
+            unshared = fragments_in(theirs.clues) ^ fragments_in(ours.clues)
+            for body in (ours, theirs):
+                body.clues = {row: without(each, unshared) for row, each in body.clues.items()}
+        self._row_scales = Scales(ours.clues.values(), theirs.clues.values())
 
     def _pair_completions(self) -> None:
         completions = {opener: row for row, opener in self._ours.openers.items()}

@@ -15,6 +15,7 @@ from dragoman.links.lookup import Lookups
 from dragoman.links.page_links import PageLinks
 from dragoman.links.record import LinkRecord, destination_hash
 from dragoman.model.items import Item
+from dragoman.model.units import Unit
 from dragoman.repository.tree import Tree
 from dragoman.state.item_state import NewText, UnitState, Written
 from dragoman.state.pages.links import CellLink
@@ -50,6 +51,8 @@ class Relinker:
         state_digest = self._links.state(questions)
         self._record = LinkRecord(state_digest, questions, sorted(changed), known, linked)
         self._unpinned: set[str] = set()
+        # The anchors that the texts themselves link to.
+        self._linked: set[str] = set()
 
     @property
     def record(self) -> str:
@@ -58,6 +61,7 @@ class Relinker:
 
     def relinked(self, texts: Sequence[NewText]) -> list[NewText]:
         """Given a text for each of the state's units."""
+        self._linked = local_fragments_in("\n".join(new.text or "" for new in texts).encode())
         return [
             new if new.text is None else replace(new, text=self._text(unit, *cells, new, new.text))
             for unit, cells, new in zip(self._state.units, self._cells, texts, strict=True)
@@ -86,16 +90,26 @@ class Relinker:
             text = splice(text, edits)
         if source.block.unit is None:
             return text
+        if text != unit.text and (former := self._linked_slug(cell, source.block.unit)):
+            text = self._document.with_former_slug(source.block.unit, text, former)
         if not self._item.pin_anchors and not new.record.is_human:
             return self._document.unpinned(source.block.unit, text)
         pinned = self._document.pinned(source.block.unit, text, self._links.is_linked)
         if pinned != text and new.record.is_human and not self._item.pin_unlinked:
             # What a person wrote is changed only to mend a link.
             slug = self._document.slug(source.block.unit)
-            if not self._links.is_needed(slug):
+            if slug not in self._linked and not self._links.is_needed(slug):
                 self._unpinned.add(slug)
                 return text
         return pinned
+
+    def _linked_slug(self, cell: CellLink, source: Unit) -> str:
+        """That of the heading as the target has it, if a translator has linked to it."""
+        unit = cell.target.block.unit if cell.target else None
+        slug = self._state.target.document.slug(unit) if unit else ""
+        if not slug or slug == self._document.slug(source) or self._before.knows(f"#{slug}"):
+            return ""
+        return slug if self._links.is_linked(slug) else ""
 
     def _origins(
         self,

@@ -1,0 +1,64 @@
+"""A table of contents whose translator linked to the slugs of the translated headings."""
+
+import re
+from urllib.parse import quote
+
+import pytest
+
+from dragoman.check.repository import check_repository
+from dragoman.config.loading import load_config
+from dragoman.model.plans import Redo
+from dragoman.state.survey import survey
+from tests.support.folders import l10n
+from tests.support.trees import MemoryTree, translate_tree
+
+SOURCE, TARGET = "README.md", "README.zh.md"
+ENGLISH = ["Water", "Leaves", "Pots", "Cups", "Storage"]
+CHINESE = ["用水", "茶叶", "茶壶", "茶杯", "存放"]
+
+
+def page(title, headings, slug=str.lower):
+    entries = "".join(f"- [{each}](#{slug(each)})\n" for each in headings)
+    numbers = {name: n for names in (ENGLISH, CHINESE) for n, name in enumerate(names)}
+    sections = "".join(f"\n## {each}\n\n```\nstep{numbers[each]}\n```\n" for each in headings)
+    return f"## {title}\n\n{entries}{sections}"
+
+
+def readme(chinese):
+    settings = l10n("anchors: null", sources={SOURCE: TARGET}).replace("[de]", "[zh]")
+    return MemoryTree({"L10N.md": settings, SOURCE: page("Contents", ENGLISH), TARGET: chinese})
+
+
+def assert_settled(tree):
+    config = load_config(tree)
+    assert [one for item in check_repository(tree, config).items for one in item.findings] == []
+    assert survey(tree, config, Redo.NOTHING).work == []
+
+
+@pytest.mark.parametrize("slug", [str, quote])
+def test_it_is_taken_over_as_it_is(slug):
+    tree = readme(page("目录", CHINESE, slug))
+    assert translate_tree(tree).sent == []
+    assert tree[TARGET] == page("目录", CHINESE, slug)
+    assert_settled(tree)
+
+
+def test_a_missing_entry_is_added_in_its_place_and_only_its_heading_is_pinned():
+    whole = page("目录", CHINESE)
+    tree = readme(whole.replace("- [茶壶](#茶壶)\n", ""))
+    translate_tree(tree, translate=lambda text: text.replace("Pots", "茶壶"))
+    assert tree[TARGET] == whole.replace("#茶壶", "#pots").replace(
+        "## 茶壶", '## <a id="pots"></a>茶壶'
+    )
+    assert_settled(tree)
+
+
+def test_an_entry_still_leads_to_a_heading_that_is_updated():
+    tree = readme(page("目录", CHINESE))
+    translate_tree(tree)
+    for old, new, translation in [("Cups", "CUPS", "杯子"), ("CUPS", "Cups!", "杯")]:
+        tree.edit(SOURCE, f"## {old}", f"## {new}")
+        translate_tree(tree, translate=lambda _, words=translation: words)
+        (heading,) = (line for line in tree[TARGET].split("\n") if '<a id="茶杯"></a>' in line)
+        assert re.sub("<.*?>", "", heading) == f"## {translation}"
+        assert_settled(tree)
