@@ -21,6 +21,8 @@ KINDS = [
     "switch; reword Umber; translate; review main de Umber lightly; on export move Walnut source;"
     " translate export; review export de Walnut lightly; ship export squash deleted",
     "on export split Island; translate export; fix de Island lightly; ship export rebase deleted",
+    "on export reorder Garnet; translate export; review export de Kettle lightly; reword Falcon;"
+    " split Kettle; translate; ship export squash deleted",
     "on export reword Walnut; translate export; review export de own wholly;"
     " accept export squash deleted; on export reword Walnut; ship export squash deleted",
 ]

@@ -226,9 +226,21 @@ def _has_files(
             return any(entries)
         if any(includes(start, entry, path, changed[path]) for entry in entries):
             return True
-        return path in items and _has_lost_keys(items[path], start, own.tree, there)
+        checks = _has_lost_keys, _has_new_order
+        return path in items and any(one(items[path], start, own.tree, there) for one in checks)
 
     return all(map(has, items.keys() & changed.keys() or changed))
+
+
+def _has_new_order(item: Item, start: CommitTree, own: CommitTree, there: SourceChanges) -> bool:
+    """The feature's, among the units that all three have."""
+    with suppress(FileError):
+        sources = (tree.read(item.source) or b"" for tree in (start, own, there.tree))
+        ids = [[u.id for u in Files(item, each, None, None).open().units] for each in sources]
+        common = set(ids[0]).intersection(*ids)
+        old, new, now = ([name for name in each if name in common] for each in ids)
+        return old != new == now
+    return False
 
 
 def _has_lost_keys(item: Item, start: CommitTree, own: CommitTree, there: SourceChanges) -> bool:

@@ -1,40 +1,78 @@
-"""Corrections follow a block that a feature took to another page while people were editing it."""
+"""A correction on one branch follows a block that the other branch took to another page."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 
 from dragoman.formats.registry import format_of
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
-from dragoman.model.records import Author
 from dragoman.repository.commit_tree import CommitTree
 from dragoman.repository.history import History
 from dragoman.state.editing import write_texts
 from dragoman.state.files import read_files
+from dragoman.state.item_state import UnitState
 
 # A block that has left a page is looked for in so many versions of it, within so many commits.
 _MOST_VERSIONS = 4
 _MOST_COMMITS = 200
 
 
-def with_relocated_texts(
+def with_heirs_texts(
     history: History, commit: str, heir: CommitTree, joined: CommitTree, items: Sequence[Item]
 ) -> CommitTree:
-    """`joined`, where a model's text gives way to a person's that `heir` has in the former page."""
+    """The feature moved the block, and `heir` has a person's text in the former page."""
+    for own in (own for own in _pages_by_locale(items) if len(own) > 1):
+        left = dict(pair for item in own for pair in _left_behind(history, commit, heir, item))
+        joined = _with_texts(joined, own, left)
+    return joined
+
+
+def with_reviewers_texts(
+    start: CommitTree, tip: CommitTree, joined: CommitTree, items: Sequence[Item]
+) -> CommitTree:
+    """The heir moved the block, and a reviewer has edited it between `start` and `tip`."""
+    changed = [item for item in items if start.entry(item.source) != joined.entry(item.source)]
+    for own in (own for own in _pages_by_locale(changed) if len(own) > 1):
+        left = dict(pair for item in own for pair in _reviewed(start, tip, joined, item))
+        joined = _with_texts(joined, own, left)
+    return joined
+
+
+def _pages_by_locale(items: Sequence[Item]) -> list[list[Item]]:
     pages = defaultdict(list)
     for item in (item for item in items if not format_of(item.source).has_keys):
         pages[item.locale].append(item)
-    for own in (own for own in pages.values() if len(own) > 1):
-        left = dict(pair for item in own for pair in _left_behind(history, commit, heir, item))
-        for item in own if left else ():
-            with suppress(FileError):
-                units = read_files(joined, item).open().units
-                made = (unit for unit in units if unit.author is Author.MACHINE)
-                texts = {unit.id: left[unit.digest] for unit in made if unit.digest in left}
-                joined = joined.with_changes(write_texts(joined, item, texts, human=True))
-    return joined
+    return list(pages.values())
+
+
+def _with_texts(tree: CommitTree, items: Sequence[Item], left: Mapping[str, str]) -> CommitTree:
+    """`left` are people's, by the digest of their source. They replace no other person's."""
+    for item in items if left else ():
+        with suppress(FileError):
+            units = read_files(tree, item).open().units
+            free = (unit for unit in units if not (unit.record and unit.record.is_human))
+            texts = {unit.id: left[unit.digest] for unit in free if unit.digest in left}
+            tree = tree.with_changes(write_texts(tree, item, texts, human=True))
+    return tree
+
+
+def _reviewed(
+    start: CommitTree, tip: CommitTree, joined: CommitTree, item: Item
+) -> Iterator[tuple[str, str]]:
+    """The new human texts whose source has left the page, each after its source's digest."""
+    with suppress(FileError):
+        if tip.entry(item.source) and tip.entry(item.target) != start.entry(item.target):
+            old, new, now = (read_files(tree, item).open().units for tree in (start, tip, joined))
+            known, today = {unit.text for unit in old}, {unit.digest for unit in now}
+            for unit in (unit for unit in new if unit.digest not in today and _is_human(unit)):
+                if unit.text and unit.text not in known:
+                    yield unit.digest, unit.text
+
+
+def _is_human(unit: UnitState) -> bool:
+    return bool(unit.prose and unit.record and unit.record.is_human and unit.is_settled)
 
 
 def _left_behind(
@@ -49,6 +87,5 @@ def _left_behind(
         for tree in islice(history.versions(commit, item.source, _MOST_COMMITS), 1, _MOST_VERSIONS):
             if source := tree.entry(item.source):
                 for unit in read_files(heir.with_entries({item.source: source}), item).open().units:
-                    is_human = unit.record and unit.record.is_human and unit.is_settled
-                    if is_human and unit.prose and unit.text and unit.digest not in today:
+                    if _is_human(unit) and unit.text and unit.digest not in today:
                         yield unit.digest, unit.text

@@ -21,7 +21,7 @@ from dragoman.service.publishing.merging import BranchMerge, concerns, files_of,
 from dragoman.service.publishing.moves import paths_after_moves, with_targets_moved
 from dragoman.service.publishing.past_edits import config_of
 from dragoman.service.publishing.project import ProjectRepository
-from dragoman.service.publishing.relocated import with_relocated_texts
+from dragoman.service.publishing.relocated import with_heirs_texts, with_reviewers_texts
 from dragoman.service.publishing.shared_files import has_other_changes
 from dragoman.service.types.destinations import Destination
 from dragoman.service.types.pull_requests import Notes
@@ -89,8 +89,10 @@ class Transfer:
                 written = self._written_by_reviewers(history, old.fork, item)
                 tree, kept = _with_later_texts(tree, held, item, written)
                 overruled[item.target] = [t for t in overruled[item.target] if t not in kept]
-        if self.old.feature:
-            tree = with_relocated_texts(history, merge.source, held, tree, own)
+        if self.old.feature and old.fork:
+            tree = with_heirs_texts(history, merge.source, held, tree, own)
+            start, tip = history.tree(old.fork.start), history.tree(old.fork.tip)
+            tree = with_reviewers_texts(start, tip, tree, apart)
         return replace(joined, tree=tree, overruled={t: v for t, v in overruled.items() if v})
 
     def _written_by_reviewers(self, history: History, fork: Fork, item: Item) -> set[str | None]:

@@ -110,8 +110,8 @@ class BranchOracle:
 
     def judge_feature(self, branch, files, proposed, known, requests):
         """`known` are the default branch's files, at the fork and now."""
-        old = [_units(one) for one in known]
-        changed = {unit[2:] for unit in _units(files).difference(*old)}
+        old = [units_in(one) for one in known]
+        changed = {unit[2:] for unit in units_in(files).difference(*old)}
         sent = [one for one in requests if (one.name, one.version) not in changed]
         require(not sent, "a feature sends what it did not change", sent)
         new = {name for name, _ in changed - {unit[2:] for one in old for unit in one}}
@@ -163,7 +163,7 @@ def _translation(files, name):
     return (site.translation_of(files, name) or (None, None))[1]
 
 
-def _units(files):
+def units_in(files):
     """A sentence in another file, or under another key, is another unit."""
     return {
         (path, place, one.name, one.version)

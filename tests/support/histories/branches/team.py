@@ -12,7 +12,7 @@ from tests.support.histories.branches.locales import (
     marks_of,
 )
 from tests.support.histories.branches.merging import replay, settled
-from tests.support.histories.branches.oracle import BranchOracle, Models, changed_paths
+from tests.support.histories.branches.oracle import BranchOracle, Models, changed_paths, units_in
 from tests.support.histories.git import MAIN, Git
 from tests.support.histories.oracle import require
 from tests.support.histories.sentences import marks_in, sentence, translations_in, with_words
@@ -367,9 +367,8 @@ class BranchingTeam(Team):
 
     def _is_unrecognisable(self, branch):
         """It has none of the new texts of its last session, so it might be any other branch."""
-        seen = site.todays_sentences(self.git.files(self._translated.get(branch)))
-        today = site.todays_sentences(self._at(branch))
-        is_known = any(seen.get(name) == today[name] for name in self._new_sentences(branch))
+        seen, new = self.git.files(self._translated.get(branch)), self._new_sentences(branch)
+        is_known = any(unit[2] in new for unit in units_in(seen) & units_in(self._at(branch)))
         return not is_known and self.git.tip(branch) != self._translated.get(branch)
 
     def _has_untraceable_fix(self, branch):
