@@ -16,6 +16,8 @@ KINDS = [
     "reword Yarrow; translate; on export rename_key Yarrow; translate export; drop export",
     "on export reword Walnut; translate export; review export de own lightly; amend export own;"
     " ship export merge kept",
+    "on export reword Walnut; translate export; review export de own lightly; reword Umber;"
+    " on export rename_key Walnut; ship export squash deleted",
     "on export delete Umber; translate export; review export de Walnut lightly; reword Velvet;"
     " ship export squash deleted",
     "switch; reword Umber; translate; review main de Umber lightly; on export move Walnut source;"

@@ -1,4 +1,4 @@
-"""A correction on one branch follows a block that the other branch took to another page."""
+"""A text on one branch follows a unit that the other branch took to another page or key."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -38,6 +38,16 @@ def with_reviewers_texts(
         left = dict(pair for item in own for pair in _reviewed(start, tip, joined, item))
         joined = _with_texts(joined, own, left)
     return joined
+
+
+def with_keys_renamed(tree: CommitTree, items: Sequence[Item]) -> CommitTree:
+    """Catalogs are merged by today's keys, which would miss a text that is under a former one."""
+    for item in (item for item in items if format_of(item.source).has_keys):
+        with suppress(FileError):
+            units = read_files(tree, item).open().units
+            texts = {u.id: u.text for u in units if u.is_borrowed and u.previous_id and u.text}
+            tree = tree.with_changes(write_texts(tree, item, texts, human=False, origin=tree))
+    return tree
 
 
 def _pages_by_locale(items: Sequence[Item]) -> list[list[Item]]:

@@ -21,7 +21,11 @@ from dragoman.service.publishing.merging import BranchMerge, concerns, files_of,
 from dragoman.service.publishing.moves import paths_after_moves, with_targets_moved
 from dragoman.service.publishing.past_edits import config_of
 from dragoman.service.publishing.project import ProjectRepository
-from dragoman.service.publishing.relocated import with_heirs_texts, with_reviewers_texts
+from dragoman.service.publishing.relocated import (
+    with_heirs_texts,
+    with_keys_renamed,
+    with_reviewers_texts,
+)
 from dragoman.service.publishing.shared_files import has_other_changes
 from dragoman.service.types.destinations import Destination
 from dragoman.service.types.pull_requests import Notes
@@ -77,6 +81,8 @@ class Transfer:
         claimed = {path for item in items_of(merge.source) for path in files_of(item)}
         rest = [p for p in sorted(paths - claimed) if is_own(_locale_of(p, (theirs, base)))]
         ours = held.with_entries({p: merge.other_files[p] for p in merge.other_files if p in rest})
+        both = [item for item in own if not item.is_in_source and concerns(item, contested)]
+        theirs = with_keys_renamed(theirs, both)
         joined = join(base, ours, theirs, own, rest, contested | shared)
         self.conflicts.update(old.conflicts, joined.conflicts)
         self._paths[heir.destination] = targets = {*rest, *(item.target for item in own)}
