@@ -122,12 +122,12 @@ def _starlight(root: str, config: str) -> Site | None:
 
 def _mkdocs(root: str, config: str) -> Site:
     rule = SlugRule.MKDOCS
-    if re.search(r"slugify_unicode|uslugify\b|pymdownx\.slugs\.slugify[^-]*lower", config):
+    if re.search(r"slugify_unicode|uslugify\b|pymdownx\.slugs\.slugify[^-]{0,500}lower", config):
         rule = SlugRule.PYMDOWN
-    elif re.search(r"toc:[^-]*pymdownx\.slugs", config):
+    elif re.search(r"toc:[^-]{0,2000}pymdownx\.slugs", config):
         rule = SlugRule.PYMDOWN_CASED
     reads_braces = re.search(r"\b(attr_list|extra$)", config.partition("_extensions")[2], re.M)
-    has_plugin = re.search(r"(?m)^\s*(-\s*)?i18n:", config)
+    has_plugin = re.search(r"(?m)^[ \t]*(-[ \t]*)?i18n:", config)
     return Site(
         Generator.MKDOCS,
         root,
