@@ -62,3 +62,17 @@ def test_an_entry_still_leads_to_a_heading_that_is_updated():
         (heading,) = (line for line in tree[TARGET].split("\n") if '<a id="茶杯"></a>' in line)
         assert re.sub("<.*?>", "", heading) == f"## {translation}"
         assert_settled(tree)
+
+
+def test_a_list_of_languages_is_recognised_from_another_folder():
+    def languages(folder):
+        codes = ("es", "fa", "id", "it", "ja", "ko", "pl", "ru")
+        return " • ".join(f"[{code.upper()}]({folder}README_{code.upper()}.md)" for code in codes)
+
+    target = "readme/README_DE.md"
+    own = f"# Tee\n\n{languages('')}\n\nTee braucht `water`.\n"
+    source = f"# Tea\n\n{languages('/readme/')}\n\nA new line.\n\nTea needs `water`.\n"
+    settings = l10n("anchors: null", sources={SOURCE: target})
+    tree = MemoryTree({"L10N.md": settings, SOURCE: source, target: own})
+    assert translate_tree(tree).sent == ["A new line."]
+    assert tree[target].count("README_ES.md") == 1

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import log, sqrt
 
+from dragoman.formats.wording import address_name, is_local
 from dragoman.model.cache import LruCache
 from dragoman.state.alignment import HEADING
 from dragoman.state.pages.rows import Row
@@ -23,6 +24,7 @@ _LOCALE_IN_LINK = re.compile(
     r"(?<=/)[a-z]{2}(?:[-_][A-Za-z]{2,4})?[/.]|(?<=.)#.*|\.(?:mdx?|html)\b"
 )
 _LINK = re.compile(r"[\w+.-]*+:?[./][^\s]*+")
+_FILE = re.compile(r"[\w-]++\.[\w.-]++(?:#\S*+)?")
 _COMMENT = re.compile(r"(?:^|(?<=\s))(?:#\s|//\s|/?\*+\s|<!--).*")
 _EMOJI = re.compile("[\u2600-\u27bf\U0001f300-\U0001faff]")
 _TRAITS = {
@@ -134,8 +136,11 @@ def _uses(all_clues: Iterable[Clues]) -> Counter[str]:
 
 
 def _without_locale(kept: str) -> str:
-    if not _LINK.fullmatch(kept):
+    if not (_LINK.fullmatch(kept) or _FILE.fullmatch(kept)):
         return kept
+    # From another folder, the same file is reached by another path.
+    if is_local(kept) and (name := address_name(kept)):
+        return name
     return _LOCALE_IN_LINK.sub("", kept).strip("./")
 
 
