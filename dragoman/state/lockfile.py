@@ -1,4 +1,4 @@
-"""The lockfile format: sorted, independent lines. docs/human-edits.md describes each field."""
+"""The lockfile format: sorted, independent lines. docs/lockfiles.md describes each field."""
 
 import json
 import re
