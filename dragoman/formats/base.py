@@ -53,7 +53,7 @@ class BaseCatalog(ABC):
         self.set_aside: set[str] = set()
         self._names = KeyNames()
         self._patterns: dict[str, MessagePattern] = {}
-        # The keys of the source's units that L10N.md excludes.
+        # The keys of the source's units that are not translated, as when L10N.md excludes them.
         self._left_out: set[str] = set()
 
     @abstractmethod
@@ -64,7 +64,7 @@ class BaseCatalog(ABC):
 
     def leave_out(self, is_excluded: Callable[[str], bool]) -> None:
         excluded = (key for key in self.keys if is_excluded(key.name))
-        self._left_out = {unit.key for key in excluded for unit in key.forms.values()}
+        self._left_out |= {unit.key for key in excluded for unit in key.forms.values()}
         self.keys = [key for key in self.keys if not is_excluded(key.name)]
         self.units = [unit for unit in self.units if unit.key not in self._left_out]
         kept = {unit.key for unit in self.units}

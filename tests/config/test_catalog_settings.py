@@ -145,3 +145,14 @@ def test_slang_keeps_its_notes_variables_and_links_from_the_model():
     tree.edit("de.json", "$name", "$Name")
     (item,) = check_repository(tree, load_config(tree)).items
     assert any(one.is_error and "$name" in one.message for one in item.findings)
+
+
+@pytest.mark.parametrize(
+    "entry", ['msgid "translator-credits"', 'msgctxt "NAME OF TRANSLATORS"\nmsgid "Your names"']
+)
+def test_the_translators_credits_are_left_to_people(entry):
+    others = '\nmsgid "Go"\nmsgstr ""\n\nmsgid "Acme"\nmsgstr ""\n'
+    files = {"en.pot": f'{entry}\nmsgstr ""\n{others}', "de.po": f'{entry}\nmsgstr "Ida"\n'}
+    tree = project("en.pot", "exclude_keys: Acme", files, targets="de, fr")
+    assert translate_tree(tree).sent == ["Go", "Go"]
+    assert f'{entry}\nmsgstr "Ida"\n' in tree["de.po"] and entry not in tree["fr.po"]

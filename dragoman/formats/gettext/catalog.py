@@ -24,6 +24,15 @@ from dragoman.model.items import Item
 from dragoman.model.locales import same_locale
 from dragoman.model.units import Unit
 
+# GNOME and KDE show these as the translators' names, so there is nothing in them to translate.
+_CREDITS = (
+    (None, "translator-credits"),
+    (None, "translator_credits"),
+    ("_", "translator-credits"),
+    ("NAME OF TRANSLATORS", "Your names"),
+    ("EMAIL OF TRANSLATORS", "Your emails"),
+)
+
 
 class GettextCatalog(BaseCatalog):
     def __init__(self, item: Item, source: bytes, target: bytes | None) -> None:
@@ -46,6 +55,8 @@ class GettextCatalog(BaseCatalog):
         for message_id, entry in self._source.entries.items():
             if entry.content.msgid:
                 self._add_message(message_id, entry)
+        if credit_keys := {self._key(each) for each in _CREDITS if each in self._source.entries}:
+            self.leave_out(credit_keys.__contains__)
 
     def line_of(self, key: str) -> int | None:
         return self._target_lines.get(key)
