@@ -3,13 +3,14 @@
 import sys
 from dataclasses import asdict
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from cli.output import print_findings, print_json
 from dragoman.model.failures import ConfigError, DragomanError, Finding
-from dragoman.model.locales import is_locale
+from dragoman.model.locales import is_language, is_locale
 from dragoman.model.reports import SessionReport, Status
 
 # Each module has a `command`: a function, or a Typer application for a group.
@@ -44,10 +45,15 @@ def _one_option_per_locale(arguments: list[str]) -> list[str]:
     """Lets `--locale de fr` stand for `--locale de --locale fr`. A folder `fr` is then `./fr`."""
     spelled_out: list[str] = []
     for argument in arguments:
-        if spelled_out[-2:-1] == ["--locale"] and is_locale(argument):
+        if spelled_out[-2:-1] == ["--locale"] and _is_meant_as_locale(argument):
             spelled_out.append("--locale")
         spelled_out.append(argument)
     return spelled_out
+
+
+def _is_meant_as_locale(argument: str) -> bool:
+    """Folders such as `app`, `src` and `po` have the form of a code too."""
+    return is_locale(argument) and (not Path(argument).exists() or is_language(argument))
 
 
 def _application(asked: list[str]) -> typer.Typer:

@@ -42,7 +42,7 @@ def structure_findings(item: Item, state: PageState) -> Iterator[Finding]:
 
 def _row_findings(item: Item, link: Link, source: Row, target: Row) -> Iterator[Finding]:
     if source.kind != target.kind:
-        message = f"this block is a {target.kind}, but a {source.kind} in the source"
+        message = f"this block is `{target.kind}`, where the source has `{source.kind}`"
         yield Finding("structure", message, item.target, target.line, is_error=False)
     if len(target.cells) < len(source.cells):
         message = f"this line has {len(target.cells)} of the source's {len(source.cells)} parts"

@@ -4,6 +4,7 @@ import pytest
 from typer import Typer
 from typer.testing import CliRunner
 
+from cli.application import _one_option_per_locale
 from cli.commands.init import command
 from dragoman.config.providers import PROVIDERS
 from dragoman.model.failures import ConfigError
@@ -93,3 +94,12 @@ def test_a_server_of_the_user_may_lack_the_usual_model(folder, monkeypatch, url,
     result = init(folder)
     assert "\nmodel:" in (folder / "L10N.md").read_text()
     assert any("OPENAI_BASE_URL" in note for note in result["notes"]) == is_own
+
+
+@pytest.mark.parametrize("name", ["app", "src", "po"])
+def test_a_folder_after_the_locales_is_no_locale(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    for each in (name, "fr"):
+        (tmp_path / each).mkdir()
+    spelled_out = _one_option_per_locale(["init", "--locale", "de", "fr", "qaa", name])
+    assert spelled_out == ["init", "--locale", "de", "--locale", "fr", "--locale", "qaa", name]
