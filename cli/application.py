@@ -10,7 +10,7 @@ import typer
 
 from cli.output import print_findings, print_json
 from dragoman.model.failures import ConfigError, DragomanError, Finding
-from dragoman.model.locales import is_language, is_locale
+from dragoman.model.locales import is_locale
 from dragoman.model.reports import SessionReport, Status
 
 # Each module has a `command`: a function, or a Typer application for a group.
@@ -53,7 +53,12 @@ def _one_option_per_locale(arguments: list[str]) -> list[str]:
 
 def _is_meant_as_locale(argument: str) -> bool:
     """Folders such as `app`, `src` and `po` have the form of a code too."""
-    return is_locale(argument) and (not Path(argument).exists() or is_language(argument))
+    if not Path(argument).exists():
+        return is_locale(argument)
+    # Imported here, since most runs can do without Babel.
+    from dragoman.detection.codes import is_code
+
+    return is_code(argument)
 
 
 def _application(asked: list[str]) -> typer.Typer:
