@@ -51,7 +51,7 @@ SIZES = (1000, 4000, 16_000, 64_000)
 
 
 def try_page(text, rng):
-    path = rng.choice(["page.md", "page.md", "page.mdx"])
+    path = rng.choice(["page.md", "page.md", "page.mdx", "page.qmd", "page.mdoc"])
     options = {"translate_front_matter": True, "pin_anchors": True}
     with suppress(FileError):
         assert translate(text, echo, path, **options) == text, "an echo changed the page"

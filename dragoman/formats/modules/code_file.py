@@ -9,6 +9,7 @@ from typing import ClassVar
 import tree_sitter
 
 from dragoman.formats.entries import forbids_translation
+from dragoman.formats.modules.parsing import parse
 from dragoman.formats.trees.catalog import TreeCatalog
 from dragoman.formats.trees.nodes import Node, NodeKind, Segment, TreeFile
 from dragoman.model.failures import Finding
@@ -20,24 +21,6 @@ _CONTINUATION_BYTE = re.compile(rb"[\x80-\xbf]")
 _QUOTED_WORDS = re.compile(
     r"""["'`](?:[^"'`\n]{0,200}? )?[^\W\d_]{2,40}+[ ,.!?][^\n]|[}] [^\W\d_]{3}"""
 )
-
-
-class _RationedSource:
-    """Ends early for a parser that goes on rereading it, as it does after each unclosed `/*`."""
-
-    _CHUNK = 1024
-
-    def __init__(self, data: bytes) -> None:
-        self._data = data
-        self._allowance = 10_000_000 + 20 * len(data)
-
-    @property
-    def is_spent(self) -> bool:
-        return self._allowance < 0
-
-    def read(self, offset: int, _: tree_sitter.Point) -> bytes:
-        self._allowance -= self._CHUNK
-        return b"" if self.is_spent else self._data[offset : offset + self._CHUNK]
 
 
 class CodeFile(TreeFile):
@@ -59,13 +42,11 @@ class CodeFile(TreeFile):
         self._notes: dict[Node, str] = {}
         data = self.text.encode()
         self._continuations = [found.start() for found in _CONTINUATION_BYTE.finditer(data)]
-        source = _RationedSource(data)
-        program = tree_sitter.Parser(self.language).parse(source.read).root_node
-        if program.has_error or source.is_spent:
+        program, is_valid = parse(self.language, data)
+        if not is_valid:
             while faulty := next((each for each in program.children if each.has_error), None):
                 program = faulty
-            hint = "; is a comment or a string left open?" * source.is_spent
-            raise self.error(self._span(program)[0], f"not valid {self.language_name}{hint}")
+            raise self.error(self._span(program)[0], f"not valid {self.language_name}")
         exported = self._exported(program)
         root = self._value(exported, 1)
         if not root.is_collection:

@@ -3,6 +3,8 @@
 import pytest
 
 from dragoman.formats.checks import check_phrase
+from dragoman.formats.modules import parsing
+from dragoman.formats.modules.javascript import JavaScriptFile
 from tests.support.catalogs import catalog, fill, filled, refusal, texts
 from tests.support.loaders import load_modules, load_php
 
@@ -127,13 +129,26 @@ def test_a_person_s_code_is_not_replaced_by_a_group():
     assert error.cause.startswith("the source has a group of values at a")
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("name", "start"), [("a.ts", "export default {\na: 'A'"), ("a.php", "<?php return [\n'A'")]
-)
-def test_the_parser_is_stopped_before_it_rereads_a_file_for_each_open_comment(name, start):
-    error = refusal(name, start + "/*\n" * 10_000)
-    assert error.cause.endswith("is a comment or a string left open?")
+@pytest.fixture
+def slow_machine(monkeypatch):
+    monkeypatch.setattr(parsing, "_SECONDS", -1)
+
+
+@pytest.mark.parametrize("junk", ["/*\n", "\\a/* a */\t"])
+def test_a_slow_parse_ends_at_the_first_error(slow_machine, junk):
+    data = f"export default {{ a: 'A' }}, {junk * 2000}".encode()
+    root, is_valid = parsing.parse(JavaScriptFile.language, data)
+    assert not is_valid and root.end_byte < len(data) / 2
+
+
+def test_a_parse_is_never_ended_within_a_character(slow_machine):
+    for shift in range(3):
+        source = f"export default {{ a: 'A' }}, ) {' ' * shift}'{'字' * 1000}'"
+        assert refusal("a.ts", source).cause.startswith("not valid")
+
+
+def test_a_slow_parse_refuses_no_valid_file(slow_machine):
+    assert filled("a.php", "<?php return ['a' => 'Öffnen'];") == "<?php return ['a' => '«Öffnen»'];"
 
 
 def test_a_character_may_lie_across_two_reads_of_the_parser():
