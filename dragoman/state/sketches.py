@@ -29,6 +29,12 @@ def sketch_text(text: str) -> Sketch:
     return _smallest(_PIECE.findall(text.casefold()), _TEXT_HASHES)
 
 
+def are_alike(text: str, other: str) -> bool:
+    """By all their words. Sketches have so few that unrelated texts can share most by chance."""
+    one, another = (frozenset(_PIECE.findall(each.casefold())) for each in (text, other))
+    return similarity(one, another) >= SIMILAR
+
+
 def sketch_file(data: bytes, size: int = _FILE_HASHES) -> Sketch:
     """Of pairs of words, since any two pages on one subject share most single words."""
     pairs = pairwise(_WORD.findall(data[:_FILE_SAMPLE]))

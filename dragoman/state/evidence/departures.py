@@ -4,7 +4,7 @@ A text that a person deleted or replaced while its source stayed is not among th
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property, partial
@@ -25,7 +25,7 @@ from dragoman.state.evidence.tracing import Tracer
 from dragoman.state.files import Files, starting_files
 from dragoman.state.lockfile import read_lockfile, read_summary
 from dragoman.state.pages.rows import open_page
-from dragoman.state.sketches import Sketch, similarity, sketch_text
+from dragoman.state.sketches import Sketch, are_alike, similarity, sketch_text
 
 # Before a run that followed edits, so many versions of the source are searched.
 _UNRECORDED_VERSIONS = 4
@@ -45,6 +45,8 @@ class Departure(NamedTuple):
     # Of its source, and of the one that took its place. Only for a person's text.
     sketch: Sketch
     successor: Sketch
+    # Gives its source, or "" if recent versions lack that. It may have to parse them.
+    find_source: Callable[[], str]
     # Of the revision that it left in.
     commit: str = ""
     next_lock: bytes = b""
@@ -86,7 +88,9 @@ class WantedSources:
         if old.record.source in self.texts:
             return [old.record.source]
         least, found = similarity(old.sketch, old.successor), self.rewordings(old.sketch)
-        return [one for one in found if similarity(old.sketch, self._sketches[one]) > least]
+        found = [one for one in found if similarity(old.sketch, self._sketches[one]) > least]
+        source = old.find_source() if found else ""
+        return [one for one in found if not source or are_alike(source, self.texts[one])]
 
     @cached_property
     def _letters(self) -> set[bytes]:
@@ -224,9 +228,18 @@ def _left_behind(tracer: Tracer, revision: Revision, source: bytes) -> Iterator[
     if files.lockfile is None:
         files = replace(files, lockfile=files.open().observed())
 
+    cell_sources = cache(partial(_cell_sources, revision, files))
+
     def departure(key: str, text: str, record: Record, was: Sketch | None, now: str) -> Departure:
         sketches = (was, sketch_text(now)) if was and record.is_human else (Sketch(), Sketch())
-        return Departure(files.item, key, text, record.against(record.written_for), *sketches)
+        record = record.against(record.written_for)
+        return Departure(files.item, key, text, record, *sketches, partial(source_of, key, record))
+
+    def source_of(key: str, record: Record) -> str:
+        if not key:
+            return cell_sources().get(record.source, "")
+        text = source_texts(files.item, files.source).get(key, "")
+        return text if unit_digest(text) == record.source else ""
 
     if format_of(files.item.source).has_keys:
         state, sources = files.open_catalog(), source_texts(files.item, source)
@@ -235,7 +248,6 @@ def _left_behind(tracer: Tracer, revision: Revision, source: bytes) -> Iterator[
             if entry and entry.record.written_for != unit_digest(sources.get(key, "")):
                 yield departure(key, text, entry.record, entry.sketch, sources.get(key, ""))
         return
-    cell_sources = cache(partial(_cell_sources, revision, files))
     for link in replace(files, source=source).open_page().links.by_target:
         for cell in link.cells:
             digest = cell.source.digest if cell.source else ""
