@@ -24,6 +24,10 @@ if TYPE_CHECKING:
     from dragoman.check.links import Anchors
 
 
+# The code of such a finding.
+_DEAD_LINK = "link"
+
+
 class _Files(NamedTuple):
     """What is kept of an item's three files."""
 
@@ -113,7 +117,7 @@ class Verdicts:
         pages = (self._pages[path] for path in verdict.pages if path in self._pages)
         parts = [self._anchors_of(page).digest for page in pages]
         # Any page may come to declare the address that a dead link names.
-        if any(error.code == "link" for error in verdict.errors):
+        if any(error.code == _DEAD_LINK for error in verdict.errors):
             parts.append(self._all_pages)
         return digest(self._lookups.of(item).answers(verdict.questions), *parts)
 

@@ -12,7 +12,8 @@ from dragoman.formats.libraries import SLANG
 from dragoman.model.failures import FileError
 from dragoman.repository.tree import Tree
 
-_MANIFESTS = ("package.json", "composer.json", "pubspec.yaml")
+_PUBSPEC = "pubspec.yaml"
+_MANIFESTS = ("package.json", "composer.json", _PUBSPEC)
 _SECTIONS = ("dependencies", "devDependencies", "peerDependencies", "require")
 # By package, the library as L10N.md names it.
 _LIBRARIES = {
@@ -50,7 +51,7 @@ class Dependencies:
         return found or (self._above(posixpath.dirname(folder), name) if folder else ())
 
     def _named_in(self, path: str) -> Iterator[str]:
-        if path.endswith(".yaml"):
+        if posixpath.basename(path) == _PUBSPEC:
             if re.search(r"(?m)^[ \t]+slang(_flutter)?:", config_text(self._tree, path)):
                 yield SLANG
             return

@@ -72,7 +72,7 @@ async def test_a_reviewers_value_has_to_pass_the_validation_command(catalog_proj
 
 
 @pytest.mark.parametrize("draft_comes_first", [True, False])
-async def test_a_publication_that_git_will_never_get_is_not_served(
+async def test_after_its_branch_is_deleted_a_publication_is_served_only_if_git_gets_it_again(
     catalog_project, draft_comes_first
 ):
     app = await catalog_project(FILES)
@@ -86,7 +86,11 @@ async def test_a_publication_that_git_will_never_get_is_not_served(
 
     await app.sync()
 
-    assert await app.cdn() == GERMAN
+    if draft_comes_first:
+        assert await app.cdn() == GERMAN
+    else:
+        assert "Veröffentlicht" in app.checkout.read("de.json")
+        assert await app.cdn() == GERMAN | {"save": "Veröffentlicht"}
 
 
 async def test_catalogs_that_come_go_or_move_rename_no_key(catalog_project):

@@ -28,7 +28,7 @@ def clone(tmp_path):
 
 async def fetch(repository, clone):
     transport = Transport(Remote(repository.url), None)
-    return (await clone.update(lambda git: transport.fetch(git, ""))).head
+    return (await clone.update(lambda git: transport.fetch(git, {}))).head
 
 
 async def head_tree(repository, clone):
