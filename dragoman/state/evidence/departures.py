@@ -233,13 +233,10 @@ def _left_behind(tracer: Tracer, revision: Revision, source: bytes) -> Iterator[
     def departure(key: str, text: str, record: Record, was: Sketch | None, now: str) -> Departure:
         sketches = (was, sketch_text(now)) if was and record.is_human else (Sketch(), Sketch())
         record = record.against(record.written_for)
-        return Departure(files.item, key, text, record, *sketches, partial(source_of, key, record))
-
-    def source_of(key: str, record: Record) -> str:
-        if not key:
-            return cell_sources().get(record.source, "")
-        text = source_texts(files.item, files.source).get(key, "")
-        return text if unit_digest(text) == record.source else ""
+        known = partial(_key_source, files, key) if key else cell_sources
+        return Departure(
+            files.item, key, text, record, *sketches, lambda: known().get(record.source, "")
+        )
 
     if format_of(files.item.source).has_keys:
         state, sources = files.open_catalog(), source_texts(files.item, source)
@@ -260,6 +257,12 @@ def _left_behind(tracer: Tracer, revision: Revision, source: bytes) -> Iterator[
                     sketch = sketch_text(next(filter(None, then), ""))
                 now = cell.source.block.content if cell.source else ""
                 yield departure("", cell.target.block.content, cell.known, sketch, now)
+
+
+def _key_source(files: Files, key: str) -> dict[str, str]:
+    """By its digest."""
+    text = source_texts(files.item, files.source).get(key, "")
+    return {unit_digest(text): text}
 
 
 def _cell_sources(revision: Revision, files: Files) -> dict[str, str]:
