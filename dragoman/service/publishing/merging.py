@@ -22,6 +22,9 @@ from dragoman.service.publishing.shared_files import merge_shared_file
 from dragoman.state.merging import merge_item, overruled_texts
 from dragoman.state.moves import moved_from, pending_moves
 
+# The last version of a source that is gone is looked for among so many commits.
+_MOST_COMMITS = 500
+
 
 @dataclass(frozen=True)
 class BranchMerge:
@@ -230,7 +233,7 @@ def _follow_moves(
 def _merge_orphans(
     history: History, fork: Fork, source: str, sides: _Sides, ours: CommitTree, before: list[Item]
 ) -> tuple[_Sides, CommitTree, dict[str, list[str]]]:
-    """Targets that both branches changed and whose source is gone are merged by the one it had."""
+    """Targets that both branches changed, and whose source is gone, merge by its last version."""
     pending = sides.pending()
     overruled: dict[str, list[str]] = {}
     for item in before:
@@ -241,7 +244,9 @@ def _merge_orphans(
         base = record_past_edits(
             history, fork.start or fork.tip, sides.base, before, [item], fork=fork
         )
-        whole = ours.with_entries({item.source: sides.base.entry(item.source)})
+        versions = history.versions(source, item.source, _MOST_COMMITS)
+        last = next(filter(None, (tree.entry(item.source) for tree in versions)), None)
+        whole = ours.with_entries({item.source: last or sides.base.entry(item.source)})
         whole = record_past_edits(history, source, whole, before, [item], fork=fork)
         with suppress(FileError):
             merged = whole.with_changes(merge_item(item, base, whole, theirs))
