@@ -18,7 +18,8 @@ class CatalogTraits(NamedTuple):
     # Digests of the source's content, and of the names of its keys.
     fingerprint: str
     shape: str
-    # The paths of its translations, which stay when another language becomes the source.
+    # The paths of its translations, which stay when another language becomes the source, and
+    # those that they have yet to move from.
     targets: frozenset[str] = frozenset()
 
 

@@ -94,7 +94,7 @@ class Importer:
         moves = await asyncio.to_thread(_pending_moves, proposed, config, items.values())
         trees = _after(committed, moved), _after(merged, moved), _after(proposed, moves)
         reader = CatalogReader(self.database, *trees, full)
-        readings = await reader.read(items.values(), stored)
+        readings = await reader.read(items.values(), stored, moves | moved)
         gone = stored.keys() - {path for path, _ in items} - {each.moved_from for each in readings}
         missing = await asyncio.to_thread(_missing, merged, config, {p: stored[p] for p in gone})
         missing |= {each.path: _EMPTIED.format(each.path) for each in readings if each.is_emptied}

@@ -14,7 +14,7 @@ from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item
 from dragoman.model.locales import locale_key
 from dragoman.model.records import file_digest
-from dragoman.repository.tree import Tree
+from dragoman.repository.tree import Changes, Tree
 from dragoman.service.store import catalogs
 from dragoman.service.store.catalogs import (
     SourceKeyRow,
@@ -85,14 +85,18 @@ class CatalogReader:
     full: bool
 
     async def read(
-        self, items: Iterable[Item], stored: Mapping[str, StoredCatalog]
+        self,
+        items: Iterable[Item],
+        stored: Mapping[str, StoredCatalog],
+        moves: Mapping[str, Changes],
     ) -> list[CatalogReading]:
+        """`moves` are by item id, for targets that have yet to follow their source."""
         by_source = defaultdict(list)
         for item in items:
             by_source[item.source].append(item)
         readings = [CatalogReading(group, stored.get(path)) for path, group in by_source.items()]
         await asyncio.to_thread(self._read_sources, readings)
-        _follow_moves(readings, stored)
+        _follow_moves(readings, stored, moves)
         for reading in readings:
             if reading.source:
                 await self._match_keys(reading)
@@ -241,8 +245,16 @@ def _vanished(file: TargetFile, known: StoredTarget | None, *, has_lockfile: boo
     )
 
 
-def _follow_moves(readings: list[CatalogReading], stored: Mapping[str, StoredCatalog]) -> None:
+def _follow_moves(
+    readings: list[CatalogReading],
+    stored: Mapping[str, StoredCatalog],
+    moves: Mapping[str, Changes],
+) -> None:
     """Catalogs at new paths take over from those that have just gone."""
+
+    def targets(items: Iterable[Item]) -> frozenset[str]:
+        return frozenset(path for i in items for path in (i.target, *moves.get(i.id, ())))
+
     by_path = {reading.path: reading for reading in readings}
     left = [
         CatalogTraits(path, c.fingerprint, c.shape, frozenset(t.path for t in c.targets.values()))
@@ -250,9 +262,7 @@ def _follow_moves(readings: list[CatalogReading], stored: Mapping[str, StoredCat
         if c.fingerprint and path not in by_path
     ]
     arrived = [
-        CatalogTraits(
-            r.path, r.source.fingerprint, r.source.shape, frozenset(i.target for i in r.items)
-        )
+        CatalogTraits(r.path, r.source.fingerprint, r.source.shape, targets(r.items))
         for r in readings
         if r.source and not r.stored
     ]
