@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from tests.support.histories.branches.oracle import BranchOracle
 from tests.support.histories.scripts import Player, entered
 
 pytestmark = pytest.mark.slow
@@ -27,6 +28,18 @@ KINDS = [
     " split Kettle; translate; ship export squash deleted",
     "on export reword Walnut; translate export; review export de own wholly;"
     " accept export squash deleted; on export reword Walnut; ship export squash deleted",
+    "on export reword Candle; translate export; accept export squash deleted; reword Candle;"
+    " translate; ship export squash deleted; move Island target",
+    "rename_key Walnut; move Walnut source; translate; reword Walnut",
+]
+# The service never sees the feature's last push.
+UNSEEN = [
+    "on export reword Walnut; translate export; review export de own lightly; amend export own;"
+    " rename export; ship export squash deleted",
+    "on export insert Walnut Anvil; translate export; review export de own lightly;"
+    " on export reword Anvil; ship export squash deleted",
+    "on export insert Garnet Anvil; translate export; review export de own lightly;"
+    " on export reword Anvil; ship export squash deleted",
 ]
 SERVED = (
     "served-branches: only catalogs; switch; translate; on export reword Walnut; translate export;"
@@ -48,10 +61,28 @@ def player(runner, database_url):
         yield Player(runner, database)
 
 
+def script(steps):
+    kind = "catalogs" if re.search("Umber|Velvet|Walnut|Yarrow", steps) else "pages"
+    return f"branches: only {kind}; settle; {steps}"
+
+
 @pytest.mark.parametrize("steps", KINDS)
 def test_each_kind(player, steps):
-    kind = "catalogs" if re.search("Umber|Velvet|Walnut|Yarrow", steps) else "pages"
-    assert not player.play(f"branches: only {kind}; settle; {steps}")
+    assert not player.play(script(steps))
+
+
+@pytest.mark.parametrize("steps", UNSEEN)
+def test_a_reworded_feature_keeps_its_review(player, steps, monkeypatch):
+    monkeypatch.setattr(BranchOracle, "allow_quoting", lambda *_: None)
+    assert not player.play(script(steps))
+
+
+def test_a_review_is_quoted_where_nothing_shows_the_merge(player):
+    steps = (
+        "on export reword Walnut; translate export; review export de own lightly;"
+        " on export reword Walnut; ship export squash deleted"
+    )
+    assert not player.play(script(steps))
 
 
 def test_through_webhooks_and_temporal(runner, service, model):

@@ -19,6 +19,7 @@ from dragoman.service.publishing.handover import gather_strays, hand_over
 from dragoman.service.publishing.layout import BranchLayout
 from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.publishing.pull_requests import update_pull_requests
+from dragoman.service.publishing.rewordings import has_reworded
 from dragoman.service.sessions.records import end_from_outside
 from dragoman.service.store import branches, sessions
 from dragoman.service.store.activity import ActivityLog
@@ -194,8 +195,15 @@ def _find_heir(
         return "" if arrived(trunk) else None
     if (in_default := arrived(trunk)) is Arrival.ALL:
         return ""
-    for name, commit in sorted(snapshot.others.items()) if translated else ():
-        # It was renamed, or merged into another feature.
-        if project.follows(name) and history.has(commit) and arrived(commit) is Arrival.ALL:
+    # It may have been renamed, or merged into another feature.
+    others = sorted(snapshot.others.items()) if translated else []
+    features = {name: at for name, at in others if project.follows(name) and history.has(at)}
+    for name, commit in features.items():
+        if arrived(commit) is Arrival.ALL:
             return name
-    return "" if in_default else None
+    if in_default:
+        return ""
+    for name, commit in {"": trunk, **features}.items():
+        if any(has_reworded(history, project, one, trunk, commit) for one in translated):
+            return name
+    return None

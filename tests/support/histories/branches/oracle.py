@@ -55,6 +55,7 @@ class BranchOracle:
         # By branch, the marks that its translation must have.
         self._owed = defaultdict(set)
         self._reported = set()
+        self._quotable = set()
 
     def note_edit(self, branch, locale, before, after):
         """A person changed one sentence's translation."""
@@ -90,6 +91,10 @@ class BranchOracle:
     def allow_paying(self, name, unless_human=False):
         """Once more in each locale."""
         self._allowed.update((locale, name) for locale in LOCALES)
+
+    def allow_quoting(self, marks):
+        """These may stand in a report instead of their file."""
+        self._quotable |= marks
 
     def judge_requests(self, requests):
         for one in requests:
@@ -142,7 +147,8 @@ class BranchOracle:
             if name not in site.todays_sentences(files):
                 self._owed[branch].discard(mark)
             elif not found or mark not in found.marks:
-                is_quoted = self._is_contested(mark) and mark in self._reported
+                may_go = mark in self._quotable or self._is_contested(mark)
+                is_quoted = may_go and mark in self._reported
                 require(is_quoted, "human text lost", f"{mark} in {locale} of {branch}: {found}")
                 self._owed[branch].discard(mark)
 

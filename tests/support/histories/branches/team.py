@@ -156,8 +156,7 @@ class BranchingTeam(Team):
 
     def rename(self, feature):
         old = self._open(feature)
-        if self.git.tip(old) != self._translated.get(old):
-            self._hear()
+        self._excuse_if_unrecognisable(old)
         new = self._features[feature] = f"{old}-next"
         self.git.point(new, self.git.tip(old))
         self.git.point(old, None)
@@ -173,8 +172,8 @@ class BranchingTeam(Team):
         """It is merged into the default branch, by `merge`, `squash` or `rebase`."""
         branch = self._open(feature)
         given(self._fork(branch) != self._at(branch))
-        if then == "deleted" and self._is_unrecognisable(branch):
-            self._hear()
+        if then == "deleted":
+            self._excuse_if_unrecognisable(branch)
         style = "merge" if self._has_untraceable_fix(branch) else style
         files, self._brought = self._settled(branch, is_merged=True), self._new_sentences(branch)
         self._bring(self.git.tip(branch), MAIN, style, files)
@@ -192,10 +191,9 @@ class BranchingTeam(Team):
         """Its branch is deleted, merged or not."""
         branch = given(self._features.get(feature))
         given(self.git.tip(branch))
-        if branch in self._shipped and self._is_unrecognisable(branch):
-            self._hear()
-        reviewed = marks_of(self._at(_OF_FEATURE + branch)) - marks_of(self._at(branch))
-        self._discarded[branch] = self.oracle.forget(branch) & reviewed
+        if branch in self._shipped:
+            self._excuse_if_unrecognisable(branch)
+        self._discarded[branch] = self.oracle.forget(branch) & self._reviewed(branch)
         self.git.point(branch, None)
 
     def finish(self):
@@ -365,11 +363,15 @@ class BranchingTeam(Team):
         today = site.todays_sentences(self._at(branch))
         return [name for name, (_, one) in today.items() if one[:2] not in old]
 
-    def _is_unrecognisable(self, branch):
-        """It has none of the new texts of its last session, so it might be any other branch."""
+    def _reviewed(self, branch):
+        return marks_of(self._at(_OF_FEATURE + branch)) - marks_of(self._at(branch))
+
+    def _excuse_if_unrecognisable(self, branch):
+        """With none of the new texts of its last session, it might be any other branch."""
         seen, new = self.git.files(self._translated.get(branch)), self._new_sentences(branch)
         is_known = any(unit[2] in new for unit in units_in(seen) & units_in(self._at(branch)))
-        return not is_known and self.git.tip(branch) != self._translated.get(branch)
+        if not is_known and self.git.tip(branch) != self._translated.get(branch):
+            self.oracle.allow_quoting(self._reviewed(branch))
 
     def _has_untraceable_fix(self, branch):
         """Of a stale text, with no run on the branch. Squashed, it looks just like an update."""
