@@ -50,11 +50,13 @@ async def test_reviewers_commits_stay_on_the_branch(bot, remote):
     assert remote.is_mergeable()
 
 
-async def test_a_reviewer_may_mend_a_source_with_its_translation(bot, remote):
+# A squash no longer shows which of the two came first, so the model has to confirm the text.
+@pytest.mark.parametrize(("style", "sent"), [("merge", []), ("squash", ["One more page."])])
+async def test_a_reviewer_may_mend_a_source_with_its_translation(bot, remote, style, sent):
     remote.push({"docs/b.md": page("One more page."), "de/b.md": page("Noch eine.")}, BRANCH)
     await assert_nothing_to_do(bot)
-    remote.merge()
-    assert await bot.run() == []
+    remote.merge(style)
+    assert await bot.run(translate=lambda _: "Noch eine.") == sent
     assert remote.read("de/b.md") == page("Noch eine.")
 
 
