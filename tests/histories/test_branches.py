@@ -29,7 +29,7 @@ KINDS = [
     "on export reword Walnut; translate export; review export de own wholly;"
     " accept export squash deleted; on export reword Walnut; ship export squash deleted",
     "on export reword Candle; translate export; accept export squash deleted; reword Candle;"
-    " translate; ship export squash deleted; move Island target",
+    " translate; review main de Candle wholly; ship export squash deleted; move Island target",
     "rename_key Walnut; move Walnut source; translate; reword Walnut",
 ]
 # The service never sees the feature's last push.
