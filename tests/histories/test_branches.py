@@ -31,6 +31,8 @@ KINDS = [
     "on export reword Candle; translate export; accept export squash deleted; reword Candle;"
     " translate; review main de Candle wholly; ship export squash deleted; move Island target",
     "rename_key Walnut; move Walnut source; translate; reword Walnut",
+    "on export move Kettle target; on export remove Acorn; translate export; move Kettle source;"
+    " translate; reword Kettle; drop export",
 ]
 # The service never sees the feature's last push.
 UNSEEN = [

@@ -9,7 +9,7 @@ from functools import partial
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item, is_lockfile, lockfile_of
 from dragoman.model.records import Author
-from dragoman.repository.commit_tree import CommitTree
+from dragoman.repository.commit_tree import CommitTree, TreeEntries
 from dragoman.repository.history import History
 from dragoman.repository.remotes import Snapshot
 from dragoman.service.publishing.branch import TranslationBranch
@@ -66,6 +66,8 @@ class Transfer:
         theirs = history.tree(str(old.tree.id)).with_entries(old.other_files)
         paths, items = old.unmerged.difference(old.conflicts), items_of(merge.source)
         items = [item for item in items if item.target not in old.conflicts]
+        needed = _needed_lockfiles(base, theirs, paths) if self.old.feature else {}
+        theirs, paths = theirs.with_entries(needed), paths.difference(needed)
         shared = self._shared_files(items, paths, base, theirs)
 
         def is_own(locale: str) -> bool:
@@ -143,6 +145,16 @@ class Transfer:
             if later and later != fork.tip and history.contains(later, fork.start):
                 return replace(fork, start=later)
         return fork
+
+
+def _needed_lockfiles(base: CommitTree, theirs: CommitTree, paths: frozenset[str]) -> TreeEntries:
+    """The feature had no more use for these, but the heir still has their targets.
+
+    Without its lockfile a target would pass for a person's translation of today's source.
+    """
+    gone = {path for path in paths if is_lockfile(path) and not theirs.entry(path)}
+    kept = gone.intersection(map(lockfile_of, theirs.paths())) if gone else gone
+    return {path: base.entry(path) for path in kept}
 
 
 def _former_targets(
