@@ -1,7 +1,10 @@
 """Running apps read the CDN: it serves nothing broken, and no slip moves or drops their keys."""
 
+from unittest.mock import AsyncMock
+
 import pytest
 
+from dragoman.service.jobs.polling import poll_project
 from dragoman.service.sync.publishing import PublicationError
 from dragoman.service.types.refusals import InvalidError
 from tests.support.catalog_projects import l10n
@@ -91,6 +94,21 @@ async def test_after_its_branch_is_deleted_a_publication_is_served_only_if_git_g
     else:
         assert "Veröffentlicht" in app.checkout.read("de.json")
         assert await app.cdn() == GERMAN | {"save": "Veröffentlicht"}
+
+
+async def test_a_poll_notices_a_publication_whose_branch_came_and_went(
+    catalog_project, monkeypatch
+):
+    app = await catalog_project(FILES)
+    monkeypatch.setattr(type(app.context.workflows), "notify", AsyncMock())
+    await poll_project(app.context, app.project.id)
+    await app.edit("save", "Veröffentlicht")
+    await app.publish()
+    app.checkout.delete_branch()
+
+    await poll_project(app.context, app.project.id)
+
+    assert [entry.action for entry in await app.activity()].count("POLL_FOUND_COMMIT") == 2
 
 
 async def test_catalogs_that_come_go_or_move_rename_no_key(catalog_project):

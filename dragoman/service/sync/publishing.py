@@ -23,6 +23,7 @@ from dragoman.service.store.catalogs import (
 from dragoman.service.store.conflicts import read_undecided_on_branch
 from dragoman.service.store.database import Connection
 from dragoman.service.store.keys import Located, locate_keys, locate_publishable
+from dragoman.service.store.projects import update_project
 from dragoman.service.store.translations import load_translations, save_translations
 from dragoman.service.sync.importing import Imported, Importer
 from dragoman.service.types.actions import SyncAction
@@ -200,6 +201,8 @@ class Publisher:
                 released = {k.id: held[k.id].published(v) for k, v in update.values.items()}
                 await save_translations(connection, locale, released)
                 await forget_fingerprint(connection, update.catalog_id, locale)
+        # If a new branch is deleted before the next poll, that must still see a change.
+        await update_project(self.importer.database, project_id, polled_tip="")
 
     async def _report(self, publication: Publication, count: int, key: str) -> None:
         log = self.importer.log

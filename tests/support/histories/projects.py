@@ -58,6 +58,7 @@ class DirectProject:
 
     def publish(self, locale="de"):
         self._wait(self._project.publish(locale))
+        self._synced = None
 
     def edit(self, key, value, state, locale="de"):
         self._wait(self._project.edit(key, value, state, locale))
@@ -122,6 +123,7 @@ class ServedProject:
 
     def publish(self, locale="de"):
         self._client.run_job("publish", locale=locale)
+        self._synced = None
 
     def edit(self, key, value, state, locale="de"):
         (row,) = (row for row in self.rows(locale) if row["key"] == key)
