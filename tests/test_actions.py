@@ -31,7 +31,8 @@ def test_only_a_whole_run_fails_for_a_kind_never_recorded(tmp_path, pytestconfig
     plugins = ["-p", "xdist.plugin", "-p", "tests.fixtures.actions"]
     env = {"PYTHONPATH": str(pytestconfig.rootpath), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     done = subprocess.run(
-        [sys.executable, "-m", "pytest", *plugins, *options],
+        # With the default folder, it would spend its time clearing up after earlier runs.
+        [sys.executable, "-m", "pytest", f"--basetemp={tmp_path}/inner", *plugins, *options],
         cwd=tmp_path,
         env={"PATH": os.environ["PATH"], **env},
         capture_output=True,
