@@ -68,6 +68,8 @@ IN_GIT = [
     " rename_folder Harbor now",
 ]
 IN_THE_SERVICE = [
+    "only catalogs; translate; merge merge deleted; move Umber target; empty Yarrow; translate; "
+    "revert",
     "translate; reword Garnet; translate; move Garnet target",
     "translate; publish_and_revert Walnut",
     "translate; reword Walnut; rename_folder Walnut later",

@@ -97,7 +97,9 @@ class Importer:
         readings = await reader.read(items.values(), stored, moves | moved)
         gone = stored.keys() - {path for path, _ in items} - {each.moved_from for each in readings}
         missing = await asyncio.to_thread(_missing, merged, config, {p: stored[p] for p in gone})
-        missing |= {each.path: _EMPTIED.format(each.path) for each in readings if each.is_emptied}
+        # One that also moved keeps its keys under its former path.
+        emptied = (each for each in readings if each.is_emptied)
+        missing |= {each.moved_from or each.path: _EMPTIED.format(each.path) for each in emptied}
         readings = [each for each in readings if not each.is_emptied]
         in_use = [*items, *((path, locale) for path in missing for locale in stored[path].targets)]
         await self._report_files(snapshot, readings)
