@@ -20,13 +20,13 @@ from benchmarks.faults.steps import (
     Push,
     Rest,
 )
+from dragoman.repository.remotes import FEATURE_PREFIX
 from tests.support.checkouts import BRANCH
 from tests.support.gitea import GiteaRepository
 from tests.support.service import answer
 from tests.support.waiting import run_blocking, wait_until
 
 PATIENCE = 300.0
-FEATURE_PREFIX = "dragoman/branches/"
 
 logger = logging.getLogger(__name__)
 

@@ -1,8 +1,8 @@
 """Each function lists the ways in which one promise was broken."""
 
 from benchmarks.faults.mischief import REFUSAL
-from benchmarks.faults.people import FEATURE_PREFIX
 from benchmarks.faults.steps import Correction, Draft, on_main_alone
+from dragoman.repository.remotes import FEATURE_PREFIX
 
 _MODEL_FAULTS = ("provider_throttled", "provider_outage", "provider_reply")
 
