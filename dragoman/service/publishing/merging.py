@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Callable, Container, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from dragoman.formats.registry import find_format
 from dragoman.model.failures import FileError
@@ -19,6 +20,7 @@ from dragoman.service.publishing.past_edits import (
     record_reviews,
 )
 from dragoman.service.publishing.shared_files import merge_shared_file
+from dragoman.state.lockfile import read_summary
 from dragoman.state.merging import merge_item, overruled_texts
 from dragoman.state.moves import moved_from, pending_moves
 
@@ -78,7 +80,8 @@ def merge_branch(
         before = items_of(fork.start)
         sides, moved = _follow_their_moves(history, fork, sides, ours, items)
         sides, moved, carried = _follow_moves(history, fork, sides, moved, before, items)
-        sides, moved, orphaned = _merge_orphans(history, fork, source, sides, moved, before)
+        orphans = _contested_orphans(history, fork.start, sides, items, items_of)
+        sides, moved, orphaned = _merge_orphans(history, fork, source, sides, moved, orphans)
         carried |= orphaned
     pending = sides.pending()
     touched = [item for item in items if not pending.isdisjoint(files_of(item))]
@@ -230,29 +233,51 @@ def _follow_moves(
     return replace(sides, theirs=sides.theirs.with_entries(settled)), ours, overruled
 
 
+def _contested_orphans(
+    history: History,
+    start: str,
+    sides: _Sides,
+    items: list[Item],
+    items_of: Callable[[str], list[Item]],
+) -> list[Item]:
+    """The former items whose targets both branches changed. They may have gone before `start`."""
+    unclaimed = sides.pending().difference(item.target for item in items)
+    known, found = {item.target: item for item in items_of(start)}, []
+    for path in sorted(path for path in unclaimed if not sides.ours_kept(path)):
+        lockfile = lockfile_of(path)
+        if path not in known and (lock := sides.theirs.read(lockfile) or sides.ours.read(lockfile)):
+            summary, _ = read_summary(lockfile, lock)
+            line = islice(history.first_parents(start), _MOST_COMMITS) if summary.source else ()
+            if last := next((one for one, tree in line if tree.entry(summary.source)), None):
+                same = (item for item in items_of(str(last.id)) if item.target == path)
+                known[path] = next(same, Item(summary.source, path, summary.locale))
+        found += [known[path]] if path in known and not known[path].is_in_source else []
+    return found
+
+
 def _merge_orphans(
-    history: History, fork: Fork, source: str, sides: _Sides, ours: CommitTree, before: list[Item]
+    history: History, fork: Fork, source: str, sides: _Sides, ours: CommitTree, orphans: list[Item]
 ) -> tuple[_Sides, CommitTree, dict[str, list[str]]]:
-    """Targets that both branches changed, and whose source is gone, merge by its last version."""
-    pending = sides.pending()
+    """They merge by the last version of their source."""
     overruled: dict[str, list[str]] = {}
-    for item in before:
-        is_contested = item.target in pending and not sides.ours_kept(item.target)
-        if not is_contested or ours.entry(item.source) or not ours.entry(item.target):
-            continue
-        theirs = record_reviews(history, fork, sides.theirs, before, [item])
-        base = record_past_edits(
-            history, fork.start or fork.tip, sides.base, before, [item], fork=fork
-        )
-        versions = history.versions(source, item.source, _MOST_COMMITS)
-        last = next(filter(None, (tree.entry(item.source) for tree in versions)), None)
-        whole = ours.with_entries({item.source: last or sides.base.entry(item.source)})
-        whole = record_past_edits(history, source, whole, before, [item], fork=fork)
+    start = fork.start or fork.tip
+
+    def with_source(tree: CommitTree, commit: str, item: Item) -> CommitTree:
+        versions = history.versions(commit, item.source, _MOST_COMMITS)
+        last = next(filter(None, (one.entry(item.source) for one in versions)), None)
+        return tree.with_entries({item.source: last or sides.base.entry(item.source)})
+
+    for item in (item for item in orphans if ours.entry(item.target)):
+        base, theirs = (with_source(tree, start, item) for tree in (sides.base, sides.theirs))
+        theirs = record_reviews(history, fork, theirs, orphans, [item])
+        base = record_past_edits(history, start, base, orphans, [item], fork=fork)
+        whole = with_source(ours, source, item)
+        whole = record_past_edits(history, source, whole, orphans, [item], fork=fork)
         with suppress(FileError):
             merged = whole.with_changes(merge_item(item, base, whole, theirs))
             if texts := overruled_texts(item, base, whole, theirs, merged):
                 overruled.setdefault(item.target, []).extend(texts)
-            ours = merged.with_entries({item.source: None})
+            ours = merged.with_entries({item.source: ours.entry(item.source)})
             settled = {path: sides.base.entry(path) for path in files_of(item)}
             sides = replace(sides, theirs=sides.theirs.with_entries(settled))
     return sides, ours, overruled
