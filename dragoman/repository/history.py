@@ -133,20 +133,25 @@ class History:
         return self.objects.load(name).peel(pygit2.Commit)
 
 
-def tree_when_authored(any_tree: CommitTree, name: str) -> CommitTree | None:
-    """What its branch held when this commit was first made. None unless it was made again later."""
+def tree_when_authored(any_tree: CommitTree, name: str, unless_with: str) -> CommitTree | None:
+    """What its branch held when this commit was first made. None unless it was made again later.
+
+    Also None if it changes the file `unless_with`, or a commit that was rebased with it does.
+    """
     commit = step = any_tree.clone[name].peel(pygit2.Commit)
     # The earlier commits of a rebased branch were made again too, and its author had seen them.
     first = commit
     for _ in range(_MOST_OVERTAKING):
         if step.commit_time <= commit.author.time or not step.parent_ids:
             break
-        if step.id in first.parent_ids[:1] and _was_rebased_with(step, commit):
+        if step.id in first.parent_ids[:1] and _was_rebased_with(step, first):
             first = step
         step = step.parents[0]
     if step is commit:
         return None
     below, above = (any_tree.at(one.parents[0].tree_id) for one in (first, commit))
+    if below.entry(unless_with) != any_tree.at(commit.tree_id).entry(unless_with):
+        return None
     return any_tree.at(step.tree_id).with_entries(above.changes_since(below))
 
 

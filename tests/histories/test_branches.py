@@ -33,6 +33,13 @@ KINDS = [
     "rename_key Walnut; move Walnut source; translate; reword Walnut",
     "on export move Kettle target; on export remove Acorn; translate export; move Kettle source;"
     " translate; reword Kettle; drop export",
+    "on export reword Umber; translate export; review export de own lightly;"
+    " accept export merge deleted; ship export rebase deleted",
+    "on export reword Umber; translate export; review export de own wholly;"
+    " accept export rebase deleted; ship export rebase deleted",
+    "on export split Timber; translate export; reword Candle; translate;"
+    " review main de Candle lightly; remove Kettle; translate; review export de Candle lightly;"
+    " accept export squash deleted; ship export squash deleted",
 ]
 # The service never sees the feature's last push.
 UNSEEN = [

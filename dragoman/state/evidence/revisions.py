@@ -76,10 +76,13 @@ class Revision:
 
     @property
     def source_when_written(self) -> bytes | None:
-        """For a commit that was picked or rebased: the source on the date that it was authored."""
+        """For a commit that was picked or rebased: the source on the date that it was authored.
+
+        None if a run came with it, whose lockfile tells which sources its edits came after.
+        """
         if not (self.commit and len(self.before) == 1):
             return None
-        tree = tree_when_authored(self.before[0], self.commit)
+        tree = tree_when_authored(self.before[0], self.commit, self.track.companion)
         return _read(tree, *self.source_paths) if tree else None
 
     def ancestors(self) -> list["Revision"]:

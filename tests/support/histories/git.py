@@ -1,7 +1,5 @@
 """A real git repository, whose commits are read and written as text by path."""
 
-import itertools
-
 import pygit2
 from pygit2.enums import FileMode, MergeFavor
 
@@ -12,7 +10,7 @@ class Git:
     def __init__(self, folder, bare):
         self.folder = folder
         self.repository = pygit2.init_repository(folder, bare=bare, initial_head=MAIN)
-        self._clock = itertools.count(1_700_000_000, 60)
+        self._now = 1_700_000_000
 
     def tip(self, branch=MAIN):
         found = self.repository.references.get(f"refs/heads/{branch}")
@@ -42,13 +40,17 @@ class Git:
             index.read_tree(self.repository[commit].tree)
         return self._texts(index)
 
-    def commit(self, files, message, branch=MAIN, merging=None, picking=None):
-        """A commit that is picked keeps the time at which it was written."""
+    def commit(self, files, message, branch=MAIN, merging=None, picking=None, at_once=False):
+        """A commit that is picked keeps the time at which it was written.
+
+        One follows the other by a minute, or `at_once`, as in a rebase that meets no conflict.
+        """
         index = pygit2.Index()
         for path, text in files.items():
             index.add(pygit2.IndexEntry(path, self.repository.create_blob(text), FileMode.BLOB))
-        person = pygit2.Signature("Person", "person@example.invalid", next(self._clock), 0)
-        author = self.repository[picking].author if picking else person
+        self._now += 0 if at_once else 60
+        person = pygit2.Signature("Person", "person@example.invalid", self._now, 0)
+        author = self._author(picking) if picking else person
         parents = [parent for parent in (self.tip(branch), merging) if parent]
         tree = index.write_tree(self.repository)
         name = f"refs/heads/{branch}"
@@ -60,6 +62,12 @@ class Git:
         trees = (self.repository[commit].tree for commit in (base, ours, theirs))
         index = self.repository.merge_trees(*trees, favor=MergeFavor[favor.upper()])
         return None if index.conflicts else self._texts(index)
+
+    def _author(self, commit):
+        """Dragoman's commits have the real time, which is far ahead of these people's."""
+        own, *earlier = (self.repository[one].author for one in self.first_parents(commit))
+        time = next(one.time for one in (own, *earlier) if one.time <= self._now)
+        return pygit2.Signature(own.name, own.email, time, 0)
 
     def _texts(self, index):
         return {entry.path: self.repository[entry.id].data.decode() for entry in index}

@@ -36,7 +36,8 @@ def replay(git, tip, branch, files):
         if not any(contains(git, start, one) for one in git.repository[commit].parent_ids[1:]):
             picked = git.merged(git.tip(branch), commit, base=git.parent(commit))
             if picked and is_well_formed(picked):
-                git.commit(picked, git.repository[commit].message, branch, picking=commit)
+                message, at_once = git.repository[commit].message, git.tip(branch) != start
+                git.commit(picked, message, branch, picking=commit, at_once=at_once)
     if git.files(git.tip(branch)) != files:
         git.point(branch, start)
         git.commit(files, "rebase with conflicts", branch, picking=tip)
