@@ -8,6 +8,9 @@ from typing import NamedTuple, Protocol
 
 from dragoman.model.units import Unit
 
+# The sort of such a `Literal`.
+DESTINATION = "destination"
+
 
 class Use(Enum):
     """What a page does with a destination. A generator may resolve each in another way."""
@@ -39,6 +42,24 @@ class Destination(NamedTuple):
     @property
     def end(self) -> int:
         return self.start + len(self.text)
+
+
+class Literal(NamedTuple):
+    """A part of a block that is not for translation: an address, a code span, a piece of a tag."""
+
+    # In its block's content.
+    start: int
+    text: str
+    # One can take the place of another of its sort, whatever words stand around it.
+    sort: str
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
+    def is_destination(self) -> bool:
+        return self.sort == DESTINATION
 
 
 @dataclass(frozen=True)
@@ -93,6 +114,9 @@ class Document(Protocol):
 
     def destinations_in(self, kind: str, content: str) -> Sequence[Destination]:
         """Those that a block of this page would have with this content."""
+
+    def literals(self, index: int) -> Sequence[Literal]:
+        """Those of one block, in their order."""
 
     def compose(self, unit: Unit, translations: Sequence[str]) -> str:
         """The content of the unit's block, given a checked translation of each of its phrases.

@@ -47,6 +47,11 @@ class Record(NamedTuple):
         return bool(self.made_for)
 
     @property
+    def has_known_past(self) -> bool:
+        """Whether it is outdated, and `made_for` is a real source's digest."""
+        return self.made_for not in ("", UNKNOWN_SOURCE, UNCONFIRMED)
+
+    @property
     def is_unconfirmed(self) -> bool:
         return self.made_for == UNCONFIRMED
 

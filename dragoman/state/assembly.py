@@ -22,9 +22,10 @@ from dragoman.state.item_state import (
     has_words,
     is_mostly_source,
 )
+from dragoman.state.pages.lines import line_digests
 from dragoman.state.pages.relinking import Relinker
 from dragoman.state.pages.state import PageState
-from dragoman.state.pages.verbatim import line_digests, merge_lines
+from dragoman.state.pages.verbatim import merge_lines
 from dragoman.state.pages.writing import misfit
 from dragoman.state.planning import Planner, Step
 
@@ -84,9 +85,7 @@ class _Assembler:
         for unit, held in zip(self.units, self._state.units, strict=True):
             step = self._planner.step(unit)
             if step is Step.KEEP and unit.record:
-                if held.record and held.record.is_human and held.text not in (None, unit.text):
-                    self._report(held, unit.text or "")
-                self._texts.append(NewText(unit.text, unit.record))
+                self._texts.append(self._keep(unit, unit.record, held))
             elif step is Step.LEAVE:
                 self._texts.append(self._leave(unit))
             elif unit.prose is None:
@@ -99,7 +98,7 @@ class _Assembler:
                 replies = [self._translations[name] for name in ids]
                 self._note_doubt(unit, [need.phrase for need in needs], replies)
                 try:
-                    self._texts.append(self._adopt(unit, self._state.compose(unit.prose, replies)))
+                    self._texts.append(self._adopt(unit, self._planner.compose(unit, replies)))
                     self.translated.append((unit, replies))
                 except FileError as error:
                     faults.append(error.failure)
@@ -152,13 +151,23 @@ class _Assembler:
         if doubt := next(filter(None, doubts), None):
             self._doubts[unit.id] = doubt
 
+    def _keep(self, unit: UnitState, record: Record, held: UnitState) -> NewText:
+        """`held` has the text that is in the target."""
+        if held.text not in (None, unit.text) and held.record and held.record.is_human:
+            if unit.id in self._planner.carried:
+                return NewText(unit.text, record, held.text)
+            self._report(held, unit.text or "")
+        return NewText(unit.text, record)
+
     def _adopt(self, unit: UnitState, text: str) -> NewText:
         doubt = self._doubts[unit.id].kind.value if unit.id in self._doubts else ""
         if self._is_human_update(unit):
+            lines = line_digests(unit.source) if unit.is_code else ""
             if text == unit.text and unit.author and not doubt:
-                return NewText(text, Record(unit.author, unit.digest, ""))
+                return NewText(text, Record(unit.author, unit.digest, "", lines=lines))
             self._report(unit, text)
-            return NewText(text, Record(Author.REVISED, unit.digest, "", doubt=doubt), unit.text)
+            record = Record(Author.REVISED, unit.digest, "", lines=lines, doubt=doubt)
+            return NewText(text, record, unit.text)
         return NewText(text, Record(Author.MACHINE, unit.digest, "", self._recipe, doubt=doubt))
 
     def _leave(self, unit: UnitState) -> NewText:
@@ -173,8 +182,9 @@ class _Assembler:
         text, updated = unit.source, None
         if unit.record and unit.text and self._is_human_update(unit):
             updated = unit.text
-            text, is_whole = merge_lines(unit.record.lines, unit.text, unit.source)
-            if not is_whole and has_words(unit.text):
+            merged = merge_lines(unit.record.lines, unit.text, unit.source)
+            text = merged.text
+            if not merged.is_whole and has_words(unit.text):
                 self._report(unit, text)
         author = Author.COPY if text == unit.source else Author.HUMAN
         lines = "" if format_of(self.files.item.source).has_keys else line_digests(unit.source)

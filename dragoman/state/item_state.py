@@ -37,6 +37,8 @@ class UnitState(NamedTuple):
     previous_id: str | None = None
     # The target has this text in another place, and has yet to get it in this one.
     is_borrowed: bool = False
+    # A person's edits of it are merged line by line, though it may have some prose.
+    is_code: bool = False
 
     @property
     def label(self) -> str:

@@ -1,7 +1,9 @@
 """Decides for each unit of an item whether it stays, is copied, or goes to the model."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from enum import Enum, auto
+from functools import cache, partial
 
 from dragoman.formats.file_digests import target_file_digest
 from dragoman.formats.registry import format_of
@@ -9,11 +11,14 @@ from dragoman.model.failures import FileError
 from dragoman.model.locales import same_locale
 from dragoman.model.plans import Need, Plan, Redo, Work, need_id
 from dragoman.model.records import Author, Record, unit_digest
+from dragoman.model.units import Phrase, Unit
 from dragoman.repository.tree import Tree
 from dragoman.state.contexts import Contexts
 from dragoman.state.files import Files, starting_files
 from dragoman.state.item_state import UnitState
 from dragoman.state.kept_words import KeptWords
+from dragoman.state.pages.carrying import Carrier
+from dragoman.state.pages.state import PageState
 from dragoman.state.pages.verbatim import merge_lines
 
 
@@ -37,6 +42,12 @@ class Planner:
         # The state's units, with the texts that return to them.
         self.units = [_with_returning(unit, work) for unit in self.state.units]
         self._only = None if work.only is None else frozenset(work.only)
+        # The ids of those whose text follows a change of its source that left the words alone.
+        self.carried: set[str] = set()
+        # By id, for those of which only a part goes to the model.
+        self._composers: dict[str, Callable[[Sequence[str]], str]] = {}
+        if isinstance(self.state, PageState):
+            self._narrow_changes(self.state)
         self._kept_words = KeptWords(self.units)
         locale = self.files.summary.locale
         self._is_other_locale = bool(locale) and not same_locale(locale, work.item.locale)
@@ -70,11 +81,47 @@ class Planner:
             return False
         return record.is_outdated and (record.is_human or not self._is_redone(record))
 
+    def compose(self, unit: UnitState, replies: Sequence[str]) -> str:
+        """Given a checked reply to each of the unit's needs."""
+        assert unit.prose
+        composer = self._composers.get(unit.id)
+        return composer(replies) if composer else self.state.compose(unit.prose, replies)
+
+    def _narrow_changes(self, state: PageState) -> None:
+        """What a change of a block's source did not touch stays as it is."""
+        links = self.files.summary.links
+        carrier = cache(partial(Carrier, self._item, state.source, state.target, links))
+        for index, unit in enumerate(self.units):
+            if not (record := unit.record) or not record.made_for or not unit.text:
+                continue
+            if unit.is_code and record.is_human:
+                self.units[index] = self._with_comments(unit, record, unit.text)
+                continue
+            source, target = state.cells(index)
+            may_carry = unit.prose and record.has_known_past and not unit.is_borrowed
+            if may_carry and target and (text := carrier().carried(source, target, record)):
+                self.units[index] = unit._replace(text=text, record=record._replace(made_for=""))
+                self.carried.add(unit.id)
+
+    def _with_comments(self, unit: UnitState, record: Record, text: str) -> UnitState:
+        """Where a person had translated the comments of code, a model does the reworded ones."""
+        is_allowed = not self._item.keep_human_edits and (
+            self._only is None or unit.id in self._only
+        )
+        merged = merge_lines(record.lines, text, unit.source)
+        if not (is_allowed and merged.comments):
+            return unit._replace(prose=None)
+        phrases = tuple(Phrase(words, note="A comment in code") for words, _ in merged.comments)
+        self._composers[unit.id] = merged.translated
+        return unit._replace(prose=Unit("", unit.source, unit.line, phrases))
+
     def _stands(self, unit: UnitState, record: Record) -> bool:
         if record.is_human:
             if not record.is_outdated or unit.text is None:
                 return True
-            can_merge = not unit.prose and merge_lines(record.lines, unit.text, unit.source)[1]
+            can_merge = (
+                not unit.prose and merge_lines(record.lines, unit.text, unit.source).is_whole
+            )
             return self._item.keep_human_edits and not can_merge
         is_translation = record.author is Author.MACHINE and unit.prose is not None
         return is_translation and not record.is_outdated and not self._is_redone(record)

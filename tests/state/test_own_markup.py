@@ -140,9 +140,7 @@ def test_an_anchor_that_was_the_sources_follows_the_source_unless_the_page_links
     tree.edit(SOURCE, "{#heat}", "{#warmth}")
     tree.edit(SOURCE, "{#time}", "{#span}")
     translate_tree(tree)
-    assert tree[TARGET].startswith(
-        f'## {scramble("Heat")} {{#warmth}}\n\n## <a id="time"></a>{scramble("Time")} {{#span}}\n'
-    )
+    assert tree[TARGET].startswith('## Hitze {#warmth}\n\n## <a id="time"></a>Zeit {#span}\n')
 
 
 def padded(table):

@@ -97,7 +97,7 @@ def test_front_matter_is_translated_once_that_is_asked_for(tree):
 def test_tidied_white_space_is_no_change(before, after, is_change):
     tree = translated_tree({"en/a.md": f"{before}\n"})
     tree["en/a.md"] = f"{after}\n"
-    assert len(translate_tree(tree).sent) == is_change
+    assert ("de/a.md" in translate_tree(tree).changes) == is_change
 
 
 def test_a_block_like_many_others_is_not_taken_to_have_moved_to_a_new_section():

@@ -96,12 +96,12 @@ def test_edits_that_break_the_page_are_not_blamed_on_the_model(tree):
 
 
 def test_a_line_of_code_that_both_changed_follows_the_source_and_is_reported(tree):
-    tree.edit(TARGET, "# listen first", "# erst hören")
+    tree.edit(TARGET, "--low", "--tief")
     translate_tree(tree)
-    tree.edit(SOURCE, "# listen first", "# listen twice")
+    tree.edit(SOURCE, "--low", "--high")
     [replacement] = translate_tree(tree).replacements
-    assert "# erst hören" in replacement.human
-    assert "# listen twice" in tree[TARGET]
+    assert "--tief" in replacement.human
+    assert "tune --high" in tree[TARGET]
 
 
 def test_code_whose_merged_brackets_would_not_match_follows_the_source():

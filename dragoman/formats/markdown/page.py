@@ -6,12 +6,13 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
 
-from dragoman.formats.document import Block, Destination, Document
+from dragoman.formats.document import Block, Destination, Document, Literal
 from dragoman.formats.markdown.composing import Composer
 from dragoman.formats.markdown.cursor import References
 from dragoman.formats.markdown.destinations import find_destinations
 from dragoman.formats.markdown.dialects.mdx import check_syntax
 from dragoman.formats.markdown.headings import Headings
+from dragoman.formats.markdown.literals import find_literals
 from dragoman.formats.markdown.page_text import PageText
 from dragoman.formats.markdown.parser import find_blocks
 from dragoman.formats.markdown.passages import ParsedRegion, parse_region
@@ -94,6 +95,11 @@ class MarkdownPage:
 
     def destinations_in(self, kind: str, content: str) -> Sequence[Destination]:
         return find_destinations(kind, content, self._references, self._site.generator)
+
+    def literals(self, index: int) -> Sequence[Literal]:
+        leaf = self._leaves[index]
+        destinations = self.destinations_in(leaf.kind, leaf.content)
+        return find_literals(leaf.content, self._parsed_regions[index], destinations)
 
     def compose(self, unit: Unit, translations: Sequence[str]) -> str:
         composer = Composer(self._source.path, unit.line, self._references, translations)

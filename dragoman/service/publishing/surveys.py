@@ -78,9 +78,9 @@ def _new_units_only(tree: Tree, work: Work, changes: SourceChanges) -> Work:
     # Planning meets the same fault, and fails this item alone.
     with suppress(FileError):
         units = starting_files(tree, work).open().units
-        return replace(
-            work, only=[u.id for u in units if u.prose and (u.id, u.digest) not in known]
-        )
+        # Code has something for a model where a person has translated its comments.
+        worded = (u for u in units if u.prose or (u.is_outdated and u.record and u.record.is_human))
+        return replace(work, only=[u.id for u in worded if (u.id, u.digest) not in known])
     return work
 
 

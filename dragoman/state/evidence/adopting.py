@@ -24,10 +24,10 @@ from dragoman.state.evidence.texts import letters, message_of, wording_of
 from dragoman.state.files import Files
 from dragoman.state.lockfile import KeyEntry, Lockfile, key_sketch
 from dragoman.state.pages.clues import Clues
+from dragoman.state.pages.lines import line_digests
 from dragoman.state.pages.links import CellLink
 from dragoman.state.pages.rows import Cell, Page, Row, open_page
 from dragoman.state.pages.state import PageState
-from dragoman.state.pages.verbatim import line_digests
 from dragoman.state.sketches import similarity
 
 # A page is tried against the sources of so many of the commits that changed its outline.

@@ -25,6 +25,7 @@ from dragoman.state.evidence.updates import Updates
 from dragoman.state.files import Files, starting_files
 from dragoman.state.following import form_of
 from dragoman.state.item_state import ItemState, UnitState
+from dragoman.state.own_addresses import with_carried_texts
 
 # Files with nothing to translate are searched so far back. The others are searched whole.
 COMMITS_FOR_OTHER_FILES = 1000
@@ -78,7 +79,7 @@ def with_returning_texts(
                 return replace(work, returning=_chosen(files, offered, Updates(now)))
         return work
 
-    return replace(found, work=list(map(with_texts, found.work)))
+    return replace(found, work=[with_carried_texts(tree, past, with_texts(w)) for w in found.work])
 
 
 def _group(item: Item) -> _Group:

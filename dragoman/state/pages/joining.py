@@ -20,6 +20,8 @@ class PagePart:
     separator: str | None = None
     # Replaces the markers at the start of its first line.
     opening: str | None = None
+    # The columns at which its lines get a further space, since its item's number has grown.
+    indents: tuple[int, ...] = ()
 
 
 def join(pieces: Sequence[PagePart], like: Page) -> bytes:
@@ -37,6 +39,8 @@ def join(pieces: Sequence[PagePart], like: Page) -> bytes:
         text = piece.row.text
         if piece.opening is not None:
             text = piece.opening + text.removeprefix(piece.row.markers[0])
+        for column in piece.indents:
+            text = re.sub(rf"(?m)^[ >]{{{column}}}(?= +[^\s])", r"\g<0> ", text)
         parts.append(text if piece.page.newline == like.newline else converted(text))
     return "".join([*parts, like.ending]).encode()
 

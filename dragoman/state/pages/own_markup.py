@@ -35,6 +35,19 @@ def with_own_anchors(text: str, earlier: str, heading: str, source: Page, target
     return text
 
 
+def split_anchor(heading: str) -> tuple[str, str]:
+    """Its words, and the anchor in braces that follows them, if any."""
+    found = _BRACED_ANCHOR.search(heading)
+    return (heading[: found.start()], found[0]) if found else (heading, "")
+
+
+def with_anchor(words: str, anchor: str) -> str:
+    """An element of the same name gives way to the anchor in braces."""
+    for name in _BRACED_ANCHOR.findall(anchor):
+        words = words.replace(f'<a id="{name}"></a>', "")
+    return words + anchor
+
+
 def without_echoed_anchor(phrase: Phrase, reply: str) -> str:
     """A model that updates a person's heading may repeat its anchor, which would show as text."""
     return reply if "#" in phrase.text else _BRACED_ANCHOR.sub("", reply) or reply

@@ -10,9 +10,9 @@ from itertools import takewhile
 from dragoman.model.records import Author, Record
 from dragoman.state.lockfile import Lockfile, RowEntry
 from dragoman.state.pages.front_matter import is_front_matter, pair_settings
+from dragoman.state.pages.lines import line_digests, split_digests
 from dragoman.state.pages.pairing import pair_rows
 from dragoman.state.pages.rows import Row
-from dragoman.state.pages.verbatim import line_digests, split_digests
 from dragoman.state.pages.weaving import weave
 
 

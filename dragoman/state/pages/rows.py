@@ -15,7 +15,7 @@ from dragoman.model.items import Item
 from dragoman.model.records import unit_digest
 from dragoman.state.alignment import Mark
 from dragoman.state.lockfile import row_digest
-from dragoman.state.pages.verbatim import line_digests
+from dragoman.state.pages.lines import line_digests
 from dragoman.state.sketches import Sketch, sketch_text
 
 NEWLINE = re.compile(r"\r\n|\r|\n")

@@ -23,12 +23,12 @@ from dragoman.state.item_state import (
 from dragoman.state.lockfile import Lockfile, RowEntry
 from dragoman.state.pages.front_matter import margins, with_margin
 from dragoman.state.pages.joining import PagePart
+from dragoman.state.pages.lines import line_digests
 from dragoman.state.pages.links import CellLink, Link, Sketches, link_rows
 from dragoman.state.pages.ordering import recorded_order
 from dragoman.state.pages.own_markup import is_same_rule, with_own_anchors, without_echoed_anchor
 from dragoman.state.pages.reuse import ReusableTexts
 from dragoman.state.pages.rows import Cell, Page, Row, family_of
-from dragoman.state.pages.verbatim import line_digests
 from dragoman.state.pages.weaving import weave
 from dragoman.state.pages.writing import PageWriter, rewrite
 
@@ -66,6 +66,11 @@ class PageState:
     def compose(self, unit: Unit, translations: Sequence[str]) -> str:
         replies = zip(unit.phrases, translations, strict=True)
         return self.source.document.compose(unit, [without_echoed_anchor(*one) for one in replies])
+
+    def cells(self, index: int) -> tuple[Cell, Cell | None]:
+        """The source's and the target's, for the unit at this index."""
+        _, cell, source = self._places[index]
+        return source, cell.target
 
     def observed(self) -> Lockfile:
         return Lockfile(rows=[entry for entry, _ in self.observed_rows()])
@@ -178,7 +183,7 @@ class PageState:
         block = source.block
         unit = UnitState(
             self._ids[cell], block.content, source.digest, block.line, block.content, block.unit
-        )._replace(previous_id=self._previous_id(cell, cell))
+        )._replace(previous_id=self._previous_id(cell, cell), is_code=block.unit is None)
         if cell.target:
             return unit._replace(text=cell.target.block.content, record=cell.record)
         # What a person deleted was the row as it read then.

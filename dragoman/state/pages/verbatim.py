@@ -4,100 +4,50 @@ A `base` is the `line_digests` of the source that the person started from.
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from dragoman.model.digests import digest
-from dragoman.state.alignment import Mark, align, in_order
+from dragoman.state.alignment import Mark, align
+from dragoman.state.pages.line_merger import LineMerger, MergedCode
+from dragoman.state.pages.lines import TOP, LineChanges, line_digests, split_digests
 
-_WIDTH = 4
-# The place before the first line.
-_TOP = -1
 _KEY = re.compile(r"""["']?\w[\w.-]*+["']?(?=\s*+[:=])|\[|[-+.]{3}$""")
 
 
-def line_digests(content: str) -> str:
-    return "".join(digest(line, length=_WIDTH) for line in content.split("\n"))
+def merge_lines(base: str, edited: str, source: str) -> MergedCode:
+    """The source with the edits applied.
 
-
-def merge_lines(base: str, edited: str, source: str) -> tuple[str, bool]:
-    """The source with the edits applied, and whether all of them were.
-
-    Where both changed a line, the source wins: wrong code is worse than an English comment.
+    Where both changed a line's code, the source wins: wrong code is worse than an English comment.
     """
-    if not base:
-        return source, False
-    sorted_like_base = _in_order_of_base(base, edited, source)
+    sorted_like_base = _in_order_of_base(base, edited, source) if base else edited
+    merger = LineMerger(base, sorted_like_base, source)
+    merged = merger.with_all_edits() if base else merger.with_words_only()
     if sorted_like_base != edited:
-        merged, is_whole = _merge(base, sorted_like_base, source)
-        merged = _in_order_of(list(_settings(edited)), merged)
-    else:
-        merged, is_whole = _merge(base, edited, source)
+        text = _in_order_of(list(_settings(edited)), merged.text)
+        merged = MergedCode(text.split("\n"), merged.is_whole)
     # Lines of two versions may open and close their brackets in different places.
-    if _open_brackets(source) == _open_brackets(edited) != _open_brackets(merged):
-        return source, False
-    return merged, is_whole
+    if _open_brackets(source) == _open_brackets(edited) != _open_brackets(merged.text):
+        return merger.with_words_only()
+    return merged
 
 
 def _open_brackets(code: str) -> list[int]:
     return [code.count(opener) - code.count(closer) for opener, closer in ("{}", "[]")]
 
 
-def _merge(base: str, edited: str, source: str) -> tuple[str, bool]:
-    human, new = _Changes.between(base, edited), _Changes.between(base, source)
-    lines, is_whole = [*new.added[_TOP], *human.added[_TOP]], True
-    for index in range(len(base) // _WIDTH):
-        theirs, ours = human.kept.get(index), new.kept.get(index)
-        if index in new.changed and index in human.changed and theirs not in (None, ours):
-            is_whole = False
-        line = ours if index in new.changed else theirs
-        lines += [] if line is None else [line]
-        added, also_added = human.added[index], new.added[index]
-        lines += added if added == also_added else added + also_added
-    return "\n".join(lines), is_whole
-
-
 def rebase(base: str, edited: str, source: str) -> str:
     """For a block that changed on both sides at once: the base with those of the source's
     changes that the person made too, in their own words. The others are still to be merged."""
     edited = _in_order_of_base(base, edited, source)
-    human, new = _Changes.between(base, edited), _Changes.between(base, source)
-    digests = []
-    for index, old in enumerate(["", *split_digests(base)], start=_TOP):
+    human, new = LineChanges.between(base, edited), LineChanges.between(base, source)
+    digests, now = [], split_digests(line_digests(source))
+    for index, old in enumerate(["", *split_digests(base)], start=TOP):
         if index not in human.changed:
             digests.append(old)
         elif index in new.kept:
-            digests.append(line_digests(new.kept[index]))
+            digests.append(now[new.kept[index]])
         if human.added[index]:
-            digests += map(line_digests, new.added[index])
+            digests += (now[number] for number in new.added[index])
     return "".join(digests)
-
-
-@dataclass(frozen=True)
-class _Changes:
-    """By the index of a line of the base."""
-
-    kept: dict[int, str]
-    # Edited or deleted.
-    changed: set[int]
-    # The lines that were inserted after it.
-    added: defaultdict[int, list[str]]
-
-    @classmethod
-    def between(cls, base: str, content: str) -> "_Changes":
-        old, new = ([Mark(one) for one in split_digests(d)] for d in (base, line_digests(content)))
-        origins = {j: i for i, j in in_order(align(old, new).items())}
-        changes, index = cls({}, set(range(len(old))), defaultdict(list)), _TOP
-        for j, line in enumerate(content.split("\n")):
-            if j not in origins:
-                changes.added[index].append(line)
-                continue
-            index = origins[j]
-            changes.kept[index] = line
-            if old[index] == new[j]:
-                changes.changed.remove(index)
-        return changes
 
 
 def _in_order_of_base(base: str, edited: str, source: str) -> str:
@@ -135,7 +85,3 @@ def _settings(content: str) -> dict[str, str]:
         parts[-1][1].append(line)
     settings = {key: "\n".join(lines) for key, lines in parts}
     return settings if len(settings) == len(parts) else {}
-
-
-def split_digests(digests: str) -> list[str]:
-    return re.findall("." * _WIDTH, digests)

@@ -10,6 +10,7 @@ from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item
 from dragoman.state.pages.joining import PagePart, first_misread, join
 from dragoman.state.pages.links import CellLink, Link, Links
+from dragoman.state.pages.numbering import renumbered
 from dragoman.state.pages.ordering import target_order
 from dragoman.state.pages.own_markup import differ_in_padding
 from dragoman.state.pages.rows import Page, open_page
@@ -45,6 +46,7 @@ class PageWriter:
         for _ in range(_MOST_DISPLACED):
             order = target_order(self._links, pieces)
             laid = _with_bullets(order, _with_separators(order, [pieces[link] for link in order]))
+            laid = renumbered(order, laid, self._links)
             data = join(laid, translated)
             if data == translated.document.text.encode():
                 return data, pieces
