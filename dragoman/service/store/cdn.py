@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from dragoman.model.locales import locale_key
 from dragoman.service.store.catalogs import read_source_locale
-from dragoman.service.store.database import POOL_SIZE, Connection, Database
+from dragoman.service.store.database import POOL_SIZE, Connection, Database, locking_connection
 from dragoman.service.types.translations import ServedValue
 
 
@@ -48,11 +48,11 @@ class CdnLayout:
 
 @asynccontextmanager
 async def holding_cdn(database: Database, project_id: int) -> AsyncIterator[Connection]:
-    """The project's CDN lock, which goes when the connection returns to the pool.
+    """The project's CDN lock.
 
     It is no transaction: a note that a file is being written must survive a crash.
     """
-    async with _share_of(database), database.acquire() as connection:
+    async with _share_of(database), locking_connection(database) as connection:
         query = "SELECT pg_advisory_lock(hashtextextended('cdn', $1))"
         await connection.execute(query, project_id)
         yield connection

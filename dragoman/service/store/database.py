@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import TypeAlias, cast
 
@@ -41,11 +41,29 @@ async def transaction(database: Database) -> AsyncIterator[Connection]:
         yield connection
 
 
+@asynccontextmanager
+async def locking_connection(database: Database) -> AsyncIterator[Connection]:
+    """For locks that outlast a transaction. They go when the block ends."""
+    async with database.acquire() as connection:
+        try:
+            yield connection
+            await connection.reset()
+        except BaseException:
+            with suppress(asyncpg.InterfaceError):
+                connection.terminate()
+            raise
+
+
 async def _connect(url: str) -> Database:
     try:
         # A pool with a minimum keeps trying to refill itself in an outage, and logs each attempt.
         database = await asyncpg.create_pool(
-            url, min_size=0, max_size=POOL_SIZE, timeout=CONNECT_TIMEOUT, init=_speak_json
+            url,
+            min_size=0,
+            max_size=POOL_SIZE,
+            timeout=CONNECT_TIMEOUT,
+            init=_speak_json,
+            reset=_leave_as_it_is,
         )
         async with database.acquire():
             return database
@@ -74,6 +92,10 @@ async def _speak_json(connection: asyncpg.Connection) -> None:
         )
 
 
+async def _leave_as_it_is(_: asyncpg.Connection) -> None:
+    """By default, every query is followed by a second that resets its connection."""
+
+
 async def _migrate(database: Database, url: str) -> None:
     known = {path.stem for path in MIGRATIONS.glob("*.sql")}
     applied = await _applied_migrations(database)
@@ -85,7 +107,7 @@ async def _migrate(database: Database, url: str) -> None:
     if known <= applied:
         return
     try:
-        async with database.acquire() as connection:
+        async with locking_connection(database) as connection:
             await _apply_pending(connection)
     except asyncpg.InsufficientPrivilegeError as error:
         raise ConfigError(f"cannot migrate the database at {_place(url)}: {error}") from error
@@ -100,7 +122,6 @@ async def _applied_migrations(database: Database) -> set[str]:
 
 
 async def _apply_pending(connection: Connection) -> None:
-    """The lock goes when the connection returns to the pool."""
     from pogo_core.util import migrate, sql
 
     # Waiting inside PostgreSQL would hold a snapshot, which blocks an index built concurrently.

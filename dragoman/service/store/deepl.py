@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
-from dragoman.service.store.database import Connection, Database
+from dragoman.service.store.database import Connection, Database, locking_connection
 from dragoman.service.store.json_values import from_json, to_json
 
 _LOCK_POLL = 0.2
@@ -23,10 +23,10 @@ class DeeplCopy:
 
 @asynccontextmanager
 async def changing_copy(database: Database, project_id: int) -> AsyncIterator[Connection]:
-    """One at a time, across workers. The lock goes when the connection returns to the pool."""
+    """One at a time, across workers."""
     query = "SELECT pg_try_advisory_lock(hashtextextended('deepl', $1))"
     while True:
-        async with database.acquire() as connection:
+        async with locking_connection(database) as connection:
             if await connection.fetchval(query, project_id):
                 yield connection
                 return
