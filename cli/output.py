@@ -1,6 +1,7 @@
 """What commands print. Results go to stdout, progress and remarks to stderr."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Iterable, Mapping
@@ -38,9 +39,18 @@ class Stream:
             print(text, file=sys.stderr if self._is_stderr else sys.stdout, flush=True)
 
     def print_labelled(self, label: str, style: str, text: str) -> None:
+        if self._is_plain:
+            self.print(label + inert(text))
+            return
         from rich.text import Text
 
         self.console.print(Text.assemble((label, style), inert(text)))
+
+    @property
+    def _is_plain(self) -> bool:
+        """Whether Rich would show no style."""
+        is_forced = "FORCE_COLOR" in os.environ or "TTY_COMPATIBLE" in os.environ
+        return not (is_forced or (sys.stderr if self._is_stderr else sys.stdout).isatty())
 
 
 stdout, stderr = Stream(is_stderr=False), Stream(is_stderr=True)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cli.output import stderr
 from cli.selecting import Scope
@@ -20,6 +21,9 @@ from dragoman.repository.locks import folder_lock
 from dragoman.repository.tree import AmendedTree, Tree
 from dragoman.repository.working_tree import WorkingTree
 
+if TYPE_CHECKING:
+    from dragoman.check.early import EarlyChecks
+
 
 def translate_tree(scope: Scope, options: SessionOptions) -> SessionReport:
     with _exclusive(scope.root):
@@ -29,11 +33,15 @@ def translate_tree(scope: Scope, options: SessionOptions) -> SessionReport:
             tree.apply(lockfiles)
             # A tree lists its files once, and a lockfile may have come back from history.
             tree = WorkingTree(scope.root)
-        report = SessionReport(None, Status.SUCCEEDED)
+        report, early = SessionReport(None, Status.SUCCEEDED), None
         if found.work or found.orphans:
-            report = _work_on(tree, config, found, options)
+            from dragoman.check.early import EarlyChecks
+
+            early = EarlyChecks()
+            report = _work_on(tree, config, found, options, early)
             tree = WorkingTree(scope.root)
-        return _confirmed(_completed(report, config, found), tree, config, found, _cache(tree))
+        report = _completed(report, config, found)
+        return _confirmed(report, tree, config, found, _cache(tree), early=early)
 
 
 def dry_run(scope: Scope, options: SessionOptions) -> tuple[SessionReport, Usage]:
@@ -58,40 +66,43 @@ def _confirmed(
     found: Survey,
     cache: Path | None,
     unsaved: Sequence[Work] = (),
+    early: "EarlyChecks | None" = None,
 ) -> SessionReport:
     if report.status is Status.CANCELLED:
         return report
     worked_on = {work.item.id for work in found.work}
-    items = confirmed(tree, config, report.items, worked_on=worked_on, unsaved=unsaved, cache=cache)
+    items = confirmed(
+        tree, config, report.items, worked_on=worked_on, unsaved=unsaved, cache=cache, early=early
+    )
     status = Status.FAILED if any(item.error for item in items) else report.status
     return replace(report, items=items, status=status)
 
 
 def _work_on(
-    tree: WorkingTree, config: Config, found: Survey, options: SessionOptions
+    tree: WorkingTree, config: Config, found: Survey, options: SessionOptions, early: "EarlyChecks"
 ) -> SessionReport:
-    from dragoman.sessions.local import LocalWorkspace
-    from dragoman.sessions.offline import models_needed, save_links, save_offline
+    from cli.follow_up import FollowUp
+    from dragoman.sessions.offline import models_needed, save_offline
     from dragoman.settings import load_settings
 
     settings = load_settings()
-    workspace = LocalWorkspace(tree, config)
     models = models_needed(tree, found, options)
     timeout = settings.timing.validation_timeout
+    follow_up = FollowUp(tree, config, found.work, early, timeout)
     if not models:
-        saved = save_offline(workspace, found, options, timeout)
-        return _without_session(save_links(workspace, tree, config, saved, timeout))
+        saved = save_offline(follow_up.workspace, found, options, timeout)
+        return _without_session(follow_up.finish(saved))
 
     from cli.local_session import run_session
 
-    report = run_session(settings, workspace, options, models)
+    report = run_session(settings, follow_up.workspace, options, models)
     # A session that stopped early may not have got as far as listing its items.
     listed = {(item.target, item.locale) for item in report.items}
     unlisted = [w.item for w in found.work if (w.item.target, w.item.locale) not in listed]
     status = ItemStatus.CURRENT if report.status is Status.SUCCEEDED else ItemStatus.STALE
     items = report.items + [plain_report(item, status) for item in unlisted]
     if report.status is not Status.CANCELLED:
-        items = save_links(workspace, tree, config, items, timeout)
+        items = follow_up.finish(items)
     return replace(report, items=items)
 
 

@@ -7,6 +7,7 @@ to do need not parse every file again, verdicts are cached in git's folder.
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from dragoman.check.verdicts import Verdicts
 from dragoman.formats.registry import format_of
@@ -15,6 +16,9 @@ from dragoman.model.items import Config, Item
 from dragoman.model.plans import Work
 from dragoman.model.reports import ItemReport, ItemStatus
 from dragoman.repository.tree import Tree
+
+if TYPE_CHECKING:
+    from dragoman.check.early import EarlyChecks
 
 _UP_TO_DATE = (ItemStatus.CURRENT, ItemStatus.TRANSLATED)
 
@@ -27,6 +31,7 @@ def confirmed(
     worked_on: Collection[str],
     unsaved: Sequence[Work],
     cache: Path | None,
+    early: "EarlyChecks | None" = None,
 ) -> list[ItemReport]:
     """`worked_on` has the ids of the run's items, and `unsaved` what a dry run left as it is."""
     done = {(one.target, one.locale) for one in reports if one.status in _UP_TO_DATE}
@@ -37,7 +42,7 @@ def confirmed(
         if due:
             from dragoman.check.repository import check_items
 
-            verdicts.learn(due, check_items(tree, config, due, unsaved))
+            verdicts.learn(due, check_items(tree, config, due, unsaved, early))
 
     check([item for item in items if verdicts.has_changed(item, item.id in worked_on)])
     # Second, since that has brought the anchors of the changed pages up to date.

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from dragoman.check.baseline import BaselineUse, Fingerprint, fingerprint, read_baseline
 from dragoman.check.coverage import Coverage, by_locale
+from dragoman.check.early import EarlyChecks
 from dragoman.check.items import BEHIND, ItemCheck, check_item
 from dragoman.check.links import check_links
 from dragoman.formats.registry import format_of
@@ -57,19 +58,28 @@ def check_repository(tree: Tree, config: Config, use: BaselineUse = BaselineUse.
 
 
 def check_items(
-    tree: Tree, config: Config, items: Sequence[Item], changed: Iterable[Work]
+    tree: Tree,
+    config: Config,
+    items: Sequence[Item],
+    changed: Iterable[Work],
+    early: EarlyChecks | None = None,
 ) -> list[ItemCheck]:
     """`changed` has those that are not as their lockfiles say. The baseline is applied."""
-    baseline, checks = read_baseline(tree), _checks(tree, config, items, changed)
+    baseline, checks = read_baseline(tree), _checks(tree, config, items, changed, early)
     return [replace(check, report=_verdict(check, baseline)) for check in checks]
 
 
 def _checks(
-    tree: Tree, config: Config, items: Sequence[Item], changed: Iterable[Work]
+    tree: Tree,
+    config: Config,
+    items: Sequence[Item],
+    changed: Iterable[Work],
+    early: EarlyChecks | None = None,
 ) -> list[ItemCheck]:
     work = {one.item.id: one for one in changed}
     checks = [
-        check_item(tree, work.get(item.id, Work(item, 0)), has_changed=item.id in work)
+        (early and early.find(tree, item))
+        or check_item(tree, work.get(item.id, Work(item, 0)), has_changed=item.id in work)
         for item in items
     ]
     links = check_links(tree, config.items, [check.page for check in checks if check.page])

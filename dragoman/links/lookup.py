@@ -76,8 +76,9 @@ class Lookup:
     def _file(self, path: str) -> str | None:
         if path in self._paths:
             return path
-        found = next((each for each in self._candidates(path) if each in self._paths), None)
-        if found is not None:
+        parent = path.rpartition("/")[0]
+        candidates = self._candidates(path) if not parent or parent in self._folders else ()
+        if (found := next(filter(self._paths.__contains__, candidates), None)) is not None:
             return found
         is_folder = not path or ("." not in path[-5:] and path in self._folders)
         return path if is_folder or self._tree.crosses_link(path) else None

@@ -38,9 +38,15 @@ class LocalWorkspace:
 
     saves_in_batches = False
 
-    def __init__(self, tree: WorkingTree, config: Config) -> None:
+    def __init__(
+        self,
+        tree: WorkingTree,
+        config: Config,
+        after_save: Callable[[Changes], None] = lambda _: None,
+    ) -> None:
         self._tree = tree
         self._config = config
+        self._after_save = after_save
         self._writing = threading.Lock()
         self._written_at: dict[str, float] = {}
         self._whole = LruCache[tuple[Tree, list[Item]]](1)
@@ -95,6 +101,9 @@ class LocalWorkspace:
         """Only the command watches a working tree, and it reads the session's record."""
 
     def save_now(self, edit: Callable[[Tree], Changes]) -> None:
+        self._after_save(self._apply(edit))
+
+    def _apply(self, edit: Callable[[Tree], Changes]) -> Changes:
         attempts_left = SAVE_ATTEMPTS
         while True:
             # A validation command can take minutes, and an editor may be open on the target.
@@ -105,7 +114,7 @@ class LocalWorkspace:
                 if changed is None:
                     self._tree.apply(changes)
                     self._written_at.update(dict.fromkeys(changes, time.monotonic()))
-                    return
+                    return changes
                 # Items that share a target may overtake this one any number of times.
                 if self._written_at.get(changed, 0.0) < began:
                     attempts_left -= 1

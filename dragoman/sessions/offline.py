@@ -108,7 +108,11 @@ def save_links(
     failed = {report.target for report in earlier if report.error}
     edits = finishing.link_edits(tree, config, timeout)
     edits = [edit for edit in edits if edit.work.item.target not in failed]
-    news = finishing.link_news(earlier, [_saved(workspace, edit) for edit in edits])
+    return with_link_news(earlier, [_saved(workspace, edit) for edit in edits])
+
+
+def with_link_news(earlier: list[ItemReport], relinked: list[ItemReport]) -> list[ItemReport]:
+    news = finishing.link_news(earlier, relinked)
     replaced = {report.target for report in news}
     return [report for report in earlier if report.target not in replaced] + news
 

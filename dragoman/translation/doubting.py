@@ -6,6 +6,7 @@ The checks are imported on first use, so that a run with nothing to translate lo
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
+from importlib import import_module
 from threading import Thread
 
 from dragoman.config.glossary.matching import TermMatcher
@@ -47,7 +48,10 @@ def judge_for(item: Item) -> Judge | None:
 
 @cache
 def start_loading() -> None:
-    """The statistics take a second to load, which the wait for a first reply can hide."""
-    from dragoman.translation.meaning.statistics import identifier
+    """The wait for a first reply can hide the time that the checks take to load."""
+    Thread(target=_load, name="checks of meaning").start()
 
-    Thread(target=identifier, name="language statistics").start()
+
+def _load() -> None:
+    import_module("dragoman.translation.meaning.checks")
+    import_module("wordfreq")

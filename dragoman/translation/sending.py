@@ -28,6 +28,7 @@ _LAST_TRY_REASONING_TOKENS = 8192
 _FRAME_TOKENS = 48
 # Times the answer. Some scripts take several times the tokens that are expected.
 _SPARE_ANSWERS = 4
+_LOADING_DELAY = 0.5
 
 
 async def send_batch(
@@ -39,7 +40,8 @@ async def send_batch(
 ) -> Outcome:
     """One request. Whatever the provider does wrong is in the outcome, and is not raised."""
     if brief.checks_meaning:
-        start_loading()
+        # Not at once, or it would hold up the requests that leave with this one.
+        asyncio.get_running_loop().call_later(_LOADING_DELAY, start_loading)
     try:
         reply = await _translate(brief, batch, credential, timing)
         if len(reply.translations) != len(batch.needs):

@@ -34,7 +34,13 @@ START_TIMEOUT = 120.0
 STOP_TIMEOUT = 20.0
 WATCH_INTERVAL = 0.5
 # A server sees none of the command's settings or secrets. On macOS, PostgreSQL needs a locale.
-ENVIRONMENT = {"PATH": "/usr/bin:/bin", "LC_ALL": "C", "TEMPORAL_VERSION_CHECK_DISABLED": "1"}
+ENVIRONMENT = {
+    "PATH": "/usr/bin:/bin",
+    "LC_ALL": "C",
+    "TEMPORAL_VERSION_CHECK_DISABLED": "1",
+    # Temporal's heap is small, and would be collected many times a second.
+    "GOGC": "300",
+}
 
 logger = logging.getLogger(__name__)
 

@@ -39,12 +39,9 @@ def are_kin(one: str, other: str) -> bool:
 
 def likelihoods(text: str) -> dict[str, float]:
     """By language, the logarithm of how well its letter sequences fit. The best comes first."""
-    return dict(identifier().rank(text))
-
-
-def identifier() -> Any:
     with _LOADING:
-        return _identifier()
+        identifier = _identifier()
+    return dict(identifier.rank(text))
 
 
 def has_word_list(language: str) -> bool:
