@@ -1,7 +1,7 @@
 """The part of a repository that a command's arguments name."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +12,7 @@ import typer
 from dragoman.config.loading import load_config
 from dragoman.model.failures import ConfigError, FileError
 from dragoman.model.items import Config
-from dragoman.model.plans import Redo
+from dragoman.model.plans import Redo, Survey
 from dragoman.repository.working_tree import WorkingTree, find_root
 from dragoman.state.checkouts import CheckoutSurvey, survey_checkout
 
@@ -37,12 +37,22 @@ class Scope:
     locales: Sequence[str] = ()
 
     def survey(
-        self, tree: WorkingTree, redo: Redo | None = None, model: str | None = None
+        self,
+        tree: WorkingTree,
+        redo: Redo | None = None,
+        model: str | None = None,
+        before_history: Callable[[Survey], None] = lambda _: None,
     ) -> CheckoutSurvey:
         """`redo` is given where something is to be translated."""
         config = load_config(tree, model=model, locales=self.locales, paths=self.paths)
         _keep_adopted_pages(tree, config)
-        surveyed = survey_checkout(tree, config, redo or Redo.NOTHING, to_translate=bool(redo))
+        surveyed = survey_checkout(
+            tree,
+            config,
+            redo or Redo.NOTHING,
+            to_translate=bool(redo),
+            before_history=before_history,
+        )
         # A typing error must not pass for a folder in which all is well.
         if unused := config.unused_paths(surveyed.survey.orphans):
             wanted = f" in {', '.join(self.locales)}" if self.locales else ""

@@ -4,8 +4,9 @@ Imports are late on purpose: most runs have nothing to do, and should end at onc
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ from cli.output import stderr
 from cli.selecting import Scope
 from dragoman.check.confirming import confirmed
 from dragoman.model.batch import Usage
+from dragoman.model.failures import ConfigError
 from dragoman.model.items import Config
 from dragoman.model.options import SessionOptions
 from dragoman.model.plans import Survey, Work
@@ -20,15 +22,17 @@ from dragoman.model.reports import ItemReport, ItemStatus, SessionReport, Status
 from dragoman.repository.locks import folder_lock
 from dragoman.repository.tree import AmendedTree, Tree
 from dragoman.repository.working_tree import WorkingTree
+from dragoman.state.survey import has_new_source
 
 if TYPE_CHECKING:
     from dragoman.check.early import EarlyChecks
 
 
 def translate_tree(scope: Scope, options: SessionOptions) -> SessionReport:
-    with _exclusive(scope.root):
+    with _exclusive(scope.root), ExitStack() as servers:
         tree = WorkingTree(scope.root)
-        config, found, lockfiles = scope.survey(tree, options.redo, options.model)
+        start_servers = partial(_start_servers, servers, tree, options)
+        config, found, lockfiles = scope.survey(tree, options.redo, options.model, start_servers)
         if lockfiles:
             tree.apply(lockfiles)
             # A tree lists its files once, and a lockfile may have come back from history.
@@ -53,6 +57,25 @@ def dry_run(scope: Scope, options: SessionOptions) -> tuple[SessionReport, Usage
     expected = forecast(scope.root, tree, found, options)
     report = _completed(_without_session(expected.items), config, found)
     return _confirmed(report, tree, config, found, _cache(files), found.work), expected.usage
+
+
+def _start_servers(stack: ExitStack, tree: Tree, options: SessionOptions, found: Survey) -> None:
+    """If they will probably be needed. Knowing it for sure takes as long as starting them."""
+    models = {work.item.model for work in found.work if has_new_source(tree, work)}
+    if not models:
+        return
+    from dragoman.providers.credentials import credential_from_environment
+    from dragoman.providers.prices import has_price
+    from dragoman.settings import load_settings
+    from worker.embedded.ahead import servers_ahead
+
+    # A wrong setting is reported once a model turns out to be needed.
+    with suppress(ConfigError):
+        for model in models:
+            if not model or (options.budget and not has_price(model)):
+                return
+            credential_from_environment(model)
+        stack.enter_context(servers_ahead(load_settings()))
 
 
 def _cache(tree: WorkingTree) -> Path | None:

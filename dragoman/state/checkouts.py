@@ -1,6 +1,6 @@
 """A survey of a local checkout, with what git adds to the files in its folder."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -39,11 +39,17 @@ class CheckoutSurvey(NamedTuple):
 
 
 def survey_checkout(
-    tree: WorkingTree, config: Config, redo: Redo, *, to_translate: bool = True
+    tree: WorkingTree,
+    config: Config,
+    redo: Redo,
+    *,
+    to_translate: bool = True,
+    before_history: Callable[[Survey], None] = lambda _: None,
 ) -> CheckoutSurvey:
     """Texts that return from history are looked for only when it is `to_translate`."""
     config = _within_sparse_checkout(tree, config)
     found = survey(tree, config, redo)
+    before_history(found)
     lockfiles, cut_off = _corrected_lockfiles(tree, config, found)
     if lockfiles:
         found = survey(AmendedTree(tree, lockfiles), config, redo)

@@ -83,6 +83,20 @@ def _for_links(tree: Tree, summaries: Mapping[Item, LockSummary]) -> Iterator[Wo
         yield Work(item, 0, target_digest=summaries[item].target_digest, is_for_links=True)
 
 
+def has_new_source(tree: Tree, work: Work) -> bool:
+    """Whether its source has changed or was never translated, so that it may need a model."""
+    item = work.item
+    if work.moved_from or work.donor:
+        return False
+    try:
+        source, target, lock = map(tree.read, (item.source, item.target, item.lockfile))
+    except FileError:
+        return False
+    if not (target and lock):
+        return not target
+    return read_summary(item.lockfile, lock)[0].source_digest != source_file_digest(item, source)
+
+
 def is_current(tree: Tree, item: Item) -> bool:
     """What a survey with nothing to redo would say of this item."""
     try:

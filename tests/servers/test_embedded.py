@@ -25,6 +25,7 @@ from tests.support.programs import CACHE, program
 from tests.support.waiting import eventually, wait_until
 from worker.connections import connect
 from worker.embedded import disk, sharing
+from worker.embedded.ahead import servers_ahead
 from worker.embedded.locks import is_held
 from worker.embedded.programs import fetch_package
 from worker.versioning import start_pinned, versioned_worker
@@ -102,6 +103,19 @@ def test_servers_left_by_a_killed_command_are_adopted(home):
         assert addresses(following) == addresses(killed)
         assert pids(home) == left
     assert not any(map(is_listening, ports(following)))
+
+
+def test_servers_that_are_started_ahead_are_stopped_even_if_nobody_uses_them(home):
+    locks = [home / name / "running.lock" for name in SERVERS]
+    with servers_ahead(embedded(home)):
+        wait_until(lambda: all(lock.exists() and lock.read_text() for lock in locks))
+    assert not any(map(is_held, locks))
+
+
+def test_no_server_is_downloaded_ahead(home):
+    with servers_ahead(embedded(home, cache=home / "cache")):
+        pass
+    assert list(home.iterdir()) == []
 
 
 async def test_after_a_power_cut_reused_process_ids_and_ports_are_left_alone(home):
