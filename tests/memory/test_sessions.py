@@ -93,6 +93,28 @@ def test_projects_share_a_memory_within_their_account_only(service, model):
     [request] = model.requests
     assert request.examples[SENTENCE] == GERMAN
 
+    def is_shown_to_the_model():
+        """In a suggestion, and in a session that nobody started."""
+        model.requests.clear()
+        key = second.get("/keys", q="Open")["items"][0]
+        second.post(f"/keys/{key['id']}/translations/de/suggestion")
+        second.push({"en/new.json": json.dumps(NEW | {uuid.uuid4().hex: f"Open {next(ends)}"})})
+        model.wait_for(lambda: len(model.requests) == 2)
+        second.wait_for_session()
+        return ["Öffnen" in each.examples.values() for each in model.requests]
+
+    def issue(role, *projects, **limits):
+        limits |= {"account": account, "role": role, "projects": [each.slug for each in projects]}
+        answer(service.http.post("/api/v1/tokens", json={"name": "kenji", **limits}), 201)
+
+    ends = iter(["it", "up"])
+    issue("reader", second)
+    issue("translator", second, locales=["fr"])
+    issue("administrator", first, second)
+    assert is_shown_to_the_model() == [True, True]
+    issue("translator", second, locales=["de"])
+    assert is_shown_to_the_model() == [False, False]
+
     def exported():
         pairs = read_tmx("out.tmx", service.http.get(address).content).pairs("en", "de")
         return {pair.target for pair in pairs}

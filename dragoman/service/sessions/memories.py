@@ -12,6 +12,7 @@ from dragoman.model.steps import SessionRef
 from dragoman.service.memory import CACHED_SOURCES, account_pairs, cache_size, refresh_files
 from dragoman.service.store.database import Database
 from dragoman.service.store.memory import MemoryOwner, forget_old_working_trees, read_own_pairs
+from dragoman.service.store.tokens import projects_shared_with
 from dragoman.sessions.preparing import memory_for
 from dragoman.sessions.workspace import Workspace
 from dragoman.translation.memory.files import memory_files
@@ -55,15 +56,19 @@ async def session_memory(
     redo, project_id = session.options.redo, session.project_id
     if redo is Redo.FORCE:
         return Memory()
+    # Whoever started the session, a narrow token may have chosen its endpoint or its notes.
+    slugs = await projects_shared_with(database, project_id, locale) if project_id else None
     key = _key(workspace, session, locale)
     async with _turns.setdefault(key, asyncio.Lock()):
-        if (known := _memories.find(key)) is not None:
+        if (known := _memories.find((key, slugs))) is not None:
             return known
         pairs = await read_own_pairs(database, MemoryOwner(workspace.scope, project_id), locale)
         if project_id is not None:
-            pairs += await account_pairs(database, project_id, source_locale, locale, are_own=False)
+            pairs += await account_pairs(
+                database, project_id, source_locale, locale, are_own=False, slugs=slugs
+            )
         memory = await asyncio.to_thread(memory_for, pairs, redo)
-        return _memories.get(key, lambda: memory, cache_size(memory))
+        return _memories.get((key, slugs), lambda: memory, cache_size(memory))
 
 
 def _key(workspace: Workspace, session: SessionRef, locale: str) -> tuple[str, ...]:

@@ -123,6 +123,23 @@ async def list_tokens(
     return page_of(rows, page, _token)
 
 
+async def projects_shared_with(
+    database: Database, project_id: int, locale: str
+) -> tuple[str, ...] | None:
+    """Those that every token reaches which may change the project in this locale. None for all."""
+    rows = await database.fetch(
+        f"""SELECT {_COLUMNS} FROM tokens
+            WHERE $1 = ANY(project_ids) AND role <> 'reader' AND revoked_at IS NULL""",
+        project_id,
+    )
+    reaches = [
+        set(token.projects or ())
+        for token in map(_token, rows)
+        if not token.has_expired and Reach(locales=token.locales).has_locale(locale)
+    ]
+    return tuple(sorted(set.intersection(*reaches))) if reaches else None
+
+
 async def revoke_token(
     connection: Connection, account: str | None, within: Reach, token_id: int
 ) -> Token | None:

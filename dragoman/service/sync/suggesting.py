@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dragoman.formats.catalog import Key
 from dragoman.model.batch import Batch, Brief, Outcome, Usage
@@ -23,12 +23,14 @@ from dragoman.service.store.catalogs import changing_keys
 from dragoman.service.store.comments import read_model_notes
 from dragoman.service.store.database import Database
 from dragoman.service.store.keys import Located
+from dragoman.service.store.tokens import projects_shared_with
 from dragoman.service.store.translations import load_translations, save_translations
 from dragoman.service.sync.checking import OpenCatalog, open_stored
 from dragoman.service.sync.editing import locate_key
 from dragoman.service.sync.reading import synced_items
 from dragoman.service.types.actions import SyncAction
 from dragoman.service.types.projects import Project
+from dragoman.service.types.reach import Reach
 from dragoman.service.types.refusals import ConflictError, InvalidError, NotFoundError
 from dragoman.service.types.translations import Translation, forms_of, text_of
 from dragoman.sessions.preparing import brief_for, require_model
@@ -104,7 +106,10 @@ class Suggester:
         usage = Usage()
         brief = brief_for(item, glossary_id)
         batches = make_batches(plan, item, "", None)
-        memory = await account_memory(database, project, item.source_locale, item.locale)
+        # Whoever asks for it, every token of the project can read the suggestion.
+        shared = await projects_shared_with(database, project.id, item.locale)
+        shown = project if shared is None else replace(project, reach=Reach(shared))
+        memory = await account_memory(database, shown, item.source_locale, item.locale)
         # Shown the key's own value, a model would only suggest that again.
         own = {text.strip() for text in forms_of(held.value).values()}
         while batches:
