@@ -7,7 +7,7 @@ from typing import Literal
 from dragoman.model.failures import ConfigError
 from dragoman.model.locales import language_of
 
-Api = Literal["openai", "anthropic", "gemini", "deepl", "local", "pseudo"]
+Api = Literal["openai", "anthropic", "gemini", "ollama", "deepl", "local", "pseudo"]
 
 LOCAL_LANGUAGES = {"de": "German", "fr": "French", "ro": "Romanian"}
 _LOCAL_PACKAGES = ("ctranslate2", "huggingface_hub", "safetensors", "sentencepiece")
@@ -27,7 +27,7 @@ class Provider:
 
     @property
     def is_chat(self) -> bool:
-        return self.api in ("openai", "anthropic", "gemini")
+        return self.api in ("openai", "anthropic", "gemini", "ollama")
 
     @property
     def default_model(self) -> str:
@@ -66,7 +66,7 @@ PROVIDERS = {
         ),
         Provider(
             "ollama",
-            "openai",
+            "ollama",
             ("OLLAMA_API_KEY",),
             ("OLLAMA_BASE_URL",),
             "http://localhost:11434/v1",

@@ -8,7 +8,7 @@ from typing import Protocol
 from dragoman.config.providers import split_model
 from dragoman.model.failures import ConfigError, FailureKind
 from dragoman.model.options import Timing
-from dragoman.providers import anthropic, gemini, openai
+from dragoman.providers import anthropic, gemini, ollama, openai
 from dragoman.providers.chat_request import ChatRequest, Completion, Exchange, Schema
 from dragoman.providers.credentials import Credential
 from dragoman.providers.prices import count_tokens
@@ -40,7 +40,12 @@ class ChatReply:
     tokens: Tokens
 
 
-_APIS: dict[str, ChatApi] = {"openai": openai, "anthropic": anthropic, "gemini": gemini}
+_APIS: dict[str, ChatApi] = {
+    "openai": openai,
+    "anthropic": anthropic,
+    "gemini": gemini,
+    "ollama": ollama,
+}
 _THINKING = re.compile(r"\A\s*<think>.*?(</think>|\Z)", re.DOTALL)
 _BLAMES_OUTPUT_LIMIT = re.compile(
     r"max_\w*tokens|in the (completion|output)|output tokens|request too large", re.IGNORECASE

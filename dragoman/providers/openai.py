@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from dragoman.model.failures import FailureKind
+from dragoman.providers import ollama
 from dragoman.providers.chat_request import ChatRequest, Completion, without_array_lengths
 from dragoman.providers.http import Json, Response
 from dragoman.providers.prices import count_tokens
@@ -39,9 +40,13 @@ _OPTIONAL = {
 
 # By endpoint: the names in `_OPTIONAL` that it has refused.
 _unsupported: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+# The endpoints that turned out to be Ollama's.
+_ollamas: set[tuple[str, str]] = set()
 
 
 async def complete(request: ChatRequest) -> Completion:
+    if request.endpoint in _ollamas:
+        return await ollama.complete(request)
     dropped = set(_unsupported[request.endpoint])
     while True:
         body = _body(request, dropped)
@@ -54,6 +59,12 @@ async def complete(request: ChatRequest) -> Completion:
     if response.status != 200 or response.body["error"]:
         raise _error(request, response, response.body["error"])
     _unsupported[request.endpoint] |= dropped
+    # This reply may be to half a prompt. Behind a gateway, though, there is no other to be had.
+    if response.body["system_fingerprint"].text == ollama.FINGERPRINT and await ollama.is_served(
+        request
+    ):
+        _ollamas.add(request.endpoint)
+        return await ollama.complete(request)
     return _completion(response, request)
 
 

@@ -14,7 +14,7 @@ from dragoman.translation.excerpts import Surroundings, latest_pairs, size_of
 BATCH_BYTES = 8000
 CONTEXT_BYTES = 2000
 _DEEPL_BATCH_SIZE = 50
-# Ollama's default context is 4,096 tokens, and it drops what overflows without an error.
+# Ollama's default context is 4,096 tokens, which the reply has to fit into as well.
 _OLLAMA_BATCH_BYTES = 3000
 _RECENT_CANDIDATES = 20
 _FILL_STEPS = 40

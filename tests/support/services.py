@@ -139,17 +139,44 @@ class OpenRouter(OpenAI):
         return super().reply_to(request, body)
 
 
-class Ollama(OpenAI):
+def ollama_chat(text, done_reason="stop"):
+    message = {"role": "assistant", "content": text}
+    counts = {"prompt_eval_count": 100, "eval_count": 20}
+    return Response({"message": message, "done": True, "done_reason": done_reason, **counts})
+
+
+class Ollama(Service):
     name = "ollama/qwen3:8b"
     key = ""
-    limit = "max_tokens"
+    version = "0.32.1"
+    context_bytes = 16_000
     faults: ClassVar = {
         "outage": [Response({"error": "model runner has stopped"}, 500)],
-        "unknown_model": [error(404, None, "model 'qwen' not found")],
+        "oversized": [Response({"error": "the input length exceeds the context length"}, 400)],
+        "unknown_model": [Response({"error": "model 'qwen' not found"}, 404)],
+        "unusable": [ollama_chat(""), Response({"message": {"content": "{}"}, "done": False})],
     }
 
-    def assert_key(self, request):
+    def reply_to(self, request, body):
         assert "authorization" not in request.headers
+        text = self.translations(body["messages"][-1]["content"])
+        if request.path == "/v1/chat/completions":
+            # It answers here however little of the prompt it has read.
+            return Response(completion(text).body | {"system_fingerprint": "fp_ollama"})
+        assert (request.path, body["model"]) == ("/api/chat", "qwen3:8b")
+        assert body["stream"] is body["truncate"] is body["shift"] is False
+        assert body["options"]["num_predict"] > 0
+        assert_strict(body["format"])
+        is_too_long = len(request.text) > self.context_bytes
+        return self.faults["oversized"][0] if is_too_long else ollama_chat(text)
+
+    def list_models(self, request):
+        return Response({"models": [{"name": name} for name in self.offered]})
+
+    def _serve(self, request):
+        if request.path == "/api/version":
+            return Response({"version": self.version})
+        return self.list_models(request) if request.path == "/api/tags" else super()._serve(request)
 
 
 class Azure(OpenAI):
