@@ -14,6 +14,7 @@ x-dragoman: &dragoman
     DRAGOMAN_DATABASE_URL: postgresql://dragoman:${POSTGRES_PASSWORD:-dragoman}@postgres:5432/dragoman
     TEMPORAL_ADDRESS: temporal:7233
     DRAGOMAN_TEMPORAL_UI_URL: http://localhost:8233
+    DRAGOMAN_ALLOWED_HOSTS: ${DRAGOMAN_ALLOWED_HOSTS:-localhost}
     DRAGOMAN_CDN_BUCKET: bundles
     DRAGOMAN_CDN_ENDPOINT: http://s3:8333
     DRAGOMAN_CDN_REGION: us-east-1

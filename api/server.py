@@ -9,6 +9,7 @@ import uvicorn
 
 from activities.context import Context
 from api.app import create_app
+from api.hosts import RefuseOtherHosts, names_to_answer
 from dragoman.model.failures import ConfigError
 
 SHUTDOWN_GRACE = 5
@@ -40,8 +41,12 @@ def local_url(listener: socket.socket) -> str:
 
 async def run_api(context: Context, listener: socket.socket, stop: asyncio.Event) -> None:
     """Once `stop` is set, the requests in flight are finished."""
+    app = create_app(context)
+    names = names_to_answer(context.settings.allowed_hosts, listener.getsockname()[0])
+    if names is not None:
+        app.add_middleware(RefuseOtherHosts, names)
     config = uvicorn.Config(
-        create_app(context),
+        app,
         log_config=None,
         access_log=False,
         lifespan="off",

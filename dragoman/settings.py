@@ -40,6 +40,8 @@ class Settings(EnvironmentSettings):
     temporal_address: str | None = Field(default=None, validation_alias="TEMPORAL_ADDRESS")
     temporal_namespace: str | None = Field(default=None, validation_alias="TEMPORAL_NAMESPACE")
     temporal_ui_url: str | None = None
+    # The names that the API answers to, between commas. On loopback it otherwise answers to none.
+    allowed_hosts: str | None = None
     admin_token: SecretStr | None = None
     secret_key: SecretStr | None = None
     # Whether workflows' payloads are encrypted, and unsealed ones refused.

@@ -16,6 +16,8 @@ class Credential:
     key: str = field(default="", repr=False)
     # "" means the provider's own address.
     base_url: str = ""
+    # The IP addresses of `base_url` that were found allowed. Without any, it is trusted.
+    addresses: tuple[str, ...] = field(default=(), compare=False)
 
     def fingerprint(self, model: str) -> str:
         """Tells credentials apart without revealing them, so it may be stored and logged."""

@@ -13,6 +13,7 @@ import httpx
 from dragoman.model.failures import FailureKind
 from dragoman.providers.credentials import Credential
 from dragoman.providers.hints import retry_hint
+from dragoman.providers.pinning import PinnedTransport, pinned_to
 from dragoman.providers.replies import ProviderError, UnknownModelError
 
 REPLY_LIMIT = 8 * 1024 * 1024
@@ -38,7 +39,7 @@ _SUMMARIES = {
     FailureKind.PROVIDER_REQUEST: "the provider refused the request",
 }
 
-_clients: dict[asyncio.AbstractEventLoop, httpx.AsyncClient] = {}
+_clients: dict[tuple[asyncio.AbstractEventLoop, str], httpx.AsyncClient] = {}
 
 
 @dataclass(frozen=True)
@@ -120,9 +121,13 @@ async def request_json(
     content = None if body is None else compact_json(body).encode(errors="replace")
     headers = {"content-type": "application/json", **headers}
     try:
+        pin = pinned_to(url, credential.addresses)
+        client = _client(httpx.URL(url).host if pin else "")
         async with (
             asyncio.timeout(timeout_seconds),
-            _client().stream(method, url, headers=headers, content=content) as response,
+            client.stream(
+                method, url, headers=headers, content=content, extensions=pin
+            ) as response,
         ):
             return _parse(response, await _read(response), credential)
     except (httpx.InvalidURL, httpx.UnsupportedProtocol):
@@ -170,21 +175,23 @@ def _parse(response: httpx.Response, data: bytes, credential: Credential) -> Res
     return Response(response.status_code, response.headers, body, credential.redact(error_text))
 
 
-def _client() -> httpx.AsyncClient:
+def _client(pinned_host: str) -> httpx.AsyncClient:
     """The running loop's client. Connections cannot move from one loop to another."""
-    loop = asyncio.get_running_loop()
-    if loop not in _clients:
-        for closed in [other for other in list(_clients) if other.is_closed()]:
+    key = asyncio.get_running_loop(), pinned_host
+    if key not in _clients:
+        for closed in [other for other in list(_clients) if other[0].is_closed()]:
             del _clients[closed]
-        _clients[loop] = httpx.AsyncClient(
+        # Sessions bound their own concurrency.
+        limits = httpx.Limits(max_connections=None, max_keepalive_connections=None)
+        _clients[key] = httpx.AsyncClient(
             verify=_ssl_context(),
-            # Sessions bound their own concurrency.
-            limits=httpx.Limits(max_connections=None, max_keepalive_connections=None),
+            limits=limits,
+            transport=PinnedTransport(_ssl_context(), limits=limits) if pinned_host else None,
             timeout=httpx.Timeout(None, connect=_CONNECT_TIMEOUT),
             # Accounts share this client, so it must not keep cookies.
             cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
         )
-    return _clients[loop]
+    return _clients[key]
 
 
 @cache

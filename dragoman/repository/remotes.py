@@ -76,6 +76,9 @@ class Remote:
     default_branch: str = ""
     # The branch that translations are pushed to.
     translation_branch: str = DEFAULT_TRANSLATION_BRANCH
+    # The IP addresses that were found allowed, for git and for the API. Without any, it is trusted.
+    addresses: tuple[str, ...] = field(default=(), compare=False)
+    api_addresses: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)
@@ -170,6 +173,12 @@ def parse_address(url: str) -> Address:
         )
     path = parts.path.strip("/").removesuffix(".git")
     return Address(parts.scheme, parts.hostname or "", port, path)
+
+
+def with_host(url: str, host: str) -> str:
+    """The repository at an IP address. `git@host:path` keeps its form, as its path is relative."""
+    written = f"[{host}]" if ":" in host else host
+    return re.sub(r"^((?:\w+://)?(?:[^/@]*@)?)(\[[^]]*\]|[^/:]*)", rf"\g<1>{written}", url)
 
 
 def quote_server(text: str, secret: str) -> str:

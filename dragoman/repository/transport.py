@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 import pygit2
 from pygit2.enums import ConfigLevel, CredentialType
@@ -15,6 +16,13 @@ from dragoman.model.failures import DragomanError, UnavailableError
 from dragoman.repository.clones import scratch_clone
 from dragoman.repository.known_hosts import trusting
 from dragoman.repository.local_push import push_locally
+from dragoman.repository.pinning import (
+    CONNECT_TIMEOUT,
+    SILENCE_TIMEOUT,
+    connect_to_any,
+    has_proxy,
+    proxy_to,
+)
 from dragoman.repository.remotes import (
     DEFAULT_TRANSLATION_BRANCH,
     Head,
@@ -25,12 +33,12 @@ from dragoman.repository.remotes import (
     is_translation_branch,
     parse_address,
     quote_server,
+    with_host,
 )
 
 HEADS = "refs/heads/"
-CONNECT_TIMEOUT_MS = 15_000
-# For each read and write, so a large transfer may take as long as it keeps moving.
-SILENCE_TIMEOUT_MS = 120_000
+# Of the protocols for which libgit2 uses no proxy.
+_PORTS = {"ssh": 22, "git": 9418, "http": 80}
 _FETCH, _PUSH = 0, 1
 # libgit2's classes of error for sockets, TLS, SSH and HTTP.
 _NETWORK_ERRORS = (12, 16, 23, 34)
@@ -42,8 +50,8 @@ _FINAL_CAUSES = re.compile(
 )
 _FINISHED_PROGRESS = re.compile(r"[\w ]+: [\d%(/) ]+, (done|completed with \d+ local objects?)\.")
 
-pygit2.settings.server_connect_timeout = CONNECT_TIMEOUT_MS
-pygit2.settings.server_timeout = SILENCE_TIMEOUT_MS
+pygit2.settings.server_connect_timeout = CONNECT_TIMEOUT * 1000
+pygit2.settings.server_timeout = SILENCE_TIMEOUT * 1000
 pygit2.settings.search_path[ConfigLevel.SYSTEM] = str(Path(__file__).parent)
 
 
@@ -102,7 +110,7 @@ class Transport:
                 if listing.refs[ref] not in clone.odb
             ]
             refspecs.append(f"+{HEADS}{head.branch}:refs/fetched/head")
-            origin.fetch(refspecs, callbacks=callbacks, proxy=True)
+            origin.fetch(refspecs, callbacks=callbacks, proxy=callbacks.proxy)
         deleted = {name: listing.refs[ref] for name, ref in kept.items()}
         tip, last = (known.pop(DEFAULT_TRANSLATION_BRANCH, None) for known in (others, deleted))
         return Snapshot(head.branch, head.commit, tip or last, tip is not None, others, deleted)
@@ -116,7 +124,7 @@ class Transport:
             with self._connection(clone, _PUSH) as (origin, callbacks):
                 callbacks.lease = lease
                 refspec = f"+{commit}:{name}" if commit else f":{name}"
-                origin.push([refspec], callbacks=callbacks, proxy=True)
+                origin.push([refspec], callbacks=callbacks, proxy=callbacks.proxy)
         except _LeaseLostError:
             return False
         if callbacks.refusal is None:
@@ -140,12 +148,18 @@ class Transport:
     ) -> Iterator[tuple[pygit2.Remote, "_Callbacks"]]:
         callbacks = _Callbacks(self._remote, self._login)
         with ExitStack() as stack:
+            url, checked = self._remote.url, self._remote.addresses
+            if checked and self._address.scheme in _PORTS:
+                url = with_host(url, self._reachable_address())
+            elif checked and not self._has_proxy(clone):
+                callbacks.proxy = stack.enter_context(proxy_to(checked))
             if self._address.scheme == "ssh":
                 host_keys = self._remote.credential.ssh_host_key
-                callbacks.end_handshake = stack.enter_context(trusting(self._address, host_keys))
-            origin = clone.remotes.create_anonymous(self._remote.url)
+                trust = trusting(parse_address(url), host_keys)
+                callbacks.end_handshake = stack.enter_context(trust)
+            origin = clone.remotes.create_anonymous(url)
             try:
-                origin.connect(callbacks, direction, proxy=True)
+                origin.connect(callbacks, direction, proxy=callbacks.proxy)
             except pygit2.GitError as error:
                 raise self._explain(error) from None
             try:
@@ -155,8 +169,21 @@ class Transport:
                     raise
                 raise self._explain(error) from None
 
+    def _reachable_address(self) -> str:
+        """Without a word to the server where there is no choice."""
+        checked, port = self._remote.addresses, self._address.port or _PORTS[self._address.scheme]
+        if len(checked) > 1:
+            with suppress(OSError), connect_to_any(checked, port) as connection:
+                return str(connection.getpeername()[0])
+        return checked[0]
+
+    def _has_proxy(self, clone: pygit2.Repository) -> bool:
+        return "http.proxy" in clone.config or has_proxy(self._address.host, "https")
+
     def _explain(self, error: pygit2.GitError) -> DragomanError:
         url, cause = self._remote.url, self._quote(str(error))
+        if self._remote.addresses and self._address.scheme == "http":
+            url += " (asked for by IP address, unlike an https:// one)"
         status = int(found[1]) if (found := re.search(r"status code: (\d+)", cause)) else None
         if isinstance(error, pygit2.CertificateError) and self._address.scheme == "ssh":
             return RefusedError(f"The host key of {url} is not the project's ssh_host_key.")
@@ -194,6 +221,8 @@ class _Callbacks(pygit2.RemoteCallbacks):
         super().__init__()
         self._remote = remote
         self._login = login
+        # True leaves it to the environment and git's configuration.
+        self.proxy: Literal[True] | str = True
         self.lease: str | None = None
         self.refusal: str | None = None
         self.remarks = ""

@@ -21,22 +21,26 @@ class PrivateAddressError(ConfigError):
         )
 
 
-async def require_public(address: str) -> None:
-    """Raises unless everything that the address resolves to is on the public internet."""
+async def require_public(address: str) -> tuple[str, ...]:
+    """The IP addresses of its host. Raises unless all are on the public internet."""
     parsed = parse_address(address)
     if parsed.scheme == "file":
         raise PrivateAddressError("a path")
     # Parsers disagree about such addresses, so the host checked might not be the one reached.
     if _AMBIGUOUS.search(address) or not _PLAIN_HOST.fullmatch(parsed.host):
         raise ConfigError("the address has characters that make its host ambiguous")
-    if not all(_is_public(found) for found in await _resolve(parsed.host)):
+    found = await _resolve(parsed.host)
+    if not all(map(_is_public, found)):
         raise PrivateAddressError(parsed.host)
+    return tuple(dict.fromkeys(map(str, found)))
 
 
-async def require_allowed(project: Project, address: str) -> None:
-    """Call before each connection, since a name can be pointed elsewhere after it was saved."""
-    if address not in project.trusted_addresses:
-        await require_public(address)
+async def require_allowed(project: Project, address: str) -> tuple[str, ...]:
+    """The only IP addresses to connect to, since a name can be pointed elsewhere at any time.
+
+    There are none for an address that is trusted, wherever it leads.
+    """
+    return () if address in project.trusted_addresses else await require_public(address)
 
 
 async def _resolve(host: str) -> list[IPv4Address | IPv6Address]:

@@ -1,5 +1,7 @@
 """Which credential a project uses for its forge and its providers, and where that may be sent."""
 
+from dataclasses import replace
+
 from dragoman.config.providers import split_model
 from dragoman.model.failures import ConfigError
 from dragoman.providers.credentials import (
@@ -26,14 +28,18 @@ async def project_remote(database: Database, settings: Settings, project: Projec
 
 async def allowed_remote(project: Project, credential: ForgeCredential) -> Remote:
     """Raises unless the project may reach its repository and forge."""
-    for address in filter(None, (project.repository, project.forge_api)):
-        await require_allowed(project, address)
+    addresses = await require_allowed(project, project.repository)
+    api_addresses = (
+        await require_allowed(project, project.forge_api) if project.forge_api else addresses
+    )
     return Remote(
         project.repository,
         project.forge,
         credential,
         api_url=project.forge_api or "",
         default_branch=project.default_branch or "",
+        addresses=addresses,
+        api_addresses=api_addresses,
     )
 
 
@@ -46,7 +52,7 @@ async def own_credential(
         return None
     credential = Credential(**values)
     if credential.base_url:
-        await require_allowed(project, credential.base_url)
+        return replace(credential, addresses=await require_allowed(project, credential.base_url))
     return credential
 
 

@@ -4,7 +4,6 @@ import ssl
 import subprocess
 import sys
 from datetime import UTC, datetime, timedelta
-from ipaddress import ip_address
 
 import pytest
 from cryptography import x509
@@ -52,8 +51,8 @@ async def test_a_redirect_is_followed_only_on_the_same_host():
 
 def write_certificate(file):
     key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
-    name = x509.Name.from_rfc4514_string("CN=127.0.0.1")
-    names = x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))])
+    name = x509.Name.from_rfc4514_string("CN=forge.invalid")
+    names = x509.SubjectAlternativeName([x509.DNSName("forge.invalid")])
     day = timedelta(days=1)
     draft = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
     certificate = draft.add_extension(names, critical=False).sign(key, hashes.SHA256())
@@ -64,22 +63,30 @@ def write_certificate(file):
 
 ASK = """
 import asyncio, sys
-from dragoman.service.forges.access import Remote, remote_head
-print(asyncio.run(remote_head(Remote(sys.argv[1]))).branch)
+from dragoman.service.forges.access import Remote, open_forge, remote_head
+checked = ("127.0.0.1",)
+remote = Remote(sys.argv[1], "gitea", addresses=checked, api_addresses=checked)
+print(asyncio.run(remote_head(remote)).branch, asyncio.run(open_forge(remote).find_pull_request()))
 """
 
 
-async def test_a_certificate_must_be_trusted(tmp_path):
+async def test_a_certificate_must_be_trusted_for_the_name_and_not_the_checked_address(tmp_path):
     write_certificate(tmp_path / "server.pem")
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(tmp_path / "server.pem")
     with StandInForge(tls) as server:
-        server.faults = [ONE_BRANCH]
+        server.faults = [ONE_BRANCH, (200, b"[]", {})]
         with pytest.raises(RefusedError, match=r"certificate .* is not trusted"):
             await remote_head(remote_at(server))
         assert server.requests == []
 
         # Trusted certificates are read once, when a process starts.
-        command = [sys.executable, "-P", "-c", ASK, remote_at(server).url]
+        command = [
+            sys.executable,
+            "-P",
+            "-c",
+            ASK,
+            remote_at(server).url.replace("127.0.0.1", "forge.invalid"),
+        ]
         env = clean_env({"SSL_CERT_FILE": tmp_path / "server.pem"})
-        assert subprocess.check_output(command, env=env, text=True) == "main\n"
+        assert subprocess.check_output(command, env=env, text=True) == "main None\n"

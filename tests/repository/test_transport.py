@@ -218,3 +218,16 @@ def test_bad_addresses_are_refused_without_being_repeated(url):
 def test_incomplete_credentials_are_refused(values, message):
     with pytest.raises(ConfigError, match=message):
         ForgeCredential(**values)
+
+
+@pytest.mark.parametrize("over", [over_http, over_ssh])
+async def test_git_goes_to_the_checked_address_and_resolves_no_name(
+    gitea_repository, tmp_path, over
+):
+    gitea_repository.push({"a.md": "Hello\n"})
+    remote = over(gitea_repository)
+    url, checked = remote.url.replace("127.0.0.1", "forge.invalid"), ("::1", "127.0.0.1")
+    remote = replace(remote, url=url, addresses=checked, api_addresses=checked)
+
+    assert await push_file(remote, tmp_path, b"Hallo") == gitea_repository.tip(BRANCH)
+    assert await check_connection(remote) == []

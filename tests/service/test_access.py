@@ -160,3 +160,9 @@ def test_moving_a_project_drops_what_was_entrusted_to_its_old_place(service):
     with service.client(service.issue_token(project.account, "administrator")) as client:
         moved = answer(client.patch(project.path, json={"repository": first}))
     assert (moved["credentials"], moved["validation_allowed"]) == (["webhook"], False)
+
+
+def test_a_service_on_loopback_answers_to_no_other_name(shared_service):
+    refused = shared_service.http.get("/healthz", headers={"host": "rebinding.invalid"})
+
+    assert "DRAGOMAN_ALLOWED_HOSTS" in answer(refused, 421)["detail"]

@@ -11,6 +11,7 @@ import httpx
 from pydantic import TypeAdapter, ValidationError
 
 from dragoman.model.failures import ConfigError, DragomanError, UnavailableError
+from dragoman.providers.pinning import PinnedTransport, pinned_to
 from dragoman.repository.remotes import RefusedError, Remote, parse_address, quote_server
 
 T = TypeVar("T")
@@ -35,6 +36,8 @@ class Api:
     name: str
     url: str
     token: TokenSource = field(repr=False)
+    # The IP addresses of `url` that were found allowed. Without any, it is trusted.
+    addresses: tuple[str, ...]
     headers: Mapping[str, str] = field(default_factory=dict)
 
     async def ask(self, shape: type[T], method: str, path: str, **values: object) -> T:
@@ -63,13 +66,18 @@ class Api:
             headers["Authorization"] = f"Bearer {token}"
         query = {name: str(values[name]) for name in values} if method == "GET" else None
         try:
-            async with httpx.AsyncClient(timeout=TIMEOUT, verify=_tls_context()) as client:
+            pin, tls = pinned_to(self.url, self.addresses), _tls_context()
+            transport = PinnedTransport(tls) if pin else None
+            async with httpx.AsyncClient(
+                timeout=TIMEOUT, verify=tls, transport=transport
+            ) as client:
                 response = await client.request(
                     method,
                     self.url + path,
                     headers=headers,
                     params=query,
                     json=None if method == "GET" else values,
+                    extensions=pin,
                 )
         except httpx.HTTPError as error:
             cause = quote_server(str(error), token) or "no answer in time"

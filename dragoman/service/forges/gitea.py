@@ -39,7 +39,9 @@ class Gitea(GitHub):
 
 def _client(remote: Remote, token: TokenSource) -> Gitea:
     url, repository = locate(remote, "/api/v1")
-    return Gitea(Api("Gitea", url, token), repository, remote.translation_branch)
+    return Gitea(
+        Api("Gitea", url, token, remote.api_addresses), repository, remote.translation_branch
+    )
 
 
 def _is_authentic(secret: bytes, headers: Headers, body: bytes) -> bool:

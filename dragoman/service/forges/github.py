@@ -142,15 +142,21 @@ def _is_authentic(secret: bytes, headers: Headers, body: bytes) -> bool:
 
 
 def _client(remote: Remote, token: TokenSource) -> GitHub:
+    return GitHub(*_api_and_repository(remote, token), remote.translation_branch)
+
+
+def _api_and_repository(remote: Remote, token: TokenSource) -> tuple[Api, str]:
     url, repository = locate_github(remote)
-    return GitHub(Api("GitHub", url, token, _HEADERS), repository, remote.translation_branch)
+    # GitHub's own hosts have their API under another name, which no project chooses.
+    is_chosen = remote.api_url or parse_address(url).host == parse_address(remote.url).host
+    addresses = remote.api_addresses if is_chosen else ()
+    return Api("GitHub", url, token, addresses, _HEADERS), repository
 
 
 async def _token(remote: Remote, refused: str) -> str:
     if not remote.credential.app_id:
         return remote.credential.token
-    url, repository = locate_github(remote)
-    api = Api("GitHub", url, partial(stored_token, remote), _HEADERS)
+    api, repository = _api_and_repository(remote, partial(stored_token, remote))
     return await installation_token(api, repository, remote.credential, refused)
 
 

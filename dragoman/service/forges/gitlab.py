@@ -124,7 +124,9 @@ class GitLab:
 
 def _client(remote: Remote, token: TokenSource) -> GitLab:
     url, repository = locate(remote, "/api/v4")
-    return GitLab(Api("GitLab", url, token), repository, remote.translation_branch)
+    return GitLab(
+        Api("GitLab", url, token, remote.api_addresses), repository, remote.translation_branch
+    )
 
 
 def _is_authentic(secret: bytes, headers: Headers, body: bytes) -> bool:
