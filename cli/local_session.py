@@ -38,4 +38,4 @@ async def _run(
         await importing
         from worker.local_session import run_local_session
 
-        return await run_local_session(settings, workspace, options, display)
+        return await workspace.close(await run_local_session(settings, workspace, options, display))

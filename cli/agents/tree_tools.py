@@ -16,7 +16,6 @@ from cli.agents.units import UnitFinder
 from cli.selecting import Scope
 from dragoman.check.repository import check_repository
 from dragoman.config.loading import load_config
-from dragoman.model.digests import digest
 from dragoman.model.failures import CHANGED_MEANWHILE, ConfigError, FileError, UnavailableError
 from dragoman.model.items import Config
 from dragoman.model.options import SessionOptions
@@ -26,7 +25,7 @@ from dragoman.repository.locks import folder_lock
 from dragoman.repository.tree import AmendedTree
 from dragoman.repository.working_tree import WorkingTree
 from dragoman.sessions.agents.assignments import Assignment
-from dragoman.sessions.agents.inbox import Inbox
+from dragoman.sessions.agents.inbox import Inbox, inbox_of
 from dragoman.sessions.agents.memories import TreeMemory
 from dragoman.sessions.finishing import failed_report
 from dragoman.sessions.local import LocalWorkspace
@@ -182,8 +181,7 @@ class TreeTools:
 
     @cached_property
     def _inbox(self) -> Inbox:
-        elsewhere = self._settings.home / "handed-in" / digest(str(self._root))
-        return Inbox(WorkingTree(self._root).cache_file("handed-in") or elsewhere)
+        return inbox_of(WorkingTree(self._root), self._settings.home)
 
     def _config(self, tree: WorkingTree, paths: Paths, locale: str) -> Config:
         scope = self._scope(paths, locale)

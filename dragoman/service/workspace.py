@@ -113,6 +113,9 @@ class ProjectWorkspace:
         commit = (await self.repository.last_seen()).head if self.feature else self.commit
         return await glossary_id_for(self.repository, commit, item)
 
+    def handed_in(self, item: Item) -> dict[str, str]:
+        return {}
+
     async def allowance(self) -> Budget:
         """Sessions of several branches each count on a share, or together they would overspend."""
         database, project = self.repository.database, self.repository.project

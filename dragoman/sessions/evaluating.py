@@ -1,6 +1,7 @@
 """Compares models on a sample of a repository's human translations. Nothing is written."""
 
 import asyncio
+import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -18,6 +19,8 @@ from dragoman.model.memory import MemoryPair
 from dragoman.model.options import Timing
 from dragoman.model.plans import Need, Plan
 from dragoman.providers.credentials import Credential
+from dragoman.providers.deepl_glossaries import TemporaryGlossary
+from dragoman.providers.replies import ProviderError
 from dragoman.repository.tree import Tree
 from dragoman.sessions.preparing import brief_for
 from dragoman.state.files import read_files
@@ -112,15 +115,24 @@ class Trial:
             needs[replace(each.item, model=self.model, model_origin="")].append(each.need)
         memory = sample.memory if self.with_memory else Memory()
         slots = asyncio.Semaphore(self.concurrency)
-        await asyncio.gather(
-            *(
-                self._send(slots, brief_for(item), batch, memory)
-                for item in needs
-                for batch in make_batches(
-                    Plan(needs[item]), item, _source_text(tree, item), self.batch_size
+        glossary = TemporaryGlossary(
+            f"evaluate {os.getpid()}", list(needs), self.credential, self.timing
+        )
+        try:
+            briefs = {item: brief_for(item, await glossary.id_for(item)) for item in needs}
+            await asyncio.gather(
+                *(
+                    self._send(slots, briefs[item], batch, memory)
+                    for item in needs
+                    for batch in make_batches(
+                        Plan(needs[item]), item, _source_text(tree, item), self.batch_size
+                    )
                 )
             )
-        )
+        except ProviderError as error:
+            self._error = error.failure
+        finally:
+            await glossary.delete()
         answers = [self._answers.get(each.need.id, "") for each in held_out]
         return Score(
             self.model,

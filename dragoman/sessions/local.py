@@ -4,6 +4,8 @@ import asyncio
 import threading
 import time
 from collections.abc import Callable, Collection
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from dragoman.config.loading import load_config
@@ -12,12 +14,15 @@ from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Config, Item
 from dragoman.model.options import SessionOptions
 from dragoman.model.plans import Redo, Survey
-from dragoman.model.reports import SessionReport
+from dragoman.model.reports import ItemStatus, SessionReport
 from dragoman.model.steps import Budget
 from dragoman.providers.credentials import Credential, credential_from_environment
+from dragoman.providers.deepl_glossaries import TemporaryGlossary, needs_glossary
 from dragoman.repository.tree import AmendedTree, Changes, Tree
 from dragoman.repository.working_tree import WorkingTree
+from dragoman.sessions.agents.inbox import Inbox, inbox_of
 from dragoman.sessions.workspace import Part
+from dragoman.settings import load_settings
 from dragoman.state.checkouts import survey_checkout, with_texts_from_history
 from dragoman.state.past_sources import find_past_sources
 from dragoman.state.survey import survey
@@ -50,6 +55,7 @@ class LocalWorkspace:
         self._writing = threading.Lock()
         self._written_at: dict[str, float] = {}
         self._whole = LruCache[tuple[Tree, list[Item]]](1)
+        self._glossary: TemporaryGlossary | None = None
         self.scope = str(tree.root)
 
     async def tree(self) -> Tree:
@@ -83,7 +89,30 @@ class LocalWorkspace:
         return credential_from_environment(model)
 
     async def glossary_id(self, item: Item) -> str:
-        return ""
+        if not needs_glossary(item):
+            return ""
+        if self._glossary is None:
+            credential, timing = credential_from_environment(item.model), load_settings().timing
+            self._glossary = TemporaryGlossary(self.scope, self._config.items, credential, timing)
+        return await self._glossary.id_for(item)
+
+    def handed_in(self, item: Item) -> dict[str, str]:
+        return self._inbox.read(item).usable
+
+    async def close(self, report: SessionReport) -> SessionReport:
+        """After a session, with what it leaves to be said."""
+        done = (ItemStatus.TRANSLATED, ItemStatus.CURRENT)
+        written = {(each.target, each.locale) for each in report.items if each.status in done}
+        if self._inbox.folder.exists():
+            self._inbox.forget(i for i in self._config.items if (i.target, i.locale) in written)
+        if self._glossary is None:
+            return report
+        await self._glossary.delete()
+        return replace(report, warnings=report.warnings + self._glossary.warnings)
+
+    @cached_property
+    def _inbox(self) -> Inbox:
+        return inbox_of(self._tree, load_settings().home)
 
     async def allowance(self) -> Budget:
         return Budget()

@@ -13,7 +13,9 @@ from dragoman.model.plans import Assembly, Orphan, Redo, Survey, Work
 from dragoman.model.progress import ItemProgress
 from dragoman.model.reports import ItemReport, ItemStatus, plain_report
 from dragoman.repository.tree import Tree
+from dragoman.repository.working_tree import WorkingTree
 from dragoman.sessions import finishing
+from dragoman.sessions.agents.inbox import inbox_of
 from dragoman.sessions.local import LocalWorkspace, whole_checkout
 from dragoman.sessions.overwriting import human_text_at_stake
 from dragoman.sessions.preparing import (
@@ -23,6 +25,7 @@ from dragoman.sessions.preparing import (
     require_model,
     with_reused,
 )
+from dragoman.settings import load_settings
 from dragoman.state.assembly import assemble_item
 from dragoman.state.planning import plan_item
 from dragoman.translation.estimates import estimate
@@ -52,6 +55,7 @@ def models_needed(tree: Tree, found: Survey, options: SessionOptions) -> set[str
 def forecast(root: Path, tree: Tree, found: Survey, options: SessionOptions) -> Forecast:
     """What a session would send, were every reply accepted."""
     result = Forecast()
+    inbox = inbox_of(WorkingTree(root), load_settings().home)
     checkout = cache(partial(whole_checkout, root, options))
 
     @cache
@@ -73,7 +77,9 @@ def forecast(root: Path, tree: Tree, found: Survey, options: SessionOptions) -> 
         if plan.needs:
             require_model(item)
             memory, brief = memory_of(locale_key(item.locale)), brief_for(item)
-            progress, _ = with_reused(memory, item, plan, progress, options.redo)
+            progress, _ = with_reused(
+                memory, item, plan, progress, options.redo, inbox.read(item).usable
+            )
             batches = remaining_batches(tree, item, plan, progress, options.batch_size)
             result.usage += estimate(brief, (with_examples(brief, b, memory) for b in batches))
         if plan.needs or _would_rewrite(tree, work, options):

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from types import MappingProxyType
 
 from dragoman.config.layers import DOCUMENT_NAME
 from dragoman.config.providers import DEFAULT_MODELS
@@ -18,6 +19,7 @@ from dragoman.model.progress import ItemProgress
 from dragoman.providers.credentials import Credential
 from dragoman.providers.prices import has_price
 from dragoman.repository.tree import Tree
+from dragoman.sessions.agents.inbox import AGENT
 from dragoman.sessions.refiling import refiled
 from dragoman.translation.batching import make_batches
 from dragoman.translation.memory.reuse import reusable
@@ -82,14 +84,22 @@ def memory_for(pairs: Iterable[MemoryPair], redo: Redo) -> Memory:
 
 
 def with_reused(
-    memory: Memory, item: Item, plan: Plan, progress: ItemProgress, redo: Redo
+    memory: Memory,
+    item: Item,
+    plan: Plan,
+    progress: ItemProgress,
+    redo: Redo,
+    handed_in: Mapping[str, str] = MappingProxyType({}),
 ) -> tuple[ItemProgress, ItemProgress]:
-    """The progress with what the memory or a refiling answers, and the patch that adds just that.
+    """The progress with what the memory, an agent or a refiling answers, and the patch for that.
 
     What is to be redone goes to the model, and so does what a rejected file had.
     """
     may_reuse = redo is Redo.NOTHING and not progress.rejection
     moved = refiled(plan, progress)
+    if may_reuse and (ids := handed_in.keys() & {need.id for need in plan.needs}):
+        moved |= {name: handed_in[name] for name in ids - progress.validated.keys()}
+        progress = replace(progress, recipe=replace(item, model=AGENT).recipe)
     progress = progress.patch({**progress.translations, **moved})
     done = progress.validated
     reused = reusable(memory, item, plan, done) if may_reuse else {}

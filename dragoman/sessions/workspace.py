@@ -58,6 +58,9 @@ class Workspace(Protocol):
     async def glossary_id(self, item: Item) -> str:
         """The glossary that the item's provider holds for it, or "" where there is none."""
 
+    def handed_in(self, item: Item) -> dict[str, str]:
+        """By need id, an agent's translations that passed their checks and are not written yet."""
+
     async def allowance(self) -> Budget:
         """What may still be spent here."""
 

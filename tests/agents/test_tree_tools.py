@@ -46,6 +46,16 @@ def sources_in(fetched):
     return [unit["text"] for unit in fetched["units"]]
 
 
+def test_translate_asks_only_for_what_an_agent_left(folder, model, translate):
+    agent = Agent(folder.root, {"docs/a.md": "# Title\n\nRun it now.\n"})
+    assert not agent.submit(agent.get_units(), {"Title": "Titel"})["written"]
+
+    assert translate().code == 0
+    assert (model.strings, folder.read("de/a.md")[:8]) == (["Run it now."], "# Titel\n")
+    (folder.root / "de/a.md").unlink()
+    assert len(agent.get_units()["units"]) == 2
+
+
 def test_a_rejection_says_why_and_the_rest_outlives_the_server(tmp_path):
     agent = Agent(tmp_path, {"docs/a.md": "# Title\n\nRun `it` now.\n"})
     answer = agent.submit(agent.get_units(), {"Title": "Titel", "Run <g1/> now.": "Starte es."})

@@ -4,6 +4,7 @@ import json
 import re
 import uuid
 from base64 import b64encode
+from datetime import UTC, datetime
 from urllib.parse import parse_qsl, urlsplit
 
 from tests.support.model import Response, StandInModel, completion
@@ -110,6 +111,7 @@ class DeepLWithGlossaries(DeepL):
         super().__init__()
         # By id: the name, and the entries by pair of languages.
         self.glossaries = {}
+        self.creation_time = datetime.now(UTC).isoformat()
 
     @property
     def dictionaries(self):
@@ -172,4 +174,5 @@ class DeepLWithGlossaries(DeepL):
     def _described(self, glossary_id):
         name, dictionaries = self.glossaries[glossary_id]
         pairs = [{"source_lang": source, "target_lang": target} for source, target in dictionaries]
-        return {"glossary_id": glossary_id, "name": name, "dictionaries": pairs}
+        described = {"glossary_id": glossary_id, "name": name, "dictionaries": pairs}
+        return described | {"creation_time": self.creation_time}

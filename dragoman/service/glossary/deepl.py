@@ -3,24 +3,19 @@
 import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from urllib.parse import quote, urlencode
 
-from dragoman.config.providers import split_model
 from dragoman.model.digests import digest
-from dragoman.model.failures import FailureKind
 from dragoman.model.items import Item
 from dragoman.model.options import SessionOptions
-from dragoman.providers import deepl
 from dragoman.providers.credentials import Credential
-from dragoman.providers.http import Json
-from dragoman.providers.replies import ProviderError, transient_as_unavailable, unusable
-from dragoman.service.credentials import provider_credential
-from dragoman.service.glossary.dictionaries import (
+from dragoman.providers.deepl_dictionaries import (
     Dictionary,
     dictionaries_of,
-    languages_of,
     pair_of,
 )
+from dragoman.providers.deepl_glossaries import RemoteGlossary, needs_glossary
+from dragoman.providers.replies import transient_as_unavailable
+from dragoman.service.credentials import provider_credential
 from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.store.activity import ActivityLog
 from dragoman.service.store.deepl import DeeplCopy, changing_copy, read_copy, save_copy
@@ -29,17 +24,12 @@ from dragoman.service.types.projects import Project
 
 MODEL = "deepl/default"
 
-_GLOSSARIES = "/v3/glossaries"
 _SHOWN_TERMS = 20
-_ACCOUNT_FULL = (
-    "the DeepL account has no room for this glossary (a free account holds one). Delete another "
-    "glossary there or change the plan, and run the job glossary_sync"
-)
 
 
 async def glossary_id_for(repository: ProjectRepository, commit: str, item: Item) -> str:
     """The glossary to name in a request to DeepL, brought up to date first; "" for none."""
-    if not item.glossary or split_model(item.model)[0].api != "deepl":
+    if not needs_glossary(item):
         return ""
     database, project = repository.database, repository.project
     credential = await provider_credential(database, repository.settings, project, MODEL)
@@ -70,9 +60,8 @@ async def align(
     async with changing_copy(repository.database, project.id) as connection:
         known = await read_copy(connection, project.id)
         timeout_seconds = repository.settings.timing.request_timeout
-        remote = _RemoteGlossary(
-            _name(project), credential, timeout_seconds, replace(log, database=connection)
-        )
+        remote = RemoteGlossary(_name(project), credential, timeout_seconds)
+        log = replace(log, database=connection)
         with transient_as_unavailable():
             await remote.find()
             is_known = known.glossary_id == remote.id
@@ -86,9 +75,9 @@ async def align(
             # Saved first, so that after a crash no half-written dictionary counts as current.
             await save_copy(connection, project.id, copy)
             for dictionary in [each for each in wanted.values() if each.pair not in kept]:
-                is_taken = await remote.write(dictionary)
+                is_taken = await _write(remote, dictionary, log)
                 (copy.written if is_taken else copy.refused)[dictionary.pair] = dictionary.digest
-            await remote.remove(sorted(remote.pairs - copy.written.keys()))
+            await _remove(remote, sorted(remote.pairs - copy.written.keys()), log)
         copy = replace(copy, glossary_id=remote.id)
         await save_copy(connection, project.id, copy)
     return copy
@@ -107,75 +96,29 @@ def _name(project: Project) -> str:
     return f"Dragoman {project.slug} {digest(str(project.created_at), length=8)}"
 
 
-class _RemoteGlossary:
-    """The glossary at DeepL. It is found by name, since the reply that gave its id can be lost."""
+async def _write(remote: RemoteGlossary, dictionary: Dictionary, log: ActivityLog) -> bool:
+    pair, is_new = dictionary.pair, not remote.id
+    if refusal := await remote.write(dictionary):
+        cause = f"{refusal}. The job glossary_sync tries again"
+        await log.record(GlossaryAction.DEEPL_DICTIONARY_REFUSED, pair, languages=pair, cause=cause)
+        return False
+    if is_new:
+        await log.record(GlossaryAction.DEEPL_GLOSSARY_CREATED, name=remote.name)
+    await log.record(
+        GlossaryAction.DEEPL_DICTIONARY_WRITTEN,
+        pair,
+        languages=pair,
+        count=len(dictionary.lines),
+        left_out=[*dictionary.left_out[:_SHOWN_TERMS]],
+    )
+    return True
 
-    def __init__(
-        self, name: str, credential: Credential, timeout_seconds: float, log: ActivityLog
-    ) -> None:
-        self.id = ""
-        self.pairs: set[str] = set()
-        self._name = name
-        self._credential = credential
-        self._timeout_seconds = timeout_seconds
-        self._log = log
 
-    async def find(self) -> None:
-        listed = (await self._call("GET", _GLOSSARIES))["glossaries"].elements
-        ours = next((each for each in listed if each["name"].text == self._name), Json())
-        self.id = ours["glossary_id"].text
-        self.pairs = {
-            pair_of(each["source_lang"].text, each["target_lang"].text)
-            for each in ours["dictionaries"].elements
-        }
-
-    async def write(self, dictionary: Dictionary) -> bool:
-        """False where DeepL refuses it: for its language, or for the account's glossary limit."""
-        pair = dictionary.pair
-        try:
-            if self.id:
-                await self._call("PUT", f"{self._path}/dictionaries", dictionary.body)
-            else:
-                await self._create(dictionary)
-        except ProviderError as error:
-            # Glossaries cost no credit. Here, "quota exceeded" is about their number or size.
-            is_full = error.kind is FailureKind.CREDIT_EXHAUSTED
-            if not is_full and error.kind is not FailureKind.PROVIDER_REQUEST:
-                raise
-            cause = _ACCOUNT_FULL if is_full else str(error)
-            action = GlossaryAction.DEEPL_DICTIONARY_REFUSED
-            await self._log.record(action, pair, languages=pair, cause=cause)
-            return False
-        self.pairs.add(pair)
-        await self._log.record(
-            GlossaryAction.DEEPL_DICTIONARY_WRITTEN,
-            pair,
-            languages=pair,
-            count=len(dictionary.lines),
-            left_out=[*dictionary.left_out[:_SHOWN_TERMS]],
-        )
-        return True
-
-    async def remove(self, pairs: Sequence[str]) -> None:
-        if self.id and self.pairs == set(pairs):
-            await self._call("DELETE", self._path)
-            await self._log.record(GlossaryAction.DEEPL_GLOSSARY_DELETED, name=self._name)
-            self.id = ""
-            return
-        for pair in pairs:
-            await self._call("DELETE", f"{self._path}/dictionaries?{urlencode(languages_of(pair))}")
-            await self._log.record(GlossaryAction.DEEPL_DICTIONARY_REMOVED, pair, languages=pair)
-
-    async def _create(self, first: Dictionary) -> None:
-        body = {"name": self._name, "dictionaries": [first.body]}
-        self.id = (await self._call("POST", _GLOSSARIES, body))["glossary_id"].text
-        if not self.id:
-            raise unusable("DeepL's reply has no glossary_id")
-        await self._log.record(GlossaryAction.DEEPL_GLOSSARY_CREATED, name=self._name)
-
-    @property
-    def _path(self) -> str:
-        return f"{_GLOSSARIES}/{quote(self.id, safe='')}"
-
-    async def _call(self, method: str, path: str, body: object = None) -> Json:
-        return (await deepl.call(method, path, body, self._credential, self._timeout_seconds)).body
+async def _remove(remote: RemoteGlossary, pairs: Sequence[str], log: ActivityLog) -> None:
+    if remote.id and remote.pairs == set(pairs):
+        await remote.delete(remote.id)
+        await log.record(GlossaryAction.DEEPL_GLOSSARY_DELETED, name=remote.name)
+        return
+    for pair in pairs:
+        await remote.remove(pair)
+        await log.record(GlossaryAction.DEEPL_DICTIONARY_REMOVED, pair, languages=pair)

@@ -82,7 +82,7 @@ class ItemSteps(SessionSteps):
             self._database, workspace, session, item.source_locale, item.locale
         )
         progress, patch = await asyncio.to_thread(
-            with_reused, memory, item, plan, progress, options.redo
+            with_reused, memory, item, plan, progress, options.redo, workspace.handed_in(item)
         )
         if digests := set(plan.written_for.values()):
             plan = with_past_sources(plan, await workspace.past_sources(item, digests))
@@ -94,7 +94,7 @@ class ItemSteps(SessionSteps):
             self._database, session.id, item.source, item.locale, len(plan.needs), done
         )
         return Prepared(
-            brief_for(item, await workspace.glossary_id(item)),
+            brief_for(item, await workspace.glossary_id(item) if batches else ""),
             batches[:BATCHES_PER_PART],
             len(batches) <= BATCHES_PER_PART,
             progress=Progress({item.id: patch}),

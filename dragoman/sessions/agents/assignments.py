@@ -16,7 +16,7 @@ from dragoman.model.progress import ItemProgress
 from dragoman.model.records import UNKNOWN_SOURCE, Record
 from dragoman.repository.tree import AmendedTree, Changes, Tree
 from dragoman.repository.working_tree import WorkingTree
-from dragoman.sessions.agents.inbox import HandedIn
+from dragoman.sessions.agents.inbox import AGENT, HandedIn
 from dragoman.sessions.finishing import ItemEdit
 from dragoman.sessions.preparing import brief_for
 from dragoman.state.approving import doubted_units
@@ -27,9 +27,6 @@ from dragoman.state.lockfile import write_lockfile
 from dragoman.state.planning import Planner, Step, plan_item
 from dragoman.translation.resending import RESEND_LIMIT
 from dragoman.translation.sending import check_translations
-
-# Stands for the model in the recipe of an agent's text, which a refresh therefore replaces.
-_AGENT = "agent"
 
 
 def version_of(tree: Tree, item: Item) -> str:
@@ -136,7 +133,7 @@ class Assignment:
             if any(need.id not in translations for need in self._needs_of[unit.id])
         }
         reopened = self._reopened([unit for unit in self.doubted if unit.record not in unanswered])
-        recipe = replace(self.item, model=_AGENT).recipe
+        recipe = replace(self.item, model=AGENT).recipe
         known = ItemProgress("", 0.0, dict(translations), recipe=recipe)
         work = replace(self.work, only=self._finished_keys(reopened, translations))
         edit = ItemEdit(work, known, Redo.NOTHING, timeout)

@@ -1,6 +1,6 @@
 """What an agent has handed in, and no target holds yet. It outlives the agent's server."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +11,7 @@ from dragoman.model.digests import digest
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item
 from dragoman.repository.locks import folder_lock
+from dragoman.repository.working_tree import WorkingTree
 
 
 @dataclass
@@ -27,6 +28,13 @@ class HandedIn:
     # The versions that the item's files went through by the agent's own writes, the latest last.
     versions: list[str] = field(default_factory=list)
 
+    @property
+    def usable(self) -> dict[str, str]:
+        return {name: text for name, text in self.translations.items() if name not in self.blamed}
+
+
+# Stands for the model in the recipe of an agent's text, which a refresh therefore replaces.
+AGENT = "agent"
 
 _JSON = TypeAdapter(HandedIn)
 
@@ -57,6 +65,12 @@ class Inbox:
             with self._explaining():
                 self._write(self._file(item), held)
 
+    def forget(self, items: Iterable[Item]) -> None:
+        """Their targets are written, so a text that is deleted there must not come back."""
+        with self._explaining(), folder_lock(self.folder):
+            for item in items:
+                self._file(item).unlink(missing_ok=True)
+
     def _write(self, file: Path, held: HandedIn) -> None:
         if held == HandedIn():
             file.unlink(missing_ok=True)
@@ -75,3 +89,7 @@ class Inbox:
         except OSError as error:
             cause = f"handed-in translations cannot be kept here: {error.strerror}"
             raise FileError(FailureKind.PUBLICATION, str(self.folder), None, cause) from error
+
+
+def inbox_of(tree: WorkingTree, home: Path) -> Inbox:
+    return Inbox(tree.cache_file("handed-in") or home / "handed-in" / digest(str(tree.root)))
