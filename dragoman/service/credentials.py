@@ -1,7 +1,5 @@
 """Which credential a project uses for its forge and its providers, and where that may be sent."""
 
-from dataclasses import replace
-
 from dragoman.config.providers import split_model
 from dragoman.model.failures import ConfigError
 from dragoman.providers.credentials import (
@@ -50,10 +48,9 @@ async def own_credential(
     values = await read_credential(database, settings, project.id, provider)
     if not values:
         return None
-    credential = Credential(**values)
-    if credential.base_url:
-        return replace(credential, addresses=await require_allowed(project, credential.base_url))
-    return credential
+    base_url = values.get("base_url", "")
+    addresses = await require_allowed(project, base_url) if base_url else ()
+    return Credential(values.get("key", ""), base_url, addresses)
 
 
 async def provider_credential(
