@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 
 from pydantic import ValidationError
 from temporalio.api.enums.v1 import PendingActivityState
@@ -42,6 +43,7 @@ from dragoman.model.steps import SessionRef
 from dragoman.service.context import Inherited, WorkflowState, runner_workflow_id
 from dragoman.service.store.database import Database
 from dragoman.service.store.messages import MessageRecord, unfinished_messages
+from dragoman.service.store.replies import read_replies
 from dragoman.service.store.sessions import Session
 from dragoman.service.types.jobs import ProjectTask
 from dragoman.service.types.projects import Project
@@ -146,7 +148,8 @@ class WorkflowClient:
             try:
                 with suppress_not_found():
                     events = trusted_events(self.temporal, run)
-                    if progress := await progress_of(events, self.temporal.data_converter):
+                    late = partial(read_replies, self.database, run_id)
+                    if progress := await progress_of(events, self.temporal.data_converter, late):
                         return Inherited(progress, has_gaps)
             except ValidationError:
                 has_gaps = True

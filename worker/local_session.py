@@ -16,6 +16,7 @@ from activities.context import Context
 from activities.converter import Summary
 from activities.guard import OUTAGES
 from activities.interfaces import SessionInput
+from activities.replies import until_replies_are_kept
 from activities.sessions import remove_expired, session_activities
 from dragoman.model.batch import Usage
 from dragoman.model.failures import UnavailableError
@@ -110,7 +111,7 @@ async def _until_ended_or_interrupted(
     interrupted = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         loop.add_signal_handler(number, interrupted.set)
-    ending = asyncio.create_task(_until_ended(handle))
+    ending = asyncio.create_task(_until_ended(handle, slots))
     interruption = asyncio.create_task(interrupted.wait())
     full_disk = asyncio.create_task(until_full_for(settings, OUTAGE_LIMIT))
     await asyncio.wait([ending, interruption, full_disk], return_when=asyncio.FIRST_COMPLETED)
@@ -146,11 +147,16 @@ async def _cancel(
     impatience.cancel()
 
 
-async def _until_ended(handle: WorkflowHandle[SessionWorkflow, Status]) -> None:
+async def _until_ended(
+    handle: WorkflowHandle[SessionWorkflow, Status], slots: RequestSlots
+) -> None:
     while True:
         try:
             with suppress(WorkflowFailureError):
                 await handle.result()
+            slots.close()
+            # Some are still under way only if somebody terminated it.
+            await until_replies_are_kept()
             return
         except RPCError:
             await _until_reachable(handle)

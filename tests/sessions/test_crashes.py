@@ -2,17 +2,21 @@
 
 import json
 import os
+import shutil
 import signal
+import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 
 import pytest
+from temporalio.client import Client
 
 from tests.support import model as replies
 from tests.support.folders import Folder, l10n, page
 from tests.support.processes import DRAGOMAN, background
 from tests.support.trees import MemoryTree, translate_tree
-from tests.support.waiting import wait_until
+from tests.support.waiting import run_blocking, wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -61,6 +65,13 @@ def test_the_next_run_takes_up_a_stopped_one_even_after_an_upgrade(folder, model
         assert "temporalio_sdk_core" not in stopped.output()
     assert folder.read("de/a.md") is None
     model.release()
+    if how == signal.SIGINT:
+        # As a CI system's cache brings it to the next runner.
+        home = embedded["DRAGOMAN_HOME"]
+        archive = shutil.make_archive(f"{home}-cache", "tar", home)
+        shutil.rmtree(home)
+        home.mkdir()
+        subprocess.run(["tar", "-xf", archive, "-C", home], check=True)
     with translating(folder, embedded | {"DRAGOMAN_IMAGE": f"new@sha256:{'b' * 64}"}) as following:
         assert following.wait(120) == 0
     assert_undisturbed(folder, model)
@@ -81,6 +92,37 @@ def test_ctrl_c_waits_for_the_replies_in_flight(folder, model, servers_env, tran
     assert translate("--model", "openai/gpt-4o-mini").code == 0
     assert_undisturbed(folder, model)
     assert len(model.requests) == REQUESTS
+
+
+def test_a_workflow_that_somebody_terminates_fails_and_loses_no_reply(
+    folder, model, servers_env, translate
+):
+    def terminate():
+        model.wait_for(lambda: len(model.requests) == 3 + CONCURRENCY)
+        server = {name: servers_env[name] for name in ("TEMPORAL_ADDRESS", "TEMPORAL_NAMESPACE")}
+        run_blocking(terminate_all(*server.values()))
+        # Until a heartbeat has told the requests that their workflow is gone.
+        time.sleep(2)
+        model.release()
+
+    folder.write(FILES)
+    model.hold(after=3)
+    with ThreadPoolExecutor() as other_user:
+        terminating = other_user.submit(terminate)
+        stopped = translate("--concurrency", CONCURRENCY)
+        terminating.result()
+    assert (stopped.code, stopped.json["error"]["kind"]) == (1, "interrupted")
+    assert "its workflow ended as terminated" in stopped.stderr
+    assert translate().code == 0
+    assert_undisturbed(folder, model)
+    assert len(model.requests) == REQUESTS
+
+
+async def terminate_all(address, namespace):
+    client = await Client.connect(address, namespace=namespace)
+    async for each in client.list_workflows("ExecutionStatus = 'Running'"):
+        if each.id.startswith("session/repository/"):
+            await client.get_workflow_handle(each.id).terminate()
 
 
 @pytest.mark.parametrize("server", ["temporal", "postgres"])

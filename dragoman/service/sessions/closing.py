@@ -7,7 +7,7 @@ from dragoman.model.reports import Status
 from dragoman.model.steps import Closed, Closing
 from dragoman.service.sessions.base import SessionSteps
 from dragoman.service.sessions.records import end_session_record
-from dragoman.service.store import branches, releases, sessions
+from dragoman.service.store import branches, releases, replies, sessions
 from dragoman.service.store.database import transaction
 from dragoman.service.store.session_items import read_report
 from dragoman.service.store.sessions import Session
@@ -23,6 +23,7 @@ class ClosingSteps(SessionSteps):
 
     async def close_session(self, closing: Closing) -> Closed:
         await sessions.raise_usage_to(self._database, closing.session.id, closing.usage)
+        await replies.forget_replies(self._database, closing.session.id)
         record = await sessions.read_session(self._database, closing.session.id)
         if closing.status is Status.FAILED and await self._has_lost_branch(record):
             closing = replace(closing, status=Status.SUPERSEDED, error=None)
