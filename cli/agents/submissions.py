@@ -13,8 +13,8 @@ from dragoman.model.reports import ItemStatus
 from dragoman.repository.tree import AmendedTree, Changes, Tree
 from dragoman.repository.working_tree import WorkingTree
 from dragoman.sessions.agents.assignments import Assignment, version_of
-from dragoman.sessions.agents.inbox import HandedIn, Inbox
 from dragoman.sessions.agents.memories import TreeMemory
+from dragoman.sessions.inbox import HandedIn, Inbox
 from dragoman.sessions.local import LocalWorkspace
 from dragoman.sessions.offline import save_links
 from dragoman.state.checkouts import survey_checkout

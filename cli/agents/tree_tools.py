@@ -25,9 +25,9 @@ from dragoman.repository.locks import folder_lock
 from dragoman.repository.tree import AmendedTree
 from dragoman.repository.working_tree import WorkingTree
 from dragoman.sessions.agents.assignments import Assignment
-from dragoman.sessions.agents.inbox import Inbox, inbox_of
 from dragoman.sessions.agents.memories import TreeMemory
 from dragoman.sessions.finishing import failed_report
+from dragoman.sessions.inbox import Inbox, inbox_of
 from dragoman.sessions.local import LocalWorkspace
 from dragoman.sessions.offline import save_links, save_offline
 from dragoman.settings import load_settings

@@ -12,8 +12,8 @@ from dragoman.model.progress import ItemProgress
 from dragoman.repository.tree import AmendedTree
 from dragoman.repository.working_tree import WorkingTree
 from dragoman.sessions.agents.assignments import Assignment, version_of
-from dragoman.sessions.agents.inbox import HandedIn, Inbox
 from dragoman.sessions.agents.memories import TreeMemory
+from dragoman.sessions.inbox import HandedIn, Inbox
 from dragoman.sessions.preparing import brief_for, remaining_batches, with_past_sources
 from dragoman.state.checkouts import survey_checkout
 from dragoman.state.lockfile import count_doubts

@@ -20,7 +20,7 @@ from dragoman.providers.credentials import Credential, credential_from_environme
 from dragoman.providers.deepl_glossaries import TemporaryGlossary, needs_glossary
 from dragoman.repository.tree import AmendedTree, Changes, Tree
 from dragoman.repository.working_tree import WorkingTree
-from dragoman.sessions.agents.inbox import Inbox, inbox_of
+from dragoman.sessions.inbox import Inbox, inbox_of
 from dragoman.sessions.workspace import Part
 from dragoman.settings import load_settings
 from dragoman.state.checkouts import survey_checkout, with_texts_from_history

@@ -15,7 +15,7 @@ from dragoman.model.reports import ItemReport, ItemStatus, plain_report
 from dragoman.repository.tree import Tree
 from dragoman.repository.working_tree import WorkingTree
 from dragoman.sessions import finishing
-from dragoman.sessions.agents.inbox import inbox_of
+from dragoman.sessions.inbox import inbox_of
 from dragoman.sessions.local import LocalWorkspace, whole_checkout
 from dragoman.sessions.overwriting import human_text_at_stake
 from dragoman.sessions.preparing import (

@@ -19,7 +19,7 @@ from dragoman.model.progress import ItemProgress
 from dragoman.providers.credentials import Credential
 from dragoman.providers.prices import has_price
 from dragoman.repository.tree import Tree
-from dragoman.sessions.agents.inbox import AGENT
+from dragoman.sessions.inbox import AGENT
 from dragoman.sessions.refiling import refiled
 from dragoman.translation.batching import make_batches
 from dragoman.translation.memory.reuse import reusable

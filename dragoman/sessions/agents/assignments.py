@@ -16,8 +16,8 @@ from dragoman.model.progress import ItemProgress
 from dragoman.model.records import UNKNOWN_SOURCE, Record
 from dragoman.repository.tree import AmendedTree, Changes, Tree
 from dragoman.repository.working_tree import WorkingTree
-from dragoman.sessions.agents.inbox import AGENT, HandedIn
 from dragoman.sessions.finishing import ItemEdit
+from dragoman.sessions.inbox import AGENT, HandedIn
 from dragoman.sessions.preparing import brief_for
 from dragoman.state.approving import doubted_units
 from dragoman.state.catalogs import CatalogState
