@@ -5,7 +5,7 @@ on they only gain what the source gains, and lose an entry whose label has left 
 """
 
 from abc import abstractmethod
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar
@@ -13,6 +13,7 @@ from typing import ClassVar
 from dragoman.formats.base import BaseCatalog
 from dragoman.formats.catalog import Key
 from dragoman.formats.navigation.data_files import Data, spelled
+from dragoman.formats.navigation.pairing import sharing_most
 from dragoman.formats.syntaxes.patterns import plain_pattern
 from dragoman.formats.syntaxes.phrases import make_phrase
 from dragoman.formats.syntaxes.registry import COMMON_SYNTAX
@@ -155,22 +156,11 @@ class MenuCatalog(BaseCatalog):
     def _pair_elements(self, wanted: Data, held: Data) -> Iterator[_Part]:
         """Those that share the most marks are the same entry. Without marks, order decides."""
         ours, theirs = ([self.marks(e) or ["entry"] for e in each] for each in (wanted, held))
-        places = defaultdict(list)
-        for index, marks in enumerate(theirs):
-            for mark in set(marks):
-                places[mark, type(held[index])].append(index)
-        shared = Counter(
-            (index, place)
-            for index, marks in enumerate(ours)
-            for mark in set(marks)
-            for place in places[mark, type(wanted[index])]
+        pairs = sharing_most(
+            [{(mark, type(wanted[at])) for mark in marks} for at, marks in enumerate(ours)],
+            [{(mark, type(held[at])) for mark in marks} for at, marks in enumerate(theirs)],
         )
-        pairs: dict[int, int] = {}
-        unused = set(range(len(held)))
-        for index, place in sorted(shared, key=lambda pair: (-shared[pair], pair)):
-            if index not in pairs and place in unused:
-                pairs[index] = place
-                unused.remove(place)
+        unused = set(range(len(held))).difference(pairs.values())
         for index, entry in enumerate(wanted):
             at = pairs.get(index)
             yield self._pair(entry, None if at is None else held[at], at, ours[index][0])
