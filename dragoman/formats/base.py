@@ -19,24 +19,23 @@ class KeyNames:
     def __init__(self) -> None:
         self._names: dict[Hashable, str] = {}
         self._uses: dict[str, int] = {}
+        self.known = self._names.get
 
     def copy(self) -> "KeyNames":
         names = KeyNames()
-        names._names, names._uses = self._names.copy(), self._uses.copy()
+        names._names.update(self._names)
+        names._uses.update(self._uses)
         return names
 
-    def known(self, identity: Hashable) -> str | None:
-        return self._names.get(identity)
-
     def of(self, identity: Hashable, wanted: str) -> str:
-        if identity not in self._names:
+        if (name := self._names.get(identity)) is None:
             name = wanted
             while name in self._uses:
                 self._uses[wanted] += 1
                 name = f"{wanted} ({self._uses[wanted]})"
             self._uses[name] = 1
             self._names[identity] = name
-        return self._names[identity]
+        return name
 
 
 class BaseCatalog(ABC):
@@ -89,7 +88,7 @@ class BaseCatalog(ABC):
                 category: replace(unit, phrases=tuple(with_limit(p, limit) for p in unit.phrases))
                 for category, unit in key.forms.items()
             }
-            key = replace(key, forms=forms, max_length=limit)
+            key = key._replace(forms=forms, max_length=limit)
         self.keys.append(key)
         for unit, pattern in zip(key.forms.values(), patterns, strict=True):
             self.units.append(unit)

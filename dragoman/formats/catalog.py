@@ -1,15 +1,13 @@
 """The seam for formats whose units have keys."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from dragoman.model.failures import Finding
 from dragoman.model.units import Unit
 
 
-@dataclass(frozen=True)
-class Key:
+class Key(NamedTuple):
     """A message of a catalog, with one unit for each value that the locale needs."""
 
     # Unique within the file, and the same in every locale.

@@ -145,7 +145,7 @@ class EntryCatalog(BaseCatalog):
             if forms:
                 self._units_of[leaf.name] = forms
                 key = Key(leaf.name, leaf.path or (leaf.name,), leaf.note, forms)
-                key = replace(key, max_length=leaf.max_length)
+                key = key._replace(max_length=leaf.max_length)
                 self._add(key, (pattern for _, pattern in made.values()))
 
     def _patterns_of(self, entry: FlatEntry) -> Iterator[tuple[str, tuple[str, MessagePattern]]]:

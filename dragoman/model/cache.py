@@ -51,6 +51,10 @@ class LruCache(Generic[T]):
                 raise entry.error
             return entry.value
 
+    def put(self, key: Hashable, value: T, size: int = 1) -> None:
+        self.forget(key)
+        self.get(key, lambda: value, size)
+
     def forget(self, key: Hashable) -> None:
         with self._lock:
             if entry := self._entries.pop(key, None):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Phrase:
     """One string as a model sees it, with all that is needed to check a reply to it."""
 
@@ -22,7 +22,7 @@ class Phrase:
     kept_words: tuple[str, ...] = field(default=(), repr=False)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Unit:
     """One piece of a file that is translated, remembered and edited whole.
 

@@ -105,8 +105,7 @@ async def account_memory(
     elif age > _UPDATE_INTERVAL:
         latest.update_soon()
     # Put back under its present size, which may have been a fraction of this at first.
-    _account_memories.forget(key)
-    _account_memories.get(key, lambda: latest, cache_size(latest.memory))
+    _account_memories.put(key, latest, cache_size(latest.memory))
     return latest.memory
 
 

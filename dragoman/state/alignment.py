@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
+from typing import NamedTuple
 
 from dragoman.state.sketches import SIMILAR, Sketch, most_alike, similarity
 
@@ -18,13 +18,12 @@ _MOVED_AND_EDITED = 0.6
 _OTHER_SECTION = 0.25
 
 
-@dataclass(frozen=True)
-class Mark:
+class Mark(NamedTuple):
     digest: str
     # Only elements of one family can be versions of each other.
     family: str = ""
     kind: str = ""
-    sketch: Sketch = frozenset()
+    sketch: Sketch = ""
 
 
 def align(old: Sequence[Mark], new: Sequence[Mark]) -> dict[int, int]:
@@ -57,7 +56,10 @@ def unique_pairs(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Pair]
 
 def in_order(pairs: Iterable[Pair]) -> list[Pair]:
     """As many of the pairs as can be had with both sides ascending."""
-    return heaviest_chain((i, j, 1.0) for i, j in pairs)
+    ordered = sorted(pairs)
+    if all(one[0] < other[0] and one[1] < other[1] for one, other in pairwise(ordered)):
+        return ordered
+    return heaviest_chain((i, j, 1.0) for i, j in ordered)
 
 
 def chain_margins(candidates: Sequence[WeighedPair]) -> dict[Pair, float]:
@@ -95,7 +97,7 @@ class _Matching:
 
     def grow(self, step: int, only: str | None = None) -> None:
         """Match equal elements that come after, or before, matched ones."""
-        for j in range(len(self._new))[::step]:
+        for j in [j for j in range(len(self._new)) if j not in self._old_of][::step]:
             if j - step in self._old_of and only in (None, self._new[j].family):
                 i = self._old_of[j - step] + step
                 if 0 <= i < len(self._old) and self._old[i].digest == self._new[j].digest:

@@ -1,7 +1,6 @@
 """Puts an item's new translations together with all that stays, into a target and a lockfile."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from dragoman.config.glossary.matching import TermMatcher
 from dragoman.formats.registry import format_of
@@ -125,7 +124,7 @@ class _Assembler:
         pairs = zip(self.units, self._texts, strict=True)
         try:
             self._state.write(
-                [replace(f, text=s.source) if s in translated else f for s, f in pairs]
+                [f._replace(text=s.source) if s in translated else f for s, f in pairs]
             )
         except FileError as error:
             file_format = format_of(self.files.item.source)

@@ -23,7 +23,6 @@ from dragoman.state.lockfile import (
     read_lockfile,
     settings_digest,
     write_lockfile,
-    write_sketch,
 )
 from dragoman.state.pages.rereading import reread, split_settings
 from dragoman.state.pages.rows import open_page, refuse_conflicts
@@ -135,7 +134,7 @@ class Files:
             source_digest=source_file_digest(self.item, self.source) if is_complete else "",
             target_digest=target_file_digest(self.item, target),
             settings=settings_digest(self.item),
-            sketch=write_sketch(sketch_file(source_part(self.item, self.source))),
+            sketch=sketch_file(source_part(self.item, self.source)),
             recipes=",".join(sorted({r.recipe for r in records if r.author is Author.MACHINE})),
             has_human_text=is_touched or any(r.is_human and r.target for r in records),
             outdated=outdated,

@@ -117,7 +117,7 @@ class Follower:
             if unit.text is not None and (record := unit.record):
                 entry = self._entry(unit.id, record.target)
                 then = record.against(record.written_for)
-                yield OldText(unit.id, unit.text, then, entry.sketch if entry else frozenset())
+                yield OldText(unit.id, unit.text, then, entry.sketch if entry else "")
 
     def _with_earlier_edits(self, array: list[UnitState], departed: Set[str]) -> list[UnitState]:
         """Where the source's elements shifted and the target's did not, an edited text is still

@@ -80,8 +80,7 @@ class UnitState(NamedTuple):
         return self._replace(text=None, record=None)
 
 
-@dataclass(frozen=True)
-class NewText:
+class NewText(NamedTuple):
     """What a unit is to hold. The record gets the text's digest once that is written."""
 
     text: str | None

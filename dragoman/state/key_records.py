@@ -65,7 +65,7 @@ class KeyRecords:
         """A source that reads as its old entry says has that entry's sketch."""
         key, source = source_digest(unit.key), source_digest(unit.source)
         for old in self._known.get(key, ()) if self._has_sketches else ():
-            if old.record.source == source and old.spelled_sketch:
+            if old.record.source == source and old.sketch:
                 return old if old.record == record else old._replace(record=record)
         return KeyEntry(key, key_sketch(unit.source), record)
 

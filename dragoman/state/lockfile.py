@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from dragoman.model.digests import digest
 from dragoman.model.failures import ConfigError
 from dragoman.model.items import Item
 from dragoman.model.records import UNDATED, Author, Record, unit_digest
-from dragoman.state.sketches import HASH_WIDTH, Sketch, sketch_text
+from dragoman.state.sketches import Sketch, sketch_text
 
 VERSION = 1
 
@@ -23,7 +23,6 @@ _SUMMARY_LINE = re.compile(r"^item ([0-9a-f]+) (\{.*\})$", re.MULTILINE)
 _RECORD = re.compile(
     r"[a-z]+(:([0-9a-f]{12})?){1,2}(:[0-9a-f]{8}|:)?(:[0-9a-f]{12}|:)?(:[0-9a-f]+)?"
 )
-_HASH = re.compile("." * HASH_WIDTH)
 _NOTHING = "-"
 _AUTHORS = {author.value: author for author in Author}
 
@@ -49,16 +48,11 @@ class LockSummary:
 class KeyEntry(NamedTuple):
     # The key's digest.
     key: str
-    # As it is written, since a catalog has very many and few are ever compared.
-    spelled_sketch: str
+    sketch: Sketch
     record: Record
 
-    @property
-    def sketch(self) -> Sketch:
-        return read_sketch(self.spelled_sketch)
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class RowEntry:
     """A block of a page, or several that share a line, as the cells of a table do."""
 
@@ -72,11 +66,11 @@ class RowEntry:
 
     @property
     def source(self) -> str:
-        return row_digest(record.source for record in self.records)
+        return row_digest([record.source for record in self.records])
 
     @property
     def target(self) -> str:
-        return row_digest(record.target for record in self.records)
+        return row_digest([record.target for record in self.records])
 
 
 @dataclass(frozen=True)
@@ -103,7 +97,9 @@ class Lockfile:
         return replace(self, keys=keys, rows=rows)
 
 
-def row_digest(cells: Iterable[str]) -> str:
+def row_digest(cells: Sequence[str]) -> str:
+    if len(cells) == 1:
+        return cells[0]
     present = [cell for cell in cells if cell]
     return unit_digest(*present) if len(present) > 1 else "".join(present)
 
@@ -115,6 +111,7 @@ def settings_digest(item: Item) -> str:
     return digest(item.locale, *map(str, flags), *item.catalog.declared, length=8)
 
 
+@lru_cache(maxsize=4)
 def read_summary(path: str, data: bytes) -> tuple[LockSummary, bool]:
     """The summary, and whether the file is damaged. No entry is read."""
     text = _decoded(data)
@@ -126,7 +123,23 @@ def read_summary(path: str, data: bytes) -> tuple[LockSummary, bool]:
     return summary, line[1] != _seal(text[line.start(2) :])
 
 
+class _RowLine(NamedTuple):
+    name: str
+    after: str
+    entry: RowEntry
+
+
+class _DoubtLine(NamedTuple):
+    source: str
+    target: str
+    kind: str
+
+
+_Line = KeyEntry | _RowLine | _DoubtLine | None
+
 _lockfiles = LruCache[Lockfile](1_000_000, at_least=2)
+# By path, the lines of the version that was read last. The next has few others.
+_latest_lines = LruCache[dict[str, _Line]](1_000_000, at_least=1)
 
 
 def read_lockfile(path: str, data: bytes) -> Lockfile:
@@ -136,23 +149,31 @@ def read_lockfile(path: str, data: bytes) -> Lockfile:
 
 def _read_lockfile(path: str, data: bytes) -> Lockfile:
     summary, is_damaged = read_summary(path, data)
-    keys, rows, doubts = [], [], {}
-    for line in _decoded(data).split("\n"):
-        try:
-            words = line.split()
-            match ["" if word == _NOTHING else word for word in words] if "-" in line else words:
-                case ["key", key, sketch, record]:
-                    keys.append(KeyEntry(key, sketch, _record(record)))
-                case ["row", name, after, kind, frame, spacing, source, target, first, *rest]:
-                    sketches = read_sketch(source), read_sketch(target)
-                    records = tuple(map(_record, (first, *rest)))
-                    rows.append((name, after, RowEntry(kind, frame, spacing, *sketches, records)))
-                case ["doubt", source, target, kind] if kind.isalpha():
-                    doubts[source, target] = kind
-        except (ValueError, KeyError):
-            continue
+    known, texts = _latest_lines.find(path) or {}, _decoded(data).split("\n")
+    lines = [known.get(text) or _read_line(text) for text in texts]
+    _latest_lines.put(path, dict(zip(texts, lines, strict=True)), len(data) + 1000)
+    keys = [line for line in lines if type(line) is KeyEntry]
+    rows = [line for line in lines if type(line) is _RowLine]
+    doubts = {line[:2]: line.kind for line in lines if type(line) is _DoubtLine}
     lockfile = Lockfile(summary, keys, _in_order(rows), is_damaged)
     return lockfile.with_records(lambda record: _doubted(record, doubts)) if doubts else lockfile
+
+
+def _read_line(line: str) -> _Line:
+    words = line.split()
+    try:
+        match ["" if word == _NOTHING else word for word in words] if "-" in line else words:
+            case ["key", key, sketch, record]:
+                return KeyEntry(key, sketch, _record(record))
+            case ["row", name, after, kind, frame, spacing, source, target, first, *rest]:
+                records = tuple(map(_record, (first, *rest)))
+                entry = RowEntry(kind, frame, spacing, source, target, records)
+                return _RowLine(name, after, entry)
+            case ["doubt", source, target, kind] if kind.isalpha():
+                return _DoubtLine(source, target, kind)
+    except (ValueError, KeyError):
+        pass
+    return None
 
 
 def has_human_records(lock: bytes) -> bool:
@@ -171,7 +192,10 @@ def has_undated_text(data: bytes) -> bool:
 
 
 def write_lockfile(lockfile: Lockfile) -> bytes:
-    keys = (_line("key", key, sketch, _written(record)) for key, sketch, record in lockfile.keys)
+    keys = [
+        f"key {key or _NOTHING} {sketch or _NOTHING} {_written(record)}"
+        for key, sketch, record in lockfile.keys
+    ]
     doubts = (_line("doubt", r.written_for, r.target, r.doubt) for r in lockfile.records if r.doubt)
     parts = {
         key: value for key, value in asdict(lockfile.summary).items() if key != "links" or value
@@ -181,22 +205,15 @@ def write_lockfile(lockfile: Lockfile) -> bytes:
     return f"dragoman-lock {VERSION}\nitem {_seal(sealed)} {sealed}\n".encode()
 
 
-def read_sketch(text: str) -> Sketch:
-    return frozenset(_HASH.findall(text))
-
-
-def write_sketch(sketch: Sketch) -> str:
-    return "".join(sorted(sketch))
-
-
 @lru_cache(maxsize=60_000)
-def key_sketch(source: str) -> str:
+def key_sketch(source: str) -> Sketch:
     """For a `KeyEntry`. Every locale of a catalog asks for the same ones."""
-    return write_sketch(sketch_text(source))
+    return sketch_text(source)
 
 
 def _decoded(data: bytes) -> str:
-    return data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    text = data.decode("utf-8-sig", "replace")
+    return text.replace("\r\n", "\n") if "\r" in text else text
 
 
 def _seal(text: str) -> str:
@@ -216,8 +233,8 @@ def _summary(text: str) -> LockSummary | None:
 def _record(word: str) -> Record:
     if not _RECORD.fullmatch(word):
         raise ValueError(word)
-    author, source, target, recipe, made_for, lines = f"{word}::::".split(":")[:6]
-    return Record(_AUTHORS[author], source, target, recipe, made_for, lines)
+    author, *others = f"{word}:".split(":")
+    return Record(_AUTHORS[author], *others)
 
 
 def _doubted(record: Record, doubts: dict[tuple[str, str], str]) -> Record:
@@ -247,13 +264,13 @@ def _row_lines(rows: Sequence[RowEntry]) -> Iterator[str]:
             while name in taken:
                 name = digest(name, length=8)
             taken.add(name)
-        sketches = write_sketch(row.source_sketch), write_sketch(row.target_sketch)
+        sketches = row.source_sketch, row.target_sketch
         records = map(_written, row.records)
         yield _line("row", name, after, row.kind, row.frame, row.spacing, *sketches, *records)
         after = name
 
 
-def _in_order(rows: list[tuple[str, str, RowEntry]]) -> list[RowEntry]:
+def _in_order(rows: list[_RowLine]) -> list[RowEntry]:
     followers = defaultdict(list)
     for name, after, row in rows:
         followers[after].append((name, row))

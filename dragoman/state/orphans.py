@@ -17,7 +17,7 @@ from dragoman.model.locales import locale_key
 from dragoman.model.plans import Orphan
 from dragoman.model.records import file_digest
 from dragoman.repository.tree import Changes, Tree, shared_tail
-from dragoman.state.lockfile import LockSummary, read_sketch, read_summary
+from dragoman.state.lockfile import LockSummary, read_summary
 from dragoman.state.sketches import SIMILAR, grown_from, most_alike, similarity, sketch_file
 
 _LOCKFILE = re.compile(rf"{re.escape(STATE_FOLDER)}/(.+)\.lock", re.DOTALL)
@@ -136,7 +136,7 @@ def _candidates(
         equal, key=lambda pair: -shared_tail(pair[0].source, summaries[pair[1]].source)
     )
 
-    old = {index: read_sketch(summaries[target].sketch) for index, target in enumerate(gone)}
+    old = {index: summaries[target].sketch for index, target in enumerate(gone)}
     new = {index: sketch_file(source) for index, source in enumerate(sources)}
     for i, j in most_alike(old, new, _SIMILAR_WITH_SAME_NAME):
         has_same_name = shared_tail(items[j].source, summaries[gone[i]].source)

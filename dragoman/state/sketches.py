@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from functools import lru_cache
 from itertools import pairwise
 from zlib import crc32
 
-Sketch = frozenset[str]
+# Sorted hashes in a row, as a lockfile spells them. Most are never compared.
+Sketch = str
 
 SIMILAR = 0.5
 
@@ -18,7 +19,8 @@ _TEXT_HASHES, _FILE_HASHES = 8, 24
 _FILE_SAMPLE = 50_000
 # A file is still found in one that is this many times its size, if this share of it is there.
 _GROWTH, _KEPT = 8, 0.75
-HASH_WIDTH = 3
+_HASH_WIDTH = 3
+_HASH = re.compile("." * _HASH_WIDTH)
 # A hash that more texts share than this says nothing about any of them.
 _COMMON = 50
 
@@ -32,7 +34,7 @@ def sketch_text(text: str) -> Sketch:
 def are_alike(text: str, other: str) -> bool:
     """By all their words. Sketches have so few that unrelated texts can share most by chance."""
     one, another = (frozenset(_PIECE.findall(each.casefold())) for each in (text, other))
-    return similarity(one, another) >= SIMILAR
+    return overlap(one, another) >= SIMILAR
 
 
 def sketch_file(data: bytes, size: int = _FILE_HASHES) -> Sketch:
@@ -41,7 +43,16 @@ def sketch_file(data: bytes, size: int = _FILE_HASHES) -> Sketch:
     return _smallest((b" ".join(pair).hex() for pair in pairs), size)
 
 
+@lru_cache(maxsize=2048)
+def hashes_in(sketch: Sketch) -> frozenset[str]:
+    return frozenset(_HASH.findall(sketch))
+
+
 def similarity(one: Sketch, other: Sketch) -> float:
+    return overlap(hashes_in(one), hashes_in(other))
+
+
+def overlap(one: Set[str], other: Set[str]) -> float:
     """From 0 to 1."""
     return 2 * len(one & other) / (len(one) + len(other) or 1)
 
@@ -50,15 +61,18 @@ def most_alike(
     old: Mapping[int, Sketch], new: Mapping[int, Sketch], least: float
 ) -> list[tuple[int, int]]:
     """The (old, new) pairs that are at least this similar, the likeliest first."""
-    holders = defaultdict(list)
-    for index, sketch in old.items():
-        for value in sketch:
+    if not (old and new):
+        return []
+    holders, known = defaultdict(list), {index: hashes_in(old[index]) for index in old}
+    for index, hashes in known.items():
+        for value in hashes:
             holders[value].append(index)
     found = []
     for index, sketch in new.items():
-        telling = (holders[value] for value in sketch if len(holders[value]) <= _COMMON)
+        hashes = hashes_in(sketch)
+        telling = (holders[value] for value in hashes if len(holders[value]) <= _COMMON)
         for candidate, shared in Counter(one for some in telling for one in some).items():
-            if shared > 1 and (score := similarity(old[candidate], sketch)) >= least:
+            if shared > 1 and (score := overlap(known[candidate], hashes)) >= least:
                 found.append((-score, candidate, index))
     return [(candidate, index) for _, candidate, index in sorted(found)]
 
@@ -67,9 +81,10 @@ def grown_from(old: Mapping[int, Sketch], new: Mapping[int, bytes]) -> list[tupl
     """The (old, new) pairs of files where the new one holds most of the old one, and more."""
     wide = {index: sketch_file(data, _GROWTH * _FILE_HASHES) for index, data in new.items()}
     kept = _KEPT * _FILE_HASHES
-    return [(i, j) for i, j in most_alike(old, wide, 0.0) if len(old[i] & wide[j]) >= kept]
+    pairs = most_alike(old, wide, 0.0)
+    return [(i, j) for i, j in pairs if len(hashes_in(old[i]) & hashes_in(wide[j])) >= kept]
 
 
 def _smallest(pieces: Iterable[str], count: int) -> Sketch:
     hashes = sorted({crc32(piece.encode("utf-8", "surrogatepass")) for piece in set(pieces)})
-    return frozenset(f"{value:08x}"[-HASH_WIDTH:] for value in hashes[:count])
+    return "".join(sorted({f"{value:08x}"[-_HASH_WIDTH:] for value in hashes[:count]}))

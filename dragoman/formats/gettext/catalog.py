@@ -1,7 +1,6 @@
 """A gettext template or source-language catalog, seen for one locale."""
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import replace
 
 from dragoman.formats.base import BaseCatalog
 from dragoman.formats.catalog import Key
@@ -154,7 +153,7 @@ class GettextCatalog(BaseCatalog):
             message, pattern = self._singular(message_id, entry, existing)
             patterns = [pattern]
         if existing and existing.content.fuzzy:
-            message = replace(message, draft_source=self._target.previous_msgid(existing))
+            message = message._replace(draft_source=self._target.previous_msgid(existing))
         self._add(message, patterns)
         if existing is None and (obsolete := self._target.obsolete.get(message_id)):
             self._revive(list(message.forms.values()), entry, obsolete)

@@ -28,7 +28,7 @@ class UncheckedPattern:
         yield from ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class PlainPattern:
     """A value that is one phrase."""
 

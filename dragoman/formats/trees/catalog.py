@@ -74,7 +74,8 @@ class TreeCatalog(BaseCatalog):
         except FileError as error:
             kind = FailureKind.CATALOG_STRUCTURE
             raise FileError(kind, error.path, error.line, error.cause) from error
-        self._confirm(values, {key: node.value for key, node in self._read_values(written).items()})
+        nodes = ((key, self._value_at(written, key)) for key in values if key in self._patterns)
+        self._confirm(values, {key: node.value for key, node in nodes if node})
         return data
 
     def _read_target(self, data: bytes) -> TreeFile:
@@ -93,7 +94,7 @@ class TreeCatalog(BaseCatalog):
         changes: dict[KeyPath, str] = {}
         if not self._target:
             # A new target starts as the source's text, none of which may pass for a translation.
-            changes = dict.fromkeys(self._messages_in(self._source, self._source_root), "")
+            changes = dict.fromkeys(self._shape.messages_in(self._source, self._source_root), "")
         changes |= self._left_out_elements()
         for unit in self.units:
             if not unit.phrases and unit.key not in self.values:
@@ -161,16 +162,21 @@ class TreeCatalog(BaseCatalog):
         return Outline(self._source.root, {self._target_root[0]: replace(body, is_renamed=True)})
 
     def _read_values(self, file: TreeFile) -> dict[str, Node]:
-        texts = self._messages_in(file, self._target_root)
-        unused = self._outliner.unused
-        found = {self._key(path): node for path, node in texts.items() if path not in unused}
+        texts = self._shape.messages_in(file, self._target_root)
+        if unused := self._outliner.unused:
+            texts = {path: node for path, node in texts.items() if path not in unused}
+        keys = [self._names.known(path) or self._key(path) for path in texts]
+        self._paths.update(zip(keys, texts, strict=True))
+        found = dict(zip(keys, texts.values(), strict=True))
         for unit in self.units:
-            if unit.key not in found:
-                # An alias counts, and so does an unquoted No, though YAML reads it as a boolean.
-                node = file.root.find((*self._target_root, *self._paths[unit.key]))
-                if node and node.value.strip() and node.kind is not NodeKind.NULL:
-                    found[unit.key] = node
+            if unit.key not in found and (node := self._value_at(file, unit.key)):
+                found[unit.key] = node
         return found
+
+    def _value_at(self, file: TreeFile, key: str) -> Node | None:
+        """An alias counts, and so does an unquoted No, though YAML reads it as a boolean."""
+        node = file.root.find((*self._target_root, *self._paths[key]))
+        return node if node and node.value.strip() and node.kind is not NodeKind.NULL else None
 
     def _aliased_units(self) -> Iterator[tuple[str, str]]:
         body = self._target.root.find(self._target_root) if self._target else None
@@ -181,11 +187,6 @@ class TreeCatalog(BaseCatalog):
             path = self._paths[unit.key]
             groups = (path[:length] for length in range(1, len(path)))
             yield from ((unit.key, self._key(group)) for group in groups if group in aliases)
-
-    def _messages_in(self, file: TreeFile, root: KeyPath) -> dict[KeyPath, Node]:
-        body = file.root.find(root)
-        texts = body.texts() if body else ()
-        return {path: node for path, node in texts if not self._shape.is_metadata(path)}
 
     def _key(self, path: KeyPath) -> str:
         key = self._names.known(path) or self._names.of(path, self._shape.name(path))

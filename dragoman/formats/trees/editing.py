@@ -52,9 +52,10 @@ class TreeEditor:
             )
 
     def _edit_members(self, path: KeyPath, outline: Outline, node: Node) -> None:
-        gone = self._removed_members(path, outline, node)
+        touched = self._touched_members(path, outline, node)
+        gone = self._removed_members(path, outline, node, touched)
         for key, member in node.entries():
-            if key not in gone:
+            if key in touched and key not in gone:
                 self._edit((*path, key), outline.members.get(key), member, node)
         editor = CommentedMemberEditor if self._file.has_comments else MemberEditor
         members = editor(self._file, node, self._formatter)
@@ -73,12 +74,26 @@ class TreeEditor:
         elif added:
             self._fill(path, outline, node)
 
-    def _removed_members(self, path: KeyPath, outline: Outline, node: Node) -> Set[Segment]:
+    def _touched_members(self, path: KeyPath, outline: Outline, node: Node) -> Set[Segment]:
+        """All but the texts that stay as they are, which in a large file are nearly all."""
+        if node.repeats:
+            return node.members.keys()
+        return {
+            key
+            for key, member in node.members.items()
+            if not ((wanted := outline.members.get(key)) and wanted.takes_value and member.is_text)
+            or member.anchor != wanted.source.anchor
+            or (*path, key) in self._values
+        }
+
+    def _removed_members(
+        self, path: KeyPath, outline: Outline, node: Node, touched: Set[Segment]
+    ) -> Set[Segment]:
         """The members to remove. A list loses only its last, so that the rest keep their index."""
         gone = {
             key
-            for key, member in node.members.items()
-            if self._is_removed((*path, key), outline.members.get(key), member)
+            for key in touched
+            if self._is_removed((*path, key), outline.members.get(key), node.members[key])
         }
         if node.kind is NodeKind.MAP:
             return gone

@@ -14,10 +14,8 @@ from dragoman.formats.trees.nodes import Node, NodeKind, TreeFile
 # An unclosed string runs to the end, so that even a broken file is scanned only once.
 _STRING = r'"(?:[^"\\]++|\\.?)*+"?+'
 _STRING_OR_BRACKET = re.compile(rf"{_STRING}|[{{}}\[\]]", re.DOTALL)
-# With what separates it from the last one, so that no match has to be searched for.
-_MEMBER = re.compile(
-    rf'[\s,]*+(?:(?P<key>{_STRING})\s*+:\s*+)?(?P<value>{_STRING}|[{{}}\[\]]|[^\s"{{}}\[\]:,]++)'
-)
+# A key and a value. With what separates it from the last one, so that none is searched for.
+_MEMBER = re.compile(rf'[\s,]*+(?:({_STRING})\s*+:\s*+)?({_STRING}|[{{}}\[\]]|[^\s"{{}}\[\]:,]++)')
 _STRING_OR_COMMENT = re.compile(f"{_STRING}|({COMMENT})", re.DOTALL)
 _STRING_OR_LAST_COMMA = re.compile(rf"{_STRING}|[{{\[]\s*+,|(,)(?=\s*+[}}\]])", re.DOTALL)
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
@@ -87,34 +85,34 @@ class JsonFile(TreeFile):
 
     def _tree(self, plain: str) -> Node:
         """Of valid JSON. Each collection joins its parent once it is closed."""
+        parent, text = Node(NodeKind.LIST, 0, 0), NodeKind.TEXT
         opened: list[tuple[Node, re.Match[str]]] = []
         for member in _MEMBER.finditer(plain.rstrip()):
-            start, end = member.span("value")
+            start, end = member.span(2)
             first = plain[start]
             if first == '"':
-                node = Node(NodeKind.TEXT, start, end, self._string(plain, start, end), first)
+                node = Node(text, start, end, self._string(plain, start, end), first)
             elif first in "{[":
                 self._check_depth(len(opened) + 1, start)
-                kind = NodeKind.MAP if first == "{" else NodeKind.LIST
-                opened.append((Node(kind, start, 0, style=first), member))
+                opened.append((parent, member))
+                parent = Node(
+                    NodeKind.MAP if first == "{" else NodeKind.LIST, start, 0, style=first
+                )
                 continue
             elif first in "}]":
-                node, member = opened.pop()
-                node.end = end
+                node, parent.end = parent, end
+                parent, member = opened.pop()
             else:
                 kind = NodeKind.NULL if first == "n" else NodeKind.LITERAL
                 node = Node(kind, start, end, plain[start:end])
-            if opened:
-                self._join(plain, opened[-1][0], node, *member.span("key"))
+            start, end = member.span(1)
+            if start < 0:
+                node.key_start = node.key_end = node.start
+                self._add_member(parent, len(parent.members), node)
+            else:
+                node.key_start, node.key_end = start, end
+                self._add_member(parent, self._string(plain, start, end), node)
         return node
-
-    def _join(self, plain: str, parent: Node, node: Node, key_start: int, key_end: int) -> None:
-        if key_start < 0:
-            node.key_start = node.key_end = node.start
-            self._add_member(parent, len(parent.members), node)
-        else:
-            node.key_start, node.key_end = key_start, key_end
-            self._add_member(parent, self._string(plain, key_start, key_end), node)
 
     def _string(self, plain: str, start: int, end: int) -> str:
         value = plain[start + 1 : end - 1]

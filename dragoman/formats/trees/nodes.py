@@ -1,7 +1,7 @@
 """A file as a tree whose nodes know where they lie. Offsets count characters of its text."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -27,6 +27,10 @@ class NodeKind(Enum):
     LIST = auto()
 
 
+# An enum's members are slow to look up.
+_TEXT = NodeKind.TEXT
+
+
 @dataclass(slots=True, eq=False)
 class Node:
     kind: NodeKind
@@ -42,7 +46,7 @@ class Node:
     original: "Node | None" = None
     members: dict[Segment, "Node"] = field(default_factory=dict)
     # Members that repeat an earlier one, key and value alike. They are edited along with it.
-    repeats: list[tuple[Segment, "Node"]] = field(default_factory=list)
+    repeats: list[tuple[Segment, "Node"]] | None = None
     # Where the node's key or dash lies in its parent. In a bracketed list, where it starts.
     key_start: int = 0
     key_end: int = 0
@@ -61,7 +65,7 @@ class Node:
 
     @property
     def is_text(self) -> bool:
-        return self.kind is NodeKind.TEXT and bool(self.value.strip())
+        return self.kind is _TEXT and bool(self.value.strip())
 
     @property
     def literal(self) -> str:
@@ -70,7 +74,8 @@ class Node:
 
     def entries(self) -> list[tuple[Segment, "Node"]]:
         """Members and their repeats, in the file's order."""
-        return sorted([*self.members.items(), *self.repeats], key=lambda entry: entry[1].key_start)
+        entries = [*self.members.items(), *(self.repeats or ())]
+        return sorted(entries, key=lambda entry: entry[1].key_start) if self.repeats else entries
 
     def find(self, path: KeyPath) -> "Node | None":
         """The node at a path below this one, through aliases."""
@@ -131,6 +136,14 @@ class TreeFile(TextFile, ABC):
     def __init__(self, kind: FailureKind, path: str, data: bytes) -> None:
         super().__init__(kind, path, data)
         self.root = self._parse()
+        self._texts: dict[KeyPath, dict[KeyPath, Node]] = {}
+
+    def texts_below(self, root: KeyPath) -> Mapping[KeyPath, Node]:
+        """By their paths from there."""
+        if root not in self._texts:
+            body = self.root.find(root)
+            self._texts[root] = dict(body.texts()) if body else {}
+        return self._texts[root]
 
     @abstractmethod
     def _parse(self) -> Node: ...
@@ -172,6 +185,7 @@ class TreeFile(TextFile, ABC):
             raise self.error(
                 node.key_start, f"the key {key} already has another value on line {line}"
             )
+        parent.repeats = parent.repeats or []
         parent.repeats.append((key, node))
 
     def _check_depth(self, depth: int, offset: int) -> None:

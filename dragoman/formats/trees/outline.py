@@ -96,17 +96,20 @@ class Outliner:
                 yield target_key
 
     def outline(self, path: KeyPath, node: Node) -> Outline:
-        """Of a node of the source. Call it only after going through `keys`."""
+        """Of a source's node that is no text. Call it only after going through `keys`."""
         members: dict[Segment, Outline] = {}
         for key, member in node.members.items():
-            if self._source.shape.is_metadata((*path, key)):
+            if self._source.has_metadata and self._source.shape.is_metadata((*path, key)):
                 members[key] = _metadata(key, member)
             elif member in self._reshaped:
                 members |= self._reshaped[member]
-            elif key not in members:
+            elif key in members:
+                continue
+            elif member.is_text:
+                members[key] = Outline(member, takes_value=True)
+            else:
                 members[key] = self.outline((*path, key), member)
-        is_code = node.kind is NodeKind.CODE
-        return Outline(node, members, takes_value=node.is_text, is_optional=is_code)
+        return Outline(node, members, is_optional=node.kind is NodeKind.CODE)
 
     def _string(self, entry: SourceKey, node: Node, in_target: Node | None) -> TargetKey | None:
         if in_target is None or in_target.is_text:

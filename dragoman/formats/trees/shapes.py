@@ -1,7 +1,7 @@
 """The conventions that frameworks lay over a tree of keys."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import PurePosixPath
@@ -15,6 +15,7 @@ from dragoman.model.items import CatalogSettings
 from dragoman.model.locales import is_locale, language_of, same_locale
 
 _SUFFIXED = re.compile(rf"(.+)_({'|'.join(CATEGORIES)})", re.DOTALL)
+_SUFFIXES = tuple(f"_{category}" for category in CATEGORIES)
 _COUNT = re.compile(r"[{<]\s*count\b")
 _CHROME_TEXT = "message"
 _DOCUSAURUS_PATH = re.compile(r"(?:^|/)i18n/[^/]+/(?:code\.json$|docusaurus-)")
@@ -57,6 +58,15 @@ class Shape:
         if self.comments and any(path[:n] in self.comments for n in range(1, len(path) + 1)):
             return True
         return path[0] == "$schema" or (self.is_arb and str(path[0]).startswith("@"))
+
+    def messages_in(self, file: TreeFile, root: KeyPath) -> Mapping[KeyPath, Node]:
+        texts, body = file.texts_below(root), file.root.find(root)
+        if not (body and self.may_have_metadata(body)):
+            return texts
+        return {path: node for path, node in texts.items() if not self.is_metadata(path)}
+
+    def may_have_metadata(self, body: Node) -> bool:
+        return bool(self.text_field or self.comments or self.is_arb or "$schema" in body.members)
 
     def companions(self, path: KeyPath) -> list[KeyPath]:
         """The metadata that goes when the message at this path does."""
@@ -113,9 +123,7 @@ def _comments(above: KeyPath, parent: Node, is_slang: bool) -> Iterator[KeyPath]
         yield from _comments((*above, key), node, is_slang)
 
 
-def max_length(metadata: Node | None) -> int | None:
-    if metadata is None:
-        return None
+def max_length(metadata: Node) -> int | None:
     names = ("maxLength", "x-maxLength", "max-length", "x-max-length", "max_length")
     given = (metadata.members[n].value for n in names if n in metadata.members)
     return next((int(value) for value in given if re.fullmatch("[1-9][0-9]{0,5}", value)), None)
@@ -163,7 +171,8 @@ def suffixed_forms(node: Node) -> dict[Segment, tuple[str, dict[str, Node]]]:
     """For each key that is a form of an i18next plural, the plural's name and all its forms."""
     groups: dict[str, dict[str, Node]] = {}
     for key, member in node.members.items():
-        if isinstance(key, str) and member.is_text and (match := _SUFFIXED.fullmatch(key)):
+        is_suffixed = isinstance(key, str) and key.endswith(_SUFFIXES)
+        if is_suffixed and member.is_text and (match := _SUFFIXED.fullmatch(str(key))):
             groups.setdefault(match[1], {})[match[2]] = member
     return {
         f"{name}_{category}": (name, forms)
@@ -188,10 +197,11 @@ def _counts(forms: dict[str, Node]) -> bool:
     return "other" in forms and (len(forms) > 1 or shows_count(forms["other"].value))
 
 
-@lru_cache(maxsize=256)
 def _dotted(path: KeyPath) -> str:
-    """Cached because a path is named several times in a row, and its neighbours share a parent."""
-    above, key = _dotted(path[:-1]) if len(path) > 1 else "", path[-1]
+    above, key = _group_name(path[:-1]) if len(path) > 1 else "", path[-1]
     if isinstance(key, int):
         return f"{above}[{key}]"
     return f"{above}.{key}" if len(path) > 1 else key
+
+
+_group_name = lru_cache(maxsize=256)(_dotted)

@@ -1,7 +1,7 @@
 """The keys of a source tree, and how each string is put to a model."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from dragoman.formats.base import KeyNames
@@ -31,6 +31,7 @@ _DIRECTIVE = re.compile(r"%[-_0^]?[a-zA-Z]")
 # Values that are read as names, not as words: Rails settings, and the ids in a list of messages.
 _IDENTIFIER = re.compile(r"date\.order\[\d+\]|number\.(?:.+\.)?round_mode|.*\[\d+\]\.id")
 _RAILS_FORMAT = re.compile(r"(?:^|\.)formats\.|^number\..*format$")
+_NO_FORMS: Mapping[str, Node] = {}
 
 
 class PatternChooser:
@@ -140,55 +141,63 @@ class TreeSource:
         self.root: KeyPath = (own,) if own else ()
         self.body = file.root.find(self.root) or file.root
         self.shape = shape = shape_of(file, settings).with_comments_of(file, self.body)
-        texts = [
-            node.value for path, node in self.body.texts() if path and not shape.is_metadata(path)
-        ]
+        messages = shape.messages_in(file, self.root) if self.body.members else {}
+        texts = [node.value for node in messages.values()]
         self.patterns = PatternChooser(file, shape, texts, settings)
         self._has_old_plurals = settings.syntax in ("", "i18next") and (
             bool(settings.syntax) or any("{{" in text for text in texts)
         )
+        self.has_metadata = shape.may_have_metadata(self.body)
         self._message_names = KeyNames()
         # The keys of units that are the same in every locale.
         self.unit_names = KeyNames()
         self.literals: dict[KeyPath, str] = {}
-        self.entries = list(self._entries_below((), self.body))
+        self.entries: list[SourceKey] = []
+        self._add_entries((), self.body)
 
-    def _entries_below(self, above: KeyPath, parent: Node) -> Iterator[SourceKey]:
-        counts = self.shape.has_plural_keys
+    def _add_entries(self, above: KeyPath, parent: Node) -> None:
+        shape, counts = self.shape, self.shape.has_plural_keys
         suffixed = shapes.suffixed_forms(parent) if counts else {}
         for key, node in parent.members.items():
             path = (*above, key)
-            if self.shape.is_metadata(path):
+            if self.has_metadata and shape.is_metadata(path):
                 continue
             if key in suffixed:
                 name, forms = suffixed[key]
                 if node is next(iter(forms.values())):
-                    yield self._entry((*above, name), parent, key, None, forms)
-            elif (nested := shapes.nested_forms(node) if counts else None) or node.is_text:
-                self.unit_names.of(path, self.shape.name(path))
-                yield self._entry(path, parent, key, node, nested or {})
+                    self._add_entry((*above, name), parent, key, None, forms)
+            elif node.is_text:
+                self._add_entry(path, parent, key, node, _NO_FORMS)
+            elif counts and (nested := shapes.nested_forms(node)):
+                self._add_entry(path, parent, key, node, nested)
             elif not node.members and node.kind is not NodeKind.CODE:
                 self.literals[path] = node.literal
             else:
-                yield from self._entries_below(path, node)
+                self._add_entries(path, node)
 
-    def _entry(
+    def _add_entry(
         self,
         path: KeyPath,
         parent: Node,
         member: Segment,
         node: Node | None,
         forms: Mapping[str, Node],
-    ) -> SourceKey:
+    ) -> None:
+        name = self.shape.name(path)
+        if node:
+            self.unit_names.of(path, name)
         # An i18next plural may share its name with a plain key.
-        key = self._message_names.of((path, node is None), self.shape.name(path))
+        key = self._message_names.of(path if node else (path,), name)
         metadata = parent if self.shape.text_field else parent.members.get(f"@{path[-1]}")
-        note = self._note(metadata) or self.file.note_for(parent.members[member])
+        note, limit = (
+            (self._note(metadata), shapes.max_length(metadata)) if metadata else ("", None)
+        )
+        note = note or self.file.note_for(parent.members[member])
         plural = shapes.old_plural(parent, member) if self._has_old_plurals and not forms else None
-        return SourceKey(key, path, note, node, forms, shapes.max_length(metadata), plural)
+        self.entries.append(SourceKey(key, path, note, node, forms, limit, plural))
 
-    def _note(self, metadata: Node | None) -> str:
-        if metadata and metadata.is_text:
+    def _note(self, metadata: Node) -> str:
+        if metadata.is_text:
             return metadata.value
         note = shapes.text_of(metadata, "description") or shapes.text_of(metadata, "comment") or ""
         return " ".join([note, *shapes.placeholder_notes(metadata)]).strip()

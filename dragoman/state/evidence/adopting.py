@@ -94,7 +94,7 @@ def _adopt_catalog(files: Files, versions: Sequence[Revision]) -> Lockfile | Non
         return None
     entries = [
         entry._replace(
-            spelled_sketch=key_sketch(old), record=entry.record._replace(source=unit_digest(old))
+            sketch=key_sketch(old), record=entry.record._replace(source=unit_digest(old))
         )
         if (old := older.get(entry.key)) is not None
         else entry

@@ -25,7 +25,7 @@ from dragoman.state.evidence.tracing import Tracer
 from dragoman.state.files import Files, starting_files
 from dragoman.state.lockfile import read_lockfile, read_summary
 from dragoman.state.pages.rows import open_page
-from dragoman.state.sketches import Sketch, are_alike, similarity, sketch_text
+from dragoman.state.sketches import Sketch, are_alike, hashes_in, similarity, sketch_text
 
 # Before a run that followed edits, so many versions of the source are searched.
 _UNRECORDED_VERSIONS = 4
@@ -79,7 +79,7 @@ class WantedSources:
 
     def rewordings(self, sketch: Sketch, cells: int = 1) -> list[str]:
         """The digests of those that read much like the source, or one cell of it."""
-        holders = (self._by_hash.get(value, ()) for value in sketch)
+        holders = (self._by_hash.get(value, ()) for value in hashes_in(sketch))
         near = {digest for some in holders if len(some) <= _COMMON for digest in some}
         return [one for one in near if similarity(sketch, self._sketches[one]) >= _REWORDED / cells]
 
@@ -104,7 +104,7 @@ class WantedSources:
     def _by_hash(self) -> dict[str, list[str]]:
         holders = defaultdict(list)
         for digest, sketch in self._sketches.items():
-            for value in sketch:
+            for value in hashes_in(sketch):
                 holders[value].append(digest)
         return holders
 

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 from dragoman.formats.wording import without_addresses
 from dragoman.state.lockfile import Lockfile
 from dragoman.state.pages.rows import Cell
-from dragoman.state.sketches import similarity
+from dragoman.state.sketches import overlap
 
 State = TypeVar("State")
 
@@ -74,12 +74,12 @@ def mentions(lock: bytes, digests: Collection[str]) -> Counter[str]:
 def derives_from(text: str, earlier: Iterable[str], replaced: str) -> bool:
     """Whether the text was made from one of the earlier ones, not from the one that it replaced."""
     words = _words(text)
-    closest = max((similarity(words, _words(old)) for old in earlier), default=0.0)
-    return closest >= _DERIVED and closest > similarity(words, _words(replaced))
+    closest = max((overlap(words, _words(old)) for old in earlier), default=0.0)
+    return closest >= _DERIVED and closest > overlap(words, _words(replaced))
 
 
 def is_unrelated(text: str, replaced: str) -> bool:
-    return similarity(_words(text), _words(replaced)) < _DERIVED
+    return overlap(_words(text), _words(replaced)) < _DERIVED
 
 
 def _words(text: str) -> frozenset[str]:

@@ -39,7 +39,7 @@ class _BranchRow:
         if self.entry.source:
             return source_mark(self.entry)
         mark = target_mark(self.entry)
-        return replace(mark, family=f"added {mark.family}")
+        return mark._replace(family=f"added {mark.family}")
 
 
 @dataclass(eq=False)

@@ -83,7 +83,7 @@ class Row:
 
     @cached_property
     def digest(self) -> str:
-        return row_digest(cell.digest for cell in self.cells)
+        return row_digest([cell.digest for cell in self.cells])
 
     @cached_property
     def sketch(self) -> Sketch:

@@ -255,8 +255,8 @@ def _ids(digests: Mapping[CellLink, str]) -> dict[CellLink, str]:
 
 
 def _entry(row: Row, target: Row | None, records: Sequence[Record], sketches: Sketches) -> RowEntry:
-    source_sketch = sketches.of(row) if any(record.source for record in records) else frozenset()
-    target_sketch = sketches.of(target) if target else frozenset()
+    source_sketch = sketches.of(row) if any(record.source for record in records) else ""
+    target_sketch = sketches.of(target) if target else ""
     return RowEntry(row.kind, row.frame, row.spacing, source_sketch, target_sketch, tuple(records))
 
 
