@@ -4,8 +4,10 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
 from math import log, sqrt
+from typing import NamedTuple
 
 from dragoman.formats.wording import address_name, is_local
 from dragoman.model.cache import LruCache
@@ -17,6 +19,8 @@ _ANCHOR = re.compile(
 )
 _NOT_SHOWN = re.compile(r"\]\([^()]*+\)|<[^<>`]*+>(?!`)")
 _WORD = re.compile(r"[a-z][a-z0-9]{2,}+")
+# Related words, such as "configuration" and "Konfiguration", mostly begin or go on alike.
+_STEM = re.compile(r"([a-z][a-z0-9]{2,4})[a-z0-9]*+")
 _NUMBER = re.compile(r"\d++(?:[.,]\d++)*+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 # A link is led into the reader's language by a part of its path or host, and by its fragment.
@@ -27,26 +31,18 @@ _LINK = re.compile(r"[\w+.-]*+:?[./][^\s]*+")
 _FILE = re.compile(r"[\w-]++\.[\w.-]++(?:#\S*+)?")
 _COMMENT = re.compile(r"(?:^|(?<=\s))(?:#\s|//\s|/?\*+\s|<!--).*")
 _EMOJI = re.compile("[\u2600-\u27bf\U0001f300-\U0001faff]")
-_TRAITS = {
-    "colon": re.compile(r"[:：]\Z"),
-    "question": re.compile(r"[?？؟]"),
-    "bold": re.compile(r"\*\*"),
-    "code": re.compile("`"),
-    "link": re.compile(r"\][(\[]"),
-}
+_TAG = re.compile(r"</?\w+/?>")
 _IDEOGRAPH = re.compile("[\u3400-\u9fff]")
 _SYLLABLE = re.compile("[\u3040-\u30ff\uac00-\ud7af]")
 
-# Related words, such as "configuration" and "Konfiguration", mostly begin or go on alike.
-_STEM = 5
 _KEPT_WEIGHT, _WORD_WEIGHT = 2.0, 1.0
 # Short texts vary more in length, so each counts as this much longer.
 _LENGTH_ALLOWANCE = 20
 _MOST_LENGTH_PENALTY = 3.0
+_NONE: frozenset[str] = frozenset()
 
 
-@dataclass(frozen=True)
-class Clues:
+class Clues(NamedTuple):
     # What a translation keeps, so that its absence tells too: code, links, tags and numbers.
     kept: frozenset[str]
     # Names and related words, which tell only where they are shared.
@@ -57,13 +53,13 @@ class Clues:
     # Of the prose, in Latin letters.
     length: float
     # What translators mostly keep: emphasis, the mark at the end, and that there is code or a link.
-    traits: frozenset[str] = frozenset()
+    traits: frozenset[str] = _NONE
 
     @classmethod
     def of(cls, row: Row) -> "Clues":
-        key = tuple((c.block.kind, c.block.content, c.block.protected) for c in row.cells)
-        has_prose = tuple(cell.block.unit is not None for cell in row.cells)
-        return _clues.get((key, has_prose), lambda: cls._read(row), len(row.text) + 50)
+        blocks = [cell.block for cell in row.cells]
+        key = tuple([(one.kind, one.content, one.protected, not one.unit) for one in blocks])
+        return _clues.get(key, lambda: cls._read(row), len(row.text) + 50)
 
     @classmethod
     def _read(cls, row: Row) -> "Clues":
@@ -72,26 +68,26 @@ class Clues:
         for block in (cell.block for cell in row.cells):
             kept.update(map(_without_locale, block.protected))
             if block.unit:
-                prose += [re.sub(r"</?\w+/?>", " ", phrase.text) for phrase in block.unit.phrases]
+                prose += [_TAG.sub(" ", phrase.text) for phrase in block.unit.phrases]
             elif not block.protected:
                 lines = (_gist(line) for line in block.content.split("\n"))
                 kept.update(filter(_WORD.search, lines))
         text, content = " ".join(prose), " ".join(cell.block.content for cell in row.cells)
-        numbers = frozenset(map(_digits, _NUMBER.findall(text)))
-        anchors = anchors_of(content) if row.family == HEADING else frozenset()
-        kept.update(numbers, _EMOJI.findall(text))
-        traits = frozenset(
-            name for name, trait in _TRAITS.items() if text and trait.search(content)
+        numbers = frozenset(map(_digits, _NUMBER.findall(text))) or _NONE
+        anchors = anchors_of(content) if row.family == HEADING else _NONE
+        kept.update(numbers, () if text.isascii() else _EMOJI.findall(text))
+        traits = _traits(content) if text else _NONE
+        return cls(
+            frozenset(kept) or _NONE, _stems(content), numbers, anchors, _length(text), traits
         )
-        return cls(frozenset(kept), _stems(content), numbers, anchors, _length(text), traits)
 
     @classmethod
     def of_all(cls, parts: Sequence["Clues"]) -> "Clues":
         """Of a section, which goes by the anchors of its first row."""
         return cls(
-            frozenset(clue for part in parts for clue in part.kept),
-            frozenset(word for part in parts for word in part.words),
-            frozenset(number for part in parts for number in part.numbers),
+            _NONE.union(*[part.kept for part in parts]),
+            _NONE.union(*[part.words for part in parts]),
+            _NONE.union(*[part.numbers for part in parts]),
             parts[0].anchors,
             sum(part.length for part in parts),
         )
@@ -110,18 +106,24 @@ class Scales:
 
     def __init__(self, ours: Iterable[Clues], theirs: Iterable[Clues]) -> None:
         in_ours, in_theirs = _uses(ours), _uses(theirs)
-        self._uses = in_ours | in_theirs
+        common = in_ours.keys() & in_theirs.keys()
+        self._uses = {**in_ours, **in_theirs}
+        self._uses.update((clue, max(in_ours[clue], in_theirs[clue])) for clue in common)
         # One of these that only one of a pair has shows that its partner is elsewhere.
-        self._telling = {clue for clue in in_ours & in_theirs if self._uses[clue] == 1}
+        self._telling = frozenset(clue for clue in common if self._uses[clue] == 1)
 
     def evidence(self, one: Clues, other: Clues) -> float:
         """Above 0 where more speaks for the pair than against it. One code span gives about 1."""
-        uses = self._uses
-        shared = _KEPT_WEIGHT * sum(uses[clue] ** -0.5 for clue in one.kept & other.kept)
-        shared += _WORD_WEIGHT * sum(1 / uses[word] for word in one.words & other.words)
-        lost = _KEPT_WEIGHT / 2 * sum(uses[clue] ** -0.5 for clue in one.kept ^ other.kept)
-        lost += _KEPT_WEIGHT / 4 * len((one.kept ^ other.kept) & self._telling)
-        lost += _WORD_WEIGHT / 3 * len((one.words ^ other.words) & self._telling)
+        uses, telling = self._uses, self._telling
+        shared = lost = 0.0
+        if kept := one.kept & other.kept:
+            shared += _KEPT_WEIGHT * sum([uses[clue] ** -0.5 for clue in kept])
+        if words := one.words & other.words:
+            shared += _WORD_WEIGHT * sum([1 / uses[word] for word in words])
+        if unshared := one.kept ^ other.kept:
+            lost += _KEPT_WEIGHT / 2 * sum([uses[clue] ** -0.5 for clue in unshared])
+            lost += _KEPT_WEIGHT / 4 * len(unshared & telling)
+        lost += _WORD_WEIGHT / 3 * len((one.words & telling) ^ (other.words & telling))
         return (shared - lost) / sqrt(shared + lost + 1)
 
 
@@ -132,9 +134,25 @@ def length_penalty(one: Clues, other: Clues) -> float:
 
 
 def _uses(all_clues: Iterable[Clues]) -> Counter[str]:
-    return Counter(clue for clues in all_clues for clue in clues.kept | clues.words)
+    return Counter(chain.from_iterable(clues.kept | clues.words for clues in all_clues))
 
 
+def _traits(content: str) -> frozenset[str]:
+    return _named_traits(
+        colon=content.endswith((":", "：")),
+        question="?" in content or "？" in content or "؟" in content,
+        bold="**" in content,
+        code="`" in content,
+        link="](" in content or "][" in content,
+    )
+
+
+@lru_cache
+def _named_traits(**traits: bool) -> frozenset[str]:
+    return frozenset(name for name, is_there in traits.items() if is_there)
+
+
+@lru_cache(maxsize=1024)
 def _without_locale(kept: str) -> str:
     if not (_LINK.fullmatch(kept) or _FILE.fullmatch(kept)):
         return kept
@@ -149,12 +167,16 @@ def _gist(code: str) -> str:
 
 
 def _digits(number: str) -> str:
+    if number.isascii():
+        return number.replace(".", "").replace(",", "")
     return "".join(str(int(character)) for character in number if character.isdecimal())
 
 
 def _stems(text: str) -> frozenset[str]:
-    plain = _ACCENT.sub("", unicodedata.normalize("NFKD", text.lower())).replace("k", "c")
-    return frozenset(word[:_STEM] for word in _WORD.findall(plain))
+    plain = text.lower()
+    if not plain.isascii():
+        plain = _ACCENT.sub("", unicodedata.normalize("NFKD", plain))
+    return frozenset(_STEM.findall(plain.replace("k", "c")))
 
 
 def anchors_of(heading: str) -> frozenset[str]:
@@ -164,4 +186,6 @@ def anchors_of(heading: str) -> frozenset[str]:
 
 
 def _length(text: str) -> float:
+    if text.isascii():
+        return len(text)
     return len(text) + 2.0 * len(_IDEOGRAPH.findall(text)) + 0.8 * len(_SYLLABLE.findall(text))

@@ -10,6 +10,7 @@ from dragoman.state.pages.rows import Row
 _FENCE = re.compile(r"([:/]{2,}+)\s*+(\S)?")
 _TAG = re.compile(r"""<(/?)([A-Za-z][\w.:-]*+)(?:"[^"<]*+"|'[^'<]*+'|=>|[^<>])*+>""")
 _TAGGED = ("html", "jsx")
+_BRACKETING = ("container", *_TAGGED)
 
 
 def openers(rows: Sequence[Row]) -> dict[Row, Row]:
@@ -19,6 +20,8 @@ def openers(rows: Sequence[Row]) -> dict[Row, Row]:
     for index, row in enumerate(rows):
         if row.family == "table-rule" and index:
             found[row] = rows[index - 1]
+        if row.family not in _BRACKETING:
+            continue
         closed, opened = [], set()
         for name, closes in _brackets(row):
             if not closes:

@@ -1,7 +1,6 @@
 """Links within a page, as clues. Translators give them the slugs of their own headings."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 from urllib.parse import unquote
 
 from dragoman.state.pages.clues import Clues, anchors_of
@@ -13,7 +12,7 @@ def fragments_in(clues: Mapping[Row, Clues]) -> set[str]:
 
 
 def without(clues: Clues, fragments: Collection[str]) -> Clues:
-    return replace(clues, kept=clues.kept.difference(fragments))
+    return clues._replace(kept=clues.kept.difference(fragments))
 
 
 def in_source_terms(
@@ -36,7 +35,7 @@ def in_source_terms(
         return for_heading.get(headings.get(heading), clue) if heading else clue
 
     return {
-        row: replace(clues, kept=frozenset(converted(row, clue) for clue in clues.kept))
+        row: clues._replace(kept=frozenset(converted(row, clue) for clue in clues.kept))
         for row, clues in theirs.items()
     }
 

@@ -1,7 +1,9 @@
 """Matches two sequences in different languages by their clues, and tells which matches are sure."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise, product
+from operator import itemgetter
 from typing import NamedTuple
 
 from dragoman.state.alignment import Pair, chain_margins, heaviest_chain
@@ -29,20 +31,42 @@ class Match(NamedTuple):
 
 
 def match_in_order(
-    ours: Sequence[Clues], theirs: Sequence[Clues], weigh: Callable[[int, int], Weight]
+    ours: Sequence[Clues],
+    theirs: Sequence[Clues],
+    weigh: Callable[[int, int], Weight],
+    proven: Sequence[Pair] = (),
 ) -> list[Match]:
     """The ascending pairs of the greatest total weight. One that weighs 0 or less is no pair.
 
     Forms also line up where each side has lost another element. So a sure pair has to be found
-    again when its form counts for little.
+    again when its form counts for little. Those that are `proven` only guide the others, and are
+    not in the result.
     """
-    pairs = {*_near_diagonal(len(ours), len(theirs)), *_sharing_rare_clues(ours, theirs)}
-    weights = [(i, j, weigh(i, j)) for i, j in sorted(pairs)]
-    whole = [(i, j, sum(weight)) for i, j, weight in weights if sum(weight) > 0]
-    wary = ((i, j, min(weight.form, _WARY_FORM) + weight.content) for i, j, weight in weights)
-    borne_out = set(heaviest_chain(one for one in wary if one[2] > 0))
-    margins = chain_margins(whole).items()
-    return [Match(*pair, margin >= SURE and pair in borne_out) for pair, margin in margins]
+    of_ours, of_theirs = dict(proven), {j: i for i, j in proven}
+    if len(of_ours) == len(ours) or len(of_theirs) == len(theirs):
+        return []
+    pairs = set(_near_diagonal(len(ours), len(theirs)))
+    if len(pairs) < len(ours) * len(theirs):
+        pairs |= _sharing_rare_clues(ours, theirs)
+    whole, wary = [], []
+    for i, j in sorted(pairs):
+        if of_ours.get(i, j) == j and of_theirs.get(j, i) == i:
+            form, content = weigh(i, j)
+            if form + content > 0:
+                whole.append((i, j, form + content))
+            if (weight := min(form, _WARY_FORM) + content) > 0:
+                wary.append((i, j, weight))
+    if all(one[0] < other[0] and one[1] < other[1] for one, other in pairwise(whole)):
+        # No pair has a rival, as in most short sections.
+        borne_out = {(i, j) for i, j, _ in wary}
+        margins = {(i, j): weight for i, j, weight in whole}
+    else:
+        borne_out, margins = set(heaviest_chain(wary)), chain_margins(whole)
+    return [
+        Match(*pair, margin >= SURE and pair in borne_out)
+        for pair, margin in margins.items()
+        if pair[0] not in of_ours
+    ]
 
 
 def match_anywhere(
@@ -51,37 +75,47 @@ def match_anywhere(
     """The pairs that weigh this much, and clearly more than any other of either element."""
     weights = {pair: weigh(*pair) for pair in _sharing_rare_clues(ours, theirs)}
     of_ours, of_theirs = defaultdict(list), defaultdict(list)
-    for (i, j), weight in sorted(weights.items(), key=lambda entry: -entry[1]):
+    for (i, j), weight in sorted(weights.items(), key=itemgetter(1), reverse=True):
         of_ours[i].append(weight)
         of_theirs[j].append(weight)
     return sorted(
         (i, j)
         for (i, j), weight in weights.items()
-        if weight >= max([least, *(other + SURE for other in of_ours[i][1:2] + of_theirs[j][1:2])])
+        if weight >= least
+        and all(weight >= other + SURE for other in of_ours[i][1:2] + of_theirs[j][1:2])
     )
 
 
-def _near_diagonal(ours: int, theirs: int) -> Iterator[Pair]:
-    for i in range(ours):
+def _near_diagonal(ours: int, theirs: int) -> Iterable[Pair]:
+    if theirs <= _BAND:
+        return product(range(ours), range(theirs))
+    return (
+        (i, j)
+        for i in range(ours)
         # Rows may be missing anywhere, so the places that are counted from either end are tried.
-        for middle in {i, i * theirs // ours, i + theirs - ours}:
-            yield from ((i, j) for j in range(max(0, middle - _BAND), min(theirs, middle + _BAND)))
+        for middle in {i, i * theirs // ours, i + theirs - ours}
+        for j in range(max(0, middle - _BAND), min(theirs, middle + _BAND))
+    )
 
 
 def _sharing_rare_clues(ours: Sequence[Clues], theirs: Sequence[Clues]) -> set[Pair]:
-    in_ours, in_theirs = _holders(ours), _holders(theirs)
-    return {
-        (i, j)
-        for clue in in_ours.keys() & in_theirs.keys()
-        if max(len(in_ours[clue]), len(in_theirs[clue])) <= _RARE
-        for i in in_ours[clue]
-        for j in in_theirs[clue]
-    }
+    all_ours, all_theirs = list(map(_all_of, ours)), list(map(_all_of, theirs))
+    common = frozenset().union(*all_ours) & frozenset().union(*all_theirs)
+    in_ours, in_theirs = _holders(all_ours, common), _holders(all_theirs, common)
+    pairs: set[Pair] = set()
+    for clue, holders in in_ours.items():
+        if len(holders) <= _RARE and len(in_theirs[clue]) <= _RARE:
+            pairs.update(product(holders, in_theirs[clue]))
+    return pairs
 
 
-def _holders(elements: Sequence[Clues]) -> dict[str, list[int]]:
+def _all_of(clues: Clues) -> frozenset[str]:
+    return clues.words.union(clues.kept, [f"#{anchor}" for anchor in clues.anchors])
+
+
+def _holders(elements: Sequence[frozenset[str]], wanted: frozenset[str]) -> dict[str, list[int]]:
     holders = defaultdict(list)
     for index, clues in enumerate(elements):
-        for clue in clues.kept | clues.words | {f"#{anchor}" for anchor in clues.anchors}:
+        for clue in clues & wanted:
             holders[clue].append(index)
     return holders

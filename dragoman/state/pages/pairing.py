@@ -28,6 +28,7 @@ _SAME_ANCHOR, _SAME_SHAPE = 8.0, 1.75
 _PROOF, _SECTION_PROOF = 1.1, 1.5
 # Enough to be paired, and too little to be sure.
 _GUESS = 0.1
+_NO_WEIGHT = Weight()
 _PATH = re.compile(r"""(["']).*?\1""")
 
 
@@ -66,6 +67,10 @@ class _Body:
         self.rows = [row for row in rows if row not in self.openers]
         self.clues = {row: Clues.of(row) for row in self.rows}
         self.roles = {row: (row.family, first_tag(row)) for row in self.rows}
+        self.boxes = {
+            row: parent.family if parent and parent.family != HEADING else ""
+            for row, parent in self.parents.items()
+        }
         starts = [index for index, row in enumerate(self.rows) if row.family == HEADING]
         # What stands before the first heading.
         self.lead = self.rows[: starts[0]] if starts else self.rows
@@ -74,10 +79,6 @@ class _Body:
         self.has_title = levels[:1] == ["h1"] and levels.count("h1") == 1
         self.section_clues = [Clues.of_all(self.clues_of(rows)) for rows in self.sections]
         self.shapes = [Counter(row.kind for row in rows[1:]) for rows in self.sections]
-
-    def box_of(self, row: Row) -> str:
-        parent = self.parents[row]
-        return parent.family if parent and parent.family != HEADING else ""
 
     def clues_of(self, rows: Sequence[Row]) -> list[Clues]:
         return [self.clues[row] for row in rows]
@@ -135,17 +136,8 @@ class _Bodies:
     def _match_sections(self) -> list[Match]:
         ours, theirs = self._ours.section_clues, self._theirs.section_clues
         proven = match_anywhere(ours, theirs, self._section_evidence, _SECTION_PROOF)
-        of_ours, of_theirs = dict(proven), {j: i for i, j in proven}
-
-        def weigh(i: int, j: int) -> Weight:
-            is_taken = of_ours.get(i, j) != j or of_theirs.get(j, i) != i
-            return Weight() if is_taken else self._section_weight(i, j)
-
-        in_order = match_in_order(ours, theirs, weigh)
-        return [
-            *(Match(i, j, is_sure=True) for i, j in proven),
-            *(match for match in in_order if match.ours not in of_ours),
-        ]
+        in_order = match_in_order(ours, theirs, self._section_weight, proven)
+        return [*(Match(i, j, is_sure=True) for i, j in proven), *in_order]
 
     def _section_evidence(self, i: int, j: int) -> float:
         one, other = self._ours.section_clues[i], self._theirs.section_clues[j]
@@ -165,17 +157,16 @@ class _Bodies:
         )
 
     def _pair_within(self, sources: list[Row], targets: list[Row], is_sure: bool) -> None:
+        if not sources or not targets:
+            return
         ours, theirs = self._ours.clues_of(sources), self._theirs.clues_of(targets)
         has_same_shape = [row.kind for row in sources] == [row.kind for row in targets]
         # A translator may sort a list anew, or put a sentence after the code that it introduces.
         proven = match_anywhere(
             ours, theirs, lambda i, j: self._evidence(sources[i], targets[j]), _PROOF
         )
-        of_ours, of_theirs = dict(proven), {j: i for i, j in proven}
 
         def weigh(i: int, j: int) -> Weight:
-            if of_ours.get(i, j) != j or of_theirs.get(j, i) != i:
-                return Weight()
             weight = self._weight(sources[i], targets[j])
             # Two blocks of imports cannot stand side by side.
             is_needed = (has_same_shape and i == j) or sources[i].family == "esm"
@@ -183,9 +174,8 @@ class _Bodies:
 
         for i, j in proven:
             self._add(sources[i], targets[j], is_sure=True)
-        for i, j, is_row_sure in match_in_order(ours, theirs, weigh):
-            if i not in of_ours:
-                self._add(sources[i], targets[j], is_sure and is_row_sure)
+        for i, j, is_row_sure in match_in_order(ours, theirs, weigh, proven):
+            self._add(sources[i], targets[j], is_sure and is_row_sure)
 
     def _pair_strays(self) -> None:
         """Rows that a new heading, a lost one or a move has put into another section."""
@@ -212,17 +202,16 @@ class _Bodies:
 
     def _weight(self, source: Row, target: Row) -> Weight:
         if not self._fit(source, target):
-            return Weight()
+            return _NO_WEIGHT
+        ours, theirs = self._ours.clues[source], self._theirs.clues[target]
         form = _SAME_FAMILY + _SAME_KIND * (source.kind == target.kind)
-        penalty = length_penalty(self._ours.clues[source], self._theirs.clues[target])
-        penalty += _OTHER_TRAIT * len(
-            self._ours.clues[source].traits ^ self._theirs.clues[target].traits
-        )
-        penalty += _OTHER_BOX * (self._ours.box_of(source) != self._theirs.box_of(target))
+        penalty = length_penalty(ours, theirs) + _OTHER_TRAIT * len(ours.traits ^ theirs.traits)
+        penalty += _OTHER_BOX * (self._ours.boxes[source] != self._theirs.boxes[target])
+        evidence = self._row_scales.evidence(ours, theirs)
         # Code is still the same block when all its comments and strings are translated.
-        evidence = self._evidence(source, target)
-        is_prose = any(cell.block.unit or _is_code_span(cell.block) for cell in source.cells)
-        return Weight(form, (evidence if is_prose else max(evidence, evidence / 3)) - penalty)
+        if evidence < 0 and not _is_prose(source):
+            evidence /= 3
+        return Weight(form, evidence - penalty)
 
     def _add(self, source: Row, target: Row, is_sure: bool) -> None:
         is_outdated = self._ours.clues[source].contradicts(self._theirs.clues[target])
@@ -230,6 +219,10 @@ class _Bodies:
         lacks_imports = source.family == "esm" and not _imports(source) <= _imports(target)
         is_behind = is_outdated or lacks_columns or lacks_imports
         self._pairing.add(source, target, is_sure and not is_behind)
+
+
+def _is_prose(row: Row) -> bool:
+    return any(cell.block.unit or _is_code_span(cell.block) for cell in row.cells)
 
 
 def _is_code_span(block: Block) -> bool:
