@@ -3,19 +3,19 @@
 import heapq
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from itertools import count, islice
-from typing import NamedTuple, Protocol, Self, TypeVar
 
 import pygit2
 
 from dragoman.model.failures import FileError
 from dragoman.repository.commit_tree import CommitTree
+from dragoman.repository.file_versions import FileVersion, Track, Waiting
 from dragoman.repository.folder_diffs import FolderDiffs
 from dragoman.repository.history import TREES_AT_ONCE, Past
+from dragoman.repository.saved_logs import SavedLogs
 from dragoman.repository.tree import Tree, shared_tail
 
 MOST_COMMITS = 50_000
@@ -25,71 +25,26 @@ _RENAME_CANDIDATES = 8
 _RENAME_SIMILARITY = 0.5
 
 
-class Track(NamedTuple):
-    """A file to follow, by its path from the top of the repository."""
-
-    path: str
-    # A file that is named after it, and whose changes count as its own.
-    companion: str = ""
-
-
-@dataclass(eq=False)
-class FileVersion:
-    """What a commit made of a track, which may be to delete its file."""
-
-    track: Track
-    commit: str
-    tree: CommitTree
-    # The trees of the commit's parents, and the versions that those have.
-    before: list[CommitTree]
-    parents: list["FileVersion"] = field(default_factory=list)
-    # The file has a past that cannot be seen, as in a shallow clone.
-    is_cut_off: bool = False
-
-
 def file_log(
     past: Past, tracks: Iterable[Track], most_commits: int = MOST_COMMITS
 ) -> dict[Track, list[FileVersion]]:
     """The versions that the heads have. A merge is a version only if no parent had its files."""
     found: dict[Track, list[FileVersion]] = {track: [] for track in tracks}
-    walk = _Walk(past)
+    # A short walk gives the same whether or not a whole one came before it.
+    is_whole = most_commits == MOST_COMMITS and not past.history.clone.is_shallow
+    walk = _Walk(past, SavedLogs(past, past.log_folder if is_whole and found else None))
     for head in past.heads:
         walk.visit(head, {track: [versions] for track, versions in found.items()})
     walk.run(most_commits)
     return found
 
 
-class _Descendant(Protocol):
-    @property
-    def parents(self) -> Sequence[Self]: ...
-
-
-V = TypeVar("V", bound=_Descendant)
-
-
-def ancestry(heads: Iterable[V]) -> list[V]:
-    """These versions and all earlier ones, each before its parents."""
-    order: dict[V, None] = {}
-    stack = [(version, False) for version in heads]
-    while stack:
-        version, has_parents_listed = stack.pop()
-        if has_parents_listed:
-            order[version] = None
-        elif version not in order:
-            stack += [(version, True), *((parent, False) for parent in version.parents[::-1])]
-    return list(order)[::-1]
-
-
-# By track, the lists that are to get its next version.
-_Waiting = dict[Track, list[list[FileVersion]]]
-
-
 class _Walk:
     """Hands tracks down from each commit to its parents, and touches only those that changed."""
 
-    def __init__(self, past: Past) -> None:
-        self._history, self._prefix = past.history, past.prefix
-        self._waiting: dict[str, _Waiting] = {}
+    def __init__(self, past: Past, logs: SavedLogs) -> None:
+        self._history, self._prefix, self._logs = past.history, past.prefix, logs
+        self._waiting: dict[str, Waiting] = {}
         self._queue: list[tuple[int, int, str, pygit2.Commit]] = []
         self._arrivals = count()
         self._versions: dict[tuple[str, Track], FileVersion] = {}
@@ -98,7 +53,7 @@ class _Walk:
         self._diffs = FolderDiffs(past.history.objects)
         self._deleted = lru_cache(maxsize=4)(self._read_deleted)
 
-    def visit(self, name: str, waiting: _Waiting) -> None:
+    def visit(self, name: str, waiting: Waiting) -> None:
         for track in waiting:
             self._register(track)
         self._hand_over(self._history.objects.load(name).peel(pygit2.Commit), waiting)
@@ -109,12 +64,15 @@ class _Walk:
             *_, name, commit = heapq.heappop(self._queue)
             seen.add(name)
             waiting = self._waiting.pop(name)
-            if commit.parent_ids and len(seen) < most_commits:
+            for leap in self._logs.reach(name, waiting, self._versions):
+                self.visit(*leap)
+            if waiting and commit.parent_ids and len(seen) < most_commits:
                 self._step(commit, waiting)
             else:
                 self._end(commit, waiting)
+        self._logs.save()
 
-    def _step(self, commit: pygit2.Commit, waiting: _Waiting) -> None:
+    def _step(self, commit: pygit2.Commit, waiting: Waiting) -> None:
         parents = commit.parents
         self._fetch_trees(commit, parents)
         changes = [self._changed(parent.tree_id, commit.tree_id) for parent in parents]
@@ -139,7 +97,7 @@ class _Walk:
         for parent, share in zip(parents, shares, strict=True):
             self._hand_over(parent, share)
 
-    def _end(self, commit: pygit2.Commit, waiting: _Waiting) -> None:
+    def _end(self, commit: pygit2.Commit, waiting: Waiting) -> None:
         tree = self._history.tree(str(commit.id))
         is_cut_off = bool(commit.parent_ids) or self._history.clone.is_shallow
         for track, lists in waiting.items():
@@ -154,7 +112,7 @@ class _Walk:
                 versions.append(version)
         return new if version is new else None
 
-    def _hand_over(self, commit: pygit2.Commit, waiting: _Waiting) -> None:
+    def _hand_over(self, commit: pygit2.Commit, waiting: Waiting) -> None:
         name = str(commit.id)
         if name in self._waiting:
             fewer, more = sorted((waiting, self._waiting[name]), key=len)
@@ -166,6 +124,8 @@ class _Walk:
             heapq.heappush(self._queue, (-commit.commit_time, next(self._arrivals), name, commit))
 
     def _register(self, track: Track) -> None:
+        if track not in self._by_path[track.path]:
+            self._logs.load(track)
         for path in filter(None, track):
             self._by_path[path].add(track)
             while (path := posixpath.dirname(path)) and path not in self._folders:

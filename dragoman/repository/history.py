@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from itertools import islice, pairwise
+from pathlib import Path
 from typing import NamedTuple
 
 import pygit2
@@ -74,6 +75,11 @@ class History:
         if old:
             walker.hide(old)
         return walker
+
+    def ancestor(self, commit: str, steps: int) -> str | None:
+        """So many first parents back. None where the line is shorter."""
+        found = next(islice(self._first_parents(commit), steps, None), None)
+        return None if found is None else str(found.id)
 
     def first_parents(self, commit: str) -> Iterator[tuple[pygit2.Commit, CommitTree]]:
         """A branch's own line, newest first. In a shallow clone it ends where the clone does."""
@@ -170,6 +176,8 @@ class Past(NamedTuple):
     prefix: str = ""
     # A commit that Dragoman has worked on, though its lockfiles may have yet to be merged.
     managed_from: str | None = None
+    # Where the logs of files may be saved for later runs.
+    log_folder: Path | None = None
 
     def is_managed(self, commit: str) -> bool:
         return self.managed_from is not None and not self.history.contains(

@@ -81,7 +81,8 @@ class WorkingTree:
         """None outside git, and before the first commit."""
         if not (self.checkout and (head := self.checkout.head())):
             return None
-        return Past(self.checkout.history, (head, *self.checkout.merge_heads()), self._prefix)
+        heads = head, *self.checkout.merge_heads()
+        return Past(self.checkout.history, heads, self._prefix, log_folder=self.cache_file("logs"))
 
     def would_ignore(self, paths: Iterable[str]) -> bool:
         """Whether `git add` would pass over one of them. A folder's path ends in a slash."""

@@ -18,6 +18,7 @@ from dragoman.model.reports import ItemStatus, SessionReport
 from dragoman.model.steps import Budget
 from dragoman.providers.credentials import Credential, credential_from_environment
 from dragoman.providers.deepl_glossaries import TemporaryGlossary, needs_glossary
+from dragoman.repository.history import Past
 from dragoman.repository.tree import AmendedTree, Changes, Tree
 from dragoman.repository.working_tree import WorkingTree
 from dragoman.sessions.inbox import Inbox, inbox_of
@@ -52,7 +53,7 @@ class LocalWorkspace:
         self._tree = tree
         self._config = config
         self._after_save = after_save
-        self._writing = threading.Lock()
+        self._writing, self._reading_history = threading.Lock(), threading.Lock()
         self._written_at: dict[str, float] = {}
         self._whole = LruCache[tuple[Tree, list[Item]]](1)
         self._glossary: TemporaryGlossary | None = None
@@ -79,11 +80,15 @@ class LocalWorkspace:
 
     async def past_sources(self, item: Item, digests: Collection[str]) -> dict[str, str]:
         def find() -> dict[str, str]:
-            # A tree of its own, since threads must not share libgit2's handles.
-            past = WorkingTree(self._tree.root).past()
-            return find_past_sources(item, digests, past) if past else {}
+            with self._reading_history:
+                return find_past_sources(item, digests, self._past) if self._past else {}
 
         return await asyncio.to_thread(find)
+
+    @cached_property
+    def _past(self) -> Past | None:
+        """Of its own and behind a lock, since threads must not use libgit2's handles at once."""
+        return WorkingTree(self._tree.root).past()
 
     async def credential(self, model: str) -> Credential:
         return credential_from_environment(model)

@@ -7,6 +7,7 @@ from dragoman.repository.working_tree import WorkingTree
 from dragoman.state import past_sources
 from dragoman.state.evidence import returning
 from dragoman.state.files import read_files
+from dragoman.state.pages import past_rows
 from tests.support.working_copies import TEXTS, WorkingCopy, content
 
 
@@ -45,16 +46,14 @@ def test_a_second_survey_searches_again_only_if_a_file_has_changed(site, monkeyp
     assert texts() == []
 
 
-@pytest.mark.parametrize(
-    ("old", "is_parsed_whole"), [("Wait 30 days.", False), ("Wait 30 days by [policy].", True)]
-)
-def test_an_old_source_is_found_by_its_own_passage(site, monkeypatch, old, is_parsed_whole):
+@pytest.mark.parametrize("old", ["Wait 30 days.", "Wait 30 days by [policy]."])
+def test_an_old_source_is_found_without_parsing_its_whole_page(site, monkeypatch, old):
     page = f"{content('a.md', TEXTS)}\n{old}\n\n[policy]: /policy\n"
     site.commit({"en/a.md": page})
     tree = WorkingTree(site.root)
     [item] = load_config(tree).items
     [digest] = [unit.digest for unit in read_files(tree, item).open().units if unit.source == old]
     site.commit({"en/a.md": page.replace("30", "7")})
-    parsed = calls_of(monkeypatch, past_sources, "open_page")
+    parsed = calls_of(monkeypatch, past_rows, "open_page")
     assert past_sources.find_past_sources(item, {digest}, tree.past()) == {digest: old}
-    assert (parsed[-1][2] == page.encode()) == is_parsed_whole
+    assert page.encode() not in [data for _, _, data in parsed]

@@ -11,7 +11,8 @@ from dragoman.formats.registry import format_of
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
 from dragoman.model.records import UNCONFIRMED, UNKNOWN_SOURCE
-from dragoman.repository.file_log import FileVersion, Track, ancestry, file_log
+from dragoman.repository.file_log import file_log
+from dragoman.repository.file_versions import FileVersion, Track, ancestry
 from dragoman.repository.history import History, Past
 from dragoman.repository.remotes import Snapshot
 from dragoman.repository.tree import Tree

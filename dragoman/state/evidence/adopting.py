@@ -5,28 +5,22 @@ Such a file may have hundreds of versions, so one is parsed only if a text is su
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
-from functools import cache
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 
 from dragoman.formats.file_digests import source_file_digest
 from dragoman.formats.registry import format_of
-from dragoman.formats.wording import without_addresses
 from dragoman.model.failures import FileError
-from dragoman.model.items import Item
-from dragoman.model.records import UNKNOWN_SOURCE, Author, Record, unit_digest
-from dragoman.state.alignment import align
+from dragoman.model.records import Author, Record, unit_digest
 from dragoman.state.evidence.catalogs import source_texts
+from dragoman.state.evidence.dating import BLANK_LINE, Dating, PageVersions
 from dragoman.state.evidence.revisions import Revision
-from dragoman.state.evidence.texts import letters, message_of, wording_of
 from dragoman.state.files import Files
 from dragoman.state.lockfile import KeyEntry, Lockfile, key_sketch
 from dragoman.state.pages.clues import Clues
-from dragoman.state.pages.lines import line_digests
 from dragoman.state.pages.links import CellLink
-from dragoman.state.pages.rows import Cell, Page, Row, open_page
+from dragoman.state.pages.rows import Row
 from dragoman.state.pages.state import PageState
 from dragoman.state.sketches import similarity
 
@@ -36,7 +30,6 @@ _MOST_OUTLINES = 3
 _TOUCHED_UP = 0.5
 _JSON_MEMBER = re.compile(rb'\s*("[^"]*"\s*:.*|\})?')
 _DIGIT = re.compile(r"\d")
-_BLANK_LINE = re.compile(rb"\n[ \t\r]*\n\s*")
 
 
 def adopted_lock(revision: Revision) -> bytes | None:
@@ -124,16 +117,16 @@ def _human(source: str, text: str) -> Record:
 
 
 def _adopt_page(files: Files, versions: Sequence[Revision]) -> Lockfile | None:
-    target = open_page(files.item, files.item.target, files.target or b"")
-    tried = dict(_alignments(files, target, versions))
+    pages = PageVersions(files)
+    tried = dict(_alignments(pages, versions))
     if not tried:
         return None
     aligned = min(tried.items(), key=lambda one: _misfits(one[1]))
     source, state = aligned
     last = versions[0].source or b""
     if source not in (last, files.source):
-        source, state = last, _carried_over(files.item, state, last, tried.get(last))
-    _Dating(replace(files, source=source), state, versions).apply()
+        source, state = last, _carried_over(pages, state, last, tried.get(last))
+    Dating(pages, source, state, versions).apply()
     _doubt_other_numbers(state)
     entries = state.observed()
     is_current = aligned[0] == files.source and not any(r.is_outdated for r in entries.records)
@@ -141,45 +134,40 @@ def _adopt_page(files: Files, versions: Sequence[Revision]) -> Lockfile | None:
 
 
 def _alignments(
-    files: Files, target: Page, versions: Sequence[Revision]
+    pages: PageVersions, versions: Sequence[Revision]
 ) -> Iterator[tuple[bytes, PageState]]:
     """With each source that its translator may have seen, until one gives every row a partner.
 
     The last commit to touch a page is often a sweep over all languages, which says nothing of
     what its translator saw. One that changed its outline does.
     """
-    outlines = (
-        newer
-        for newer, older in pairwise([*versions, None])
-        if newer and (older is None or _outline(newer) != _outline(older))
-    )
+    sized = chain(((one, _outline(one)) for one in versions), [(None, -1)])
+    outlines = (one for (one, size), (_, was) in pairwise(sized) if one and size != was)
     latest = list(islice(outlines, _MOST_OUTLINES))
     likely = [one.source or b"" for one in (*latest, *versions[:1])]
-    item = files.item
-    for source in dict.fromkeys([*likely, files.source]):
+    for source in dict.fromkeys([*likely, pages.files.source]):
         with suppress(FileError):
-            page = open_page(item, item.source, source)
-            state = _as_first_paired(page, target, latest[0]) if source == likely[0] else None
-            state = state or PageState(item, page, target, None)
+            state = _as_first_paired(pages, latest[0]) if source == likely[0] else None
+            state = state or pages.state(source, pages.target.rows, None)
             yield source, state
             if not _misfits(state):
                 return
 
 
-def _as_first_paired(source: Page, target: Page, version: Revision) -> PageState | None:
+def _as_first_paired(pages: PageVersions, version: Revision) -> PageState | None:
     """The pairs that this version had, if its texts have only been touched up since.
 
     Today's texts may follow later sources, and their numbers would mislead against this one.
     """
-    item, data = version.item, version.target or b""
-    if data == target.document.text.encode():
+    source, data, today = version.source or b"", version.target or b"", pages.target.rows
+    if data == pages.files.target:
         return None
     with suppress(FileError):
-        then = open_page(item, item.target, data)
-        if len(then.rows) == len(target.rows) and all(map(_is_akin, then.rows, target.rows)):
-            first = PageState(item, source, then, None)
+        then = pages.targets.of(data)
+        if len(then) == len(today) and all(map(_is_akin, then, today)):
+            first = pages.state(source, then, None)
             guessed = {link.source for link in first.links.by_target if link.is_guessed}
-            state = PageState(item, source, target, first.observed())
+            state = pages.state(source, today, first.observed())
             for link in state.links.by_target:
                 link.is_guessed = link.source in guessed
                 for cell in link.cells if link.is_guessed else ():
@@ -189,6 +177,8 @@ def _as_first_paired(source: Page, target: Page, version: Revision) -> PageState
 
 
 def _is_akin(old: Row, new: Row) -> bool:
+    if old is new:
+        return True
     if (old.kind, len(old.cells)) != (new.kind, len(new.cells)):
         return False
     is_prose = any(cell.block.unit for cell in new.cells)
@@ -209,15 +199,16 @@ def _contradict(source: Row, target: Row) -> bool:
     return bool(has_digits) and Clues.of(source).contradicts(Clues.of(target))
 
 
-def _carried_over(item: Item, state: PageState, source: bytes, anew: PageState | None) -> PageState:
+def _carried_over(
+    pages: PageVersions, state: PageState, source: bytes, anew: PageState | None
+) -> PageState:
     """The same pairs against a later source, with each text yet to be dated.
 
     `anew` is the target as it pairs with that source alone.
     """
     # What the earlier source has no place for may translate a block of the later one.
     entries = [entry for entry in state.observed().rows if entry.source]
-    page = open_page(item, item.source, source)
-    later = PageState(item, page, state.target, Lockfile(rows=entries))
+    later = pages.state(source, state.target.rows, Lockfile(rows=entries))
     links = anew.links.by_target if anew else []
     sure = {(one.source.index, one.target) for one in links if one.source and not one.is_guessed}
     for link in later.links.by_source:
@@ -232,12 +223,7 @@ def _carried_over(item: Item, state: PageState, source: bytes, anew: PageState |
 
 
 def _outline(revision: Revision) -> int:
-    return len(_BLANK_LINE.findall((revision.target or b"").strip()))
-
-
-def _passages(data: bytes) -> list[bytes]:
-    """What lies between blank lines, however it is wrapped."""
-    return [b" ".join(part.split()) for part in _BLANK_LINE.split(data.strip())]
+    return len(BLANK_LINE.findall((revision.target or b"").strip()))
 
 
 def _misfits(state: PageState) -> int:
@@ -247,101 +233,3 @@ def _misfits(state: PageState) -> int:
         or any(c.record and c.record.is_outdated for c in link.cells)
         for link in links
     )
-
-
-class _Dating:
-    """Marks each text as outdated whose first version stood beside another source."""
-
-    def __init__(self, files: Files, state: PageState, versions: Sequence[Revision]) -> None:
-        self._files, self._state = files, state
-        self._versions = versions[::-1]
-        self._lines = files.source.splitlines(keepends=True)
-        self._source = cache(lambda one: one.source or b"")
-        self._passages = cache(lambda one: set(_passages(self._source(one))))
-        # Versions share most of their passages.
-        of_passage = cache(lambda data: _letters(data.decode(errors="replace")))
-        self._letters = cache(
-            lambda one: b"".join(map(of_passage, _BLANK_LINE.split(one.target or b"")))
-        )
-        self._wordings, self._earlier = cache(self._read_wordings), cache(self._read_earlier)
-
-    def apply(self) -> None:
-        for link in self._state.links.by_source:
-            for cell in link.cells:
-                record = cell.record
-                if link.source and cell.source and cell.target and record and record.is_human:
-                    lines = f"\n{link.target.text}\n".encode() if link.target else b"\0"
-                    cell.record = self._dated(record, link.source, cell.source, cell.target, lines)
-
-    def _dated(self, record: Record, row: Row, source: Cell, text: Cell, lines: bytes) -> Record:
-        """`lines` are those of the target that hold the text."""
-        if record.is_outdated or source.digest == text.digest:
-            return record
-        passages, words = self._passages_of(row), _letters(text.block.content)
-        # With the line before and the line after, which show that it has lost none.
-        around = b"".join(self._lines[max(row.line - 2, 0) : row.line + row.text.count("\n") + 1])
-        for version in self._versions:
-            if words not in self._letters(version):
-                continue
-            is_unchanged = passages <= self._passages(version) or (
-                row.index and around.endswith(b"\n") and around in self._source(version)
-            )
-            if is_unchanged and (words or version is self._versions[-1]):
-                return record
-            with suppress(FileError):
-                digests, rows = self._earlier(version)
-                if source.digest in digests:
-                    return record
-                then = _earlier_cell(row, source, rows)
-                # A later commit may have adjusted the links of both.
-                is_same = then is not None and message_of(then) == message_of(source)
-                wording = wording_of(text) if is_same else message_of(text)
-                if lines in (version.target or b"") or wording in self._wordings(version):
-                    return _outdated(record, source, then)
-        return record
-
-    def _passages_of(self, row: Row) -> set[bytes]:
-        start = row.line - 1
-        end = start + row.text.count("\n") + 1
-        while start and self._lines[start - 1].strip():
-            start -= 1
-        while end < len(self._lines) and self._lines[end].strip():
-            end += 1
-        return set(_passages(b"".join(self._lines[start:end])))
-
-    def _read_earlier(self, version: Revision) -> tuple[set[str], Mapping[int, Row]]:
-        """The digests of its source's cells, and by the index of a row, what that was then."""
-        item = self._files.item
-        rows = open_page(item, item.source, version.source or b"").rows
-        found = align([row.mark for row in rows], [row.mark for row in self._state.source.rows])
-        return {cell.digest for cell in _cells(rows)}, {j: rows[i] for i, j in found.items()}
-
-    def _read_wordings(self, version: Revision) -> set[str]:
-        item, rows = self._files.item, self._state.target.rows
-        if version.target != self._files.target:
-            rows = open_page(item, item.target, version.target or b"").rows
-        return {text for cell in _cells(rows) for text in (wording_of(cell), message_of(cell))}
-
-
-def _earlier_cell(row: Row, cell: Cell, rows: Mapping[int, Row]) -> Cell | None:
-    earlier = rows.get(row.index)
-    if earlier is None or len(earlier.cells) != len(row.cells):
-        return None
-    return earlier.cells[row.cells.index(cell)]
-
-
-def _outdated(record: Record, source: Cell, then: Cell | None) -> Record:
-    if then is None:
-        return record._replace(made_for=UNKNOWN_SOURCE, lines="")
-    if source.block.unit and wording_of(then) == wording_of(source):
-        return record
-    lines = line_digests(then.block.content) if record.lines else ""
-    return record._replace(source=then.digest, lines=lines).against(source.digest)
-
-
-def _cells(rows: Sequence[Row]) -> Iterator[Cell]:
-    return (cell for row in rows for cell in row.cells)
-
-
-def _letters(text: str) -> bytes:
-    return letters(without_addresses(text.replace("\r\n", "\n")).encode())

@@ -16,7 +16,7 @@ from dragoman.model.failures import FileError
 from dragoman.model.items import Item
 from dragoman.model.plans import Work
 from dragoman.model.records import Author, Record, unit_digest
-from dragoman.repository.file_log import ancestry
+from dragoman.repository.file_versions import ancestry
 from dragoman.repository.tree import Tree
 from dragoman.state.evidence.catalogs import source_texts
 from dragoman.state.evidence.revisions import Revision

@@ -9,7 +9,8 @@ from dragoman.formats.registry import find_format
 from dragoman.model.failures import ConfigError, FileError
 from dragoman.model.items import Config, Item, lockfile_of
 from dragoman.model.locales import locale_key
-from dragoman.repository.file_log import MOST_COMMITS, Track, UncommittedRenames, ancestry, file_log
+from dragoman.repository.file_log import MOST_COMMITS, UncommittedRenames, file_log
+from dragoman.repository.file_versions import Track, ancestry
 from dragoman.repository.history import Past
 from dragoman.repository.tree import AmendedTree, Tree
 from dragoman.state.lockfile import Lockfile, LockSummary, read_lockfile, write_lockfile

@@ -11,12 +11,32 @@ from dragoman.formats.file_digests import target_file_digest
 from dragoman.model.failures import ConfigError, FileError
 from dragoman.model.items import Item
 from dragoman.repository.commit_tree import CommitTree
-from dragoman.repository.file_log import MOST_COMMITS, Track, UncommittedRenames, ancestry, file_log
+from dragoman.repository.file_log import MOST_COMMITS, UncommittedRenames, file_log
+from dragoman.repository.file_versions import Track, ancestry
 from dragoman.repository.history import History, Past, tree_when_authored
 from dragoman.repository.tree import Tree
 from dragoman.state.evidence.places import Place
 from dragoman.state.files import Files
 from dragoman.state.lockfile import read_lockfile, read_summary
+
+# The files that were read last, in bytes. Tracing one item asks for the same ones again and again.
+_RECENT_BYTES = 4_000_000
+
+
+class _RecentFiles:
+    def __init__(self) -> None:
+        self._files: dict[tuple[Tree, tuple[str, ...]], bytes | None] = {}
+        self._size = 0
+
+    def read(self, tree: Tree, *paths: str) -> bytes | None:
+        if not isinstance(tree, CommitTree):
+            return _read(tree, *paths)
+        if (tree, paths) not in self._files:
+            if self._size > _RECENT_BYTES:
+                self._files, self._size = {}, 0
+            data = self._files[tree, paths] = _read(tree, *paths)
+            self._size += len(data or b"") + 200
+        return self._files[tree, paths]
 
 
 @dataclass(eq=False)
@@ -38,19 +58,20 @@ class Revision:
     earlier_paths: Sequence[str] = ()
     # Dragoman was at work by then, whether or not there is a lockfile.
     is_managed: bool = False
+    recent: _RecentFiles = field(default_factory=_RecentFiles)
 
     @property
     def source(self) -> bytes | None:
-        return _read(self.tree, *self.source_paths)
+        return self.recent.read(self.tree, *self.source_paths)
 
     @property
     def target(self) -> bytes | None:
-        data = _read(self.tree, self.track.path)
+        data = self.recent.read(self.tree, self.track.path)
         return data if data and data.removeprefix(BOM_UTF8).strip() else None
 
     @property
     def lock(self) -> bytes | None:
-        return _read(self.tree, self.track.companion)
+        return self.recent.read(self.tree, self.track.companion)
 
     @cached_property
     def target_digest(self) -> str:
@@ -102,6 +123,7 @@ def read_revisions(
     renames = [UncommittedRenames(tree, head, past.prefix) for head in heads]
     tracks = {place: _tracks(past, heads, renames, place) for place in places}
     log = file_log(past, {track for pair in tracks.values() for track in pair}, most_commits)
+    recent = _RecentFiles()
     for place, (source, target) in tracks.items():
         item = place.item
         renamed = (version.track.path for version in ancestry(log[source]))
@@ -109,7 +131,7 @@ def read_revisions(
         paths = list(dict.fromkeys([source.path, *renamed, *named]))
         versions = ancestry(log[target])
         revisions = {
-            one: Revision(item, one.tree, paths, one.track, one.commit, one.before)
+            one: Revision(item, one.tree, paths, one.track, one.commit, one.before, recent=recent)
             for one in versions
         }
         for version, revision in revisions.items():

@@ -8,7 +8,7 @@ from itertools import islice
 
 from dragoman.formats.registry import format_of
 from dragoman.model.failures import FileError
-from dragoman.repository.file_log import ancestry
+from dragoman.repository.file_versions import ancestry
 from dragoman.state.evidence.adopting import adopted_lock
 from dragoman.state.evidence.catalogs import record_catalog, unrecorded_values
 from dragoman.state.evidence.pages import record_page, unrecorded_cells

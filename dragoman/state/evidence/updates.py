@@ -3,7 +3,7 @@
 from functools import cache, cached_property
 
 from dragoman.model.records import Author, Record
-from dragoman.repository.file_log import ancestry
+from dragoman.repository.file_versions import ancestry
 from dragoman.state.evidence.departures import Departure
 from dragoman.state.evidence.revisions import Revision
 from dragoman.state.evidence.tracing import Tracer

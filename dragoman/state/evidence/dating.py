@@ -1,0 +1,174 @@
+"""Finds the texts of an adopted page that are older than their source."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, cached_property
+
+from dragoman.formats.wording import without_addresses
+from dragoman.model.failures import FileError
+from dragoman.model.records import UNKNOWN_SOURCE, Record
+from dragoman.state.alignment import align
+from dragoman.state.evidence.revisions import Revision
+from dragoman.state.evidence.texts import letters, message_of, wording_of
+from dragoman.state.files import Files
+from dragoman.state.lockfile import Lockfile
+from dragoman.state.pages.lines import line_digests
+from dragoman.state.pages.past_rows import PastRows
+from dragoman.state.pages.rows import Cell, Row, open_page
+from dragoman.state.pages.state import PageState
+
+BLANK_LINE = re.compile(rb"\n[ \t\r]*\n\s*")
+
+
+class PageVersions:
+    """The versions of an item's source and target."""
+
+    def __init__(self, files: Files) -> None:
+        self.item, self.files = files.item, files
+        self.target = open_page(self.item, self.item.target, files.target or b"")
+        self.sources = PastRows(self.item, self.item.source, files.source)
+        self.targets = PastRows(self.item, self.item.target, files.target or b"")
+
+    def state(self, source: bytes, targets: list[Row], lockfile: Lockfile | None) -> PageState:
+        """It is only asked for its links and entries, which need no document."""
+        pages = (replace(self.target, rows=rows) for rows in (self.sources.of(source), targets))
+        return PageState(self.item, next(pages), next(pages), lockfile)
+
+
+class Dating:
+    """Marks each text as outdated whose first version stood beside another source."""
+
+    def __init__(
+        self, pages: PageVersions, source: bytes, state: PageState, versions: Sequence[Revision]
+    ) -> None:
+        self._state = state
+        self._lines = source.splitlines(keepends=True)
+        # Versions share most of their passages.
+        of_passage = cache(lambda data: _letters(data.decode(errors="replace")))
+        self._versions = [
+            _Version(one, pages, state.source.rows, of_passage) for one in reversed(versions)
+        ]
+
+    def apply(self) -> None:
+        for link in self._state.links.by_source:
+            for cell in link.cells:
+                record = cell.record
+                if link.source and cell.source and cell.target and record and record.is_human:
+                    lines = f"\n{link.target.text}\n".encode() if link.target else b"\0"
+                    cell.record = self._dated(record, link.source, cell.source, cell.target, lines)
+
+    def _dated(self, record: Record, row: Row, source: Cell, text: Cell, lines: bytes) -> Record:
+        """`lines` are those of the target that hold the text."""
+        if record.is_outdated or source.digest == text.digest:
+            return record
+        words = _letters(text.block.content)
+        # With the line before and the line after, which show that it has lost none.
+        around = b"".join(self._lines[max(row.line - 2, 0) : row.line + row.text.count("\n") + 1])
+        for version in self._versions:
+            if words not in version.letters:
+                continue
+            is_unchanged = (
+                row.index and around.endswith(b"\n") and around in version.source
+            ) or self._passages_of(row) <= version.passages
+            if is_unchanged and (words or version is self._versions[-1]):
+                return record
+            with suppress(FileError):
+                if source.digest in version.digests:
+                    return record
+                then = _earlier_cell(row, source, version.earlier_rows)
+                # A later commit may have adjusted the links of both.
+                is_same = then is not None and message_of(then) == message_of(source)
+                wording = wording_of(text) if is_same else message_of(text)
+                if lines in version.target or wording in version.wordings:
+                    return _outdated(record, source, then)
+        return record
+
+    def _passages_of(self, row: Row) -> set[bytes]:
+        start = row.line - 1
+        end = start + row.text.count("\n") + 1
+        while start and self._lines[start - 1].strip():
+            start -= 1
+        while end < len(self._lines) and self._lines[end].strip():
+            end += 1
+        return set(_passages(b"".join(self._lines[start:end])))
+
+
+class _Version:
+    """What dating asks of one revision. Each answer is worked out once, and only if asked for."""
+
+    def __init__(
+        self,
+        revision: Revision,
+        pages: PageVersions,
+        later_rows: Sequence[Row],
+        letters_of: Callable[[bytes], bytes],
+    ) -> None:
+        self._revision, self._pages = revision, pages
+        self._later_rows, self._letters_of = later_rows, letters_of
+
+    @cached_property
+    def source(self) -> bytes:
+        return self._revision.source or b""
+
+    @property
+    def target(self) -> bytes:
+        return self._revision.target or b""
+
+    @cached_property
+    def passages(self) -> set[bytes]:
+        """Of the source."""
+        return set(_passages(self.source))
+
+    @cached_property
+    def digests(self) -> set[str]:
+        """Of the source's cells."""
+        return {cell.digest for cell in _cells(self._pages.sources.of(self.source))}
+
+    @cached_property
+    def earlier_rows(self) -> dict[int, Row]:
+        """By the index of a later source's row, what that was then."""
+        rows = self._pages.sources.of(self.source)
+        found = align([row.mark for row in rows], [row.mark for row in self._later_rows])
+        return {j: rows[i] for i, j in found.items()}
+
+    @cached_property
+    def letters(self) -> bytes:
+        """Of the target."""
+        return b"".join(map(self._letters_of, BLANK_LINE.split(self.target)))
+
+    @cached_property
+    def wordings(self) -> set[str]:
+        """Of the target's cells."""
+        cells = _cells(self._pages.targets.of(self.target))
+        return {text for cell in cells for text in (wording_of(cell), message_of(cell))}
+
+
+def _earlier_cell(row: Row, cell: Cell, rows: Mapping[int, Row]) -> Cell | None:
+    earlier = rows.get(row.index)
+    if earlier is None or len(earlier.cells) != len(row.cells):
+        return None
+    return earlier.cells[row.cells.index(cell)]
+
+
+def _outdated(record: Record, source: Cell, then: Cell | None) -> Record:
+    if then is None:
+        return record._replace(made_for=UNKNOWN_SOURCE, lines="")
+    if source.block.unit and wording_of(then) == wording_of(source):
+        return record
+    lines = line_digests(then.block.content) if record.lines else ""
+    return record._replace(source=then.digest, lines=lines).against(source.digest)
+
+
+def _cells(rows: Sequence[Row]) -> Iterator[Cell]:
+    return (cell for row in rows for cell in row.cells)
+
+
+def _letters(text: str) -> bytes:
+    return letters(without_addresses(text.replace("\r\n", "\n")).encode())
+
+
+def _passages(data: bytes) -> list[bytes]:
+    """What lies between blank lines, however it is wrapped."""
+    return [b" ".join(part.split()) for part in BLANK_LINE.split(data.strip())]
