@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from dragoman.check.coverage import Coverage
 from dragoman.check.links import LinkedPage, LinkVerdict
-from dragoman.check.structure import structure_findings
+from dragoman.check.structure import structure_findings, unread_findings
 from dragoman.config.glossary.matching import TermMatcher
 from dragoman.model.failures import FileError, Finding
 from dragoman.model.items import Item
@@ -69,6 +69,7 @@ def check_item(tree: Tree, work: Work, *, has_changed: bool) -> ItemCheck:
             (one, "" if one.code == "block-missing" else rows.get(one.line or 0, ""))
             for one in structure_findings(item, state)
         ]
+        found += ((one, one.message) for one in unread_findings(item, state))
         if planner.files.target:
             page = LinkedPage.of(item, state)
     elif isinstance(state, CatalogState):
@@ -76,7 +77,8 @@ def check_item(tree: Tree, work: Work, *, has_changed: bool) -> ItemCheck:
     found += [(doubted_text(item, unit), unit.text or "") for unit in state.units if unit.doubt]
     remarks = [*_terms(item, state.units), *_sameness(item, state.units)]
     report = replace(report, findings=[*(finding for finding, _ in found), *remarks])
-    return ItemCheck(report, Coverage.of_file(state.units), page, dict(found))
+    units = [one.emptied() if one.id in planner.unfinished else one for one in state.units]
+    return ItemCheck(report, Coverage.of_file(units), page, dict(found))
 
 
 def has_bad_human_text(tree: Tree, item: Item) -> bool:
@@ -120,6 +122,10 @@ def _staleness(tree: Tree, work: Work, planner: Planner, has_changed: bool) -> I
         for unit in planner.state.units
         if planner.step(unit) is Step.TRANSLATE or (unit.text and unit.is_outdated)
     ]
+    if late := [unit for unit in stale if planner.is_late(unit)]:
+        yield from ((_late_unit(item, unit), unit.digest) for unit in late)
+        stale = [unit for unit in stale if not planner.is_late(unit)]
+        work = replace(work, only=[unit.id for unit in stale])
     yield from ((_stale_unit(item, unit), unit.digest) for unit in stale)
     if has_changed and all(unit.record and unit.record.is_unconfirmed for unit in stale):
         # Unconfirmed text is only a warning, which must not hide a block that moved or left.
@@ -136,6 +142,15 @@ def _stale_links(files: Files) -> Finding:
     """An upgrade alone fails no check: what an earlier release left broken is found anyway."""
     message = "its links or anchors have yet to be adjusted; `dragoman translate` does that"
     return Finding("stale", message, files.item.target, is_error=bool(files.summary.links))
+
+
+def _late_unit(item: Item, unit: UnitState) -> Finding:
+    """An upgrade alone fails no check."""
+    message = (
+        f"“{unit.label}” has text that an earlier release left untranslated in "
+        f"{item.shown_target}; `dragoman translate` adds it"
+    )
+    return Finding("missing", message, item.source, unit.line, is_error=False)
 
 
 def _stale_unit(item: Item, unit: UnitState) -> Finding:

@@ -40,6 +40,21 @@ def structure_findings(item: Item, state: PageState) -> Iterator[Finding]:
             yield from _row_findings(item, link, link.source, link.target)
 
 
+def unread_findings(item: Item, state: PageState) -> Iterator[Finding]:
+    """What may be prose, and is as in the source in a block that no person has been at."""
+    for cell in (cell for link in state.links.by_target for cell in link.cells):
+        if cell.source and cell.target and cell.record and not cell.record.is_human:
+            block = cell.target.block
+            if left := [
+                one
+                for one in state.source.document.unread(cell.source.index)
+                if one in block.content
+            ]:
+                more = f" (and {len(left) - 1:,} more)" if len(left) > 1 else ""
+                message = f"if readers see “{first_words(left[0])}”{more}, translate it by hand"
+                yield Finding("code", message, item.target, block.line, is_error=False)
+
+
 def _row_findings(item: Item, link: Link, source: Row, target: Row) -> Iterator[Finding]:
     if source.kind != target.kind:
         message = f"this block is `{target.kind}`, where the source has `{source.kind}`"

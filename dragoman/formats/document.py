@@ -1,7 +1,7 @@
 """The seam for formats whose units are known by content and position: Markdown and MDX."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple, Protocol
@@ -84,6 +84,15 @@ class Block:
     # What it has around its prose, such as the name of a setting or the opening of a container.
     fixed: str = ""
 
+    @property
+    def is_code(self) -> bool:
+        """Whether it is copied, but for a title or a caption."""
+        return self.unit is None or self.kind.endswith("code")
+
+    @property
+    def was_always_prose(self) -> bool:
+        return self.unit is not None and not all(phrase.since for phrase in self.unit.phrases)
+
     def lost_in(self, translation: "Block") -> list[str]:
         """What it protects, and its translation lacks."""
         if self.protected == translation.protected:
@@ -117,6 +126,9 @@ class Document(Protocol):
 
     def literals(self, index: int) -> Sequence[Literal]:
         """Those of one block, in their order."""
+
+    def unread(self, index: int) -> Iterable[str]:
+        """The strings in a block's markup that are not translated, though they read like prose."""
 
     def compose(self, unit: Unit, translations: Sequence[str]) -> str:
         """The content of the unit's block, given a checked translation of each of its phrases.

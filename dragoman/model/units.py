@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 
+# Rises when more of a page is taken for prose. A lockfile names the reading that it was made with.
+READING = 1
+
 
 @dataclass(frozen=True, slots=True)
 class Phrase:
@@ -20,6 +23,8 @@ class Phrase:
     max_length: int | None = field(default=None, repr=False)
     # Its words, in lower case, that people leave untranslated elsewhere in the file.
     kept_words: tuple[str, ...] = field(default=(), repr=False)
+    # The first `READING` of pages that took it for prose.
+    since: int = field(default=0, repr=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from dragoman.model.failures import FileError, Finding
 from dragoman.model.items import Item, lockfile_of
 from dragoman.model.plans import Assembly, Incomplete, Redo, Rejection, Replacement, Work
 from dragoman.model.records import Author, Record, file_digest
-from dragoman.model.units import Phrase
+from dragoman.model.units import READING, Phrase
 from dragoman.repository.tree import Tree
 from dragoman.state.files import changes_for
 from dragoman.state.findings import broken_terms, doubted_text, outdated_text
@@ -53,6 +53,9 @@ def assemble_item(
         is_complete=not assembler.left,
         outdated=len(outdated),
         links=assembler.relinker.record if assembler.relinker else "",
+        reading=READING
+        if assembler.relinker and not (assembler.left and planner.files.lockfile)
+        else 0,
     )
     changes = changes_for(tree, work.item, written.target, lock) | _vacated(tree, work)
     findings = [*written.findings, *outdated, *_warnings(work.item, assembler.translated)]
@@ -88,7 +91,7 @@ class _Assembler:
             elif step is Step.LEAVE:
                 self._texts.append(self._leave(unit))
             elif unit.prose is None:
-                self._texts.append(self._copy(unit))
+                self._texts.append(self._copy(unit, held))
             else:
                 needs = self._planner.needs(unit)
                 ids = [need.id for need in needs]
@@ -160,14 +163,18 @@ class _Assembler:
 
     def _adopt(self, unit: UnitState, text: str) -> NewText:
         doubt = self._doubts[unit.id].kind.value if unit.id in self._doubts else ""
+        lines = line_digests(unit.source) if unit.is_code else ""
+        if unit.record and unit.id in self._planner.unfinished:
+            return NewText(text, unit.record._replace(doubt=doubt or unit.record.doubt))
         if self._is_human_update(unit):
-            lines = line_digests(unit.source) if unit.is_code else ""
             if text == unit.text and unit.author and not doubt:
                 return NewText(text, Record(unit.author, unit.digest, "", lines=lines))
             self._report(unit, text)
             record = Record(Author.REVISED, unit.digest, "", lines=lines, doubt=doubt)
             return NewText(text, record, unit.text)
-        return NewText(text, Record(Author.MACHINE, unit.digest, "", self._recipe, doubt=doubt))
+        return NewText(
+            text, Record(Author.MACHINE, unit.digest, "", self._recipe, "", lines, doubt)
+        )
 
     def _leave(self, unit: UnitState) -> NewText:
         """A catalog goes without a missing text, and a page shows the source in its place."""
@@ -177,7 +184,7 @@ class _Assembler:
         text = None if format_of(self.files.item.source).has_keys else unit.source
         return NewText(text, Record(Author.COPY, unit.digest, ""))
 
-    def _copy(self, unit: UnitState) -> NewText:
+    def _copy(self, unit: UnitState, held: UnitState) -> NewText:
         text, updated = unit.source, None
         if unit.record and unit.text and self._is_human_update(unit):
             updated = unit.text
@@ -185,7 +192,7 @@ class _Assembler:
             text = merged.text
             if not merged.is_whole and has_words(unit.text):
                 self._report(unit, text)
-        author = Author.COPY if text == unit.source else Author.HUMAN
+        author = Author.COPY if text == unit.source and not held.prose else Author.HUMAN
         lines = "" if format_of(self.files.item.source).has_keys else line_digests(unit.source)
         return NewText(text, Record(author, unit.digest, "", lines=lines), updated)
 

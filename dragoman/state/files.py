@@ -121,6 +121,7 @@ class Files:
         is_touched: bool = False,
         outdated: int = 0,
         links: str | None = None,
+        reading: int = 0,
     ) -> bytes:
         """The lockfile for this target. Unless it is complete, the item stays stale."""
         records = entries.records
@@ -139,6 +140,7 @@ class Files:
             has_human_text=is_touched or any(r.is_human and r.target for r in records),
             outdated=outdated,
             links=self._links_for(target) if links is None else links,
+            reading=reading or self.summary.reading,
         )
         return write_lockfile(replace(entries, summary=summary))
 

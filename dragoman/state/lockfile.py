@@ -24,6 +24,7 @@ _RECORD = re.compile(
     r"[a-z]+(:([0-9a-f]{12})?){1,2}(:[0-9a-f]{8}|:)?(:[0-9a-f]{12}|:)?(:[0-9a-f]+)?"
 )
 _NOTHING = "-"
+_OPTIONAL = {"links": "", "reading": 0}
 _AUTHORS = {author.value: author for author in Author}
 
 
@@ -43,6 +44,8 @@ class LockSummary:
     outdated: int = 0
     # A page's `LinkRecord`. It is left out where it is empty.
     links: str = ""
+    # The `READING` that found a page's prose. It is left out where it is 0.
+    reading: int = 0
 
 
 class KeyEntry(NamedTuple):
@@ -198,7 +201,9 @@ def write_lockfile(lockfile: Lockfile) -> bytes:
     ]
     doubts = (_line("doubt", r.written_for, r.target, r.doubt) for r in lockfile.records if r.doubt)
     parts = {
-        key: value for key, value in asdict(lockfile.summary).items() if key != "links" or value
+        key: value
+        for key, value in asdict(lockfile.summary).items()
+        if key not in _OPTIONAL or value
     }
     summary = json.dumps(parts, separators=(",", ":"))
     sealed = "\n".join([summary, *sorted([*doubts, *keys, *_row_lines(lockfile.rows)])])
@@ -222,7 +227,7 @@ def _seal(text: str) -> str:
 
 def _summary(text: str) -> LockSummary | None:
     try:
-        found = {"links": ""} | json.loads(text)
+        found = _OPTIONAL | json.loads(text)
     except (ValueError, RecursionError):
         return None
     if any(type(found.get(part.name)) is not part.type for part in fields(LockSummary)):

@@ -1,6 +1,6 @@
 """Decides for each unit of an item whether it stays, is copied, or goes to the model."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from enum import Enum, auto
 from functools import cache, partial
@@ -11,13 +11,14 @@ from dragoman.model.failures import FileError
 from dragoman.model.locales import same_locale
 from dragoman.model.plans import Need, Plan, Redo, Work, need_id
 from dragoman.model.records import Author, Record, unit_digest
-from dragoman.model.units import Phrase, Unit
+from dragoman.model.units import READING, Unit
 from dragoman.repository.tree import Tree
 from dragoman.state.contexts import Contexts
 from dragoman.state.files import Files, starting_files
 from dragoman.state.item_state import UnitState
 from dragoman.state.kept_words import KeptWords
 from dragoman.state.pages.carrying import Carrier
+from dragoman.state.pages.parts import Part, reworded_parts, unread_parts
 from dragoman.state.pages.state import PageState
 from dragoman.state.pages.verbatim import merge_lines
 
@@ -42,22 +43,24 @@ class Planner:
         # The state's units, with the texts that return to them.
         self.units = [_with_returning(unit, work) for unit in self.state.units]
         self._only = None if work.only is None else frozenset(work.only)
-        # The ids of those whose text follows a change of its source that left the words alone.
-        self.carried: set[str] = set()
-        # By id, for those of which only a part goes to the model.
-        self._composers: dict[str, Callable[[Sequence[str]], str]] = {}
-        if isinstance(self.state, PageState):
-            self._narrow_changes(self.state)
         self._kept_words = KeptWords(self.units)
         locale = self.files.summary.locale
         self._is_other_locale = bool(locale) and not same_locale(locale, work.item.locale)
+        # The ids of those whose text follows a change of its source that left the words alone.
+        self.carried: set[str] = set()
+        # And of those in which an earlier release left some prose untranslated.
+        self.unfinished: set[str] = set()
+        # By id, for those of which only a part goes to the model.
+        self._parts: dict[str, Part] = {}
+        if isinstance(self.state, PageState):
+            self._narrow(self.state)
 
     def step(self, unit: UnitState) -> Step:
         if unit.record and not self.overwrites and self._stands(unit, unit.record):
             return Step.KEEP
         if not unit.prose:
             return Step.COPY
-        return Step.TRANSLATE if self._only is None or unit.id in self._only else Step.LEAVE
+        return Step.TRANSLATE if self._may_send(unit) else Step.LEAVE
 
     def needs(self, unit: UnitState) -> list[Need]:
         """One for each phrase of a unit that is to be translated."""
@@ -84,38 +87,59 @@ class Planner:
     def compose(self, unit: UnitState, replies: Sequence[str]) -> str:
         """Given a checked reply to each of the unit's needs."""
         assert unit.prose
-        composer = self._composers.get(unit.id)
-        return composer(replies) if composer else self.state.compose(unit.prose, replies)
+        part = self._parts.get(unit.id)
+        return part.compose(replies) if part else self.state.compose(unit.prose, replies)
 
-    def _narrow_changes(self, state: PageState) -> None:
-        """What a change of a block's source did not touch stays as it is."""
-        links = self.files.summary.links
-        carrier = cache(partial(Carrier, self._item, state.source, state.target, links))
+    def _narrow(self, state: PageState) -> None:
+        """Of a block that needs work, all that can stays as it is."""
+        summary = self.files.summary
+        carrier = cache(partial(Carrier, self._item, state.source, state.target, summary.links))
+        is_reread = summary.reading < READING
         for index, unit in enumerate(self.units):
-            if not (record := unit.record) or not record.made_for or not unit.text:
+            record = unit.record
+            if not (record and (record.made_for or is_reread) and unit.text):
                 continue
-            if unit.is_code and record.is_human:
-                self.units[index] = self._with_comments(unit, record, unit.text)
+            if unit.is_code and record.is_human and record.made_for:
+                part = reworded_parts(state, unit, record)
+                is_allowed = not self._item.keep_human_edits and self._may_send(unit)
+                self._put(index, part if is_allowed else None)
                 continue
             source, target = state.cells(index)
-            may_carry = unit.prose and record.has_known_past and not unit.is_borrowed
-            if may_carry and target and (text := carrier().carried(source, target, record)):
-                self.units[index] = unit._replace(text=text, record=record._replace(made_for=""))
+            if not (unit.prose and target) or unit.is_borrowed:
+                continue
+            if record.author is Author.MACHINE and is_reread:
+                part = unread_parts(state, source, target, summary.reading)
+                if part and not record.made_for and not self._is_redone(record):
+                    self._put(index, part)
+                    self.unfinished.add(unit.id)
+                if part:
+                    continue
+            if record.has_known_past and (text := carrier().carried(source, target, record)):
+                lines = source.line_digests if unit.is_code else ""
+                self.units[index] = unit._replace(
+                    text=text, record=record._replace(made_for="", lines=lines)
+                )
                 self.carried.add(unit.id)
 
-    def _with_comments(self, unit: UnitState, record: Record, text: str) -> UnitState:
-        """Where a person had translated the comments of code, a model does the reworded ones."""
-        is_allowed = not self._item.keep_human_edits and (
-            self._only is None or unit.id in self._only
+    def _put(self, index: int, part: Part | None) -> None:
+        unit = self.units[index]
+        self.units[index] = unit._replace(
+            prose=part and Unit("", unit.source, unit.line, part.phrases)
         )
-        merged = merge_lines(record.lines, text, unit.source)
-        if not (is_allowed and merged.comments):
-            return unit._replace(prose=None)
-        phrases = tuple(Phrase(words, note="A comment in code") for words, _ in merged.comments)
-        self._composers[unit.id] = merged.translated
-        return unit._replace(prose=Unit("", unit.source, unit.line, phrases))
+        self._parts |= {unit.id: part} if part else {}
+
+    def is_late(self, unit: UnitState) -> bool:
+        """Whether it lacks only what the release that wrote it did not take for prose."""
+        if unit.author is Author.COPY and unit.prose and not unit.is_outdated:
+            return all(phrase.since > self.files.summary.reading for phrase in unit.prose.phrases)
+        return unit.id in self.unfinished
+
+    def _may_send(self, unit: UnitState) -> bool:
+        return self._only is None or unit.id in self._only
 
     def _stands(self, unit: UnitState, record: Record) -> bool:
+        if unit.id in self.unfinished:
+            return False
         if record.is_human:
             if not record.is_outdated or unit.text is None:
                 return True

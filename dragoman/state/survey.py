@@ -10,6 +10,7 @@ from dragoman.model.doubts import DOUBTED
 from dragoman.model.failures import FileError, Finding
 from dragoman.model.items import Config, Item
 from dragoman.model.plans import Redo, Survey, Work
+from dragoman.model.units import READING
 from dragoman.repository.tree import Tree
 from dragoman.state.donors import with_donors
 from dragoman.state.lockfile import (
@@ -48,9 +49,11 @@ def survey(tree: Tree, config: Config, redo: Redo) -> Survey:
             if doubts := count_doubts(lock or b""):
                 findings.append(_still_doubted(item, doubts))
 
-    if for_links := {one.item.id: one for one in _for_links(tree, summaries)}:
-        work += [for_links[item.id] for item in current if item.id in for_links]
-        current = [item for item in current if item.id not in for_links]
+    if again := {
+        one.item.id: one for one in (*_to_reread(summaries), *_for_links(tree, summaries))
+    }:
+        work += [again[item.id] for item in current if item.id in again]
+        current = [item for item in current if item.id not in again]
     unclaimed = unclaimed_targets(tree, config)
     moves = find_moves(tree, new, unclaimed)
     work = [replace(one, moved_from=moves.get(one.item.id)) for one in work]
@@ -75,6 +78,13 @@ def awaiting_links(tree: Tree, config: Config) -> list[Work]:
                 summaries[item] = read_summary(item.lockfile, lock)[0]
     found = _for_links(tree, summaries)
     return [one for one in found if config.covers(one.item) and is_current(tree, one.item)]
+
+
+def _to_reread(summaries: Mapping[Item, LockSummary]) -> Iterator[Work]:
+    """Pages that may have prose which the release that translated them did not find."""
+    for item, summary in summaries.items():
+        if item.site and summary.reading < READING:
+            yield Work(item, 0, target_digest=summary.target_digest)
 
 
 def _for_links(tree: Tree, summaries: Mapping[Item, LockSummary]) -> Iterator[Work]:

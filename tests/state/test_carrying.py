@@ -200,3 +200,24 @@ def test_a_persons_own_item_counts_along_and_keeps_what_it_holds():
     source, target = "\n".join(steps), "\n".join([*steps, own]).replace("Do", "Tu")
     _, text, _ = changed(source, target, "\n".join([*steps[:7], "8. Rest", "9. Do `s8`"]))
     assert text.endswith("9. Tu `s8`\n10. Eigenes\n    dazu\n\n    ```\n    x\n    ```")
+
+
+def titled(title, *lines):
+    return code(*lines).replace("js", f'js title="{title}"', 1)
+
+
+def test_a_models_title_of_code_is_kept_when_the_code_changes():
+    tree = translated_tree({SOURCE: page(titled("Set it up", "if (a)", "  b()"))})
+    tree.edit(SOURCE, "  b()", "    b()")
+    assert translate_tree(tree).sent == []
+    assert titled(scramble("Set it up"), "if (a)", "    b()") in tree[TARGET]
+    tree.edit(TARGET, "if (a)", "if (a) // falls a")
+    tree.edit(SOURCE, "b()", "c()")
+    assert translate_tree(tree).sent == []
+    assert titled(scramble("Set it up"), "if (a) // falls a", "    c()") in tree[TARGET]
+
+
+def test_a_reworded_title_leaves_a_persons_comments_alone():
+    source, target = titled("Set it up", "a() // does it"), titled("Aufbau", "a() // tut es")
+    run, text, _ = changed(source, target, source.replace("Set", "Tear"))
+    assert (run.sent, text) == (["Tear it up"], target.replace("Aufbau", scramble("Tear it up")))

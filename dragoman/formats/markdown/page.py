@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
 
@@ -18,6 +18,7 @@ from dragoman.formats.markdown.parser import find_blocks
 from dragoman.formats.markdown.passages import ParsedRegion, parse_region
 from dragoman.formats.markdown.pieces import Piece, PieceRole
 from dragoman.formats.markdown.scan import Leaf
+from dragoman.formats.markdown.unread import find_unread, unread_settings
 from dragoman.formats.markdown.writing import check_structure, replacement
 from dragoman.formats.text import MAX_DOCUMENT_BYTES, Edit, read_text, splice
 from dragoman.model.cache import LruCache
@@ -100,6 +101,15 @@ class MarkdownPage:
         leaf = self._leaves[index]
         destinations = self.destinations_in(leaf.kind, leaf.content)
         return find_literals(leaf.content, self._parsed_regions[index], destinations)
+
+    def unread(self, index: int) -> Iterable[str]:
+        leaf = self._leaves[index]
+        if leaf.kind == "front-matter" and self._translate_front_matter:
+            return unread_settings(leaf.content)
+        has_markup = leaf.kind == "esm" or (
+            leaf.regions and ("<" in leaf.content or "{" in leaf.content)
+        )
+        return find_unread(leaf, self._parsed_regions[index]) if has_markup else ()
 
     def compose(self, unit: Unit, translations: Sequence[str]) -> str:
         composer = Composer(self._source.path, unit.line, self._references, translations)

@@ -65,7 +65,7 @@ class ParsedRegion:
 
     def phrases(self) -> Iterator[Phrase]:
         for passage in self.passages:
-            yield Phrase(passage.text, note=self.region.note)
+            yield Phrase(passage.text, note=self.region.note, since=self.region.since)
         for parsed_regions in self.nested.values():
             for parsed in parsed_regions:
                 yield from parsed.phrases()

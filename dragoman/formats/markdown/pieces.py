@@ -53,6 +53,8 @@ class Region(NamedTuple):
     note: str = ""
     # For a region with a notation of its own, such as a YAML string.
     encode: Callable[[str], str] = str
+    # See `Phrase.since`.
+    since: int = 0
 
 
 class PieceRole(Enum):

@@ -176,7 +176,7 @@ class _Edits:
         if record and record.is_outdated and cell.source and cell.target:
             then = self._old_sources.get(record.written_for)
             # A formatter has been at the source and at the target alike.
-            is_restyled = cell.source.block.unit and cell.target.digest not in self._texts
+            is_restyled = not cell.source.block.is_code and cell.target.digest not in self._texts
             if then and is_restyled and wording_of(then) == wording_of(cell.source):
                 return record._replace(made_for="")
         return record
@@ -198,7 +198,7 @@ class _Edits:
         if self._item.keep_human_edits:
             return record
         is_late = known.written_for != record.source and self._was_in_source(record.source)
-        if cell.source.block.unit is None:
+        if cell.source.block.is_code:
             # Code has no model to judge it, so the source's changes are merged into it.
             as_before = record._replace(made_for=known.written_for, lines=known.lines)
             return as_before if is_late and known.lines else record

@@ -49,11 +49,11 @@ def wording_of(cell: Cell) -> str:
 def message_of(cell: Cell) -> str:
     """The same, too, before and after its links were adjusted or its anchor was pinned."""
     content = cell.block.content
-    return _unformatted(cell, without_addresses(content) if cell.block.unit else content)
+    return _unformatted(cell, without_addresses(content) if not cell.block.is_code else content)
 
 
 def _unformatted(cell: Cell, text: str) -> str:
-    if cell.block.unit:
+    if not cell.block.is_code:
         return _SPACES.sub(" ", text.translate(_EMPHASIS))
     return _CODE_STYLE.sub("", text)
 

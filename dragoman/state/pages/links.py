@@ -47,6 +47,10 @@ class CellLink:
             return record
         if self.source.block.unit is None:
             return self._copied(record, self.source, self.target.block.content)
+        if self.source.block.is_code and record.is_human:
+            # Its title is a person's, even where they left it as it was.
+            copied = self._copied(record, self.source, self.target.block.content)
+            return copied._replace(author=record.author)
         # Such a value was copied with the rest of the front matter until that was to be translated.
         is_leftover = "front" in self.source.block.kind and record.source == record.target
         return record._replace(author=Author.COPY) if is_leftover and not self.known else record

@@ -12,7 +12,7 @@ from dragoman.state.lockfile import Lockfile, RowEntry
 from dragoman.state.pages.front_matter import is_front_matter, pair_settings
 from dragoman.state.pages.lines import line_digests, split_digests
 from dragoman.state.pages.pairing import pair_rows
-from dragoman.state.pages.rows import Row
+from dragoman.state.pages.rows import Cell, Row
 from dragoman.state.pages.weaving import weave
 
 
@@ -100,9 +100,13 @@ def _recognised(
     return {row.index: waiting[row.digest].popleft() for row in targets if waiting[row.digest]}
 
 
+def _code_lines(cell: Cell) -> str:
+    return cell.line_digests if cell.block.is_code else ""
+
+
 def _machine_entry(source: Row, target: Row, recipe: str) -> RowEntry:
     records = tuple(
-        Record(Author.MACHINE, old.digest, new.digest, recipe)
+        Record(Author.MACHINE, old.digest, new.digest, recipe, lines=_code_lines(old))
         if old.block.unit
         else Record(Author.COPY, old.digest, new.digest, lines=line_digests(old.block.content))
         for old, new in zip(source.cells, target.cells, strict=False)

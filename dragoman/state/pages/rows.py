@@ -42,11 +42,14 @@ class Cell:
         if family == "paragraph" and "\n" in content:
             content = _SOFT_BREAK.sub(" ", content)
         # Nor does the number of spaces between its words, though it does in a code span.
-        if block.unit and "  " in content:
+        # A block keeps its digest when a later release finds prose in it.
+        if "  " in content and block.was_always_prose:
             content = _CODE_OR_SPACES.sub(lambda found: found[1] or " ", content)
         # Words in brackets become a link, or cease to be one, by a definition elsewhere.
         links = (
-            str(len(block.protected)) if self.is_in_source and block.unit and "]" in content else ""
+            str(len(block.protected))
+            if self.is_in_source and "]" in content and block.was_always_prose
+            else ""
         )
         return unit_digest(family, content, links)
 
@@ -161,7 +164,7 @@ def refuse_conflicts(item: Item, source: Page, target: Page) -> None:
     ):
         for row in page.rows:
             conflict = conflict_in(kind, path, row.text, row.line)
-            if conflict and not (shows_markers and row.cells[0].block.unit is None):
+            if conflict and not (shows_markers and row.cells[0].block.is_code):
                 raise conflict
 
 

@@ -183,7 +183,7 @@ class PageState:
         block = source.block
         unit = UnitState(
             self._ids[cell], block.content, source.digest, block.line, block.content, block.unit
-        )._replace(previous_id=self._previous_id(cell, cell), is_code=block.unit is None)
+        )._replace(previous_id=self._previous_id(cell, cell), is_code=block.is_code)
         if cell.target:
             return unit._replace(text=cell.target.block.content, record=cell.record)
         # What a person deleted was the row as it read then.
@@ -235,7 +235,7 @@ class PageState:
 def _as_it_is(unit: UnitState) -> NewText:
     if unit.record:
         return NewText(unit.text, unit.record)
-    lines = "" if unit.prose else line_digests(unit.source)
+    lines = line_digests(unit.source) if unit.is_code else ""
     return NewText(unit.source, Record(Author.COPY, unit.digest, "", lines=lines))
 
 

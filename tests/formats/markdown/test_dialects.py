@@ -34,6 +34,23 @@ MARKDOWN = {
         '<script setup>\nimport a from "a"\n\nconst b = 1\n</script>\n\n'
         '«count» {{ b + one }} <span v-if="a > b" :title="name" @click="go">«shown»</span>'
     ),
+    "titles of code": (
+        '```js title="«Set it up»" {1}\nlet a\n```\n\n```js title="app.js"\n```\n\n'
+        "```sh [«Output»]\nls [Files]\n```\n\n```sh [Yarn]\n```\n\n"
+        "``` { .py title='«An example»' }\n```"
+    ),
+    "texts in a script": (
+        "<Cards items={[{label: \"«One»\", value: 'One', 'linkText': '«Read on»'},\n"
+        "  {text: 'npm i'}]}\n"
+        "  code={`{title: 'Shown as code'}`} more={{title: 'Half ' + a}} />\n\n"
+        "<Team :members=\"[{ name: 'Ann Lee', title: '«Team lead»' }]\" />"
+    ),
+    "attributes that read like prose": (
+        '<Hero subtitle="«Start here»" buttonText="«Install»" context="Main" text="npm i" />'
+    ),
+    "unnamed arguments": (
+        '{{< button "Docs" "«Read the docs»" >}} {{< tabs "Two words" >}} {{< x heading="«Why»" >}}'
+    ),
     "container options": "::: details «more» {open}\n«text»\n:::",
     "container attributes": ':::tip{title="«hint»" icon="x"}\n:::',
     "text directive": '«the» :abbr[«html»]{title="«markup»"} «way»',

@@ -39,10 +39,14 @@ def prose_attributes(
 ) -> tuple[Region, ...]:
     """The values of `title="…"` and its like in this part of the text."""
     return tuple(
-        Region(*match.span(2), match[2], placement, f"{match[1]} attribute")
+        Region(*match.span(2), match[2], placement, f"{match[1]} attribute", since=_since(match[1]))
         for match in _QUOTED.finditer(text, start, end)
         if match[1] in names and match[2] not in ("true", "false")
     )
+
+
+def _since(name: str) -> int:
+    return int(name.startswith("fig-"))
 
 
 def _attribute_list(cursor: Cursor) -> Piece | None:

@@ -6,12 +6,15 @@ from collections.abc import Iterable
 from markdown_it import rules_block
 
 from dragoman.formats.markdown.cursor import Cursor, InlineRule, pattern_rule
+from dragoman.formats.markdown.dialects.wording import is_wording, late_region
 from dragoman.formats.markdown.pieces import (
     ONE_LINE,
     PARAGRAPH,
+    Escaping,
     Piece,
     PieceKind,
     PieceRole,
+    Placement,
     Region,
     quoted,
 )
@@ -26,6 +29,17 @@ _TITLE = re.compile(
 LONE_DEFINITION = re.compile(r"""\[[^\[\]^]++\]:[ \t]*+[^\s/#]*+[/#]\S++(?:[ \t]++["'(].*["')])?""")
 LINE_MARKER = r"(?:[-+*>|]|#{1,6}|\d{1,2}\.)[ \t]++"
 _BACKTICKS = re.compile(r"`+")
+# The one in brackets names a tab in VitePress.
+_FENCE_TITLE = re.compile(
+    r"""[^\n]*?[ \t{](?:title=(?:"(?P<double>[^"\n]*+)"|'(?P<single>[^'\n]*+)')"""
+    r"|(?<!\{)\[(?P<tab>[^\[\]\n]*+)\][ \t]*+(?=\n))"
+)
+# No generator reads escapes there, and some read ranges of lines or HTML.
+_IN_FENCE = {"`": "’", "{": "(", "}": ")", "[": "(", "]": ")", "<": "‹", '"': "”"}
+_FENCE_PLACEMENTS = {
+    name: Placement(Escaping.NONE, is_markdown=False, reserved=_IN_FENCE | more)
+    for name, more in (("double", {}), ("single", {"'": "’"}), ("tab", {}))
+}
 
 
 def indented_code(scan: Scan, line: int, limit: int) -> bool:
@@ -38,8 +52,14 @@ def indented_code(scan: Scan, line: int, limit: int) -> bool:
 def _fence(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:
     found = rules_block.fence(scan, line, limit, only_ask)
     if found and not only_ask:
-        scan.add_lines("code", line, _stop_in_box(scan, line, scan.line))
+        scan.add_lines("code", line, _stop_in_box(scan, line, scan.line), _fence_title)
     return found
+
+
+def _fence_title(code: str) -> Iterable[Region]:
+    found = _FENCE_TITLE.match(code)
+    if found and (group := found.lastgroup) and is_wording(found[group]):
+        yield late_region(code, found.span(group), _FENCE_PLACEMENTS[group], "title of some code")
 
 
 def _stop_in_box(scan: Scan, line: int, stop: int) -> int:

@@ -45,6 +45,7 @@ class Tag:
     is_whole: bool = False
     is_verbatim: bool = False
     has_expression: bool = False
+    expressions: list[Span] = field(default_factory=list)
     # Where the quoted values lie, by name. `{"a plain string"}` counts as one.
     attributes: dict[str, Span] = field(default_factory=dict)
 
@@ -69,6 +70,7 @@ def read_tag(masked: str, start: int, limit: int, ahead: Lookahead) -> Tag | Non
         if part["brace"]:
             tag.has_expression = True
             position = ahead.end_of_braces(position - 1, limit)
+            tag.expressions.append((part.end(), position or 0))
         elif part.lastgroup and part.lastgroup != "name":
             tag.attributes[part["name"].lower()] = part.span(part.lastgroup)
     return None

@@ -4,12 +4,12 @@ import json
 import re
 import tomllib
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import pairwise
 
 from dragoman.formats.markdown.pieces import Escaping, Placement, Region
-from dragoman.formats.markdown.scan import Scan
+from dragoman.formats.markdown.scan import Scan, Span
 from dragoman.formats.trees.yaml_file import YamlFile
 from dragoman.model.failures import FailureKind, FileError
 
@@ -18,6 +18,7 @@ _PROSE_KEYS = frozenset({
     "linktitle", "menutitle", "paginationlabel", "shorttitle", "sidebarlabel", "sidebartitle",
     "subtitle", "summary", "tagline", "text", "title",
 })  # fmt: skip
+_LATE_KEYS = frozenset({"badge", "heading", "headline", "linktext"})
 _VALUE = Placement(Escaping.NONE, is_markdown=False)
 
 # A rule with a sentence under it is not front matter, so YAML has to begin with a key.
@@ -96,7 +97,16 @@ def _by_lines(scan: Scan, values: list[Region]) -> list[tuple[int, int, list[Reg
 
 
 def _is_prose(key: object) -> bool:
-    return re.sub("[_-]", "", str(key)).lower() in _PROSE_KEYS
+    return _plain(key) in _PROSE_KEYS or _plain(key) in _LATE_KEYS
+
+
+def _plain(key: object) -> str:
+    return re.sub("[_-]", "", str(key)).lower()
+
+
+def _value(key: object, span: Span, text: str, encode: Callable[[str], str]) -> Region:
+    since = int(_plain(key) in _LATE_KEYS)
+    return Region(*span, text, _VALUE, f"front matter: {key}", encode, since)
 
 
 def _yaml_values(scan: Scan, body: str, offset: int) -> Iterator[Region]:
@@ -108,18 +118,17 @@ def _yaml_values(scan: Scan, body: str, offset: int) -> Iterator[Region]:
     for path, node in file.root.texts():
         if not path or not _is_prose(path[-1]):
             continue
-        note = f"front matter: {path[-1]}"
         if node.style in ("|", ">"):
             lines = re.compile(r".*+\s*\n( *+)").match(body, node.start, node.end)
             start, margin = (lines.end(), "\n" + lines[1]) if lines else (node.end, "\n")
             text = body[start : node.end].rstrip()
             value, encode = text.replace(margin, "\n"), partial(_indented, margin)
-            yield Region(offset + start, offset + start + len(text), value, _VALUE, note, encode)
+            yield _value(path[-1], (offset + start, offset + start + len(text)), value, encode)
         else:
             in_brackets = body[file.line_start(node.key_start) : node.key_start].strip(" -") != ""
             in_brackets = in_brackets or body[node.end : node.end + 1] in (",", "}")
             encode = partial(file.spell_text, like=node, in_brackets=in_brackets)
-            yield Region(offset + node.start, offset + node.end, node.value, _VALUE, note, encode)
+            yield _value(path[-1], (offset + node.start, offset + node.end), node.value, encode)
 
 
 def _indented(margin: str, value: str) -> str:
@@ -139,8 +148,7 @@ def _toml_values(scan: Scan, body: str, offset: int) -> Iterator[Region]:
             start, end = match.span("string")
             value = tomllib.loads(f"value = {match['string']}")["value"]
             encode = partial(_toml_string, match["string"][0])
-            note = f"front matter: {match['key']}"
-            yield Region(offset + start, offset + end, value, _VALUE, note, encode)
+            yield _value(match["key"], (offset + start, offset + end), value, encode)
 
 
 def _toml_string(mark: str, value: str) -> str:

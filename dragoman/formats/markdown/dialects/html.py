@@ -1,7 +1,7 @@
 """HTML and components: their text and a few of their attributes are prose."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from markdown_it.common.html_blocks import block_names
 from markdown_it.rules_block.html_block import HTML_SEQUENCES
@@ -13,6 +13,12 @@ from dragoman.formats.markdown.dialects.elements import (
     VOID_ELEMENTS,
     Tag,
     read_tag,
+)
+from dragoman.formats.markdown.dialects.wording import (
+    is_wording,
+    late_region,
+    names_text,
+    script_regions,
 )
 from dragoman.formats.markdown.pieces import (
     Escaping,
@@ -103,11 +109,7 @@ def _tag(cursor: Cursor) -> Piece | None:
         end = tag.end + len(_EMPTY_ANCHOR_END)
         return Piece(PieceRole.ATOM, PieceKind.ANNOTATION, cursor.pos, end, anchor=anchor)
     destination = values.get("href") or values.get("src", "")
-    regions = tuple(
-        Region(start, end, values[name], _value(cursor.text[end : end + 2]), f"{name} attribute")
-        for name, (start, end) in tag.attributes.items()
-        if name in PROSE_ATTRIBUTES or (tag.name, name) == ("Badge", "text")
-    )
+    regions = tuple(sorted(_prose_of(tag, cursor.text), key=lambda region: region.start))
     is_line_break = tag.element == "br"
     return Piece(
         _role(tag),
@@ -120,6 +122,19 @@ def _tag(cursor: Cursor) -> Piece | None:
         anchor=anchor,
         regions=regions,
     )
+
+
+def _prose_of(tag: Tag, text: str) -> Iterator[Region]:
+    for name, (start, end) in tag.attributes.items():
+        value, note = text[start:end], f"{name} attribute"
+        if name in PROSE_ATTRIBUTES:
+            yield Region(start, end, value, _value(text[end : end + 2]), note)
+        elif name.startswith((":", "v-bind:")):
+            yield from script_regions(text, start, end, text[end])
+        elif (tag.name, name) == ("Badge", "text") or (names_text(name) and is_wording(value)):
+            yield late_region(text, (start, end), _value(text[end : end + 2]), note)
+    for start, end in tag.expressions:
+        yield from script_regions(text, start, end)
 
 
 def _value(closer: str) -> Placement:

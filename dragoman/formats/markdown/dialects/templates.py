@@ -1,10 +1,12 @@
 """What a site fills in: Hugo's shortcodes, Liquid, Jinja and Markdoc tags, and mdBook's helpers."""
 
 import re
+from collections.abc import Iterator
 
 from dragoman.formats.markdown.cursor import Cursor, InlineRule, pattern_rule, span_rule
 from dragoman.formats.markdown.dialects.attributes import prose_attributes
 from dragoman.formats.markdown.dialects.elements import PROSE_ATTRIBUTES
+from dragoman.formats.markdown.dialects.wording import is_wording, late_region, names_text
 from dragoman.formats.markdown.lookahead import Lookahead
 from dragoman.formats.markdown.pieces import (
     ONE_LINE,
@@ -13,6 +15,7 @@ from dragoman.formats.markdown.pieces import (
     PieceKind,
     PieceRole,
     Placement,
+    Region,
 )
 from dragoman.formats.markdown.scan import BlockRule, Scan, all_prose, enclosed_rule, group_regions
 
@@ -40,6 +43,11 @@ _TITLE_ARGUMENT = re.compile(
     r"\{\{[<%]\s*+(?:tab\s++(?:name=)?|(?:details|expand|notice\s++\w++)\s++)"
     r'"(?P<prose>(?:[^"\\\n]|\\.)*+)"'
 )
+_WORDED_SHORTCODE = re.compile(
+    r"\{\{[<%]\s*+(?:accordion|admonition|alert|badge|button|callout|card|caution|collapse|hint"
+    r"|info|note|panel|spoiler|tip|tooltip|warning)\s"
+)
+_ARGUMENTS = re.compile(r'(?:(?<![\w:-])([\w-]++)[ ]?=[ ]?)?"((?:[^"\\\n]|\\.)*+)"')
 # Markdoc's, as in `{% #install .wide %}`.
 _ANNOTATION = re.compile(r"\{%[ ]*+(?:[#.]\w|[\w-]++=)[^%\n]*+%\}")
 _CONDITIONS = frozenset({"case", "for", "if", "unless"})
@@ -98,10 +106,26 @@ def _tag_rule(opener: re.Pattern[str], closer: str, other_half: str) -> InlineRu
         regions = prose_attributes(cursor.text, match.end(), end, _ARGUMENT, _PROSE_ARGUMENTS)
         if title := _TITLE_ARGUMENT.match(cursor.text, cursor.pos, end):
             regions = group_regions(title, _ARGUMENT, "title") + regions
-        landmark = f"{match[0]} …" if regions else cursor.verbatim(end).landmark
+        likely = list(_likely_prose(cursor.text, cursor.pos, end))
+        landmark = f"{match[0]} …" if regions or likely else cursor.verbatim(end).landmark
+        if worded := [region for region in likely if is_wording(region.text)]:
+            regions = tuple(sorted([*regions, *worded], key=lambda region: region.start))
         return Piece(role, kind, cursor.pos, end, name, landmark, regions=regions)
 
     return InlineRule("{", read)
+
+
+def _likely_prose(text: str, start: int, end: int) -> Iterator[Region]:
+    """The further arguments that are prose if they read like it. The others have no text."""
+    takes_words = _WORDED_SHORTCODE.match(text, start, end)
+    for each in _ARGUMENTS.finditer(text, start, end):
+        name, (first, last) = each[1], each.span(2)
+        if name and name not in _PROSE_ARGUMENTS and names_text(name):
+            yield late_region(text, (first, last), _ARGUMENT, f"{name} attribute")
+        elif not name and takes_words:
+            # One word may as well be the kind of the box.
+            is_word = " " not in each[2] and each[2].isascii()
+            yield late_region(text, (first, first if is_word else last), _ARGUMENT, "title")
 
 
 def _annotation(cursor: Cursor) -> Piece | None:

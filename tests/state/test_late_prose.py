@@ -1,0 +1,54 @@
+"""Text that a release did not take for prose, and text that may or may not be any."""
+
+from dataclasses import replace
+
+from dragoman.check.repository import check_repository
+from dragoman.config.loading import load_config
+from dragoman.state.lockfile import read_lockfile, write_lockfile
+from tests.support.model import scramble
+from tests.support.trees import MemoryTree, l10n, translate_tree, translated_tree
+
+SOURCE, TARGET, LOCKFILE = "en/a.md", "de/a.md", ".dragoman/de/a.md.lock"
+PAGE = '## Timers <Badge text="beta" title="Soon" />\n\nWait <Badge text="API" /> here.\n'
+
+
+def checked(tree):
+    check = check_repository(tree, load_config(tree))
+    assert check.has_passed
+    return check.coverage["de"].percent, [one for item in check.items for one in item.findings]
+
+
+def test_only_the_new_phrases_of_a_block_are_sent_and_only_once():
+    tree = MemoryTree({"L10N.md": l10n(), SOURCE: PAGE})
+    translate_tree(tree, translate=lambda text: text if text in ("beta", "API") else scramble(text))
+    lockfile = read_lockfile(LOCKFILE, tree.read(LOCKFILE))
+    tree[LOCKFILE] = write_lockfile(replace(lockfile, summary=replace(lockfile.summary, reading=0)))
+    percent, findings = checked(tree)
+    assert (percent, [one.code for one in findings]) == (0, ["missing", "missing"])
+
+    before = tree[TARGET]
+    run = translate_tree(tree, translate={"beta": "Vorab", "API": "API"}.get)
+    assert (run.sent, tree[TARGET]) == (["beta", "API"], before.replace('"beta"', '"Vorab"'))
+    assert checked(tree) == (100, [])
+    tree[SOURCE] += "\nMore.\n"
+    assert translate_tree(tree).sent == ["More."]
+
+
+def test_check_names_what_may_be_prose_until_a_person_has_been_at_it():
+    blocks = [
+        "---\nbanner:\n  content: We have moved\nauthor: Ann of Kent\n---",
+        "export const meta = { hello: 'Glad to see you' }",
+        "<Tabs items={['First', 'Yarn', 'Second']} id=\"Two Words\" />",
+        '{{< greet "Good morning to all" >}}',
+        'Run `say "Not this one"` or [this]({{< ref "Not this one" >}}).',
+    ]
+    tree = translated_tree({SOURCE: "\n\n".join(blocks)}, "frontmatter: translate")
+    named = [one.message.partition("see ")[2].partition(",")[0] for one in checked(tree)[1]]
+    assert named == [
+        "“We have moved”",
+        "“Glad to see you”",
+        "“First” (and 1 more)",
+        "“Good morning to all”",
+    ]
+    tree.edit(TARGET, "First", "Erstens")
+    assert len(checked(tree)[1]) == 3
