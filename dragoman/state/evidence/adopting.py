@@ -181,7 +181,7 @@ def _is_akin(old: Row, new: Row) -> bool:
         return True
     if (old.kind, len(old.cells)) != (new.kind, len(new.cells)):
         return False
-    is_prose = any(cell.block.unit for cell in new.cells)
+    is_prose = not all(cell.block.is_code for cell in new.cells)
     return old.text == new.text or (is_prose and similarity(old.sketch, new.sketch) >= _TOUCHED_UP)
 
 

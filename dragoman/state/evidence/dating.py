@@ -155,7 +155,7 @@ def _earlier_cell(row: Row, cell: Cell, rows: Mapping[int, Row]) -> Cell | None:
 def _outdated(record: Record, source: Cell, then: Cell | None) -> Record:
     if then is None:
         return record._replace(made_for=UNKNOWN_SOURCE, lines="")
-    if source.block.unit and wording_of(then) == wording_of(source):
+    if not source.block.is_code and wording_of(then) == wording_of(source):
         return record
     lines = line_digests(then.block.content) if record.lines else ""
     return record._replace(source=then.digest, lines=lines).against(source.digest)

@@ -67,7 +67,7 @@ class Clues(NamedTuple):
         prose = []
         for block in (cell.block for cell in row.cells):
             kept.update(map(_without_locale, block.protected))
-            if block.unit:
+            if block.unit and not block.is_code:
                 prose += [_TAG.sub(" ", phrase.text) for phrase in block.unit.phrases]
             elif not block.protected:
                 lines = (_gist(line) for line in block.content.split("\n"))

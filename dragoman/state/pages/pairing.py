@@ -222,7 +222,7 @@ class _Bodies:
 
 
 def _is_prose(row: Row) -> bool:
-    return any(cell.block.unit or _is_code_span(cell.block) for cell in row.cells)
+    return any(not cell.block.is_code or _is_code_span(cell.block) for cell in row.cells)
 
 
 def _is_code_span(block: Block) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from dragoman.formats.markdown.pieces import Escaping, Placement, Region
 
-_WORDS = re.compile(r"[^\W\da-z_][^\s/\\._]*+(?:[.!?]|[ ].*)?")
+_WORDS = re.compile(r"(?![a-z~$@#<{\[(`*-])[^\s/\\._]++\.?(?: .*)?")
 _ONE_WORD = re.compile(r"[A-Z][a-z]{2,}+[.!?:]?")
 # Tabs and examples are often named for a tool or a language.
 _NAMES = frozenset({
