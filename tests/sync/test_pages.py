@@ -69,6 +69,32 @@ async def test_an_edit_and_an_approval_reach_git_as_a_persons_text(app):
     assert [b.state for b in await blocks(other)] == ["approved", "machine", "approved"]
 
 
+async def test_a_publication_reaches_every_target_of_its_language(catalog_project):
+    sources = {
+        "docs/*.md": "de/{relpath}",
+        "docs/a.md": "de/more/a.md",
+        "en.json": "de.json",
+        "e*.json": "web/de.json",
+    }
+    page = "# Tea\n\nSee ![a pot](pot.png).\n\nPour it.\n"
+    files = {"L10N.md": l10n(sources=sources), "docs/a.md": page, "docs/pot.png": "-"}
+    tree = MemoryTree(as_files(files | {"en.json": {"a": "Save"}}))
+    translate_tree(tree, translate=lambda text: f"DE {text}")
+    tree.edit("de/more/a.md", "DE Pour it.", "Nur hier.")
+    app = await catalog_project(tree.files)
+
+    for word in ("Kanne", "Teekanne"):
+        _, see, pour = await blocks(app)
+        await edit(app, see, f"Siehe ![{word}](../docs/pot.png).")
+        await edit(app, pour, f"Aus der {word}.")
+        await edit(app, (await app.keys())["a"], word)
+        await app.publish()
+        first, second = (app.checkout.read(path, BRANCH) for path in ("de/a.md", "de/more/a.md"))
+        assert first.endswith(f"Siehe ![{word}](../docs/pot.png).\n\nAus der {word}.\n")
+        assert second.endswith(f"Siehe ![{word}](../../docs/pot.png).\n\nNur hier.\n")
+        assert all(word in app.checkout.read(path, BRANCH) for path in ("de.json", "web/de.json"))
+
+
 async def test_a_block_of_a_page_without_a_translation_is_published(catalog_project):
     app = await catalog_project({"L10N.md": CONFIG, "docs/a.md": PAGE, "en.json": {"a": "Save"}})
     await edit(app, (await blocks(app))[2], MINE)

@@ -2,7 +2,7 @@
 
 import asyncio
 import posixpath
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -50,6 +50,8 @@ class Imported:
     tally: SyncCounts
     # By name, the last commits that were seen of translation branches which have since gone.
     vanished: Mapping[str, str]
+    # The further targets that some of `items` have in their locale.
+    twins: Sequence[Item]
 
     def summary(self) -> dict[str, JsonValue]:
         return {
@@ -123,7 +125,9 @@ class Importer:
         await self._report_authors(snapshot, synced, update.tally)
         await self._report_keys(update.tally)
         vanished = {name: tip for name, tip in synced.tips.items() if name not in commits.tips}
-        return Imported(snapshot, items, moves, missing, update.tally, vanished)
+        shown = {item.id for item in items.values()}
+        twins = [item for item in config.items if item.id not in shown]
+        return Imported(snapshot, items, moves, missing, update.tally, vanished, twins)
 
     async def _report_files(self, snapshot: Snapshot, readings: Iterable[CatalogReading]) -> None:
         count = sum((catalog.source is not None) + len(catalog.targets) for catalog in readings)

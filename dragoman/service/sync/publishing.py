@@ -31,6 +31,7 @@ from dragoman.service.types.translations import Text, forms_of
 from dragoman.sessions.validation import run_validation
 from dragoman.state.editing import write_texts
 from dragoman.state.files import read_files
+from dragoman.state.twins import repeated
 
 QUICK_ATTEMPTS = 3
 
@@ -125,7 +126,14 @@ class Publisher:
         for branch in branches:
             if own := [one for one in updates if branch_for(branches, one.item.locale) is branch]:
                 compared = await branch.own_tree(snapshot)
-                edits.append((branch, _PublishEdit(own, compared, imported.moves, timeout, origin)))
+                edits.append(
+                    (
+                        branch,
+                        _PublishEdit(
+                            own, compared, imported.moves, imported.twins, timeout, origin
+                        ),
+                    )
+                )
         return edits
 
     async def _disputed(self, imported: Imported) -> list[_TargetUpdate]:
@@ -222,6 +230,7 @@ class _PublishEdit:
     # The branch as the database knows it, and the targets that have yet to move on it.
     compared: Tree
     moves: Mapping[str, Changes]
+    twins: Sequence[Item]
     validation_timeout: float
     # The default branch, where its texts are put back.
     origin: Tree | None = None
@@ -245,9 +254,18 @@ class _PublishEdit:
                 amended = AmendedTree(tree, changes) if item.is_in_source else tree
                 written = _write(amended, update, move, self.origin)
                 self._validate(amended, item, written)
-                changes |= written
+                changes |= {**written, **self._in_twins(AmendedTree(amended, move), item, written)}
             except FileError as error:
                 self.problems[item] = str(error)
+        return changes
+
+    def _in_twins(self, tree: Tree, item: Item, edit: Changes) -> Changes:
+        changes: dict[str, bytes | None] = {}
+        for twin in self.twins:
+            if (twin.source, twin.locale) == (item.source, item.locale):
+                written = repeated(tree, item, edit, twin, self.origin)
+                self._validate(tree, twin, written)
+                changes |= written
         return changes
 
     def _validate(self, tree: Tree, item: Item, changes: Changes) -> None:
