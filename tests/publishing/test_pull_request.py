@@ -59,6 +59,18 @@ async def test_a_file_with_broken_human_text_is_not_counted(
     assert "| 2 of 3 | 66% |" in github.pulls[0]["body"]
 
 
+@pytest.mark.parametrize(
+    ("target", "old", "new"), [("de/a.md", "b.md#", "c.md#"), ("de/b.md", '<a id="tea"></a>', "")]
+)
+async def test_a_page_with_a_dead_link_is_not_counted(bot, github, target, old, new):
+    bot.remote.push({"docs/a.md": "See [it](b.md#tea).\n", "docs/b.md": '<a id="tea"></a>Green.\n'})
+    await bot.run(translate=lambda text: f"DE {text}")
+    assert "100%" in github.pulls[0]["body"]
+    bot.remote.edit(target, old, new, BRANCH)
+    await bot.run()
+    assert "100%" not in github.pulls[0]["body"]
+
+
 async def test_replaced_text_and_cost_last_as_long_as_the_pull_request(bot, github):
     remote = bot.remote
     await bot.run()

@@ -11,6 +11,7 @@ from dragoman.model.items import Item
 from dragoman.repository.commit_tree import CommitTree
 from dragoman.repository.history import History
 from dragoman.repository.remotes import Snapshot
+from dragoman.service.publishing.dead_links import with_dead_links
 from dragoman.service.publishing.merging import BranchMerge, concerns
 from dragoman.service.types.pull_requests import DoubtedText, FileCoverage
 from dragoman.state.approving import doubted_units
@@ -68,7 +69,9 @@ def _doubts(merge: BranchMerge, items: list[Item]) -> Iterator[DoubtedText]:
 
 
 def _coverage(tree: CommitTree, items: list[Item]) -> list[FileCoverage]:
-    current = Counter(item.locale for item in items if _is_current(tree, item))
+    sound = [item for item in items if _is_current(tree, item)]
+    broken = with_dead_links(tree, items, sound)
+    current = Counter(item.locale for item in sound if item.id not in broken)
     total = Counter(item.locale for item in items)
     return [FileCoverage(locale, current[locale], total[locale]) for locale in sorted(total)]
 
