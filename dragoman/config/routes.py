@@ -23,6 +23,7 @@ _LOCALE_VARIABLES = ("{locale}", "{lang}")
 _SHAPES = {
     "{relpath}": ".+",
     "{basename}": "[^/]+",
+    "{name}": "[^/]+",
     "{ext}": "[^/.]+",
     "*": "[^/]+",
     "**/": "(?:.+/)?",
@@ -95,6 +96,7 @@ class Route:
             **dict.fromkeys(_LOCALE_VARIABLES, spelled),
             "{relpath}": "/".join(below),
             "{basename}": file.stem,
+            "{name}": PurePosixPath(file.stem).stem,
             "{ext}": file.suffix.removeprefix("."),
             "*": file.stem,
             "**/": "".join(f"{name}/" for name in below[:-1]),
@@ -142,7 +144,7 @@ def _template_fault(rule: SourceRule) -> str | None:
     if not rule.template:
         return f"`{rule.pattern}` has no target template"
     if unknown := [variable for variable in variables if variable not in _SHAPES]:
-        known = "{locale}, {lang}, {relpath}, {basename}, {ext} and *"
+        known = "{locale}, {lang}, {relpath}, {basename}, {name}, {ext} and *"
         return f"a template knows {known}, but not {unknown[0]}"
     if foreign := re.search(r"[{$%]\{(\w+)\}+", rule.template):
         return f"write {{{foreign[1]}}} for {foreign[0]}"

@@ -32,7 +32,7 @@ def page_sources(
         return {page_pattern(files, join(*names)): template}, code
     suffixed = {_suffix(path) for path in files.pages(folder)}
     if SUFFIX in styles and (code := _own_code(suffixed, declared)):
-        return _one_by_one(files.pages(folder), code), code
+        return _suffixed_sources(files, folder, code), code
     usable = [style for style in styles if folder or style != BESIDE]
     templates = [join(style.replace("%", folder or ".")) for style in usable]
     return in_use(files, page_pattern(files, folder), templates), declared
@@ -53,16 +53,16 @@ def _own_code(names: Iterable[str], declared: str | None) -> str | None:
     return code if code and language_of(code) == language_of(declared or "en") else None
 
 
-def _one_by_one(pages: list[str], source_locale: str) -> dict[str, str]:
-    """No template turns `about.en.md` into `about.de.md` for a whole folder."""
-    sources: dict[str, str] = {}
-    for path in pages:
-        stem, extension = posixpath.splitext(path)
-        code = _suffix(path)
-        if code == source_locale or not (is_code(code) and is_widespread(code)):
-            template = f"{stem.removesuffix(f'.{source_locale}')}.{{locale}}{extension}"
-            sources.setdefault(template, path)
-    return {path: template for template, path in sources.items()}
+def _suffixed_sources(files: RepositoryFiles, folder: str, source_locale: str) -> dict[str, str]:
+    """A pattern for pages such as `about.en.md`. One for the others would match those too."""
+    before, _, extensions = page_pattern(files, folder).rpartition("*.")
+    sources = {f"{before}*.{source_locale}.{extensions}": join(folder, "**/{name}.{locale}.{ext}")}
+    for path in files.pages(folder):
+        (stem, extension), code = posixpath.splitext(path), _suffix(path)
+        is_marked = code == source_locale or (is_code(code) and is_widespread(code))
+        if not (is_marked or files.has(f"{stem}.{source_locale}{extension}")):
+            sources[path] = f"{stem}.{{locale}}{extension}"
+    return sources
 
 
 def _suffix(path: str) -> str:

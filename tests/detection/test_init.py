@@ -9,6 +9,7 @@ from cli.commands.init import command
 from dragoman.config.providers import PROVIDERS
 from dragoman.model.failures import ConfigError
 from tests.support.checkouts import git
+from tests.support.folders import Folder
 from tests.support.processes import run_dragoman
 
 
@@ -103,3 +104,14 @@ def test_a_folder_after_the_locales_is_no_locale(tmp_path, monkeypatch, name):
         (tmp_path / each).mkdir()
     spelled_out = _one_option_per_locale(["init", "--locale", "de", "fr", "qaa", name])
     assert spelled_out == ["init", "--locale", "de", "--locale", "fr", "--locale", "qaa", name]
+
+
+def test_a_later_page_named_with_its_language_is_translated_too(tmp_path, dragoman):
+    folder = Folder(tmp_path)
+    pages = {f"content/{name}.md": "Hello.\n" for name in ("a.en", "a.fr", "a.ja")}
+    folder.write({"hugo.yaml": "title: Tea\n", **pages})
+    assert dragoman("init", folder.root, "--locale", "fr").code == 0
+    folder.write({"content/more/v1.2.en.md": "New.\n"})
+
+    items = dragoman("check", folder.root, "--json").json["items"]
+    assert [item["target"] for item in items] == ["content/a.fr.md", "content/more/v1.2.fr.md"]
