@@ -28,8 +28,8 @@ class _Segment(NamedTuple):
 
 
 class _TranslationUnit(NamedTuple):
-    # By locale key.
-    segments: Mapping[str, _Segment]
+    # By locale key. A unit may have several wordings in one language.
+    segments: Mapping[str, list[_Segment]]
     properties: Mapping[str, str]
 
 
@@ -46,11 +46,7 @@ class TmxFile:
         """Tools write `de-DE` for `de`, so a code also stands for its language's usual region."""
         is_other_language = language_of(source_locale) != language_of(locale)
         found = []
-        for segments, properties in self.units:
-            codes = _codes(frozenset(segments), source_locale, locale)
-            if codes is None:
-                continue
-            source, target = segments[codes[0]], segments[codes[1]]
+        for source, target, properties in self._wordings(source_locale, locale):
             pair = MemoryPair(
                 source.text,
                 target.text,
@@ -62,6 +58,16 @@ class TmxFile:
             if pair.is_storable and not (is_other_language and pair.source == pair.target):
                 found.append(pair)
         return list(dict.fromkeys(found))
+
+    def _wordings(
+        self, source_locale: str, locale: str
+    ) -> Iterator[tuple[_Segment, _Segment, Mapping[str, str]]]:
+        """Each with the other language's first, since all with all could be very many."""
+        for segments, properties in self.units:
+            if codes := _codes(frozenset(segments), source_locale, locale):
+                sources, targets = segments[codes[0]], segments[codes[1]]
+                yield from ((sources[0], target, properties) for target in targets)
+                yield from ((source, targets[0], properties) for source in sources[1:])
 
 
 @lru_cache(maxsize=1)
@@ -93,7 +99,7 @@ def write_tmx(source_locale: str, pairs: Mapping[str, Iterable[MemoryPair]]) -> 
 
 
 def _unit(file: XmlFile, unit: Element) -> _TranslationUnit:
-    segments = {}
+    segments: dict[str, list[_Segment]] = {}
     for variant in unit.elements("tuv"):
         # Before TMX 1.3 the attribute had no prefix.
         code = variant.attributes.get("xml:lang") or variant.attributes.get("lang")
@@ -103,7 +109,8 @@ def _unit(file: XmlFile, unit: Element) -> _TranslationUnit:
         signed = unit.attributes | variant.attributes
         author = signed.get("changeid") or signed.get("creationid") or ""
         text = "".join(_inline(segment, {})).strip()
-        segments[locale_key(code.strip())] = _Segment(text, not _MACHINE_ID.fullmatch(author))
+        is_human = not _MACHINE_ID.fullmatch(author)
+        segments.setdefault(locale_key(code.strip()), []).append(_Segment(text, is_human))
     properties = {each.attributes.get("type", ""): each.text for each in unit.elements("prop")}
     return _TranslationUnit(segments, properties)
 

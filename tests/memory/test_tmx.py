@@ -35,6 +35,16 @@ def test_the_files_of_other_tools_are_read(charset):
     assert [code for code in locales if file.pairs("en", code)] == ["pt-PT", "zh-Hant"]
 
 
+def test_every_wording_of_a_unit_is_kept():
+    wordings = [("en", "Open"), ("de", "Offen"), ("de", "Öffnen"), ("en", "Opened")]
+    unit = "".join(f'<tuv xml:lang="{code}"><seg>{text}</seg></tuv>' for code, text in wordings)
+
+    file = read_tmx("a.tmx", f"<tmx><body><tu>{unit}</tu></body></tmx>".encode())
+
+    found = [pair[:2] for pair in file.pairs("en", "de")]
+    assert found == [("Open", "Offen"), ("Open", "Öffnen"), ("Opened", "Offen")]
+
+
 def test_what_is_written_reads_back():
     pairs = [
         MemoryPair("A <b> & <g1>c</g1><g2/>", "Ä\r\n]]> <g2/><g1>ç</g1>", True, "m.tmx", "abc"),
