@@ -62,6 +62,8 @@ class TranslationEdit(Input):
     state: Literal["draft", "approved"] = "draft"
     version: int | None = None
     """The version that was read. The edit is refused if there is a newer one."""
+    check_meaning: bool = False
+    """For a program's text: refuse it if the checks of meaning would doubt it in a reply."""
 
 
 class ReadKey(Input):
@@ -177,7 +179,14 @@ async def edit_translation(
     edit: TranslationEdit,
 ) -> KeyRow:
     translator = Translator(context.database, project.id, caller.name)
-    return await translator.edit(key_id, locale, edit.value, State(edit.state), edit.version)
+    return await translator.edit(
+        key_id,
+        locale,
+        edit.value,
+        State(edit.state),
+        edit.version,
+        checks_meaning=edit.check_meaning,
+    )
 
 
 async def approve_translations(

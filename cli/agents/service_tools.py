@@ -107,6 +107,9 @@ class ServiceTools:
         replace_human: Annotated[
             bool, Field(description="Replace what a person wrote. Only if the user asks.")
         ] = False,
+        despite_doubt: Annotated[
+            bool, Field(description="Its meaning was doubted, and you find it right all the same.")
+        ] = False,
     ) -> Answer:
         """Saves a translation as a draft, under the token's name. A refusal says what to mend."""
         if bool(text) == bool(forms):
@@ -121,7 +124,7 @@ class ServiceTools:
                     "If the user wants it replaced, call again with replace_human."
                 )
         edit = {"value": forms or text, "state": "draft", "version": version}
-        return _key(self._client.call("PUT", path, edit))
+        return _key(self._client.call("PUT", path, edit | {"check_meaning": not despite_doubt}))
 
     def approve_keys(
         self,

@@ -142,7 +142,10 @@ async def test_a_client_edits_approves_and_publishes_within_its_tokens_rights(se
 
         with pytest.raises(RefusedError, match="name}}"):
             await edit(hi, text="Hallo")
-        draft = await edit(await edit(hi, text="Hi {{name}}!"), text="Hallo {{name}}")
+        with pytest.raises(RefusedError, match="meaning is doubted"):
+            await edit(hi, text="Привет, {{name}}")
+        doubted = await edit(hi, text="Привет, {{name}}", despite_doubt=True)
+        draft = await edit(doubted, text="Hallo {{name}}")
         with pytest.raises(RefusedError, match="changed since it was read"):
             await edit(hi, text="Servus {{name}}")
         with pytest.raises(RefusedError, match="replace_human"):

@@ -2,12 +2,13 @@
 
 import asyncio
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from dragoman.formats.catalog import Catalog, Key
 from dragoman.formats.checks import fit_phrase
 from dragoman.formats.registry import format_of
+from dragoman.model.doubts import Doubt
 from dragoman.model.failures import Finding
 from dragoman.model.items import Item
 from dragoman.model.units import Phrase
@@ -19,6 +20,7 @@ from dragoman.state.files import Files
 from dragoman.state.item_state import first_words
 from dragoman.state.pages.block_checks import block_fault
 from dragoman.state.pages.rows import Page
+from dragoman.translation.doubting import judge_for
 
 OPEN_FILES = 8
 
@@ -28,6 +30,7 @@ _UNFINISHED = ("empty", "plural", "select")
 
 @dataclass(frozen=True)
 class OpenCatalog:
+    item: Item
     catalog: Catalog
     # By key.
     messages: Mapping[str, Key]
@@ -109,6 +112,19 @@ def fault_of(catalog: Catalog, key: Key, value: Text) -> str:
     return ""
 
 
+def doubt_about(opened: OpenFile, key: str, value: Text) -> Doubt | None:
+    """A message with branches is not judged, since each language has its own number of them."""
+    judge, units = judge_for(opened.item), opened.message(key).forms
+    for form, text in forms_of(value).items():
+        unit = units[form]
+        is_judged = text and (len(unit.phrases) == 1 or isinstance(opened, OpenPage))
+        # A block is edited with its markup, and not with the tags that a model sees.
+        phrase = replace(unit.phrases[0], text=unit.source) if is_judged else None
+        if judge and phrase and (doubt := judge(phrase, text)):
+            return doubt
+    return None
+
+
 async def open_stored(connection: Connection, catalog_id: int, locale: str) -> OpenFile:
     """The catalog or the page as the last sync read it."""
     return await asyncio.to_thread(_open, await read_files(connection, catalog_id, locale))
@@ -119,7 +135,9 @@ def _open(stored: StoredFiles) -> OpenFile:
     files = Files(stored.item, stored.source, stored.target, None)
     if format_of(stored.item.source).has_keys:
         catalog = files.open_catalog().catalog
-        return OpenCatalog(catalog, {message.name: message for message in catalog.keys})
+        return OpenCatalog(
+            stored.item, catalog, {message.name: message for message in catalog.keys}
+        )
     state = files.open_page()
     messages = {u.id: Key(u.id, (), "", {"": u.prose}) for u in state.units if u.prose}
     indexes = {unit.id: index for index, unit in enumerate(state.units)}

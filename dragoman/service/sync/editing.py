@@ -14,7 +14,7 @@ from dragoman.service.store.conflicts import ConflictRow, find_conflicts
 from dragoman.service.store.database import Connection, Database
 from dragoman.service.store.keys import KeyRow, Located, locate_keys, read_key_row
 from dragoman.service.store.translations import load_translations, save_translations
-from dragoman.service.sync.checking import OpenFile, open_stored
+from dragoman.service.sync.checking import OpenFile, doubt_about, open_stored
 from dragoman.service.types.actions import SyncAction
 from dragoman.service.types.refusals import ConflictError, InvalidError, NotFoundError
 from dragoman.service.types.translations import State, Text, Translation
@@ -52,7 +52,14 @@ class Translator:
     name: str
 
     async def edit(
-        self, key_id: int, code: str, value: Text, stage: State, version: int | None
+        self,
+        key_id: int,
+        code: str,
+        value: Text,
+        stage: State,
+        version: int | None,
+        *,
+        checks_meaning: bool = False,
     ) -> KeyRow:
         locale = locale_key(code)
         async with changing_keys(self.database, self.project_id) as connection:
@@ -64,6 +71,10 @@ class Translator:
             value = await asyncio.to_thread(
                 opened.checked, key.name, value, held, is_draft=is_draft
             )
+            if checks_meaning and (
+                doubt := await asyncio.to_thread(doubt_about, opened, key.name, value)
+            ):
+                raise InvalidError(f"{key.label}: its meaning is doubted, since {doubt.reason}")
             if (new := held.written(value, stage, self.name)) != held:
                 await save_translations(connection, locale, {key_id: new})
                 if new.released != held.released:
