@@ -10,6 +10,8 @@ from dragoman.check.early import EarlyChecks
 from dragoman.check.items import BEHIND, ItemCheck, check_item
 from dragoman.check.links import check_links
 from dragoman.formats.registry import format_of
+from dragoman.links.fallbacks import stranded_links
+from dragoman.links.lookup import Lookups
 from dragoman.model.failures import Failure, Finding
 from dragoman.model.items import Config, Item, lockfile_of
 from dragoman.model.plans import Orphan, Redo, Work
@@ -40,7 +42,8 @@ class Check:
 def check_repository(tree: Tree, config: Config, use: BaselineUse = BaselineUse.APPLY) -> Check:
     """Reads every source and target, since a lockfile also vouches for text that is broken."""
     found = survey(tree, config, Redo.NOTHING)
-    checks = _checks(tree, config, config.selected, found.work)
+    checks, lookups = _checks(tree, config, config.selected, found.work), Lookups(tree)
+    checks = [_with_stranded_links(one, lookups) for one in checks]
     coverage = by_locale(
         (one.report.locale, replace(one.coverage, current_files=int(not one.has_errors)))
         for one in checks
@@ -84,6 +87,11 @@ def _checks(
     ]
     links = check_links(tree, config.items, [check.page for check in checks if check.page])
     return [one.with_links(links[one.page.item.id]) if one.page else one for one in checks]
+
+
+def _with_stranded_links(check: ItemCheck, lookups: Lookups) -> ItemCheck:
+    found = stranded_links(check.page.item, lookups.of(check.page.item)) if check.page else ()
+    return replace(check, report=replace(check.report, findings=[*check.report.findings, *found]))
 
 
 def _orphaned(tree: Tree, orphan: Orphan) -> ItemCheck:

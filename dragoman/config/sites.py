@@ -3,7 +3,9 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache
+from textwrap import indent
 from urllib.parse import urlsplit
 
 from dragoman.model.failures import FileError
@@ -73,7 +75,15 @@ class SiteFinder:
         for names, read in _GENERATORS:
             present = [prefix + name for name in names if prefix + name in paths]
             if present and (site := read(folder, config_text(self._tree, *present))):
-                yield site
+                yield self._with_permalinks(site) if site.generator is Generator.HUGO else site
+
+    def _with_permalinks(self, site: Site) -> Site:
+        """They may have a file of their own, which leaves out their name."""
+        path = join(site.root, "config/_default/permalinks")
+        toml = config_text(self._tree, f"{path}.toml").replace("[", "[permalinks.")
+        yaml = indent(config_text(self._tree, f"{path}.yaml", f"{path}.yml"), " ")
+        found = _permalinks(f"permalinks:\n{yaml}") + _permalinks(f"[permalinks]\n{toml}")
+        return replace(site, permalinks=site.permalinks + found)
 
 
 def _vitepress(root: str, config: str) -> Site:
@@ -151,7 +161,20 @@ def _hugo(root: str, config: str) -> Site:
         has_folder_addresses=setting(config, "uglyURLs") != "true",
         slug_rule=SlugRule.GITHUB,
         anchor_style=AnchorStyle.BRACES,
+        permalinks=_permalinks(config),
     )
+
+
+def _permalinks(config: str) -> tuple[tuple[str, str], ...]:
+    """Of regular pages, in TOML or YAML."""
+    if "permalinks" not in config:
+        return ()
+    tables = re.findall(r"(?m)^[ \t]*\[permalinks(?:\.page)?\]((?:.*\n(?![ \t]*\[))*.*)", config)
+    for table in re.findall(r"(?m)^permalinks:((?:.*\n(?!\w))*.*)", config):
+        others = r"(?m)^( +)(?:section|taxonomy|term):\s*\n(?:\1 .*\n?)*"
+        tables.append(re.sub(others, "", table))
+    entry = r"""(?m)^[ \t]*["']?([\w/-]+)["']?[ \t]*[:=][ \t]*["']?([\w/:.-]*:[\w/:.-]+)"""
+    return tuple(re.findall(entry, "\n".join(tables)))
 
 
 def _hugo_if_shown(root: str, config: str) -> Site | None:

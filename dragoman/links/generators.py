@@ -4,11 +4,11 @@ Where there is none, the generator looks after the destination itself, or nothin
 """
 
 import posixpath
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 
 from dragoman.formats.document import Use
+from dragoman.links.addresses import PageAddresses
 from dragoman.links.lookup import INDEX_PAGES, PAGE_EXTENSIONS, Found
 from dragoman.links.mirror import Mirror, below, inside
 from dragoman.links.spaces import AddressSpace, FileSpace, Find, Space
@@ -28,10 +28,10 @@ class Rules:
         site: Site,
         mirror: Mirror,
         find: Find,
-        declared: Callable[[str], str | None],
+        pages: PageAddresses,
     ) -> None:
         self._item, self._site, self._mirror, self._find = item, site, mirror, find
-        self._declared = declared
+        self._pages = pages
         self._own_folder = posixpath.dirname(item.target)
         self._files = FileSpace(find, mirror, posixpath.dirname(item.source), self._own_folder)
 
@@ -130,7 +130,7 @@ class _Starlight(Rules):
         addresses = self._addresses_by_folder(inside(self._site.root, "public"))
         if addresses is None:
             return []
-        return [replace(addresses, is_shared=_is_page, declared=self._declared)]
+        return [replace(addresses, is_shared=_is_page, declared=self._pages.source_at)]
 
 
 class _MkDocs(Rules):
@@ -176,7 +176,16 @@ class _Hugo(Rules):
         shown = self._item.source_locale.lower() if self._site.shows_source_language else ""
         static = (inside(self._site.root, name) for name in ("static", "assets"))
         addresses = self._addresses(shown, self._item.locale.lower(), *static)
-        return replace(addresses, declared=self._declared)
+        addresses = replace(addresses, declared=self._pages.source_at)
+        if not self._site.permalinks:
+            return addresses
+        start = self._pages.patterned(Found(self._item.source)) or addresses.start
+        return replace(
+            addresses,
+            start=start,
+            patterned=self._pages.patterned,
+            moved=self._pages.translation_at,
+        )
 
     def _is_in_bundle(self, file: str) -> bool:
         """Hugo's own hooks find the files of a page's bundle from each of its translations."""
@@ -217,7 +226,8 @@ class _HugoPages:
             posixpath.splitext(rest)[0].removesuffix(self._mirror.source_suffix)
         )
         route = folder if name in INDEX_PAGES else inside(folder, name)
-        address = inside(self._addresses.source_prefix, route.lower().replace(" ", "-"))
+        route = self._addresses.patterned(Found(found.path)) or route.lower().replace(" ", "-")
+        address = inside(self._addresses.source_prefix, route)
         return f"{self._addresses.base}/{address}".rstrip("/") + "/"
 
 

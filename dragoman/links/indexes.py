@@ -7,13 +7,13 @@ from itertools import chain
 from urllib.parse import unquote
 from weakref import WeakKeyDictionary
 
-from dragoman.links.lookup import INDEX_PAGES, Lookup
+from dragoman.links.lookup import INDEX_PAGES, PAGE_EXTENSIONS, Lookup
 from dragoman.links.mirror import below, inside
-from dragoman.model.sites import Generator, LocalePages
+from dragoman.links.permalinks import FRONT_MATTER, pattern_of, permalink
+from dragoman.model.sites import Generator, LocalePages, Site
 
 _FRAGMENT = re.compile(rb"""#(?:(?<=[^\s{#&]#)|(?<=\]: #))([^\s#()"'<>]++)""")
 _WITH_HOST = re.compile(rb"""https?://[^\s()\[\]"'<>]*+""")
-_FRONT_MATTER = re.compile(r"[\s\ufeff]*+(---|\+\+\+)(.*?)\n\1", re.DOTALL)
 _DECLARED = re.compile(r"""^(slug|url)[ \t]*+[:=][ \t]*+["']?([^\s"']++)""", re.MULTILINE)
 
 _linked = WeakKeyDictionary[LocalePages, set[str]]()
@@ -50,23 +50,37 @@ def linking_pages(lookup: Lookup) -> Mapping[str, set[str]]:
     return _needed[lookup.pages]
 
 
-def pages_by_address(lookup: Lookup, folder: str, generator: Generator) -> Mapping[str, str]:
+def pages_by_address(lookup: Lookup, folder: str, site: Site) -> Mapping[str, str]:
     """Sources below the folder, by the address that Hugo or Starlight gives them."""
     by_folder = _addresses.setdefault(lookup.pages, {})
     if folder not in by_folder:
-        by_folder[folder] = dict(_declared(lookup, folder, generator))
+        by_folder[folder] = dict(_declared(lookup, folder, site))
     return by_folder[folder]
 
 
-def _declared(lookup: Lookup, folder: str, generator: Generator) -> Iterator[tuple[str, str]]:
-    for source in lookup.pages.targets:
+def _declared(lookup: Lookup, folder: str, site: Site) -> Iterator[tuple[str, str]]:
+    others = (
+        sorted(p for p in lookup.paths if p.endswith(PAGE_EXTENSIONS)) if site.permalinks else ()
+    )
+    for source in (*others, *lookup.pages.targets):
         if (rest := below(folder, source)) is None:
             continue
         stem = posixpath.splitext(rest)[0].removesuffix(lookup.mirror.source_suffix)
         address = posixpath.dirname(stem) if posixpath.basename(stem) in INDEX_PAGES else stem
         address = address.lower().replace(" ", "-")
-        front = _FRONT_MATTER.match((lookup.read(source) or b"").decode(errors="replace"))
+        front = FRONT_MATTER.match((lookup.read(source) or b"").decode(errors="replace"))
         for key, value in sorted(_DECLARED.findall(front[2] if front else "")):
-            is_last_name = key == "slug" and generator is Generator.HUGO
+            is_last_name = key == "slug" and site.generator is Generator.HUGO
             address = inside(posixpath.dirname(address) if is_last_name else "", value.strip("/"))
-        yield address, source
+        yield patterned_address(lookup, folder, site, source, source) or address, source
+
+
+def patterned_address(
+    lookup: Lookup, folder: str, site: Site, source: str, page: str
+) -> str | None:
+    """By Hugo's `permalinks`, for a source or its translation, below their language's prefix."""
+    rest = below(folder, source) if site.permalinks else None
+    if not (rest and (pattern := pattern_of(site, rest))):
+        return None
+    stem = posixpath.splitext(rest)[0].removesuffix(lookup.mirror.source_suffix)
+    return permalink(pattern, stem, lookup.read(page) or b"")

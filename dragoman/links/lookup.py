@@ -13,6 +13,7 @@ from typing import NamedTuple
 from dragoman.formats.registry import extensions
 from dragoman.formats.wording import without_addresses
 from dragoman.links.mirror import Mirror, inside, mirror_of
+from dragoman.links.permalinks import FRONT_MATTER
 from dragoman.model.digests import digest
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
@@ -21,6 +22,8 @@ from dragoman.repository.tree import Tree
 
 # Before a page's path, it asks for the page's headings. No path begins with it.
 HEADINGS = "/"
+# Likewise for its front matter, from which its address may be made.
+SETTINGS = "//"
 
 PAGE_EXTENSIONS = tuple(extensions(has_keys=False))
 INDEX_PAGES = ("index", "_index", "README", "readme")
@@ -43,7 +46,7 @@ class Lookup:
 
     def __init__(self, tree: Tree, pages: LocalePages, mirror: Mirror) -> None:
         self._tree, self.pages, self.mirror = tree, pages, mirror
-        self._paths = tree.paths()
+        self.paths = tree.paths()
         self._found: dict[str, Found | None] = {}
         self._answers: dict[str, str] = {}
 
@@ -65,20 +68,23 @@ class Lookup:
             return None
 
     def _answer(self, question: str) -> str:
-        found = self.find(question.removeprefix(HEADINGS))
+        found = self.find(question.lstrip(HEADINGS))
         answer = ">".join(found or ())
-        if found and question.startswith(HEADINGS):
-            texts = ((self.read(path) or b"").decode(errors="replace") for path in found if path)
+        texts = ((self.read(path) or b"").decode(errors="replace") for path in found or () if path)
+        if found and question.startswith(SETTINGS):
+            fronts = filter(None, map(FRONT_MATTER.match, texts))
+            answer = digest(*(" ".join(front[2].split()) for front in fronts))
+        elif found and question.startswith(HEADINGS):
             lines = (line.strip() for text in texts for line in _HEADING_LINE.findall(text))
             answer = digest(*map(without_addresses, lines))
         return self._answers.setdefault(question, answer or "-")
 
     def _file(self, path: str) -> str | None:
-        if path in self._paths:
+        if path in self.paths:
             return path
         parent = path.rpartition("/")[0]
         candidates = self._candidates(path) if not parent or parent in self._folders else ()
-        if (found := next(filter(self._paths.__contains__, candidates), None)) is not None:
+        if (found := next(filter(self.paths.__contains__, candidates), None)) is not None:
             return found
         is_folder = not path or ("." not in path[-5:] and path in self._folders)
         return path if is_folder or self._tree.crosses_link(path) else None
@@ -103,14 +109,14 @@ class Lookup:
         planned = self.pages.targets.get(file)
         for path in dict.fromkeys((self.mirror.counterpart(file, is_page=is_page), planned)):
             # Git may ignore translations, and a run's own are not listed yet.
-            if path and (path in self._paths or (planned and self.read(path) is not None)):
+            if path and (path in self.paths or (planned and self.read(path) is not None)):
                 return path
         return ""
 
     @cached_property
     def _folders(self) -> set[str]:
         folders: set[str] = set()
-        for folder in {path.rpartition("/")[0] for path in self._paths}:
+        for folder in {path.rpartition("/")[0] for path in self.paths}:
             while folder and folder not in folders:
                 folders.add(folder)
                 folder = folder.rpartition("/")[0]

@@ -9,6 +9,7 @@ from dragoman.formats.document import Use
 from dragoman.formats.registry import open_document
 from dragoman.formats.wording import is_local
 from dragoman.links import indexes
+from dragoman.links.addresses import PageAddresses
 from dragoman.links.generators import RULES
 from dragoman.links.lookup import HEADINGS, PAGE_EXTENSIONS, Found, Lookup
 from dragoman.links.record import link_state
@@ -52,8 +53,9 @@ class PageLinks:
         self._item, self._site = item, item.site or Site()
         self._lookup = lookup
         self._questions: set[str] = set()
+        self._addresses = PageAddresses(lookup, self._site, self._questions)
         self._rules = RULES[self._site.generator](
-            item, self._site, self._lookup.mirror, self._find, self._declared
+            item, self._site, self._lookup.mirror, self._find, self._addresses
         )
 
     @property
@@ -128,12 +130,6 @@ class PageLinks:
     def _find(self, path: str) -> Found | None:
         self._questions.add(path)
         return self._lookup.find(path)
-
-    def _declared(self, address: str) -> str | None:
-        source, target = self._lookup.mirror[:2]
-        folder = self._site.content if source == target else source
-        pages = indexes.pages_by_address(self._lookup, folder, self._site.generator)
-        return pages.get(address)
 
     def _resolve(self, path: str, use: Use) -> tuple[Space, Found] | None:
         for space in self._rules.spaces(use, path):

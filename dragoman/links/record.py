@@ -74,7 +74,8 @@ def destination_hash(destination: str) -> str:
 
 @lru_cache(maxsize=64)
 def _settings(site: Site | None, *flags: bool) -> str:
-    return " ".join(map(str, (*(vars(site).values() if site else ()), *flags)))
+    values = (value for value in (vars(site).values() if site else ()) if value != ())
+    return " ".join(map(str, (*values, *flags)))
 
 
 def _line(words: Sequence[str]) -> str:

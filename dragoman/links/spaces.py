@@ -122,6 +122,10 @@ class AddressSpace:
     is_shared: Callable[[str], bool] = lambda file: False
     # The page that asks for an address in its front matter, or whose name differs from it in case.
     declared: Callable[[str], str | None] = lambda address: None
+    # The address that a pattern gives a page's translation, or the page if it has none.
+    patterned: Callable[[Found], str | None] = lambda found: None
+    # The translation that a pattern gives this address.
+    moved: Callable[[str], str | None] = lambda address: None
 
     def from_source(self, path: str) -> Found | None:
         address = self._address(self.source_prefix, path)
@@ -132,8 +136,12 @@ class AddressSpace:
             return None
         if (rest := below(self.target_prefix, address)) is not None:
             found = self._in_source(rest)
+            if found and self.patterned(found) not in (None, rest):
+                return self.moved(rest)
             if found and (found.translation or self.is_shared(found.path)):
                 return found.translation or found.path
+            if translation := self.moved(rest):
+                return translation
             is_apart = self.target_folder != self.source_folder
             if is_apart and (own := self._served(inside(self.target_folder, rest))):
                 return own.path
@@ -144,7 +152,7 @@ class AddressSpace:
         address = self._address(self.source_prefix, path) or ""
         rest = below(self.source_prefix, address)
         if found.translation and rest is not None:
-            address = inside(self.target_prefix, rest)
+            address = inside(self.target_prefix, self.patterned(found) or rest)
         is_folder = path.endswith("/") or posixpath.basename(path) in (".", "..") or not rest
         if not path.startswith("/"):
             start = inside(self.target_prefix, self.start)

@@ -52,6 +52,13 @@ def parse_locale(code: str) -> Locale:
 
 
 @cache
+def native_name(code: str) -> str:
+    """In the language itself, such as "Deutsch"."""
+    locale = _nearest(code)
+    is_plain = len(_subtags(code)) == 1
+    return (locale and (locale.language_name if is_plain else locale.display_name)) or code
+
+
 def language_name(code: str) -> str:
     """In English, such as "Portuguese (Brazil)"; the code itself where CLDR has no name."""
     locale = _nearest(code)

@@ -65,6 +65,8 @@ class Site:
     falls_back: bool = False
     slug_rule: SlugRule = SlugRule.UNKNOWN
     anchor_style: AnchorStyle = AnchorStyle.UNKNOWN
+    # Hugo's patterns for the addresses of pages, by section.
+    permalinks: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

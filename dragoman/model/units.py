@@ -25,6 +25,8 @@ class Phrase:
     kept_words: tuple[str, ...] = field(default=(), repr=False)
     # The first `READING` of pages that took it for prose.
     since: int = field(default=0, repr=False)
+    # The source, where the text has its parts between bars arranged for the locale's plural forms.
+    made_from: str = field(default="", repr=False)
 
 
 @dataclass(frozen=True, slots=True)

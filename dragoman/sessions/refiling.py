@@ -5,7 +5,7 @@ proves the same key and text.
 """
 
 from dragoman.formats.checks import check_phrase
-from dragoman.formats.former_phrases import former_phrases
+from dragoman.formats.former_phrases import former_phrases, former_reply
 from dragoman.model.plans import Plan, need_id
 from dragoman.model.progress import ItemProgress
 
@@ -18,7 +18,8 @@ def refiled(plan: Plan, progress: ItemProgress) -> dict[str, str | None]:
     for need in plan.needs if unclaimed else ():
         for phrase in () if need.id in done else former_phrases(need.phrase):
             name = need_id(phrase, need.previous, need.previous_is_human)
-            if name in unclaimed and not check_phrase(need.phrase, unclaimed[name]):
-                patch |= {name: None, need.id: unclaimed[name]}
+            reply = former_reply(need.phrase, unclaimed[name]) if name in unclaimed else None
+            if reply and not check_phrase(need.phrase, reply):
+                patch |= {name: None, need.id: reply}
                 break
     return patch

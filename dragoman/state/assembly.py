@@ -22,6 +22,7 @@ from dragoman.state.item_state import (
     is_mostly_source,
 )
 from dragoman.state.pages.lines import line_digests
+from dragoman.state.pages.notices import notices
 from dragoman.state.pages.relinking import Relinker
 from dragoman.state.pages.state import PageState
 from dragoman.state.pages.verbatim import merge_lines
@@ -61,6 +62,8 @@ def assemble_item(
     findings = [*written.findings, *outdated, *_warnings(work.item, assembler.translated)]
     findings += [*assembler.doubted(), *_left_out(work.item, assembler.units)]
     findings += planner.state.guesses()
+    if assembler.relinker and planner.files.target is None:
+        findings += notices(tree, work.item, planner.files.source)
     return Assembly(changes, findings, assembler.replacements)
 
 

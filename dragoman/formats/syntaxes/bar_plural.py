@@ -64,7 +64,7 @@ def bar_plural(item: Item, text: str, syntax: str, note: str) -> BarPlural | Non
     advice = " ".join(uses) if len(forms) > 1 else describe_form(forms[0])
     phrase = make_phrase("|".join(made), syntax, f"{note} {advice}".strip())
     optional = identities(syntax, text) - identities(syntax, phrase.text)
-    return BarPlural(replace(phrase, optional=tuple(sorted(optional))), forms)
+    return BarPlural(replace(phrase, optional=tuple(sorted(optional)), made_from=text), forms)
 
 
 def _source_part(parts: list[str], own: Sequence[Numbers], numbers: Numbers, syntax: str) -> str:
