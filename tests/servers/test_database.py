@@ -4,7 +4,7 @@ import asyncpg
 import pytest
 
 from dragoman.model.failures import ConfigError, UnavailableError
-from dragoman.service.store.database import MIGRATIONS, open_database
+from dragoman.service.store.database import MIGRATIONS, execute_each, open_database
 from tests.support.processes import free_port
 from tests.support.servers import fresh_database
 from tests.support.waiting import eventually
@@ -73,3 +73,11 @@ async def test_an_outage_leaves_the_pool_quiet_and_usable(database, servers, cap
     await admin.close()
     assert await database.fetchval("SELECT 1") == 1
     assert caplog.text == ""
+
+
+async def test_a_statement_for_no_rows_leaves_no_transaction_open(database):
+    async with database.acquire() as connection:
+        await execute_each(connection, "DELETE FROM projects WHERE id = $1", [])
+        assert not await connection.fetch(
+            "SELECT FROM pg_locks WHERE pid = pg_backend_pid() AND mode = 'RowExclusiveLock'"
+        )

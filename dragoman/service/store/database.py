@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import TypeAlias, cast
@@ -52,6 +52,14 @@ async def locking_connection(database: Database) -> AsyncIterator[Connection]:
             with suppress(asyncpg.InterfaceError):
                 connection.terminate()
             raise
+
+
+async def execute_each(
+    database: Database | Connection, query: str, rows: Sequence[Sequence[object]]
+) -> None:
+    """Given no rows, asyncpg would leave a transaction open for the connection's next user."""
+    if rows:
+        await database.executemany(query, rows)
 
 
 async def _connect(url: str) -> Database:

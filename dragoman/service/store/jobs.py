@@ -9,7 +9,7 @@ from datetime import datetime
 from asyncpg import Record
 
 from dragoman.model.reports import Status
-from dragoman.service.store.database import Connection, Database, transaction
+from dragoman.service.store.database import Connection, Database, execute_each, transaction
 from dragoman.service.store.paging import LARGEST_ID, PageRequest, ResultPage, page_of
 from dragoman.service.types.jobs import (
     JobType,
@@ -107,7 +107,8 @@ async def add_messages(
     messages: Sequence[PlannedMessage],
     producer: str | None = None,
 ) -> None:
-    await connection.executemany(
+    await execute_each(
+        connection,
         "INSERT INTO messages (id, job_id, type, locale, producer) VALUES ($1, $2, $3, $4, $5)",
         [(secrets.token_hex(8), job_id, each.type, each.locale, producer) for each in messages],
     )

@@ -8,7 +8,7 @@ from asyncpg import Record
 
 from dragoman.model.locales import language_of, locale_key
 from dragoman.model.memory import MemoryPair
-from dragoman.service.store.database import Connection, Database
+from dragoman.service.store.database import Connection, Database, execute_each
 from dragoman.translation.memory.files import MemoryFile, MemoryKind
 
 # A working tree that is gone leaves its rows behind. One that is not reads its files again.
@@ -63,7 +63,7 @@ async def forget_files(
 ) -> None:
     """By locale and path."""
     query = "DELETE FROM memory_files WHERE scope = $1 AND locale = $2 AND path = $3"
-    await database.executemany(query, [(owner.scope, *place) for place in sorted(places)])
+    await execute_each(database, query, [(owner.scope, *place) for place in sorted(places)])
 
 
 async def forget_old_working_trees(database: Database) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from dragoman.model.items import Item
 from dragoman.model.reports import ItemReport, ItemStatus, SessionReport
-from dragoman.service.store.database import Connection, Database
+from dragoman.service.store.database import Connection, Database, execute_each
 from dragoman.service.store.json_values import from_json, to_json
 from dragoman.service.store.sessions import Session
 
@@ -142,7 +142,8 @@ async def keep_files(database: Database, session_id: str, files: Mapping[str, by
            WHERE id = session_id AND (id = $1 OR finished_at IS NOT NULL)""",
         session_id,
     )
-    await database.executemany(
+    await execute_each(
+        database,
         "INSERT INTO session_files (session_id, path, content) VALUES ($1, $2, $3)",
         [(session_id, path, content) for path, content in files.items()],
     )
