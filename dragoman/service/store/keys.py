@@ -21,9 +21,11 @@ IS_UNPUBLISHED = """t.is_ahead AND x.id IS NULL AND (
         AND t.project_id IN (SELECT id FROM projects WHERE cdn))
 )"""
 WITH_MARKS = "live_translations t LEFT JOIN conflicts x USING (key_id, locale)"
-# Joins `m`, which has a row for each key with comments in the locale `$2`.
-COMMENTED = """LEFT JOIN (SELECT DISTINCT key_id FROM comments WHERE locale = $2) m
-               ON m.key_id = t.key_id"""
+# The fields of `KeyMarks`, and the tables that they come from in the locale `$2`.
+MARKS = f"""t.state, t.stage = 'draft', t.doubt <> '', m.key_id IS NOT NULL, {IS_UNPUBLISHED},
+            x.id IS NOT NULL"""
+MARKED = f"""{WITH_MARKS} LEFT JOIN (SELECT DISTINCT key_id FROM comments WHERE locale = $2) m
+             ON m.key_id = t.key_id"""
 COMMENTS = "FROM comments m WHERE m.key_id = t.key_id AND m.locale = t.locale"
 EARLIER_SOURCE = "FROM earlier_sources e WHERE e.key_id = t.key_id AND e.digest = t.made_for"
 SOURCE_FROM_HISTORY = """FROM sources_from_history h

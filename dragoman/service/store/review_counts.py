@@ -1,7 +1,7 @@
 """How far the review of each file and each language is."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -9,9 +9,8 @@ from dragoman.model.cache import LruCache
 from dragoman.model.locales import locale_key
 from dragoman.service.store.database import Database
 from dragoman.service.store.keys import (
-    COMMENTED,
-    IS_UNPUBLISHED,
-    WITH_MARKS,
+    MARKED,
+    MARKS,
     KeyFilter,
     KeyMarks,
     fetch_afresh,
@@ -49,8 +48,8 @@ class ReviewCounts:
         return cls(*map(sum, zip(*(vars(part).values() for part in parts), strict=True)))
 
     @classmethod
-    def of(cls, keys: Iterable[KeyMarks]) -> "ReviewCounts":
-        alike = Counter(keys).items()
+    def of(cls, keys: Counter[KeyMarks]) -> "ReviewCounts":
+        alike = keys.items()
         return cls(
             total=sum(n for _, n in alike),
             untranslated=sum(n for key, n in alike if key.state == State.UNTRANSLATED),
@@ -99,20 +98,13 @@ class _Counted:
 
 
 _COUNT = f"""
-SELECT t.catalog_id, t.key_id / {RANGE}, count(*),
-       count(*) FILTER (WHERE t.state = 'untranslated'),
-       count(*) FILTER (WHERE t.state = 'machine'),
-       count(*) FILTER (WHERE t.stage = 'draft'),
-       count(*) FILTER (WHERE t.state = 'approved'),
-       count(*) FILTER (WHERE t.state = 'outdated'),
-       count(*) FILTER (WHERE t.doubt <> ''), count(m.key_id),
-       count(*) FILTER (WHERE {IS_UNPUBLISHED}), count(x.id)
-FROM {WITH_MARKS} {COMMENTED} WHERE {IS_ASKED_FOR}
-GROUP BY 1, 2
+SELECT count(*), t.catalog_id, t.key_id / {RANGE}, {MARKS}
+FROM {MARKED} WHERE {IS_ASKED_FOR}
+GROUP BY {", ".join(str(2 + column) for column in range(2 + len(KeyMarks._fields)))}
 """
 
-# The latest count of each project's language, as the only item of a list.
-_latest = LruCache[list[_Counted]](10_000)
+# The latest count of each project's language.
+_latest = LruCache[_Counted](10_000)
 
 
 async def read_reviews(database: Database, project_id: int, locale: str) -> list[FileReview]:
@@ -139,7 +131,7 @@ async def count_matches(
     """Of the keys that have the filter's text, in its files. Each state has its own count."""
     if wanted.text.strip():
         found = await find_text(database, project_id, locale, wanted)
-        return ReviewCounts.of([key.marks for key in found])
+        return ReviewCounts.of(Counter(key.marks for key in found))
     reviews = await read_reviews(database, project_id, locale)
     return ReviewCounts.sum([r.counts for r in reviews if wanted.covers(r.file, r.is_page)])
 
@@ -165,11 +157,12 @@ def _coverage(locale: str, reviews: Collection[FileReview]) -> KeyCoverage:
 async def _reviews(
     database: Database, project_id: int, locale: str, stamp: Stamp
 ) -> list[FileReview]:
-    latest = _latest.get((database, project_id, locale), lambda: [_Counted()])
-    [counted] = latest
+    key = database, project_id, locale
+    counted = _latest.get(key, _Counted)
     if counted.stamp != stamp:
         known = counted if counted.stamp.has_cdn == stamp.has_cdn else _Counted()
-        counted = latest[0] = await _recount(database, project_id, locale, known, stamp)
+        counted = await _recount(database, project_id, locale, known, stamp)
+        _latest.put(key, counted)
     return list(counted.files.values())
 
 
@@ -208,7 +201,7 @@ async def _count(
 ) -> Ranges[ReviewCounts]:
     async with database.acquire() as connection:
         rows = await fetch_afresh(connection, _COUNT, ids, locale, key_ids)
-    found: dict[int, dict[int, ReviewCounts]] = defaultdict(dict)
-    for catalog_id, number, *counts in rows:
-        found[catalog_id][number] = ReviewCounts(*counts)
-    return found
+    found: dict[int, dict[int, Counter[KeyMarks]]] = defaultdict(lambda: defaultdict(Counter))
+    for count, catalog_id, number, *marks in rows:
+        found[catalog_id][number][KeyMarks(*marks)] = count
+    return {i: {n: ReviewCounts.of(keys) for n, keys in found[i].items()} for i in found}

@@ -11,14 +11,7 @@ from typing import NamedTuple
 from dragoman.model.cache import LruCache
 from dragoman.model.locales import locale_key
 from dragoman.service.store.database import Database
-from dragoman.service.store.keys import (
-    COMMENTED,
-    IS_UNPUBLISHED,
-    WITH_MARKS,
-    KeyFilter,
-    KeyMarks,
-    fetch_afresh,
-)
+from dragoman.service.store.keys import MARKED, MARKS, KeyFilter, KeyMarks, fetch_afresh
 from dragoman.service.store.ranges import (
     IS_ASKED_FOR,
     RANGE,
@@ -47,13 +40,12 @@ _TEXTS = f"""
 SELECT t.catalog_id, t.position, t.key_id,
        concat_ws(chr(31), plain_text(t.source), plain_text(t.value),
                  CASE WHEN NOT t.is_page THEN t.name END),
-       t.state, t.stage = 'draft', t.doubt <> '', m.key_id IS NOT NULL, {IS_UNPUBLISHED},
-       x.id IS NOT NULL
-FROM {WITH_MARKS} {COMMENTED} WHERE {IS_ASKED_FOR}
+       {MARKS}
+FROM {MARKED} WHERE {IS_ASKED_FOR}
 """
 
-# What was last read of each project's language, as the only item of a list.
-_latest = LruCache[list[tuple[Stamp, Ranges[list[SearchedKey]]]]](MOST_KEYS_KEPT)
+# What was last read of each project's language.
+_latest = LruCache[tuple[Stamp, Ranges[list[SearchedKey]]]](MOST_KEYS_KEPT)
 _shared_marks = cache(KeyMarks)
 
 
@@ -71,21 +63,14 @@ async def find_text(
     )
     searched = {i for i, path, is_page in files if wanted.covers(path, is_page)}
     key = database, project_id, locale, stamp.has_cdn
-    size = 0 if _latest.find(key) else await _count_keys(database, project_id)
-    latest = _latest.get(key, lambda: [(stamp, {})], size)
-    [(read_at, held)] = latest
+    read_at, held = _latest.find(key) or (stamp, {})
     known = {i: held[i] for i, *_ in files if i in held}
     changed = await changed_ranges(database, project_id, locale, read_at)
     read = partial(_read_texts, database, locale)
     known |= await read_again(searched | known.keys(), known, changed, read)
-    latest[0] = stamp, known
+    size = sum(len(keys) for ranges in known.values() for keys in ranges.values())
+    _latest.put(key, (stamp, known), max(size, 1))
     return [key for i in searched for keys in known[i].values() for key in keys if text in key.text]
-
-
-async def _count_keys(database: Database, project_id: int) -> int:
-    query = """SELECT count(*) FROM catalogs c JOIN keys k ON k.catalog_id = c.id
-               WHERE c.project_id = $1"""
-    return max(1, int(await database.fetchval(query, project_id)))
 
 
 async def _read_texts(
