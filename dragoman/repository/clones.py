@@ -5,6 +5,7 @@ import fcntl
 import shutil
 import time
 import uuid
+import weakref
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -87,7 +88,11 @@ class Clone:
             self._create()
         try:
             clone = pygit2.Repository(self.folder, RepositoryOpenFlag.NO_SEARCH)
-            return work(History(ObjectStore(clone, self._on_damage)))
+            objects = ObjectStore(clone, self._on_damage)
+            # A repository refers to itself, so its caches and open packs would stay until Python's
+            # next search for cycles. Trees that `work` returns keep `objects` alive.
+            weakref.finalize(objects, clone.free).atexit = False
+            return work(History(objects))
         except (pygit2.GitError, OSError) as error:
             raise self._on_damage(error) from error
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import pygit2
 from pygit2.enums import FileMode
 
+from dragoman.model.cache import LruCache
 from dragoman.repository.objects import ObjectStore
 from dragoman.repository.tree import Changes, is_nameable, refuse_oversized
 
@@ -31,6 +32,16 @@ class TreeEntry(NamedTuple):
 TreeEntries = Mapping[str, TreeEntry | None]
 
 
+class _Listing(NamedTuple):
+    entries: Mapping[str, TreeEntry]
+    # The regular files among them, as far as they can be named.
+    files: frozenset[str]
+
+
+# By the number of their entries. Each step of a session opens the same tree anew.
+_listings = LruCache[_Listing](40_000, at_least=2)
+
+
 class CommitTree:
     """Immutable."""
 
@@ -38,14 +49,16 @@ class CommitTree:
         self.clone = objects.repository
         self.id = tree
         self._objects = objects
+        self._key = objects.repository.path, tree
         # Only ids, since a walk over history holds thousands of trees.
         self._folders: dict[str, pygit2.Oid | None] = {"": tree}
 
     def paths(self) -> Collection[str]:
-        return self._files
+        return self._listing.files
 
     def links(self) -> Collection[str]:
-        return [path for path, entry in self._listed.items() if entry.mode == FileMode.LINK]
+        entries = self._listing.entries.items()
+        return [path for path, e in entries if e.mode == FileMode.LINK and is_nameable(path)]
 
     def read(self, path: str) -> bytes | None:
         entry = self.entry(path)
@@ -61,7 +74,8 @@ class CommitTree:
         return any(step and not step.is_file for step in steps)
 
     def versions(self) -> Mapping[str, TreeEntry]:
-        return {path: entry for path, entry in self._walk("") if entry.mode != FileMode.COMMIT}
+        entries = self._listing.entries.items()
+        return {path: entry for path, entry in entries if entry.mode != FileMode.COMMIT}
 
     def copy_to(self, folder: Path, paths: Collection[str]) -> None:
         entries = [(path, entry) for path, entry in self._walk("") if path in paths]
@@ -76,6 +90,8 @@ class CommitTree:
                 file.symlink_to(os.fsdecode(self._objects.load(entry.id).read_raw()))
 
     def entry(self, path: str) -> TreeEntry | None:
+        if listing := _listings.find(self._key):
+            return listing.entries.get(path)
         folder, _, name = path.rpartition("/")
         found = self._child(folder, name)
         return None if found is None else _as_entry((found.id, found.filemode))
@@ -115,12 +131,13 @@ class CommitTree:
         return None if merged.conflicts else TreeEntry(merged["file"].id, merged["file"].mode)
 
     @cached_property
-    def _files(self) -> frozenset[str]:
-        return frozenset(path for path, entry in self._listed.items() if entry.is_file)
-
-    @cached_property
-    def _listed(self) -> dict[str, TreeEntry]:
-        return {path: entry for path, entry in self._walk("") if is_nameable(path)}
+    def _listing(self) -> _Listing:
+        listing = _listings.find(self._key)
+        if listing is None:
+            entries = dict(self._walk(""))
+            files = (path for path, entry in entries.items() if entry.is_file and is_nameable(path))
+            listing = _Listing(entries, frozenset(files))
+        return _listings.get(self._key, lambda: listing, len(listing.entries) + 10)
 
     def _store(self, path: str, content: bytes | None) -> TreeEntry | None:
         if content is None:

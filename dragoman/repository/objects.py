@@ -5,8 +5,14 @@ from dataclasses import dataclass, field
 
 import pygit2
 
+from dragoman.model.cache import LruCache
+
 _READ_ERRORS = (pygit2.GitError, KeyError, OSError, ValueError)
 _MOST_FOLDERS = 256
+_LARGE = 200_000
+
+# Many steps read the same catalog. The very same bytes are also found at once in other caches.
+_large_files = LruCache[bytes](40_000_000)
 
 
 @dataclass(frozen=True)
@@ -36,11 +42,17 @@ class ObjectStore:
         return found
 
     def read_raw(self, oid: pygit2.Oid | str) -> bytes:
+        key = self.repository.path, oid
+        if known := _large_files.find(key):
+            return _large_files.get(key, lambda: known, len(known))
         self.prefetch([oid])
         try:
-            return self.repository.odb.read(oid)[1]
+            data: bytes = self.repository.odb.read(oid)[1]
         except _READ_ERRORS as error:
             raise self.on_damage(error) from error
+        if len(data) >= _LARGE:
+            _large_files.put(key, data, len(data))
+        return data
 
     def size(self, oid: pygit2.Oid) -> int:
         """From the object's header, without reading the rest."""

@@ -93,7 +93,7 @@ async def _refresh_memory(context: ServiceContext, repository: ProjectRepository
     with suppress(ConfigError, FileError):
         workspace = ProjectWorkspace(repository, (await repository.last_seen()).head)
         tree, items = await workspace.whole_repository(SessionOptions())
-        files = await asyncio.to_thread(memory_files, tree, items)
+        files = await asyncio.to_thread(lambda: memory_files(tree, items, tree.versions()))
         owner = MemoryOwner(workspace.scope, repository.project.id)
         await refresh_files(context.database, owner, files, None, with_catalogs=False)
 

@@ -1,7 +1,7 @@
 """One translation branch: what it adds to the branch that it is for, and saving to it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 
 from dragoman.model.cache import LruCache
@@ -27,9 +27,11 @@ Edit = Callable[[Tree], Changes]
 Rewrite = Callable[[History, BranchMerge], Joined]
 
 PUSH_ATTEMPTS = 5
+_LEAST_PATHS = 40
 
-# Every activity of a session asks for one for each translation branch.
-_merges = LruCache[BranchMerge](512)
+# Every activity of a session asks for one for each translation branch. By the number of their
+# paths, and with the id of the tree in its place, which would keep a clone open.
+_merges = LruCache[tuple[str, Callable[..., BranchMerge]]](20_000, at_least=32)
 
 
 @dataclass(frozen=True)
@@ -127,17 +129,19 @@ class TranslationBranch:
         pair, project = self._pair(history, snapshot), self.repository.project
         wanted = commit or pair.head
 
-        def make() -> BranchMerge:
+        def make() -> tuple[str, Callable[..., BranchMerge]]:
             fork, items_of = find_fork(history, pair), partial(items_at, history, project)
             source = choose_source(history, pair, fork, wanted, items_of(pair.head))
             made = merge_branch(history, fork, source, items_of, self._own(history, pair, source))
-            # Without the listings that its tree has gathered, which the cache would keep.
-            return replace(made, tree=made.tree.at(made.tree.id))
+            parts = dict(vars(made))
+            return str(parts.pop("tree").id), partial(BranchMerge, **parts)
 
         key = history.clone_id, project.model, self.destination, pair, wanted
-        merge = _merges.get(key, make)
-        # Threads must not share libgit2's handles.
-        return replace(merge, tree=history.tree(str(merge.tree.id)))
+        tree, with_tree = _merges.get(key, make, _LEAST_PATHS)
+        merge = with_tree(tree=history.tree(tree))
+        if len(merge.unmerged) > _LEAST_PATHS:
+            _merges.put(key, (tree, with_tree), len(merge.unmerged))
+        return merge
 
     def _prepare(
         self,

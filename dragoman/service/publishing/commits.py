@@ -30,7 +30,8 @@ def next_commit(
     """What to push so that the branch has `edited`. None where it is fine as it is."""
     fork, source = merge.fork, merge.source
     changed = edited.changes_since(merge.tree)
-    if all(_is_only_rechecked(merge.tree, edited, path) for path in changed):
+    are_lockfiles = all(map(is_lockfile, changed))
+    if are_lockfiles and all(_is_only_rechecked(merge.tree, edited, path) for path in changed):
         changed = {}
 
     def commit(tree: CommitTree, parents: list[str], built_on: str = source) -> str:
@@ -59,7 +60,7 @@ def next_commit(
 
 def _is_only_rechecked(before: CommitTree, after: CommitTree, path: str) -> bool:
     """Whether a lockfile only notes that the links of an edited page are right: worth no push."""
-    if not (is_lockfile(path) and (old := before.read(path)) and (new := after.read(path))):
+    if not ((old := before.read(path)) and (new := after.read(path))):
         return False
     locks = (read_lockfile(path, content) for content in (old, new))
     then, now = (write_lockfile(replace(k, summary=replace(k.summary, links=""))) for k in locks)

@@ -74,11 +74,11 @@ def record_reviews(
     """
     start = history.tree(fork.start)
     apart = (item for item in only if not item.is_in_source)
-    sources = {item.source: entry for item in apart if (entry := start.entry(item.source))}
-    reworded = {path for path, entry in sources.items() if entry != tree.entry(path)}
+    sources = {path: start.entry(path) for path in {item.source for item in apart}}
+    reworded = {path: old for path, old in sources.items() if old and old != tree.entry(path)}
     others = [item for item in only if item.source not in reworded]
     tree = record_past_edits(history, fork.tip, tree, items, others, fork=fork).with_entries(
-        sources
+        reworded
     )
     changes = (record_human_edits(tree, item) for item in only if _is_edited(tree, item))
     return tree.with_changes({path: change[path] for change in changes for path in change})

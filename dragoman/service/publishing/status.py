@@ -1,27 +1,34 @@
 """How the translation branch looks to a reviewer, now."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from dragoman.check.items import has_bad_human_text
+from dragoman.model.cache import LruCache
+from dragoman.model.digests import digest
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
 from dragoman.repository.commit_tree import CommitTree
 from dragoman.repository.history import History
 from dragoman.repository.remotes import Snapshot
+from dragoman.repository.tree import Tree
 from dragoman.service.publishing.dead_links import with_dead_links
 from dragoman.service.publishing.merging import BranchMerge, concerns
 from dragoman.service.types.pull_requests import DoubtedText, FileCoverage
 from dragoman.state.approving import doubted_units
-from dragoman.state.lockfile import settings_digest
+from dragoman.state.lockfile import read_summary, settings_digest
 from dragoman.state.survey import is_current
 
-CACHE_SIZE = 100_000
+CACHE_SIZE = 50_000
 
-# Whether an item with these three files is current. Each save asks about every item.
-_is_current_cache: dict[Hashable, bool] = {}
+# By an item's three files. Each save asks about every item.
+_current = LruCache[bool](CACHE_SIZE)
+_doubted = LruCache[list[DoubtedText]](CACHE_SIZE)
+# Of a current item, by its lockfile, which then vouches for the other two files.
+_has_bad_text = LruCache[bool](CACHE_SIZE)
 
 
 @dataclass(frozen=True)
@@ -47,6 +54,7 @@ def branch_status(
 ) -> BranchStatus:
     """`items` are those that the branch is there for."""
     is_adrift = merge.fork is not None and merge.fork.is_adrift
+    changed = (item for item in items or [] if item.target in merge.unmerged)
     return BranchStatus(
         snapshot,
         needs_review=merge.needs_review,
@@ -55,17 +63,22 @@ def branch_status(
         unmerged=merge.unmerged,
         conflicts=merge.conflicts,
         coverage=None if items is None else _coverage(merge.tree, items),
-        doubts=list(_doubts(merge, items or [])),
+        doubts=[doubt for item in changed for doubt in _doubts(merge.tree, item)],
         locales=frozenset(item.locale for item in items or [] if concerns(item, merge.unmerged)),
     )
 
 
-def _doubts(merge: BranchMerge, items: list[Item]) -> Iterator[DoubtedText]:
-    for item in (item for item in items if item.target in merge.unmerged):
+def _doubts(tree: CommitTree, item: Item) -> list[DoubtedText]:
+    def read() -> list[DoubtedText]:
         # A session reports a file that cannot be read.
         with suppress(FileError):
-            for unit in doubted_units(merge.tree, item):
-                yield DoubtedText(item.target, unit.line, unit.source, unit.text or "", unit.doubt)
+            units = doubted_units(tree, item)
+            return [
+                DoubtedText(item.target, u.line, u.source, u.text or "", u.doubt) for u in units
+            ]
+        return []
+
+    return _doubted.get(_files_key(tree, item), read)
 
 
 def _coverage(tree: CommitTree, items: list[Item]) -> list[FileCoverage]:
@@ -77,13 +90,26 @@ def _coverage(tree: CommitTree, items: list[Item]) -> list[FileCoverage]:
 
 
 def _is_current(tree: CommitTree, item: Item) -> bool:
-    if (lockfile := tree.entry(item.lockfile)) is None:
-        return False
-    files = tree.entry(item.source), tree.entry(item.target), lockfile
-    key = item.source, settings_digest(item), *files
-    if (current := _is_current_cache.get(key)) is None:
-        if len(_is_current_cache) >= CACHE_SIZE:
-            _is_current_cache.clear()
-        current = is_current(tree, item) and not has_bad_human_text(tree, item)
-        _is_current_cache[key] = current
-    return current
+    def judge() -> bool:
+        check = partial(has_bad_human_text, tree, item)
+        return is_current(tree, item) and not _has_bad_text.get(_text_key(tree, item), check)
+
+    return tree.entry(item.lockfile) is not None and _current.get(_files_key(tree, item), judge)
+
+
+def _files_key(tree: CommitTree, item: Item) -> Hashable:
+    entries = map(tree.entry, (item.source, item.target, item.lockfile))
+    return item.source, item.target, settings_digest(item), *entries
+
+
+def carry_over_check(before: Tree, after: Tree, item: Item) -> None:
+    """Spares a catalog the check of all its values, after an edit that broke and mended none."""
+    known = _has_bad_text.find(_text_key(before, item))
+    if known is None or read_summary(item.lockfile, before.read(item.lockfile) or b"")[0].outdated:
+        return
+    if is_current(before, item):
+        _has_bad_text.put(_text_key(after, item), known)
+
+
+def _text_key(tree: Tree, item: Item) -> Hashable:
+    return item.source, item.catalog, digest(tree.read(item.lockfile) or b"")

@@ -1,6 +1,6 @@
 """The files of a repository that the memory is read from: its targets, and its TMX files."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
@@ -8,6 +8,7 @@ from functools import partial
 
 from dragoman.formats.registry import format_of
 from dragoman.formats.tmx import read_tmx
+from dragoman.model.cache import LruCache
 from dragoman.model.digests import digest
 from dragoman.model.failures import ConfigError, FileError
 from dragoman.model.items import STATE_FOLDER, Config, Item
@@ -46,18 +47,30 @@ class MemoryFile:
     guidance: str = ""
 
 
-def memory_files(tree: Tree, items: Sequence[Item]) -> list[MemoryFile]:
-    """Those for the locales of these items. Nothing is parsed yet."""
+# By the versions of an item's files: the digest of their contents, and the size of its source.
+_contents = LruCache[tuple[str, int] | None](50_000)
+
+
+def memory_files(
+    tree: Tree, items: Sequence[Item], versions: Mapping[str, Hashable] | None = None
+) -> list[MemoryFile]:
+    """Those for the locales of these items. Nothing is parsed yet.
+
+    With the tree's `versions`, files that this process has seen before are not even read.
+    """
     files: list[MemoryFile] = []
+    paths = tree.paths()
     # Without the lockfile that it left behind, a moved target would pass for current.
-    moves = pending_moves(
-        tree, Config("", list(items), frozenset(i.lockfile for i in items)), items
-    )
+    config = Config("", list(items), frozenset(item.lockfile for item in items))
+    moves = pending_moves(tree, config, [item for item in items if item.lockfile not in paths])
     for item in items:
         with suppress(FileError):
-            files += _target_file(AmendedTree(tree, moves.get(item.id, {})), item)
+            if move := moves.get(item.id):
+                files += _target_file(AmendedTree(tree, move), item, None)
+            else:
+                files += _target_file(tree, item, versions)
     locales = dict.fromkeys((item.source_locale, locale_key(item.locale)) for item in items)
-    for path in sorted(filter(is_tmx, tree.paths())):
+    for path in sorted(filter(is_tmx, paths)):
         data = tree.read(path) or b""
         for source_locale, locale in locales:
             read = partial(_tmx_pairs, path, data, source_locale, locale)
@@ -103,16 +116,25 @@ def pairs_in(files: Iterable[MemoryFile]) -> list[MemoryPair]:
     return [pair for file in files for pair in file.read()]
 
 
-def _target_file(tree: Tree, item: Item) -> Iterator[MemoryFile]:
-    if target := tree.read(item.target):
+def _target_file(
+    tree: Tree, item: Item, versions: Mapping[str, Hashable] | None
+) -> Iterator[MemoryFile]:
+    settings = settings_digest(item), item.guidance, item.source_locale
+
+    def read() -> tuple[str, int] | None:
+        if not (target := tree.read(item.target)):
+            return None
         source, lock = tree.read(item.source) or b"", tree.read(item.lockfile) or b""
+        return digest(source, target, lock, *settings), len(source)
+
+    paths = item.source, item.target, item.lockfile
+    if found := _contents.get((*map(versions.get, paths), *settings), read) if versions else read():
         yield MemoryFile(
             item.target,
             item.source_locale,
             locale_key(item.locale),
             MemoryKind.CATALOG if format_of(item.source).has_keys else MemoryKind.PAGE,
-            digest(source, target, lock, settings_digest(item), item.guidance, item.source_locale),
-            len(source),
+            *found,
             partial(_target_pairs, tree, item),
             guidance_digest(item),
         )
