@@ -4,7 +4,6 @@ import pytest
 
 from dragoman.service.cdn.bundles import name_namespaces, place_catalogs, render_locale
 from dragoman.service.store.cdn import Namespace
-from dragoman.service.types.translations import ServedValue
 
 
 def rendered(namespaces):
@@ -14,12 +13,12 @@ def rendered(namespaces):
 
 def test_a_lone_catalog_is_its_own_tree():
     entries = [
-        ServedValue(["nav", "home"], False, "Start"),
-        ServedValue(["flat.key"], False, "Flach"),
-        ServedValue(["steps", 0], False, "Eins"),
-        ServedValue(["steps", 2, "title"], False, "Drei"),
-        ServedValue(["cart", "item"], False, {"one": "Ding", "other": "Dinge"}),
-        ServedValue(["day"], True, {"one": "Tag", "other": "Tage"}),
+        (["nav", "home"], False, "Start"),
+        (["flat.key"], False, "Flach"),
+        (["steps", 0], False, "Eins"),
+        (["steps", 2, "title"], False, "Drei"),
+        (["cart", "item"], False, {"one": "Ding", "other": "Dinge"}),
+        (["day"], True, {"one": "Tag", "other": "Tage"}),
     ]
     tree = {
         "nav": {"home": "Start"},
@@ -33,7 +32,7 @@ def test_a_lone_catalog_is_its_own_tree():
 
 
 def test_several_catalogs_are_namespaces():
-    assert rendered({"shop": [ServedValue(["buy"], False, "Kaufen")], "admin": []}) == {
+    assert rendered({"shop": [(["buy"], False, "Kaufen")], "admin": []}) == {
         "shop.json": {"buy": "Kaufen"},
         "admin.json": {},
         "translations.json": {"shop": {"buy": "Kaufen"}, "admin": {}},

@@ -60,6 +60,33 @@ async def test_an_outdated_value_is_served_only_while_its_placeholders_fit(catal
     assert {state for _, state in (await app.values()).values()} == {"approved"}
 
 
+@pytest.mark.parametrize("slip", ["{", None], ids=["unreadable", "gone"])
+async def test_the_values_of_a_lost_target_are_checked_against_a_new_source(catalog_project, slip):
+    app = await catalog_project(FILES)
+    await app.push({"de.json": slip})
+
+    actions = await app.push({"en.json": ENGLISH | {"hi": "Hello {user}"}})
+
+    assert await app.cdn() == {"save": "Speichern"}
+    assert "{user}" in actions["VALUES_REJECTED"]["causes"][0]
+
+
+async def test_a_new_syntax_judges_values_whose_source_stays(catalog_project):
+    english = {"hi": "Hello", "save": "Save", "bye": "Bye"}
+    german = {"hi": "Hallo {", "save": "Speichern", "bye": "Tschüss"}
+    app = await catalog_project({"en.json": english, "de.json": german})
+    await app.edit("bye", "Ade {")
+    assert await app.cdn() == german
+
+    await app.push({"en.json": english | {"n": "{n, plural, one {# day} other {# days}}"}})
+    await app.publish()
+    assert await app.cdn() == {"save": "Speichern", "bye": "Tschüss"}
+    assert (await app.values())["bye"] == ("Ade {", "draft")
+
+    await app.push({"en.json": english})
+    assert await app.cdn() == german
+
+
 async def test_a_reviewers_value_has_to_pass_the_validation_command(catalog_project):
     command = """validation: [sh, -c, '! grep Ast "$L10N_TARGET_PATH"']"""
     app = await catalog_project(

@@ -63,12 +63,12 @@ async def test_a_person_releases_it_from_the_repository(catalog_project, mended)
     assert (await doubts(app), (await app.cdn())["limit"]) == ({}, mended)
 
 
-async def test_the_cdn_keeps_the_text_that_a_doubted_one_replaces(catalog_project):
+async def test_the_text_that_a_doubted_one_replaces_leaves_the_cdn(catalog_project):
     tree = translated(SOURCES | as_files({"en.json": {**ENGLISH, "limit": "Up to 20 MB"}}))
     app = await catalog_project(texts(tree))
     await app.push(texts(translated(tree.files | SOURCES)))
     assert await doubts(app) == {"limit": "numbers"}
-    assert (await app.cdn())["limit"] == "Bis zu 20 MB"
+    assert await app.cdn() == {"save": "Speichern"}
 
 
 async def test_a_suggestion_is_checked_and_a_persons_text_is_not(catalog_project, model):

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import PurePosixPath
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from dragoman.model.locales import locale_key
 from dragoman.service.store.cdn import Namespace
@@ -83,14 +83,16 @@ def _unused(name: str, uses: Counter[str]) -> str:
 
 def _tree(entries: Iterable[ServedValue]) -> Json:
     root: Branch = {}
+    has_arrays = False
     for place, nests_forms, value in entries:
+        has_arrays = has_arrays or int in map(type, place)
         if isinstance(value, str):
             _put(root, place, value)
             continue
         for form, text in value.items():
             at = (*place, form) if nests_forms else (*place[:-1], f"{place[-1]}_{form}")
             _put(root, at, text)
-    return _as_json(root)
+    return _as_json(root) if has_arrays else cast(Json, root)
 
 
 def _put(branch: Branch, place: Sequence[Step], text: str) -> None:

@@ -8,7 +8,9 @@ import asyncio
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from typing import NamedTuple
 
+from dragoman.model.cache import LruCache
 from dragoman.model.digests import digest
 from dragoman.model.locales import locale_key
 from dragoman.service.cdn.bundles import place_catalogs, render_locale, spellings
@@ -21,6 +23,17 @@ from dragoman.service.store.database import Connection, Database
 from dragoman.service.store.projects import read_project
 from dragoman.service.types.actions import SyncAction
 from dragoman.service.types.projects import Project
+
+
+class _Rendered(NamedTuple):
+    # All that the files depend on.
+    basis: object
+    files: Mapping[str, bytes]
+    key_count: int
+
+
+# By the size of the files. Most updates leave most languages as they are.
+_rendered = LruCache[_Rendered](40_000_000)
 
 
 async def update_cdn(
@@ -37,7 +50,7 @@ async def update_cdn(
             await log.record(SyncAction.CDN_SKIPPED, reason="the project's CDN is off")
             return
         files = await cdn.read_cdn_files(connection, project.id)
-        await _CdnUpdate(connection, storage, project, log, files, rewrite).run(locale)
+        await _CdnUpdate(database, connection, storage, project, log, files, rewrite).run(locale)
 
 
 async def clean_up_cdn(
@@ -57,6 +70,7 @@ async def clean_up_cdn(
 
 @dataclass(frozen=True)
 class _CdnUpdate:
+    database: Database
     connection: Connection
     storage: Storage
     project: Project
@@ -94,24 +108,36 @@ class _CdnUpdate:
 
     async def _update_locale(self, layout: CdnLayout, locale: str) -> Collection[str]:
         """Returns the paths of the locale's files."""
-        entries = await cdn.read_entries(
-            self.connection, layout.catalogs, locale, self.project.cdn_unmerged
-        )
-        named = {layout.namespaces[catalog]: found for catalog, found in entries.items()}
-        rendered = await asyncio.to_thread(render_locale, named)
+        _, rendered, keys = await self._render(layout, locale)
         contents = {
             f"{folder}/{name}": content
             for code in layout.languages[locale]
             for folder in spellings(code)
             for name, content in rendered.items()
         }
-        keys = sum(map(len, entries.values()))
         if count := await self._write(locale, contents, keys):
             code = layout.languages[locale][0]
             await self.log.record(
                 SyncAction.CDN_FILES_UPLOADED, locale, locale=code, count=count, keys=keys
             )
         return contents
+
+    async def _render(self, layout: CdnLayout, locale: str) -> _Rendered:
+        connection, project = self.connection, self.project
+        key = self.database, project.id, locale
+        async with connection.transaction(isolation="repeatable_read"):
+            version = await cdn.read_version(connection, project.id, locale)
+            basis = version, layout, project.cdn_unmerged
+            if (known := _rendered.find(key)) and known.basis == basis:
+                return known
+            entries = await cdn.read_entries(
+                connection, layout.catalogs, locale, project.cdn_unmerged
+            )
+        named = {layout.namespaces[catalog]: found for catalog, found in entries.items()}
+        files = await asyncio.to_thread(render_locale, named)
+        rendered = _Rendered(basis, files, sum(map(len, entries.values())))
+        _rendered.put(key, rendered, sum(map(len, set(files.values()))) + 10_000)
+        return rendered
 
     async def _write(self, locale: str, contents: Mapping[str, bytes], key_count: int) -> int:
         now = datetime.now(UTC)

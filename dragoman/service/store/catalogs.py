@@ -12,7 +12,7 @@ from dragoman.formats.registry import format_of
 from dragoman.model.items import CatalogSettings, Item
 from dragoman.model.locales import locale_key
 from dragoman.repository.remotes import DEFAULT_TRANSLATION_BRANCH, Snapshot
-from dragoman.service.store.database import Connection, Database, transaction
+from dragoman.service.store.database import Connection, Database, execute_each, transaction
 from dragoman.service.types.destinations import destinations_in
 from dragoman.service.types.refusals import NotFoundError
 from dragoman.service.types.translations import Text
@@ -73,11 +73,18 @@ class StoredTarget(NamedTuple):
     is_retired: bool
     fingerprint: str
     lockfile_digest: str
-    lockfile: bytes | None
+    # Whether the database keeps a lockfile that stands in for the default branch's.
+    has_lockfile: bool
     # Whether the default branch had the file when it could last be read.
     was_merged: bool
-    # The SHA-256 of the target that `lockfile` describes.
-    recorded_target: bytes | None
+
+
+class SyncedFiles(NamedTuple):
+    """As the default branch had them at the last sync, and the lockfile that stands in for its."""
+
+    source: bytes | None = None
+    target: bytes | None = None
+    lockfile: bytes | None = None
 
 
 class SyncedCommits(NamedTuple):
@@ -172,10 +179,8 @@ async def read_catalogs(database: Database, project_id: int) -> dict[str, Stored
     """By path, in use or not."""
     rows = await database.fetch(
         """SELECT c.path, c.id, c.fingerprint, c.shape, c.is_root, g.locale,
-                  g.path, g.retired, g.fingerprint, g.lockfile_digest, g.lockfile,
-                  coalesce(length(coalesce(g.merged_content, g.content)), 0) > 0,
-                  CASE WHEN g.lockfile IS NOT NULL
-                      THEN sha256(coalesce(g.merged_content, g.content)) END
+                  g.path, g.retired, g.fingerprint, g.lockfile_digest, g.lockfile IS NOT NULL,
+                  coalesce(length(g.merged_content), length(g.content), 0) > 0
            FROM catalogs c JOIN catalog_targets g ON g.catalog_id = c.id WHERE c.project_id = $1""",
         project_id,
     )
@@ -257,7 +262,8 @@ async def save_targets(
     connection: Connection, catalog_id: int, targets: Iterable[TargetFile]
 ) -> None:
     """One that has a problem keeps the content that could last be read."""
-    await connection.executemany(
+    await execute_each(
+        connection,
         """INSERT INTO catalog_targets AS g (
                catalog_id, locale, spelling, path,
                content, merged_content, fingerprint, problem, lockfile_digest, lockfile
@@ -273,14 +279,15 @@ async def save_targets(
     )
 
 
-async def read_merged_files(
-    database: Database, catalog_id: int
-) -> tuple[bytes | None, dict[str, bytes | None]]:
-    """The source, and the targets by locale, as the default branch had them at the last sync."""
-    source = await database.fetchval("SELECT content FROM catalogs WHERE id = $1", catalog_id)
-    query = """SELECT locale, coalesce(merged_content, content) AS content
-               FROM catalog_targets WHERE catalog_id = $1 AND NOT retired"""
-    return source, {r["locale"]: r["content"] for r in await database.fetch(query, catalog_id)}
+async def read_last_sync(database: Database, catalog_id: int, locale: str) -> SyncedFiles:
+    row = await database.fetchrow(
+        """SELECT c.content, coalesce(g.merged_content, g.content), g.lockfile
+           FROM catalogs c JOIN catalog_targets g ON g.catalog_id = c.id
+           WHERE c.id = $1 AND g.locale = $2""",
+        catalog_id,
+        locale,
+    )
+    return SyncedFiles(*row or ())
 
 
 async def read_lockfile(connection: Connection, catalog_id: int, locale: str) -> bytes | None:

@@ -10,7 +10,13 @@ from typing import NamedTuple
 
 from dragoman.model.locales import locale_key
 from dragoman.service.store.catalogs import read_source_locale
-from dragoman.service.store.database import POOL_SIZE, Connection, Database, locking_connection
+from dragoman.service.store.database import (
+    POOL_SIZE,
+    Connection,
+    Database,
+    execute_each,
+    locking_connection,
+)
 from dragoman.service.types.translations import ServedValue
 
 
@@ -106,6 +112,22 @@ async def forget_namespaces(connection: Connection, project_id: int) -> None:
     await connection.execute(query, project_id)
 
 
+async def read_version(connection: Connection, project_id: int, locale: str) -> str:
+    """Changes whenever the locale's entries may, at a fraction of the cost of reading them."""
+    version: str = await connection.fetchval(
+        """SELECT concat(
+               (SELECT sum(change) FROM changed_ranges
+                WHERE project_id = $1 AND locale IN ($2, '')),
+               array_agg((c.id, c.fingerprint, c.source_locale, g.retired) ORDER BY c.id)
+           )
+           FROM catalogs c LEFT JOIN catalog_targets g ON g.catalog_id = c.id AND g.locale = $2
+           WHERE c.project_id = $1 AND NOT c.is_page""",
+        project_id,
+        locale,
+    )
+    return version
+
+
 async def read_entries(
     connection: Connection, catalog_ids: Collection[int], locale: str, unmerged: bool
 ) -> dict[int, list[ServedValue]]:
@@ -138,7 +160,7 @@ async def read_entries(
         locale,
         unmerged,
     )
-    return {row["id"]: [ServedValue._make(entry) for entry in row["entries"] or ()] for row in rows}
+    return {row["id"]: row["entries"] or [] for row in rows}
 
 
 async def read_cdn_files(connection: Connection, project_id: int) -> dict[str, CdnFile]:
@@ -151,7 +173,8 @@ async def read_cdn_files(connection: Connection, project_id: int) -> dict[str, C
 
 
 async def save_cdn_files(connection: Connection, project_id: int, files: Iterable[CdnFile]) -> None:
-    await connection.executemany(
+    await execute_each(
+        connection,
         """INSERT INTO cdn_files (project_id, path, locale, digest, size, key_count, modified_at)
            VALUES ($1, $2, $3, $4, $5, $6, $7)
            ON CONFLICT (project_id, path) DO UPDATE

@@ -53,6 +53,17 @@ async def load_translations(
     return loaded
 
 
+async def read_unsettled(connection: Connection, catalog_id: int, locale: str) -> set[int]:
+    """The ids of keys that have more to them than the default branch's value, which is served."""
+    rows = await connection.fetch(
+        """SELECT key_id FROM live_translations WHERE catalog_id = $1 AND locale = $2
+           AND (edited OR proposed IS NOT NULL OR released IS DISTINCT FROM base)""",
+        catalog_id,
+        locale,
+    )
+    return {row["key_id"] for row in rows}
+
+
 async def add_translations(
     connection: Connection, locale: str, translations: Mapping[int, Translation]
 ) -> None:

@@ -182,7 +182,7 @@ def _to_serve(
     before: Translation, held: Translation, merged: GitValue | None, proposed: GitValue | None
 ) -> Text | None:
     """A publication while git has it or is yet to get it, or else the default branch's value."""
-    published, served = held.released, before.released
+    published = held.released
     if published in held.in_flight and published != held.base:
         if proposed and proposed.value == published:
             if not proposed.fault:
@@ -191,11 +191,10 @@ def _to_serve(
             return published
     if merged is None or merged.fault:
         return None
-    if merged.value == served or not (merged.doubt or merged.is_stale):
-        return merged.value
-    # Stale or doubted text is not put up. What was served bridges a doubt, unless it was undone.
-    is_undone = served in before.in_flight or (before.is_human and not held.is_human)
-    return served if merged.doubt and not is_undone else None
+    # Stale or doubted text is not put up. Nor does the text stay that it replaced: git no longer
+    # has that, so nothing would notice that it no longer fits the source.
+    is_fit = merged.value == before.released or not (merged.doubt or merged.is_stale)
+    return merged.value if is_fit else None
 
 
 def _publication_merged(held: Translation) -> Translation:
@@ -210,7 +209,8 @@ def _follow_translation_branch(held: Translation, found: GitValue | None) -> Tra
         return held._replace(proposed=None, proposed_by_model=False) if held.proposed else held
     ancestor = held.proposed or held.base
     is_news = found.value not in (ancestor, held.base, *held.in_flight)
-    by_model = not (found.changed_by_person(held.base) or found.doubt or found.fault)
+    came_stale = found.is_stale and not (held.proposed_by_model and held.proposed == found.value)
+    by_model = not (found.changed_by_person(held.base) or found.doubt or found.fault or came_stale)
     held = held._replace(proposed=found.value, proposed_by_model=by_model)
     if not is_news:
         return held

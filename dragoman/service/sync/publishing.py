@@ -14,6 +14,7 @@ from dragoman.service.publishing.branch import TranslationBranch
 from dragoman.service.publishing.handover import gather_strays
 from dragoman.service.publishing.layout import BranchLayout, branch_for
 from dragoman.service.publishing.pull_requests import Publication, publish
+from dragoman.service.publishing.status import carry_over_check
 from dragoman.service.store.catalogs import (
     advance_generation,
     changing_keys,
@@ -294,13 +295,19 @@ def _write(tree: Tree, update: _TargetUpdate, move: Changes, origin: Tree | None
     if tree.read(item.lockfile) is None:
         tree = AmendedTree(tree, {item.lockfile: update.lockfile})
     values = {key.name: forms_of(value) for key, value in update.values.items()}
-    if format_of(item.source).has_keys:
-        texts = {
-            unit.key: values[key.name][form]
-            for key in read_files(tree, item).open_catalog().catalog.keys
-            for form, unit in key.forms.items()
-            if form in values.get(key.name, ())
-        }
-    else:
-        texts = {name: forms[""] for name, forms in values.items()}
-    return {**move, **write_texts(tree, item, texts, human=True, origin=origin)}
+    if not format_of(item.source).has_keys:
+        blocks = {name: forms[""] for name, forms in values.items()}
+        return {**move, **write_texts(tree, item, blocks, human=True, origin=origin)}
+    catalog = read_files(tree, item).open_catalog().catalog
+    edits = [
+        (unit, values[key.name][form])
+        for key in catalog.keys
+        if key.name in values
+        for form, unit in key.forms.items()
+        if form in values[key.name]
+    ]
+    changes = write_texts(tree, item, {u.key: text for u, text in edits}, human=True, origin=origin)
+    replaced = [(unit, catalog.values[unit.key]) for unit, _ in edits if unit.key in catalog.values]
+    if not any(each.is_error for edit in (*edits, *replaced) for each in catalog.check(*edit)):
+        carry_over_check(tree, AmendedTree(tree, changes), item)
+    return {**move, **changes}

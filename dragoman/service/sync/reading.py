@@ -2,10 +2,9 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from hashlib import sha256
 
 from dragoman.formats.catalog import Key
 from dragoman.formats.registry import format_of
@@ -51,8 +50,6 @@ class CatalogReading:
     is_emptied: bool = False
     keys: list[SourceKeyRow] = field(default_factory=list)
     changes: KeyChanges = field(default_factory=KeyChanges)
-    # Where keys have moved: the source, and the targets by locale, as they were before.
-    earlier: tuple[bytes | None, Mapping[str, bytes | None]] = field(default=(None, {}))
     targets: list[ChangedTarget] = field(default_factory=list)
 
     @property
@@ -62,6 +59,9 @@ class CatalogReading:
     @property
     def is_page(self) -> bool:
         return not format_of(self.path).has_keys
+
+    def known(self, item: Item) -> StoredTarget | None:
+        return self.stored.targets.get(locale_key(item.locale)) if self.stored else None
 
 
 def synced_items(items: Iterable[Item]) -> dict[tuple[str, str], Item]:
@@ -101,6 +101,10 @@ class CatalogReader:
             if reading.source:
                 await self._match_keys(reading)
         await asyncio.to_thread(self._find_targets, readings)
+        for reading in readings:
+            if old := reading.stored:
+                targets = reading.targets
+                reading.targets = [await self._with_last_sync(reading, old, t) for t in targets]
         return [reading for reading in readings if reading.source or reading.targets]
 
     def _read_sources(self, readings: Iterable[CatalogReading]) -> None:
@@ -114,7 +118,7 @@ class CatalogReader:
                 reading.problem = str(error)
 
     def _version(self, tree: Tree, path: str) -> str | bytes:
-        """Tells one content from another without reading it, as a site has thousands of pages."""
+        """Tells one content from another without reading it, as files may be many or huge."""
         known = self._versions[tree].get(path)
         return str(known) if known else tree.read(path) or b""
 
@@ -159,78 +163,69 @@ class CatalogReader:
             reading.is_emptied = True
             return
         reading.changes = await asyncio.to_thread(match_keys, reading.items[0], rows, reading.keys)
-        if stored and reading.changes.has_moves:
-            reading.earlier = await catalogs.read_merged_files(self.database, stored.id)
 
     def _find_targets(self, readings: Iterable[CatalogReading]) -> None:
         for reading in readings:
-            if reading.is_page:
-                reading.targets += self._changed_pages(reading)
-            elif not reading.is_emptied:
-                reading.targets += self._changed_targets(reading)
+            for item in () if reading.is_emptied else reading.items:
+                try:
+                    find = self._changed_page if reading.is_page else self._changed_catalog
+                    reading.targets += filter(None, [find(reading, item)])
+                except FileError as error:
+                    reading.targets.append(ChangedTarget(TargetFile(item).failed(str(error))))
 
-    def _changed_pages(self, reading: CatalogReading) -> Iterator[ChangedTarget]:
-        stored = reading.stored
-        source = reading.source or stored
-        for item in reading.items:
-            if reading.problem or source is None:
-                yield ChangedTarget(TargetFile(item).failed(reading.problem or ""))
-                continue
-            trees, paths = (self.merged, self.proposed), (item.target, item.lockfile)
-            try:
-                versions = [self._version(tree, path) for tree in trees for path in paths]
-            except FileError as error:
-                yield ChangedTarget(TargetFile(item).failed(str(error)))
-                continue
-            fingerprint = digest(source.fingerprint, item.locale, item.target, *versions)
-            known = stored.targets.get(locale_key(item.locale)) if stored else None
-            is_known = known and not known.is_retired and known.fingerprint == fingerprint
-            if reading.source or not is_known:
-                yield ChangedTarget(TargetFile(item, fingerprint=fingerprint))
+    def _fingerprint(self, source: StoredSource | StoredCatalog | None, item: Item) -> str:
+        trees, paths = (self.merged, self.proposed), (item.target, item.lockfile)
+        versions = (self._version(tree, path) for tree in trees for path in paths)
+        return digest(source.fingerprint if source else "", item.locale, item.target, *versions)
 
-    def _changed_targets(self, reading: CatalogReading) -> Iterator[ChangedTarget]:
-        stored = reading.stored
-        source_before = stored.fingerprint if stored else ""
-        source = reading.source.fingerprint if reading.source else source_before
-        old_source, old_targets = reading.earlier
-        for item in reading.items:
-            locale = locale_key(item.locale)
-            known = stored.targets.get(locale) if stored else None
-            paths = item.target, item.lockfile
-            try:
-                files = [t.read(p) or b"" for t in (self.merged, self.proposed) for p in paths]
-                merged_target, corrected_lock, proposed_target, _ = files
-                lock = self.committed.read(item.lockfile)
-            except FileError as error:
-                yield ChangedTarget(TargetFile(item).failed(str(error)))
-                continue
-            fingerprint = digest(source, item.locale, item.target, *files)
-            is_known = not (self.full or reading.moved_from or reading.problem)
-            before = known.fingerprint if known and is_known and not known.is_retired else ""
-            if fingerprint == before and not reading.changes.has_moves:
-                continue
-            file = TargetFile(item, proposed_target or None, merged_target, fingerprint)
-            file = file._replace(lockfile_digest=file_digest(lock or None))
-            # A new lockfile knows more than a stored one, and so does history of a changed target.
-            old_target = old_targets.get(locale)
-            if (
-                known
-                and known.lockfile_digest == file.lockfile_digest
-                and (
-                    corrected_lock == (lock or b"")
-                    or merged_target == old_target
-                    or sha256(merged_target).digest() == known.recorded_target
-                )
-            ):
-                file = file._replace(lockfile=known.lockfile)
-            else:
-                old_target = None
-            problem = reading.problem or _vanished(file, known, has_lockfile=bool(lock))
-            yield ChangedTarget(
-                file.failed(problem) if problem else file,
-                has_same_files=before == digest(source_before, item.locale, item.target, *files),
-                earlier=(old_source, old_target) if old_source and old_target else None,
-            )
+    def _changed_page(self, reading: CatalogReading, item: Item) -> ChangedTarget | None:
+        source = reading.source or reading.stored
+        if reading.problem or source is None:
+            return ChangedTarget(TargetFile(item).failed(reading.problem or ""))
+        fingerprint, known = self._fingerprint(source, item), reading.known(item)
+        is_known = known and not known.is_retired and known.fingerprint == fingerprint
+        if is_known and not reading.source:
+            return None
+        return ChangedTarget(TargetFile(item, fingerprint=fingerprint))
+
+    def _changed_catalog(self, reading: CatalogReading, item: Item) -> ChangedTarget | None:
+        fingerprint = self._fingerprint(reading.source or reading.stored, item)
+        known = reading.known(item)
+        is_known = not (self.full or reading.moved_from or reading.problem)
+        before = known.fingerprint if known and is_known and not known.is_retired else ""
+        if fingerprint == before and not reading.changes.has_moves:
+            return None
+        target, lock = self.merged.read(item.target) or b"", self.committed.read(item.lockfile)
+        file = TargetFile(item, self.proposed.read(item.target) or None, target, fingerprint)
+        file = file._replace(lockfile_digest=file_digest(lock or None))
+        problem = reading.problem or _vanished(file, known, has_lockfile=bool(lock))
+        return ChangedTarget(
+            file.failed(problem) if problem else file,
+            has_same_files=before == self._fingerprint(reading.stored, item),
+            is_corrected=(self.merged.read(item.lockfile) or b"") != (lock or b""),
+        )
+
+    async def _with_last_sync(
+        self, reading: CatalogReading, stored: StoredCatalog, target: ChangedTarget
+    ) -> ChangedTarget:
+        """Adds what the last sync saw, unless git knows more by now."""
+        file, known = target.file, reading.known(target.file.item)
+        if known is None or known.lockfile_digest != file.lockfile_digest:
+            return target
+        has_moves = reading.changes.has_moves
+        if file.merged_content is None or not (known.has_lockfile or has_moves):
+            return target
+        seen = await catalogs.read_last_sync(self.database, stored.id, locale_key(file.item.locale))
+        if target.is_corrected and file.merged_content != seen.target:
+            return target
+        is_followed = has_moves and not known.is_retired
+        return replace(
+            target,
+            file=file._replace(lockfile=seen.lockfile),
+            earlier=(seen.source, seen.target)
+            if is_followed and seen.source and seen.target
+            else None,
+        )
 
 
 def _vanished(file: TargetFile, known: StoredTarget | None, *, has_lockfile: bool) -> str | None:

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from dragoman.formats.registry import format_of
+from dragoman.model.cache import LruCache
+from dragoman.model.digests import digest
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item
 from dragoman.model.records import Author
@@ -15,12 +17,17 @@ from dragoman.service.types.translations import is_storable
 from dragoman.state.files import read_files
 from dragoman.state.recording import record_target
 
+# By the size of their sources. The default branch stays as it is through many publications.
+_merged_values = LruCache[Mapping[str, GitValue | None]](4_000_000, at_least=1)
+
 
 @dataclass(frozen=True)
 class ChangedTarget:
     file: TargetFile
     # Read only because the source changed, so the keys that it left alone are as they were.
     has_same_files: bool = False
+    # History adds to what the default branch's lockfile says.
+    is_corrected: bool = False
     # Where keys have moved: the source and the target as the last sync saw them together.
     earlier: tuple[bytes, bytes] | None = None
 
@@ -31,6 +38,11 @@ class TargetValues:
     # By key: on the default branch, and on the translation branch where that differs.
     merged: Mapping[str, GitValue | None] = field(default_factory=dict)
     proposed: Mapping[str, GitValue | None] = field(default_factory=dict)
+
+    @property
+    def faulty(self) -> set[str]:
+        sides = self.merged, self.proposed
+        return {name for side in sides for name, found in side.items() if found and found.fault}
 
 
 def read_values(target: ChangedTarget, merged: Tree, proposed: Tree) -> TargetValues:
@@ -48,12 +60,11 @@ def read_values(target: ChangedTarget, merged: Tree, proposed: Tree) -> TargetVa
         merged = AmendedTree(merged, amended)
         proposed = AmendedTree(proposed, amended) if has_same_lockfile else proposed
     try:
-        values = git_values(item, merged)
-        is_same_target = proposed.read(item.target) == merged.read(item.target)
+        if has_same_lockfile and proposed.read(item.target) == merged.read(item.target):
+            return TargetValues(file, git_values(item, merged))
+        values = dict(_values_behind_branch(item, merged))
     except FileError as error:
         return TargetValues(file.failed(str(error)))
-    if has_same_lockfile and is_same_target:
-        return TargetValues(file, values)
     try:
         on_branch = git_values(item, proposed)
     except FileError as error:
@@ -68,6 +79,12 @@ def read_values(target: ChangedTarget, merged: Tree, proposed: Tree) -> TargetVa
         else:
             proposals[name] = found
     return TargetValues(file, values, proposals)
+
+
+def _values_behind_branch(item: Item, tree: Tree) -> Mapping[str, GitValue | None]:
+    files = [tree.read(path) or b"" for path in (item.source, item.target, item.lockfile)]
+    key = item, item.locale_pages, digest(*files)
+    return _merged_values.get(key, lambda: git_values(item, tree), len(files[0]) + 1000)
 
 
 def git_values(item: Item, tree: Tree) -> dict[str, GitValue | None]:

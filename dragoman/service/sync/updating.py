@@ -18,6 +18,7 @@ from dragoman.service.store.translations import (
     add_translations,
     load_translations,
     open_conflicts,
+    read_unsettled,
     save_translations,
 )
 from dragoman.service.sync.authors import is_news_from_person
@@ -26,6 +27,7 @@ from dragoman.service.sync.comparison import compare, first_seen, lost_in_flight
 from dragoman.service.sync.identity import KeyChanges
 from dragoman.service.sync.overwritten import disputed_by, is_publication_merged, written_values
 from dragoman.service.sync.reading import CatalogReading
+from dragoman.service.sync.rechecking import recheck
 from dragoman.service.sync.reverts import removed_values
 from dragoman.service.sync.targets import TargetValues
 from dragoman.service.types.destinations import destinations_in
@@ -106,10 +108,17 @@ class KeyUpdate:
             item = target.file.item
             values = await self.parsed.pop(item.id)
             files.append(values.file)
-            due = {n: ids[n] for n in values.merged if not target.has_same_files or n in touched}
             locale = locale_key(item.locale)
             known = stored.get(locale)
+            due = {name: ids[name] for name in values.merged}
+            if target.has_same_files:
+                # A new source can change the syntax, and so the faults, of keys that it left alone.
+                unsettled = await read_unsettled(connection, catalog_id, locale)
+                named = touched | values.faulty
+                due = {n: key for n, key in due.items() if n in named or key.id in unsettled}
             held = await self._load(locale, due) if known else {}
+            if known and catalog.source and not catalog.is_page:
+                held |= await self._recheck(catalog.source.content, values, ids, held)
             held |= await self._carry_over(catalog.path, locale, due)
             is_back = not known or known.is_retired or known.path != item.target
             await self._save_target(values, due, held, ids if is_back else arrived)
@@ -135,6 +144,21 @@ class KeyUpdate:
     async def _load(self, locale: str, due: Mapping[str, KeyId]) -> dict[int, Translation]:
         await plan_afresh(self.connection, len(due))
         return await load_translations(self.connection, locale, [key.id for key in due.values()])
+
+    async def _recheck(
+        self,
+        source: bytes,
+        target: TargetValues,
+        keys: Mapping[str, KeyId],
+        held: Mapping[int, Translation],
+    ) -> dict[int, Translation]:
+        locale = locale_key(target.file.item.locale)
+        if target.file.problem and not target.merged:
+            held = await self._load(locale, keys)
+        changes, causes = await asyncio.to_thread(recheck, source, target, keys, held)
+        await save_translations(self.connection, locale, changes)
+        self.tally.rejected += causes
+        return changes
 
     async def _carry_over(
         self, path: str, locale: str, due: Mapping[str, KeyId]

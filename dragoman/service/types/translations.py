@@ -105,16 +105,14 @@ class Translation(NamedTuple):
         """After that push. Whatever has been published or merged since then is newer."""
         if self.in_flight[-1:] != (value,) or self.conflict or not self.edited:
             return self
-        return self._replace(proposed=value, proposed_by_model=False, released=value)
+        # A sync has brought a new source meanwhile, against which the value was never checked.
+        released = self.released if self.is_outdated else value
+        return self._replace(proposed=value, proposed_by_model=False, released=released)
 
 
-class ServedValue(NamedTuple):
-    """A value that the CDN serves, with its place in the bundle."""
-
-    place: Sequence[str | int]
-    # Whether plural forms lie below the key, as in Rails, or beside it, as in i18next.
-    nests_forms: bool
-    value: Text
+# A value that the CDN serves, after its place in the bundle, and whether its plural forms lie
+# below the key, as in Rails, or beside it, as in i18next.
+ServedValue: TypeAlias = tuple[Sequence[str | int], bool, Text]
 
 
 def forms_of(text: Text | None) -> Mapping[str, str]:
