@@ -23,6 +23,8 @@ UTF_16 = {BOM_UTF16_LE: "UTF-16LE", BOM_UTF16_BE: "UTF-16BE"}
 # What git leaves at the start of a line in an unresolved merge. Looking behind for the line's
 # start is many times faster than anchoring there.
 CONFLICT_MARKER = re.compile(r"<<<<<<< (?<![^\n]<{7} )")
+# What git holds in place of such a file. It would pass for a page or a plain text.
+_LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 _INDENT = re.compile(r"[ \t]*")
 
 
@@ -37,6 +39,8 @@ def read_text(
     if len(data) > limit:
         cause = f"the file is over the limit of {limit // 1_000_000} MB"
         raise FileError(kind, path, data.count(b"\n", 0, limit) + 1, cause)
+    if data.startswith(_LFS_POINTER):
+        raise FileError(kind, path, 1, "it is a pointer of Git LFS; keep the text in git itself")
     try:
         return data.decode(charset)
     except UnicodeDecodeError as error:
