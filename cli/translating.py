@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cli.memo_files import keeping_memos
 from cli.output import stderr
 from cli.selecting import Scope
 from dragoman.check.confirming import confirmed
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 
 
 def translate_tree(scope: Scope, options: SessionOptions) -> SessionReport:
-    with _exclusive(scope.root), ExitStack() as servers:
+    with _exclusive(scope.root), keeping_memos(scope.root), ExitStack() as servers:
         tree = WorkingTree(scope.root)
         start_servers = partial(_start_servers, servers, tree, options)
         config, found, lockfiles = scope.survey(tree, options.redo, options.model, start_servers)

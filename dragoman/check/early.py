@@ -19,7 +19,9 @@ class EarlyChecks:
     def make(self, tree: Tree, item: Item) -> None:
         with suppress(FileError):
             files = _read(tree, item)
-            check = check_item(AmendedTree(tree, files), Work(item, 0), has_changed=False)
+            check = check_item(
+                AmendedTree(tree, files), Work(item, 0), has_changed=False, errors_only=True
+            )
             self._checks[item.id] = _digest(files), check
 
     def find(self, tree: Tree, item: Item) -> ItemCheck | None:

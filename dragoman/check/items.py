@@ -17,10 +17,11 @@ from dragoman.state.assembly import assemble_item
 from dragoman.state.catalogs import CatalogState
 from dragoman.state.files import Files, read_files
 from dragoman.state.findings import broken_terms, doubted_text, outdated_text, unconfirmed_text
-from dragoman.state.item_state import UnitState, changes_language, is_mostly_source
+from dragoman.state.item_state import ItemState, UnitState, changes_language, is_mostly_source
 from dragoman.state.lockfile import has_human_records
 from dragoman.state.pages.state import PageState
 from dragoman.state.planning import Planner, Step
+from dragoman.state.translated import remember_sound_keys
 
 # Codes of the errors that say a target is behind its source. Any other says that it is broken.
 BEHIND = frozenset({"missing", "stale", "outdated", "moved", "orphan"})
@@ -49,12 +50,17 @@ class ItemCheck:
         return replace(self, report=report, links=links)
 
 
-def check_item(tree: Tree, work: Work, *, has_changed: bool) -> ItemCheck:
-    """`has_changed` tells whether its files differ from what the lockfile says of them."""
+def check_item(
+    tree: Tree, work: Work, *, has_changed: bool, errors_only: bool = False
+) -> ItemCheck:
+    """`has_changed` tells whether its files differ from what the lockfile says of them.
+
+    With `errors_only` it has no coverage, and may lack warnings.
+    """
     item = work.item
     report = plain_report(item, ItemStatus.CURRENT)
     try:
-        planner = Planner(tree, work, Redo.NOTHING)
+        planner = Planner(tree, work, Redo.NOTHING, is_whole=not errors_only)
         found = list(_staleness(tree, work, planner, has_changed))
     except FileError as error:
         finding = Finding(error.kind, error.cause, error.path, error.line)
@@ -62,23 +68,18 @@ def check_item(tree: Tree, work: Work, *, has_changed: bool) -> ItemCheck:
         return ItemCheck(report, Coverage(files=1), subjects={finding: _both_files(tree, item)})
 
     state, page = planner.state, None
-    if isinstance(state, PageState):
-        rows = {row.line: row.digest for row in state.target.rows}
-        # The line of a missing block is only that of its neighbour.
-        found += [
-            (one, "" if one.code == "block-missing" else rows.get(one.line or 0, ""))
-            for one in structure_findings(item, state)
-        ]
+    found += _faults(item, state, for_memory=True)
+    if isinstance(state, PageState) and not errors_only:
         found += ((one, one.message) for one in unread_findings(item, state))
-        if planner.files.target:
-            page = LinkedPage.of(item, state)
-    elif isinstance(state, CatalogState):
-        found += _catalog_findings(state)
     found += [(doubted_text(item, unit), unit.text or "") for unit in state.units if unit.doubt]
-    remarks = [*_terms(item, state.units), *_sameness(item, state.units)]
-    report = replace(report, findings=[*(finding for finding, _ in found), *remarks])
-    units = [one.emptied() if one.id in planner.unfinished else one for one in state.units]
-    return ItemCheck(report, Coverage.of_file(units), page, dict(found))
+    if isinstance(state, PageState) and planner.files.target:
+        page = LinkedPage.of(item, state)
+    findings, coverage = [finding for finding, _ in found], Coverage()
+    if not errors_only:
+        findings += [*_terms(item, state.units), *_sameness(item, state.units)]
+        units = [one.emptied() if one.id in planner.unfinished else one for one in state.units]
+        coverage = Coverage.of_file(units)
+    return ItemCheck(replace(report, findings=findings), coverage, page, dict(found))
 
 
 def has_bad_human_text(tree: Tree, item: Item) -> bool:
@@ -89,13 +90,10 @@ def has_bad_human_text(tree: Tree, item: Item) -> bool:
         files = read_files(tree, item)
         if files.summary.outdated:
             return True
-        state = files.open()
+        state = files.open_unsettled()
     except FileError:
         return True
-    if isinstance(state, PageState):
-        return any(finding.is_error for finding in structure_findings(item, state))
-    assert isinstance(state, CatalogState)
-    return any(finding.is_error for finding, _ in _catalog_findings(state))
+    return any(finding.is_error for finding, _ in _faults(item, state, for_memory=False))
 
 
 def _both_files(tree: Tree, item: Item) -> str:
@@ -165,13 +163,25 @@ def _stale_unit(item: Item, unit: UnitState) -> Finding:
     return Finding(code, f"“{unit.label}” {cause} in {item.shown_target}", item.source, unit.line)
 
 
-def _catalog_findings(state: CatalogState) -> Iterator[_Found]:
-    catalog = state.catalog
+def _faults(item: Item, state: ItemState, *, for_memory: bool) -> list[_Found]:
+    """Of the texts that are up to date."""
+    if isinstance(state, PageState):
+        findings = list(structure_findings(item, state))
+        rows = {row.line: row.digest for row in state.target.rows} if findings else {}
+        # The line of a missing block is only that of its neighbour.
+        return [
+            (one, "" if one.code == "block-missing" else rows.get(one.line or 0, ""))
+            for one in findings
+        ]
+    assert isinstance(state, CatalogState)
+    catalog, found, faulty = state.catalog, [], set()
     for unit, held in zip(catalog.units, state.units, strict=True):
-        if held.is_settled and unit.key in catalog.values:
-            text = catalog.values[unit.key]
-            yield from ((finding, held.digest + text) for finding in catalog.check(unit, text))
-    yield from ((state.describe_left_over(key), "") for key in state.left_over)
+        if held.is_settled and (text := catalog.values.get(unit.key)) is not None:
+            for finding in catalog.check(unit, text):
+                found.append((finding, held.digest + text))
+                faulty.add(unit.key)
+    remember_sound_keys(item, state, faulty, for_memory=for_memory)
+    return found + [(state.describe_left_over(key), "") for key in state.left_over]
 
 
 def _terms(item: Item, units: Sequence[UnitState]) -> Iterator[Finding]:

@@ -67,8 +67,14 @@ def check_items(
     changed: Iterable[Work],
     early: EarlyChecks | None = None,
 ) -> list[ItemCheck]:
-    """`changed` has those that are not as their lockfiles say. The baseline is applied."""
-    baseline, checks = read_baseline(tree), _checks(tree, config, items, changed, early)
+    """For their errors. `changed` has those that are not as their lockfiles say.
+
+    The baseline is applied.
+    """
+    baseline, checks = (
+        read_baseline(tree),
+        _checks(tree, config, items, changed, early, errors_only=True),
+    )
     return [replace(check, report=_verdict(check, baseline)) for check in checks]
 
 
@@ -78,11 +84,18 @@ def _checks(
     items: Sequence[Item],
     changed: Iterable[Work],
     early: EarlyChecks | None = None,
+    *,
+    errors_only: bool = False,
 ) -> list[ItemCheck]:
     work = {one.item.id: one for one in changed}
     checks = [
         (early and early.find(tree, item))
-        or check_item(tree, work.get(item.id, Work(item, 0)), has_changed=item.id in work)
+        or check_item(
+            tree,
+            work.get(item.id, Work(item, 0)),
+            has_changed=item.id in work,
+            errors_only=errors_only,
+        )
         for item in items
     ]
     links = check_links(tree, config.items, [check.page for check in checks if check.page])

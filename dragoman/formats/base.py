@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 from dragoman.formats.catalog import Key
 from dragoman.formats.checks import control_fault
@@ -50,6 +51,7 @@ class BaseCatalog(ABC):
         self.surplus: dict[str, list[str]] = {}
         self.aliased: dict[str, str] = {}
         self.set_aside: set[str] = set()
+        self.skipped: dict[str, int] = {}
         self._names = KeyNames()
         self._patterns: dict[str, MessagePattern] = {}
         # The keys of the source's units that are not translated, as when L10N.md excludes them.
@@ -62,6 +64,9 @@ class BaseCatalog(ABC):
         return {}
 
     def leave_out(self, is_excluded: Callable[[str], bool]) -> None:
+        if self.skipped:
+            staying = [0, *accumulate(not is_excluded(k.name) for k in self.keys for _ in k.forms)]
+            self.skipped = {key: staying[before] for key, before in self.skipped.items()}
         excluded = (key for key in self.keys if is_excluded(key.name))
         self._left_out |= {unit.key for key in excluded for unit in key.forms.values()}
         self.keys = [key for key in self.keys if not is_excluded(key.name)]

@@ -27,6 +27,13 @@ class Key(NamedTuple):
     max_length: int | None = None
 
 
+# A key with a single value, outside any list: its name, its source, the target's text, and all
+# else in the files that its unit and the check of that text depend on.
+PlainKey = tuple[str, str, str, str]
+# Tells a reader to make no unit for a key, since that is most of the cost of reading.
+Skip = Callable[[PlainKey], bool]
+
+
 class Catalog(Protocol):
     """A source catalog seen for one locale, together with its target if there is one."""
 
@@ -59,6 +66,10 @@ class Catalog(Protocol):
     @property
     def set_aside(self) -> Collection[str]:
         """Keys that are no units for now, such as excluded ones, and whose translations stay."""
+
+    @property
+    def skipped(self) -> Mapping[str, int]:
+        """Keys that have a value but no unit, each with the number of units before it."""
 
     def leave_out(self, is_excluded: Callable[[str], bool]) -> None:
         """Forgets the keys with these names. What the target has under them stays as it is."""

@@ -51,6 +51,8 @@ class Format:
     # from (item, source, target), or without keys, a `Document` from (item, path, data).
     reader: str
     has_keys: bool = True
+    # Whether the reader takes a `Skip` as a further argument.
+    can_skip: bool = False
     # The message syntax of text that does not declare one. With "", each text is judged alone.
     syntax: str = ""
     # Whether a key is made from its text, so that rewording the text makes a new key.

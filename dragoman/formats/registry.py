@@ -6,7 +6,7 @@ from dataclasses import replace
 from pkgutil import resolve_name
 
 from dragoman.formats import stores
-from dragoman.formats.catalog import Catalog
+from dragoman.formats.catalog import Catalog, Skip
 from dragoman.formats.document import Document
 from dragoman.formats.format import Convention, Format, LocaleSpelling
 from dragoman.formats.navigation_formats import NAVIGATION
@@ -44,6 +44,7 @@ FORMATS = [
         name="gettext",
         extensions=(".po", ".pot"),
         reader="dragoman.formats.gettext.catalog:GettextCatalog",
+        can_skip=True,
         keys_from_text=True,
         target_extensions={".pot": ".po"},
         source_hint=(
@@ -55,6 +56,7 @@ FORMATS = [
         name="JSON",
         extensions=(".json", ".jsonc"),
         reader="dragoman.formats.trees.json_file:JsonCatalog",
+        can_skip=True,
     ),
     Format(
         name="TOML",
@@ -66,6 +68,7 @@ FORMATS = [
         name="ARB",
         extensions=(".arb",),
         reader="dragoman.formats.trees.json_file:JsonCatalog",
+        can_skip=True,
         syntax="icu",
         is_found_by_locale=False,
     ),
@@ -73,6 +76,7 @@ FORMATS = [
         name="YAML",
         extensions=(".yml", ".yaml"),
         reader="dragoman.formats.trees.yaml_file:YamlCatalog",
+        can_skip=True,
     ),
     Format(
         name="JavaScript",
@@ -231,14 +235,19 @@ def open_document(item: Item, path: str, data: bytes) -> Document:
     return document
 
 
-def open_catalog(item: Item, source: bytes, target: bytes | None) -> Catalog:
+def open_catalog(
+    item: Item, source: bytes, target: bytes | None, skip: Skip | None = None
+) -> Catalog:
     """Raises `FileError` where the source or the target is not valid in its format."""
     # Taken at its word, a failed export would remove every translation.
     if _is_blank(source):
         raise FileError(FailureKind.SOURCE_READ, item.source, 1, "the file is empty")
     if target is not None and _is_blank(target):
         target = None
-    catalog: Catalog = resolve_name(format_of(item.source, source).reader)(item, source, target)
+    found = format_of(item.source, source)
+    read = resolve_name(found.reader)
+    can_skip = skip and found.can_skip
+    catalog: Catalog = read(item, source, target, skip) if can_skip else read(item, source, target)
     if item.catalog.excluded_keys:
         catalog.leave_out(item.catalog.excludes)
     return catalog

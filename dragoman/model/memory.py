@@ -30,9 +30,12 @@ class MemoryPair(NamedTuple):
 
     @property
     def is_storable(self) -> bool:
-        texts = self.source, self.target
-        fits = all(text.strip() and len(text) <= MAX_PAIR_LENGTH for text in texts)
-        return fits and _UNSTORABLE.search(self.source + self.target) is None
+        return is_storable(self.source, self.target)
+
+
+def is_storable(source: str, target: str) -> bool:
+    fits = source.strip() and target.strip() and max(len(source), len(target)) <= MAX_PAIR_LENGTH
+    return bool(fits) and _UNSTORABLE.search(source + target) is None
 
 
 class MemoryMatch(NamedTuple):

@@ -38,7 +38,7 @@ def assemble_item(
     New text that `judge` doubts is recorded so. Raises `FileError` for a fault that no other
     translation would mend.
     """
-    planner = Planner(tree, work, redo)
+    planner = Planner(tree, work, redo, is_whole=False)
     assembler = _Assembler(tree, planner, translations, judge)
     if rejection := assembler.fill():
         return rejection

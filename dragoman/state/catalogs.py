@@ -14,6 +14,7 @@ from dragoman.state.following import Follower, OldText, element_at
 from dragoman.state.item_state import NewText, UnitState, Written, first_words
 from dragoman.state.key_records import KeyRecords, source_digest
 from dragoman.state.lockfile import KeyEntry, Lockfile
+from dragoman.state.sound_keys import SoundKeys
 
 
 class _Followed(NamedTuple):
@@ -27,8 +28,16 @@ class _Followed(NamedTuple):
 class CatalogState:
     """The `ItemState` of a catalog. Texts are examined only when they are asked for."""
 
-    def __init__(self, item: Item, catalog: Catalog, lockfile: Lockfile | None) -> None:
+    def __init__(
+        self,
+        item: Item,
+        catalog: Catalog,
+        lockfile: Lockfile | None,
+        sound: SoundKeys | None = None,
+    ) -> None:
         self.catalog = catalog
+        # What chose the keys that the catalog has skipped. They are not among `units`.
+        self.sound = sound
         self._item = item
         self._known = lockfile.keys if lockfile else ()
         self._records = KeyRecords(item, catalog, lockfile)
@@ -73,7 +82,8 @@ class CatalogState:
     def left_over(self) -> list[str]:
         """The target's keys that the source lacks."""
         keys = {unit.key for unit in self.catalog.units}
-        return [key for key in self.catalog.values if key not in keys]
+        skipped = self.catalog.skipped
+        return [key for key in self.catalog.values if key not in skipped and key not in keys]
 
     def compose(self, unit: Unit, translations: Sequence[str]) -> str:
         return self.catalog.compose(unit, translations)
@@ -235,7 +245,8 @@ class CatalogState:
     def _set_aside(self) -> list[KeyEntry]:
         """Without these, a model's text would count as a person's, and current, on its return."""
         keys = set(map(unit_digest, self.catalog.set_aside))
-        return [entry for entry in self._known if entry.key in keys]
+        entries = [entry for entry in self._known if entry.key in keys] if keys else []
+        return entries + self.sound.entries if self.sound else entries
 
     @cached_property
     def _departed(self) -> dict[str, KeyEntry]:

@@ -29,6 +29,14 @@ def is_trusted(unit: UnitState) -> bool:
     return unit.is_settled and not (unit.is_fuzzy or unit.doubt)
 
 
+def twin_keys(sources: Mapping[str, str]) -> set[str]:
+    """Such as `invite` and `invite_admin` with one text, which is then a context of the latter."""
+    bases = ((key, key.rpartition("_")[0]) for key in sources)
+    return {
+        each for key, base in bases if sources.get(base) == sources[key] for each in (key, base)
+    }
+
+
 class Contexts:
     def __init__(self, state: ItemState) -> None:
         self._state = state

@@ -1,7 +1,7 @@
 """An item's three files as a tree has them, and the changes that would bring them up to date."""
 
 from codecs import BOM_UTF8
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar, cast
@@ -9,13 +9,16 @@ from typing import TypeVar, cast
 from dragoman.formats.file_digests import source_file_digest, source_part, target_file_digest
 from dragoman.formats.registry import format_of, open_catalog
 from dragoman.links.record import LinkRecord
+from dragoman.model import memos
 from dragoman.model.cache import LruCache
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item, lockfile_of
+from dragoman.model.locales import same_locale
 from dragoman.model.plans import Work
 from dragoman.model.records import Author, file_digest
 from dragoman.repository.tree import AmendedTree, Tree
 from dragoman.state.catalogs import CatalogState
+from dragoman.state.contexts import twin_keys
 from dragoman.state.item_state import ItemState
 from dragoman.state.lockfile import (
     Lockfile,
@@ -28,10 +31,13 @@ from dragoman.state.pages.rereading import reread, split_settings
 from dragoman.state.pages.rows import open_page, refuse_conflicts
 from dragoman.state.pages.state import PageState
 from dragoman.state.sketches import sketch_file
+from dragoman.state.sound_keys import SoundKeys
 
 _State = TypeVar("_State", bound=ItemState)
+_States = LruCache[tuple[ItemState, Lockfile | None]]
 # A run surveys, plans, remembers and assembles an item from the same bytes. By the size of those.
-_states = LruCache[tuple[ItemState, Lockfile | None]](1_000_000, at_least=2)
+_states = _States(1_000_000, at_least=2)
+_unsettled = _States(1_000_000, at_least=1)
 _LEAST_SIZE = 5_000
 
 
@@ -67,6 +73,26 @@ class Files:
             return self.open_catalog()
         return self._shared(self.open_page)
 
+    def open_unsettled(self, needed: Collection[str] = ()) -> ItemState:
+        """Like `open`, but a large catalog may lack sound keys that are not `needed`."""
+        item, lockfile = self.item, self.lockfile
+        is_worth_it = memos.is_large(self.source) and format_of(item.source).can_skip
+        if not (is_worth_it and self.target and lockfile and lockfile.has_true_sketches):
+            return self.open()
+        if not same_locale(self.summary.locale, item.locale):
+            return self.open()
+
+        def read() -> CatalogState:
+            sound = SoundKeys(item, lockfile, needed)
+            catalog = open_catalog(item, self.source, self.target, sound.skips)
+            sources = sound.sources() | {unit.key: unit.source for unit in catalog.units}
+            if twins := twin_keys(sources) & catalog.skipped.keys():
+                sound = SoundKeys(item, lockfile, {*needed, *twins})
+                catalog = open_catalog(item, self.source, self.target, sound.skips)
+            return CatalogState(item, catalog, lockfile, sound)
+
+        return self._shared(read, frozenset(needed), cache=_unsettled)
+
     def open_catalog(self) -> CatalogState:
         return self._catalog_state
 
@@ -79,12 +105,14 @@ class Files:
         # Items are equal whatever pages their locale has, but a site's menu names those.
         return self._shared(read, self.item.locale_pages)
 
-    def _shared(self, read: Callable[[], _State], *basis: Hashable) -> _State:
+    def _shared(
+        self, read: Callable[[], _State], *basis: Hashable, cache: _States = _states
+    ) -> _State:
         # Equal bytes give the very same lockfile. It is kept along, or its id could be reused.
         files = self.source, self.target, id(self.lockfile)
         key = replace(self.item, made_under=""), *files, *basis
         size = max(len(self.source) + len(self.target or b""), _LEAST_SIZE)
-        return cast(_State, _states.get(key, lambda: (read(), self.lockfile), size)[0])
+        return cast(_State, cache.get(key, lambda: (read(), self.lockfile), size)[0])
 
     def open_page(self) -> PageState:
         """The caller's own, whose records it may change."""

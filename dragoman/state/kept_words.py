@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 
 from dragoman.model.units import Phrase
 from dragoman.state.item_state import UnitState
@@ -18,8 +19,9 @@ _LEAST_USES = 2
 
 
 class KeptWords:
-    def __init__(self, units: Sequence[UnitState]) -> None:
-        self._units = units
+    def __init__(self, units: Sequence[UnitState], others: Iterable[tuple[str, str]] = ()) -> None:
+        """`others` are further sources, each with a person's text."""
+        self._units, self._others = units, others
 
     def marked(self, phrase: Phrase) -> Phrase:
         """Only a label may consist of such words alone."""
@@ -29,11 +31,16 @@ class KeptWords:
 
     @cached_property
     def _kept(self) -> set[str]:
-        pairs = [
-            (_words(unit.source), _words(unit.text), unit.source == unit.text)
+        texts = (
+            (unit.source, unit.text)
             for unit in self._units
             if unit.prose and unit.text and unit.record and unit.record.is_human
-            if len(unit.source) <= _LONGEST_READ and not unit.is_fuzzy
+            if not unit.is_fuzzy
+        )
+        pairs = [
+            (_words(source), _words(text), source == text)
+            for source, text in chain(texts, self._others)
+            if len(source) <= _LONGEST_READ
         ]
         # Some platforms fill in the source wherever nobody has translated yet.
         is_filled_in = 5 * sum(is_copy for *_, is_copy in pairs) > len(pairs)

@@ -20,9 +20,11 @@ class KeyRecords:
     def __init__(self, item: Item, catalog: Catalog, lockfile: Lockfile | None) -> None:
         self._catalog = catalog
         self._has_sketches = lockfile is not None and lockfile.has_true_sketches
-        self._known: defaultdict[str, list[KeyEntry]] = defaultdict(list)
-        for entry in lockfile.keys if lockfile else ():
-            self._known[entry.key].append(entry)
+        self._known = lockfile.keys if lockfile else ()
+        self._single = lockfile.by_key if lockfile else {}
+        self._several: defaultdict[str, list[KeyEntry]] = defaultdict(list)
+        for entry in self._known if len(self._single) < len(self._known) else ():
+            self._several[entry.key].append(entry)
         # A copy of the source, made to be translated some day, is nobody's translation.
         values = catalog.values
         prose = ((u.source, values[u.key]) for u in catalog.units if u.phrases and u.key in values)
@@ -54,7 +56,8 @@ class KeyRecords:
     def _vacated(self) -> dict[str, Record]:
         """By the digest of their text, the records of keys that the target no longer has."""
         held = set(map(source_digest, self._catalog.values))
-        entries = (e for key, some in self._known.items() if key not in held for e in some)
+        by_key = self._several.values() or [self._known]
+        entries = (entry for some in by_key for entry in some if entry.key not in held)
         return {entry.record.target: entry.record for entry in entries}
 
     def of_draft(self, unit: Unit, text: str) -> Record:
@@ -64,7 +67,8 @@ class KeyRecords:
     def new_entry(self, unit: Unit, record: Record) -> KeyEntry:
         """A source that reads as its old entry says has that entry's sketch."""
         key, source = source_digest(unit.key), source_digest(unit.source)
-        for old in self._known.get(key, ()) if self._has_sketches else ():
+        entries = [self._single[key]] if key in self._single else self._several.get(key, ())
+        for old in entries if self._has_sketches else ():
             if old.record.source == source and old.sketch:
                 return old if old.record == record else old._replace(record=record)
         return KeyEntry(key, key_sketch(unit.source), record)
@@ -74,9 +78,9 @@ class KeyRecords:
 
     def entry(self, key: str, target: str, source: str = "") -> KeyEntry | None:
         """After a bad merge a key has several entries. The files say which one is true."""
-        entries = self._known.get(source_digest(key), [])
-        if len(entries) < 2:
-            return entries[0] if entries else None
+        key = source_digest(key)
+        if not (entries := self._several.get(key)):
+            return self._single.get(key)
         return max(
             entries,
             key=lambda e: (e.record.target == target, e.record.source == source, e.record.is_human),
@@ -84,5 +88,4 @@ class KeyRecords:
 
     @cached_property
     def _machine_texts(self) -> set[str]:
-        records = (entry.record for entries in self._known.values() for entry in entries)
-        return {record.target for record in records if not record.is_human}
+        return {entry.record.target for entry in self._known if not entry.record.is_human}

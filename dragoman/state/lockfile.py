@@ -3,9 +3,9 @@
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from dragoman.model.cache import LruCache
@@ -88,6 +88,15 @@ class Lockfile:
     @property
     def records(self) -> list[Record]:
         return [key.record for key in self.keys] + [r for row in self.rows for r in row.records]
+
+    @cached_property
+    def by_key(self) -> Mapping[str, KeyEntry]:
+        """Without the keys that have several entries."""
+        entries = {entry.key: entry for entry in self.keys}
+        if len(entries) == len(self.keys):
+            return entries
+        uses = Counter(entry.key for entry in self.keys)
+        return {key: entry for key, entry in entries.items() if uses[key] == 1}
 
     @property
     def has_true_sketches(self) -> bool:

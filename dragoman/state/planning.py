@@ -13,6 +13,7 @@ from dragoman.model.plans import Need, Plan, Redo, Work, need_id
 from dragoman.model.records import Author, Record, unit_digest
 from dragoman.model.units import READING, Unit
 from dragoman.repository.tree import Tree
+from dragoman.state.catalogs import CatalogState
 from dragoman.state.contexts import Contexts
 from dragoman.state.files import Files, starting_files
 from dragoman.state.item_state import UnitState
@@ -32,18 +33,21 @@ class Step(Enum):
 
 
 class Planner:
-    def __init__(self, tree: Tree, work: Work, redo: Redo) -> None:
+    def __init__(self, tree: Tree, work: Work, redo: Redo, *, is_whole: bool = True) -> None:
+        """Unless it `is_whole`, it may lack units that are sure to stay."""
         self._item, self._redo = work.item, redo
         self.files = starting_files(tree, work)
         seen = target_file_digest(work.item, tree.read(work.item.target))
         self.overwrites = redo is Redo.FORCE and seen == work.target_digest
         if self.overwrites and not _is_catalog_to_fill(self.files):
             self.files = replace(self.files, target=None, lockfile=None)
-        self.state = self.files.open()
+        may_skip = redo is Redo.NOTHING and not is_whole
+        self.state = self.files.open_unsettled(work.returning) if may_skip else self.files.open()
         # The state's units, with the texts that return to them.
         self.units = [_with_returning(unit, work) for unit in self.state.units]
         self._only = None if work.only is None else frozenset(work.only)
-        self._kept_words = KeptWords(self.units)
+        sound = self.state.sound if isinstance(self.state, CatalogState) else None
+        self._kept_words = KeptWords(self.units, sound.human_texts() if sound else ())
         locale = self.files.summary.locale
         self._is_other_locale = bool(locale) and not same_locale(locale, work.item.locale)
         # The ids of those whose text follows a change of its source that left the words alone.
@@ -176,7 +180,7 @@ def _is_catalog_to_fill(files: Files) -> bool:
 
 def plan_item(tree: Tree, work: Work, redo: Redo) -> Plan:
     """Raises `FileError` where the source or the target cannot be read, or not be matched."""
-    planner = Planner(tree, work, redo)
+    planner = Planner(tree, work, redo, is_whole=False)
     needs: dict[str, Need] = {}
     plan, contexts = Plan([]), Contexts(planner.state)
     # Whoever deleted a key's value wants another, not a copy of it from elsewhere.

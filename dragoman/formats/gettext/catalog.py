@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 
 from dragoman.formats.base import BaseCatalog
-from dragoman.formats.catalog import Key
+from dragoman.formats.catalog import Key, Skip
 from dragoman.formats.gettext.header import has_plural_rule, new_header, plural_rule
 from dragoman.formats.gettext.po_file import MessageId, PoEntry, PoFile
 from dragoman.formats.gettext.source import (
@@ -34,7 +34,9 @@ _CREDITS = (
 
 
 class GettextCatalog(BaseCatalog):
-    def __init__(self, item: Item, source: bytes, target: bytes | None) -> None:
+    def __init__(
+        self, item: Item, source: bytes, target: bytes | None, skip: Skip | None = None
+    ) -> None:
         super().__init__(item)
         self._template = template = read_source(
             item.source, item.source_locale, item.catalog, source
@@ -52,7 +54,7 @@ class GettextCatalog(BaseCatalog):
         for message_id, entry in self._target.entries.items():
             self._read_target(message_id, entry)
         for message_id, entry in self._source.entries.items():
-            if entry.content.msgid:
+            if entry.content.msgid and not (skip and self._skips(message_id, entry, skip)):
                 self._add_message(message_id, entry)
         if credit_keys := {self._key(each) for each in _CREDITS if each in self._source.entries}:
             self.leave_out(credit_keys.__contains__)
@@ -144,6 +146,17 @@ class GettextCatalog(BaseCatalog):
         for key, text in zip(keys, texts, strict=False):
             if text.strip() or (text and not message_id[1].strip()):
                 (self.drafts if entry.content.fuzzy else self.values)[key] = text
+
+    def _skips(self, message_id: MessageId, entry: PoEntry, skip: Skip) -> bool:
+        key, existing = self._key(message_id), self._target.entries.get(message_id)
+        if entry.is_plural or message_id in _CREDITS:
+            return False
+        text = self._template.texts(entry)[0]
+        syntax = self._template.syntax_for(entry, existing, text)
+        rest = f"{syntax}, {max_length(entry, existing)} {note_for(entry, existing)}"
+        if skip((key, text, self.values.get(key, ""), rest)):
+            self.skipped[key] = len(self.units)
+        return key in self.skipped
 
     def _add_message(self, message_id: MessageId, entry: PoEntry) -> None:
         existing = self._target.entries.get(message_id)

@@ -5,12 +5,13 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 from dragoman.formats.base import BaseCatalog
+from dragoman.formats.catalog import Skip
 from dragoman.formats.text import Edit, splice
 from dragoman.formats.trees.editing import TreeEditor
 from dragoman.formats.trees.nodes import KeyPath, Node, NodeKind, TreeFile
 from dragoman.formats.trees.outline import Outline, Outliner
 from dragoman.formats.trees.shapes import ARB_LOCALE, locale_root
-from dragoman.formats.trees.source import TreeSource
+from dragoman.formats.trees.source import SourceKey, TreeSource
 from dragoman.model.cache import LruCache
 from dragoman.model.failures import FailureKind, FileError, Finding
 from dragoman.model.items import CatalogSettings, Item
@@ -24,7 +25,9 @@ _targets = LruCache[TreeFile](200_000, at_least=2)
 class TreeCatalog(BaseCatalog):
     file_type: type[TreeFile]
 
-    def __init__(self, item: Item, source: bytes, target: bytes | None) -> None:
+    def __init__(
+        self, item: Item, source: bytes, target: bytes | None, skip: Skip | None = None
+    ) -> None:
         super().__init__(item)
         file_type = self.file_type
         self._tree = tree = _read_source(
@@ -41,7 +44,7 @@ class TreeCatalog(BaseCatalog):
         self._names = tree.unit_names.copy()
         self._paths: dict[str, KeyPath] = {}
         self._outliner = Outliner(item, tree, self._names)
-        self._add_keys()
+        self._add_keys(skip)
         self._nodes = self._read_values(self._target) if self._target else {}
         self.values = {key: node.value for key, node in self._nodes.items()}
         self.aliased = dict(self._aliased_units())
@@ -146,14 +149,29 @@ class TreeCatalog(BaseCatalog):
             raise target.error(node.key_start, f"expected the root key {item.locale}, not {key}")
         return (in_target,)
 
-    def _add_keys(self) -> None:
+    def _add_keys(self, skip: Skip | None) -> None:
         in_target = self._target.root.find(self._target_root) if self._target else None
-        for key, units in self._outliner.keys(in_target):
+        entries = self._unskipped(skip) if skip else self._tree.entries
+        for key, units in self._outliner.keys(entries, in_target):
             patterns = []
             for path, unit, pattern in units:
                 self._paths[unit.key] = path
                 patterns.append(pattern)
             self._add(key, patterns)
+
+    def _unskipped(self, skip: Skip) -> Iterator[SourceKey]:
+        held = self._shape.messages_in(self._target, self._target_root) if self._target else {}
+        basis = self._tree.patterns.basis
+        for entry in self._tree.entries:
+            name, path, note, node, forms, limit, old_plural = entry
+            # A number in parentheses tells apart two keys whose paths read the same.
+            is_plain = not (forms or old_plural or "[" in name or name.endswith((")", "_plural")))
+            if is_plain and node and ((own := held.get(path)) or not self._target):
+                rest = f"{basis} {limit} {note}" if note or limit else basis
+                if skip((name, node.value, own.value if own else "", rest)):
+                    self.skipped[name] = len(self.units)
+                    continue
+            yield entry
 
     def _outline(self) -> Outline:
         body = self._outliner.outline((), self._tree.body)

@@ -1,6 +1,6 @@
 """What a target should hold: the source's tree, with the plural forms of the locale."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -74,7 +74,7 @@ class Outliner:
         # Keys in i18next's old format that the target has, and that i18next will never read.
         self.unread_plurals: set[KeyPath] = set()
 
-    def keys(self, target: Node | None) -> Iterator[TargetKey]:
+    def keys(self, entries: Iterable[SourceKey], target: Node | None) -> Iterator[TargetKey]:
         """These depend on the target too, since translators may choose the shape of a plural."""
         expanded = {
             plural: target_key
@@ -82,7 +82,7 @@ class Outliner:
             if entry.old_plural and (target_key := self._old_plural(entry, target))
             for plural in (entry.node, entry.old_plural)
         }
-        for entry in self._source.entries:
+        for entry in entries:
             if entry.node in expanded:
                 yield from [expanded[entry.node]] if entry.old_plural else []
                 continue

@@ -24,6 +24,7 @@ from dragoman.formats.syntaxes.syntax import MessagePattern, MessageSyntaxError
 from dragoman.formats.trees import shapes
 from dragoman.formats.trees.nodes import KeyPath, Node, NodeKind, Segment, TreeFile
 from dragoman.formats.trees.shapes import Shape, shape_of
+from dragoman.model.digests import digest
 from dragoman.model.items import CatalogSettings, Item
 
 _ADDRESS = re.compile(r"(?:https?://|mailto:)\S+|[\w.+-]++@[\w-]++(?:\.[\w-]++)++")
@@ -51,6 +52,8 @@ class PatternChooser:
             is_flutter=shape.is_arb,
             parses_tags=chosen.library == "formatjs",
         )
+        # Of all that the rest of the file adds to a string's pattern.
+        self.basis = digest(repr((chosen, self._is_all_icu, self._dialect, shape.is_chrome)))
 
     def single(self, item: Item, path: KeyPath, node: Node, note: str) -> MessagePattern:
         name = self.shape.name(path)

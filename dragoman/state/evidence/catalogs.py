@@ -10,6 +10,7 @@ from dragoman.formats.registry import open_catalog
 from dragoman.model.cache import LruCache
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
+from dragoman.model.memos import is_large
 from dragoman.model.records import UNCONFIRMED, Author, unit_digest
 from dragoman.state.catalogs import CatalogState
 from dragoman.state.evidence.texts import Evidence, derives_from
@@ -56,6 +57,16 @@ def source_texts(item: Item, source: bytes) -> Mapping[str, str]:
         return {}
 
     return _sources.get((item, source), read, len(source))
+
+
+def unsettled_sources(files: Files) -> Mapping[str, str]:
+    """Like `source_texts`, but may lack those that the lockfile has a current text for."""
+    with suppress(FileError):
+        state = files.open_unsettled() if is_large(files.source) else None
+        if isinstance(state, CatalogState) and (skipped := state.catalog.skipped):
+            catalog = open_catalog(files.item, files.source, None, lambda key: key[0] in skipped)
+            return {unit.key: unit.source for unit in catalog.units}
+    return source_texts(files.item, files.source)
 
 
 class _Edits:

@@ -18,7 +18,7 @@ from dragoman.model.plans import Work
 from dragoman.model.records import Author, Record, unit_digest
 from dragoman.repository.file_versions import ancestry
 from dragoman.repository.tree import Tree
-from dragoman.state.evidence.catalogs import source_texts
+from dragoman.state.evidence.catalogs import source_texts, unsettled_sources
 from dragoman.state.evidence.revisions import Revision
 from dragoman.state.evidence.texts import letters, mentions
 from dragoman.state.evidence.tracing import Tracer
@@ -147,7 +147,7 @@ def _unrecorded_sources(files: Files) -> dict[str, str]:
         return {}
     if format_of(item.source).has_keys:
         known = {(one.key, one.record.written_for) for one in lockfile.keys} if lockfile else set()
-        texts = ((key, unit_digest(s), s) for key, s in source_texts(item, files.source).items())
+        texts = ((key, unit_digest(s), s) for key, s in unsettled_sources(files).items())
         return {digest: s for key, digest, s in texts if (unit_digest(key), digest) not in known}
     recorded = Counter(record.written_for for record in (lockfile.records if lockfile else ()))
     cells = [cell for row in open_page(item, item.source, files.source).rows for cell in row.cells]

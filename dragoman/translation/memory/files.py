@@ -18,7 +18,7 @@ from dragoman.repository.tree import AmendedTree, Tree
 from dragoman.state.files import read_files
 from dragoman.state.lockfile import settings_digest
 from dragoman.state.moves import pending_moves
-from dragoman.state.translated import guidance_digest, translated_phrases
+from dragoman.state.translated import guidance_digest, translated_pairs
 
 TMX_FOLDER = f"{STATE_FOLDER}/memory"
 # Of the sources of pages, which are slow to parse. A catalog is always read.
@@ -143,7 +143,7 @@ def _target_file(
 def _target_pairs(tree: Tree, item: Item) -> list[MemoryPair]:
     """An item that cannot be read has none. Its own session and `check` say what is wrong."""
     with suppress(FileError):
-        return list(dict.fromkeys(each.pair for each in translated_phrases(read_files(tree, item))))
+        return list(dict.fromkeys(translated_pairs(read_files(tree, item))))
     return []
 
 
