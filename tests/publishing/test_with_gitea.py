@@ -136,6 +136,7 @@ def test_a_pull_request_for_each_language(service, gitea_repository, model):
     assert [user["login"] for user in pulls[german]["requested_reviewers"]] == [REVIEWER]
     assert "nobody could not be asked" in pulls[german]["body"]
     assert not pulls[french]["requested_reviewers"] and "`de`" not in pulls[french]["body"]
+    assert all(f"Requests: {paid // 2}." in pull["body"] for pull in pulls.values())
     listed = {
         each["name"]: each["pull_request"]["url"] for each in project.get("/branches")["items"]
     }

@@ -72,7 +72,6 @@ def describe(
         _section("Human text that was updated", replacements, REPLACEMENT_ROOM, _REPLACED_HEAD),
         _section("Warnings", map(_finding, findings), WARNING_ROOM),
         _cost(sum(notes.usage.values(), Usage())) if notes.usage else "",
-        "That is for all the languages of its sessions." if notes.usage and own.locale else "",
         _reuse(sum(notes.reused.values())) if notes.reused else "",
     ]
     return "\n\n".join(filter(None, parts))

@@ -17,6 +17,7 @@ from dragoman.service.publishing.layout import BranchLayout
 from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.publishing.status import BranchStatus
 from dragoman.service.store import branches
+from dragoman.service.store.locale_usage import read_locale_usage
 from dragoman.service.types.destinations import Destination
 from dragoman.service.types.pull_requests import FileCoverage, Notes, PullRequest
 
@@ -170,9 +171,9 @@ class _Updater:
             # Somebody closed it under this session, which has pushed nothing since.
             return None
         pull_request = found or await self.forge.open_pull_request(
-            base, title(self.branch.destination), self._describe(replace(notes, asked={}))
+            base, title(self.branch.destination), await self._describe(replace(notes, asked={}))
         )
-        body = self._describe(await self._ask_reviewers(pull_request.number, notes))
+        body = await self._describe(await self._ask_reviewers(pull_request.number, notes))
         if (pull_request.base, pull_request.body) != (base, body):
             await self.forge.update_pull_request(pull_request.number, base, body)
         await self.branch.change_notes(lambda notes: replace(notes, shown=showing))
@@ -196,7 +197,7 @@ class _Updater:
             return f"{name} could not be asked for a review. {error}"
         return ""
 
-    def _describe(self, notes: Notes) -> str:
+    async def _describe(self, notes: Notes) -> str:
         status, destination = self.status, self.branch.destination
         messages = filter(None, [*self.warnings, *notes.asked.values()])
         conflict = _CONFLICT.format(destination.feature or "the default branch")
@@ -211,6 +212,10 @@ class _Updater:
             if target in status.unmerged
         }
         notes = replace(notes, replacements=replacements)
+        if destination.locale:
+            database = self.branch.repository.database
+            usage = await read_locale_usage(database, notes.usage, destination.locale)
+            notes = replace(notes, usage=usage)
         return describe(notes, status.coverage or [], warnings, status.doubts, destination)
 
 

@@ -15,6 +15,7 @@ from dragoman.service.pacing import await_turn, note_outcome
 from dragoman.service.sessions.base import OpenWorkspace, SessionSteps
 from dragoman.service.sessions.memories import session_memory
 from dragoman.service.store import sessions
+from dragoman.service.store.locale_usage import add_locale_usage
 from dragoman.service.store.session_items import add_phrases_done
 from dragoman.sessions.preparing import require_price
 from dragoman.sessions.slots import RequestSlots
@@ -92,6 +93,8 @@ class RequestSteps(SessionSteps):
         else:
             await sessions.end_waiting(self._database, session.id)
         await sessions.add_usage(self._database, session.id, outcome.usage)
+        if session.project_id:
+            await add_locale_usage(self._database, session.id, brief.locale, outcome.usage)
         await add_phrases_done(
             self._database, session.id, brief.path, brief.locale, len(outcome.accepted)
         )
