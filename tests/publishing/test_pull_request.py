@@ -3,12 +3,10 @@
 import pytest
 
 from dragoman.model.reports import SessionReport, Status
-from dragoman.repository.remotes import RefusedError, parse_address
+from dragoman.repository.remotes import RefusedError
 from dragoman.service.publishing.branch import TranslationBranch
 from dragoman.service.publishing.pull_requests import publish, refresh_pull_requests
 from dragoman.service.store.branches import read_branches
-from dragoman.service.store.credentials import save_credential
-from dragoman.service.store.projects import update_project
 from dragoman.service.types.destinations import Destination
 from tests.support.checkouts import BRANCH, git
 from tests.support.forges import StandInGitHub
@@ -17,17 +15,7 @@ from tests.support.forges import StandInGitHub
 @pytest.fixture
 async def github(bot):
     with StandInGitHub() as forge:
-        forge.repository = parse_address(bot.remote.url).path
-        addresses = [bot.remote.url, forge.origin]
-        await update_project(
-            bot.database,
-            bot.project.id,
-            forge="github",
-            forge_api=forge.origin,
-            trusted_addresses=addresses,
-        )
-        token = {"token": forge.token}
-        await save_credential(bot.database, bot.settings, bot.project.id, "forge", token)
+        await bot.use_forge("github", forge)
         yield forge
 
 

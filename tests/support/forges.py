@@ -6,7 +6,7 @@ import threading
 import time
 from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, quote, urlsplit
 
 import jwt
 
@@ -18,6 +18,7 @@ USERS = ["anna", "ben"]
 class StandInForge:
     """Serves the repository acme/docs. Each of `faults` answers one request, before any other."""
 
+    repository = "acme/docs"
     token = "stand-in-token"
 
     def __init__(self, tls=None):
@@ -56,14 +57,13 @@ class StandInForge:
             values = dict(parse_qsl(url.query)) if method == "GET" else json.loads(body)
             return self.answer(f"{method} {url.path}", headers, values)
 
-    def own_pulls(self):
-        return [p for p in self.pulls if p["is_open"] and p["head"] == BRANCH and not p["is_fork"]]
+    def own_pulls(self, head=BRANCH):
+        return [p for p in self.pulls if p["is_open"] and p["head"] == head and not p["is_fork"]]
 
 
 class StandInGitHub(StandInForge):
     """At the paths of GitHub Enterprise. With `app_public_key`, it has an App installed."""
 
-    repository = "acme/docs"
     app_public_key = None
     token_lifetime = timedelta(hours=1)
     # What the App has now, and what it had when its token was made.
@@ -83,12 +83,13 @@ class StandInGitHub(StandInForge):
             return 403, {"message": "Resource not accessible by integration"}
         if request == "GET /repos/acme/docs/pulls":
             # Without its owner, the filter is ignored.
-            owner = self.repository.partition("/")[0]
-            is_filtered = values["head"] == f"{owner}:{BRANCH}" and values["state"] == "open"
-            return 200, [self._show(p) for p in (self.own_pulls() if is_filtered else self.pulls)]
+            owner, _, head = values["head"].rpartition(":")
+            is_filtered = owner == self.repository.partition("/")[0] and values["state"] == "open"
+            pulls = self.own_pulls(head) if is_filtered else self.pulls
+            return 200, [self._show(pull) for pull in pulls]
         if request == "POST /repos/acme/docs/pulls":
-            if self.own_pulls():
-                return _invalid(f"A pull request already exists for acme:{BRANCH}.")
+            if self.own_pulls(values["head"]):
+                return _invalid(f"A pull request already exists for acme:{values['head']}.")
             return 201, self._show(self.add_pull(values["head"], values["base"], values["body"]))
         if found := re.fullmatch(r"PATCH /repos/acme/docs/pulls/(\d+)", request):
             pull = self.pulls[int(found[1]) - 1]
@@ -149,13 +150,13 @@ class StandInGitLab(StandInForge):
     def answer(self, request, headers, values):
         if headers["authorization"] != f"Bearer {self.token}":
             return 401, {"message": "401 Unauthorized"}
-        request = request.replace(" /api/v4/projects/acme%2Fdocs/", " ", 1)
+        request = request.replace(f" /api/v4/projects/{quote(self.repository, safe='')}/", " ", 1)
         if request == "GET merge_requests":
             assert values["state"] == "opened"
             pulls = [p for p in self.pulls if p["is_open"] and p["head"] == values["source_branch"]]
             return 200, [self._show(pull) for pull in pulls]
         if request == "POST merge_requests":
-            if self.own_pulls():
+            if self.own_pulls(values["source_branch"]):
                 return 409, {"message": ["Another open merge request already exists"]}
             parts = (values[name] for name in ("source_branch", "target_branch", "description"))
             return 201, self._show(self.add_pull(*parts))

@@ -10,9 +10,11 @@ from dragoman.model.batch import Usage
 from dragoman.model.options import SessionOptions
 from dragoman.model.plans import Assembly, Redo
 from dragoman.model.reports import ItemReport, ItemStatus, SessionReport, Status
+from dragoman.repository.remotes import parse_address
 from dragoman.repository.tree import AmendedTree
 from dragoman.service.publishing.project import open_project_repository
 from dragoman.service.sessions.tidying import Tidying
+from dragoman.service.store.credentials import save_credential
 from dragoman.service.store.projects import update_project
 from dragoman.service.workspace import open_project_workspace
 from dragoman.sessions.workspace import part_for
@@ -62,6 +64,14 @@ class Bot:
 
     async def change(self, **settings):
         self.project = await update_project(self.database, self.project.id, **settings)
+
+    async def use_forge(self, kind, forge):
+        """Pull requests go to this stand-in, and git to the remote as before."""
+        forge.repository = parse_address(self.remote.url).path
+        api = forge.origin + ("/api/v4" if kind == "gitlab" else "")
+        await self.change(forge=kind, forge_api=api, trusted_addresses=[self.remote.url, api])
+        token = {"token": forge.token}
+        await save_credential(self.database, self.settings, self.project.id, "forge", token)
 
     async def tidy(self):
         """What comes before a session: merged features and old settings' branches are ended."""
