@@ -44,14 +44,14 @@ def with_borrowed_texts(tree: Tree, work: Work, lenders: Iterable[Lender]) -> Wo
 def _lacking(tree: Tree, work: Work) -> dict[tuple[str, str], UnitState]:
     """Not those whose value a person deleted, since they want another."""
     with suppress(FileError):
-        unrecorded = WantedSources(tree, [work]).texts
+        unrecorded, files = WantedSources(tree, [work]).texts, starting_files(tree, work)
         return {
             (unit.id, unit.digest): unit
-            for unit in starting_files(tree, work).open().units
+            for unit in files.open().units
             if unit.prose
             if unit.author is Author.COPY
             or unit.is_outdated
-            or (unit.record is None and unit.digest in unrecorded)
+            or (unit.record is None and (files.lockfile is None or unit.digest in unrecorded))
         }
     return {}
 

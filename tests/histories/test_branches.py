@@ -34,12 +34,21 @@ KINDS = [
     "on export move Kettle target; on export remove Acorn; translate export; move Kettle source;"
     " translate; reword Kettle; drop export",
     "on export reword Umber; translate export; review export de own lightly;"
-    " accept export merge deleted; ship export rebase deleted",
-    "on export reword Umber; translate export; review export de own wholly;"
-    " accept export rebase deleted; ship export rebase deleted",
+    " accept export merge deleted; ship export rebase deleted; on search reword Zephyr;"
+    " translate search; review search de own wholly; accept search rebase deleted;"
+    " ship search rebase deleted",
     "on export split Timber; translate export; reword Candle; translate;"
     " review main de Candle lightly; remove Kettle; translate; review export de Candle lightly;"
     " accept export squash deleted; ship export squash deleted",
+    "prefer main main; on export reword Umber; translate export; review export de own lightly;"
+    " accept export squash deleted; reword Zephyr; translate; review main de Velvet lightly;"
+    " settle; ship export squash deleted",
+    "prefer feature main; on export reword Lantern; translate export; accept export merge kept;"
+    " insert Dolphin Beacon; translate; review main de Meadow lightly; settle; catch_up export;"
+    " ship export squash deleted",
+    "on export reword Umber; translate export; stack search export; on search reword Yarrow;"
+    " translate search; review search fr Yarrow lightly; ship export squash deleted; translate;"
+    " drop search",
 ]
 # The service never sees the feature's last push.
 UNSEEN = [

@@ -100,10 +100,8 @@ async def test_a_branch_that_changes_no_source_gets_no_branch(bot):
     ("style", "translations", "is_deleted_at_once"),
     [
         ("merge", None, True),
-        ("merge", "squash", False),
         ("squash", None, False),
         ("squash", "merge", True),
-        ("rebase", None, False),
         ("rebase", "rebase", True),
     ],
 )

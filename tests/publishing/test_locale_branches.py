@@ -156,3 +156,31 @@ async def test_publishing_and_sync_use_the_branch_of_the_language(catalog_projec
     [conflict] = (await app.conflicts()).values()
     assert (conflict.repository, conflict.database) == ("Ablegen", "Sichern")
     assert app.in_git(DE) == {"save": "Ablegen", "open": "Öffnen"}
+
+
+async def test_a_feature_in_a_file_of_every_locale(bot, remote):
+    feature, ours = "feature/a", "dragoman/branches/feature/a"
+    settings = L10N.replace("[de]", "[de, fr]").replace("docs/**/*.md", CATALOG)
+    settings = settings.replace("{locale}/{relpath}", CATALOG).replace('  "app/en', '  # "app/en')
+    remote.push({"L10N.md": settings, CATALOG: xcstrings({"Close": {}, "Quit": {}})})
+    await bot.change(branches=["feature/*"])
+    await bot.run()
+    remote.start_branch(feature, {CATALOG: xcstrings({"Close": {}, "Export": {}, "Quit": {}})})
+    assert await bot.run(feature=feature) == ["Export"] * 2
+    for branch, *text in ((ours, "Export", "fr", "Exporter"), (DE, "Quit", "de", "Beenden")):
+        remote.push({CATALOG: with_localization(remote.read(CATALOG, branch), *text)}, branch)
+    remote.merge("squash", ours, feature)
+    remote.merge("squash", DE)
+    # The developer settles the conflict for the feature's whole files.
+    remote.git("merge", "--squash", remote.tip(feature), check=False)
+    remote.git("checkout", remote.tip(feature), "--", ".")
+    remote.commit({})
+    remote.git("push", "origin", "HEAD:main")
+
+    await bot.tidy()
+    assert await bot.run() == []
+    remote.merge("squash", DE)
+
+    made = {"Close": "CLOSE", "Export": "EXPORT", "Quit": "QUIT"}
+    found = [localizations(remote.read(CATALOG, "main"), locale) for locale in ("de", "fr")]
+    assert found == [made | {"Quit": "Beenden"}, made | {"Export": "Exporter"}]

@@ -12,7 +12,7 @@ from dragoman.repository.remotes import Snapshot
 from dragoman.repository.tree import Changes, Tree
 from dragoman.service.publishing.commits import choose_source, next_commit
 from dragoman.service.publishing.configs import items_at, usable_config
-from dragoman.service.publishing.features import feature_changes
+from dragoman.service.publishing.features import feature_changes, shared_with_features
 from dragoman.service.publishing.forks import commits_by_people, find_fork
 from dragoman.service.publishing.joining import Joined
 from dragoman.service.publishing.merging import BranchMerge, merge_branch
@@ -84,6 +84,8 @@ class TranslationBranch:
                 await self.change_notes(partial(Notes.with_overruled, texts=texts))
             new, seen = prepared.commit, None
             if new is None or await repository.push(prepared.snapshot, self.destination, new):
+                if new and self.destination.feature:
+                    await self._note_push(prepared.snapshot, new)
                 return new
         raise UnavailableError(f"Others keep pushing to {self.destination.name}.")
 
@@ -142,6 +144,12 @@ class TranslationBranch:
         if len(merge.unmerged) > _LEAST_PATHS:
             _merges.put(key, (tree, with_tree), len(merge.unmerged))
         return merge
+
+    async def _note_push(self, snapshot: Snapshot, commit: str) -> None:
+        """What will show later, when these branches may be gone, what became of the feature."""
+        head = snapshot.others[self.destination.feature]
+        shared = await self.repository.examine(snapshot, partial(shared_with_features, head))
+        await self.change_notes(lambda notes: notes.after_push(commit, head, shared))
 
     def _prepare(
         self,

@@ -18,6 +18,7 @@ from dragoman.model.items import Item
 from dragoman.model.locales import locale_key
 from dragoman.repository.commit_tree import CommitTree
 from dragoman.repository.history import History
+from dragoman.repository.remotes import Snapshot
 from dragoman.service.publishing.configs import items_at
 from dragoman.service.publishing.forks import includes
 from dragoman.service.types.projects import Project
@@ -136,6 +137,22 @@ def is_on_own_line(history: History, commit: str, trunk: str) -> bool:
     """Whether the default branch itself stood at this commit, so that no merge has brought it."""
     line = islice(history.first_parents(trunk), _MOST_COMMITS)
     return history.contains(trunk, commit) and any(str(step.id) == commit for step, _ in line)
+
+
+def shared_with_features(commit: str, history: History, snapshot: Snapshot) -> str:
+    """The last commit before this one that another feature has, and the default branch has not."""
+    last = ""
+    for other in filter(history.has, snapshot.others.values()):
+        base = history.merge_base(commit, other)
+        if base and base != commit and not history.contains(snapshot.head, base):
+            last = base if not last or history.contains(base, last) else last
+    return last
+
+
+def base_of(history: History, commit: str, builds_on: str, trunk: str) -> str:
+    """To compare a feature with. That another's part of it was merged says nothing of the rest."""
+    is_stacked = builds_on not in ("", commit) and history.contains(commit, builds_on)
+    return builds_on if is_stacked else trunk
 
 
 def may_be_merged(history: History, commit: str, trunk: str) -> bool:

@@ -13,12 +13,19 @@ from dragoman.repository.remotes import Head, Snapshot
 from dragoman.service.context import ServiceContext
 from dragoman.service.publishing.branch import TranslationBranch
 from dragoman.service.publishing.discarding import report_discarded
-from dragoman.service.publishing.features import Arrival, arrival, is_merged, is_on_own_line
+from dragoman.service.publishing.features import (
+    Arrival,
+    arrival,
+    base_of,
+    is_merged,
+    is_on_own_line,
+)
 from dragoman.service.publishing.forks import find_fork
 from dragoman.service.publishing.handover import gather_strays, hand_over
 from dragoman.service.publishing.layout import BranchLayout
 from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.publishing.pull_requests import update_pull_requests
+from dragoman.service.publishing.restoring import find_meeting, restore_dropped
 from dragoman.service.publishing.rewordings import has_reworded
 from dragoman.service.sessions.records import end_from_outside
 from dragoman.service.store import branches, sessions
@@ -31,7 +38,7 @@ from dragoman.service.types.actions import BranchAction
 from dragoman.service.types.destinations import Destination
 from dragoman.service.types.jobs import Trigger
 from dragoman.service.types.projects import Project, PullRequests
-from dragoman.service.types.pull_requests import Comparison
+from dragoman.service.types.pull_requests import Comparison, Notes
 
 
 def may_have_more_branches(project: Project, known: Mapping[Destination, BranchRecord]) -> bool:
@@ -66,6 +73,7 @@ class Tidying:
         for destination in sorted(each for each in {*known, *adopted} if each.feature):
             async with self._or_report(destination.name):
                 record = known.get(destination, BranchRecord())
+                heirs |= await self._follow_merges(destination, snapshot)
                 heirs |= await self._end_if_over(destination, record, snapshot)
         if project.pull_requests is PullRequests.PER_LOCALE and not project.automatic_sessions:
             async with self._or_report(""):
@@ -78,6 +86,23 @@ class Tidying:
         tips = {name: tip for name, tip in now.tips.items() if now.has_branch(name)}
         features = {name: at for name, at in snapshot.others.items() if name not in snapshot.tips}
         return Tidied(Head(snapshot.default_branch, snapshot.head, features | tips), heirs)
+
+    async def _follow_merges(self, destination: Destination, snapshot: Snapshot) -> set[str]:
+        """Of the feature and the default branch. Gives the one that had texts restored, if any."""
+        repository, feature = self.repository, destination.feature
+        branch, heirs = TranslationBranch(repository, destination), set[str]()
+        notes, head = await branch.notes(), snapshot.others.get(feature, "")
+        if not notes.feature_head:
+            return heirs
+        find = partial(find_meeting, repository.project, destination, notes)
+        if meeting := await repository.examine(snapshot, find):
+            layout = BranchLayout(repository, meeting.branch)
+            if await restore_dropped(layout, await repository.last_seen(), meeting):
+                heirs.add(meeting.branch)
+            head = head if meeting.branch else ""
+        if head != notes.feature_head:
+            await branch.change_notes(partial(replace, feature_head=head))
+        return heirs
 
     async def _end_if_over(
         self, destination: Destination, record: BranchRecord, snapshot: Snapshot
@@ -94,10 +119,7 @@ class Tidying:
         checked = digest(*map(str, (snapshot.head, snapshot.others.get(feature), tip, unsaved)))
         if not is_deleted and (checked == record.checked or not (tip or unsaved)):
             return set()
-        compared = (await branch.notes()).compared
-        find = partial(
-            _find_heir, project, destination, unsaved, compared.head if compared else None
-        )
+        find = partial(_find_heir, project, destination, unsaved, await branch.notes())
         heir = await self.repository.examine(snapshot, find)
         if heir is None and not is_deleted:
             await branches.record_checked(database, project.id, destination, checked)
@@ -169,7 +191,7 @@ def _find_heir(
     project: Project,
     destination: Destination,
     unsaved: str | None,
-    last_seen: str | None,
+    notes: Notes,
     history: History,
     snapshot: Snapshot,
 ) -> str | None:
@@ -183,7 +205,7 @@ def _find_heir(
     # What has been translated, which is not always what was merged in the end.
     translated = [one for one in (fork and fork.start, unsaved) if one and history.has(one)]
     # A branch that was reset to a commit of the default branch has been emptied, not merged.
-    last = head or last_seen
+    last = head or (notes.compared.head if notes.compared else None)
     if translated and last and history.has(last) and not is_on_own_line(history, last, trunk):
         translated.append(last)
 
@@ -201,9 +223,10 @@ def _find_heir(
     for name, commit in features.items():
         if arrived(commit) is Arrival.ALL:
             return name
-    if in_default:
+    bases = {one: base_of(history, one, notes.builds_on, trunk) for one in translated}
+    if in_default and any(arrival(history, project, c, bases[c], trunk) for c in translated):
         return ""
     for name, commit in {"": trunk, **features}.items():
-        if any(has_reworded(history, project, one, trunk, commit) for one in translated):
+        if any(has_reworded(history, project, one, bases[one], commit) for one in translated):
             return name
     return None

@@ -81,12 +81,22 @@ class Notes:
     asked_in: int = 0
     asked: dict[str, str] = field(default_factory=dict)
     compared: Comparison | None = None
+    # Where its feature branch last stood, from its first translations until it is merged.
+    feature_head: str = ""
+    # What was last pushed for that feature, which may take it in and delete it unseen.
+    pushed: str = ""
+    # The last commit that it shares with another feature, where it was started from one.
+    builds_on: str = ""
 
     def afresh(self) -> "Notes":
         """For when the branch has nothing left to review. What no pull request showed is kept."""
         if not self.shown:
             return self
         return replace(self, usage={}, replacements={}, overruled={}, reused={}, shown=None)
+
+    def after_push(self, commit: str, feature_head: str, builds_on: str) -> "Notes":
+        head, builds_on = self.feature_head or feature_head, builds_on or self.builds_on
+        return replace(self, pushed=commit, feature_head=head, builds_on=builds_on)
 
     def with_overruled(self, texts: Mapping[str, list[str]]) -> "Notes":
         joined = {

@@ -3,7 +3,7 @@
 import json
 
 from tests.support.histories import site
-from tests.support.histories.branches.locales import is_well_formed
+from tests.support.histories.branches.locales import is_well_formed, locale_of
 from tests.support.histories.sentences import sources_in
 from tests.support.histories.team import given
 
@@ -25,6 +25,20 @@ def settled(git, ours, theirs):
     wanted = _by_key(*map(_versions, (start, our, their)))
     given(is_well_formed(files) and sorted(found) == sorted(wanted.items()))
     return files
+
+
+def with_sides_taken(git, ours, theirs, files, target, lockfile):
+    """For each target and lockfile that both have changed, one of the `sides` below."""
+    start, our, their = map(git.files, (git.repository.merge_base(ours, theirs), ours, theirs))
+    sides = {"main": our, "feature": their, "main-hunks": git.merged(ours, theirs, "ours")}
+    sides |= {"feature-hunks": files, "both": git.merged(ours, theirs, "union")}
+    contested = (
+        p for p in files if locale_of(p) and start.get(p) not in (our.get(p), their.get(p))
+    )
+    taken = {
+        path: sides[lockfile if path.endswith(".lock") else target][path] for path in contested
+    }
+    return files | taken
 
 
 def replay(git, tip, branch, files):

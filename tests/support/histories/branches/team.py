@@ -11,7 +11,7 @@ from tests.support.histories.branches.locales import (
     locale_of,
     marks_of,
 )
-from tests.support.histories.branches.merging import replay, settled
+from tests.support.histories.branches.merging import replay, settled, with_sides_taken
 from tests.support.histories.branches.oracle import BranchOracle, Models, changed_paths, units_in
 from tests.support.histories.git import MAIN, Git
 from tests.support.histories.oracle import require
@@ -45,6 +45,7 @@ class BranchingTeam(Team):
         self._translated = {}
         # Translation branches' commits that have been merged.
         self._merged = set()
+        self._sides, self._stacked = None, set()
 
     # The service.
 
@@ -124,6 +125,26 @@ class BranchingTeam(Team):
             self.git.point(self._features[feature], self.git.tip())
         with self._checked_out(self._open(feature)):
             getattr(self, step)(*arguments)
+
+    def stack(self, feature, parent):
+        """Starts a feature from another."""
+        given(feature not in self._features)
+        tip = self.git.tip(self._open(parent))
+        self._features[feature] = f"feature/{feature}"
+        self._stacked.add(self._features[feature])
+        self.git.point(self._features[feature], tip)
+
+    def fold(self, feature, parent, style):
+        """It is merged into another feature, and deleted."""
+        branch, base = self._open(feature), self._open(parent)
+        tip = self.git.tip(branch)
+        self._bring(tip, base, style, given(self.git.merged(self.git.tip(base), tip)))
+        self.oracle.note_merge(branch, base)
+        self.git.point(branch, None)
+
+    def prefer(self, target, lockfile):
+        """How translations that conflict are settled from now on. No text may be lost by it."""
+        self._sides = target, lockfile
 
     def amend(self, feature, name):
         """Its last commit also rewords the sentence, and is pushed by force."""
@@ -262,8 +283,12 @@ class BranchingTeam(Team):
         require(not left, "a translation branch is left", left)
         while self._discarded:
             self._note_reports()
+            branch, marks = self._discarded.popitem()
             kept = [self.git.files(tip) for tip in self._default_tips()]
-            self.oracle.judge_quoted(self._discarded.popitem()[1], kept)
+            leaked = marks & frozenset().union(*map(marks_of, kept))
+            is_abandoned = branch in self._stacked - self._shipped
+            require(not (is_abandoned and leaked), "a feature's text is out", leaked)
+            self.oracle.judge_quoted(marks, kept)
 
     def _run_session(self, branch):
         asked = len(self.model.requests)
@@ -344,6 +369,9 @@ class BranchingTeam(Team):
         self._commit()
         given(is_merged or self._fork(branch) != self.files)
         files = settled(self.git, self.git.tip(), self.git.tip(branch))
+        if self._sides:
+            tips = self.git.tip(), self.git.tip(branch)
+            return with_sides_taken(self.git, *tips, files, *self._sides)
         if self.git.merged(self.git.tip(), self.git.tip(branch)) is None:
             self.oracle.note_lost((self.files, self._at(branch)), files)
         return files
