@@ -4,6 +4,8 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from fnmatch import fnmatch
+from pathlib import PurePath
 from xml.etree import ElementTree
 
 import polib
@@ -18,6 +20,9 @@ class Catalog:
     write: Callable[[dict[str, str], str | None], str]
     # From a file and a locale, the texts by key.
     read: Callable[[str, str], dict[str, str]]
+
+    def target_of(self, source, locale):
+        return self.target.format(locale=locale, relpath=PurePath(source).name)
 
 
 def _write_gettext(texts, _):
@@ -57,6 +62,8 @@ def _write_xcstrings(texts, earlier):
 
 
 JSON_CATALOG = "locale/app.json"
+MOVABLE_CATALOG = "fluent/en/*.ftl"
+# By the pattern of their source.
 CATALOGS = {
     JSON_CATALOG: Catalog(
         "locale/{locale}/app.json",
@@ -68,14 +75,19 @@ CATALOGS = {
         "res/values-{locale}/strings.xml", _write_android, _read_android
     ),
     "java/server.properties": Catalog("java/server_{locale}.properties", _write_lines, _read_lines),
-    "fluent/en/main.ftl": Catalog("fluent/{locale}/main.ftl", _write_lines, _read_lines),
+    MOVABLE_CATALOG: Catalog("fluent/{locale}/{relpath}", _write_lines, _read_lines),
     "ios/Localizable.xcstrings": Catalog(
         "ios/Localizable.xcstrings", _write_xcstrings, localizations
     ),
 }
 
 
+def catalog_of(path):
+    """None unless this is the source of a catalog."""
+    return next((each for pattern, each in CATALOGS.items() if fnmatch(path, pattern)), None)
+
+
 def content_of(path, texts, earlier):
-    if path in CATALOGS:
-        return CATALOGS[path].write(texts, earlier)
+    if catalog := catalog_of(path):
+        return catalog.write(texts, earlier)
     return "\n".join(f"{text}\n" for text in texts.values())

@@ -37,7 +37,7 @@ class Mischief:
         self._random = random.Random(f"faults {seed}")
         self._stack, self._model, self._relay = stack, model, relay
         self._request_timeout = request_timeout
-        self._refusals, self._pushes = _install_hook(stack.folder, repository)
+        self._refusals, self._pushes = _install_hook(stack.folder, stack.folder_of(repository))
         # Each victim has its faults one after another, while the script goes on.
         self._turns = defaultdict(partial(ThreadPoolExecutor, 1))
         self._under_way = []
@@ -125,11 +125,10 @@ class Mischief:
         self._under_way.append(self._turns[self._stack.store].submit(outage, downtime))
 
 
-def _install_hook(folder, repository):
+def _install_hook(folder, bare):
     refusals, pushes = folder / "refusals", folder / "pushes"
     refusals.mkdir()
     pushes.touch()
-    [bare] = (folder / "gitea").glob(f"*/*/{repository.name}.git")
     # It replaces Gitea's two checks of a push, which have no rule to apply here and are slow.
     (bare / "hooks" / "update").unlink()
     hook = bare / "hooks" / "pre-receive"

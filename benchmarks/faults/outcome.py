@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from benchmarks.faults.catalogs import CATALOGS
+from benchmarks.faults.catalogs import catalog_of
 from benchmarks.faults.script import LOCALES
 from tests.support.processes import run_dragoman
 from tests.support.service import answer
@@ -28,7 +28,7 @@ def read_outcome(people):
     checked = run_dragoman("check", checkout.folder)
     sources = {
         key: text
-        for path, catalog in CATALOGS.items()
+        for path, catalog in _catalogs(files)
         for key, text in catalog.read(files[path], "en").items()
     }
 
@@ -48,11 +48,15 @@ def read_outcome(people):
     )
 
 
+def _catalogs(files):
+    return [(path, catalog) for path in files if (catalog := catalog_of(path))]
+
+
 def _in_files(files, locale):
     return {
         key: text
-        for catalog in CATALOGS.values()
-        for key, text in catalog.read(files[catalog.target.format(locale=locale)], locale).items()
+        for path, catalog in _catalogs(files)
+        for key, text in catalog.read(files[catalog.target_of(path, locale)], locale).items()
     }
 
 

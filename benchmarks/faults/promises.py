@@ -1,7 +1,7 @@
 """Each function lists the ways in which one promise was broken."""
 
 from benchmarks.faults.mischief import REFUSAL
-from benchmarks.faults.steps import Correction, Draft, on_main_alone
+from benchmarks.faults.steps import Draft, human_edits
 from dragoman.repository.remotes import FEATURE_PREFIX
 
 _MODEL_FAULTS = ("provider_throttled", "provider_outage", "provider_reply")
@@ -19,12 +19,6 @@ def changed_output(undisturbed, outcome):
     return differences(undisturbed.files, outcome.files) + differences(
         undisturbed.database, outcome.database
     )
-
-
-def human_edits(script):
-    """The last one of each unit and locale."""
-    edits = [step for step in on_main_alone(script) if isinstance(step, Correction)]
-    return list({(edit.locale, edit.source): edit for edit in edits}.values())
 
 
 def lost_edits(script, outcome):

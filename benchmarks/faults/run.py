@@ -1,4 +1,4 @@
-"""Acts one script out twice, on two projects: undisturbed, and among faults."""
+"""Acts a script out among faults, and compares the result with an undisturbed project's."""
 
 import json
 import time
@@ -12,13 +12,14 @@ from benchmarks.faults.model import Model
 from benchmarks.faults.outcome import read_outcome
 from benchmarks.faults.people import People
 from benchmarks.faults.relay import Relay
-from benchmarks.faults.script import write_script
+from benchmarks.faults.script import LOCALES, write_script
 from benchmarks.faults.stack import run_stack
-from benchmarks.faults.steps import Push, on_main_alone
+from benchmarks.faults.steps import Publication, Push, final_sources, human_edits
 from tests.support.service import WEBHOOK_SECRET
 from tests.support.waiting import wait_until
 
-FAULTS_PER_STEP = 3
+FAULTS_PER_STEP = 4
+POLL_INTERVAL = 5
 TIMING = {
     "backoff_start": 0.1,
     "backoff_limit": 1,
@@ -26,7 +27,7 @@ TIMING = {
     "continuation_start": 1,
     "continuation_limit": 2,
     "heartbeat_timeout": 6,
-    "sweep_interval": 5,
+    "sweep_interval": 10,
     # So that sessions this small also save midway and continue-as-new.
     "commit_files": 4,
     "history_events": 200,
@@ -51,7 +52,7 @@ def run(folder, seed, faults):
     began = time.monotonic()
     script = write_script(seed, round(faults / FAULTS_PER_STEP))
     with run_stack(folder, TIMING) as stack, Relay(stack.service.url) as relay:
-        undisturbed = _act_undisturbed(stack, on_main_alone(script))
+        undisturbed = _act_undisturbed(stack, script)
         with Model() as model:
             people = _people_on_gitea(stack, script[0], model, relay, seed)
             mischief = Mischief(
@@ -82,10 +83,12 @@ def run(folder, seed, faults):
 
 
 def _act_undisturbed(stack, script):
-    """On plain git, since a push to Gitea costs more than all that Dragoman does about it."""
+    """The shortest way to the same end, so that it shares no mistake about history either."""
     with Model() as model:
-        people = People(stack, stack.service.new_remote(), script[0], model, poll_interval=1)
-        for step in script[1:]:
+        first = Push(final_sources(script))
+        people = People(stack, stack.service.new_remote(), first, model, poll_interval=2)
+        people.settle()
+        for step in [*human_edits(script), *map(Publication, LOCALES)]:
             people.act(step)
         people.merge_everything()
     people.project.patch(poll_interval=0)
@@ -94,9 +97,14 @@ def _act_undisturbed(stack, script):
 
 def _people_on_gitea(stack, first, model, relay, seed):
     repository = stack.gitea.create_repository(stack.folder / "checkout")
+    # People look far more often than they push, and a look through Gitea starts several programs.
+    repository.git("config", "remote.origin.pushurl", repository.push_url)
+    repository.git("config", "remote.origin.url", stack.folder_of(repository))
     forge = {"forge": "gitea", "forge_credential": {"token": repository.token}}
     layout = "per_locale" if seed % 2 else "one"
-    people = People(stack, repository, first, model, poll_interval=3, pull_requests=layout, **forge)
+    people = People(
+        stack, repository, first, model, poll_interval=POLL_INTERVAL, pull_requests=layout, **forge
+    )
     repository.add_webhook(f"{relay.url}/webhooks/{people.project.slug}", WEBHOOK_SECRET)
     return people
 

@@ -4,11 +4,12 @@ The right result does not depend on timing: no text occurs twice, and whatever c
 the source of a person's translation is reverted before the end.
 """
 
+import fnmatch
 import json
 import random
 from dataclasses import dataclass
 
-from benchmarks.faults.catalogs import CATALOGS, JSON_CATALOG
+from benchmarks.faults.catalogs import CATALOGS, JSON_CATALOG, MOVABLE_CATALOG, catalog_of
 from benchmarks.faults.steps import (
     Approval,
     Correction,
@@ -24,7 +25,7 @@ from benchmarks.faults.steps import (
 
 LOCALES = ("de", "fr")
 FEATURES = "feature/*"
-_TARGETS = {"docs/*.md": "{locale}/{relpath}"} | {p: each.target for p, each in CATALOGS.items()}
+_TARGETS = {"docs/**/*.md": "{locale}/{relpath}"} | {p: each.target for p, each in CATALOGS.items()}
 L10N = f"""---
 source_language: en
 meaning_checks: false
@@ -58,6 +59,7 @@ def write_script(seed, length):
         author.merge: 1,
         author.push: 8,
         author.draft: 1,
+        author.reorganize: 2,
     }
     # However short, a script has each kind of step.
     further = author.random.choices([*weights], [*weights.values()], k=length - len(weights))
@@ -75,12 +77,14 @@ class _Author:
         self._pushed = {}
         self._revert = None
         self._feature = None
+        self._folder = "docs/guide"
 
     def begin(self):
         for _ in range(3):
             self._add_page()
-        for catalog in CATALOGS:
-            self._sources[catalog] = self._units(12 if catalog == JSON_CATALOG else 6)
+        for pattern in CATALOGS:
+            units = self._units(12 if pattern == JSON_CATALOG else 6)
+            self._sources[pattern.replace("*", "main")] = units
         return self._changes()
 
     def tidy_up(self):
@@ -96,6 +100,17 @@ class _Author:
         common = [self._reword, self._insert, self._move, self._delete]
         for change in self.random.choices(rare + common, [1, 2, 1, 5, 5, 2, 2], k=3):
             change()
+        return [self._changes()]
+
+    def reorganize(self):
+        """Renames the folder of pages, or a catalog. Their translations are Dragoman's to move."""
+        if self.random.random() < 0.5:
+            old, new = self._folder, f"docs/guide-{self._number()}"
+            self._folder = new
+        else:
+            [old] = fnmatch.filter(self._sources, MOVABLE_CATALOG)
+            new = MOVABLE_CATALOG.replace("*", f"part-{self._number()}")
+        self._sources = {path.replace(old, new): units for path, units in self._sources.items()}
         return [self._changes()]
 
     def mistake(self):
@@ -133,10 +148,10 @@ class _Author:
         return self._correct(Fix, self._sources)
 
     def approve(self):
-        return self._correct(Approval, CATALOGS)
+        return self._correct(Approval, self._catalogs())
 
     def draft(self):
-        return self._correct(Draft, CATALOGS)
+        return self._correct(Draft, self._catalogs())
 
     def publish(self):
         return [Publication(self.random.choice(LOCALES))]
@@ -175,11 +190,14 @@ class _Author:
 
     def _add_page(self):
         units = self._units(self.random.choice([4, 50, 130]))
-        self._sources[f"docs/page-{self._number()}.md"] = units
+        self._sources[self._new_page()] = units
 
     def _move_page(self):
         path = self.random.choice(self._pages())
-        self._sources[f"docs/page-{self._number()}.md"] = self._sources.pop(path)
+        self._sources[self._new_page()] = self._sources.pop(path)
+
+    def _new_page(self):
+        return f"{self._folder}/page-{self._number()}.md"
 
     def _delete_page(self):
         path = self.random.choice(self._pages())
@@ -211,11 +229,14 @@ class _Author:
             units.remove(unit)
 
     def _any_source(self):
-        path = self.random.choice(self.random.choice([self._pages(), list(CATALOGS)]))
+        path = self.random.choice(self.random.choice([self._pages(), self._catalogs()]))
         return self._sources[path]
 
     def _pages(self):
-        return [path for path in self._sources if path not in CATALOGS]
+        return [path for path in self._sources if not catalog_of(path)]
+
+    def _catalogs(self):
+        return [path for path in self._sources if catalog_of(path)]
 
     def _changes(self):
         before = self._pushed

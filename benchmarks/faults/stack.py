@@ -91,6 +91,11 @@ class Stack:
             program.wait_until_up()
         wait_until(self.service.is_ready)
 
+    def folder_of(self, repository):
+        """Where Gitea keeps it."""
+        [bare] = (self.folder / "gitea").glob(f"*/*/{repository.name}.git")
+        return bare
+
 
 @contextmanager
 def run_stack(folder, timing):

@@ -69,12 +69,16 @@ class Rest:
     """Everyone waits until the service has nothing left to do."""
 
 
-def on_main_alone(script):
-    """The same texts and corrections, with no feature branch and no merge."""
-    plain = []
+def final_sources(script):
+    sources = {}
     for step in script:
-        if isinstance(step, Landing):
-            plain += [Push(step.feature.sources), step.feature.fix]
-        elif not isinstance(step, Feature | Merge):
-            plain.append(step)
-    return plain
+        if isinstance(step, Push | Landing):
+            sources |= step.sources if isinstance(step, Push) else step.feature.sources
+    return {path: texts for path, texts in sources.items() if texts}
+
+
+def human_edits(script):
+    """The last one of each unit and locale."""
+    steps = (step.feature.fix if isinstance(step, Landing) else step for step in script)
+    edits = [step for step in steps if isinstance(step, Correction)]
+    return list({(edit.locale, edit.source): edit for edit in edits}.values())

@@ -29,10 +29,11 @@ class Checkout:
 
     def __init__(self, url, folder, push_url=None):
         self.url = url
+        self.push_url = push_url or url
         self.folder = Path(folder)
         self.folder.mkdir(parents=True)
         self.git("init", "--initial-branch=main")
-        self.git("remote", "add", "origin", push_url or url)
+        self.git("remote", "add", "origin", self.push_url)
 
     def git(self, *args, check=True):
         return git(self.folder, *args, check=check)
