@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from temporalio.api.common.v1 import Payload
-from temporalio.contrib.pydantic import PydanticPayloadConverter
+from temporalio.contrib.pydantic import PydanticJSONPlainPayloadConverter
+from temporalio.converter import CompositePayloadConverter, DefaultPayloadConverter
 from temporalio.exceptions import ApplicationError
 
 # Marks in a payload's metadata, by which the converter and the codec tell each other what it is.
@@ -23,7 +24,15 @@ class Summary(str, Readable):
     """A label in the Web UI. It may name files, locales and steps."""
 
 
-class PayloadConverter(PydanticPayloadConverter):
+class PayloadConverter(CompositePayloadConverter):
+    # The SDK makes a converter for each workflow, which would build every type's schema anew.
+    _JSON = PydanticJSONPlainPayloadConverter()
+
+    def __init__(self) -> None:
+        usual = DefaultPayloadConverter.default_encoding_payload_converters
+        json = self._JSON
+        super().__init__(*(json if each.encoding == json.encoding else each for each in usual))
+
     def to_payloads(self, values: Sequence[Any]) -> list[Payload]:
         payloads = super().to_payloads(values)
         for value, payload in zip(values, payloads, strict=True):

@@ -12,7 +12,6 @@ from tempfile import NamedTemporaryFile
 from pydantic import SecretStr
 
 from activities.context import Context
-from api.server import listen, local_url, run_api
 from cli.local_service import LocalService, advertised
 from cli.output import stderr
 from dragoman.model.failures import ConfigError, DragomanError
@@ -23,6 +22,8 @@ from worker.service import run_workers
 
 
 def serve_everything(host: str, port: int) -> None:
+    from api.server import listen, local_url, run_api
+
     settings = with_secret_key(load_settings(), is_alone=True)
     if settings.share_credentials is None:
         settings = settings.model_copy(update={"share_credentials": True})
@@ -44,6 +45,9 @@ def serve_everything(host: str, port: int) -> None:
 
 
 def serve_api(host: str, port: int) -> None:
+    # Imported late, since it would nearly double the time that a worker or a runner takes to start.
+    from api.server import listen, local_url, run_api
+
     async def work(context: Context, stop: asyncio.Event) -> None:
         await _introduce(context, local_url(listener))
         await run_api(context, listener, stop)

@@ -8,11 +8,12 @@ from functools import cache
 from typing import TypeVar
 
 import httpx
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from dragoman.model.failures import ConfigError, DragomanError, UnavailableError
 from dragoman.providers.pinning import PinnedTransport, pinned_to
 from dragoman.repository.remotes import RefusedError, Remote, parse_address, quote_server
+from dragoman.service.store.json_values import adapter_for
 
 T = TypeVar("T")
 # Gives the token. Its argument is one that was just refused, or "".
@@ -44,7 +45,7 @@ class Api:
         """Sends `values` as the query of a GET, or else as JSON."""
         response = await self.send(method, path, **values)
         try:
-            return TypeAdapter(shape).validate_json(response.content)
+            return adapter_for(shape).validate_json(response.content)
         except ValidationError:
             message = f"{self.url} does not answer like {self.name}. Check forge and forge_api."
             raise RefusedError(message) from None

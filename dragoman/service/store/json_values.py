@@ -15,9 +15,14 @@ def to_json(value: object) -> JsonValue:
 
 
 def from_json(shape: type[_Value], stored: JsonValue) -> _Value:
+    return adapter_for(shape).validate_python(stored)
+
+
+def adapter_for(shape: type[_Value]) -> TypeAdapter[_Value]:
+    """Making one takes far longer than using it."""
     if shape not in _ADAPTERS:
         _ADAPTERS[shape] = TypeAdapter(shape)
-    return cast(_Value, _ADAPTERS[shape].validate_python(stored))
+    return cast(TypeAdapter[_Value], _ADAPTERS[shape])
 
 
 def _without_nul(value: JsonValue) -> JsonValue:
