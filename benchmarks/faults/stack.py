@@ -143,6 +143,8 @@ def _start_servers(running, folder, logs):
             logs,
             lambda: run_blocking(server.prepare(ports)),
             lambda _: run_blocking(server.answers(ports)),
+            # Temporal then collects less garbage, and has no idle thread that spins.
+            {"GOGC": 400, "GOMAXPROCS": 1},
         )
         return running.enter_context(program), ports
 

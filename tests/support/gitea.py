@@ -72,7 +72,8 @@ def run_gitea(folder):
         _CONFIG.format(user=getpass.getuser(), port=port, ssh_port=ssh_port, folder=folder)
     )
     command = [program("gitea"), "--work-path", folder, "--config", folder / "app.ini"]
-    env = {"HOME": folder}
+    # Each hook starts the program again, and need not collect garbage as it loads.
+    env = {"HOME": folder, "GOGC": 400}
 
     def run(line):
         done = subprocess.run(
