@@ -77,6 +77,7 @@ FORMATS = [
         extensions=(".yml", ".yaml"),
         reader="dragoman.formats.trees.yaml_file:YamlCatalog",
         can_skip=True,
+        reading=1,
     ),
     Format(
         name="JavaScript",

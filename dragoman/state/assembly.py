@@ -48,15 +48,14 @@ def assemble_item(
         assembler.refuse_if_beyond_repair()
         return Rejection(error.failure)
     outdated = list(assembler.outdated())
+    reading = READING if assembler.relinker else format_of(work.item.source).reading
     lock = assembler.files.lock(
         written.target,
         written.lockfile,
         is_complete=not assembler.left,
         outdated=len(outdated),
         links=assembler.relinker.record if assembler.relinker else "",
-        reading=READING
-        if assembler.relinker and not (assembler.left and planner.files.lockfile)
-        else 0,
+        reading=0 if assembler.left and planner.files.lockfile else reading,
     )
     changes = changes_for(tree, work.item, written.target, lock) | _vacated(tree, work)
     findings = [*written.findings, *outdated, *_warnings(work.item, assembler.translated)]

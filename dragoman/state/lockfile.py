@@ -44,7 +44,7 @@ class LockSummary:
     outdated: int = 0
     # A page's `LinkRecord`. It is left out where it is empty.
     links: str = ""
-    # The `READING` that found a page's prose. It is left out where it is 0.
+    # The reading that found the file's prose. It is left out where it is 0.
     reading: int = 0
 
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from dragoman.formats.file_digests import source_file_digest, target_file_digest
+from dragoman.formats.registry import format_of
 from dragoman.links.record import with_stale_links
 from dragoman.model.doubts import DOUBTED
 from dragoman.model.failures import FileError, Finding
@@ -81,9 +82,9 @@ def awaiting_links(tree: Tree, config: Config) -> list[Work]:
 
 
 def _to_reread(summaries: Mapping[Item, LockSummary]) -> Iterator[Work]:
-    """Pages that may have prose which the release that translated them did not find."""
+    """Files that may have prose which the release that translated them did not find."""
     for item, summary in summaries.items():
-        if item.site and summary.reading < READING:
+        if summary.reading < (READING if item.site else format_of(item.source).reading):
             yield Work(item, 0, target_digest=summary.target_digest)
 
 

@@ -8,6 +8,7 @@ import yaml
 
 from dragoman.formats.trees.catalog import TreeCatalog
 from dragoman.formats.trees.nodes import BLOCK_STYLES, Node, NodeKind, TreeFile
+from dragoman.formats.trees.shapes import locale_root
 
 _PROPERTIES = re.compile(r"(?:(?:&\S++|(?P<tag>!\S*+))\s*+(?:#.*+\s*+)*+)++")
 _DASH = re.compile(r"(?:\s++|#.*+)*+(-)")
@@ -160,8 +161,24 @@ class YamlFile(TreeFile):
         return node
 
 
+class _CatalogFile(YamlFile):
+    """Since YAML 1.2, `Yes` and `Off` are text. Rails, known by its root key, is older."""
+
+    def _parse(self) -> Node:
+        root = super()._parse()
+        first = next(iter(root.members), "")
+        if not (len(root.members) == 1 and locale_root(root, str(first))):
+            for path, node in root.leaves():
+                is_word = not node.tag and node.value.lower() in ("yes", "no", "on", "off")
+                # In small letters it may be a setting, for a reader of either version.
+                is_label = not node.value.islower() or path[-1:] == (node.value,)
+                if node.kind is NodeKind.LITERAL and is_word and is_label:
+                    node.kind = NodeKind.TEXT
+        return root
+
+
 class YamlCatalog(TreeCatalog):
-    file_type = YamlFile
+    file_type = _CatalogFile
 
 
 def _span(event: yaml.Event) -> tuple[int, int]:

@@ -1,9 +1,15 @@
+from dataclasses import replace
+
 import pytest
 import yaml
 
 from dragoman.formats.checks import check_phrase
+from dragoman.formats.trees.yaml_file import YamlCatalog, YamlFile
 from dragoman.model.failures import FailureKind
+from dragoman.state.lockfile import read_lockfile, write_lockfile
 from tests.support.catalogs import catalog, echo, faults, filled, refusal, texts
+from tests.support.folders import l10n
+from tests.support.trees import MemoryTree, translate_tree
 
 ANCHORED = """\
 en:
@@ -209,3 +215,25 @@ def test_a_copied_block_that_is_no_text_takes_the_indentation_of_its_new_place()
     assert filled("a.yml", source, "other:\n    key: x\n") == (
         'menu:\n    size: !!int |-\n        1\n    open: "«Open»"\nother:\n    key: x\n'
     )
+
+
+def test_yes_and_off_are_text_except_to_rails():
+    source = "ok: Yes\nlights: [OFF]\nno: no\nenabled: no\nstrict: True\n"
+
+    assert list(texts(catalog("en.yml", source)).values()) == [["Yes"], ["OFF"], ["no"]]
+    assert texts(catalog("en.yml", "en:\n  ok: Yes\n")) == {}
+    assert catalog("en.yml", "a: Never\n", "a: No\n").values == {"a": "No"}
+
+
+def test_a_yes_that_an_earlier_release_copied_is_translated():
+    source, config = "ok: Yes\nb: Hello\n", l10n(sources='{en.yml: "{locale}.yml"}')
+    tree = MemoryTree({"L10N.md": config, "en.yml": source})
+    with pytest.MonkeyPatch.context() as earlier:
+        earlier.setattr(YamlCatalog, "file_type", YamlFile)
+        translate_tree(tree)
+    path = ".dragoman/de.yml.lock"
+    lock = read_lockfile(path, tree.read(path))
+    tree.apply({path: write_lockfile(replace(lock, summary=replace(lock.summary, reading=0)))})
+
+    assert translate_tree(tree).sent == ["Yes"]
+    assert translate_tree(tree).changes == {}
