@@ -22,7 +22,7 @@ def has_proxy(host: str, *schemes: str) -> bool:
     return not getproxies().keys().isdisjoint(schemes) and not proxy_bypass(host)
 
 
-def connect_to_any(addresses: Sequence[str], port: int) -> socket.socket:
+def _connect_to_any(addresses: Sequence[str], port: int) -> socket.socket:
     for address in addresses[:-1]:
         with suppress(OSError):
             return socket.create_connection((address, port), CONNECT_TIMEOUT)
@@ -56,7 +56,7 @@ def _relay(client: socket.socket, ended: socket.socket, addresses: Sequence[str]
             while lines.readline(_LONGEST_LINE).strip():
                 pass
         port = int(target.rpartition(b":")[2])
-        with connect_to_any(addresses, port) as server:
+        with _connect_to_any(addresses, port) as server:
             client.sendall(b"HTTP/1.1 200 OK\r\n\r\n")
             _pass_on(client, server, ended)
 

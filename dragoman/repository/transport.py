@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -19,7 +19,6 @@ from dragoman.repository.local_push import push_locally
 from dragoman.repository.pinning import (
     CONNECT_TIMEOUT,
     SILENCE_TIMEOUT,
-    connect_to_any,
     has_proxy,
     proxy_to,
 )
@@ -37,8 +36,6 @@ from dragoman.repository.remotes import (
 )
 
 HEADS = "refs/heads/"
-# Of the protocols for which libgit2 uses no proxy.
-_PORTS = {"ssh": 22, "git": 9418, "http": 80}
 _FETCH, _PUSH = 0, 1
 # libgit2's classes of error for sockets, TLS, SSH and HTTP.
 _NETWORK_ERRORS = (12, 16, 23, 34)
@@ -147,21 +144,14 @@ class Transport:
         self, clone: pygit2.Repository, direction: int
     ) -> Iterator[tuple[pygit2.Remote, "_Callbacks"]]:
         callbacks = _Callbacks(self._remote, self._login)
+        urls, checked = [self._remote.url], self._remote.addresses
         with ExitStack() as stack:
-            url, checked = self._remote.url, self._remote.addresses
-            if checked and self._address.scheme in _PORTS:
-                url = with_host(url, self._reachable_address())
+            # Only HTTPS needs the name, and only for that does libgit2 use a proxy.
+            if checked and self._address.scheme != "https":
+                urls = [with_host(self._remote.url, address) for address in checked]
             elif checked and not self._has_proxy(clone):
                 callbacks.proxy = stack.enter_context(proxy_to(checked))
-            if self._address.scheme == "ssh":
-                host_keys = self._remote.credential.ssh_host_key
-                trust = trusting(parse_address(url), host_keys)
-                callbacks.end_handshake = stack.enter_context(trust)
-            origin = clone.remotes.create_anonymous(url)
-            try:
-                origin.connect(callbacks, direction, proxy=callbacks.proxy)
-            except pygit2.GitError as error:
-                raise self._explain(error) from None
+            origin = self._connect_to_any(clone, urls, callbacks, direction)
             try:
                 yield origin, callbacks
             except pygit2.GitError as error:
@@ -169,13 +159,30 @@ class Transport:
                     raise
                 raise self._explain(error) from None
 
-    def _reachable_address(self) -> str:
-        """Without a word to the server where there is no choice."""
-        checked, port = self._remote.addresses, self._address.port or _PORTS[self._address.scheme]
-        if len(checked) > 1:
-            with suppress(OSError), connect_to_any(checked, port) as connection:
-                return str(connection.getpeername()[0])
-        return checked[0]
+    def _connect_to_any(
+        self, clone: pygit2.Repository, urls: list[str], callbacks: "_Callbacks", direction: int
+    ) -> pygit2.Remote:
+        for url in urls[:-1]:
+            try:
+                return self._connect(clone, url, callbacks, direction)
+            except UnavailableError:
+                if callbacks.was_asked:
+                    raise
+        return self._connect(clone, urls[-1], callbacks, direction)
+
+    def _connect(
+        self, clone: pygit2.Repository, url: str, callbacks: "_Callbacks", direction: int
+    ) -> pygit2.Remote:
+        with ExitStack() as stack:
+            if self._address.scheme == "ssh":
+                trust = trusting(parse_address(url), self._remote.credential.ssh_host_key)
+                callbacks.end_handshake = stack.enter_context(trust)
+            origin = clone.remotes.create_anonymous(url)
+            try:
+                origin.connect(callbacks, direction, proxy=callbacks.proxy)
+            except pygit2.GitError as error:
+                raise self._explain(error) from None
+            return origin
 
     def _has_proxy(self, clone: pygit2.Repository) -> bool:
         return "http.proxy" in clone.config or has_proxy(self._address.host, "https")
@@ -227,7 +234,7 @@ class _Callbacks(pygit2.RemoteCallbacks):
         self.refusal: str | None = None
         self.remarks = ""
         self.end_handshake: Callable[[], None] = lambda: None
-        self._was_asked = False
+        self.was_asked = False
 
     def credentials(
         self, url: str, username_from_url: str | None, allowed_types: CredentialType
@@ -236,9 +243,9 @@ class _Callbacks(pygit2.RemoteCallbacks):
         if allowed_types & CredentialType.USERNAME:
             return pygit2.Username(user)
         # libgit2 asks again after a refusal, for as long as it gets an answer.
-        if self._was_asked:
+        if self.was_asked:
             raise _rejected(self._remote.url)
-        self._was_asked = True
+        self.was_asked = True
         if allowed_types & CredentialType.SSH_MEMORY and key:
             lines = key.strip().splitlines()
             return pygit2.KeypairFromMemory(user, None, "\n".join([*lines, ""]), None)
