@@ -13,6 +13,7 @@ from benchmarks.adoption.judge import (
     all_english,
     answer_key,
     carried_key,
+    is_carried_over,
     lost_lines,
     verdict,
 )
@@ -90,11 +91,13 @@ def judge(checkout, tree, item, assembly, counts):
     counts.update(f"findings: {finding.code}" for finding in assembly.findings)
     reports = [one.message for one in assembly.findings] + [r.human for r in assembly.replacements]
     kept = [after.text, source.text, *reports]
-    for line in lost_lines(before, *kept) and lost_lines(
-        before, *kept, all_english(checkout.root, item)
-    ):
-        counts["lines gone unreported"] += 1
-        yield f"gone unreported: {line[:80]!r}"
+    english = all_english(checkout.root, item) if lost_lines(before, *kept) else None
+    for line in () if english is None else lost_lines(before, *kept, english):
+        if is_carried_over(line, after, english):
+            counts["lines whose code or addresses followed the source"] += 1
+        else:
+            counts["lines gone unreported"] += 1
+            yield f"gone unreported: {line[:80]!r}"
 
 
 def main():

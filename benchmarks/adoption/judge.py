@@ -12,6 +12,8 @@ MARK = "¤"
 ANCHOR = re.compile(r"\s*\{\s*#([^\s{}]+)\s*\}\s*$")
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---$", re.DOTALL | re.MULTILINE)
 _MARKERS = re.compile(r"^(?:[\s>#*+-]|\d+[.)]\s)*")
+_LITERAL = re.compile(r"`[^`\n]+`|(?<=\]\()[^()\s]+")
+_LOCALE = re.compile(r"/[a-z]{2}(?:-[A-Za-z]{2,4})?(?=/)")
 _PARSER = MarkdownIt().disable(["code", "html_block", "inline"])
 
 
@@ -98,6 +100,20 @@ def lost_lines(before, *elsewhere):
     """The lines with words that none of the other texts has."""
     kept = _squeezed(" ".join(elsewhere))
     return [line for line in before.lines if any(part not in kept for part in _parts(line))]
+
+
+def is_carried_over(line, after, english):
+    """Whether its words are all in place, and only code and addresses of the English page gone."""
+    gone = [found[0] for found in _LITERAL.finditer(line) if found[0] not in after.text]
+    known = _without_locale(english)
+    if not gone or any(_without_locale(each) not in known for each in gone):
+        return False
+    kept = _squeezed(_LITERAL.sub("`", after.text))
+    return all(part in kept for part in _parts(_LITERAL.sub("`", line)))
+
+
+def _without_locale(text):
+    return _LOCALE.sub("", text)
 
 
 def _bare(heading):

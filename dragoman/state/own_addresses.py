@@ -1,5 +1,6 @@
 """Carries over a person's text in which they had exchanged an address that has now changed."""
 
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 
@@ -8,8 +9,10 @@ from dragoman.model.failures import FileError
 from dragoman.model.plans import Redo, ReturningText, Work
 from dragoman.repository.history import Past
 from dragoman.repository.tree import Tree
+from dragoman.state.files import Files, starting_files
 from dragoman.state.lockfile import has_human_records
 from dragoman.state.pages.carrying import Carrier
+from dragoman.state.pages.rows import open_page
 from dragoman.state.pages.state import PageState
 from dragoman.state.past_sources import find_past_sources
 from dragoman.state.planning import Planner
@@ -22,9 +25,23 @@ def with_carried_texts(tree: Tree, past: Past, work: Work) -> Work:
         return work
     with suppress(FileError):
         lock = tree.read(item.lockfile) or b""
-        if has_human_records(lock) and (texts := _carried(Planner(tree, work, Redo.NOTHING), past)):
+        if not (
+            has_human_records(lock) and _has_new_block_with_address(starting_files(tree, work))
+        ):
+            return work
+        if texts := _carried(Planner(tree, work, Redo.NOTHING), past):
             return replace(work, returning=work.returning | texts)
     return work
+
+
+def _has_new_block_with_address(files: Files) -> bool:
+    """Takes neither the target nor a pairing to see."""
+    page = open_page(files.item, files.item.source, files.source)
+    cells = [cell for row in page.rows for cell in row.cells]
+    records = files.lockfile.records if files.lockfile else ()
+    new = Counter(cell.digest for cell in cells) - Counter(one.written_for for one in records)
+    blocks = (cell.block for cell in cells if cell.digest in new)
+    return any(page.document.destinations_in(block.kind, block.content) for block in blocks)
 
 
 def _carried(planner: Planner, past: Past) -> dict[str, ReturningText]:

@@ -5,9 +5,9 @@ Such a file may have hundreds of versions, so one is parsed only if a text is su
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice, pairwise
+from itertools import groupby, islice
 
 from dragoman.formats.file_digests import source_file_digest
 from dragoman.formats.registry import format_of
@@ -37,7 +37,7 @@ def adopted_lock(revision: Revision) -> bytes | None:
     versions = [one for one in [revision, *revision.ancestors()] if _wrote(one)]
     item = revision.item
     today = source_file_digest(item, revision.source)
-    sources = (source_file_digest(item, one.source) for one in versions)
+    sources = (source_file_digest(item, one.source) for one in _with_source(versions))
     if revision.source is None or all(source == today for source in sources):
         return None
     files = revision.files(None)
@@ -50,7 +50,12 @@ def adopted_lock(revision: Revision) -> bytes | None:
 
 def _wrote(revision: Revision) -> bool:
     is_new = all(one.target_digest != revision.target_digest for one in revision.parents)
-    return is_new and revision.target is not None and revision.source is not None
+    return is_new and revision.target is not None
+
+
+def _with_source(versions: Iterable[Revision]) -> Iterator[Revision]:
+    """The others tell nothing. They are left out late, as most sources need never be read."""
+    return (one for one in versions if one.source is not None)
 
 
 def _adopt_catalog(files: Files, versions: Sequence[Revision]) -> Lockfile | None:
@@ -60,7 +65,7 @@ def _adopt_catalog(files: Files, versions: Sequence[Revision]) -> Lockfile | Non
     written_for: dict[str, str] = {}
     open_keys = set(values)
     lines = _bare_lines(files.source)
-    for version in versions:
+    for version in _with_source(versions):
         later_lines, lines = lines, _bare_lines(version.source or b"")
         if not item.is_in_source and _only_adds_keys(lines, later_lines):
             continue
@@ -118,12 +123,12 @@ def _human(source: str, text: str) -> Record:
 
 def _adopt_page(files: Files, versions: Sequence[Revision]) -> Lockfile | None:
     pages = PageVersions(files)
-    tried = dict(_alignments(pages, versions))
+    last = next(_with_source(versions)).source or b""
+    tried = dict(_alignments(pages, versions, last))
     if not tried:
         return None
     aligned = min(tried.items(), key=lambda one: _misfits(one[1]))
     source, state = aligned
-    last = versions[0].source or b""
     if source not in (last, files.source):
         source, state = last, _carried_over(pages, state, last, tried.get(last))
     Dating(pages, source, state, versions).apply()
@@ -134,17 +139,15 @@ def _adopt_page(files: Files, versions: Sequence[Revision]) -> Lockfile | None:
 
 
 def _alignments(
-    pages: PageVersions, versions: Sequence[Revision]
+    pages: PageVersions, versions: Sequence[Revision], last: bytes
 ) -> Iterator[tuple[bytes, PageState]]:
     """With each source that its translator may have seen, until one gives every row a partner.
 
     The last commit to touch a page is often a sweep over all languages, which says nothing of
     what its translator saw. One that changed its outline does.
     """
-    sized = chain(((one, _outline(one)) for one in versions), [(None, -1)])
-    outlines = (one for (one, size), (_, was) in pairwise(sized) if one and size != was)
-    latest = list(islice(outlines, _MOST_OUTLINES))
-    likely = [one.source or b"" for one in (*latest, *versions[:1])]
+    latest = list(islice(_new_outlines(versions), _MOST_OUTLINES))
+    likely = [*(one.source or b"" for one in latest), last]
     for source in dict.fromkeys([*likely, pages.files.source]):
         with suppress(FileError):
             state = _as_first_paired(pages, latest[0]) if source == likely[0] else None
@@ -152,6 +155,13 @@ def _alignments(
             yield source, state
             if not _misfits(state):
                 return
+
+
+def _new_outlines(versions: Sequence[Revision]) -> Iterator[Revision]:
+    """The earliest of each run of versions with one outline."""
+    runs = (reversed(list(run)) for _, run in groupby(versions, _outline))
+    earliest = (one for run in runs for one in islice(_with_source(run), 1))
+    return (list(run)[-1] for _, run in groupby(earliest, _outline))
 
 
 def _as_first_paired(pages: PageVersions, version: Revision) -> PageState | None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property
+from itertools import dropwhile
 
 from dragoman.formats.wording import without_addresses
 from dragoman.model.failures import FileError
@@ -47,9 +48,8 @@ class Dating:
         self._lines = source.splitlines(keepends=True)
         # Versions share most of their passages.
         of_passage = cache(lambda data: _letters(data.decode(errors="replace")))
-        self._versions = [
-            _Version(one, pages, state.source.rows, of_passage) for one in reversed(versions)
-        ]
+        found = [_Version(one, pages, state.source.rows, of_passage) for one in versions]
+        self._versions = list(dropwhile(lambda one: not one.has_source, found))[::-1]
 
     def apply(self) -> None:
         for link in self._state.links.by_source:
@@ -67,7 +67,7 @@ class Dating:
         # With the line before and the line after, which show that it has lost none.
         around = b"".join(self._lines[max(row.line - 2, 0) : row.line + row.text.count("\n") + 1])
         for version in self._versions:
-            if words not in version.letters:
+            if words not in version.letters or not version.has_source:
                 continue
             is_unchanged = (
                 row.index and around.endswith(b"\n") and around in version.source
@@ -107,6 +107,10 @@ class _Version:
     ) -> None:
         self._revision, self._pages = revision, pages
         self._later_rows, self._letters_of = later_rows, letters_of
+
+    @cached_property
+    def has_source(self) -> bool:
+        return self._revision.source is not None
 
     @cached_property
     def source(self) -> bytes:
