@@ -16,6 +16,7 @@ from dragoman.repository.working_tree import WorkingTree
 from dragoman.sessions.local import LocalWorkspace
 from dragoman.sessions.offline import save_links, with_link_news
 from dragoman.state.lockfile import read_summary
+from dragoman.state.pages.rows import release_pages
 
 
 class FollowUp:
@@ -76,3 +77,4 @@ class FollowUp:
             reports = save_links(self.workspace, self._tree, alone, [], self._timeout)
             self._relinked += [report for report in reports if not report.error]
         self._checks.make(self._tree, page)
+        release_pages(page)

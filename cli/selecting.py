@@ -70,7 +70,7 @@ def _keep_adopted_pages(tree: WorkingTree, config: Config) -> None:
     if adopted := [item for item in pages if item.lockfile not in paths]:
         from dragoman.state.pages.rows import keep_pages
 
-        keep_pages(_read(tree, path) for item in adopted for path in (item.source, item.target))
+        keep_pages((one, _read(tree, p)) for one in adopted for p in (one.source, one.target))
 
 
 def _read(tree: WorkingTree, path: str) -> bytes:

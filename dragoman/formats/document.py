@@ -62,7 +62,7 @@ class Literal(NamedTuple):
         return self.sort == DESTINATION
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Block:
     """A leaf of a document: prose, or content that is copied, such as code or front matter.
 

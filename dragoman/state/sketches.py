@@ -1,10 +1,11 @@
 """Fingerprints that tell whether two texts are alike, without keeping either of them."""
 
 import re
+from binascii import hexlify
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Set
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, product
 from zlib import crc32
 
 # Sorted hashes in a row, as a lockfile spells them. Most are never compared.
@@ -20,6 +21,7 @@ _FILE_SAMPLE = 50_000
 # A file is still found in one that is this many times its size, if this share of it is there.
 _GROWTH, _KEPT = 8, 0.75
 _HASH_WIDTH = 3
+_SPELLINGS = list(map("".join, product("0123456789abcdef", repeat=_HASH_WIDTH)))
 _HASH = re.compile("." * _HASH_WIDTH)
 # A hash that more texts share than this says nothing about any of them.
 _COMMON = 50
@@ -28,7 +30,7 @@ _COMMON = 50
 # The versions of a page share most of their blocks.
 @lru_cache(maxsize=2048)
 def sketch_text(text: str) -> Sketch:
-    return _smallest(_PIECE.findall(text.casefold()), _TEXT_HASHES)
+    return _smallest(map(str.encode, set(_PIECE.findall(text.casefold()))), _TEXT_HASHES)
 
 
 def are_alike(text: str, other: str) -> bool:
@@ -40,7 +42,7 @@ def are_alike(text: str, other: str) -> bool:
 def sketch_file(data: bytes, size: int = _FILE_HASHES) -> Sketch:
     """Of pairs of words, since any two pages on one subject share most single words."""
     pairs = pairwise(_WORD.findall(data[:_FILE_SAMPLE]))
-    return _smallest((b" ".join(pair).hex() for pair in pairs), size)
+    return _smallest(map(hexlify, map(b" ".join, pairs)), size)
 
 
 @lru_cache(maxsize=2048)
@@ -85,6 +87,6 @@ def grown_from(old: Mapping[int, Sketch], new: Mapping[int, bytes]) -> list[tupl
     return [(i, j) for i, j in pairs if len(hashes_in(old[i]) & hashes_in(wide[j])) >= kept]
 
 
-def _smallest(pieces: Iterable[str], count: int) -> Sketch:
-    hashes = sorted({crc32(piece.encode("utf-8", "surrogatepass")) for piece in set(pieces)})
-    return "".join(sorted({f"{value:08x}"[-_HASH_WIDTH:] for value in hashes[:count]}))
+def _smallest(pieces: Iterable[bytes], count: int) -> Sketch:
+    hashes = sorted(set(map(crc32, pieces)))[:count]
+    return "".join(sorted({_SPELLINGS[value % len(_SPELLINGS)] for value in hashes}))

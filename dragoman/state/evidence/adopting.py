@@ -19,9 +19,10 @@ from dragoman.state.evidence.revisions import Revision
 from dragoman.state.files import Files
 from dragoman.state.lockfile import KeyEntry, Lockfile, key_sketch
 from dragoman.state.pages.clues import Clues
+from dragoman.state.pages.linked_rows import LinkedRows
 from dragoman.state.pages.links import CellLink
 from dragoman.state.pages.rows import Row
-from dragoman.state.pages.state import PageState
+from dragoman.state.past_sources import note_past_sources
 from dragoman.state.sketches import similarity
 
 # A page is tried against the sources of so many of the commits that changed its outline.
@@ -134,13 +135,27 @@ def _adopt_page(files: Files, versions: Sequence[Revision]) -> Lockfile | None:
     Dating(pages, source, state, versions).apply()
     _doubt_other_numbers(state)
     entries = state.observed()
+    _note_old_sources(pages, entries)
     is_current = aligned[0] == files.source and not any(r.is_outdated for r in entries.records)
     return None if is_current else entries
 
 
+def _note_old_sources(pages: PageVersions, entries: Lockfile) -> None:
+    """The model is to be shown what each outdated text was written for."""
+    with suppress(FileError):
+        today = pages.sources.of(pages.files.source)
+        wanted = {record.written_for for record in entries.records}
+        wanted -= {cell.digest for row in today for cell in row.cells}
+        cells = (
+            (cell for row in pages.sources.read_so_far() for cell in row.cells) if wanted else ()
+        )
+        found = {cell.digest: cell.block.content for cell in cells if cell.digest in wanted}
+        note_past_sources(pages.files.source, found)
+
+
 def _alignments(
     pages: PageVersions, versions: Sequence[Revision], last: bytes
-) -> Iterator[tuple[bytes, PageState]]:
+) -> Iterator[tuple[bytes, LinkedRows]]:
     """With each source that its translator may have seen, until one gives every row a partner.
 
     The last commit to touch a page is often a sweep over all languages, which says nothing of
@@ -151,7 +166,7 @@ def _alignments(
     for source in dict.fromkeys([*likely, pages.files.source]):
         with suppress(FileError):
             state = _as_first_paired(pages, latest[0]) if source == likely[0] else None
-            state = state or pages.state(source, pages.target.rows, None)
+            state = state or pages.linked(source, pages.target_rows, None)
             yield source, state
             if not _misfits(state):
                 return
@@ -164,20 +179,20 @@ def _new_outlines(versions: Sequence[Revision]) -> Iterator[Revision]:
     return (list(run)[-1] for _, run in groupby(earliest, _outline))
 
 
-def _as_first_paired(pages: PageVersions, version: Revision) -> PageState | None:
+def _as_first_paired(pages: PageVersions, version: Revision) -> LinkedRows | None:
     """The pairs that this version had, if its texts have only been touched up since.
 
     Today's texts may follow later sources, and their numbers would mislead against this one.
     """
-    source, data, today = version.source or b"", version.target or b"", pages.target.rows
+    source, data, today = version.source or b"", version.target or b"", pages.target_rows
     if data == pages.files.target:
         return None
     with suppress(FileError):
         then = pages.targets.of(data)
         if len(then) == len(today) and all(map(_is_akin, then, today)):
-            first = pages.state(source, then, None)
+            first = pages.linked(source, then, None)
             guessed = {link.source for link in first.links.by_target if link.is_guessed}
-            state = pages.state(source, today, first.observed())
+            state = pages.linked(source, today, first.observed())
             for link in state.links.by_target:
                 link.is_guessed = link.source in guessed
                 for cell in link.cells if link.is_guessed else ():
@@ -195,7 +210,7 @@ def _is_akin(old: Row, new: Row) -> bool:
     return old.text == new.text or (is_prose and similarity(old.sketch, new.sketch) >= _TOUCHED_UP)
 
 
-def _doubt_other_numbers(state: PageState) -> None:
+def _doubt_other_numbers(state: LinkedRows) -> None:
     """Whoever mends a word of an outdated text has not brought it up to date."""
     for link in state.links.by_source:
         if link.source and link.target and link.entry and _contradict(link.source, link.target):
@@ -210,15 +225,15 @@ def _contradict(source: Row, target: Row) -> bool:
 
 
 def _carried_over(
-    pages: PageVersions, state: PageState, source: bytes, anew: PageState | None
-) -> PageState:
+    pages: PageVersions, state: LinkedRows, source: bytes, anew: LinkedRows | None
+) -> LinkedRows:
     """The same pairs against a later source, with each text yet to be dated.
 
     `anew` is the target as it pairs with that source alone.
     """
     # What the earlier source has no place for may translate a block of the later one.
     entries = [entry for entry in state.observed().rows if entry.source]
-    later = pages.state(source, state.target.rows, Lockfile(rows=entries))
+    later = pages.linked(source, state.target_rows, Lockfile(rows=entries))
     links = anew.links.by_target if anew else []
     sure = {(one.source.index, one.target) for one in links if one.source and not one.is_guessed}
     for link in later.links.by_source:
@@ -236,7 +251,7 @@ def _outline(revision: Revision) -> int:
     return len(BLANK_LINE.findall((revision.target or b"").strip()))
 
 
-def _misfits(state: PageState) -> int:
+def _misfits(state: LinkedRows) -> int:
     links = {*state.links.by_source, *state.links.by_target}
     return sum(
         not (link.source and link.target)

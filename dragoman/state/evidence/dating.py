@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache, cached_property
 from itertools import dropwhile
 
@@ -16,9 +15,9 @@ from dragoman.state.evidence.texts import letters, message_of, wording_of
 from dragoman.state.files import Files
 from dragoman.state.lockfile import Lockfile
 from dragoman.state.pages.lines import line_digests
+from dragoman.state.pages.linked_rows import LinkedRows
 from dragoman.state.pages.past_rows import PastRows
 from dragoman.state.pages.rows import Cell, Row, open_page
-from dragoman.state.pages.state import PageState
 
 BLANK_LINE = re.compile(rb"\n[ \t\r]*\n\s*")
 
@@ -28,27 +27,25 @@ class PageVersions:
 
     def __init__(self, files: Files) -> None:
         self.item, self.files = files.item, files
-        self.target = open_page(self.item, self.item.target, files.target or b"")
+        self.target_rows = open_page(self.item, self.item.target, files.target or b"").rows
         self.sources = PastRows(self.item, self.item.source, files.source)
         self.targets = PastRows(self.item, self.item.target, files.target or b"")
 
-    def state(self, source: bytes, targets: list[Row], lockfile: Lockfile | None) -> PageState:
-        """It is only asked for its links and entries, which need no document."""
-        pages = (replace(self.target, rows=rows) for rows in (self.sources.of(source), targets))
-        return PageState(self.item, next(pages), next(pages), lockfile)
+    def linked(self, source: bytes, targets: list[Row], lockfile: Lockfile | None) -> LinkedRows:
+        return LinkedRows(self.item, self.sources.of(source), targets, lockfile)
 
 
 class Dating:
     """Marks each text as outdated whose first version stood beside another source."""
 
     def __init__(
-        self, pages: PageVersions, source: bytes, state: PageState, versions: Sequence[Revision]
+        self, pages: PageVersions, source: bytes, state: LinkedRows, versions: Sequence[Revision]
     ) -> None:
         self._state = state
         self._lines = source.splitlines(keepends=True)
         # Versions share most of their passages.
         of_passage = cache(lambda data: _letters(data.decode(errors="replace")))
-        found = [_Version(one, pages, state.source.rows, of_passage) for one in versions]
+        found = [_Version(one, pages, state.source_rows, of_passage) for one in versions]
         self._versions = list(dropwhile(lambda one: not one.has_source, found))[::-1]
 
     def apply(self) -> None:

@@ -24,6 +24,7 @@ from dragoman.state.evidence.texts import letters, mentions
 from dragoman.state.evidence.tracing import Tracer
 from dragoman.state.files import Files, starting_files
 from dragoman.state.lockfile import read_lockfile, read_summary
+from dragoman.state.pages.past_rows import PastRows
 from dragoman.state.pages.rows import open_page
 from dragoman.state.sketches import Sketch, are_alike, hashes_in, similarity, sketch_text
 
@@ -269,8 +270,9 @@ def _cell_sources(revision: Revision, files: Files) -> dict[str, str]:
     """Recent sources of cells, by their own digests and by those of the texts beside them."""
     cells = (cell for link in files.open_page().links.by_target for cell in link.cells)
     found = {c.target.digest: c.source.block.content for c in cells if c.source and c.target}
+    sources = PastRows(files.item, files.item.source, files.source)
     for one in revision.ancestors()[:_UNRECORDED_VERSIONS]:
         with suppress(FileError):
-            rows = open_page(one.item, one.item.source, one.source or b"").rows
+            rows = sources.of(one.source or b"")
             found |= {cell.digest: cell.block.content for row in rows for cell in row.cells}
     return found

@@ -18,7 +18,7 @@ from dragoman.state.sketches import Sketch
 _LENGTH_RATIO, _LENGTH_ALLOWANCE = 3, 30
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class CellLink:
     known: Record | None
     source: Cell | None
@@ -69,7 +69,7 @@ class CellLink:
         return record._replace(lines=lines)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Link:
     """One row as the lockfile, the source and the target have it. Any two may lack it."""
 
@@ -238,6 +238,8 @@ def _link_cells(link: Link) -> list[CellLink]:
     records = link.entry.records if link.entry else ()
     sources = link.source.cells if link.source else ()
     targets = link.target.cells if link.target else ()
+    if not records and len(sources) == len(targets):
+        return [CellLink(None, *cells) for cells in zip(sources, targets, strict=True)]
     if (
         len(records) == len(sources) == len(targets) == 1
         and records[0].source

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from dragoman.formats.text import BOM
@@ -53,6 +53,9 @@ class PastRows:
                 rows = None if data == self._known else self._in_part(data.decode())
             self._rows[data] = self._open(data).rows if rows is None else rows
         return self._rows[data]
+
+    def read_so_far(self) -> Iterator[Row]:
+        return chain.from_iterable(self._rows.values())
 
     def _open(self, data: bytes) -> Page:
         return open_page(self._item, self._path, data)

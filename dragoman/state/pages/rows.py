@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from weakref import WeakValueDictionary
 
 from dragoman.formats.document import Block, Document
 from dragoman.formats.registry import open_document
@@ -26,16 +27,30 @@ _SOFT_BREAK = re.compile(r"(?<![ \\]) ?\n")
 _CODE_OR_SPACES = re.compile(r"(`++[^`]*+`*+)|(?<! ) {2,}+(?!\n)")
 
 
-@dataclass(frozen=True)
+# Not frozen, which would take several times as long to make. They are shared, so none may change.
+@dataclass(slots=True, unsafe_hash=True)
 class Cell:
     """A block, with its index among the page's blocks."""
 
     index: int
     block: Block
     is_in_source: bool
+    _digest: str = field(default="", init=False, compare=False)
+    _line_digests: str = field(default="", init=False, compare=False)
 
-    @cached_property
+    @property
     def digest(self) -> str:
+        if not self._digest:
+            self._digest = self._read_digest()
+        return self._digest
+
+    @property
+    def line_digests(self) -> str:
+        if not self._line_digests:
+            self._line_digests = line_digests(self.block.content)
+        return self._line_digests
+
+    def _read_digest(self) -> str:
         block, family = self.block, family_of(self.block.kind)
         # Wrapping a paragraph's lines anew changes nothing that a reader sees.
         content = block.content
@@ -53,12 +68,8 @@ class Cell:
         )
         return unit_digest(family, content, links)
 
-    @cached_property
-    def line_digests(self) -> str:
-        return line_digests(self.block.content)
 
-
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Row:
     """One block, or several that share a line, with the markers around them."""
 
@@ -70,27 +81,34 @@ class Row:
     text: str
     # The text without the cells: what stands before, between and after them.
     markers: tuple[str, ...]
+    kind: str = field(init=False)
+    family: str = field(init=False)
+    _digest: str = field(default="", init=False)
+    _sketch: Sketch | None = field(default=None, init=False)
 
-    @property
-    def kind(self) -> str:
-        return self.cells[0].block.kind
-
-    @property
-    def family(self) -> str:
-        return family_of(self.kind)
+    def __post_init__(self) -> None:
+        self.kind = self.cells[0].block.kind
+        self.family = family_of(self.kind)
 
     @property
     def containers(self) -> list[str]:
         *containers, own = self.kind.split("/")
         return [*containers, "table"] if own in ("cell", "table-rule") else containers
 
-    @cached_property
+    @property
     def digest(self) -> str:
-        return row_digest([cell.digest for cell in self.cells])
+        if not self._digest:
+            cells = self.cells
+            self._digest = (
+                cells[0].digest if len(cells) == 1 else row_digest([c.digest for c in cells])
+            )
+        return self._digest
 
-    @cached_property
+    @property
     def sketch(self) -> Sketch:
-        return sketch_text(" ".join(cell.block.content for cell in self.cells))
+        if self._sketch is None:
+            self._sketch = sketch_text(" ".join([cell.block.content for cell in self.cells]))
+        return self._sketch
 
     @property
     def frame(self) -> str:
@@ -129,25 +147,35 @@ _targets = LruCache[Page](500_000, at_least=2)
 _LEAST_SIZE = 5_000
 # In bytes of files. A run that adopts a page opens it five times, and each time after all others.
 _MOST_KEPT, _LEAST_KEPT = 6_000_000, 1_000
-_kept_pages = LruCache[Page](_MOST_KEPT)
-_kept_files: set[bytes] = set()
+# The bytes of a file may be read under several paths, as where a target is a copy of its source.
+_READINGS = 2
+# By a file's bytes. Each lasts while some item that has this file is in `_keepers`.
+_kept = WeakValueDictionary[bytes, LruCache[Page]]()
+_keepers: dict[str, list[LruCache[Page]]] = {}
 
 
-def keep_pages(files: Iterable[bytes]) -> None:
+def keep_pages(files: Iterable[tuple[Item, bytes]]) -> None:
     """As many of these as fit stay parsed, in place of any that were named before."""
-    _kept_files.clear()
+    _keepers.clear()
     room = _MOST_KEPT
-    for data in files:
-        if data not in _kept_files and (size := max(len(data), _LEAST_KEPT)) <= room:
-            _kept_files.add(data)
+    for item, data in files:
+        pages = _kept.get(data)
+        if pages is None and (size := max(len(data), _LEAST_KEPT)) <= room:
+            pages = _kept[data] = LruCache[Page](_READINGS)
             room -= size
+        if pages:
+            _keepers.setdefault(item.id, []).append(pages)
+
+
+def release_pages(item: Item) -> None:
+    """The run is done with it."""
+    _keepers.pop(item.id, None)
 
 
 def open_page(item: Item, path: str, data: bytes) -> Page:
     key = path, data, item.source, item.translate_front_matter, item.pin_anchors, item.site
-    if data in _kept_files:
-        size = max(len(data), _LEAST_KEPT)
-        return _kept_pages.get(key, lambda: _read_page(item, path, data), size)
+    if kept := _kept.get(data):
+        return kept.get(key, lambda: _read_page(item, path, data))
     pages = _sources if path == item.source else _targets
     return pages.get(key, lambda: _read_page(item, path, data), max(len(data), _LEAST_SIZE))
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
 
-from dragoman.model.failures import FailureKind, FileError, Finding
+from dragoman.model.failures import Finding
 from dragoman.model.items import Item
 from dragoman.model.records import Author, Record
 from dragoman.model.units import Unit
@@ -16,41 +16,30 @@ from dragoman.state.item_state import (
     NewText,
     UnitState,
     Written,
-    changes_language,
     has_words,
-    is_mostly_source,
 )
 from dragoman.state.lockfile import Lockfile, RowEntry
 from dragoman.state.pages.front_matter import margins, with_margin
 from dragoman.state.pages.joining import PagePart
 from dragoman.state.pages.lines import line_digests
-from dragoman.state.pages.links import CellLink, Link, Sketches, link_rows
-from dragoman.state.pages.ordering import recorded_order
+from dragoman.state.pages.linked_rows import NO_RECORDS, LinkedRows, in_target_order, row_entry
+from dragoman.state.pages.links import CellLink, Link, Sketches
 from dragoman.state.pages.own_markup import is_same_rule, with_own_anchors, without_echoed_anchor
 from dragoman.state.pages.reuse import ReusableTexts
 from dragoman.state.pages.rows import Cell, Page, Row, family_of
 from dragoman.state.pages.weaving import weave
 from dragoman.state.pages.writing import PageWriter, rewrite
 
-# A target is adopted if this share of its rows is surely paired, and that is no mere stub.
-_SHARE_OF_TARGET, _SHARE_OF_SOURCE = 1 / 3, 1 / 6
-_NO_RECORDS: Mapping[CellLink, Record] = {}
 
-
-class PageState:
+class PageState(LinkedRows):
     def __init__(self, item: Item, source: Page, target: Page, lockfile: Lockfile | None) -> None:
+        super().__init__(item, source.rows, target.rows, lockfile)
         self.source, self.target = source, target
-        self.links = link_rows(source.rows, target.rows, lockfile if target.rows else None)
-        self._item = item
         # History gives an adopted page entries, but none that a run has completed.
         self._is_adoption = lockfile is None or not (
             lockfile.summary.source_digest
             or any(one.author in (Author.MACHINE, Author.REVISED) for one in lockfile.records)
         )
-        if target.rows and (lockfile is None or lockfile.is_damaged):
-            self._refuse_doubts()
-        if lockfile is None and changes_language(item):
-            self._disown_copies()
         self._places = [
             (link, cell, cell.source)
             for link in self.links.by_source
@@ -71,24 +60,6 @@ class PageState:
         """The source's and the target's, for the unit at this index."""
         _, cell, source = self._places[index]
         return source, cell.target
-
-    def observed(self) -> Lockfile:
-        return Lockfile(rows=[entry for entry, _ in self.observed_rows()])
-
-    def observed_rows(
-        self, edited: Mapping[CellLink, Record] = _NO_RECORDS
-    ) -> Iterator[tuple[RowEntry, Row | None]]:
-        """Entries keep their old order and markers, as the target has yet to follow the source."""
-        for link in recorded_order(self.links):
-            cells = _in_target_order(link)
-            records = [record for cell in cells if (record := edited.get(cell, cell.record))]
-            if records and (row := link.source or link.target):
-                entry = _entry(row, link.target, records, self.links.sketches)
-                if link.entry:
-                    sketch = entry.source_sketch if link.source else link.entry.source_sketch
-                    frame, spacing = link.entry.frame, link.entry.spacing
-                    entry = replace(entry, frame=frame, spacing=spacing, source_sketch=sketch)
-                yield entry, link.target
 
     def write(self, texts: Sequence[NewText]) -> Written:
         contents, records = {}, {}
@@ -128,7 +99,7 @@ class PageState:
         return amended.target, amended.lockfile
 
     def amended(
-        self, contents: Mapping[int, str], edited: Mapping[CellLink, Record] = _NO_RECORDS
+        self, contents: Mapping[int, str], edited: Mapping[CellLink, Record] = NO_RECORDS
     ) -> Written:
         """The target with these contents in its blocks, by index, and every other byte as it is."""
         page = rewrite(self._item, self.target, contents)
@@ -152,32 +123,6 @@ class PageState:
         for is_doubtful, rows in groupby(self.target.rows, doubtful.__contains__):
             if is_doubtful and (run := [row for row in rows if has_words(row.text)]):
                 yield kept_addition(self._item, run[0].text, more=len(run) - 1)
-
-    def _refuse_doubts(self) -> None:
-        sure = sum(bool(link.source) and not link.is_guessed for link in self.links.by_target)
-        least = max(
-            _SHARE_OF_TARGET * len(self.target.rows), _SHARE_OF_SOURCE * len(self.source.rows)
-        )
-        if sure <= least and not self.links.known:
-            line = min((row.line for row in self.links.doubtful), default=None)
-            cause = (
-                f"too few of its blocks match those of {self._item.source}, so it is left "
-                "alone; give both the same headings, or overwrite it with --force"
-            )
-            raise FileError(FailureKind.TARGET_UNALIGNED, self._item.target, line, cause)
-
-    def _disown_copies(self) -> None:
-        """A copy of the source, made to be translated some day, is nobody's translation."""
-        prose = {
-            cell: (cell.source.block.content, cell.target.block.content)
-            for link in self.links.by_source
-            for cell in link.cells
-            if cell.source and cell.target and cell.source.block.unit
-        }
-        if is_mostly_source(prose.values()):
-            for cell, (source, text) in prose.items():
-                if cell.record and source == text:
-                    cell.record = cell.record._replace(author=Author.COPY)
 
     def _unit_state(self, link: Link, cell: CellLink, source: Cell) -> UnitState:
         block = source.block
@@ -254,12 +199,6 @@ def _ids(digests: Mapping[CellLink, str]) -> dict[CellLink, str]:
     return ids
 
 
-def _entry(row: Row, target: Row | None, records: Sequence[Record], sketches: Sketches) -> RowEntry:
-    source_sketch = sketches.of(row) if any(record.source for record in records) else ""
-    target_sketch = sketches.of(target) if target else ""
-    return RowEntry(row.kind, row.frame, row.spacing, source_sketch, target_sketch, tuple(records))
-
-
 def _written_entry(
     link: Link,
     row: Row,
@@ -269,19 +208,12 @@ def _written_entry(
 ) -> RowEntry:
     records = {cell: filled[cell] for cell in link.cells if cell in filled}
     if piece is None:
-        return _entry(row, None, list(records.values()), sketches)
+        return row_entry(row, None, list(records.values()), sketches)
     cells = written = list(records)
     if piece.is_from_target:
         records = {cell: cell.record for cell in link.cells if cell.record} | records
-        cells = _in_target_order(link)
+        cells = in_target_order(link)
         written = [cell for cell in cells if cell.target]
     for cell, content in zip(written, piece.row.cells, strict=True):
         records[cell] = records[cell]._replace(target=content.digest)
-    return _entry(row, piece.row, [records[cell] for cell in cells], sketches)
-
-
-def _in_target_order(link: Link) -> list[CellLink]:
-    if len(link.cells) == 1:
-        return link.cells
-    present = {cell.target.index: cell for cell in link.cells if cell.target}
-    return weave([present[index] for index in sorted(present)], link.cells)
+    return row_entry(row, piece.row, [records[cell] for cell in cells], sketches)

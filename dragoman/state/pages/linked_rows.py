@@ -1,0 +1,93 @@
+"""The rows of a source and of its target as they belong together, and the entries that say so."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from dragoman.model.failures import FailureKind, FileError
+from dragoman.model.items import Item
+from dragoman.model.records import Author, Record
+from dragoman.state.item_state import (
+    changes_language,
+    is_mostly_source,
+)
+from dragoman.state.lockfile import Lockfile, RowEntry
+from dragoman.state.pages.links import CellLink, Link, Sketches, link_rows
+from dragoman.state.pages.ordering import recorded_order
+from dragoman.state.pages.rows import Row
+from dragoman.state.pages.weaving import weave
+
+# A target is adopted if this share of its rows is surely paired, and that is no mere stub.
+_SHARE_OF_TARGET, _SHARE_OF_SOURCE = 1 / 3, 1 / 6
+NO_RECORDS: Mapping[CellLink, Record] = {}
+
+
+class LinkedRows:
+    def __init__(
+        self, item: Item, sources: list[Row], targets: list[Row], lockfile: Lockfile | None
+    ) -> None:
+        self.source_rows, self.target_rows = sources, targets
+        self.links = link_rows(sources, targets, lockfile if targets else None)
+        self._item = item
+        if targets and (lockfile is None or lockfile.is_damaged):
+            self._refuse_doubts()
+        if lockfile is None and changes_language(item):
+            self._disown_copies()
+
+    def observed(self) -> Lockfile:
+        return Lockfile(rows=[entry for entry, _ in self.observed_rows()])
+
+    def observed_rows(
+        self, edited: Mapping[CellLink, Record] = NO_RECORDS
+    ) -> Iterator[tuple[RowEntry, Row | None]]:
+        """Entries keep their old order and markers, as the target has yet to follow the source."""
+        for link in recorded_order(self.links):
+            cells = in_target_order(link)
+            records = [record for cell in cells if (record := edited.get(cell, cell.record))]
+            if records and (row := link.source or link.target):
+                entry = row_entry(row, link.target, records, self.links.sketches)
+                if link.entry:
+                    sketch = entry.source_sketch if link.source else link.entry.source_sketch
+                    frame, spacing = link.entry.frame, link.entry.spacing
+                    entry = replace(entry, frame=frame, spacing=spacing, source_sketch=sketch)
+                yield entry, link.target
+
+    def _refuse_doubts(self) -> None:
+        sure = sum(bool(link.source) and not link.is_guessed for link in self.links.by_target)
+        least = max(
+            _SHARE_OF_TARGET * len(self.target_rows), _SHARE_OF_SOURCE * len(self.source_rows)
+        )
+        if sure <= least and not self.links.known:
+            line = min((row.line for row in self.links.doubtful), default=None)
+            cause = (
+                f"too few of its blocks match those of {self._item.source}, so it is left "
+                "alone; give both the same headings, or overwrite it with --force"
+            )
+            raise FileError(FailureKind.TARGET_UNALIGNED, self._item.target, line, cause)
+
+    def _disown_copies(self) -> None:
+        """A copy of the source, made to be translated some day, is nobody's translation."""
+        prose = {
+            cell: (cell.source.block.content, cell.target.block.content)
+            for link in self.links.by_source
+            for cell in link.cells
+            if cell.source and cell.target and cell.source.block.unit
+        }
+        if is_mostly_source(prose.values()):
+            for cell, (source, text) in prose.items():
+                if cell.record and source == text:
+                    cell.record = cell.record._replace(author=Author.COPY)
+
+
+def row_entry(
+    row: Row, target: Row | None, records: Sequence[Record], sketches: Sketches
+) -> RowEntry:
+    source_sketch = sketches.of(row) if any(record.source for record in records) else ""
+    target_sketch = sketches.of(target) if target else ""
+    return RowEntry(row.kind, row.frame, row.spacing, source_sketch, target_sketch, tuple(records))
+
+
+def in_target_order(link: Link) -> list[CellLink]:
+    if len(link.cells) == 1:
+        return link.cells
+    present = {cell.target.index: cell for cell in link.cells if cell.target}
+    return weave([present[index] for index in sorted(present)], link.cells)
