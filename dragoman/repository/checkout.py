@@ -9,6 +9,7 @@ import os
 import re
 import subprocess
 import threading
+import weakref
 from collections.abc import Collection, Iterable
 from functools import cached_property
 from pathlib import Path
@@ -72,8 +73,21 @@ class Checkout:
     @cached_property
     def history(self) -> History:
         """Commits, trees and blobs. A partial clone fetches those that it lacks, as git would."""
+        return self._history_in(self._main)
+
+    def open_history(self) -> History:
+        """The same on a handle of its own, so that libgit2's caches are freed along with it."""
+        try:
+            history = self._history_in(_open(self._main.path))
+        except pygit2.GitError as error:
+            raise self._on_damage(error) from error
+        # A repository refers to itself, and would wait for Python's next search for cycles.
+        weakref.finalize(history.objects, history.clone.free).atexit = False
+        return history
+
+    def _history_in(self, repository: pygit2.Repository) -> History:
         fetch = self._fetch if self._promisor_remotes else None
-        return History(ObjectStore(self._main, self._on_damage, fetch))
+        return History(ObjectStore(repository, self._on_damage, fetch))
 
     def head(self) -> str | None:
         """None before the first commit."""

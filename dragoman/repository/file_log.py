@@ -51,7 +51,7 @@ class _Walk:
         self._by_path: defaultdict[str, set[Track]] = defaultdict(set)
         self._folders: set[str] = set()
         self._diffs = FolderDiffs(past.history.objects)
-        self._deleted = lru_cache(maxsize=4)(self._read_deleted)
+        self._deleted = lru_cache(maxsize=4)(_deleted_files)
 
     def visit(self, name: str, waiting: Waiting) -> None:
         for track in waiting:
@@ -163,10 +163,6 @@ class _Walk:
         self._register(former)
         return former
 
-    def _read_deleted(self, before: CommitTree, after: CommitTree) -> dict[str, pygit2.Oid]:
-        gone = sorted(path for path, entry in after.changes_since(before).items() if not entry)
-        return {path: entry.id for path in gone if (entry := before.entry(path))}
-
 
 class UncommittedRenames:
     """Of the files that a tree has and its last commit lacks."""
@@ -187,6 +183,11 @@ class UncommittedRenames:
         kept = {self._prefix + path for path in self._tree.paths()}
         gone = sorted(p for p in self._head.paths() if p.startswith(self._prefix) and p not in kept)
         return {path: entry.id for path in gone if (entry := self._head.entry(path))}
+
+
+def _deleted_files(before: CommitTree, after: CommitTree) -> dict[str, pygit2.Oid]:
+    gone = sorted(path for path, entry in after.changes_since(before).items() if not entry)
+    return {path: entry.id for path in gone if (entry := before.entry(path))}
 
 
 def _at(track: Track, path: str, prefix: str) -> Track:

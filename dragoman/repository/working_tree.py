@@ -82,7 +82,8 @@ class WorkingTree:
         if not (self.checkout and (head := self.checkout.head())):
             return None
         heads = head, *self.checkout.merge_heads()
-        return Past(self.checkout.history, heads, self._prefix, log_folder=self.cache_file("logs"))
+        history = self.checkout.open_history()
+        return Past(history, heads, self._prefix, log_folder=self.cache_file("logs"))
 
     def would_ignore(self, paths: Iterable[str]) -> bool:
         """Whether `git add` would pass over one of them. A folder's path ends in a slash."""

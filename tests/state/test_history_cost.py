@@ -1,13 +1,20 @@
 """History is read only where it can tell something, and once in a run."""
 
+import weakref
+
 import pytest
 
 from dragoman.config.loading import load_config
+from dragoman.model.items import Item
+from dragoman.model.plans import Redo
+from dragoman.repository.tree import AmendedTree
 from dragoman.repository.working_tree import WorkingTree
 from dragoman.state import past_sources
 from dragoman.state.evidence import returning
 from dragoman.state.files import read_files
 from dragoman.state.pages import past_rows
+from dragoman.state.pages.rows import keep_pages, open_page, release_pages
+from dragoman.state.planning import plan_item
 from tests.support.working_copies import TEXTS, WorkingCopy, content
 
 
@@ -57,3 +64,30 @@ def test_an_old_source_is_found_without_parsing_its_whole_page(site, monkeypatch
     parsed = calls_of(monkeypatch, past_rows, "open_page")
     assert past_sources.find_past_sources(item, {digest}, tree.past()) == {digest: old}
     assert page.encode() not in [data for _, _, data in parsed]
+
+
+def test_adoption_spares_the_search_for_an_old_source(tmp_path, monkeypatch):
+    page = content("a.md", TEXTS | {"own": "Only this page has to wait for thirty hours."})
+    site = WorkingCopy(tmp_path, {"en/a.md": page, "de/a.md": page.replace("e", "ä")})
+    site.edit("en/a.md", "thirty hours", "seven hours")
+    site.commit()
+    tree, _, found, lockfiles = site.survey()
+    [work] = found.work
+    digests = set(plan_item(AmendedTree(tree, lockfiles), work, Redo.NOTHING).written_for.values())
+    parsed = calls_of(monkeypatch, past_rows, "open_page")
+    sources = past_sources.find_past_sources(work.item, digests, tree.past())
+    assert (list(sources.values()), parsed) == (
+        ["Only this page has to wait for thirty hours."],
+        [],
+    )
+
+
+def test_a_kept_source_stays_parsed_until_its_last_locale_is_released():
+    german, french = (Item("a.md", f"{code}/a.md", code) for code in ("de", "fr"))
+    data = b"A page that is kept."
+    keep_pages([(german, data), (french, data)])
+    page = weakref.ref(open_page(german, "a.md", data))
+    release_pages(german)
+    assert page() is open_page(french, "a.md", data)
+    release_pages(french)
+    assert page() is None

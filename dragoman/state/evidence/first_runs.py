@@ -5,7 +5,7 @@ Its source was absent then, or it failed. No lockfile of its own shows when that
 
 from collections.abc import Collection
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import dropwhile, islice, takewhile
 
 from dragoman.config.layers import DOCUMENT_NAME, is_l10n_document
@@ -23,7 +23,7 @@ _MOST_COMMITS = 1000
 class FirstRun:
     def __init__(self, tree: Tree, past: Past) -> None:
         self._tree, self._past = tree, past
-        self._lockfiles = cache(self._read_lockfiles)
+        self._lockfiles = cache(partial(_read_lockfiles, tree))
 
     def mark_later_edits(self, now: Revision) -> None:
         for one in (now, *now.ancestors()) if not now.recorded_target else ():
@@ -69,8 +69,9 @@ class FirstRun:
             path: self._tree.read(path) for path in self._tree.paths() if is_l10n_document(path)
         }
 
-    def _read_lockfiles(self, changes: tuple[tuple[str, bytes | None], ...]) -> Collection[str]:
-        """Of the items that today's files would make with earlier L10N documents and sources."""
-        with suppress(ConfigError):
-            return load_config(AmendedTree(self._tree, dict(changes))).lockfiles
-        return ()
+
+def _read_lockfiles(tree: Tree, changes: tuple[tuple[str, bytes | None], ...]) -> Collection[str]:
+    """Of the items that today's files would make with earlier L10N documents and sources."""
+    with suppress(ConfigError):
+        return load_config(AmendedTree(tree, dict(changes))).lockfiles
+    return ()

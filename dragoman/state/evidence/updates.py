@@ -1,6 +1,6 @@
 """Tells whether a model's update of human text holds more of a person's work than an older text."""
 
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 from dragoman.model.records import Author, Record
 from dragoman.repository.file_versions import ancestry
@@ -17,8 +17,8 @@ class Updates:
     """Those of one target."""
 
     def __init__(self, now: Revision | None) -> None:
-        self._now, self._tracer = now, Tracer()
-        self._human_texts = cache(self._read_human_texts)
+        self._now = now
+        self._human_texts = cache(partial(_human_texts, Tracer()))
 
     def stems_from(self, update: Record, old: Departure) -> bool:
         """Whether only models have been at work between the text that left and this update."""
@@ -43,6 +43,7 @@ class Updates:
     def _revisions(self) -> dict[str, Revision]:
         return {one.commit: one for one in self._now.ancestors()} if self._now else {}
 
-    def _read_human_texts(self, revision: Revision) -> set[str]:
-        lock = read_lockfile(revision.track.companion, self._tracer.known_lock(revision) or b"")
-        return {one.target for one in lock.records if one.author is Author.HUMAN}
+
+def _human_texts(tracer: Tracer, revision: Revision) -> set[str]:
+    lock = read_lockfile(revision.track.companion, tracer.known_lock(revision) or b"")
+    return {one.target for one in lock.records if one.author is Author.HUMAN}
