@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
+from dragoman.model.memos import Memo
 from dragoman.model.units import Unit
 
 # The sort of such a `Literal`.
@@ -62,7 +63,8 @@ class Literal(NamedTuple):
         return self.sort == DESTINATION
 
 
-@dataclass(frozen=True, slots=True)
+# Not frozen, which would take several times as long to make.
+@dataclass(slots=True, unsafe_hash=True)
 class Block:
     """A leaf of a document: prose, or content that is copied, such as code or front matter.
 
@@ -83,6 +85,8 @@ class Block:
     protected: tuple[str, ...] = ()
     # What it has around its prose, such as the name of a setting or the opening of a container.
     fixed: str = ""
+    # For what follows from the block alone. Equal blocks of the page's later versions inherit it.
+    memo: Memo = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @property
     def is_code(self) -> bool:

@@ -9,7 +9,9 @@ from typing import Any, Protocol
 
 from dragoman.model.cache import LruCache
 
-# Those of one version of a file. They are made of built-in types alone, so that they can be stored.
+# Both are made of built-in types alone, so that they can be stored.
+Memo = dict[Any, Any]
+# Those of one version of a file.
 Memos = dict[Any, Any]
 
 # A smaller file is quickly read anew.

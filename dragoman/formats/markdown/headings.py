@@ -1,43 +1,49 @@
 """A page's headings: their slugs, and how a translation keeps each."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from dragoman.formats.markdown import anchors
 from dragoman.formats.markdown.cursor import References
 from dragoman.formats.markdown.passages import ParsedRegion, parse_region
 from dragoman.formats.markdown.pieces import ONE_LINE, Region
-from dragoman.formats.markdown.slugs import numbered, slug_of
+from dragoman.formats.markdown.slugs import likeliest, numbered, slug_of
 from dragoman.model.sites import AnchorStyle, Generator, Site
 
 
 class Headings:
     def __init__(
         self,
-        headings: Mapping[int, ParsedRegion],
+        headings: Mapping[int, Sequence[str]],
         site: Site,
         references: References,
         explicit_anchors: Collection[str],
         linked: Collection[str],
     ) -> None:
-        """`headings` are by the index of their block. The page links to the anchors `linked`."""
+        """`headings` has the `possible_slugs` by block, and none where braces give an anchor.
+
+        The page links to the anchors `linked`.
+        """
         self._site, self._references, self._explicit_anchors = site, references, explicit_anchors
-        plain = {i: each for i, each in headings.items() if not anchors.has_braced_anchor(each)}
-        slugs = (slug_of(each, site.slug_rule, linked) for each in plain.values())
+        plain = {i: each for i, each in headings.items() if each}
+        slugs = (likeliest(each, linked) for each in plain.values())
         # Of each heading that has no anchor in braces.
         self.slugs = dict(zip(plain, numbered(slugs, site.slug_rule), strict=True))
         self.use_braces = len(plain) < len(headings)
 
+    def anchors_in(self, content: str) -> list[str]:
+        return [piece.anchor for piece in self._parsed(content).pieces if piece.anchor]
+
     def pinned(
         self, index: int, content: str, style: AnchorStyle, is_linked: Callable[[str], bool]
     ) -> str:
+        """For content that lacks the anchor."""
         slug = self.slugs.get(index)
         if not slug or style is AnchorStyle.NONE:
             return content
-        if any(piece.anchor == slug for piece in self._parsed(content).pieces):
-            return content
         content = self.unpinned(index, content)
-        own = slug_of(self._parsed(content), self._site.slug_rule, [slug])
-        has_braces = anchors.has_braced_anchor(self._parsed(content))
+        parsed = self._parsed(content)
+        own = slug_of(parsed, self._site.slug_rule, [slug])
+        has_braces = anchors.has_braced_anchor(parsed)
         if own == slug and not has_braces:
             return content
         shows_html = self._shows_html(style)

@@ -2,7 +2,7 @@
 
 import re
 
-_TEMPLATE = re.compile(r"(?<=\{\{)[^{}`\n]++(?=\}\})|(?<=\{%)[^{}`\n]+(?=%\})")
+_TEMPLATE = re.compile(r"\{(?:\{[^{}`\n]++(?=\}\})|%[^{}`\n]+(?=%\}))")
 _SCRIPT_TOKEN = re.compile(
     r"""
     (?<![\w\\])(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')
@@ -17,7 +17,7 @@ _SCRIPT_TOKEN = re.compile(
 
 def mask_templates(text: str) -> str:
     """Blank out template tags, which are filled in before Markdown sees their spaces and pipes."""
-    return _TEMPLATE.sub(lambda match: "x" * len(match[0]), text)
+    return _TEMPLATE.sub(lambda match: match[0][:2].ljust(len(match[0]), "x"), text)
 
 
 class ScanBudget:

@@ -3,10 +3,19 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
+from typing import TypeVar
 
-from dragoman.formats.document import Block, Destination, Document, Literal
+from dragoman.formats.document import Block, Destination, Document, Literal, Use
+from dragoman.formats.markdown.anchors import has_braced_anchor
+from dragoman.formats.markdown.block_memos import (
+    AnchorFacts,
+    BlockMemos,
+    anchor_facts,
+    block_facts,
+    markup_in,
+)
 from dragoman.formats.markdown.composing import Composer
 from dragoman.formats.markdown.cursor import References
 from dragoman.formats.markdown.destinations import find_destinations
@@ -16,19 +25,20 @@ from dragoman.formats.markdown.literals import find_literals
 from dragoman.formats.markdown.page_text import PageText
 from dragoman.formats.markdown.parser import find_blocks
 from dragoman.formats.markdown.passages import ParsedRegion, parse_region
-from dragoman.formats.markdown.pieces import Piece, PieceRole
+from dragoman.formats.markdown.pieces import Piece
 from dragoman.formats.markdown.scan import Leaf
+from dragoman.formats.markdown.slugs import possible_slugs
 from dragoman.formats.markdown.unread import find_unread, unread_settings
 from dragoman.formats.markdown.writing import check_structure, replacement
-from dragoman.formats.text import MAX_DOCUMENT_BYTES, Edit, read_text, splice
+from dragoman.formats.text import MAX_DOCUMENT_BYTES, read_text, splice
 from dragoman.model.cache import LruCache
-from dragoman.model.digests import digest
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item
+from dragoman.model.memos import Memo, is_large
 from dragoman.model.sites import AnchorStyle, Generator, Site
-from dragoman.model.units import Unit
+from dragoman.model.units import Phrase, Unit
 
-_HEADING = re.compile(r"(?:^|/)h\d$")
+_T = TypeVar("_T")
 _HUGO_PATH = re.compile(r"(?:^|(?<!\bsrc)/)content/")
 # A page that was read back to verify it is opened next, under its target's name. In characters.
 _scans = LruCache[tuple[Sequence[Leaf], References]](200_000, at_least=2)
@@ -70,8 +80,9 @@ class MarkdownPage:
             lambda: find_blocks(source, translate_front_matter),
             len(source.plain) + 1000,
         )
+        self._parsed_regions: dict[int, Sequence[ParsedRegion]] = {}
         if source.is_mdx:
-            check_syntax(source, self._markup)
+            check_syntax(source, self._tags_and_braces())
 
     @property
     def text(self) -> str:
@@ -92,15 +103,16 @@ class MarkdownPage:
 
     @cached_property
     def destinations(self) -> Sequence[Sequence[Destination]]:
-        return [self.destinations_in(leaf.kind, leaf.content) for leaf in self._leaves]
+        leaves = zip(self._leaves, self._memos.of_leaves, strict=True)
+        return [self._destinations(memo, leaf.kind, leaf.content) for leaf, memo in leaves]
 
     def destinations_in(self, kind: str, content: str) -> Sequence[Destination]:
-        return find_destinations(kind, content, self._references, self._site.generator)
+        return self._destinations(self._memos.of(kind, content, "text"), kind, content)
 
     def literals(self, index: int) -> Sequence[Literal]:
         leaf = self._leaves[index]
         destinations = self.destinations_in(leaf.kind, leaf.content)
-        return find_literals(leaf.content, self._parsed_regions[index], destinations)
+        return find_literals(leaf.content, self._parsed(index), destinations)
 
     def unread(self, index: int) -> Iterable[str]:
         leaf = self._leaves[index]
@@ -109,15 +121,15 @@ class MarkdownPage:
         has_markup = leaf.kind == "esm" or (
             leaf.regions and ("<" in leaf.content or "{" in leaf.content)
         )
-        return find_unread(leaf, self._parsed_regions[index]) if has_markup else ()
+        return find_unread(leaf, self._parsed(index)) if has_markup else ()
 
     def compose(self, unit: Unit, translations: Sequence[str]) -> str:
         composer = Composer(self._source.path, unit.line, self._references, translations)
-        content = composer.fill(unit.source, self._parsed_regions[int(unit.key)])
+        content = composer.fill(unit.source, self._parsed(int(unit.key)))
         return self.pinned(unit, content, lambda _: False)
 
     def markup(self, unit: Unit) -> Sequence[Mapping[int, str]]:
-        return [each for parsed in self._parsed_regions[int(unit.key)] for each in parsed.markup()]
+        return self._recalled(int(unit.key), _markup)
 
     def slug(self, unit: Unit) -> str:
         return self._headings.slugs.get(int(unit.key), "")
@@ -125,10 +137,15 @@ class MarkdownPage:
     def pinned(self, unit: Unit, content: str, is_linked: Callable[[str], bool]) -> str:
         index = int(unit.key)
         kind = self._leaves[index].kind
-        if not self._pin_anchors or content == unit.source or not _HEADING.search(kind):
+        if not self._pin_anchors or content == unit.source or not _is_heading(kind):
             return content
         # Docusaurus gives a page's title no anchor.
         if self._site.generator is Generator.DOCUSAURUS and kind == "h1":
+            return content
+        memo = self._memos.of(kind, content, "text")
+        if "anchors" not in memo:
+            memo["anchors"] = self._headings.anchors_in(content)
+        if self.slug(unit) in memo["anchors"]:
             return content
         return self._headings.pinned(index, content, self._anchor_style, is_linked)
 
@@ -138,7 +155,7 @@ class MarkdownPage:
         return self._headings.with_former_slug(int(unit.key), content, slug, self._anchor_style)
 
     def unpinned(self, unit: Unit, content: str) -> str:
-        is_heading = _HEADING.search(self._leaves[int(unit.key)].kind)
+        is_heading = _is_heading(self._leaves[int(unit.key)].kind)
         return self._headings.unpinned(int(unit.key), content) if is_heading else content
 
     def write(self, contents: Mapping[int, str]) -> bytes:
@@ -161,34 +178,59 @@ class MarkdownPage:
         return result.text.encode()
 
     @cached_property
-    def _parsed_regions(self) -> list[list[ParsedRegion]]:
-        return [
-            [parse_region(region, self._references) for region in leaf.regions]
-            for leaf in self._leaves
-        ]
+    def _memos(self) -> BlockMemos:
+        source, site = self._source, self._site
+        name = repr((source.path, self._translate_front_matter, site.generator, site.slug_rule))
+        return BlockMemos(name if is_large(source.text) else None, self._leaves, self._references)
+
+    def _recalled(self, index: int, find: Callable[[Leaf, Sequence[ParsedRegion]], _T]) -> _T:
+        memo = self._memos.of_leaves[index]
+        if (found := memo.get(find.__name__)) is None:
+            found = memo[find.__name__] = find(self._leaves[index], self._parsed(index))
+        return found
+
+    def _parsed(self, index: int) -> Sequence[ParsedRegion]:
+        if (parsed := self._parsed_regions.get(index)) is None:
+            regions = self._leaves[index].regions
+            parsed = [parse_region(region, self._references) for region in regions]
+            self._parsed_regions[index] = parsed
+        return parsed
+
+    def _destinations(self, memo: Memo, kind: str, content: str) -> Sequence[Destination]:
+        if (found := memo.get("destinations")) is None:
+            made = find_destinations(kind, content, self._references, self._site.generator)
+            memo["destinations"] = tuple((start, text, use.name) for start, text, use in made)
+            return made
+        return [Destination(start, text, Use[use]) for start, text, use in found] if found else ()
+
+    def _tags_and_braces(self) -> Iterator[tuple[int, Piece]]:
+        """The inline markup of the blocks that may have any, with offsets in the page."""
+        for index, leaf in enumerate(self._leaves):
+            if "<" in leaf.content or "{" in leaf.content:
+                yield from _placed_markup(leaf, self._parsed(index))
 
     @cached_property
-    def _markup(self) -> list[tuple[int, Piece]]:
-        """All inline markup, with offsets in the page."""
-        return [
-            placed
-            for leaf, parsed_regions in zip(self._leaves, self._parsed_regions, strict=True)
-            for placed in _placed_markup(leaf, parsed_regions)
-        ]
+    def _anchor_facts(self) -> list[AnchorFacts]:
+        leaves = enumerate(self._leaves)
+        return [self._recalled(index, anchor_facts) for index, leaf in leaves if leaf.regions]
 
     @cached_property
     def _explicit_anchors(self) -> frozenset[str]:
-        return frozenset(piece.anchor for _, piece in self._markup if piece.anchor)
+        return frozenset(anchor for anchors, _, _ in self._anchor_facts for anchor in anchors)
 
     @cached_property
     def _headings(self) -> Headings:
+        def slugs(_: Leaf, parsed_regions: Sequence[ParsedRegion]) -> tuple[str, ...]:
+            heading, rule = parsed_regions[0], self._site.slug_rule
+            return () if has_braced_anchor(heading) else possible_slugs(heading, rule)
+
         headings = {
-            index: self._parsed_regions[index][0]
+            index: self._recalled(index, slugs)
             for index, leaf in enumerate(self._leaves)
-            if _HEADING.search(leaf.kind)
+            if _is_heading(leaf.kind)
         }
-        addresses = (piece.destination for _, piece in self._markup)
-        linked = {each[1:] for each in addresses if each.startswith("#")} - self._explicit_anchors
+        linked = {each for _, some, _ in self._anchor_facts for each in some}
+        linked -= self._explicit_anchors
         return Headings(headings, self._site, self._references, self._explicit_anchors, linked)
 
     @cached_property
@@ -199,47 +241,38 @@ class MarkdownPage:
         if self._site.anchor_style is not AnchorStyle.UNKNOWN:
             return self._site.anchor_style
         text = self._source.plain
-        has_shortcode = any(text.startswith(("{{<", "{{%"), offset) for offset, _ in self._markup)
+        has_shortcode = any(has_one for _, _, has_one in self._anchor_facts)
         is_hugo = has_shortcode or text.startswith("+++") or _HUGO_PATH.search(self._source.path)
         reads_braces = is_hugo or self._headings.use_braces or self._source.path.endswith(".qmd")
         return AnchorStyle.BRACES if reads_braces and not self._source.is_mdx else AnchorStyle.HTML
 
     def _block(self, index: int) -> Block:
-        leaf, parsed_regions = self._leaves[index], self._parsed_regions[index]
-        line = self._source.line_at(leaf.start)
-        phrases = tuple(phrase for parsed in parsed_regions for phrase in parsed.phrases())
-        protected = tuple(
-            piece.landmark for _, piece in _markup_in(parsed_regions) if piece.landmark
-        )
-        fixed = splice(
-            leaf.content, (Edit(region.start, region.end, "") for region in leaf.regions)
-        )
-        landmarks = sorted(protected) + ([fixed] if fixed else [])
-        return Block(
-            kind=leaf.kind,
-            start=self._source.stored(leaf.start),
-            end=self._source.stored(leaf.end),
-            content=leaf.content,
-            landmarks=digest(*landmarks) if landmarks else "",
-            unit=Unit(str(index), leaf.content, line, phrases) if phrases else None,
-            line=line,
-            protected=protected,
-            fixed=fixed,
-        )
+        source, (kind, spans, content, _, _) = self._source, self._leaves[index]
+        start, end = spans[0][0], spans[-1][1]
+        texts, landmarks, protected, fixed = self._recalled(index, block_facts)
+        line, unit = source.line_at(start), None
+        if texts:
+            phrases = [Phrase(text, note=note, since=since) for text, note, since in texts]
+            unit = Unit(str(index), content, line, tuple(phrases))
+        start, end = source.stored(start), source.stored(end)
+        block = Block(kind, start, end, content, landmarks, unit, line, protected, fixed)
+        block.memo = self._memos.of_leaves[index]
+        return block
 
 
-def _markup_in(parsed_regions: Sequence[ParsedRegion]) -> Iterator[tuple[int, Piece]]:
-    """A leaf's inline markup, with offsets in its content."""
-    for parsed in parsed_regions:
-        for piece in parsed.pieces if parsed.region.placement.is_markdown else ():
-            if piece.role is not PieceRole.TEXT:
-                yield parsed.region.start + piece.start, piece
+@lru_cache(maxsize=256)
+def _is_heading(kind: str) -> bool:
+    return re.search(r"(?:^|/)h\d$", kind) is not None
+
+
+def _markup(_: Leaf, parsed_regions: Sequence[ParsedRegion]) -> list[dict[int, str]]:
+    return [each for parsed in parsed_regions for each in parsed.markup()]
 
 
 def _placed_markup(
     leaf: Leaf, parsed_regions: Sequence[ParsedRegion]
 ) -> Iterator[tuple[int, Piece]]:
     line_starts = [0, *accumulate(end - start + 1 for start, end in leaf.spans)]
-    for position, piece in _markup_in(parsed_regions):
+    for position, piece in markup_in(parsed_regions):
         line = bisect_right(line_starts, position) - 1
         yield leaf.spans[line][0] + position - line_starts[line], piece

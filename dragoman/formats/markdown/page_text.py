@@ -2,6 +2,8 @@
 
 import re
 from bisect import bisect_left
+from functools import cached_property
+from itertools import accumulate
 
 from dragoman.formats.text import BOM
 from dragoman.model.failures import FailureKind, FileError
@@ -20,10 +22,14 @@ class PageText:
         body = text.removeprefix(BOM)
         self.plain = body.replace("\r\n", "\n").replace("\r", "\n")
         self._skipped = len(text) - len(body)
-        self._line_ends = [match.start() for match in re.finditer("\n", self.plain)]
         self._dropped = [
             match.start() - count for count, match in enumerate(re.finditer("\r\n", body))
         ]
+
+    @cached_property
+    def _line_ends(self) -> list[int]:
+        lengths = (len(line) + 1 for line in self.plain.split("\n")[:-1])
+        return list(accumulate(lengths, initial=-1))[1:]
 
     def stored(self, offset: int) -> int:
         """The same place in `text`."""

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
@@ -25,8 +25,7 @@ _LOOKS_PER_LINE = 2 * MAX_NESTING
 _CONTAINERS = {"blockquote": "quote", "list_item": "item"}
 
 
-@dataclass(frozen=True, slots=True)
-class Leaf:
+class Leaf(NamedTuple):
     """A block's place in the plain text of its page."""
 
     kind: str
@@ -101,7 +100,7 @@ class Scan(StateBlock):
         return self.bMarks[line] + self.tShift[line]
 
     def line_text(self, line: int) -> str:
-        return self.text[self.first(line) : self.eMarks[line]].rstrip(" \t")
+        return self.text[self.bMarks[line] + self.tShift[line] : self.eMarks[line]].rstrip(" \t")
 
     def unquoted(self) -> str:
         """`src` with blanks for the markers of the open quotations, which would end a tag."""
@@ -162,10 +161,14 @@ class Scan(StateBlock):
         while stop > line + 1 and self.isEmpty(stop - 1):
             stop -= 1
         indent = self.sCount[line] if indent is None else indent
-        spans = [(self._past(each, indent), self.eMarks[each]) for each in range(line, stop)]
+        if indent or self._containers:
+            spans = [(self._past(each, indent), self.eMarks[each]) for each in range(line, stop)]
+        else:
+            spans = list(zip(self.bMarks[line:stop], self.eMarks[line:stop], strict=True))
         start, end = spans[-1]
         spans[-1] = start, start + len(self.text[start:end].rstrip(" \t"))
-        margin = re.sub(r"[^>\t]", " ", self.text[self._line_start(line) : self.bMarks[line]])
+        margin = self.text[self._line_start(line) : self.bMarks[line]]
+        margin = margin and re.sub(r"[^>\t]", " ", margin)
         margin += " " * (indent + margin.endswith(">"))
         self._add(kind, spans, margin, find_regions)
 
@@ -198,7 +201,7 @@ class Scan(StateBlock):
             raise self.source.error(self.first(self.line), cause)
 
     def _add(self, kind: str, spans: list[Span], margin: str, find_regions: FindRegions) -> None:
-        content = "\n".join(self.text[start:end] for start, end in spans)
+        content = "\n".join([self.text[start:end] for start, end in spans])
         kind = "/".join((*self._containers, kind))
         self.leaves.append(Leaf(kind, spans, content, margin, tuple(find_regions(content))))
 

@@ -4,7 +4,7 @@ import html
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from dragoman.formats.markdown.passages import ParsedRegion, shown
 from dragoman.formats.markdown.pieces import PieceKind, PieceRole
@@ -15,11 +15,18 @@ _ELEMENT = re.compile(r"<[^<>]*+>")
 
 
 def slug_of(heading: ParsedRegion, rule: SlugRule, linked: Collection[str] = ()) -> str:
-    """`linked` are the fragments that the page links to. They may show a rule that is not known."""
+    return likeliest(possible_slugs(heading, rule), linked)
+
+
+def possible_slugs(heading: ParsedRegion, rule: SlugRule) -> tuple[str, ...]:
     text = _shown_text(heading, rule)
     if rule is not SlugRule.UNKNOWN:
-        return _RULES[rule](text)
-    slugs = [each(text) for each in (_github_slug, _mkdocs_slug, _vitepress_slug)]
+        return (_RULES[rule](text),)
+    return _github_slug(text), _mkdocs_slug(text), _vitepress_slug(text)
+
+
+def likeliest(slugs: Sequence[str], linked: Collection[str]) -> str:
+    """`linked` are the fragments that the page links to. They may show a rule that is not known."""
     return next((slug for slug in slugs if slug and slug in linked), slugs[0])
 
 

@@ -16,6 +16,8 @@ _MARKER = re.compile(LINE_MARKER)
 
 def replacement(source: PageText, leaf: Leaf, content: str) -> Edit:
     """Each line takes the line end and the prefix of the next old line of its shape, if any."""
+    if "\n" not in content:
+        return Edit(source.stored(leaf.start), source.stored(leaf.end), content)
     prefixes: defaultdict[tuple[str, bool], deque[str]] = defaultdict(deque)
     old_lines = leaf.content.split("\n")[1:]
     for ((_, start), (end, _)), line in zip(pairwise(leaf.spans), old_lines, strict=True):
