@@ -90,7 +90,7 @@ class MarkdownPage:
 
     @cached_property
     def blocks(self) -> Sequence[Block]:
-        return [self._block(index) for index in range(len(self._leaves))]
+        return list(map(self._block, range(len(self._leaves))))
 
     @cached_property
     def slugs(self) -> Sequence[str]:

@@ -1,6 +1,6 @@
 """The pairs of the translation memory, by file, and those that the keys of catalogs give."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 from uuid import uuid4
 
@@ -97,15 +97,17 @@ async def read_own_pairs(
     owner: MemoryOwner,
     locale: str,
     kinds: Collection[MemoryKind] = tuple(MemoryKind),
+    held: Mapping[str, list[MemoryPair]] | None = None,
 ) -> list[MemoryPair]:
+    """`held` has the pairs of some paths, which are then not taken from their rows."""
     rows = await database.fetch(
-        """SELECT pairs FROM memory_files WHERE scope = $1 AND locale = $2 AND kind = ANY($3)
-           ORDER BY kind, path""",
+        """SELECT path, pairs FROM memory_files
+           WHERE scope = $1 AND locale = $2 AND kind = ANY($3) ORDER BY kind, path""",
         owner.scope,
         locale_key(locale),
         kinds,
     )
-    return [pair for row in rows for pair in stored_pairs(row)]
+    return [pair for row in rows for pair in (held or {}).get(row["path"]) or stored_pairs(row)]
 
 
 async def remove_uploads(database: Database, project_id: int) -> None:

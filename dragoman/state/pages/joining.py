@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import cache
 from itertools import zip_longest
+from typing import NamedTuple
 
 from dragoman.formats.text import BOM
 from dragoman.state.pages.rows import NEWLINE, Page, Row, family_of
@@ -11,8 +12,7 @@ from dragoman.state.pages.rows import NEWLINE, Page, Row, family_of
 _QUOTE_PREFIX = re.compile(r"(?:[ \t]*>)*")
 
 
-@dataclass(frozen=True)
-class PagePart:
+class PagePart(NamedTuple):
     page: Page
     row: Row
     is_from_target: bool = False
@@ -27,6 +27,7 @@ class PagePart:
 def join(pieces: Sequence[PagePart], like: Page) -> bytes:
     """The result begins, ends and breaks its lines as `like` does."""
 
+    @cache
     def converted(text: str) -> str:
         return NEWLINE.sub(like.newline, text)
 

@@ -1,8 +1,10 @@
 """Links each row of a source to its row in the target, by way of the lockfile's entry for both."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import compress
 
 from dragoman.model.records import UNKNOWN_SOURCE, Author, Record, observe
 from dragoman.state.alignment import Mark, align
@@ -109,10 +111,14 @@ class Sketches:
     """A row that reads as its entry says has that entry's sketch, and needs none made."""
 
     def __init__(self, entries: Sequence[RowEntry]) -> None:
+        self._entries = entries
+
+    @cached_property
+    def _known(self) -> dict[str, Sketch]:
         # Only there does one record's digest stand for the whole row.
-        single = [entry for entry in entries if len(entry.records) == 1]
-        self._known = {one.records[0].source: one.source_sketch for one in single}
-        self._known |= {one.records[0].target: one.target_sketch for one in single}
+        single = [entry for entry in self._entries if len(entry.records) == 1]
+        known = {one.records[0].source: one.source_sketch for one in single}
+        return known | {one.records[0].target: one.target_sketch for one in single}
 
     def of(self, row: Row) -> Sketch:
         return self._known.get(row.digest) or row.sketch
@@ -124,8 +130,8 @@ def link_rows(sources: list[Row], targets: list[Row], lockfile: Lockfile | None)
         entries = list(_trustworthy(entries, sources, targets))
     known = [Link(entry) for entry in entries]
     sketches = Sketches(entries if lockfile and lockfile.has_true_sketches else ())
-    by_source = _find(known, map(source_mark, entries), sources, sketches)
-    by_target = _find(known, map(target_mark, entries), targets, sketches)
+    by_source = _find(known, source_mark, [entry.source for entry in entries], sources, sketches)
+    by_target = _find(known, target_mark, [entry.target for entry in entries], targets, sketches)
     for link, row in zip(by_source, sources, strict=True):
         link.source = row
     for link, row in zip(by_target, targets, strict=True):
@@ -150,15 +156,21 @@ def target_mark(entry: RowEntry) -> Mark:
 
 
 def _find(
-    known: list[Link], marks: Iterable[Mark], rows: list[Row], sketches: Sketches
+    known: list[Link],
+    mark: Callable[[RowEntry], Mark],
+    digests: list[str],
+    rows: list[Row],
+    sketches: Sketches,
 ) -> list[Link]:
     """For each row, the link that remembers it, or else a new one."""
-    present = [(link, mark) for link, mark in zip(known, marks, strict=True) if mark.digest]
-    if [mark.digest for _, mark in present] == [row.digest for row in rows]:
-        return [link for link, _ in present]
+    present = list(compress(known, digests))
+    if list(filter(None, digests)) == [row.digest for row in rows]:
+        return present
     now = (Mark(row.digest, row.family, row.kind, sketches.of(row)) for row in rows)
-    found = align([mark for _, mark in present], list(now)) if present else {}
-    links = {j: present[i][0] for i, j in found.items()}
+    found = (
+        align([mark(link.entry) for link in present if link.entry], list(now)) if present else {}
+    )
+    links = {j: present[i] for i, j in found.items()}
     return [links.get(row.index) or Link() for row in rows]
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 from dragoman.state.alignment import HEADING
@@ -47,14 +46,14 @@ def _relabel(pieces: list[PagePart], place: int, label: str) -> None:
     opening = piece.opening or piece.row.markers[0]
     item, containers = _ITEM.match(opening), piece.row.containers
     assert item
-    pieces[place] = replace(piece, opening=item["margin"] + label + opening[item.end() :])
+    pieces[place] = piece._replace(opening=item["margin"] + label + opening[item.end() :])
     columns = (len(item["margin"]),) * (len(label) - len(_label(piece.row)))
     for inner in range(place, len(pieces)) if columns else ():
         row = pieces[inner].row
         is_sibling = inner > place and row.containers == containers and _ITEM.match(row.markers[0])
         if is_sibling or row.containers[: len(containers)] != containers:
             return
-        pieces[inner] = replace(pieces[inner], indents=pieces[inner].indents + columns)
+        pieces[inner] = pieces[inner]._replace(indents=pieces[inner].indents + columns)
 
 
 def _label(row: Row) -> str:

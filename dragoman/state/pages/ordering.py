@@ -22,6 +22,8 @@ def target_order(links: Links, present: Collection[Link]) -> list[Link]:
     targets = [link for link in links.by_target if link in present]
     floating = _moved_by_hand(links) | {link for link in targets if link.source is None}
     fixed = [link for link in sources if link.target and link not in floating]
+    if fixed == sources == targets and not floating:
+        return fixed
     added = followers_in(targets, set(targets) - floating)
     new = followers_in(sources, set(targets))
     next_in_target = dict(pairwise(targets))
@@ -80,7 +82,7 @@ def _without_splits(order: Sequence[Link], old_order: Sequence[Link]) -> Iterato
     for before, additions, after in _gaps(order):
         waiting += additions
         above = before.source if before else None
-        depth = _shared_depth(above, after.source if after else None)
+        depth = _shared_depth(above, after.source if after else None) if waiting else 0
         while waiting and (
             old_gaps[waiting[0]] == (after, depth)
             or _shared_depth(above, waiting[0].target) >= depth

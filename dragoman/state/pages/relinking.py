@@ -63,7 +63,9 @@ class Relinker:
         """Given a text for each of the state's units."""
         self._linked = local_fragments_in("\n".join(new.text or "" for new in texts).encode())
         return [
-            new if new.text is None else new._replace(text=self._text(unit, *cells, new, new.text))
+            new
+            if new.text is None or (text := self._text(unit, *cells, new, new.text)) == new.text
+            else new._replace(text=text)
             for unit, cells, new in zip(self._state.units, self._cells, texts, strict=True)
         ]
 

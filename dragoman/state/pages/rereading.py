@@ -18,6 +18,9 @@ from dragoman.state.pages.weaving import weave
 
 def reread(lockfile: Lockfile, sources: list[Row] | None, targets: list[Row]) -> Lockfile:
     """For the very target that the lockfile describes. `sources` is None if the source changed."""
+    written = [digest for entry in lockfile.rows if (digest := entry.target)]
+    if written == [row.digest for row in targets] and _has_sources(lockfile, sources):
+        return lockfile
     entries = dict(enumerate(lockfile.rows))
     places = _recognised(entries, sources, targets)
     unknown = [row for row in targets if row.index not in places]
@@ -43,6 +46,12 @@ def reread(lockfile: Lockfile, sources: list[Row] | None, targets: list[Row]) ->
         }
     order = weave(order, [places[row.index] for row in targets])
     return replace(lockfile, rows=[entries[number] for number in order])
+
+
+def _has_sources(lockfile: Lockfile, sources: list[Row] | None) -> bool:
+    if sources is None:
+        return True
+    return {entry.source for entry in lockfile.rows} <= {"", *(row.digest for row in sources)}
 
 
 def _doubted(entry: RowEntry, doubt: str) -> RowEntry:

@@ -26,9 +26,14 @@ class ReusableTexts:
 
     def __init__(self, links: Links) -> None:
         self.used: set[CellLink] = set()
+        self._unread = list(links.by_target)
         self._departed: defaultdict[str, list[Reusable]] = defaultdict(list)
         self._by_machine: dict[str, Reusable] = {}
-        for link in reversed(links.by_target):
+
+    def _read(self) -> None:
+        """Only once a text is asked for, which most versions of a page never do."""
+        while self._unread:
+            link = self._unread.pop()
             for cell in link.cells:
                 if cell.target and cell.record and not cell.record.is_outdated:
                     found = Reusable(cell, cell.target.block.content, cell.record)
@@ -38,6 +43,7 @@ class ReusableTexts:
                         self._by_machine[cell.record.source] = found
 
     def take(self, source: Cell) -> Reusable | None:
+        self._read()
         left = self._departed.get(source.digest) or self._of_another_family(source)
         found = left.pop() if left else self._by_machine.get(source.digest)
         if found is None:

@@ -1,6 +1,5 @@
 """The `ItemState` of a page."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -127,10 +126,19 @@ class PageState(LinkedRows):
     def _unit_state(self, link: Link, cell: CellLink, source: Cell) -> UnitState:
         block = source.block
         unit = UnitState(
-            self._ids[cell], block.content, source.digest, block.line, block.content, block.unit
-        )._replace(previous_id=self._previous_id(cell, cell), is_code=block.is_code)
+            self._ids[cell],
+            block.content,
+            source.digest,
+            block.line,
+            block.content,
+            block.unit,
+            text=cell.target.block.content if cell.target else None,
+            record=cell.record if cell.target else None,
+            previous_id=self._previous_id(cell, cell),
+            is_code=block.is_code,
+        )
         if cell.target:
-            return unit._replace(text=cell.target.block.content, record=cell.record)
+            return unit
         # What a person deleted was the row as it read then.
         has_changed = any(not one.record or one.record.is_outdated for one in link.cells)
         returns = link.target is None and has_changed and not self._item.keep_human_edits
@@ -190,12 +198,12 @@ def _is_heading(cell: Cell) -> bool:
 
 def _ids(digests: Mapping[CellLink, str]) -> dict[CellLink, str]:
     """The digest of each cell's source. A repeated one is numbered from its second use on."""
-    uses: Counter[str] = Counter()
+    uses: dict[str, int] = {}
     ids = {}
     for cell, digest in digests.items():
         if digest:
-            uses[digest] += 1
-            ids[cell] = digest if uses[digest] == 1 else f"{digest}-{uses[digest]}"
+            use = uses[digest] = uses.get(digest, 0) + 1
+            ids[cell] = digest if use == 1 else f"{digest}-{use}"
     return ids
 
 

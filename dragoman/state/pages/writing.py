@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 from itertools import groupby, pairwise
 
 from dragoman.formats.registry import format_of
@@ -137,7 +136,7 @@ def _keeps_target_markers(link: Link) -> bool:
 
 def _with_separators(order: list[Link], pieces: list[PagePart]) -> list[PagePart]:
     separators = [None, *(_known_separator(before, link) for before, link in pairwise(order))]
-    return [replace(piece, separator=one) for piece, one in zip(pieces, separators, strict=False)]
+    return [piece._replace(separator=one) for piece, one in zip(pieces, separators, strict=False)]
 
 
 def _known_separator(before: Link, link: Link) -> str | None:
@@ -149,6 +148,8 @@ def _known_separator(before: Link, link: Link) -> str | None:
 
 def _with_bullets(order: list[Link], pieces: list[PagePart]) -> list[PagePart]:
     """A new item takes the bullet that its list has in the target; another would split the list."""
+    if all(link.target for link in order):
+        return pieces
     result = []
     for _, group in groupby(
         zip(order, pieces, strict=True), lambda pair: pair[1].row.containers[:1]
@@ -157,7 +158,7 @@ def _with_bullets(order: list[Link], pieces: list[PagePart]) -> list[PagePart]:
         styles = _bullet_styles(run)
         for link, piece in run:
             opening = None if link.target else styles.get(piece.row.markers[0])
-            result.append(replace(piece, opening=opening))
+            result.append(piece if opening is None else piece._replace(opening=opening))
     return result
 
 

@@ -7,7 +7,7 @@ edit distance then decides among them.
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from dragoman.formats.tags import TAG
 from dragoman.model.memory import MemoryMatch, MemoryPair
@@ -23,6 +23,7 @@ _STEM = 6
 _COMPARED = 500
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _TOKEN = re.compile(rf"(?=([{_UNSPACED}]{{2}}))|([^\W\d_{_UNSPACED}]{{2,}})")
+_ASCII_WORD = re.compile("[a-z]{2,}")
 
 
 class Memory:
@@ -109,5 +110,12 @@ class _WordIndex:
 
 def word_stems(text: str) -> set[str]:
     """Stems, or pairs of characters in a script that has no spaces."""
-    tokens = _TOKEN.findall(TAG.sub(" ", text).lower())
-    return {pair or word.removesuffix("s")[:_STEM] for pair, word in tokens}
+    text = (TAG.sub(" ", text) if "<" in text else text).lower()
+    if text.isascii():
+        return set(map(_stem, _ASCII_WORD.findall(text)))
+    return {pair or _stem(word) for pair, word in _TOKEN.findall(text)}
+
+
+@lru_cache(maxsize=20_000)
+def _stem(word: str) -> str:
+    return word.removesuffix("s")[:_STEM]
