@@ -11,11 +11,14 @@ from cli import memo_files
 from dragoman.check.items import has_bad_human_text
 from dragoman.check.repository import check_items
 from dragoman.config.loading import load_config
+from dragoman.formats.markdown import passages
 from dragoman.model import memos
 from dragoman.model.cache import LruCache
 from dragoman.model.plans import Redo, Work
+from dragoman.state import files
 from dragoman.state.evidence.departures import WantedSources
 from dragoman.state.files import read_files
+from dragoman.state.pages import rows
 from dragoman.state.planning import plan_item
 from dragoman.translation.memory.files import memory_files, pairs_in
 from tests.support.trees import MemoryTree, l10n, translate_tree, translated_tree
@@ -25,6 +28,22 @@ WORDS = ["Open the Dashboard", "Dashboard", "Hello {{name}}", "Bye {name}", "<b>
 TELLING = ["{n, plural, one {# day} other {# days}}", "{'@'} me", "One | {n} more", "&File", "a''b"]
 SUFFIXES = ["", "", "", "_admin", "_one", "_other", "_plural", "_male"]
 NOTES = ["", "", "", "A button", "max-length:9"]
+# Some are read otherwise once another is there.
+BLOCKS = [
+    "# Brew it",
+    "See [the steps](#brew-it) and `brew()`.",
+    "Read [the guide] *first*.",
+    "- Brew it\n- Pour it ![A cup](cup.png)",
+    "| Brew it | Then |\n|---|---|\n| [Wait](#own) | `1` |",
+    "```sh\nbrew --now\n```",
+    "## Brew it",
+    "Brew it",
+    '## <a id="own"></a>Wait',
+    '[the guide]: guide.md "Guide"',
+    '> Pour <b title="Slowly">it</b>\n> out.',
+]
+SLIPS = [("](#", "](#x"), ("`", ""), ("# ", "# Neu "), ("brew", "brau")]
+PAGE_CACHES = [(rows, "_sources"), (rows, "_targets"), (files, "_states")]
 EXCLUDING = 'exclude_keys: ["k1*"]'
 
 
@@ -81,14 +100,25 @@ def all_that_a_run_does(tree):
     run = translate_tree(tree)
     [check] = check_items(tree, config, config.items, ())
     errors = [finding for finding in check.report.findings if finding.is_error]
-    return replace(plan, settled=[]), wanted, pairs, run, errors, has_bad_human_text(tree, item)
+    # Only a page's requests show what is settled.
+    return (
+        plan if item.site else replace(plan, settled=[]),
+        wanted,
+        pairs,
+        run,
+        errors,
+        has_bad_human_text(tree, item),
+    )
 
 
 def assert_same_with_memos(monkeypatch, tree):
-    monkeypatch.setattr(memos, "LEAST_BYTES", 10**9)
-    expected = all_that_a_run_does(tree.copy())
-    monkeypatch.setattr(memos, "LEAST_BYTES", 0)
-    assert all_that_a_run_does(tree) == expected
+    results = []
+    for least, copy in ((10**9, tree.copy()), (0, tree)):
+        monkeypatch.setattr(memos, "LEAST_BYTES", least)
+        for module, cache in PAGE_CACHES:
+            monkeypatch.setattr(module, cache, LruCache(10**6))
+        results.append(all_that_a_run_does(copy))
+    assert results[0] == results[1]
 
 
 @pytest.mark.slow
@@ -111,6 +141,20 @@ def test_skipping_the_sound_keys_of_a_catalog_changes_nothing(monkeypatch, path,
     assert skipped > 20
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["a.md", "a.mdx"])
+def test_recalling_the_blocks_of_a_page_changes_nothing(monkeypatch, name):
+    random, blocks = Random(name), BLOCKS[:6]
+    tree = MemoryTree({"L10N.md": l10n("anchors: pin")})
+    for _ in range(15):
+        place = random.randrange(len(blocks))
+        blocks[place : place + random.randrange(3)] = random.sample(BLOCKS, random.randint(1, 2))
+        tree[f"en/{name}"] = "\n\n".join(blocks) + "\n"
+        assert_same_with_memos(monkeypatch, tree)
+        if random.random() < 0.3:
+            tree[f"de/{name}"] = tree[f"de/{name}"].replace(*random.choice(SLIPS), 1)
+
+
 @pytest.fixture
 def next_process(monkeypatch, tmp_path):
     """Runs every step as a new process would, and gives the keys that it could skip."""
@@ -128,6 +172,21 @@ def next_process(monkeypatch, tmp_path):
         return skipped
 
     return run
+
+
+def test_a_new_process_parses_only_the_new_blocks_of_a_page(monkeypatch, tmp_path):
+    monkeypatch.setenv("DRAGOMAN_HOME", str(tmp_path))
+    monkeypatch.setattr(memos, "LEAST_BYTES", 0)
+    tree = MemoryTree({"L10N.md": l10n("anchors: pin"), "en/b.md": "\n\n".join(BLOCKS[:7])})
+    for number in range(3):
+        for module, cache in (*PAGE_CACHES, (memos, "_latest")):
+            monkeypatch.setattr(module, cache, LruCache(10**6))
+        monkeypatch.setattr(passages, "_splits", {})
+        tree["en/b.md"] += f"\n\nWait *{number}* minutes."
+        with memo_files.keeping_memos(tmp_path):
+            all_that_a_run_does(tree)
+    # The memory takes the last run's new block apart for the first time.
+    assert sorted(text.split("*")[1] for text, _ in passages._splits) == ["1", "1", "2", "2"]
 
 
 def test_memos_last_until_the_code_changes(next_process, monkeypatch):

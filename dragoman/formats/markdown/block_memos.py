@@ -9,7 +9,7 @@ from dragoman.formats.markdown.scan import Leaf
 from dragoman.formats.text import Edit, splice
 from dragoman.model import memos
 from dragoman.model.digests import digest
-from dragoman.model.memos import Memo, Memos
+from dragoman.model.memos import Memo
 
 # For a `Block`: the text, note and `since` of each phrase, `landmarks`, `protected` and `fixed`.
 BlockFacts = tuple[tuple[tuple[str, str, int], ...], str, tuple[str, ...], str]
@@ -23,7 +23,7 @@ class BlockMemos:
     def __init__(self, name: str | None, leaves: Sequence[Leaf], references: References) -> None:
         self._references = references.digest
         self._earlier = memos.recall(name) if name else {}
-        self._own: Memos = {}
+        self._own: dict[Hashable, Memo] = {}
         self.of_leaves = [self._of_leaf(leaf) for leaf in leaves]
         if name:
             memos.remember(name, self._own)
