@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from weakref import WeakValueDictionary
 
 from dragoman.formats.document import Block, Document
@@ -35,20 +36,18 @@ class Cell:
     index: int
     block: Block
     is_in_source: bool
-    _digest: str = field(default="", init=False, compare=False)
-    _line_digests: str = field(default="", init=False, compare=False)
 
     @property
     def digest(self) -> str:
-        if not self._digest:
-            self._digest = self._read_digest()
-        return self._digest
+        memo, name = self.block.memo, "source digest" if self.is_in_source else "target digest"
+        found: str = memo.get(name) or memo.setdefault(name, self._read_digest())
+        return found
 
     @property
     def line_digests(self) -> str:
-        if not self._line_digests:
-            self._line_digests = line_digests(self.block.content)
-        return self._line_digests
+        memo = self.block.memo
+        found: str = memo.get("lines") or memo.setdefault("lines", line_digests(self.block.content))
+        return found
 
     def _read_digest(self) -> str:
         block, family = self.block, family_of(self.block.kind)
@@ -190,7 +189,7 @@ def refuse_conflicts(item: Item, source: Page, target: Page) -> None:
         (source, item.source, FailureKind.SOURCE_READ),
         (target, item.target, FailureKind.TARGET_READ),
     ):
-        for row in page.rows:
+        for row in page.rows if "<<<<<<<" in page.document.text else ():
             conflict = conflict_in(kind, path, row.text, row.line)
             if conflict and not (shows_markers and row.cells[0].block.is_code):
                 raise conflict
@@ -208,15 +207,13 @@ def _read_page(item: Item, path: str, data: bytes) -> Page:
         limit = len(text)
         if index + 1 < len(groups):
             following = groups[index + 1][0].block.start
-            limit = max(text.rfind(end, last.end, following) for end in "\r\n")
+            limit = max(
+                text.rfind("\n", last.end, following), text.rfind("\r", last.end, following)
+            )
             limit -= text[limit - 1 : limit + 1] == "\r\n"
         end = _match_end(_TAIL, text, last.end, limit)
-        edges = [
-            start,
-            *(edge for cell in cells for edge in (cell.block.start, cell.block.end)),
-            end,
-        ]
-        markers = tuple(text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True))
+        gaps = [text[a.block.end : b.block.start] for a, b in pairwise(cells)] if cells[1:] else ()
+        markers = text[start : first.start], *gaps, text[last.end : end]
         line += text.count("\n", position, start)
         rows.append(Row(index, line, cells, text[position:start], text[start:end], markers))
         line += text.count("\n", start, end)

@@ -223,5 +223,6 @@ def _written_entry(
         cells = in_target_order(link)
         written = [cell for cell in cells if cell.target]
     for cell, content in zip(written, piece.row.cells, strict=True):
-        records[cell] = records[cell]._replace(target=content.digest)
+        if records[cell].target != content.digest:
+            records[cell] = records[cell]._replace(target=content.digest)
     return row_entry(row, piece.row, [records[cell] for cell in cells], sketches)
