@@ -7,7 +7,7 @@ survey can ask them again without parsing the page.
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from dragoman.formats.registry import extensions
@@ -44,8 +44,8 @@ class Found(NamedTuple):
 class Lookup:
     """For one state of a tree: it remembers its answers."""
 
-    def __init__(self, tree: Tree, pages: LocalePages, mirror: Mirror) -> None:
-        self._tree, self.pages, self.mirror = tree, pages, mirror
+    def __init__(self, tree: Tree, pages: LocalePages, mirror: Mirror, files: "_Files") -> None:
+        self._tree, self.pages, self.mirror, self._files = tree, pages, mirror, files
         self.paths = tree.paths()
         self._found: dict[str, Found | None] = {}
         self._answers: dict[str, str] = {}
@@ -57,7 +57,7 @@ class Lookup:
     def find(self, path: str) -> Found | None:
         """The path may lack its extension, end in `.html`, or name a folder."""
         if path not in self._found:
-            file = self._file(path)
+            file = self._files.find(path)
             self._found[path] = None if file is None else Found(file, self._translation(file))
         return self._found[path]
 
@@ -79,21 +79,43 @@ class Lookup:
             answer = digest(*map(without_addresses, lines))
         return self._answers.setdefault(question, answer or "-")
 
+    def _translation(self, file: str) -> str:
+        is_page = file.endswith(PAGE_EXTENSIONS)
+        planned = self.pages.targets.get(file)
+        for path in dict.fromkeys((self.mirror.counterpart(file, is_page=is_page), planned)):
+            # Git may ignore translations, and a run's own are not listed yet.
+            if path and (path in self.paths or (planned and self.read(path) is not None)):
+                return path
+        return ""
+
+
+class _Files:
+    """Which file a path names. That is the same for every locale."""
+
+    def __init__(self, tree: Tree, source_suffix: str) -> None:
+        self._tree, self._paths, self._suffix = tree, tree.paths(), source_suffix
+        self._found: dict[str, str | None] = {}
+
+    def find(self, path: str) -> str | None:
+        if path not in self._found:
+            self._found[path] = self._file(path)
+        return self._found[path]
+
     def _file(self, path: str) -> str | None:
-        if path in self.paths:
+        if path in self._paths:
             return path
         parent = path.rpartition("/")[0]
         candidates = self._candidates(path) if not parent or parent in self._folders else ()
-        if (found := next(filter(self.paths.__contains__, candidates), None)) is not None:
+        if (found := next(filter(self._paths.__contains__, candidates), None)) is not None:
             return found
         is_folder = not path or ("." not in path[-5:] and path in self._folders)
         return path if is_folder or self._tree.crosses_link(path) else None
 
     def _candidates(self, path: str) -> Iterator[str]:
         stem, extension = posixpath.splitext(path)
-        suffixes = dict.fromkeys(("", self.mirror.source_suffix))
+        suffixes = dict.fromkeys(("", self._suffix))
         if extension in PAGE_EXTENSIONS:
-            yield stem + self.mirror.source_suffix + extension
+            yield stem + self._suffix + extension
             return
         yield from (stem + each for each in _COMPILED_FROM.get(extension, ()))
         if extension == ".html":
@@ -104,19 +126,10 @@ class Lookup:
             yield from (name + suffix + end for suffix in suffixes for end in PAGE_EXTENSIONS)
         yield from (name + end for name in (path, inside(path, "index")) for end in _IMPLIED)
 
-    def _translation(self, file: str) -> str:
-        is_page = file.endswith(PAGE_EXTENSIONS)
-        planned = self.pages.targets.get(file)
-        for path in dict.fromkeys((self.mirror.counterpart(file, is_page=is_page), planned)):
-            # Git may ignore translations, and a run's own are not listed yet.
-            if path and (path in self.paths or (planned and self.read(path) is not None)):
-                return path
-        return ""
-
     @cached_property
     def _folders(self) -> set[str]:
         folders: set[str] = set()
-        for folder in {path.rpartition("/")[0] for path in self.paths}:
+        for folder in {path.rpartition("/")[0] for path in self._paths}:
             while folder and folder not in folders:
                 folders.add(folder)
                 folder = folder.rpartition("/")[0]
@@ -129,9 +142,11 @@ class Lookups:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._lookups: dict[tuple[LocalePages | None, Mirror], Lookup] = {}
+        self._files = cache(partial(_Files, tree))
 
     def of(self, item: Item) -> Lookup:
         key = pages, mirror = item.locale_pages, mirror_of(item)
         if key not in self._lookups:
-            self._lookups[key] = Lookup(self._tree, pages or LocalePages(), mirror)
+            files = self._files(mirror.source_suffix)
+            self._lookups[key] = Lookup(self._tree, pages or LocalePages(), mirror, files)
         return self._lookups[key]

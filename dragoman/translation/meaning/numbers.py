@@ -1,5 +1,6 @@
 """Whether a translation has its source's numbers, separators and numeral systems aside."""
 
+import re
 import unicodedata
 from collections import Counter
 
@@ -8,7 +9,7 @@ import regex
 from dragoman.model.doubts import Doubt, DoubtKind
 from dragoman.translation.meaning.prose import Pair
 
-_DIGITS = regex.compile(r"\d+")
+_DIGITS = re.compile(r"\d+")
 _SEPARATOR = r"[.,٫٬'’ \u00a0\u202f\u2009]"
 # Groups of three, or of two as in India, then decimals.
 _NUMBER = regex.compile(
