@@ -42,9 +42,10 @@ def local_url(listener: socket.socket) -> str:
 async def run_api(context: Context, listener: socket.socket, stop: asyncio.Event) -> None:
     """Once `stop` is set, the requests in flight are finished."""
     app = create_app(context)
-    names = names_to_answer(context.settings.allowed_hosts, listener.getsockname()[0])
+    address, port, *_ = listener.getsockname()
+    names = names_to_answer(context.settings.allowed_hosts, address)
     if names is not None:
-        app.add_middleware(RefuseOtherHosts, names)
+        app.add_middleware(RefuseOtherHosts, names, port)
     config = uvicorn.Config(
         app,
         log_config=None,

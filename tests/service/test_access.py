@@ -163,6 +163,7 @@ def test_moving_a_project_drops_what_was_entrusted_to_its_old_place(service):
 
 
 def test_a_service_on_loopback_answers_to_no_other_name(shared_service):
-    refused = shared_service.http.get("/healthz", headers={"host": "rebinding.invalid"})
+    host = f"rebinding.invalid:{shared_service.http.base_url.port}"
+    refused = shared_service.http.get("/healthz", headers={"host": host})
 
     assert "DRAGOMAN_ALLOWED_HOSTS" in answer(refused, 421)["detail"]

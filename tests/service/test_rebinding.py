@@ -73,21 +73,23 @@ def test_only_the_host_of_an_address_is_exchanged(url, pinned):
 @pytest.mark.parametrize(
     ("allowed", "listening_on", "host", "status"),
     [
-        (None, "127.0.0.1", NAME, 421),
+        (None, "127.0.0.1", f"{NAME}:8000", 421),
+        (None, "127.0.0.1", NAME, 200),
+        (None, "127.0.0.1", f"{NAME}:8443", 200),
         (None, "::1", "localhost.invalid:8000", 421),
-        (None, "127.0.0.1", "127.0.0.1.invalid", 421),
+        (None, "127.0.0.1", "127.0.0.1.invalid:8000", 421),
         (None, "127.0.0.1", "LocalHost:8000", 200),
         (None, "::1", "[::1]:8000", 200),
         (None, "::1", "[::1]", 200),
-        (None, "0.0.0.0", NAME, 200),
-        ("a.invalid, https://B.invalid/", "127.0.0.1", "b.invalid.:443", 200),
-        ("a.invalid", "0.0.0.0", NAME, 421),
-        ("*", "127.0.0.1", NAME, 200),
+        (None, "0.0.0.0", f"{NAME}:8000", 200),
+        ("a.invalid, https://B.invalid/", "127.0.0.1", "b.invalid.:8000", 200),
+        ("a.invalid", "0.0.0.0", f"{NAME}:8000", 421),
+        ("*", "127.0.0.1", f"{NAME}:8000", 200),
     ],
 )
 async def test_which_names_are_answered(allowed, listening_on, host, status):
     names = names_to_answer(allowed, listening_on)
-    app = Response() if names is None else RefuseOtherHosts(Response(), names)
+    app = Response() if names is None else RefuseOtherHosts(Response(), names, 8000)
     async with httpx.AsyncClient(transport=httpx.ASGITransport(app)) as client:
         response = await client.get("http://127.0.0.1/", headers={"host": host})
 
