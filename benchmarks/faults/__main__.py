@@ -19,6 +19,7 @@ def main():
     parser = argparse.ArgumentParser(description="Runs the service among random faults.")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--faults", type=int, default=200)
+    parser.add_argument("--steps", type=int, help="roughly; by default one for 8 faults")
     options = parser.parse_args()
     if options.faults < FEWEST_FAULTS:
         parser.error(f"--faults must be at least {FEWEST_FAULTS}, so that every kind occurs")
@@ -30,7 +31,7 @@ def main():
     logging.getLogger("benchmarks").setLevel(logging.INFO)
     # The helpers print the logs of Gitea and SeaweedFS, for pytest's sake.
     with redirect_stdout(io.StringIO()):
-        report = run(folder, options.seed, options.faults)
+        report = run(folder, options.seed, options.faults, options.steps)
     show(report)
     if any(report.breaches.values()):
         sys.exit(1)

@@ -18,7 +18,7 @@ from benchmarks.faults.steps import Publication, Push, final_sources, human_edit
 from tests.support.service import WEBHOOK_SECRET
 from tests.support.waiting import wait_until
 
-FAULTS_PER_STEP = 4
+FAULTS_PER_STEP = 8
 POLL_INTERVAL = 5
 TIMING = {
     "backoff_start": 0.1,
@@ -48,9 +48,9 @@ class Report:
     breaches: dict[str, list[str]]
 
 
-def run(folder, seed, faults):
+def run(folder, seed, faults, steps=None):
     began = time.monotonic()
-    script = write_script(seed, round(faults / FAULTS_PER_STEP))
+    script = write_script(seed, steps or round(faults / FAULTS_PER_STEP))
     with run_stack(folder, TIMING) as stack, Relay(stack.service.url) as relay:
         undisturbed = _act_undisturbed(stack, script)
         with Model() as model:
