@@ -2,6 +2,7 @@
 
 import pytest
 
+from dragoman.service.publishing.branch import TranslationBranch
 from tests.support.checkouts import BRANCH
 from tests.support.projects import L10N, page
 
@@ -67,3 +68,37 @@ async def test_the_update_follows_a_catalog(bot, remote):
     assert await bot.run() == []
     assert "SAVE ALL" in remote.read("lang/de.json")
     assert remote.is_mergeable()
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "move; run; move; edit",
+        "move; run; move; save; edit",
+        "move; run; move; edit; save; edit again",
+    ],
+)
+async def test_an_edit_at_the_old_path_follows_a_page_that_moves_again(bot, remote, steps):
+    name, expected = "a.md", REVIEWED
+    edits = {"edit": ("THE SECOND ONE.", "Der zweite."), "edit again": ("Der zweite.", "Nr. 2.")}
+    for step in steps.split("; "):
+        if step == "move":
+            remote.push(moved(remote, {f"docs/{name}": f"docs/new-{name}"}))
+            name = f"new-{name}"
+        elif step == "run":
+            assert await bot.run() == []
+        elif step == "save":
+            # As a publication does: the branch takes in the default one, but moves nothing.
+            branch = TranslationBranch(await bot.repository())
+            await branch.save(lambda tree: {"app/de.json": tree.read("app/de.json") + b"\n"})
+        else:
+            remote.edit("de/a.md", *edits[step])
+            expected = expected.replace(*edits[step])
+
+    assert await bot.run() == []
+
+    remote.merge()
+    assert remote.git("ls-files", "de").split() == ["de/b.md", f"de/{name}"]
+    assert remote.read(f"de/{name}", "main") == expected
+    assert f'"docs/{name}"' in remote.read(f".dragoman/de/{name}.lock", "main")
+    assert await bot.run() == []

@@ -12,7 +12,12 @@ from dragoman.model.items import Item, is_lockfile, lockfile_of
 from dragoman.repository.commit_tree import CommitTree, TreeEntries, TreeEntry
 from dragoman.repository.history import History
 from dragoman.service.publishing.forks import Fork, shared_tree
-from dragoman.service.publishing.moves import at_new_paths, moved_items, with_lockfiles_moved
+from dragoman.service.publishing.moves import (
+    at_new_paths,
+    moved_items,
+    with_lockfiles_moved,
+    with_targets_moved,
+)
 from dragoman.service.publishing.past_edits import (
     config_of,
     record_past_edits,
@@ -79,10 +84,13 @@ def merge_branch(
     if fork.start and not all(map(sides.ours_kept, sides.pending())):
         before = items_of(fork.start)
         sides, moved = _follow_their_moves(history, fork, sides, ours, items)
+        sides, moved, overtaken = _follow_overtaken_moves(
+            history, fork, source, sides, moved, before, items
+        )
         sides, moved, carried = _follow_moves(history, fork, sides, moved, before, items)
         orphans = _contested_orphans(history, fork.start, sides, items, items_of)
         sides, moved, orphaned = _merge_orphans(history, fork, source, sides, moved, orphans)
-        carried |= orphaned
+        carried |= overtaken | orphaned
     pending = sides.pending()
     touched = [item for item in items if not pending.isdisjoint(files_of(item))]
     tree, conflicts, overruled = _merge_items(history, fork, source, sides, moved, touched, items)
@@ -191,6 +199,45 @@ def _follow_their_moves(
         shared, ours = sides.base.with_changes(then[name]), ours.with_changes(now[name])
         sides = replace(sides, base=shared, ours=sides.ours.with_changes(now[name]))
     return sides, ours
+
+
+def _follow_overtaken_moves(
+    history: History,
+    fork: Fork,
+    source: str,
+    sides: _Sides,
+    ours: CommitTree,
+    before: list[Item],
+    items: list[Item],
+) -> tuple[_Sides, CommitTree, dict[str, list[str]]]:
+    """The same where the source has moved again, so that the target's path is on neither branch."""
+    pending, config, start = sides.pending(), config_of(items), fork.start or fork.tip
+    edited = {path for path in pending if not (sides.theirs.entry(path) or sides.ours_kept(path))}
+    absent = [one for one in items if one.target not in pending and not ours.entry(one.target)]
+    origins = moved_from(ours, config, absent) if edited else {}
+    overruled: dict[str, list[str]] = {}
+    if not (behind := [item for item in absent if origins.get(item.id) in edited]):
+        return sides, ours, overruled
+    proposed = sides.ours.with_entries({path: sides.theirs.entry(path) for path in pending})
+    their_paths = moved_from(record_renames(history, source, proposed, items), config, behind)
+    # The branch may have taken in a move of the source, and not followed it yet.
+    renamed = record_renames(history, start, sides.theirs, before)
+    unfollowed = moved_from(renamed, config_of(before), before)
+    holders = {unfollowed.get(one.id, one.target): one for one in before}
+    formers = {one: holders[at] for one in behind if (at := their_paths.get(one.id)) in holders}
+    shared = record_past_edits(history, start, sides.base, before, formers.values(), fork=fork)
+    reviewed = record_reviews(history, fork, sides.theirs, before, list(formers.values()))
+    settled: dict[str, TreeEntry | None] = {}
+    for item, former in formers.items():
+        old, later = (replace(former, target=paths[item.id]) for paths in (origins, their_paths))
+        base, theirs = at_new_paths(shared, old, item), at_new_paths(reviewed, later, item)
+        moved = with_targets_moved(ours, {item: old.target})
+        with suppress(FileError):
+            ours = moved.with_changes(merge_item(item, base, moved, theirs))
+            settled |= {path: sides.base.entry(path) for path in files_of(old) + files_of(later)}
+            if texts := overruled_texts(item, base, moved, theirs, ours):
+                overruled.setdefault(item.target, []).extend(texts)
+    return replace(sides, theirs=sides.theirs.with_entries(settled)), ours, overruled
 
 
 def _follow_moves(
