@@ -1,5 +1,6 @@
 """What a project holds once it is at rest, in each of its three places."""
 
+import re
 from dataclasses import dataclass
 
 from benchmarks.faults.catalogs import catalog_of
@@ -25,6 +26,7 @@ def read_outcome(people):
     checkout.switch("main")
     paths = checkout.git("ls-files").splitlines()
     files = {path: (checkout.folder / path).read_bytes().decode() for path in paths}
+    files |= {path: _without_link_check(files[path]) for path in paths if path.endswith(".lock")}
     checked = run_dragoman("check", checkout.folder)
     sources = {
         key: text
@@ -46,6 +48,11 @@ def read_outcome(people):
         database=by_source(lambda locale: _in_database(people, locale)),
         cdn=by_source(lambda locale: _on_cdn(people.project, locale)),
     )
+
+
+def _without_link_check(lockfile):
+    """That the links of an edited page were checked is noted only along with some other change."""
+    return re.sub(r'(?m)^item \w+ (.*"links":")[\w-]+"', r'item \1"', lockfile)
 
 
 def _catalogs(files):

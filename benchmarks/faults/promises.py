@@ -1,10 +1,15 @@
 """Each function lists the ways in which one promise was broken."""
 
+from difflib import unified_diff
+from itertools import islice
+
 from benchmarks.faults.mischief import REFUSAL
 from benchmarks.faults.steps import Draft, human_edits
 from dragoman.repository.remotes import FEATURE_PREFIX
 
 _MODEL_FAULTS = ("provider_throttled", "provider_outage", "provider_reply")
+# Of each file's difference.
+_MOST_LINES = 12
 
 
 def differences(expected, found):
@@ -16,9 +21,15 @@ def differences(expected, found):
 
 
 def changed_output(undisturbed, outcome):
-    return differences(undisturbed.files, outcome.files) + differences(
-        undisturbed.database, outcome.database
-    )
+    def changed_lines(path):
+        lines = (
+            each.files.get(path, "").splitlines(keepends=True) for each in (undisturbed, outcome)
+        )
+        return "".join(islice(unified_diff(*lines, path, path, n=0), 1, _MOST_LINES))
+
+    paths = sorted(undisturbed.files.keys() | outcome.files.keys())
+    changed = (path for path in paths if undisturbed.files.get(path) != outcome.files.get(path))
+    return [*map(changed_lines, changed), *differences(undisturbed.database, outcome.database)]
 
 
 def lost_edits(script, outcome):
