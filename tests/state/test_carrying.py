@@ -6,6 +6,7 @@ import pytest
 
 from dragoman.check.repository import check_repository
 from dragoman.config.loading import load_config
+from dragoman.state.pages.verbatim import merge_lines
 from tests.support.model import scramble
 from tests.support.trees import MemoryTree, l10n, translate_tree, translated_tree
 from tests.support.working_copies import WorkingCopy
@@ -169,6 +170,13 @@ def test_a_model_updates_a_persons_comment_that_was_reworded():
     tree.edit(SOURCE, "b()", "c()")
     assert translate_tree(tree).sent == []
     assert text.replace("b()", "c()") in tree[TARGET]
+
+
+def test_words_stay_in_code_whose_earlier_source_is_not_known():
+    merged = merge_lines(
+        "", code("<b>текст</b>", "a(1) // раз"), code("<b>text</b>", "a(2) // do it")
+    )
+    assert merged.translated(["делай"]) == code("<b>текст</b>", "a(2) // делай")
 
 
 def items(labels, words):

@@ -13,6 +13,7 @@ _WORDS = re.compile(rf"""(?P<string>"(?:[^"\\]|\\.)*+"|(?<!\w)'(?:[^'\\]|\\.)*+'
 _CODE_MARK = re.compile(r"[=(){};<>]")
 _PROSE = re.compile(r"(?![@\[]|(?:import|export|const|let|var|eslint\S*) ).*?\b[^\W\d_]++ [^\W\d_]")
 _CODE = re.compile(r"[;{(]$|^[^`]*? = ")
+_FOREIGN_WORDS = re.compile(r"[^\W\0-\u024f]++(?: [^\W\0-\u024f]++)*+")
 # Longer lines are data, and more strings in one would make too many guesses.
 _LONGEST_LINE, _MOST_PARTS = 500, 4
 
@@ -78,6 +79,16 @@ def readings(theirs: CodeLine, ours: CodeLine) -> Iterator[tuple[str, str]]:
             yield theirs.filled([old for old, _ in choice]), ours.filled([new for _, new in choice])
     elif not (theirs.spans or ours.spans or _CODE_MARK.search(theirs.text + ours.text)):
         yield theirs.indent + ours.text.strip(), ours.indent + theirs.text.strip()
+
+
+def differs_in_words(theirs: CodeLine, ours: CodeLine) -> bool:
+    """Whether a line of code is the other but for words in another alphabet."""
+    if theirs.has_comment or max(len(theirs.text), len(ours.text)) > _LONGEST_LINE:
+        return False
+    around = _FOREIGN_WORDS.split(theirs.text)
+    is_telling = 1 < len(around) <= _MOST_PARTS and any(map(str.strip, around))
+    pattern = r"[A-Za-z][A-Za-z ]{0,60}".join(map(re.escape, around))
+    return is_telling and re.fullmatch(pattern, ours.text) is not None
 
 
 def sentences(lines: Sequence[CodeLine]) -> Iterator[range]:

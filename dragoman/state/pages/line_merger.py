@@ -2,9 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby
 
-from dragoman.state.pages.comments import CodeLine, is_prose, readings, sentences, spread
+from dragoman.state.pages.comments import (
+    CodeLine,
+    differs_in_words,
+    is_prose,
+    readings,
+    sentences,
+    spread,
+)
 from dragoman.state.pages.lines import TOP, LineChanges, line_digests, split_digests
 
 # Of edited lines and changed ones, to be compared.
@@ -81,7 +88,13 @@ class LineMerger:
                 theirs = self._theirs[self._human.kept[index]]
                 if theirs.opening == self._ours[number].opening:
                     parts[number] = [theirs.text]
-        return self._merge(parts.items(), is_whole=False)
+        if not self._base and len(self._theirs) == len(self._ours):
+            pairs = enumerate(zip(self._theirs, self._ours, strict=True))
+            parts |= {
+                n: [theirs.text] for n, (theirs, ours) in pairs if differs_in_words(theirs, ours)
+            }
+        is_whole = [*chain(*parts.values())] == [line.text for line in self._theirs]
+        return self._merge(parts.items(), is_whole)
 
     def _own(self, number: int) -> _Part:
         return number, self._carried.get(number, [self._ours[number].text])
