@@ -70,11 +70,14 @@ class Carrier:
         if len(fragments) > _MOST_LITERALS:
             return None
         spellings = {one: self._spellings(one, fragments) for one in held}
+        guesses = _guesses(self._options(wanted, spellings))
         if earlier:
-            then = self._source.destinations_in(source.block.kind, earlier)
-            exchanged = _exchanged(*self._unpaired([one.text for one in then], target))
+            then = [one.text for one in self._source.destinations_in(source.block.kind, earlier)]
+            exchanged = _exchanged(*self._unpaired(then, target))
             spellings |= {one: [exchanged[one.text]] for one in held if one.text in exchanged}
-        for guess in islice(_guesses(self._options(wanted, spellings)), _MOST_GUESSES):
+            known = dict(zip((one for one in wanted if one.is_destination), then, strict=False))
+            guesses = chain([known], _guesses(self._options(wanted, spellings)))
+        for guess in islice(guesses, _MOST_GUESSES):
             edits = (Edit(one.start, one.end, guess[one]) for one in sorted(guess))
             if _digest(source, splice(source.block.content, edits)) == record.written_for:
                 return _replaced(target.block.content, spellings, wanted, guess)
@@ -154,7 +157,7 @@ def _replaced(
     for one in wanted:
         successors[one.sort, guess.get(one, one.text)].add(one.text)
     changed = {(one.sort, old) for one, old in guess.items() if old != one.text}
-    edits, used = [], set()
+    edits = []
     for one, texts in spellings.items():
         origins = [key for old in texts if (key := (one.sort, old)) in successors]
         # One that has its source's very spelling stands for no other.
@@ -164,8 +167,7 @@ def _replaced(
             if len(new) > 1:
                 return None
             edits.append(Edit(one.start, one.end, _localized(one, origins[0][1], new.pop())))
-            used.update(origins)
-    return splice(text, edits) if changed <= used else None
+    return splice(text, edits) if edits else None
 
 
 def _localized(own: Literal, old: str, new: str) -> str:

@@ -83,7 +83,7 @@ def readings(theirs: CodeLine, ours: CodeLine) -> Iterator[tuple[str, str]]:
 
 def differs_in_words(theirs: CodeLine, ours: CodeLine) -> bool:
     """Whether a line of code is the other but for words in another alphabet."""
-    if theirs.has_comment or max(len(theirs.text), len(ours.text)) > _LONGEST_LINE:
+    if is_prose(ours.comment) or max(len(theirs.text), len(ours.text)) > _LONGEST_LINE:
         return False
     around = _FOREIGN_WORDS.split(theirs.text)
     is_telling = 1 < len(around) <= _MOST_PARTS and any(map(str.strip, around))
