@@ -34,6 +34,7 @@ NOT_PROSE = re.compile(
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
+FENCE_TITLE = re.compile(r'^( *```.*?title=)"[^"\n]*"', re.MULTILINE)
 BOX = re.compile(r" {,3}(?:!!! |\?\?\?\+? |=== |\[\^\w+\]:$)")
 NOT_WORDS = re.compile(
     r"\{\{.*?\}\}|\{[^{}]*\}|\S+://\S+|:[\w-]+:|\[[!^][\w-]+\]|\$\$.*?\$\$", re.DOTALL
@@ -77,7 +78,8 @@ def translate_all(sources, model):
 
 
 def is_intact(source, target):
-    return structure(unindented(source)) == structure(unindented(target))
+    before, after = (structure(unindented(FENCE_TITLE.sub(r"\1", one))) for one in (source, target))
+    return before == after
 
 
 def report_structure(name, sources, targets):
