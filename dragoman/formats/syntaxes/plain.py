@@ -1,15 +1,19 @@
 """Patterns for values without branches."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from dragoman.formats.syntaxes.addresses import link_fault
 from dragoman.formats.syntaxes.markup import markup_fault
 from dragoman.formats.syntaxes.placeholders import placeholder_fault
-from dragoman.formats.syntaxes.registry import syntaxes_in
+from dragoman.formats.syntaxes.registry import COMMON_SYNTAX, syntaxes_in
 from dragoman.formats.syntaxes.slips import typing_fault
 from dragoman.model.failures import Finding
 from dragoman.model.units import Phrase
+
+# In the common syntax, only a text with one of these has a placeholder, tag or link to break.
+_COMMON_SIGNS = re.compile(r"[{$<\]]")
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,9 @@ class PlainPattern:
     def check(self, value: str, locale: str, strict: bool) -> Iterator[Finding]:
         phrase = self.phrase
         if value == phrase.text:
+            return
+        is_common = phrase.syntax == COMMON_SYNTAX
+        if is_common and not (strict or _COMMON_SIGNS.search(phrase.text + value)):
             return
         syntaxes = syntaxes_in(phrase.syntax).values()
         has_tags = all(each.has_tags for each in syntaxes)

@@ -6,12 +6,15 @@ from datetime import datetime
 from dragoman.service.store.database import Connection
 from dragoman.service.types.translations import Conflict, State, Translation
 
+_STAGE, _IN_FLIGHT = map(Translation._fields.index, ("stage", "in_flight"))
+_STATES = {state.value: state for state in State}
+
 # One JSON value for all rows: decoding it costs a fraction of decoding each column.
 _LOAD = """
 SELECT json_agg(json_build_array(
-    t.key_id, t.stage, t.in_flight, x.ancestor, x.repository, t.value, t.source_digest, t.made_for,
-    t.author, t.edited, t.base, t.proposed, t.proposed_by_model, t.released, t.suggestion,
-    t.doubt, t.suggestion_doubt
+    t.value, t.stage, t.source_digest, t.made_for, t.author, t.edited, t.base, t.proposed,
+    t.proposed_by_model, t.in_flight, t.released, t.suggestion, t.doubt, t.suggestion_doubt,
+    x.repository, x.ancestor, t.key_id
 ))
 FROM translations t LEFT JOIN conflicts x USING (key_id, locale)
 WHERE t.locale = $1 AND t.key_id = ANY($2)
@@ -44,12 +47,12 @@ async def load_translations(
 ) -> dict[int, Translation]:
     rows = await connection.fetchval(_LOAD, locale, list(key_ids))
     loaded = {}
-    for key_id, stage, in_flight, ancestor, repository, value, *rest in rows or ():
-        middle, last = rest[:-4], rest[-4:]
-        conflict = None if repository is None else Conflict(ancestor, repository)
-        loaded[key_id] = Translation._make(
-            (value, State(stage), *middle, tuple(in_flight), *last, conflict)
-        )
+    for row in rows or ():
+        key_id, ancestor = row.pop(), row.pop()
+        row[_STAGE], row[_IN_FLIGHT] = _STATES[row[_STAGE]], tuple(row[_IN_FLIGHT])
+        if row[-1] is not None:
+            row[-1] = Conflict(ancestor, row[-1])
+        loaded[key_id] = Translation._make(row)
     return loaded
 
 

@@ -77,10 +77,17 @@ def first_seen(
 ) -> Translation:
     value, stage, author = _described(merged)
     made_for = source_digest if merged and not merged.outdated else ""
+    if is_plain(merged, proposed):
+        return Translation(
+            value, stage, source_digest, made_for, author, base=value, released=value
+        )
     taken = Translation(value, stage, source_digest, made_for, author, base=value)
-    if proposed or (merged and (merged.fault or merged.doubt or merged.is_stale)):
-        return compare(taken, merged, proposed)
-    return taken._replace(released=value)
+    return compare(taken, merged, proposed)
+
+
+def is_plain(merged: GitValue | None, proposed: GitValue | None) -> bool:
+    """Whether the default branch's value, or its absence, is all that there is to know."""
+    return not (proposed or (merged and (merged.fault or merged.doubt or merged.is_stale)))
 
 
 def compare(

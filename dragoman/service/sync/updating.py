@@ -23,7 +23,7 @@ from dragoman.service.store.translations import (
 )
 from dragoman.service.sync.authors import is_news_from_person
 from dragoman.service.sync.carrying import find_predecessors
-from dragoman.service.sync.comparison import compare, first_seen, lost_in_flight, revived
+from dragoman.service.sync.comparison import compare, first_seen, is_plain, lost_in_flight, revived
 from dragoman.service.sync.identity import KeyChanges
 from dragoman.service.sync.overwritten import disputed_by, is_publication_merged, written_values
 from dragoman.service.sync.reading import CatalogReading
@@ -250,6 +250,9 @@ class KeyUpdate:
                 self.tally.rejected.append(f"{target.file.item.target}: {found.fault}")
             if old is None:
                 first[key.id] = first_seen(key.source_digest, merged, proposed)
+                continue
+            # Most keys are as an import would find them, which is far quicker to tell.
+            if is_plain(merged, proposed) and old == first_seen(key.source_digest, merged, None):
                 continue
             # A reworded msgid is a new key to the target, but a person's text is still the one
             # to update.

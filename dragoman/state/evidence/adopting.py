@@ -62,7 +62,8 @@ def _with_source(versions: Iterable[Revision]) -> Iterator[Revision]:
 def _adopt_catalog(files: Files, versions: Sequence[Revision]) -> Lockfile | None:
     """A value is outdated if the target had it already when its key had another source."""
     item, state = files.item, files.open_catalog()
-    values, later = state.catalog.values, source_texts(item, files.source)
+    values = state.catalog.values
+    later = {unit.key: unit.source for unit in state.catalog.units}
     written_for: dict[str, str] = {}
     open_keys = set(values)
     lines = _bare_lines(files.source)
@@ -74,14 +75,14 @@ def _adopt_catalog(files: Files, versions: Sequence[Revision]) -> Lockfile | Non
         changed = {key for key, _ in sources.items() - later.items()} & open_keys
         later = {**later, **sources}
         with suppress(FileError):
-            held = version.files(None).open_catalog().catalog.values if changed else {}
+            is_same = not changed or version.target == files.target
+            held = values if is_same else version.files(None).open_catalog().catalog.values
             written_for |= {key: sources[key] for key in changed if held.get(key) == values[key]}
             open_keys -= {key for key in changed if held.get(key) != values[key]}
-    units = {unit.id: unit for unit in state.units if unit.id in written_for and unit.prose}
     older = {
-        unit_digest(key): written_for[key]
-        for key, unit in units.items()
-        if written_for[key] != unit.source
+        unit_digest(unit.key): written_for[unit.key]
+        for unit in state.catalog.units
+        if unit.phrases and written_for.get(unit.key, unit.source) != unit.source
     }
     # Should such a key come back, its record shows whether the text is still right for it.
     departed = [
