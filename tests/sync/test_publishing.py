@@ -1,12 +1,16 @@
 """From the database to git and the CDN."""
 
 import asyncio
+from unittest.mock import Mock
 
 import pytest
 
+from dragoman.model.plans import Redo, Work
+from dragoman.service.publishing import status
 from dragoman.service.publishing.branch import TranslationBranch
-from dragoman.service.publishing.project import ProjectRepository
+from dragoman.service.publishing.project import ProjectRepository, open_project_repository
 from dragoman.service.sync.publishing import PublicationError
+from dragoman.state.assembly import assemble_item
 from dragoman.state.files import read_files
 from tests.support.catalog_projects import as_files, l10n
 from tests.support.checkouts import BRANCH
@@ -231,3 +235,29 @@ async def test_a_reviewers_fix_counts_as_unpublished_while_the_cdn_lacks_it(cata
     await app.publish()
 
     assert not (await app.key("save")).unpublished and await app.cdn() == {"save": "Sichern"}
+
+
+async def test_a_publication_checks_the_whole_catalog_only_if_it_mends_a_value(
+    catalog_project, monkeypatch
+):
+    app = await catalog_project({"en.json": {"hi": "Hello {name}", "save": "Save this once"}})
+    await app.push({"de.json": {"hi": "Hallo {nmae}", "save": "Sichern"}})
+    repository = await open_project_repository(app.database, app.context.settings, app.project.id)
+    [item] = (await repository.config((await repository.fetch()).head)).items
+    branch = TranslationBranch(repository)
+    await branch.save(lambda tree: assemble_item(tree, Work(item, 0), {}, Redo.NOTHING).changes)
+    check = Mock(wraps=status.has_bad_human_text)
+    monkeypatch.setattr(status, "has_bad_human_text", check)
+
+    async def current_and_checks():
+        return (await branch.status()).coverage[0].current, check.call_count
+
+    assert await current_and_checks() == (0, 1)
+    for key, value, expected in [
+        ("save", "Speichern", (0, 1)),
+        ("hi", "Hallo {name}", (1, 2)),
+        ("save", "Ablegen", (1, 2)),
+    ]:
+        await app.edit(key, value)
+        await app.publish()
+        assert await current_and_checks() == expected
