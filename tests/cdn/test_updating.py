@@ -6,8 +6,8 @@ import pytest
 
 from dragoman.model.failures import ConfigError, UnavailableError
 from dragoman.service.cdn.storage import Storage, open_storage
-from dragoman.service.store.cdn import read_entries, read_layout
-from dragoman.service.store.database import transaction
+from dragoman.service.store.cdn import read_layout
+from dragoman.service.store.served_values import ServedValues, read_served
 from dragoman.settings import Settings
 from tests.support.catalog_projects import as_files, l10n
 
@@ -193,6 +193,21 @@ def test_a_bucket_without_keys_is_refused(monkeypatch):
         open_storage(Settings())
 
 
+async def test_a_large_catalog_keeps_its_order_as_parts_of_it_change(catalog_project):
+    english = {f"key{number}": f"Text {number}" for number in range(600)}
+    german = {name: f"Wort {name}" for name in list(english)[300:]}
+    app = await catalog_project({"en.json": english, "de.json": german})
+
+    german = {"key0": "Erstes", **german, "key599": "Letztes"}
+    await app.push({"de.json": german})
+    assert list((await app.cdn()).items()) == list(german.items())
+
+    del english["key0"], german["key0"]
+    await app.push({"en.json": english | {"new": "New"}})
+    assert await app.cdn() == german
+    assert await app.cdn("en/translations.json") == english | {"new": "New"}
+
+
 async def test_many_catalogs_beside_a_large_one_share_one_look_at_the_table(catalog_project):
     large = {f"key{number}": "Text" for number in range(500)}
     await catalog_project({"en.json": large}, "large")
@@ -200,8 +215,12 @@ async def test_many_catalogs_beside_a_large_one_share_one_look_at_the_table(cata
     app = await catalog_project({"L10N.md": l10n(sources={"en/*.json": "{locale}"}), **files})
     scanned = "SELECT seq_tup_read FROM pg_stat_xact_user_tables WHERE relname = 'translations'"
 
-    async with transaction(app.database) as connection:
+    async with (
+        app.database.acquire() as connection,
+        connection.transaction(isolation="repeatable_read"),
+    ):
         layout = await read_layout(connection, app.project.id)
         before = await connection.fetchval(scanned)
-        assert len(await read_entries(connection, layout.catalogs, "de", False)) == len(files)
+        read = await read_served(connection, layout.catalogs, "de", ServedValues(), unmerged=False)
+        assert len(read.ranges) == len(files)
         assert await connection.fetchval(scanned) - before < 2 * len(large)

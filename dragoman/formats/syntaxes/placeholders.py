@@ -20,7 +20,7 @@ def placeholder_fault(phrase: Phrase, translation: str, *, may_omit: bool) -> st
         translation = syntax.isolate(phrase, translation)
     wanted = find_placeholders(phrase.syntax, phrase.text)
     found = find_placeholders(phrase.syntax, translation)
-    if not wanted and not found:
+    if [each.text for each in wanted] == [each.text for each in found]:
         return None
     wanted_identities = {placeholder.identity for placeholder in wanted}
     found_identities = {placeholder.identity for placeholder in found}

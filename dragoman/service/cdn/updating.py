@@ -21,19 +21,20 @@ from dragoman.service.store.activity import ActivityLog, Stopwatch
 from dragoman.service.store.cdn import CdnFile, CdnLayout
 from dragoman.service.store.database import Connection, Database
 from dragoman.service.store.projects import read_project
+from dragoman.service.store.served_values import ServedValues, read_served
 from dragoman.service.types.actions import SyncAction
 from dragoman.service.types.projects import Project
 
 
 class _Rendered(NamedTuple):
-    # All that the files depend on.
-    basis: object
+    values: ServedValues
+    layout: CdnLayout | None
     files: Mapping[str, bytes]
     key_count: int
 
 
-# By the size of the files. Most updates leave most languages as they are.
-_rendered = LruCache[_Rendered](40_000_000)
+# In bytes. Most updates leave most languages as they are.
+_rendered = LruCache[_Rendered](64_000_000)
 
 
 async def update_cdn(
@@ -108,7 +109,7 @@ class _CdnUpdate:
 
     async def _update_locale(self, layout: CdnLayout, locale: str) -> Collection[str]:
         """Returns the paths of the locale's files."""
-        _, rendered, keys = await self._render(layout, locale)
+        *_, rendered, keys = await self._render(layout, locale)
         contents = {
             f"{folder}/{name}": content
             for code in layout.languages[locale]
@@ -123,20 +124,21 @@ class _CdnUpdate:
         return contents
 
     async def _render(self, layout: CdnLayout, locale: str) -> _Rendered:
-        connection, project = self.connection, self.project
-        key = self.database, project.id, locale
-        async with connection.transaction(isolation="repeatable_read"):
-            version = await cdn.read_version(connection, project.id, locale)
-            basis = version, layout, project.cdn_unmerged
-            if (known := _rendered.find(key)) and known.basis == basis:
-                return known
-            entries = await cdn.read_entries(
-                connection, layout.catalogs, locale, project.cdn_unmerged
-            )
-        named = {layout.namespaces[catalog]: found for catalog, found in entries.items()}
-        files = await asyncio.to_thread(render_locale, named)
-        rendered = _Rendered(basis, files, sum(map(len, entries.values())))
-        _rendered.put(key, rendered, sum(map(len, set(files.values()))) + 10_000)
+        key = self.database, self.project.id, locale
+        known = _rendered.find(key) or _Rendered(ServedValues(), None, {}, 0)
+        values = await read_served(
+            self.connection,
+            layout.catalogs,
+            locale,
+            known.values,
+            unmerged=self.project.cdn_unmerged,
+        )
+        rendered = known._replace(values=values)
+        if (values.ranges, layout) != (known.values.ranges, known.layout):
+            rendered = await asyncio.to_thread(_render, values, layout)
+        _rendered.put(
+            key, rendered, values.size + sum(map(len, {*rendered.files.values()})) + 10_000
+        )
         return rendered
 
     async def _write(self, locale: str, contents: Mapping[str, bytes], key_count: int) -> int:
@@ -164,6 +166,11 @@ class _CdnUpdate:
         await self.storage.delete(self.project.slug, paths)
         await cdn.forget_cdn_files(self.connection, self.project.id, paths)
         await self.log.record(SyncAction.CDN_FILES_DELETED, count=len(paths))
+
+
+def _render(values: ServedValues, layout: CdnLayout) -> _Rendered:
+    named = {layout.namespaces[catalog]: found for catalog, found in values.by_catalog().items()}
+    return _Rendered(values, layout, render_locale(named), sum(map(len, named.values())))
 
 
 def _uncertain(file: CdnFile) -> CdnFile:

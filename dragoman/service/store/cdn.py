@@ -1,4 +1,4 @@
-"""What the CDN is rendered from, and the record of the files that it holds."""
+"""The layout of the CDN, and the record of the files that it holds."""
 
 import asyncio
 from collections.abc import AsyncIterator, Collection, Iterable, Mapping
@@ -17,7 +17,6 @@ from dragoman.service.store.database import (
     execute_each,
     locking_connection,
 )
-from dragoman.service.types.translations import ServedValue
 
 
 @dataclass(frozen=True)
@@ -110,57 +109,6 @@ async def save_namespaces(
 async def forget_namespaces(connection: Connection, project_id: int) -> None:
     query = "UPDATE catalogs SET namespace = NULL, is_root = false WHERE project_id = $1"
     await connection.execute(query, project_id)
-
-
-async def read_version(connection: Connection, project_id: int, locale: str) -> str:
-    """Changes whenever the locale's entries may, at a fraction of the cost of reading them."""
-    version: str = await connection.fetchval(
-        """SELECT concat(
-               (SELECT sum(change) FROM changed_ranges
-                WHERE project_id = $1 AND locale IN ($2, '')),
-               array_agg((c.id, c.fingerprint, c.source_locale, g.retired) ORDER BY c.id)
-           )
-           FROM catalogs c LEFT JOIN catalog_targets g ON g.catalog_id = c.id AND g.locale = $2
-           WHERE c.project_id = $1 AND NOT c.is_page""",
-        project_id,
-        locale,
-    )
-    return version
-
-
-async def read_entries(
-    connection: Connection, catalog_ids: Collection[int], locale: str, unmerged: bool
-) -> dict[int, list[ServedValue]]:
-    """By catalog, the values that may be served. In a catalog's own language, its source."""
-    # One join for all catalogs: a subquery for each is planned for the largest of any project.
-    rows = await connection.fetch(
-        """WITH offered AS (
-               SELECT k.catalog_id, k.id, k.place, k.nests_forms, CASE
-                   WHEN lower(replace(c.source_locale, '_', '-')) = $2 THEN k.source
-                   -- A publication that awaits its merge outranks machine text.
-                   WHEN t.in_flight @> jsonb_build_array(t.released) AND t.state <> 'outdated'
-                       THEN t.released
-                   WHEN $3 AND t.proposed_by_model THEN t.proposed
-                   ELSE t.released END AS served
-               FROM keys k JOIN catalogs c ON c.id = k.catalog_id
-               LEFT JOIN catalog_targets g ON g.catalog_id = c.id AND g.locale = $2
-               -- The limit rules out a plan that reads the translations of all projects.
-               LEFT JOIN LATERAL (
-                   SELECT * FROM translations WHERE key_id = k.id AND locale = $2 LIMIT 1
-               ) t ON NOT g.retired
-               WHERE k.catalog_id = ANY($1) AND NOT k.retired
-           )
-           SELECT id, entries FROM catalogs LEFT JOIN (
-               SELECT catalog_id,
-                      json_agg(json_build_array(place, nests_forms, served) ORDER BY id) AS entries
-               FROM offered WHERE served IS NOT NULL GROUP BY catalog_id
-           ) AS found ON catalog_id = id
-           WHERE id = ANY($1) ORDER BY path""",
-        list(catalog_ids),
-        locale,
-        unmerged,
-    )
-    return {row["id"]: row["entries"] or [] for row in rows}
 
 
 async def read_cdn_files(connection: Connection, project_id: int) -> dict[str, CdnFile]:
