@@ -40,6 +40,8 @@ KINDS = [
     "on export split Timber; translate export; reword Candle; translate;"
     " review main de Candle lightly; remove Kettle; translate; review export de Candle lightly;"
     " accept export squash deleted; ship export squash deleted",
+    "on export move Island target; translate export; on export reword Lantern; translate;"
+    " accept export squash kept; ship export rebase deleted; fix de Juniper wholly",
     "prefer main main; on export reword Umber; translate export; review export de own lightly;"
     " accept export squash deleted; reword Zephyr; translate; review main de Velvet lightly;"
     " settle; ship export squash deleted",

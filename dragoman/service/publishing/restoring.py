@@ -22,7 +22,7 @@ from dragoman.service.publishing.features import arrival, base_of, is_merged
 from dragoman.service.publishing.joining import Joined
 from dragoman.service.publishing.layout import BranchLayout
 from dragoman.service.publishing.merging import BranchMerge, files_of
-from dragoman.service.publishing.past_edits import record_past_edits
+from dragoman.service.publishing.past_edits import config_of, record_past_edits
 from dragoman.service.publishing.pull_requests import update_pull_requests
 from dragoman.service.types.destinations import Destination
 from dragoman.service.types.projects import Project
@@ -31,8 +31,12 @@ from dragoman.state.editing import write_texts
 from dragoman.state.files import read_files
 from dragoman.state.item_state import UnitState
 from dragoman.state.merging import merge_item
+from dragoman.state.moves import moved_from
 
 _MOST_COMMITS = 500
+
+# A commit's parent, and the trees before and after the commit.
+_Step = tuple[str, CommitTree, CommitTree]
 
 
 @dataclass(frozen=True)
@@ -131,56 +135,72 @@ def _restored(
     project, tree, start = branch.repository.project, merge.tree, history.tree(meeting.start)
     items = items_at(history, project, merge.source)
     own = [history.tree(commit) for commit in (*meeting.feature, meeting.proposed) if commit]
-    changed, plain = (
-        {path for one in own for path in one.changes_since(start)},
-        history.tree(merge.source),
-    )
+    changed = {path for one in own for path in one.changes_since(start)}
+    plain = history.tree(merge.source)
+    steps = {} if meeting.taken_in else _steps_since(history, meeting.start, merge.source)
 
-    def corrected(commit: str, item: Item) -> CommitTree:
-        all_items = items_at(history, project, commit)
-        return record_past_edits(
-            history, commit, history.tree(commit), all_items, [item], fork=None
-        )
+    def corrected(commit: str, item: Item, files: CommitTree | None = None) -> CommitTree:
+        known = items_at(history, project, commit)
+        files = history.tree(commit) if files is None else files
+        if moved_from(files, config_of(known), [item]):
+            raise _StillMovingError
+        return record_past_edits(history, commit, files, known, [item], fork=None)
 
     for item in items:
         if item.target not in changed or not branch.destination.covers(item.locale):
             continue
         with suppress(FileError):
-            others = _default_sides(history, meeting, own, merge.source, item)
+            arrivals = _before_arrival(item, start, own, steps.get(item.target, ()))
+            others = [meeting.taken_in] if meeting.taken_in else arrivals
             for side, base in (*meeting.feature.items(), *zip(others, repeat(meeting.start))):
                 if _may_have_more(history.tree(side), item, history.tree(base), plain):
-                    tree = _with_texts_of(corrected(side, item), item, corrected(base, item), tree)
+                    with suppress(_StillMovingError):
+                        now = corrected(merge.source, item, tree)
+                        new = _with_texts_of(
+                            corrected(side, item), item, corrected(base, item), now
+                        )
+                        tree = tree if new.id == now.id else new
     return Joined(tree)
 
 
+class _StillMovingError(Exception):
+    """Without its lockfile beside it, a target would pass for a person's current translation."""
+
+
 def _may_have_more(side: CommitTree, item: Item, start: CommitTree, now: CommitTree) -> bool:
-    """Reads no file."""
-    if not (side.entry(item.source) and side.entry(item.target)):
+    """Reads no file. Only a source that both branches had can have had a conflict."""
+    if not (start.entry(item.source) and side.entry(item.source) and side.entry(item.target)):
         return False
     is_taken_whole = all(side.entry(path) == now.entry(path) for path in files_of(item))
     return side.entry(item.target) != start.entry(item.target) and not is_taken_whole
 
 
-def _default_sides(
-    history: History, meeting: Meeting, own: Sequence[CommitTree], head: str, item: Item
+def _steps_since(history: History, start: str, head: str) -> dict[str, list[_Step]]:
+    """By path, those of the default branch that changed a version of it that `start` lacks."""
+    since = {commit.id for commit in islice(history.between(start, head), _MOST_COMMITS)}
+    first, found = history.tree(start), dict[str, list[_Step]]()
+    for commit, before, after in takewhile(lambda s: s[0].id in since, history.steps_back(head)):
+        for path in after.changes_since(before):
+            if before.entry(path) not in (first.entry(path), None):
+                found.setdefault(path, []).append((str(commit.parent_ids[0]), before, after))
+    return found
+
+
+def _before_arrival(
+    item: Item, start: CommitTree, own: Sequence[CommitTree], steps: Sequence[_Step]
 ) -> Iterator[str]:
-    """The default branch just before it got texts of the feature's `own` trees.
+    """The default branch's commits just before it got texts of the feature's `own` trees.
 
     What it had lost by then, somebody meant to take back.
     """
-    if meeting.taken_in:
-        yield meeting.taken_in
+    if not steps:
         return
-    start = history.tree(meeting.start)
     brought = {text for tree in own for text in _texts(tree, item)} - _texts(start, item)
     whole = {tree.entry(item.target) for tree in own} - {start.entry(item.target)}
-    since = {commit.id for commit in islice(history.between(meeting.start, head), _MOST_COMMITS)}
-    for commit, before, after in takewhile(lambda s: s[0].id in since, history.steps_back(head)):
-        old, new = before.entry(item.target), after.entry(item.target)
-        if old not in (new, start.entry(item.target), None) and (
-            new in whole or (brought & _texts(after, item)) - _texts(before, item)
-        ):
-            yield str(commit.parent_ids[0])
+    for commit, before, after in steps:
+        is_whole = after.entry(item.target) in whole
+        if is_whole or (brought & _texts(after, item)) - _texts(before, item):
+            yield commit
 
 
 def _with_texts_of(side: CommitTree, item: Item, base: CommitTree, now: CommitTree) -> CommitTree:

@@ -100,8 +100,10 @@ class Tidying:
             if await restore_dropped(layout, await repository.last_seen(), meeting):
                 heirs.add(meeting.branch)
             head = head if meeting.branch else ""
-        if head != notes.feature_head:
-            await branch.change_notes(partial(replace, feature_head=head))
+        # From here on the feature itself shows what it took from a branch that is gone.
+        pushed = notes.pushed if destination.name in snapshot.tips else ""
+        if (head, pushed) != (notes.feature_head, notes.pushed):
+            await branch.change_notes(partial(replace, feature_head=head, pushed=pushed))
         return heirs
 
     async def _end_if_over(
