@@ -8,7 +8,8 @@ from dragoman.model.sites import Site
 
 FRONT_MATTER = re.compile(r"[\s\ufeff]*+(---|\+\+\+)(.*?)\n\1", re.DOTALL)
 _SETTING = re.compile(
-    r"""^(\w++)[ \t]*+[:=][ \t]*+(?:"(.*)"|'(.*)'|([^\s|>].*?))(?:[ \t]+#.*)?\s*?$""", re.MULTILINE
+    r"""^(\w++)[ \t]*+[:=][ \t]*+(?:"(.*)"|'(.*)'|([^\s|>].{0,500}?))(?:[ \t]+#.*)?\s*?$""",
+    re.MULTILINE,
 )
 _DATE = re.compile(r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)")
 _TOKEN = re.compile(r":(\w++)")

@@ -8,6 +8,8 @@ import pytest
 import tomlkit
 import yaml
 
+from dragoman.check.repository import check_repository
+from dragoman.config.loading import load_config
 from dragoman.formats.registry import format_of
 from tests.support.catalogs import refusal
 from tests.support.model import scramble
@@ -128,6 +130,16 @@ def test_mkdocs_gets_translations_in_the_entry_of_each_language():
     tree.edit("mkdocs.yml", "- Sailing boats:", "- Rafts:")
     assert set(sent_by_run(tree)) == {"Rafts"}
     assert "Sailing" not in tree["mkdocs.yml"]
+
+
+def test_labels_that_mintlify_shows_in_every_language_are_named():
+    english = {"language": "en", "groups": [{"group": "Ships", "pages": ["boats"]}]}
+    shared = {"navbar": {"links": [{"label": "Help"}]}, "footer": {"socials": {"x": "/x"}}}
+    text = json.dumps({"navigation": {"languages": [english]}, **shared})
+    tree = translated("docs.json", "docs.json", text, pages=["boats"])
+    items = check_repository(tree, load_config(tree)).items
+    [finding] = [one for item in items for one in item.findings]
+    assert "`navbar`" in finding.message and not finding.is_error
 
 
 def test_mintlify_gets_the_navigation_with_the_pages_that_are_translated():

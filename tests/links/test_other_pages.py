@@ -41,6 +41,7 @@ def errors(tree):
     return [one for item in items for one in item.findings if one.is_error]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("config", CONFIGS)
 def test_a_link_follows_the_address_that_hugo_makes_of_a_translated_title(config):
     tree = MemoryTree({**HUGO, "hugo.toml": "", config: CONFIGS[config]})

@@ -1,7 +1,7 @@
 """Strings in markup that read like prose, though nothing shows whether a reader sees them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from dragoman.formats.markdown.dialects.wording import is_wording, script_strings
 from dragoman.formats.markdown.passages import ParsedRegion
@@ -25,7 +25,7 @@ def find_unread(leaf: Leaf, parsed_regions: Sequence[ParsedRegion]) -> Iterator[
         for piece in parsed.pieces if parsed.region.placement.is_markdown else ():
             is_markup = piece.kind in (PieceKind.TAG, PieceKind.MARKER)
             if is_markup and not _UNSHOWN.match(text, piece.start):
-                taken = [region.start for region in piece.regions]
+                taken = {region.start for region in piece.regions}
                 yield from _in_script(text, piece.start, piece.end, taken)
 
 
@@ -36,7 +36,7 @@ def unread_settings(content: str) -> Iterator[str]:
     )
 
 
-def _in_script(text: str, start: int, end: int, taken: Sequence[int]) -> Iterator[str]:
+def _in_script(text: str, start: int, end: int, taken: Container[int]) -> Iterator[str]:
     has_labels = _LABELS.search(text, start, end)
     for key, (first, last) in script_strings(text, start, end):
         words = text[first:last]

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 from functools import cached_property
 
 from dragoman.formats.navigation.data_files import Data, data_of, spelled
@@ -9,6 +10,8 @@ from dragoman.formats.navigation.languages import ListedLanguages
 from dragoman.formats.navigation.menus import Label, labelled
 from dragoman.formats.trees.json_file import JsonFile
 from dragoman.formats.trees.nodes import Node, TreeFile
+from dragoman.model.failures import Finding
+from dragoman.model.units import Unit
 
 _TITLES = ("group", "tab", "anchor", "dropdown", "item", "product", "label", "header")
 _LABELS = (*_TITLES, "description", "tag", "content")
@@ -16,6 +19,7 @@ _SECTIONS = ("pages", "groups", "tabs", "anchors", "dropdowns", "menu", "product
 _WITHIN = (*_SECTIONS, "global", "navbar", "footer", "banner", "links", "items", "primary")
 # These are said of a language, and are no part of its navigation.
 _OWN = ("language", "default", "hidden")
+_LABEL = re.compile(f'"(?:{"|".join(_LABELS)})":')
 # An operation such as `GET /users`, or another site.
 _NO_PAGE = re.compile(r"\s|://")
 
@@ -42,7 +46,25 @@ class MintlifyNavigation(ListedLanguages):
             )
         if '"$ref"' in spelled([entry, self.language(file, self.item.locale)]):
             raise file.error(file.text.find("$ref"), "navigation behind a `$ref` is not followed")
+        root = data_of(file, file.root)
+        outside = {name: root.get(name) for name in ("banner", "navbar", "footer")}
+        outside["global"] = root["navigation"].get("global")
+        self._shared = [
+            name
+            for name, part in outside.items()
+            if name not in entry and _LABEL.search(spelled(part))
+        ]
         return self._localized(_menu(entry))
+
+    def check(self, unit: Unit, value: str, *, strict: bool = False) -> Iterator[Finding]:
+        yield from super().check(unit, value, strict=strict)
+        # No unit stands for these, so their findings go with the first.
+        for name in self._shared if unit is self.units[0] else ():
+            message = (
+                f"all languages share the labels of `{name}`; to have them translated, "
+                f"move it into the entry of {self.item.source_locale} in `languages`"
+            )
+            yield Finding("code", message, self.item.target, is_error=False)
 
     def read_target(self, data: bytes) -> Data:
         entry = self.own_language(data)

@@ -47,7 +47,7 @@ _WORDED_SHORTCODE = re.compile(
     r"\{\{[<%]\s*+(?:accordion|admonition|alert|badge|button|callout|card|caution|collapse|hint"
     r"|info|note|panel|spoiler|tip|tooltip|warning)\s"
 )
-_ARGUMENTS = re.compile(r'(?:(?<![\w:-])([\w-]++)[ ]?=[ ]?)?"((?:[^"\\\n]|\\.)*+)"')
+_ARGUMENTS = re.compile(r'(?:(?<![\w:-])([\w-]++)[ ]?=[ ]?)?(?<!\\)"((?:[^"\\\n]|\\.)*+)"')
 # Markdoc's, as in `{% #install .wide %}`.
 _ANNOTATION = re.compile(r"\{%[ ]*+(?:[#.]\w|[\w-]++=)[^%\n]*+%\}")
 _CONDITIONS = frozenset({"case", "for", "if", "unless"})
