@@ -1,11 +1,13 @@
 """Each function lists the ways in which one promise was broken."""
 
+from datetime import datetime
 from difflib import unified_diff
 from itertools import islice
 
 from benchmarks.faults.mischief import REFUSAL
 from benchmarks.faults.steps import Draft, human_edits
 from dragoman.repository.remotes import FEATURE_PREFIX
+from workflows.crashes import MOST_CRASHES
 
 _MODEL_FAULTS = ("provider_throttled", "provider_outage", "provider_reply")
 # Of each file's difference.
@@ -61,17 +63,32 @@ def leftovers(repository):
 
 
 def needless_failures(people, stack):
-    """Only a refused push, or a model that keeps failing, may fail a job or a session."""
-    errors = [each["error"] for job in people.list_all("/jobs") for each in job["messages"]]
-    for session in people.list_all("/sessions"):
-        if session["status"] == "failed":
-            items = people.project.get(f"/sessions/{session['id']}")["items"]
-            errors += [session["error"], *(item["error"] for item in items)]
+    """Only a refused push, a model that keeps failing, or a series of kills may fail anything."""
+    kills = [kill for worker in stack.workers for kill in worker.kills]
+
+    def has_cause(error, start, end):
+        if f"the worker stopped {MOST_CRASHES} times" in error["message"]:
+            start, end = map(datetime.fromisoformat, (start, end))
+            return sum(start < kill < end for kill in kills) >= MOST_CRASHES
+        return error["kind"] in _MODEL_FAULTS or REFUSAL in error["message"]
+
     return [
         *(
             f"{error['kind']}: {error['message']}"
-            for error in filter(None, errors)
-            if error["kind"] not in _MODEL_FAULTS and REFUSAL not in error["message"]
+            for error, start, end in _errors(people)
+            if error and not has_cause(error, start, end)
         ),
         *(f"a crash: {log}" for each in (stack.api, *stack.workers) for log in each.crashes()),
     ]
+
+
+def _errors(people):
+    """Each with the start and the end of its job or session."""
+    for job in people.list_all("/jobs"):
+        for message in job["messages"]:
+            yield message["error"], job["created_at"], job["finished_at"]
+    for session in people.list_all("/sessions"):
+        if session["status"] == "failed":
+            items = people.project.get(f"/sessions/{session['id']}")["items"]
+            for each in (session, *items):
+                yield each["error"], session["queued_at"], session["finished_at"]

@@ -8,6 +8,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 
 from tests.support.gitea import Gitea, run_gitea
@@ -31,6 +32,7 @@ class Program:
     def __init__(self, name, folder, command, is_up, env=None):
         self.name = name
         self.starts = []
+        self.kills = []
         self._folder, self._command, self._is_up, self._env = folder, command, is_up, env
         self._downtime = 0.0
         self._is_over = threading.Event()
@@ -52,6 +54,7 @@ class Program:
 
     def kill(self, downtime):
         process, self._downtime = self.starts[-1], downtime
+        self.kills.append(datetime.now(UTC))
         process.signal_group(signal.SIGKILL)
         process.wait()
         logger.info("Killed %s", process.log.stem)
