@@ -2,7 +2,7 @@
 
 import re
 import subprocess
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from markdown_it import MarkdownIt
@@ -12,7 +12,7 @@ MARK = "¤"
 ANCHOR = re.compile(r"\s*\{\s*#([^\s{}]+)\s*\}\s*$")
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---$", re.DOTALL | re.MULTILINE)
 _MARKERS = re.compile(r"^(?:[\s>#*+-]|\d+[.)]\s)*")
-_LITERAL = re.compile(r"`[^`\n]+`|(?<=\]\()[^()\s]+")
+_LITERAL = re.compile(r'`[^`\n]+`|<code>[^<\n]+|(?<=\]\()[^()\s]+|(?:href|src)="[^"\n]+')
 _LOCALE = re.compile(r"/[a-z]{2}(?:-[A-Za-z]{2,4})?(?=/)")
 _PARSER = MarkdownIt().disable(["code", "html_block", "inline"])
 
@@ -104,12 +104,14 @@ def lost_lines(before, *elsewhere):
 
 def is_carried_over(line, after, english):
     """Whether its words are all in place, and only code and addresses of the English page gone."""
-    gone = [found[0] for found in _LITERAL.finditer(line) if found[0] not in after.text]
+    own = Counter(_LITERAL.findall(line))
     known = _without_locale(english)
-    if not gone or any(_without_locale(each) not in known for each in gone):
-        return False
-    kept = _squeezed(_LITERAL.sub("`", after.text))
-    return all(part in kept for part in _parts(_LITERAL.sub("`", line)))
+    wording = list(_parts(_LITERAL.sub("`", line)))
+    return any(
+        all(_without_locale(gone) in known for gone in own - Counter(_LITERAL.findall(now)))
+        for now in after.lines
+        if list(_parts(_LITERAL.sub("`", now))) == wording
+    )
 
 
 def _without_locale(text):

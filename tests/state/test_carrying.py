@@ -101,12 +101,13 @@ def test_a_link_to_another_sites_translation_stays_one():
 
 
 @pytest.mark.slow
-def test_history_shows_what_a_persons_own_address_stood_for(tmp_path):
-    source, target = "See [it](https://a.io/x), all.", "Siehe [das](https://wiki.de/z), alles."
+@pytest.mark.parametrize("own", ["https://wiki.de/z", "https://a.io/de/x#oben"])
+def test_history_shows_what_a_persons_own_address_stood_for(tmp_path, own):
+    source, target = "See [it](https://a.io/x#top), all.", f"Siehe [das]({own}), alles."
     site = WorkingCopy(tmp_path / "site", {SOURCE: page(source), TARGET: page(target, "Titel")})
     site.commit({SOURCE: page(source.replace("/x", "/y"))})
     run = site.translate()
-    assert "Siehe [das](https://a.io/y), alles." in site[TARGET]
+    assert "Siehe [das](https://a.io/y#top), alles." in site[TARGET]
     assert (run.needs, [one.human for one in run.replacements]) == ([], [target])
 
 

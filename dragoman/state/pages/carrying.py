@@ -91,7 +91,8 @@ class Carrier:
             return [*origins, literal.text]
         found = [literal.text]
         found += [self._locale.sub(one, literal.text, 1) for one in ("", f"/{self._source_locale}")]
-        if "#" in literal.text:
+        # Another site's fragment is a person's own find, and must not go unreported.
+        if "#" in literal.text and is_local(literal.text):
             found += [one.partition("#")[0] + end for one in found for end in sorted(fragments)]
         return list(dict.fromkeys(found))
 
