@@ -60,6 +60,19 @@ async def test_a_reviewer_may_mend_a_source_with_its_translation(bot, remote, st
     assert remote.read("de/b.md") == page("Noch eine.")
 
 
+async def test_a_squashed_fix_counts_for_the_source_that_its_reviewer_saw(bot, remote):
+    remote.edit("de/a.md", "THE FIRST ONE.", "Der erste.", BRANCH)
+    remote.edit("docs/a.md", "first", "foremost")
+    remote.merge("squash")
+    remote.edit("docs/a.md", "foremost", "first")
+    remote.edit("docs/b.md", "Another", "One more")
+
+    assert await bot.run() == ["One more page."]
+    remote.merge("squash")
+    assert await bot.run() == []
+    assert remote.read("de/a.md", "main").startswith("Der erste.")
+
+
 async def test_a_push_that_gets_in_between_is_merged_not_overwritten(bot, remote):
     remote.edit("docs/a.md", "third", "last")
     seen = []

@@ -16,7 +16,7 @@ from dragoman.service.publishing.configs import items_at
 from dragoman.service.publishing.forks import find_fork
 from dragoman.service.publishing.joining import join
 from dragoman.service.publishing.merging import BranchMerge, concerns, files_of
-from dragoman.service.publishing.past_edits import record_past_edits
+from dragoman.service.publishing.past_edits import record_merged_reviews, record_past_edits
 from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.store.branches import read_branches
 from dragoman.service.types.destinations import Destination, destinations_in
@@ -64,12 +64,14 @@ class BranchLayout:
         def view(history: History, _: Snapshot) -> CommitTree:
             head = snapshot.head
             history.require(head)
-            tree, items = history.tree(head), items_at(history, self.repository.project, head)
+            items_of = partial(items_at, history, self.repository.project)
+            tree, items = history.tree(head), items_of(head)
             for destination in (branch.destination for branch in branches):
                 pair = destination.within(snapshot)
                 history.require(pair.tip)
                 own = [item for item in only if destination.covers(item.locale)]
                 fork = find_fork(history, pair)
+                tree = record_merged_reviews(history, fork, tree, items_of)
                 tree = record_past_edits(history, head, tree, items, own, fork=fork)
             return tree
 

@@ -20,6 +20,7 @@ from dragoman.service.publishing.moves import (
 )
 from dragoman.service.publishing.past_edits import (
     config_of,
+    record_merged_reviews,
     record_past_edits,
     record_renames,
     record_reviews,
@@ -75,7 +76,8 @@ def merge_branch(
     plain, items = history.tree(source), items_of(source)
     proposed = history.tree(fork.tip).changes_since(history.tree(fork.start)) if fork else {}
     own = [item for item in items if is_own(item) or concerns(item, proposed)]
-    ours = record_past_edits(history, source, plain, items, own, fork=fork)
+    ours = record_merged_reviews(history, fork, plain, items_of)
+    ours = record_past_edits(history, source, ours, items, own, fork=fork)
     if fork is None:
         return BranchMerge(source, None, ours)
     sides = _Sides(shared_tree(history, fork, source), plain, history.tree(fork.tip), ours)

@@ -1,6 +1,6 @@
 """Brings the lockfiles of a commit up to date with what its history shows of its texts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from dragoman.model.cache import LruCache
 from dragoman.model.failures import FileError
@@ -82,6 +82,30 @@ def record_reviews(
     )
     changes = (record_human_edits(tree, item) for item in only if _is_edited(tree, item))
     return tree.with_changes({path: change[path] for change in changes for path in change})
+
+
+def record_merged_reviews(
+    history: History, fork: Fork | None, tree: CommitTree, items_of: Callable[[str], list[Item]]
+) -> CommitTree:
+    """The default branch's `tree`, where it has a target just as a reviewer left it.
+
+    After a squash or a rebase, only the translation branch shows which source the reviewer saw.
+    """
+    if not (fork and fork.start):
+        return tree
+    tip = history.tree(fork.tip)
+    proposed = tip.changes_since(history.tree(fork.start))
+    arrived = {path for path, entry in proposed.items() if entry and entry == tree.entry(path)}
+    items = items_of(fork.start) if arrived else []
+    merged = [
+        item
+        for item in items
+        # A source that changed on the branch too may have done so before or after the edit.
+        if item.target in arrived and item.source not in proposed
+        if tree.entry(item.lockfile) == tip.entry(item.lockfile) and _is_edited(tip, item)
+    ]
+    reviewed = record_reviews(history, fork, tip, items, merged) if merged else tip
+    return tree.with_entries({item.lockfile: reviewed.entry(item.lockfile) for item in merged})
 
 
 def _is_edited(tree: CommitTree, item: Item) -> bool:
