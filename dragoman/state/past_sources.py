@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
 
-from dragoman.formats.registry import format_of
+from dragoman.formats.registry import format_of, open_catalog
 from dragoman.model.cache import LruCache
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
-from dragoman.model.records import file_digest
+from dragoman.model.records import file_digest, unit_digest
 from dragoman.repository.history import Past
-from dragoman.state.files import Files
+from dragoman.state.catalogs import CatalogState
 from dragoman.state.pages.past_rows import PastRows
 
 MAX_COMMITS = 2000
@@ -39,7 +39,8 @@ def find_past_sources(item: Item, digests: Collection[str], past: Past) -> dict[
             break
         with suppress(FileError):
             if format_of(item.source).has_keys:
-                units = Files(item, data, None, None).open().units
+                catalog = open_catalog(item, data, None, lambda k: unit_digest(k[1]) not in digests)
+                units = CatalogState(item, catalog, None).units
                 found |= {unit.digest: unit.source for unit in units if unit.digest in digests}
             else:
                 pages = pages or PastRows(item, item.source, data)

@@ -14,6 +14,8 @@ PhraseMemo = tuple[str, str, str, str, bool]
 # The digests of the key, its source and its text, and its phrases if they were taken apart.
 _Memo = tuple[str, str, str, tuple[PhraseMemo, ...] | None]
 _TRANSLATORS = (Author.MACHINE, Author.HUMAN, Author.REVISED)
+# Storing this many memos takes as long as doing without one, so a few new ones can wait.
+_WRITES_PER_READ = 100
 
 
 class SoundKeys:
@@ -55,13 +57,14 @@ class SoundKeys:
         self, records: Mapping[str, Record], phrases: Mapping[str, list[PhraseMemo]] | None
     ) -> None:
         """The skipped keys, and those with these records, in which a check has found nothing."""
-        found = self._sound.copy()
+        found = {}
         for key, record in records.items():
             # Without a text of its own, its value came from elsewhere in the target.
             if (plain := self._others.get(key)) and plain[2] and _is_at_rest(record):
                 own = None if phrases is None else tuple(phrases.get(key, ()))
                 found[plain] = source_digest(key), record.source, record.target, own
-        memos.remember(self._name, found)
+        if len(found) * _WRITES_PER_READ >= len(self._sound):
+            memos.remember(self._name, self._sound | found)
 
 
 def _is_at_rest(record: Record) -> bool:

@@ -1,6 +1,7 @@
 """A gettext template or source-language catalog, seen for one locale."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterator, Mapping
+from functools import partial
 
 from dragoman.formats.base import BaseCatalog
 from dragoman.formats.catalog import Key, Skip
@@ -18,7 +19,8 @@ from dragoman.formats.gettext.source import (
 from dragoman.formats.gettext.writing import PoWriter, translator_notes
 from dragoman.formats.syntaxes.syntax import MessagePattern
 from dragoman.formats.text import BOM
-from dragoman.model.failures import FailureKind, Finding
+from dragoman.model.cache import LruCache
+from dragoman.model.failures import FailureKind, FileError, Finding
 from dragoman.model.items import Item
 from dragoman.model.locales import same_locale
 from dragoman.model.units import Unit
@@ -31,6 +33,8 @@ _CREDITS = (
     ("NAME OF TRANSLATORS", "Your names"),
     ("EMAIL OF TRANSLATORS", "Your emails"),
 )
+# A target that was read back to verify it is opened next, to be checked. In bytes.
+_targets = LruCache[PoFile](200_000, at_least=1)
 
 
 class GettextCatalog(BaseCatalog):
@@ -47,7 +51,7 @@ class GettextCatalog(BaseCatalog):
         if target is None and is_translated and not template.has_text_in_msgstr:
             target = source
         self._data = self._empty_target() if target is None else target
-        self._target = PoFile(FailureKind.TARGET_READ, item.target, self._data)
+        self._target = self._read_file(self._data)
         self._rule = plural_rule(item.locale, self._target)
         self._has_extra_forms: set[str] = set()
         self._target_lines: dict[str, int] = {}
@@ -81,7 +85,11 @@ class GettextCatalog(BaseCatalog):
         if not writer.is_changed and not self._data.startswith(BOM.encode()):
             return self._data
         data = writer.result()
-        written = PoFile(FailureKind.CATALOG_STRUCTURE, self.item.target, data)
+        try:
+            written = self._read_file(data)
+        except FileError as error:
+            kind = FailureKind.CATALOG_STRUCTURE
+            raise FileError(kind, error.path, error.line, error.cause) from error
         self._confirm(
             values,
             {
@@ -93,6 +101,10 @@ class GettextCatalog(BaseCatalog):
             },
         )
         return data
+
+    def _read_file(self, data: bytes) -> PoFile:
+        read = partial(PoFile, FailureKind.TARGET_READ, self.item.target, data)
+        return _targets.get((self.item.target, data), read, len(data) + 1000)
 
     def _write_entries(self, writer: PoWriter, changes: Mapping[str, str]) -> None:
         before = self._target.header
@@ -151,10 +163,13 @@ class GettextCatalog(BaseCatalog):
         key, existing = self._key(message_id), self._target.entries.get(message_id)
         if entry.is_plural or message_id in _CREDITS:
             return False
-        text = self._template.texts(entry)[0]
-        syntax = self._template.syntax_for(entry, existing, text)
-        rest = f"{syntax}, {max_length(entry, existing)} {note_for(entry, existing)}"
-        if skip((key, text, self.values.get(key, ""), rest)):
+        text, details = self._template.texts(entry)[0], self._template.details
+        if (setting := _setting(message_id, existing)) not in details:
+            syntax = self._template.syntax_for(entry, existing, text)
+            details[setting] = (
+                f"{syntax}, {max_length(entry, existing)} {note_for(entry, existing)}"
+            )
+        if skip((key, text, self.values.get(key, ""), details[setting])):
             self.skipped[key] = len(self.units)
         return key in self.skipped
 
@@ -174,12 +189,7 @@ class GettextCatalog(BaseCatalog):
     def _singular(
         self, message_id: MessageId, entry: PoEntry, existing: PoEntry | None
     ) -> tuple[Key, MessagePattern]:
-        # Locales whose entries agree in these get the same key and pattern.
-        setting = (
-            (message_id, existing.content.tcomment, *existing.content.flags)
-            if existing
-            else (message_id,)
-        )
+        setting = _setting(message_id, existing)
         if made := self._template.shared.get(setting):
             return made
         key, note, text = (
@@ -239,6 +249,13 @@ class GettextCatalog(BaseCatalog):
         if not entry.is_plural:
             return [key]
         return [self._names.of((message_id, form), f"{key}_{form}") for form in self._rule.forms]
+
+
+def _setting(message_id: MessageId, existing: PoEntry | None) -> Hashable:
+    """Locales whose entries agree in this get the same key and pattern."""
+    if existing is None:
+        return message_id, ""
+    return message_id, existing.content.tcomment, *existing.content.flags
 
 
 def _has_old_plural(entry: PoEntry, source: PoEntry) -> bool:

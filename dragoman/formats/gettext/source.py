@@ -59,6 +59,8 @@ class PoSource:
             self.names.of(message_id, bundle_key(message_id))
         # Keys that do not depend on the locale. Making them is half the cost of a catalog.
         self.shared: dict[Hashable, tuple[Key, MessagePattern]] = {}
+        # Likewise, the last part of each `PlainKey`.
+        self.details: dict[Hashable, str] = {}
         texts = [self.texts(entry)[0] for entry in file.entries.values()]
         self._is_manual = sum(map(shows_rst, texts)) > _LEAST_SHARE_OF_ROLES * len(texts)
         chosen = file_syntax(settings, texts)

@@ -18,6 +18,7 @@ from dragoman.model.plans import Work
 from dragoman.model.records import Author, Record, unit_digest
 from dragoman.repository.file_versions import ancestry
 from dragoman.repository.tree import Tree
+from dragoman.state.catalogs import CatalogState
 from dragoman.state.evidence.catalogs import source_texts, unsettled_sources
 from dragoman.state.evidence.revisions import Revision
 from dragoman.state.evidence.texts import letters, mentions
@@ -210,8 +211,9 @@ def _loses_rewording(older: Revision, next_lock: bytes, wanted: WantedSources) -
     lock = older.lock or b""
     if b" human:" not in lock and b" revised:" not in lock:
         return False
-    lines = set(lock.splitlines()) - set(next_lock.splitlines())
-    lost = read_lockfile(older.track.companion, b"\n".join(lines))
+    if next_lock:
+        lock = b"\n".join(set(lock.splitlines()) - set(next_lock.splitlines()))
+    lost = read_lockfile(older.track.companion, lock)
     entries = [(one.sketch, [one.record]) for one in lost.keys]
     entries += [(row.source_sketch, list(row.records)) for row in lost.rows]
     return any(
@@ -231,18 +233,26 @@ def _left_behind(tracer: Tracer, revision: Revision, source: bytes) -> Iterator[
 
     cell_sources = cache(partial(_cell_sources, revision, files))
 
+    def key_source(key: str) -> dict[str, str]:
+        """By its digest."""
+        text = (sources if is_own else source_texts(files.item, files.source)).get(key, "")
+        return {unit_digest(text): text}
+
     def departure(key: str, text: str, record: Record, was: Sketch | None, now: str) -> Departure:
         sketches = (was, sketch_text(now)) if was and record.is_human else (Sketch(), Sketch())
         record = record.against(record.written_for)
-        known = partial(_key_source, files, key) if key else cell_sources
+        known = partial(key_source, key) if key else cell_sources
         return Departure(
             files.item, key, text, record, *sketches, lambda: known().get(record.source, "")
         )
 
     if format_of(files.item.source).has_keys:
-        state, sources = files.open_catalog(), source_texts(files.item, source)
+        is_own = source == files.source
+        state = files.open_unsettled() if is_own else files.open()
+        assert isinstance(state, CatalogState)
+        sources = unsettled_sources(files) if is_own else source_texts(files.item, source)
         for key, text in state.catalog.values.items():
-            entry = state.entry_of(key)
+            entry = None if key in state.catalog.skipped else state.entry_of(key)
             if entry and entry.record.written_for != unit_digest(sources.get(key, "")):
                 yield departure(key, text, entry.record, entry.sketch, sources.get(key, ""))
         return
@@ -258,12 +268,6 @@ def _left_behind(tracer: Tracer, revision: Revision, source: bytes) -> Iterator[
                     sketch = sketch_text(next(filter(None, then), ""))
                 now = cell.source.block.content if cell.source else ""
                 yield departure("", cell.target.block.content, cell.known, sketch, now)
-
-
-def _key_source(files: Files, key: str) -> dict[str, str]:
-    """By its digest."""
-    text = source_texts(files.item, files.source).get(key, "")
-    return {unit_digest(text): text}
 
 
 def _cell_sources(revision: Revision, files: Files) -> dict[str, str]:
