@@ -5,6 +5,7 @@ import time
 
 from benchmarks.speed.catalogs import LOCALES, as_gettext, as_json, as_namespaces, as_yaml, catalog
 from benchmarks.speed.figures import Figure
+from benchmarks.speed.repositories import peak_memory
 from benchmarks.speed.service import serving
 from tests.support.catalog_projects import as_files
 from tests.support.service import ProjectClient, Service, answer
@@ -28,11 +29,9 @@ def measure(options, folder):
         # The first project also pays for importing modules and preparing statements.
         time_import(service, as_json(25))
         few = medians(service, KEYS, REPEATS)
-        others = {
-            name: statistics.median(time_import(service, shape(KEYS))[0] for _ in range(REPEATS))
-            for name, shape in SHAPES.items()
-        }
+        others = {name: time_import(service, shape(KEYS))[0] for name, shape in SHAPES.items()}
         many = medians(service, 10 * KEYS, 1)
+        memory = peak_memory(service.process.pid)
     for name, seconds in few.items():
         yield Figure(
             f"{KEYS:,} keys in {len(LOCALES)} languages: {name}", seconds, "s", TARGETS.get(name)
@@ -40,6 +39,7 @@ def measure(options, folder):
         yield Figure("  with ten times the keys", many[name] / seconds, "×", 12)
     for name, seconds in others.items():
         yield Figure(f"The import of {KEYS:,} keys {name}", seconds, "s", TARGETS["import"])
+    yield Figure("Peak memory of the service", memory, "MB")
 
 
 def medians(service, keys, repeats):

@@ -3,12 +3,12 @@
 import asyncio
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from dragoman.formats.catalog import Catalog, Key
 from dragoman.formats.checks import fit_phrase
 from dragoman.formats.registry import format_of
 from dragoman.model.doubts import Doubt
+from dragoman.model.cache import LruCache
 from dragoman.model.failures import Finding
 from dragoman.model.items import Item
 from dragoman.model.units import Phrase
@@ -102,6 +102,9 @@ class OpenPage:
 
 OpenFile = OpenCatalog | OpenPage
 
+# By catalog and locale. Only the latest version, since each of a large catalog takes 100 MB.
+_opened = LruCache[tuple[StoredFiles, OpenFile]](OPEN_FILES)
+
 
 def fault_of(catalog: Catalog, key: Key, value: Text) -> str:
     """Why `dragoman check` would call the value broken, or ""."""
@@ -127,10 +130,13 @@ def doubt_about(opened: OpenFile, key: str, value: Text) -> Doubt | None:
 
 async def open_stored(connection: Connection, catalog_id: int, locale: str) -> OpenFile:
     """The catalog or the page as the last sync read it."""
-    return await asyncio.to_thread(_open, await read_files(connection, catalog_id, locale))
+    stored, key = await read_files(connection, catalog_id, locale), (catalog_id, locale)
+    known = _opened.find(key)
+    opened = known[1] if known and known[0] == stored else await asyncio.to_thread(_open, stored)
+    _opened.put(key, (stored, opened))
+    return opened
 
 
-@lru_cache(OPEN_FILES)
 def _open(stored: StoredFiles) -> OpenFile:
     files = Files(stored.item, stored.source, stored.target, None)
     if format_of(stored.item.source).has_keys:
