@@ -1,8 +1,8 @@
 """What two libraries know of languages. Each is loaded on first use, which takes a second."""
 
 import threading
+from array import array
 from bisect import bisect_left
-from collections.abc import Mapping
 from functools import cache, lru_cache
 from math import log10
 from typing import Any
@@ -21,7 +21,31 @@ _KIN = [{"no", "nn", "da"}, {"bs", "hr", "sr"}, {"id", "ms"}, {"zh", "yue", "wuu
 # Languages that write compounds as one word, which no list can hold.
 _COMPOUNDING = ("da", "de", "fi", "hu", "is", "nl", "no", "sv")
 _COMPOUND = 3.3
+# The bits of a word list's entry that hold the word's rank.
+_RANK = 1023
 _LOADING = threading.Lock()
+
+
+class _WordList:
+    """It keeps only hashes of its words, since the rivals of a language add up to many lists."""
+
+    def __init__(self, name: str) -> None:
+        # Of UTF-8, since a string of wide characters hashes like a longer one of narrow ones.
+        entries = [
+            hash(word.encode()) & ~_RANK | rank
+            for rank, words in enumerate(_by_rank(name))
+            for word in words
+        ]
+        self._entries = array("q", sorted(entries))
+
+    def __contains__(self, word: str) -> bool:
+        return self.frequency(word) > 0
+
+    def frequency(self, word: str) -> float:
+        wanted = hash(word.encode(errors="replace")) & ~_RANK
+        at = bisect_left(self._entries, wanted)
+        rank = self._entries[at] - wanted if at < len(self._entries) else -1
+        return 10 ** (-rank / 100) if 0 <= rank <= _RANK else 0
 
 
 def identifier_name(locale: str) -> str:
@@ -54,17 +78,17 @@ def commonness(word: str, language: str) -> float:
     name = _LIST_NAMES.get(language, language)
     if name not in _listed():
         return UNLISTED
-    frequencies = _frequencies(name)
+    known = _word_list(name)
     spelled = word.lower() if word.isascii() and name != "tr" else _as_listed(word, language)
     # French and Italian list "l'image" as two words.
-    frequency = frequencies.get(spelled) or frequencies.get(spelled.rpartition("'")[2])
+    frequency = known.frequency(spelled) or known.frequency(spelled.rpartition("'")[2])
     return log10(frequency) + 9 if frequency else UNLISTED
 
 
 @cache
 def commonest_words(language: str) -> frozenset[str]:
     """Those above 6 on the Zipf scale."""
-    return frozenset(word for word, share in _frequencies(language).items() if share > 1e-3)
+    return frozenset(word for words in _by_rank(language)[:300] for word in words)
 
 
 @lru_cache(maxsize=50_000)
@@ -73,7 +97,7 @@ def familiarity(word: str, language: str) -> float:
     listed = commonness(word, language)
     if listed > UNLISTED or language not in _COMPOUNDING or len(word) > 40:
         return listed
-    known, word = _frequencies(_LIST_NAMES.get(language, language)), word.casefold()
+    known, word = _word_list(_LIST_NAMES.get(language, language)), word.casefold()
     is_compound = any(
         word[at:] in known and (word[:at] in known or word[:at].removesuffix("s") in known)
         for at in range(3, len(word) - 3)
@@ -92,7 +116,7 @@ def is_fragment(word: str, language: str) -> bool:
 
 def known_characters(text: str, language: str) -> int:
     """How many characters of Chinese or Japanese lie in listed words of two or more."""
-    known = _frequencies(language)
+    known = _word_list(language)
     spans = ((at, at + size) for at in range(len(text)) for size in (2, 3, 4))
     words = (range(at, end) for at, end in spans if end <= len(text) and text[at:end] in known)
     return len({at for word in words for at in word})
@@ -122,11 +146,16 @@ def _listed() -> frozenset[str]:
 
 @cache
 def _sorted_words(name: str) -> list[str]:
-    return sorted(_frequencies(name))
+    return sorted(word for words in _by_rank(name) for word in words)
 
 
 @cache
-def _frequencies(name: str) -> Mapping[str, float]:
+def _word_list(name: str) -> _WordList:
+    return _WordList(name)
+
+
+def _by_rank(name: str) -> list[list[str]]:
+    """The words at each index have a frequency of 10 ** (-index / 100)."""
     import wordfreq
 
-    return wordfreq.get_frequency_dict(name, "small")
+    return wordfreq.read_cBpack(wordfreq.available_languages("small")[name])
