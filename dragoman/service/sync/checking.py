@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from dragoman.formats.catalog import Catalog, Key
 from dragoman.formats.checks import fit_phrase
 from dragoman.formats.registry import format_of
-from dragoman.model.doubts import Doubt
 from dragoman.model.cache import LruCache
+from dragoman.model.doubts import Doubt
 from dragoman.model.failures import Finding
 from dragoman.model.items import Item
 from dragoman.model.units import Phrase
