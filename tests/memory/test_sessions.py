@@ -5,6 +5,7 @@ import uuid
 
 from dragoman.formats.tmx import read_tmx, write_tmx
 from dragoman.model.memory import MemoryPair
+from dragoman.model.memos import LEAST_BYTES
 from tests.support.checkouts import BRANCH, git
 from tests.support.model import scramble
 from tests.support.service import answer
@@ -33,7 +34,10 @@ def commit(folder, files):
 
 def test_the_command_reuses_sentences_and_shows_the_rest(folder, model, translate, dragoman):
     tmx = write_tmx("en", {"de": [IMPORTED]})
-    commit(folder, {**HUMAN, ".dragoman/memory/old.tmx": tmx, "en/new.json": json.dumps(NEW)})
+    # The pairs of a large file take another way than the rest.
+    large = HUMAN["en/app.json"] + " " * LEAST_BYTES
+    files = {"en/app.json": large, "en/new.json": json.dumps(NEW)}
+    commit(folder, {**HUMAN, ".dragoman/memory/old.tmx": tmx, **files})
 
     forecast = dragoman("translate", folder.root, "--dry-run", "--model", model.name)
     assert "; 3 strings reused from the memory." in forecast.stdout
