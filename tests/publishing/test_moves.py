@@ -102,3 +102,25 @@ async def test_an_edit_at_the_old_path_follows_a_page_that_moves_again(bot, remo
     assert remote.read(f"de/{name}", "main") == expected
     assert f'"docs/{name}"' in remote.read(f".dragoman/de/{name}.lock", "main")
     assert await bot.run() == []
+
+
+async def test_a_features_page_that_moves_between_two_handovers_arrives_once(bot, remote):
+    await bot.change(branches=["feature/*"])
+    ours = "dragoman/branches/feature/new"
+    remote.start_branch("feature/new", {"docs/c.md": page("A new page.", "Its end.")})
+    await bot.run(feature="feature/new")
+    reviewed = remote.edit("de/c.md", "A NEW PAGE.", "Eine neue Seite.", ours)
+    remote.merge("merge", "feature/new")
+    remote.push(moved(remote, {"docs/c.md": "docs/d.md"}))
+    await bot.tidy()
+    # It stays like this if one language's branch takes its part, and another's refuses the push.
+    remote.git("push", "origin", f"{reviewed}:refs/heads/{ours}")
+    remote.push(moved(remote, {"docs/d.md": "docs/e.md"}))
+    await bot.tidy()
+
+    assert await bot.run() == []
+
+    assert ours not in remote.branches()
+    remote.merge()
+    assert remote.git("ls-files", "de").split() == ["de/a.md", "de/b.md", "de/e.md"]
+    assert remote.read("de/e.md", "main") == page("Eine neue Seite.", "ITS END.")

@@ -57,9 +57,12 @@ def with_targets_moved(tree: CommitTree, origins: Mapping[Item, str]) -> CommitT
     return tree
 
 
-def paths_after_moves(paths: Collection[str], origins: Mapping[Item, str]) -> frozenset[str]:
-    new = {old: item.target for item, old in origins.items()}
-    new |= {lockfile_of(old): item.lockfile for item, old in origins.items()}
+def paths_after_moves(
+    paths: Collection[str], origins: Sequence[Mapping[Item, str]]
+) -> frozenset[str]:
+    moves = [move for each in origins for move in each.items()]
+    new = {old: item.target for item, old in moves}
+    new |= {lockfile_of(old): item.lockfile for item, old in moves}
     return frozenset(new.get(path, path) for path in paths)
 
 

@@ -75,8 +75,9 @@ class Transfer:
 
         # One branch may have taken a target after its source, while the other edited it.
         apart = [item for item in items if is_own(item.locale) and not item.is_in_source]
-        origins = _former_targets((base, theirs, merge.tree), items_of(merge.source), apart, paths)
-        base, theirs, held = (with_targets_moved(t, origins) for t in (base, theirs, merge.tree))
+        trees = base, theirs, merge.tree
+        origins = _former_targets(trees, items_of(merge.source), apart, paths)
+        base, theirs, held = map(with_targets_moved, trees, origins)
         paths, contested = (paths_after_moves(each, origins) for each in (paths, merge.unmerged))
 
         own = [item for item in items if concerns(item, paths) and is_own(item.locale)]
@@ -159,16 +160,21 @@ def _needed_lockfiles(base: CommitTree, theirs: CommitTree, paths: frozenset[str
 
 def _former_targets(
     trees: Sequence[CommitTree], items: list[Item], only: list[Item], paths: frozenset[str]
-) -> dict[Item, str]:
-    """Where any of the trees has yet to move these items from, if that concerns the paths."""
+) -> list[dict[Item, str]]:
+    """Where each tree has yet to move these items from, if that concerns the paths.
+
+    The trees differ where a source has moved twice, and one of them followed it the first time.
+    """
     config = config_of(items)
-    found = {name: old for tree in trees for name, old in moved_from(tree, config, only).items()}
-    return {
+    found = [moved_from(tree, config, only) for tree in trees]
+    moving = {
         item: old
+        for moves in found
         for item in only
-        if (old := found.get(item.id))
+        if (old := moves.get(item.id))
         if not paths.isdisjoint((old, lockfile_of(old), *files_of(item)))
     }
+    return [{item: moves.get(item.id, old) for item, old in moving.items()} for moves in found]
 
 
 def _with_later_texts(
