@@ -55,6 +55,11 @@ class LruCache(Generic[T]):
         self.forget(key)
         self.get(key, lambda: value, size)
 
+    def take(self, key: Hashable) -> T | None:
+        value = self.find(key)
+        self.forget(key)
+        return value
+
     def forget(self, key: Hashable) -> None:
         with self._lock:
             if entry := self._entries.pop(key, None):

@@ -10,7 +10,7 @@ from dragoman.model.items import Item
 from dragoman.model.records import Author, Record, observe, unit_digest
 from dragoman.model.units import Unit
 from dragoman.state.findings import removed_text
-from dragoman.state.following import Follower, OldText, element_at
+from dragoman.state.following import ArrayPlace, Follower, OldText, element_at
 from dragoman.state.item_state import NewText, UnitState, Written, first_words
 from dragoman.state.key_records import KeyRecords, source_digest
 from dragoman.state.lockfile import KeyEntry, Lockfile
@@ -47,8 +47,8 @@ class CatalogState:
         return self._followed.units
 
     def state_of(self, unit: Unit) -> UnitState:
-        """One of `units`. Without a lockfile no text moves, so the others need not be examined."""
-        return self._by_id[unit.key] if self._known else self._unit_state(unit)
+        """One of `units`, without examining those whose texts cannot move."""
+        return self._movable.get(unit.key) or self._unit_state(unit)
 
     def entry_of(self, key: str) -> KeyEntry | None:
         """What the lockfile says of the value that the target has under this key."""
@@ -66,6 +66,18 @@ class CatalogState:
             unit.key: text
             for unit in (() if self._known else self.catalog.units)
             if unit.phrases and (text := values.get(unit.key, unit.source)) != unit.source
+        }
+
+    @cached_property
+    def current_records(self) -> Mapping[str, Record]:
+        """By id, those of the translations that are as the lockfile has them, and stay in place."""
+        values, current_record = self.catalog.values, self._records.current_record
+        unsure = self._stale_values | self._elements.keys() if self._known else ()
+        return {
+            unit.key: record
+            for unit in (self.catalog.units if self._known else ())
+            if unit.phrases and (text := values.get(unit.key)) and unit.key not in unsure
+            if (record := current_record(unit, text))
         }
 
     @property
@@ -90,14 +102,18 @@ class CatalogState:
 
     def observed(self) -> Lockfile:
         values = self.catalog.values
+        if not self._known:
+            return Lockfile(keys=[*self._records.adopted(), *self._set_aside, *self._copies()])
         records = {u.id: u.record for u in self._in_place if u.record and u.id in values}
-        copies = (
+        others = [*self._departed.values(), *self._set_aside, *self._copies()]
+        return Lockfile(keys=[*self._entries(records), *others])
+
+    def _copies(self) -> Iterator[KeyEntry]:
+        return (
             _copy_entry(key, theirs)
             for key, (_, theirs) in self._literals.items()
             if key not in self._departed
         )
-        others = [*self._departed.values(), *self._set_aside, *copies]
-        return Lockfile(keys=[*self._entries(records), *others])
 
     def guesses(self) -> list[Finding]:
         return []
@@ -198,8 +214,20 @@ class CatalogState:
                 yield from (finding for finding in findings if not finding.is_error)
 
     @cached_property
-    def _by_id(self) -> dict[str, UnitState]:
-        return {unit.id: unit for unit in self.units}
+    def _movable(self) -> dict[str, UnitState]:
+        """By id, the units that may give or take a text. Without a lockfile no text moves."""
+        units = self.catalog.units if self._known else ()
+        unsure = [self._unit_state(unit) for unit in units if unit.key not in self.current_records]
+        return {unit.id: unit for unit in self._follow(unsure).units}
+
+    @cached_property
+    def _elements(self) -> dict[str, ArrayPlace]:
+        return {
+            unit.key: element
+            for key in self.catalog.keys
+            if (element := element_at(key.path))
+            for unit in key.forms.values()
+        }
 
     @cached_property
     def _in_place(self) -> list[UnitState]:
@@ -261,20 +289,17 @@ class CatalogState:
 
     @cached_property
     def _followed(self) -> _Followed:
-        if not self._known or (not self._departed and all(u.is_settled for u in self._in_place)):
-            return _Followed(self._in_place, set(), [])
+        return self._follow(self._in_place)
+
+    def _follow(self, in_place: list[UnitState]) -> _Followed:
+        if not self._known or (not self._departed and all(u.is_settled for u in in_place)):
+            return _Followed(in_place, set(), [])
         departed = [
             OldText(key, self.catalog.values[key], entry.record, entry.sketch)
             for key, entry in self._departed.items()
         ]
-        elements = {
-            unit.key: element
-            for key in self.catalog.keys
-            if (element := element_at(key.path))
-            for unit in key.forms.values()
-        }
-        follower = Follower(self._item, self._in_place, self._records.entry)
-        units = follower.follow(departed, elements)
+        follower = Follower(self._item, in_place, self._records.entry)
+        units = follower.follow(departed, self._elements)
         renamed = {old.key for old in departed if old in follower.moved}
         return _Followed(units, renamed, [t for t in follower.displaced if t not in follower.moved])
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar, cast
 
+from dragoman.formats.catalog import Catalog
 from dragoman.formats.file_digests import source_file_digest, source_part, target_file_digest
 from dragoman.formats.registry import format_of, open_catalog
 from dragoman.links.record import LinkRecord
@@ -38,6 +39,8 @@ _States = LruCache[tuple[ItemState, Lockfile | None]]
 # A run surveys, plans, remembers and assembles an item from the same bytes. By the size of those.
 _states = _States(1_000_000, at_least=2)
 _unsettled = _States(1_000_000, at_least=1)
+# All locales are adopted before the first is opened with its lockfile. Each is taken out then.
+_handed_on = LruCache[Catalog](6_000_000)
 _LEAST_SIZE = 5_000
 
 
@@ -96,10 +99,23 @@ class Files:
     def open_catalog(self) -> CatalogState:
         return self._catalog_state
 
+    def hand_on_catalog(self) -> None:
+        """Saves parsing for the next to open this source and target, with whichever lockfile."""
+        _handed_on.put(self._catalog_key, self.open_catalog().catalog, self._size)
+
+    @property
+    def _catalog_key(self) -> Hashable:
+        return replace(self.item, made_under=""), self.item.locale_pages, self.source, self.target
+
+    @property
+    def _size(self) -> int:
+        return max(len(self.source) + len(self.target or b""), _LEAST_SIZE)
+
     @cached_property
     def _catalog_state(self) -> CatalogState:
         def read() -> CatalogState:
-            catalog = open_catalog(self.item, self.source, self.target)
+            parsed = _handed_on.take(self._catalog_key)
+            catalog = parsed or open_catalog(self.item, self.source, self.target)
             return CatalogState(self.item, catalog, self.lockfile)
 
         # Items are equal whatever pages their locale has, but a site's menu names those.
@@ -111,8 +127,7 @@ class Files:
         # Equal bytes give the very same lockfile. It is kept along, or its id could be reused.
         files = self.source, self.target, id(self.lockfile)
         key = replace(self.item, made_under=""), *files, *basis
-        size = max(len(self.source) + len(self.target or b""), _LEAST_SIZE)
-        return cast(_State, cache.get(key, lambda: (read(), self.lockfile), size)[0])
+        return cast(_State, cache.get(key, lambda: (read(), self.lockfile), self._size)[0])
 
     def open_page(self) -> PageState:
         """The caller's own, whose records it may change."""

@@ -38,14 +38,33 @@ class KeyRecords:
             is_copied = text == self._catalog.compose(unit, [])
         if is_copied:
             return Record(Author.COPY, source, target)
-        if self._known and (known := self.entry(unit.key, target, source)):
+        if not self._known:
+            return Record(Author.HUMAN, source, target)
+        if known := self.entry(unit.key, target, source):
             return observe(known.record, source, target)
         # A key may be renamed on both sides at once, as a menu's group is with a new first page.
-        if self._known and (renamed := self._vacated.get(target)) and renamed.source == source:
+        if (renamed := self._vacated.get(target)) and renamed.source == source:
             return renamed
         if former := self._former_record(unit):
             return former._replace(target=target).against(source)
         return Record(Author.HUMAN, source, target)
+
+    def adopted(self) -> list[KeyEntry]:
+        """The entries of a target without a lockfile."""
+        values, of_value = self._catalog.values, self.of_value
+        return [
+            KeyEntry(source_digest(unit.key), key_sketch(unit.source), of_value(unit, text))
+            for unit in self._catalog.units
+            if (text := values.get(unit.key)) is not None
+        ]
+
+    def current_record(self, unit: Unit, text: str) -> Record | None:
+        """The lockfile's own, if that calls this text a translation of today's source."""
+        if entry := self._single.get(source_digest(unit.key)):
+            record = entry.record
+            if record.source == source_digest(unit.source) and record.target == unit_digest(text):
+                return None if record.made_for or record.author is Author.COPY else record
+        return None
 
     def _former_record(self, unit: Unit) -> Record | None:
         """For a value that stands for the forms which its key had, as when it was a plural."""
@@ -67,10 +86,10 @@ class KeyRecords:
     def new_entry(self, unit: Unit, record: Record) -> KeyEntry:
         """A source that reads as its old entry says has that entry's sketch."""
         key, source = source_digest(unit.key), source_digest(unit.source)
-        entries = [self._single[key]] if key in self._single else self._several.get(key, ())
-        for old in entries if self._has_sketches else ():
-            if old.record.source == source and old.sketch:
-                return old if old.record == record else old._replace(record=record)
+        if self._has_sketches:
+            for old in [self._single[key]] if key in self._single else self._several.get(key, ()):
+                if old.record.source == source and old.sketch:
+                    return old if old.record == record else old._replace(record=record)
         return KeyEntry(key, key_sketch(unit.source), record)
 
     def is_machine_text(self, text: str) -> bool:

@@ -23,6 +23,10 @@ _SUMMARY_LINE = re.compile(r"^item ([0-9a-f]+) (\{.*\})$", re.MULTILINE)
 _RECORD = re.compile(
     r"[a-z]+(:([0-9a-f]{12})?){1,2}(:[0-9a-f]{8}|:)?(:[0-9a-f]{12}|:)?(:[0-9a-f]+)?"
 )
+# Nearly all of a catalog's lines, which this reads in one step.
+_CURRENT_KEY = re.compile(
+    r"key (\w+) (\w+) (human|machine):([0-9a-f]{12}):([0-9a-f]{12})(?::([0-9a-f]{8}))?"
+)
 _NOTHING = "-"
 _OPTIONAL = {"links": "", "reading": 0}
 _AUTHORS = {author.value: author for author in Author}
@@ -172,6 +176,9 @@ def _read_lockfile(path: str, data: bytes) -> Lockfile:
 
 
 def _read_line(line: str) -> _Line:
+    if found := _CURRENT_KEY.fullmatch(line):
+        key, sketch, author, source, target, recipe = found.groups("")
+        return KeyEntry(key, sketch, Record(_AUTHORS[author], source, target, recipe))
     words = line.split()
     try:
         match ["" if word == _NOTHING else word for word in words] if "-" in line else words:

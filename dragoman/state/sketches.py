@@ -39,6 +39,7 @@ def are_alike(text: str, other: str) -> bool:
     return overlap(one, another) >= SIMILAR
 
 
+@lru_cache(maxsize=1)
 def sketch_file(data: bytes, size: int = _FILE_HASHES) -> Sketch:
     """Of pairs of words, since any two pages on one subject share most single words."""
     pairs = pairwise(_WORD.findall(data[:_FILE_SAMPLE]))

@@ -112,3 +112,16 @@ def test_adopted_texts_are_those_that_the_units_call_human_and_current():
 
     human = {u.id: u.text for u in state.units if u.author == "human" and not u.is_outdated}
     assert state.adopted_texts() == human == {"open": "Auf"}
+
+
+def test_a_unit_is_the_same_alone_as_among_all_when_texts_follow_their_keys():
+    before = {"open": "Open", "old": "Close", "quit": "Quit", "cut": "Cut", "list": ["One", "Two"]}
+    tree = translated_tree({"en/a.json": json.dumps(before)})
+    now = {"open": "Open", "new": "Close", "quit": "Leave", "cut": "Cut", "list": ["Two", "One"]}
+    tree["en/a.json"] = json.dumps(now)
+    tree.edit("de/a.json", scramble("Cut"), "Schneiden")
+    state = read_files(tree, load_config(tree).items[0]).open()
+
+    assert [state.state_of(unit) for unit in state.catalog.units] == state.units
+    assert [unit.id for unit in state.units if unit.is_borrowed] == ["new", "list[0]", "list[1]"]
+    assert state.current_records == {"open": state.units[0].record}

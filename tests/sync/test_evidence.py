@@ -1,5 +1,9 @@
 """A sync goes by what git's history shows of each value, as `dragoman check` does."""
 
+from unittest.mock import patch
+
+from dragoman.service.store.planner import MANY_ROWS
+from dragoman.state import files as item_files
 from tests.support.catalog_projects import CatalogProject, as_files, l10n
 from tests.support.checkouts import BRANCH
 
@@ -103,3 +107,18 @@ async def test_machine_text_stays_so_in_a_catalog_that_moves_without_lockfile(ca
     await app.push(gone | {"app/en.json": SEVEN, "app/de.json": MACHINE, "L10N.md": config})
 
     assert [state for _, state in (await app.values()).values()] == ["outdated", "machine"]
+
+
+async def test_a_large_adopted_catalog_is_parsed_once_and_shows_each_change(catalog_project):
+    english = {f"key{n}": f"Text {n}" for n in range(MANY_ROWS)} | THIRTY
+    german = {f"key{n}": f"Satz {n}" for n in range(MANY_ROWS)} | MACHINE
+    app = await catalog_project({"en.json": english, "de.json": german})
+    german["key1"] = "Neuer Satz"
+    await app.push({"de.json": german})
+
+    with patch.object(item_files, "open_catalog", wraps=item_files.open_catalog) as parse:
+        await app.push({"en.json": english | SEVEN})
+
+    assert sum(call.args[2] is not None for call in parse.call_args_list) == 1
+    assert {row.key for row in (await app.keys("de", state="outdated")).values()} == {"trial"}
+    assert await app.cdn() == german

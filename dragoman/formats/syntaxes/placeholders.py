@@ -3,7 +3,7 @@
 import re
 
 from dragoman.formats.syntaxes.printf import PRINTF, argument_number
-from dragoman.formats.syntaxes.registry import find_placeholders, syntaxes_in
+from dragoman.formats.syntaxes.registry import find_placeholders, placeholder_texts, syntaxes_in
 from dragoman.formats.syntaxes.syntax import Placeholder
 from dragoman.model.units import Phrase
 
@@ -18,10 +18,10 @@ def placeholder_fault(phrase: Phrase, translation: str, *, may_omit: bool) -> st
     syntaxes = syntaxes_in(phrase.syntax).values()
     for syntax in syntaxes if phrase.placeholders else ():
         translation = syntax.isolate(phrase, translation)
-    wanted = find_placeholders(phrase.syntax, phrase.text)
-    found = find_placeholders(phrase.syntax, translation)
-    if [each.text for each in wanted] == [each.text for each in found]:
+    name = phrase.syntax
+    if placeholder_texts(name, phrase.text) == placeholder_texts(name, translation):
         return None
+    wanted, found = find_placeholders(name, phrase.text), find_placeholders(name, translation)
     wanted_identities = {placeholder.identity for placeholder in wanted}
     found_identities = {placeholder.identity for placeholder in found}
     optional = {*phrase.optional, *_ESCAPES}

@@ -99,6 +99,11 @@ def find_placeholders(syntax: str, text: str) -> list[Placeholder]:
     ]
 
 
+def placeholder_texts(syntax: str, text: str) -> list[str]:
+    """Those of `find_placeholders`, without working out what each stands for."""
+    return [m[0] for m in _scanner(syntax).finditer(text)] if _any_mark().search(text) else []
+
+
 def guess_placeholders(text: str) -> list[str]:
     """For showing a text without its catalog."""
     if not shows_icu(text):

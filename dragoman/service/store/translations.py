@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from datetime import datetime
 
 from dragoman.service.store.database import Connection
-from dragoman.service.types.translations import Conflict, State, Translation
+from dragoman.service.types.translations import REPOSITORY, Conflict, State, Text, Translation
 
 _STAGE, _IN_FLIGHT = map(Translation._fields.index, ("stage", "in_flight"))
 _STATES = {state.value: state for state in State}
@@ -18,6 +18,16 @@ SELECT json_agg(json_build_array(
 ))
 FROM translations t LEFT JOIN conflicts x USING (key_id, locale)
 WHERE t.locale = $1 AND t.key_id = ANY($2)
+"""
+
+_ADOPTED = """
+SELECT json_agg(json_build_array(t.key_id, t.source_digest, t.value))
+FROM translations t
+WHERE t.locale = $1 AND t.key_id = ANY($2) AND t.stage = $3 AND t.author = $4
+  AND t.made_for = t.source_digest AND t.base = t.value AND t.released = t.value
+  AND NOT (t.edited OR t.proposed_by_model) AND t.proposed IS NULL AND t.in_flight = '[]'
+  AND t.suggestion IS NULL AND t.doubt = '' AND t.suggestion_doubt = ''
+  AND t.key_id NOT IN (SELECT key_id FROM conflicts WHERE locale = $1)
 """
 
 _ADD = """
@@ -54,6 +64,14 @@ async def load_translations(
             row[-1] = Conflict(ancestor, row[-1])
         loaded[key_id] = Translation._make(row)
     return loaded
+
+
+async def read_adopted(
+    connection: Connection, locale: str, key_ids: Collection[int]
+) -> dict[int, tuple[str, Text]]:
+    """The source's digest and the value, where all is as an import leaves a person's text."""
+    rows = await connection.fetchval(_ADOPTED, locale, list(key_ids), State.APPROVED, REPOSITORY)
+    return {key_id: (source_digest, value) for key_id, source_digest, value in rows or ()}
 
 
 async def read_unsettled(connection: Connection, catalog_id: int, locale: str) -> set[int]:

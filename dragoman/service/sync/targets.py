@@ -12,8 +12,8 @@ from dragoman.model.records import Author
 from dragoman.repository.tree import AmendedTree, Tree
 from dragoman.service.store.catalogs import TargetFile
 from dragoman.service.sync.checking import fault_of
-from dragoman.service.sync.comparison import GitValue
-from dragoman.service.types.translations import is_storable
+from dragoman.service.sync.comparison import GitValue, is_plain
+from dragoman.service.types.translations import Text, is_storable
 from dragoman.state.files import read_files
 from dragoman.state.recording import record_target
 
@@ -38,6 +38,13 @@ class TargetValues:
     # By key: on the default branch, and on the translation branch where that differs.
     merged: Mapping[str, GitValue | None] = field(default_factory=dict)
     proposed: Mapping[str, GitValue | None] = field(default_factory=dict)
+
+    def adopted_text(self, name: str) -> Text | None:
+        """The key's value, if it is a person's and current, and there is no more to know of it."""
+        found = self.merged[name]
+        is_adopted = found and not (found.by_model or found.outdated)
+        is_all = is_adopted and is_plain(found, self.proposed.get(name))
+        return found.value if found and is_all else None
 
     @property
     def faulty(self) -> set[str]:
@@ -114,11 +121,14 @@ def _key_values(item: Item, tree: Tree) -> dict[str, GitValue | None]:
         if unit.text and not (unit.is_fuzzy or is_storable(unit.text)):
             line = state.catalog.line_of(unit.previous_id or unit.id)
             raise unstorable(FailureKind.TARGET_READ, item.target, line, unit.id)
-    adopted = state.adopted_texts()
+    adopted, current = state.adopted_texts(), state.current_records
     values = {}
     for key in state.catalog.keys:
         if (only := key.forms.get("")) and only.key in adopted:
             found: GitValue | None = GitValue(adopted[only.key], (), False, True)
+        elif only and (record := current.get(only.key)):
+            by_model = () if record.author is Author.HUMAN else ("",)
+            found = GitValue(state.catalog.values[only.key], by_model, False, True, record.doubt)
         else:
             found = GitValue.of(key.forms, state)
         fault = found and fault_of(state.catalog, key, found.value)

@@ -13,11 +13,12 @@ from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.store import catalogs
 from dragoman.service.store.catalogs import KeyId, SyncedCommits
 from dragoman.service.store.database import Connection
-from dragoman.service.store.planner import plan_afresh
+from dragoman.service.store.planner import MANY_ROWS, plan_afresh
 from dragoman.service.store.translations import (
     add_translations,
     load_translations,
     open_conflicts,
+    read_adopted,
     read_unsettled,
     save_translations,
 )
@@ -116,6 +117,8 @@ class KeyUpdate:
                 unsettled = await read_unsettled(connection, catalog_id, locale)
                 named = touched | values.faulty
                 due = {n: key for n, key in due.items() if n in named or key.id in unsettled}
+            if known and len(due) >= MANY_ROWS:
+                due = await self._without_adopted(locale, values, due)
             held = await self._load(locale, due) if known else {}
             if known and catalog.source and not catalog.is_page:
                 held |= await self._recheck(catalog.source.content, values, ids, held)
@@ -140,6 +143,19 @@ class KeyUpdate:
         updated = sorted(changes.changed.keys() - changes.unaffected)
         names = _named(item, [changes.changed[key_id].name for key_id in updated])
         self.tally.updated.update(zip(updated, names, strict=True))
+
+    async def _without_adopted(
+        self, locale: str, target: TargetValues, due: Mapping[str, KeyId]
+    ) -> dict[str, KeyId]:
+        """Most keys are as an import would find them, and need not be loaded whole."""
+        texts = {key.id: text for name, key in due.items() if (text := target.adopted_text(name))}
+        await plan_afresh(self.connection, len(texts))
+        held = await read_adopted(self.connection, locale, texts)
+        return {
+            name: key
+            for name, key in due.items()
+            if key.id not in held or held[key.id] != (key.source_digest, texts[key.id])
+        }
 
     async def _load(self, locale: str, due: Mapping[str, KeyId]) -> dict[int, Translation]:
         await plan_afresh(self.connection, len(due))

@@ -61,16 +61,15 @@ def _with_source(versions: Iterable[Revision]) -> Iterator[Revision]:
 
 def _adopt_catalog(files: Files, versions: Sequence[Revision]) -> Lockfile | None:
     """A value is outdated if the target had it already when its key had another source."""
+    if not (reworded := list(_with_other_texts(files, versions))):
+        return None
     item, state = files.item, files.open_catalog()
+    files.hand_on_catalog()
     values = state.catalog.values
     later = {unit.key: unit.source for unit in state.catalog.units}
     written_for: dict[str, str] = {}
     open_keys = set(values)
-    lines = _bare_lines(files.source)
-    for version in _with_source(versions):
-        later_lines, lines = lines, _bare_lines(version.source or b"")
-        if not item.is_in_source and _only_adds_keys(lines, later_lines):
-            continue
+    for version in reworded:
         sources = source_texts(item, version.source or b"")
         changed = {key for key, _ in sources.items() - later.items()} & open_keys
         later = {**later, **sources}
@@ -101,6 +100,15 @@ def _adopt_catalog(files: Files, versions: Sequence[Revision]) -> Lockfile | Non
         for entry in state.observed().keys
     ]
     return Lockfile(keys=[*entries, *departed])
+
+
+def _with_other_texts(files: Files, versions: Iterable[Revision]) -> Iterator[Revision]:
+    """Those whose source may have a text that the next one lacks."""
+    lines = _bare_lines(files.source)
+    for version in _with_source(versions):
+        later_lines, lines = lines, _bare_lines(version.source or b"")
+        if files.item.is_in_source or not _only_adds_keys(lines, later_lines):
+            yield version
 
 
 def _bare_lines(data: bytes) -> list[bytes]:
