@@ -29,6 +29,7 @@ EVERYWHERE = [
 IN_GIT = [
     "translate; branch_fix Garnet lightly; reword Garnet; translate; land pick",
     "translate; branch_fix Garnet wholly; reword Garnet; translate; land pick",
+    "translate; rename_key Walnut; branch_fix Walnut wholly; reword Walnut; translate; land pick",
     "translate; reword Dolphin; format Dolphin wide",
     "adopt; reword Garnet",
     "translate; fix Pebble wholly; empty Pebble; translate; revert",

@@ -4,14 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
-from itertools import islice
 
 from dragoman.formats.registry import open_catalog
 from dragoman.model.cache import LruCache
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
 from dragoman.model.memos import is_large
-from dragoman.model.records import UNCONFIRMED, Author, unit_digest
+from dragoman.model.records import UNCONFIRMED, Author, observe, unit_digest
 from dragoman.state.catalogs import CatalogState
 from dragoman.state.evidence.texts import Evidence, derives_from
 from dragoman.state.files import Files
@@ -42,6 +41,14 @@ def unrecorded_values(files: Files) -> tuple[dict[str, str], set[str]]:
     edited = _edited(state)
     sources = {unit_digest(unit.source) for unit in state.catalog.units if unit.key in edited}
     return {unit_digest(text): text for text in edited.values()}, sources
+
+
+def stray_keys(files: Files) -> set[str]:
+    """The digests of unrecorded keys that the source lacks, if one may have been renamed since."""
+    state = files.open_catalog()
+    strays = {unit_digest(key) for key in state.left_over if not state.entry_of(key)}
+    units = state.catalog.units if strays else ()
+    return strays if any(unit.key not in state.catalog.values for unit in units) else set()
 
 
 def _edited(state: CatalogState) -> dict[str, str]:
@@ -105,11 +112,12 @@ class _Edits:
         return KeyEntry(entry.key, key_sketch(unit.source), record)
 
     def returned_keys(self) -> Iterator[KeyEntry]:
-        """Those that had left with their source, and are in the target again."""
+        """Those that had left with their source, and are in the target again, perhaps edited."""
         for key in self._state.left_over:
             target = unit_digest(self._state.catalog.values[key])
-            earlier = (entry for entry, _ in self._earlier.get(unit_digest(key), ()))
-            yield from islice((entry for entry in earlier if entry.record.target == target), 1)
+            if earlier := [entry for entry, _ in self._earlier.get(unit_digest(key), ())]:
+                old = max(earlier, key=lambda entry: entry.record.target == target)
+                yield old._replace(record=observe(old.record, old.record.source, target))
 
     def _is_late(
         self, unit: UnitState, known: KeyEntry, earlier: list[tuple[KeyEntry, str]]

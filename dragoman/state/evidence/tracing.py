@@ -10,7 +10,7 @@ from dragoman.formats.registry import format_of
 from dragoman.model.failures import FileError
 from dragoman.repository.file_versions import ancestry
 from dragoman.state.evidence.adopting import adopted_lock
-from dragoman.state.evidence.catalogs import record_catalog, unrecorded_values
+from dragoman.state.evidence.catalogs import record_catalog, stray_keys, unrecorded_values
 from dragoman.state.evidence.pages import record_page, unrecorded_cells
 from dragoman.state.evidence.revisions import Revision
 from dragoman.state.evidence.texts import Evidence, State, letters, mentions
@@ -152,6 +152,7 @@ class Tracer:
         """The earlier versions that are worth parsing, the nearest first."""
         has_keys = format_of(files.item.source).has_keys
         texts, sources = unrecorded_values(files) if has_keys else unrecorded_cells(files)
+        strays = stray_keys(files) if has_keys else set()
         versions = list(islice(_distinct(revision), _MOST_VERSIONS))
         some = islice(texts.values(), _MOST_TEXTS)
         words = {letters(text.encode(errors="replace")) for text in some} - {b""}
@@ -163,12 +164,17 @@ class Tracer:
         def is_for_other_source(one: Revision) -> bool:
             return len(mentions(one.lock or b"", sources)) < len(sources)
 
+        def has_stray(one: Revision) -> bool:
+            lockfile = read_lockfile(one.track.companion, one.lock or b"")
+            return any(entry.key in strays for entry in lockfile.keys)
+
         # Their own lockfiles do not say what these were made for.
         line = islice(revision.ancestors(), _MOST_VERSIONS)
         updated = (old for one in line if one.is_recorded for old in one.parents)
         chosen = {
             *revision.parents,
             *islice(filter(may_hold, versions), _MOST_HOLDERS),
+            *islice(filter(has_stray, versions[:_MOST_HOLDERS] if strays else ()), 1),
             *islice(filter(is_for_other_source, versions), _MOST_PREDECESSORS),
             *islice((one for one in updated if not one.is_recorded), _MOST_UPDATED),
         }
