@@ -24,10 +24,21 @@ async def keep_reply(
     try:
         return await asyncio.shield(task)
     except asyncio.CancelledError:
-        if (why := activity.cancellation_details()) and why.not_found:
-            return await task
-        task.cancel()
+        try:
+            if (why := activity.cancellation_details()) and why.not_found:
+                await _until_done_or_shutdown(task)
+        finally:
+            task.cancel()
         raise
+
+
+async def _until_done_or_shutdown(task: asyncio.Task[BatchResult]) -> None:
+    """A worker that stops does not cancel an activity for a second time."""
+    shutdown = asyncio.create_task(activity.wait_for_worker_shutdown())
+    try:
+        await asyncio.wait([task, shutdown], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        shutdown.cancel()
 
 
 async def until_replies_are_kept() -> None:
