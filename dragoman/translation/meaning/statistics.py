@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from math import log10
 from typing import Any
 
+from dragoman.model.cache import LruCache
 from dragoman.model.locales import language_of
 
 # Lists hold words down to one in a million, which is 3 on the Zipf scale.
@@ -46,6 +47,9 @@ class _WordList:
         at = bisect_left(self._entries, wanted)
         rank = self._entries[at] - wanted if at < len(self._entries) else -1
         return 10 ** (-rank / 100) if 0 <= rank <= _RANK else 0
+
+
+_word_lists = LruCache[_WordList](100)
 
 
 def identifier_name(locale: str) -> str:
@@ -149,9 +153,9 @@ def _sorted_words(name: str) -> list[str]:
     return sorted(word for words in _by_rank(name) for word in words)
 
 
-@cache
 def _word_list(name: str) -> _WordList:
-    return _WordList(name)
+    """Replies that arrive together need the same list, which only one of them should load."""
+    return _word_lists.find(name) or _word_lists.get(name, lambda: _WordList(name))
 
 
 def _by_rank(name: str) -> list[list[str]]:
