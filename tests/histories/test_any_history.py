@@ -72,6 +72,7 @@ IN_THE_SERVICE = [
     "only catalogs; translate; merge merge deleted; move Umber target; empty Yarrow; translate; "
     "revert",
     "translate; reword Garnet; translate; move Garnet target",
+    "translate; reword Walnut; translate; review Walnut lightly; move Walnut source; reword Walnut",
     "translate; publish_and_revert Walnut",
     "translate; reword Walnut; rename_folder Walnut later",
     "translate; publish Umber; reword Walnut; translate; rename_folder Walnut later",

@@ -93,6 +93,7 @@ def merge_branch(
         orphans = _contested_orphans(history, fork.start, sides, items, items_of)
         sides, moved, orphaned = _merge_orphans(history, fork, source, sides, moved, orphans)
         carried |= overtaken | orphaned
+    sides = _record_unclaimed_reviews(history, fork, sides, items, items_of)
     pending = sides.pending()
     touched = [item for item in items if not pending.isdisjoint(files_of(item))]
     tree, conflicts, overruled = _merge_items(history, fork, source, sides, moved, touched, items)
@@ -280,6 +281,25 @@ def _follow_moves(
         if texts := overruled_texts(item, base, moved, theirs, ours):
             overruled.setdefault(item.target, []).extend(texts)
     return replace(sides, theirs=sides.theirs.with_entries(settled)), ours, overruled
+
+
+def _record_unclaimed_reviews(
+    history: History,
+    fork: Fork,
+    sides: _Sides,
+    items: list[Item],
+    items_of: Callable[[str], list[Item]],
+) -> _Sides:
+    """Or an edit that follows a moved source would count for whatever that says by then."""
+    unclaimed = sides.pending().difference(item.target for item in items)
+    targets = {path for path in unclaimed if not is_lockfile(path) and sides.theirs.entry(path)}
+    before = items_of(fork.start) if fork.start and targets else []
+    left = [old for old in before if old.target in targets and not old.is_in_source]
+    if not left:
+        return sides
+    reviewed = record_reviews(history, fork, sides.theirs, before, left)
+    lockfiles = {old.lockfile: reviewed.entry(old.lockfile) for old in left}
+    return replace(sides, theirs=sides.theirs.with_entries(lockfiles))
 
 
 def _contested_orphans(

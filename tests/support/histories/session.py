@@ -28,7 +28,7 @@ class Sessions:
         await workspace.announce(SessionReport(session, Status.RUNNING))
         found = await workspace.survey(await workspace.config(options), options.redo)
         pending, edits = found.work, [*map(OrphanEdit, found.orphans)]
-        reports, memory = {}, None
+        reports, memories = {}, {}
         await self._follow_renames(workspace, pending, options.redo)
         # An item whose files changed before it was saved is taken up once more.
         for _ in range(2):
@@ -40,13 +40,13 @@ class Sessions:
                 except FileError as error:
                     reports[item.target] = failed_report(item, error.failure)
                     continue
-                if plan.needs and memory is None:
-                    memory = await _memory(workspace, options)
+                if plan.needs and item.locale not in memories:
+                    memories[item.locale] = await _memory(workspace, options, item.locale)
                 known = resume(
                     tree, item, workspace.scope, Credential(), self._progress.get(item.id)
                 )
                 if plan.needs:
-                    known, _ = with_reused(memory, item, plan, known, options.redo)
+                    known, _ = with_reused(memories[item.locale], item, plan, known, options.redo)
                 self._progress[item.id] = known = self._translated(item, known, plan.needs)
                 if all(need.id in known.validated for need in plan.needs):
                     edits.append(ItemEdit(work, known, options.redo, 0.0))
@@ -91,6 +91,7 @@ class Sessions:
         return [edit.report() for edit in edits]
 
 
-async def _memory(workspace, options):
-    files = memory_files(*await workspace.whole_repository(options))
+async def _memory(workspace, options, locale):
+    tree, items = await workspace.whole_repository(options)
+    files = memory_files(tree, [item for item in items if item.locale == locale])
     return memory_for(pairs_in(files), options.redo)
