@@ -51,6 +51,7 @@ KINDS = [
     "on export reword Umber; translate export; stack search export; on search reword Yarrow;"
     " translate search; review search fr Yarrow lightly; ship export squash deleted; translate;"
     " drop search",
+    "switch; move Yarrow target; translate; move Walnut source; translate",
 ]
 # The service never sees the feature's last push.
 UNSEEN = [

@@ -117,7 +117,7 @@ def merge_branch(
     gone = [lockfile_of(path) for path, entry in leftovers.items() if entry is None]
     leftovers |= {path: None for path in gone if not plain.entry(path)}
     if leftovers:
-        tree = record_renames(history, source, tree.with_entries(leftovers), items)
+        tree = record_renames(history, source, tree.with_entries(leftovers), items, own)
     unmerged = frozenset((*tree.changes_since(ours), *other_files, *conflicts))
     return BranchMerge(
         source, fork, tree, unmerged, other_files, tuple(conflicts), overruled, has_own_changes
@@ -222,9 +222,11 @@ def _follow_overtaken_moves(
     if not (behind := [item for item in absent if origins.get(item.id) in edited]):
         return sides, ours, overruled
     proposed = sides.ours.with_entries({path: sides.theirs.entry(path) for path in pending})
-    their_paths = moved_from(record_renames(history, source, proposed, items), config, behind)
+    their_paths = moved_from(
+        record_renames(history, source, proposed, items, items), config, behind
+    )
     # The branch may have taken in a move of the source, and not followed it yet.
-    renamed = record_renames(history, start, sides.theirs, before)
+    renamed = record_renames(history, start, sides.theirs, before, before)
     unfollowed = moved_from(renamed, config_of(before), before)
     holders = {unfollowed.get(one.id, one.target): one for one in before}
     formers = {one: holders[at] for one in behind if (at := their_paths.get(one.id)) in holders}

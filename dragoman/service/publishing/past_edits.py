@@ -53,11 +53,11 @@ def record_past_edits(
 
 
 def record_renames(
-    history: History, commit: str, tree: CommitTree, items: Sequence[Item]
+    history: History, commit: str, tree: CommitTree, items: Sequence[Item], only: Sequence[Item]
 ) -> CommitTree:
     """For lockfiles that the commit lacks, and whose source its history has renamed."""
     past = Past(history, (commit,))
-    return tree.with_changes(naming_renamed_sources(tree, past, config_of(items), items))
+    return tree.with_changes(naming_renamed_sources(tree, past, config_of(items), only))
 
 
 def config_of(items: Sequence[Item]) -> Config:
