@@ -29,7 +29,9 @@ def find_lookalikes(route: Route, paths: Collection[str]) -> Iterator[Lookalikes
     """Such as `docs/fr/a.md` beside `docs/a.md`, among the paths that the route matches."""
     by_code: defaultdict[str, list[str]] = defaultdict(list)
     for path in paths:
-        if code := route.locale_in(path):
+        code = route.locale_in(path)
+        # With `{name}`, `a.en.md` is its own target in the source's language.
+        if code and route.spelled_target(path, code) != path:
             by_code[code].append(path)
     for code in filter(is_language, sorted(by_code)):
         own = set(by_code[code])

@@ -12,6 +12,7 @@ from dragoman.config.documents import SourceRule
 from dragoman.formats.registry import as_target, locale_spelling
 from dragoman.model.failures import ConfigError, Finding
 from dragoman.model.items import Config
+from dragoman.model.locales import same_locale
 
 # Each one multiplies the ways in which a path could have come from a template.
 MAX_VARIABLES = 5
@@ -73,12 +74,14 @@ def unmatched_pattern(config: Config, source: str) -> str | None:
 class Route:
     """One entry of `sources`, as declared in the L10N.md at `document`."""
 
-    def __init__(self, document: str, rule: SourceRule) -> None:
+    def __init__(self, document: str, rule: SourceRule, language: str = "") -> None:
+        """`language` is that of the sources, unless the rule has its own."""
         self.document, self._line = document, rule.line
         self.where = f"{document}:{rule.line}"
         self.pattern = rule.pattern
         self.template = rule.template
         self.targets, self.source_language = rule.targets, rule.source_language
+        self.language = rule.source_language or language
         self.folder = posixpath.dirname(document)
         self.matches = matcher(self.folder, rule.pattern, self.where)
         self.names_locale = any(variable in rule.template for variable in _LOCALE_VARIABLES)
@@ -96,7 +99,7 @@ class Route:
             **dict.fromkeys(_LOCALE_VARIABLES, spelled),
             "{relpath}": "/".join(below),
             "{basename}": file.stem,
-            "{name}": PurePosixPath(file.stem).stem,
+            "{name}": self._name(file.stem),
             "{ext}": file.suffix.removeprefix("."),
             "*": file.stem,
             "**/": "".join(f"{name}/" for name in below[:-1]),
@@ -120,6 +123,12 @@ class Route:
 
     def warning(self, message: str) -> Finding:
         return Finding("config-pattern", message, self.document, self._line, is_error=False)
+
+    def _name(self, stem: str) -> str:
+        """`start` for `start.en`, and for an ending that the pattern spells. `v1.2` stays."""
+        name, dot, ending = stem.rpartition(".")
+        is_mark = same_locale(ending, self.language) or f".{ending}." in self.pattern
+        return name if name and dot and is_mark else stem
 
     def _compile_shape(self, locale: str) -> re.Pattern[str]:
         """`locale` is a regular expression."""

@@ -36,7 +36,10 @@ class Selection:
         self._tree = tree
         self._layers = layers
         self._routes = {
-            document.path: [Route(document.path, rule) for rule in document.sources]
+            document.path: [
+                Route(document.path, rule, _source_language(layers, document.path))
+                for rule in document.sources
+            ]
             for document in layers.documents
             if document.sources is not None
         }
@@ -181,7 +184,9 @@ class Selection:
                 claim = f"{source.path} in {locale}"
                 if target in claims and not source.holds_targets:
                     cause = f"is also the target of {claims[target]}"
-                elif target != source.path and own.holds_every_locale:
+                elif source.holds_targets and not own.holds_every_locale:
+                    cause = "is that source itself, which would be overwritten"
+                elif target != source.path and own.holds_every_locale and not own.may_lie_apart:
                     cause = "must be that file itself, which holds every language"
                 elif _has_other_extension(target, source.path, own):
                     cause = "has the extension of another format"
@@ -203,6 +208,11 @@ class Selection:
         if self._tree.crosses_link(target) or self._tree.crosses_link(lockfile_of(target)):
             return "is behind a symbolic link or in a submodule, and may leave the repository"
         return ""
+
+
+def _source_language(layers: Layers, document: str) -> str:
+    documents = layers.general(posixpath.dirname(document))
+    return nearest(each.source_language for each in documents) or ""
 
 
 def _selects(route: Route, path: str) -> bool:

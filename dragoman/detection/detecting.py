@@ -69,7 +69,7 @@ def _claim(layout: Layout, files: RepositoryFiles, claimed: set[str]) -> Layout:
     locales = {locale_key(code): code for code in layout.locales if is_code(code)}
     for pattern, template in layout.sources.items():
         matched = {path for path in matching(files, pattern) if not untranslated_part(path)}
-        targets = existing_targets(files, pattern, template)
+        targets = existing_targets(files, pattern, template, layout.language)
         translated = {path for paths in targets.values() for path in paths}
         if (matched or translated) & claimed:
             continue
@@ -82,8 +82,7 @@ def _claim(layout: Layout, files: RepositoryFiles, claimed: set[str]) -> Layout:
                 begun.add(pattern)
     if sources:
         claimed |= own
-    language = layout.source_locale or "en"
-    others = sorted(code for code in locales.values() if not same_locale(code, language))
+    others = sorted(code for code in locales.values() if not same_locale(code, layout.language))
     sections = [each for each in sources if re.search(r"\*\.(md|\{.*\})$", each)]
     untouched = tuple(each for each in sections if each not in begun and begun & set(sections))
     return replace(layout, sources=sources, locales=others, untouched=untouched)

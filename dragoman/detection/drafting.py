@@ -126,7 +126,9 @@ class _Drafter:
             matched = set(matching(self.files, pattern))
             yield from matched & others
             matched -= others
-            translations = existing_targets(self.files.without(others), pattern, template)
+            translations = existing_targets(
+                self.files.without(others), pattern, template, layout.language
+            )
             translated = {_original_of(path) for paths in translations.values() for path in paths}
             # Beside `a.de.md`, `a.gr.md` is a translation too, though no language has that code.
             yield from (
@@ -144,7 +146,13 @@ class _Drafter:
             yield from filter(None, map(untranslated_part, matched))
             # These are for a repository's contributors, and no pages of a site at its top.
             yield from filter(_NO_PAGE.fullmatch, matched)
-            yield from (path for path in matched if _original_of(path) in matched)
+            for path in matched:
+                original, own = _original_of(path), f".{layout.language}."
+                if "{name}" in template and own in path:
+                    # `a.md` and `a.en.md` would have one target.
+                    yield from {path.replace(own, ".")} & matched
+                elif original in matched:
+                    yield path
 
 
 def _with_targets(layout: Layout, source: str, wanted: Sequence[str]) -> Layout:

@@ -10,7 +10,7 @@ from dragoman.detection import setups
 from dragoman.detection.codes import as_code, is_code, lowercase
 from dragoman.detection.files import RepositoryFiles
 from dragoman.detection.layout import Layout
-from dragoman.detection.pages import INSIDE, SUFFIX, page_pattern, page_sources
+from dragoman.detection.pages import INSIDE, NAMED, page_pattern, page_sources
 from dragoman.formats.navigation.hugo import has_menus
 from dragoman.model.locales import same_locale
 
@@ -27,7 +27,7 @@ def hugo(files: RepositoryFiles) -> Iterator[Layout]:
         if not (any("hugo." in path for path in paths) or "baseurl" in config.lower()):
             continue
         declared = as_code(setting(config, "defaultContentLanguage")) or "en"
-        sources, language = page_sources(files, join(site, "content"), declared, [SUFFIX, INSIDE])
+        sources, language = page_sources(files, join(site, "content"), declared, [NAMED, INSIDE])
         own = re.search(rf"(?s)[\s.\[]{declared}[\]:].*", config)
         named = join(site, (own and setting(own[0], "contentDir")) or "content")
         if posixpath.dirname(named) == join(site, "content") and not is_code(named.split("/")[-1]):
@@ -39,17 +39,18 @@ def hugo(files: RepositoryFiles) -> Iterator[Layout]:
         folder = posixpath.relpath(folder, site or ".").removesuffix("/{relpath}") if folder else ""
         setup = partial(setups.hugo, path, declared, locales, folder)
         sources |= _catalogs(files, site, declared)
-        exceptions = {}
+        exceptions, advice = {}, ""
         if menus := _menus(files, site, declared, paths):
             stem = "menu" if "/menu." in menus else "menus"
             name = f"{stem}.{{locale}}{posixpath.splitext(menus)[1]}"
-            sources[menus] = join(site, "config/_default", name)
-            # A file of that name would hide the menus that a language has in the configuration.
-            exceptions[menus] = {
-                code: ""
-                for code in locales
-                if any(has_menus(each, files.text(each), code, own=True) for each in paths)
-            }
+            apart = join(site, "config/_default", name)
+            others = [code for code in locales if not same_locale(code, declared)]
+            sources[menus], exceptions[menus] = _menu_targets(files, menus, apart, paths, others)
+            if kept := [code for code, target in exceptions[menus].items() if not target]:
+                advice = (
+                    f"The menus of {', '.join(kept)} are not kept up to date, since they lie in "
+                    f"another part of the configuration than {menus}. Move them to {apart}."
+                )
         yield Layout(
             "Hugo",
             site,
@@ -58,9 +59,28 @@ def hugo(files: RepositoryFiles) -> Iterator[Layout]:
             locales,
             lowercase,
             has_titles_in_front_matter=True,
+            advice=advice,
             setup=setup,
             exceptions=exceptions,
         )
+
+
+def _menu_targets(
+    files: RepositoryFiles, source: str, apart: str, configs: list[str], locales: list[str]
+) -> tuple[str, dict[str, str]]:
+    """The template and its exceptions. A language's menus stay where they are."""
+    homes = {
+        code: path
+        for path in configs
+        for code in locales
+        if has_menus(path, files.text(path), code, own=True)
+    }
+    # A file of their own would hide those in the configuration.
+    exceptions = {code: "" for code, path in homes.items() if path != source}
+    if source not in homes.values():
+        return apart, exceptions
+    own = {code: apart.replace("{locale}", code) for code in locales}
+    return source, exceptions | {code: path for code, path in own.items() if files.has(path)}
 
 
 def _languages(files: RepositoryFiles, paths: list[str]) -> list[str]:

@@ -55,6 +55,10 @@ class Layout:
         return known or (self.spell(code) if self.spell else None)
 
     @property
+    def language(self) -> str:
+        return self.source_locale or "en"
+
+    @property
     def title(self) -> str:
         return f"{self.name} in {self.folder}" if self.folder else self.name
 
@@ -75,10 +79,12 @@ def matching_items(items: Sequence[Item], layout: Layout) -> list[Item]:
     return [item for item in items if item.source in sources]
 
 
-def existing_targets(files: RepositoryFiles, pattern: str, template: str) -> dict[str, list[str]]:
-    """The files that have the form of a target, by locale."""
+def existing_targets(
+    files: RepositoryFiles, pattern: str, template: str, language: str = ""
+) -> dict[str, list[str]]:
+    """The files that have the form of a target, by locale. `language` is that of the sources."""
     route, sources, found = (
-        route_for(pattern, template),
+        route_for(pattern, template, language),
         matching(files, pattern),
         defaultdict(list),
     )
@@ -88,6 +94,8 @@ def existing_targets(files: RepositoryFiles, pattern: str, template: str) -> dic
     for path in files.below(fixed_folder(template)):
         if (code := route.locale_in(path)) and is_code(code) and is_alike(path):
             found[code].append(path)
+    if "{name}" in template:
+        found.pop(language, None)
     return {
         code: paths
         for code, paths in found.items()
@@ -115,5 +123,5 @@ def _are_translations(route: Route, sources: list[str], code: str, paths: list[s
     return is_telling or (is_widespread(code) and mirrored == set(paths))
 
 
-def route_for(pattern: str, template: str) -> Route:
-    return Route(DOCUMENT_NAME, SourceRule(pattern, template, 1))
+def route_for(pattern: str, template: str, language: str = "") -> Route:
+    return Route(DOCUMENT_NAME, SourceRule(pattern, template, 1), language)

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterable, Sequence
 
 from dragoman.config.sites import join
-from dragoman.detection.codes import is_code, is_widespread, likely_source
+from dragoman.detection.codes import is_code, likely_source
 from dragoman.detection.files import RepositoryFiles
 from dragoman.detection.layout import in_use
 from dragoman.model.locales import language_of
@@ -12,6 +12,8 @@ from dragoman.model.locales import language_of
 # Templates, in which % stands for the folder of the sources.
 INSIDE = "%/{locale}/{relpath}"
 SUFFIX = "%/**/{basename}.{locale}.{ext}"
+# For sources that may be named like `about.en.md`.
+NAMED = "%/**/{name}.{locale}.{ext}"
 BESIDE = "%-{locale}/{relpath}"
 APART = "translations/{locale}/%/{relpath}"
 
@@ -31,8 +33,8 @@ def page_sources(
         template = join(*("{locale}" if name == code else name for name in names), "{relpath}")
         return {page_pattern(files, join(*names)): template}, code
     suffixed = {_suffix(path) for path in files.pages(folder)}
-    if SUFFIX in styles and (code := _own_code(suffixed, declared)):
-        return _suffixed_sources(files, folder, code), code
+    if {SUFFIX, NAMED} & set(styles) and (code := _own_code(suffixed, declared)):
+        return {page_pattern(files, folder): join(NAMED.replace("%", folder or "."))}, code
     usable = [style for style in styles if folder or style != BESIDE]
     templates = [join(style.replace("%", folder or ".")) for style in usable]
     return in_use(files, page_pattern(files, folder), templates), declared
@@ -51,18 +53,6 @@ def _own_code(names: Iterable[str], declared: str | None) -> str | None:
     """In a site that is declared to be German, `en` marks a translation."""
     code = likely_source(filter(is_code, names), declared)
     return code if code and language_of(code) == language_of(declared or "en") else None
-
-
-def _suffixed_sources(files: RepositoryFiles, folder: str, source_locale: str) -> dict[str, str]:
-    """A pattern for pages such as `about.en.md`. One for the others would match those too."""
-    before, _, extensions = page_pattern(files, folder).rpartition("*.")
-    sources = {f"{before}*.{source_locale}.{extensions}": join(folder, "**/{name}.{locale}.{ext}")}
-    for path in files.pages(folder):
-        (stem, extension), code = posixpath.splitext(path), _suffix(path)
-        is_marked = code == source_locale or (is_code(code) and is_widespread(code))
-        if not (is_marked or files.has(f"{stem}.{source_locale}{extension}")):
-            sources[path] = f"{stem}.{{locale}}{extension}"
-    return sources
 
 
 def _suffix(path: str) -> str:

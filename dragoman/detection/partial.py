@@ -25,7 +25,7 @@ def with_partial_locales(files: RepositoryFiles, layout: Layout) -> Layout:
         for pattern, template in layout.sources.items()
         if re.search(r"(^|/)\*\*/\*\.(md|\{.*\})$", pattern)
         and _FOLDERS.search(template)
-        and (found := dict(_partial_locales(files, pattern, template)))
+        and (found := dict(_partial_locales(files, pattern, template, layout.language)))
     }
     notes = [layout.advice] if layout.advice else []
     if codes := sorted({code for found in partial.values() for code in found}):
@@ -38,9 +38,10 @@ def with_partial_locales(files: RepositoryFiles, layout: Layout) -> Layout:
 
 
 def _partial_locales(
-    files: RepositoryFiles, pattern: str, template: str
+    files: RepositoryFiles, pattern: str, template: str, language: str
 ) -> Iterator[tuple[str, dict[str, str]]]:
-    route, existing = route_for(pattern, template), existing_targets(files, pattern, template)
+    route = route_for(pattern, template, language)
+    existing = existing_targets(files, pattern, template, language)
     translations = {path for paths in existing.values() for path in paths}
     pages = [p for p in matching(files, pattern) if not (p in translations or untranslated_part(p))]
     for code in existing:

@@ -25,7 +25,10 @@ def target_file_digest(item: Item, data: bytes | None) -> str:
 
 def source_part(item: Item, data: bytes) -> bytes:
     parts = parts_of(item, data)
-    return data if parts is None else parts[""]
+    if parts is None:
+        return data
+    # Not every file says which of its languages is the source's.
+    return parts[""] + parts.get(locale_key(item.source_locale), b"")
 
 
 def part_name(item: Item, parts: Mapping[str, bytes]) -> str:

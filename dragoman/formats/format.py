@@ -63,6 +63,8 @@ class Format:
     locale_spelling: LocaleSpelling = LocaleSpelling()
     # Whether translations are written into the source file, all locales side by side.
     holds_every_locale: bool = False
+    # Whether a locale of such a format may have a file of its own instead.
+    may_lie_apart: bool = False
     # For such a format, "module:name" of a function that gives a file's content by `locale_key`,
     # with the source's under "", or None for a broken file. A part changes only with its locale.
     splitter: str = ""

@@ -11,14 +11,24 @@ _LOCALE = r"(\.[\w-]+)?"
 _HUGO = Format(
     name="Hugo menus",
     extensions=(".toml", ".yaml", ".yml", ".json"),
-    path_pattern=rf"(^|/)(config/_default/(menus?{_LOCALE}|languages|config)|hugo)\.\w+$",
+    path_pattern=rf"(^|/)config/_default/menus?{_LOCALE}\.\w+$",
     reader="dragoman.formats.navigation.hugo:HugoMenus",
     is_found_by_locale=False,
+)
+_HUGO_CONFIG = replace(
+    _HUGO,
+    path_pattern=r"(^|/)(config/_default/(languages|config)|hugo)\.\w+$",
+    splitter="dragoman.formats.navigation.hugo:split_by_locale",
+    holds_every_locale=True,
+    may_lie_apart=True,
 )
 
 NAVIGATION = [
     _HUGO,
-    replace(_HUGO, path_pattern=rf"{_NO_CATALOG}config\.\w+$", signature=rb"(?im)^\W*baseurl\W"),
+    _HUGO_CONFIG,
+    replace(
+        _HUGO_CONFIG, path_pattern=rf"{_NO_CATALOG}config\.\w+$", signature=rb"(?im)^\W*baseurl\W"
+    ),
     Format(
         name="MkDocs navigation",
         extensions=(".yml", ".yaml"),

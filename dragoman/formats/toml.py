@@ -68,9 +68,9 @@ class TomlCatalog(FlatCatalog[TomlFile]):
         return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
 
     def _table_entry(self, table: _Table, header: re.Match[str], is_source: bool) -> FlatEntry:
-        path = _path(header["table"])
+        path = key_path(header["table"])
         name, span = ".".join(path), (_start(header), table.end)
-        fields = {".".join(_path(each["key"])).lower(): each for each in table.strings}
+        fields = {".".join(key_path(each["key"])).lower(): each for each in table.strings}
         forms = {key: each for key, each in fields.items() if key in CATEGORIES}
         if not forms or fields.keys() - {*forms, *_METADATA}:
             members = tuple(_entry(each, path) for each in table.strings)
@@ -123,7 +123,7 @@ def _tables(file: TomlFile) -> list[_Table]:
 
 
 def _entry(found: re.Match[str], table: tuple[str, ...]) -> FlatEntry:
-    path = (*table, *_path(found["key"]))
+    path = (*table, *key_path(found["key"]))
     return FlatEntry(
         ".".join(path),
         (_start(found), found.end()),
@@ -153,7 +153,7 @@ def _value(found: re.Match[str]) -> FlatValue:
     return FlatValue(tomllib.loads(f"v = {found['string']}")["v"], *found.span("string"))
 
 
-def _path(key: str) -> tuple[str, ...]:
+def key_path(key: str) -> tuple[str, ...]:
     path, data = [], tomllib.loads(f"{key} = 0")
     while data:
         ((name, data),) = data.items()

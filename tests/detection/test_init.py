@@ -106,12 +106,15 @@ def test_a_folder_after_the_locales_is_no_locale(tmp_path, monkeypatch, name):
     assert spelled_out == ["init", "--locale", "de", "--locale", "fr", "--locale", "qaa", name]
 
 
-def test_a_later_page_named_with_its_language_is_translated_too(tmp_path, dragoman):
+@pytest.mark.parametrize("first", ["a.en", "a"])
+def test_a_later_page_is_translated_with_or_without_its_language(tmp_path, dragoman, first):
     folder = Folder(tmp_path)
-    pages = {f"content/{name}.md": "Hello.\n" for name in ("a.en", "a.fr", "a.ja")}
+    pages = {f"content/{name}.md": "Hello.\n" for name in (first, "a.fr", "a.ja")}
     folder.write({"hugo.yaml": "title: Tea\n", **pages})
     assert dragoman("init", folder.root, "--locale", "fr").code == 0
-    folder.write({"content/more/v1.2.en.md": "New.\n"})
+    later = ("v1.2.en", "v1.3", "new", "a.ko")
+    folder.write({f"content/{name}.md": "New.\n" for name in later})
 
     items = dragoman("check", folder.root, "--json").json["items"]
-    assert [item["target"] for item in items] == ["content/a.fr.md", "content/more/v1.2.fr.md"]
+    names = ("a", "new", "v1.2", "v1.3")
+    assert [item["target"] for item in items] == [f"content/{name}.fr.md" for name in names]

@@ -117,7 +117,7 @@ CASES = {
     ),
     "hugo with a suffix on its sources": (
         ["Hugo"],
-        "hugo.yaml content/a.en.md content/a.fr.md content/b.md",
+        "hugo.yaml content/a.md content/a.en.md content/a.fr.md content/b.md",
         {},
         {"content/a.en.md": "content/a.fr.md", "content/b.md": "content/b.fr.md"},
     ),
@@ -132,8 +132,14 @@ CASES = {
         {
             "content/a.md": "content/a.es.md content/a.fr.md",
             "i18n/en.toml": "i18n/es.toml i18n/fr.toml",
-            "hugo.toml": "config/_default/menus.es.toml",
+            "hugo.toml": "hugo.toml",
         },
+    ),
+    "hugo whose languages have no menus": (
+        ["Hugo"],
+        "content/a.md",
+        {"hugo.toml": "[[languages.en.menu.main]]\nname='Ship'\nurl='/a'\n[languages.es]\n"},
+        {"content/a.md": "content/a.es.md", "hugo.toml": "config/_default/menus.es.toml"},
     ),
     "nextra": (
         ["Nextra"],

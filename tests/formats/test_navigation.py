@@ -11,6 +11,7 @@ import yaml
 from dragoman.check.repository import check_repository
 from dragoman.config.loading import load_config
 from dragoman.formats.registry import format_of
+from dragoman.model.failures import ConfigError
 from tests.support.catalogs import refusal
 from tests.support.model import scramble
 from tests.support.trees import MemoryTree, l10n, translate_tree
@@ -119,6 +120,98 @@ def test_a_menu_that_a_person_wrote_only_gains_entries():
     tree["hugo.toml"] = HUGO.rpartition("[[")[0]
     sent_by_run(tree)
     assert tree[MENUS].strip() == own.strip()
+
+
+LANGUAGES = """baseURL = "/"  # ours
+
+[languages]
+  [languages.en]
+    weight = 1
+    [[languages.en.menu.main]]
+      name = "Ships"
+      url = "/ships/"
+
+  [languages.de]
+    weight = 2
+    # By hand
+    [[languages.de.menu.main]]
+      name = "Schiffe"
+      url = "/de/ships/"
+
+[params]
+  flag = true
+
+[languages.de.params]
+  motto = 'Ahoi'
+"""
+BOATS = {"name": "Boats", "url": "https://boats.example", "parent": "Ships"}
+
+
+@pytest.mark.parametrize(
+    ("name", "dump", "load"),
+    [
+        ("hugo.toml", tomlkit.dumps, tomlkit.loads),
+        ("hugo.yaml", yaml.safe_dump, yaml.safe_load),
+        ("config.json", json.dumps, json.loads),
+    ],
+)
+def test_menus_within_hugos_configuration_follow_the_source_there(name, dump, load):
+    text = LANGUAGES if name == "hugo.toml" else dump(tomllib.loads(LANGUAGES))
+    tree = translated(name, name, text)
+    assert tree[name] == text
+    data = load(text)
+    data["languages"]["en"]["menu"]["main"].append(BOATS)
+    tree[name] = before = dump(data)
+    assert not check_repository(tree, load_config(tree)).has_passed
+
+    tree.edit("L10N.md", "[de]", "[de, fr]")
+    assert sorted(sent_by_run(tree)) == ["Boats", "Boats", "Ships"]
+    languages = load(tree[name])["languages"]
+    assert languages["de"]["menu"]["main"] == [
+        {"name": "Schiffe", "url": "/de/ships/"},
+        BOATS | {"name": scramble("Boats"), "parent": "Schiffe"},
+    ]
+    assert [each["name"] for each in languages["fr"]["menu"]["main"]] == [
+        scramble("Ships"),
+        scramble("Boats"),
+    ]
+    lines = iter(tree[name].splitlines())
+    assert name == "config.json" or all(line in lines for line in before.splitlines())
+    tree.edit(name, "Boats", "Dinghies")
+    assert sent_by_run(tree) == ["Dinghies"] * 2
+
+
+def test_a_new_entry_joins_its_menu_wherever_other_tables_stand():
+    entry = '\n  [[languages.{}.menu.{}]]\n    name = "{}"\n    url = "https://{}.example"\n'.format
+    tables = [
+        entry("en", "main", "Ships", "a"),
+        entry("de", "main", "Schiffe", "a"),
+        entry("de", "foot", "Recht", "x"),
+        entry("en", "main", "Boats", "b"),
+        entry("de", "main", "Mehr", "y"),
+        "\n# The site\n[params]\n",
+    ]
+    tree = translated("hugo.toml", "hugo.toml", "".join(tables))
+    tables[4] = entry("de", "main", scramble("Boats"), "b") + tables[4]
+    assert tree["hugo.toml"] == "".join(tables)
+    tree.edit("hugo.toml", tables.pop(3), "")
+    sent_by_run(tree)
+    tables[3] = entry("de", "main", "Mehr", "y")
+    assert tree["hugo.toml"] == "".join(tables)
+
+
+def test_no_file_is_written_that_would_hide_a_languages_own_menus():
+    sources = {"hugo.toml": "config/_default/menus.{locale}.toml"}
+    tree = MemoryTree({"L10N.md": l10n(targets=["de"], sources=sources), "hugo.toml": LANGUAGES})
+    (item,) = check_repository(tree, load_config(tree)).items
+    assert "would hide the menus that de has" in item.error.message
+
+
+@pytest.mark.parametrize("name", ["config.json", "docs.json"])
+def test_a_catalog_that_is_only_named_like_a_configuration_is_not_its_own_target(name):
+    tree = MemoryTree({"L10N.md": l10n(sources={name: name}), name: '{"a": "Ships"}'})
+    with pytest.raises(ConfigError, match="would be overwritten"):
+        load_config(tree)
 
 
 def test_mkdocs_gets_translations_in_the_entry_of_each_language():

@@ -43,6 +43,14 @@ def data_of(file: TreeFile, top: Node) -> Data:
     return read(top)
 
 
+def replaced(data: Data, path: Sequence[str], value: Data) -> Data:
+    """A copy with this value at the end of these keys."""
+    if not path:
+        return value
+    fields = data if isinstance(data, dict) else {}
+    return fields | {path[0]: replaced(fields.get(path[0]), path[1:], value)}
+
+
 def origins(old: Sequence[Data], new: Sequence[Data]) -> list[int | None]:
     """For each new element, the old one that it is, or else the one in its place."""
     places = defaultdict(list)
