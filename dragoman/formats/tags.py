@@ -9,6 +9,8 @@ TAG = re.compile(r"<(?P<closes>/?)g(?P<number>\d{1,6})(?P<empty> ?/)?>")
 
 def tag_fault(source: str, translation: str) -> str | None:
     """Why the translation's tags are wrong. Each may move, but comes back once and nested."""
+    if "<" not in source and "<" not in translation:
+        return None
     wanted = Counter(_spelling(tag) for tag in TAG.finditer(source))
     found = Counter(_spelling(tag) for tag in TAG.finditer(translation))
     if lost := wanted - found:

@@ -1,7 +1,8 @@
 """markdown-it, set up with every dialect's rules to find blocks and inline markup by offset."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain
 from typing import cast
 
@@ -92,15 +93,30 @@ def find_blocks(source: PageText, translate_front_matter: bool) -> tuple[list[Le
     return scan.leaves, References(digest(*chain(*destinations.items())), destinations)
 
 
-def find_markup(text: str, references: References) -> list[Piece]:
+def is_plainly_paragraph(text: str) -> bool:
+    """One line, with a first letter that opens no other block."""
+    return text[:1].isalpha() and text[0] not in _BLOCK_RULES_AT and text.isprintable()
+
+
+def find_markup(text: str, references: References) -> Sequence[Piece]:
     """The inline markup of a text in order. What lies between the pieces is plain text."""
+    find = _recent_markup if len(text) <= _LONGEST_RECALLED else _read_markup
+    return find(text, references if "]" in text else NO_REFERENCES)
+
+
+def _read_markup(text: str, references: References) -> Sequence[Piece]:
     if not _INLINE_PARSER.inline.terminator_re.search(text):
-        return []
+        return ()
     cursor = Cursor(text, _INLINE_PARSER, references)
     _INLINE_PARSER.inline.tokenize(cursor)
     for pair_delimiters in _INLINE_PARSER.inline.ruler2.getRules(""):
         pair_delimiters(cursor)
     return sorted([*cursor.pieces, *_emphasis(cursor)], key=lambda piece: piece.start)
+
+
+# A translation is read when it is composed, when its links are adjusted, and in its written page.
+_recent_markup = lru_cache(maxsize=2048)(_read_markup)
+_LONGEST_RECALLED = 4000
 
 
 def _block(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:

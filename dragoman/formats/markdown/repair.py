@@ -9,7 +9,7 @@ from itertools import accumulate
 from dragoman.formats.markdown.cursor import References
 from dragoman.formats.markdown.escaping import ZERO_WIDTH_SPACE, escape, is_punctuation
 from dragoman.formats.markdown.page_text import PageText
-from dragoman.formats.markdown.parser import find_blocks, find_markup
+from dragoman.formats.markdown.parser import find_blocks, find_markup, is_plainly_paragraph
 from dragoman.formats.markdown.pieces import Piece, PieceKind, PieceRole, Placement
 from dragoman.model.failures import FileError
 
@@ -108,6 +108,8 @@ class Repairer:
         return [line for line in lines[not self._placement.opens_line :] if line]
 
     def _is_paragraph(self, text: str) -> bool:
+        if is_plainly_paragraph(text):
+            return True
         try:
             leaves, _ = find_blocks(PageText(self._path, text), translate_front_matter=False)
         except FileError:
