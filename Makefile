@@ -2,17 +2,23 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo test quick lint benchmark
+.PHONY: demo test quick lint benchmark conda-programs debian-programs
 
 demo: .venv/.local
 	$(BIN)/python -P examples/demo.py
 
-test: lint
+# On a new machine the downloads take minutes, so they run beside each other and the linters.
+test: .venv/.dev
+	$(MAKE) --jobs 3 lint conda-programs debian-programs
+	$(BIN)/pytest -n 3 --dist worksteal $(TESTS)
+
+conda-programs: .venv/.dev
 	$(BIN)/python -m tests.support.programs
+	$(BIN)/python -m tests.support.chat_server
+
+debian-programs: .venv/.dev
 	$(BIN)/python -m tests.support.debian
 	$(BIN)/python -m tests.support.browsers
-	$(BIN)/python -m tests.support.chat_server
-	$(BIN)/pytest -n 3 --dist worksteal $(TESTS)
 
 quick: .venv/.dev
 	$(BIN)/pytest -n 2 --dist worksteal --quick $(TESTS)
