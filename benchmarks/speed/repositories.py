@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dragoman.formats.registry import extensions
+from dragoman.translation.meaning import process as meaning_process
 from tests.support.checkouts import git
 from tests.support.folders import Folder
 from tests.support.processes import DRAGOMAN, clean_env
@@ -30,7 +31,7 @@ class Run:
     seconds: float
     # In seconds, of the command and of the servers that it started.
     processor: float
-    # The most that the command's own process held, in MB.
+    # The most that the command held, in MB, without the servers.
     memory: float
     requests: list
 
@@ -71,7 +72,7 @@ class Repository(Folder):
         seconds = time.monotonic() - start
         report = json.loads(output)
         assert process.returncode in codes, [each["error"] for each in (report, *report["items"])]
-        return Run(seconds, _processor_time() - used, peaks[-1], model.requests[earlier:])
+        return Run(seconds, _processor_time() - used, max(peaks), model.requests[earlier:])
 
 
 def _processor_time():
@@ -80,9 +81,21 @@ def _processor_time():
 
 
 def peak_memory(pid):
-    """In MB. None once the process has ended."""
+    """In MB, with the process that makes its checks of meaning. None once it has ended."""
+    own = _own_peak(pid)
+    return own and own + sum(filter(None, map(_own_peak, _checkers(pid))))
+
+
+def _own_peak(pid):
     found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
     return found and int(found[1]) * 1024 / 1e6
+
+
+def _checkers(pid):
+    for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
+        with suppress(OSError):
+            if meaning_process.__name__ in Path(f"/proc/{child}/cmdline").read_text():
+                yield child
 
 
 def _watch_memory(pid, peaks):

@@ -1,57 +1,68 @@
 """Where the checks of meaning apply, and what they say of a translation that is to be written.
 
-The checks are imported on first use, so that a run with nothing to translate loads none of them.
+The checks are loaded on first use, so that a run with nothing to translate loads none of them.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
-from importlib import import_module
-from threading import Thread
 
 from dragoman.config.glossary.matching import TermMatcher
 from dragoman.model.batch import Batch, Brief
-from dragoman.model.doubts import Doubt, Judge
-from dragoman.model.items import Item
+from dragoman.model.cache import LruCache
+from dragoman.model.doubts import Doubt, DoubtKind, Judge
+from dragoman.model.items import Item, Term
 from dragoman.model.units import Phrase
+from dragoman.translation.meaning.process import Checker
+
+# A text is judged when it arrives, and again when it is written. Sizes are about bytes.
+_CAPACITY = 16_000_000
+_ENTRY_SIZE = 2000
+_verdicts = LruCache[Doubt | None](_CAPACITY)
+_checker = Checker()
+
+
+def expect_replies() -> None:
+    _checker.start()
 
 
 def doubts_of_reply(brief: Brief, batch: Batch, texts: Sequence[str]) -> list[Doubt | None]:
     """One for each need of the batch."""
     if not brief.checks_meaning:
         return [None] * len(texts)
-    from dragoman.translation.meaning.checks import find_doubts
-
-    locales = brief.source_locale, brief.locale
+    locales, matcher = (brief.source_locale, brief.locale), TermMatcher(batch.terms)
     phrases = [need.phrase for need in batch.needs]
-    doubts = find_doubts(list(zip(phrases, texts, strict=True)), *locales, batch.terms)
-    for index, (need, doubt) in enumerate(zip(batch.needs, doubts, strict=True)):
+    doubts = _checker.find_doubts(list(zip(phrases, texts, strict=True)), *locales, batch.terms)
+    for index, (need, text, doubt) in enumerate(zip(batch.needs, texts, doubts, strict=True)):
+        terms = tuple(matcher.find(need.phrase.text))
+        # Only its neighbours in a reply can show a text to be misplaced.
+        alone = None if doubt and doubt.kind is DoubtKind.MISPLACED else doubt
+        _verdicts.put((need.phrase, text, terms, locales), alone, _size(need.phrase, text))
         if doubt and doubt.is_certain and need.previous_is_human:
             # What a person chose, such as to leave a passage as it is, is never refused.
-            [theirs] = find_doubts([(need.phrase, need.previous)], *locales, batch.terms)
+            theirs = _verdict(need.phrase, need.previous, terms, locales)
             doubts[index] = replace(doubt, is_certain=not theirs or theirs.kind is not doubt.kind)
     return doubts
 
 
 def judge_for(item: Item) -> Judge | None:
     """A doubt follows from the text alone, so it is found anew wherever a translation came from."""
-    matcher = TermMatcher(item.glossary)
+    matcher, locales = TermMatcher(item.glossary), (item.source_locale, item.locale)
 
     def judge(phrase: Phrase, text: str) -> Doubt | None:
-        from dragoman.translation.meaning.checks import find_doubts
-
-        terms = matcher.find(phrase.text)
-        return find_doubts([(phrase, text)], item.source_locale, item.locale, terms)[0]
+        return _verdict(phrase, text, tuple(matcher.find(phrase.text)), locales)
 
     return judge if item.checks_meaning else None
 
 
-@cache
-def start_loading() -> None:
-    """The wait for a first reply can hide the time that the checks take to load."""
-    Thread(target=_load, name="checks of meaning").start()
+def _verdict(
+    phrase: Phrase, text: str, terms: tuple[Term, ...], locales: tuple[str, str]
+) -> Doubt | None:
+    return _verdicts.get(
+        (phrase, text, terms, locales),
+        lambda: _checker.find_doubts([(phrase, text)], *locales, terms)[0],
+        _size(phrase, text),
+    )
 
 
-def _load() -> None:
-    import_module("dragoman.translation.meaning.checks")
-    import_module("wordfreq")
+def _size(phrase: Phrase, text: str) -> int:
+    return min(len(phrase.text) + len(text) + _ENTRY_SIZE, _CAPACITY)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from dragoman.config.providers import split_model
@@ -16,7 +17,7 @@ from dragoman.providers.chat import OutputSize, ask
 from dragoman.providers.credentials import Credential
 from dragoman.providers.replies import ProviderError, Reply, unusable
 from dragoman.translation import prompt
-from dragoman.translation.doubting import doubts_of_reply, start_loading
+from dragoman.translation.doubting import doubts_of_reply, expect_replies
 from dragoman.translation.estimates import usage_of
 from dragoman.translation.memory.examples import COPIED, is_copied
 from dragoman.translation.resending import RESEND_LIMIT
@@ -28,7 +29,8 @@ _LAST_TRY_REASONING_TOKENS = 8192
 _FRAME_TOKENS = 48
 # Times the answer. Some scripts take several times the tokens that are expected.
 _SPARE_ANSWERS = 4
-_LOADING_DELAY = 0.5
+# They mostly wait for the checks of meaning, and would otherwise take every thread of the loop.
+_checking = ThreadPoolExecutor(2, "reply checks")
 
 
 async def send_batch(
@@ -40,8 +42,7 @@ async def send_batch(
 ) -> Outcome:
     """One request. Whatever the provider does wrong is in the outcome, and is not raised."""
     if brief.checks_meaning:
-        # Not at once, or it would hold up the requests that leave with this one.
-        asyncio.get_running_loop().call_later(_LOADING_DELAY, start_loading)
+        expect_replies()
     try:
         reply = await _translate(brief, batch, credential, timing)
         if len(reply.translations) != len(batch.needs):
@@ -64,7 +65,8 @@ async def send_batch(
             usage=usage,
         )
     on_reply()
-    return await asyncio.to_thread(_check_reply, brief, batch, reply)
+    loop = asyncio.get_running_loop()
+    return await loop.run_in_executor(_checking, _check_reply, brief, batch, reply)
 
 
 async def _translate(brief: Brief, batch: Batch, credential: Credential, timing: Timing) -> Reply:

@@ -1,11 +1,8 @@
 """All the checks of meaning, over the translations of one reply."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
 from dragoman.config.glossary.matching import TermMatcher
-from dragoman.model.cache import LruCache
 from dragoman.model.doubts import Doubt, DoubtKind
 from dragoman.model.items import Term
 from dragoman.model.units import Phrase
@@ -18,26 +15,6 @@ from dragoman.translation.meaning.scripts import wrong_script
 from dragoman.translation.meaning.slides import find_slid
 
 _SLID = Doubt(DoubtKind.MISPLACED, "it seems to be the translation of a neighbouring string")
-# A text is judged when it arrives, and again when it is written. Sizes are about bytes.
-_CAPACITY = 16_000_000
-_ENTRY_SIZE = 2000
-_VERDICTS = LruCache[Doubt | None](_CAPACITY)
-
-
-@dataclass
-class _Reply:
-    phrase: Phrase
-    text: str
-    terms: tuple[Term, ...]
-
-    @cached_property
-    def pair(self) -> Pair:
-        return pair_of(self.phrase, self.text, self.terms)
-
-    def doubt(self, source_locale: str, locale: str) -> Doubt | None:
-        key = self.phrase, self.text, self.terms, source_locale, locale
-        size = min(len(self.phrase.text) + len(self.text) + _ENTRY_SIZE, _CAPACITY)
-        return _VERDICTS.get(key, lambda: _doubt(self.pair, source_locale, locale), size)
 
 
 def find_doubts(
@@ -48,12 +25,11 @@ def find_doubts(
 ) -> list[Doubt | None]:
     """For each phrase and its translation, in the order of the request, the gravest doubt."""
     matcher = TermMatcher(terms)
-    replies = [_Reply(phrase, text, (*matcher.find(phrase.text),)) for phrase, text in translated]
-    pairs = [reply.pair for reply in replies] if len(replies) > 1 else []
+    pairs = [pair_of(phrase, text, matcher.find(phrase.text)) for phrase, text in translated]
     slid = find_slid(pairs, source_locale, locale)
     return [
-        reply.doubt(source_locale, locale) or (_SLID if index in slid else None)
-        for index, reply in enumerate(replies)
+        _doubt(pair, source_locale, locale) or (_SLID if index in slid else None)
+        for index, pair in enumerate(pairs)
     ]
 
 
