@@ -1,6 +1,6 @@
 """Digests of an item's files. Where one file holds every locale, only the item's part counts."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from pkgutil import resolve_name
 
 from dragoman.formats.registry import find_format
@@ -31,7 +31,7 @@ def source_part(item: Item, data: bytes) -> bytes:
     return parts[""] + parts.get(locale_key(item.source_locale), b"")
 
 
-def part_name(item: Item, parts: Mapping[str, bytes]) -> str:
+def part_name(item: Item, parts: Container[str]) -> str:
     """The file may spell the locale in its platform's way."""
     found, own = find_format(item.source), locale_key(item.locale)
     return (

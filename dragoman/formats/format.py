@@ -68,6 +68,9 @@ class Format:
     # For such a format, "module:name" of a function that gives a file's content by `locale_key`,
     # with the source's under "", or None for a broken file. A part changes only with its locale.
     splitter: str = ""
+    # Where such files grow large: "module:name" of a function that cuts one down to the messages
+    # with these names. The source's part then has a line for each, with its name before a tab.
+    excerpter: str = ""
     # Whether a translation names the locale's pages, and so needs `Item.locale_pages`.
     lists_pages: bool = False
     # By the extension of a template, that of the files which are made from it.

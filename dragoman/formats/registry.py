@@ -167,6 +167,7 @@ FORMATS = [
         locale_spelling=APPLE_LOCALES,
         holds_every_locale=True,
         splitter="dragoman.formats.apple.xcstrings_file:split_by_locale",
+        excerpter="dragoman.formats.apple.xcstrings_file:excerpt",
         is_found_by_locale=False,
     ),
     replace(

@@ -1,7 +1,7 @@
 """A string catalog's JSON: where its parts lie, and changes to them in the file's own layout."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from contextlib import suppress
 from functools import cached_property
 
@@ -12,6 +12,7 @@ from dragoman.formats.trees.nodes import Node, NodeKind
 from dragoman.model.cache import LruCache
 from dragoman.model.failures import FailureKind
 from dragoman.model.locales import locale_key
+from dragoman.model.records import file_digest
 
 LOCALIZATIONS = "localizations"
 
@@ -123,14 +124,26 @@ def split_by_locale(data: bytes) -> Mapping[str, bytes] | None:
         content = json.loads(data)
         language = content["sourceLanguage"]
         parts: dict[str, list[object]] = {"": [language]}
+        texts = []
         for key, message in sorted(content["strings"].items()):
             localizations = message.pop(LOCALIZATIONS, {})
-            parts[""].append([key, message, localizations.pop(language, None)])
+            parts[""].append([key, message])
+            texts.append(
+                b"\n%s\t%s" % (_canonical(key), _canonical(localizations.pop(language, None)))
+            )
             for code, localization in localizations.items():
                 parts.setdefault(locale_key(code), []).append([key, localization])
-        return {code: _canonical(part) for code, part in parts.items()}
+        found = {code: _canonical(part) for code, part in parts.items()}
+        return found | {"": file_digest(found[""]).encode() + b"".join(texts)}
     return None
 
 
-def _canonical(part: list[object]) -> bytes:
+def excerpt(data: bytes, names: Container[str]) -> bytes:
+    """See `Format.excerpter`."""
+    content = json.loads(data)
+    kept = {k: v for k, v in content["strings"].items() if _canonical(k).decode() in names}
+    return json.dumps(content | {"strings": kept}).encode()
+
+
+def _canonical(part: object) -> bytes:
     return json.dumps(part, sort_keys=True, ensure_ascii=False).encode(errors="replace")

@@ -7,12 +7,16 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import groupby, islice
+from pkgutil import resolve_name
 
-from dragoman.formats.file_digests import source_file_digest
+from dragoman.formats.file_digests import source_file_digest, source_part
 from dragoman.formats.registry import format_of
+from dragoman.model.cache import LruCache
 from dragoman.model.failures import FileError
 from dragoman.model.records import Author, Record, unit_digest
+from dragoman.repository.tree import AmendedTree
 from dragoman.state.evidence.catalogs import source_texts
 from dragoman.state.evidence.dating import BLANK_LINE, Dating, PageVersions
 from dragoman.state.evidence.revisions import Revision
@@ -31,6 +35,8 @@ _MOST_OUTLINES = 3
 _TOUCHED_UP = 0.5
 _JSON_MEMBER = re.compile(rb'\s*("[^"]*"\s*:.*|\})?')
 _DIGIT = re.compile(r"\d")
+# By their number of messages. Most locales ask for the same excerpts.
+_cut = LruCache[bytes](10_000)
 
 
 def adopted_lock(revision: Revision) -> bytes | None:
@@ -51,7 +57,7 @@ def adopted_lock(revision: Revision) -> bytes | None:
 
 def _wrote(revision: Revision) -> bool:
     is_new = all(one.target_digest != revision.target_digest for one in revision.parents)
-    return is_new and revision.target is not None
+    return is_new and bool(revision.target_digest)
 
 
 def _with_source(versions: Iterable[Revision]) -> Iterator[Revision]:
@@ -61,7 +67,8 @@ def _with_source(versions: Iterable[Revision]) -> Iterator[Revision]:
 
 def _adopt_catalog(files: Files, versions: Sequence[Revision]) -> Lockfile | None:
     """A value is outdated if the target had it already when its key had another source."""
-    if not (reworded := list(_with_other_texts(files, versions))):
+    find = _excerpts if format_of(files.item.source).excerpter else _with_other_texts
+    if not (reworded := list(find(files, versions))):
         return None
     item, state = files.item, files.open_catalog()
     files.hand_on_catalog()
@@ -109,6 +116,23 @@ def _with_other_texts(files: Files, versions: Iterable[Revision]) -> Iterator[Re
         later_lines, lines = lines, _bare_lines(version.source or b"")
         if files.item.is_in_source or not _only_adds_keys(lines, later_lines):
             yield version
+
+
+def _excerpts(files: Files, versions: Iterable[Revision]) -> Iterator[Revision]:
+    """The same for a large file with every locale, each cut down to the messages that changed."""
+    cut = resolve_name(format_of(files.item.source).excerpter)
+    later = set(source_part(files.item, files.source).decode(errors="replace").split("\n"))
+    today = {line.partition("\t")[0] for line in later if "\t" in line}
+    for version in versions:
+        if version.split is None:
+            continue
+        lines = set(version.split.source_lines)
+        if names := today & {line.partition("\t")[0] for line in lines - later}:
+            key = *version.split.digests.values(), frozenset(names)
+            data = _cut.get(key, lambda: cut(version.target, names), len(names))  # noqa: B023
+            paths = dict.fromkeys([version.track.path, *version.source_paths], data)
+            yield replace(version, tree=AmendedTree(version.tree, paths))
+        later = lines
 
 
 def _bare_lines(data: bytes) -> list[bytes]:

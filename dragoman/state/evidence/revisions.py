@@ -16,6 +16,7 @@ from dragoman.repository.file_versions import Track, ancestry
 from dragoman.repository.history import History, Past, tree_when_authored
 from dragoman.repository.tree import Tree
 from dragoman.state.evidence.places import Place
+from dragoman.state.evidence.shared_files import Split, split_version
 from dragoman.state.files import Files
 from dragoman.state.lockfile import read_lockfile, read_summary
 
@@ -74,7 +75,15 @@ class Revision:
         return self.recent.read(self.tree, self.track.companion)
 
     @cached_property
+    def split(self) -> Split | None:
+        if not self.item.is_in_source:
+            return None
+        return split_version(self.item, self.tree, self.track.path, lambda: self.target)
+
+    @cached_property
     def target_digest(self) -> str:
+        if self.split:
+            return self.split.target_digest(self.item)
         return target_file_digest(self.item, self.target)
 
     @cached_property
