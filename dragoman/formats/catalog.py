@@ -10,7 +10,7 @@ from dragoman.model.units import Unit
 class Key(NamedTuple):
     """A message of a catalog, with one unit for each value that the locale needs."""
 
-    # Unique within the file, and the same in every locale.
+    # Unique within the file, and the same in every locale, but for a translator's own variant.
     name: str
     # Where an app finds it in a JSON bundle.
     path: tuple[str | int, ...]

@@ -12,6 +12,7 @@ from dragoman.formats.plurals import CATEGORIES
 from dragoman.formats.syntaxes.file_syntax import FileSyntax, file_syntax
 from dragoman.formats.syntaxes.icu.parser import shows_icu
 from dragoman.formats.syntaxes.patterns import make_pattern, plural_pattern
+from dragoman.formats.syntaxes.phrases import has_prose, make_phrase
 from dragoman.formats.syntaxes.plain import PlainPattern, UncheckedPattern
 from dragoman.formats.syntaxes.platforms import VERBATIM
 from dragoman.formats.syntaxes.registry import needed_forms
@@ -112,9 +113,20 @@ class EntryCatalog(BaseCatalog):
         self._lines: dict[str, int] = {}
         # By the name of their entry, and then by category.
         self._units_of: dict[str, Mapping[str, Unit]] = {}
+        # By the key of another form of its plural, each `other` that has no words.
+        self._wordless_others: dict[str, Unit] = {}
 
     def line_of(self, key: str) -> int | None:
         return self._lines.get(key)
+
+    def compose(self, unit: Unit, translations: Sequence[str]) -> str:
+        """A translator may put words into a plural that has none. A new form needs them too."""
+        other = None if unit.phrases else self._wordless_others.get(unit.key)
+        if other and isinstance(pattern := self._patterns[other.key], PlainPattern):
+            own = self.values.get(other.key, "")
+            if has_prose(make_phrase(own, pattern.phrase.syntax, "")):
+                return own
+        return super().compose(unit, translations)
 
     def leave_out(self, is_excluded: Callable[[str], bool]) -> None:
         super().leave_out(is_excluded)
@@ -144,6 +156,8 @@ class EntryCatalog(BaseCatalog):
             }
             if forms:
                 self._units_of[leaf.name] = forms
+                if (other := forms.get("other")) and not other.phrases:
+                    self._wordless_others |= {u.key: other for u in forms.values() if u != other}
                 key = Key(leaf.name, leaf.path or (leaf.name,), leaf.note, forms)
                 key = key._replace(max_length=leaf.max_length)
                 self._add(key, (pattern for _, pattern in made.values()))
@@ -207,7 +221,7 @@ class EntryCatalog(BaseCatalog):
             worded = [changes.get(u.key, self.values.get(u.key)) for u in units if u.phrases]
             if any(worded) or not worded:
                 missing = (u for u in units if not u.phrases and u.key not in self.values)
-                copies |= {unit.key: unit.source for unit in missing}
+                copies |= {unit.key: self.compose(unit, ()) for unit in missing}
         return {**copies, **changes}
 
     def _unit_key(self, name: str, category: str) -> str:

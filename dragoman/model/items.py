@@ -52,9 +52,9 @@ class CatalogSettings:
         return (self.syntax, *self.excluded_keys) if self.syntax or self.excluded_keys else ()
 
     def excludes(self, key: str) -> bool:
-        """A pattern that names a group or a list covers all that is in it."""
+        """A pattern that names a group, a list or a message with variants covers all in it."""
         patterns = (pattern.replace("[", "[[]") for pattern in self.excluded_keys)
-        return any(fnmatchcase(key, p) or fnmatchcase(key, f"{p}[.[]?*") for p in patterns)
+        return any(fnmatchcase(key, p) or fnmatchcase(key, f"{p}[.[|]?*") for p in patterns)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Xcode's string catalogs, which hold the source and every translation in one file."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
@@ -13,6 +14,7 @@ from dragoman.formats.apple.localizations import (
     read_units,
     with_units,
 )
+from dragoman.formats.apple.own_shapes import OwnShape, Path, own_shape
 from dragoman.formats.apple.xcstrings_file import LOCALIZATIONS, XcstringsFile, open_xcstrings
 from dragoman.formats.entries import (
     Changes,
@@ -31,19 +33,22 @@ from dragoman.model.units import Unit
 
 _TRANSLATED, _NEW = "translated", "new"
 _UNFINISHED = (_NEW, "needs_review")
+_SUBSTITUTION = re.compile(r"%#@(\w+)@")
 
 
 @dataclass
 class _Message:
-    # The source's localization, and its texts.
+    # The source's localization, and its texts. Both follow a translator's own variations.
     frame: Json
     source: dict[Slot, StringUnit]
+    # By path, the name of each member.
+    names: dict[Path, str]
     # A member for each text or plural.
     entry: FlatEntry
     # The unit key of each text that the target has or needs.
     slots: dict[Slot, str] = field(default_factory=dict)
-    # The target varies in another way than the source, so it can only be replaced whole.
-    has_own_shape: bool = False
+    # The target's parts answer to none of the source's, so it can only be replaced whole.
+    is_unmatched: bool = False
 
 
 class XcstringsCatalog(EntryCatalog):
@@ -58,14 +63,16 @@ class XcstringsCatalog(EntryCatalog):
         self._is_new = target is None
         self._refuse_other_language(file)
         self._code = _code_in(self._target, item.locale)
-        self._messages = dict(_messages(file))
-        # By unit key, the texts that stand for a translation in a shape of its own.
+        self._messages = dict(_messages(file, self._target, self._code))
+        # By unit key, the texts that cannot be compared with their source.
         self._unchecked: dict[str, str] = {}
+        # By unit key, the substitutions of a text that has them.
+        self._substitutions: dict[str, Json] = {}
         self._choose_syntax([message.entry for message in self._messages.values()])
-        for key, message in self._messages.items():
+        for message in self._messages.values():
             self._read_source(file, message.entry)
-            for path in dict.fromkeys(slot.path for slot in message.source):
-                units = self._units_of.get(_name(key, path), {})
+            for path, name in message.names.items():
+                units = self._units_of.get(name, {})
                 message.slots |= {Slot(path, c): unit.key for c, unit in units.items()}
         for key, message in self._messages.items() if target else ():
             self._read_held(key, message)
@@ -74,8 +81,13 @@ class XcstringsCatalog(EntryCatalog):
                 self._set_aside(key)
 
     def check(self, unit: Unit, value: str, *, strict: bool = False) -> Iterator[Finding]:
-        if self._unchecked.get(unit.key) != value:
-            yield from super().check(unit, value, strict=strict)
+        if self._unchecked.get(unit.key) == value:
+            return
+        findings = list(super().check(unit, value, strict=strict))
+        # A substitution that names its argument may stand anywhere.
+        if findings and (substitutions := self._substitutions.get(unit.key)):
+            findings = list(super().check(unit, _numbered(value, substitutions), strict=strict))
+        yield from findings
 
     def write(self, values: Mapping[str, str], drop: Collection[str] = ()) -> bytes:
         file = self._target
@@ -117,12 +129,21 @@ class XcstringsCatalog(EntryCatalog):
             return None
         node = file.nodes[key].members[LOCALIZATIONS].members[self._code]
         self._lines |= dict.fromkeys(message.slots.values(), file.line_at(node.key_start))
-        if {slot.part for slot in held} - {slot.part for slot in message.source}:
-            return self._read_own_shape(message, held)
+        own = file.localization(key, self._code)
+        is_flat = "substitutions" in message.frame and "#@" not in str(own)
+        if _varies(held, message.source) or (is_flat and Slot() in held):
+            return self._read_unmatched(message, held)
         for slot, unit in held.items():
+            if slot.path not in message.names:
+                continue
             name = message.slots.setdefault(
-                slot, self._unit_key(_name(key, slot.path), slot.category)
+                slot, self._unit_key(message.names[slot.path], slot.category)
             )
+            if slot == Slot() and "substitutions" in own:
+                self._substitutions[name] = own["substitutions"]
+            # A translator's own plural may show a number that the source's text leaves out.
+            if own is message.frame and not any("%" in u.text for u in message.source.values()):
+                self._unchecked[name] = unit.text
             if place := node.find((*slot.names, "stringUnit", "value")):
                 self._lines[name] = file.line_at(place.start)
             is_stand_in = unit.state == _NEW and unit.text == message.source.get(slot, unit).text
@@ -133,16 +154,18 @@ class XcstringsCatalog(EntryCatalog):
     def _set_aside(self, key: str) -> None:
         with suppress(ShapeError):
             for slot in read_units(self._target.localization(key, self._code)):
-                self.set_aside.add(self._unit_key(_name(key, slot.path), slot.category))
+                # A translator's own variations may go by the message's name.
+                for name in (_name(key, slot.path), key):
+                    self.set_aside.add(self._unit_key(name, slot.category))
 
-    def _read_own_shape(self, message: _Message, held: Mapping[Slot, StringUnit]) -> None:
-        """A translator may add plurals or devices. One text then stands for them all."""
-        message.has_own_shape = True
+    def _read_unmatched(self, message: _Message, held: Mapping[Slot, StringUnit]) -> None:
+        """One text stands for them all."""
+        message.is_unmatched = True
         texts = {slot: unit.text for slot, unit in held.items() if unit.text.strip()}
         if not texts:
             return
         is_unfinished = any(unit.state in _UNFINISHED for unit in held.values())
-        forms = [slot for slot in message.slots if slot.category]
+        forms = {slot.category for slot in message.slots if slot.category}
         lacks_forms = len(forms) > 1 and not any(slot.category for slot in held)
         for slot, name in message.slots.items():
             self.surplus[name] = list(texts.values())
@@ -156,7 +179,7 @@ class XcstringsCatalog(EntryCatalog):
         return name in changes and changes[name] != self.values.get(name, "")
 
     def _localization(self, key: str, message: _Message, changes: Changes) -> Json:
-        is_replaced = self._is_new or message.has_own_shape
+        is_replaced = self._is_new or message.is_unmatched
         held = {} if is_replaced else self._target.localization(key, self._code)
         units: dict[Slot, StringUnit | None] = {
             slot: StringUnit(changes[name], _TRANSLATED) if changes[name] else None
@@ -187,7 +210,21 @@ def _units(file: XcstringsFile, key: str, code: str) -> dict[Slot, StringUnit]:
         raise file.error(file.nodes[key].key_start, f"{key}: {error}") from error
 
 
-def _messages(file: XcstringsFile) -> Iterator[tuple[str, _Message]]:
+def _varies(held: Mapping[Slot, StringUnit], source: Mapping[Slot, StringUnit]) -> bool:
+    return not {slot.part for slot in held} <= {slot.part for slot in source}
+
+
+def _numbered(text: str, substitutions: Json) -> str:
+    def number(found: re.Match[str]) -> str:
+        argument = substitutions.get(found[1], {}).get("argNum")
+        return f"%{argument}${found[0][1:]}" if argument else found[0]
+
+    return _SUBSTITUTION.sub(number, text)
+
+
+def _messages(
+    file: XcstringsFile, target: XcstringsFile, code: str
+) -> Iterator[tuple[str, _Message]]:
     """Xcode calls a key stale once the code no longer has it. Its translations are left alone."""
     for key, message in file.messages.items():
         note = " ".join(str(message.get("comment", "")).split())
@@ -195,18 +232,24 @@ def _messages(file: XcstringsFile) -> Iterator[tuple[str, _Message]]:
         if is_unwanted or message.get("extractionState") == "stale":
             continue
         source = _units(file, key, file.source_language) or {Slot(): StringUnit(key, _NEW)}
+        frame, held = file.localization(key, file.source_language), _units(target, key, code)
+        if shape := own_shape(key, source, held) if _varies(held, source) else None:
+            frame = target.localization(key, code)
+        shape = shape or OwnShape(source, {slot.path: slot.path for slot in source})
+        names = {path: _name(key, origin) for path, origin in shape.origins.items()}
         span = file.nodes[key].key_start, file.nodes[key].end
         parts: defaultdict[tuple[str, ...], dict[str, FlatValue]] = defaultdict(dict)
-        for slot, unit in source.items():
-            parts[slot.path][slot.category] = FlatValue(unit.text, *span)
+        for slot, unit in shape.source.items():
+            if slot.path in names:
+                parts[slot.path][slot.category] = FlatValue(unit.text, *span)
         members = tuple(
             FlatEntry(
-                _name(key, path),
+                names[path],
                 span,
                 span,
                 forms,
                 f"{note} Part of: {source[Slot()].text}".strip()
-                if path and Slot() in source
+                if path and Slot() in source and shape.source is source
                 else note,
                 syntax_for(
                     FOUNDATION, (v.text for v in forms.values()), is_formatted="" not in forms
@@ -214,8 +257,7 @@ def _messages(file: XcstringsFile) -> Iterator[tuple[str, _Message]]:
             )
             for path, forms in parts.items()
         )
-        frame = file.localization(key, file.source_language)
-        yield key, _Message(frame, source, FlatEntry(key, span, span, members=members))
+        yield key, _Message(frame, shape.source, names, FlatEntry(key, span, span, members=members))
 
 
 def _name(key: str, path: tuple[str, ...]) -> str:

@@ -29,7 +29,7 @@ class Foundation(Printf):
 
     def identity(self, placeholder: str, unnumbered: Counter[str]) -> str:
         if placeholder == "%arg":
-            return "%1$d"
+            return "%1$lld"
         # Xcode may name an argument, as in `%1$(count)lld`.
         return super().identity(re.sub(r"\(\w+\)", "", placeholder), unnumbered)
 

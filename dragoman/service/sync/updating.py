@@ -111,7 +111,8 @@ class KeyUpdate:
             files.append(values.file)
             locale = locale_key(item.locale)
             known = stored.get(locale)
-            due = {name: ids[name] for name in values.merged}
+            # A locale may have variants of its own, which stay in git.
+            due = {name: ids[name] for name in values.merged if name in ids}
             if target.has_same_files:
                 # A new source can change the syntax, and so the faults, of keys that it left alone.
                 unsettled = await read_unsettled(connection, catalog_id, locale)

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import groupby, islice
 from pkgutil import resolve_name
 
@@ -128,8 +129,8 @@ def _excerpts(files: Files, versions: Iterable[Revision]) -> Iterator[Revision]:
             continue
         lines = set(version.split.source_lines)
         if names := today & {line.partition("\t")[0] for line in lines - later}:
-            key = *version.split.digests.values(), frozenset(names)
-            data = _cut.get(key, lambda: cut(version.target, names), len(names))  # noqa: B023
+            key = tuple(version.split.digests.items()), frozenset(names)
+            data = _cut.get(key, partial(cut, version.target, names), len(names))
             paths = dict.fromkeys([version.track.path, *version.source_paths], data)
             yield replace(version, tree=AmendedTree(version.tree, paths))
         later = lines

@@ -9,6 +9,7 @@ from tests.support.string_catalogs import (
     localizations,
     message,
     plural,
+    unit,
     with_localization,
     xcstrings,
 )
@@ -135,6 +136,27 @@ async def test_a_string_catalog_moves_while_the_pull_request_is_open(app):
     assert app.checkout.read(CATALOG) is None
     assert localizations(app.checkout.read(moved), "de")["open"] == "Öffnen"
     assert localizations(app.checkout.read(moved), "fr") == {"open": "Ouvrir"}
+
+
+async def test_a_translators_own_variations_are_edited_form_by_form(app):
+    devices = {"variations": {"device": {"mac": unit("Klicken"), "other": unit("Tippen")}}}
+    strings = {
+        "%lld left": message(de=plural(one="Noch eine", other="Noch %lld")),
+        "Press": message(de=devices),
+    }
+    await app.merge()
+    await app.push({CATALOG: xcstrings(strings)})
+    values = {name: value for name, (value, _) in (await app.values()).items()}
+    assert values == {"%lld left": {"one": "Noch eine", "other": "Noch %lld"}, "Press": "Tippen"}
+    await app.edit("%lld left", {"one": "Eine übrig", "other": "%lld übrig"})
+    await app.edit("Press", "Drücken")
+    await app.publish()
+
+    devices["variations"]["device"]["other"] = unit("Drücken")
+    assert localizations(app.checkout.read(CATALOG), "de") == {
+        "%lld left": plural(one="Eine übrig", other="%lld übrig"),
+        "Press": devices,
+    }
 
 
 async def test_a_reviewers_change_to_the_source_is_not_merged_away(app):

@@ -88,24 +88,80 @@ def test_the_source_stands_in_for_a_form_that_the_app_needs():
     assert (opened.values, opened.drafts) == ({"%lld files_one": "Eine Datei"}, {})
 
 
-def test_a_translators_own_plural_stays_until_its_source_changes():
-    own = plural(one="Un fichier", other="%lld fichiers")
-    tree = translated(xcstrings({"n": message(en="Files: %lld", fr=own)}))
-    assert localizations(tree[NAME], "fr") == {"n": own}
+def device(**cases):
+    return {"variations": {"device": cases}}
+
+
+def substituted(text, **plurals):
+    numbered = enumerate(plurals.items(), start=1)
+    found = {name: {"argNum": n, "formatSpecifier": "lld", **each} for n, (name, each) in numbered}
+    return {**unit(text), "substitutions": found}
+
+
+OWN_SHAPES = [
+    lambda one, other: plural(one=one, other=other),
+    lambda one, other: substituted("%#@n@", n=plural(one=one, other=other)),
+    lambda one, other: device(mac=unit(one), other=unit(other)),
+    lambda one, other: device(mac=plural(one=one, other=other), other=unit(other)),
+]
+
+
+@pytest.mark.parametrize("shape", OWN_SHAPES)
+def test_each_of_a_translators_own_variations_follows_the_source(shape):
+    own = shape("%lld Datei", "%lld Dateien")
+    tree = translated(xcstrings({"n": message(en="Files: %lld", de=own)}))
+    assert localizations(tree[NAME], "de") == {"n": own}
     assert check_repository(tree, load_config(tree)).has_passed
     tree.edit(NAME, "Files:", "Notes:")
-    run = translate_tree(tree, locales=["fr"])
-    assert [need.previous for need in run.needs] == ["%lld fichiers"]
-    assert any("Un fichier" in finding.message for finding in run.findings)
+    assert not check_repository(tree, load_config(tree, locales=["de"])).has_passed
+    run = translate_tree(tree, translate=str.lower, locales=["de"])
+    assert {need.previous for need in run.needs} == {"%lld Datei", "%lld Dateien"}
+    assert localizations(tree[NAME], "de") == {"n": shape("notes: %lld", "notes: %lld")}
+    assert translate_tree(tree, locales=["de"]).changes == {}
 
 
-def test_a_plural_whose_source_becomes_a_single_text_is_translated_again():
-    tree = translated(xcstrings({"n": message(en=plural(one="A file", other="%lld files"))}))
-    tree[NAME] = with_localization(tree[NAME], "n", "en", "Notes: %lld")
-    assert translate_tree(tree, translate=str.lower).sent == ["Notes: %lld"] * 2
-    assert localizations(tree[NAME], "de") == {"n": "notes: %lld"}
+def test_a_plural_whose_source_loses_its_number_becomes_a_single_text():
+    own = plural(one="Eine Datei", other="%lld Dateien")
+    tree = translated(xcstrings({"n": message(en="Files: %lld", de=own)}))
+    tree[NAME] = with_localization(tree[NAME], "n", "en", "Notes")
+    run = translate_tree(tree, translate=str.lower)
+    assert localizations(tree[NAME], "de") == {"n": "notes"}
+    assert any("Eine Datei" in finding.message for finding in run.findings)
     tree[NAME] = with_localization(tree[NAME], "n", "en", plural(one="A note", other="%lld notes"))
     assert translate_tree(tree, locales=["de"]).sent == ["A note", "%lld notes"]
+
+
+def test_a_new_form_gets_the_words_that_a_translator_moved_into_a_plural():
+    source = substituted("%#@n@ votes", n=plural(one="%arg", other="%arg"))
+    forms = {"one": "%arg vote", "other": "%arg voix"}
+    tree = translated(
+        xcstrings({"k": message(en=source, fr=substituted("%#@n@", n=plural(**forms)))})
+    )
+    tree[NAME] = with_localization(tree[NAME], "later", "en", "Later")
+    translate_tree(tree)
+    wanted = substituted("%#@n@", n=plural(many="%arg voix", **forms))
+    assert localizations(tree[NAME], "fr")["k"] == wanted
+
+
+def test_substitutions_may_change_places_or_be_written_out():
+    source = substituted(
+        "%#@a@ by %#@b@", a=plural(other="%arg posts"), b=plural(other="%arg users")
+    )
+    swapped = substituted("%#@b@の%#@a@", a=plural(other="%lld件"), b=plural(other="%arg人"))
+    strings = {"k": message(en=source, ja=swapped, ko="%2$lld명의 글 %1$lld개")}
+    tree = MemoryTree({"L10N.md": config("ja", "ko"), NAME: xcstrings(strings)})
+    assert translate_tree(tree).sent == []
+    assert check_repository(tree, load_config(tree)).has_passed
+    tree.edit(NAME, "の%#@a@", "の")
+    assert not check_repository(tree, load_config(tree)).has_passed
+
+
+def test_an_excluded_message_takes_its_variants_along():
+    strings = {"Press": message(en=device(mac=unit("Click"), other=unit("Tap"))), "Quit": {}}
+    settings = l10n("exclude_keys: [Press]", sources={NAME: NAME})
+    assert translate_tree(MemoryTree({"L10N.md": settings, NAME: xcstrings(strings)})).sent == [
+        "Quit"
+    ]
 
 
 def test_text_that_needs_review_guides_a_new_translation():
@@ -214,6 +270,16 @@ def test_history_shows_which_adopted_text_is_outdated(tmp_path):
     assert [(need.phrase.text, need.previous) for need in copy.translate().needs] == [
         ("Open it", "Ouvrir")
     ]
+
+
+def test_history_dates_each_form_and_forgives_a_rewording_that_was_undone(tmp_path):
+    own = message(en="Files: %lld", de=plural(one="Eine Datei", other="%lld Dateien"))
+    strings = {"n": own, "open": message(en="Open", de="Öffnen")}
+    copy = WorkingCopy(tmp_path, {"L10N.md": config("de"), NAME: xcstrings(strings)})
+    for old, new in [("Open", "Start"), ("Files:", "Notes:"), ("Eine Datei", "Eine Notiz")]:
+        copy.commit({NAME: copy[NAME].replace(old, new)})
+    copy.commit({NAME: copy[NAME].replace("Start", "Open")})
+    assert [need.previous for need in copy.translate().needs] == ["%lld Dateien"]
 
 
 def test_history_restores_deleted_lockfiles(tmp_path):
