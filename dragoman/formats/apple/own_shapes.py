@@ -4,13 +4,14 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from dragoman.formats.apple.localizations import Slot, StringUnit
+from dragoman.formats.apple.localizations import Json, Slot, StringUnit
 
 Path = tuple[str, ...]
 
 _ANY_DEVICE = ("variations", "device", "other")
 _ARGUMENT = re.compile(r"%(?:\d+\$)?(?:\(\w+\))?[\d.]*+[hlqztj]*+[@dDiuUf]")
-_SUBSTITUTION = re.compile(r"%(?:1\$)?#@(\w+)@")
+_SUBSTITUTION = re.compile(r"%(?:(\d+)\$)?#@(\w+)@")
+_UNNUMBERED = re.compile(r"%(?!\d+\$|#@)(?:arg|[\d.]*+[hlqztj]*+[@dDiuUf])")
 
 
 class OwnShape(NamedTuple):
@@ -56,7 +57,46 @@ def own_shape(
     return shape if paths <= set(shape.origins.values()) else None
 
 
+def renamed_shape(source: Mapping[Slot, StringUnit], frame: Json, held: Json) -> OwnShape | None:
+    """For a translation that has other names for the source's substitutions."""
+    ours, theirs = _by_argument(frame), _by_argument(held)
+    if not ours or ours.keys() != theirs.keys():
+        return None
+    names = {name: theirs[number] for number, name in ours.items()}
+    shape = OwnShape({}, {})
+    for slot, unit in source.items():
+        path = tuple(names.get(step, step) for step in slot.path)
+        text = re.sub(r"(?<=#@)\w+(?=@)", lambda name: names.get(name[0], name[0]), unit.text)
+        shape.source[Slot(path, slot.category)] = unit._replace(text=text)
+        shape.origins[path] = slot.path
+    return shape
+
+
+def flat_shape(source: Mapping[Slot, StringUnit], frame: Json) -> OwnShape | None:
+    """For a language without plurals, whose translator wrote the substitutions out."""
+    if Slot() not in source or _UNNUMBERED.search(text := source[Slot()].text):
+        return None
+    for number, name in _by_argument(frame).items():
+        if not (form := source.get(Slot(("substitutions", name), "other"))):
+            return None
+        argument = f"%{number}${frame['substitutions'][name].get('formatSpecifier', 'lld')}"
+        words = argument.join(_UNNUMBERED.split(form.text))
+        text = words.join(re.split(rf"%(?:\d+\$)?#@{name}@", text))
+    return OwnShape({Slot(): source[Slot()]._replace(text=text)}, {(): ()})
+
+
+def _by_argument(localization: Json) -> dict[str, str]:
+    """The names of its substitutions. One that names no argument takes that of its place."""
+    substitutions = localization.get("substitutions", {})
+    found = _SUBSTITUTION.findall(localization.get("stringUnit", {}).get("value", ""))
+    return {
+        str(substitutions[name].get("argNum") or number or place): name
+        for place, (number, name) in enumerate(found, start=1)
+        if name in substitutions
+    }
+
+
 def _inner(path: Path, held: Mapping[Slot, StringUnit]) -> Path | None:
     """Of the substitution that is the whole text at this path."""
     found = _SUBSTITUTION.fullmatch(held[Slot(path)].text) if Slot(path) in held else None
-    return (*path, "substitutions", found[1]) if found else None
+    return (*path, "substitutions", found[2]) if found else None

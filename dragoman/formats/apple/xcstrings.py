@@ -14,7 +14,7 @@ from dragoman.formats.apple.localizations import (
     read_units,
     with_units,
 )
-from dragoman.formats.apple.own_shapes import OwnShape, Path, own_shape
+from dragoman.formats.apple.own_shapes import OwnShape, Path, flat_shape, own_shape, renamed_shape
 from dragoman.formats.apple.xcstrings_file import LOCALIZATIONS, XcstringsFile, open_xcstrings
 from dragoman.formats.entries import (
     Changes,
@@ -25,6 +25,7 @@ from dragoman.formats.entries import (
 )
 from dragoman.formats.spellings.apple import APPLE_LOCALES
 from dragoman.formats.syntaxes.platforms import FOUNDATION, syntax_for
+from dragoman.formats.syntaxes.registry import needed_forms
 from dragoman.formats.text import splice
 from dragoman.model.failures import Finding
 from dragoman.model.items import Item
@@ -63,7 +64,8 @@ class XcstringsCatalog(EntryCatalog):
         self._is_new = target is None
         self._refuse_other_language(file)
         self._code = _code_in(self._target, item.locale)
-        self._messages = dict(_messages(file, self._target, self._code))
+        has_plurals = len(needed_forms(FOUNDATION.name, item.locale)) > 1
+        self._messages = dict(_messages(file, self._target, self._code, has_plurals))
         # By unit key, the texts that cannot be compared with their source.
         self._unchecked: dict[str, str] = {}
         # By unit key, the substitutions of a text that has them.
@@ -130,8 +132,7 @@ class XcstringsCatalog(EntryCatalog):
         node = file.nodes[key].members[LOCALIZATIONS].members[self._code]
         self._lines |= dict.fromkeys(message.slots.values(), file.line_at(node.key_start))
         own = file.localization(key, self._code)
-        is_flat = "substitutions" in message.frame and "#@" not in str(own)
-        if _varies(held, message.source) or (is_flat and Slot() in held):
+        if _varies(held, message.source) or _is_flat(own, message.frame):
             return self._read_unmatched(message, held)
         for slot, unit in held.items():
             if slot.path not in message.names:
@@ -181,6 +182,10 @@ class XcstringsCatalog(EntryCatalog):
     def _localization(self, key: str, message: _Message, changes: Changes) -> Json:
         is_replaced = self._is_new or message.is_unmatched
         held = {} if is_replaced else self._target.localization(key, self._code)
+        if message.is_unmatched and "substitutions" not in message.frame:
+            # The text that stood for a part which has not changed is a whole one, and stays.
+            names = message.slots.values()
+            changes = {**{n: self.values[n] for n in names if n in self.values}, **changes}
         units: dict[Slot, StringUnit | None] = {
             slot: StringUnit(changes[name], _TRANSLATED) if changes[name] else None
             for slot, name in message.slots.items()
@@ -214,6 +219,10 @@ def _varies(held: Mapping[Slot, StringUnit], source: Mapping[Slot, StringUnit]) 
     return not {slot.part for slot in held} <= {slot.part for slot in source}
 
 
+def _is_flat(held: Json, frame: Json) -> bool:
+    return "substitutions" in frame and "stringUnit" in held and "#@" not in str(held)
+
+
 def _numbered(text: str, substitutions: Json) -> str:
     def number(found: re.Match[str]) -> str:
         argument = substitutions.get(found[1], {}).get("argNum")
@@ -223,7 +232,7 @@ def _numbered(text: str, substitutions: Json) -> str:
 
 
 def _messages(
-    file: XcstringsFile, target: XcstringsFile, code: str
+    file: XcstringsFile, target: XcstringsFile, code: str, has_plurals: bool
 ) -> Iterator[tuple[str, _Message]]:
     """Xcode calls a key stale once the code no longer has it. Its translations are left alone."""
     for key, message in file.messages.items():
@@ -233,8 +242,12 @@ def _messages(
             continue
         source = _units(file, key, file.source_language) or {Slot(): StringUnit(key, _NEW)}
         frame, held = file.localization(key, file.source_language), _units(target, key, code)
-        if shape := own_shape(key, source, held) if _varies(held, source) else None:
-            frame = target.localization(key, code)
+        own, shape = target.localization(key, code), None
+        if _varies(held, source):
+            shape = own_shape(key, source, held) or renamed_shape(source, frame, own)
+        elif _is_flat(own, frame) and not has_plurals:
+            shape = flat_shape(source, frame)
+        frame = own if shape else frame
         shape = shape or OwnShape(source, {slot.path: slot.path for slot in source})
         names = {path: _name(key, origin) for path, origin in shape.origins.items()}
         span = file.nodes[key].key_start, file.nodes[key].end

@@ -156,6 +156,31 @@ def test_substitutions_may_change_places_or_be_written_out():
     assert not check_repository(tree, load_config(tree)).has_passed
 
 
+@pytest.mark.parametrize(
+    ("source", "own", "wanted"),
+    [
+        (
+            substituted("Found %#@a@", a=plural(other="%arg posts")),
+            substituted("%#@b@あり", b=plural(other="%arg件")),
+            substituted("got %#@b@", b=plural(other="%arg件")),
+        ),
+        (substituted("Found %#@a@", a=plural(other="%arg posts")), "%lld件", "got %1$lld posts"),
+        (
+            device(mac=unit("Found it"), other=unit("Here")),
+            "あり",
+            device(mac=unit("got it"), other=unit("あり")),
+        ),
+    ],
+)
+def test_a_change_of_one_part_leaves_no_other_in_the_sources_language(source, own, wanted):
+    tree = MemoryTree({"L10N.md": config("ja"), NAME: xcstrings({"k": message(en=source, ja=own)})})
+    assert translate_tree(tree).sent == []
+    tree.edit(NAME, "Found", "Got")
+    assert len(translate_tree(tree, translate=str.lower).sent) == 1
+    assert localizations(tree[NAME], "ja") == {"k": wanted}
+    assert check_repository(tree, load_config(tree)).has_passed
+
+
 def test_an_excluded_message_takes_its_variants_along():
     strings = {"Press": message(en=device(mac=unit("Click"), other=unit("Tap"))), "Quit": {}}
     settings = l10n("exclude_keys: [Press]", sources={NAME: NAME})
