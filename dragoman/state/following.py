@@ -212,9 +212,17 @@ def _equal_sources(
                 waiting[unit.digest, form_of(unit.id) if by_form else ""].append(unit)
         for old in texts:
             found = waiting[old.record.source, form_of(old.key) if by_form else ""]
-            if found and old not in takers:
-                takers[old] = found.popleft()
+            fitting = (unit for unit in found if not _are_other_forms(old.key, unit.id))
+            if old not in takers and (taker := next(fitting, None)):
+                takers[old] = taker
+                found.remove(taker)
     return takers
+
+
+def _are_other_forms(key: str, other: str) -> bool:
+    """Their texts differ even where their sources agree. `step_one` and `step_two` are no forms."""
+    forms = {found[1] for each in (key, other) if (found := _FORM.search(each))}
+    return len(forms) > 1 and forms != {"one", "two"}
 
 
 def _similar_sources(

@@ -181,6 +181,20 @@ def test_a_change_of_one_part_leaves_no_other_in_the_sources_language(source, ow
     assert check_repository(tree, load_config(tree)).has_passed
 
 
+def test_a_singular_never_moves_to_another_form_that_has_its_old_source():
+    own = plural(one="%lld pole", few="%lld pola", other="%lld pól")
+    strings = {"n": message(en=plural(one="%lld fields", other="%lld fields"), pl=own)}
+    tree = MemoryTree({"L10N.md": config("pl"), NAME: xcstrings(strings)})
+    translate_tree(tree, translate=str.lower)
+    tree[NAME] = with_localization(
+        tree[NAME], "n", "en", plural(one="%lld field", other="%lld fields")
+    )
+    tree[NAME] = with_localization(tree[NAME], "n", "pl", own)
+    translate_tree(tree, translate=str.lower)
+    forms = localizations(tree[NAME], "pl")["n"]["variations"]["plural"]
+    assert forms["many"] == unit("%lld fields")
+
+
 def test_an_excluded_message_takes_its_variants_along():
     strings = {"Press": message(en=device(mac=unit("Click"), other=unit("Tap"))), "Quit": {}}
     settings = l10n("exclude_keys: [Press]", sources={NAME: NAME})
