@@ -7,11 +7,14 @@ from collections.abc import Iterator
 import yaml
 
 from dragoman.formats.trees.catalog import TreeCatalog
-from dragoman.formats.trees.nodes import BLOCK_STYLES, Node, NodeKind, TreeFile
+from dragoman.formats.trees.nodes import BLOCK_STYLES, KeyPath, Node, NodeKind, TreeFile
 from dragoman.formats.trees.shapes import locale_root
+from dragoman.model.failures import Finding
+from dragoman.model.units import Unit
 
 _PROPERTIES = re.compile(r"(?:(?:&\S++|(?P<tag>!\S*+))\s*+(?:#.*+\s*+)*+)++")
 _DASH = re.compile(r"(?:\s++|#.*+)*+(-)")
+_SWITCHES = ("yes", "no", "on", "off")
 _TEXT_TAGS = ("!", "tag:yaml.org,2002:str")
 # Unquoted, these are nothing, a boolean, one of Ruby's symbols, a number, a date or a time.
 _LITERAL = re.compile(
@@ -169,9 +172,9 @@ class _CatalogFile(YamlFile):
         first = next(iter(root.members), "")
         if not (len(root.members) == 1 and locale_root(root, str(first))):
             for path, node in root.leaves():
-                is_word = not node.tag and node.value.lower() in ("yes", "no", "on", "off")
+                is_word = not node.tag and node.value.lower() in _SWITCHES
                 # In small letters it may be a setting, for a reader of either version.
-                is_label = not node.value.islower() or path[-1:] == (node.value,)
+                is_label = not node.value.islower() or _names(path, node.value)
                 if node.kind is NodeKind.LITERAL and is_word and is_label:
                     node.kind = NodeKind.TEXT
         return root
@@ -179,6 +182,19 @@ class _CatalogFile(YamlFile):
 
 class YamlCatalog(TreeCatalog):
     file_type = _CatalogFile
+
+    def _faults(self, unit: Unit, value: str, strict: bool) -> Iterator[Finding]:
+        yield from super()._faults(unit, value, strict)
+        node = self._nodes.get(unit.key) if self._target_root and not strict else None
+        is_bare = node and node.kind is NodeKind.LITERAL and node.value == value
+        if is_bare and value.lower() in (*_SWITCHES, "true", "false"):
+            yield Finding("markup", f'Rails reads {value} as a boolean; write "{value}"')
+
+
+def _names(path: KeyPath, word: str) -> bool:
+    """As `off`, `label_off` and `labelOff` do."""
+    ending = rf"(?:\A|[\W_]){word}\Z|[a-z]{word.title()}\Z"
+    return bool(path and re.search(ending, str(path[-1])))
 
 
 def _span(event: yaml.Event) -> tuple[int, int]:

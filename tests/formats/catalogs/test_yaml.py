@@ -219,10 +219,28 @@ def test_a_copied_block_that_is_no_text_takes_the_indentation_of_its_new_place()
 
 def test_yes_and_off_are_text_except_to_rails():
     source = "ok: Yes\nlights: [OFF]\nno: no\nenabled: no\nstrict: True\n"
+    source += "label_yes: yes\nlabelOn: on\nanimation: on\n"
 
-    assert list(texts(catalog("en.yml", source)).values()) == [["Yes"], ["OFF"], ["no"]]
+    assert list(texts(catalog("en.yml", source))) == [
+        "ok",
+        "lights[0]",
+        "no",
+        "label_yes",
+        "labelOn",
+    ]
     assert texts(catalog("en.yml", "en:\n  ok: Yes\n")) == {}
     assert catalog("en.yml", "a: Never\n", "a: No\n").values == {"a": "No"}
+
+
+@pytest.mark.parametrize("word", ["no", "No", "on", "OFF", "true"])
+def test_a_word_that_rails_takes_for_a_boolean_is_quoted_or_reported(word):
+    source = "en:\n  a: Never\n"
+    assert yaml.safe_load(filled("en.yml", source, model=lambda _: word)) == {"de": {"a": word}}
+    opened = catalog("en.yml", source, f"de:\n  a: {word}\n")
+    (finding,) = opened.check(opened.units[0], word)
+    assert finding.is_error and f'write "{word}"' in finding.message
+    assert not list(opened.check(opened.units[0], word, strict=True))
+    assert yaml.safe_load(opened.write({"a": word})) == {"de": {"a": word}}
 
 
 def test_a_yes_that_an_earlier_release_copied_is_translated():
