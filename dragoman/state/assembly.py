@@ -167,7 +167,9 @@ class _Assembler:
         doubt = self._doubts[unit.id].kind.value if unit.id in self._doubts else ""
         lines = line_digests(unit.source) if unit.is_code else ""
         if unit.record and unit.id in self._planner.unfinished:
-            return NewText(text, unit.record._replace(doubt=doubt or unit.record.doubt))
+            record = unit.record._replace(doubt=doubt or unit.record.doubt)
+            is_revised = record.is_human and text != unit.text
+            return NewText(text, record._replace(author=Author.REVISED) if is_revised else record)
         if self._is_human_update(unit):
             if text == unit.text and unit.author and not doubt:
                 return NewText(text, Record(unit.author, unit.digest, "", lines=lines))

@@ -99,6 +99,12 @@ class Planner:
         summary = self.files.summary
         carrier = cache(partial(Carrier, self._item, state.source, state.target, summary.links))
         is_reread = summary.reading < READING
+        # On a page that is all people's, what they left in the source's language is their choice.
+        finishes_human_text = (
+            is_reread
+            and not self._item.keep_human_edits
+            and any(unit.author in (Author.MACHINE, Author.REVISED) for unit in self.units)
+        )
         for index, unit in enumerate(self.units):
             record = unit.record
             if not (record and (record.made_for or is_reread) and unit.text):
@@ -111,9 +117,10 @@ class Planner:
             source, target = state.cells(index)
             if not (unit.prose and target) or unit.is_borrowed:
                 continue
-            if record.author is Author.MACHINE and is_reread:
+            is_edited = record.is_human and finishes_human_text and not record.made_for
+            if is_edited or (record.author is Author.MACHINE and is_reread):
                 part = unread_parts(state, source, target, summary.reading)
-                if part and not record.made_for and not self._is_redone(record):
+                if part and not record.made_for and (is_edited or not self._is_redone(record)):
                     self._put(index, part)
                     self.unfinished.add(unit.id)
                 if part:

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pytest
+
 from dragoman.check.repository import check_repository
 from dragoman.config.loading import load_config
 from dragoman.state.lockfile import read_lockfile, write_lockfile
@@ -18,11 +20,15 @@ def checked(tree):
     return check.coverage["de"].percent, [one for item in check.items for one in item.findings]
 
 
+def as_of_an_earlier_release(tree):
+    lockfile = read_lockfile(LOCKFILE, tree.read(LOCKFILE))
+    tree[LOCKFILE] = write_lockfile(replace(lockfile, summary=replace(lockfile.summary, reading=0)))
+
+
 def test_only_the_new_phrases_of_a_block_are_sent_and_only_once():
     tree = MemoryTree({"L10N.md": l10n(), SOURCE: PAGE})
     translate_tree(tree, translate=lambda text: text if text in ("beta", "API") else scramble(text))
-    lockfile = read_lockfile(LOCKFILE, tree.read(LOCKFILE))
-    tree[LOCKFILE] = write_lockfile(replace(lockfile, summary=replace(lockfile.summary, reading=0)))
+    as_of_an_earlier_release(tree)
     percent, findings = checked(tree)
     assert (percent, [one.code for one in findings]) == (0, ["missing", "missing"])
 
@@ -34,12 +40,40 @@ def test_only_the_new_phrases_of_a_block_are_sent_and_only_once():
     assert translate_tree(tree).sent == ["More."]
 
 
+@pytest.mark.parametrize("is_recorded", [True, False])
+def test_a_block_that_a_person_edited_gets_them_too_and_keeps_its_words(is_recorded):
+    tree = MemoryTree({"L10N.md": l10n(), SOURCE: PAGE})
+    translate_tree(tree, translate=lambda text: text if text == "beta" else scramble(text))
+    tree.edit(TARGET, scramble("Timers"), "Wecker")
+    if is_recorded:
+        translate_tree(tree)
+    as_of_an_earlier_release(tree)
+    assert checked(tree)[0] == 50
+
+    before = tree[TARGET]
+    assert translate_tree(tree, translate=lambda text: "Vorab").sent == ["beta"]
+    assert tree[TARGET] == before.replace('"beta"', '"Vorab"')
+    assert checked(tree) == (100, [])
+    tree.edit(SOURCE, "Timers", "Clocks")
+    assert all(need.previous_is_human for need in translate_tree(tree).needs)
+
+
+def test_a_page_that_people_wrote_keeps_what_they_left_untranslated():
+    own = PAGE.replace("Timers", "Wecker").replace("Wait", "Warte").replace("here", "hier")
+    tree = MemoryTree({"L10N.md": l10n(), SOURCE: PAGE, TARGET: own})
+    assert translate_tree(tree).sent == []
+    as_of_an_earlier_release(tree)
+    assert translate_tree(tree).sent == []
+
+
 def test_check_names_what_may_be_prose_until_a_person_has_been_at_it():
     blocks = [
         "---\nbanner:\n  content: We have moved\nauthor: Ann of Kent\n---",
         "export const meta = { hello: 'Glad to see you' }",
         "<Tabs items={['First', 'Yarn', 'Second']} id=\"Two Words\" />",
         '{{< greet "Good morning to all" >}}',
+        '{{< cta "Download" >}} {{< button "Start" >}} {{< param "Version" >}}',
+        '<Join variant="Primary" cta="Subscribe" icon={"Star"} /> <meta itemprop="Price">',
         'Run `say "Not this one"` or [this]({{< ref "Not this one" >}}).',
     ]
     tree = translated_tree({SOURCE: "\n\n".join(blocks)}, "frontmatter: translate")
@@ -49,6 +83,8 @@ def test_check_names_what_may_be_prose_until_a_person_has_been_at_it():
         "“Glad to see you”",
         "“First” (and 1 more)",
         "“Good morning to all”",
+        "“Download”",
+        "“Subscribe”",
     ]
     tree.edit(TARGET, "First", "Erstens")
-    assert len(checked(tree)[1]) == 3
+    assert len(checked(tree)[1]) == 5

@@ -12,6 +12,14 @@ _SENTENCE = re.compile(r"\S++ (?:.* )?[a-z]{2,}+\b")
 _LABELS = re.compile(r"\b(?:items|labels|tabs|titles)=\{\[")
 # These lead somewhere, or show code.
 _UNSHOWN = re.compile(r"\{\{[<%]\s*+(?:rel)?ref\s|<(?:Code|InlineCode)")
+# What stands before a string that is a name or a choice, even if it reads like a word.
+_NAMING = re.compile(
+    r"""(?i)(?:id|key|name|value|icon|type|kind|variant|colou?r|theme|style|class|size|lang|language
+    |tag|term|field|path|query|body|default|for|is|as|\bparam|\bif\b[^{}]*|[=!]=)["']?[\s=:{]*+\Z""",
+    re.VERBOSE,
+)
+# HTML's own attributes are all known.
+_COMPONENT = re.compile(r"<[A-Z]|\{\{[<%]|\{%")
 _SETTING = re.compile(
     r"""^[ -]*+(?!author|categor|keyword|tag)\w[\w-]*+ ?[:=] ["']?(.*?)["']?$""", re.MULTILINE
 )
@@ -41,5 +49,9 @@ def _in_script(text: str, start: int, end: int, taken: Container[int]) -> Iterat
     for key, (first, last) in script_strings(text, start, end):
         words = text[first:last]
         is_label = has_labels and not key and first > has_labels.start() and text[first - 2] != "="
-        if first not in taken and is_wording(words) and (is_label or _SENTENCE.match(words)):
+        if first in taken or not is_wording(words):
+            continue
+        is_argument = " " not in words and _COMPONENT.match(text, start)
+        is_named = _NAMING.search(text, max(start, first - 40), first - 1)
+        if is_label or _SENTENCE.match(words) or (is_argument and not is_named):
             yield words

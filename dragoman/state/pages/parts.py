@@ -42,7 +42,7 @@ def reworded_parts(state: PageState, unit: UnitState, record: Record) -> Part | 
 
 
 def unread_parts(state: PageState, source: Cell, target: Cell, reading: int) -> Part | None:
-    """Of a text that a model wrote in an earlier reading: what was not taken for prose then."""
+    """Of a text from an earlier reading: what was not taken for prose then."""
     theirs, ours = target.block.unit, source.block.unit
     late = [phrase for phrase in ours.phrases if phrase.since > reading] if ours else []
     if not (theirs and (left := [phrase for phrase in theirs.phrases if phrase in late])):

@@ -49,6 +49,7 @@ MARKDOWN = {
         '<Hero subtitle="«Start here»" buttonText="«Install»" context="Main" text="npm i" />'
     ),
     "unnamed arguments": (
+        '{{< badge "«New»" >}} {{< alert "Info" >}} '
         '{{< button "Docs" "«Read the docs»" >}} {{< tabs "Two words" >}} {{< x heading="«Why»" >}}'
     ),
     "container options": "::: details «more» {open}\n«text»\n:::",

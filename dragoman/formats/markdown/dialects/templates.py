@@ -47,6 +47,8 @@ _WORDED_SHORTCODE = re.compile(
     r"\{\{[<%]\s*+(?:accordion|admonition|alert|badge|button|callout|card|caution|collapse|hint"
     r"|info|note|panel|spoiler|tip|tooltip|warning)\s"
 )
+# Unless a closing tag follows, there is nothing else that it could show.
+_LONE_LABEL = re.compile(r'\{\{[<%]\s*+(?:badge|button)\s++"[^"\n]*+"\s*+/?[>%]')
 _ARGUMENTS = re.compile(r'(?:(?<![\w:-])([\w-]++)[ ]?=[ ]?)?(?<!\\)"((?:[^"\\\n]|\\.)*+)"')
 # Markdoc's, as in `{% #install .wide %}`.
 _ANNOTATION = re.compile(r"\{%[ ]*+(?:[#.]\w|[\w-]++=)[^%\n]*+%\}")
@@ -106,7 +108,7 @@ def _tag_rule(opener: re.Pattern[str], closer: str, other_half: str) -> InlineRu
         regions = prose_attributes(cursor.text, match.end(), end, _ARGUMENT, _PROSE_ARGUMENTS)
         if title := _TITLE_ARGUMENT.match(cursor.text, cursor.pos, end):
             regions = group_regions(title, _ARGUMENT, "title") + regions
-        likely = list(_likely_prose(cursor.text, cursor.pos, end))
+        likely = list(_likely_prose(cursor.text, cursor.pos, end, role))
         landmark = f"{match[0]} …" if regions or likely else cursor.verbatim(end).landmark
         if worded := [region for region in likely if is_wording(region.text)]:
             regions = tuple(sorted([*regions, *worded], key=lambda region: region.start))
@@ -115,16 +117,17 @@ def _tag_rule(opener: re.Pattern[str], closer: str, other_half: str) -> InlineRu
     return InlineRule("{", read)
 
 
-def _likely_prose(text: str, start: int, end: int) -> Iterator[Region]:
+def _likely_prose(text: str, start: int, end: int, role: PieceRole) -> Iterator[Region]:
     """The further arguments that are prose if they read like it. The others have no text."""
     takes_words = _WORDED_SHORTCODE.match(text, start, end)
+    is_label = role is PieceRole.ATOM and _LONE_LABEL.match(text, start, end)
     for each in _ARGUMENTS.finditer(text, start, end):
         name, (first, last) = each[1], each.span(2)
         if name and name not in _PROSE_ARGUMENTS and names_text(name):
             yield late_region(text, (first, last), _ARGUMENT, f"{name} attribute")
         elif not name and takes_words:
             # One word may as well be the kind of the box.
-            is_word = " " not in each[2] and each[2].isascii()
+            is_word = " " not in each[2] and each[2].isascii() and not is_label
             yield late_region(text, (first, first if is_word else last), _ARGUMENT, "title")
 
 
