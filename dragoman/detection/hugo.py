@@ -28,18 +28,31 @@ def hugo(files: RepositoryFiles) -> Iterator[Layout]:
             continue
         declared = as_code(setting(config, "defaultContentLanguage")) or "en"
         sources, language = page_sources(files, join(site, "content"), declared, [NAMED, INSIDE])
-        own = re.search(rf"(?s)[\s.\[]{declared}[\]:].*", config)
-        named = join(site, (own and setting(own[0], "contentDir")) or "content")
+        locales = _languages(files, paths)
+        folders = _content_folders(config, site, [declared, *locales])
+        named = folders.get(declared, join(site, "content"))
         if posixpath.dirname(named) == join(site, "content") and not is_code(named.split("/")[-1]):
             # With `content/english`, the folders beside it hold the other languages.
             sources = {page_pattern(files, named): join(site, "content/{locale}/{relpath}")}
-        locales = _languages(files, paths)
+        elif named.endswith(f".{declared}"):
+            sources = {
+                page_pattern(files, named): named.removesuffix(declared) + "{locale}/{relpath}"
+            }
+        exceptions = {
+            pattern: {
+                code: join(own, "{relpath}")
+                for code, own in folders.items()
+                if code != declared and join(own, "{relpath}") != template.replace("{locale}", code)
+            }
+            for pattern, template in sources.items()
+            if "{locale}/" in template
+        }
         path = next((each for each in paths if "/languages." in each), paths[0])
         folder = next((to for to in sources.values() if "{locale}/" in to), "")
         folder = posixpath.relpath(folder, site or ".").removesuffix("/{relpath}") if folder else ""
         setup = partial(setups.hugo, path, declared, locales, folder)
         sources |= _catalogs(files, site, declared)
-        exceptions, advice = {}, ""
+        advice = ""
         if menus := _menus(files, site, declared, paths):
             stem = "menu" if "/menu." in menus else "menus"
             name = f"{stem}.{{locale}}{posixpath.splitext(menus)[1]}"
@@ -63,6 +76,17 @@ def hugo(files: RepositoryFiles) -> Iterator[Layout]:
             setup=setup,
             exceptions=exceptions,
         )
+
+
+def _content_folders(config: str, site: str, codes: list[str]) -> dict[str, str]:
+    """Of the languages that name one, whose pages Hugo reads nowhere else. The source is first."""
+    names = "|".join(map(re.escape, codes))
+    parts = re.split(rf"(?m)^[ \t]*(?:\[(?i:languages\.)?)?({names})[\]:]", config)
+    found = zip(parts[1::2], (setting(part, "contentDir") for part in parts[2::2]), strict=True)
+    folders = {code: join(site, folder) for code, folder in found if folder}
+    # The site's own setting may follow the last language's.
+    usual = join(site, "content"), folders.get(codes[0])
+    return {code: each for code, each in folders.items() if code == codes[0] or each not in usual}
 
 
 def _menu_targets(

@@ -115,6 +115,24 @@ CASES = {
         {"config.toml": "baseURL='/'\n[languages.en]\ncontentDir='content/english'"},
         {"content/english/a.md": "content/de/a.md"},
     ),
+    "hugo with a named folder for each language": (
+        ["Hugo"],
+        "content/english/a.md content/french/a.md",
+        {
+            "hugo.yaml": "languages:\n  fr:\n    contentDir: content/french\n  es:\n"
+            "  en:\n    contentDir: content/english\n"
+        },
+        {"content/english/a.md": "content/french/a.md content/es/a.md"},
+    ),
+    "hugo with a suffix on its folders": (
+        ["Hugo"],
+        "content.en/a.md content.fr/a.md",
+        {
+            "hugo.toml": "[languages.en]\ncontentDir='content.en'\n"
+            "[languages.fr]\ncontentDir='content.fr'"
+        },
+        {"content.en/a.md": "content.fr/a.md"},
+    ),
     "hugo with a suffix on its sources": (
         ["Hugo"],
         "hugo.yaml content/a.md content/a.en.md content/a.fr.md content/b.md",

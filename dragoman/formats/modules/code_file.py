@@ -18,6 +18,7 @@ from dragoman.model.units import Unit
 SyntaxNode = tree_sitter.Node
 
 _CONTINUATION_BYTE = re.compile(rb"[\x80-\xbf]")
+_STRING = re.compile(r"""'[^'\n]*+'|"[^"\n]*+"|`[^`]*+`""")
 _QUOTED_WORDS = re.compile(
     r"""["'`](?:[^"'`\n]{0,200}? )?[^\W\d_]{2,40}+[ ,.!?][^\n]|[}] [^\W\d_]{3}"""
 )
@@ -118,12 +119,17 @@ class CodeCatalog(TreeCatalog):
         for path, node in self._tree.body.leaves():
             if node.kind is NodeKind.CODE and _QUOTED_WORDS.search(node.value) and self._target:
                 held = self._target.root.find((*self._target_root, *path))
-                if held is None or held.value == node.value:
+                if held is None or _wordings(held.value) & _wordings(node.value):
                     message = (
                         f"{self._shape.name(path)} is code with words in it; translate it by hand"
                     )
                     line = self._target.line_at(held.start) if held else None
                     yield Finding("code", message, self.item.target, line, is_error=False)
+
+
+def _wordings(code: str) -> set[str]:
+    """The code itself, and its strings that hold words."""
+    return {code, *filter(_QUOTED_WORDS.search, _STRING.findall(code))}
 
 
 def _note(comments: list[str]) -> str:

@@ -84,6 +84,10 @@ def test_code_is_copied_to_a_new_target_only_and_its_words_draw_a_warning():
     assert [finding.message for finding in opened.check(opened.units[0], "Auf")] == [
         "n is code with words in it; translate it by hand"
     ]
+    reworded = source.replace("No file", "Nothing here")
+    for held, count in [(target, 1), (target.replace("Some files", "Ein paar"), 0)]:
+        opened = catalog("a.js", reworded, held)
+        assert len(list(opened.check(opened.units[0], "Auf"))) == count
 
 
 def test_a_new_key_is_not_overridden_by_the_fallback():
