@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from tests.support.histories.oracle import Oracle
 from tests.support.histories.scripts import Player, entered, random_script
 from tests.support.histories.sentences import Model, translated
 
@@ -99,6 +100,23 @@ IN_THE_SERVICE = [
     "adopt; branch_fix Quartz lightly; reword Quartz; translate; land merge; delete Quartz;"
     " translate; revert",
 ]
+# A fix is squashed onto a rewording and updated by the model, and the rewording is reverted.
+LATE_FIXES = {
+    "git": [
+        "translate; branch_fix Garnet lightly; reword Garnet; land squash; translate; revert",
+        "translate; branch_fix Walnut lightly; reword Walnut; translate; land squash; translate;"
+        " revert",
+        "translate; reword Walnut; branch_fix Walnut wholly; reword Walnut; land squash; translate;"
+        " revert",
+        "translate; branch_fix Garnet wholly; reword Garnet; land squash; translate; reword Garnet;"
+        " translate; revert; revert",
+    ],
+    "service": [
+        "translate; reword Walnut; translate; review Walnut lightly; reword Walnut;"
+        " merge squash deleted; translate; merge squash deleted; revert",
+        "translate; branch_fix Garnet lightly; reword Garnet; land squash; translate; revert",
+    ],
+}
 SERVED = "translate; reword Island; translate; reword Garnet; review_during_session Garnet"
 
 
@@ -137,6 +155,37 @@ def test_each_kind_and_random_histories_in_the_service(runner, database_url):
     scripts += [random_script("service", seed) for seed in range(2)]
     with entered(runner, open_database(database_url)) as database:
         assert_right(Player(runner, database), scripts)
+
+
+def assert_the_model_is_asked_about_the_fix_again(player, where, monkeypatch):
+    """Its update keeps a fix's mark, so the oracle cannot tell the two apart.
+
+    Git does not show which source a squashed fix is for, so the revert costs this one request.
+    """
+    answer, shown = Model.answer, []
+
+    def noting(model, source, human):
+        shown.extend([human] if human else [])
+        return answer(model, source, human)
+
+    monkeypatch.setattr(Model, "answer", noting)
+    monkeypatch.setattr(Oracle, "judge_requests", lambda *_: None)
+    for steps in LATE_FIXES[where]:
+        shown.clear()
+        assert_right(player, [script(where, steps)])
+        assert shown[-1] == shown[0] and shown.count(shown[0]) == 2, steps
+
+
+def test_a_squashed_fix_returns_with_a_revert_in_git(runner, monkeypatch):
+    assert_the_model_is_asked_about_the_fix_again(Player(runner), "git", monkeypatch)
+
+
+def test_a_squashed_fix_returns_with_a_revert_in_the_service(runner, database_url, monkeypatch):
+    from dragoman.service.store.database import open_database
+
+    with entered(runner, open_database(database_url)) as database:
+        player = Player(runner, database)
+        assert_the_model_is_asked_about_the_fix_again(player, "service", monkeypatch)
 
 
 def test_a_history_through_webhooks_and_temporal(runner, service, model):

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property, partial
+from itertools import chain, islice
 from typing import NamedTuple
 
 from dragoman.formats.file_digests import source_file_digest
@@ -15,8 +16,9 @@ from dragoman.formats.registry import format_of
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
 from dragoman.model.plans import Work
-from dragoman.model.records import Author, Record, unit_digest
+from dragoman.model.records import UNCONFIRMED, Author, Record, unit_digest
 from dragoman.repository.file_versions import ancestry
+from dragoman.repository.history import History
 from dragoman.repository.tree import Tree
 from dragoman.state.catalogs import CatalogState
 from dragoman.state.evidence.catalogs import source_texts, unsettled_sources
@@ -31,6 +33,8 @@ from dragoman.state.sketches import Sketch, are_alike, hashes_in, similarity, sk
 
 # Before a run that followed edits, so many versions of the source are searched.
 _UNRECORDED_VERSIONS = 4
+# A late fix may be for one of so many versions of the source, within so many commits before it.
+_OVERTAKEN_VERSIONS, _OVERTAKING_COMMITS = 10, 1000
 # A source is looked for by so many of its first and last letters.
 _EDGE = 20
 _REWORDED = 0.6
@@ -111,7 +115,7 @@ class WantedSources:
         return holders
 
 
-def departures(now: Revision, wanted: WantedSources) -> Iterator[Departure]:
+def departures(history: History, now: Revision, wanted: WantedSources) -> Iterator[Departure]:
     """The latest first, starting with those that the next run will take out.
 
     Only the revisions are parsed that may have lost a text for one of the wanted sources.
@@ -129,7 +133,8 @@ def departures(now: Revision, wanted: WantedSources) -> Iterator[Departure]:
         with suppress(FileError):
             lock, source = newer.lock or b"", newer.source or b""
             rivals = list(_rivals(tracer, older, newer)) if older in newer.parents else []
-            for departure in _left_behind(tracer, older, source):
+            late = _late_fixes(history, tracer, older, wanted) if older in newer.parents else ()
+            for departure in chain(_left_behind(tracer, older, source), late):
                 yield departure._replace(commit=newer.commit, next_lock=lock, rivals=rivals)
 
 
@@ -268,6 +273,38 @@ def _left_behind(tracer: Tracer, revision: Revision, source: bytes) -> Iterator[
                     sketch = sketch_text(next(filter(None, then), ""))
                 now = cell.source.block.content if cell.source else ""
                 yield departure("", cell.target.block.content, cell.known, sketch, now)
+
+
+def _late_fixes(
+    history: History, tracer: Tracer, revision: Revision, wanted: WantedSources
+) -> Iterator[Departure]:
+    """Its unconfirmed texts, for each earlier source that they may have been written for.
+
+    They stay unconfirmed, since each may as well be the update for the source that it stood beside.
+    """
+    if UNCONFIRMED.encode() not in (tracer.lock_of(revision) or b""):
+        return
+    files = tracer.files_of(revision)
+    records = files.lockfile.records if files.lockfile else ()
+    beside = {record.target: record.source for record in records if record.is_unconfirmed}
+    has_keys = format_of(files.item.source).has_keys
+    for source in filter(wanted.may_be_in, _overtaken_sources(history, revision)):
+        with suppress(FileError):
+            units = replace(files, source=source).open().units
+            for unit in (one for one in units if one.digest in wanted.texts):
+                text, record, key = unit.text, unit.record, unit.id if has_keys else ""
+                if text and record and beside.get(record.target, unit.digest) != unit.digest:
+                    record = record._replace(made_for=UNCONFIRMED)
+                    yield Departure(files.item, key, text, record, Sketch(), Sketch(), lambda: "")
+
+
+def _overtaken_sources(history: History, revision: Revision) -> Iterator[bytes]:
+    """The versions of its source before its own, the latest first."""
+    paths = revision.source_paths
+    if path := next((one for one in paths if revision.tree.read(one) is not None), None):
+        versions = history.versions(revision.commit, path, _OVERTAKING_COMMITS)
+        for tree in islice(versions, 1, _OVERTAKEN_VERSIONS + 1):
+            yield next(filter(None, map(tree.read, paths)), b"")
 
 
 def _cell_sources(revision: Revision, files: Files) -> dict[str, str]:

@@ -64,7 +64,7 @@ def with_returning_texts(
     own = revisions([work.item for work in found.work], MOST_COMMITS)
     for now in (*own, *revisions(others, COMMITS_FOR_OTHER_FILES)):
         sources = wanted[group := _group(now.item)]
-        for old in departures(now, sources):
+        for old in departures(past.history, now, sources):
             for digest in sources.heirs(old):
                 offers[group, digest].append(old)
 
