@@ -27,8 +27,9 @@ class Purchase:
 
 
 class Model(StandInModel):
-    def __init__(self):
+    def __init__(self, corrections=()):
         super().__init__()
+        self._fitting = {(one.locale, one.source, one.value) for one in corrections}
         self.purchases = []
         # Each is the fate of one coming request: a response, or a function that gives one.
         self.spoilers = deque()
@@ -42,5 +43,13 @@ class Model(StandInModel):
                 Purchase(file, request.locale, request.strings, now, now + LATENCY, bool(spoiler))
             )
         time.sleep(LATENCY)
-        translations = [translation(request.locale, text) for text in request.strings]
+        human = request.message.get("previous_human", {})
+        translations = [
+            self._answer_for(request.locale, text, human.get(str(number)))
+            for number, text in enumerate(request.strings)
+        ]
         return spoiler or completion({"translations": translations}, request=request)
+
+    def _answer_for(self, locale, text, human):
+        """As a model is told to, it leaves a person's text alone if that fits the source."""
+        return human if (locale, text, human) in self._fitting else translation(locale, text)

@@ -53,7 +53,7 @@ def run(folder, seed, faults, steps=None):
     script = write_script(seed, steps or round(faults / FAULTS_PER_STEP))
     with run_stack(folder, TIMING) as stack, Relay(stack.service.url) as relay:
         undisturbed = _act_undisturbed(stack, script)
-        with Model() as model:
+        with Model(human_edits(script)) as model:
             people = _people_on_gitea(stack, script[0], model, relay, seed)
             mischief = Mischief(
                 seed, stack, people.repository, model, relay, TIMING["request_timeout"]
