@@ -71,6 +71,39 @@ async def test_the_values_of_a_lost_target_are_checked_against_a_new_source(cata
     assert "{user}" in actions["VALUES_REJECTED"]["causes"][0]
 
 
+async def test_a_models_unmerged_text_for_a_lost_target_is_checked_too(catalog_project):
+    app = await catalog_project({**FILES, "de.json": {"save": "Speichern"}}, cdn_unmerged=True)
+    await app.translate({"hi": "Hallo {name}"})
+    await app.push({"de.json": "{"})
+    assert await app.cdn() == GERMAN
+
+    await app.push({"en.json": ENGLISH | {"hi": "Hello {user}"}})
+
+    assert await app.cdn() == {"save": "Speichern"}
+
+
+async def test_a_value_of_a_lost_target_goes_when_its_key_gets_plural_forms(catalog_project):
+    app = await catalog_project(FILES)
+    await app.push({"de.json": "{"})
+
+    plural = {"save_one": "Save", "save_other": "Save all"}
+    actions = await app.push({"en.json": {"hi": ENGLISH["hi"], **plural}})
+
+    assert await app.cdn() == {"hi": GERMAN["hi"]}
+    assert "other plural forms" in actions["VALUES_REJECTED"]["causes"][0]
+
+
+async def test_a_publication_that_awaits_its_merge_is_served_only_while_it_fits(catalog_project):
+    app = await catalog_project(FILES)
+    await app.edit("hi", "Servus {name}")
+    await app.publish()
+    assert await app.cdn() == GERMAN | {"hi": "Servus {name}"}
+
+    await app.push({"en.json": ENGLISH | {"hi": "Hello {user}"}})
+
+    assert await app.cdn() == {"save": "Speichern"}
+
+
 async def test_a_new_syntax_judges_values_whose_source_stays(catalog_project):
     english = {"hi": "Hello", "save": "Save", "bye": "Bye"}
     german = {"hi": "Hallo {", "save": "Speichern", "bye": "Tschüss"}

@@ -25,6 +25,22 @@ def start(service, model, files, **options):
     return project, project.post("/sessions", **options)["id"]
 
 
+def test_a_file_with_broken_human_text_is_not_current_until_it_is_mended(service, model, visitor):
+    files = {
+        "L10N.md": l10n(sources={"en/*.json": "{locale}/*.json"}),
+        "en/app.json": {"hi": "Hello {name}"},
+        "de/app.json": {"hi": "Hallo {nmae}"},
+        "en/mail.json": {"bye": "Bye"},
+        "de/mail.json": {"bye": "Tschüss"},
+    }
+    project = service.create_project(as_files(files), model)
+    project.wait_for_session()
+    assert "1 of 2 current 50% current" in visitor.read(page_of(project))
+
+    project.wait_for_session(project.push(as_files({"de/app.json": {"hi": "Hallo {name}"}})))
+    assert "2 of 2 current 100% current" in visitor.read(page_of(project))
+
+
 def test_a_budget_that_is_set_during_a_session_stops_it(service, model, visitor):
     model.hold()
     project, session = start(service, model, pages("cats", "dogs", "owls"), concurrency=1)
