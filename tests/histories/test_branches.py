@@ -52,6 +52,18 @@ KINDS = [
     " translate search; review search fr Yarrow lightly; ship export squash deleted; translate;"
     " drop search",
     "switch; move Yarrow target; translate; move Walnut source; translate",
+    "prefer main main; on export reword Umber; translate export; review export de own lightly;"
+    " accept export squash deleted; on search reword Zephyr; translate search;"
+    " accept search squash deleted; fold export search squash; translate",
+    "prefer main main; on export reword Umber; translate export; review export de own lightly;"
+    " accept export squash deleted; on search reword Zephyr; translate search;"
+    " accept search squash deleted; rebase export search; translate",
+    "prefer main main; on export move Umber source; on export reword Umber; translate export;"
+    " review export de own lightly; accept export squash deleted; reword Zephyr; settle;"
+    " ship export squash deleted",
+    "prefer feature feature; on export reword Lantern; translate export;"
+    " accept export squash deleted; reword Dolphin; translate; review main de Dolphin lightly;"
+    " settle; move Lantern source; ship export squash deleted",
 ]
 # The service never sees the feature's last push.
 UNSEEN = [

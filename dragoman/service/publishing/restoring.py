@@ -1,14 +1,14 @@
 """Brings back the texts that people dropped when they settled a conflict of git's.
 
-Where a feature and the default branch have both merged translations of one file, a developer takes
+Where a feature and another branch have both merged translations of one file, a developer takes
 one side of a hunk or of the file, and with it loses the other side's work on neighbouring units.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import islice, repeat, takewhile
+from typing import NamedTuple
 
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
@@ -18,15 +18,14 @@ from dragoman.repository.history import History
 from dragoman.repository.remotes import Snapshot
 from dragoman.service.publishing.branch import TranslationBranch
 from dragoman.service.publishing.configs import items_at
-from dragoman.service.publishing.features import arrival, base_of, is_merged
+from dragoman.service.publishing.counterparts import Counterparts
 from dragoman.service.publishing.joining import Joined
 from dragoman.service.publishing.layout import BranchLayout
+from dragoman.service.publishing.meetings import Meeting
 from dragoman.service.publishing.merging import BranchMerge, files_of
+from dragoman.service.publishing.moves import with_targets_moved
 from dragoman.service.publishing.past_edits import config_of, record_past_edits
 from dragoman.service.publishing.pull_requests import update_pull_requests
-from dragoman.service.types.destinations import Destination
-from dragoman.service.types.projects import Project
-from dragoman.service.types.pull_requests import Notes
 from dragoman.state.editing import write_texts
 from dragoman.state.files import read_files
 from dragoman.state.item_state import UnitState
@@ -35,55 +34,12 @@ from dragoman.state.moves import moved_from
 
 _MOST_COMMITS = 500
 
-# A commit's parent, and the trees before and after the commit.
-_Step = tuple[str, CommitTree, CommitTree]
 
-
-@dataclass(frozen=True)
-class Meeting:
-    """A feature went into the default branch, or took that in by a merge or a rebase."""
-
-    # The branch that has both now: the feature, or "" for the default one.
-    branch: str
-    # The commit where the two had parted.
-    start: str
-    # The feature's commits that may have more texts, newest first. Each with its own such start.
-    feature: Mapping[str, str]
-    # Its translation branch, if that still exists. It brings its texts to an heir by itself.
-    proposed: str | None
-    # The default branch's commit that the feature took in. None where the feature was merged.
-    taken_in: str | None = None
-
-
-def find_meeting(
-    project: Project, destination: Destination, notes: Notes, history: History, snapshot: Snapshot
-) -> Meeting | None:
-    """Since the feature was last seen."""
-    trunk, seen = snapshot.head, notes.feature_head
-    head, tip = snapshot.others.get(destination.feature), snapshot.tips.get(destination.name)
-    history.require(head, tip)
-    if not history.has(seen):
-        return None
-    before, merged = _before_merge(history, trunk, seen)
-    if (start := history.merge_base(before, seen)) is None:
-        return None
-    branch, taken_in, base = "", None, base_of(history, seen, notes.builds_on, trunk)
-    if head and not is_merged(history, project, head, trunk):
-        branch, taken_in = destination.feature, history.merge_base(trunk, head)
-        if taken_in in (None, start) or not history.contains(str(taken_in), start):
-            return None
-    elif start == seen or not arrival(history, project, seen, base, trunk):
-        return None
-    last = head or merged
-    commits = [last, *_before_own_merges(history, seen, last), seen]
-    if tip is None:
-        commits += [notes.compared.tip if notes.compared else None, notes.pushed]
-    own = {
-        commit: history.merge_base(before, commit) or start
-        for commit in commits
-        if commit and history.has(commit)
-    }
-    return Meeting(branch, start, own, tip, taken_in)
+class _Step(NamedTuple):
+    parent: str
+    commit: str
+    # Those that it changed, and that the branch had changed before it since the two parted.
+    paths: set[str]
 
 
 async def restore_dropped(layout: BranchLayout, snapshot: Snapshot, meeting: Meeting) -> bool:
@@ -100,28 +56,6 @@ async def restore_dropped(layout: BranchLayout, snapshot: Snapshot, meeting: Mee
     return has_pushed
 
 
-def _before_merge(history: History, trunk: str, commit: str) -> tuple[str, str | None]:
-    """The default branch's last commit without this one, and the tip that a merge then brought."""
-    merged = None
-    for step, _ in islice(history.first_parents(trunk), _MOST_COMMITS):
-        if not history.contains(str(step.id), commit):
-            return str(step.id), merged
-        others = map(str, step.parent_ids[1:])
-        merged = next((one for one in others if history.contains(one, commit)), None)
-        if str(step.id) == commit:
-            break
-    return commit, None
-
-
-def _before_own_merges(history: History, seen: str, head: str | None) -> Iterator[str]:
-    """Where the feature stood before each merge into it since `seen`."""
-    for step, _ in islice(history.first_parents(head), _MOST_COMMITS) if head else ():
-        if str(step.id) == seen or not history.contains(str(step.id), seen):
-            return
-        if len(step.parent_ids) > 1:
-            yield str(step.parent_ids[0])
-
-
 def _has_dropped(
     branch: TranslationBranch, meeting: Meeting, history: History, snapshot: Snapshot
 ) -> bool:
@@ -132,42 +66,41 @@ def _has_dropped(
 def _restored(
     branch: TranslationBranch, meeting: Meeting, history: History, merge: BranchMerge
 ) -> Joined:
-    project, tree, start = branch.repository.project, merge.tree, history.tree(meeting.start)
+    project, tree, plain = branch.repository.project, merge.tree, history.tree(merge.source)
+    at = cache(partial(Counterparts, history, project, today=plain))
+    own = [commit for commit in (*meeting.feature, meeting.proposed) if commit]
+    start = history.tree(meeting.start)
+    changed = {path for one in own for path in history.tree(one).changes_since(start)}
+    steps = [] if meeting.taken_in else _steps_since(history, meeting.start, merge.source)
     items = items_at(history, project, merge.source)
-    own = [history.tree(commit) for commit in (*meeting.feature, meeting.proposed) if commit]
-    changed = {path for one in own for path in one.changes_since(start)}
-    plain = history.tree(merge.source)
-    steps = {} if meeting.taken_in else _steps_since(history, meeting.start, merge.source)
-
-    def corrected(commit: str, item: Item, files: CommitTree | None = None) -> CommitTree:
-        known = items_at(history, project, commit)
-        files = history.tree(commit) if files is None else files
-        if moved_from(files, config_of(known), [item]):
-            raise _StillMovingError
-        return record_past_edits(history, commit, files, known, [item], fork=None)
-
-    for item in items:
-        if item.target not in changed or not branch.destination.covers(item.locale):
+    for item in (item for item in items if branch.destination.covers(item.locale)):
+        paths = {at(one).target_of(item) for one in (meeting.start, *own, merge.source)}
+        if paths.isdisjoint(changed):
             continue
         with suppress(FileError):
-            arrivals = _before_arrival(item, start, own, steps.get(item.target, ()))
+            related = [step for step in steps if not paths.isdisjoint(step.paths)]
+            arrivals = _before_arrival(item, at, meeting.start, own, related)
             others = [meeting.taken_in] if meeting.taken_in else arrivals
             for side, base in (*meeting.feature.items(), *zip(others, repeat(meeting.start))):
-                if _may_have_more(history.tree(side), item, history.tree(base), plain):
-                    with suppress(_StillMovingError):
-                        now = corrected(merge.source, item, tree)
-                        new = _with_texts_of(
-                            corrected(side, item), item, corrected(base, item), now
-                        )
-                        tree = tree if new.id == now.id else new
+                trees = (at(one).files(item) for one in (side, base, merge.source))
+                if _may_have_more(item, *trees):
+                    theirs, old = (at(one).files(item, corrected=True) for one in (side, base))
+                    now = _corrected(history, merge.source, tree, items, item)
+                    new = _with_texts_of(theirs, item, old, now)
+                    tree = tree if new.id == now.id else new
     return Joined(tree)
 
 
-class _StillMovingError(Exception):
+def _corrected(
+    history: History, commit: str, tree: CommitTree, items: list[Item], item: Item
+) -> CommitTree:
     """Without its lockfile beside it, a target would pass for a person's current translation."""
+    tree = record_past_edits(history, commit, tree, items, [item], fork=None)
+    origin = moved_from(tree, config_of(items), [item]).get(item.id)
+    return with_targets_moved(tree, {item: origin}) if origin else tree
 
 
-def _may_have_more(side: CommitTree, item: Item, start: CommitTree, now: CommitTree) -> bool:
+def _may_have_more(item: Item, side: CommitTree, start: CommitTree, now: CommitTree) -> bool:
     """Reads no file. Only a source that both branches had can have had a conflict."""
     if not (start.entry(item.source) and side.entry(item.source) and side.entry(item.target)):
         return False
@@ -175,32 +108,37 @@ def _may_have_more(side: CommitTree, item: Item, start: CommitTree, now: CommitT
     return side.entry(item.target) != start.entry(item.target) and not is_taken_whole
 
 
-def _steps_since(history: History, start: str, head: str) -> dict[str, list[_Step]]:
-    """By path, those of the default branch that changed a version of it that `start` lacks."""
+def _steps_since(history: History, start: str, head: str) -> list[_Step]:
     since = {commit.id for commit in islice(history.between(start, head), _MOST_COMMITS)}
-    first, found = history.tree(start), dict[str, list[_Step]]()
+    first, found = history.tree(start), []
     for commit, before, after in takewhile(lambda s: s[0].id in since, history.steps_back(head)):
-        for path in after.changes_since(before):
-            if before.entry(path) not in (first.entry(path), None):
-                found.setdefault(path, []).append((str(commit.parent_ids[0]), before, after))
+        changed = after.changes_since(before)
+        if paths := {p for p in changed if before.entry(p) not in (first.entry(p), None)}:
+            found.append(_Step(str(commit.parent_ids[0]), str(commit.id), paths))
     return found
 
 
 def _before_arrival(
-    item: Item, start: CommitTree, own: Sequence[CommitTree], steps: Sequence[_Step]
+    item: Item,
+    at: Callable[[str], Counterparts],
+    start: str,
+    own: Sequence[str],
+    steps: Sequence[_Step],
 ) -> Iterator[str]:
-    """The default branch's commits just before it got texts of the feature's `own` trees.
+    """The other branch's commits just before it got texts of the feature's `own` commits.
 
     What it had lost by then, somebody meant to take back.
     """
     if not steps:
         return
-    brought = {text for tree in own for text in _texts(tree, item)} - _texts(start, item)
-    whole = {tree.entry(item.target) for tree in own} - {start.entry(item.target)}
-    for commit, before, after in steps:
+    first, *trees = (at(commit).files(item) for commit in (start, *own))
+    brought = {text for tree in trees for text in _texts(tree, item)} - _texts(first, item)
+    whole = {tree.entry(item.target) for tree in trees} - {first.entry(item.target)}
+    for step in steps:
+        before, after = (at(commit).files(item) for commit in (step.parent, step.commit))
         is_whole = after.entry(item.target) in whole
         if is_whole or (brought & _texts(after, item)) - _texts(before, item):
-            yield commit
+            yield step.parent
 
 
 def _with_texts_of(side: CommitTree, item: Item, base: CommitTree, now: CommitTree) -> CommitTree:

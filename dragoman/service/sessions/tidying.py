@@ -23,9 +23,10 @@ from dragoman.service.publishing.features import (
 from dragoman.service.publishing.forks import find_fork
 from dragoman.service.publishing.handover import gather_strays, hand_over
 from dragoman.service.publishing.layout import BranchLayout
+from dragoman.service.publishing.meetings import features_in, find_meetings
 from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.publishing.pull_requests import update_pull_requests
-from dragoman.service.publishing.restoring import find_meeting, restore_dropped
+from dragoman.service.publishing.restoring import restore_dropped
 from dragoman.service.publishing.rewordings import has_reworded
 from dragoman.service.sessions.records import end_from_outside
 from dragoman.service.store import branches, sessions
@@ -65,7 +66,8 @@ class Tidying:
         repository, database = self.repository, self.context.database
         project, snapshot = repository.project, await repository.fetch_commits()
         known = await branches.read_branches(database, project.id)
-        heirs, has_gathered = set[str](), False
+        heirs, has_gathered, default = set[str](), False, TranslationBranch(repository)
+        followed = (await default.notes()).followed
         async with self._or_report(""):
             has_gathered = await gather_strays(repository, snapshot)
         named = (Destination.named(name) for name in snapshot.tips)
@@ -73,8 +75,10 @@ class Tidying:
         for destination in sorted(each for each in {*known, *adopted} if each.feature):
             async with self._or_report(destination.name):
                 record = known.get(destination, BranchRecord())
-                heirs |= await self._follow_merges(destination, snapshot)
+                heirs |= await self._follow_merges(destination, followed, snapshot)
                 heirs |= await self._end_if_over(destination, record, snapshot)
+        if (heads := features_in(project, snapshot)) != (await default.notes()).followed:
+            await default.change_notes(partial(replace, followed=heads))
         if project.pull_requests is PullRequests.PER_LOCALE and not project.automatic_sessions:
             async with self._or_report(""):
                 await self._keep_mergeable()
@@ -87,15 +91,17 @@ class Tidying:
         features = {name: at for name, at in snapshot.others.items() if name not in snapshot.tips}
         return Tidied(Head(snapshot.default_branch, snapshot.head, features | tips), heirs)
 
-    async def _follow_merges(self, destination: Destination, snapshot: Snapshot) -> set[str]:
-        """Of the feature and the default branch. Gives the one that had texts restored, if any."""
+    async def _follow_merges(
+        self, destination: Destination, followed: Mapping[str, str], snapshot: Snapshot
+    ) -> set[str]:
+        """Of the feature and other branches. Gives those that had texts restored."""
         repository, feature = self.repository, destination.feature
         branch, heirs = TranslationBranch(repository, destination), set[str]()
         notes, head = await branch.notes(), snapshot.others.get(feature, "")
         if not notes.feature_head:
             return heirs
-        find = partial(find_meeting, repository.project, destination, notes)
-        if meeting := await repository.examine(snapshot, find):
+        find = partial(find_meetings, repository.project, destination, notes, followed)
+        for meeting in await repository.examine(snapshot, find):
             layout = BranchLayout(repository, meeting.branch)
             if await restore_dropped(layout, await repository.last_seen(), meeting):
                 heirs.add(meeting.branch)

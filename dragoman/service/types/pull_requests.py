@@ -87,6 +87,8 @@ class Notes:
     pushed: str = ""
     # The last commit that it shares with another feature, where it was started from one.
     builds_on: str = ""
+    # Only for dragoman/translations: by feature, its head when merges were last followed.
+    followed: dict[str, str] = field(default_factory=dict)
 
     def afresh(self) -> "Notes":
         """For when the branch has nothing left to review. What no pull request showed is kept."""

@@ -10,10 +10,11 @@ from tests.support.histories.team import given
 
 def settled(git, ours, theirs):
     """Catalogs are merged by key and pages by line. In a conflict, `theirs` is taken."""
-    start, our, their = map(git.files, (git.repository.merge_base(ours, theirs), ours, theirs))
+    commits = git.repository.merge_base(ours, theirs), ours, theirs
     files = git.merged(ours, theirs)
     if files is None:
         files, other = (given(git.merged(ours, theirs, side)) for side in ("theirs", "ours"))
+        start, our, their = (_named_as(files, git.files(commit)) for commit in commits)
         for path in [path for path in files if files[path] != other.get(path)]:
             given(path in our and path in their)
             if path.endswith(".lock"):
@@ -22,14 +23,15 @@ def settled(git, ours, theirs):
                 sides = (json.loads(side.get(path, "{}")) for side in (start, our, their))
                 files[path] = site.as_json(_by_key(*sides))
     found = [one[:2] for path in site.source_paths(files) for one in sources_in(files[path])]
-    wanted = _by_key(*map(_versions, (start, our, their)))
+    wanted = _by_key(*(_versions(git.files(commit)) for commit in commits))
     given(is_well_formed(files) and sorted(found) == sorted(wanted.items()))
     return files
 
 
 def with_sides_taken(git, ours, theirs, files, target, lockfile):
     """For each target and lockfile that both have changed, one of the `sides` below."""
-    start, our, their = map(git.files, (git.repository.merge_base(ours, theirs), ours, theirs))
+    commits = git.repository.merge_base(ours, theirs), ours, theirs
+    start, our, their = (_named_as(files, git.files(commit)) for commit in commits)
     sides = {"main": our, "feature": their, "main-hunks": git.merged(ours, theirs, "ours")}
     sides |= {"feature-hunks": files, "both": git.merged(ours, theirs, "union")}
     contested = (
@@ -59,6 +61,16 @@ def replay(git, tip, branch, files):
 
 def contains(git, commit, ancestor):
     return commit == ancestor or git.repository.descendant_of(commit, ancestor)
+
+
+def _named_as(merged, files):
+    """Each under the name that it has after the merge, which follows a move on either side."""
+    names = {path.replace("-moved", ""): path for path in merged}
+    return files | {
+        names[first]: text
+        for path, text in files.items()
+        if (first := path.replace("-moved", "")) in names and names[first] not in files
+    }
 
 
 def _by_key(start, ours, theirs):

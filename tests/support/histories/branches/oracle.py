@@ -67,6 +67,10 @@ class BranchOracle:
     def note_merge(self, branch, into):
         self._owed[into] |= self._owed.pop(branch, set())
 
+    def note_copy(self, branch, into, marks):
+        """Another branch took in its files, which had these marks."""
+        self._owed[into] |= self._owed[branch] & marks
+
     def note_lost(self, sides, files):
         """People settled a conflict, or dropped a commit. What they took away is not owed."""
         for side, locale in product(sides, LOCALES):

@@ -109,7 +109,7 @@ class BranchingTeam(Team):
 
     def review(self, feature, locale, name, how):
         """A fix in the pull request for a feature, or for `main`."""
-        base = MAIN if feature == MAIN else self._open(feature)
+        base = self._base(feature)
         branch = self._pull_request(base, locale)
         files = self.git.files(self.git.tip(branch))
         self.git.commit(self._edited(base, files, locale, name, how), "review", branch)
@@ -137,8 +137,7 @@ class BranchingTeam(Team):
     def fold(self, feature, parent, style):
         """It is merged into another feature, and deleted."""
         branch, base = self._open(feature), self._open(parent)
-        tip = self.git.tip(branch)
-        self._bring(tip, base, style, given(self.git.merged(self.git.tip(base), tip)))
+        self._bring(self.git.tip(branch), base, style, self._settled(branch, base, is_merged=True))
         self.oracle.note_merge(branch, base)
         self.git.point(branch, None)
 
@@ -164,16 +163,19 @@ class BranchingTeam(Team):
         for name in (name for name in now if now[name] != then.get(name)):
             self.oracle.allow_paying(name)
 
-    def rebase(self, feature):
-        branch = self._open(feature)
-        tip, files = self.git.tip(branch), self._settled(branch)
-        self.git.point(branch, self.git.tip())
+    def rebase(self, feature, onto=MAIN):
+        branch, base = self._open(feature), self._base(onto)
+        tip, files = self.git.tip(branch), self._settled(branch, base)
+        self.git.point(branch, self.git.tip(base))
         replay(self.git, tip, branch, files)
+        self._note_taken_in(branch, base)
 
-    def catch_up(self, feature):
-        """The default branch is merged into it."""
-        branch = self._open(feature)
-        self.git.commit(self._settled(branch), "catch up", branch, merging=self.git.tip())
+    def catch_up(self, feature, other=MAIN):
+        """The default branch, or another feature, is merged into it."""
+        branch, base = self._open(feature), self._base(other)
+        files = self._settled(branch, base)
+        self.git.commit(files, "catch up", branch, merging=self.git.tip(base))
+        self._note_taken_in(branch, base)
 
     def rename(self, feature):
         old = self._open(feature)
@@ -364,17 +366,21 @@ class BranchingTeam(Team):
             self.git.commit(files, style, base, merging=tip if style == "merge" else None)
         self.files = self._at(MAIN)
 
-    def _settled(self, branch, is_merged=False):
-        """The feature and the default branch together."""
+    def _settled(self, branch, base=MAIN, is_merged=False):
+        """The feature and the base together. For `prefer`, any base is `main`."""
         self._commit()
-        given(is_merged or self._fork(branch) != self.files)
-        files = settled(self.git, self.git.tip(), self.git.tip(branch))
+        given(is_merged or self._fork(branch, base) != self._at(base))
+        tips = self.git.tip(base), self.git.tip(branch)
+        files = settled(self.git, *tips)
         if self._sides:
-            tips = self.git.tip(), self.git.tip(branch)
             return with_sides_taken(self.git, *tips, files, *self._sides)
-        if self.git.merged(self.git.tip(), self.git.tip(branch)) is None:
-            self.oracle.note_lost((self.files, self._at(branch)), files)
+        if self.git.merged(*tips) is None:
+            self.oracle.note_lost((self._at(base), self._at(branch)), files)
         return files
+
+    def _note_taken_in(self, branch, base):
+        if base != MAIN:
+            self.oracle.note_copy(base, branch, marks_of(self._at(base)))
 
     def _edited(self, base, files, locale, name, how):
         name, before = self._named(base, name), as_german(locale, files)
@@ -413,6 +419,9 @@ class BranchingTeam(Team):
                         return True
         return False
 
+    def _base(self, name):
+        return MAIN if name == MAIN else self._open(name)
+
     def _open(self, feature):
         """Its branch, unless it has been merged or deleted."""
         branch = given(self._features.get(feature))
@@ -429,8 +438,8 @@ class BranchingTeam(Team):
     def _at(self, branch):
         return self.git.files(self.git.tip(branch))
 
-    def _fork(self, branch):
-        return self.git.files(self.git.repository.merge_base(self.git.tip(), self.git.tip(branch)))
+    def _fork(self, branch, base=MAIN):
+        return self.git.files(self.git.repository.merge_base(*map(self.git.tip, (base, branch))))
 
     @contextmanager
     def _checked_out(self, branch):
