@@ -172,10 +172,10 @@ class _CatalogFile(YamlFile):
         first = next(iter(root.members), "")
         if not (len(root.members) == 1 and locale_root(root, str(first))):
             for path, node in root.leaves():
-                is_word = not node.tag and node.value.lower() in _SWITCHES
+                is_bare = node.kind is NodeKind.LITERAL and not node.tag
+                is_word = is_bare and node.value.lower() in _SWITCHES
                 # In small letters it may be a setting, for a reader of either version.
-                is_label = not node.value.islower() or _names(path, node.value)
-                if node.kind is NodeKind.LITERAL and is_word and is_label:
+                if is_word and (not node.value.islower() or _names(path, node.value)):
                     node.kind = NodeKind.TEXT
         return root
 

@@ -232,6 +232,11 @@ def test_yes_and_off_are_text_except_to_rails():
     assert catalog("en.yml", "a: Never\n", "a: No\n").values == {"a": "No"}
 
 
+@pytest.mark.parametrize("text", ["1) open it", "c++ (beta", "a [b", "see c:\\new"])
+def test_a_text_in_small_letters_may_hold_any_sign(text):
+    assert texts(catalog("en.yml", f"a: {text}\nb: Close\n")) == {"a": [text], "b": ["Close"]}
+
+
 @pytest.mark.parametrize("word", ["no", "No", "on", "OFF", "true"])
 def test_a_word_that_rails_takes_for_a_boolean_is_quoted_or_reported(word):
     source = "en:\n  a: Never\n"
