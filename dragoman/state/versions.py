@@ -39,10 +39,10 @@ def theirs_wins(base: Version | None, ours: Version, theirs: Version, source: st
     is_human = theirs.rank == _RANK[Author.HUMAN]
     if ours == base:
         return is_human or theirs.source == source or ours.source != source
-    is_update = theirs.rank == _RANK[Author.REVISED] and theirs.source == source
+    is_update = theirs.rank == _RANK[Author.REVISED]
     if is_update and base and ours.target == base.target and ours.source == UNCONFIRMED:
-        # A model has been asked about this very text already.
-        return True
+        # A model has been asked about this very text already, if only for another wording.
+        return theirs.source == source or base.source != source
     our_claim, their_claim = ours.claim(source), theirs.claim(source)
     # Between two people the reviewer wins: that shows in the pull request, and can be undone.
     return their_claim > our_claim or (their_claim == our_claim and is_human)

@@ -82,6 +82,8 @@ IN_THE_SERVICE = [
     "translate; reword Walnut; review_and_revert Velvet broken",
     "translate; publish Walnut; draft Walnut; close; publish Umber",
     "translate; publish Walnut; close",
+    "translate; merge merge deleted; reword Walnut; branch_fix Walnut wholly; land merge; "
+    "translate; reword Walnut; translate; revert; fix Zephyr wholly",
     "translate; branch_fix Walnut wholly; move Walnut source; translate; land squash",
     "adopt; move Walnut source; translate; reword Walnut",
     "translate; publish Walnut; reword Walnut; translate; revert; close",
