@@ -90,6 +90,15 @@ def remove_orphan(tree: Tree, orphan: Orphan) -> Changes:
     return {}
 
 
+def holds_only_model_text(tree: Tree, target: str) -> bool:
+    """As its lockfile says, for a target whose source may be gone."""
+    path = lockfile_of(target)
+    if not (_is_readable(tree, target) and _is_readable(tree, path) and (lock := tree.read(path))):
+        return False
+    summary, is_damaged = read_summary(path, lock)
+    return not is_damaged and _is_machine_made(tree, target, summary)
+
+
 def find_moves(
     tree: Tree, new: Sequence[Item], unclaimed: Mapping[str, LockSummary]
 ) -> dict[str, str]:

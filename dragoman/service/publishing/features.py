@@ -172,7 +172,10 @@ def arrival(history: History, project: Project, commit: str, trunk: str, heir: s
     if not wanted:
         has_all = _has_files(history.tree(start), own, there, _versions_since(history, start, heir))
         return Arrival.ALL if has_all else Arrival.NONE
-    missing = {item: units - _counterpart(item, units, there) for item, units in wanted.items()}
+    missing = {
+        item: units - _counterpart(item, there, units, units_of(own.tree, item))
+        for item, units in wanted.items()
+    }
     if any(missing.values()):
         # The very next commit may have reworded what was merged.
         versions = _versions_since(history, start, heir)
@@ -197,14 +200,14 @@ def units_of(tree: CommitTree, item: Item) -> SourceUnits:
     return frozenset()
 
 
-def _counterpart(item: Item, units: SourceUnits, there: SourceChanges) -> SourceUnits:
-    """The units of the same item, or of a new one that has most of these: it was moved."""
+def _counterpart(item: Item, there: SourceChanges, *signs: SourceUnits) -> SourceUnits:
+    """The units of the same item, or of a new one that has most of one sign: it was moved."""
     if same := there.items.get(item.id):
         return units_of(there.tree, same)
     if there.tree.entry(item.source) is None:
         for other in filter(there.is_new, there.items.values()):
             held = units_of(there.tree, other) if other.locale == item.locale else frozenset()
-            if 2 * len(units & held) > len(units):
+            if any(2 * len(units & held) > len(units) for units in signs):
                 return held
     return frozenset()
 
@@ -266,5 +269,5 @@ def _has_lost_keys(item: Item, start: CommitTree, own: CommitTree, there: Source
         return False
     kept = units_of(own, item)
     lost = dict(units_of(start, item)).keys() - dict(kept)
-    held = dict(_counterpart(item, kept, there))
+    held = dict(_counterpart(item, there, kept))
     return bool(lost and held) and lost.isdisjoint(held)

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 
 from dragoman.formats.file_digests import target_file_digest
 from dragoman.model.failures import FileError
-from dragoman.model.items import Item, is_lockfile
+from dragoman.model.items import Item, is_lockfile, lockfile_of
 from dragoman.repository.commit_tree import CommitTree, TreeEntry
 from dragoman.service.publishing.merging import files_of
 from dragoman.state.merging import merge_item, overruled_texts
+from dragoman.state.orphans import holds_only_model_text
 
 
 @dataclass(frozen=True)
@@ -48,10 +49,16 @@ def join(
         our, their = ours.entry(path), theirs.entry(path)
         if path not in contested or our == their or is_lockfile(path):
             taken[path] = their
+        elif lockfile_of(path) in other_paths and holds_only_model_text(ours, path):
+            # Its source has moved, and a session takes what it needs from here.
+            taken[path] = their
         elif entry := base.merge_file(path, our, their):
             taken[path] = entry
         else:
             conflicts.append(path)
+    for path in conflicts:
+        # Beside their lockfile, our texts would pass for a person's.
+        taken.pop(lockfile_of(path), None)
     return Joined(ours.with_entries(taken), conflicts, overruled)
 
 

@@ -187,7 +187,8 @@ def _follow_their_moves(
 ) -> tuple[_Sides, CommitTree]:
     """The branch has taken a target after its source, and people still edit it at its old path."""
     pending, config = sides.pending(), config_of(items)
-    arrived = [one for one in items if one.target in pending and not ours.entry(one.target)]
+    absent = (one for one in items if not (one.is_in_source or ours.entry(one.target)))
+    arrived = [one for one in absent if concerns(one, pending)]
     origins = moved_from(ours, config, arrived)
     edited = [
         item
@@ -198,6 +199,8 @@ def _follow_their_moves(
         return sides, ours
     base = record_past_edits(history, fork.start or fork.tip, sides.base, items, edited, fork=fork)
     then, now = (pending_moves(tree, config, edited) for tree in (base, ours))
+    # A feature may have moved it by hand, before its translation branch began.
+    then |= {item.id: {} for item in edited if sides.base.entry(item.target)}
     for name in then.keys() & now.keys():
         shared, ours = sides.base.with_changes(then[name]), ours.with_changes(now[name])
         sides = replace(sides, base=shared, ours=sides.ours.with_changes(now[name]))

@@ -60,7 +60,14 @@ class Transfer:
         items_of = partial(items_at, history, self.repository.project)
         if merge.source not in self._merges:
             fork = self._fork(history, merge.source)
-            found = merge_branch(history, fork, merge.source, items_of, lambda item: False)
+            start = history.tree(fork.start if fork else None)
+            since = history.tree(merge.source).changes_since(start)
+
+            def may_have_moved(item: Item) -> bool:
+                """Then history has to date its edits before the old branch's are merged in."""
+                return item.source in since or item.target in since
+
+            found = merge_branch(history, fork, merge.source, items_of, may_have_moved)
             self._merges[merge.source] = found
         old, base = self._merges[merge.source], history.tree(merge.source)
         theirs = history.tree(str(old.tree.id)).with_entries(old.other_files)
@@ -90,11 +97,12 @@ class Transfer:
         self.conflicts.update(old.conflicts, joined.conflicts)
         self._paths[heir.destination] = targets = {*rest, *(item.target for item in own)}
         overruled = defaultdict(list, joined.overruled)
-        for target in old.overruled.keys() & targets:
+        # A text that gave way may have been all that the branch had for its file.
+        for target in old.overruled.keys() & {*targets, *(item.target for item in apart)}:
             overruled[target] += old.overruled[target]
         tree = joined.tree
         for item in own if self.old.feature else ():
-            if overruled.get(item.target) and old.fork:
+            if old.fork and (overruled.get(item.target) or item in both):
                 written = self._written_by_reviewers(history, old.fork, item)
                 tree, kept = _with_later_texts(tree, held, item, written)
                 overruled[item.target] = [t for t in overruled[item.target] if t not in kept]
@@ -185,7 +193,8 @@ def _with_later_texts(
     texts = {
         unit.id: unit.text
         for unit in _units(heir, item)
-        if unit.text and unit.author is Author.HUMAN and not unit.is_outdated
+        if unit.text and unit.record and unit.author is Author.HUMAN
+        if unit.record.is_unconfirmed or not unit.is_outdated
         if now.get(unit.id) not in (None, unit.text) and now[unit.id] not in written
     }
     restored = write_texts(joined, item, texts, human=True, origin=heir) if texts else {}

@@ -124,14 +124,22 @@ class BranchOracle:
         sent = [one for one in requests if (one.name, one.version) not in changed]
         require(not sent, "a feature sends what it did not change", sent)
         new = {name for name, _ in changed - {unit[2:] for one in old for unit in one}}
-        for locale, path in product(LOCALES, site.source_paths(files)):
+        # What is left to do in the other files, the default branch's own pull request does.
+        own = [path for path in site.source_paths(files) if files[path] != known[0].get(path)]
+        for locale, path in product(LOCALES, own):
             seen = as_german(locale, proposed)
             for kind, name in differences(seen, path):
                 where = f"{name} in {locale} of {branch}:\n{seen.get(site.target_of(path))}"
                 require(name not in new, f"{kind} on a feature", where)
         foreign = [path for path in changed_paths(files, proposed) if not locale_of(path)]
         require(not foreign, "a pull request changes other files", foreign)
-        self._judge_marks(branch, proposed, self._owed[branch] | marks_of(files))
+        today, inherited = site.todays_sentences(files), set()
+        for mark in marks_of(files):
+            locale, name, _ = self._edits[mark]
+            is_own = name in today and today[name][0] in own
+            if is_own or _translation(as_german(locale, files), name):
+                inherited.add(mark)
+        self._judge_marks(branch, proposed, self._owed[branch] | inherited)
 
     def judge_apart(self, where, text):
         """Of what follows the default branch alone."""
