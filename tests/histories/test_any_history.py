@@ -26,8 +26,12 @@ EVERYWHERE = [
     "translate; move Walnut target; reword Walnut",
     "adopt; translate; rename_key Velvet; reword Velvet",
     "translate; move Zephyr source; delete_lockfiles",
+    "translate; branch_fix Juniper lightly; split Juniper; translate; land squash",
 ]
 IN_GIT = [
+    "translate; branch_fix Juniper wholly; split Juniper; translate; land merge",
+    "translate; branch_fix Timber lightly; delete Timber; translate; land squash",
+    "translate; branch_fix Garnet lightly; delete Garnet; translate; land pick; translate; revert",
     "translate; branch_fix Garnet lightly; reword Garnet; translate; land pick",
     "translate; branch_fix Garnet wholly; reword Garnet; translate; land pick",
     "translate; rename_key Walnut; branch_fix Walnut wholly; reword Walnut; translate; land pick",

@@ -64,6 +64,24 @@ KINDS = [
     "prefer feature feature; on export reword Lantern; translate export;"
     " accept export squash deleted; reword Dolphin; translate; review main de Dolphin lightly;"
     " settle; move Lantern source; ship export squash deleted",
+    "on themes reword Quartz; translate themes; on search reword Harbor;"
+    " on themes move Pebble lockfile; amend search Pebble; ship themes squash kept;"
+    " fix de Pebble wholly; ship search rebase deleted",
+    "on export move Timber lockfile; translate export; on search reword Timber;"
+    " translate search; accept search squash deleted; ship search squash deleted;"
+    " move Timber source",
+    "on export reword Yarrow; on export reword Walnut; move Yarrow target; translate;"
+    " ship export squash deleted; reword Yarrow",
+    "reword Walnut; translate; review main de Walnut lightly; on export insert Walnut Anvil;"
+    " translate export; fix de Walnut wholly; ship export rebase deleted",
+    "on themes reword Quartz; translate themes; on search reword Harbor; translate search;"
+    " on themes move Pebble lockfile; review themes de own wholly; amend search Pebble;"
+    " ship themes squash kept; translate; drop themes; review search de Quartz wholly;"
+    " fix de Pebble wholly; ship search rebase deleted; merge fr merge deleted",
+    "on themes reword Harbor; on themes fix de Juniper lightly; split Juniper; settle;"
+    " ship themes squash deleted",
+    "on themes reword Harbor; on themes fix de Juniper lightly; split Juniper; reword Juniper;"
+    " settle; ship themes squash deleted; reword Juniper",
 ]
 # The service never sees the feature's last push.
 UNSEEN = [
@@ -108,6 +126,15 @@ def test_each_kind(player, steps):
 def test_a_reworded_feature_keeps_its_review(player, steps, monkeypatch):
     monkeypatch.setattr(BranchOracle, "allow_quoting", lambda *_: None)
     assert not player.play(script(steps))
+
+
+def test_two_first_translations_of_a_page_that_one_feature_moved(player):
+    steps = (
+        "translate; on export move Candle target; on export reword Badger; translate export;"
+        " on search reword Candle; translate search; accept export squash kept;"
+        " ship export rebase kept; ship search merge deleted"
+    )
+    assert not player.play(f"branches: only pages; {steps}")
 
 
 def test_a_review_is_quoted_where_nothing_shows_the_merge(player):

@@ -115,3 +115,12 @@ def test_neither_force_nor_new_guidance_takes_a_models_old_text(site, name):
     site.write({"L10N.md": site["L10N.md"] + "Be formal.\n"})
     assert len(put(site, name, TEXTS, commit=False).needs) == 2
     assert len(site.translate(Redo.FORCE).needs) == 4
+
+
+@pytest.mark.parametrize("name", ["a.md"])
+def test_an_addition_on_the_subject_of_a_deleted_block_stays(site, name):
+    put(site, name, WITHOUT)
+    note = "Old " + " ".join(TEXTS["old"].split()[1:4]) + " gilt hier nicht mehr."
+    site.commit({f"de/{name}": f"{site[f'de/{name}']}\n{note}\n"})
+    assert site.translate().needs == []
+    assert note in site[f"de/{name}"]

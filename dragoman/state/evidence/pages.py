@@ -12,6 +12,7 @@ from dragoman.model.records import UNCONFIRMED, Author, Record
 from dragoman.state.evidence.texts import (
     Evidence,
     derives_from,
+    is_edit_of,
     is_unrelated,
     message_of,
     wording_of,
@@ -21,6 +22,10 @@ from dragoman.state.lockfile import Lockfile, RowEntry
 from dragoman.state.pages.links import CellLink, Link
 from dragoman.state.pages.rows import Cell, Row, open_page
 from dragoman.state.pages.state import PageState
+from dragoman.state.sketches import Sketch
+
+# So many of one commit's added rows are compared with those that were removed earlier.
+_MOST_ADDITIONS = 50
 
 
 def record_page(files: Files, evidence: Evidence[PageState]) -> Lockfile:
@@ -33,6 +38,11 @@ def record_page(files: Files, evidence: Evidence[PageState]) -> Lockfile:
         for cell in link.cells:
             cell.record = edits.record_of(link, cell)
     return state.observed()
+
+
+def added_sketches(files: Files) -> list[Sketch]:
+    """Of the rows that are new in the target, and have no source."""
+    return [row.sketch for row in _additions(files.open_page())[:_MOST_ADDITIONS]]
 
 
 def unrecorded_cells(files: Files) -> tuple[dict[str, str], set[str]]:
@@ -96,9 +106,42 @@ def _returned(
                 held[entry.source] += 1
                 origins += [] if same or lockfile in origins[-1:] else [lockfile]
                 del unknown[row]
+    if added := [row for row in _additions(state) if row in unknown]:
+        returned |= _late_fixes(added, evidence, {*wanted, *held})
     if any(link.entry and link.entry.target and not link.target for link in state.links.known):
         origins += _edited_versions(unknown, evidence)
     return returned, origins
+
+
+def _additions(state: PageState) -> list[Row]:
+    """Those that the lockfile does not know."""
+    links = state.links.by_target
+    return [link.target for link in links if link.target and not (link.entry or link.source)]
+
+
+def _late_fixes(
+    added: Sequence[Row], evidence: Evidence[PageState], present: set[str]
+) -> dict[Row, RowEntry]:
+    """A fix brings its block back where it is squashed or picked after the block was removed."""
+    removed = {
+        entry.source: (entry, row)
+        for state in reversed(evidence.earlier)
+        for entry, row in state.observed_rows()
+        if row and entry.source and entry.source not in present
+    }
+    found = {}
+    for row in added[:_MOST_ADDITIONS]:
+        alike = (
+            e for e, old in removed.values() if old.family == row.family and _is_edit(row, old)
+        )
+        if entry := next(alike, None):
+            found[row] = entry
+            del removed[entry.source]
+    return found
+
+
+def _is_edit(row: Row, old: Row) -> bool:
+    return len(row.cells) == len(old.cells) and is_edit_of(row.text, old.text)
 
 
 def _edited_versions(

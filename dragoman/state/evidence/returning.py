@@ -18,6 +18,7 @@ from dragoman.repository.tree import Tree
 from dragoman.state.catalogs import CatalogState
 from dragoman.state.contexts import key_context
 from dragoman.state.evidence.departures import Departure, WantedSources, departures, may_want_texts
+from dragoman.state.evidence.late_fixes import with_late_fixes
 from dragoman.state.evidence.places import place_of
 from dragoman.state.evidence.revisions import Revision, fetch_revisions, read_revisions
 from dragoman.state.evidence.texts import derives_from
@@ -79,7 +80,8 @@ def with_returning_texts(
                 return replace(work, returning=_chosen(files, offered, Updates(now)))
         return work
 
-    return replace(found, work=[with_carried_texts(tree, past, with_texts(w)) for w in found.work])
+    stale = [with_carried_texts(tree, past, with_texts(one)) for one in found.work]
+    return with_late_fixes(tree, replace(found, work=stale), own)
 
 
 def _group(item: Item) -> _Group:
@@ -100,8 +102,11 @@ def _chosen(
         own = [one for one in exact if one.item == item and one.key in ("", unit.id)]
         latest = [one for one in own if one.next_lock == own[0].next_lock]
         usable = [one for one in latest or exact if _may_replace(item, unit, one, updates)]
-        if unit.prose and (unit.record is None or unit.author is Author.REVISED):
+        if unit.prose and unit.author is not Author.HUMAN:
             free = [one for one in fitting if one.sketch and one.text not in placed]
+            if unit.record and unit.author is not Author.REVISED:
+                # Over a model's own text, only what this run would take out of another file.
+                free = [one for one in free if not one.commit and one.item != item]
             reworded = [one for one in free if _may_replace(item, unit, one, updates)]
             # A model made its text unaware of what a person was writing on another branch.
             models = [one for one in usable if one.record.author is not Author.HUMAN]

@@ -23,6 +23,8 @@ _DIGEST = re.compile(r":([0-9a-f]{12})")
 _FEW_DIGESTS = 10
 # A text that shares less than this with an earlier one was not made from it.
 _DERIVED = 0.5
+# With nothing else to show it, a text needs this much in common with one that it is an edit of.
+_EDITED = 0.8
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,10 @@ def derives_from(text: str, earlier: Iterable[str], replaced: str) -> bool:
     words = _words(text)
     closest = max((overlap(words, _words(old)) for old in earlier), default=0.0)
     return closest >= _DERIVED and closest > overlap(words, _words(replaced))
+
+
+def is_edit_of(text: str, old: str) -> bool:
+    return overlap(_words(text), _words(old)) >= _EDITED
 
 
 def is_unrelated(text: str, replaced: str) -> bool:

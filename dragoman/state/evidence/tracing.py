@@ -11,18 +11,21 @@ from dragoman.model.failures import FileError
 from dragoman.repository.file_versions import ancestry
 from dragoman.state.evidence.adopting import adopted_lock
 from dragoman.state.evidence.catalogs import record_catalog, stray_keys, unrecorded_values
-from dragoman.state.evidence.pages import record_page, unrecorded_cells
+from dragoman.state.evidence.pages import added_sketches, record_page, unrecorded_cells
 from dragoman.state.evidence.revisions import Revision
 from dragoman.state.evidence.texts import Evidence, State, letters, mentions
 from dragoman.state.evidence.undated import dated_lock, undated_lock
 from dragoman.state.files import Files
 from dragoman.state.lockfile import Lockfile, has_undated_text, read_lockfile
+from dragoman.state.sketches import SIMILAR, similarity
 
 # For one commit's new texts, so many earlier versions are parsed: of those that may hold one of
 # them, of those that were made for another source, and of people's that a run has updated.
 _MOST_HOLDERS, _MOST_PREDECESSORS, _MOST_UPDATED = 12, 6, 2
 # They are picked from so many, by their lockfiles and by the words of so many of the texts.
 _MOST_VERSIONS, _MOST_TEXTS = 500, 200
+# A block that was removed is looked for in so many.
+_MOST_RECENT = 30
 
 
 class Tracer:
@@ -153,8 +156,10 @@ class Tracer:
         has_keys = format_of(files.item.source).has_keys
         texts, sources = unrecorded_values(files) if has_keys else unrecorded_cells(files)
         strays = stray_keys(files) if has_keys else set()
+        added = [] if has_keys or not texts else added_sketches(files)
         versions = list(islice(_distinct(revision), _MOST_VERSIONS))
         some = islice(texts.values(), _MOST_TEXTS)
+        present = {row.source for row in files.lockfile.rows} if added and files.lockfile else set()
         words = {letters(text.encode(errors="replace")) for text in some} - {b""}
 
         def may_hold(one: Revision) -> bool:
@@ -168,6 +173,11 @@ class Tracer:
             lockfile = read_lockfile(one.track.companion, one.lock or b"")
             return any(entry.key in strays for entry in lockfile.keys)
 
+        def has_removed_row(one: Revision) -> bool:
+            rows = read_lockfile(one.track.companion, one.lock or b"").rows
+            gone = (row.target_sketch for row in rows if row.source not in present)
+            return any(similarity(old, new) >= SIMILAR for old in gone for new in added)
+
         # Their own lockfiles do not say what these were made for.
         line = islice(revision.ancestors(), _MOST_VERSIONS)
         updated = (old for one in line if one.is_recorded for old in one.parents)
@@ -175,6 +185,7 @@ class Tracer:
             *revision.parents,
             *islice(filter(may_hold, versions), _MOST_HOLDERS),
             *islice(filter(has_stray, versions[:_MOST_HOLDERS] if strays else ()), 1),
+            *islice(filter(has_removed_row, versions[:_MOST_RECENT] if added else ()), 2),
             *islice(filter(is_for_other_source, versions), _MOST_PREDECESSORS),
             *islice((one for one in updated if not one.is_recorded), _MOST_UPDATED),
         }

@@ -47,6 +47,8 @@ _STEPS = {
     "save_buffer A 1|2 A|B": 2,
     "branch_fix A lightly|wholly; reword A; land merge|squash|pick": 2,
     "branch_fix A lightly|wholly; reword A; translate; land merge|squash|pick": 2,
+    "branch_fix A lightly; delete A; translate; land merge|squash|pick": 1,
+    "branch_fix A lightly; split A; translate; land merge|squash|pick": 1,
     "branch_fix A|B lightly|wholly": 1,
     "land merge|squash|pick": 2,
     "reword B; stumble A stay|move": 1,
