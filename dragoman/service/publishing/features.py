@@ -180,7 +180,9 @@ def arrival(history: History, project: Project, commit: str, trunk: str, heir: s
         # The very next commit may have reworded what was merged.
         versions = _versions_since(history, start, heir)
         for item in filter(missing.get, wanted):
-            missing[item] -= _gained(item, history.tree(start), versions[item.source])
+            had = units_of(history.tree(start), item)
+            for later in (item, *_successors(item, had, there, versions)):
+                missing[item] -= _units_in(versions[later.source], later) - had
     if not any(missing.values()):
         return Arrival.ALL
     return Arrival.NONE if missing == wanted else Arrival.SOME
@@ -224,9 +226,22 @@ def _versions_since(
     return found
 
 
-def _gained(item: Item, start: CommitTree, versions: Sequence[CommitTree]) -> SourceUnits:
-    had = (units_of(tree, item) for tree in versions[:_MOST_VERSIONS])
-    return frozenset().union(*had) - units_of(start, item) if versions else frozenset()
+def _successors(
+    item: Item, had: SourceUnits, there: SourceChanges, versions: Mapping[str, list[CommitTree]]
+) -> list[Item]:
+    """The new items that began with most of a source that is gone, whatever they say by now."""
+    if there.tree.entry(item.source):
+        return []
+    new = (one for one in there.items.values() if one.locale == item.locale and there.is_new(one))
+    return [
+        one
+        for one in new
+        if 2 * len(had & _units_in(versions[one.source][-1:], one)) >= len(had) > 0
+    ]
+
+
+def _units_in(versions: Sequence[CommitTree], item: Item) -> SourceUnits:
+    return frozenset().union(*(units_of(tree, item) for tree in versions[:_MOST_VERSIONS]))
 
 
 def _has_files(

@@ -14,6 +14,7 @@ from dragoman.repository.history import History
 from dragoman.repository.remotes import Snapshot
 from dragoman.service.publishing.branch import TranslationBranch
 from dragoman.service.publishing.configs import items_at
+from dragoman.service.publishing.counterparts import Counterparts
 from dragoman.service.publishing.forks import Fork, commits_by_people, find_fork
 from dragoman.service.publishing.joining import Joined, join
 from dragoman.service.publishing.layout import branch_for
@@ -103,7 +104,7 @@ class Transfer:
         tree = joined.tree
         for item in own if self.old.feature else ():
             if old.fork and (overruled.get(item.target) or item in both):
-                written = self._written_by_reviewers(history, old.fork, item)
+                written = self._written_by_reviewers(history, old.fork, base, item)
                 tree, kept = _with_later_texts(tree, held, item, written)
                 overruled[item.target] = [t for t in overruled[item.target] if t not in kept]
         if self.old.feature and old.fork:
@@ -112,7 +113,9 @@ class Transfer:
             tree = with_reviewers_texts(start, tip, tree, apart)
         return replace(joined, tree=tree, overruled={t: v for t, v in overruled.items() if v})
 
-    def _written_by_reviewers(self, history: History, fork: Fork, item: Item) -> set[str | None]:
+    def _written_by_reviewers(
+        self, history: History, fork: Fork, today: CommitTree, item: Item
+    ) -> set[str | None]:
         """The feature's own corrections. Other people's texts were only borrowed from the heir.
 
         None counts once the feature has taken them in, since it may have corrected them again.
@@ -121,8 +124,13 @@ class Transfer:
         if self.notes.compared and self.notes.compared.is_merged_at(fork.tip):
             return written
         for commit in commits_by_people(history, [fork.start], [fork.tip]):
-            before = history.tree(next(map(str, commit.parent_ids), None))
-            after = history.tree(str(commit.id))
+            # The file may have had another name then.
+            before, after = (
+                Counterparts(history, self.repository.project, str(one), today).files(item)
+                if one
+                else history.tree(None)
+                for one in (next(iter(commit.parent_ids), None), commit.id)
+            )
             if before.entry(item.target) != after.entry(item.target):
                 old, new = ({unit.text for unit in _units(t, item)} for t in (before, after))
                 written |= new - old
