@@ -30,6 +30,9 @@ EVERYWHERE = [
 ]
 IN_GIT = [
     "translate; branch_fix Juniper wholly; split Juniper; translate; land merge",
+    "translate; fix Falcon wholly; branch_fix Falcon lightly; split Falcon; translate; land merge",
+    "translate; branch_fix Garnet lightly; split Garnet; translate; land merge;"
+    " insert Garnet Anvil",
     "translate; branch_fix Timber lightly; delete Timber; translate; land squash",
     "translate; branch_fix Garnet lightly; delete Garnet; translate; land pick; translate; revert",
     "translate; branch_fix Garnet lightly; reword Garnet; translate; land pick",

@@ -82,6 +82,10 @@ KINDS = [
     " ship themes squash deleted",
     "on themes reword Harbor; on themes fix de Juniper lightly; split Juniper; reword Juniper;"
     " settle; ship themes squash deleted; reword Juniper",
+    "on export reword Velvet; translate export; move Zephyr lockfile;"
+    " review export de Walnut wholly; amend export Walnut; ship export rebase kept; revise",
+    "on search reword Zephyr; translate search; review search de own wholly;"
+    " on search fix de Zephyr wholly; ship search merge deleted; move Zephyr target",
 ]
 # The service never sees the feature's last push.
 UNSEEN = [

@@ -1,12 +1,12 @@
 """Takes a fix to the page that its block had moved to before the fix was merged."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
-from dragoman.formats.registry import format_of
+from dragoman.formats.registry import find_format, format_of
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
 from dragoman.model.locales import same_locale
@@ -14,28 +14,32 @@ from dragoman.model.plans import ReturningText, Survey, Work
 from dragoman.model.records import Author
 from dragoman.repository.tree import Tree
 from dragoman.state.evidence.revisions import Revision
-from dragoman.state.evidence.texts import mentions
+from dragoman.state.evidence.texts import derives_from, is_edit_of, letters, mentions
 from dragoman.state.files import read_files
+from dragoman.state.item_state import UnitState
 from dragoman.state.lockfile import read_summary
 
 # The branch that brings the fix may bring a run of its own, which still had the block.
 _LAST_RUNS = 2
+# The text that the fix was made from is looked for in so many versions of its page.
+_MOST_VERSIONS = 12
 
 
 def with_late_fixes(tree: Tree, found: Survey, stale: Iterable[Revision]) -> Survey:
-    """The pages that get one were current, and come last in its work."""
-    heirs: dict[Item, dict[str, ReturningText]] = {}
+    """A current page that gets one becomes work."""
+    work = {one.item.id: one for one in found.work}
+    items = [*found.current, *(one.item for one in found.work)]
     for now in stale:
         with suppress(FileError):
             fixes = {fix.record.source: fix for fix in _fixes_without_a_source(now)}
-            for item, name, fix in _places(tree, found.current, now.item, fixes) if fixes else ():
-                heirs.setdefault(item, {})[name] = fix
-    work = [
-        Work(item, 0, target_digest=read_files(tree, item).summary.target_digest, returning=texts)
-        for item, texts in heirs.items()
-    ]
-    current = [item for item in found.current if item not in heirs]
-    return replace(found, work=[*found.work, *work], current=current)
+            for item, unit in _places(tree, items, now.item, fixes) if fixes else ():
+                if unit.record and _may_replace(unit, fix := fixes[unit.digest], now):
+                    seen = read_files(tree, item).summary.target_digest
+                    own = work.get(item.id) or Work(item, 0, target_digest=seen)
+                    texts = {unit.id: replace(fix, replaces=unit.record.target)}
+                    work[item.id] = replace(own, returning=own.returning | texts)
+    current = [item for item in found.current if item.id not in work]
+    return replace(found, work=list(work.values()), current=current)
 
 
 def _fixes_without_a_source(now: Revision) -> Iterator[ReturningText]:
@@ -63,18 +67,34 @@ def _is_a_run(revision: Revision) -> bool:
 
 
 def _places(
-    tree: Tree, current: list[Item], old: Item, fixes: dict[str, ReturningText]
-) -> Iterator[tuple[Item, str, ReturningText]]:
+    tree: Tree, items: Sequence[Item], old: Item, digests: Collection[str]
+) -> list[tuple[Item, UnitState]]:
     """A source that stands in several places has not simply moved."""
-    pages = (one for one in current if format_of(one.source) is format_of(old.source))
+    pages = (one for one in items if find_format(one.source) is format_of(old.source))
     units = [
         (item, unit)
         for item in pages
-        if same_locale(item.locale, old.locale) and mentions(tree.read(item.lockfile) or b"", fixes)
+        if item != old and same_locale(item.locale, old.locale)
+        if mentions(tree.read(item.lockfile) or b"", digests)
         for unit in read_files(tree, item).open().units
-        if unit.digest in fixes
+        if unit.digest in digests
     ]
     counts = Counter(unit.digest for _, unit in units)
-    for item, unit in units:
-        if counts[unit.digest] == 1 and unit.author is Author.MACHINE:
-            yield item, unit.id, fixes[unit.digest]
+    return [(item, unit) for item, unit in units if counts[unit.digest] == 1]
+
+
+def _may_replace(unit: UnitState, fix: ReturningText, now: Revision) -> bool:
+    """A person's text gives way only to a fix that was made from that very text."""
+    if unit.author is Author.MACHINE:
+        return True
+    texts = set[str]()
+    for old in islice(now.ancestors(), _MOST_VERSIONS):
+        with suppress(FileError):
+            units = old.files(old.lock).open().units
+            texts |= {one.text for one in units if one.text and one.digest == unit.digest}
+    own = unit.text or ""
+    # A formatter may have been at either page.
+    by_letters = {letters(text.encode(errors="replace")): text for text in texts - {fix.text}}
+    is_unchanged = by_letters.pop(letters(own.encode(errors="replace")), None) is not None
+    is_rival = derives_from(fix.text, by_letters.values(), own)
+    return is_unchanged and is_edit_of(fix.text, own) and not is_rival

@@ -43,6 +43,9 @@ class Oracle:
                 self._note_marks(name, _marks(old[name]), _marks(new[name]), bool(old[name]))
                 if not site.translation_of(after, name):
                     self._contested |= _marks(new[name]) - _marks(old[name])
+                # Two pages have it, and each with an edit that the other lacks.
+                if all(_marks([gist]) != _marks(new[name]) for gist in new[name]):
+                    self._contested |= _marks(new[name])
                 # An edit of an unconfirmed text is as unconfirmed, and goes to the model once.
                 was_paid = name in then and (name, then[name][1].version) in self._paid
                 self.allow_paying(name)
