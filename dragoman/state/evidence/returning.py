@@ -21,7 +21,7 @@ from dragoman.state.evidence.departures import Departure, WantedSources, departu
 from dragoman.state.evidence.late_fixes import with_late_fixes
 from dragoman.state.evidence.places import place_of
 from dragoman.state.evidence.revisions import Revision, fetch_revisions, read_revisions
-from dragoman.state.evidence.texts import derives_from
+from dragoman.state.evidence.texts import derives_from, is_unrelated
 from dragoman.state.evidence.updates import Updates
 from dragoman.state.files import Files, starting_files
 from dragoman.state.following import form_of
@@ -104,7 +104,10 @@ def _chosen(
         usable = [one for one in latest or exact if _may_replace(item, unit, one, updates)]
         if unit.prose and unit.author is not Author.HUMAN:
             free = [one for one in fitting if one.sketch and one.text not in placed]
-            if unit.record and unit.author is not Author.REVISED:
+            if unit.author is Author.REVISED:
+                # Sources can look alike by chance, and this text is a person's too.
+                free = [one for one in free if not is_unrelated(unit.text or "", one.text)]
+            elif unit.record:
                 # Over a model's own text, only what this run would take out of another file.
                 free = [one for one in free if not one.commit and one.item != item]
             reworded = [one for one in free if _may_replace(item, unit, one, updates)]
