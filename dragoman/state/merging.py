@@ -126,9 +126,14 @@ def _merge_catalogs(base: Files | None, ours: Files, theirs: Files) -> tuple[byt
     sources = {unit_digest(unit.key): unit_digest(unit.source) for unit in our_state.catalog.units}
     renamed, values = _renamed_keys(ours.item, their_state, our_state), {}
     awaiting = _edits_yet_to_move(our_state, old)
-    for unit in their_state.catalog.units:
-        name = renamed.get(unit.key, unit.key)
-        key, their_key = unit_digest(name), unit_digest(unit.key)
+    their_names = dict.fromkeys(unit.key for unit in their_state.catalog.units)
+    # A person's text stays under a key that has left their source, and ours may have it back.
+    held, ours_only = their_state.catalog.values, (u.key for u in our_state.catalog.units)
+    returned = [name for name in ours_only if name in held and name not in their_names]
+    returned = [name for name in returned if name not in renamed.values()]
+    for their_name in (*their_names, *returned):
+        name = renamed.get(their_name, their_name)
+        key, their_key = unit_digest(name), unit_digest(their_name)
         if (entry := their_entries.get(their_key)) is None:
             continue
         before = Version.of(old[their_key].record) if their_key in old else None
@@ -143,12 +148,13 @@ def _merge_catalogs(base: Files | None, ours: Files, theirs: Files) -> tuple[byt
             entries[key] = entry._replace(
                 key=key, record=entry.record.against(source or entry.record.source)
             )
-            values[name] = their_state.catalog.values[unit.key]
+            values[name] = held[their_name]
     changed = {
         key: text for key, text in values.items() if our_state.catalog.values.get(key) != text
     }
     target = ours.target or b""
-    if moved := {name: changed.pop(name) for name in renamed.values() if name in changed}:
+    unknown_to_them = *renamed.values(), *returned
+    if moved := {name: changed.pop(name) for name in unknown_to_them if name in changed}:
         target = our_state.catalog.write(moved)
     if changed:
         # Their source knows the keys that have since left ours, and whose text may yet move on.

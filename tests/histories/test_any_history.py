@@ -89,6 +89,11 @@ IN_THE_SERVICE = [
     "translate; reword Walnut; review_and_revert Velvet broken",
     "translate; publish Walnut; draft Walnut; close; publish Umber",
     "translate; publish Walnut; close",
+    "adopt; delete Island; reword Raven; translate; reword Raven",
+    "translate; merge merge deleted; reword Walnut; translate; review Walnut wholly; "
+    "delete Walnut; translate; revert; fix Umber lightly",
+    "translate; merge merge kept; reword Badger; branch_fix Badger lightly; translate; "
+    "land merge; rename_folder Badger now",
     "translate; merge merge deleted; reword Walnut; branch_fix Walnut wholly; land merge; "
     "translate; reword Walnut; translate; revert; fix Zephyr wholly",
     "translate; branch_fix Walnut wholly; move Walnut source; translate; land squash",

@@ -93,6 +93,7 @@ def merge_branch(
         orphans = _contested_orphans(history, fork.start, sides, items, items_of)
         sides, moved, orphaned = _merge_orphans(history, fork, source, sides, moved, orphans)
         carried |= overtaken | orphaned
+        sides = _with_renamed_sources(history, fork, sides, before, items)
     sides = _record_unclaimed_reviews(history, fork, sides, items, items_of)
     pending = sides.pending()
     touched = [item for item in items if not pending.isdisjoint(files_of(item))]
@@ -286,6 +287,29 @@ def _follow_moves(
         if texts := overruled_texts(item, base, moved, theirs, ours):
             overruled.setdefault(item.target, []).extend(texts)
     return replace(sides, theirs=sides.theirs.with_entries(settled)), ours, overruled
+
+
+def _with_renamed_sources(
+    history: History, fork: Fork, sides: _Sides, before: list[Item], items: list[Item]
+) -> _Sides:
+    """Where a target has stayed in its place, both earlier sides get their source's new name."""
+    pending, today = sides.pending(), {item.target: item.source for item in items}
+    renamed = [
+        old
+        for old in before
+        if concerns(old, pending) and old.target in today
+        if not sides.base.entry(today[old.target])
+    ]
+    sources = {today[old.target]: sides.base.entry(old.source) for old in renamed}
+    if not sources:
+        return sides
+    reviewed = record_reviews(history, fork, sides.theirs, before, renamed)
+    theirs = sides.theirs.with_entries(
+        {old.lockfile: reviewed.entry(old.lockfile) for old in renamed}
+    )
+    return replace(
+        sides, base=sides.base.with_entries(sources), theirs=theirs.with_entries(sources)
+    )
 
 
 def _record_unclaimed_reviews(

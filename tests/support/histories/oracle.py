@@ -39,6 +39,11 @@ class Oracle:
         old, new = _translations(before), _translations(after)
         then, today = site.todays_sentences(before), site.todays_sentences(after)
         for name in old.keys() | new.keys():
+            if name in today and len(new[name]) > 1:
+                # A late fix is in the page that its block has left, and the block was reworded.
+                stale = {gist for gist in new[name] if gist[0] != today[name][1].version}
+                found = site.translation_of(after, name)
+                self._contested |= _marks(stale) - (found[1].marks if found else set())
             if old[name] != new[name]:
                 self._note_marks(name, _marks(old[name]), _marks(new[name]), bool(old[name]))
                 if not site.translation_of(after, name):

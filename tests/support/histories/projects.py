@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 from api.operations.branches import list_branches
 from dragoman.model.options import SessionOptions
+from dragoman.service.publishing.branch import TranslationBranch
 from dragoman.service.publishing.project import open_project_repository
 from dragoman.service.sessions.tidying import Tidying
 from dragoman.service.store.projects import create_project
@@ -84,7 +85,9 @@ class DirectProject:
         where = self._project.context.settings, project.id, str(self._git.tip(feature or MAIN))
         workspace = await open_project_workspace(database, *where, feature)
         report = await self._sessions[feature].run(workspace, SessionOptions(), before_saving)
-        return list(map(asdict, report.items)), repr(report.warnings)
+        # A pull request would quote these at once. On plain git, the next session does.
+        notes = await TranslationBranch(workspace.repository).notes()
+        return list(map(asdict, report.items)), repr((report.warnings, notes.overruled))
 
 
 class ServedProject:
