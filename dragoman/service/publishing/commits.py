@@ -75,8 +75,12 @@ def _is_behind(history: History, fork: Fork, source: str) -> bool:
     """Whether the forge could not simply merge the branch. Each needless push starts checks."""
     start, ours = history.tree(fork.start), history.tree(source)
     proposed = history.tree(fork.tip).changes_since(start)
+    # Git takes a file that went for renamed if a like one came, and the other side has deleted it.
+    has_new_files = any(not start.entry(path) for path in proposed)
     return fork.is_adrift or any(
-        ours.entry(path) not in (start.entry(path), entry) for path, entry in proposed.items()
+        ours.entry(path) != start.entry(path)
+        and (ours.entry(path) != entry or (entry is None and has_new_files))
+        for path, entry in proposed.items()
     )
 
 
