@@ -89,6 +89,9 @@ IN_THE_SERVICE = [
     "translate; reword Walnut; review_and_revert Velvet broken",
     "translate; publish Walnut; draft Walnut; close; publish Umber",
     "translate; publish Walnut; close",
+    "adopt; empty Pebble; translate; revert; merge squash deleted",
+    "adopt; translate; merge squash deleted; reword Walnut; translate; revert; merge squash kept",
+    "pad_tables Timber; move Falcon target; translate; delete_lockfiles",
     "adopt; delete Island; reword Raven; translate; reword Raven",
     "translate; merge merge deleted; reword Walnut; translate; review Walnut wholly; "
     "delete Walnut; translate; revert; fix Umber lightly",

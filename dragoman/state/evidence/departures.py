@@ -134,7 +134,8 @@ def departures(history: History, now: Revision, wanted: WantedSources) -> Iterat
             lock, source = newer.lock or b"", newer.source or b""
             rivals = list(_rivals(tracer, older, newer)) if older in newer.parents else []
             late = _late_fixes(history, tracer, older, wanted) if older in newer.parents else ()
-            for departure in chain(_left_behind(tracer, older, source), late):
+            dropped = _dropped_by_late_run(tracer, older, newer, wanted)
+            for departure in chain(_left_behind(tracer, older, source), late, dropped):
                 yield departure._replace(commit=newer.commit, next_lock=lock, rivals=rivals)
 
 
@@ -200,6 +201,8 @@ def _may_have_left(older: Revision, newer: Revision, wanted: WantedSources) -> b
         return True
     if older.is_recorded:
         return _loses_rewording(older, after, wanted)
+    if _is_late_run(newer) and wanted.may_be_in(older.source or b""):
+        return True
     # A run may have taken out a text that no committed lockfile ever knew.
     versions = [older, *older.ancestors()][:_UNRECORDED_VERSIONS] if older.target else []
     then = dict.fromkeys(line for one in versions for line in (one.source or b"").splitlines())
@@ -273,6 +276,29 @@ def _left_behind(tracer: Tracer, revision: Revision, source: bytes) -> Iterator[
                     sketch = sketch_text(next(filter(None, then), ""))
                 now = cell.source.block.content if cell.source else ""
                 yield departure("", cell.target.block.content, cell.known, sketch, now)
+
+
+def _is_late_run(revision: Revision) -> bool:
+    """Whether its files were made for another source, as when a change is reverted before them."""
+    if not revision.commit or revision.recorded_target is None:
+        return False
+    summary, _ = read_summary(revision.track.companion, revision.lock or b"")
+    return summary.source_digest not in ("", source_file_digest(revision.item, revision.source))
+
+
+def _dropped_by_late_run(
+    tracer: Tracer, older: Revision, newer: Revision, wanted: WantedSources
+) -> Iterator[Departure]:
+    """Their sources were back by the time that it was merged."""
+    if not (_is_late_run(newer) and older.source and older.target):
+        return
+    files, kept = tracer.files_of(older), mentions(newer.lock or b"", wanted.texts)
+    has_keys = format_of(files.item.source).has_keys
+    for unit in files.open().units:
+        text, record, key = unit.text, unit.record, unit.id if has_keys else ""
+        if text and record and (source := record.written_for) in wanted.texts and not kept[source]:
+            record = record.against(source)
+            yield Departure(files.item, key, text, record, Sketch(), Sketch(), lambda: "")
 
 
 def _late_fixes(

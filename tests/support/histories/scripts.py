@@ -66,6 +66,7 @@ _OWN_STEPS = {
     "service": {
         "merge squash|merge kept|deleted": 8,
         "close": 1,
+        "delete|empty|reword A; translate; revert; merge squash|merge kept|deleted": 1,
         "review A|B lightly|wholly": 4,
         "reword A; review_during_session A": 1,
         "review_and_revert key valid|broken": 1,
