@@ -89,6 +89,8 @@ IN_THE_SERVICE = [
     "translate; reword Walnut; review_and_revert Velvet broken",
     "translate; publish Walnut; draft Walnut; close; publish Umber",
     "translate; publish Walnut; close",
+    "adopt; reword Raven; translate; revert; merge merge kept; save_buffer Raven 1 Raven; "
+    "empty Raven; translate; revert",
     "adopt; empty Pebble; translate; revert; merge squash deleted",
     "adopt; translate; merge squash deleted; reword Walnut; translate; revert; merge squash kept",
     "pad_tables Timber; move Falcon target; translate; delete_lockfiles",

@@ -132,8 +132,9 @@ def departures(history: History, now: Revision, wanted: WantedSources) -> Iterat
     for older, newer in steps:
         with suppress(FileError):
             lock, source = newer.lock or b"", newer.source or b""
-            rivals = list(_rivals(tracer, older, newer)) if older in newer.parents else []
-            late = _late_fixes(history, tracer, older, wanted) if older in newer.parents else ()
+            is_parent = older in newer.parents
+            rivals = list(_rivals(tracer, older, newer)) if is_parent else []
+            late = _late_fixes(history, tracer, older, source, wanted) if is_parent else ()
             dropped = _dropped_by_late_run(tracer, older, newer, wanted)
             for departure in chain(_left_behind(tracer, older, source), late, dropped):
                 yield departure._replace(commit=newer.commit, next_lock=lock, rivals=rivals)
@@ -302,9 +303,9 @@ def _dropped_by_late_run(
 
 
 def _late_fixes(
-    history: History, tracer: Tracer, revision: Revision, wanted: WantedSources
+    history: History, tracer: Tracer, revision: Revision, next_source: bytes, wanted: WantedSources
 ) -> Iterator[Departure]:
-    """Its unconfirmed texts, for each earlier source that they may have been written for.
+    """Its unconfirmed texts, for its own source and each earlier one that they may be for.
 
     They stay unconfirmed, since each may as well be the update for the source that it stood beside.
     """
@@ -313,23 +314,26 @@ def _late_fixes(
     files = tracer.files_of(revision)
     records = files.lockfile.records if files.lockfile else ()
     beside = {record.target: record.source for record in records if record.is_unconfirmed}
+    # Where their own source has stayed, a model has been asked about them, and its answer counts.
+    is_deleted = not wanted.may_be_in(next_source)
     has_keys = format_of(files.item.source).has_keys
-    for source in filter(wanted.may_be_in, _overtaken_sources(history, revision)):
+    for source in filter(wanted.may_be_in, _latest_sources(history, revision)):
         with suppress(FileError):
             units = replace(files, source=source).open().units
             for unit in (one for one in units if one.digest in wanted.texts):
                 text, record, key = unit.text, unit.record, unit.id if has_keys else ""
-                if text and record and beside.get(record.target, unit.digest) != unit.digest:
+                own = beside.get(record.target) if record else None
+                if text and record and own and (is_deleted or own != unit.digest):
                     record = record._replace(made_for=UNCONFIRMED)
                     yield Departure(files.item, key, text, record, Sketch(), Sketch(), lambda: "")
 
 
-def _overtaken_sources(history: History, revision: Revision) -> Iterator[bytes]:
-    """The versions of its source before its own, the latest first."""
+def _latest_sources(history: History, revision: Revision) -> Iterator[bytes]:
+    """Its own version of the source, and then those before it."""
     paths = revision.source_paths
     if path := next((one for one in paths if revision.tree.read(one) is not None), None):
         versions = history.versions(revision.commit, path, _OVERTAKING_COMMITS)
-        for tree in islice(versions, 1, _OVERTAKEN_VERSIONS + 1):
+        for tree in islice(versions, _OVERTAKEN_VERSIONS + 1):
             yield next(filter(None, map(tree.read, paths)), b"")
 
 
