@@ -1,7 +1,7 @@
 """Finds the stored catalog or key that each of today's continues, with its drafts and history."""
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -45,6 +45,24 @@ def find_moves(left: Iterable[CatalogTraits], arrived: Iterable[CatalogTraits]) 
                 left.remove(old[trait])
                 arrived.remove(new[trait])
     return moves
+
+
+def find_moves_by_keys(
+    left: Mapping[str, Set[str]], arrived: Mapping[str, Set[str]]
+) -> dict[str, str]:
+    """The same by the names of their keys: most of the old one's are in one new one alone."""
+    holders = defaultdict(list)
+    for path, names in arrived.items():
+        for name in names:
+            holders[name].append(path)
+    moves = {}
+    for old, names in left.items():
+        shared = Counter(path for name in names for path in holders.get(name, ()))
+        heirs = [path for path, count in shared.items() if 2 * count > len(names)]
+        if len(heirs) == 1:
+            moves[old] = heirs[0]
+    claims = Counter(moves.values())
+    return {old: new for old, new in moves.items() if claims[new] == 1}
 
 
 def _distinct(catalogs: Iterable[CatalogTraits], likeness: _Likeness) -> dict[str, CatalogTraits]:

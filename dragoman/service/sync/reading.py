@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from dragoman.formats.catalog import Key
-from dragoman.formats.registry import format_of
+from dragoman.formats.registry import find_format, format_of
 from dragoman.model.digests import digest
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item
@@ -28,6 +28,7 @@ from dragoman.service.sync.identity import (
     CatalogTraits,
     KeyChanges,
     find_moves,
+    find_moves_by_keys,
     match_keys,
     source_text,
 )
@@ -97,6 +98,7 @@ class CatalogReader:
         readings = [CatalogReading(group, stored.get(path)) for path, group in by_source.items()]
         await asyncio.to_thread(self._read_sources, readings)
         _follow_moves(readings, stored, moves)
+        await self._follow_edited_moves(readings, stored)
         for reading in readings:
             if reading.source:
                 await self._match_keys(reading)
@@ -106,6 +108,21 @@ class CatalogReader:
                 targets = reading.targets
                 reading.targets = [await self._with_last_sync(reading, old, t) for t in targets]
         return [reading for reading in readings if reading.source or reading.targets]
+
+    async def _follow_edited_moves(
+        self, readings: list[CatalogReading], stored: Mapping[str, StoredCatalog]
+    ) -> None:
+        """A catalog that was renamed as it gained or lost keys keeps its place on the CDN."""
+        new = {r.path: r for r in readings if r.source and not (r.stored or r.is_page)}
+        taken = {path for reading in readings for path in (reading.path, reading.moved_from)}
+        left = {}
+        for path in stored.keys() - taken if new else ():
+            if stored[path].fingerprint and (known := find_format(path)) and known.has_keys:
+                rows = await catalogs.read_keys(self.database, stored[path].id)
+                left[path] = {row.key.name for row in rows if not row.is_retired}
+        arrived = {path: {key.name for key in new[path].keys} for path in new if left}
+        for old, path in find_moves_by_keys(left, arrived).items():
+            new[path].stored, new[path].moved_from = stored[old], old
 
     def _read_sources(self, readings: Iterable[CatalogReading]) -> None:
         for reading in readings:
