@@ -82,7 +82,9 @@ class ProjectWorkspace:
                 own = within_feature(tree, found, changes, proposed)
             tips = [snapshot.tips[each.name] for each in destinations_in(snapshot, self.feature)]
             history.require(*tips)
-            own = with_returning_texts(tree, Past(history, (*tips, self.commit)), config, own, redo)
+            fork = branch.merge(history, snapshot, self.commit).fork
+            past = Past(history, (*tips, self.commit), managed_from=fork.origin if fork else None)
+            own = with_returning_texts(tree, past, config, own, redo)
             if redo is Redo.FORCE:
                 return own
             return with_texts_of_other_branches(history, snapshot, self.feature, tree, own, changes)

@@ -3,6 +3,7 @@
 Only contents count, never ancestry, so the result is the same after any style of merge.
 """
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -10,11 +11,12 @@ from dragoman.formats.file_digests import target_file_digest
 from dragoman.formats.registry import format_of, open_catalog
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
-from dragoman.model.records import Author, file_digest, unit_digest
+from dragoman.model.records import Author, Record, file_digest, unit_digest
 from dragoman.repository.tree import Changes, Tree
 from dragoman.state.catalogs import CatalogState
 from dragoman.state.files import Files, changes_for, read_files
 from dragoman.state.following import previous_keys
+from dragoman.state.item_state import ItemState
 from dragoman.state.lockfile import KeyEntry, Lockfile
 from dragoman.state.pages.merging import merge_pages
 from dragoman.state.recording import record_human_edits
@@ -61,14 +63,21 @@ def overruled_texts(item: Item, base: Tree, ours: Tree, theirs: Tree, merged: Tr
     others = filter(None, (_readable(tree, item) for tree in (base, merged)))
     known = {record.target for files in others for record in files.open().observed().records}
     return [
-        unit.text
+        text
         for files in edited
-        for unit in files.open().units
-        if unit.text
-        and unit.author is Author.HUMAN
-        and unit.record
-        and unit.record.target not in known
+        for text, record in _recorded_texts(files.open())
+        if record.author is Author.HUMAN and record.target not in known
     ]
+
+
+def _recorded_texts(state: ItemState) -> Iterator[tuple[str, Record]]:
+    """Also those of a catalog under keys that have left its source."""
+    yield from ((unit.text, unit.record) for unit in state.units if unit.text and unit.record)
+    if isinstance(state, CatalogState):
+        placed = {name for unit in state.units for name in (unit.id, unit.previous_id)}
+        for key, text in state.catalog.values.items():
+            if text and key not in placed and (entry := state.entry_of(key)):
+                yield text, entry.record
 
 
 def _digests(tree: Tree, item: Item) -> tuple[str, str]:

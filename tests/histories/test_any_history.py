@@ -89,6 +89,11 @@ IN_THE_SERVICE = [
     "translate; reword Walnut; review_and_revert Velvet broken",
     "translate; publish Walnut; draft Walnut; close; publish Umber",
     "translate; publish Walnut; close",
+    "adopt; translate; fix Pebble lightly; delete Pebble; translate; revert",
+    "adopt; translate; move Zephyr target; add_catalog Anvil; delete Walnut",
+    "adopt; reword Velvet; publish Walnut; fix Velvet lightly; reword Velvet; translate; revert",
+    "translate; publish Velvet; fix Yarrow wholly; review Yarrow wholly; empty Yarrow; translate; "
+    "revert",
     "adopt; reword Raven; translate; revert; merge merge kept; save_buffer Raven 1 Raven; "
     "empty Raven; translate; revert",
     "adopt; empty Pebble; translate; revert; merge squash deleted",

@@ -115,7 +115,10 @@ def _chosen(
             models = [one for one in usable if one.record.author is not Author.HUMAN]
             unseen = [one for one in reworded if any(one.text in old.rivals for old in models)]
             usable = (unseen if models == usable else []) or usable or reworded
-        if best := max(usable, key=lambda one: one.record.is_human, default=None):
+        # Of a merge's two sides, the one where a person had edited it since they parted.
+        edits = {text for one in usable for text in one.rivals}
+        if usable:
+            best = max(usable, key=lambda one: (one.record.is_human, one.text in edits))
             chosen[unit.id] = ReturningText(best.text, best.record.against(unit.digest))
             placed.add(best.text)
             # Of equal blocks, each takes the text of one that left.
