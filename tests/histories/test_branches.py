@@ -86,6 +86,8 @@ KINDS = [
     " review export de Walnut wholly; amend export Walnut; ship export rebase kept; revise",
     "on search reword Zephyr; translate search; review search de own wholly;"
     " on search fix de Zephyr wholly; ship search merge deleted; move Zephyr target",
+    "on search reword Candle; translate search; review search de Garnet lightly; reset search;"
+    " translate; translate; reword Candle; translate",
 ]
 # The service never sees the feature's last push.
 UNSEEN = [

@@ -130,6 +130,8 @@ class Tidying:
         find = partial(_find_heir, project, destination, unsaved, await branch.notes())
         heir = await self.repository.examine(snapshot, find)
         if heir is None and not is_deleted:
+            if await self.repository.examine(snapshot, partial(_is_emptied, destination)):
+                await branch.change_notes(partial(replace, emptied_at=snapshot.others[feature]))
             await branches.record_checked(database, project.id, destination, checked)
             return set()
         await self._stop_sessions(feature)
@@ -195,6 +197,15 @@ class Tidying:
             await log.record(BranchAction.BRANCH_NOT_REMOVED, branch=name or None, cause=str(error))
 
 
+def _is_emptied(destination: Destination, history: History, snapshot: Snapshot) -> bool:
+    """Once its translations are rebuilt on that commit, it looks like a fast-forward merge."""
+    head, tip = snapshot.others[destination.feature], snapshot.tips.get(destination.name)
+    if not (tip and history.contains(snapshot.head, head)):
+        return False
+    fork = find_fork(history, Snapshot("", snapshot.head, tip, branch_exists=True))
+    return bool(fork and fork.start and fork.start != head and history.contains(fork.start, head))
+
+
 def _find_heir(
     project: Project,
     destination: Destination,
@@ -211,7 +222,8 @@ def _find_heir(
         return None
     fork = find_fork(history, Snapshot("", trunk, tip, branch_exists=True))
     # What has been translated, which is not always what was merged in the end.
-    translated = [one for one in (fork and fork.start, unsaved) if one and history.has(one)]
+    commits = fork and fork.start, unsaved
+    translated = [one for one in commits if one and one != notes.emptied_at and history.has(one)]
     # A branch that was reset to a commit of the default branch has been emptied, not merged.
     last = head or (notes.compared.head if notes.compared else None)
     if translated and last and history.has(last) and not is_on_own_line(history, last, trunk):

@@ -87,6 +87,8 @@ class Notes:
     pushed: str = ""
     # The last commit that it shares with another feature, where it was started from one.
     builds_on: str = ""
+    # The default branch's commit that the feature was reset to, when it dropped all of its own.
+    emptied_at: str = ""
     # Only for dragoman/translations: by feature, its head when merges were last followed.
     followed: dict[str, str] = field(default_factory=dict)
 
