@@ -76,14 +76,14 @@ class ProjectWorkspace:
         def find(history: History, snapshot: Snapshot) -> Survey:
             history.require(self.commit)
             own, changes = found, None
+            merge = branch.merge(history, snapshot, self.commit)
             if self.feature:
                 changes = self._changes(history, snapshot)
-                proposed = branch.merge(history, snapshot, self.commit).unmerged
-                own = within_feature(tree, found, changes, proposed)
+                own = within_feature(tree, found, changes, merge.unmerged)
             tips = [snapshot.tips[each.name] for each in destinations_in(snapshot, self.feature)]
             history.require(*tips)
-            fork = branch.merge(history, snapshot, self.commit).fork
-            past = Past(history, (*tips, self.commit), managed_from=fork.origin if fork else None)
+            origin = merge.fork.origin if merge.fork else None
+            past = Past(history, (*tips, self.commit), managed_from=origin)
             own = with_returning_texts(tree, past, config, own, redo)
             if redo is Redo.FORCE:
                 return own

@@ -137,9 +137,8 @@ def _merge_catalogs(base: Files | None, ours: Files, theirs: Files) -> tuple[byt
     awaiting = _edits_yet_to_move(our_state, old)
     their_names = dict.fromkeys(unit.key for unit in their_state.catalog.units)
     # A person's text stays under a key that has left their source, and ours may have it back.
-    held, ours_only = their_state.catalog.values, (u.key for u in our_state.catalog.units)
-    returned = [name for name in ours_only if name in held and name not in their_names]
-    returned = [name for name in returned if name not in renamed.values()]
+    held, paired = their_state.catalog.values, {*their_names, *renamed.values()}
+    returned = [u.key for u in our_state.catalog.units if u.key in held and u.key not in paired]
     for their_name in (*their_names, *returned):
         name = renamed.get(their_name, their_name)
         key, their_key = unit_digest(name), unit_digest(their_name)

@@ -40,15 +40,15 @@ def record_page(files: Files, evidence: Evidence[PageState]) -> Lockfile:
     return state.observed()
 
 
-def added_sketches(files: Files) -> list[Sketch]:
+def added_sketches(state: PageState) -> list[Sketch]:
     """Of the rows that are new in the target, and have no source."""
-    return [row.sketch for row in _additions(files.open_page())[:_MOST_ADDITIONS]]
+    return [row.sketch for row in _additions(state)[:_MOST_ADDITIONS]]
 
 
-def unrecorded_cells(files: Files) -> tuple[dict[str, str], set[str]]:
+def unrecorded_cells(state: PageState) -> tuple[dict[str, str], set[str]]:
     """The texts that the lockfile does not know, by digest, and the digests of their sources."""
     texts, sources = {}, set()
-    for link in files.open_page().links.by_target:
+    for link in state.links.by_target:
         for cell in link.cells:
             if cell.target and not (cell.known and cell.known.target == cell.target.digest):
                 texts[cell.target.digest] = cell.target.block.content

@@ -153,10 +153,10 @@ class Tracer:
 
     def _telling(self, revision: Revision, files: Files) -> list[Revision]:
         """The earlier versions that are worth parsing, the nearest first."""
-        has_keys = format_of(files.item.source).has_keys
-        texts, sources = unrecorded_values(files) if has_keys else unrecorded_cells(files)
-        strays = stray_keys(files) if has_keys else set()
-        added = [] if has_keys or not texts else added_sketches(files)
+        page = None if format_of(files.item.source).has_keys else files.open_page()
+        texts, sources = unrecorded_cells(page) if page else unrecorded_values(files)
+        strays = set() if page else stray_keys(files)
+        added = added_sketches(page) if page and texts else []
         versions = list(islice(_distinct(revision), _MOST_VERSIONS))
         some = islice(texts.values(), _MOST_TEXTS)
         present = {row.source for row in files.lockfile.rows} if added and files.lockfile else set()
