@@ -149,7 +149,7 @@ def _merge_catalogs(base: Files | None, ours: Files, theirs: Files) -> tuple[byt
         if key in entries:
             wins = theirs_wins(before, Version.of(entries[key].record), version, source)
         elif name in awaiting:
-            wins = theirs_wins(None, awaiting[name], version, source)
+            wins = theirs_wins(*awaiting[name], version, source)
         else:
             wins = version != before
         if wins:
@@ -174,10 +174,15 @@ def _merge_catalogs(base: Files | None, ours: Files, theirs: Files) -> tuple[byt
     return target, Lockfile(keys=list(entries.values()))
 
 
-def _edits_yet_to_move(ours: CatalogState, base: dict[str, KeyEntry]) -> dict[str, Version]:
-    """By the key that they belong under, people's new texts that are still under a former one."""
+def _edits_yet_to_move(
+    ours: CatalogState, base: dict[str, KeyEntry]
+) -> dict[str, tuple[Version | None, Version]]:
+    """People's new texts that are still under a former key, each after the one that it replaced.
+
+    By the key that they belong under.
+    """
     return {
-        unit.id: Version.of(unit.record)
+        unit.id: (Version.of(old.record) if old else None, Version.of(unit.record))
         for unit in ours.units
         if unit.is_borrowed and unit.record and unit.record.is_human
         if (old := base.get(unit_digest(unit.previous_id or ""))) is None

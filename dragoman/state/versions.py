@@ -36,6 +36,9 @@ def theirs_wins(base: Version | None, ours: Version, theirs: Version, source: st
     if ours.target == theirs.target and ours.source == UNCONFIRMED:
         # The text came from the translation branch without its record.
         return True
+    if base and theirs.target == base.target != ours.target and ours.rank == _RANK[Author.HUMAN]:
+        # The branch has only confirmed the text that a person went on to edit.
+        return not ours.target.strip() and ours.source != source
     is_human = theirs.rank == _RANK[Author.HUMAN]
     if ours == base:
         return is_human or theirs.source == source or ours.source != source

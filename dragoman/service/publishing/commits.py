@@ -7,7 +7,8 @@ from dragoman.repository.commit_tree import CommitTree, TreeEntries
 from dragoman.repository.history import History
 from dragoman.repository.remotes import Snapshot
 from dragoman.service.publishing.forks import ORIGIN_TRAILER, SOURCE_TRAILER, Fork
-from dragoman.service.publishing.merging import BranchMerge, files_of
+from dragoman.service.publishing.merging import BranchMerge
+from dragoman.service.publishing.sides import files_of
 from dragoman.state.lockfile import read_lockfile, write_lockfile
 
 

@@ -7,7 +7,7 @@ from dragoman.formats.file_digests import target_file_digest
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item, is_lockfile, lockfile_of
 from dragoman.repository.commit_tree import CommitTree, TreeEntry
-from dragoman.service.publishing.merging import files_of
+from dragoman.service.publishing.sides import files_of
 from dragoman.state.merging import merge_item, overruled_texts
 from dragoman.state.orphans import holds_only_model_text
 

@@ -15,9 +15,10 @@ from dragoman.service.publishing.branch import TranslationBranch
 from dragoman.service.publishing.configs import items_at
 from dragoman.service.publishing.forks import find_fork
 from dragoman.service.publishing.joining import join
-from dragoman.service.publishing.merging import BranchMerge, concerns, files_of
+from dragoman.service.publishing.merging import BranchMerge, concerns
 from dragoman.service.publishing.past_edits import record_merged_reviews, record_past_edits
 from dragoman.service.publishing.project import ProjectRepository
+from dragoman.service.publishing.sides import files_of
 from dragoman.service.store.branches import read_branches
 from dragoman.service.types.destinations import Destination, destinations_in
 from dragoman.service.types.projects import PullRequests

@@ -22,10 +22,11 @@ from dragoman.service.publishing.counterparts import Counterparts
 from dragoman.service.publishing.joining import Joined
 from dragoman.service.publishing.layout import BranchLayout
 from dragoman.service.publishing.meetings import Meeting
-from dragoman.service.publishing.merging import BranchMerge, files_of
+from dragoman.service.publishing.merging import BranchMerge
 from dragoman.service.publishing.moves import with_targets_moved
 from dragoman.service.publishing.past_edits import config_of, record_past_edits
 from dragoman.service.publishing.pull_requests import update_pull_requests
+from dragoman.service.publishing.sides import files_of
 from dragoman.state.editing import write_texts
 from dragoman.state.files import read_files
 from dragoman.state.item_state import UnitState

@@ -18,7 +18,7 @@ from dragoman.service.publishing.counterparts import Counterparts
 from dragoman.service.publishing.forks import Fork, commits_by_people, find_fork
 from dragoman.service.publishing.joining import Joined, join
 from dragoman.service.publishing.layout import branch_for
-from dragoman.service.publishing.merging import BranchMerge, concerns, files_of, merge_branch
+from dragoman.service.publishing.merging import BranchMerge, concerns, merge_branch
 from dragoman.service.publishing.moves import paths_after_moves, with_targets_moved
 from dragoman.service.publishing.past_edits import config_of
 from dragoman.service.publishing.project import ProjectRepository
@@ -28,6 +28,7 @@ from dragoman.service.publishing.relocated import (
     with_reviewers_texts,
 )
 from dragoman.service.publishing.shared_files import has_other_changes
+from dragoman.service.publishing.sides import files_of
 from dragoman.service.types.destinations import Destination
 from dragoman.service.types.pull_requests import Notes
 from dragoman.state.editing import write_texts

@@ -10,7 +10,7 @@ from dragoman.model.options import SessionOptions
 from dragoman.repository.history import History
 from dragoman.service.publishing.configs import read_config
 from dragoman.service.publishing.features import feature_changes
-from dragoman.service.publishing.merging import files_of
+from dragoman.service.publishing.sides import files_of
 from dragoman.service.types.projects import Project
 
 _IGNORED = "a feature branch cannot change the validation command: the default branch's is used"

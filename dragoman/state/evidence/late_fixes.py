@@ -15,7 +15,7 @@ from dragoman.model.records import Author
 from dragoman.repository.tree import Tree
 from dragoman.state.evidence.revisions import Revision
 from dragoman.state.evidence.texts import derives_from, is_edit_of, letters, mentions
-from dragoman.state.files import read_files
+from dragoman.state.files import read_files, starting_files
 from dragoman.state.item_state import UnitState
 from dragoman.state.lockfile import read_summary
 
@@ -28,11 +28,11 @@ _MOST_VERSIONS = 12
 def with_late_fixes(tree: Tree, found: Survey, stale: Iterable[Revision]) -> Survey:
     """A current page that gets one becomes work."""
     work = {one.item.id: one for one in found.work}
-    items = [*found.current, *(one.item for one in found.work)]
+    pages = [*(Work(item, 0) for item in found.current), *found.work]
     for now in stale:
         with suppress(FileError):
             fixes = {fix.record.source: fix for fix in _fixes_without_a_source(now)}
-            for item, unit in _places(tree, items, now.item, fixes) if fixes else ():
+            for item, unit in _places(tree, pages, now.item, fixes) if fixes else ():
                 if unit.record and _may_replace(unit, fix := fixes[unit.digest], now):
                     seen = read_files(tree, item).summary.target_digest
                     own = work.get(item.id) or Work(item, 0, target_digest=seen)
@@ -67,16 +67,17 @@ def _is_a_run(revision: Revision) -> bool:
 
 
 def _places(
-    tree: Tree, items: Sequence[Item], old: Item, digests: Collection[str]
+    tree: Tree, works: Sequence[Work], old: Item, digests: Collection[str]
 ) -> list[tuple[Item, UnitState]]:
     """A source that stands in several places has not simply moved."""
-    pages = (one for one in items if find_format(one.source) is format_of(old.source))
+    pages = (one for one in works if find_format(one.item.source) is format_of(old.source))
     units = [
-        (item, unit)
-        for item in pages
-        if item != old and same_locale(item.locale, old.locale)
-        if mentions(tree.read(item.lockfile) or b"", digests)
-        for unit in read_files(tree, item).open().units
+        (page.item, unit)
+        for page in pages
+        if page.item != old and same_locale(page.item.locale, old.locale)
+        # One that has moved or was copied has no lockfile of its own yet.
+        if page.moved_from or page.donor or mentions(tree.read(page.item.lockfile) or b"", digests)
+        for unit in starting_files(tree, page).open().units
         if unit.digest in digests
     ]
     counts = Counter(unit.digest for _, unit in units)

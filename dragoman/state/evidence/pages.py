@@ -14,6 +14,7 @@ from dragoman.state.evidence.texts import (
     derives_from,
     is_edit_of,
     is_unrelated,
+    likeness,
     message_of,
     wording_of,
 )
@@ -131,17 +132,17 @@ def _late_fixes(
     }
     found = {}
     for row in added[:_MOST_ADDITIONS]:
-        alike = (
-            e for e, old in removed.values() if old.family == row.family and _is_edit(row, old)
-        )
-        if entry := next(alike, None):
-            found[row] = entry
-            del removed[entry.source]
+        alike = [one for one in removed.values() if _is_edit(row, one[1])]
+        if alike:
+            # Of the block's wordings, the one that the fix is closest to.
+            found[row], _ = max(alike, key=lambda one: likeness(row.text, one[1].text))
+            del removed[found[row].source]
     return found
 
 
 def _is_edit(row: Row, old: Row) -> bool:
-    return len(row.cells) == len(old.cells) and is_edit_of(row.text, old.text)
+    is_same_shape = (row.family, len(row.cells)) == (old.family, len(old.cells))
+    return is_same_shape and is_edit_of(row.text, old.text)
 
 
 def _edited_versions(

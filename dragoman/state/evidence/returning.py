@@ -18,6 +18,7 @@ from dragoman.repository.tree import Tree
 from dragoman.state.catalogs import CatalogState
 from dragoman.state.contexts import key_context
 from dragoman.state.evidence.departures import Departure, WantedSources, departures, may_want_texts
+from dragoman.state.evidence.journeys import without_overtaken
 from dragoman.state.evidence.late_fixes import with_late_fixes
 from dragoman.state.evidence.places import place_of
 from dragoman.state.evidence.revisions import Revision, fetch_revisions, read_revisions
@@ -74,7 +75,8 @@ def with_returning_texts(
     def with_texts(work: Work) -> Work:
         group = _group(work.item)
         digests = wanted[group].of_item.get(work.item.id, ()) if offers else ()
-        if offered := {one: [*offers[group, one]] for one in digests if (group, one) in offers}:
+        known = (one for one in digests if (group, one) in offers)
+        if offered := {one: without_overtaken(past, offers[group, one]) for one in known}:
             with suppress(FileError):
                 files, now = starting_files(tree, work), histories.get(work.item.id)
                 return replace(work, returning=_chosen(files, offered, Updates(now)))

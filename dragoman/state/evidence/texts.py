@@ -80,12 +80,16 @@ def derives_from(text: str, earlier: Iterable[str], replaced: str) -> bool:
     return closest >= _DERIVED and closest > overlap(words, _words(replaced))
 
 
+def likeness(text: str, other: str) -> float:
+    return overlap(_words(text), _words(other))
+
+
 def is_edit_of(text: str, old: str) -> bool:
-    return overlap(_words(text), _words(old)) >= _EDITED
+    return likeness(text, old) >= _EDITED
 
 
 def is_unrelated(text: str, replaced: str) -> bool:
-    return overlap(_words(text), _words(replaced)) < _DERIVED
+    return likeness(text, replaced) < _DERIVED
 
 
 def _words(text: str) -> frozenset[str]:

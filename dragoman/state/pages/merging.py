@@ -64,7 +64,27 @@ def merge_pages(
 ) -> tuple[bytes, Lockfile]:
     """Nothing is translated or brought up to date: what is stale is left so for a session."""
     sources = {row.digest for row in ours.source.rows}
-    our_rows, their_rows = _match_rows(base, ours, theirs, sources)
+    rows = _match_rows(base, ours, theirs, sources)
+    # An edited row cannot outlive the rest of its table. Then all of that waits for a session.
+    held = {one.ours.entry.source for one in rows[0] if one.ours}
+    their_own = {one.theirs.entry.source for one in rows[1] if one.theirs}
+    for kept in (sources, sources | held, sources | their_own):
+        if merged := _joined(item, (ours, theirs), *rows, kept, has_base=base is not None):
+            return merged
+    cause = "both branches changed its structure"
+    raise FileError(FailureKind.TARGET_UNALIGNED, item.target, None, cause)
+
+
+def _joined(
+    item: Item,
+    states: tuple[PageState, PageState],
+    our_rows: list[_RowVersions],
+    their_rows: list[_RowVersions],
+    sources: Collection[str],
+    *,
+    has_base: bool,
+) -> tuple[bytes, Lockfile] | None:
+    """None if the rows do not read as they did. No row for one of `sources` is removed."""
     choices = {
         versions: choice
         for versions in (*our_rows, *their_rows)
@@ -74,20 +94,19 @@ def merge_pages(
     their_order = _target_order({one: one.theirs for one in their_rows if one in choices})
     # The branch that changed the order of the rows decides it.
     old_places = [one.base.row.index for one in our_order if one.base and one.base.row]
-    if base and old_places == sorted(old_places):
+    if has_base and old_places == sorted(old_places):
         entries, order = weave(their_rows, our_rows), weave(their_order, our_order)
     else:
         entries, order = weave(our_rows, their_rows), weave(our_order, their_order)
 
     pages = [
         rewrite(item, state.target, _cells_for(choices.values(), is_theirs))
-        for state, is_theirs in ((ours, False), (theirs, True))
+        for state, is_theirs in zip(states, (False, True), strict=True)
     ]
     pieces = _pieces(order, choices, pages)
     data = join(pieces, pages[0])
     if first_misread(pieces, open_page(item, item.target, data)) is not None:
-        cause = "both branches changed its structure"
-        raise FileError(FailureKind.TARGET_UNALIGNED, item.target, None, cause)
+        return None
     return data, Lockfile(rows=[choices[one].entry for one in entries if one in choices])
 
 

@@ -50,7 +50,11 @@ class Sentence(NamedTuple):
     @property
     def gist(self):
         """All that a formatter cannot change."""
-        return self.version, self.marks, tuple(_WORDING.findall(self.text))
+        return (
+            self.version,
+            self.marks,
+            (*_WORDING.findall(self.text), *_REWRITTEN.findall(self.text)),
+        )
 
 
 def marks_in(text):

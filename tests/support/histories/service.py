@@ -21,6 +21,7 @@ class ServiceTeam(Team):
         self._published, self._unsent = set(), set()
         self._merged_tip = None
         self._told = ""
+        self._has_unheard_revert = False
         # The catalogs' values on the default branch, at the last run.
         self._merged_values = set()
 
@@ -34,6 +35,8 @@ class ServiceTeam(Team):
         given(self.git.tip(BRANCH))
         if not self._proposed():
             self.translate()
+        if (style, then) == ("squash", "deleted"):
+            self._hear_of_revert()
         files, tip = self._proposed(), self.git.tip(BRANCH)
         if files != self.files:
             self.files, self._message = files, "translations"
@@ -46,6 +49,7 @@ class ServiceTeam(Team):
         """The branch is deleted unmerged. On plain git, what only it held goes with it."""
         self._commit()
         proposed = self.git.files(given(self.git.tip(BRANCH)))
+        self._hear_of_revert()
         self.git.point(BRANCH, None)
         gone = _marks(proposed) - _marks(self.files)
         self._unsent |= gone & self._published
@@ -84,6 +88,7 @@ class ServiceTeam(Team):
             self._project.publish()
             require(not marks_in(repr(self._served())) & mark, "a broken value is served", mark)
         self.git.commit(self._branch() | {path: files[path]}, "revert", BRANCH)
+        self._has_unheard_revert = True
         self.oracle.withdrawn |= mark
         self.oracle.allow_paying(name)
 
@@ -125,6 +130,12 @@ class ServiceTeam(Team):
                 values = [held[key] for key in self._keys(path)]
                 absent = [value for value in values if json.dumps(value) not in json.dumps(served)]
                 require(not absent, "the CDN differs from git", f"{absent} are not in {served}")
+
+    def _hear_of_revert(self):
+        """A commit that is deleted with its branch before any fetch leaves no trace."""
+        if self._has_unheard_revert:
+            self._has_unheard_revert = False
+            self._project.sync()
 
     def _merge_all(self):
         if self.git.tip(BRANCH):

@@ -18,6 +18,7 @@ from tests.support.histories.sentences import (
     sentence,
     sources_in,
     translated,
+    translations_in,
     version_of,
     with_words,
 )
@@ -235,6 +236,11 @@ class Team:
         old = {path: versions[min(int(age), len(versions)) - 1]}
         if edited:
             given(self._target(edited) == path)
+            # Otherwise it is the very commit of one who fixes a block, and deletes or moves others.
+            now, then = (translations_in(text) for text in (self.files[path], old[path]))
+            is_same_order = [one.name for one in now] == [one.name for one in then]
+            is_undone = not {one.gist for one in then} <= {one.gist for one in now}
+            given(is_same_order or is_undone or not site.is_page(path))
             old = self._fixed(self.files | old, edited, "lightly")
         self._change("save buffer", old)
 
@@ -260,6 +266,13 @@ class Team:
         may_overwrite = how != "squash" or not self._is_fix_a_rewrite
         files = given(self.git.merged(ours, theirs, "theirs" if may_overwrite else "normal"))
         given(site.is_well_formed(files))
+        # To drop a block that the translator's own page had is to delete it.
+        fixed = self.git.files(theirs)
+        for name in site.todays_sentences(files):
+            is_dropped = site.translation_of(self.files, name) and not site.translation_of(
+                files, name
+            )
+            given(not (is_dropped and site.translation_of(fixed, name)))
         self._replace(how, files)
         self._commit(**{"merge": {"merging": theirs}, "pick": {"picking": theirs}}.get(how, {}))
 
