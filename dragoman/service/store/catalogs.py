@@ -259,24 +259,43 @@ async def save_catalog(
 
 
 async def save_targets(
-    connection: Connection, catalog_id: int, targets: Iterable[TargetFile]
+    connection: Connection, catalog_id: int, targets: Iterable[TargetFile], at: SyncedCommits
 ) -> None:
-    """One that has a problem keeps the content that could last be read."""
+    """One that has a problem keeps the content that could last be read, and its commits."""
     await execute_each(
         connection,
         """INSERT INTO catalog_targets AS g (
                catalog_id, locale, spelling, path,
-               content, merged_content, fingerprint, problem, lockfile_digest, lockfile
+               content, merged_content, fingerprint, problem, lockfile_digest, lockfile,
+               compared_head, compared_tips
            )
-           VALUES ($1, $2, $3, $4, $5, nullif($6, $5::bytea), $7, $8, $9, $10)
+           VALUES ($1, $2, $3, $4, $5, nullif($6, $5::bytea), $7, $8, $9, $10, $11, $12)
            ON CONFLICT (catalog_id, locale) DO UPDATE
            SET spelling = $3, path = $4, fingerprint = $7, problem = $8, retired = false,
                lockfile_digest = $9, lockfile = $10,
                content = CASE WHEN $8::text IS NULL THEN $5 ELSE g.content END,
                merged_content = CASE WHEN $8::text IS NULL
-                   THEN excluded.merged_content ELSE g.merged_content END""",
-        [(catalog_id, locale_key(i.locale), i.locale, i.target, *rest) for i, *rest in targets],
+                   THEN excluded.merged_content ELSE g.merged_content END,
+               compared_head = CASE WHEN $8::text IS NULL THEN $11 ELSE g.compared_head END,
+               compared_tips = CASE WHEN $8::text IS NULL THEN $12 ELSE g.compared_tips END""",
+        [
+            (catalog_id, locale_key(item.locale), item.locale, item.target, *rest, *at)
+            for item, *rest in targets
+        ],
     )
+
+
+async def read_compared(
+    connection: Connection, catalog_id: int, locale: str
+) -> SyncedCommits | None:
+    """Where the branches stood when this target was last compared, if that is known."""
+    row = await connection.fetchrow(
+        """SELECT compared_head, compared_tips FROM catalog_targets
+           WHERE catalog_id = $1 AND locale = $2 AND compared_head IS NOT NULL""",
+        catalog_id,
+        locale,
+    )
+    return SyncedCommits(*row) if row else None
 
 
 async def read_last_sync(database: Database, catalog_id: int, locale: str) -> SyncedFiles:

@@ -21,17 +21,18 @@ from dragoman.state.files import read_files
 
 
 def removed_values(
-    history: History, snapshot: Snapshot, synced: SyncedCommits, item: Item
+    history: History, snapshot: Snapshot, synced: SyncedCommits, item: Item, former: Item
 ) -> dict[str, list[Text]]:
-    """By key."""
+    """By key. `former` has the paths that the item had at `synced`."""
     removed = defaultdict(list)
     for old, new in _changes_by_people(history, snapshot, synced):
         before, after = history.tree(old), history.tree(new)
-        if before.entry(item.target) in (None, after.entry(item.target)):
+        then = former if after.entry(former.source) and after.entry(former.target) else item
+        if before.entry(then.target) in (None, after.entry(then.target)):
             continue
         with suppress(FileError):
-            left = values_in(after, item)
-            for name, value in values_in(before, item).items():
+            left = values_in(after, then)
+            for name, value in values_in(before, then).items():
                 if left.get(name) != value:
                     removed[name].append(value)
     return removed

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from dragoman.formats.registry import format_of
@@ -125,8 +125,9 @@ class KeyUpdate:
                 held |= await self._recheck(catalog.source.content, values, ids, held)
             held |= await self._carry_over(catalog.path, locale, due)
             is_back = not known or known.is_retired or known.path != item.target
-            await self._save_target(values, due, held, ids if is_back else arrived)
-        await catalogs.save_targets(connection, catalog_id, files)
+            removed = await self._removed_values(catalog, values, due, held)
+            await self._save_target(values, due, held, ids if is_back else arrived, removed)
+        await catalogs.save_targets(connection, catalog_id, files, SyncedCommits.of(self.snapshot))
         # A page that cannot be read is a session's to report.
         if not catalog.is_page:
             self.tally.problems += dict.fromkeys(file.problem for file in files if file.problem)
@@ -197,17 +198,33 @@ class KeyUpdate:
         return carried
 
     async def _removed_values(
-        self, target: TargetValues, due: Mapping[str, KeyId], held: Mapping[int, Translation]
+        self,
+        catalog: CatalogReading,
+        target: TargetValues,
+        due: Mapping[str, KeyId],
+        held: Mapping[int, Translation],
     ) -> Mapping[str, Collection[Text]]:
         """By key. History is read only where a publication has gone from both branches."""
         sent = ((name, held[key.id]) for name, key in due.items() if key.id in held)
-        if not any(
-            old.in_flight and lost_in_flight(old, target.merged[name], target.proposed.get(name))
+        lost = [
+            name
             for name, old in sent
-        ):
+            if old.in_flight and lost_in_flight(old, target.merged[name], target.proposed.get(name))
+        ]
+        item = target.file.item
+        if not (lost and catalog.stored and (known := catalog.known(item))):
             return {}
-        read = partial(removed_values, synced=self.synced, item=target.file.item)
-        return await self.repository.examine(self.snapshot, read)
+        since = await catalogs.read_compared(
+            self.connection, catalog.stored.id, locale_key(item.locale)
+        )
+        former = replace(item, source=catalog.moved_from or item.source, target=known.path)
+        read = partial(removed_values, synced=since or self.synced, item=item, former=former)
+        removed = await self.repository.examine(self.snapshot, read)
+        # A key may have been renamed after the revert.
+        nameless = [
+            text for name in removed.keys() - target.merged.keys() for text in removed[name]
+        ]
+        return {name: [*removed.get(name, ()), *nameless] for name in lost}
 
     async def _written_values(
         self, target: TargetValues, due: Mapping[str, KeyId], held: Mapping[int, Translation]
@@ -225,9 +242,9 @@ class KeyUpdate:
         due: Mapping[str, KeyId],
         held: Mapping[int, Translation],
         returning: Collection[str],
+        removed: Mapping[str, Collection[Text]],
     ) -> None:
         locale = locale_key(target.file.item.locale)
-        removed = await self._removed_values(target, due, held)
         written = await self._written_values(target, due, held)
         first, changes = await asyncio.to_thread(
             self._compare, target, due, held, returning, removed, written

@@ -127,7 +127,7 @@ def departures(history: History, now: Revision, wanted: WantedSources) -> Iterat
         (older, newer)
         for newer in (now, *now.ancestors())
         for older in newer.parents
-        if _may_have_left(older, newer, wanted) and not _is_superseded(older, newer)
+        if _may_have_left(older, newer, now, wanted) and not _is_superseded(older, newer)
     ]
     for older, newer in steps:
         with suppress(FileError):
@@ -135,7 +135,7 @@ def departures(history: History, now: Revision, wanted: WantedSources) -> Iterat
             is_parent = older in newer.parents
             rivals = list(_rivals(tracer, older, newer)) if is_parent else []
             late = _late_fixes(history, tracer, older, source, wanted) if is_parent else ()
-            dropped = _dropped_by_late_run(tracer, older, newer, wanted)
+            dropped = _dropped_by_late_run(tracer, older, newer)
             for departure in chain(_left_behind(tracer, older, source), late, dropped):
                 yield departure._replace(commit=newer.commit, next_lock=lock, rivals=rivals)
 
@@ -194,7 +194,7 @@ def _may_be_leaving(now: Revision, wanted: WantedSources) -> bool:
     return bool(mentions(lock, wanted.texts)) or _loses_rewording(now, b"", wanted)
 
 
-def _may_have_left(older: Revision, newer: Revision, wanted: WantedSources) -> bool:
+def _may_have_left(older: Revision, newer: Revision, now: Revision, wanted: WantedSources) -> bool:
     before, after = older.lock or b"", newer.lock or b""
     if before == after or not wanted.texts or older.target_digest == newer.target_digest:
         return False
@@ -202,12 +202,13 @@ def _may_have_left(older: Revision, newer: Revision, wanted: WantedSources) -> b
         return True
     if older.is_recorded:
         return _loses_rewording(older, after, wanted)
-    if _is_late_run(newer) and wanted.may_be_in(older.source or b""):
+    is_late = _is_late_run(newer)
+    if is_late and wanted.may_be_in(older.source or b""):
         return True
     # A run may have taken out a text that no committed lockfile ever knew.
     versions = [older, *older.ancestors()][:_UNRECORDED_VERSIONS] if older.target else []
     then = dict.fromkeys(line for one in versions for line in (one.source or b"").splitlines())
-    kept = set((newer.source or b"").splitlines())
+    kept = set(((now if is_late else newer).source or b"").splitlines())
     gone = [line for line in then if line not in kept]
     sketches = (sketch_text(line.decode(errors="replace")) for line in gone)
     return bool(gone) and (
@@ -287,19 +288,20 @@ def _is_late_run(revision: Revision) -> bool:
     return summary.source_digest not in ("", source_file_digest(revision.item, revision.source))
 
 
-def _dropped_by_late_run(
-    tracer: Tracer, older: Revision, newer: Revision, wanted: WantedSources
-) -> Iterator[Departure]:
+def _dropped_by_late_run(tracer: Tracer, older: Revision, newer: Revision) -> Iterator[Departure]:
     """Their sources were back by the time that it was merged."""
     if not (_is_late_run(newer) and older.source and older.target):
         return
-    files, kept = tracer.files_of(older), mentions(newer.lock or b"", wanted.texts)
+    files = tracer.files_of(older)
+    units = files.open().units
+    kept = mentions(newer.lock or b"", {unit.written_for for unit in units if unit.written_for})
     has_keys = format_of(files.item.source).has_keys
-    for unit in files.open().units:
+    for unit in units:
         text, record, key = unit.text, unit.record, unit.id if has_keys else ""
-        if text and record and (source := record.written_for) in wanted.texts and not kept[source]:
-            record = record.against(source)
-            yield Departure(files.item, key, text, record, Sketch(), Sketch(), lambda: "")
+        if text and record and not kept[source := record.written_for]:
+            then = unit.source if record.is_human and source == unit.digest else ""
+            known = sketch_text(then), Sketch(), partial(str, then)
+            yield Departure(files.item, key, text, record.against(source), *known)
 
 
 def _late_fixes(

@@ -198,7 +198,10 @@ class ServiceTeam(Team):
 
         Only for a reworded sentence may a new or unmerged value be held back, as it may be stale.
         """
-        self.oracle.judge_withdrawn("the CDN", repr(after))
+        # A catalog that was emptied is served as it was.
+        today = site.todays_sentences(self.files)
+        texts = (one.text for one in translations_in(repr(after)) if one.name in today)
+        self.oracle.judge_withdrawn("the CDN", " ".join(texts))
         values = set()
         for path in self._sources():
             if not site.is_page(path):
