@@ -1,8 +1,10 @@
 """Gives a stale item the translations that other branches have for the very same sources."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache, partial
+from itertools import islice
 
 from dragoman.formats.registry import format_of
 from dragoman.model.failures import FileError
@@ -15,12 +17,16 @@ from dragoman.state.files import read_files, starting_files
 from dragoman.state.following import previous_keys
 from dragoman.state.item_state import UnitState
 
+_MOST_VERSIONS = 10
+
 
 @dataclass(frozen=True)
 class Lender:
     tree: Tree
     # As that tree names it.
     item: Item
+    # Its latest versions, which show whose texts it has seen.
+    versions: Callable[[], Iterable[Tree]]
     # The units that are not its to lend, each as an id and the digest of its source.
     withheld: Container[tuple[str, str]] = ()
 
@@ -32,11 +38,12 @@ def with_borrowed_texts(tree: Tree, work: Work, lenders: Iterable[Lender]) -> Wo
     for lender in lenders:
         lacking = _lacking(tree, work) if lacking is None else lacking
         names = _own_names(tree, work, lender) if lacking else {}
+        seen = cache(partial(_recorded_texts, lender))
         for unit, text, record in _settled(lender) if lacking else ():
             name = names.get(unit.id, unit.id)
             own, rival = lacking.get((name, unit.digest)), texts.get(name)
             is_better = rival is None or (record.is_human and not rival.record.is_human)
-            if own and is_better and _may_take(work, own, record):
+            if own and is_better and _may_take(work, own, record, seen):
                 texts[name] = ReturningText(text, record, own.record.target if own.record else "")
     return replace(work, returning=texts)
 
@@ -82,9 +89,21 @@ def _settled(lender: Lender) -> Iterator[tuple[UnitState, str, Record]]:
                     yield unit, unit.text, unit.record
 
 
-def _may_take(work: Work, own: UnitState, record: Record) -> bool:
+def _recorded_texts(lender: Lender) -> set[str]:
+    """The digests of all that its latest versions hold."""
+    found: set[str] = set()
+    for tree in islice(lender.versions(), _MOST_VERSIONS):
+        with suppress(FileError):
+            units = read_files(tree, lender.item).open().units
+            found.update(unit.record.target for unit in units if unit.record)
+    return found
+
+
+def _may_take(work: Work, own: UnitState, record: Record, seen: Callable[[], set[str]]) -> bool:
     if own.record and own.record.is_human:
-        return record.is_human and not work.item.keep_human_edits
+        # An update of an earlier text lacks what a person has written here since.
+        is_update = record.is_human and not work.item.keep_human_edits
+        return is_update and own.record.target in seen()
     # A model's text is made again under other guidance, if this session may do that.
     is_usable = record.is_human or record.recipe == work.item.recipe
     return is_usable or (work.only is not None and own.id not in work.only)

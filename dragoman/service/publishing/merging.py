@@ -70,7 +70,7 @@ def merge_branch(
     sides = Sides(shared_tree(history, fork, source), plain, history.tree(fork.tip), ours)
     has_own_changes = bool(sides.pending())
     moved, carried = ours, dict[str, list[str]]()
-    if fork.start and not all(map(sides.ours_kept, sides.pending())):
+    if has_own_changes and fork.start not in (None, source):
         sides, moved, carried = merge_moved(history, fork, source, sides, items_of)
         sides, moved, orphaned = merge_orphans(history, fork, source, sides, moved, items_of)
         carried |= orphaned

@@ -59,8 +59,11 @@ def _contested(
     items_of: Callable[[str], list[Item]],
 ) -> list[Item]:
     """As the items that they were. They may have gone before `start`."""
-    unclaimed = sides.pending().difference(item.target for item in items)
     known, found = {item.target: item for item in items_of(start)}, []
+    # A lockfile alone would vouch for the edits that people have made since.
+    recorded = {item.lockfile: item.target for item in known.values()}
+    changed = {recorded.get(path, path) for path in sides.pending()}
+    unclaimed = changed.difference(item.target for item in items)
     for path in sorted(path for path in unclaimed if not sides.ours_kept(path)):
         lockfile = lockfile_of(path)
         if path not in known and (lock := sides.theirs.read(lockfile) or sides.ours.read(lockfile)):

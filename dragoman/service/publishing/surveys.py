@@ -1,8 +1,10 @@
 """What other branches mean for a survey: what is theirs to translate, and what they have ready."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Container, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from itertools import islice
 
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item, lockfile_of
@@ -15,6 +17,9 @@ from dragoman.service.publishing.merging import concerns
 from dragoman.service.types.destinations import Destination
 from dragoman.state.borrowing import Lender, with_borrowed_texts
 from dragoman.state.files import starting_files
+
+# A lender's earlier versions are looked for among so many commits.
+_MOST_COMMITS = 500
 
 
 def within_feature(
@@ -49,27 +54,39 @@ def with_texts_of_other_branches(
     tips = {Destination.named(name): tip for name, tip in snapshot.tips.items() if history.has(tip)}
     default = [(to, tip) for to, tip in tips.items() if feature and not to.feature]
     default += [(Destination(), snapshot.head)] if feature else []
-    trunks = [(destination, history.tree(commit)) for destination, commit in default]
     features = []
     for destination, tip in tips.items():
         if destination.feature not in ("", feature):
             start, theirs = history.tree(history.merge_base(snapshot.head, tip)), history.tree(tip)
-            features.append((start, theirs, theirs.changes_since(start)))
+            features.append((start, tip, theirs.changes_since(start)))
+
+    def lender(commit: str, item: Item, withheld: Container[tuple[str, str]] = ()) -> Lender:
+        versions = partial(_versions, history, commit, item.target)
+        return Lender(history.tree(commit), item, versions, withheld)
 
     def lenders(work: Work) -> Iterator[Lender]:
         item = work.item
         former = changes.former(item) if changes else []
-        for destination, theirs in trunks:
+        for destination, commit in default:
             for each in (item, *former) if destination.covers(item.locale) else ():
-                if theirs.entry(each.lockfile):
-                    yield Lender(theirs, each)
-        for start, theirs, changed in features:
+                if history.tree(commit).entry(each.lockfile):
+                    yield lender(commit, each)
+        for start, tip, changed in features:
             if changed.get(item.lockfile):
-                yield Lender(theirs, item, withheld=units_of(start, item))
+                yield lender(tip, item, units_of(start, item))
 
-    if not (trunks or features):
+    if not (default or features):
         return found
     return replace(found, work=[with_borrowed_texts(tree, one, lenders(one)) for one in found.work])
+
+
+def _versions(history: History, commit: str, path: str) -> Iterator[Tree]:
+    """A translation branch takes in its base by merges, so their other parents count too."""
+    seen = set()
+    for one in islice(history.clone.walk(commit), _MOST_COMMITS):
+        if (entry := (tree := history.tree(str(one.id))).entry(path)) not in seen:
+            seen.add(entry)
+            yield tree
 
 
 def _new_units_only(tree: Tree, work: Work, changes: SourceChanges) -> Work:
