@@ -32,7 +32,8 @@ def merge_item(item: Item, base: Tree, ours: Tree, theirs: Tree) -> Changes:
     if their_state in (old, our_state) or theirs.read(item.target) is None:
         return {}
     # A file that also holds the source and other locales is never taken whole.
-    if not item.is_in_source and (our_state == old or ours.read(item.target) is None):
+    is_as_it_was = our_state == old and ours.read(item.source) == theirs.read(item.source)
+    if not item.is_in_source and (is_as_it_was or ours.read(item.target) is None):
         return _take_theirs(item, ours, theirs)
     our_files, their_files = read_files(ours, item), read_files(theirs, item)
     try:
@@ -135,6 +136,7 @@ def _merge_catalogs(base: Files | None, ours: Files, theirs: Files) -> tuple[byt
     sources = {unit_digest(unit.key): unit_digest(unit.source) for unit in our_state.catalog.units}
     renamed, values = _renamed_keys(ours.item, their_state, our_state), {}
     awaiting = _edits_yet_to_move(our_state, old)
+    old_texts = {entry.record.target for entry in old.values()}
     their_names = dict.fromkeys(unit.key for unit in their_state.catalog.units)
     # A person's text stays under a key that has left their source, and ours may have it back.
     held, paired = their_state.catalog.values, {*their_names, *renamed.values()}
@@ -149,7 +151,8 @@ def _merge_catalogs(base: Files | None, ours: Files, theirs: Files) -> tuple[byt
         if key in entries:
             wins = theirs_wins(before, Version.of(entries[key].record), version, source)
         elif name in awaiting:
-            wins = theirs_wins(*awaiting[name], version, source)
+            is_only_moved = entry.record.target in old_texts
+            wins = not is_only_moved and theirs_wins(None, awaiting[name], version, source)
         else:
             wins = version != before
         if wins:
@@ -174,15 +177,10 @@ def _merge_catalogs(base: Files | None, ours: Files, theirs: Files) -> tuple[byt
     return target, Lockfile(keys=list(entries.values()))
 
 
-def _edits_yet_to_move(
-    ours: CatalogState, base: dict[str, KeyEntry]
-) -> dict[str, tuple[Version | None, Version]]:
-    """People's new texts that are still under a former key, each after the one that it replaced.
-
-    By the key that they belong under.
-    """
+def _edits_yet_to_move(ours: CatalogState, base: dict[str, KeyEntry]) -> dict[str, Version]:
+    """By the key that they belong under, people's new texts that are still under a former one."""
     return {
-        unit.id: (Version.of(old.record) if old else None, Version.of(unit.record))
+        unit.id: Version.of(unit.record)
         for unit in ours.units
         if unit.is_borrowed and unit.record and unit.record.is_human
         if (old := base.get(unit_digest(unit.previous_id or ""))) is None
