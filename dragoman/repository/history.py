@@ -178,6 +178,8 @@ class Past(NamedTuple):
     managed_from: str | None = None
     # Where the logs of files may be saved for later runs.
     log_folder: Path | None = None
+    # Every push with an L10N.md has had a session, whose branch may be gone without a trace.
+    is_served: bool = False
 
     def is_managed(self, commit: str) -> bool:
         return self.managed_from is not None and not self.history.contains(

@@ -41,6 +41,10 @@ def theirs_wins(base: Version | None, ours: Version, theirs: Version, source: st
         return not ours.target.strip() and ours.source != source
     is_human = theirs.rank == _RANK[Author.HUMAN]
     if ours == base:
+        is_for_another = theirs.source not in (source, base.source)
+        if is_for_another and ours.rank >= _RANK[Author.REVISED] > theirs.rank:
+            # The branch's text took the place of a person's, but its own source has not stayed.
+            return False
         return is_human or theirs.source == source or ours.source != source
     is_update = theirs.rank == _RANK[Author.REVISED]
     if is_update and base and ours.target == base.target and ours.source == UNCONFIRMED:

@@ -44,7 +44,7 @@ def record_past_edits(
     origin = fork.origin if fork else None
 
     def correct() -> str:
-        past = Past(history, (commit,), managed_from=origin)
+        past = Past(history, (commit,), managed_from=origin, is_served=True)
         corrections = correct_lockfiles(tree, past, config_of(items), unsure)
         return str(tree.with_changes(corrections.lockfiles).id)
 

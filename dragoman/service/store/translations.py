@@ -85,6 +85,26 @@ async def read_unsettled(connection: Connection, catalog_id: int, locale: str) -
     return {row["key_id"] for row in rows}
 
 
+async def read_leaving_edits(
+    connection: Connection, project_id: int, leaving: Collection[int], kept: Collection[str]
+) -> dict[tuple[int, str], dict[str, int]]:
+    """By catalog id and locale: the names and ids of keys whose edit is not merged yet.
+
+    Only those that are `leaving`, or in no catalog that is `kept`.
+    """
+    rows = await connection.fetch(
+        """SELECT c.id, t.locale, jsonb_object_agg(k.name, k.id)
+           FROM catalogs c JOIN keys k ON k.catalog_id = c.id JOIN translations t ON t.key_id = k.id
+           WHERE c.project_id = $1 AND NOT k.retired AND (k.id = ANY($2) OR c.path <> ALL($3))
+             AND t.edited
+           GROUP BY c.id, t.locale""",
+        project_id,
+        list(leaving),
+        list(kept),
+    )
+    return {(catalog_id, locale): keys for catalog_id, locale, keys in rows}
+
+
 async def add_translations(
     connection: Connection, locale: str, translations: Mapping[int, Translation]
 ) -> None:

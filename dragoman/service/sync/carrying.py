@@ -14,6 +14,14 @@ from dragoman.service.sync.reading import CatalogReading
 from dragoman.state.sketches import SIMILAR, most_alike, sketch_text
 
 
+def leaving_keys(
+    paths: Collection[str], readings: Collection[CatalogReading]
+) -> tuple[list[int], list[str]]:
+    """The ids of keys that leave their catalog, and the catalogs that stay. `paths` are in use."""
+    removed = [key_id for reading in readings for key_id in reading.changes.removed]
+    return removed, [*paths, *(reading.moved_from for reading in readings if reading.moved_from)]
+
+
 async def find_predecessors(
     connection: Connection,
     project_id: int,
@@ -24,10 +32,8 @@ async def find_predecessors(
     added = [(reading.path, key) for reading in readings for key in reading.changes.added]
     if not added:
         return {}
-    removed = [key_id for reading in readings for key_id in reading.changes.removed]
-    kept = [*paths, *(reading.moved_from for reading in readings if reading.moved_from)]
     revived = {key_id for reading in readings for key_id in reading.changes.revived}
-    edited = await read_edited_keys(connection, project_id, removed, kept)
+    edited = await read_edited_keys(connection, project_id, *leaving_keys(paths, readings))
     left = [row for row in edited if row.id not in revived]
     pairs = _pair(left, [key for _, key in added]) if left else {}
     return {(added[new][0], added[new][1].name): left[old].id for new, old in pairs.items()}

@@ -41,6 +41,8 @@ class Imported:
     """The repository as the database now knows it."""
 
     snapshot: Snapshot
+    # The default branch, with its lockfiles corrected and its targets at today's paths.
+    merged: Tree
     # By source and locale.
     items: Mapping[tuple[str, str], Item]
     # By item id, the changes to its translation branch that take a target from its old path.
@@ -127,7 +129,9 @@ class Importer:
         vanished = {name: tip for name, tip in synced.tips.items() if name not in commits.tips}
         shown = {item.id for item in items.values()}
         twins = [item for item in config.items if item.id not in shown]
-        return Imported(snapshot, items, moves, missing, update.tally, vanished, twins)
+        return Imported(
+            snapshot, reader.merged, items, moves, missing, update.tally, vanished, twins
+        )
 
     async def _report_files(self, snapshot: Snapshot, readings: Iterable[CatalogReading]) -> None:
         count = sum((catalog.source is not None) + len(catalog.targets) for catalog in readings)

@@ -98,16 +98,13 @@ class Publisher:
 
     async def _withdraw_disputed(self, imported: Imported) -> Imported:
         """Takes published texts that are in conflict off the branch, so that no merge decides."""
-        repository, updates = self.importer.repository, await self._disputed(imported)
-        if not updates:
+        if not (updates := await self._disputed(imported)):
             return imported
         imported = await self._gathered(imported)
-        snapshot, items = imported.snapshot, [update.item for update in updates]
-        merged = await BranchLayout(repository).merged_tree(snapshot, items)
-        for branch, edit in await self._edits(imported, updates, merged):
+        for branch, edit in await self._edits(imported, updates, imported.merged):
             # Whoever overtakes this has pushed, and the sync of that push tries again.
             with suppress(_OvertakenError), closing(edit):
-                if snapshot.has_branch(branch.destination.name):
+                if imported.snapshot.has_branch(branch.destination.name):
                     await branch.save(edit, subject="Hold back translations that are in conflict")
         return await self.importer.run(full=False) or imported
 

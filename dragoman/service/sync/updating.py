@@ -19,11 +19,12 @@ from dragoman.service.store.translations import (
     load_translations,
     open_conflicts,
     read_adopted,
+    read_leaving_edits,
     read_unsettled,
     save_translations,
 )
 from dragoman.service.sync.authors import is_news_from_person
-from dragoman.service.sync.carrying import find_predecessors
+from dragoman.service.sync.carrying import find_predecessors, leaving_keys
 from dragoman.service.sync.comparison import compare, first_seen, is_plain, lost_in_flight, revived
 from dragoman.service.sync.identity import KeyChanges
 from dragoman.service.sync.overwritten import disputed_by, is_publication_merged, written_values
@@ -77,6 +78,7 @@ class KeyUpdate:
     ) -> None:
         """`in_use` has every (catalog, locale) of the project, changed or not."""
         paths = {path for path, _ in in_use}
+        await self._forget_reverted(project_id, *leaving_keys(paths, readings))
         self._predecessors.update(
             await find_predecessors(self.connection, project_id, paths, readings)
         )
@@ -88,6 +90,26 @@ class KeyUpdate:
         self.tally.removed += await catalogs.retire_keys_without_targets(
             self.connection, project_id
         )
+
+    async def _forget_reverted(self, project_id: int, leaving: list[int], kept: list[str]) -> None:
+        """A key that leaves is compared no more, and would hand a reverted text to its heir."""
+        edits = await read_leaving_edits(self.connection, project_id, leaving, kept)
+        for (catalog_id, locale), ids in edits.items():
+            held = await load_translations(self.connection, locale, ids.values())
+            if not (sent := {n: i for n, i in ids.items() if held[i].value in held[i].in_flight}):
+                continue
+            item = (await catalogs.read_files(self.connection, catalog_id, locale)).item
+            removed = await self._read_removed(catalog_id, item, item)
+            undone = (i for name, i in sent.items() if held[i].value in removed.get(name, ()))
+            cleared = {i: first_seen(held[i].source_digest, None, None) for i in undone}
+            await save_translations(self.connection, locale, cleared)
+
+    async def _read_removed(
+        self, catalog_id: int, item: Item, former: Item
+    ) -> dict[str, list[Text]]:
+        since = await catalogs.read_compared(self.connection, catalog_id, locale_key(item.locale))
+        read = partial(removed_values, synced=since or self.synced, item=item, former=former)
+        return await self.repository.examine(self.snapshot, read)
 
     async def _save_catalog(self, project_id: int, catalog: CatalogReading) -> None:
         connection, changes = self.connection, catalog.changes
@@ -214,12 +236,8 @@ class KeyUpdate:
         item = target.file.item
         if not (lost and catalog.stored and (known := catalog.known(item))):
             return {}
-        since = await catalogs.read_compared(
-            self.connection, catalog.stored.id, locale_key(item.locale)
-        )
         former = replace(item, source=catalog.moved_from or item.source, target=known.path)
-        read = partial(removed_values, synced=since or self.synced, item=item, former=former)
-        removed = await self.repository.examine(self.snapshot, read)
+        removed = await self._read_removed(catalog.stored.id, item, former)
         # A key may have been renamed after the revert.
         nameless = [
             text for name in removed.keys() - target.merged.keys() for text in removed[name]

@@ -12,7 +12,7 @@ from dragoman.model.items import Item
 from dragoman.model.memos import is_large
 from dragoman.model.records import UNCONFIRMED, Author, observe, unit_digest
 from dragoman.state.catalogs import CatalogState
-from dragoman.state.evidence.texts import Evidence, derives_from
+from dragoman.state.evidence.texts import Evidence, derives_from, is_edit_of
 from dragoman.state.files import Files
 from dragoman.state.item_state import UnitState
 from dragoman.state.lockfile import KeyEntry, Lockfile, key_sketch
@@ -101,9 +101,14 @@ class _Edits:
         # A person has renamed its key in the target too.
         if known is None and (renamed := self._vacated.get(record.target)):
             return renamed._replace(key=entry.key)
-        if known is None:
-            return entry
         unit = self._units.get(entry.key)
+        if known is None:
+            # Its key had left the target, and this is a fix of what it said for another source.
+            outdated = (text for old, text in earlier if old.record.written_for != record.source)
+            is_late = unit and unit.text and any(is_edit_of(unit.text, text) for text in outdated)
+            if is_late and not self._item.keep_human_edits:
+                return entry._replace(record=record._replace(made_for=UNCONFIRMED))
+            return entry
         if unit is None or unit.record is None or unit.text is None:
             return known._replace(record=record._replace(source=known.record.written_for))
         record = unit.record.against(unit.record.written_for)

@@ -120,7 +120,7 @@ def departures(history: History, now: Revision, wanted: WantedSources) -> Iterat
 
     Only the revisions are parsed that may have lost a text for one of the wanted sources.
     """
-    tracer = Tracer()
+    tracer = Tracer(now)
     holders = now.parents if now.source is None else [now]
     steps = [(one, now) for one in holders if _may_be_leaving(now, wanted)]
     steps += [

@@ -36,7 +36,8 @@ class FirstRun:
     def _was_asked_for(self, edit: Revision, before: CommitTree) -> bool:
         if not self._is_set_up(before):
             return False
-        if not self._has_lockfiles(before) and before.id not in self._after_deletion:
+        has_run = self._past.is_served or self._has_lockfiles(before)
+        if not has_run and before.id not in self._after_deletion:
             return False
         with suppress(FileError):
             prefix = self._past.prefix

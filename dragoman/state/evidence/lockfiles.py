@@ -60,7 +60,7 @@ def correct_lockfiles(tree: Tree, past: Past, config: Config, items: Sequence[It
 
 
 def _trace(revision: Revision, is_shallow: bool) -> tuple[bytes | None, bool]:
-    tracer = Tracer(is_shallow=is_shallow)
+    tracer = Tracer(revision, is_shallow=is_shallow)
     return tracer.lock_of(revision), tracer.is_cut_off
 
 

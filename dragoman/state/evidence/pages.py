@@ -227,8 +227,10 @@ class _Edits:
 
     def _by_its_text(self, link: Link, cell: CellLink) -> Record | None:
         known, record = cell.known, cell.record
-        if not (known and record and cell.source and record.is_human):
+        if not (record and cell.source and record.is_human):
             return record
+        if known is None:
+            return record._replace(made_for=UNCONFIRMED) if self._is_old_text(cell) else record
         if known.target == record.target:
             return record
         replaced = self._texts.get(known.target)
@@ -255,6 +257,14 @@ class _Edits:
                 or (self._has_new_neighbour(link) and is_unrelated(text, old))
             )
         return record._replace(made_for=UNCONFIRMED) if is_late else record
+
+    def _is_old_text(self, cell: CellLink) -> bool:
+        """Whether its block had left the target, and is back as a fix of another source's text."""
+        source, target = cell.source, cell.target
+        if not (source and target) or source.block.is_code or self._item.keep_human_edits:
+            return False
+        earlier = self._predecessors(source.digest)
+        return any(is_edit_of(target.block.content, old) for old in earlier)
 
     @cached_property
     def _old_sources(self) -> dict[str, Cell]:

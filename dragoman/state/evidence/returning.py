@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 
 from dragoman.formats.format import Format
 from dragoman.formats.registry import find_format
@@ -27,7 +28,9 @@ from dragoman.state.evidence.updates import Updates
 from dragoman.state.files import Files, starting_files
 from dragoman.state.following import form_of
 from dragoman.state.item_state import ItemState, UnitState
+from dragoman.state.lockfile import Lockfile
 from dragoman.state.own_addresses import with_carried_texts
+from dragoman.state.sketches import SIMILAR, similarity, sketch_text
 
 # Files with nothing to translate are searched so far back. The others are searched whole.
 COMMITS_FOR_OTHER_FILES = 1000
@@ -76,9 +79,10 @@ def with_returning_texts(
         group = _group(work.item)
         digests = wanted[group].of_item.get(work.item.id, ()) if offers else ()
         known = (one for one in digests if (group, one) in offers)
-        if offered := {one: without_overtaken(past, offers[group, one]) for one in known}:
+        offered = {one: without_overtaken(past, offers[group, one]) for one in known}
+        if offered and (now := histories.get(work.item.id)):
             with suppress(FileError):
-                files, now = starting_files(tree, work), histories.get(work.item.id)
+                files = starting_files(tree, work)
                 return replace(work, returning=_chosen(files, offered, Updates(now)))
         return work
 
@@ -106,10 +110,11 @@ def _chosen(
         usable = [one for one in latest or exact if _may_replace(item, unit, one, updates)]
         if unit.prose and unit.author is not Author.HUMAN:
             free = [one for one in fitting if one.sketch and one.text not in placed]
-            if unit.author is Author.REVISED:
+            has_rival = bool(free and unit.record) and _is_reworded(files, unit)
+            if has_rival and unit.author is Author.REVISED:
                 # Sources can look alike by chance, and this text is a person's too.
                 free = [one for one in free if not is_unrelated(unit.text or "", one.text)]
-            elif unit.record:
+            elif has_rival:
                 # Over a model's own text, only what this run would take out of another file.
                 free = [one for one in free if not one.commit and one.item != item]
             reworded = [one for one in free if _may_replace(item, unit, one, updates)]
@@ -127,6 +132,18 @@ def _chosen(
             if not best.key and len(exact) > 1:
                 offered[unit.digest].remove(best)
     return chosen
+
+
+def _is_reworded(files: Files, unit: UnitState) -> bool:
+    """As opposed to standing where an unrelated source stood."""
+    lockfile, source = files.lockfile or Lockfile(), unit.written_for
+    rows = (row for row in lockfile.rows if len(row.records) == 1)
+    sketches = chain(
+        (key.sketch for key in lockfile.keys if key.record.written_for == source),
+        (row.source_sketch for row in rows if row.records[0].written_for == source),
+    )
+    then = next(sketches, None)
+    return not then or similarity(then, sketch_text(unit.source)) >= SIMILAR
 
 
 def _fits(item: Item, state: ItemState, unit: UnitState, old: Departure) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
 
 from dragoman.formats.registry import format_of
@@ -31,10 +31,9 @@ _MOST_RECENT = 30
 class Tracer:
     """For the revisions of one item."""
 
-    def __init__(self, *, is_shallow: bool = False) -> None:
-        self._is_shallow = is_shallow
+    def __init__(self, now: Revision, *, is_shallow: bool = False) -> None:
+        self._now, self._is_shallow = now, is_shallow
         self._locks: dict[Revision, bytes | None] = {}
-        self._managed: dict[Revision, bool] = {}
         # The history ended before it showed which source some text was written for.
         self.is_cut_off = False
 
@@ -58,25 +57,25 @@ class Tracer:
 
     def _basis(self, revision: Revision) -> list[Revision]:
         """The revisions whose lockfiles this one's is made from."""
-        if revision.is_recorded or not self._is_managed(revision):
+        if revision.is_recorded or revision not in self._managed:
             return []
         same = [one for one in revision.parents if one.target_digest == revision.target_digest]
         return [max(same, key=lambda one: one.is_recorded)] if same else revision.parents
 
-    def _is_managed(self, revision: Revision) -> bool:
-        """Whether Dragoman has ever been at work on it."""
-        if revision not in self._managed:
-            line = [*revision.ancestors()[::-1], revision]
-            later = _after_first_run(line)
-            for one in line:
-                inherits = one in later or any(self._managed[parent] for parent in one.parents)
-                self._managed[one] = inherits or one.is_managed or one.lock is not None
-        return self._managed[revision]
+    @cached_property
+    def _managed(self) -> set[Revision]:
+        """Those that Dragoman had been at work on. A run that was merged later shows that too."""
+        line = [*self._now.ancestors()[::-1], self._now]
+        found = _after_first_run(line)
+        for one in line:
+            if one.is_managed or one.lock is not None or not found.isdisjoint(one.parents):
+                found.add(one)
+        return found
 
     def _trace(self, revision: Revision) -> bytes | None:
         if revision.is_recorded:
             return self._own_lock(revision)
-        if not self._is_managed(revision):
+        if revision not in self._managed:
             return self._adopted(revision)
         basis = self._basis(revision)
         inherited = next(filter(None, (self._locks[one] for one in basis)), None)

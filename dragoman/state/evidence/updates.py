@@ -16,16 +16,16 @@ _MOST_VERSIONS = 50
 class Updates:
     """Those of one target."""
 
-    def __init__(self, now: Revision | None) -> None:
+    def __init__(self, now: Revision) -> None:
         self._now = now
-        self._human_texts = cache(partial(_human_texts, Tracer()))
+        self._human_texts = cache(partial(_human_texts, Tracer(now)))
 
     def stems_from(self, update: Record, old: Departure) -> bool:
         """Whether only models have been at work between the text that left and this update."""
         digest = update.target.encode()
         if digest in old.next_lock:
             return True
-        if self._now is None or (start := self._revisions.get(old.commit)) is None:
+        if (start := self._revisions.get(old.commit)) is None:
             return False
         if any(digest in (one.lock or b"") for one in start.parents):
             return False
@@ -41,7 +41,7 @@ class Updates:
 
     @cached_property
     def _revisions(self) -> dict[str, Revision]:
-        return {one.commit: one for one in self._now.ancestors()} if self._now else {}
+        return {one.commit: one for one in self._now.ancestors()}
 
 
 def _human_texts(tracer: Tracer, revision: Revision) -> set[str]:
