@@ -83,7 +83,7 @@ class ProjectWorkspace:
             tips = [snapshot.tips[each.name] for each in destinations_in(snapshot, self.feature)]
             history.require(*tips)
             origin = merge.fork.origin if merge.fork else None
-            past = Past(history, (*tips, self.commit), managed_from=origin)
+            past = Past(history, (*tips, self.commit), managed_from=origin, is_served=True)
             own = with_returning_texts(tree, past, config, own, redo)
             if redo is Redo.FORCE:
                 return own

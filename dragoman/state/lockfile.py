@@ -205,6 +205,11 @@ def count_doubts(data: bytes) -> int:
     return data.count(b"\ndoubt ")
 
 
+def recorded_keys(data: bytes) -> list[str]:
+    """The digests of a catalog's keys. No line is parsed."""
+    return re.findall(r"(?m)^key (\w+)", data.decode(errors="replace"))
+
+
 def has_undated_text(data: bytes) -> bool:
     """No entry is read."""
     return f":{UNDATED}".encode() in data

@@ -44,11 +44,9 @@ def unrecorded_values(files: Files) -> tuple[dict[str, str], set[str]]:
 
 
 def stray_keys(files: Files) -> set[str]:
-    """The digests of unrecorded keys that the source lacks, if one may have been renamed since."""
+    """The digests of unrecorded keys that the source lacks."""
     state = files.open_catalog()
-    strays = {unit_digest(key) for key in state.left_over if not state.entry_of(key)}
-    units = state.catalog.units if strays else ()
-    return strays if any(unit.key not in state.catalog.values for unit in units) else set()
+    return {unit_digest(key) for key in state.left_over if not state.entry_of(key)}
 
 
 def _edited(state: CatalogState) -> dict[str, str]:

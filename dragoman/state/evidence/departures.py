@@ -196,7 +196,10 @@ def _may_be_leaving(now: Revision, wanted: WantedSources) -> bool:
 
 def _may_have_left(older: Revision, newer: Revision, now: Revision, wanted: WantedSources) -> bool:
     before, after = older.lock or b"", newer.lock or b""
-    if before == after or not wanted.texts or older.target_digest == newer.target_digest:
+    if not wanted.texts or older.target_digest == newer.target_digest:
+        return False
+    # A run that only takes a late fix out again leaves the lockfile as it was.
+    if before == after and not newer.is_recorded:
         return False
     if (held := mentions(before, wanted.texts)) and held - mentions(after, held):
         return True
@@ -294,14 +297,18 @@ def _dropped_by_late_run(tracer: Tracer, older: Revision, newer: Revision) -> It
         return
     files = tracer.files_of(older)
     units = files.open().units
-    kept = mentions(newer.lock or b"", {unit.written_for for unit in units if unit.written_for})
+    records = {unit: _as_written(unit.record) for unit in units if unit.record}
+    kept = mentions(newer.lock or b"", {record.source for record in records.values()})
     has_keys = format_of(files.item.source).has_keys
-    for unit in units:
-        text, record, key = unit.text, unit.record, unit.id if has_keys else ""
-        if text and record and not kept[source := record.written_for]:
-            then = unit.source if record.is_human and source == unit.digest else ""
+    for unit, record in records.items():
+        if unit.text and not kept[record.source]:
+            then = unit.source if record.is_human and record.source == unit.digest else ""
             known = sketch_text(then), Sketch(), partial(str, then)
-            yield Departure(files.item, key, text, record.against(source), *known)
+            yield Departure(files.item, unit.id if has_keys else "", unit.text, record, *known)
+
+
+def _as_written(record: Record) -> Record:
+    return record if record.is_unconfirmed else record.against(record.written_for)
 
 
 def _late_fixes(

@@ -23,13 +23,15 @@ def without_overtaken(past: Past, offers: Sequence[Departure]) -> list[Departure
 def _overtakes(past: Past, later: Departure, old: Departure) -> bool:
     if later.item == old.item or later.text == old.text or not later.record.is_human:
         return False
-    if old.commit in ("", later.commit) or later.record.source != old.record.source:
+    if later.record.source != old.record.source or not past.heads:
         return False
-    if later.commit and not past.history.contains(later.commit, old.commit):
+    if later.commit and not (old.commit and past.history.contains(later.commit, old.commit)):
         return False
     # A file that had this source all along has a translation of its own.
     with suppress(FileError):
-        before = past.history.tree(past.history.ancestor(old.commit, 1))
+        before = past.history.tree(
+            past.history.ancestor(old.commit, 1) if old.commit else past.heads[0]
+        )
         lock = before.read(past.prefix + later.item.lockfile) or b""
         return not mentions(lock, [old.record.source])
     return False

@@ -32,7 +32,7 @@ _MOST_ADDITIONS = 50
 def record_page(files: Files, evidence: Evidence[PageState]) -> Lockfile:
     state = files.open_page()
     returned, origins = _returned(state, evidence)
-    if (rows := _with_returned(state, returned, [*origins, *evidence.merged])) is not None:
+    if (rows := _with_returned(state, returned, [*origins, *evidence.bases])) is not None:
         state = PageState(files.item, state.source, state.target, Lockfile(rows=rows))
     edits = _Edits(files.item, state, evidence, origins)
     for link in state.links.by_source:

@@ -19,6 +19,7 @@ from dragoman.repository.tree import Tree
 from dragoman.state.catalogs import CatalogState
 from dragoman.state.contexts import key_context
 from dragoman.state.evidence.departures import Departure, WantedSources, departures, may_want_texts
+from dragoman.state.evidence.first_runs import FirstRun
 from dragoman.state.evidence.journeys import without_overtaken
 from dragoman.state.evidence.late_fixes import with_late_fixes
 from dragoman.state.evidence.places import place_of
@@ -66,9 +67,11 @@ def with_returning_texts(
         return latest
 
     offers: defaultdict[tuple[_Group, str], list[Departure]] = defaultdict(list)
+    first_run = FirstRun(tree, past)
     own = revisions([work.item for work in found.work], MOST_COMMITS)
     for now in (*own, *revisions(others, COMMITS_FOR_OTHER_FILES)):
         sources = wanted[group := _group(now.item)]
+        first_run.mark_later_edits(now)
         for old in departures(past.history, now, sources):
             for digest in sources.heirs(old):
                 offers[group, digest].append(old)

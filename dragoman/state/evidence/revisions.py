@@ -104,15 +104,19 @@ class Revision:
         paths = self.earlier_paths or self.source_paths
         return [data for tree in self.before if (data := _read(tree, *paths)) is not None]
 
-    @property
-    def source_when_written(self) -> bytes | None:
-        """For a commit that was picked or rebased: the source on the date that it was authored.
+    @cached_property
+    def tree_when_written(self) -> CommitTree | None:
+        """For a commit that was picked or rebased: the files on the date that it was authored.
 
         None if a run came with it, whose lockfile tells which sources its edits came after.
         """
         if not (self.commit and len(self.before) == 1):
             return None
-        tree = tree_when_authored(self.before[0], self.commit, self.track.companion)
+        return tree_when_authored(self.before[0], self.commit, self.track.companion)
+
+    @property
+    def source_when_written(self) -> bytes | None:
+        tree = self.tree_when_written
         return _read(tree, *self.source_paths) if tree else None
 
     def ancestors(self) -> list["Revision"]:

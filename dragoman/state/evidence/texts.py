@@ -37,8 +37,8 @@ class Evidence(Generic[State]):
     sources: list[bytes] | None
     # The lockfile that came with the text, though it describes another target.
     lockfile: Lockfile = field(default_factory=Lockfile)
-    # For a merge: the lockfiles of all its parents.
-    merged: list[Lockfile] = field(default_factory=list)
+    # The lockfiles of a merge's parents, or the one that a picked commit's author had.
+    bases: list[Lockfile] = field(default_factory=list)
     # For a commit that was picked or rebased: the source that its author had before them.
     seen: bytes | None = None
 

@@ -16,7 +16,7 @@ from dragoman.state.evidence.revisions import Revision
 from dragoman.state.evidence.texts import Evidence, State, letters, mentions
 from dragoman.state.evidence.undated import dated_lock, undated_lock
 from dragoman.state.files import Files
-from dragoman.state.lockfile import Lockfile, has_undated_text, read_lockfile
+from dragoman.state.lockfile import Lockfile, has_undated_text, read_lockfile, recorded_keys
 from dragoman.state.sketches import SIMILAR, similarity
 
 # For one commit's new texts, so many earlier versions are parsed: of those that may hold one of
@@ -141,6 +141,8 @@ class Tracer:
                 if earlier.source is not None:
                     states.append(open_state(earlier.files(self.known_lock(earlier))))
         locks = [self._locks[one] for one in revision.parents] if len(revision.before) > 1 else []
+        written = revision.tree_when_written
+        locks += [written.read(revision.track.companion)] if written else []
         is_hidden = revision.is_cut_off or _is_squashed(revision, files)
         return Evidence(
             states,
@@ -169,8 +171,7 @@ class Tracer:
             return len(mentions(one.lock or b"", sources)) < len(sources)
 
         def has_stray(one: Revision) -> bool:
-            lockfile = read_lockfile(one.track.companion, one.lock or b"")
-            return any(entry.key in strays for entry in lockfile.keys)
+            return not strays.isdisjoint(recorded_keys(one.lock or b""))
 
         def has_removed_row(one: Revision) -> bool:
             rows = read_lockfile(one.track.companion, one.lock or b"").rows

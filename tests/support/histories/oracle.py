@@ -26,7 +26,7 @@ class Oracle:
         # Owed marks that a report may quote instead: two people edited one text unaware of each
         # other, or one edited a text whose source had left that file.
         self._contested = set()
-        self._reported = set()
+        self._reported, self._last_report = set(), ""
         # Marks that must not be seen again: reverted text, and what was never to be published.
         self.withdrawn = set()
         # By sentence and version, translations that exist, and whether a person had a hand in it.
@@ -76,6 +76,10 @@ class Oracle:
 
     def note_report(self, text):
         self._reported |= marks_in(text)
+        self._last_report = text
+
+    def contest(self, marks):
+        self._contested |= marks
 
     def release(self, marks):
         for owed in self._owed.values():
@@ -102,6 +106,9 @@ class Oracle:
             for kind, name in differences(files, path, self.additions):
                 raise WrongError(kind, f"{name} in {target}:\n{files.get(target)}")
             self.judge_withdrawn(target, files.get(target, ""))
+        # A file whose source is gone is reported whole, and stays.
+        left = set(site.target_paths(files)) - set(map(site.target_of, site.source_paths(files)))
+        self._reported |= marks_in(" ".join(files[p] for p in left if p in self._last_report))
         for name in site.todays_sentences(files):
             target, found = site.translation_of(files, name)
             lost = self._owed[name] - found.marks - (self._contested & self._reported)
@@ -118,8 +125,12 @@ class Oracle:
         for path in site.source_paths(files):
             target = site.target_of(path)
             has_passed, warnings = verdicts[target]
-            for kind, name in differences(files, path, self.additions) if has_passed else ():
-                is_reported = name.lower() in warnings.lower()
+            found = list(differences(files, path, self.additions)) if has_passed else []
+            named = {kind for kind, name in found if name.lower() in warnings.lower()}
+            for kind, name in found:
+                # A warning names the source that a left-over text stands in for.
+                stands_in = kind == "left-over text" and "missing text" in named
+                is_reported = stands_in or name.lower() in warnings.lower()
                 require(is_reported, f"check passes {kind}", f"{name} in {target}")
 
     def _note_marks(self, name, old, new, had_text):

@@ -62,6 +62,8 @@ class ServiceTeam(Team):
         files = self._branch()
         fixed = files | self._fixed(files, name, how)
         self.oracle.note(files, fixed)
+        if self._source(name, files)[0] not in self.files:
+            self.oracle.contest(_marks(fixed) - _marks(files))
         self.git.commit(fixed, "review", BRANCH)
 
     def review_during_session(self, name):
