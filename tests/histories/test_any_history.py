@@ -75,6 +75,17 @@ IN_GIT = [
     "adopt; split Saddle; reword Quartz; translate; reword Quartz; translate; revert; revert",
     "adopt; reword Harbor; remove Harbor; translate; revert; fix Harbor wholly;"
     " rename_folder Harbor now",
+    "translate; reword Falcon; translate; branch_fix Falcon lightly; split Falcon; translate;"
+    " land pick",
+    "translate; branch_fix Harbor lightly; split Harbor; translate; land squash; split Island",
+    "translate; split Lantern; translate; fix Lantern lightly; revert",
+    "adopt; branch_fix Lantern lightly; split Lantern; translate; land squash; translate; revert",
+    "translate; reword Walnut; branch_fix Walnut lightly; delete Walnut; translate;"
+    " land squash; revert",
+    "translate; insert Meadow Anvil; branch_fix Meadow wholly; translate; land pick; delete Meadow",
+    "translate; branch_fix Timber lightly; split Timber; translate; land squash; empty Timber;"
+    " translate; revert",
+    "translate; branch_fix Pebble wholly; delete Pebble; translate; land pick",
 ]
 IN_THE_SERVICE = [
     "only catalogs; translate; merge merge deleted; move Umber target; empty Yarrow; translate; "
@@ -123,6 +134,25 @@ IN_THE_SERVICE = [
     "translate; move Walnut target; reword Walnut; translate; fix Walnut wholly",
     "adopt; branch_fix Quartz lightly; reword Quartz; translate; land merge; delete Quartz;"
     " translate; revert",
+    "adopt; reword Dolphin; reword Lantern; translate; rename_folder Lantern later; update Lantern",
+    "adopt; rename_key Walnut; translate; fix Walnut lightly; reword Walnut",
+    "adopt; branch_fix Timber lightly; split Timber; translate; land merge",
+    "adopt; reword Umber; translate; revert; rename_folder Umber now",
+    "adopt; empty Harbor; translate; revert; merge squash deleted; reword Harbor",
+    "adopt; reword Velvet; translate; move Velvet lockfile; move Velvet source",
+    "adopt; review_and_revert Zephyr valid; rename_key Zephyr",
+    "adopt; review_and_revert Zephyr valid; rename_folder Zephyr later",
+    "review_and_revert Saddle valid; split Saddle",
+    "adopt; translate; reword_both Timber; reword Timber; move Timber source; reword Timber",
+    "translate; rename_folder Walnut later; publish Walnut; fix Walnut lightly; reword Walnut",
+    "translate; delete Umber; translate; revert; merge squash deleted; reword Umber;"
+    " save_buffer Umber 2 Umber",
+    "translate; delete Garnet; translate; revert; merge squash deleted; reword Garnet;"
+    " save_buffer Garnet 2 Garnet",
+    "adopt; trade Quartz Anvil Beacon; translate; revert; reword Raven",
+    "adopt; reword Lantern; translate; branch_fix Lantern wholly; land squash; close",
+    "adopt; branch_fix Candle lightly; reword Candle; translate; land pick; empty Candle;"
+    " translate; revert; merge squash deleted",
 ]
 # A fix is squashed onto a rewording and updated by the model, and the rewording is reverted.
 LATE_FIXES = {

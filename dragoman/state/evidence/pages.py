@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
@@ -21,7 +22,7 @@ from dragoman.state.evidence.texts import (
 from dragoman.state.files import Files
 from dragoman.state.lockfile import Lockfile, RowEntry
 from dragoman.state.pages.links import CellLink, Link
-from dragoman.state.pages.rows import Cell, Row, open_page
+from dragoman.state.pages.rows import Cell, Row, family_of, open_page
 from dragoman.state.pages.state import PageState
 from dragoman.state.sketches import Sketch
 
@@ -108,6 +109,7 @@ def _returned(
                 origins += [] if same or lockfile in origins[-1:] else [lockfile]
                 del unknown[row]
     if added := [row for row in _additions(state) if row in unknown]:
+        returned |= _in_vacated_places(state, added, evidence.bases, {*wanted, *held})
         returned |= _late_fixes(added, evidence, {*wanted, *held})
     if any(link.entry and link.entry.target and not link.target for link in state.links.known):
         origins += _edited_versions(unknown, evidence)
@@ -138,6 +140,25 @@ def _late_fixes(
             found[row], _ = max(alike, key=lambda one: likeness(row.text, one[1].text))
             del removed[found[row].source]
     return found
+
+
+def _in_vacated_places(
+    state: PageState, added: Sequence[Row], bases: Sequence[Lockfile], present: set[str]
+) -> dict[Row, RowEntry]:
+    """A wholly new text stands just where its author had a block that has since been removed."""
+    removed = {
+        (before.source, family_of(entry.kind), len(entry.records)): entry
+        for lockfile in bases
+        for before, entry in pairwise(lockfile.rows)
+        if before.source and entry.source and entry.target and entry.source not in present
+    }
+    new = set(added)
+    return {
+        row: entry
+        for before, link in pairwise(state.links.by_target if removed else ())
+        if before.entry and (row := link.target) and row in new
+        if (entry := removed.get((before.entry.source, row.family, len(row.cells))))
+    }
 
 
 def _is_edit(row: Row, old: Row) -> bool:
