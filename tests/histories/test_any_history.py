@@ -78,6 +78,7 @@ IN_GIT = [
     "translate; reword Falcon; translate; branch_fix Falcon lightly; split Falcon; translate;"
     " land pick",
     "translate; branch_fix Harbor lightly; split Harbor; translate; land squash; split Island",
+    "translate; fix Saddle wholly; move Saddle source; empty Saddle; translate; revert",
     "translate; split Lantern; translate; fix Lantern lightly; revert",
     "adopt; branch_fix Lantern lightly; split Lantern; translate; land squash; translate; revert",
     "translate; reword Walnut; branch_fix Walnut lightly; delete Walnut; translate;"

@@ -51,7 +51,8 @@ def next_commit(
             # On plain git, no closed pull request tells people that there is nothing to merge.
             return commit(history.tree(source), [fork.tip, source])
         return None
-    if not changed and (merge.conflicts or not _is_behind(history, fork, source)):
+    is_due = _is_behind(history, fork, source) or _is_overruled(history, fork, merge)
+    if not changed and (merge.conflicts or not is_due):
         return None if snapshot.branch_exists else fork.tip
     if merge.conflicts:
         tree = _translations_alone(history, fork, merge, edited)
@@ -82,6 +83,16 @@ def _is_behind(history: History, fork: Fork, source: str) -> bool:
         ours.entry(path) != start.entry(path)
         and (ours.entry(path) != entry or (entry is None and has_new_files))
         for path, entry in proposed.items()
+    )
+
+
+def _is_overruled(history: History, fork: Fork, merge: BranchMerge) -> bool:
+    """Whether the forge would take a target of the branch's that a merge by unit does not."""
+    start, ours = history.tree(fork.start), history.tree(merge.source)
+    return any(
+        ours.entry(path) == start.entry(path) and merge.tree.entry(path) != entry
+        for path, entry in history.tree(fork.tip).changes_since(start).items()
+        if not is_lockfile(path) and path not in merge.other_files
     )
 
 

@@ -1,12 +1,18 @@
 """Follows a source that went from file to file, where a person may have edited its text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
-from dragoman.model.failures import FileError
+from dragoman.model.failures import ConfigError, FileError
+from dragoman.model.items import Item, lockfile_of
+from dragoman.model.locales import same_locale
+from dragoman.repository.commit_tree import CommitTree
 from dragoman.repository.history import Past
 from dragoman.state.evidence.departures import Departure
+from dragoman.state.evidence.revisions import Revision
 from dragoman.state.evidence.texts import mentions
+from dragoman.state.lockfile import read_summary
 
 # A source that has left more places than this is a common phrase, and has not travelled.
 _MOST_STOPS = 30
@@ -20,6 +26,20 @@ def without_overtaken(past: Past, offers: Sequence[Departure]) -> list[Departure
     return left or list(offers)
 
 
+def former_items(now: Revision, prefix: str) -> Iterator[Item]:
+    """Where a run moved the target and took most of it out, git sees a deletion and a new file."""
+    roots = (one for one in now.ancestors() if not one.parents and len(one.source_paths) > 1)
+    for first, before in ((one, tree) for one in roots for tree in one.before[:1]):
+        changes = first.tree.changes_since(before) if isinstance(first.tree, CommitTree) else {}
+        for target in (path.removeprefix(prefix) for path in changes if not changes[path]):
+            with suppress(FileError, ConfigError):
+                lockfile = lockfile_of(target)
+                old, _ = read_summary(lockfile, before.read(prefix + lockfile) or b"")
+                is_own = prefix + old.source in first.source_paths
+                if is_own and same_locale(old.locale, now.item.locale):
+                    yield replace(now.item, source=old.source, target=target)
+
+
 def _overtakes(past: Past, later: Departure, old: Departure) -> bool:
     if later.item == old.item or later.text == old.text or not later.record.is_human:
         return False
@@ -29,9 +49,7 @@ def _overtakes(past: Past, later: Departure, old: Departure) -> bool:
         return False
     # A file that had this source all along has a translation of its own.
     with suppress(FileError):
-        before = past.history.tree(
-            past.history.ancestor(old.commit, 1) if old.commit else past.heads[0]
-        )
-        lock = before.read(past.prefix + later.item.lockfile) or b""
+        before = past.history.ancestor(old.commit, 1) if old.commit else past.heads[0]
+        lock = past.history.tree(before).read(past.prefix + later.item.lockfile) or b""
         return not mentions(lock, [old.record.source])
     return False

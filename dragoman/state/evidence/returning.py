@@ -20,7 +20,7 @@ from dragoman.state.catalogs import CatalogState
 from dragoman.state.contexts import key_context
 from dragoman.state.evidence.departures import Departure, WantedSources, departures, may_want_texts
 from dragoman.state.evidence.first_runs import FirstRun
-from dragoman.state.evidence.journeys import without_overtaken
+from dragoman.state.evidence.journeys import former_items, without_overtaken
 from dragoman.state.evidence.late_fixes import with_late_fixes
 from dragoman.state.evidence.places import place_of
 from dragoman.state.evidence.revisions import Revision, fetch_revisions, read_revisions
@@ -69,6 +69,7 @@ def with_returning_texts(
     offers: defaultdict[tuple[_Group, str], list[Departure]] = defaultdict(list)
     first_run = FirstRun(tree, past)
     own = revisions([work.item for work in found.work], MOST_COMMITS)
+    others += [item for now in own for item in former_items(now, past.prefix)]
     for now in (*own, *revisions(others, COMMITS_FOR_OTHER_FILES)):
         sources = wanted[group := _group(now.item)]
         first_run.mark_later_edits(now)

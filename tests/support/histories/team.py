@@ -237,10 +237,8 @@ class Team:
         if edited:
             given(self._target(edited) == path)
             # Otherwise it is the very commit of one who fixes a block, and deletes or moves others.
-            now, then = (translations_in(text) for text in (self.files[path], old[path]))
-            is_same_order = [one.name for one in now] == [one.name for one in then]
-            is_undone = not {one.gist for one in then} <= {one.gist for one in now}
-            given(is_same_order or is_undone or not site.is_page(path))
+            later = [self.files[path], *versions[: versions.index(old[path])]]
+            given(not (site.is_page(path) and any(_is_cut_from(old[path], one) for one in later)))
             old = self._fixed(self.files | old, edited, "lightly")
         self._change("save buffer", old)
 
@@ -405,3 +403,9 @@ class Team:
                 text = text.replace(one.text, translated(one.text, next(self._marks)))
             targets[site.target_of(path)] = text
         return targets
+
+
+def _is_cut_from(page, other):
+    """Whether deleting or moving some of the other's blocks would give it."""
+    own, theirs = ([(s.name, s.gist) for s in translations_in(text)] for text in (page, other))
+    return own != theirs and set(own) <= set(theirs)
