@@ -143,6 +143,7 @@ IN_THE_SERVICE = [
     "adopt; reword Velvet; translate; move Velvet lockfile; move Velvet source",
     "adopt; review_and_revert Zephyr valid; rename_key Zephyr",
     "adopt; review_and_revert Zephyr valid; rename_folder Zephyr later",
+    "adopt; reword Meadow; translate; format Meadow wide",
     "review_and_revert Saddle valid; split Saddle",
     "adopt; translate; reword_both Timber; reword Timber; move Timber source; reword Timber",
     "translate; rename_folder Walnut later; publish Walnut; fix Walnut lightly; reword Walnut",

@@ -88,6 +88,8 @@ KINDS = [
     " on search fix de Zephyr wholly; ship search merge deleted; move Zephyr target",
     "on search reword Candle; translate search; review search de Garnet lightly; reset search;"
     " translate; translate; reword Candle; translate",
+    "on export insert Umber Anvil; translate export; review export fr Velvet lightly;"
+    " rename_key Velvet; reword Velvet; translate; ship export squash kept",
     "fix de Zephyr lightly; on search insert Zephyr Anvil; translate search;"
     " review search de Zephyr lightly; on export reword Zephyr; ship export merge deleted;"
     " rebase search; translate",

@@ -40,12 +40,15 @@ def with_reviewers_texts(
     return joined
 
 
-def with_keys_renamed(tree: CommitTree, items: Sequence[Item]) -> CommitTree:
+def with_keys_renamed(base: CommitTree, tree: CommitTree, items: Sequence[Item]) -> CommitTree:
     """Catalogs are merged by today's keys, which would miss a text that is under a former one."""
     for item in (item for item in items if format_of(item.source).has_keys):
         with suppress(FileError):
             units = read_files(tree, item).open().units
-            texts = {u.id: u.text for u in units if u.is_borrowed and u.previous_id and u.text}
+            moved = [unit for unit in units if unit.is_borrowed]
+            # That a key was renamed and reworded at once is a guess, worth making for a new fix.
+            old = {unit.text for unit in read_files(base, item).open().units} if moved else ()
+            texts = {u.id: u.text for u in moved if u.text and (u.previous_id or u.text not in old)}
             tree = tree.with_changes(write_texts(tree, item, texts, human=False, origin=tree))
     return tree
 

@@ -94,7 +94,7 @@ class Transfer:
         rest = [p for p in sorted(paths - claimed) if is_own(_locale_of(p, (theirs, base)))]
         ours = held.with_entries({p: merge.other_files[p] for p in merge.other_files if p in rest})
         both = [item for item in own if not item.is_in_source and concerns(item, contested)]
-        theirs = with_keys_renamed(theirs, both)
+        theirs = with_keys_renamed(base, theirs, both)
         joined = join(base, ours, theirs, own, rest, contested | shared)
         self.conflicts.update(old.conflicts, joined.conflicts)
         self._paths[heir.destination] = targets = {*rest, *(item.target for item in own)}

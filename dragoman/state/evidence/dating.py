@@ -11,13 +11,14 @@ from dragoman.model.failures import FileError
 from dragoman.model.records import UNKNOWN_SOURCE, Record
 from dragoman.state.alignment import align
 from dragoman.state.evidence.revisions import Revision
-from dragoman.state.evidence.texts import letters, message_of, wording_of
+from dragoman.state.evidence.texts import letters
 from dragoman.state.files import Files
 from dragoman.state.lockfile import Lockfile
 from dragoman.state.pages.lines import line_digests
 from dragoman.state.pages.linked_rows import LinkedRows
 from dragoman.state.pages.past_rows import PastRows
 from dragoman.state.pages.rows import Cell, Row, open_page
+from dragoman.state.pages.wording import message_of, wording_of
 
 BLANK_LINE = re.compile(rb"\n[ \t\r]*\n\s*")
 

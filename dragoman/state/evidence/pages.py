@@ -10,20 +10,13 @@ from itertools import pairwise
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
 from dragoman.model.records import UNCONFIRMED, Author, Record
-from dragoman.state.evidence.texts import (
-    Evidence,
-    derives_from,
-    is_edit_of,
-    is_unrelated,
-    likeness,
-    message_of,
-    wording_of,
-)
+from dragoman.state.evidence.texts import Evidence, derives_from, is_edit_of, is_unrelated, likeness
 from dragoman.state.files import Files
 from dragoman.state.lockfile import Lockfile, RowEntry
 from dragoman.state.pages.links import CellLink, Link
 from dragoman.state.pages.rows import Cell, Row, family_of, open_page
 from dragoman.state.pages.state import PageState
+from dragoman.state.pages.wording import message_of, wording_of
 from dragoman.state.sketches import Sketch
 
 # So many of one commit's added rows are compared with those that were removed earlier.

@@ -6,17 +6,12 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
-from dragoman.formats.wording import without_addresses
 from dragoman.state.lockfile import Lockfile
-from dragoman.state.pages.rows import Cell
 from dragoman.state.sketches import overlap
 
 State = TypeVar("State")
 
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
-_SPACES = re.compile(r"[ \t\r\n]+")
-_EMPHASIS = str.maketrans({"_": "*", "\\": None, "'": '"'})
-_CODE_STYLE = re.compile(r"""[\s'"`~;,()]+""")
 _MARKERS = bytes(code for code in range(128) if not chr(code).isalnum())
 _DIGEST = re.compile(r":([0-9a-f]{12})")
 # Searching for this many, one by one, is faster than listing all.
@@ -41,23 +36,6 @@ class Evidence(Generic[State]):
     bases: list[Lockfile] = field(default_factory=list)
     # For a commit that was picked or rebased: the source that its author had before them.
     seen: bytes | None = None
-
-
-def wording_of(cell: Cell) -> str:
-    """The same before and after a formatter has been at it."""
-    return _unformatted(cell, cell.block.content)
-
-
-def message_of(cell: Cell) -> str:
-    """The same, too, before and after its links were adjusted or its anchor was pinned."""
-    content = cell.block.content
-    return _unformatted(cell, without_addresses(content) if not cell.block.is_code else content)
-
-
-def _unformatted(cell: Cell, text: str) -> str:
-    if not cell.block.is_code:
-        return _SPACES.sub(" ", text.translate(_EMPHASIS))
-    return _CODE_STYLE.sub("", text)
 
 
 def letters(text: bytes) -> bytes:

@@ -14,6 +14,7 @@ from dragoman.state.pages.links import source_mark, target_mark
 from dragoman.state.pages.rows import Page, Row, open_page
 from dragoman.state.pages.state import PageState
 from dragoman.state.pages.weaving import weave
+from dragoman.state.pages.wording import wording_of
 from dragoman.state.pages.writing import rewrite
 from dragoman.state.versions import Version, theirs_wins
 
@@ -170,7 +171,7 @@ def _choose_cells(
     width = len(our_records)
     if {len(their_records), len(ours.row.cells), len(theirs.row.cells)} != {width}:
         return None
-    old = [Version.of(record) for record in base.entry.records] if base else []
+    old = _base_versions(base, ours, theirs) if base else []
     wins = [
         theirs_wins(old[n] if len(old) == width else None, Version.of(o), Version.of(t), o.source)
         and not (o.is_human and _is_only_relinked(base, ours, theirs, n))
@@ -194,6 +195,17 @@ def _choose_cells(
         ),
     )
     return _MergedRow(side, entry, cells)
+
+
+def _base_versions(base: _BranchRow, ours: _BranchRow, theirs: _BranchRow) -> list[Version]:
+    """By cell. Ours counts as unchanged where only a formatter was at it, and theirs is new."""
+    old, own = ([Version.of(record) for record in side.entry.records] for side in (base, ours))
+    if base.row and ours.row and len(old) == len(base.row.cells) == len(own):
+        for n, cells in enumerate(zip(base.row.cells, ours.row.cells, strict=True)):
+            is_restyled = len(set(map(wording_of, cells))) == 1 and own[n].source == old[n].source
+            if is_restyled and theirs.entry.records[n].target != old[n].target:
+                old[n] = own[n]
+    return old
 
 
 def _is_only_relinked(
