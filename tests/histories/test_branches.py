@@ -90,6 +90,7 @@ KINDS = [
     " translate; translate; reword Candle; translate",
     "on export insert Umber Anvil; translate export; review export fr Velvet lightly;"
     " rename_key Velvet; reword Velvet; translate; ship export squash kept",
+    "on search move Juniper target; ship search rebase kept; move Candle lockfile; translate",
     "fix de Zephyr lightly; on search insert Zephyr Anvil; translate search;"
     " review search de Zephyr lightly; on export reword Zephyr; ship export merge deleted;"
     " rebase search; translate",

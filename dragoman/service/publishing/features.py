@@ -159,7 +159,10 @@ def may_be_merged(history: History, commit: str, trunk: str) -> bool:
     """Reads no file. A merge would have changed every file that the feature changes."""
     start, there = history.tree(history.merge_base(trunk, commit)), history.tree(trunk)
     changed = history.tree(commit).changes_since(start)
-    return all(there.entry(path) != start.entry(path) for path in changed)
+    # A file that the feature moved may have moved on.
+    is_move = not all(changed.values())
+    lasting = (path for path in changed if start.entry(path) or not is_move)
+    return all(there.entry(path) != start.entry(path) for path in lasting)
 
 
 def arrival(history: History, project: Project, commit: str, trunk: str, heir: str) -> Arrival:
