@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterable
 from importlib import import_module
 
+from cli.allocator import return_freed_memory
 from cli.output import stderr
 from cli.progress import SessionDisplay
 from dragoman.model.options import SessionOptions
@@ -25,6 +26,7 @@ def run_session(
             require_price(model)
         prepare(model, stderr.print)
 
+    return_freed_memory()
     with SessionDisplay() as display:
         return asyncio.run(_run(settings, workspace, options, display))
 

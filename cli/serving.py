@@ -1,7 +1,6 @@
 """Runs the parts of the service in this process, until a signal stops them."""
 
 import asyncio
-import ctypes
 import math
 import os
 import secrets
@@ -13,6 +12,7 @@ from tempfile import NamedTemporaryFile
 from pydantic import SecretStr
 
 from activities.context import Context
+from cli.allocator import return_freed_memory
 from cli.local_service import LocalService, advertised
 from cli.output import stderr
 from dragoman.model.failures import ConfigError, DragomanError
@@ -20,9 +20,6 @@ from dragoman.service.store.tokens import create_first_token
 from dragoman.settings import Settings, load_settings
 from worker.process import Work, first_error, run_connected, start_logging
 from worker.service import run_workers
-
-# From glibc's malloc.h.
-_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 
 
 def serve_everything(host: str, port: int) -> None:
@@ -71,7 +68,7 @@ def serve_worker() -> None:
 def run_service(settings: Settings, work: Work, *, wait_for_servers: float = 0.0) -> None:
     """SIGTERM or Ctrl-C sets the event. A second one stops without waiting."""
     start_logging()
-    _return_freed_memory()
+    return_freed_memory()
 
     async def main() -> None:
         stop = asyncio.Event()
@@ -125,10 +122,3 @@ async def _introduce(context: Context, url: str) -> None:
     stderr.print(f"Dragoman is listening on {url}")
     if context.settings.temporal_ui_url:
         stderr.print(f"Temporal's Web UI is on {context.settings.temporal_ui_url}")
-
-
-def _return_freed_memory() -> None:
-    """Otherwise glibc keeps, for each of many threads, the most that this thread ever needed."""
-    if set_option := getattr(ctypes.CDLL(None), "mallopt", None):
-        set_option(_M_ARENA_MAX, 2)
-        set_option(_M_MMAP_THRESHOLD, 1_000_000)

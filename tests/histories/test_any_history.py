@@ -79,6 +79,7 @@ IN_GIT = [
     " land pick",
     "translate; branch_fix Harbor lightly; split Harbor; translate; land squash; split Island",
     "translate; fix Saddle wholly; move Saddle source; empty Saddle; translate; revert",
+    "adopt; move Falcon source; remove Falcon; translate; revert; rename_folder Falcon now",
     "translate; split Lantern; translate; fix Lantern lightly; revert",
     "adopt; branch_fix Lantern lightly; split Lantern; translate; land squash; translate; revert",
     "translate; reword Walnut; branch_fix Walnut lightly; delete Walnut; translate;"

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 
 from dragoman.formats.apple.localizations import (
     Json,
@@ -275,8 +276,10 @@ def _messages(
 
 def _name(key: str, path: tuple[str, ...]) -> str:
     """Such as `Open|device.mac`, or `summary|files` for a substitution."""
-    names = ".".join(name for name in path if name not in ("variations", "substitutions"))
-    return f"{key}|{names}" if names else key
+    steps = iter(path)
+    # A variation has a kind and a case, and a substitution only a name.
+    names = [name for step in steps for name in islice(steps, 2 if step == "variations" else 1)]
+    return f"{key}|{'.'.join(names)}" if names else key
 
 
 def _standing_for(slot: Slot, texts: Mapping[Slot, str]) -> str:

@@ -1,5 +1,6 @@
 """Finds in git the moves that lockfiles cannot show, being missing or too far behind."""
 
+import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -85,7 +86,9 @@ def _never_recorded(
     heirs = {
         (path, item.locale): item
         for item, former in _former_sources(tree, past, new, MOST_COMMITS)
-        for path in former
+        for old in former
+        # Its folder may have been renamed since, and L10N.md with it.
+        for path in (old, posixpath.join(posixpath.dirname(item.source), posixpath.basename(old)))
         if path not in tree.paths()
     }
     found = {}

@@ -72,6 +72,15 @@ def test_another_layout_is_kept(saved):
     assert filled(NAME, saved(SAMPLE), saved(SAMPLE)) == saved(filled(NAME, SAMPLE, SAMPLE))
 
 
+@pytest.mark.parametrize("name", ["variations", "substitutions"])
+def test_a_substitution_may_be_named_like_a_part_of_the_format(name):
+    counted = {"argNum": 1, "formatSpecifier": "lld", **plural(other="%arg sizes")}
+    english = {**unit(f"In %#@{name}@"), "substitutions": {name: counted}}
+    source = xcstrings({"sizes": {"localizations": {"en": english}}})
+    keys = [each.key for each in catalog(NAME, source, source, "ja").units]
+    assert keys == ["sizes", f"sizes|{name}_other"]
+
+
 def test_each_reply_is_read_back_as_it_was_meant():
     opened = catalog(NAME, xcstrings({"%@ has %lld": {}}))
     pairs = accepted(opened, opened.units[0], awkward_replies(["%@", "%lld"], seed=4, count=50))
