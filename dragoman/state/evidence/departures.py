@@ -33,7 +33,7 @@ from dragoman.state.sketches import Sketch, are_alike, hashes_in, similarity, sk
 
 # Before a run that followed edits, so many versions of the source are searched.
 _UNRECORDED_VERSIONS = 4
-# A late fix may be for one of so many versions of the source, within so many commits before it.
+# An unconfirmed text may be for one of so many versions of the source, within so many commits.
 _OVERTAKEN_VERSIONS, _OVERTAKING_COMMITS = 10, 1000
 # A source is looked for by so many of its first and last letters.
 _EDGE = 20
@@ -134,9 +134,9 @@ def departures(history: History, now: Revision, wanted: WantedSources) -> Iterat
             lock, source = newer.lock or b"", newer.source or b""
             is_parent = older in newer.parents
             rivals = list(_rivals(tracer, older, newer)) if is_parent else []
-            late = _late_fixes(history, tracer, older, source, wanted) if is_parent else ()
+            unsure = _unconfirmed(history, tracer, older, source, wanted) if is_parent else ()
             dropped = _dropped_by_late_run(tracer, older, newer)
-            for departure in chain(_left_behind(tracer, older, source), late, dropped):
+            for departure in chain(_left_behind(tracer, older, source), unsure, dropped):
                 yield departure._replace(commit=newer.commit, next_lock=lock, rivals=rivals)
 
 
@@ -285,10 +285,9 @@ def _left_behind(tracer: Tracer, revision: Revision, source: bytes) -> Iterator[
 
 def _is_late_run(revision: Revision) -> bool:
     """Whether its files were made for another source, as when a change is reverted before them."""
-    if not revision.commit or revision.recorded_target is None:
+    if not (revision.commit and revision.recorded_source):
         return False
-    summary, _ = read_summary(revision.track.companion, revision.lock or b"")
-    return summary.source_digest not in ("", source_file_digest(revision.item, revision.source))
+    return revision.recorded_source != source_file_digest(revision.item, revision.source)
 
 
 def _dropped_by_late_run(tracer: Tracer, older: Revision, newer: Revision) -> Iterator[Departure]:
@@ -311,7 +310,7 @@ def _as_written(record: Record) -> Record:
     return record if record.is_unconfirmed else record.against(record.written_for)
 
 
-def _late_fixes(
+def _unconfirmed(
     history: History, tracer: Tracer, revision: Revision, next_source: bytes, wanted: WantedSources
 ) -> Iterator[Departure]:
     """Its unconfirmed texts, for its own source and each earlier one that they may be for.

@@ -17,7 +17,6 @@ from dragoman.state.evidence.revisions import Revision
 from dragoman.state.evidence.texts import derives_from, is_edit_of, letters, mentions
 from dragoman.state.files import read_files, starting_files
 from dragoman.state.item_state import UnitState
-from dragoman.state.lockfile import read_summary
 
 # The branch that brings the fix may bring a run of its own, which still had the block.
 _LAST_RUNS = 2
@@ -49,7 +48,7 @@ def _fixes_without_a_source(now: Revision) -> Iterator[ReturningText]:
     files = now.files(now.lock)
     records = files.lockfile.records if files.lockfile else ()
     edited = {one.written_for for one in records if one.author is Author.HUMAN} - {""}
-    runs = islice(filter(_is_a_run, now.ancestors()), _LAST_RUNS)
+    runs = islice((r for r in now.ancestors() if r.recorded_source and r.is_recorded), _LAST_RUNS)
     lacking = (edited.difference(mentions(run.lock or b"", edited)) for run in runs)
     if not (unknown := set[str]().union(*lacking)):
         return
@@ -58,12 +57,6 @@ def _fixes_without_a_source(now: Revision) -> Iterator[ReturningText]:
         record = cell.record
         if cell.target and record and record.is_human and record.written_for in unknown:
             yield ReturningText(cell.target.block.content, record.against(record.written_for))
-
-
-def _is_a_run(revision: Revision) -> bool:
-    """Not one that only took note of people's edits."""
-    summary, _ = read_summary(revision.track.companion, revision.lock or b"")
-    return bool(summary.source_digest) and revision.is_recorded
 
 
 def _places(

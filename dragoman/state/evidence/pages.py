@@ -103,7 +103,7 @@ def _returned(
                 del unknown[row]
     if added := [row for row in _additions(state) if row in unknown]:
         returned |= _in_vacated_places(state, added, evidence.bases, {*wanted, *held})
-        returned |= _late_fixes(added, evidence, {*wanted, *held})
+        returned |= _edits_of_removed_rows(added, evidence, {*wanted, *held})
     if any(link.entry and link.entry.target and not link.target for link in state.links.known):
         origins += _edited_versions(unknown, evidence)
     return returned, origins
@@ -115,7 +115,7 @@ def _additions(state: PageState) -> list[Row]:
     return [link.target for link in links if link.target and not (link.entry or link.source)]
 
 
-def _late_fixes(
+def _edits_of_removed_rows(
     added: Sequence[Row], evidence: Evidence[PageState], present: set[str]
 ) -> dict[Row, RowEntry]:
     """A fix brings its block back where it is squashed or picked after the block was removed."""

@@ -87,12 +87,21 @@ class Revision:
         return target_file_digest(self.item, self.target)
 
     @cached_property
-    def recorded_target(self) -> str | None:
-        """The digest of the target that its lockfile describes. None without a sound lockfile."""
+    def _recorded(self) -> tuple[str | None, str]:
         with suppress(ConfigError):
             summary, is_damaged = read_summary(self.track.companion, self.lock or b"")
-            return None if is_damaged else summary.target_digest
-        return None
+            return (None, "") if is_damaged else (summary.target_digest, summary.source_digest)
+        return None, ""
+
+    @property
+    def recorded_target(self) -> str | None:
+        """The digest of the target that its lockfile describes. None without a sound lockfile."""
+        return self._recorded[0]
+
+    @property
+    def recorded_source(self) -> str:
+        """That of the source. Empty unless a run brought the target up to date with it."""
+        return self._recorded[1]
 
     @property
     def is_recorded(self) -> bool:
