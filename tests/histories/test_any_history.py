@@ -145,6 +145,8 @@ IN_THE_SERVICE = [
     "adopt; review_and_revert Zephyr valid; rename_key Zephyr",
     "adopt; review_and_revert Zephyr valid; rename_folder Zephyr later",
     "adopt; reword Meadow; translate; format Meadow wide",
+    "translate; reword Juniper; translate; review Juniper wholly; format Juniper narrow;"
+    " remove Juniper; translate; revert; fix Juniper wholly",
     "review_and_revert Saddle valid; split Saddle",
     "adopt; translate; reword_both Timber; reword Timber; move Timber source; reword Timber",
     "translate; rename_folder Walnut later; publish Walnut; fix Walnut lightly; reword Walnut",

@@ -1,4 +1,4 @@
-"""Merges the targets that both branches changed, and whose source is gone."""
+"""Merges the targets that both branches changed, and whose source one of them lacks."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -63,7 +63,7 @@ def _contested(
     # A lockfile alone would vouch for the edits that people have made since.
     recorded = {item.lockfile: item.target for item in known.values()}
     changed = {recorded.get(path, path) for path in sides.pending()}
-    unclaimed = changed.difference(item.target for item in items)
+    unclaimed = changed.difference(one.target for one in items if sides.theirs.entry(one.source))
     for path in sorted(path for path in unclaimed if not sides.ours_kept(path)):
         lockfile = lockfile_of(path)
         if path not in known and (lock := sides.theirs.read(lockfile) or sides.ours.read(lockfile)):
