@@ -87,6 +87,11 @@ def observe(known: Record | None, source: str, target: str) -> Record:
     return Record(Author.HUMAN, source, target)
 
 
+def observe_sourceless(known: Record, target: str) -> Record:
+    """The same where the source is gone. Nothing shows that an edit was an update for it."""
+    return observe(known, known.source, target)._replace(made_for=known.made_for)
+
+
 def unit_digest(*parts: str) -> str:
     if len(parts) != 1:
         return digest(*parts, length=12)

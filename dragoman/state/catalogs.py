@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dragoman.formats.catalog import Catalog
 from dragoman.model.failures import Finding
 from dragoman.model.items import Item
-from dragoman.model.records import Author, Record, observe, unit_digest
+from dragoman.model.records import Author, Record, observe_sourceless, unit_digest
 from dragoman.model.units import Unit
 from dragoman.state.findings import removed_text
 from dragoman.state.following import ArrayPlace, Follower, OldText, element_at
@@ -283,8 +283,7 @@ class CatalogState:
         for key in self.left_over:
             target = unit_digest(self.catalog.values[key])
             if known := self._records.entry(key, target):
-                record = observe(known.record, known.record.source, target)
-                departed[key] = known._replace(record=record)
+                departed[key] = known._replace(record=observe_sourceless(known.record, target))
         return departed
 
     @cached_property

@@ -80,6 +80,13 @@ IN_GIT = [
     "translate; branch_fix Harbor lightly; split Harbor; translate; land squash; split Island",
     "translate; fix Saddle wholly; move Saddle source; empty Saddle; translate; revert",
     "adopt; move Falcon source; remove Falcon; translate; revert; rename_folder Falcon now",
+    "translate; reword Harbor; reword_both Garnet; branch_fix Harbor lightly; split Harbor;"
+    " land squash",
+    "translate; reword Walnut; reword_both Umber; branch_fix Walnut lightly; delete Walnut;"
+    " land squash; revert",
+    "split Juniper; translate; branch_fix Lantern lightly; split Lantern; translate; land pick",
+    "translate; branch_fix Meadow lightly; reword Meadow; translate; land merge;"
+    " insert Lantern Anvil; translate; save_buffer Meadow 1 Lantern",
     "translate; split Lantern; translate; fix Lantern lightly; revert",
     "adopt; branch_fix Lantern lightly; split Lantern; translate; land squash; translate; revert",
     "translate; reword Walnut; branch_fix Walnut lightly; delete Walnut; translate;"

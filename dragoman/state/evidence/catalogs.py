@@ -10,7 +10,7 @@ from dragoman.model.cache import LruCache
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
 from dragoman.model.memos import is_large
-from dragoman.model.records import UNCONFIRMED, Author, observe, unit_digest
+from dragoman.model.records import UNCONFIRMED, Author, observe_sourceless, unit_digest
 from dragoman.state.catalogs import CatalogState
 from dragoman.state.evidence.texts import Evidence, derives_from, is_edit_of
 from dragoman.state.files import Files
@@ -120,7 +120,7 @@ class _Edits:
             target = unit_digest(self._state.catalog.values[key])
             if earlier := [entry for entry, _ in self._earlier.get(unit_digest(key), ())]:
                 old = max(earlier, key=lambda entry: entry.record.target == target)
-                yield old._replace(record=observe(old.record, old.record.source, target))
+                yield old._replace(record=observe_sourceless(old.record, target))
 
     def _is_late(
         self, unit: UnitState, known: KeyEntry, earlier: list[tuple[KeyEntry, str]]

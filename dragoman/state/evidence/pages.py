@@ -90,7 +90,7 @@ def _returned(
     wanted = Counter(row.digest for row in state.source.rows)
     returned: dict[Row, RowEntry] = {}
     origins: list[Lockfile] = []
-    for lockfile, entries in _versions(evidence) if unknown else ():
+    for age, (lockfile, entries) in enumerate(_versions(evidence) if unknown else ()):
         for row, own in list(unknown.items()):
             found = entries.get(_wording(row)) or entries.get(row.digest) or []
             # Words that another block has, and still has, say nothing about this one.
@@ -99,7 +99,7 @@ def _returned(
             if entry := max(same or free, key=lambda one: one.source in wanted, default=None):
                 returned[row] = _renewed(entry, row)
                 held[entry.source] += 1
-                origins += [] if same or lockfile in origins[-1:] else [lockfile]
+                origins += [] if (same and not age) or lockfile in origins[-1:] else [lockfile]
                 del unknown[row]
     if added := [row for row in _additions(state) if row in unknown]:
         returned |= _in_vacated_places(state, added, evidence.bases, {*wanted, *held})

@@ -105,7 +105,11 @@ class Revision:
 
     @property
     def is_recorded(self) -> bool:
-        return self.recorded_target == self.target_digest
+        if self.recorded_target == self.target_digest:
+            return True
+        # A run leaves a blank page for a blank source.
+        blank = None if self.target_digest else self.recent.read(self.tree, self.track.path)
+        return blank is not None and self.recorded_target == target_file_digest(self.item, blank)
 
     @property
     def earlier_sources(self) -> list[bytes]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
 
-from dragoman.model.records import UNKNOWN_SOURCE, Author, Record, observe
+from dragoman.model.records import UNKNOWN_SOURCE, Author, Record, observe, observe_sourceless
 from dragoman.state.alignment import Mark, align
 from dragoman.state.lockfile import Lockfile, RowEntry
 from dragoman.state.pages.front_matter import is_front_matter, pair_settings
@@ -43,7 +43,8 @@ class CellLink:
     def _observed(self) -> Record:
         target = self.target.digest if self.target else ""
         if self.source is None:
-            return observe(self.known, self.known.source if self.known else "", target)
+            known = self.known
+            return observe_sourceless(known, target) if known else observe(None, "", target)
         record = observe(self.known, self.source.digest, target)
         if self.target is None:
             return record
