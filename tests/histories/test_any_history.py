@@ -154,6 +154,8 @@ IN_THE_SERVICE = [
     "adopt; reword Meadow; translate; format Meadow wide",
     "translate; reword Juniper; translate; review Juniper wholly; format Juniper narrow;"
     " remove Juniper; translate; revert; fix Juniper wholly",
+    "adopt; empty Ember; translate; revert; move Ember target; merge squash kept",
+    "adopt; reword Zephyr; translate; move Zephyr lockfile; merge squash kept; fix Zephyr lightly",
     "review_and_revert Saddle valid; split Saddle",
     "adopt; translate; reword_both Timber; reword Timber; move Timber source; reword Timber",
     "translate; rename_folder Walnut later; publish Walnut; fix Walnut lightly; reword Walnut",

@@ -57,6 +57,8 @@ class Revision:
     is_cut_off: bool = False
     # The source's paths in `before`, where those are not `source_paths`.
     earlier_paths: Sequence[str] = ()
+    # The paths of its lockfile under the target's other names.
+    former_lockfiles: Sequence[str] = ()
     # Dragoman was at work by then, whether or not there is a lockfile.
     is_managed: bool = False
     recent: _RecentFiles = field(default_factory=_RecentFiles)
@@ -72,7 +74,25 @@ class Revision:
 
     @property
     def lock(self) -> bytes | None:
-        return self.recent.read(self.tree, self.track.companion)
+        return self.recent.read(self.tree, self._lockfile)
+
+    @cached_property
+    def _lockfile(self) -> str:
+        """Git merges a run into a target that has moved, but not its lockfile."""
+        own = self.track.companion
+        if self.former_lockfiles and self.recent.read(self.tree, own) is None:
+            for path in self.former_lockfiles:
+                with suppress(ConfigError):
+                    summary, _ = read_summary(path, self.recent.read(self.tree, path) or b"")
+                    if summary.target_digest and summary.target_digest == self._file_digest:
+                        return path
+        return own
+
+    @property
+    def _file_digest(self) -> str:
+        """Also of a blank file, which a run leaves for a blank source."""
+        data = None if self.target_digest else self.recent.read(self.tree, self.track.path)
+        return self.target_digest or target_file_digest(self.item, data)
 
     @cached_property
     def split(self) -> Split | None:
@@ -105,11 +125,7 @@ class Revision:
 
     @property
     def is_recorded(self) -> bool:
-        if self.recorded_target == self.target_digest:
-            return True
-        # A run leaves a blank page for a blank source.
-        blank = None if self.target_digest else self.recent.read(self.tree, self.track.path)
-        return blank is not None and self.recorded_target == target_file_digest(self.item, blank)
+        return self.recorded_target in (self.target_digest, self._file_digest)
 
     @property
     def earlier_sources(self) -> list[bytes]:
@@ -160,7 +176,9 @@ def read_revisions(
             one: Revision(item, one.tree, paths, one.track, one.commit, one.before, recent=recent)
             for one in versions
         }
+        lockfiles = dict.fromkeys(one.track.companion for one in versions)
         for version, revision in revisions.items():
+            revision.former_lockfiles = [p for p in lockfiles if p != version.track.companion]
             revision.parents = [revisions[parent] for parent in version.parents]
             revision.is_cut_off = version.is_cut_off
         # Newest first, so that a long history is not searched for each of its commits.
