@@ -156,6 +156,8 @@ IN_THE_SERVICE = [
     " remove Juniper; translate; revert; fix Juniper wholly",
     "adopt; empty Ember; translate; revert; move Ember target; merge squash kept",
     "adopt; reword Zephyr; translate; move Zephyr lockfile; merge squash kept; fix Zephyr lightly",
+    "translate; reword Lantern; update Lantern; translate; format Badger narrow",
+    "translate; reword Walnut; update Walnut; translate; fix Umber lightly",
     "review_and_revert Saddle valid; split Saddle",
     "adopt; translate; reword_both Timber; reword Timber; move Timber source; reword Timber",
     "translate; rename_folder Walnut later; publish Walnut; fix Walnut lightly; reword Walnut",

@@ -23,6 +23,7 @@ from dragoman.service.publishing.past_edits import (
 from dragoman.service.publishing.shared_files import merge_shared_file
 from dragoman.service.publishing.sides import MergeConflictError, Sides, files_of
 from dragoman.state.merging import merge_item, overruled_texts
+from dragoman.state.survey import is_current
 
 
 @dataclass(frozen=True)
@@ -172,8 +173,7 @@ def _merge_items(
     for item in (item for item in items if not item.is_in_source):
         if sides.ours_kept(item.lockfile) and sides.ours_kept(item.target):
             taken |= {path: theirs.entry(path) for path in files_of(item)}
-        elif sides.ours_kept(item.lockfile) and sides.theirs_kept(item.target):
-            # The branch only took note of a target that has since been edited on the default one.
+        elif _is_only_noted(sides, base, item):
             taken[item.lockfile] = theirs.entry(item.lockfile)
             noted.append(item)
         else:
@@ -193,3 +193,12 @@ def _merge_items(
         conflicts,
         overruled,
     )
+
+
+def _is_only_noted(sides: Sides, base: CommitTree, item: Item) -> bool:
+    """Whether the branch only took note of a target that has since been edited on the default one.
+
+    Where that target was stale, the branch's lockfile also says what a model has found to fit.
+    """
+    is_noted = sides.ours_kept(item.lockfile) and sides.theirs_kept(item.target)
+    return is_noted and (not base.entry(item.lockfile) or is_current(base, item))
