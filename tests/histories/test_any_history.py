@@ -87,6 +87,10 @@ IN_GIT = [
     "split Juniper; translate; branch_fix Lantern lightly; split Lantern; translate; land pick",
     "translate; branch_fix Meadow lightly; reword Meadow; translate; land merge;"
     " insert Lantern Anvil; translate; save_buffer Meadow 1 Lantern",
+    "translate; trade Ember Anvil Beacon; branch_fix Kettle lightly; split Kettle; translate;"
+    " land squash",
+    "translate; reword Walnut; branch_fix Walnut wholly; translate; land pick",
+    "translate; reword Garnet; branch_fix Garnet wholly; translate; land pick",
     "translate; split Lantern; translate; fix Lantern lightly; revert",
     "adopt; branch_fix Lantern lightly; split Lantern; translate; land squash; translate; revert",
     "translate; reword Walnut; branch_fix Walnut lightly; delete Walnut; translate;"

@@ -128,6 +128,7 @@ class _Edits:
         if unit.is_outdated:
             return False
         is_unseen = self._seen is not None and unit.source not in self._seen
+        is_unseen = is_unseen or self._evidence.was_untranslated(unit.digest)
         if known.record.written_for != unit.digest or is_unseen:
             sources = self._evidence.sources
             versions = (source_texts(self._item, data) for data in sources or ())

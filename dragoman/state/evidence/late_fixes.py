@@ -53,7 +53,8 @@ def _fixes_without_a_source(now: Revision) -> Iterator[ReturningText]:
     if not (unknown := set[str]().union(*lacking)):
         return
     cells = (cell for link in files.open_page().links.by_target for cell in link.cells)
-    for cell in (cell for cell in cells if not cell.source):
+    # It may stand where a new block is, and pass for that one's outdated text.
+    for cell in (one for one in cells if not one.source or (one.record and one.record.is_outdated)):
         record = cell.record
         if cell.target and record and record.is_human and record.written_for in unknown:
             yield ReturningText(cell.target.block.content, record.against(record.written_for))

@@ -17,7 +17,7 @@ from dragoman.state.pages.links import CellLink, Link
 from dragoman.state.pages.rows import Cell, Row, family_of, open_page
 from dragoman.state.pages.state import PageState
 from dragoman.state.pages.wording import message_of, wording_of
-from dragoman.state.sketches import Sketch
+from dragoman.state.sketches import SIMILAR, Sketch, similarity
 
 # So many of one commit's added rows are compared with those that were removed earlier.
 _MOST_ADDITIONS = 50
@@ -36,8 +36,8 @@ def record_page(files: Files, evidence: Evidence[PageState]) -> Lockfile:
 
 
 def added_sketches(state: PageState) -> list[Sketch]:
-    """Of the rows that are new in the target, and have no source."""
-    return [row.sketch for row in _additions(state)[:_MOST_ADDITIONS]]
+    """Of the rows that are new in the target, and are no edit of one that it had."""
+    return [row.sketch for row in [*_additions(state), *_replacements(state)][:_MOST_ADDITIONS]]
 
 
 def unrecorded_cells(state: PageState) -> tuple[dict[str, str], set[str]]:
@@ -103,7 +103,8 @@ def _returned(
                 del unknown[row]
     if added := [row for row in _additions(state) if row in unknown]:
         returned |= _in_vacated_places(state, added, evidence.bases, {*wanted, *held})
-        returned |= _edits_of_removed_rows(added, evidence, {*wanted, *held})
+    if new := [*added, *(row for row in _replacements(state) if row in unknown)]:
+        returned |= _edits_of_removed_rows(new, evidence, {*wanted, *held})
     if any(link.entry and link.entry.target and not link.target for link in state.links.known):
         origins += _edited_versions(unknown, evidence)
     return returned, origins
@@ -113,6 +114,16 @@ def _additions(state: PageState) -> list[Row]:
     """Those that the lockfile does not know."""
     links = state.links.by_target
     return [link.target for link in links if link.target and not (link.entry or link.source)]
+
+
+def _replacements(state: PageState) -> list[Row]:
+    """Those that stand where the lockfile has a text that reads nothing like them."""
+    return [
+        row
+        for link in state.links.by_target
+        if (row := link.target) and link.entry and link.entry.target != row.digest
+        if similarity(link.entry.target_sketch, row.sketch) < SIMILAR
+    ]
 
 
 def _edits_of_removed_rows(
@@ -294,7 +305,11 @@ class _Edits:
         )
 
     def _came_after_the_edit(self, digest: str) -> bool:
-        return self._seen is not None and digest not in self._seen and self._was_in_source(digest)
+        """The source did, or its translation."""
+        is_unseen = self._seen is not None and digest not in self._seen
+        return (is_unseen or self._evidence.was_untranslated(digest)) and self._was_in_source(
+            digest
+        )
 
     @cached_property
     def _seen(self) -> Counter[str] | None:

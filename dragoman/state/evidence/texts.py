@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Generic, TypeVar
 
 from dragoman.state.lockfile import Lockfile
@@ -36,6 +37,14 @@ class Evidence(Generic[State]):
     bases: list[Lockfile] = field(default_factory=list)
     # For a commit that was picked or rebased: the source that its author had before them.
     seen: bytes | None = None
+
+    def was_untranslated(self, source: str) -> bool:
+        """Whether a picked commit's author had no text for the source with this digest."""
+        return self.seen is not None and bool(self.bases) and source not in self._translated
+
+    @cached_property
+    def _translated(self) -> set[str]:
+        return {record.written_for for lockfile in self.bases for record in lockfile.records}
 
 
 def letters(text: bytes) -> bytes:
