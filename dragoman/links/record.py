@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from urllib.parse import quote, unquote
 
@@ -39,6 +39,12 @@ class LinkRecord:
         pairs = [text for pair in self.adjusted for text in pair]
         parts = self.state, _line(self.questions), _line(pairs), self.known
         return "|".join((*parts, _line(self.linked), _line(self.unpinned))).rstrip("|")
+
+    def knowing(self, other: "LinkRecord") -> "LinkRecord":
+        """With the destinations that another version of the source had."""
+        both = self.known + other.known
+        hashes = {both[at : at + _HASH_WIDTH] for at in range(0, len(both), _HASH_WIDTH)}
+        return replace(self, known="".join(sorted(hashes)))
 
     def knows(self, destination: str) -> bool:
         """Whether the source had it."""

@@ -348,3 +348,20 @@ def test_a_fix_that_is_rebased_with_its_source_was_written_for_it(tmp_path):
     as_if_rebased(3)
 
     assert copy.translate().needs == []
+
+
+@pytest.mark.parametrize("style", ["--no-ff", "--squash"])
+def test_a_late_fix_does_not_bring_back_the_address_that_the_source_had(tmp_path, style):
+    texts = TEXTS | {"old": TEXTS["old"] + " See [the rules](https://example.org/old)."}
+    site = Site(tmp_path / "site", "a.md", files={"en/a.md": content("a.md", texts)})
+    site.fix_on_a_branch()
+    site.edit(site.source, "org/old", "org/new")
+    site.change_source()
+    site.translate()
+    site.git("merge", style, "--strategy-option", "theirs", "fix")
+    site.commit()
+    assert "org/old" in site[site.target]
+
+    site.translate()
+    assert "seven" in site[site.target]
+    assert re.findall(r"org/\w+", site[site.target]) == ["org/new"]

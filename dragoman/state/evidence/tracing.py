@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from itertools import islice
 
 from dragoman.formats.registry import format_of
+from dragoman.links.record import LinkRecord
 from dragoman.model.failures import FileError
 from dragoman.repository.file_versions import ancestry
 from dragoman.state.evidence.adopting import adopted_lock
@@ -16,7 +17,13 @@ from dragoman.state.evidence.revisions import Revision
 from dragoman.state.evidence.texts import Evidence, State, letters, mentions
 from dragoman.state.evidence.undated import dated_lock, undated_lock
 from dragoman.state.files import Files
-from dragoman.state.lockfile import Lockfile, has_undated_text, read_lockfile, recorded_keys
+from dragoman.state.lockfile import (
+    Lockfile,
+    has_undated_text,
+    read_lockfile,
+    read_summary,
+    recorded_keys,
+)
 from dragoman.state.sketches import SIMILAR, similarity
 
 # For one commit's new texts, so many earlier versions are parsed: of those that may hold one of
@@ -130,6 +137,8 @@ class Tracer:
             and {record.written_for for record in entries.records} <= known | {""}
             and all(unit.is_settled for unit in replace(files, lockfile=entries).open().units)
         )
+        if any(record.is_human and record.is_outdated for record in entries.records):
+            files = _knowing_earlier_links(revision, files)
         return files.lock(files.target or b"", entries, is_complete=is_complete)
 
     def _evidence(
@@ -190,6 +199,18 @@ class Tracer:
             *islice((one for one in updated if not one.is_recorded), _MOST_UPDATED),
         }
         return [one for one in versions if one in chosen]
+
+
+def _knowing_earlier_links(revision: Revision, files: Files) -> Files:
+    """Or an address that the source has since changed would pass for the fix's own."""
+    if not (files.lockfile and files.summary.links):
+        return files
+    record = LinkRecord.read(files.summary.links)
+    for one in islice(_distinct(revision), _MOST_RECENT):
+        summary, _ = read_summary(one.track.companion, one.lock or b"")
+        record = record.knowing(LinkRecord.read(summary.links))
+    summary = replace(files.summary, links=str(record))
+    return replace(files, lockfile=replace(files.lockfile, summary=summary))
 
 
 def _is_squashed(revision: Revision, files: Files) -> bool:
