@@ -91,6 +91,7 @@ IN_GIT = [
     " land squash",
     "translate; reword Walnut; branch_fix Walnut wholly; translate; land pick",
     "translate; reword Garnet; branch_fix Garnet wholly; translate; land pick",
+    "translate; reword Lantern; translate; revert; fix Lantern lightly; split Lantern",
     "translate; split Lantern; translate; fix Lantern lightly; revert",
     "adopt; branch_fix Lantern lightly; split Lantern; translate; land squash; translate; revert",
     "translate; reword Walnut; branch_fix Walnut lightly; delete Walnut; translate;"

@@ -253,7 +253,7 @@ def _left_behind(tracer: Tracer, revision: Revision, source: bytes) -> Iterator[
 
     def departure(key: str, text: str, record: Record, was: Sketch | None, now: str) -> Departure:
         sketches = (was, sketch_text(now)) if was and record.is_human else (Sketch(), Sketch())
-        record = record.against(record.written_for)
+        record = record.against(record.written_for) if now else _as_written(record)
         known = partial(key_source, key) if key else cell_sources
         return Departure(
             files.item, key, text, record, *sketches, lambda: known().get(record.source, "")

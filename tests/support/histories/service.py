@@ -71,7 +71,11 @@ class ServiceTeam(Team):
 
         def review():
             with suppress(InapplicableError):
+                before = self._branch()
                 self.review(name, "lightly")
+                # The session has already taken its block to another page.
+                if self._source(name, before)[0] != self._source(name)[0]:
+                    self.oracle.contest(_marks(self._branch()) - _marks(before))
 
         self._judge(self._run(review))
 
@@ -191,6 +195,8 @@ class ServiceTeam(Team):
         items, self._told = self._project.run_session(before_saving)
         self._project.sync()
         self.oracle.note_report(repr((items, self._told, self._project.conflicts())))
+        # An edit that is in conflict waits in the database for a person's decision.
+        self.oracle.contest(marks_in(repr(self._project.conflicts())))
         self.oracle.judge_requests(self.model.asked[asked:])
         self._judge_cdn(served, self._served())
         return items
