@@ -51,8 +51,7 @@ def next_commit(
             # On plain git, no closed pull request tells people that there is nothing to merge.
             return commit(history.tree(source), [fork.tip, source])
         return None
-    is_due = _is_behind(history, fork, source) or _is_overruled(history, fork, merge)
-    if not changed and (merge.conflicts or not is_due):
+    if not changed and (merge.conflicts or not _needs_merge(history, fork, merge)):
         return None if snapshot.branch_exists else fork.tip
     if merge.conflicts:
         tree = _translations_alone(history, fork, merge, edited)
@@ -71,6 +70,10 @@ def _is_only_rechecked(before: CommitTree, after: CommitTree, path: str) -> bool
 
 def _has_lockfiles(tree: CommitTree) -> bool:
     return any(map(is_lockfile, tree.paths()))
+
+
+def _needs_merge(history: History, fork: Fork, merge: BranchMerge) -> bool:
+    return _is_behind(history, fork, merge.source) or _is_overruled(history, fork, merge)
 
 
 def _is_behind(history: History, fork: Fork, source: str) -> bool:

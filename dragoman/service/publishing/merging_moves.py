@@ -14,7 +14,12 @@ from dragoman.model.items import Item, lockfile_of
 from dragoman.repository.commit_tree import CommitTree
 from dragoman.repository.history import History
 from dragoman.service.publishing.forks import Fork
-from dragoman.service.publishing.moves import at_new_paths, moved_items, with_targets_moved
+from dragoman.service.publishing.moves import (
+    at_new_paths,
+    first_pairs,
+    moved_items,
+    with_targets_moved,
+)
 from dragoman.service.publishing.past_edits import (
     config_of,
     record_past_edits,
@@ -118,10 +123,4 @@ def _successors(
         yield from ((old, by_id.get(old.id)) for old in touched)
         yield from ((old, by_target.get(old.recorded_as)) for old in touched)
 
-    found: dict[Item, Item] = {}
-    taken = set()
-    for old, item in candidates():
-        if item and old not in found and item not in taken:
-            found[old] = item
-            taken.add(item)
-    return found
+    return first_pairs(candidates())

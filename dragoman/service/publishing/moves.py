@@ -1,7 +1,7 @@
 """Finds the targets that the default branch moved while the translation branch changed them."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from dragoman.model.failures import FileError
@@ -26,16 +26,20 @@ def moved_items(
     changed = ours.changes_since(base)
     left = [old for old in before if old.target in changed and base.entry(old.target)]
     arrived = [item for item in now if changed.get(item.target)] if left else []
-    moves: dict[Item, Item] = {}
+    return first_pairs(
+        [*_unchanged(base, ours, left, arrived), *_recorded(base, ours, theirs, left, arrived)]
+    )
+
+
+def first_pairs(candidates: Iterable[tuple[Item, Item | None]]) -> dict[Item, Item]:
+    """Today's items by earlier ones. Each keeps the first partner that is still free."""
+    pairs: dict[Item, Item] = {}
     taken = set()
-    for old, item in (
-        *_unchanged(base, ours, left, arrived),
-        *_recorded(base, ours, theirs, left, arrived),
-    ):
-        if old not in moves and item not in taken:
-            moves[old] = item
+    for old, item in candidates:
+        if item and old not in pairs and item not in taken:
+            pairs[old] = item
             taken.add(item)
-    return moves
+    return pairs
 
 
 def with_lockfiles_moved(tree: CommitTree, items: Sequence[Item], only: list[Item]) -> CommitTree:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain
+from functools import cache, partial
 
 from dragoman.formats.format import Format
 from dragoman.formats.registry import find_format
@@ -31,7 +31,7 @@ from dragoman.state.following import form_of
 from dragoman.state.item_state import ItemState, UnitState
 from dragoman.state.lockfile import Lockfile
 from dragoman.state.own_addresses import with_carried_texts
-from dragoman.state.sketches import SIMILAR, similarity, sketch_text
+from dragoman.state.sketches import SIMILAR, Sketch, similarity, sketch_text
 
 # Files with nothing to translate are searched so far back. The others are searched whole.
 COMMITS_FOR_OTHER_FILES = 1000
@@ -106,6 +106,7 @@ def _chosen(
     item, state, chosen = files.item, files.open(), {}
     # A text for an earlier wording goes to one unit only, and not if it has a place already.
     placed = {unit.text for unit in state.units}
+    sketches = cache(partial(_source_sketches, files))
     for unit in state.units:
         fitting = [one for one in offered.get(unit.digest, ()) if _fits(item, state, unit, one)]
         exact = [one for one in fitting if one.record.source == unit.digest]
@@ -114,7 +115,7 @@ def _chosen(
         usable = [one for one in latest or exact if _may_replace(item, unit, one, updates)]
         if unit.prose and unit.author is not Author.HUMAN:
             free = [one for one in fitting if one.sketch and one.text not in placed]
-            has_rival = bool(free and unit.record) and _is_reworded(files, unit)
+            has_rival = bool(free and unit.record) and _is_reworded(unit, sketches())
             if has_rival and unit.author is Author.REVISED:
                 # Sources can look alike by chance, and this text is a person's too.
                 free = [one for one in free if not is_unrelated(unit.text or "", one.text)]
@@ -138,15 +139,18 @@ def _chosen(
     return chosen
 
 
-def _is_reworded(files: Files, unit: UnitState) -> bool:
-    """As opposed to standing where an unrelated source stood."""
-    lockfile, source = files.lockfile or Lockfile(), unit.written_for
+def _source_sketches(files: Files) -> dict[str, Sketch]:
+    """By the digest of the source that a text was written for. Of several, the first."""
+    lockfile = files.lockfile or Lockfile()
     rows = (row for row in lockfile.rows if len(row.records) == 1)
-    sketches = chain(
-        (key.sketch for key in lockfile.keys if key.record.written_for == source),
-        (row.source_sketch for row in rows if row.records[0].written_for == source),
-    )
-    then = next(sketches, None)
+    found = [(key.record.written_for, key.sketch) for key in lockfile.keys]
+    found += [(row.records[0].written_for, row.source_sketch) for row in rows]
+    return dict(reversed(found))
+
+
+def _is_reworded(unit: UnitState, sketches: Mapping[str, Sketch]) -> bool:
+    """As opposed to standing where an unrelated source stood."""
+    then = sketches.get(unit.written_for or "")
     return not then or similarity(then, sketch_text(unit.source)) >= SIMILAR
 
 
