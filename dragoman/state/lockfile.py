@@ -79,6 +79,17 @@ class RowEntry:
     def target(self) -> str:
         return row_digest([record.target for record in self.records])
 
+    @property
+    def is_untranslated(self) -> bool:
+        """It only keeps its source from passing for a rewording of a removed neighbour."""
+        return not any(
+            record.target or record.author is not Author.MACHINE for record in self.records
+        )
+
+    def untranslated(self) -> "RowEntry":
+        records = (Record(Author.MACHINE, one.source, "") for one in self.records if one.source)
+        return replace(self, target_sketch="", records=tuple(records))
+
 
 @dataclass(frozen=True)
 class Lockfile:
@@ -91,7 +102,8 @@ class Lockfile:
 
     @property
     def records(self) -> list[Record]:
-        return [key.record for key in self.keys] + [r for row in self.rows for r in row.records]
+        rows = (row for row in self.rows if not row.is_untranslated)
+        return [key.record for key in self.keys] + [r for row in rows for r in row.records]
 
     @cached_property
     def by_key(self) -> Mapping[str, KeyEntry]:

@@ -100,6 +100,8 @@ IN_GIT = [
     "translate; branch_fix Timber lightly; split Timber; translate; land squash; empty Timber;"
     " translate; revert",
     "translate; branch_fix Pebble wholly; delete Pebble; translate; land pick",
+    "adopt; insert Candle Anvil; branch_fix Candle lightly; delete Candle; translate; land pick",
+    "unpack Ember Anvil Beacon; branch_fix Kettle lightly; split Kettle; translate; land merge",
 ]
 IN_THE_SERVICE = [
     "only catalogs; translate; merge merge deleted; move Umber target; empty Yarrow; translate; "
@@ -174,6 +176,10 @@ IN_THE_SERVICE = [
     "adopt; reword Lantern; translate; branch_fix Lantern wholly; land squash; close",
     "adopt; branch_fix Candle lightly; reword Candle; translate; land pick; empty Candle;"
     " translate; revert; merge squash deleted",
+    "adopt; branch_fix Island lightly; delete Island; translate; land pick; translate; revert;"
+    " merge squash deleted",
+    "translate; merge merge kept; reorder Raven; delete Raven; translate; revert;"
+    " merge squash kept; save_buffer Raven 2 Raven",
 ]
 # A fix is squashed onto a rewording and updated by the model, and the rewording is reverted.
 LATE_FIXES = {

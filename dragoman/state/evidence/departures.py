@@ -206,7 +206,7 @@ def _may_have_left(older: Revision, newer: Revision, now: Revision, wanted: Want
     if older.is_recorded:
         return _loses_rewording(older, after, wanted)
     is_late = _is_late_run(newer)
-    if is_late and wanted.may_be_in(older.source or b""):
+    if is_late and any(wanted.may_be_in(one.source or b"") for one in (older, newer)):
         return True
     # A run may have taken out a text that no committed lockfile ever knew.
     versions = [older, *older.ancestors()][:_UNRECORDED_VERSIONS] if older.target else []
@@ -295,7 +295,8 @@ def _dropped_by_late_run(tracer: Tracer, older: Revision, newer: Revision) -> It
     if not (_is_late_run(newer) and older.source and older.target):
         return
     files = tracer.files_of(older)
-    units = files.open().units
+    sources = dict.fromkeys([older.source, newer.source or older.source])
+    units = [unit for source in sources for unit in replace(files, source=source).open().units]
     records = {unit: _as_written(unit.record) for unit in units if unit.record}
     kept = mentions(newer.lock or b"", {record.source for record in records.values()})
     has_keys = format_of(files.item.source).has_keys

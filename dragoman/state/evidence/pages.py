@@ -67,13 +67,27 @@ def _with_returned(
     }
     if not returned and not dropped:
         return None
-    places = {link: [] if link in dropped else [link.entry] for link in links.known}
+    wanted = {row.digest for row in state.source.rows}
+    strays = [one.source_sketch for one in returned.values() if one.source not in wanted]
+    dropped |= {link for link in links.known if link.target in returned}
+
+    def kept(link: Link) -> RowEntry | None:
+        if (entry := link.entry) is None or link not in dropped:
+            return entry
+        if not strays or entry.source not in wanted or entry.source in sources:
+            return None
+        is_reworded = any(
+            similarity(old, entry.source_sketch) >= SIMILAR for old in strays[:_MOST_ADDITIONS]
+        )
+        return None if is_reworded else entry.untranslated()
+
+    places = {link: [kept(link)] for link in links.known}
     first: list[RowEntry | None] = []
     current = first
     for link in links.by_target:
         current = places.get(link, current)
         if link.target and (entry := returned.get(link.target)):
-            current[0 if link.entry else len(current) :] = [entry]
+            current.append(entry)
     return [entry for some in (first, *places.values()) for entry in some if entry]
 
 
@@ -104,7 +118,15 @@ def _returned(
     if added := [row for row in _additions(state) if row in unknown]:
         returned |= _in_vacated_places(state, added, evidence.bases, {*wanted, *held})
     if new := [*added, *(row for row in _replacements(state) if row in unknown)]:
-        returned |= _edits_of_removed_rows(new, evidence, {*wanted, *held})
+        # A run that was merged late may have removed the text of a source that is there.
+        placed = {
+            one.source.digest
+            for one in state.links.by_source
+            if one.source and (one.entry or one.target)
+        }
+        for row, entry, version in _edits_of_removed_rows(new, evidence, {*placed, *held}):
+            returned[row] = entry
+            origins.append(version.observed())
     if any(link.entry and link.entry.target and not link.target for link in state.links.known):
         origins += _edited_versions(unknown, evidence)
     return returned, origins
@@ -128,22 +150,24 @@ def _replacements(state: PageState) -> list[Row]:
 
 def _edits_of_removed_rows(
     added: Sequence[Row], evidence: Evidence[PageState], present: set[str]
-) -> dict[Row, RowEntry]:
-    """A fix brings its block back where it is squashed or picked after the block was removed."""
+) -> Iterator[tuple[Row, RowEntry, PageState]]:
+    """A fix brings its block back where it is squashed or picked after the block was removed.
+
+    Each comes with the last version that had the block.
+    """
     removed = {
-        entry.source: (entry, row)
+        entry.source: (entry, row, state)
         for state in reversed(evidence.earlier)
         for entry, row in state.observed_rows()
         if row and entry.source and entry.source not in present
     }
-    found = {}
     for row in added[:_MOST_ADDITIONS]:
         alike = [one for one in removed.values() if _is_edit(row, one[1])]
         if alike:
             # Of the block's wordings, the one that the fix is closest to.
-            found[row], _ = max(alike, key=lambda one: likeness(row.text, one[1].text))
-            del removed[found[row].source]
-    return found
+            entry, _, state = max(alike, key=lambda one: likeness(row.text, one[1].text))
+            del removed[entry.source]
+            yield row, entry, state
 
 
 def _in_vacated_places(

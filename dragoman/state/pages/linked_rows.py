@@ -50,6 +50,8 @@ class LinkedRows:
                     frame, spacing = link.entry.frame, link.entry.spacing
                     entry = replace(entry, frame=frame, spacing=spacing, source_sketch=sketch)
                 yield entry, link.target
+            elif link.entry and link.source:
+                yield link.entry, None
 
     def _refuse_doubts(self) -> None:
         sure = sum(bool(link.source) and not link.is_guessed for link in self.links.by_target)

@@ -248,7 +248,7 @@ def _could_translate(source: Row, target: Row) -> bool:
 
 
 def _link_cells(link: Link) -> list[CellLink]:
-    records = link.entry.records if link.entry else ()
+    records = link.entry.records if link.entry and not link.entry.is_untranslated else ()
     sources = link.source.cells if link.source else ()
     targets = link.target.cells if link.target else ()
     if not records and len(sources) == len(targets):

@@ -109,8 +109,9 @@ class Oracle:
         # A file whose source is gone is reported whole, and stays.
         left = set(site.target_paths(files)) - set(map(site.target_of, site.source_paths(files)))
         self._reported |= marks_in(" ".join(files[p] for p in left if p in self._last_report))
-        for name in site.todays_sentences(files):
+        for name, (_, source) in site.todays_sentences(files).items():
             target, found = site.translation_of(files, name)
+            require(found.links == source.links, "wrong link", f"{found.text} in {target}")
             lost = self._owed[name] - found.marks - (self._contested & self._reported)
             require(not lost, "human text lost", f"{lost} of {name} in {target}:\n{files[target]}")
             self._owed[name] &= found.marks

@@ -48,6 +48,10 @@ class Sentence(NamedTuple):
         return marks_in(self.text)
 
     @property
+    def links(self):
+        return re.findall(r"\]\((.*?)\)", self.text)
+
+    @property
     def gist(self):
         """All that a formatter cannot change."""
         return (
