@@ -3,6 +3,7 @@
 import asyncio
 import json
 import signal
+import sysconfig
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from worker.embedded.sharing import HOST
 
 PACKAGE = "temporalio-cli=1.7"
 NAMESPACE = "default"
+_LOADER = Path("/lib64/ld-linux-x86-64.so.2")
 
 DYNAMIC_CONFIG: Mapping[str, object] = {
     "frontend.enableServerVersionCheck": False,
@@ -44,6 +46,7 @@ class TemporalServer:
     async def prepare(self, ports: Sequence[int]) -> list[str]:
         programs = await fetch_package(self._cache, PACKAGE)
         return [
+            *_loader(),
             str(programs / "temporal"),
             "server",
             "start-dev",
@@ -75,3 +78,12 @@ class TemporalServer:
 
     def web_ui_url(self, ports: Sequence[int]) -> str:
         return f"http://{HOST}:{ports[1]}"
+
+
+def _loader() -> list[str]:
+    """Before its own workers start, the server hashes the running executable: all 600 MB of it.
+
+    Started through the system's loader, it hashes that instead. The hash only labels those workers.
+    """
+    is_usable = sysconfig.get_platform() == "linux-x86_64" and _LOADER.exists()
+    return [str(_LOADER)] if is_usable else []
