@@ -149,6 +149,14 @@ def test_two_first_translations_of_a_page_that_one_feature_moved(player):
     assert not player.play(f"branches: only pages; {steps}")
 
 
+def test_a_feature_that_removes_a_page_which_both_branches_had_translated(player):
+    steps = (
+        "translate; review main de Kettle lightly; on export reword Kettle; translate export;"
+        " on export remove Kettle; ship export merge kept"
+    )
+    assert not player.play(f"branches: only pages; {steps}")
+
+
 def test_a_review_is_quoted_where_nothing_shows_the_merge(player):
     steps = (
         "on export reword Walnut; translate export; review export de own lightly;"

@@ -31,7 +31,7 @@ def join(
 ) -> Joined:
     """`ours` with what `theirs` has of these items and paths. Ours changed the `contested` ones."""
     taken: dict[str, TreeEntry | None] = {}
-    conflicts, overruled = [], dict[str, list[str]]()
+    conflicts, kept, overruled = [], [], dict[str, list[str]]()
     for item in items:
         paths = files_of(item)
         if not any(path in contested for path in paths):
@@ -54,9 +54,12 @@ def join(
             taken[path] = their
         elif entry := base.merge_file(path, our, their):
             taken[path] = entry
+        elif our and holds_only_model_text(theirs, path):
+            # Its source is gone, and only ours has anything to lose.
+            kept.append(path)
         else:
             conflicts.append(path)
-    for path in conflicts:
+    for path in (*conflicts, *kept):
         # Beside their lockfile, our texts would pass for a person's.
         taken.pop(lockfile_of(path), None)
     return Joined(ours.with_entries(taken), conflicts, overruled)

@@ -53,6 +53,7 @@ class BranchingTeam(Team):
         """Every branch that has moved, or only this feature, ahead of the default branch."""
         self._set_up()
         self._commit()
+        self._note_redone_features()
         branches = [self._open(feature)] if feature else list(self._features.values())
         if feature:
             self._project.sync()
@@ -233,6 +234,15 @@ class BranchingTeam(Team):
                 held = json.loads(files.get(site.target_of(path), "{}"))
                 absent = [held[k] for k in self._keys(path) if json.dumps(held[k]) not in served]
                 require(not absent, "the CDN differs from git", f"{absent} are not in {served}")
+
+    def _note_redone_features(self):
+        """The default branch has made just the same changes, which is what a squash does."""
+        for branch in filter(self.git.tip, set(self._features.values()) - self._shipped):
+            own = self._at(branch)
+            changed = changed_paths(self._fork(branch), own)
+            if changed and all(own.get(path) == self.files.get(path) for path in changed):
+                self._shipped.add(branch)
+                self.oracle.note_merge(branch, MAIN)
 
     def _hear(self):
         """The service sees every branch, and has yet to translate a feature."""
