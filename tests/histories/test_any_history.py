@@ -180,6 +180,9 @@ IN_THE_SERVICE = [
     " merge squash deleted",
     "translate; merge merge kept; reorder Raven; delete Raven; translate; revert;"
     " merge squash kept; save_buffer Raven 2 Raven",
+    "translate; reword Island; translate; split Garnet; review_during_session Garnet",
+    "translate; fix Kettle lightly; reword Island; translate; split Kettle;"
+    " review_during_session Kettle",
 ]
 # A fix is squashed onto a rewording and updated by the model, and the rewording is reverted.
 LATE_FIXES = {

@@ -12,6 +12,10 @@ pytestmark = pytest.mark.slow
 
 # One for each way to go wrong. Each follows a first, merged translation.
 KINDS = [
+    "reword Acorn; translate; on export reword Candle; translate export;"
+    " review main de Acorn lightly; on search reword Acorn; translate search;"
+    " accept search merge deleted; accept export rebase deleted; move Dolphin target;"
+    " ship export merge deleted; ship search rebase deleted",
     "on export reword Walnut; translate export; review export de own lightly;"
     " ship export squash kept; revise",
     "reword Yarrow; translate; on export rename_key Yarrow; translate export; drop export",

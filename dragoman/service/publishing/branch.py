@@ -15,6 +15,7 @@ from dragoman.service.publishing.configs import items_at, usable_config
 from dragoman.service.publishing.features import feature_changes, shared_with_features
 from dragoman.service.publishing.forks import commits_by_people, find_fork
 from dragoman.service.publishing.joining import Joined
+from dragoman.service.publishing.late_reviews import with_late_reviews
 from dragoman.service.publishing.merging import BranchMerge, merge_branch
 from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.publishing.status import BranchStatus, branch_status
@@ -64,8 +65,12 @@ class TranslationBranch:
     ) -> str | None:
         """Applies `edit` to the branch. Gives its new tip, or None without a push."""
 
-        def apply(_: History, merge: BranchMerge) -> Joined:
-            return Joined(merge.tree.with_changes(edit(merge.tree)))
+        def apply(history: History, merge: BranchMerge) -> Joined:
+            tree = merge.tree.with_changes(changes := edit(merge.tree))
+            if commit and changes and merge.fork and merge.unmerged:
+                items = items_at(history, self.repository.project, merge.source)
+                tree = with_late_reviews(history, merge.fork.tip, merge.source, tree, items)
+            return Joined(tree)
 
         return await self.rewrite(apply, subject=subject, commit=commit, seen=seen)
 

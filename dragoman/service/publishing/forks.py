@@ -59,7 +59,13 @@ def commits_by_people(
         walker.push(commit)
     for commit in filter(None, old):
         walker.hide(commit)
-    return (commit for commit in walker if not _SOURCE.search(commit.message))
+    return (commit for commit in walker if built_on(commit) is None)
+
+
+def built_on(commit: pygit2.Commit) -> str | None:
+    """The source commit of one of Dragoman's commits, and None for a person's."""
+    found = _SOURCE.search(commit.message)
+    return found[1] if found else None
 
 
 def shared_tree(history: History, fork: Fork, source: str) -> CommitTree:

@@ -76,6 +76,11 @@ class Revision:
     def lock(self) -> bytes | None:
         return self.recent.read(self.tree, self._lockfile)
 
+    @property
+    def any_lock(self) -> bytes | None:
+        """Also one under a former name that describes only some of the target's texts."""
+        return self.recent.read(self.tree, self._lockfile, *self.former_lockfiles)
+
     @cached_property
     def _lockfile(self) -> str:
         """Git merges a run into a target that has moved, but not its lockfile."""

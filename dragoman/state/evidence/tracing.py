@@ -152,11 +152,12 @@ class Tracer:
         locks = [self._locks[one] for one in revision.parents] if len(revision.before) > 1 else []
         written = revision.tree_when_written
         locks += [written.read(revision.track.companion)] if written else []
+        own = revision.any_lock
         is_hidden = revision.is_cut_off or _is_squashed(revision, files)
         return Evidence(
             states,
             None if is_hidden else revision.earlier_sources,
-            read_lockfile(revision.track.companion, revision.lock) if revision.lock else Lockfile(),
+            read_lockfile(revision.track.companion, own) if own else Lockfile(),
             [read_lockfile(revision.track.companion, lock) for lock in locks if lock],
             revision.source_when_written,
         )

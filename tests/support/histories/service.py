@@ -73,8 +73,9 @@ class ServiceTeam(Team):
             with suppress(InapplicableError):
                 before = self._branch()
                 self.review(name, "lightly")
-                # The session has already taken its block to another page.
-                if self._source(name, before)[0] != self._source(name)[0]:
+                # The session has already translated it for another page and another wording.
+                (path, then), (today, now) = self._source(name, before), self._source(name)
+                if path != today and then.version != now.version:
                     self.oracle.contest(_marks(self._branch()) - _marks(before))
 
         self._judge(self._run(review))
