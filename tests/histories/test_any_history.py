@@ -180,6 +180,7 @@ IN_THE_SERVICE = [
     " merge squash deleted",
     "translate; merge merge kept; reorder Raven; delete Raven; translate; revert;"
     " merge squash kept; save_buffer Raven 2 Raven",
+    "adopt; reword Walnut; translate; reword Walnut; merge squash kept",
     "translate; reword Island; translate; split Garnet; review_during_session Garnet",
     "translate; fix Kettle lightly; reword Island; translate; split Kettle;"
     " review_during_session Kettle",

@@ -236,14 +236,17 @@ def _loses_rewording(older: Revision, next_lock: bytes, wanted: WantedSources) -
     )
 
 
+def _recorded_files(tracer: Tracer, revision: Revision) -> Files:
+    """Without a lockfile, its texts would count for any other source that they are put beside."""
+    files = tracer.files_of(revision)
+    return files if files.lockfile else replace(files, lockfile=files.open().observed())
+
+
 def _left_behind(tracer: Tracer, revision: Revision, source: bytes) -> Iterator[Departure]:
     """The texts whose own source is not in this one."""
-    files = tracer.files_of(revision)
-    if files.target is None:
+    if revision.target is None:
         return
-    if files.lockfile is None:
-        files = replace(files, lockfile=files.open().observed())
-
+    files = _recorded_files(tracer, revision)
     cell_sources = cache(partial(_cell_sources, revision, files))
 
     def key_source(key: str) -> dict[str, str]:
@@ -294,7 +297,7 @@ def _dropped_by_late_run(tracer: Tracer, older: Revision, newer: Revision) -> It
     """Their sources were back by the time that it was merged."""
     if not (_is_late_run(newer) and older.source and older.target):
         return
-    files = tracer.files_of(older)
+    files = _recorded_files(tracer, older)
     sources = dict.fromkeys([older.source, newer.source or older.source])
     units = [unit for source in sources for unit in replace(files, source=source).open().units]
     records = {unit: _as_written(unit.record) for unit in units if unit.record}
