@@ -180,6 +180,10 @@ IN_THE_SERVICE = [
     " merge squash deleted",
     "translate; merge merge kept; reorder Raven; delete Raven; translate; revert;"
     " merge squash kept; save_buffer Raven 2 Raven",
+    "translate; merge squash kept; move Timber target; translate; review Timber wholly;"
+    " delete Timber; translate; revert",
+    "translate; merge squash kept; reword Raven; translate; review Timber wholly; delete Timber;"
+    " translate; fix Nutmeg lightly; revert",
     "adopt; reword Walnut; translate; reword Walnut; merge squash kept",
     "translate; reword Island; translate; split Garnet; review_during_session Garnet",
     "translate; fix Kettle lightly; reword Island; translate; split Kettle;"

@@ -69,7 +69,9 @@ def merge_pages(
     # An edited row cannot outlive the rest of its table. Then all of that waits for a session.
     held = {one.ours.entry.source for one in rows[0] if one.ours}
     their_own = {one.theirs.entry.source for one in rows[1] if one.theirs}
-    for kept in (sources, sources | held, sources | their_own):
+    # Where their source lacked a row, they may have had a later text, which a session brings back.
+    shared = sources & {row.digest for row in theirs.source.rows}
+    for kept in (shared, sources, sources | held, sources | their_own):
         if merged := _joined(item, (ours, theirs), *rows, kept, has_base=base is not None):
             return merged
     cause = "both branches changed its structure"
