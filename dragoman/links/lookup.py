@@ -7,7 +7,7 @@ survey can ask them again without parsing the page.
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from dragoman.formats.registry import extensions
@@ -128,12 +128,17 @@ class _Files:
 
     @cached_property
     def _folders(self) -> set[str]:
-        folders: set[str] = set()
-        for folder in {path.rpartition("/")[0] for path in self._paths}:
-            while folder and folder not in folders:
-                folders.add(folder)
-                folder = folder.rpartition("/")[0]
-        return folders
+        return _folders_of(frozenset(self._paths))
+
+
+@lru_cache(maxsize=2)
+def _folders_of(paths: frozenset[str]) -> set[str]:
+    folders: set[str] = set()
+    for folder in {path.rpartition("/")[0] for path in paths}:
+        while folder and folder not in folders:
+            folders.add(folder)
+            folder = folder.rpartition("/")[0]
+    return folders
 
 
 class Lookups:

@@ -53,9 +53,12 @@ class AmendedTree:
         return self._paths
 
     @cached_property
-    def _paths(self) -> set[str]:
-        deleted = {path for path, data in self._changes.items() if data is None}
-        return {*self._tree.paths(), *self._changes} - deleted
+    def _paths(self) -> Collection[str]:
+        paths, changes = self._tree.paths(), self._changes
+        # A tree is amended once for each file of a batch, and a copy of its paths is large.
+        if all((path in paths) == (changes[path] is not None) for path in changes):
+            return paths
+        return frozenset({*paths, *changes} - {path for path in changes if changes[path] is None})
 
     def read(self, path: str) -> bytes | None:
         return self._changes[path] if path in self._changes else self._tree.read(path)

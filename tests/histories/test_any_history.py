@@ -180,6 +180,9 @@ IN_THE_SERVICE = [
     " merge squash deleted",
     "translate; merge merge kept; reorder Raven; delete Raven; translate; revert;"
     " merge squash kept; save_buffer Raven 2 Raven",
+    "translate; merge merge kept; reword Meadow; remove Meadow; translate; revert;"
+    " move Badger target",
+    "adopt; empty Pebble; translate; revert; stumble Pebble move",
     "translate; merge squash kept; move Timber target; translate; review Timber wholly;"
     " delete Timber; translate; revert",
     "translate; merge squash kept; reword Raven; translate; review Timber wholly; delete Timber;"

@@ -1,7 +1,7 @@
 """What the translation branch still has to offer, laid over a commit of the default branch."""
 
 import posixpath
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Mapping, Set
 from dataclasses import dataclass, field, replace
 
 from dragoman.model.failures import FileError
@@ -15,6 +15,7 @@ from dragoman.service.publishing.moves import (
     with_lockfiles_moved,
 )
 from dragoman.service.publishing.past_edits import (
+    config_of,
     record_merged_reviews,
     record_past_edits,
     record_renames,
@@ -23,6 +24,7 @@ from dragoman.service.publishing.past_edits import (
 from dragoman.service.publishing.shared_files import merge_shared_file
 from dragoman.service.publishing.sides import MergeConflictError, Sides, files_of
 from dragoman.state.merging import merge_item, overruled_texts
+from dragoman.state.moves import moved_from
 from dragoman.state.survey import is_current
 
 
@@ -82,6 +84,7 @@ def merge_branch(
     overruled |= carried
 
     unclaimed = pending.difference(*map(files_of, touched))
+    unclaimed -= _needed_for_moves(tree, sides, unclaimed, items)
     leftovers: dict[str, TreeEntry | None] = {}
     other_files: dict[str, TreeEntry | None] = {}
     for path in sorted(unclaimed):
@@ -104,6 +107,15 @@ def merge_branch(
     return BranchMerge(
         source, fork, tree, unmerged, other_files, tuple(conflicts), overruled, has_own_changes
     )
+
+
+def _needed_for_moves(
+    tree: CommitTree, sides: Sides, unclaimed: Set[str], items: list[Item]
+) -> set[str]:
+    """The branch deleted these when their source went, but that is back under another name."""
+    deleted = {path for path in unclaimed if not sides.theirs.entry(path)}
+    origins = moved_from(tree, config_of(items), items).values() if deleted else ()
+    return deleted & {path for origin in origins for path in (origin, lockfile_of(origin))}
 
 
 def _has_moved_ahead(sides: Sides, path: str, items: list[Item]) -> bool:

@@ -28,14 +28,15 @@ def without_overtaken(past: Past, offers: Sequence[Departure]) -> list[Departure
 
 def former_items(now: Revision, prefix: str) -> Iterator[Item]:
     """Where a run moved the target and took most of it out, git sees a deletion and a new file."""
-    roots = (one for one in now.ancestors() if not one.parents and len(one.source_paths) > 1)
+    sources = now.earlier_paths
+    roots = (one for one in (now, *now.ancestors()) if not one.parents and len(sources) > 1)
     for first, before in ((one, tree) for one in roots for tree in one.before[:1]):
         changes = first.tree.changes_since(before) if isinstance(first.tree, CommitTree) else {}
         for target in (path.removeprefix(prefix) for path in changes if not changes[path]):
             with suppress(FileError, ConfigError):
                 lockfile = lockfile_of(target)
                 old, _ = read_summary(lockfile, before.read(prefix + lockfile) or b"")
-                is_own = prefix + old.source in first.source_paths
+                is_own = prefix + old.source in sources
                 if is_own and same_locale(old.locale, now.item.locale):
                     yield replace(now.item, source=old.source, target=target)
 
