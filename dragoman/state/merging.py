@@ -19,6 +19,7 @@ from dragoman.state.following import previous_keys
 from dragoman.state.item_state import ItemState
 from dragoman.state.lockfile import KeyEntry, Lockfile
 from dragoman.state.pages.merging import merge_pages
+from dragoman.state.pages.state import PageState
 from dragoman.state.recording import record_human_edits
 from dragoman.state.versions import Version, theirs_wins
 
@@ -72,9 +73,12 @@ def overruled_texts(item: Item, base: Tree, ours: Tree, theirs: Tree, merged: Tr
 
 
 def _recorded_texts(state: ItemState) -> Iterator[tuple[str, Record]]:
-    """Also those of a catalog under keys that have left its source."""
+    """Also those whose key or block has left its source."""
     yield from ((unit.text, unit.record) for unit in state.units if unit.text and unit.record)
-    if isinstance(state, CatalogState):
+    if isinstance(state, PageState):
+        cells = (cell for link in state.links.by_target for cell in link.cells if not cell.source)
+        yield from ((c.target.block.content, c.record) for c in cells if c.target and c.record)
+    elif isinstance(state, CatalogState):
         placed = {name for unit in state.units for name in (unit.id, unit.previous_id)}
         for key, text in state.catalog.values.items():
             if text and key not in placed and (entry := state.entry_of(key)):
@@ -103,7 +107,8 @@ def _readable(tree: Tree, item: Item) -> Files | None:
 def _merge(base: Files | None, ours: Files, theirs: Files) -> tuple[bytes, Lockfile]:
     if not format_of(ours.item.source).has_keys:
         old = base.open_page() if base else None
-        return merge_pages(ours.item, old, ours.open_page(), theirs.open_page())
+        item, has_moved = ours.item, theirs.summary.source not in ("", ours.item.source)
+        return merge_pages(item, old, ours.open_page(), theirs.open_page(), has_moved=has_moved)
     sides = [files for files in (ours, theirs, base) if files]
     ours, theirs, *rest = _in_same_places(sides, ours.source) or sides
     return _merge_catalogs(next(iter(rest), None), ours, theirs)

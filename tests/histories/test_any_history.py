@@ -101,6 +101,8 @@ IN_GIT = [
     " translate; revert",
     "translate; branch_fix Pebble wholly; delete Pebble; translate; land pick",
     "adopt; insert Candle Anvil; branch_fix Candle lightly; delete Candle; translate; land pick",
+    "translate; branch_fix Raven wholly; land merge; branch_fix Raven lightly; save_buffer Raven 3;"
+    " delete Raven; translate; land squash",
     "unpack Ember Anvil Beacon; branch_fix Kettle lightly; split Kettle; translate; land merge",
 ]
 IN_THE_SERVICE = [
@@ -180,6 +182,9 @@ IN_THE_SERVICE = [
     " merge squash deleted",
     "translate; merge merge kept; reorder Raven; delete Raven; translate; revert;"
     " merge squash kept; save_buffer Raven 2 Raven",
+    "adopt; empty Garnet; translate; revert; move Garnet target",
+    "adopt; translate; fix Falcon wholly; review Falcon wholly; split Falcon",
+    "publish_and_revert Zephyr; delete Zephyr; translate; revert; merge merge deleted",
     "translate; merge merge kept; reword Meadow; remove Meadow; translate; revert;"
     " move Badger target",
     "adopt; empty Pebble; translate; revert; stumble Pebble move",

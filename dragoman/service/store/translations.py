@@ -85,18 +85,18 @@ async def read_unsettled(connection: Connection, catalog_id: int, locale: str) -
     return {row["key_id"] for row in rows}
 
 
-async def read_leaving_edits(
+async def read_leaving_keys(
     connection: Connection, project_id: int, leaving: Collection[int], kept: Collection[str]
 ) -> dict[tuple[int, str], dict[str, int]]:
-    """By catalog id and locale: the names and ids of keys whose edit is not merged yet.
+    """By catalog id and locale: the names and ids of the `leaving` keys that have a translation.
 
-    Only those that are `leaving`, or in no catalog that is `kept`.
+    Also of those with an unmerged edit that are in no catalog that is `kept`.
     """
     rows = await connection.fetch(
         """SELECT c.id, t.locale, jsonb_object_agg(k.name, k.id)
            FROM catalogs c JOIN keys k ON k.catalog_id = c.id JOIN translations t ON t.key_id = k.id
-           WHERE c.project_id = $1 AND NOT k.retired AND (k.id = ANY($2) OR c.path <> ALL($3))
-             AND t.edited
+           WHERE c.project_id = $1 AND NOT k.retired
+             AND (k.id = ANY($2) OR (t.edited AND c.path <> ALL($3)))
            GROUP BY c.id, t.locale""",
         project_id,
         list(leaving),

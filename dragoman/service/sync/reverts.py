@@ -5,8 +5,9 @@ was closed. Only the second may be sent again.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from dragoman.formats.registry import format_of, open_catalog
 from dragoman.model.failures import FileError
@@ -16,13 +17,19 @@ from dragoman.repository.remotes import Snapshot
 from dragoman.repository.tree import Tree
 from dragoman.service.publishing.forks import commits_by_people
 from dragoman.service.store.catalogs import SyncedCommits
-from dragoman.service.types.translations import Text, text_of
+from dragoman.service.types.translations import Text, Translation, text_of
 from dragoman.state.files import read_files
+
+
+class Removal(NamedTuple):
+    value: Text
+    # Its key left the source in the same commit, so nobody had anything against the value.
+    is_with_key: bool
 
 
 def removed_values(
     history: History, snapshot: Snapshot, synced: SyncedCommits, item: Item, former: Item
-) -> dict[str, list[Text]]:
+) -> dict[str, list[Removal]]:
     """By key. `former` has the paths that the item had at `synced`."""
     removed = defaultdict(list)
     for old, new in _changes_by_people(history, snapshot, synced):
@@ -34,8 +41,16 @@ def removed_values(
             left = values_in(after, then)
             for name, value in values_in(before, then).items():
                 if left.get(name) != value:
-                    removed[name].append(value)
+                    removed[name].append(Removal(value, name not in left))
     return removed
+
+
+def is_taken_back(held: Translation, removals: Sequence[Removal]) -> bool:
+    """Whether people took out the value that a leaving key holds, and it must not return."""
+    own = [one for one in removals if one.value == held.value]
+    if held.edited:
+        return bool(own) and held.value in held.in_flight
+    return any(not one.is_with_key for one in own)
 
 
 def _changes_by_people(

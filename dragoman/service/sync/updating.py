@@ -19,7 +19,7 @@ from dragoman.service.store.translations import (
     load_translations,
     open_conflicts,
     read_adopted,
-    read_leaving_edits,
+    read_leaving_keys,
     read_unsettled,
     save_translations,
 )
@@ -30,7 +30,7 @@ from dragoman.service.sync.identity import KeyChanges
 from dragoman.service.sync.overwritten import disputed_by, is_publication_merged, written_values
 from dragoman.service.sync.reading import CatalogReading
 from dragoman.service.sync.rechecking import recheck
-from dragoman.service.sync.reverts import removed_values
+from dragoman.service.sync.reverts import Removal, is_taken_back, removed_values
 from dragoman.service.sync.targets import TargetValues
 from dragoman.service.types.destinations import destinations_in
 from dragoman.service.types.translations import Text, Translation
@@ -93,20 +93,19 @@ class KeyUpdate:
 
     async def _forget_reverted(self, project_id: int, leaving: list[int], kept: list[str]) -> None:
         """A key that leaves is compared no more, and would hand a reverted text to its heir."""
-        edits = await read_leaving_edits(self.connection, project_id, leaving, kept)
-        for (catalog_id, locale), ids in edits.items():
-            held = await load_translations(self.connection, locale, ids.values())
-            if not (sent := {n: i for n, i in ids.items() if held[i].value in held[i].in_flight}):
-                continue
+        keys = await read_leaving_keys(self.connection, project_id, leaving, kept)
+        for (catalog_id, locale), ids in keys.items():
             item = (await catalogs.read_files(self.connection, catalog_id, locale)).item
             removed = await self._read_removed(catalog_id, item, item)
-            undone = (i for name, i in sent.items() if held[i].value in removed.get(name, ()))
+            named = {ids[name]: removed[name] for name in ids.keys() & removed.keys()}
+            held = await load_translations(self.connection, locale, named) if named else {}
+            undone = (i for i, old in held.items() if is_taken_back(old, named[i]))
             cleared = {i: first_seen(held[i].source_digest, None, None) for i in undone}
             await save_translations(self.connection, locale, cleared)
 
     async def _read_removed(
         self, catalog_id: int, item: Item, former: Item
-    ) -> dict[str, list[Text]]:
+    ) -> dict[str, list[Removal]]:
         since = await catalogs.read_compared(self.connection, catalog_id, locale_key(item.locale))
         read = partial(removed_values, synced=since or self.synced, item=item, former=former)
         return await self.repository.examine(self.snapshot, read)
@@ -237,7 +236,8 @@ class KeyUpdate:
         if not (lost and catalog.stored and (known := catalog.known(item))):
             return {}
         former = replace(item, source=catalog.moved_from or item.source, target=known.path)
-        removed = await self._read_removed(catalog.stored.id, item, former)
+        found = await self._read_removed(catalog.stored.id, item, former)
+        removed = {name: [one.value for one in found[name]] for name in found}
         # A key may have been renamed after the revert.
         nameless = [
             text for name in removed.keys() - target.merged.keys() for text in removed[name]

@@ -156,7 +156,7 @@ def _edits_of_removed_rows(
     Each comes with the last version that had the block.
     """
     removed = {
-        entry.source: (entry, row, state)
+        (entry.source, row.digest): (entry, row, state)
         for state in reversed(evidence.earlier)
         for entry, row in state.observed_rows()
         if row and entry.source and entry.source not in present
@@ -166,7 +166,7 @@ def _edits_of_removed_rows(
         if alike:
             # Of the block's wordings, the one that the fix is closest to.
             entry, _, state = max(alike, key=lambda one: likeness(row.text, one[1].text))
-            del removed[entry.source]
+            removed = {key: one for key, one in removed.items() if key[0] != entry.source}
             yield row, entry, state
 
 

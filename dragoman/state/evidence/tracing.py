@@ -191,11 +191,13 @@ class Tracer:
         # Their own lockfiles do not say what these were made for.
         line = islice(revision.ancestors(), _MOST_VERSIONS)
         updated = (old for one in line if one.is_recorded for old in one.parents)
+        recent = versions[:_MOST_RECENT] if added else []
         chosen = {
             *revision.parents,
             *islice(filter(may_hold, versions), _MOST_HOLDERS),
             *islice(filter(has_stray, versions[:_MOST_HOLDERS] if strays else ()), 1),
-            *islice(filter(has_removed_row, versions[:_MOST_RECENT] if added else ()), 2),
+            *islice(filter(has_removed_row, recent), 2),
+            *islice((one for one in recent if not one.is_recorded), 2),
             *islice(filter(is_for_other_source, versions), _MOST_PREDECESSORS),
             *islice((one for one in updated if not one.is_recorded), _MOST_UPDATED),
         }

@@ -32,6 +32,10 @@ class _BranchRow:
         return Version.of(*self.entry.records)
 
     @property
+    def is_human(self) -> bool:
+        return any(record.is_human for record in self.entry.records)
+
+    @property
     def markers(self) -> tuple[str, str]:
         return self.entry.frame, self.row.frame if self.row else ""
 
@@ -61,7 +65,7 @@ class _MergedRow:
 
 
 def merge_pages(
-    item: Item, base: PageState | None, ours: PageState, theirs: PageState
+    item: Item, base: PageState | None, ours: PageState, theirs: PageState, *, has_moved: bool
 ) -> tuple[bytes, Lockfile]:
     """Nothing is translated or brought up to date: what is stale is left so for a session."""
     sources = {row.digest for row in ours.source.rows}
@@ -71,6 +75,11 @@ def merge_pages(
     their_own = {one.theirs.entry.source for one in rows[1] if one.theirs}
     # Where their source lacked a row, they may have had a later text, which a session brings back.
     shared = sources & {row.digest for row in theirs.source.rows}
+    if has_moved:
+        # Git may not follow the page that far, so a person's text is not put at risk.
+        shared |= sources & {
+            one.ours.entry.source for one in rows[0] if one.ours and one.ours.is_human
+        }
     for kept in (shared, sources, sources | held, sources | their_own):
         if merged := _joined(item, (ours, theirs), *rows, kept, has_base=base is not None):
             return merged

@@ -36,6 +36,8 @@ class CommandLineTeam(Team):
         self._runner, self._sessions = runner, Sessions(self.model)
         self._checked = None, None
         self._judged = None
+        # The targets that runs have left alone, and said so.
+        self._kept = set()
         # The folder's files that git has or would add.
         self._on_disk = {}
 
@@ -118,9 +120,11 @@ class CommandLineTeam(Team):
             require(not item.error, "a run fails", item.error)
         self.oracle.judge_files(self.files)
         self._commit()
-        kept = {item.target for item in report.items if item.status == "skipped"}
+        # A run for one path says nothing of the others.
+        self._kept -= {item.target for item in report.items}
+        self._kept |= {item.target for item in report.items if item.status == "skipped"}
         for item in self._check().items:
-            is_agreed = item.status == "current" or item.target in kept
+            is_agreed = item.status == "current" or item.target in self._kept
             require(is_agreed, "check fails what is up to date", item.findings)
         self._judged = self.git.tip(), self.files
 
