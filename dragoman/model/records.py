@@ -67,6 +67,10 @@ class Record(NamedTuple):
     def written_for(self) -> str:
         return self.made_for or self.source
 
+    def as_written(self) -> "Record":
+        """The same text beside the source that it was written for, as far as that is known."""
+        return self if self.is_unconfirmed else self.against(self.written_for)
+
     def against(self, source: str) -> "Record":
         """The same text, now that the source has this digest."""
         if source == self.source:

@@ -103,6 +103,11 @@ IN_GIT = [
     "adopt; insert Candle Anvil; branch_fix Candle lightly; delete Candle; translate; land pick",
     "translate; branch_fix Raven wholly; land merge; branch_fix Raven lightly; save_buffer Raven 3;"
     " delete Raven; translate; land squash",
+    "translate; branch_fix Island wholly; delete Harbor; translate; land pick",
+    "translate; branch_fix Candle wholly; empty Island; translate; land pick",
+    "adopt; move Pebble source; empty Pebble; translate; revert",
+    "translate; reword Falcon; update Falcon; branch_fix Falcon lightly; split Falcon; translate;"
+    " land merge",
     "unpack Ember Anvil Beacon; branch_fix Kettle lightly; split Kettle; translate; land merge",
 ]
 IN_THE_SERVICE = [

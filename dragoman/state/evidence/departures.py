@@ -199,7 +199,7 @@ def _may_have_left(older: Revision, newer: Revision, now: Revision, wanted: Want
     if not wanted.texts or older.target_digest == newer.target_digest:
         return False
     # A run that only takes a late fix out again leaves the lockfile as it was.
-    if before == after and not newer.is_recorded:
+    if before == after and newer.target_digest and not newer.is_recorded:
         return False
     if (held := mentions(before, wanted.texts)) and held - mentions(after, held):
         return True
@@ -256,7 +256,7 @@ def _left_behind(tracer: Tracer, revision: Revision, source: bytes) -> Iterator[
 
     def departure(key: str, text: str, record: Record, was: Sketch | None, now: str) -> Departure:
         sketches = (was, sketch_text(now)) if was and record.is_human else (Sketch(), Sketch())
-        record = record.against(record.written_for) if now else _as_written(record)
+        record = record.against(record.written_for) if now else record.as_written()
         known = partial(key_source, key) if key else cell_sources
         return Departure(
             files.item, key, text, record, *sketches, lambda: known().get(record.source, "")
@@ -300,7 +300,7 @@ def _dropped_by_late_run(tracer: Tracer, older: Revision, newer: Revision) -> It
     files = _recorded_files(tracer, older)
     sources = dict.fromkeys([older.source, newer.source or older.source])
     units = [unit for source in sources for unit in replace(files, source=source).open().units]
-    records = {unit: _as_written(unit.record) for unit in units if unit.record}
+    records = {unit: unit.record.as_written() for unit in units if unit.record}
     kept = mentions(newer.lock or b"", {record.source for record in records.values()})
     has_keys = format_of(files.item.source).has_keys
     for unit, record in records.items():
@@ -308,10 +308,6 @@ def _dropped_by_late_run(tracer: Tracer, older: Revision, newer: Revision) -> It
             then = unit.source if record.is_human and record.source == unit.digest else ""
             known = sketch_text(then), Sketch(), partial(str, then)
             yield Departure(files.item, unit.id if has_keys else "", unit.text, record, *known)
-
-
-def _as_written(record: Record) -> Record:
-    return record if record.is_unconfirmed else record.against(record.written_for)
 
 
 def _unconfirmed(

@@ -4,15 +4,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from dragoman.formats.registry import find_format
 from dragoman.model.failures import ConfigError, FileError
 from dragoman.model.items import Item, lockfile_of
 from dragoman.model.locales import same_locale
 from dragoman.repository.commit_tree import CommitTree
 from dragoman.repository.history import Past
+from dragoman.repository.tree import shared_tail
 from dragoman.state.evidence.departures import Departure
 from dragoman.state.evidence.revisions import Revision
 from dragoman.state.evidence.texts import mentions
-from dragoman.state.lockfile import read_summary
+from dragoman.state.lockfile import LockSummary, read_summary
+from dragoman.state.orphans import names_locale
 
 # A source that has left more places than this is a common phrase, and has not travelled.
 _MOST_STOPS = 30
@@ -36,11 +39,21 @@ def former_items(now: Revision, prefix: str) -> Iterator[Item]:
         changes = first.tree.changes_since(before) if isinstance(first.tree, CommitTree) else {}
         for target in (path.removeprefix(prefix) for path in changes if not changes[path]):
             with suppress(FileError, ConfigError):
-                lockfile = lockfile_of(target)
-                old, _ = read_summary(lockfile, before.read(prefix + lockfile) or b"")
+                old = _summary_of(target, before, now, prefix)
                 is_own = prefix + old.source in sources
                 if is_own and same_locale(old.locale, now.item.locale):
                     yield replace(now.item, source=old.source, target=target)
+
+
+def _summary_of(target: str, tree: CommitTree, now: Revision, prefix: str) -> LockSummary:
+    """Before the first run, only its name tells which source and locale a file is for."""
+    lockfile = lockfile_of(target)
+    if lock := tree.read(prefix + lockfile):
+        return read_summary(lockfile, lock)[0]
+    sources = (path.removeprefix(prefix) for path in now.earlier_paths)
+    source = next((path for path in sources if shared_tail(path, target)), "")
+    is_own = names_locale(target, now.item.locale) and find_format(target) is find_format(source)
+    return LockSummary(source, now.item.locale) if is_own else LockSummary()
 
 
 def _overtakes(past: Past, later: Departure, old: Departure) -> bool:

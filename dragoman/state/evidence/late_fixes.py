@@ -47,7 +47,7 @@ def _fixes_without_a_source(now: Revision) -> Iterator[ReturningText]:
         return
     files = now.files(now.lock)
     records = files.lockfile.records if files.lockfile else ()
-    edited = {one.written_for for one in records if one.author is Author.HUMAN} - {""}
+    edited = {one.as_written().source for one in records if one.author is Author.HUMAN} - {""}
     runs = islice((r for r in now.ancestors() if r.recorded_source and r.is_recorded), _LAST_RUNS)
     lacking = (edited.difference(mentions(run.lock or b"", edited)) for run in runs)
     if not (unknown := set[str]().union(*lacking)):
@@ -55,9 +55,9 @@ def _fixes_without_a_source(now: Revision) -> Iterator[ReturningText]:
     cells = (cell for link in files.open_page().links.by_target for cell in link.cells)
     # It may stand where a new block is, and pass for that one's outdated text.
     for cell in (one for one in cells if not one.source or (one.record and one.record.is_outdated)):
-        record = cell.record
-        if cell.target and record and record.is_human and record.written_for in unknown:
-            yield ReturningText(cell.target.block.content, record.against(record.written_for))
+        record = cell.record and cell.record.as_written()
+        if cell.target and record and record.is_human and record.source in unknown:
+            yield ReturningText(cell.target.block.content, record)
 
 
 def _places(

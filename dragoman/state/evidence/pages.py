@@ -116,7 +116,7 @@ def _returned(
                 origins += [] if (same and not age) or lockfile in origins[-1:] else [lockfile]
                 del unknown[row]
     if added := [row for row in _additions(state) if row in unknown]:
-        returned |= _in_vacated_places(state, added, evidence.bases, {*wanted, *held})
+        returned |= _in_vacated_places(state, added, returned, evidence.bases, {*wanted, *held})
     if new := [*added, *(row for row in _replacements(state) if row in unknown)]:
         # A run that was merged late may have removed the text of a source that is there.
         placed = {
@@ -171,22 +171,34 @@ def _edits_of_removed_rows(
 
 
 def _in_vacated_places(
-    state: PageState, added: Sequence[Row], bases: Sequence[Lockfile], present: set[str]
+    state: PageState,
+    added: Sequence[Row],
+    returned: Mapping[Row, RowEntry],
+    bases: Sequence[Lockfile],
+    present: set[str],
 ) -> dict[Row, RowEntry]:
-    """A wholly new text stands just where its author had a block that has since been removed."""
+    """A wholly new text stands just where its author had a block that has since been removed.
+
+    The row before it may have been removed too, and have `returned` with it.
+    """
     removed = {
-        (before.source, family_of(entry.kind), len(entry.records)): entry
+        (before.source if before else "", family_of(entry.kind), len(entry.records)): entry
         for lockfile in bases
-        for before, entry in pairwise(lockfile.rows)
-        if before.source and entry.source and entry.target and entry.source not in present
+        for before, entry in pairwise([None, *lockfile.rows])
+        if before is None or before.source
+        if entry and entry.source and entry.target and entry.source not in present
     }
-    new = set(added)
-    return {
-        row: entry
-        for before, link in pairwise(state.links.by_target if removed else ())
-        if before.entry and (row := link.target) and row in new
-        if (entry := removed.get((before.entry.source, row.family, len(row.cells))))
-    }
+    new, found = set(added), {}
+    previous = ""
+    for link in state.links.by_target if removed else ():
+        if row := link.target:
+            own = returned.get(row) or link.entry
+            place = previous, row.family, len(row.cells)
+            if row in new and place in removed:
+                own = found[row] = removed[place]
+            # What is not prose reads as its source does.
+            previous = own.source if own and own.source else row.digest
+    return found
 
 
 def _is_edit(row: Row, old: Row) -> bool:

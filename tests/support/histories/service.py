@@ -207,8 +207,9 @@ class ServiceTeam(Team):
 
         Only for a reworded sentence may a new or unmerged value be held back, as it may be stale.
         """
-        # A catalog that was emptied is served as it was.
-        today = site.todays_sentences(self.files)
+        # A catalog that was emptied, or that L10N.md has yet to follow, is served as it was.
+        sentences = site.todays_sentences(self.files).items()
+        today = {n for n, (p, _) in sentences if f'"{p.split("/")[0]}/' in self.files["L10N.md"]}
         texts = (one.text for one in translations_in(repr(after)) if one.name in today)
         self.oracle.judge_withdrawn("the CDN", " ".join(texts))
         values = set()
