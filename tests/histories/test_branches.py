@@ -161,6 +161,14 @@ def test_a_feature_that_removes_a_page_which_both_branches_had_translated(player
     assert not player.play(f"branches: only pages; {steps}")
 
 
+def test_a_review_of_a_first_translation_follows_a_block_that_a_feature_moved(player):
+    steps = (
+        "translate; on export split Quartz; translate export; review main fr Quartz lightly;"
+        " ship export rebase kept"
+    )
+    assert not player.play(f"branches: only pages; {steps}")
+
+
 def test_a_review_is_quoted_where_nothing_shows_the_merge(player):
     steps = (
         "on export reword Walnut; translate export; review export de own lightly;"

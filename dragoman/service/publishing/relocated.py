@@ -23,9 +23,10 @@ def with_heirs_texts(
     history: History, commit: str, heir: CommitTree, joined: CommitTree, items: Sequence[Item]
 ) -> CommitTree:
     """The feature moved the block, and `heir` has a person's text in the former page."""
-    for own in (own for own in _pages_by_locale(items) if len(own) > 1):
-        left = dict(pair for item in own for pair in _left_behind(history, commit, heir, item))
-        joined = _with_texts(joined, own, left)
+    for own in _pages_by_locale(items):
+        if taken := [item for item in own if joined.entry(item.target) != heir.entry(item.target)]:
+            left = dict(pair for item in own for pair in _left_behind(history, commit, heir, item))
+            joined = _with_texts(joined, taken, left)
     return joined
 
 

@@ -109,7 +109,7 @@ class Transfer:
                 tree, kept = _with_later_texts(tree, held, item, written)
                 overruled[item.target] = [t for t in overruled[item.target] if t not in kept]
         if self.old.feature and old.fork:
-            tree = with_heirs_texts(history, merge.source, held, tree, own)
+            tree = with_heirs_texts(history, merge.source, held, tree, apart)
             start, tip = history.tree(old.fork.start), history.tree(old.fork.tip)
             tree = with_reviewers_texts(start, tip, tree, apart)
         return replace(joined, tree=tree, overruled={t: v for t, v in overruled.items() if v})
