@@ -169,6 +169,16 @@ def test_a_review_of_a_first_translation_follows_a_block_that_a_feature_moved(pl
     assert not player.play(f"branches: only pages; {steps}")
 
 
+def test_a_merged_feature_gets_no_new_branch_for_what_it_took_in(player):
+    steps = (
+        "translate; on export insert Nutmeg Anvil; reword Nutmeg; on search reword Orchid;"
+        " translate search; reset search; on export reword Nutmeg; translate export;"
+        " accept search squash deleted; catch_up export; ship search squash deleted;"
+        " ship export squash kept; translate"
+    )
+    assert not player.play(f"branches: only pages; {steps}")
+
+
 def test_a_review_is_quoted_where_nothing_shows_the_merge(player):
     steps = (
         "on export reword Walnut; translate export; review export de own lightly;"

@@ -67,7 +67,9 @@ def find_meetings(
         if other != destination.feature and has_moved and history.has(commit):
             meeting = meet(other, commit)
             found += [meeting] if meeting and is_news(meeting, other) else []
-    return found
+    # A feature that is merged has no translation branch any more, and is to get none.
+    heads = ((one, snapshot.others.get(one.branch)) for one in found)
+    return [one for one, at in heads if not (at and is_merged(history, project, at, snapshot.head))]
 
 
 def features_in(project: Project, snapshot: Snapshot) -> dict[str, str]:
