@@ -108,6 +108,7 @@ IN_GIT = [
     "adopt; move Pebble source; empty Pebble; translate; revert",
     "translate; reword Falcon; update Falcon; branch_fix Falcon lightly; split Falcon; translate;"
     " land merge",
+    "merge_branches Umber Zephyr Anvil both both; rename_key Zephyr; save_buffer Zephyr 1 Zephyr",
     "unpack Ember Anvil Beacon; branch_fix Kettle lightly; split Kettle; translate; land merge",
 ]
 IN_THE_SERVICE = [
@@ -188,6 +189,7 @@ IN_THE_SERVICE = [
     "translate; merge merge kept; reorder Raven; delete Raven; translate; revert;"
     " merge squash kept; save_buffer Raven 2 Raven",
     "adopt; empty Garnet; translate; revert; move Garnet target",
+    "adopt; publish Yarrow; reword Yarrow; translate; move Yarrow lockfile; reword Yarrow",
     "adopt; translate; fix Falcon wholly; review Falcon wholly; split Falcon",
     "publish_and_revert Zephyr; delete Zephyr; translate; revert; merge merge deleted",
     "translate; merge merge kept; reword Meadow; remove Meadow; translate; revert;"

@@ -40,6 +40,9 @@ def unrecorded_values(files: Files) -> tuple[dict[str, str], set[str]]:
     state = files.open_catalog()
     edited = _edited(state)
     sources = {unit_digest(unit.source) for unit in state.catalog.units if unit.key in edited}
+    if not edited.keys().isdisjoint(state.left_over):
+        # Their keys may have been renamed in the source.
+        sources |= {unit.digest for unit in state.units if unit.previous_id in edited}
     return {unit_digest(text): text for text in edited.values()}, sources
 
 

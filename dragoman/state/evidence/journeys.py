@@ -32,10 +32,8 @@ def without_overtaken(past: Past, offers: Sequence[Departure]) -> list[Departure
 def former_items(now: Revision, prefix: str) -> Iterator[Item]:
     """Where a run moved the target and took most of it out, git sees a deletion and a new file."""
     sources = now.earlier_paths
-    steps = [(one, tree) for one in now.ancestors() if not one.parents for tree in one.before[:1]]
-    # A branch that has yet to hear of the move has it under the old name too.
-    steps += [(now, head) for head in now.before if not head.entry(now.track.path)]
-    for first, before in steps if len(sources) > 1 else ():
+    roots = (one for one in (now, *now.ancestors()) if not one.parents and len(sources) > 1)
+    for first, before in ((one, tree) for one in roots for tree in one.before[:1]):
         changes = first.tree.changes_since(before) if isinstance(first.tree, CommitTree) else {}
         for target in (path.removeprefix(prefix) for path in changes if not changes[path]):
             with suppress(FileError, ConfigError):

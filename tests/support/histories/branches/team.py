@@ -421,12 +421,16 @@ class BranchingTeam(Team):
         """Of a stale text, with no run on the branch. Squashed, it looks just like an update."""
         for locale in LOCALES:
             then, now = (as_german(locale, one) for one in (self._fork(branch), self._at(branch)))
-            for name, (_, source) in site.todays_sentences(now).items():
-                target, found = site.translation_of(now, name) or ("", None)
-                if found and found.marks - marks_of(then) and found.version != source.version:
-                    lockfile = f".dragoman/{target}.lock"
-                    if then.get(lockfile) == now.get(lockfile):
-                        return True
+            today = site.todays_sentences(now)
+            # Also in a target that has yet to follow its source.
+            for target in site.target_paths(now):
+                lockfile = f".dragoman/{target}.lock"
+                new = (one for one in translations_in(now[target]) if one.marks - marks_of(then))
+                stale = (
+                    o for o in new if o.name in today and o.version != today[o.name][1].version
+                )
+                if any(stale) and then.get(lockfile) == now.get(lockfile):
+                    return True
         return False
 
     def _base(self, name):
