@@ -109,6 +109,7 @@ IN_GIT = [
     "translate; reword Falcon; update Falcon; branch_fix Falcon lightly; split Falcon; translate;"
     " land merge",
     "merge_branches Umber Zephyr Anvil both both; rename_key Zephyr; save_buffer Zephyr 1 Zephyr",
+    "translate; insert Falcon Anvil; fix Candle wholly; translate; save_buffer Candle 2 Candle",
     "unpack Ember Anvil Beacon; branch_fix Kettle lightly; split Kettle; translate; land merge",
 ]
 IN_THE_SERVICE = [

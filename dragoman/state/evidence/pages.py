@@ -40,6 +40,11 @@ def added_sketches(state: PageState) -> list[Sketch]:
     return [row.sketch for row in [*_additions(state), *_replacements(state)][:_MOST_ADDITIONS]]
 
 
+def lacks_rows(state: PageState) -> bool:
+    """Whether the target has lost some that its lockfile knows."""
+    return any(link.entry and link.entry.target and not link.target for link in state.links.known)
+
+
 def unrecorded_cells(state: PageState) -> tuple[dict[str, str], set[str]]:
     """The texts that the lockfile does not know, by digest, and the digests of their sources."""
     texts, sources = {}, set()
@@ -127,7 +132,7 @@ def _returned(
         for row, entry, version in _edits_of_removed_rows(new, evidence, {*placed, *held}):
             returned[row] = entry
             origins.append(version.observed())
-    if any(link.entry and link.entry.target and not link.target for link in state.links.known):
+    if lacks_rows(state):
         origins += _edited_versions(unknown, evidence)
     return returned, origins
 

@@ -12,7 +12,7 @@ from dragoman.model.failures import FileError
 from dragoman.repository.file_versions import ancestry
 from dragoman.state.evidence.adopting import adopted_lock
 from dragoman.state.evidence.catalogs import record_catalog, stray_keys, unrecorded_values
-from dragoman.state.evidence.pages import added_sketches, record_page, unrecorded_cells
+from dragoman.state.evidence.pages import added_sketches, lacks_rows, record_page, unrecorded_cells
 from dragoman.state.evidence.revisions import Revision
 from dragoman.state.evidence.texts import Evidence, State, letters, mentions
 from dragoman.state.evidence.undated import dated_lock, undated_lock
@@ -33,6 +33,8 @@ _MOST_HOLDERS, _MOST_PREDECESSORS, _MOST_UPDATED = 12, 6, 2
 _MOST_VERSIONS, _MOST_TEXTS = 500, 200
 # A block that was removed is looked for in so many.
 _MOST_RECENT = 30
+# An edit that comes with a deletion may have been made in one of so many, as an editor's buffer.
+_MOST_BUFFERS = 4
 
 
 class Tracer:
@@ -194,6 +196,7 @@ class Tracer:
         recent = versions[:_MOST_RECENT] if added else []
         chosen = {
             *revision.parents,
+            *versions[: _MOST_BUFFERS if page and texts and lacks_rows(page) else 0],
             *islice(filter(may_hold, versions), _MOST_HOLDERS),
             *islice(filter(has_stray, versions[:_MOST_HOLDERS] if strays else ()), 1),
             *islice(filter(has_removed_row, recent), 2),
