@@ -110,6 +110,8 @@ IN_GIT = [
     " land merge",
     "merge_branches Umber Zephyr Anvil both both; rename_key Zephyr; save_buffer Zephyr 1 Zephyr",
     "translate; insert Falcon Anvil; fix Candle wholly; translate; save_buffer Candle 2 Candle",
+    "unpack Harbor Anvil Beacon; translate; format Orchid wide; save_buffer Orchid 2 Quartz;"
+    " split Quartz; translate; save_buffer Orchid 2",
     "unpack Ember Anvil Beacon; branch_fix Kettle lightly; split Kettle; translate; land merge",
 ]
 IN_THE_SERVICE = [

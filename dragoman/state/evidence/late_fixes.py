@@ -1,6 +1,6 @@
 """Takes a fix to the page that its block had moved to before the fix was merged."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -82,14 +82,23 @@ def _may_replace(unit: UnitState, fix: ReturningText, now: Revision) -> bool:
     """A person's text gives way only to a fix that was made from that very text."""
     if unit.author is Author.MACHINE:
         return True
-    texts = set[str]()
+    # By their letters, since a formatter may have been at either page.
+    texts, holders = dict[bytes, str](), defaultdict[bytes, list[Revision]](list)
     for old in islice(now.ancestors(), _MOST_VERSIONS):
         with suppress(FileError):
-            units = old.files(old.lock).open().units
-            texts |= {one.text for one in units if one.text and one.digest == unit.digest}
+            for one in old.files(old.lock).open().units:
+                if one.text and one.digest == unit.digest:
+                    holders[key := _letters(one.text)].append(old)
+                    texts |= {key: one.text} if one.text != fix.text else {}
     own = unit.text or ""
-    # A formatter may have been at either page.
-    by_letters = {letters(text.encode(errors="replace")): text for text in texts - {fix.text}}
-    is_unchanged = by_letters.pop(letters(own.encode(errors="replace")), None) is not None
-    is_rival = derives_from(fix.text, by_letters.values(), own)
-    return is_unchanged and is_edit_of(fix.text, own) and not is_rival
+    if texts.pop(_letters(own), None) is None:
+        return False
+    # An editor's old buffer brings back the text that this one was made from.
+    first = holders[_letters(own)][-1]
+    is_older = not set(first.ancestors()).isdisjoint(holders[_letters(fix.text)])
+    is_rival = derives_from(fix.text, texts.values(), own)
+    return is_edit_of(fix.text, own) and not (is_older or is_rival)
+
+
+def _letters(text: str) -> bytes:
+    return letters(text.encode(errors="replace"))
