@@ -37,15 +37,15 @@ def find_fork(history: History, snapshot: Snapshot) -> Fork | None:
     if tip is None:
         return None
     # Without this record, commits dropped from the default branch would pass for a reviewer's.
-    messages = [commit.message for commit in history.between(head, tip)]
-    source = next((found[1] for found in map(_SOURCE.search, messages) if found), None)
+    commits = list(history.between(head, tip))
+    source = next(filter(None, map(built_on, commits)), None)
     if source is None and not snapshot.branch_exists:
         # It is merged, or the project has moved and that number is somebody else's pull request.
         return None
     if source and history.contains(tip, source) and not history.contains(head, source):
         return Fork(tip, source, is_adrift=True)
     start = history.merge_base(head, tip)
-    sources = [one for message in messages for one in _ORIGIN.findall(message)]
+    sources = [one for commit in commits for one in _ORIGIN.findall(commit.message)]
     origin = next((one for one in reversed(sources) if history.contains(head, one)), None)
     return Fork(tip, start, is_adrift=start is None, origin=origin)
 

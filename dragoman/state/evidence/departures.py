@@ -23,7 +23,7 @@ from dragoman.repository.tree import Tree
 from dragoman.state.catalogs import CatalogState
 from dragoman.state.evidence.catalogs import source_texts, unsettled_sources
 from dragoman.state.evidence.revisions import Revision
-from dragoman.state.evidence.texts import letters, mentions
+from dragoman.state.evidence.texts import letters, letters_of, mentions
 from dragoman.state.evidence.tracing import Tracer
 from dragoman.state.files import Files, starting_files
 from dragoman.state.lockfile import read_lockfile, read_summary
@@ -100,7 +100,7 @@ class WantedSources:
 
     @cached_property
     def _letters(self) -> set[bytes]:
-        return {letters(text.encode(errors="replace")) for text in self.texts.values()} - {b""}
+        return {letters_of(text) for text in self.texts.values()} - {b""}
 
     @cached_property
     def _sketches(self) -> dict[str, Sketch]:

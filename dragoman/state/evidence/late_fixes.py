@@ -14,7 +14,7 @@ from dragoman.model.plans import ReturningText, Survey, Work
 from dragoman.model.records import Author
 from dragoman.repository.tree import Tree
 from dragoman.state.evidence.revisions import Revision
-from dragoman.state.evidence.texts import derives_from, is_edit_of, letters, mentions
+from dragoman.state.evidence.texts import derives_from, is_edit_of, letters_of, mentions
 from dragoman.state.files import read_files, starting_files
 from dragoman.state.item_state import UnitState
 
@@ -88,17 +88,13 @@ def _may_replace(unit: UnitState, fix: ReturningText, now: Revision) -> bool:
         with suppress(FileError):
             for one in old.files(old.lock).open().units:
                 if one.text and one.digest == unit.digest:
-                    holders[key := _letters(one.text)].append(old)
+                    holders[key := letters_of(one.text)].append(old)
                     texts |= {key: one.text} if one.text != fix.text else {}
     own = unit.text or ""
-    if texts.pop(_letters(own), None) is None:
+    if texts.pop(letters_of(own), None) is None:
         return False
     # An editor's old buffer brings back the text that this one was made from.
-    first = holders[_letters(own)][-1]
-    is_older = not set(first.ancestors()).isdisjoint(holders[_letters(fix.text)])
+    first = holders[letters_of(own)][-1]
+    is_older = not set(first.ancestors()).isdisjoint(holders[letters_of(fix.text)])
     is_rival = derives_from(fix.text, texts.values(), own)
     return is_edit_of(fix.text, own) and not (is_older or is_rival)
-
-
-def _letters(text: str) -> bytes:
-    return letters(text.encode(errors="replace"))

@@ -129,9 +129,9 @@ def _returned(
             for one in state.links.by_source
             if one.source and (one.entry or one.target)
         }
-        for row, entry, version in _edits_of_removed_rows(new, evidence, {*placed, *held}):
-            returned[row] = entry
-            origins.append(version.observed())
+        edits = list(_edits_of_removed_rows(new, evidence, {*placed, *held}))
+        returned |= {row: entry for row, entry, _ in edits}
+        origins += [one.observed() for one in dict.fromkeys(version for *_, version in edits)]
     if lacks_rows(state):
         origins += _edited_versions(unknown, evidence)
     return returned, origins

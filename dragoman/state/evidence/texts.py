@@ -52,6 +52,10 @@ def letters(text: bytes) -> bytes:
     return text.translate(None, _MARKERS)
 
 
+def letters_of(text: str) -> bytes:
+    return letters(text.encode(errors="replace"))
+
+
 def mentions(lock: bytes, digests: Collection[str]) -> Counter[str]:
     """How often a lockfile's records have each of these digests. No line is parsed."""
     if len(digests) <= _FEW_DIGESTS:

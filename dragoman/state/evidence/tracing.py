@@ -14,7 +14,7 @@ from dragoman.state.evidence.adopting import adopted_lock
 from dragoman.state.evidence.catalogs import record_catalog, stray_keys, unrecorded_values
 from dragoman.state.evidence.pages import added_sketches, lacks_rows, record_page, unrecorded_cells
 from dragoman.state.evidence.revisions import Revision
-from dragoman.state.evidence.texts import Evidence, State, letters, mentions
+from dragoman.state.evidence.texts import Evidence, State, letters, letters_of, mentions
 from dragoman.state.evidence.undated import dated_lock, undated_lock
 from dragoman.state.files import Files
 from dragoman.state.lockfile import (
@@ -173,7 +173,7 @@ class Tracer:
         versions = list(islice(_distinct(revision), _MOST_VERSIONS))
         some = islice(texts.values(), _MOST_TEXTS)
         present = {row.source for row in files.lockfile.rows} if added and files.lockfile else set()
-        words = {letters(text.encode(errors="replace")) for text in some} - {b""}
+        words = {letters_of(text) for text in some} - {b""}
 
         def may_hold(one: Revision) -> bool:
             held = letters(one.target or b"")
