@@ -136,9 +136,9 @@ def _as_listed(word: str, language: str) -> str:
 
 @cache
 def _identifier() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+    from dragoman.translation.meaning.identifier import load_identifier
 
-    return LanguageIdentifier.from_model_file(MODEL_FILE)
+    return load_identifier()
 
 
 @cache
