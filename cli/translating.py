@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from threading import Event
 from typing import TYPE_CHECKING
 
 from cli.memo_files import keeping_memos
@@ -31,8 +32,8 @@ if TYPE_CHECKING:
 
 def translate_tree(scope: Scope, options: SessionOptions) -> SessionReport:
     with _exclusive(scope.root), keeping_memos(scope.root), ExitStack() as servers:
-        tree = WorkingTree(scope.root)
-        start_servers = partial(_start_servers, servers, tree, options)
+        tree, is_translated = WorkingTree(scope.root), Event()
+        start_servers = partial(_start_servers, servers, is_translated, tree, options)
         config, found, lockfiles = scope.survey(tree, options.redo, options.model, start_servers)
         if lockfiles:
             tree.apply(lockfiles)
@@ -45,6 +46,7 @@ def translate_tree(scope: Scope, options: SessionOptions) -> SessionReport:
             early = EarlyChecks()
             report = _work_on(tree, config, found, options, early)
             tree = WorkingTree(scope.root)
+        is_translated.set()
         report = _completed(report, config, found)
         return _confirmed(report, tree, config, found, _cache(tree), early=early)
 
@@ -60,7 +62,9 @@ def dry_run(scope: Scope, options: SessionOptions) -> tuple[SessionReport, Usage
     return _confirmed(report, tree, config, found, _cache(files), found.work), expected.usage
 
 
-def _start_servers(stack: ExitStack, tree: Tree, options: SessionOptions, found: Survey) -> None:
+def _start_servers(
+    stack: ExitStack, until: Event, tree: Tree, options: SessionOptions, found: Survey
+) -> None:
     """If they will probably be needed. Knowing it for sure takes as long as starting them."""
     models = {work.item.model for work in found.work if has_new_source(tree, work)}
     if not models:
@@ -76,7 +80,7 @@ def _start_servers(stack: ExitStack, tree: Tree, options: SessionOptions, found:
             if not model or (options.budget and not has_price(model)):
                 return
             credential_from_environment(model)
-        stack.enter_context(servers_ahead(load_settings()))
+        stack.enter_context(servers_ahead(load_settings(), until))
 
 
 def _cache(tree: WorkingTree) -> Path | None:

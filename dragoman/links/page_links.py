@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
@@ -54,8 +55,10 @@ class PageLinks:
         self._lookup = lookup
         self._questions: set[str] = set()
         self._addresses = PageAddresses(lookup, self._site, self._questions)
+        # Not a method: in a cycle with its rules, this would keep the tree in memory.
+        find = partial(_find, lookup, self._questions)
         self._rules = RULES[self._site.generator](
-            item, self._site, self._lookup.mirror, self._find, self._addresses
+            item, self._site, lookup.mirror, find, self._addresses
         )
 
     @property
@@ -127,10 +130,6 @@ class PageLinks:
         pages = indexes.linking_pages(self._lookup).get(anchor, ())
         return any(path != self._item.source for path in pages)
 
-    def _find(self, path: str) -> Found | None:
-        self._questions.add(path)
-        return self._lookup.find(path)
-
     def _resolve(self, path: str, use: Use) -> tuple[Space, Found] | None:
         for space in self._rules.spaces(use, path):
             if found := space.from_source(path):
@@ -165,6 +164,11 @@ class PageLinks:
                 return ()
 
         return _slugs.get((path, file_digest(data), self._site), read)
+
+
+def _find(lookup: Lookup, questions: set[str], path: str) -> Found | None:
+    questions.add(path)
+    return lookup.find(path)
 
 
 def _encoded(path: str, like: str, use: Use) -> str:

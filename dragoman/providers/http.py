@@ -129,7 +129,10 @@ async def request_json(
                 method, url, headers=headers, content=content, extensions=pin
             ) as response,
         ):
-            return _parse(response, await _read(response), credential)
+            data = await _read(response)
+        # The two refer to each other, which would keep the request's body in memory.
+        response.stream = httpx.ByteStream(b"")
+        return _parse(response, data, credential)
     except (httpx.InvalidURL, httpx.UnsupportedProtocol):
         cause = "the provider's address is not a valid http:// or https:// address"
         raise ProviderError(FailureKind.CONFIGURATION, cause) from None

@@ -89,9 +89,8 @@ class Clone:
         try:
             clone = pygit2.Repository(self.folder, RepositoryOpenFlag.NO_SEARCH)
             objects = ObjectStore(clone, self._on_damage)
-            # A repository refers to itself, so its caches and open packs would stay until Python's
-            # next search for cycles. Trees that `work` returns keep `objects` alive.
-            weakref.finalize(objects, clone.free).atexit = False
+            # Trees that `work` returns keep `objects` alive.
+            weakref.finalize(objects, _release, clone).atexit = False
             return work(History(objects))
         except (pygit2.GitError, OSError) as error:
             raise self._on_damage(error) from error
@@ -115,6 +114,12 @@ def scratch_clone() -> Iterator[pygit2.Repository]:
     """An empty one, since libgit2 talks to a remote only on behalf of a repository."""
     with TemporaryDirectory(prefix="dragoman-git-") as folder:
         yield _initialize(Path(folder))
+
+
+def _release(clone: pygit2.Repository) -> None:
+    """These refer back to it, so its caches and packs would stay until a search for cycles."""
+    clone.free()
+    del clone.branches, clone.references, clone.remotes, clone.submodules
 
 
 def _initialize(folder: Path) -> pygit2.Repository:

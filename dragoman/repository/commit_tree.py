@@ -39,7 +39,7 @@ class _Listing(NamedTuple):
 
 
 # By the number of their entries. Each step of a session opens the same tree anew.
-_listings = LruCache[_Listing](40_000, at_least=2)
+_listings = LruCache[_Listing](20_000, at_least=2)
 
 
 class CommitTree:

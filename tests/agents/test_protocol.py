@@ -105,7 +105,7 @@ async def test_a_client_translates_a_repository_that_has_no_model(tmp_path, monk
     assert "Teile den **Reiseplan** mit [deinen Freunden](pay.md)." in folder.read("de/index.md")
     nights = polib.pofile(folder.read("po/de.po")).find("%d night")
     assert nights.msgstr_plural == {0: "%d Nacht", 1: "%d Nächte"}
-    checked = run_in_process(monkeypatch, capsys, "check", folder.root, "--json")
+    checked = run_in_process(capsys, "check", folder.root, "--json")
     coverage = checked.json["coverage"]["de"]
     assert (checked.code, coverage["current_units"], coverage["human_units"]) == (0, 7, 0)
     assert not home.exists()
@@ -167,7 +167,7 @@ async def test_a_client_edits_approves_and_publishes_within_its_tokens_rights(se
 
 def test_without_the_sdk_the_command_says_what_to_install(monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "mcp", None)
-    ended = run_in_process(monkeypatch, capsys, "mcp")
+    ended = run_in_process(capsys, "mcp")
     assert ended.code == 2 and "'.[mcp]'" in " ".join(ended.stderr.split())
 
 
@@ -175,5 +175,5 @@ def test_without_the_sdk_the_command_says_what_to_install(monkeypatch, capsys):
 def test_an_agent_never_gets_the_administrators_token_unasked(monkeypatch, capsys, closed_url):
     monkeypatch.setenv("DRAGOMAN_URL", closed_url)
     monkeypatch.setenv("DRAGOMAN_ADMIN_TOKEN", "everything")
-    ended = run_in_process(monkeypatch, capsys, "mcp")
+    ended = run_in_process(capsys, "mcp")
     assert ended.code == 2 and "set DRAGOMAN_TOKEN" in ended.stderr

@@ -77,7 +77,7 @@ def test_a_terminal_that_is_not_utf_8_gets_the_findings(root):
 
 
 @pytest.mark.parametrize("option", ["--concurrency", "--unknown"])
-def test_a_wrong_option_is_reported_as_json(monkeypatch, capsys, option):
-    done = run_in_process(monkeypatch, capsys, "translate", "--json", option, "0")
+def test_a_wrong_option_is_reported_as_json(capsys, option):
+    done = run_in_process(capsys, "translate", "--json", option, "0")
     assert (done.code, done.json["error"]["kind"]) == (2, "configuration")
     assert option in done.json["error"]["message"]

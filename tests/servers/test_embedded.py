@@ -9,6 +9,7 @@ import subprocess
 import sys
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from threading import Event
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
@@ -107,13 +108,13 @@ def test_servers_left_by_a_killed_command_are_adopted(home):
 
 def test_servers_that_are_started_ahead_are_stopped_even_if_nobody_uses_them(home):
     locks = [home / name / "running.lock" for name in SERVERS]
-    with servers_ahead(embedded(home)):
+    with servers_ahead(embedded(home), Event()):
         wait_until(lambda: all(lock.exists() and lock.read_text() for lock in locks))
     assert not any(map(is_held, locks))
 
 
 def test_no_server_is_downloaded_ahead(home):
-    with servers_ahead(embedded(home, cache=home / "cache")):
+    with servers_ahead(embedded(home, cache=home / "cache"), Event()):
         pass
     assert list(home.iterdir()) == []
 

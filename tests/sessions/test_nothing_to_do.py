@@ -28,11 +28,13 @@ UNUSED = (
     *("dragoman.state.evidence", "dragoman.state.files", "dragoman.translation"),
 )
 PROGRAM = """
-import atexit, sys
+import sys
 before = set(sys.modules)
-atexit.register(lambda: print(*set(sys.modules) - before, file=sys.stderr))
 from cli.main import main
-main()
+try:
+    main()
+finally:
+    print(*set(sys.modules) - before, file=sys.stderr)
 """
 
 

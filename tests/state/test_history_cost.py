@@ -1,6 +1,9 @@
 """History is read only where it can tell something, and once in a run."""
 
 import weakref
+from collections import Counter
+from itertools import pairwise
+from random import Random
 
 import pytest
 
@@ -10,7 +13,7 @@ from dragoman.model.plans import Redo
 from dragoman.repository.tree import AmendedTree
 from dragoman.repository.working_tree import WorkingTree
 from dragoman.state import past_sources
-from dragoman.state.evidence import returning
+from dragoman.state.evidence import losses, returning
 from dragoman.state.files import read_files
 from dragoman.state.pages import past_rows
 from dragoman.state.pages.rows import keep_pages, open_page, release_pages
@@ -91,3 +94,31 @@ def test_a_kept_source_stays_parsed_until_its_last_locale_is_released():
     assert page() is open_page(french, "a.md", data)
     release_pages(french)
     assert page() is None
+
+
+def test_earlier_versions_are_read_once_and_their_texts_still_return(site, monkeypatch):
+    monkeypatch.setattr(losses, "_LEAST_BYTES", 0)
+    for old, new in pairwise(["thirty", "seven", "eight", "nine"]):
+        site.edit("en/a.md", old, new)
+        site.translate()
+    compared = calls_of(monkeypatch, losses, "_loss")
+    site.edit("en/a.md", "nine", "ten")
+    site.survey()
+    assert any(newer.commit for _, newer in compared)
+    compared.clear()
+    site.edit("en/a.md", "ten", "thirty")
+    [work] = site.survey()[2].work
+    assert [one.text for one in work.returning.values()] == [f"DE3 {TEXTS['old']}"]
+    assert [newer.commit for _, newer in compared] == [""]
+
+
+@pytest.mark.parametrize("order", [sorted, list])
+def test_lockfiles_differ_by_just_the_lines_that_one_has_more_often(order):
+    random = Random(0)
+    for size in (0, 1, 5, 900, 900, 900):
+        before = [b"key %d\n" % random.randrange(2000) for _ in range(size)]
+        after = [line for line in before if random.random() > 0.01] + [b"key 7\n", b"doubt\n"]
+        found = losses.differing_lines(b"".join(order(before)), b"".join(order(after)))
+        lost, gained = (Counter(one.splitlines(keepends=True)) for one in found)
+        assert lost - Counter([b"\n"]) == Counter(before) - Counter(after)
+        assert gained == Counter(after) - Counter(before)

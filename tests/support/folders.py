@@ -1,7 +1,6 @@
 """A repository in a folder, as `dragoman translate` and `check` meet it."""
 
 import json
-import sys
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -63,14 +62,13 @@ class Folder:
         return {str(p): (self.root / p).read_bytes() for p in paths if p.parts[0] != ".git"}
 
 
-def run_in_process(monkeypatch, capsys, *arguments):
+def run_in_process(capsys, *arguments):
     """The command without the start-up of another interpreter."""
-    from cli.main import main
+    from cli.application import run
 
-    monkeypatch.setattr(sys, "argv", ["dragoman", *map(str, arguments)])
     capsys.readouterr()
     with pytest.raises(SystemExit) as ended:
-        main()
+        run([*map(str, arguments)])
     out, err = capsys.readouterr()
     result = SimpleNamespace(code=ended.value.code, stdout=out, stderr=err)
     if "--json" in arguments:

@@ -45,6 +45,16 @@ class Composer:
         replies = [(passage, next(self._translations)) for passage in parsed.passages]
         changed = [(passage, reply) for passage, reply in replies if reply != passage.text]
         kept = self._kept_parts(parsed)
+        try:
+            return self._joined(parsed, changed, kept)
+        finally:
+            # Or each pair would stay in memory until Python's next search for cycles.
+            for index in parsed.partners:
+                kept[index].partner = None
+
+    def _joined(
+        self, parsed: ParsedRegion, changed: Sequence[tuple[Passage, str]], kept: list[Fragment]
+    ) -> str:
         if not changed and "".join(part.text for part in kept) == parsed.region.text:
             return parsed.region.text
         parts: list[Fragment] = []

@@ -137,6 +137,8 @@ async def _apply_pending(connection: Connection) -> None:
         if await connection.fetchval("SELECT pg_try_advisory_lock($1)", MIGRATION_LOCK):
             break
         await asyncio.sleep(0.05)
+    # One that a crash undoes is applied again.
+    await connection.execute("SET synchronous_commit = off")
     db = cast(asyncpg.Connection, connection)
     await sql.ensure_pogo_sync(db)
     migrations = await sql.read_migrations(MIGRATIONS, db, schema_name="public")

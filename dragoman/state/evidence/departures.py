@@ -4,7 +4,7 @@ A text that a person deleted or replaced while its source stayed is not among th
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property, partial
@@ -22,17 +22,22 @@ from dragoman.repository.history import History
 from dragoman.repository.tree import Tree
 from dragoman.state.catalogs import CatalogState
 from dragoman.state.evidence.catalogs import source_texts, unsettled_sources
+from dragoman.state.evidence.losses import (
+    UNRECORDED_VERSIONS,
+    HumanSource,
+    Losses,
+    human_sources,
+    is_late_run,
+)
 from dragoman.state.evidence.revisions import Revision
 from dragoman.state.evidence.texts import letters, letters_of, mentions
 from dragoman.state.evidence.tracing import Tracer
 from dragoman.state.files import Files, starting_files
-from dragoman.state.lockfile import read_lockfile, read_summary
+from dragoman.state.lockfile import read_summary
 from dragoman.state.pages.past_rows import PastRows
 from dragoman.state.pages.rows import open_page
 from dragoman.state.sketches import Sketch, are_alike, hashes_in, similarity, sketch_text
 
-# Before a run that followed edits, so many versions of the source are searched.
-_UNRECORDED_VERSIONS = 4
 # An unconfirmed text may be for one of so many versions of the source, within so many commits.
 _OVERTAKEN_VERSIONS, _OVERTAKING_COMMITS = 10, 1000
 # A source is looked for by so many of its first and last letters.
@@ -89,6 +94,9 @@ class WantedSources:
         near = {digest for some in holders if len(some) <= _COMMON for digest in some}
         return [one for one in near if similarity(sketch, self._sketches[one]) >= _REWORDED / cells]
 
+    def rewords(self, sources: Iterable[HumanSource]) -> bool:
+        return any(self.rewordings(sketch, cells) for sketch, cells in sources)
+
     def heirs(self, old: Departure) -> list[str]:
         """The digests of its own source, or else of those closer to it than its successor."""
         if old.record.source in self.texts:
@@ -115,7 +123,9 @@ class WantedSources:
         return holders
 
 
-def departures(history: History, now: Revision, wanted: WantedSources) -> Iterator[Departure]:
+def departures(
+    history: History, losses: Losses, now: Revision, wanted: WantedSources
+) -> Iterator[Departure]:
     """The latest first, starting with those that the next run will take out.
 
     Only the revisions are parsed that may have lost a text for one of the wanted sources.
@@ -127,7 +137,7 @@ def departures(history: History, now: Revision, wanted: WantedSources) -> Iterat
         (older, newer)
         for newer in (now, *now.ancestors())
         for older in newer.parents
-        if _may_have_left(older, newer, now, wanted) and not _is_superseded(older, newer)
+        if _may_have_left(losses, older, newer, now, wanted) and not _is_superseded(older, newer)
     ]
     for older, newer in steps:
         with suppress(FileError):
@@ -191,48 +201,27 @@ def _may_be_leaving(now: Revision, wanted: WantedSources) -> bool:
     # A catalog keeps a person's text under a key that has left its source.
     if is_current and not (summary.has_human_text and format_of(now.item.source).has_keys):
         return False
-    return bool(mentions(lock, wanted.texts)) or _loses_rewording(now, b"", wanted)
+    people = human_sources(now.track.companion, lock)
+    return bool(mentions(lock, wanted.texts)) or wanted.rewords(people)
 
 
-def _may_have_left(older: Revision, newer: Revision, now: Revision, wanted: WantedSources) -> bool:
-    before, after = older.lock or b"", newer.lock or b""
-    if not wanted.texts or older.target_digest == newer.target_digest:
+def _may_have_left(
+    losses: Losses, older: Revision, newer: Revision, now: Revision, wanted: WantedSources
+) -> bool:
+    if not wanted.texts:
         return False
-    # A run that only takes a late fix out again leaves the lockfile as it was.
-    if before == after and newer.target_digest and not newer.is_recorded:
+    loss = losses.between(older, newer)
+    if not wanted.texts.keys().isdisjoint(loss.digests) or wanted.rewords(loss.human_sources):
+        return True
+    if loss.is_late_run and any(wanted.may_be_in(one.source or b"") for one in (older, newer)):
+        return True
+    if not loss.is_unrecorded:
         return False
-    if (held := mentions(before, wanted.texts)) and held - mentions(after, held):
-        return True
-    if older.is_recorded:
-        return _loses_rewording(older, after, wanted)
-    is_late = _is_late_run(newer)
-    if is_late and any(wanted.may_be_in(one.source or b"") for one in (older, newer)):
-        return True
     # A run may have taken out a text that no committed lockfile ever knew.
-    versions = [older, *older.ancestors()][:_UNRECORDED_VERSIONS] if older.target else []
-    then = dict.fromkeys(line for one in versions for line in (one.source or b"").splitlines())
-    kept = set(((now if is_late else newer).source or b"").splitlines())
-    gone = [line for line in then if line not in kept]
+    gone = losses.source_lines(older, now if loss.is_late_run else newer)
     sketches = (sketch_text(line.decode(errors="replace")) for line in gone)
     return bool(gone) and (
         wanted.may_be_in(b"".join(gone)) or any(map(wanted.rewordings, sketches))
-    )
-
-
-def _loses_rewording(older: Revision, next_lock: bytes, wanted: WantedSources) -> bool:
-    """Whether a person's text goes whose source reads much like a wanted one."""
-    lock = older.lock or b""
-    if b" human:" not in lock and b" revised:" not in lock:
-        return False
-    if next_lock:
-        lock = b"\n".join(set(lock.splitlines()) - set(next_lock.splitlines()))
-    lost = read_lockfile(older.track.companion, lock)
-    entries = [(one.sketch, [one.record]) for one in lost.keys]
-    entries += [(row.source_sketch, list(row.records)) for row in lost.rows]
-    return any(
-        any(one.is_human and one.target.encode() not in next_lock for one in records)
-        and wanted.rewordings(sketch, len(records))
-        for sketch, records in entries
     )
 
 
@@ -286,16 +275,9 @@ def _left_behind(tracer: Tracer, revision: Revision, source: bytes) -> Iterator[
                 yield departure("", cell.target.block.content, cell.known, sketch, now)
 
 
-def _is_late_run(revision: Revision) -> bool:
-    """Whether its files were made for another source, as when a change is reverted before them."""
-    if not (revision.commit and revision.recorded_source):
-        return False
-    return revision.recorded_source != source_file_digest(revision.item, revision.source)
-
-
 def _dropped_by_late_run(tracer: Tracer, older: Revision, newer: Revision) -> Iterator[Departure]:
     """Their sources were back by the time that it was merged."""
-    if not (_is_late_run(newer) and older.source and older.target):
+    if not (is_late_run(newer) and older.source and older.target):
         return
     files = _recorded_files(tracer, older)
     sources = dict.fromkeys([older.source, newer.source or older.source])
@@ -350,7 +332,7 @@ def _cell_sources(revision: Revision, files: Files) -> dict[str, str]:
     cells = (cell for link in files.open_page().links.by_target for cell in link.cells)
     found = {c.target.digest: c.source.block.content for c in cells if c.source and c.target}
     sources = PastRows(files.item, files.item.source, files.source)
-    for one in revision.ancestors()[:_UNRECORDED_VERSIONS]:
+    for one in revision.ancestors()[:UNRECORDED_VERSIONS]:
         with suppress(FileError):
             rows = sources.of(one.source or b"")
             found |= {cell.digest: cell.block.content for row in rows for cell in row.cells}

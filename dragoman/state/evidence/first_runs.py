@@ -26,7 +26,7 @@ class FirstRun:
         self._lockfiles = cache(partial(_read_lockfiles, tree))
 
     def mark_later_edits(self, now: Revision) -> None:
-        for one in (one for one in (now, *now.ancestors()) if one.lock is None):
+        for one in (one for one in (now, *now.ancestors()) if not one.has_lock):
             earlier = {parent.target_digest for parent in one.parents if parent.target}
             if earlier and one.target_digest not in earlier:
                 if not any(self._was_asked_for(one, tree) for tree in one.before):

@@ -22,6 +22,7 @@ from dragoman.state.evidence.departures import Departure, WantedSources, departu
 from dragoman.state.evidence.first_runs import FirstRun
 from dragoman.state.evidence.journeys import former_items, without_overtaken
 from dragoman.state.evidence.late_fixes import with_late_fixes
+from dragoman.state.evidence.losses import Losses
 from dragoman.state.evidence.places import place_of
 from dragoman.state.evidence.revisions import Revision, fetch_revisions, read_revisions
 from dragoman.state.evidence.texts import derives_from, is_unrelated
@@ -67,15 +68,16 @@ def with_returning_texts(
         return latest
 
     offers: defaultdict[tuple[_Group, str], list[Departure]] = defaultdict(list)
-    first_run = FirstRun(tree, past)
+    first_run, losses = FirstRun(tree, past), Losses(past.history)
     own = revisions([work.item for work in found.work], MOST_COMMITS)
     others += [item for now in own for item in former_items(now, past.prefix)]
     for now in (*own, *revisions(others, COMMITS_FOR_OTHER_FILES)):
         sources = wanted[group := _group(now.item)]
         first_run.mark_later_edits(now)
-        for old in departures(past.history, now, sources):
+        for old in departures(past.history, losses, now, sources):
             for digest in sources.heirs(old):
                 offers[group, digest].append(old)
+    losses.remember()
 
     histories = {now.item.id: now for now in own}
 

@@ -64,6 +64,12 @@ class Revision:
     recent: _RecentFiles = field(default_factory=_RecentFiles)
 
     @property
+    def identity(self) -> str:
+        """Given a `commit`, equal only for those that read the same files for one locale."""
+        item, paths = self.item, (self.track, self.source_paths, self.former_lockfiles)
+        return repr((self.commit, item.source, item.target, item.source_locale, item.locale, paths))
+
+    @property
     def source(self) -> bytes | None:
         return self.recent.read(self.tree, *self.source_paths)
 
@@ -75,6 +81,14 @@ class Revision:
     @property
     def lock(self) -> bytes | None:
         return self.recent.read(self.tree, self._lockfile)
+
+    @property
+    def has_lock(self) -> bool:
+        """A commit's is not read to find out."""
+        if not isinstance(self.tree, CommitTree):
+            return self.lock is not None
+        entry = self.tree.entry(self._lockfile)
+        return entry is not None and entry.is_file
 
     @property
     def any_lock(self) -> bytes | None:

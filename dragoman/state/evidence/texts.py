@@ -60,8 +60,11 @@ def mentions(lock: bytes, digests: Collection[str]) -> Counter[str]:
     """How often a lockfile's records have each of these digests. No line is parsed."""
     if len(digests) <= _FEW_DIGESTS:
         return +Counter({digest: lock.count(f":{digest}".encode()) for digest in digests})
-    found = _DIGEST.findall(lock.decode(errors="replace"))
-    return Counter(digest for digest in found if digest in digests)
+    return Counter({digest: n for digest, n in all_mentions(lock).items() if digest in digests})
+
+
+def all_mentions(lock: bytes) -> Counter[str]:
+    return Counter(_DIGEST.findall(lock.decode(errors="replace")))
 
 
 def derives_from(text: str, earlier: Iterable[str], replaced: str) -> bool:

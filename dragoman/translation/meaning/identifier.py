@@ -8,20 +8,25 @@ import os
 import shutil
 import sys
 from array import array
+from math import prod
 from tempfile import TemporaryFile
 from typing import Any
+from zipfile import ZipFile
 
 import numpy
+from numpy.lib.format import read_array_header_1_0, read_magic
 from numpy.typing import NDArray
 from py3langid.langid import MODEL_DIR, MODEL_FILE, LanguageIdentifier
 
 
 class _Table:
-    def __init__(self, values: NDArray[Any]) -> None:
-        with TemporaryFile() as file:
-            values.tofile(file)
+    def __init__(self, model: ZipFile, name: str) -> None:
+        with model.open(f"{name}.npy") as stored, TemporaryFile() as file:
+            read_magic(stored)
+            shape, _, self._type = read_array_header_1_0(stored)
+            shutil.copyfileobj(stored, file)
             self._file = os.dup(file.fileno())
-        self._type, self._row_bytes = values.dtype, values[0].nbytes
+        self._row_bytes = self._type.itemsize * prod(shape[1:])
 
 
 class _Moves(_Table):
@@ -45,12 +50,12 @@ def load_identifier() -> Any:
     with lzma.open(MODEL_DIR / MODEL_FILE) as packed, TemporaryFile() as unpacked:
         shutil.copyfileobj(packed, unpacked)
         unpacked.seek(0)
-        with numpy.load(unpacked) as model:
+        with numpy.load(unpacked) as model, ZipFile(unpacked) as tables:
             return LanguageIdentifier(
-                _Weights(model["ptc"]),
+                _Weights(tables, "ptc"),
                 model["pc"],
                 model["classes"].tolist(),
-                _Moves(model["nextmove"]),
+                _Moves(tables, "nextmove"),
                 array("i", model["out_feat"].tolist()),
                 tk_row=model["nextmove_row"].tolist(),
             )

@@ -78,7 +78,7 @@ def _traits(prose: Prose) -> _Invariants:
     return _Invariants(prose, frozenset(marks), frozenset(stems))
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=8000)
 def _stem(word: str) -> str:
     """Spelled so that "collection", "Kollektion" and "коллекция" agree."""
     if _HANGUL.match(word):

@@ -76,7 +76,7 @@ def has_word_list(language: str) -> bool:
     return _LIST_NAMES.get(language, language) in _listed()
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=2000)
 def commonness(word: str, language: str) -> float:
     """On the Zipf scale: 7 for "the", 5 for "save", 4 for "password"."""
     name = _LIST_NAMES.get(language, language)
@@ -95,7 +95,7 @@ def commonest_words(language: str) -> frozenset[str]:
     return frozenset(word for words in _by_rank(language)[:300] for word in words)
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=15_000)
 def familiarity(word: str, language: str) -> float:
     """Like `commonness`, but a compound of listed words is more than an unknown word."""
     listed = commonness(word, language)
