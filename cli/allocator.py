@@ -17,7 +17,7 @@ def return_freed_memory() -> None:
     library = ctypes.CDLL(None)
     if hasattr(library, "malloc_trim"):
         library.mallopt(_M_ARENA_MAX, 2)
-        library.mallopt(_M_MMAP_THRESHOLD, 1_000_000)
+        library.mallopt(_M_MMAP_THRESHOLD, 250_000)
         threading.Thread(target=_keep_trimming, args=[library.malloc_trim], daemon=True).start()
 
 

@@ -24,29 +24,38 @@ class Items:
         # Separate slots, so that finishing items never keeps new requests from being prepared.
         self._prepare_slots = asyncio.Semaphore(PREPARED_AT_ONCE)
         self._finish_slots = asyncio.Semaphore(FINISHED_AT_ONCE)
+        self._preparing = 0
         self.requests = Requests(state)
         self.under_way: dict[str, asyncio.Task[None]] = {}
 
     async def translate_pending(self) -> None:
         """Returns once none is under way and no further one may start in this run."""
-        while self.under_way or self._state.may_start_more:
-            while self._state.may_start_more and self._has_room():
+        while self.under_way or self._may_start_more():
+            while self._may_start_more() and self._has_room():
                 work = self._state.worklist.pending.pop()
-                self.requests.preparing += 1
+                self._preparing += 1
                 self.under_way[work.item.id] = asyncio.create_task(self._translate_or_fail(work))
             await workflow.wait_condition(
                 lambda: (
                     not self.under_way
-                    or (self._state.may_start_more and self._has_room())
+                    or (self._may_start_more() and self._has_room())
                     or any(task.done() for task in self.under_way.values())
                 )
             )
             for item_id in [item_id for item_id, task in self.under_way.items() if task.done()]:
                 self.under_way.pop(item_id).result()
 
+    def _may_start_more(self) -> bool:
+        state = self._state
+        return (
+            bool(state.worklist.pending)
+            and not state.is_stopping
+            and not state.must_continue_as_new
+        )
+
     def _has_room(self) -> bool:
         concurrency = self._state.session.options.concurrency
-        has_enough_requests = self.requests.queued + self.requests.preparing >= concurrency
+        has_enough_requests = self.requests.queued + self._preparing >= concurrency
         return not has_enough_requests and len(self.under_way) < 3 * concurrency
 
     async def _translate_or_fail(self, work: Work) -> None:
@@ -75,7 +84,7 @@ class Items:
                 rounds_left -= 1
                 if not rounds_left:
                     raise StepError(CHANGED_MEANWHILE)
-            self.requests.preparing += 1
+            self._preparing += 1
 
     async def _prepare(self, work: Work) -> Prepared:
         try:
@@ -84,7 +93,7 @@ class Items:
                     SessionActivities.prepare_item, self._task(work), work.item.id
                 )
         finally:
-            self.requests.preparing -= 1
+            self._preparing -= 1
         self._state.progress.apply(prepared.progress)
         return prepared
 

@@ -29,7 +29,6 @@ class ItemRequests:
     failures: list[Failure] = field(default_factory=list)
     # Whether some phrases were never sent, or never answered.
     is_cut_short: bool = False
-    is_small: bool = False
     recent: list[tuple[str, str]] = field(default_factory=list)
 
     @property
@@ -49,15 +48,11 @@ class Requests:
         self._handed_out = asyncio.Semaphore(options.concurrency * (1 + self._sends_ahead))
         self._slots = asyncio.Semaphore(options.concurrency)
         self._highest_cost: float | None = None
-        self._put_off = 0
-        # Items whose requests are about to be queued.
-        self.preparing = 0
         self.queued = 0
         self.in_flight = 0
 
     async def send_all(self, item: ItemRequests, batches: list[Batch]) -> None:
         self.queued += len(batches)
-        item.is_small = len(batches) == 1
         await asyncio.gather(
             *(
                 self._send(item, batch, f"{item.id} ({number}/{len(batches)})", is_first=True)
@@ -79,20 +74,8 @@ class Requests:
         self._state.has_advanced = True
         resends, failures = follow_up(batch, outcome, item.brief.unit_failure)
         item.failures += failures
-        if is_first and item.is_small and outcome.doubted:
-            await self._await_last_round()
         self.queued += len(resends)
         await asyncio.gather(*(self._send(item, each, summary, is_first=False) for each in resends))
-
-    async def _await_last_round(self) -> None:
-        """A run best ends with second opinions: any other request may call for one more round."""
-        state = self._state
-        if self._put_off >= state.session.options.concurrency:
-            return
-        self._put_off += 1
-        await workflow.wait_condition(
-            lambda: not (self._sends_ahead and (self.preparing or state.may_start_more))
-        )
 
     async def _ask(
         self, item: ItemRequests, batch: Batch, summary: str, held: AsyncExitStack

@@ -68,11 +68,6 @@ class SessionState:
         is_long = info.get_current_history_length() >= self.timing.history_events
         return self.has_advanced and (is_long or info.is_continue_as_new_suggested())
 
-    @property
-    def may_start_more(self) -> bool:
-        """Whether this run is yet to take up further items."""
-        return bool(self.worklist.pending) and not (self.is_stopping or self.must_continue_as_new)
-
     def stop(self, failure: Failure) -> None:
         """The first cause stands, unless it is transient and this one is not."""
         if self.error is None or (

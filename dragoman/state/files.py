@@ -38,6 +38,7 @@ _State = TypeVar("_State", bound=ItemState)
 _States = LruCache[tuple[ItemState, Lockfile | None]]
 # A run surveys, plans, remembers and assembles an item from the same bytes. By the size of those.
 _states = _States(1_000_000, at_least=2)
+_page_states = _States(300_000, at_least=2)
 _unsettled = _States(1_000_000, at_least=1)
 # All locales are adopted before the first is opened with its lockfile. Each is taken out then.
 _handed_on = LruCache[Catalog](6_000_000)
@@ -74,7 +75,7 @@ class Files:
         """Shared with all who open the same files, so it must not be changed."""
         if format_of(self.item.source).has_keys:
             return self.open_catalog()
-        return self._shared(self.open_page)
+        return self._shared(self.open_page, cache=_page_states)
 
     def open_unsettled(self, needed: Collection[str] = ()) -> ItemState:
         """Like `open`, but a large catalog may lack sound keys that are not `needed`."""

@@ -165,9 +165,9 @@ class _DoubtLine(NamedTuple):
 
 _Line = KeyEntry | _RowLine | _DoubtLine | None
 
-_lockfiles = LruCache[Lockfile](1_000_000, at_least=2)
+_lockfiles = LruCache[Lockfile](500_000, at_least=2)
 # By path, the lines of the version that was read last. The next has few others.
-_latest_lines = LruCache[dict[str, _Line]](1_000_000, at_least=1)
+_latest_lines = LruCache[dict[str, _Line]](500_000, at_least=1)
 
 
 def read_lockfile(path: str, data: bytes) -> Lockfile:

@@ -4,21 +4,22 @@ The checks are loaded on first use, so that a run with nothing to translate load
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
+from operator import attrgetter
 
 from dragoman.config.glossary.matching import TermMatcher
 from dragoman.model.batch import Batch, Brief
 from dragoman.model.cache import LruCache
+from dragoman.model.digests import digest
 from dragoman.model.doubts import Doubt, DoubtKind, Judge
 from dragoman.model.items import Item, Term
 from dragoman.model.units import Phrase
 from dragoman.translation.meaning.process import Checker
 
-# A text is judged when it arrives, and again when it is written. Sizes are about bytes.
-_CAPACITY = 16_000_000
-_ENTRY_SIZE = 2000
-_verdicts = LruCache[Doubt | None](_CAPACITY)
+# A text is judged when it arrives, and again when it is written.
+_verdicts = LruCache[Doubt | None](8000)
 _checker = Checker()
+_all_fields = attrgetter(*(field.name for field in fields(Phrase)))
 
 
 def expect_replies() -> None:
@@ -36,7 +37,7 @@ def doubts_of_reply(brief: Brief, batch: Batch, texts: Sequence[str]) -> list[Do
         terms = tuple(matcher.find(need.phrase.text))
         # Only its neighbours in a reply can show a text to be misplaced.
         alone = None if doubt and doubt.kind is DoubtKind.MISPLACED else doubt
-        _verdicts.put((need.phrase, text, terms, locales), alone, _size(need.phrase, text))
+        _verdicts.put(_key(need.phrase, text, terms, locales), alone)
         if doubt and doubt.is_certain and need.previous_is_human:
             # What a person chose, such as to leave a passage as it is, is never refused.
             theirs = _verdict(need.phrase, need.previous, terms, locales)
@@ -58,11 +59,11 @@ def _verdict(
     phrase: Phrase, text: str, terms: tuple[Term, ...], locales: tuple[str, str]
 ) -> Doubt | None:
     return _verdicts.get(
-        (phrase, text, terms, locales),
+        _key(phrase, text, terms, locales),
         lambda: _checker.find_doubts([(phrase, text)], *locales, terms)[0],
-        _size(phrase, text),
     )
 
 
-def _size(phrase: Phrase, text: str) -> int:
-    return min(len(phrase.text) + len(text) + _ENTRY_SIZE, _CAPACITY)
+def _key(phrase: Phrase, text: str, terms: tuple[Term, ...], locales: tuple[str, str]) -> str:
+    """The texts themselves would take several times the room."""
+    return digest(repr((_all_fields(phrase), text, terms, locales)), length=32)

@@ -43,7 +43,7 @@ BLOCKS = [
     '> Pour <b title="Slowly">it</b>\n> out.',
 ]
 SLIPS = [("](#", "](#x"), ("`", ""), ("# ", "# Neu "), ("brew", "brau")]
-PAGE_CACHES = [(rows, "_sources"), (rows, "_targets"), (files, "_states")]
+PAGE_CACHES = [(rows, "_sources"), (rows, "_targets"), (files, "_page_states")]
 EXCLUDING = 'exclude_keys: ["k1*"]'
 
 

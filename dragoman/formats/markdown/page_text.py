@@ -1,7 +1,9 @@
 """A page's text as it is stored, and the plainer form that the parser reads."""
 
 import re
+from array import array
 from bisect import bisect_left
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
 
@@ -27,9 +29,9 @@ class PageText:
         ]
 
     @cached_property
-    def _line_ends(self) -> list[int]:
+    def _line_ends(self) -> Sequence[int]:
         lengths = (len(line) + 1 for line in self.plain.split("\n")[:-1])
-        return list(accumulate(lengths, initial=-1))[1:]
+        return array("l", accumulate(lengths, initial=-1))[1:]
 
     def stored(self, offset: int) -> int:
         """The same place in `text`."""

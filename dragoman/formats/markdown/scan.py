@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from sys import intern
 from typing import Literal, NamedTuple
 
 from markdown_it import MarkdownIt
@@ -202,7 +203,7 @@ class Scan(StateBlock):
 
     def _add(self, kind: str, spans: list[Span], margin: str, find_regions: FindRegions) -> None:
         content = "\n".join([self.text[start:end] for start, end in spans])
-        kind = "/".join((*self._containers, kind))
+        kind = intern("/".join((*self._containers, kind)))
         self.leaves.append(Leaf(kind, spans, content, margin, tuple(find_regions(content))))
 
     def _line_start(self, line: int) -> int:

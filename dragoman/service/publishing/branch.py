@@ -1,6 +1,7 @@
 """One translation branch: what it adds to the branch that it is for, and saving to it."""
 
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -29,10 +30,21 @@ Rewrite = Callable[[History, BranchMerge], Joined]
 
 PUSH_ATTEMPTS = 5
 _LEAST_PATHS = 40
+_MERGES_PER_BRANCH = 4
 
 # Every activity of a session asks for one for each translation branch. By the number of their
 # paths, and with the id of the tree in its place, which would keep a clone open.
 _merges = LruCache[tuple[str, Callable[..., BranchMerge]]](20_000, at_least=32)
+_recent_keys = LruCache[deque[Hashable]](500)
+
+
+def _forget_older(branch: Hashable, key: Hashable) -> None:
+    """Each save makes a new merge, with a path for every file that the branch has by then."""
+    keys = _recent_keys.get(branch, deque)
+    if key not in list(keys):
+        keys.append(key)
+        if len(keys) > _MERGES_PER_BRANCH:
+            _merges.forget(keys.popleft())
 
 
 @dataclass(frozen=True)
@@ -144,6 +156,7 @@ class TranslationBranch:
             return str(parts.pop("tree").id), partial(BranchMerge, **parts)
 
         key = history.clone_id, project.model, self.destination, pair, wanted
+        _forget_older(key[:3], key)
         tree, with_tree = _merges.get(key, make, _LEAST_PATHS)
         merge = with_tree(tree=history.tree(tree))
         if len(merge.unmerged) > _LEAST_PATHS:

@@ -141,8 +141,8 @@ class Page:
 
 # A source is planned and assembled in every locale, and a target is checked once it is written.
 # Parsed, a page takes some 30 times its bytes.
-_sources = LruCache[Page](1_000_000, at_least=1)
-_targets = LruCache[Page](500_000, at_least=2)
+_sources = LruCache[Page](500_000, at_least=1)
+_targets = LruCache[Page](250_000, at_least=2)
 _LEAST_SIZE = 5_000
 # In bytes of files. A run that adopts a page opens it five times, and each time after all others.
 _MOST_KEPT, _LEAST_KEPT = 6_000_000, 1_000
@@ -215,7 +215,9 @@ def _read_page(item: Item, path: str, data: bytes) -> Page:
         gaps = [text[a.block.end : b.block.start] for a, b in pairwise(cells)] if cells[1:] else ()
         markers = text[start : first.start], *gaps, text[last.end : end]
         line += text.count("\n", position, start)
-        rows.append(Row(index, line, cells, text[position:start], text[start:end], markers))
+        # Most rows are nothing but their block, whose text need not be held twice.
+        own = first.content if text[start:end] == first.content else text[start:end]
+        rows.append(Row(index, line, cells, text[position:start], own, markers))
         line += text.count("\n", start, end)
         position = end
     return Page(document, rows, text[position:])

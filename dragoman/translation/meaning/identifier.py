@@ -56,6 +56,6 @@ def load_identifier() -> Any:
                 model["pc"],
                 model["classes"].tolist(),
                 _Moves(tables, "nextmove"),
-                array("i", model["out_feat"].tolist()),
-                tk_row=model["nextmove_row"].tolist(),
+                array("i", model["out_feat"].astype("i").tobytes()),
+                tk_row=array("I", model["nextmove_row"].astype("I").tobytes()),
             )
