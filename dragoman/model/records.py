@@ -1,6 +1,7 @@
 """What is remembered of one unit, and how that changes when its source or its text does."""
 
 from enum import StrEnum
+from functools import lru_cache
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ UNKNOWN_SOURCE = "0" * 12
 UNCONFIRMED = "f" * 12
 # In place of a recipe: a person's text was adopted where history was too short to show its source.
 UNDATED = "e" * 8
+_LARGE = 200_000
 
 
 class Author(StrEnum):
@@ -108,4 +110,12 @@ def file_digest(data: bytes | None) -> str:
     """The same whichever line ends git checked the file out with."""
     if data is None:
         return ""
+    return (_recent_digest if len(data) >= _LARGE else _content_digest)(data)
+
+
+def _content_digest(data: bytes) -> str:
     return digest(data.replace(b"\r\n", b"\n") if b"\r" in data else data)
+
+
+# Every step of a run asks about the same few files.
+_recent_digest = lru_cache(maxsize=3)(_content_digest)

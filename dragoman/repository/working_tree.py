@@ -6,10 +6,12 @@ import stat
 import threading
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
+from io import FileIO
 from pathlib import Path, PurePosixPath
 
 from pygit2.enums import FileMode
 
+from dragoman.model.cache import LruCache
 from dragoman.model.digests import digest
 from dragoman.model.failures import ConfigError, FailureKind, FileError
 from dragoman.model.items import STATE_FOLDER, is_lockfile
@@ -19,6 +21,8 @@ from dragoman.repository.history import Past
 from dragoman.repository.tree import Changes, is_nameable, refuse_oversized, version_on_disk
 
 _DRAFTS = f"{STATE_FOLDER}/.drafts"
+_LARGE = 200_000
+_large_files = LruCache[bytes](20_000_000)
 
 
 def find_root(path: Path) -> Path:
@@ -95,8 +99,8 @@ class WorkingTree:
     def read(self, path: str) -> bytes | None:
         try:
             with open(f"{self.root}/{path}", "rb", buffering=0) as file:  # noqa: PTH123
-                refuse_oversized(path, os.fstat(file.fileno()).st_size)
-                return file.read()
+                refuse_oversized(path, size := os.fstat(file.fileno()).st_size)
+                return file.read() if size < _LARGE else _read_large(file, size)
         except (FileNotFoundError, NotADirectoryError):
             return self._read_hidden(path)
         except OSError as error:
@@ -260,6 +264,17 @@ class _Ignores:
         return not (whole in self._tracked or is_lockfile(path)) and self._checkout.is_ignored(
             whole
         )
+
+
+def _read_large(file: FileIO, size: int) -> bytes:
+    """Unchanged content is the very same object again, which caches find without hashing it."""
+    known = _large_files.find(file.name) or b""
+    starts = range(0, len(known) + _LARGE, _LARGE)
+    if known and all(file.read(_LARGE) == known[at : at + _LARGE] for at in starts):
+        return known
+    file.seek(0)
+    _large_files.put(file.name, data := file.read(), size)
+    return data
 
 
 def _draft(draft: Path, file: Path, content: bytes) -> Path:

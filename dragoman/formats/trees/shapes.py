@@ -17,6 +17,7 @@ from dragoman.model.locales import is_locale, language_of, same_locale
 _SUFFIXED = re.compile(rf"(.+)_({'|'.join(CATEGORIES)})", re.DOTALL)
 _SUFFIXES = tuple(f"_{category}" for category in CATEGORIES)
 _COUNT = re.compile(r"[{<]\s*count\b")
+_QUOTED_AT = re.compile("@(?<=[\"']@)")
 _CHROME_TEXT = "message"
 _DOCUSAURUS_PATH = re.compile(r"(?:^|/)i18n/[^/]+/(?:code\.json$|docusaurus-)")
 _FORMATJS_TEXT = "defaultMessage"
@@ -78,7 +79,7 @@ class Shape:
         return [comment] if comment in self.comments else []
 
     def with_comments_of(self, file: TreeFile, body: Node | None) -> "Shape":
-        if self.is_arb or self.text_field or not body or not re.search("[\"']@", file.text):
+        if self.is_arb or self.text_field or not body or not _QUOTED_AT.search(file.text):
             return self
         return replace(self, comments=self.comments.union(_comments((), body, self.is_slang)))
 
