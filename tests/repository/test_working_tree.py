@@ -1,3 +1,10 @@
+"""Files in a folder on this machine."""
+
+import os
+
+from dragoman.repository.working_tree import WorkingTree
+
+
 def test_a_large_file_is_read_afresh_whatever_its_size_and_time(tmp_path):
     file, tree = tmp_path / "large.json", WorkingTree(tmp_path)
     body = b"x" * 400_000

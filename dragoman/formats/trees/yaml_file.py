@@ -153,6 +153,8 @@ class YamlFile(TreeFile):
                 if not isinstance(event, yaml.ScalarEvent) or not isinstance(value, yaml.NodeEvent):
                     raise self.error(member.start, "a key must be a plain string")
                 key, key_span = event.value, _span(event)
+                if key_span[0] == key_span[1]:
+                    raise self.error(member.start, "a key is missing here")
                 member = self._node(value, events, depth + 1)
             elif not is_flow and (dash := _DASH.match(self.text, node.end)):
                 key_span = dash.span(1)

@@ -100,8 +100,10 @@ def test_a_value_keeps_its_style_where_that_can_hold_it(before, value, after):
     assert yaml.safe_load(written)["a"] == value
 
 
-def test_a_key_may_be_missing():
-    assert filled("a.yml", "a: [b]", "c:\n  ?").startswith('a: ["«b»"]\n')
+@pytest.mark.parametrize(("target", "line"), [("c:\n  ?", 2), ("a: b\x85?\x85?", 1)])
+def test_a_question_mark_without_a_key_is_refused(target, line):
+    error = refusal("a.yml", "a: [b]", target)
+    assert (error.line, error.cause) == (line, "a key is missing here")
 
 
 @pytest.mark.parametrize("empty", ["{}", "  {}", "&x {}"])
