@@ -8,7 +8,7 @@ from functools import cache
 
 # From glibc's malloc.h.
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
-_TRIM_INTERVAL = 3.0
+_TRIM_INTERVAL = 2.0
 
 
 @cache
@@ -16,8 +16,9 @@ def return_freed_memory() -> None:
     """Otherwise glibc keeps, for each of many threads, the most that this thread ever needed."""
     library = ctypes.CDLL(None)
     if hasattr(library, "malloc_trim"):
-        library.mallopt(_M_ARENA_MAX, 2)
-        library.mallopt(_M_MMAP_THRESHOLD, 250_000)
+        library.mallopt(_M_ARENA_MAX, 1)
+        # Above the 256 KiB that asyncio takes for each read from a socket.
+        library.mallopt(_M_MMAP_THRESHOLD, 300_000)
         threading.Thread(target=_keep_trimming, args=[library.malloc_trim], daemon=True).start()
 
 

@@ -113,9 +113,8 @@ def is_fragment(word: str, language: str) -> bool:
     """Whether it is no word, but the start of one."""
     if not has_word_list(language) or commonness(word, language) > UNLISTED:
         return False
-    words, word = _sorted_words(_LIST_NAMES.get(language, language)), word.casefold()
-    at = bisect_left(words, word)
-    return at < len(words) and words[at].startswith(word)
+    start = f"\n{word.casefold()}".encode(errors="replace")
+    return start in _word_lines(_LIST_NAMES.get(language, language))
 
 
 def known_characters(text: str, language: str) -> int:
@@ -149,8 +148,8 @@ def _listed() -> frozenset[str]:
 
 
 @cache
-def _sorted_words(name: str) -> list[str]:
-    return sorted(word for words in _by_rank(name) for word in words)
+def _word_lines(name: str) -> bytes:
+    return "".join(f"\n{word}" for words in _by_rank(name) for word in words).encode()
 
 
 def _word_list(name: str) -> _WordList:
