@@ -71,6 +71,8 @@ class Format:
     # Where such files grow large: "module:name" of a function that cuts one down to the messages
     # with these names. The source's part then has a line for each, with its name before a tab.
     excerpter: str = ""
+    # "module:name" of an `Excerpter`, for a file of one locale.
+    version_excerpter: str = ""
     # Whether a translation names the locale's pages, and so needs `Item.locale_pages`.
     lists_pages: bool = False
     # By the extension of a template, that of the files which are made from it.

@@ -57,6 +57,7 @@ FORMATS = [
         extensions=(".json", ".jsonc"),
         reader="dragoman.formats.trees.json_file:JsonCatalog",
         can_skip=True,
+        version_excerpter="dragoman.formats.trees.excerpts:JsonExcerpter",
     ),
     Format(
         name="TOML",
@@ -69,6 +70,7 @@ FORMATS = [
         extensions=(".arb",),
         reader="dragoman.formats.trees.json_file:JsonCatalog",
         can_skip=True,
+        version_excerpter="dragoman.formats.trees.excerpts:JsonExcerpter",
         syntax="icu",
         is_found_by_locale=False,
     ),
@@ -77,6 +79,7 @@ FORMATS = [
         extensions=(".yml", ".yaml"),
         reader="dragoman.formats.trees.yaml_file:YamlCatalog",
         can_skip=True,
+        version_excerpter="dragoman.formats.trees.excerpts:YamlExcerpter",
         reading=1,
     ),
     Format(
@@ -108,6 +111,7 @@ FORMATS = [
         name="Java properties",
         extensions=(".properties",),
         reader="dragoman.formats.properties:PropertiesCatalog",
+        version_excerpter="dragoman.formats.excerpts:PropertiesExcerpter",
         locale_spelling=JAVA_LOCALES,
         is_opt_in=True,
         is_found_by_locale=False,
@@ -116,6 +120,7 @@ FORMATS = [
         name=".NET resources",
         extensions=(".resx", ".resw"),
         reader="dragoman.formats.resx:ResxCatalog",
+        version_excerpter="dragoman.formats.excerpts:ResxExcerpter",
         locale_spelling=LocaleSpelling(lambda code: code.replace("_", "-")),
         conventions=(
             Convention("Windows", r"Strings/en(?:-(?i:us))?/(.+\.resw)", r"Strings/{locale}/\1"),
@@ -135,6 +140,7 @@ FORMATS = [
         extensions=(".xml",),
         path_pattern=r"(^|/)(values(-[^/]+)?/[^/]+|[^/]*(strings|plurals)[^/]*)$",
         reader="dragoman.formats.android.catalog:AndroidCatalog",
+        version_excerpter="dragoman.formats.excerpts:AndroidExcerpter",
         locale_spelling=ANDROID_FOLDERS,
         conventions=(
             Convention(
@@ -150,6 +156,7 @@ FORMATS = [
         name="Apple strings",
         extensions=(".strings",),
         reader="dragoman.formats.apple.strings:StringsCatalog",
+        version_excerpter="dragoman.formats.excerpts:StringsExcerpter",
         locale_spelling=APPLE_LOCALES,
         is_found_by_locale=False,
     ),

@@ -225,3 +225,13 @@ def test_a_number_that_was_followed_once_and_changed_again_is_outdated(tmp_path,
     change(site, "en/a.md", "14", "7")
     change(site, "de/a.md", r"\.", "!")
     assert updates(site) == [(german.replace(".", "!"), True)]
+
+
+def test_a_version_whose_excerpt_lacks_an_anchor_is_read_whole(tmp_path):
+    source = (
+        "save: &save Save it\nwait: Wait thirty days\nmore:\n  - *save\n  - Wait thirty hours\n"
+    )
+    german = "save: &save Sichern\nwait: Dreißig Tage\nmore:\n  - *save\n  - Dreißig Stunden\n"
+    site = WorkingCopy(tmp_path, {"en/a.yml": source, "de/a.yml": german})
+    site.commit({"en/a.yml": source.replace("thirty", "seven")})
+    assert updates(site) == [("Dreißig Tage", True), ("Dreißig Stunden", True)]

@@ -12,6 +12,7 @@ from functools import partial
 from itertools import groupby, islice
 from pkgutil import resolve_name
 
+from dragoman.formats.excerpts import Excerpter
 from dragoman.formats.file_digests import source_file_digest, source_part
 from dragoman.formats.registry import format_of
 from dragoman.model.cache import LruCache
@@ -68,8 +69,7 @@ def _with_source(versions: Iterable[Revision]) -> Iterator[Revision]:
 
 def _adopt_catalog(files: Files, versions: Sequence[Revision]) -> Lockfile | None:
     """A value is outdated if the target had it already when its key had another source."""
-    find = _excerpts if format_of(files.item.source).excerpter else _with_other_texts
-    if not (reworded := list(find(files, versions))):
+    if not (reworded := list(_reworded(files, versions))):
         return None
     item, state = files.item, files.open_catalog()
     files.hand_on_catalog()
@@ -110,8 +110,37 @@ def _adopt_catalog(files: Files, versions: Sequence[Revision]) -> Lockfile | Non
     return Lockfile(keys=[*entries, *departed])
 
 
+def _reworded(files: Files, versions: Iterable[Revision]) -> Iterator[Revision]:
+    """Those whose source may have a text that the next one lacks, with few others if possible."""
+    found = format_of(files.item.source, files.source)
+    if found.excerpter:
+        return _excerpts(files, versions)
+    if found.version_excerpter and not files.item.is_in_source:
+        return _changed_members(files, resolve_name(found.version_excerpter), versions)
+    return _with_other_texts(files, versions)
+
+
+def _changed_members(
+    files: Files, excerpter: type[Excerpter], versions: Iterable[Revision]
+) -> Iterator[Revision]:
+    cut = excerpter(files.source)
+    for version in _with_source(versions):
+        if excerpts := cut.excerpts(version.source or b"", version.target or b""):
+            source, target = excerpts
+            paths = dict.fromkeys(version.source_paths, source) | {version.track.path: target}
+            excerpt = replace(version, tree=AmendedTree(version.tree, paths))
+            yield excerpt if source == version.source or _is_readable(excerpt) else version
+
+
+def _is_readable(version: Revision) -> bool:
+    try:
+        version.files(None).open_catalog()
+    except FileError:
+        return False
+    return True
+
+
 def _with_other_texts(files: Files, versions: Iterable[Revision]) -> Iterator[Revision]:
-    """Those whose source may have a text that the next one lacks."""
     lines = _bare_lines(files.source)
     for version in _with_source(versions):
         later_lines, lines = lines, _bare_lines(version.source or b"")
