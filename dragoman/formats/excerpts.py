@@ -1,21 +1,6 @@
-"""Cuts an old version of a catalog down to little more than the texts that a later one lacks.
-
-A catalog may have a thousand versions, and reading one whole takes many times as long as this.
-"""
+"""An `Excerpter` for each format whose entries a regular expression can find."""
 
 import re
-from typing import Protocol
-
-
-class Excerpter(Protocol):
-    def __init__(self, source: bytes) -> None:
-        """Today's."""
-
-    def excerpts(self, source: bytes, target: bytes) -> tuple[bytes, bytes] | None:
-        """Of each earlier version in turn. None if the one before it had all its texts.
-
-        A file that cannot be cut stays whole. An excerpt may be invalid, though its file is not.
-        """
 
 
 class _EntryExcerpter:

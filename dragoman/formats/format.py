@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from dragoman.model.failures import FailureKind
 
@@ -31,6 +32,22 @@ class Convention:
     source: str
     # What takes the place of that end in a target, with `{locale}` and groups such as `\1`.
     target: str
+
+
+class Excerpter(Protocol):
+    """Cuts an old version of a catalog down to little more than the texts that a later one lacks.
+
+    A catalog may have a thousand versions, and reading one whole takes many times as long as this.
+    """
+
+    def __init__(self, source: bytes) -> None:
+        """Today's."""
+
+    def excerpts(self, source: bytes, target: bytes) -> tuple[bytes, bytes] | None:
+        """Of each earlier version in turn. None if the one before it had all its texts.
+
+        A file that cannot be cut stays whole. An excerpt may be invalid, though its file is not.
+        """
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

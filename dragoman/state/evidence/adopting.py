@@ -12,8 +12,8 @@ from functools import partial
 from itertools import groupby, islice
 from pkgutil import resolve_name
 
-from dragoman.formats.excerpts import Excerpter
 from dragoman.formats.file_digests import source_file_digest, source_part
+from dragoman.formats.format import Excerpter
 from dragoman.formats.registry import format_of
 from dragoman.model.cache import LruCache
 from dragoman.model.failures import FileError
