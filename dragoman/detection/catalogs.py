@@ -11,6 +11,7 @@ from dragoman.detection.codes import (
     Families,
     as_code,
     families_of,
+    is_code,
     is_surely_language,
     likely_source,
     underscored,
@@ -59,10 +60,30 @@ def rails(files: RepositoryFiles) -> Iterator[Layout]:
         apps[app].append(path)
     for app, paths in apps.items():
         configs = ("config/application.rb", "config/initializers/locale.rb")
-        declared = setting(files.text(*(join(app, each) for each in configs)), "default_locale")
+        config, folder = (
+            files.text(*(join(app, each) for each in configs)),
+            join(app, "config/locales"),
+        )
         if families := families_of(paths):
-            sources, language = _from_one_locale(files, families, as_code(declared))
-            yield Layout("Rails", join(app, "config/locales"), sources, language, spell=hyphenated)
+            declared = as_code(setting(config, "default_locale"))
+            sources, language = _from_one_locale(files, families, declared)
+            own = _available_locales(config) or [*families.get(f"{folder}/{{locale}}.yml", ())]
+            yield Layout(
+                "Rails",
+                folder,
+                sources,
+                language,
+                own,
+                spell=hyphenated,
+                has_all_locales=len(own) > 1,
+            )
+
+
+def _available_locales(config: str) -> list[str]:
+    listed = re.search(r"(?m)^[^#\n]*\.available_locales *= *(?:%[iIwW])?[\[(]([^\])]*)", config)
+    return (
+        list(filter(is_code, re.findall(r"[\w-]+", re.sub("#.*", "", listed[1])))) if listed else []
+    )
 
 
 def conventions(files: RepositoryFiles) -> Iterator[Layout]:
@@ -81,6 +102,9 @@ def by_locale(files: RepositoryFiles) -> Iterator[Layout]:
     """Catalogs with a locale in their path, as i18next, next-intl and vue-i18n read them."""
     extension = extension_pattern(lambda each: each.is_found_by_locale)
     for folder, families in _by_folder(files, _CATALOG_STEM + extension).items():
+        if re.search(r"(^|/)config/locales/", folder) and next(iter(families)).endswith(".yml"):
+            # Rails's own rule has passed these over: they translate the text of a library.
+            continue
         package = files.nearest(join(folder, "*"), "package.json")
         manifest = "" if package is None else files.text(join(package, "package.json"))
         names = (name for key, name in _PACKAGES.items() if re.search(rf'"{key}"\s*:', manifest))

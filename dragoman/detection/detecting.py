@@ -77,7 +77,9 @@ def _claim(layout: Layout, files: RepositoryFiles, claimed: set[str]) -> Layout:
         if matched or layout.lacks_sources:
             sources[pattern] = template
             # Where the files spell a code otherwise than the configuration, they count.
-            locales |= {locale_key(code): code for code in targets}
+            spelled = {locale_key(code): code for code in targets}
+            for key in spelled.keys() & locales.keys() if layout.has_all_locales else spelled:
+                locales[key] = spelled[key]
             if translated - matched or any(set(paths) < matched for paths in targets.values()):
                 begun.add(pattern)
     if sources:

@@ -31,6 +31,8 @@ class Layout:
     locales: list[str] = field(default_factory=list)
     # How the tool wants a code written in a path, where it cares.
     spell: Callable[[str], str] | None = None
+    # Whether the app has only the `locales` given, though a library's catalogs may be in more.
+    has_all_locales: bool = False
     has_titles_in_front_matter: bool = False
     # What the user has to do before the tool shows a translation.
     advice: str = ""
@@ -119,7 +121,9 @@ def _are_translations(route: Route, sources: list[str], code: str, paths: list[s
     if is_surely_language(code):
         return True
     mirrored = set(paths) & {route.target(source, code) for source in sources}
-    is_telling = any(not _INDEX.match(posixpath.basename(path)) for path in mirrored)
+    # A folder of any name has an index, but `index.be.md` names a language.
+    names = (posixpath.basename(path) for path in mirrored)
+    is_telling = any(f".{code}." in name or not _INDEX.match(name) for name in names)
     return is_telling or (is_widespread(code) and mirrored == set(paths))
 
 

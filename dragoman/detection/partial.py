@@ -10,7 +10,7 @@ from dragoman.config.sites import join
 from dragoman.detection.files import RepositoryFiles, untranslated_part
 from dragoman.detection.layout import Layout, existing_targets, matching, route_for
 
-# Fewer missing pages than this are a backlog, and no choice of pages.
+# Fewer missing pages than this, in all such locales, are a backlog and no choice of pages.
 _FEWEST_MISSING = 10
 # For each locale. A longer list would be harder to read than to write anew.
 _MOST_PATTERNS = 50
@@ -44,10 +44,15 @@ def _partial_locales(
     existing = existing_targets(files, pattern, template, language)
     translations = {path for paths in existing.values() for path in paths}
     pages = [p for p in matching(files, pattern) if not (p in translations or untranslated_part(p))]
-    for code in existing:
-        done = {page for page in pages if files.has(route.spelled_target(page, code))}
-        if not done or _is_mostly_done(pages, done) or len(pages) - len(done) < _FEWEST_MISSING:
-            continue
+    begun = {
+        code: done
+        for code in existing
+        if (done := {page for page in pages if files.has(route.spelled_target(page, code))})
+        and not _is_mostly_done(pages, done)
+    }
+    if sum(len(pages) - len(done) for done in begun.values()) < _FEWEST_MISSING:
+        return
+    for code, done in begun.items():
         top, _, name = pattern.partition("**/")
         rules = {}
         for folder, ending in _cover(top, pages, done):

@@ -523,3 +523,29 @@ def test_a_locale_with_few_pages_keeps_to_those_and_their_folders(config, templa
     assert set(paths("fr", pages)) <= {
         item.target for item in draft_config(tree, ["fr"]).config.items
     }
+
+
+def test_many_locales_with_one_page_each_keep_to_it_in_a_small_site():
+    present = [f"content/v2/index.{code}.md" for code in ("be", "de", "fr", "ml")]
+    pages = [f"content/{name}/index.md" for name in ("v1", "v2", "next", "about")]
+    assert {
+        target
+        for _, target in pairs(initialized(repository(" ".join(["hugo.toml", *pages, *present]))))
+    } == set(present)
+
+
+@pytest.mark.parametrize(
+    ("setting", "expected"),
+    [
+        ("", ["de", "fr"]),
+        ("# config.i18n.available_locales = [:en, :ro]", ["de", "fr"]),
+        ('config.i18n.available_locales = [:en, :de, # it\n "pt-BR"]', ["de", "pt-BR"]),
+        ("I18n.available_locales = %i[en de]", ["de"]),
+    ],
+)
+def test_a_rails_app_does_not_get_the_languages_of_its_libraries(setting, expected):
+    names = "en de fr admin.en admin.nb admin.ro pager/nn pager/ro"
+    files = {f"config/locales/{name}.yml": "x:\n  a: Ship\n" for name in names.split()}
+    draft = draft_config(MemoryTree({"config/application.rb": setting, **files}))
+    assert draft.targets == expected
+    assert [layout.name for layout in draft.layouts] == ["Rails"]
