@@ -96,7 +96,7 @@ class _Checker:
 
     def _finding(self, link: _TargetLink) -> Finding | None:
         text, use = link.destination.text, link.destination.use
-        if (parts := parts_of(text, use)) is None or use is Use.ADDRESS:
+        if (parts := parts_of(text, use)) is None or use in (Use.ADDRESS, Use.LANGUAGE):
             return None
         reached = self._links.from_target(text, use)
         is_dead = reached is None and self._links.can_follow(text, use)

@@ -32,6 +32,8 @@ class Use(Enum):
     REFERENCE = auto()
     # The address that a page gives itself.
     ADDRESS = auto()
+    # The language that a page gives itself, by which a site files it.
+    LANGUAGE = auto()
 
 
 class Destination(NamedTuple):

@@ -38,7 +38,7 @@ class Rules:
     def spaces(self, use: Use, path: str) -> list[Space]:
         if use is Use.SNIPPET:
             return [self._from(self._site.root, ""), self._from(self._site.content, "")]
-        if use in (Use.ADDRESS, Use.REFERENCE):
+        if use in (Use.ADDRESS, Use.LANGUAGE, Use.REFERENCE):
             return []
         return self._spaces(use, path)
 

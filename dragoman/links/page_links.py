@@ -18,6 +18,7 @@ from dragoman.links.spaces import Space
 from dragoman.model.cache import LruCache
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
+from dragoman.model.locales import language_of
 from dragoman.model.records import file_digest
 from dragoman.model.sites import AnchorStyle, Generator, Site
 
@@ -99,6 +100,9 @@ class PageLinks:
             return destination
         if use is Use.ADDRESS:
             return self._rules.own_address(destination)
+        if use is Use.LANGUAGE:
+            is_source = language_of(destination) == language_of(self._item.source_locale)
+            return self._item.locale if is_source else destination
         if not parts.path:
             return self._with_slug(destination, parts, use, self._item.source)
         if (resolved := self._resolve(parts.path, use)) is None:

@@ -154,6 +154,9 @@ def translated(site, text):
             "---\nslug: cup\nfile: ./pot.svg\n---\n[x](/m/cup/)",
             "---\nslug: de/cup\nfile: ../../guide/pot.svg\n---\n[x](/m/de/cup/)",
         ),
+        ("files", "---\nlang: en\n---\n`en`", "---\nlang: de\n---\n`en`"),
+        ("hugo", '+++\nlocale = "en-US"\n+++', '+++\nlocale = "de"\n+++'),
+        ("vitepress", "---\nlanguage: go\nlang: english\ncode:\n  lang: en\n---", SAME),
         ("mkdocs", "[x](tea.md) [y](raw.md) ![](pot.svg)", SAME),
         (
             "mkdocs",

@@ -55,6 +55,10 @@ _VALUE = r"""["']?[ \t]*+[:=][ \t]*+["']?"""
 _FRONT_MATTER = _patterns(
     (Use.HREF, rf"(?<![\w-])(?:link|href){_VALUE}([^\s\"',}}]++)"),
     (Use.ADDRESS, rf"^(?:slug|url){_VALUE}([^\s\"']++)"),
+    (
+        Use.LANGUAGE,
+        rf"^(?:lang|language|locale){_VALUE}([A-Za-z]{{2,3}}(?:[-_]\w++)*+)(?![^\s\"'])",
+    ),
     (Use.FILE, rf"""(?:\w{_VALUE}|^[ \t]*+-[ \t]++["']?)(\.\.?/[^\s\"',}}\]]++)"""),
 )
 _BY_KIND = {
