@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from dragoman.formats.document import Block
@@ -64,7 +65,10 @@ def _row_findings(item: Item, link: Link, source: Row, target: Row) -> Iterator[
         yield Finding("structure", message, item.target, target.line)
     for cell in link.cells:
         if cell.source and cell.target and cell.source.block.unit:
-            yield from _markup_findings(item, cell.source.block, cell.target.block)
+            block = cell.target.block
+            if rest := [each for one in link.rest_blocks for each in one.protected]:
+                block = replace(block, protected=(*block.protected, *rest))
+            yield from _markup_findings(item, cell.source.block, block)
 
 
 def _markup_findings(item: Item, source: Block, target: Block) -> Iterator[Finding]:

@@ -39,6 +39,8 @@ class UnitState(NamedTuple):
     is_borrowed: bool = False
     # A person's edits of it are merged line by line, though it may have some prose.
     is_code: bool = False
+    # What follows the text in the target, up to the end of an element that it leaves open.
+    rest: str = ""
 
     @property
     def label(self) -> str:

@@ -20,6 +20,7 @@ from dragoman.state.item_state import UnitState
 from dragoman.state.kept_words import KeptWords
 from dragoman.state.pages.carrying import Carrier
 from dragoman.state.pages.parts import Part, reworded_parts, unread_parts
+from dragoman.state.pages.spreads import is_left_open
 from dragoman.state.pages.state import PageState
 from dragoman.state.pages.verbatim import merge_lines
 
@@ -70,7 +71,7 @@ class Planner:
         """One for each phrase of a unit that is to be translated."""
         previous, is_human = "", False
         if (record := unit.record) and self.updates(unit):
-            previous, is_human = unit.text or "", record.is_human
+            previous, is_human = (unit.text or "") + unit.rest, record.is_human
         needs = []
         for phrase in unit.prose.phrases if unit.prose else ():
             name = need_id(phrase, previous, is_human)
@@ -107,6 +108,10 @@ class Planner:
         )
         for index, unit in enumerate(self.units):
             record = unit.record
+            if unit.is_borrowed and is_left_open(unit.text or "", unit.source):
+                # Its closing tag stays where the text came from.
+                self.units[index] = unit.emptied()
+                continue
             if not (record and (record.made_for or is_reread) and unit.text):
                 continue
             if unit.is_code and record.is_human and record.made_for:

@@ -8,7 +8,7 @@ from dragoman.state.alignment import HEADING
 from dragoman.state.pages.rows import Row
 
 _FENCE = re.compile(r"([:/]{2,}+)\s*+(\S)?")
-_TAG = re.compile(r"""<(/?)([A-Za-z][\w.:-]*+)(?:"[^"<]*+"|'[^'<]*+'|=>|[^<>])*+>""")
+TAG = re.compile(r"""<(/?)([A-Za-z][\w.:-]*+)(?:"[^"<]*+"|'[^'<]*+'|=>|[^<>])*+>""")
 _TAGGED = ("html", "jsx")
 _BRACKETING = ("container", *_TAGGED)
 
@@ -65,6 +65,6 @@ def _brackets(row: Row) -> Iterator[tuple[str, bool]]:
     if row.family == "container" and (fence := _FENCE.match(content)):
         yield fence[1], fence[2] is None
     elif row.family in _TAGGED:
-        for tag in _TAG.finditer(content):
+        for tag in TAG.finditer(content):
             if not tag[0].endswith("/>"):
                 yield tag[2], bool(tag[1])

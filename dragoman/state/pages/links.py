@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
 
+from dragoman.formats.document import Block
 from dragoman.model.records import UNKNOWN_SOURCE, Author, Record, observe, observe_sourceless
 from dragoman.state.alignment import Mark, align
 from dragoman.state.lockfile import Lockfile, RowEntry
@@ -13,6 +14,7 @@ from dragoman.state.pages.front_matter import is_front_matter, pair_settings
 from dragoman.state.pages.own_markup import is_same_rule
 from dragoman.state.pages.pairing import pair_rows
 from dragoman.state.pages.rows import Cell, Row, family_of
+from dragoman.state.pages.spreads import rest_of
 from dragoman.state.pages.verbatim import rebase
 from dragoman.state.sketches import Sketch
 
@@ -83,6 +85,8 @@ class Link:
     # For rows that are paired for the first time: see `Pairing`.
     is_guessed: bool = False
     has_strayed: bool = False
+    # The additions that complete an element which its target row leaves open.
+    rest: Sequence["Link"] = ()
 
     @property
     def has_edited_code(self) -> bool:
@@ -90,6 +94,10 @@ class Link:
         return any(
             c.target and c.record and c.record.is_human and c.record.lines for c in self.cells
         )
+
+    @property
+    def rest_blocks(self) -> list[Block]:
+        return [cell.block for link in self.rest if link.target for cell in link.target.cells]
 
     @property
     def is_addition(self) -> bool:
@@ -145,6 +153,8 @@ def link_rows(sources: list[Row], targets: list[Row], lockfile: Lockfile | None)
         link.cells = _link_cells(link)
         for cell in link.cells if link.is_guessed else ():
             cell.doubt()
+    if any(link.is_addition for link in by_target):
+        _find_rests(by_target, targets)
     return Links(known, by_source, by_target, doubtful, sketches)
 
 
@@ -239,6 +249,13 @@ def _pair_newcomers(by_source: list[Link], by_target: list[Link], is_sound: bool
             elif target.family in families or not is_sound:
                 doubtful.append(target)
     return doubtful
+
+
+def _find_rests(by_target: list[Link], targets: list[Row]) -> None:
+    for index, link in enumerate(by_target):
+        rest = [by_target[row.index] for row in rest_of(targets, index)]
+        if rest and not link.is_addition and all(each.is_addition for each in rest):
+            link.rest = rest
 
 
 def _could_translate(source: Row, target: Row) -> bool:

@@ -5,7 +5,7 @@ Sections are matched first, then the rows within each two, and last what has mov
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -17,6 +17,7 @@ from dragoman.state.pages.fragments import fragments_in, in_source_terms, withou
 from dragoman.state.pages.front_matter import is_front_matter, pair_settings
 from dragoman.state.pages.matching import Match, Weight, match_anywhere, match_in_order
 from dragoman.state.pages.rows import Row
+from dragoman.state.pages.spreads import find_spreads, is_left_open
 
 # Weights, in the units of `Scales.evidence`. That two rows are of one family, and of one kind:
 _SAME_FAMILY, _SAME_KIND = 1.5, 0.75
@@ -53,19 +54,22 @@ def pair_rows(sources: Sequence[Row], targets: Sequence[Row]) -> Pairing:
         return pairing
     for source, target, is_sure in pair_settings(sources, targets):
         pairing.add(source, target, is_sure)
-    _Bodies(_Body(sources), _Body(targets), pairing).pair()
+    _Bodies(_Body(sources, {}), _Body(targets, find_spreads(sources, targets)), pairing).pair()
     return pairing
 
 
 class _Body:
     """The rows after the front matter. One that only completes another is paired along with it."""
 
-    def __init__(self, rows: Sequence[Row]) -> None:
-        rows = [row for row in rows if not is_front_matter(row)]
+    def __init__(self, rows: Sequence[Row], spreads: Mapping[Row, Sequence[Row]]) -> None:
+        rests = {row for rest in spreads.values() for row in rest}
+        rows = [row for row in rows if not (is_front_matter(row) or row in rests)]
         self.openers = openers(rows)
         self.parents = parents(rows, self.openers)
         self.rows = [row for row in rows if row not in self.openers]
         self.clues = {row: Clues.of(row) for row in self.rows}
+        for row in spreads.keys() & self.clues.keys():
+            self.clues[row] = Clues.of_all([Clues.of(each) for each in (row, *spreads[row])])
         self.roles = {row: (row.family, first_tag(row)) for row in self.rows}
         self.boxes = {
             row: parent.family if parent and parent.family != HEADING else ""
@@ -217,7 +221,9 @@ class _Bodies:
         is_outdated = self._ours.clues[source].contradicts(self._theirs.clues[target])
         lacks_columns = len(source.cells) > len(target.cells)
         lacks_imports = source.family == "esm" and not _imports(source) <= _imports(target)
-        is_behind = is_outdated or lacks_columns or lacks_imports
+        # The source's further blocks would land after its closing tag.
+        ends_early = is_left_open(source.cells[0].block.content, target.cells[0].block.content)
+        is_behind = is_outdated or lacks_columns or lacks_imports or ends_early
         self._pairing.add(source, target, is_sure and not is_behind)
 
 

@@ -119,6 +119,7 @@ class PageState(LinkedRows):
             doubtful |= {
                 one.target for one in self.links.by_target if one.is_addition and one.target
             }
+        doubtful -= {each.target for link in self.links.by_target for each in link.rest}
         for is_doubtful, rows in groupby(self.target.rows, doubtful.__contains__):
             if is_doubtful and (run := [row for row in rows if has_words(row.text)]):
                 yield kept_addition(self._item, run[0].text, more=len(run) - 1)
@@ -137,6 +138,8 @@ class PageState(LinkedRows):
             previous_id=self._previous_id(cell, cell),
             is_code=block.is_code,
         )
+        if link.rest:
+            return unit._replace(rest="".join(f"\n{one.content}" for one in link.rest_blocks))
         if cell.target:
             return unit
         # What a person deleted was the row as it read then.

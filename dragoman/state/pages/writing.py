@@ -13,6 +13,7 @@ from dragoman.state.pages.numbering import renumbered
 from dragoman.state.pages.ordering import target_order
 from dragoman.state.pages.own_markup import differ_in_padding
 from dragoman.state.pages.rows import Page, open_page
+from dragoman.state.pages.spreads import is_whole
 
 # Each addition that has to be given up costs another parse.
 _MOST_DISPLACED = 25
@@ -32,13 +33,23 @@ class PageWriter:
     def write(self) -> tuple[bytes, dict[Link, PagePart]]:
         """The new target, and the row that each link has in it."""
         restyled = [link for link in self._links.by_source if _keeps_target_markers(link)]
-        additions = [link for link in self._links.by_target if link.is_addition]
+        gone = {
+            each for link in self._links.by_target if self._loses_rest(link) for each in link.rest
+        }
+        additions = [one for one in self._links.by_target if one.is_addition and one not in gone]
         try:
             return self._attempt({*restyled, *additions})
         except FileError:
             if not restyled:
                 raise
             return self._attempt(set(additions))
+
+    def _loses_rest(self, link: Link) -> bool:
+        """It is removed, or its new text closes the element itself."""
+        if not link.rest:
+            return False
+        text = self._texts.get(link.cells[0])
+        return text is None or is_whole(text)
 
     def _attempt(self, from_target: Collection[Link]) -> tuple[bytes, dict[Link, PagePart]]:
         translated, pieces = self._pieces(from_target)

@@ -1,0 +1,63 @@
+"""HTML elements that are one block in a source, and several in its translation.
+
+A translator's blank line ends such a block. The rows up to the closing tag are then its *rest*.
+"""
+
+from collections.abc import Sequence
+
+from dragoman.state.alignment import HEADING
+from dragoman.state.pages.enclosures import TAG
+from dragoman.state.pages.rows import Row
+
+# A longer run is more likely a translator's own box around the source's blocks.
+_MOST_ROWS = 12
+
+
+def rest_of(rows: Sequence[Row], index: int) -> Sequence[Row]:
+    """Empty unless that row leaves an element open, which one of the next closes."""
+    if rows[index].family != "html" or not (tag := TAG.match(_content(rows[index]))):
+        return ()
+    depth = _depth(_content(rows[index]), tag[2])
+    following = rows[index + 1 : index + 1 + _MOST_ROWS] if depth > 0 else ()
+    for count, row in enumerate(following, 1):
+        if row.family == HEADING:
+            break
+        if row.family == "html" and (depth := depth + _depth(_content(row), tag[2])) <= 0:
+            return following[:count]
+    return ()
+
+
+def find_spreads(sources: Sequence[Row], targets: Sequence[Row]) -> dict[Row, Sequence[Row]]:
+    """The rest of each target row that begins with a tag which the source never leaves open."""
+    blocks = [_content(row) for row in sources if row.family == "html"]
+    tags = {_opening(text) for text in blocks if is_whole(text)}
+    tags -= {_opening(text) for text in blocks if not is_whole(text)}
+    return {
+        row: rest
+        for index, row in enumerate(targets if tags else ())
+        if _opening(_content(row)) in tags and (rest := rest_of(targets, index))
+    }
+
+
+def is_whole(text: str) -> bool:
+    """Whether it begins with a tag, and closes that."""
+    tag = TAG.match(text)
+    return tag is not None and not tag[1] and _depth(text, tag[2]) == 0
+
+
+def is_left_open(text: str, whole: str) -> bool:
+    """Whether it only begins the element that the other text holds."""
+    return _opening(text) == _opening(whole) and is_whole(whole) and not is_whole(text)
+
+
+def _opening(text: str) -> str:
+    return tag[0] if (tag := TAG.match(text)) else ""
+
+
+def _depth(text: str, name: str) -> int:
+    tags = (tag for tag in TAG.finditer(text) if tag[2] == name and not tag[0].endswith("/>"))
+    return sum(-1 if tag[1] else 1 for tag in tags)
+
+
+def _content(row: Row) -> str:
+    return row.cells[0].block.content

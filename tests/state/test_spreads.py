@@ -1,0 +1,95 @@
+"""An HTML element that is one block on one side, and several on the other."""
+
+import pytest
+
+from dragoman.check.repository import check_repository
+from dragoman.config.loading import load_config
+from tests.state.test_adopted_sections import SOURCE, TARGET, repository, steps, updates
+from tests.support.model import scramble
+from tests.support.trees import translate_tree
+
+QUOTE = """<aside class="quote">
+  <img src="https://example.org/ada.png">
+  Tea is best at dawn.
+  <p class="credit">
+[Ada](https://example.org/ada)
+  </p>
+</aside>"""
+GERMAN = "Tee schmeckt morgens am besten."
+WHOLE = QUOTE.replace("Tea is best at dawn.", GERMAN)
+SPREAD = WHOLE.replace(f"  {GERMAN}\n", f"\n  {GERMAN}\n\n  _Tea is best at dawn._\n\n")
+
+
+def with_quote(ours, theirs):
+    return repository(
+        [*steps("Part", "Run"), ours, "Then rest."],
+        [*steps("Teil", "Starte"), theirs, "Dann ruhe."],
+    )
+
+
+def findings(tree):
+    report = check_repository(tree, load_config(tree))
+    return [each.message for item in report.items for each in item.findings]
+
+
+def test_it_is_taken_for_the_translation_and_passes_the_check():
+    tree = with_quote(QUOTE, SPREAD)
+    before, run = tree[TARGET], translate_tree(tree)
+    assert (run.sent, run.findings, tree[TARGET]) == ([], [], before)
+    assert findings(tree) == []
+
+
+def test_an_update_sees_all_of_it_and_leaves_none_behind():
+    tree = with_quote(QUOTE, SPREAD)
+    translate_tree(tree)
+    tree.edit(SOURCE, "at dawn", "at dusk")
+    run = translate_tree(tree)
+    assert updates(run) and all(GERMAN in text for text in updates(run).values())
+    assert tree[TARGET].count("</aside>") == 1
+    assert scramble("Tea is best at dusk.") in tree[TARGET] and GERMAN not in tree[TARGET]
+    assert any(GERMAN in finding.message for finding in run.findings)
+    assert not translate_tree(tree).changes
+
+
+def test_it_stays_whole_through_an_update_of_another_block():
+    tree = with_quote(QUOTE, SPREAD)
+    translate_tree(tree)
+    tree.edit(SOURCE, "Then rest.", "Then sleep.")
+    translate_tree(tree)
+    assert SPREAD in tree[TARGET]
+
+
+def test_it_is_removed_whole():
+    tree = with_quote(QUOTE, SPREAD)
+    translate_tree(tree)
+    tree.edit(SOURCE, f"{QUOTE}\n\n", "")
+    run = translate_tree(tree)
+    assert "aside" not in tree[TARGET]
+    assert any(GERMAN in finding.message for finding in run.findings)
+
+
+@pytest.mark.parametrize("keeps_its_place", [True, False])
+def test_no_half_of_it_goes_to_another_place(keeps_its_place):
+    tree = with_quote(QUOTE, SPREAD)
+    translate_tree(tree)
+    if not keeps_its_place:
+        tree.edit(SOURCE, f"{QUOTE}\n\n", "")
+    tree.edit(SOURCE, "Run `step0`.", f"Run `step0`.\n\n{QUOTE}")
+    translate_tree(tree)
+    assert tree[TARGET].count("<aside") == tree[TARGET].count("</aside>") == 1 + keeps_its_place
+    assert SPREAD in tree[TARGET]
+
+
+def test_one_that_only_the_source_has_split_gets_the_sources_blocks():
+    tree = with_quote(
+        QUOTE.replace("  Tea is best at dawn.\n", "\nTea is best at dawn.\n\n"), WHOLE
+    )
+    run = translate_tree(tree)
+    assert tree[TARGET].count("<aside") == tree[TARGET].count("</aside>") == 1
+    assert GERMAN in repr((run.findings, run.replacements))
+
+
+def test_a_translators_own_box_hides_no_block():
+    source = ["<div>Note</div>", *steps("Part", "Run"), "Then `rest`."]
+    target = ["<div>Hinweis</div>", *steps("Teil", "Starte"), '<div dir="rtl">', "Dann `rest`."]
+    assert translate_tree(repository(source, [*target, "</div>"])).sent == []
