@@ -10,6 +10,7 @@ from dragoman.formats.wording import address_name
 from dragoman.model.failures import Finding
 from dragoman.model.items import Item
 from dragoman.state.item_state import first_words
+from dragoman.state.pages.front_matter import is_front_matter
 from dragoman.state.pages.links import Link
 from dragoman.state.pages.rows import Row
 from dragoman.state.pages.state import PageState
@@ -34,6 +35,9 @@ def structure_findings(item: Item, state: PageState) -> Iterator[Finding]:
         if link.target is None:
             # Edited code that is followed by a gap has most likely lost its closing fence.
             is_error = link.source.family not in _DISPENSABLE or before.has_edited_code
+            if link.source.family == "front-matter":
+                # A single setting may not apply to a translation.
+                is_error = not any(map(is_front_matter, state.target_rows[:1]))
             place = f"{item.source}:{link.source.line}"
             message = f"it lacks the block of {place}: {first_words(link.source.text)}"
             yield Finding("block-missing", message, item.target, line, is_error)

@@ -47,6 +47,15 @@ def pair_settings(
     return ((one.row, other.row, is_sure) for one, other, is_sure in pairs if one.row and other.row)
 
 
+def settings_in(rows: Sequence[Row]) -> Iterator[tuple[list[Row], bool]]:
+    """The rows of each key and item at any depth, and whether it is a key at the top."""
+    waiting = [(child, True) for child in _tree(rows).children if child.key != "---"]
+    while waiting:
+        setting, is_top = waiting.pop()
+        waiting += [(child, False) for child in setting.children]
+        yield setting.rows(), is_top
+
+
 def margins(
     sources: Sequence[Row], targets: Sequence[Row], additions: Collection[Row | None]
 ) -> dict[Row, str]:

@@ -11,6 +11,7 @@ from dragoman.state.item_state import (
     is_mostly_source,
 )
 from dragoman.state.lockfile import Lockfile, RowEntry
+from dragoman.state.pages.front_matter import is_front_matter, settings_in
 from dragoman.state.pages.links import CellLink, Link, Sketches, link_rows
 from dragoman.state.pages.ordering import recorded_order
 from dragoman.state.pages.rows import Row
@@ -32,6 +33,8 @@ class LinkedRows:
             self._refuse_doubts()
         if lockfile is None and changes_language(item):
             self._disown_copies()
+        if targets and is_front_matter(targets[0]):
+            self._keep_settings_out(is_adoption=lockfile is None)
 
     def observed(self) -> Lockfile:
         return Lockfile(rows=[entry for entry, _ in self.observed_rows()])
@@ -65,6 +68,20 @@ class LinkedRows:
                 "alone; give both the same headings, or overwrite it with --force"
             )
             raise FileError(FailureKind.TARGET_UNALIGNED, self._item.target, line, cause)
+
+    def _keep_settings_out(self, *, is_adoption: bool) -> None:
+        """Translators drop such keys as `aliases`. A new line of one would land under another."""
+        for rows, is_top in settings_in(self.source_rows):
+            links = [self.links.by_source[row.index] for row in rows]
+            if any(link.target for link in links):
+                continue
+            cells = {cell: cell.source for link in links for cell in link.cells if cell.source}
+            records = filter(None, (cell.record for cell in cells))
+            is_deleted = any(record.is_human and not record.is_outdated for record in records)
+            has_prose = any(source.block.unit for source in cells.values())
+            if is_deleted or (is_adoption and is_top and not has_prose):
+                for cell, source in cells.items():
+                    cell.record = Record(Author.HUMAN, source.digest, "")
 
     def _disown_copies(self) -> None:
         """A copy of the source, made to be translated some day, is nobody's translation."""

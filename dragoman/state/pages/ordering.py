@@ -13,8 +13,9 @@ from dragoman.state.pages.weaving import followers_in, hang, weave
 
 def recorded_order(links: Links) -> list[Link]:
     """That of the source which the target was written for. Any other is a person's choice."""
-    paired = [link for link in links.by_source if link.target and not link.has_strayed]
-    return weave(links.known or paired, links.by_target)
+    recorded = (link for link in links.by_source if any(cell.record for cell in link.cells))
+    order = links.known or [link for link in recorded if not link.has_strayed]
+    return weave(order, links.by_target)
 
 
 def target_order(links: Links, present: Collection[Link]) -> list[Link]:
