@@ -39,7 +39,7 @@ class UnitState(NamedTuple):
     is_borrowed: bool = False
     # A person's edits of it are merged line by line, though it may have some prose.
     is_code: bool = False
-    # What follows the text in the target, up to the end of an element that it leaves open.
+    # What follows the text in the target, where a blank line cut its HTML short.
     rest: str = ""
 
     @property

@@ -166,3 +166,18 @@ def test_a_rewritten_text_is_not_taken_for_one_under_a_new_heading():
     translate_tree(tree)
     tree[SOURCE] = "# Tea\n\nThat throws.\n\n## Code\n\nAny file can be shown as code.\n"
     assert updates(translate_tree(tree)) == {"That throws.": "Kein Fehler."}
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ("1. Warm the `pot`\n   and wait.", "1. Wärme den `pot`\nund warte."),
+        ("1. Warm the `pot`\nand wait.", "1. Wärme den `pot`\n   und warte."),
+        ("> Warm the `pot` and wait.", "> Wärme den `pot`\nund warte."),
+    ],
+)
+def test_a_text_that_stays_keeps_the_indentation_of_its_further_lines(ours, theirs):
+    tree = repository([*steps("Part", "Run"), ours, "## New"], [*steps("Teil", "Starte"), theirs])
+    assert translate_tree(tree).sent == ["New"]
+    assert blocks(tree)[-2] == theirs
+    assert not translate_tree(tree).changes

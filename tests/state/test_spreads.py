@@ -93,3 +93,24 @@ def test_a_translators_own_box_hides_no_block():
     source = ["<div>Note</div>", *steps("Part", "Run"), "Then `rest`."]
     target = ["<div>Hinweis</div>", *steps("Teil", "Starte"), '<div dir="rtl">', "Dann `rest`."]
     assert translate_tree(repository(source, [*target, "</div>"])).sent == []
+
+
+@pytest.mark.parametrize("tag", ["<br />", "<br>"])
+def test_a_paragraph_that_was_set_apart_from_its_tag_is_not_written_twice(tag):
+    tree = with_quote(f"{tag}\nTea is best at dawn.", f"{tag}\n\n{GERMAN}")
+    assert translate_tree(tree).sent == []
+    tree.edit(SOURCE, "Then rest.", "Then sleep.")
+    translate_tree(tree)
+    assert f"{tag}\n\n{GERMAN}" in tree[TARGET]
+    tree.edit(SOURCE, "at dawn", "at dusk")
+    translate_tree(tree)
+    assert f"{tag}\n{scramble('Tea is best at dusk.')}\n" in tree[TARGET]
+    assert GERMAN not in tree[TARGET]
+
+
+def test_a_remark_after_the_sources_own_lone_tag_outlives_it():
+    tree = with_quote("<br />", f"<br />\n\n{GERMAN}")
+    translate_tree(tree)
+    tree.edit(SOURCE, "<br />\n\n", "")
+    translate_tree(tree)
+    assert GERMAN in tree[TARGET]

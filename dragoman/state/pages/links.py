@@ -14,7 +14,7 @@ from dragoman.state.pages.front_matter import is_front_matter, pair_settings
 from dragoman.state.pages.own_markup import is_same_rule
 from dragoman.state.pages.pairing import pair_rows
 from dragoman.state.pages.rows import Cell, Row, family_of
-from dragoman.state.pages.spreads import rest_of
+from dragoman.state.pages.spreads import is_left_open, is_lone_tag, rest_of
 from dragoman.state.pages.verbatim import rebase
 from dragoman.state.sketches import Sketch
 
@@ -85,7 +85,7 @@ class Link:
     # For rows that are paired for the first time: see `Pairing`.
     is_guessed: bool = False
     has_strayed: bool = False
-    # The additions that complete an element which its target row leaves open.
+    # The additions that complete its target row, where that is HTML which a blank line cut short.
     rest: Sequence["Link"] = ()
 
     @property
@@ -254,7 +254,11 @@ def _pair_newcomers(by_source: list[Link], by_target: list[Link], is_sound: bool
 def _find_rests(by_target: list[Link], targets: list[Row]) -> None:
     for index, link in enumerate(by_target):
         rest = [by_target[row.index] for row in rest_of(targets, index)]
-        if rest and not link.is_addition and all(each.is_addition for each in rest):
+        if not rest or link.is_addition or not all(each.is_addition for each in rest):
+            continue
+        text = targets[index].cells[0].block.content
+        source = link.source.cells[0].block.content if link.source else ""
+        if not is_lone_tag(text) or is_left_open(text, source):
             link.rest = rest
 
 

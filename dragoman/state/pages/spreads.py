@@ -1,6 +1,7 @@
-"""HTML elements that are one block in a source, and several in its translation.
+"""HTML that is one block in a source, and several in its translation.
 
-A translator's blank line ends such a block. The rows up to the closing tag are then its *rest*.
+A translator's blank line ends such a block. The rows up to the closing tag are then its *rest*,
+as is the paragraph after a lone tag such as `<br>`.
 """
 
 from collections.abc import Sequence
@@ -11,12 +12,15 @@ from dragoman.state.pages.rows import Row
 
 # A longer run is more likely a translator's own box around the source's blocks.
 _MOST_ROWS = 12
+_VOID = ("br", "hr", "img")
 
 
 def rest_of(rows: Sequence[Row], index: int) -> Sequence[Row]:
-    """Empty unless that row leaves an element open, which one of the next closes."""
+    """What would complete that row, if its source were whole."""
     if rows[index].family != "html" or not (tag := TAG.match(_content(rows[index]))):
         return ()
+    if is_lone_tag(_content(rows[index])):
+        return [row for row in rows[index + 1 : index + 2] if row.family == "paragraph"]
     depth = _depth(_content(rows[index]), tag[2])
     following = rows[index + 1 : index + 1 + _MOST_ROWS] if depth > 0 else ()
     for count, row in enumerate(following, 1):
@@ -40,9 +44,14 @@ def find_spreads(sources: Sequence[Row], targets: Sequence[Row]) -> dict[Row, Se
 
 
 def is_whole(text: str) -> bool:
-    """Whether it begins with a tag, and closes that."""
+    """Whether it begins with a tag, goes on, and does not leave that tag open."""
     tag = TAG.match(text)
-    return tag is not None and not tag[1] and _depth(text, tag[2]) == 0
+    return tag is not None and not tag[1] and tag[0] != text and _depth(text, tag[2]) == 0
+
+
+def is_lone_tag(text: str) -> bool:
+    tag = TAG.fullmatch(text)
+    return tag is not None and _depth(text, tag[2]) == 0
 
 
 def is_left_open(text: str, whole: str) -> bool:
@@ -55,6 +64,8 @@ def _opening(text: str) -> str:
 
 
 def _depth(text: str, name: str) -> int:
+    if name in _VOID:
+        return 0
     tags = (tag for tag in TAG.finditer(text) if tag[2] == name and not tag[0].endswith("/>"))
     return sum(-1 if tag[1] else 1 for tag in tags)
 

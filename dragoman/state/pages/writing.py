@@ -12,7 +12,7 @@ from dragoman.state.pages.links import CellLink, Link, Links
 from dragoman.state.pages.numbering import renumbered
 from dragoman.state.pages.ordering import target_order
 from dragoman.state.pages.own_markup import differ_in_padding
-from dragoman.state.pages.rows import Page, open_page
+from dragoman.state.pages.rows import Page, Row, open_page
 from dragoman.state.pages.spreads import is_whole
 
 # Each addition that has to be given up costs another parse.
@@ -45,7 +45,7 @@ class PageWriter:
             return self._attempt(set(additions))
 
     def _loses_rest(self, link: Link) -> bool:
-        """It is removed, or its new text closes the element itself."""
+        """It is removed, or its new text needs none."""
         if not link.rest:
             return False
         text = self._texts.get(link.cells[0])
@@ -100,6 +100,9 @@ class PageWriter:
             for link in from_source
             if link.source
         }
+        for link, piece in pieces.items():
+            if link.target and _is_untouched(link, link.target, piece.row):
+                pieces[link] = PagePart(self._target, link.target)
         for link in from_target:
             if link.target:
                 pieces[link] = PagePart(
@@ -143,6 +146,16 @@ def _keeps_target_markers(link: Link) -> bool:
     # The source's padding fits the source's words alone.
     is_unchanged = is_unchanged or differ_in_padding(link.source, link.target)
     return places == sorted(places) and (is_unchanged or has_own_columns)
+
+
+def _is_untouched(link: Link, old: Row, new: Row) -> bool:
+    """Whether a person's text would get nothing but the source's indentation of further lines."""
+    return (
+        old.text != new.text
+        and old.frame == new.frame
+        and all(cell.record and cell.record.is_human for cell in link.cells)
+        and [cell.block.content for cell in old.cells] == [cell.block.content for cell in new.cells]
+    )
 
 
 def _with_separators(order: list[Link], pieces: list[PagePart]) -> list[PagePart]:
