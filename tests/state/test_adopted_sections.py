@@ -181,3 +181,15 @@ def test_a_text_that_stays_keeps_the_indentation_of_its_further_lines(ours, thei
     assert translate_tree(tree).sent == ["New"]
     assert blocks(tree)[-2] == theirs
     assert not translate_tree(tree).changes
+
+
+@pytest.mark.parametrize(("start", "newline", "end"), [("\ufeff", "\r\n", "\r\n"), ("", "\n", "")])
+def test_a_persons_page_keeps_the_way_it_was_saved(start, newline, end):
+    def saved(blocks):
+        return start + "\n\n".join(blocks).replace("\n", newline) + end
+
+    tree = repository([*steps("Part", "Run"), "## New"], [])
+    tree[TARGET] = saved(steps("Teil", "Starte"))
+    translate_tree(tree)
+    assert tree[TARGET] == saved([*steps("Teil", "Starte"), f"## {scramble('New')}"])
+    assert not translate_tree(tree).changes

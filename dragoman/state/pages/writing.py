@@ -53,11 +53,14 @@ class PageWriter:
 
     def _attempt(self, from_target: Collection[Link]) -> tuple[bytes, dict[Link, PagePart]]:
         translated, pieces = self._pieces(from_target)
+        # A person's editor may have chosen other line ends than the source has.
+        records = (cell.record for link in self._links.by_target for cell in link.cells)
+        like = self._target if any(one and one.is_human for one in records) else translated
         for _ in range(_MOST_DISPLACED):
             order = target_order(self._links, pieces)
             laid = _with_bullets(order, _with_separators(order, [pieces[link] for link in order]))
             laid = renumbered(order, laid, self._links)
-            data = join(laid, translated)
+            data = join(laid, like)
             if data == translated.document.text.encode():
                 return data, pieces
             misread = first_misread(laid, open_page(self._item, self._item.target, data))
