@@ -102,9 +102,6 @@ def by_locale(files: RepositoryFiles) -> Iterator[Layout]:
     """Catalogs with a locale in their path, as i18next, next-intl and vue-i18n read them."""
     extension = extension_pattern(lambda each: each.is_found_by_locale)
     for folder, families in _by_folder(files, _CATALOG_STEM + extension).items():
-        if re.search(r"(^|/)config/locales/", folder) and next(iter(families)).endswith(".yml"):
-            # Rails's own rule has passed these over: they translate the text of a library.
-            continue
         package = files.nearest(join(folder, "*"), "package.json")
         manifest = "" if package is None else files.text(join(package, "package.json"))
         names = (name for key, name in _PACKAGES.items() if re.search(rf'"{key}"\s*:', manifest))

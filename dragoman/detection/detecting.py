@@ -9,10 +9,10 @@ from dragoman.detection.codes import is_code
 from dragoman.detection.files import RepositoryFiles, untranslated_part
 from dragoman.detection.gettext import gettext
 from dragoman.detection.hugo import hugo
-from dragoman.detection.layout import Layout, existing_targets, matching
+from dragoman.detection.layout import Layout, existing_targets, fixed_folder, matching
 from dragoman.detection.readme import readme
 from dragoman.detection.suffixed import qt, suffixed
-from dragoman.model.locales import locale_key, same_locale
+from dragoman.model.locales import language_of, locale_key, same_locale
 
 Rule = Callable[[RepositoryFiles], Iterator[Layout]]
 
@@ -51,9 +51,17 @@ def detect_layouts(files: RepositoryFiles) -> list[Layout]:
     # They may lie among the docs, and are no pages of those.
     files = files.without({path for each in readmes for path in each.translations})
     found = [layout for rule in RULES for layout in _apply(rule, files, claimed)]
+    found = [each for each in found if not any(_lies_among(each, other) for other in found)]
     if not found and not all(map(_FOR_CONTRIBUTORS.search, files.pages(""))):
         found += _apply(sites.loose_pages, files, claimed)
     return found + [each for each in readmes if each.locales or not claimed & set(each.sources)]
+
+
+def _lies_among(layout: Layout, other: Layout) -> bool:
+    """Among the other's targets, files in another language translate a library or a plugin."""
+    folders = {f"{fixed_folder(template)}/" for template in other.sources.values()}
+    is_foreign = language_of(layout.language) not in ("en", language_of(other.language))
+    return is_foreign and f"{layout.folder}/".startswith(tuple(folders - {"/"}))
 
 
 def _apply(rule: Rule, files: RepositoryFiles, claimed: set[str]) -> list[Layout]:

@@ -23,12 +23,14 @@ def hugo(files: RepositoryFiles) -> Iterator[Layout]:
     for site, path in files.find(names):
         configs.setdefault(site, []).append(path)
     for site, paths in configs.items():
+        own = _language_files(files, site)
         config = files.text(*paths)
+        config += "".join(f"\n[languages.{code}]\n{files.text(own[code])}" for code in own)
         if not (any("hugo." in path for path in paths) or "baseurl" in config.lower()):
             continue
         declared = as_code(setting(config, "defaultContentLanguage")) or "en"
         sources, language = page_sources(files, join(site, "content"), declared, [NAMED, INSIDE])
-        locales = _languages(files, paths)
+        locales = list(dict.fromkeys([*_languages(files, paths), *own]))
         folders = _content_folders(config, site, [declared, *locales])
         named = folders.get(declared, join(site, "content"))
         if posixpath.dirname(named) == join(site, "content") and not is_code(named.split("/")[-1]):
@@ -71,11 +73,21 @@ def hugo(files: RepositoryFiles) -> Iterator[Layout]:
             language,
             locales,
             lowercase,
+            has_all_locales=len(locales) > 1,
             has_titles_in_front_matter=True,
             advice=advice,
             setup=setup,
             exceptions=exceptions,
         )
+
+
+def _language_files(files: RepositoryFiles, site: str) -> dict[str, str]:
+    """By their code, files such as `languages.de.toml`."""
+    paths = files.below(join(site, "config/_default"))
+    found = (
+        re.fullmatch(rf".*/languages\.([\w-]+)\.(?:{'|'.join(_DATA)})", each) for each in paths
+    )
+    return {each[1]: each[0] for each in found if each}
 
 
 def _content_folders(config: str, site: str, codes: list[str]) -> dict[str, str]:

@@ -28,7 +28,9 @@ def with_partial_locales(files: RepositoryFiles, layout: Layout) -> Layout:
         and (found := dict(_partial_locales(files, pattern, template, layout.language)))
     }
     notes = [layout.advice] if layout.advice else []
-    if codes := sorted({code for found in partial.values() for code in found}):
+    if codes := sorted(
+        {code for found in partial.values() for code in found} & set(layout.targets)
+    ):
         notes.append(
             f"Under half of the pages are in {', '.join(codes)}, so only those pages, and the "
             "folders that are mostly translated, are listed. For all pages, move a locale to "
@@ -42,6 +44,7 @@ def _partial_locales(
 ) -> Iterator[tuple[str, dict[str, str]]]:
     route = route_for(pattern, template, language)
     existing = existing_targets(files, pattern, template, language)
+    existing.pop(language, None)
     translations = {path for paths in existing.values() for path in paths}
     pages = [p for p in matching(files, pattern) if not (p in translations or untranslated_part(p))]
     begun = {

@@ -549,3 +549,20 @@ def test_a_rails_app_does_not_get_the_languages_of_its_libraries(setting, expect
     draft = draft_config(MemoryTree({"config/application.rb": setting, **files}))
     assert draft.targets == expected
     assert [layout.name for layout in draft.layouts] == ["Rails"]
+
+
+def test_hugo_may_have_a_file_for_each_language_and_a_blog_that_nobody_translates():
+    pages = ["content/en/a.md", *(f"content/en/post/{number}.md" for number in range(10))]
+    others = ["content/de/a.md", "content/fa/a.md", "config/_default/hugo.toml"]
+    configs = {
+        f"config/_default/languages.{code}.toml": f'contentDir = "content/{code}"\n'
+        for code in ("en", "de")
+    }
+    draft = draft_config(repository(" ".join(pages + others), configs))
+    assert pairs(draft) == {("content/en/a.md", "content/de/a.md")}
+    assert "[languages" not in draft.layouts[0].advice
+
+
+def test_a_translation_of_a_plugins_file_is_no_source():
+    tree = repository("docusaurus.config.js docs/a.md", {"i18n/zh/blog/authors.yml": "a: 港口\n"})
+    assert [layout.name for layout in draft_config(tree).layouts] == ["Docusaurus"]
