@@ -154,6 +154,8 @@ def translated(site, text):
             "---\nslug: cup\nfile: ./pot.svg\n---\n[x](/m/cup/)",
             "---\nslug: de/cup\nfile: ../../guide/pot.svg\n---\n[x](/m/de/cup/)",
         ),
+        ("files", "<img src=pot.svg alt=Heat>", "<img src=../../guide/pot.svg alt=Heat>"),
+        ("files", "<p><a href=//a.org/Heat?v=1>Heat</a>", "<p><a href=//a.org/Heat?v=1>Hitze</a>"),
         ("files", "---\nlang: en\n---\n`en`", "---\nlang: de\n---\n`en`"),
         ("hugo", '+++\nlocale = "en-US"\n+++', '+++\nlocale = "de"\n+++'),
         ("vitepress", "---\nlanguage: go\nlang: english\ncode:\n  lang: en\n---", SAME),

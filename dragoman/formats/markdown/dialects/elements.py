@@ -27,7 +27,7 @@ _ATTRIBUTE = re.compile(
         (?P<end>/?>)
       | (?P<name>[A-Za-z_:@\#.][\w:.@\[\]-]*+)
         (?:\s*+=\s*+(?:
-            "(?P<double>[^"]*+)" | '(?P<single>[^']*+)' | [^\s"'=<>`{][^\s"'=<>`]*+
+            "(?P<double>[^"]*+)" | '(?P<single>[^']*+)' | (?P<bare>[^\s"'=<>`{][^\s"'<>`]*+)
           | (?=\{(?:"(?P<double_script>[^"\\\n]*+)"\}|'(?P<single_script>[^'\\\n]*+)'\})?)
         ))?
       | (?P<brace>\{)
@@ -46,7 +46,7 @@ class Tag:
     is_verbatim: bool = False
     has_expression: bool = False
     expressions: list[Span] = field(default_factory=list)
-    # Where the quoted values lie, by name. `{"a plain string"}` counts as one.
+    # Where the quoted values and all addresses lie, by name. `{"a plain string"}` counts as one.
     attributes: dict[str, Span] = field(default_factory=dict)
 
     @property
@@ -71,6 +71,9 @@ def read_tag(masked: str, start: int, limit: int, ahead: Lookahead) -> Tag | Non
             tag.has_expression = True
             position = ahead.end_of_braces(position - 1, limit)
             tag.expressions.append((part.end(), position or 0))
+        elif part["bare"] and part["name"].lower() not in ("href", "src"):
+            # Other words may need quotes, and there are none.
+            continue
         elif part.lastgroup and part.lastgroup != "name":
             tag.attributes[part["name"].lower()] = part.span(part.lastgroup)
     return None
