@@ -11,7 +11,8 @@ from dragoman.formats.xml_file import Element, XmlFile, escape_text
 
 # Strings that a form's designer keeps for itself.
 _DESIGNER_NAME = re.compile(r">>.*|.*\.(?:ImageKey|Mask|FieldName)")
-_LOCKED = re.compile(r"(?i)\{Locked\}")
+# The second is ResXManager's mark.
+_LOCKED = re.compile(r"(?i)\{Locked\}|@Invariant\b")
 _LOCKED_PARTS = re.compile(r"(?i)\{Locked=((?:\s*+\"[^\"]*+\"\s*+,?)++)\}")
 _MAX_LENGTH = re.compile(r"(?i)\{MaxLength=(\d{1,6})\}")
 

@@ -22,6 +22,7 @@ def test_a_form_gives_a_target_its_strings_and_nothing_of_its_layout():
         data("ok.Text", "&amp;Accept"),
         data("&gt;&gt;ok.Name", "ok"),
         data("brand", "Acme", "<comment>{Locked}</comment>"),
+        data("hex.Text", "FF00AA", "<comment>@Invariant</comment>"),
     )
     assert filled("a.resx", source) == resx(data("ok.Text", "«&amp;Accept»"))
 
