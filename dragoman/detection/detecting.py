@@ -42,6 +42,7 @@ RULES: tuple[Rule, ...] = (
     mobile.store_listings,
     catalogs.by_locale,
     sites.docs_folder,
+    sites.language_folders,
 )
 
 

@@ -18,9 +18,9 @@ from dragoman.detection.codes import (
     underscored,
 )
 from dragoman.detection.files import RepositoryFiles, page_extension
-from dragoman.detection.layout import Layout, fixed_folder, matching
+from dragoman.detection.layout import Layout, existing_targets, fixed_folder, matching
 from dragoman.detection.pages import APART, BESIDE, INSIDE, SUFFIX, page_pattern, page_sources
-from dragoman.model.locales import hyphenated
+from dragoman.model.locales import hyphenated, language_of
 
 _SCRIPT = r"\.[cm]?[jt]s"
 _SIDEBAR = re.compile(r"(^|/)(_category_|sidebars)\.\w+$")
@@ -89,7 +89,10 @@ def starlight(files: RepositoryFiles) -> Iterator[Layout]:
             sources, language = page_sources(files, folder, declared, [INSIDE])
             locales = _labelled(config)
             setup = partial(setups.starlight, path, language or "en", locales, config)
-            yield _site("Starlight", site, sources, language, locales, lowercase, setup=setup)
+            layout = _site("Starlight", site, sources, language, locales, lowercase, setup=setup)
+            # Nothing can be said of a list that is imported.
+            is_imported = not locales and re.search(r"\bimport\b[^;\n]*\blocales\b", config)
+            yield replace(layout, setup=None) if is_imported else layout
 
 
 def mkdocs(files: RepositoryFiles) -> Iterator[Layout]:
@@ -267,6 +270,15 @@ def docs_folder(files: RepositoryFiles) -> Iterator[Layout]:
     for folder in sorted(folders):
         sources, language = page_sources(files, folder, None, [INSIDE, SUFFIX, BESIDE, APART])
         yield Layout("Markdown", folder, sources, language)
+
+
+def language_folders(files: RepositoryFiles) -> Iterator[Layout]:
+    """Pages in any folder `en` that have translations beside it."""
+    for folder in sorted({above for above, _ in files.find(f"en/.*{page_extension()}")}):
+        sources, language = page_sources(files, folder, "en", [INSIDE])
+        codes = (code for rule in sources.items() for code in existing_targets(files, *rule))
+        if any(is_surely_language(code) and language_of(code) != "en" for code in codes):
+            yield Layout("Markdown", folder, sources, language)
 
 
 def loose_pages(files: RepositoryFiles) -> Iterator[Layout]:

@@ -566,3 +566,16 @@ def test_hugo_may_have_a_file_for_each_language_and_a_blog_that_nobody_translate
 def test_a_translation_of_a_plugins_file_is_no_source():
     tree = repository("docusaurus.config.js docs/a.md", {"i18n/zh/blog/authors.yml": "a: 港口\n"})
     assert [layout.name for layout in draft_config(tree).layouts] == ["Docusaurus"]
+
+
+def test_pages_with_translations_are_found_in_a_folder_of_any_name():
+    tree = repository("docs/a.md src/pages/en/b.md src/pages/ja/b.md src/legal/en/c.md")
+    assert pairs(draft_config(tree)) == {("src/pages/en/b.md", "src/pages/ja/b.md")}
+
+
+def test_locales_that_starlight_imports_are_not_asked_for_again():
+    config = "import locales from './locales.json';\nexport default starlight({ locales })"
+    tree = repository(
+        "src/content/docs/a.md src/content/docs/fr/a.md", {"astro.config.mjs": config}
+    )
+    assert draft_config(tree).layouts[0].advice == ""
