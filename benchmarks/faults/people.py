@@ -5,6 +5,7 @@ from functools import partial
 
 import httpx
 from temporalio.client import Client
+from temporalio.service import RPCError
 
 from benchmarks.faults.catalogs import content_of
 from benchmarks.faults.model import translation
@@ -145,11 +146,18 @@ class People:
         return (
             [session["commit"] for session in sessions if not session["branch"]][:1] == [self.head]
             and all(session["finished_at"] for session in sessions)
-            and run_blocking(self._is_temporal_idle())
+            and self._is_temporal_idle()
             and all(job["finished_at"] for job in self.list_all("/jobs"))
         )
 
-    async def _is_temporal_idle(self):
+    def _is_temporal_idle(self):
+        try:
+            return run_blocking(self._ask_temporal_if_idle())
+        except (RuntimeError, RPCError):
+            # A kill can strike at any time. The first is what a failed connection raises.
+            return False
+
+    async def _ask_temporal_if_idle(self):
         client = await Client.connect(self._stack.temporal_address)
         query = "WorkflowType IN ('Session', 'Project') AND ExecutionStatus = 'Running'"
         async for workflow in client.list_workflows(query):
