@@ -1,5 +1,6 @@
 """Real programs for the tests. `python -m tests.support.programs` fetches them all."""
 
+import os
 from functools import cache
 from pathlib import Path
 
@@ -43,3 +44,5 @@ def program(name: str) -> Path:
 if __name__ == "__main__":
     for name in PACKAGES:
         assert program(name).exists(), name
+    # Rattler's threads may still be freeing Python objects, and would crash a Python that ends.
+    os._exit(0)
