@@ -89,6 +89,7 @@ MARKDOWN = {
         "\\(a_i\\) «costs» $5, \\(«plain words»\\) $$x$$\n\n"
         "\\[\nx\n\\]\n\n\\begin{align}\na\n\nb\n\\end{align}"
     ),
+    "short words in escaped brackets": "\\[«we»\\] «know» \\[«it» «is»\\] \\[x\\] \\(ab\\)",
     "math with doubled backslashes": "\\\\( a_i \\\\) «grows»\n\n\\\\[\nx\n+ y\n\\\\]",
     "admonish": '```admonish tip title="«hint»"\n«text»\n```\n\n```admonished\ncode\n```',
     "card parts": ':::{card}\n«head»\n^^^\n«body»\n+++\n«foot»\n:::\n\n+++ {"tags": []}',

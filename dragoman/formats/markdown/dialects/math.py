@@ -11,6 +11,8 @@ _OPENER = re.compile(r"\\{1,2}[(\[]")
 _CLOSERS = str.maketrans("([", ")]")
 _OPERATOR = re.compile(r"[=^_{+<>]|\\[a-zA-Z]")
 _WORD = re.compile(r"[^\W\d_]{3}|[^\x00-\x7f]")
+# As in a quotation's "\[We\]". Nobody displays a product of two letters as a formula.
+_SHORT_WORDS = re.compile(r"[A-Za-z]{2}(?: [A-Za-z]{2})*+")
 # Pandoc's rule: no space inside either dollar, and no digit after the second.
 _DOLLARS = re.compile(r"\$(?!\s)(?:[^$\\`]|\\[^$`]|\\\$(?=\d))++(?<!\s)\$(?!\d)")
 _WORDS = re.compile(r"[^\W\d_]{2},?\s[^\W\d_]{2}")
@@ -30,6 +32,8 @@ def _in_brackets(cursor: Cursor) -> Piece | None:
     cursor.ahead.walks.charge(end - cursor.pos)
     formula = cursor.text[opener.end() : end - len(opener[0])]
     if "`" in formula or formula.count("]") > formula.count("["):
+        return None
+    if opener[0] == "\\[" and _SHORT_WORDS.fullmatch(formula):
         return None
     return cursor.verbatim(end) if _OPERATOR.search(formula) or not _WORD.search(formula) else None
 
