@@ -235,3 +235,15 @@ def test_a_version_whose_excerpt_lacks_an_anchor_is_read_whole(tmp_path):
     site = WorkingCopy(tmp_path, {"en/a.yml": source, "de/a.yml": german})
     site.commit({"en/a.yml": source.replace("thirty", "seven")})
     assert updates(site) == [("Dreißig Tage", True), ("Dreißig Stunden", True)]
+
+
+def test_two_paragraphs_that_were_always_one_in_the_translation_are_not_said_twice(tmp_path):
+    fused = f"{GERMAN['old']} {GERMAN['help']} Siehe `help`."
+    files = {
+        "en/a.md": f"# Backup\n\nRun `go`.\n\n{TEXTS['old']}\n\n{TEXTS['help']} See `help`.\n",
+        "de/a.md": f"# Sicherung\n\nStarte `go`.\n\n{fused}\n",
+    }
+    site = WorkingCopy(tmp_path / "site", files)
+    change(site, "de/a.md", "Starte", "Nimm")
+    assert [previous for previous, is_human in updates(site) if is_human] == [fused]
+    assert fused not in site["de/a.md"] and "Nimm `go`." in site["de/a.md"]

@@ -11,6 +11,7 @@ from dragoman.model.records import UNKNOWN_SOURCE, Author, Record, observe, obse
 from dragoman.state.alignment import Mark, align
 from dragoman.state.lockfile import Lockfile, RowEntry
 from dragoman.state.pages.front_matter import is_front_matter, pair_settings
+from dragoman.state.pages.fusions import find_fusions
 from dragoman.state.pages.own_markup import is_same_rule
 from dragoman.state.pages.pairing import pair_rows
 from dragoman.state.pages.rows import Cell, Row, family_of
@@ -239,6 +240,8 @@ def _pair_newcomers(by_source: list[Link], by_target: list[Link], is_sound: bool
     doubtful = []
     for sources, targets in gaps.values():
         pairing = pair_rows(sources, targets)
+        if not is_sound:
+            pairing.guessed |= find_fusions(sources, pairing.sources)
         families = {row.family for row in sources}
         for target in targets:
             source, is_guessed = pairing.sources.get(target), target in pairing.guessed
