@@ -92,7 +92,10 @@ async def connect_temporal(config: ClientConnectConfig) -> Client:
 @cache
 def _runtime() -> Runtime:
     """The SDK's default runtime logs to stdout, which is for a command's result."""
-    forwarding = LogForwardingConfig(logging.getLogger("temporalio"))
+    sdk_logger = logging.getLogger("temporalio")
+    # Without any handler, Python would print the SDK's warnings into a command's report.
+    sdk_logger.addHandler(logging.NullHandler())
+    forwarding = LogForwardingConfig(sdk_logger)
     logs = dataclasses.replace(LoggingConfig.default, forwarding=forwarding)
     return Runtime(telemetry=TelemetryConfig(logging=logs))
 

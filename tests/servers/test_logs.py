@@ -1,5 +1,7 @@
 import asyncio
 import logging
+import subprocess
+import sys
 
 import pytest
 from temporalio.exceptions import ApplicationError
@@ -23,3 +25,15 @@ def test_only_a_failure_of_unknown_cause_is_logged_with_its_traceback(kind, capl
 def test_an_activity_that_its_session_left_behind_is_no_failure():
     record = logging.makeLogRecord({"exc_info": (None, asyncio.CancelledError(), None)})
     assert not shorten_known_failures(record)
+
+
+@pytest.mark.parametrize(
+    ("setup", "shown"), [("", ""), ("logging.basicConfig()", "WARNING:temporalio:late\n")]
+)
+def test_temporals_own_warnings_reach_only_a_process_that_keeps_a_log(setup, shown):
+    script = (
+        f"import logging\nfrom activities.temporal import _runtime\n{setup}\n_runtime()\n"
+        "logging.getLogger('temporalio').warning('late')"
+    )
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert (run.stdout, run.stderr) == ("", shown)
