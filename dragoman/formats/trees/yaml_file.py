@@ -159,11 +159,20 @@ class YamlFile(TreeFile):
             elif not is_flow and (dash := _DASH.match(self.text, node.end)):
                 key_span = dash.span(1)
             member.key_start, member.key_end = key_span
+            if not is_flow:
+                self._refuse_hidden_break(member.key_start)
             self._add_member(node, key, member)
             node.end = member.end
         if is_flow:
             node.end = _span(event)[1]
         return node
+
+    def _refuse_hidden_break(self, start: int) -> None:
+        """These end a line in YAML 1.1 and not in 1.2, so libraries disagree on what follows."""
+        while start and self.text[start - 1] == " ":
+            start -= 1
+        if start and (character := self.text[start - 1]) in "\x85\u2028\u2029":
+            raise self.error(start, f"U+{ord(character):04X} stands here in place of a line break")
 
 
 class _CatalogFile(YamlFile):

@@ -106,6 +106,14 @@ def test_a_question_mark_without_a_key_is_refused(target, line):
     assert (error.line, error.cause) == (line, "a key is missing here")
 
 
+@pytest.mark.parametrize("character", "\x85\u2028\u2029")
+@pytest.mark.parametrize("text", ["a: |\n  b §<<:", "a:\n  b: c§  d: e"])
+def test_a_key_after_what_only_some_libraries_take_for_a_line_break_is_refused(text, character):
+    error = refusal("a.yml", "a: b", text.replace("§", character))
+    assert error.line == 2
+    assert error.cause == f"U+{ord(character):04X} stands here in place of a line break"
+
+
 @pytest.mark.parametrize("empty", ["{}", "  {}", "&x {}"])
 def test_an_empty_element_is_filled(empty):
     written = filled("a.yml", "a:\n- b: B\n  c: C\n", f"a:\n- {empty}\n")
