@@ -66,6 +66,13 @@ def test_a_damaged_lockfile_still_tells_what_changed(tree, paths):
     assert "Karl ist da." in tree[target]
 
 
+def test_a_damaged_locale_is_not_taken_for_another_language(tree, paths):
+    source, _, lock = paths
+    tree.edit(lock, '"locale":"de"', '"locale":":paragraph de"')
+    tree.edit(source, "Delta is", "Delta was")
+    assert translate_tree(tree).sent == ["Delta was here."]
+
+
 def damage(data, chance):
     lines = data.splitlines(keepends=True)
     for _ in range(chance.randint(1, 4)):
