@@ -113,6 +113,10 @@ IN_GIT = [
     "unpack Harbor Anvil Beacon; translate; format Orchid wide; save_buffer Orchid 2 Quartz;"
     " split Quartz; translate; save_buffer Orchid 2",
     "unpack Ember Anvil Beacon; branch_fix Kettle lightly; split Kettle; translate; land merge",
+    "merge_branches Lantern Juniper Anvil theirs both; branch_fix Juniper lightly; split Juniper;"
+    " translate; land pick; branch_fix Juniper lightly; translate; land pick; revert",
+    "translate; reword Velvet; restore; rename_folder Velvet now; fix Velvet wholly;"
+    " translate uncommitted",
 ]
 IN_THE_SERVICE = [
     "only catalogs; translate; merge merge deleted; move Umber target; empty Yarrow; translate; "

@@ -61,9 +61,16 @@ def _overtakes(past: Past, later: Departure, old: Departure) -> bool:
         return False
     if later.commit and not (old.commit and past.history.contains(later.commit, old.commit)):
         return False
-    # A file that had this source all along has a translation of its own.
+
+    def has(commit: str, digest: str) -> bool:
+        lock = past.history.tree(commit).read(past.prefix + later.item.lockfile)
+        return bool(mentions(lock or b"", [digest]))
+
     with suppress(FileError):
         before = past.history.ancestor(old.commit, 1) if old.commit else past.heads[0]
-        lock = past.history.tree(before).read(past.prefix + later.item.lockfile) or b""
-        return not mentions(lock, [old.record.source])
+        if not has(before, old.record.source):
+            return True
+        # A file that had this source all along has its own translation, unless this one came to it.
+        text = old.record.target
+        return bool(old.commit) and has(old.commit, text) and not has(before, text)
     return False

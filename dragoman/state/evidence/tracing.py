@@ -94,7 +94,7 @@ class Tracer:
         if (restored := _restored(revision)) and (lock := self.known_lock(restored)):
             return lock
         # A sound lockfile that no parent has comes from a run, which the edits then followed.
-        has_run = revision.recorded_target and all(revision.lock != one.lock for one in basis)
+        has_run = revision.recorded_target and all(revision.lock != one.any_lock for one in basis)
         inherited = inherited or next(filter(None, map(self._observed, basis)), None)
         base = self._own_lock(revision) if has_run or not inherited else inherited
         if base is None:
