@@ -169,6 +169,14 @@ def test_a_review_of_a_first_translation_follows_a_block_that_a_feature_moved(pl
     assert not player.play(f"branches: only pages; {steps}")
 
 
+def test_a_review_of_a_first_translation_follows_a_catalog_that_a_feature_moved(player):
+    steps = (
+        "translate; on search reword Umber; on search move Velvet source; translate search;"
+        " review main de Umber wholly; accept search squash deleted; ship search rebase deleted"
+    )
+    assert not player.play(f"branches: only catalogs; {steps}")
+
+
 def test_a_merged_feature_gets_no_new_branch_for_what_it_took_in(player):
     steps = (
         "translate; on export insert Nutmeg Anvil; reword Nutmeg; on search reword Orchid;"

@@ -25,10 +25,11 @@ def moved_items(
     """Today's items by those of `before`. `ours` is the default branch, and had `base` once."""
     changed = ours.changes_since(base)
     left = [old for old in before if old.target in changed and base.entry(old.target)]
-    arrived = [item for item in now if changed.get(item.target)] if left else []
-    return first_pairs(
-        [*_unchanged(base, ours, left, arrived), *_recorded(base, ours, theirs, left, arrived)]
-    )
+    # Only the branch had these targets, and a feature may have translated their moved sources.
+    proposed = [old for old in before if not (base.entry(old.target) or ours.entry(old.source))]
+    arrived = [item for item in now if changed.get(item.target)] if left or proposed else []
+    recorded = _recorded(base, ours, theirs, [*left, *proposed], arrived)
+    return first_pairs([*_unchanged(base, ours, left, arrived), *recorded])
 
 
 def first_pairs(candidates: Iterable[tuple[Item, Item | None]]) -> dict[Item, Item]:
