@@ -62,7 +62,7 @@ def _overtakes(past: Past, later: Departure, old: Departure) -> bool:
     if later.commit and not (old.commit and past.history.contains(later.commit, old.commit)):
         return False
 
-    def has(commit: str, digest: str) -> bool:
+    def has(commit: str | None, digest: str) -> bool:
         lock = past.history.tree(commit).read(past.prefix + later.item.lockfile)
         return bool(mentions(lock or b"", [digest]))
 
