@@ -60,10 +60,8 @@ def rails(files: RepositoryFiles) -> Iterator[Layout]:
         apps[app].append(path)
     for app, paths in apps.items():
         configs = ("config/application.rb", "config/initializers/locale.rb")
-        config, folder = (
-            files.text(*(join(app, each) for each in configs)),
-            join(app, "config/locales"),
-        )
+        config = files.text(*(join(app, each) for each in configs))
+        folder = join(app, "config/locales")
         if families := families_of(paths):
             declared = as_code(setting(config, "default_locale"))
             sources, language = _from_one_locale(files, families, declared)
@@ -81,9 +79,8 @@ def rails(files: RepositoryFiles) -> Iterator[Layout]:
 
 def _available_locales(config: str) -> list[str]:
     listed = re.search(r"(?m)^[^#\n]*\.available_locales *= *(?:%[iIwW])?[\[(]([^\])]*)", config)
-    return (
-        list(filter(is_code, re.findall(r"[\w-]+", re.sub("#.*", "", listed[1])))) if listed else []
-    )
+    words = re.findall(r"[\w-]+", re.sub("#.*", "", listed[1])) if listed else []
+    return list(filter(is_code, words))
 
 
 def conventions(files: RepositoryFiles) -> Iterator[Layout]:

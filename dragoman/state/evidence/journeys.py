@@ -62,15 +62,14 @@ def _overtakes(past: Past, later: Departure, old: Departure) -> bool:
     if later.commit and not (old.commit and past.history.contains(later.commit, old.commit)):
         return False
 
-    def has(commit: str | None, digest: str) -> bool:
-        lock = past.history.tree(commit).read(past.prefix + later.item.lockfile)
-        return bool(mentions(lock or b"", [digest]))
+    def lock_at(commit: str | None) -> bytes:
+        return past.history.tree(commit).read(past.prefix + later.item.lockfile) or b""
 
     with suppress(FileError):
-        before = past.history.ancestor(old.commit, 1) if old.commit else past.heads[0]
-        if not has(before, old.record.source):
+        before = lock_at(past.history.ancestor(old.commit, 1) if old.commit else past.heads[0])
+        if not mentions(before, [old.record.source]):
             return True
         # A file that had this source all along has its own translation, unless this one came to it.
-        text = old.record.target
-        return bool(old.commit) and has(old.commit, text) and not has(before, text)
+        if old.commit and not mentions(before, [old.record.target]):
+            return bool(mentions(lock_at(old.commit), [old.record.target]))
     return False

@@ -65,6 +65,9 @@ def _brackets(row: Row) -> Iterator[tuple[str, bool]]:
     if row.family == "container" and (fence := _FENCE.match(content)):
         yield fence[1], fence[2] is None
     elif row.family in _TAGGED:
-        for tag in TAG.finditer(content):
-            if not tag[0].endswith("/>"):
-                yield tag[2], bool(tag[1])
+        yield from tags_in(content)
+
+
+def tags_in(text: str) -> Iterator[tuple[str, bool]]:
+    """The name of each tag that does not close itself, and whether it is a closing one."""
+    return ((tag[2], bool(tag[1])) for tag in TAG.finditer(text) if not tag[0].endswith("/>"))

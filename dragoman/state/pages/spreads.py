@@ -7,7 +7,7 @@ as is the paragraph after a lone tag such as `<br>`.
 from collections.abc import Sequence
 
 from dragoman.state.alignment import HEADING
-from dragoman.state.pages.enclosures import TAG
+from dragoman.state.pages.enclosures import TAG, tags_in
 from dragoman.state.pages.rows import Row
 
 # A longer run is more likely a translator's own box around the source's blocks.
@@ -66,8 +66,7 @@ def _opening(text: str) -> str:
 def _depth(text: str, name: str) -> int:
     if name in _VOID:
         return 0
-    tags = (tag for tag in TAG.finditer(text) if tag[2] == name and not tag[0].endswith("/>"))
-    return sum(-1 if tag[1] else 1 for tag in tags)
+    return sum(-1 if is_closing else 1 for tag, is_closing in tags_in(text) if tag == name)
 
 
 def _content(row: Row) -> str:
