@@ -10,7 +10,7 @@ from babel.core import get_global
 from dragoman.config.layers import DOCUMENT_NAME
 from dragoman.model.failures import Finding
 from dragoman.model.items import Item
-from dragoman.model.locales import hyphenated, language_of, locale_key
+from dragoman.model.locales import hyphenated, language_of, locale_key, split_variant
 
 _OTHER_CODES = {"no": "nb", "fil": "tl", "ku": "kmr", "kok": "gom", "iw": "he", "in": "id"}
 _SPAIN_AND_AFRICA = {"es", "ea", "ic", "gq"}
@@ -21,7 +21,9 @@ _TAG_HANDLING = re.compile(
 _INSTRUCTED_LANGUAGES = {"de", "en", "es", "fr", "it", "ja", "ko", "zh"}
 _MOST_INSTRUCTIONS = 10
 _INSTRUCTION_LENGTH = 300
-_FORMALITY = re.compile(r"^[-* \t]*formality:[ \t]*(in)?formal\.?[ \t]*$", re.I | re.MULTILINE)
+_FORMALITY = re.compile(r"^[-* \t]*formality:[ \t]*((?:in)?formal)\.?[ \t]*$", re.I | re.MULTILINE)
+# Without `prefer_`, a language that has no such distinction is refused.
+_FORMALITIES = {"formal": "prefer_more", "informal": "prefer_less"}
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?。])\s+|\n\s*\n|\n(?=[ \t]*[-*#])")
 
 
@@ -33,7 +35,7 @@ def root_code(locale: str) -> str:
 
 def target_code(locale: str) -> str:
     language = root_code(locale)
-    subtags = set(locale_key(locale).split("-")[1:])
+    subtags = set(locale_key(split_variant(locale)[0]).split("-")[1:])
     match language:
         case "en":
             return "EN-GB" if subtags - {"us", "ca", "latn"} else "EN-US"
@@ -78,11 +80,10 @@ def has_tag_handling(source_locale: str, locale: str) -> bool:
     return all(map(_TAG_HANDLING.fullmatch, codes))
 
 
-def formality(guidance: str) -> str | None:
-    """From the last line such as `Formality: informal`, which is the most specific one."""
-    stated = _FORMALITY.findall(guidance)
-    # Without `prefer_`, a language that has no such distinction is refused.
-    return ("prefer_less" if stated[-1] else "prefer_more") if stated else None
+def formality(guidance: str, locale: str) -> str | None:
+    """From a code such as `de_informal`, or else the last line such as `Formality: informal`."""
+    stated = split_variant(locale)[1], *reversed(_FORMALITY.findall(guidance))
+    return next(filter(None, (_FORMALITIES.get(each.lower()) for each in stated)), None)
 
 
 def custom_instructions(guidance: str, locale: str) -> list[str]:

@@ -6,7 +6,7 @@ from functools import cache
 
 from babel import Locale, localedata
 
-from dragoman.model.locales import hyphenated, language_of, same_locale
+from dragoman.model.locales import hyphenated, language_of, same_locale, split_variant
 
 _CODE = re.compile(r"([a-z]{2,3})(?:[-_]([A-Za-z]{4}))?(?:[-_](?:[A-Za-z]{2}|[A-Z]{3}|\d{3}))?")
 _WIDESPREAD = re.compile(
@@ -26,7 +26,7 @@ Families = dict[str, dict[str, str]]
 
 @cache
 def is_code(name: str) -> bool:
-    found = _CODE.fullmatch(re.sub(r"@[A-Za-z]{2,16}$", "", name))
+    found = _CODE.fullmatch(re.sub(r"@[A-Za-z]{2,16}$", "", split_variant(name)[0]))
     if found is None or not localedata.exists(found[1]):
         return False
     return found[2] is None or found[2].title() in Locale("en").scripts

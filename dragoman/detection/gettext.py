@@ -19,6 +19,7 @@ from dragoman.detection.layout import Layout, fixed_folder
 
 _TEMPLATE_FOLDERS = ("templates", "pot", "LC_MESSAGES")
 _TWICE = "{locale}/{locale}.po"
+_DJANGO = ("/django.po", "/djangojs.po")
 
 
 def gettext(files: RepositoryFiles) -> Iterator[Layout]:
@@ -30,7 +31,9 @@ def gettext(files: RepositoryFiles) -> Iterator[Layout]:
         elif not any(map(is_widespread, paths)):
             # `library/os.po` is named after a chapter.
             continue
-        english = template.replace("{locale}", likely_source(paths, None) or "en")
+        # Django's ids are English themselves, and its `en_GB` is a translation like any other.
+        codes = paths.keys() & {"en", "en_US"} if template.endswith(_DJANGO) else paths
+        english = template.replace("{locale}", likely_source(codes, None) or "en")
         folders[fixed_folder(template)][source or english] = template
     for source in unused:
         template = _new_target(source, unused)
@@ -53,7 +56,7 @@ def _families(catalogs: list[str]) -> Families:
 
 
 def _layout(files: RepositoryFiles, folder: str, sources: dict[str, str]) -> Layout:
-    is_django = any(target.endswith(("/django.po", "/djangojs.po")) for target in sources.values())
+    is_django = any(target.endswith(_DJANGO) for target in sources.values())
     name = "Django" if is_django else "Phoenix" if folder.endswith("priv/gettext") else "gettext"
     missing = [source for source in sources if not files.has(source)]
     tool = "`django-admin makemessages -l en`" if is_django else "xgettext"

@@ -12,6 +12,7 @@ _MODIFIERS = {
     **dict.fromkeys(("cyrillic", "cyrl"), "cyrl"),
     "devanagari": "deva",
 }
+_VARIANT = re.compile(r"[-_@](formal|informal|valencia|ijekavian)(?:latin)?$", re.IGNORECASE)
 
 
 def is_locale(code: str) -> bool:
@@ -36,6 +37,12 @@ def same_locale(one: str, other: str) -> bool:
 def language_of(code: str) -> str:
     """The code without its script and region."""
     return _subtags(code)[0]
+
+
+def split_variant(code: str) -> tuple[str, str]:
+    """`de_informal` gives `de` and `informal`. CLDR's names tell nothing of such a variant."""
+    found = _VARIANT.search(code)
+    return (code[: found.start()], found[1].lower()) if found else (code, "")
 
 
 def hyphenated(code: str) -> str:
@@ -76,9 +83,8 @@ def language_name(code: str) -> str:
         if subtag and subtag.lower() in asked and subtag in names
     ]
     name: str = english.languages.get(locale.language, code)
-    modifier = code.partition("@")[2].lower()
-    if modifier.startswith(("valencia", "ijekavian")):
-        details.append(modifier.removesuffix("latin").title())
+    if variant := split_variant(code)[1]:
+        details.append(variant.title())
     return f"{name} ({', '.join(details)})" if details else name
 
 

@@ -72,7 +72,7 @@ def _options(brief: Brief, batch: Batch) -> dict[str, object]:
         "split_sentences": "nonewlines",
         "context": "\n".join(filter(None, context)),
         "glossary_id": brief.glossary_id,
-        "formality": languages.formality(brief.guidance),
+        "formality": languages.formality(brief.guidance, brief.locale),
         "custom_instructions": languages.custom_instructions(brief.guidance, brief.locale),
     }
     return {name: value for name, value in options.items() if value}

@@ -12,6 +12,7 @@ from dragoman.model.cache import LruCache
 from dragoman.model.digests import digest
 from dragoman.model.failures import ConfigError
 from dragoman.model.items import Item
+from dragoman.model.locales import is_locale
 from dragoman.model.records import UNDATED, Author, Record, unit_digest
 from dragoman.state.sketches import Sketch, sketch_text
 
@@ -265,6 +266,8 @@ def _summary(text: str) -> LockSummary | None:
         return None
     if any(type(found.get(part.name)) is not part.type for part in fields(LockSummary)):
         return None
+    # Damage must not pass for another language, whose text would be translated anew.
+    found["locale"] = found["locale"] if is_locale(found["locale"]) else ""
     return LockSummary(**{part.name: found[part.name] for part in fields(LockSummary)})
 
 

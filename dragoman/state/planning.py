@@ -8,7 +8,7 @@ from functools import cache, partial
 from dragoman.formats.file_digests import target_file_digest
 from dragoman.formats.registry import format_of
 from dragoman.model.failures import FileError
-from dragoman.model.locales import is_locale, same_locale
+from dragoman.model.locales import same_locale
 from dragoman.model.plans import Need, Plan, Redo, Work, need_id
 from dragoman.model.records import Author, Record, unit_digest
 from dragoman.model.units import READING, Unit
@@ -50,7 +50,7 @@ class Planner:
         sound = self.state.sound if isinstance(self.state, CatalogState) else None
         self._kept_words = KeptWords(self.units, sound.human_texts() if sound else ())
         locale = self.files.summary.locale
-        self._is_other_locale = is_locale(locale) and not same_locale(locale, work.item.locale)
+        self._is_other_locale = bool(locale) and not same_locale(locale, work.item.locale)
         # The ids of those whose text follows a change of its source that left the words alone.
         self.carried: set[str] = set()
         # And of those in which an earlier release left some prose untranslated.

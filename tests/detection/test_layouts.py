@@ -5,6 +5,7 @@ import pytest
 from dragoman.config.loading import load_config
 from dragoman.detection.drafting import draft_config
 from dragoman.model.failures import ConfigError
+from dragoman.sessions.preparing import brief_for
 from tests.support.trees import MemoryTree, l10n, translate_tree
 
 PAGE = "# Harbour\n\nShips come in at dawn.\n"
@@ -383,6 +384,23 @@ def test_catalogs_without_a_template_are_not_taken_for_sources():
     draft = initialized(repository("locale/de/LC_MESSAGES/django.po"))
     assert (draft.config.items, draft.targets) == ([], ["de"])
     assert "makemessages -l en" in draft.layouts[0].advice
+
+
+def test_djangos_british_catalog_is_a_translation():
+    draft = initialized(
+        repository("locale/de/LC_MESSAGES/django.po locale/en_GB/LC_MESSAGES/django.po")
+    )
+    assert draft.targets == ["de", "en_GB"]
+    assert "Make locale/en/LC_MESSAGES/django.po" in draft.layouts[0].advice
+
+
+def test_a_form_of_address_is_a_locale_of_its_own():
+    tree = repository("lang/en/app.json lang/de/app.json lang/de_informal/app.json")
+    items = initialized(tree).config.items
+    assert {item.target: brief_for(item).language for item in items} == {
+        "lang/de/app.json": "German",
+        "lang/de_informal/app.json": "German (Informal)",
+    }
 
 
 def test_a_layout_that_would_be_refused_is_left_out_with_the_cause():

@@ -144,6 +144,13 @@ async def test_guidance_goes_along_as_far_as_deepl_takes_it(deepl):
     assert cut["custom_instructions"][-1].endswith("Rule 199 is a rule of middling length.")
 
 
+async def test_a_locale_names_its_own_form_of_address(deepl):
+    await send(deepl, batch("Hello"), locale="pt_informal", guidance="Formality: formal")
+
+    [body] = (request.body for request in deepl.requests)
+    assert (body["target_lang"], body["formality"]) == ("PT-BR", "prefer_less")
+
+
 @pytest.mark.parametrize(
     ("guidance", "warned"),
     [

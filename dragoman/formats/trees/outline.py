@@ -73,9 +73,13 @@ class Outliner:
         self.unused: set[KeyPath] = set()
         # Keys in i18next's old format that the target has, and that i18next will never read.
         self.unread_plurals: set[KeyPath] = set()
+        # Plural categories that the locale has, and that this target does without.
+        self._omitted: set[str] = set()
 
     def keys(self, entries: Iterable[SourceKey], target: Node | None) -> Iterator[TargetKey]:
         """These depend on the target too, since translators may choose the shape of a plural."""
+        if target and self._source.root and _does_without_millions(self._item.locale, target):
+            self._omitted = {"many"}
         expanded = {
             plural: target_key
             for entry in self._source.entries
@@ -115,7 +119,9 @@ class Outliner:
         if in_target is None or in_target.is_text:
             return self._single(entry, node)
         if shapes.nested_forms(in_target) and shapes.shows_count(node.value):
-            target_key, forms = self._plural(entry._replace(forms={"other": node}))
+            target_key, forms = self._plural(
+                entry._replace(forms={"other": node}), omitted=self._omitted
+            )
             group = replace(node, kind=NodeKind.MAP, style="", anchor="", tag="")
             self._reshaped[node] = {entry.path[-1]: Outline(group, forms)}
             return target_key
@@ -138,7 +144,8 @@ class Outliner:
         held = in_target.members.keys() if in_target else set()
         does_without = "other" in held and "one" not in held
         keeps_one = bool(self._source.root) and not does_without
-        target_key, forms = self._plural(entry, kept=("zero", "one") if keeps_one else ("zero",))
+        kept = ("zero", "one") if keeps_one else ("zero",)
+        target_key, forms = self._plural(entry, kept, self._omitted)
         self._reshaped[node] = {entry.path[-1]: Outline(node, forms)}
         return target_key
 
@@ -188,7 +195,7 @@ class Outliner:
         return target_key
 
     def _plural(
-        self, entry: SourceKey, kept: tuple[str, ...] = ("zero",)
+        self, entry: SourceKey, kept: tuple[str, ...] = ("zero",), omitted: Iterable[str] = ()
     ) -> tuple[TargetKey, dict[Segment, Outline]]:
         """The source's forms in `kept` are written even where the locale has no such category."""
         path, note, forms = entry.path, entry.note, entry.forms
@@ -196,6 +203,7 @@ class Outliner:
         ordinal = not is_nested and str(path[-1]).endswith("_ordinal")
         syntax = self._source.patterns.plural_syntax(forms)
         needed = {*needed_forms(syntax, self._item.locale, ordinal), *(forms.keys() & kept)}
+        needed.difference_update(omitted)
         categories = [*forms] if needed == forms.keys() else [c for c in CATEGORIES if c in needed]
         members: dict[Segment, Outline] = {}
         target_units = {}
@@ -220,6 +228,14 @@ def _target_key(entry: SourceKey, forms: dict[str, TargetUnit], nests: bool = Fa
     units = {category: target_unit.unit for category, target_unit in forms.items()}
     key = Key(entry.name, entry.path, entry.note, units, nests, max_length=entry.max_length)
     return TargetKey(key, (*forms.values(),))
+
+
+def _does_without_millions(locale: str, target: Node) -> bool:
+    """Rails never asks Spanish or French for `many`, so a file whose plurals lack it stays so."""
+    if min(plural_forms(locale).get("many") or [0]) < 1_000_000:
+        return False
+    groups = [forms for node in target.walk() if (forms := shapes.nested_forms(node))]
+    return bool(groups) and not any("many" in forms for forms in groups)
 
 
 def _metadata(key: Segment, node: Node) -> Outline:

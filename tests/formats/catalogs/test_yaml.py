@@ -183,6 +183,23 @@ def test_a_group_that_does_without_one_stays_so():
     assert filled("en.yml", APPLES, target, "ja") == target
 
 
+@pytest.mark.parametrize(
+    ("locale", "pears", "wanted"),
+    [
+        ("es", ["one", "other"], ["one", "other"]),
+        ("es", ["one", "many", "other"], ["one", "many", "other"]),
+        ("es", [], ["one", "many", "other"]),
+        ("pl", ["one", "other"], ["one", "few", "many", "other"]),
+    ],
+)
+def test_a_form_for_millions_is_not_brought_into_a_file_that_does_without(locale, pears, wanted):
+    english = {"one": "One", "other": "%{count} of them"}
+    source = yaml.safe_dump({"en": {"apples": english, "pears": dict(english)}})
+    held = {"pears": dict.fromkeys(pears, "%{count} peras")} if pears else {}
+    written = yaml.safe_load(filled("en.yml", source, yaml.safe_dump({locale: held}), locale))
+    assert [set(group) for group in written[locale].values()] == [set(wanted)] * 2
+
+
 def test_translators_may_give_a_count_forms_that_the_source_lacks():
     target = "pl:\n  n:\n    one: Raz\n    other: Razy %{count}\n"
     written = yaml.safe_load(filled("en.yml", "en:\n  n: Times %{count}\n", target, "pl"))
