@@ -11,6 +11,7 @@ _TAG = re.compile(r"<(?P<closes>/?)(?P<name>[A-Za-z0-9][\w:.-]*+)(?P<rest>[\s/][
 _PROSE_ATTRIBUTE = re.compile(
     r"""\b(title|alt|placeholder|aria-label)=(?:"[^"]*"|'[^']*')""", re.IGNORECASE
 )
+_LINE_BREAK = re.compile(r"<br(?:[\s/][^<>]*+)?>", re.IGNORECASE)
 _NEEDS_NO_END = frozenset({"b", "br", "hr", "i", "li", "p", "script", "style", "wbr"})
 
 
@@ -55,6 +56,12 @@ def markup_fault(source: str, translation: str) -> str | None:
     if _is_nested(wanted) and not _is_nested(found):
         return "its tags are not properly nested"
     return None
+
+
+def differs_only_in_breaks(source: str, translation: str) -> bool:
+    """Never where the source has no tag, since the app would then show a `<br>` as it stands."""
+    unbroken = (_LINE_BREAK.sub(" ", text) for text in (source, translation))
+    return bool(find_tags(source)) and not markup_fault(*unbroken)
 
 
 def _identity(tag: str) -> str:

@@ -6,6 +6,7 @@ from dragoman.formats.checks import check_phrase, fit_phrase
 from dragoman.formats.syntaxes.phrases import make_phrase
 from dragoman.formats.syntaxes.registry import guess_syntax
 from dragoman.model.units import Phrase
+from tests.support.catalogs import catalog, faults
 
 SYNTAXES = [None, "c", "python", "brace", "qt", "ruby c", "shell", "lisp", "java", "chrome dollar"]
 PIECES = [*"%{}$<>()@:.|/'\" 1sdt~", "$t(", "{{", "}}", "%(", "%<", "<b>", "</b>", "name", "é"]
@@ -98,6 +99,20 @@ def test_sound_translations_pass(syntax, text, translation):
 )
 def test_faults_are_named(syntax, text, translation, fault):
     assert check_phrase(phrase(text, syntax), translation) == fault
+
+
+@pytest.mark.parametrize(
+    ("text", "translation", "wanted"),
+    [
+        ("Sign in.<br>It is free.", "Melde dich an. Es ist gratis.", []),
+        ("<b>Sign in</b> now", "<b>Jetzt<br/>anmelden</b>", []),
+        ("<b>Sign in</b><br>now", "Jetzt anmelden", ["a: it lost <b>, </b>, <br>"]),
+        ("Sign in now", "Jetzt<br>anmelden", ["a: it invented or repeated <br>"]),
+    ],
+)
+def test_only_a_person_chooses_where_lines_break(text, translation, wanted):
+    assert faults(catalog("en.json", f'{{"a": "{text}"}}'), "a", translation) == wanted
+    assert "<br" in check_phrase(phrase(text), translation)
 
 
 def test_white_space_at_the_edges_follows_the_source():
