@@ -41,6 +41,7 @@ RULES: tuple[Rule, ...] = (
     mobile.lproj_folders,
     mobile.store_listings,
     catalogs.by_locale,
+    sites.suffixed_folders,
     sites.docs_folder,
     sites.language_folders,
 )

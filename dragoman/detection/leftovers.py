@@ -5,9 +5,17 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from dragoman.detection.codes import CATALOG_FOLDERS, families_of, is_widespread, likely_source
+from babel import Locale
+
+from dragoman.detection.codes import (
+    CATALOG_FOLDERS,
+    families_of,
+    is_code,
+    is_widespread,
+    likely_source,
+)
 from dragoman.detection.files import RepositoryFiles
-from dragoman.detection.layout import Layout, matching
+from dragoman.detection.layout import Layout, matching, route_for
 from dragoman.formats.registry import find_format
 
 # Nothing but messages is kept in these.
@@ -24,6 +32,11 @@ def leftovers(files: RepositoryFiles, layouts: list[Layout]) -> list[str]:
     notes += _without_template(files, layouts)
     if (more := len(notes) - _MOST_NOTES) > 0:
         notes[_MOST_NOTES:] = [f"Cannot translate {more} more of that kind."]
+    if rare := ", ".join(sorted(set(_rare_languages(files, layouts)))):
+        notes.append(
+            f"Files in {rare} are left out, since no plural rules are known for them. "
+            "To translate them, give each code its name in `targets`."
+        )
     if unused := _unused_pages(files, layouts):
         notes.append(f"Pages in no known layout are left out, such as {unused[0]}.")
     return notes
@@ -74,6 +87,16 @@ def _unknown_pages(files: RepositoryFiles, layouts: list[Layout]) -> Iterator[st
         first = next(path for path in pages if path.endswith(extension))
         more = f" and {number - 1} like it" if number > 1 else ""
         yield f"Cannot translate {first}{more}: pages must be Markdown."
+
+
+def _rare_languages(files: RepositoryFiles, layouts: list[Layout]) -> Iterator[str]:
+    """CLDR has only a name for them. Unasked, `bar.json` is not taken for Bavarian."""
+    names = Locale("en").languages
+    for rule in (rule for layout in layouts if layout.locales for rule in layout.sources.items()):
+        route = route_for(*rule)
+        for source in matching(files, rule[0])[:1]:
+            codes = (code for code in names if files.has(route.target(source, code)))
+            yield from (f"{names[code]} ({code})" for code in codes if not is_code(code))
 
 
 def _unused_pages(files: RepositoryFiles, layouts: list[Layout]) -> list[str]:

@@ -263,6 +263,29 @@ def sphinx(files: RepositoryFiles) -> Iterator[Layout]:
         )
 
 
+def suffixed_folders(files: RepositoryFiles) -> Iterator[Layout]:
+    """Pages in any folder whose translations lie beside it, as in `pages.de` or `docs_zh_CN`."""
+    found = files.find(f"[^/]+{page_extension()}")
+    folders = {up for above in {above for above, _ in found} for up in _outwards(above)}
+    begun = {
+        (folder[: mark.start()], mark[0])
+        for folder in folders
+        for mark in re.finditer("[._-]", folder)
+        if folder[: mark.start()] in folders and is_surely_language(folder[mark.end() :])
+    }
+    for folder, mark in sorted(begun):
+        pattern, template = page_pattern(files, folder), f"{folder}{mark}{{locale}}/{{relpath}}"
+        # Where the English pages have such a folder too, the plain one is not their source.
+        if "en" not in existing_targets(files, pattern, template):
+            yield Layout("Markdown", folder, {pattern: template})
+
+
+def _outwards(folder: str) -> Iterator[str]:
+    while folder:
+        yield folder
+        folder = posixpath.dirname(folder)
+
+
 def docs_folder(files: RepositoryFiles) -> Iterator[Layout]:
     names = r"(?i:docs?|documentation|^content|^guides?|^manual|^handbook)"
     found = files.find(f"{names}/.*{page_extension()}")

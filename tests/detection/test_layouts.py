@@ -481,6 +481,20 @@ def test_scaffolding_is_passed_over():
     assert not any("left out" in note for note in draft.notes)
 
 
+@pytest.mark.parametrize("translated", ["pages.pt_BR", "pages_pt_BR", "pages-pt_BR"])
+def test_a_folder_is_found_by_the_translations_beside_it(translated):
+    tree = repository(f"pages/net/trunk.md pages/net/trunk.io.md {translated}/net/trunk.md")
+    assert pairs(initialized(tree)) == {
+        (f"pages/net/{name}", f"{translated}/net/{name}") for name in ("trunk.md", "trunk.io.md")
+    }
+
+
+def test_a_language_that_has_only_a_name_is_not_left_out_in_silence():
+    draft = initialized(repository("lang/en.json lang/de.json lang/vls.json lang/index.json"))
+    assert draft.targets == ["de"]
+    assert any(note.startswith("Files in West Flemish (vls) are left") for note in draft.notes)
+
+
 def test_what_cannot_be_translated_is_named():
     notes = initialized(repository("README.md src/i18n/en.js src/i18n/fr.js doc/a.adoc")).notes
     named = [note.split()[2] for note in notes if note.startswith("Cannot translate")]
