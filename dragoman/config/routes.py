@@ -86,6 +86,9 @@ class Route:
         self.matches = matcher(self.folder, rule.pattern, self.where)
         self.names_locale = any(variable in rule.template for variable in _LOCALE_VARIABLES)
         self._shape = cache(self._compile_shape)
+        # A source is asked about in each locale in turn.
+        self._around_locale = lru_cache(maxsize=1)(self._fill)
+        self._named_folders = PurePosixPath(self.folder, self.pattern.lstrip("/")).parts[:-1]
         if fault := _template_fault(rule):
             raise ConfigError(f"{self.where}: {fault}")
 
@@ -93,10 +96,16 @@ class Route:
         return self.spelled_target(source, locale_spelling(source).spell(locale))
 
     def spelled_target(self, source: str, spelled: str) -> str:
+        filled = spelled.join(self._around_locale(source))
+        if _is_folder(filled):
+            filled = posixpath.join(filled, posixpath.basename(source))
+        return posixpath.normpath(posixpath.join(self.folder, as_target(filled, source)))
+
+    def _fill(self, source: str) -> list[str]:
+        """The template for one source, cut wherever it names the locale."""
         file = PurePosixPath(source)
         below = file.parts[self._fixed_depth(file) :]
         values = {
-            **dict.fromkeys(_LOCALE_VARIABLES, spelled),
             "{relpath}": "/".join(below),
             "{basename}": file.stem,
             "{name}": self._name(file.stem),
@@ -104,10 +113,8 @@ class Route:
             "*": file.stem,
             "**/": "".join(f"{name}/" for name in below[:-1]),
         }
-        filled = _VARIABLE.sub(lambda variable: values[variable[0]], self.template)
-        if _is_folder(filled):
-            filled = posixpath.join(filled, file.name)
-        return posixpath.normpath(posixpath.join(self.folder, as_target(filled, source)))
+        pieces = re.split("|".join(map(re.escape, _LOCALE_VARIABLES)), self.template)
+        return [_VARIABLE.sub(lambda variable: values[variable[0]], piece) for piece in pieces]
 
     def could_produce(self, path: str, locales: Iterable[str]) -> bool:
         """Whether the path has the form of a target, even if no source leads to it today."""
@@ -141,8 +148,7 @@ class Route:
 
     def _fixed_depth(self, file: PurePosixPath) -> int:
         """How many folders the pattern names outright, before its first wildcard."""
-        named = PurePosixPath(self.folder, self.pattern.lstrip("/")).parts[:-1]
-        depth = 0
+        named, depth = self._named_folders, 0
         while depth < len(named) and file.parts[depth] == named[depth]:
             depth += 1
         return depth
@@ -163,4 +169,4 @@ def _template_fault(rule: SourceRule) -> str | None:
 
 
 def _is_folder(path: str) -> bool:
-    return path.endswith("/") or not PurePosixPath(path).suffix
+    return posixpath.splitext(path)[1] in ("", ".")

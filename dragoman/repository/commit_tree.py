@@ -10,6 +10,7 @@ import pygit2
 from pygit2.enums import FileMode
 
 from dragoman.model.cache import LruCache
+from dragoman.repository.folder_diffs import FolderDiffs
 from dragoman.repository.objects import ObjectStore
 from dragoman.repository.tree import Changes, is_nameable, refuse_oversized
 
@@ -106,8 +107,11 @@ class CommitTree:
         return None if found is None else self.at(found.id)
 
     def changes_since(self, old: "CommitTree") -> dict[str, TreeEntry | None]:
-        """Costs what the changed folders hold, not what the repository holds."""
-        return dict(self._compare(old, ""))
+        """Costs what has changed, not what the repository holds."""
+        paths = FolderDiffs(self._objects).files_between(old.id.raw, self.id.raw)
+        entries = {path: self.entry(path) for path in paths}
+        # An entry may only be stored another way, or have a name that is never read.
+        return {path: entry for path, entry in entries.items() if entry != old.entry(path)}
 
     def with_changes(self, changes: Changes) -> "CommitTree":
         return self.with_entries({path: self._store(path, changes[path]) for path in changes})
@@ -166,17 +170,6 @@ class CommitTree:
             elif (left := builder.get(name)) is not None and left.filemode == FileMode.TREE:
                 builder.remove(name)
         return builder
-
-    def _compare(self, old: "CommitTree", folder: str) -> Iterator[tuple[str, TreeEntry | None]]:
-        before, after = old._children(folder), self._children(folder)
-        for name in before.keys() | after.keys():
-            was, now = before.get(name), after.get(name)
-            if was == now:
-                continue
-            if _as_entry(was) != _as_entry(now):
-                yield _join(folder, name), _as_entry(now)
-            if any(child and child[1] == FileMode.TREE for child in (was, now)):
-                yield from self._compare(old, _join(folder, name))
 
     def _walk(self, folder: str) -> Iterator[tuple[str, TreeEntry]]:
         for name, (oid, mode) in self._children(folder).items():

@@ -5,17 +5,19 @@ That is many times faster than libgit2's diff, which enters folders that have no
 
 import re
 from bisect import bisect_left
-from collections.abc import Collection, Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Collection, Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
+from dragoman.model.cache import LruCache
 from dragoman.repository.objects import ObjectStore
 
 # An entry as git stores it: the mode, the name and the object's id.
 _ENTRY = re.compile(rb"\d+ [^\0]+\0.{20}", re.DOTALL)
 _ID_BYTES = 20
-_FOLDER_MODE = b"40000"
-_MOST_LISTINGS, _MOST_KNOWN_NAMES = 1000, 100_000
+# Some old tools wrote the second.
+_FOLDER_MODES = (b"40000", b"040000")
+_LISTED_BYTES, _MOST_KNOWN_NAMES = 10_000_000, 100_000
 
 
 class FolderDiff(NamedTuple):
@@ -36,8 +38,19 @@ class _Listing(NamedTuple):
     def of(cls, data: bytes) -> "_Listing":
         return cls(data, [0, *accumulate(map(len, _ENTRY.findall(data)))])
 
-    def entries(self) -> set[bytes]:
-        return {self.data[start:end] for start, end in pairwise(self.edges)}
+    def entry(self, index: int) -> bytes:
+        """Empty past the last."""
+        is_there = index + 1 < len(self.edges)
+        return self.data[self.edges[index] : self.edges[index + 1]] if is_there else b""
+
+    def end_of_shared(self, index: int, other: bytes, offset: int) -> int:
+        """Where the entries from `index` on cease to be those that `other` has from `offset` on."""
+        view, start = memoryview(self.data), self.edges[index]
+
+        def differs(edge: int) -> bool:
+            return not other.startswith(view[start:edge], offset)
+
+        return bisect_left(self.edges, True, index, key=differs) - 1
 
 
 class _KnownDiffs:
@@ -62,7 +75,7 @@ class FolderDiffs:
 
     def __init__(self, objects: ObjectStore) -> None:
         self._objects = objects
-        self._listings: dict[bytes, _Listing] = {}
+        self._listings = LruCache[_Listing](_LISTED_BYTES)
 
     def between(self, old: bytes, new: bytes) -> FolderDiff:
         ids = b"%b/%b" % (old, new)
@@ -70,6 +83,14 @@ class FolderDiffs:
             diff = _diff(*self._differing(old, new))
             _known.add(ids, diff)
         return diff
+
+    def files_between(self, old: bytes, new: bytes) -> Iterator[str]:
+        """The paths, at any depth, of all that is not a folder and that came, went or changed."""
+        folders = [("", old, new)] if old != new else []
+        for folder, before, after in folders:
+            diff = self.between(before, after)
+            yield from (folder + name for name in diff.files)
+            folders += [(f"{folder}{name}/", was, now) for name, was, now in diff.folders]
 
     def has_changed(self, old: bytes, new: bytes, path: str) -> bool:
         """Whether the file at this path below the two came, went or changed."""
@@ -84,32 +105,41 @@ class FolderDiffs:
 
     def _differing(self, old: bytes, new: bytes) -> tuple[Collection[bytes], Collection[bytes]]:
         """The entries that only the old one has, and those that only the new one has."""
-        after = self._listings.pop(new, None) or _Listing.of(self._read(new))
-        data = self._read(old)
-        if len(self._listings) >= _MOST_LISTINGS:
-            del self._listings[next(iter(self._listings))]
-        if place := _only_changed_entry(after, data):
-            self._listings[old] = _Listing(data, after.edges)
-            return [data[place]], [after.data[place]]
-        before = self._listings[old] = _Listing.of(data)
-        was, now = before.entries(), after.entries()
-        return was - now, now - was
+        after = self._listings.take(new) or _Listing.of(self._read(new))
+        before, was, now = _compared(after, self._read(old))
+        self._listings.put(old, before, len(before.data) + 1000)
+        return was, now
 
     def _read(self, oid: bytes) -> bytes:
         return self._objects.read_raw(oid.hex()) if oid else b""
 
 
-def _only_changed_entry(listing: _Listing, other: bytes) -> slice | None:
-    """Most commits change one id in a folder and nothing else, which takes no parsing to see."""
-    data, edges = listing
-    if len(data) != len(other):
-        return None
-    index = bisect_left(edges, True, key=lambda edge: not other.startswith(data[:edge]))
-    if index == len(edges):
-        return None
-    end = edges[index]
-    is_only_its_id = other.startswith(data[: end - _ID_BYTES]) and other.endswith(data[end:])
-    return slice(edges[index - 1], end) if is_only_its_id else None
+def _compared(new: _Listing, data: bytes) -> tuple[_Listing, set[bytes], set[bytes]]:
+    """The listing of `data`, the entries that only it has, and those that only `new` has.
+
+    A commit changes few of a folder's entries, and the stretches between them are not parsed.
+    """
+    edges, was, now, index = [0], set[bytes](), set[bytes](), 0
+    while True:
+        stop, shift = new.end_of_shared(index, data, edges[-1]), edges[-1] - new.edges[index]
+        shared = new.edges[index + 1 : stop + 1]
+        edges += [edge + shift for edge in shared] if shift else shared
+        found, index = _ENTRY.match(data, edges[-1]), stop
+        ours, theirs = found[0] if found else b"", new.entry(index)
+        if not (ours or theirs):
+            return _Listing(data, edges), was - now, now - was
+        if ours and (not theirs or _rank(ours) <= _rank(theirs)):
+            was.add(ours)
+            edges.append(edges[-1] + len(ours))
+        else:
+            now.add(theirs)
+            index += 1
+
+
+def _rank(entry: bytes) -> bytes:
+    """What git sorts a folder by."""
+    mode, _, name = entry[: -_ID_BYTES - 1].partition(b" ")
+    return name + b"/" if mode in _FOLDER_MODES else name
 
 
 def _diff(before: Collection[bytes], after: Collection[bytes]) -> FolderDiff:
@@ -119,7 +149,7 @@ def _diff(before: Collection[bytes], after: Collection[bytes]) -> FolderDiff:
         for entry in entries:
             mode, _, stored = entry[: -_ID_BYTES - 1].partition(b" ")
             name = stored.decode(errors="surrogateescape")
-            if mode == _FOLDER_MODE:
+            if mode in _FOLDER_MODES:
                 folders.setdefault(name, [b"", b""])[side] = entry[-_ID_BYTES:]
             else:
                 files[side].add(name)

@@ -9,7 +9,7 @@ from dragoman.repository.history import History
 from dragoman.repository.objects import ObjectStore
 
 # Names of one length trade places without a change in the folder's size.
-NAMES = ["a", "b", "c", "a b", "ü.md", "100644 x"]
+NAMES = ["a", "b", "c", "a b", "ü.md", "100644 x", "a.md"]
 
 
 def random_trees(history, choose, count):
@@ -32,7 +32,9 @@ def test_every_change_is_found_and_no_other(tmp_path):
     diffs = FolderDiffs(history.objects)
     paths = {path for tree in trees for path in tree.paths()}
     for after, before in zip(trees[::-1], trees[-2::-1], strict=False):
-        ids, changes = (before.id.raw, after.id.raw), after.changes_since(before)
+        ids, old, new = (before.id.raw, after.id.raw), before.versions(), after.versions()
+        changes = {path: new.get(path) for path in paths if old.get(path) != new.get(path)}
+        assert after.changes_since(before) == changes
         assert {path for path in paths if diffs.has_changed(*ids, path)} == changes.keys()
         added = {path for path in changes if "/" not in path and not before.entry(path)}
         assert set(diffs.between(*ids).added) == added

@@ -15,8 +15,10 @@ def block_keys(item: Item, source: bytes) -> list[SourceKeyRow]:
     """Each is named by its unit's id. Its `place` is the kind of its block."""
     state = Files(item, source, None, None).open_page()
     blocks = state.source.document.blocks
+    # Shared, since a first sync holds the keys of all pages at once.
+    places: dict[str, list[str | int]] = {block.kind: [block.kind] for block in blocks}
     return [
-        SourceKeyRow(unit.id, unit.source, "", [blocks[index].kind], False, index)
+        SourceKeyRow(unit.id, unit.source, "", places[blocks[index].kind], False, index)
         for index, unit in enumerate(state.units)
         if unit.prose
     ]

@@ -29,13 +29,14 @@ async def find_predecessors(
     readings: Collection[CatalogReading],
 ) -> dict[tuple[str, str], int]:
     """By catalog and name of a new key, the old key's id. `paths` are the catalogs in use."""
-    added = [(reading.path, key) for reading in readings for key in reading.changes.added]
-    if not added:
+    if not any(reading.changes.added for reading in readings):
         return {}
     revived = {key_id for reading in readings for key_id in reading.changes.revived}
     edited = await read_edited_keys(connection, project_id, *leaving_keys(paths, readings))
-    left = [row for row in edited if row.id not in revived]
-    pairs = _pair(left, [key for _, key in added]) if left else {}
+    if not (left := [row for row in edited if row.id not in revived]):
+        return {}
+    added = [(reading.path, key) for reading in readings for key in reading.changes.added]
+    pairs = _pair(left, [key for _, key in added])
     return {(added[new][0], added[new][1].name): left[old].id for new, old in pairs.items()}
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import posixpath
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -220,9 +221,10 @@ def _parsing(
 
 
 def _count_keys(readings: Iterable[CatalogReading], targets: Iterable[TargetValues]) -> int:
-    names = {(c.path, key.name) for c in readings for key in c.keys}
-    names.update((target.file.item.source, name) for target in targets for name in target.merged)
-    return len(names)
+    held = defaultdict(list)
+    for target in targets:
+        held[target.file.item.source].append(target.merged)
+    return sum(len({key.name for key in c.keys}.union(*held[c.path])) for c in readings)
 
 
 def _counted(names: Collection[str]) -> dict[str, JsonValue]:

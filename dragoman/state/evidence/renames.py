@@ -94,7 +94,8 @@ def _never_recorded(
     found = {}
     with suppress(ConfigError, FileError):
         sources = {path: tree.read(item.source) for (path, _), item in heirs.items()}
-        for old in load_config(AmendedTree(tree, sources)).items if sources else ():
+        locales = sorted({locale for _, locale in heirs})
+        for old in load_config(AmendedTree(tree, sources), locales=locales).items if heirs else ():
             if (item := heirs.get((old.source, old.locale))) and old.lockfile in lockfiles:
                 summary = LockSummary(item.source, item.locale)
                 found[item] = old.lockfile, write_lockfile(Lockfile(summary))
