@@ -29,14 +29,15 @@ def load_config(
 ) -> Config:
     """`model` replaces every configured model. `locales` and `paths` select among the items."""
     layers = Layers(tree)
-    selection = Selection(tree, layers)
+    is_wanted = cache(lambda code: not locales or any(same_locale(code, one) for one in locales))
+    selection = Selection(tree, layers, is_wanted)
     _refuse_unknown_locales(layers, locales)
     resolver = _Resolver(tree, layers, model)
     items = [
         resolver.item(source, locale)
         for source in selection.sources
         for locale in source.targets
-        if not locales or any(same_locale(locale, wanted) for wanted in locales)
+        if is_wanted(locale)
     ]
     warnings = [warning for document in layers.documents for warning in document.warnings]
     if not any(document.sources for document in layers.documents):

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from dragoman.config.layers import Layers, is_l10n_document, nearest
@@ -31,7 +31,8 @@ class SourceFile:
 
 
 class Selection:
-    def __init__(self, tree: Tree, layers: Layers) -> None:
+    def __init__(self, tree: Tree, layers: Layers, is_wanted: Callable[[str], bool]) -> None:
+        """Where a target would lie is examined only for the locales that are wanted."""
         self.warnings: list[Finding] = []
         self._tree = tree
         self._layers = layers
@@ -52,7 +53,7 @@ class Selection:
         self._matched: set[Route] = set()
         self._spellings = Spellings(tree)
         self.sources = self._without_other_languages(self._without_targets(list(self._matches())))
-        self._refuse_unsafe_targets()
+        self._refuse_unsafe_targets(is_wanted)
         productive = {source.route for source in self.sources}
         self.patterns = tuple(
             SourcePattern(route.document, route.pattern, has_sources=route in productive)
@@ -174,7 +175,7 @@ class Selection:
     def _has_lockfile(self, target: str) -> bool:
         return lockfile_of(target) in self._tree.paths()
 
-    def _refuse_unsafe_targets(self) -> None:
+    def _refuse_unsafe_targets(self, is_wanted: Callable[[str], bool]) -> None:
         claims: dict[str, str] = {}
         for source in self.sources:
             own = format_of(source.path)
@@ -191,7 +192,7 @@ class Selection:
                 elif _has_other_extension(target, source.path, own):
                     cause = "has the extension of another format"
                 else:
-                    cause = self._danger(target)
+                    cause = self._danger(target) if is_wanted(locale) else ""
                 if cause:
                     where = source.route.where
                     raise ConfigError(f"{where}: {target}, the target of {claim}, {cause}")

@@ -3,6 +3,7 @@
 import posixpath
 from codecs import BOM_UTF8
 from dataclasses import replace
+from functools import lru_cache
 from pkgutil import resolve_name
 
 from dragoman.formats import stores
@@ -196,11 +197,15 @@ _AS_CONFIGURED = LocaleSpelling()
 
 def find_format(path: str, source: bytes | None = None) -> Format | None:
     """Without the source's content, the path alone decides."""
-    extension = posixpath.splitext(path)[1].lower()
-    for each in FORMATS:
-        if extension in each.extensions and each.recognises(path, source):
+    for each in _formats_with(posixpath.splitext(path)[1].lower()):
+        if each.recognises(path, source):
             return each
     return None
+
+
+@lru_cache(maxsize=256)
+def _formats_with(extension: str) -> list[Format]:
+    return [each for each in FORMATS if extension in each.extensions]
 
 
 def format_of(path: str, source: bytes | None = None) -> Format:

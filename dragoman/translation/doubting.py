@@ -22,7 +22,7 @@ _checker = Checker()
 _all_fields = attrgetter(*(field.name for field in fields(Phrase)))
 
 
-def expect_replies() -> None:
+def check_on_another_core() -> None:
     _checker.start()
 
 

@@ -17,7 +17,7 @@ from dragoman.providers.chat import OutputSize, ask
 from dragoman.providers.credentials import Credential
 from dragoman.providers.replies import ProviderError, Reply, unusable
 from dragoman.translation import prompt
-from dragoman.translation.doubting import doubts_of_reply, expect_replies
+from dragoman.translation.doubting import doubts_of_reply
 from dragoman.translation.estimates import usage_of
 from dragoman.translation.memory.examples import COPIED, is_copied
 from dragoman.translation.resending import RESEND_LIMIT
@@ -41,8 +41,6 @@ async def send_batch(
     on_reply: Callable[[], None] = lambda: None,
 ) -> Outcome:
     """One request. Whatever the provider does wrong is in the outcome, and is not raised."""
-    if brief.checks_meaning:
-        expect_replies()
     try:
         reply = await _translate(brief, batch, credential, timing)
         if len(reply.translations) != len(batch.needs):

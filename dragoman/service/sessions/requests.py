@@ -20,6 +20,7 @@ from dragoman.service.store.session_items import add_phrases_done
 from dragoman.sessions.preparing import require_price
 from dragoman.sessions.slots import RequestSlots
 from dragoman.sessions.workspace import Workspace
+from dragoman.translation.doubting import check_on_another_core
 from dragoman.translation.memory.examples import reads_examples, with_examples
 from dragoman.translation.sending import send_batch
 
@@ -39,6 +40,9 @@ class RequestSteps(SessionSteps):
         credential = await workspace.credential(request.brief.model)
         fingerprint = credential.fingerprint(request.brief.model)
         batch = await self._with_examples(workspace, request)
+        # The service gets more cores by more workers, each of which would pay for it in memory.
+        if request.brief.checks_meaning and request.session.project_id is None:
+            check_on_another_core()
         async with self._slots.taken() as free_slot:
             if free_slot is None:
                 return BatchResult(None, timing.backoff_start)
