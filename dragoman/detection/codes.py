@@ -45,6 +45,22 @@ def as_code(value: str | None) -> str | None:
     return value if value and is_code(value) else None
 
 
+def code_named(name: str) -> str | None:
+    """`fr` for `french`, and `pt-BR` for `brazilian-portuguese`."""
+    return _codes_by_name().get(re.sub("[-_]", " ", name.lower()))
+
+
+@cache
+def _codes_by_name() -> dict[str, str]:
+    """Short names, such as Ga and Vai, are more often something else."""
+    names = ((str(code), name.lower()) for code, name in Locale("en").languages.items())
+    return {
+        name: hyphenated(code)
+        for code, name in names
+        if is_code(code) and (len(name) > 4 or is_widespread(code))
+    }
+
+
 def likely_source(codes: Iterable[str], declared: str | None) -> str | None:
     """The declared language if it is among them, or else the plainest English."""
     ordered = sorted(codes, key=lambda code: (len(code), code[-2:].upper() != "US", code))

@@ -10,10 +10,11 @@ from dataclasses import dataclass, replace
 from dragoman.config.layers import DOCUMENT_NAME
 from dragoman.config.loading import load_config
 from dragoman.config.providers import DEFAULT_MODELS
-from dragoman.detection.codes import is_surely_language
+from dragoman.config.sites import join
+from dragoman.detection.codes import code_named, is_surely_language
 from dragoman.detection.detecting import detect_layouts
 from dragoman.detection.files import RepositoryFiles, untranslated_part
-from dragoman.detection.layout import Layout, existing_targets, matching
+from dragoman.detection.layout import Layout, existing_targets, fixed_folder, matching, route_for
 from dragoman.detection.leftovers import leftovers
 from dragoman.detection.partial import with_partial_locales
 from dragoman.model.failures import ConfigError
@@ -84,6 +85,11 @@ class _Drafter:
             raise ConfigError(f"{source} is the source language. Name another locale as a target.")
         text = "\n".join(["---", *self._settings(layouts, source), "---", ""])
         config = load_config(AmendedTree(self._tree, {DOCUMENT_NAME: text.encode()}))
+        notes += [
+            f"{path} is left out, since its translation {link} is a symbolic link."
+            for each in layouts
+            for path, link in self._linked(each).items()
+        ]
         notes += leftovers(self.files, found)
         if not found:
             notes.append("Found nothing to translate, so `sources` holds only an example.")
@@ -119,9 +125,23 @@ class _Drafter:
         if any(layout.has_titles_in_front_matter for layout in layouts):
             yield from ["# Titles and descriptions, but never slugs.", "frontmatter: translate"]
 
+    def _linked(self, layout: Layout) -> dict[str, str]:
+        """By source, a target that only points at another file, and so must not be written."""
+        links = set(self._tree.links())
+        routes = (route_for(*rule, layout.language) for rule in layout.sources.items())
+        return {
+            source: target
+            for route in routes
+            if any(map(route.locale_in, links))
+            for source in matching(self.files, route.pattern)
+            for code in layout.targets
+            if (target := route.target(source, code)) in links
+        }
+
     def _excluded(self, layout: Layout, layouts: list[Layout]) -> Iterator[str]:
         """What the patterns match, but is vendored, or is a translation and yet no target."""
         others = {path for each in layouts if each is not layout for path in each.translations}
+        yield from self._linked(layout)
         for pattern, template in layout.sources.items():
             matched = set(matching(self.files, pattern))
             yield from matched & others
@@ -137,6 +157,13 @@ class _Drafter:
                 if (found := re.fullmatch(r"(.+)\.([a-z]{2})(\.\w+)", path))
                 and found[1] + found[3] in translated & matched
                 and not is_language(found[2])
+            )
+            yield from (
+                join(fixed_folder(pattern), f"**/*.{found[2]}.*")
+                for path in matched
+                if (found := re.fullmatch(r"(.+)\.([\w-]+)(\.\w+)", path))
+                and found[1] + found[3] in matched
+                and code_named(found[2])
             )
             for code, paths in translations.items():
                 if matched > set(paths):

@@ -94,8 +94,8 @@ def _rare_languages(files: RepositoryFiles, layouts: list[Layout]) -> Iterator[s
     names = Locale("en").languages
     for rule in (rule for layout in layouts if layout.locales for rule in layout.sources.items()):
         route = route_for(*rule)
-        for source in matching(files, rule[0])[:1]:
-            codes = (code for code in names if files.has(route.target(source, code)))
+        for source in matching(files, rule[0])[:1] if route.names_locale else ():
+            codes = (code for code in map(str, names) if files.has(route.target(source, code)))
             yield from (f"{names[code]} ({code})" for code in codes if not is_code(code))
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dragoman.detection.codes import is_code, is_widespread
+from dragoman.detection.codes import code_named, is_code, is_widespread
 from dragoman.detection.files import RepositoryFiles, page_extension
 from dragoman.detection.layout import Layout
 from dragoman.model.locales import language_of, locale_key
@@ -89,7 +89,7 @@ def _translations(files: RepositoryFiles) -> Iterator[_Translation]:
         # A folder with other pages is a translated manual, or a chapter.
         if found.re is in_folder and len(files.pages(posixpath.dirname(path))) > 1:
             continue
-        if nickname := _NICKNAMES.get(name.lower()):
+        if nickname := _NICKNAMES.get(name.lower()) or code_named(name):
             yield _Translation(path, nickname, path)
         elif is_code(name.lower()) and (_is_sure(name) or _is_meant_as_code(found, in_name)):
             start, end = found.span("code")

@@ -495,6 +495,35 @@ def test_a_language_that_has_only_a_name_is_not_left_out_in_silence():
     assert any(note.startswith("Files in West Flemish (vls) are left") for note in draft.notes)
 
 
+def test_a_file_that_holds_every_language_is_in_no_rare_one():
+    unit = '{"stringUnit": {"state": "translated", "value": "Schiff"}}'
+    strings = f'{{"Ship": {{"localizations": {{"de": {unit}}}}}}}'
+    catalog = f'{{"sourceLanguage": "en", "strings": {strings}, "version": "1.0"}}'
+    draft = initialized(repository("", {"App/Localizable.xcstrings": catalog}))
+    assert (draft.targets, draft.notes) == (["de"], [])
+
+
+def test_files_that_name_their_language_in_english_are_no_sources():
+    tree = repository(
+        "README.md README.french.md README.brazilian-portuguese.md docs/a.md docs/a.french.md"
+    )
+    assert pairs(initialized(tree, ["fr", "pt-BR"])) == {
+        ("README.md", "README.french.md"),
+        ("README.md", "README.brazilian-portuguese.md"),
+        ("docs/a.md", "docs/fr/a.md"),
+        ("docs/a.md", "docs/pt-BR/a.md"),
+    }
+
+
+def test_a_translation_that_is_a_link_leaves_only_its_own_page_out():
+    tree = repository("docs/index.md docs/v2.md docs/de/v2.md")
+    tree.links = lambda: ["docs/de/index.md"]
+    tree.crosses_link = "docs/de/index.md".__eq__
+    draft = initialized(tree)
+    assert pairs(draft) == {("docs/v2.md", "docs/de/v2.md")}
+    assert any(note.startswith("docs/index.md is left out") for note in draft.notes)
+
+
 def test_what_cannot_be_translated_is_named():
     notes = initialized(repository("README.md src/i18n/en.js src/i18n/fr.js doc/a.adoc")).notes
     named = [note.split()[2] for note in notes if note.startswith("Cannot translate")]
