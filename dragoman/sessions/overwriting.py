@@ -9,7 +9,7 @@ from dragoman.repository.tree import Tree
 from dragoman.state.assembly import assemble_item
 from dragoman.state.item_state import has_words
 from dragoman.state.pages.state import PageState
-from dragoman.state.planning import Planner
+from dragoman.state.planning import Planner, Step
 
 _PARAGRAPH = re.compile(r"(?:.*\S.*(?:\n|\Z))+")
 
@@ -23,19 +23,21 @@ def human_text_at_stake(tree: Tree, work: Work, plan: Plan, redo: Redo) -> list[
 
 def _updated(tree: Tree, work: Work, plan: Plan, redo: Redo) -> Iterator[Finding]:
     """Found by assembling the item, with each phrase standing in for its own translation."""
-    item = work.item
-    for need in {(need.line, need.previous): need for need in plan.needs}.values():
-        if need.previous_is_human:
-            message = (
-                f"a model would update this human text in {item.shown_target}: {need.previous}"
-            )
-            yield _replaced(message, item.source, need.line)
+    item, planner = work.item, Planner(tree, work, redo, is_whole=False)
+    updated = dict.fromkeys(
+        (unit.line, planner.previous(unit))
+        for unit in planner.units
+        if planner.updates_human_text(unit) and planner.step(unit) is Step.TRANSLATE
+    )
+    for line, text in updated:
+        message = f"a model would update this human text in {item.shown_target}: {text}"
+        yield _replaced(message, item.source, line)
     try:
         assembly = assemble_item(tree, work, {n.id: n.phrase.text for n in plan.needs}, redo)
     except FileError:
         return
     if isinstance(assembly, Assembly):
-        listed = {need.previous for need in plan.needs}
+        listed = {text for _, text in updated}
         for change in assembly.replacements:
             if change.human not in listed:
                 message = (

@@ -170,7 +170,7 @@ class _Assembler:
             record = unit.record._replace(doubt=doubt or unit.record.doubt)
             is_revised = record.is_human and text != unit.text
             return NewText(text, record._replace(author=Author.REVISED) if is_revised else record)
-        if self._is_human_update(unit):
+        if self._planner.updates_human_text(unit):
             if text == unit.text and unit.author and not doubt:
                 return NewText(text, Record(unit.author, unit.digest, "", lines=lines))
             self._report(unit, text)
@@ -190,7 +190,7 @@ class _Assembler:
 
     def _copy(self, unit: UnitState, held: UnitState) -> NewText:
         text, updated = unit.source, None
-        if unit.record and unit.text and self._is_human_update(unit):
+        if unit.record and unit.text and self._planner.updates_human_text(unit):
             updated = unit.text
             merged = merge_lines(unit.record.lines, unit.text, unit.source)
             text = merged.text
@@ -199,9 +199,6 @@ class _Assembler:
         author = Author.COPY if text == unit.source and not held.prose else Author.HUMAN
         lines = "" if format_of(self.files.item.source).has_keys else line_digests(unit.source)
         return NewText(text, Record(author, unit.digest, "", lines=lines), updated)
-
-    def _is_human_update(self, unit: UnitState) -> bool:
-        return unit.record is not None and unit.record.is_human and self._planner.updates(unit)
 
     def _report(self, unit: UnitState, text: str) -> None:
         self.replacements.append(Replacement(unit.line, unit.source, unit.text or "", text))

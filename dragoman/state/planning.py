@@ -19,6 +19,7 @@ from dragoman.state.files import Files, starting_files
 from dragoman.state.item_state import UnitState
 from dragoman.state.kept_words import KeptWords
 from dragoman.state.pages.carrying import Carrier
+from dragoman.state.pages.earlier_phrases import earlier_phrases, is_too_long_to_repeat
 from dragoman.state.pages.parts import Part, reworded_parts, unread_parts
 from dragoman.state.pages.spreads import is_left_open
 from dragoman.state.pages.state import PageState
@@ -69,18 +70,25 @@ class Planner:
 
     def needs(self, unit: UnitState) -> list[Need]:
         """One for each phrase of a unit that is to be translated."""
-        previous, is_human = "", False
-        if (record := unit.record) and self.updates(unit):
-            previous, is_human = (unit.text or "") + unit.rest, record.is_human
-        needs = []
-        for phrase in unit.prose.phrases if unit.prose else ():
-            name = need_id(phrase, previous, is_human)
-            needs.append(
-                Need(
-                    name, self._kept_words.marked(phrase), unit.label, unit.line, previous, is_human
-                )
-            )
+        if unit.prose is None:
+            return []
+        whole, label, needs = self.previous(unit), unit.label, []
+        texts = [whole] * len(unit.prose.phrases)
+        if isinstance(self.state, PageState) and is_too_long_to_repeat(unit.prose, whole):
+            texts = earlier_phrases(self._item, self.state.source.document, unit.prose, whole)
+        was_human = self.updates_human_text(unit)
+        for phrase, previous in zip(unit.prose.phrases, texts, strict=True):
+            is_human = was_human and bool(previous or not whole)
+            name, marked = need_id(phrase, previous, is_human), self._kept_words.marked(phrase)
+            needs.append(Need(name, marked, label, unit.line, previous, is_human))
         return needs
+
+    def previous(self, unit: UnitState) -> str:
+        """The text that the unit's new one is to be made from, if any."""
+        return (unit.text or "") + unit.rest if self.updates(unit) else ""
+
+    def updates_human_text(self, unit: UnitState) -> bool:
+        return unit.record is not None and unit.record.is_human and self.updates(unit)
 
     def updates(self, unit: UnitState) -> bool:
         """Whether the unit's new text is to be made from its old one."""
@@ -201,11 +209,14 @@ def plan_item(tree: Tree, work: Work, redo: Redo) -> Plan:
     for unit in planner.units:
         step = planner.step(unit)
         if step is Step.TRANSLATE and unit.prose:
+            whole = planner.previous(unit)
             for need, context in zip(planner.needs(unit), contexts.of(unit.prose), strict=True):
                 needs.setdefault(need.id, contexts.described(need, unit.prose))
                 if unit.text is not None or (unit_digest(unit.id), unit.digest) not in recorded:
                     plan.contexts.setdefault(need.id, context)
-                if need.previous_is_human and unit.written_for and not unit.is_fuzzy:
+                # The earlier source is the whole unit's, and would not fit beside a part.
+                has_all = need.previous_is_human and need.previous == whole
+                if has_all and unit.written_for and not unit.is_fuzzy:
                     plan.written_for[need.id] = unit.written_for
         elif step is Step.KEEP and unit.prose and unit.text and unit.is_settled:
             plan.settled.append((unit.line, unit.source, unit.text))

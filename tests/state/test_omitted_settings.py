@@ -33,6 +33,18 @@ def test_a_setting_that_the_translator_left_out_stays_out():
     assert tree[TARGET] == GERMAN.replace("order: 1", "order: 1\ndraft: false")
 
 
+def test_a_translators_own_setting_outlasts_the_sources_front_matter():
+    tree = adopted(GERMAN.replace("order: 1", "language: de\norder: 1"))
+    tree[SOURCE] = ENGLISH.rpartition("---\n\n")[2]
+    for _ in range(2):
+        translate_tree(tree)
+        assert tree[TARGET] == GERMAN.replace("title: Teezeit\norder: 1", "language: de")
+        assert errors(tree) == []
+    tree[SOURCE] = ENGLISH
+    translate_tree(tree)
+    assert (tree[TARGET].count("---"), tree[TARGET].count("language: de")) == (2, 1)
+
+
 @pytest.mark.parametrize(
     "target", ["Starte `brew`.\n\nDann `tea`.\n", GERMAN.replace("title: Teezeit\n", "")]
 )

@@ -17,6 +17,8 @@ from dragoman.formats.trees.source import SourceKey, TreeSource
 from dragoman.model.items import Item
 from dragoman.model.units import Unit
 
+_DESCRIPTION = "description"
+
 
 @dataclass(slots=True)
 class Outline:
@@ -75,11 +77,14 @@ class Outliner:
         self.unread_plurals: set[KeyPath] = set()
         # Plural categories that the locale has, and that this target does without.
         self._omitted: set[str] = set()
+        self._omits_descriptions = False
 
     def keys(self, entries: Iterable[SourceKey], target: Node | None) -> Iterator[TargetKey]:
         """These depend on the target too, since translators may choose the shape of a plural."""
         if target and self._source.root and _does_without_millions(self._item.locale, target):
             self._omitted = {"many"}
+        if target and self._source.shape.text_field:
+            self._omits_descriptions = _does_without_descriptions(self._source.body, target)
         expanded = {
             plural: target_key
             for entry in self._source.entries
@@ -105,6 +110,7 @@ class Outliner:
         for key, member in node.members.items():
             if self._source.has_metadata and self._source.shape.is_metadata((*path, key)):
                 members[key] = _metadata(key, member)
+                members[key].is_optional |= self._omits_descriptions and key == _DESCRIPTION
             elif member in self._reshaped:
                 members |= self._reshaped[member]
             elif key in members:
@@ -236,6 +242,13 @@ def _does_without_millions(locale: str, target: Node) -> bool:
         return False
     groups = [forms for node in target.walk() if (forms := shapes.nested_forms(node))]
     return bool(groups) and not any("many" in forms for forms in groups)
+
+
+def _does_without_descriptions(source: Node, target: Node) -> bool:
+    """Many tools export a translation without them."""
+    described = (key for key, node in source.members.items() if _DESCRIPTION in node.members)
+    held = [target.members[key] for key in described if key in target.members]
+    return 2 * sum(_DESCRIPTION in node.members for node in held) < len(held)
 
 
 def _metadata(key: Segment, node: Node) -> Outline:

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from dragoman.formats.text import BOM
+from dragoman.state.pages.front_matter import is_front_matter
 from dragoman.state.pages.rows import NEWLINE, Page, Row, family_of
 
 _QUOTE_PREFIX = re.compile(r"(?:[ \t]*>)*")
@@ -68,5 +69,7 @@ def _separator(before: PagePart, piece: PagePart) -> str:
     for following in before.page.rows[before.row.index + 1 : before.row.index + 2]:
         if following.kind == piece.row.kind:
             return following.separator
+    if is_front_matter(before.row) and is_front_matter(piece.row):
+        return "\n"
     quotes = (_QUOTE_PREFIX.findall(one.row.markers[0])[0] for one in (before, piece))
     return f"\n{min(quotes, key=len)}\n"

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import compress
+from itertools import compress, takewhile
 
 from dragoman.formats.document import Block
 from dragoman.model.records import UNKNOWN_SOURCE, Author, Record, observe, observe_sourceless
@@ -144,6 +144,8 @@ def link_rows(sources: list[Row], targets: list[Row], lockfile: Lockfile | None)
     by_target = _find(known, target_mark, [entry.target for entry in entries], targets, sketches)
     for link, row in zip(by_source, sources, strict=True):
         link.source = row
+    for fence in _fences_to_keep(by_target, sources, targets):
+        by_target[fence.index] = Link()
     for link, row in zip(by_target, targets, strict=True):
         link.target = row
     is_sound = bool(entries) and lockfile is not None and not lockfile.is_damaged
@@ -203,6 +205,16 @@ def _trustworthy(
     yield from trusted
     unclaimed = in_source - {entry.source for entry in trusted}
     yield from {e.source: e for e in by_target[""] if e.source in unclaimed}.values()
+
+
+def _fences_to_keep(by_target: list[Link], sources: list[Row], targets: list[Row]) -> list[Row]:
+    """Where the source's front matter is gone, a person's own settings still need them."""
+    if sources and is_front_matter(sources[0]):
+        return []
+    rows = list(takewhile(is_front_matter, targets))
+    if not any(by_target[row.index].is_addition for row in rows):
+        return []
+    return [row for row in (rows[0], rows[-1]) if not by_target[row.index].is_addition]
 
 
 def _pair_settings(

@@ -97,6 +97,14 @@ def test_chrome_messages():
     assert json.loads(target) == {"hi": {**message, "message": "«Hi $USER$»"}}
 
 
+@pytest.mark.parametrize("note", [{}, {"description": "A button"}])
+def test_a_target_gets_descriptions_only_if_it_has_them(note):
+    source = {key: {"message": "Go", "description": "A button"} for key in "ab"}
+    held = {"a": {"message": "Los", **note}}
+    written = json.loads(filled("messages.json", json.dumps(source), json.dumps(held)))
+    assert written == {**held, "b": {"message": "«Go»", **note}}
+
+
 def test_a_message_and_a_description_elsewhere_are_both_prose():
     source = '{"error": {"message": "Failed", "description": "Try again"}}'
     assert list(texts(catalog("en.json", source))) == ["error.message", "error.description"]

@@ -1,0 +1,53 @@
+"""A long block of many phrases, such as a README's table of contributors, whose source changes."""
+
+import pytest
+
+from tests.support.model import scramble
+from tests.support.trees import translate_tree, translated_tree
+
+SOURCE, TARGET = "en/a.md", "de/a.md"
+WORDS = [
+    f"{size} {food}"
+    for size in ("big", "small", "tiny")
+    for food in ("eggs", "figs", "nuts", "oats", "peas")
+]
+TEXTS = [f"Fresh {one} with {other}" for one in WORDS for other in WORDS if one != other]
+
+
+def table(texts, cell="<td>{text}</td>"):
+    rows = (cell.format(text=text, slug=text.replace(" ", "-")) for text in texts)
+    return "<table>\n" + "".join(f"<tr>{row}</tr>\n" for row in rows) + "</table>\n"
+
+
+def previous_after(old, new):
+    tree = translated_tree({SOURCE: old})
+    tree[SOURCE] = new
+    return {need.phrase.text: need.previous for need in translate_tree(tree).needs}
+
+
+def test_each_phrase_goes_with_its_own_translation_alone():
+    cell = '<td><a href="https://example.org/{slug}">See</a> {text}</td>'
+    changed = ["Salt", *TEXTS[:100], *TEXTS[120:]]
+    found = list(previous_after(table(TEXTS, cell), table(changed, cell)).values())
+    assert found == ["", *(scramble(f"<g1>See</g1> {text}") for text in changed[1:])]
+
+
+@pytest.mark.parametrize("place", [0, 70, len(TEXTS)])
+def test_without_clues_a_phrase_gets_each_that_may_be_its_own(place):
+    found = previous_after(table(TEXTS), table([*TEXTS[:place], "Salt", *TEXTS[place:]]))
+    assert all(scramble(text) in found[text].split("\n") for text in TEXTS)
+    assert max(text.count("\n") for text in found.values()) == 1
+
+
+def test_a_persons_wording_goes_to_the_model_as_theirs():
+    tree = translated_tree({SOURCE: table(TEXTS)})
+    tree.edit(TARGET, scramble(TEXTS[5]), "Frisches Obst")
+    translate_tree(tree)
+    tree.edit(SOURCE, TEXTS[9], "Salt")
+    [need] = (need for need in translate_tree(tree).needs if need.phrase.text == TEXTS[5])
+    assert (need.previous, need.previous_is_human) == ("Frisches Obst", True)
+
+
+def test_a_short_block_goes_along_whole():
+    found = previous_after(table(TEXTS[:2]), table(TEXTS[:3]))
+    assert set(found.values()) == {table(map(scramble, TEXTS[:2])).strip()}
