@@ -44,6 +44,7 @@ RULES: tuple[Rule, ...] = (
     sites.suffixed_folders,
     sites.docs_folder,
     sites.language_folders,
+    sites.marked_pages,
 )
 
 

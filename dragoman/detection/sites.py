@@ -19,7 +19,15 @@ from dragoman.detection.codes import (
 )
 from dragoman.detection.files import RepositoryFiles, page_extension
 from dragoman.detection.layout import Layout, existing_targets, fixed_folder, matching
-from dragoman.detection.pages import APART, BESIDE, INSIDE, SUFFIX, page_pattern, page_sources
+from dragoman.detection.pages import (
+    APART,
+    BESIDE,
+    INSIDE,
+    NAMED,
+    SUFFIX,
+    page_pattern,
+    page_sources,
+)
 from dragoman.model.locales import hyphenated, language_of
 
 _SCRIPT = r"\.[cm]?[jt]s"
@@ -302,6 +310,16 @@ def language_folders(files: RepositoryFiles) -> Iterator[Layout]:
         codes = (code for rule in sources.items() for code in existing_targets(files, *rule))
         if any(is_surely_language(code) and language_of(code) != "en" for code in codes):
             yield Layout("Markdown", folder, sources, language)
+
+
+def marked_pages(files: RepositoryFiles) -> Iterator[Layout]:
+    """Pages such as `button/index.en.md` in any folder, with translations beside them."""
+    found = files.find(rf"[^/]+\.en(?:-[A-Z]{{2}})?{page_extension()}")
+    marks = {(path.partition("/")[0], *path.split(".")[-2:]) for above, path in found if above}
+    for top, language, extension in sorted(marks):
+        pattern, template = f"{top}/**/*.{language}.{extension}", NAMED.replace("%", top)
+        if any(map(is_surely_language, existing_targets(files, pattern, template, language))):
+            yield Layout("Markdown", top, {pattern: template}, language)
 
 
 def loose_pages(files: RepositoryFiles) -> Iterator[Layout]:

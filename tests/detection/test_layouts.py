@@ -489,6 +489,13 @@ def test_a_folder_is_found_by_the_translations_beside_it(translated):
     }
 
 
+def test_pages_among_code_are_found_by_the_language_in_their_names():
+    tree = repository("src/a/index.en-US.md src/a/index.zh-CN.md src/b/index.en-US.md src/todo.md")
+    assert pairs(initialized(tree)) == {
+        (f"src/{name}/index.en-US.md", f"src/{name}/index.zh-CN.md") for name in "ab"
+    }
+
+
 def test_a_language_that_has_only_a_name_is_not_left_out_in_silence():
     draft = initialized(repository("lang/en.json lang/de.json lang/vls.json lang/index.json"))
     assert draft.targets == ["de"]
