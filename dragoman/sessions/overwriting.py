@@ -24,12 +24,12 @@ def human_text_at_stake(tree: Tree, work: Work, plan: Plan, redo: Redo) -> list[
 def _updated(tree: Tree, work: Work, plan: Plan, redo: Redo) -> Iterator[Finding]:
     """Found by assembling the item, with each phrase standing in for its own translation."""
     item, planner = work.item, Planner(tree, work, redo, is_whole=False)
-    updated = dict.fromkeys(
-        (unit.line, planner.previous(unit))
+    updated = {
+        (unit.line, unit.text): planner.previous(unit)
         for unit in planner.units
         if planner.updates_human_text(unit) and planner.step(unit) is Step.TRANSLATE
-    )
-    for line, text in updated:
+    }
+    for (line, _), text in updated.items():
         message = f"a model would update this human text in {item.shown_target}: {text}"
         yield _replaced(message, item.source, line)
     try:

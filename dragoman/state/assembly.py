@@ -161,7 +161,7 @@ class _Assembler:
             if unit.id in self._planner.carried:
                 return NewText(unit.text, record, held.text)
             self._report(held, unit.text or "")
-        return NewText(unit.text, record)
+        return NewText(unit.text and unit.text.removeprefix(unit.lead), record)
 
     def _adopt(self, unit: UnitState, text: str) -> NewText:
         doubt = self._doubts[unit.id].kind.value if unit.id in self._doubts else ""

@@ -41,6 +41,8 @@ class UnitState(NamedTuple):
     is_code: bool = False
     # What follows the text in the target, where a blank line cut its HTML short.
     rest: str = ""
+    # What its text begins with, and is the marker of a block that was run into it.
+    lead: str = ""
 
     @property
     def label(self) -> str:

@@ -85,7 +85,7 @@ class Planner:
 
     def previous(self, unit: UnitState) -> str:
         """The text that the unit's new one is to be made from, if any."""
-        return (unit.text or "") + unit.rest if self.updates(unit) else ""
+        return (unit.text or "").removeprefix(unit.lead) + unit.rest if self.updates(unit) else ""
 
     def updates_human_text(self, unit: UnitState) -> bool:
         return unit.record is not None and unit.record.is_human and self.updates(unit)

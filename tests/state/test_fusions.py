@@ -47,3 +47,19 @@ def test_length_is_judged_by_the_translators_other_paragraphs():
     target = [ERSTER.replace("pot", f"pot{n}") + wordy for n in range(4)]
     _, run = adopt([*source, SECOND["plain"][0]], target)
     assert (updates(run), run.sent) == ({}, [SECOND["plain"][0]])
+
+
+def test_an_alert_that_was_put_on_one_line_is_not_said_twice():
+    tree, run = adopt([f"> [!TIP]\n> {FIRST}"], [f"> [!TIP] {ERSTER}"])
+    assert list(updates(run).values()) == [ERSTER]
+    assert blocks(tree)[-1].startswith(f"> [!TIP]\n> {scramble('Warm')}")
+    assert tree[TARGET].count("[!TIP]") == 1
+    assert not translate_tree(tree).changes
+
+
+def test_such_an_alert_keeps_its_words_where_no_human_text_may_be_updated():
+    source, target = [f"> [!TIP]\n> {FIRST}"], [f"> [!TIP] {ERSTER}"]
+    pages = [*steps("Part", "Run"), *source], [*steps("Teil", "Starte"), *target]
+    tree = repository(*pages, "human_edits: keep")
+    assert translate_tree(tree).sent == []
+    assert blocks(tree)[-1] == f"> [!TIP]\n> {ERSTER}"

@@ -1,4 +1,4 @@
-"""Finds paragraphs in which a translator has run two of the source's together.
+"""Finds blocks in which a translator has run two of the source's together.
 
 Such a one pairs with only one of the two, and the other would be translated beside it again.
 """
@@ -39,6 +39,20 @@ def find_fusions(sources: Sequence[Row], origins: Mapping[Row, Row]) -> set[Row]
         for paired, missing in neighbours
         if _holds_both(Clues.of(partners[paired]), Clues.of(paired), Clues.of(missing), usual)
     }
+
+
+def joined_alerts(sources: Sequence[Row], targets: Sequence[Row]) -> list[Row]:
+    """Tools that unwrap lines put an alert's paragraph on its marker's line, as if a title."""
+    alerts = [row for row in sources if row.family == "alert"]
+    if not alerts or any(map(_has_title, alerts)):
+        return []
+    # One that goes on in the next line has a paragraph all the same.
+    continued = {one for one, other in pairwise(targets) if other.separator.count("\n") == 1}
+    return [row for row in targets if _has_title(row) and row not in continued]
+
+
+def _has_title(row: Row) -> bool:
+    return row.family == "alert" and row.cells[0].block.unit is not None
 
 
 def _holds_both(target: Clues, paired: Clues, missing: Clues, usual: float) -> bool:

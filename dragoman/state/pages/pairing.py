@@ -15,6 +15,7 @@ from dragoman.state.pages.clues import Clues, Scales, length_penalty
 from dragoman.state.pages.enclosures import first_tag, openers, parents
 from dragoman.state.pages.fragments import fragments_in, in_source_terms, without
 from dragoman.state.pages.front_matter import is_front_matter, pair_settings
+from dragoman.state.pages.fusions import joined_alerts
 from dragoman.state.pages.matching import Match, Weight, match_anywhere, match_in_order
 from dragoman.state.pages.rows import Row
 from dragoman.state.pages.spreads import find_spreads, is_left_open
@@ -91,6 +92,7 @@ class _Body:
 class _Bodies:
     def __init__(self, ours: _Body, theirs: _Body, pairing: Pairing) -> None:
         self._ours, self._theirs, self._pairing = ours, theirs, pairing
+        theirs.roles |= dict.fromkeys(joined_alerts(ours.rows, theirs.rows), ("paragraph", ""))
         self._row_scales = Scales(ours.clues.values(), theirs.clues.values())
         # Until the headings are paired, nothing tells whether these lead to the same one.
         self._own_fragments = fragments_in(theirs.clues) - fragments_in(ours.clues)
@@ -224,7 +226,8 @@ class _Bodies:
         # The source's further blocks would land after its closing tag.
         ends_early = is_left_open(source.cells[0].block.content, target.cells[0].block.content)
         is_behind = is_outdated or lacks_columns or lacks_imports or ends_early
-        self._pairing.add(source, target, is_sure and not is_behind)
+        is_alike = source.family == target.family
+        self._pairing.add(source, target, is_sure and is_alike and not is_behind)
 
 
 def _is_prose(row: Row) -> bool:

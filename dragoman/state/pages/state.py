@@ -141,7 +141,9 @@ class PageState(LinkedRows):
         if link.rest:
             return unit._replace(rest="".join(f"\n{one.content}" for one in link.rest_blocks))
         if cell.target:
-            return unit
+            theirs = cell.target.block
+            is_alike = family_of(theirs.kind) == family_of(block.kind)
+            return unit if is_alike else unit._replace(lead=theirs.fixed)
         # What a person deleted was the row as it read then.
         has_changed = any(not one.record or one.record.is_outdated for one in link.cells)
         returns = link.target is None and has_changed and not self._item.keep_human_edits

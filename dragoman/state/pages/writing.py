@@ -32,7 +32,11 @@ class PageWriter:
 
     def write(self) -> tuple[bytes, dict[Link, PagePart]]:
         """The new target, and the row that each link has in it."""
-        restyled = [link for link in self._links.by_source if _keeps_target_markers(link)]
+        restyled = [
+            link
+            for link in self._links.by_source
+            if _keeps_target_markers(link) and not self._changes_family(link)
+        ]
         gone = {
             each for link in self._links.by_target if self._loses_rest(link) for each in link.rest
         }
@@ -43,6 +47,12 @@ class PageWriter:
             if not restyled:
                 raise
             return self._attempt(set(additions))
+
+    def _changes_family(self, link: Link) -> bool:
+        """Its new text is for another sort of block than the target has."""
+        if not (link.source and link.target) or link.source.family == link.target.family:
+            return False
+        return self._texts.get(link.cells[0]) != link.target.cells[0].block.content
 
     def _loses_rest(self, link: Link) -> bool:
         """It is removed, or its new text needs none."""
