@@ -115,6 +115,12 @@ def test_only_a_person_chooses_where_lines_break(text, translation, wanted):
     assert "<br" in check_phrase(phrase(text), translation)
 
 
+def test_a_tag_is_the_same_in_either_kind_of_quotes():
+    linked = phrase("Shared with <a href='/about'>us</a>")
+    assert check_phrase(linked, 'Mit <a href="/about">uns</a> geteilt') is None
+    assert "it lost" in check_phrase(linked, 'Mit <a href="/other">uns</a> geteilt')
+
+
 def test_white_space_at_the_edges_follows_the_source():
     assert fit_phrase(Phrase("\n Name: "), "Nom :\n") == "\n Nom : "
     assert fit_phrase(Phrase("Name"), " Nom ") == "Nom"
