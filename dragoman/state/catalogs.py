@@ -1,6 +1,6 @@
 """Keeps a translated catalog in step with its source, key by key."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -49,6 +49,11 @@ class CatalogState:
     def state_of(self, unit: Unit) -> UnitState:
         """One of `units`, without examining those whose texts cannot move."""
         return self._movable.get(unit.key) or self._unit_state(unit)
+
+    def unsettled_and(self, ids: Collection[str]) -> list[UnitState]:
+        current = self.current_records
+        units = self.catalog.units
+        return [self.state_of(one) for one in units if one.key in ids or one.key not in current]
 
     def entry_of(self, key: str) -> KeyEntry | None:
         """What the lockfile says of the value that the target has under this key."""
@@ -104,7 +109,8 @@ class CatalogState:
         values = self.catalog.values
         if not self._known:
             return Lockfile(keys=[*self._records.adopted(), *self._set_aside, *self._copies()])
-        records = {u.id: u.record for u in self._in_place if u.record and u.id in values}
+        records = {u.id: u.record for u in self._unsure if u.record and u.id in values}
+        records |= self.current_records
         others = [*self._departed.values(), *self._set_aside, *self._copies()]
         return Lockfile(keys=[*self._entries(records), *others])
 
@@ -159,7 +165,7 @@ class CatalogState:
         or if there is nothing else to write.
         """
         moves, vacated = self._moves()
-        origins = {unit.previous_id for unit in self.units}
+        origins = {unit.previous_id for unit in self._movable.values()}
         if texts and not any(key in moves or key in vacated or key in origins for key in texts):
             moves, vacated = {}, set()
         written = {key: new for key, new in {**moves, **texts}.items() if new.text is not None}
@@ -177,10 +183,11 @@ class CatalogState:
     def _moves(self) -> tuple[dict[str, NewText], set[str]]:
         """The texts that belong under other keys, by those, and the keys that are left empty."""
         moves, vacated = {}, set()
-        for unit, held in zip(self.units, self._in_place, strict=True):
+        followed = self._followed_unsure
+        for unit, held in zip(followed.units, self._unsure, strict=True):
             if unit.is_borrowed and unit.record and not unit.is_fuzzy:
                 moves[unit.id] = NewText(unit.text, unit.record)
-                if unit.previous_id in self._followed.renamed:
+                if unit.previous_id in followed.renamed:
                     vacated.add(unit.previous_id)
             elif unit.text is None and held.text is not None:
                 if unit.prose:
@@ -215,10 +222,17 @@ class CatalogState:
 
     @cached_property
     def _movable(self) -> dict[str, UnitState]:
-        """By id, the units that may give or take a text. Without a lockfile no text moves."""
-        units = self.catalog.units if self._known else ()
-        unsure = [self._unit_state(unit) for unit in units if unit.key not in self.current_records]
-        return {unit.id: unit for unit in self._follow(unsure).units}
+        return {unit.id: unit for unit in self._followed_unsure.units}
+
+    @cached_property
+    def _followed_unsure(self) -> _Followed:
+        return self._follow(self._unsure)
+
+    @cached_property
+    def _unsure(self) -> list[UnitState]:
+        """In place, the units that may give or take a text. Without a lockfile no text moves."""
+        units, current = self.catalog.units if self._known else (), self.current_records
+        return [self._unit_state(unit) for unit in units if unit.key not in current]
 
     @cached_property
     def _elements(self) -> dict[str, ArrayPlace]:

@@ -28,14 +28,15 @@ def write_texts(
         old = known.get((unit.id, texts[unit.id]))
         return old.against(unit.digest) if old else Record(author, unit.digest, "", recipe)
 
-    records = {unit.id: record(unit) for unit in state.units if unit.id in texts}
+    units = state.unsettled_and(texts)
+    records = {unit.id: record(unit) for unit in units if unit.id in texts}
     new = {name: NewText(texts[name], one) for name, one in records.items()}
     if not new:
         return {}
     target, entries = state.edit(new)
     target = target or files.target or b""
     is_complete = files.has_same_source and all(
-        not records[u.id].is_outdated if u.id in new else u.is_settled for u in state.units
+        not records[u.id].is_outdated if u.id in new else u.is_settled for u in units
     )
     lock = files.lock(target, entries, is_complete=is_complete)
     return changes_for(tree, item, target, lock)

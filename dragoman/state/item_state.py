@@ -1,6 +1,6 @@
 """The one view of a translation, for pages and catalogs alike. `Files.open` makes it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
@@ -106,6 +106,9 @@ class ItemState(Protocol):
     @property
     def units(self) -> Sequence[UnitState]:
         """In the source's order, each with its text from wherever the target has that."""
+
+    def unsettled_and(self, ids: Collection[str]) -> Sequence[UnitState]:
+        """Of `units`, at least these and all that are not settled. The others may cost time."""
 
     def compose(self, unit: Unit, translations: Sequence[str]) -> str:
         """A unit's text, given a checked translation of each of its phrases."""

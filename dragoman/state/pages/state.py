@@ -1,6 +1,6 @@
 """The `ItemState` of a page."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
@@ -50,6 +50,9 @@ class PageState(LinkedRows):
         self._known_ids = _ids({cell: cell.known.source for cell in known if cell.known})
         self._ids = _ids({cell: source.digest for _, cell, source in self._places})
         self.units = [self._unit_state(*place) for place in self._places]
+
+    def unsettled_and(self, ids: Collection[str]) -> list[UnitState]:
+        return self.units
 
     def compose(self, unit: Unit, translations: Sequence[str]) -> str:
         replies = zip(unit.phrases, translations, strict=True)
