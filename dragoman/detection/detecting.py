@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from dragoman.detection import catalogs, mobile, sites
+from dragoman.detection import catalogs, mobile, plain_pages, sites
 from dragoman.detection.codes import is_code
 from dragoman.detection.files import RepositoryFiles, untranslated_part
 from dragoman.detection.gettext import gettext
@@ -41,10 +41,10 @@ RULES: tuple[Rule, ...] = (
     mobile.lproj_folders,
     mobile.store_listings,
     catalogs.by_locale,
-    sites.suffixed_folders,
-    sites.docs_folder,
-    sites.language_folders,
-    sites.marked_pages,
+    plain_pages.suffixed_folders,
+    plain_pages.docs_folder,
+    plain_pages.language_folders,
+    plain_pages.marked_pages,
 )
 
 
@@ -56,7 +56,7 @@ def detect_layouts(files: RepositoryFiles) -> list[Layout]:
     found = [layout for rule in RULES for layout in _apply(rule, files, claimed)]
     found = [each for each in found if not any(_lies_among(each, other) for other in found)]
     if not found and not all(map(_FOR_CONTRIBUTORS.search, files.pages(""))):
-        found += _apply(sites.loose_pages, files, claimed)
+        found += _apply(plain_pages.loose_pages, files, claimed)
     return found + [each for each in readmes if each.locales or not claimed & set(each.sources)]
 
 

@@ -1,0 +1,79 @@
+"""The rules for Markdown that no generator claims."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from dragoman.config.sites import join
+from dragoman.detection.codes import (
+    is_surely_language,
+)
+from dragoman.detection.files import RepositoryFiles, page_extension
+from dragoman.detection.layout import Layout, existing_targets
+from dragoman.detection.pages import (
+    APART,
+    BESIDE,
+    INSIDE,
+    NAMED,
+    SUFFIX,
+    page_pattern,
+    page_sources,
+)
+from dragoman.model.locales import language_of
+
+
+def suffixed_folders(files: RepositoryFiles) -> Iterator[Layout]:
+    """Pages in any folder whose translations lie beside it, as in `pages.de` or `docs_zh_CN`."""
+    innermost = {above for above, _ in files.find(f"[^/]+{page_extension()}")}
+    folders = {each for folder in innermost for each in _outwards(folder)}
+    begun = {
+        (folder[: mark.start()], mark[0])
+        for folder in folders
+        for mark in re.finditer("[._-]", folder)
+        if folder[: mark.start()] in folders and is_surely_language(folder[mark.end() :])
+    }
+    for folder, mark in sorted(begun):
+        pattern, template = page_pattern(files, folder), f"{folder}{mark}{{locale}}/{{relpath}}"
+        # Where the English pages have such a folder too, the plain one is not their source.
+        if "en" not in existing_targets(files, pattern, template):
+            yield Layout("Markdown", folder, {pattern: template})
+
+
+def _outwards(folder: str) -> Iterator[str]:
+    while folder:
+        yield folder
+        folder = posixpath.dirname(folder)
+
+
+def docs_folder(files: RepositoryFiles) -> Iterator[Layout]:
+    names = r"(?i:docs?|documentation|^content|^guides?|^manual|^handbook)"
+    found = files.find(f"{names}/.*{page_extension()}")
+    folders = {join(above, path[len(above) :].lstrip("/").split("/")[0]) for above, path in found}
+    for folder in sorted(folders):
+        sources, language = page_sources(files, folder, None, [INSIDE, SUFFIX, BESIDE, APART])
+        yield Layout("Markdown", folder, sources, language)
+
+
+def language_folders(files: RepositoryFiles) -> Iterator[Layout]:
+    """Pages in any folder `en` that have translations beside it."""
+    for folder in sorted({above for above, _ in files.find(f"en/.*{page_extension()}")}):
+        sources, language = page_sources(files, folder, "en", [INSIDE])
+        codes = (code for rule in sources.items() for code in existing_targets(files, *rule))
+        if any(is_surely_language(code) and language_of(code) != "en" for code in codes):
+            yield Layout("Markdown", folder, sources, language)
+
+
+def marked_pages(files: RepositoryFiles) -> Iterator[Layout]:
+    """Pages such as `button/index.en.md` in any folder, with translations beside them."""
+    found = files.find(rf"[^/]+\.en(?:-[A-Z]{{2}})?{page_extension()}")
+    marks = {(path.partition("/")[0], *path.split(".")[-2:]) for above, path in found if above}
+    for top, language, extension in sorted(marks):
+        pattern, template = f"{top}/**/*.{language}.{extension}", NAMED.replace("%", top)
+        if any(map(is_surely_language, existing_targets(files, pattern, template, language))):
+            yield Layout("Markdown", top, {pattern: template}, language)
+
+
+def loose_pages(files: RepositoryFiles) -> Iterator[Layout]:
+    """For a repository whose Markdown follows no convention."""
+    sources, language = page_sources(files, "", None, [APART, INSIDE, SUFFIX])
+    yield Layout("Markdown", "", sources, language)
