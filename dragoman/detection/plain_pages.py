@@ -5,9 +5,7 @@ import re
 from collections.abc import Iterator
 
 from dragoman.config.sites import join
-from dragoman.detection.codes import (
-    is_surely_language,
-)
+from dragoman.detection.codes import is_surely_language
 from dragoman.detection.files import RepositoryFiles, page_extension
 from dragoman.detection.layout import Layout, existing_targets
 from dragoman.detection.pages import (
@@ -34,9 +32,16 @@ def suffixed_folders(files: RepositoryFiles) -> Iterator[Layout]:
     }
     for folder, mark in sorted(begun):
         pattern, template = page_pattern(files, folder), f"{folder}{mark}{{locale}}/{{relpath}}"
+        targets = existing_targets(files, pattern, template)
+        # `setup-es` may be about Elasticsearch, and has pages of its own then.
+        mirrored = (_mirrored(files, folder, f"{folder}{mark}{code}") for code in targets)
         # Where the English pages have such a folder too, the plain one is not their source.
-        if "en" not in existing_targets(files, pattern, template):
+        if "en" not in targets and any(count > 1 for count in mirrored):
             yield Layout("Markdown", folder, {pattern: template})
+
+
+def _mirrored(files: RepositoryFiles, folder: str, other: str) -> int:
+    return sum(files.has(folder + page.removeprefix(other)) for page in files.pages(other))
 
 
 def _outwards(folder: str) -> Iterator[str]:

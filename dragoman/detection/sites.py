@@ -19,14 +19,7 @@ from dragoman.detection.codes import (
 )
 from dragoman.detection.files import RepositoryFiles
 from dragoman.detection.layout import Layout, fixed_folder, matching
-from dragoman.detection.pages import (
-    APART,
-    BESIDE,
-    INSIDE,
-    SUFFIX,
-    page_pattern,
-    page_sources,
-)
+from dragoman.detection.pages import APART, BESIDE, INSIDE, SUFFIX, page_pattern, page_sources
 from dragoman.model.locales import hyphenated
 
 _SCRIPT = r"\.[cm]?[jt]s"

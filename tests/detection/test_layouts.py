@@ -483,10 +483,14 @@ def test_scaffolding_is_passed_over():
 
 @pytest.mark.parametrize("translated", ["pages.pt_BR", "pages_pt_BR", "pages-pt_BR"])
 def test_a_folder_is_found_by_the_translations_beside_it(translated):
-    tree = repository(f"pages/net/trunk.md pages/net/trunk.io.md {translated}/net/trunk.md")
-    assert pairs(initialized(tree)) == {
-        (f"pages/net/{name}", f"{translated}/net/{name}") for name in ("trunk.md", "trunk.io.md")
-    }
+    wanted = {(f"pages/{name}", f"{translated}/{name}") for name in ("net/ip.md", "net/ip.io.md")}
+    tree = repository(" ".join(path for pair in wanted for path in pair))
+    assert pairs(initialized(tree)) == wanted
+
+
+def test_a_chapter_whose_name_ends_like_a_language_is_a_source():
+    sources = {"docs/setup/index.md", "docs/setup-es/index.md", "docs/setup-es/shards.md"}
+    assert {source for source, _ in pairs(initialized(repository(" ".join(sources))))} == sources
 
 
 def test_pages_among_code_are_found_by_the_language_in_their_names():

@@ -11,7 +11,7 @@ _TAG = re.compile(r"<(?P<closes>/?)(?P<name>[A-Za-z0-9][\w:.-]*+)(?P<rest>[\s/][
 _PROSE_ATTRIBUTE = re.compile(
     r"""\b(title|alt|placeholder|aria-label)=(?:"[^"]*"|'[^']*')""", re.IGNORECASE
 )
-_SINGLE_QUOTED = re.compile(r"='([^']*+)'")
+_QUOTED = re.compile(r"""=(?:"([^"]*+)"|'([^'"]*+)')""")
 _LINE_BREAK = re.compile(r"<br(?:[\s/][^<>]*+)?>", re.IGNORECASE)
 _NEEDS_NO_END = frozenset({"b", "br", "hr", "i", "li", "p", "script", "style", "wbr"})
 
@@ -66,8 +66,8 @@ def differs_only_in_breaks(source: str, translation: str) -> bool:
 
 
 def _identity(tag: str) -> str:
-    quoted_alike = _SINGLE_QUOTED.sub(r'="\1"', tag) if '"' not in tag else tag
-    return _PROSE_ATTRIBUTE.sub(r'\1="…"', quoted_alike).replace(" />", "/>")
+    without_prose = _PROSE_ATTRIBUTE.sub(r'\1="…"', tag)
+    return _QUOTED.sub(r'="\1\2"', without_prose).replace(" />", "/>")
 
 
 def _is_nested(tags: list[str]) -> bool:

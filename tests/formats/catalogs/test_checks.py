@@ -116,9 +116,10 @@ def test_only_a_person_chooses_where_lines_break(text, translation, wanted):
 
 
 def test_a_tag_is_the_same_in_either_kind_of_quotes():
-    linked = phrase("Shared with <a href='/about'>us</a>")
-    assert check_phrase(linked, 'Mit <a href="/about">uns</a> geteilt') is None
-    assert "it lost" in check_phrase(linked, 'Mit <a href="/other">uns</a> geteilt')
+    linked = phrase("Shared with <a href='/about' title='Team'>us</a>")
+    assert check_phrase(linked, 'Mit <a href="/about" title="Team">uns</a> geteilt') is None
+    assert check_phrase(linked, """Avec <a href='/about' title="L'équipe">nous</a>""") is None
+    assert "it lost" in check_phrase(linked, 'Mit <a href="/other" title="Team">uns</a> geteilt')
 
 
 def test_white_space_at_the_edges_follows_the_source():
