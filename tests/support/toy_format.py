@@ -12,11 +12,12 @@ import re
 from contextlib import contextmanager
 from dataclasses import replace
 
+from dragoman.formats import registry as formats_registry
 from dragoman.formats.entries import FlatEntry, FlatValue
 from dragoman.formats.flat import FlatCatalog
 from dragoman.formats.format import Convention, Format, LocaleSpelling
 from dragoman.formats.registry import FORMATS
-from dragoman.formats.syntaxes import registry
+from dragoman.formats.syntaxes import registry as syntaxes_registry
 from dragoman.formats.syntaxes.syntax import Syntax
 
 _VALUE = r' (?:(\w+) )?("(?:[^"\\\n]|\\.)*")'
@@ -95,17 +96,17 @@ def registered(*formats):
     """With the toy format and its syntax, and before it these formats."""
     before = list(FORMATS)
     FORMATS[:0] = [*formats, TOY]
-    registry.SYNTAXES.append(HASHES)
-    _forget_syntaxes()
+    syntaxes_registry.SYNTAXES.append(HASHES)
+    _clear_caches()
     try:
         yield
     finally:
         FORMATS[:] = before
-        registry.SYNTAXES.remove(HASHES)
-        _forget_syntaxes()
+        syntaxes_registry.SYNTAXES.remove(HASHES)
+        _clear_caches()
 
 
-def _forget_syntaxes():
-    for value in vars(registry).values():
+def _clear_caches():
+    for value in [*vars(formats_registry).values(), *vars(syntaxes_registry).values()]:
         if hasattr(value, "cache_clear"):
             value.cache_clear()
