@@ -10,6 +10,7 @@ from dragoman.detection.files import RepositoryFiles, untranslated_part
 from dragoman.detection.gettext import gettext
 from dragoman.detection.hugo import hugo
 from dragoman.detection.layout import Layout, existing_targets, fixed_folder, matching
+from dragoman.detection.nicknames import with_nicknames
 from dragoman.detection.readme import readme
 from dragoman.detection.suffixed import qt, suffixed
 from dragoman.model.locales import language_of, locale_key, same_locale
@@ -71,7 +72,7 @@ def _apply(rule: Rule, files: RepositoryFiles, claimed: set[str]) -> list[Layout
     # Where `docs/en` and `docs/de` each hold a site, the English one claims the other.
     candidates = sorted(rule(files), key=lambda layout: "en" not in layout.folder.split("/"))
     layouts = [_claim(candidate, files, claimed) for candidate in candidates]
-    return [layout for layout in layouts if layout.sources]
+    return [with_nicknames(files, layout) for layout in layouts if layout.sources]
 
 
 def _claim(layout: Layout, files: RepositoryFiles, claimed: set[str]) -> Layout:

@@ -146,6 +146,11 @@ class _Drafter:
             matched = set(matching(self.files, pattern))
             yield from matched & others
             matched -= others
+            for code, own in layout.exceptions.get(pattern, {}).items():
+                route = route_for(pattern, own, layout.language) if own else None
+                if route and (among := {route.target(path, code) for path in matched} & matched):
+                    matched -= among
+                    yield _as_pattern(own, code)
             translations = existing_targets(
                 self.files.without(others), pattern, template, layout.language
             )

@@ -16,6 +16,7 @@ from dragoman.detection.codes import (
 )
 from dragoman.detection.files import RepositoryFiles
 from dragoman.detection.layout import Layout, matching, route_for
+from dragoman.detection.nicknames import NICKNAMES, left_out
 from dragoman.formats.registry import find_format
 
 # Nothing but messages is kept in these.
@@ -36,6 +37,11 @@ def leftovers(files: RepositoryFiles, layouts: list[Layout]) -> list[str]:
         notes.append(
             f"Files in {rare} are left out, since no plural rules are known for them. "
             "To translate them, give each code its name in `targets`."
+        )
+    if names := ", ".join(sorted({n for each in layouts for n in left_out(files, each)})):
+        notes.append(
+            f"Files in {names} are left out, since that is no locale code. "
+            "To translate them, give each a group in `sources`, with its code and its path."
         )
     if unused := _unused_pages(files, layouts):
         notes.append(f"Pages in no known layout are left out, such as {unused[0]}.")
@@ -92,11 +98,12 @@ def _unknown_pages(files: RepositoryFiles, layouts: list[Layout]) -> Iterator[st
 def _rare_languages(files: RepositoryFiles, layouts: list[Layout]) -> Iterator[str]:
     """CLDR has only a name for them. Unasked, `bar.json` is not taken for Bavarian."""
     names = Locale("en").languages
+    rare = [code for code in map(str, names) if not is_code(code) and code not in NICKNAMES]
     for rule in (rule for layout in layouts if layout.locales for rule in layout.sources.items()):
         route = route_for(*rule)
         for source in matching(files, rule[0])[:1] if route.names_locale else ():
-            codes = (code for code in map(str, names) if files.has(route.target(source, code)))
-            yield from (f"{names[code]} ({code})" for code in codes if not is_code(code))
+            codes = (code for code in rare if files.has(route.target(source, code)))
+            yield from (f"{names[code]} ({code})" for code in codes)
 
 
 def _unused_pages(files: RepositoryFiles, layouts: list[Layout]) -> list[str]:

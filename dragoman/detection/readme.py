@@ -9,25 +9,14 @@ from typing import NamedTuple
 from dragoman.detection.codes import code_named, is_code, is_widespread
 from dragoman.detection.files import RepositoryFiles, page_extension
 from dragoman.detection.layout import Layout
+from dragoman.detection.nicknames import NICKNAMES
 from dragoman.model.locales import language_of, locale_key
 
-# What people write for a language, though it is no code of it.
-_NICKNAMES = {
-    **dict.fromkeys(("cn", "chs", "zhcn", "chinese"), "zh-CN"),
-    **dict.fromkeys(("tw", "cht", "zhtw"), "zh-TW"),
-    **dict.fromkeys(("ptbr", "br"), "pt-BR"),
-    "jp": "ja",
-    "kr": "ko",
-    "ua": "uk",
-    "vn": "vi",
-    "cz": "cs",
-    "gr": "el",
-    "dk": "da",
-    "ph": "fil",
-}
 _SHELVES = r"(?i:\.github|docs?|readmes?|translations?|i18n|l10n|locales?|langs?|languages)"
 # Japanese also has Chinese characters, so it comes before that.
 _SCRIPTS = {"ja": "[ぁ-ヿ]", "ko": "[가-힣]", "zh": "[一-鿿]", "ru": "[А-я]"}
+# Among so many translations that are named alike, `README-EO.md` is Esperanto.
+_MANY = 10
 
 
 class _Translation(NamedTuple):
@@ -35,6 +24,7 @@ class _Translation(NamedTuple):
     locale: str
     # Without `{locale}` where the name has no code.
     template: str
+    is_sure: bool = True
 
 
 def readme(files: RepositoryFiles) -> Iterator[Layout]:
@@ -71,7 +61,13 @@ def _layout(files: RepositoryFiles, source: str) -> Layout:
     )
 
 
-def _translations(files: RepositoryFiles) -> Iterator[_Translation]:
+def _translations(files: RepositoryFiles) -> list[_Translation]:
+    found = list(_candidates(files))
+    alike = Counter(each.template for each in found if each.is_sure)
+    return [each for each in found if each.is_sure or alike[each.template] >= _MANY]
+
+
+def _candidates(files: RepositoryFiles) -> Iterator[_Translation]:
     # A folder that is named after the README holds its translations, wherever it lies.
     shelf, ending = rf"(?:[\w.-]+/(?i:readmes?)/|(?:{_SHELVES}/){{0,3}})", page_extension()
     in_name = re.compile(rf"({shelf})(?i:readme)[._-](?P<code>[\w-]+){ending}")
@@ -89,11 +85,12 @@ def _translations(files: RepositoryFiles) -> Iterator[_Translation]:
         # A folder with other pages is a translated manual, or a chapter.
         if found.re is in_folder and len(files.pages(posixpath.dirname(path))) > 1:
             continue
-        if nickname := _NICKNAMES.get(name.lower()) or code_named(name):
+        if nickname := NICKNAMES.get(name.lower()) or code_named(name):
             yield _Translation(path, nickname, path)
-        elif is_code(name.lower()) and (_is_sure(name) or _is_meant_as_code(found, in_name)):
+        elif is_code(name.lower()):
             start, end = found.span("code")
-            yield _Translation(path, name, f"{path[:start]}{{locale}}{path[end:]}")
+            is_sure = _is_sure(name) or _is_meant_as_code(found, in_name)
+            yield _Translation(path, name, f"{path[:start]}{{locale}}{path[end:]}", is_sure)
 
 
 def _is_meant_as_code(found: re.Match[str], in_name: re.Pattern[str]) -> bool:
