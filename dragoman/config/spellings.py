@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from dragoman.config.routes import Route
 from dragoman.formats.registry import locale_spelling
-from dragoman.repository.tree import Tree
+from dragoman.repository.tree import Tree, folders_of
 
 
 class Spellings:
@@ -33,8 +33,4 @@ class Spellings:
 
     @cached_property
     def _folders(self) -> set[str]:
-        folders: set[str] = set()
-        for path in self._tree.paths():
-            while (path := posixpath.dirname(path)) and path not in folders:
-                folders.add(path)
-        return folders
+        return folders_of(self._tree.paths())

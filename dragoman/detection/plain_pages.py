@@ -1,6 +1,5 @@
 """The rules for Markdown that no generator claims."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 
@@ -18,12 +17,12 @@ from dragoman.detection.pages import (
     page_sources,
 )
 from dragoman.model.locales import language_of
+from dragoman.repository.tree import folders_of
 
 
 def suffixed_folders(files: RepositoryFiles) -> Iterator[Layout]:
     """Pages in any folder whose translations lie beside it, as in `pages.de` or `docs_zh_CN`."""
-    innermost = {above for above, _ in files.find(f"[^/]+{page_extension()}")}
-    folders = {each for folder in innermost for each in _outwards(folder)}
+    folders = folders_of(path for _, path in files.find(f"[^/]+{page_extension()}"))
     begun = {
         (folder[: mark.start()], mark[0])
         for folder in folders
@@ -42,12 +41,6 @@ def suffixed_folders(files: RepositoryFiles) -> Iterator[Layout]:
 
 def _mirrored(files: RepositoryFiles, folder: str, other: str) -> int:
     return sum(files.has(folder + page.removeprefix(other)) for page in files.pages(other))
-
-
-def _outwards(folder: str) -> Iterator[str]:
-    while folder:
-        yield folder
-        folder = posixpath.dirname(folder)
 
 
 def docs_folder(files: RepositoryFiles) -> Iterator[Layout]:

@@ -18,7 +18,7 @@ from dragoman.model.digests import digest
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
 from dragoman.model.sites import LocalePages
-from dragoman.repository.tree import Tree
+from dragoman.repository.tree import Tree, folders_of
 
 # Before a page's path, it asks for the page's headings. No path begins with it.
 HEADINGS = "/"
@@ -128,17 +128,10 @@ class _Files:
 
     @cached_property
     def _folders(self) -> set[str]:
-        return _folders_of(frozenset(self._paths))
+        return _cached_folders(frozenset(self._paths))
 
 
-@lru_cache(maxsize=2)
-def _folders_of(paths: frozenset[str]) -> set[str]:
-    folders: set[str] = set()
-    for folder in {path.rpartition("/")[0] for path in paths}:
-        while folder and folder not in folders:
-            folders.add(folder)
-            folder = folder.rpartition("/")[0]
-    return folders
+_cached_folders = lru_cache(maxsize=2)(folders_of)
 
 
 class Lookups:
