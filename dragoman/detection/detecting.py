@@ -95,7 +95,7 @@ def _claim(layout: Layout, files: RepositoryFiles, claimed: set[str]) -> Layout:
             if translated - matched or any(set(paths) < matched for paths in targets.values()):
                 begun.add(pattern)
     if sources:
-        claimed |= own
+        claimed.update(own, layout.translations)
     others = sorted(code for code in locales.values() if not same_locale(code, layout.language))
     sections = [each for each in sources if re.search(r"\*\.(md|\{.*\})$", each)]
     untouched = tuple(each for each in sections if each not in begun and begun & set(sections))

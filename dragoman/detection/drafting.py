@@ -10,19 +10,17 @@ from dataclasses import dataclass, replace
 from dragoman.config.layers import DOCUMENT_NAME
 from dragoman.config.loading import load_config
 from dragoman.config.providers import DEFAULT_MODELS
-from dragoman.config.sites import join
-from dragoman.detection.codes import code_named, is_surely_language
 from dragoman.detection.detecting import detect_layouts
-from dragoman.detection.files import RepositoryFiles, untranslated_part
-from dragoman.detection.layout import Layout, existing_targets, fixed_folder, matching, route_for
+from dragoman.detection.exclusions import exclusions, linked_targets
+from dragoman.detection.files import RepositoryFiles
+from dragoman.detection.layout import Layout
 from dragoman.detection.leftovers import leftovers
 from dragoman.detection.partial import with_partial_locales
 from dragoman.model.failures import ConfigError
 from dragoman.model.items import Config
-from dragoman.model.locales import is_language, language_of, locale_key, same_locale
+from dragoman.model.locales import language_of, locale_key, same_locale
 from dragoman.repository.tree import AmendedTree, Tree
 
-_NO_PAGE = re.compile(r"(CONTRIBUTING|CONTRIBUTORS|CODE_OF_CONDUCT|SECURITY|MAINTAINERS)\.md")
 _EXAMPLE = Layout("An example", "docs", {"docs/**/*.md": "docs/{locale}/{relpath}"})
 
 
@@ -83,12 +81,14 @@ class _Drafter:
         targets = _distinct(code for layout in layouts for code in layout.targets)
         if not targets:
             raise ConfigError(f"{source} is the source language. Name another locale as a target.")
-        text = "\n".join(["---", *self._settings(layouts, source), "---", ""])
+        linked = [linked_targets(self.files, self._tree.links(), each) for each in layouts]
+        excluded = sorted(exclusions(self.files, layouts).union(*linked))
+        text = "\n".join(["---", *self._settings(layouts, source, excluded), "---", ""])
         config = load_config(AmendedTree(self._tree, {DOCUMENT_NAME: text.encode()}))
         notes += [
             f"{path} is left out, since its translation {link} is a symbolic link."
-            for each in layouts
-            for path, link in self._linked(each).items()
+            for each in linked
+            for path, link in each.items()
         ]
         notes += leftovers(self.files, found)
         if not found:
@@ -97,7 +97,7 @@ class _Drafter:
         documents = {DOCUMENT_NAME: text}
         return ConfigDraft(layouts if found else [], targets, documents, config, new, notes)
 
-    def _settings(self, layouts: list[Layout], source: str) -> Iterator[str]:
+    def _settings(self, layouts: list[Layout], source: str, excluded: list[str]) -> Iterator[str]:
         lists = Counter(tuple(layout.targets) for layout in layouts if layout.targets)
         usual = list(max(lists, key=lambda codes: (lists[codes], len(codes))))
         yield "# Settings come first. Below them, tell the model about audience, tone and terms."
@@ -120,71 +120,10 @@ class _Drafter:
             for first, *rest in own:
                 yield f"  {first}" if is_one else f"  - {first}"
                 yield from (f"  {line}" if is_one else f"    {line}" for line in rest)
-        if excluded := sorted({path for each in layouts for path in self._excluded(each, layouts)}):
+        if excluded:
             yield from ["exclude:", *(f"  - {_quoted(pattern)}" for pattern in excluded)]
         if any(layout.has_titles_in_front_matter for layout in layouts):
             yield from ["# Titles and descriptions, but never slugs.", "frontmatter: translate"]
-
-    def _linked(self, layout: Layout) -> dict[str, str]:
-        """By source, a target that only points at another file, and so must not be written."""
-        links = set(self._tree.links())
-        routes = (route_for(*rule, layout.language) for rule in layout.sources.items())
-        return {
-            source: target
-            for route in routes
-            if any(map(route.locale_in, links))
-            for source in matching(self.files, route.pattern)
-            for code in layout.targets
-            if (target := route.target(source, code)) in links
-        }
-
-    def _excluded(self, layout: Layout, layouts: list[Layout]) -> Iterator[str]:
-        """What the patterns match, but is vendored, or is a translation and yet no target."""
-        others = {path for each in layouts if each is not layout for path in each.translations}
-        yield from self._linked(layout)
-        for pattern, template in layout.sources.items():
-            matched = set(matching(self.files, pattern))
-            yield from matched & others
-            matched -= others
-            for code, own in layout.exceptions.get(pattern, {}).items():
-                route = route_for(pattern, own, layout.language) if own else None
-                if route and (among := {route.target(path, code) for path in matched} & matched):
-                    matched -= among
-                    yield _as_pattern(own, code)
-            translations = existing_targets(
-                self.files.without(others), pattern, template, layout.language
-            )
-            translated = {_original_of(path) for paths in translations.values() for path in paths}
-            # Beside `a.de.md`, `a.gr.md` is a translation too, though no language has that code.
-            yield from (
-                path
-                for path in matched
-                if (found := re.fullmatch(r"(.+)\.([a-z]{2})(\.\w+)", path))
-                and found[1] + found[3] in translated & matched
-                and not is_language(found[2])
-            )
-            yield from (
-                join(fixed_folder(pattern), f"**/*.{found[2]}.*")
-                for path in matched
-                if (found := re.fullmatch(r"(.+)\.([\w-]+)(\.\w+)", path))
-                and found[1] + found[3] in matched
-                and code_named(found[2])
-            )
-            for code, paths in translations.items():
-                if matched > set(paths):
-                    matched -= set(paths)
-                    if code not in layout.targets or code in layout.partial.get(pattern, {}):
-                        yield _as_pattern(template, code)
-            yield from filter(None, map(untranslated_part, matched))
-            # These are for a repository's contributors, and no pages of a site at its top.
-            yield from filter(_NO_PAGE.fullmatch, matched)
-            for path in matched:
-                original, own = _original_of(path), f".{layout.language}."
-                if "{name}" in template and own in path:
-                    # `a.md` and `a.en.md` would have one target.
-                    yield from {path.replace(own, ".")} & matched
-                elif original in matched:
-                    yield path
 
 
 def _with_targets(layout: Layout, source: str, wanted: Sequence[str]) -> Layout:
@@ -231,17 +170,6 @@ def _groups(layout: Layout, source: str, usual: list[str]) -> Iterator[list[str]
 
 def _targets_line(codes: Sequence[str]) -> str:
     return f"targets: [{', '.join(map(_quoted, codes))}]"
-
-
-def _original_of(path: str) -> str | None:
-    """`README.md` for `README_fr.md`, which follows another convention than the other pages."""
-    found = re.fullmatch(r"(.+?)[._]([a-z]{2}(?:[-_]\w{2,4})?)(\.\w+)", path)
-    return found[1] + found[3] if found and is_surely_language(found[2]) else None
-
-
-def _as_pattern(template: str, code: str) -> str:
-    folder_or_files = template.replace("{locale}", code).removesuffix("/{relpath}")
-    return re.sub(r"\{\w+\}", "*", folder_or_files)
 
 
 def _quoted(text: str) -> str:

@@ -53,16 +53,24 @@ def hugo(files: RepositoryFiles) -> Iterator[Layout]:
         folder = next((to for to in sources.values() if "{locale}/" in to), "")
         folder = posixpath.relpath(folder, site or ".").removesuffix("/{relpath}") if folder else ""
         setup = partial(setups.hugo, path, declared, locales, folder)
-        sources |= _catalogs(files, site, declared)
-        advice = ""
-        if menus := _menus(files, site, declared, paths):
+        catalogs = files.below(join(site, "i18n"))
+        own_catalogs = dict(_catalogs(files, site, declared))
+        sources |= own_catalogs
+        advice = []
+        if catalogs and not own_catalogs:
+            advice.append(
+                f"{join(site, 'i18n')} is not kept up to date, since it has no file for "
+                f"{declared}. Add one, and name it in `sources`."
+            )
+        menus = _menus(files, site, declared, paths)
+        if menus and not _has_labels_in(files.text(menus), files.text(*catalogs)):
             stem = "menu" if "/menu." in menus else "menus"
             name = f"{stem}.{{locale}}{posixpath.splitext(menus)[1]}"
             apart = join(site, "config/_default", name)
             others = [code for code in locales if not same_locale(code, declared)]
             sources[menus], exceptions[menus] = _menu_targets(files, menus, apart, paths, others)
             if kept := [code for code, target in exceptions[menus].items() if not target]:
-                advice = (
+                advice.append(
                     f"The menus of {', '.join(kept)} are not kept up to date, since they lie in "
                     f"another part of the configuration than {menus}. Move them to {apart}."
                 )
@@ -75,9 +83,11 @@ def hugo(files: RepositoryFiles) -> Iterator[Layout]:
             lowercase,
             has_all_locales=len(locales) > 1,
             has_titles_in_front_matter=True,
-            advice=advice,
-            setup=setup,
+            advice="\n".join(advice),
+            # A theme's languages are those of the site that uses it.
+            setup=None if files.has(join(site, "theme.toml")) else setup,
             exceptions=exceptions,
+            translations=() if own_catalogs else tuple(catalogs),
         )
 
 
@@ -99,6 +109,13 @@ def _content_folders(config: str, site: str, codes: list[str]) -> dict[str, str]
     # The site's own setting may follow the last language's.
     usual = join(site, "content"), folders.get(codes[0])
     return {code: each for code, each in folders.items() if code == codes[0] or each not in usual}
+
+
+def _has_labels_in(menus: str, catalogs: str) -> bool:
+    """A theme may look each entry's identifier up in the catalogs, and never show its name."""
+    identifiers = set(re.findall(r"""(?i)\bidentifier"?\s*[:=]\s*["']?([\w-]+)""", menus))
+    keys = re.findall(r"""(?m)^\s*(?:- id:\s*|\[)?["']?([\w-]+)""", catalogs)
+    return 2 * len(identifiers.intersection(keys)) > len(identifiers)
 
 
 def _menu_targets(

@@ -46,7 +46,7 @@ class Layout:
     untouched: tuple[str, ...] = ()
     # By pattern and locale, narrower sources for a locale that has only some of the pages.
     partial: dict[str, dict[str, dict[str, str]]] = field(default_factory=dict)
-    # Files that are known to be translations of its sources.
+    # Files that are known to be translations, and so are no source of another layout.
     translations: tuple[str, ...] = ()
     # The locales that a draft gives it.
     targets: list[str] = field(default_factory=list)

@@ -180,6 +180,12 @@ def _move_advice(files: RepositoryFiles, folder: str) -> str:
     return "" if files.below(folder) else advice
 
 
+def _lies_above_languages(files: RepositoryFiles, site: str, language: str) -> bool:
+    """Beside `en/index.md`, an `index.md` only leads to the languages."""
+    folder = join(site, language)
+    return any(files.has(join(site, page[len(folder) + 1 :])) for page in files.pages(folder))
+
+
 def jekyll(files: RepositoryFiles) -> Iterator[Layout]:
     for site, path in files.find(r"_config\.ya?ml"):
         config = files.text(path)
@@ -194,6 +200,8 @@ def jekyll(files: RepositoryFiles) -> Iterator[Layout]:
         )
         place = join(site, shelf, "{locale}")
         sources = {page_pattern(files, site, depth=""): f"{place}/{{basename}}.{{ext}}"}
+        if _lies_above_languages(files, site, language or "en"):
+            sources = {}
         names = {folder.split("/")[0] for folder in inner} - {"", shelf, *_JEKYLL_MACHINERY}
         for name in sorted(names):
             if name.startswith("_"):

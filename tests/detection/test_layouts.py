@@ -651,3 +651,58 @@ def test_locales_that_starlight_imports_are_not_asked_for_again():
         "src/content/docs/a.md src/content/docs/fr/a.md", {"astro.config.mjs": config}
     )
     assert draft_config(tree).layouts[0].advice == ""
+
+
+HUGO_WITH_MENU = """\
+languages:
+  en: {weight: 1}
+  fa: {weight: 2}
+  ja: {weight: 3}
+menu:
+  main:
+    - identifier: ships
+      name: Ships
+      pageRef: /ships
+"""
+
+
+@pytest.mark.parametrize("site", ["", "docs/"])
+def test_hugo_catalogs_without_the_sites_language_are_no_sources(site):
+    catalogs = {f"{site}i18n/{code}.yaml": "search: Kensaku\n" for code in ("fa", "ja")}
+    tree = repository(f"{site}content/a.md", {f"{site}hugo.yaml": HUGO_WITH_MENU, **catalogs})
+    draft = draft_config(tree)
+    assert {source for source, _ in pairs(draft)} == {f"{site}content/a.md", f"{site}hugo.yaml"}
+    assert f"{site}i18n is not kept up to date" in draft.layouts[0].advice
+
+
+@pytest.mark.parametrize(
+    ("name", "catalog"),
+    [
+        ("en.yaml", "ships: Ships\n"),
+        ("en.yaml", "- id: ships\n  translation: Ships\n"),
+        ("en.toml", '[ships]\nother = "Ships"\n'),
+    ],
+)
+def test_hugo_menus_whose_labels_lie_in_the_catalogs_get_no_files(name, catalog):
+    tree = repository("content/a.md", {"hugo.yaml": HUGO_WITH_MENU, f"i18n/{name}": catalog})
+    assert {source for source, _ in pairs(draft_config(tree))} == {"content/a.md", f"i18n/{name}"}
+
+
+def test_a_hugo_theme_is_not_told_to_declare_languages():
+    catalogs = {f"i18n/{code}.yaml": "search: Search\n" for code in ("en", "de")}
+    [layout] = draft_config(repository("hugo.toml theme.toml", catalogs)).layouts
+    assert (layout.targets, layout.advice) == (["de"], "")
+
+
+def test_jekylls_page_above_its_languages_is_no_source():
+    paths = "docs/_config.yml docs/index.md docs/en/index.md docs/en/a.md docs/fr/index.md"
+    assert pairs(draft_config(repository(paths))) == {
+        ("docs/en/index.md", "docs/fr/index.md"),
+        ("docs/en/a.md", "docs/fr/a.md"),
+    }
+
+
+def test_pages_with_a_code_in_capitals_are_no_sources():
+    kept = ["docs/use.md", "docs/use-it.md", "docs/use-API.md", "docs/other-DE.md"]
+    tree = repository(" ".join([*kept, "docs/use-DE.md docs/use_JP.md docs/use-IT.md"]))
+    assert {source for source, _ in pairs(draft_config(tree, ["fr"]))} == set(kept)
