@@ -47,6 +47,15 @@ def pair_settings(
     return ((one.row, other.row, is_sure) for one, other, is_sure in pairs if one.row and other.row)
 
 
+def translated_items(sources: Sequence[Row], targets: Sequence[Row]) -> Iterator[tuple[Row, Row]]:
+    """Items of one row that stand in the same place but differ, as translated tags do."""
+    for ours, theirs, is_sure in _pair(_tree(sources), _tree(targets), is_sure=True):
+        match ours.children, theirs.children:
+            case [one], [other] if is_sure and ours.key is None and one.key != other.key:
+                if one.row and other.row and not (one.children or other.children):
+                    yield one.row, other.row
+
+
 def settings_in(rows: Sequence[Row]) -> Iterator[tuple[list[Row], bool]]:
     """The rows of each key and item at any depth, and whether it is a key at the top."""
     waiting = [(child, True) for child in _tree(rows).children if child.key != "---"]

@@ -10,7 +10,7 @@ from dragoman.formats.document import Block
 from dragoman.model.records import UNKNOWN_SOURCE, Author, Record, observe, observe_sourceless
 from dragoman.state.alignment import Mark, align
 from dragoman.state.lockfile import Lockfile, RowEntry
-from dragoman.state.pages.front_matter import is_front_matter, pair_settings
+from dragoman.state.pages.front_matter import is_front_matter, pair_settings, translated_items
 from dragoman.state.pages.fusions import find_fusions
 from dragoman.state.pages.own_markup import is_same_rule
 from dragoman.state.pages.pairing import pair_rows
@@ -229,6 +229,10 @@ def _pair_settings(
             by_target[target.index] = link
             link.target, link.is_guessed = target, not is_sure or own.entry is not None
             replaced.add(own)
+    for source, target in translated_items(sources, targets):
+        link, own = by_source[source.index], by_target[target.index]
+        if not (link.entry or own.entry):
+            by_target[target.index], link.target = link, target
     return replaced
 
 

@@ -5,7 +5,7 @@ Sections are matched first, then the rows within each two, and last what has mov
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -13,6 +13,7 @@ from dragoman.formats.document import Block
 from dragoman.state.alignment import HEADING
 from dragoman.state.pages.clues import Clues, Scales, length_penalty
 from dragoman.state.pages.enclosures import first_tag, openers, parents
+from dragoman.state.pages.forms import is_wrapped_paragraph, would_be_headings
 from dragoman.state.pages.fragments import fragments_in, in_source_terms, without
 from dragoman.state.pages.front_matter import is_front_matter, pair_settings
 from dragoman.state.pages.fusions import joined_alerts
@@ -24,6 +25,8 @@ from dragoman.state.pages.spreads import find_spreads, is_left_open
 _SAME_FAMILY, _SAME_KIND = 1.5, 0.75
 # That only one of them stands in a box, or has one of `Clues.traits`:
 _OTHER_BOX, _OTHER_TRAIT = 1.0, 0.4
+# That only the translation of a box has a title, however long:
+_OWN_TITLE = 0.2
 # That two headings have an anchor in common, and that their sections are built alike:
 _SAME_ANCHOR, _SAME_SHAPE = 8.0, 1.75
 # The evidence that pairs two rows, or two sections, wherever they stand.
@@ -31,6 +34,9 @@ _PROOF, _SECTION_PROOF = 1.1, 1.5
 # Enough to be paired, and too little to be sure.
 _GUESS = 0.1
 _NO_WEIGHT = Weight()
+_PARAGRAPH = "paragraph", ""
+# Rows that open a box, to which a translator may give a title.
+_BOXES = ("alert", "admonition", "container")
 _PATH = re.compile(r"""(["']).*?\1""")
 
 
@@ -55,14 +61,21 @@ def pair_rows(sources: Sequence[Row], targets: Sequence[Row]) -> Pairing:
         return pairing
     for source, target, is_sure in pair_settings(sources, targets):
         pairing.add(source, target, is_sure)
-    _Bodies(_Body(sources, {}), _Body(targets, find_spreads(sources, targets)), pairing).pair()
+    theirs = _Body(targets, find_spreads(sources, targets), would_be_headings(sources, targets))
+    _Bodies(_Body(sources, {}), theirs, pairing).pair()
     return pairing
 
 
 class _Body:
     """The rows after the front matter. One that only completes another is paired along with it."""
 
-    def __init__(self, rows: Sequence[Row], spreads: Mapping[Row, Sequence[Row]]) -> None:
+    def __init__(
+        self,
+        rows: Sequence[Row],
+        spreads: Mapping[Row, Sequence[Row]],
+        headings: Collection[Row] = (),
+    ) -> None:
+        """`headings` count as such, though they are paragraphs."""
         rests = {row for rest in spreads.values() for row in rest}
         rows = [row for row in rows if not (is_front_matter(row) or row in rests)]
         self.openers = openers(rows)
@@ -72,11 +85,13 @@ class _Body:
         for row in spreads.keys() & self.clues.keys():
             self.clues[row] = Clues.of_all([Clues.of(each) for each in (row, *spreads[row])])
         self.roles = {row: (row.family, first_tag(row)) for row in self.rows}
+        self.roles |= dict.fromkeys(filter(is_wrapped_paragraph, self.rows), _PARAGRAPH)
+        self.roles |= dict.fromkeys(headings, (HEADING, ""))
         self.boxes = {
             row: parent.family if parent and parent.family != HEADING else ""
             for row, parent in self.parents.items()
         }
-        starts = [index for index, row in enumerate(self.rows) if row.family == HEADING]
+        starts = [index for index, row in enumerate(self.rows) if self.roles[row][0] == HEADING]
         # What stands before the first heading.
         self.lead = self.rows[: starts[0]] if starts else self.rows
         self.sections = [self.rows[a:b] for a, b in pairwise([*starts, len(self.rows)])]
@@ -92,7 +107,7 @@ class _Body:
 class _Bodies:
     def __init__(self, ours: _Body, theirs: _Body, pairing: Pairing) -> None:
         self._ours, self._theirs, self._pairing = ours, theirs, pairing
-        theirs.roles |= dict.fromkeys(joined_alerts(ours.rows, theirs.rows), ("paragraph", ""))
+        theirs.roles |= dict.fromkeys(joined_alerts(ours.rows, theirs.rows), _PARAGRAPH)
         self._row_scales = Scales(ours.clues.values(), theirs.clues.values())
         # Until the headings are paired, nothing tells whether these lead to the same one.
         self._own_fragments = fragments_in(theirs.clues) - fragments_in(ours.clues)
@@ -212,6 +227,8 @@ class _Bodies:
         ours, theirs = self._ours.clues[source], self._theirs.clues[target]
         form = _SAME_FAMILY + _SAME_KIND * (source.kind == target.kind)
         penalty = length_penalty(ours, theirs) + _OTHER_TRAIT * len(ours.traits ^ theirs.traits)
+        if source.family in _BOXES and not ours.length:
+            penalty = min(penalty, _OWN_TITLE)
         penalty += _OTHER_BOX * (self._ours.boxes[source] != self._theirs.boxes[target])
         evidence = self._row_scales.evidence(ours, theirs)
         # Code is still the same block when all its comments and strings are translated.

@@ -1,0 +1,63 @@
+"""Adopted blocks that a translator wrote in another form than the source has."""
+
+import pytest
+
+from tests.state.test_adopted_sections import SOURCE, TARGET, blocks, repository, steps, updates
+from tests.state.test_fusions import ERSTER, FIRST, adopt
+from tests.support.model import scramble
+from tests.support.trees import translate_tree
+
+GULLS, MOEWEN = "Gulls fly over the harbour wall.", "Möwen fliegen über die Hafenmauer."
+TITLE = "Was man über das Vorwärmen von Kannen wissen muss"
+
+
+@pytest.mark.parametrize("heading", ["##Vögel", "**Vögel**"])
+def test_a_heading_that_is_none_becomes_one_and_keeps_its_section(heading):
+    tree, run = adopt(["## Birds", GULLS], [heading, MOEWEN])
+    assert run.sent == ["Birds"] and [each.human for each in run.replacements] == [heading]
+    assert blocks(tree)[-3:] == ["Starte `step2`.", f"## {scramble('Birds')}", MOEWEN]
+    assert not translate_tree(tree).changes
+
+
+def test_a_heading_without_a_space_that_runs_into_its_text_is_not_said_twice():
+    tree, run = adopt(["## Birds", GULLS], [f"##Vögel\n{MOEWEN}"])
+    assert blocks(tree)[-3:] == ["Starte `step2`.", f"## {scramble('Birds')}", scramble(GULLS)]
+    assert [each.human for each in run.replacements] == [f"##Vögel\n{MOEWEN}"]
+
+
+def test_a_bold_line_is_no_heading_where_the_source_has_such_lines():
+    tree, run = adopt(["**Birds**", GULLS, "## Tea", FIRST], ["**Vögel**", MOEWEN])
+    assert blocks(tree)[-4:-2] == ["**Vögel**", MOEWEN] and not updates(run)
+
+
+@pytest.mark.parametrize(
+    ("source", "target"),
+    [('<p align="center">{}</p>', "{}"), ("{}", '<div dir="rtl">{}</div>')],
+)
+def test_a_paragraph_and_one_text_in_a_tag_are_not_said_twice(source, target):
+    tree, run = adopt([source.format(GULLS), FIRST], [target.format(MOEWEN), ERSTER])
+    assert blocks(tree)[-3:] == ["Starte `step2`.", source.format(scramble(GULLS)), ERSTER]
+    assert [each.human for each in run.replacements] == [target.format(MOEWEN)]
+    assert not translate_tree(tree).changes
+
+
+@pytest.mark.parametrize("box", ["::: tip{}\n{}\n:::", "> [!TIP]{}\n> {}", "!!! tip{}\n    {}"])
+def test_a_long_title_that_only_the_translation_gives_a_box_stays(box):
+    target = box.format(f' "{TITLE}"' if box.startswith("!") else f" {TITLE}", ERSTER)
+    tree, run = adopt([box.format("", FIRST)], [target])
+    assert (blocks(tree)[-1], run.sent) == (target, [])
+
+
+def tagged(*tags):
+    return "\n".join(["---", "tags:", *(f"  - {tag}" for tag in tags), "---"])
+
+
+@pytest.mark.parametrize("settings", ["", "frontmatter: translate"])
+def test_translated_tags_are_not_joined_by_the_sources(settings):
+    source, target = tagged("Tea", "Kitchen", "Guide"), tagged("Tea", "台所", "Anleitung")
+    tree = repository([source, *steps("Part", "Run")], [target, *steps("Teil", "Starte")], settings)
+    translate_tree(tree)
+    assert blocks(tree)[0] == target
+    tree[SOURCE] = tree[SOURCE].replace("Guide\n", "Guide\n  - Water\n")
+    translate_tree(tree)
+    assert tree[TARGET].startswith(tagged("Tea", "台所", "Anleitung", "Water"))
