@@ -2,6 +2,7 @@
 
 import pytest
 
+from dragoman.model.failures import FileError
 from tests.state.test_adopted_sections import SOURCE, TARGET, blocks, repository, steps, updates
 from tests.state.test_fusions import ERSTER, FIRST, adopt
 from tests.support.model import scramble
@@ -19,10 +20,15 @@ def test_a_heading_that_is_none_becomes_one_and_keeps_its_section(heading):
     assert not translate_tree(tree).changes
 
 
-def test_a_heading_without_a_space_that_runs_into_its_text_is_not_said_twice():
-    tree, run = adopt(["## Birds", GULLS], [f"##Vögel\n{MOEWEN}"])
-    assert blocks(tree)[-3:] == ["Starte `step2`.", f"## {scramble('Birds')}", scramble(GULLS)]
-    assert [each.human for each in run.replacements] == [f"##Vögel\n{MOEWEN}"]
+def test_a_heading_without_a_space_that_runs_into_its_text_is_named():
+    with pytest.raises(FileError, match=f"{TARGET}:13: this is no heading without a space"):
+        adopt(["## Birds", GULLS], [f"##Vögel\n{MOEWEN}"])
+
+
+def test_an_alert_that_starts_on_its_markers_line_is_made_whole():
+    tree, run = adopt([f"> [!TIP]\n> {GULLS} {FIRST}"], [f"> [!TIP] {MOEWEN}\n> {ERSTER}"])
+    assert blocks(tree)[-1].startswith(f"> [!TIP]\n> {scramble(GULLS)} {scramble('Warm')}")
+    assert [each.human for each in run.replacements] == [f"[!TIP] {MOEWEN}", ERSTER]
 
 
 def test_a_bold_line_is_no_heading_where_the_source_has_such_lines():

@@ -17,6 +17,8 @@ _FEWEST_PAIRS = 3
 _EXCESS = 1.4
 # In Latin letters. A shorter paragraph vanishes in that variation.
 _SHORTEST = 30
+# Fewer letters after an alert's marker are a title.
+_SHORTEST_START = 20
 
 
 def find_fusions(sources: Sequence[Row], origins: Mapping[Row, Row]) -> set[Row]:
@@ -49,6 +51,17 @@ def joined_alerts(sources: Sequence[Row], targets: Sequence[Row]) -> list[Row]:
     # One that goes on in the next line has a paragraph all the same.
     continued = {one for one, other in pairwise(targets) if other.separator.count("\n") == 1}
     return [row for row in targets if _has_title(row) and row not in continued]
+
+
+def split_alerts(origins: Mapping[Row, Row]) -> set[Row]:
+    """Both rows of each alert whose paragraph starts on the marker's line, and goes on below."""
+    found: set[Row] = set()
+    for marker, rest in pairwise(sorted(origins, key=lambda row: row.index)):
+        if _has_title(marker) and not _has_title(origins[marker]) and _is_paragraph(rest):
+            start, end, whole = (Clues.of(row).length for row in (marker, rest, origins[rest]))
+            if start >= _SHORTEST_START and abs(start + end - whole) < abs(end - whole):
+                found |= {marker, rest}
+    return found
 
 
 def _has_title(row: Row) -> bool:

@@ -11,6 +11,7 @@ from dragoman.state.item_state import (
     is_mostly_source,
 )
 from dragoman.state.lockfile import Lockfile, RowEntry
+from dragoman.state.pages.forms import would_be_headings
 from dragoman.state.pages.front_matter import is_front_matter, settings_in
 from dragoman.state.pages.links import CellLink, Link, Sketches, link_rows
 from dragoman.state.pages.ordering import recorded_order
@@ -57,6 +58,11 @@ class LinkedRows:
                 yield link.entry, None
 
     def _refuse_doubts(self) -> None:
+        for row in would_be_headings(self.source_rows, self.target_rows):
+            # Only one of its two texts could be kept.
+            if "\n" in row.text and not self.links.known:
+                cause = "this is no heading without a space after the #, so the page is left alone"
+                raise FileError(FailureKind.TARGET_UNALIGNED, self._item.target, row.line, cause)
         sure = sum(bool(link.source) and not link.is_guessed for link in self.links.by_target)
         least = max(
             _SHARE_OF_TARGET * len(self.target_rows), _SHARE_OF_SOURCE * len(self.source_rows)

@@ -11,7 +11,7 @@ from dragoman.model.records import UNKNOWN_SOURCE, Author, Record, observe, obse
 from dragoman.state.alignment import Mark, align
 from dragoman.state.lockfile import Lockfile, RowEntry
 from dragoman.state.pages.front_matter import is_front_matter, pair_settings, translated_items
-from dragoman.state.pages.fusions import find_fusions
+from dragoman.state.pages.fusions import find_fusions, split_alerts
 from dragoman.state.pages.own_markup import is_same_rule
 from dragoman.state.pages.pairing import pair_rows
 from dragoman.state.pages.rows import Cell, Row, family_of
@@ -257,7 +257,9 @@ def _pair_newcomers(by_source: list[Link], by_target: list[Link], is_sound: bool
     for sources, targets in gaps.values():
         pairing = pair_rows(sources, targets)
         if not is_sound:
-            pairing.guessed |= find_fusions(sources, pairing.sources)
+            pairing.guessed |= find_fusions(sources, pairing.sources) | split_alerts(
+                pairing.sources
+            )
         families = {row.family for row in sources}
         for target in targets:
             source, is_guessed = pairing.sources.get(target), target in pairing.guessed
