@@ -13,6 +13,7 @@ _PROSE_ATTRIBUTE = re.compile(
 )
 _QUOTED = re.compile(r"""=(?:"([^"]*+)"|'([^'"]*+)')""")
 _LINE_BREAK = re.compile(r"<br(?:[\s/][^<>]*+)?>", re.IGNORECASE)
+_LINK_ADDRESS = re.compile(r"""(<a\s[^<>]*?\bhref=["'])(?:https?://|/)[^\s"'<>]*+""")
 _NEEDS_NO_END = frozenset({"b", "br", "hr", "i", "li", "p", "script", "style", "wbr"})
 
 
@@ -63,6 +64,11 @@ def differs_only_in_breaks(source: str, translation: str) -> bool:
     """Never where the source has no tag, since the app would then show a `<br>` as it stands."""
     unbroken = (_LINE_BREAK.sub(" ", text) for text in (source, translation))
     return bool(find_tags(source)) and not markup_fault(*unbroken)
+
+
+def without_addresses(text: str) -> str:
+    """For a person's text, whose links may lead to pages in their own language."""
+    return _LINK_ADDRESS.sub(r"\1", text)
 
 
 def _identity(tag: str) -> str:

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -113,6 +115,19 @@ def test_faults_are_named(syntax, text, translation, fault):
 def test_only_a_person_chooses_where_lines_break(text, translation, wanted):
     assert faults(catalog("en.json", f'{{"a": "{text}"}}'), "a", translation) == wanted
     assert "<br" in check_phrase(phrase(text), translation)
+
+
+@pytest.mark.parametrize("start", ["", "{n, plural, other {#}} "])
+def test_only_a_file_may_lead_a_link_to_another_address(start):
+    def linked(address):
+        return f'{start}<a href="{address}" target="_blank">Help</a>'
+
+    opened = catalog("en.json", json.dumps({"a": linked("https://example.org/en/help")}))
+    own = linked("https://example.org/de/hilfe")
+    assert faults(opened, "a", own) == []
+    assert faults(opened, "a", own, strict=True)
+    assert faults(opened, "a", own.replace("</a>", ""))
+    assert faults(opened, "a", linked("javascript:run()"))
 
 
 def test_a_tag_is_the_same_in_either_kind_of_quotes():
