@@ -18,7 +18,7 @@ from dragoman.config.sites import SiteFinder
 from dragoman.config.warnings import likely_mistakes
 from dragoman.formats.registry import format_of
 from dragoman.model.failures import ConfigError, Finding
-from dragoman.model.items import Config, Item, Term, Validation
+from dragoman.model.items import Config, Item, Term, Validation, lockfile_of, recorded_name
 from dragoman.model.locales import same_locale
 from dragoman.model.sites import LocalePages
 from dragoman.repository.tree import Tree
@@ -44,7 +44,7 @@ def load_config(
         message = "there are no `sources`, so nothing is translated"
         warnings.append(Finding("config-pattern", message, DOCUMENT_NAME, is_error=False))
     lockfiles = frozenset(
-        Item(source.path, target, locale).lockfile
+        lockfile_of(recorded_name(source.path, target, locale))
         for source in selection.sources
         for locale, target in source.targets.items()
     )

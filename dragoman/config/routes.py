@@ -2,13 +2,14 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache, lru_cache
 from pathlib import PurePosixPath
 
 from wcmatch import glob
 
 from dragoman.config.documents import SourceRule
+from dragoman.formats.format import LocaleSpelling
 from dragoman.formats.registry import as_target, locale_spelling
 from dragoman.model.failures import ConfigError, Finding
 from dragoman.model.items import Config
@@ -20,6 +21,8 @@ MAX_VARIABLES = 5
 _FLAGS = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.FORCEUNIX
 _VARIABLE = re.compile(r"\{[^{}/]*\}|\*\*/|\*")
 _LOCALE_VARIABLES = ("{locale}", "{lang}")
+# Stands for the locale while a path is put together. No file's name has half a surrogate pair.
+_GAP = "\ud800"
 # What each of the other variables can stand for.
 _SHAPES = {
     "{relpath}": ".+",
@@ -96,13 +99,10 @@ class Route:
         return self.spelled_target(source, locale_spelling(source).spell(locale))
 
     def spelled_target(self, source: str, spelled: str) -> str:
-        filled = spelled.join(self._around_locale(source))
-        if _is_folder(filled):
-            filled = posixpath.join(filled, posixpath.basename(source))
-        return posixpath.normpath(posixpath.join(self.folder, as_target(filled, source)))
+        return spelled.join(self._around_locale(source))
 
     def _fill(self, source: str) -> list[str]:
-        """The template for one source, cut wherever it names the locale."""
+        """The target of one source, cut wherever it names the locale."""
         file = PurePosixPath(source)
         below = file.parts[self._fixed_depth(file) :]
         values = {
@@ -113,20 +113,24 @@ class Route:
             "*": file.stem,
             "**/": "".join(f"{name}/" for name in below[:-1]),
         }
-        pieces = re.split("|".join(map(re.escape, _LOCALE_VARIABLES)), self.template)
-        return [_VARIABLE.sub(lambda variable: values[variable[0]], piece) for piece in pieces]
+        filled = _VARIABLE.sub(lambda variable: values.get(variable[0], _GAP), self.template)
+        if _is_folder(filled):
+            filled = posixpath.join(filled, posixpath.basename(source))
+        path = posixpath.normpath(posixpath.join(self.folder, as_target(filled, source)))
+        return path.split(_GAP)
 
-    def could_produce(self, path: str, locales: Iterable[str]) -> bool:
+    def could_produce(self, path: str, locales: tuple[str, ...]) -> bool:
         """Whether the path has the form of a target, even if no source leads to it today."""
-        every = locale_spelling(path).every
-        shapes = (self._shape(re.escape(name)) for code in locales for name in every(code))
-        return self.names_locale and any(shape.fullmatch(path) for shape in shapes)
+        if not (self.names_locale and locales):
+            return False
+        names = _any_name(locale_spelling(path), locales)
+        return self._shape(names).fullmatch(path) is not None
 
     def locale_in(self, path: str) -> str | None:
         """The code that the path would be a target for."""
         spelling = locale_spelling(path)
-        found = self._shape(f"({spelling.pattern})").fullmatch(path) if self.names_locale else None
-        return spelling.read(found[1]) if found else None
+        found = self._shape(spelling.pattern).fullmatch(path) if self.names_locale else None
+        return spelling.read(found["locale"]) if found else None
 
     def warning(self, message: str) -> Finding:
         return Finding("config-pattern", message, self.document, self._line, is_error=False)
@@ -139,10 +143,11 @@ class Route:
 
     def _compile_shape(self, locale: str) -> re.Pattern[str]:
         """`locale` is a regular expression."""
-        shapes = {**_SHAPES, **dict.fromkeys(_LOCALE_VARIABLES, locale)}
+        shapes = {**_SHAPES, **dict.fromkeys(_LOCALE_VARIABLES, _GAP)}
         template = posixpath.normpath(posixpath.join(self.folder, self.template))
         pieces = re.split(f"({_VARIABLE.pattern})", template)
         shape = "".join(shapes.get(piece) or re.escape(piece) for piece in pieces)
+        shape = shape.replace(_GAP, f"(?P<locale>{locale})", 1).replace(_GAP, "(?P=locale)")
         is_folder = _is_folder(self.template) and not self.template.endswith("{relpath}")
         return re.compile(f"{shape}/[^/]+" if is_folder else shape)
 
@@ -152,6 +157,12 @@ class Route:
         while depth < len(named) and file.parts[depth] == named[depth]:
             depth += 1
         return depth
+
+
+@lru_cache(maxsize=256)
+def _any_name(spelling: LocaleSpelling, locales: tuple[str, ...]) -> str:
+    """A regular expression."""
+    return "|".join(re.escape(name) for code in locales for name in spelling.every(code))
 
 
 def _template_fault(rule: SourceRule) -> str | None:

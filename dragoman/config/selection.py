@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from dragoman.config.layers import Layers, is_l10n_document, nearest
 from dragoman.config.lookalikes import find_lookalikes
@@ -23,7 +24,7 @@ class SourceFile:
     # Paths by locale.
     targets: dict[str, str]
 
-    @property
+    @cached_property
     def holds_targets(self) -> bool:
         """Whether every locale is written into the source itself, as its format allows."""
         is_shared = set(self.targets.values()) == {self.path}
@@ -127,15 +128,16 @@ class Selection:
             if not match.holds_targets
         }
         locales = {code for each in matches if each.route.targets is None for code in each.targets}
+        own_locales = {
+            route: tuple(sorted(locales) if route.targets is None else route.targets)
+            for route in self._all_routes
+        }
         sources = [
             match
             for match in matches
             if match.path not in made_from
             and lockfile_of(match.path) not in self._tree.paths()
-            and not any(
-                route.could_produce(match.path, locales if route.targets is None else route.targets)
-                for route in self._all_routes
-            )
+            and not any(route.could_produce(match.path, own) for route, own in own_locales.items())
         ]
         productive = {source.route for source in sources}
         for match in matches:
@@ -181,6 +183,7 @@ class Selection:
             own = format_of(source.path)
             if own.holds_every_locale and own.signature:
                 own = format_of(source.path, self._tree.read(source.path))
+            extension = posixpath.splitext(source.path)[1]
             for locale, target in source.targets.items():
                 claim = f"{source.path} in {locale}"
                 if target in claims and not source.holds_targets:
@@ -189,7 +192,7 @@ class Selection:
                     cause = "is that source itself, which would be overwritten"
                 elif target != source.path and own.holds_every_locale and not own.may_lie_apart:
                     cause = "must be that file itself, which holds every language"
-                elif _has_other_extension(target, source.path, own):
+                elif not target.endswith(extension) and _has_other_format(target, own):
                     cause = "has the extension of another format"
                 else:
                     cause = self._danger(target) if is_wanted(locale) else ""
@@ -224,9 +227,8 @@ def _selects(route: Route, path: str) -> bool:
     return not format_of(path).is_opt_in or extension in re.findall(r"[.{,](\w+)", route.pattern)
 
 
-def _has_other_extension(target: str, source: str, own: Format) -> bool:
-    is_same = posixpath.splitext(target)[1] == posixpath.splitext(source)[1]
-    found = None if is_same else find_format(target)
+def _has_other_format(target: str, own: Format) -> bool:
+    found = find_format(target)
     return found is not None and found.reader != own.reader
 
 

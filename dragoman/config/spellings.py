@@ -2,10 +2,11 @@
 
 import posixpath
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
 
 from dragoman.config.routes import Route
+from dragoman.formats.format import LocaleSpelling
 from dragoman.formats.registry import locale_spelling
 from dragoman.repository.tree import Tree, folders_of
 
@@ -15,12 +16,10 @@ class Spellings:
         self._tree = tree
 
     def targets(self, route: Route, source: str, locales: Sequence[str]) -> dict[str, str]:
-        """By locale. A name goes to the locale that is spelled just so, if there is one."""
-        every, targets = locale_spelling(source).every, {}
-        for locale in locales:
-            names = every(locale)
-            free = [name for name in names if name == locale or name not in locales] or names
-            paths = [route.spelled_target(source, name) for name in free]
+        """By locale."""
+        targets = {}
+        for locale, names in _names(locale_spelling(source), tuple(locales)).items():
+            paths = [route.spelled_target(source, name) for name in names]
             targets[locale] = self._in_use(paths) if len(set(paths)) > 1 else paths[0]
         return targets
 
@@ -34,3 +33,13 @@ class Spellings:
     @cached_property
     def _folders(self) -> set[str]:
         return folders_of(self._tree.paths())
+
+
+@lru_cache(maxsize=256)
+def _names(spelling: LocaleSpelling, locales: tuple[str, ...]) -> dict[str, list[str]]:
+    """By locale. A name goes to the locale that is spelled just so, if there is one."""
+    every = {locale: spelling.every(locale) for locale in locales}
+    return {
+        locale: [name for name in names if name == locale or name not in every] or names
+        for locale, names in every.items()
+    }

@@ -17,6 +17,11 @@ def lockfile_of(target: str) -> str:
     return f"{STATE_FOLDER}/{target}.lock"
 
 
+def recorded_name(source: str, target: str, locale: str) -> str:
+    """The name of a lockfile's target. Each locale has its own, also in a shared file."""
+    return f"{target}.{locale}" if target == source else target
+
+
 def is_lockfile(path: str) -> bool:
     return path.startswith(f"{STATE_FOLDER}/")
 
@@ -108,8 +113,7 @@ class Item:
 
     @property
     def recorded_as(self) -> str:
-        """The name of its lockfile's target. Each locale has its own, also in a shared file."""
-        return f"{self.target}.{self.locale}" if self.is_in_source else self.target
+        return recorded_name(self.source, self.target, self.locale)
 
     @property
     def lockfile(self) -> str:
