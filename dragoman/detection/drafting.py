@@ -15,12 +15,14 @@ from dragoman.detection.exclusions import exclusions, linked_targets
 from dragoman.detection.files import RepositoryFiles
 from dragoman.detection.layout import Layout
 from dragoman.detection.leftovers import leftovers
+from dragoman.detection.pages import has_translated_titles
 from dragoman.detection.partial import with_partial_locales
 from dragoman.model.failures import ConfigError
 from dragoman.model.items import Config
 from dragoman.model.locales import language_of, locale_key, same_locale
 from dragoman.repository.tree import AmendedTree, Tree
 
+_FRONT_MATTER = "# Titles and descriptions, but never slugs.", "frontmatter: translate"
 _EXAMPLE = Layout("An example", "docs", {"docs/**/*.md": "docs/{locale}/{relpath}"})
 
 
@@ -83,8 +85,11 @@ class _Drafter:
             raise ConfigError(f"{source} is the source language. Name another locale as a target.")
         linked = [linked_targets(self.files, self._tree.links(), each) for each in layouts]
         excluded = sorted(exclusions(self.files, layouts).union(*linked))
-        text = "\n".join(["---", *self._settings(layouts, source, excluded), "---", ""])
-        config = load_config(AmendedTree(self._tree, {DOCUMENT_NAME: text.encode()}))
+        settings = [*self._settings(layouts, source, excluded)]
+        text, config = self._document(settings)
+        has_titles = any(layout.has_titles_in_front_matter for layout in layouts)
+        if has_titles or has_translated_titles(self.files, config.items):
+            text, config = self._document([*settings, *_FRONT_MATTER])
         notes += [
             f"{path} is left out, since its translation {link} is a symbolic link."
             for each in linked
@@ -96,6 +101,10 @@ class _Drafter:
         new = {item.target for item in config.items if not self.files.has(item.target)}
         documents = {DOCUMENT_NAME: text}
         return ConfigDraft(layouts if found else [], targets, documents, config, new, notes)
+
+    def _document(self, settings: list[str]) -> tuple[str, Config]:
+        text = "\n".join(["---", *settings, "---", ""])
+        return text, load_config(AmendedTree(self._tree, {DOCUMENT_NAME: text.encode()}))
 
     def _settings(self, layouts: list[Layout], source: str, excluded: list[str]) -> Iterator[str]:
         lists = Counter(tuple(layout.targets) for layout in layouts if layout.targets)
@@ -122,8 +131,6 @@ class _Drafter:
                 yield from (f"  {line}" if is_one else f"    {line}" for line in rest)
         if excluded:
             yield from ["exclude:", *(f"  - {_quoted(pattern)}" for pattern in excluded)]
-        if any(layout.has_titles_in_front_matter for layout in layouts):
-            yield from ["# Titles and descriptions, but never slugs.", "frontmatter: translate"]
 
 
 def _with_targets(layout: Layout, source: str, wanted: Sequence[str]) -> Layout:

@@ -1,12 +1,15 @@
 """The ways to keep translated pages that many tools share."""
 
 import posixpath
+import re
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from dragoman.config.sites import join
 from dragoman.detection.codes import is_code, likely_source
 from dragoman.detection.files import RepositoryFiles
 from dragoman.detection.layout import in_use
+from dragoman.model.items import Item
 from dragoman.model.locales import language_of
 
 # Templates, in which % stands for the folder of the sources.
@@ -16,6 +19,10 @@ SUFFIX = "%/**/{basename}.{locale}.{ext}"
 NAMED = "%/**/{name}.{locale}.{ext}"
 BESIDE = "%-{locale}/{relpath}"
 APART = "translations/{locale}/%/{relpath}"
+
+_FRONT_MATTER = re.compile(r"\ufeff?(---|\+\+\+)\r?\n(.*?)\n\1", re.DOTALL)
+_TITLE = re.compile(r"^(?:title|description) ?[:=](.*)", re.MULTILINE)
+_MOST_SAMPLES = 500
 
 
 def page_pattern(files: RepositoryFiles, folder: str, depth: str = "**/") -> str:
@@ -38,6 +45,20 @@ def page_sources(
     usable = [style for style in styles if folder or style != BESIDE]
     templates = [join(style.replace("%", folder or ".")) for style in usable]
     return in_use(files, page_pattern(files, folder), templates), declared
+
+
+def has_translated_titles(files: RepositoryFiles, items: Iterable[Item]) -> bool:
+    """Whether translators have been translating the front matter."""
+
+    def titles(path: str) -> list[str]:
+        found = _FRONT_MATTER.match(files.text(path))
+        return [title.strip("\"' \r") for title in _TITLE.findall(found[2])] if found else []
+
+    pages = (item for item in items if item.site and files.has(item.target))
+    pairs = ((titles(item.source), titles(item.target)) for item in islice(pages, _MOST_SAMPLES))
+    differences = [ours != theirs for ours, theirs in pairs if ours and theirs]
+    # A few may differ only since they are out of date.
+    return 3 * sum(differences) > len(differences)
 
 
 def _language_folder(files: RepositoryFiles, folder: str, declared: str | None) -> str:

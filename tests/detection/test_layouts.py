@@ -706,3 +706,11 @@ def test_pages_with_a_code_in_capitals_are_no_sources():
     kept = ["docs/use.md", "docs/use-it.md", "docs/use-API.md", "docs/other-DE.md"]
     tree = repository(" ".join([*kept, "docs/use-DE.md docs/use_JP.md docs/use-IT.md"]))
     assert {source for source, _ in pairs(draft_config(tree, ["fr"]))} == set(kept)
+
+
+@pytest.mark.parametrize(("title", "is_translated"), [("Hafen", True), ("'Harbour'", False)])
+def test_front_matter_is_translated_where_translators_have_done_so(title, is_translated):
+    pages = {"docs/a.md": "Harbour", "docs/de/a.md": title}
+    tree = repository("", {path: f"---\ntitle: {one}\n---\n{PAGE}" for path, one in pages.items()})
+    [item] = draft_config(tree).config.items
+    assert item.translate_front_matter is is_translated
