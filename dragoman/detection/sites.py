@@ -98,8 +98,7 @@ def starlight(files: RepositoryFiles) -> Iterator[Layout]:
 def mkdocs(files: RepositoryFiles) -> Iterator[Layout]:
     for site, path in files.find(r"mkdocs\.ya?ml"):
         config = files.text(path)
-        # The languages of the plugin mkdocs-static-i18n, each with its options.
-        entries = re.findall(r"(?s)-\s+locale:\s*[\"']?([\w-]+)(.*?)(?=-\s+locale:|$)", config)
+        entries = _mkdocs_languages(config)
         default = next((code for code, rest in entries if setting(rest, "default") == "true"), None)
         declared = as_code(default or setting(config, "default_language|language"))
         styles = [INSIDE] if setting(config, "docs_structure") == "folder" else [SUFFIX, INSIDE]
@@ -116,6 +115,13 @@ def mkdocs(files: RepositoryFiles) -> Iterator[Layout]:
             sources[path] = path
         setup = partial(setups.mkdocs, path, language or "en", locales, by_folder)
         yield _site("MkDocs", site, sources, language, locales, setup=setup)
+
+
+def _mkdocs_languages(config: str) -> list[tuple[str, str]]:
+    """Those of the plugin mkdocs-static-i18n, each with its options in whatever order."""
+    listed = re.search(r"(?m)^ +languages:\s*?(?:^ *#.*+\s*?)*^( +- )", config)
+    entries = config[listed.start(1) :].split(f"\n{listed[1]}") if listed else []
+    return [(code, each) for each in entries if (code := setting(each, "locale"))]
 
 
 def mintlify(files: RepositoryFiles) -> Iterator[Layout]:

@@ -714,3 +714,19 @@ def test_front_matter_is_translated_where_translators_have_done_so(title, is_tra
     tree = repository("", {path: f"---\ntitle: {one}\n---\n{PAGE}" for path, one in pages.items()})
     [item] = draft_config(tree).config.items
     assert item.translate_front_matter is is_translated
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_the_languages_of_mkdocs_may_start_with_any_option(newline):
+    config = """\
+plugins:
+  - i18n:
+      languages:
+        # The first one is the site's own.
+        - default: true
+          locale: fr
+        - build: true
+          locale: ja
+""".replace("\n", newline)
+    [layout] = draft_config(repository("docs/a.md", {"mkdocs.yml": config})).layouts
+    assert (layout.source_locale, layout.targets, layout.advice) == ("fr", ["ja"], "")
