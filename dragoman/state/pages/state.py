@@ -18,6 +18,7 @@ from dragoman.state.item_state import (
     has_words,
 )
 from dragoman.state.lockfile import Lockfile, RowEntry
+from dragoman.state.pages.definitions import is_label
 from dragoman.state.pages.front_matter import margins, with_margin
 from dragoman.state.pages.joining import PagePart
 from dragoman.state.pages.lines import line_digests
@@ -27,7 +28,7 @@ from dragoman.state.pages.own_markup import is_same_rule, with_own_anchors, with
 from dragoman.state.pages.reuse import ReusableTexts
 from dragoman.state.pages.rows import Cell, Page, Row, family_of
 from dragoman.state.pages.weaving import weave
-from dragoman.state.pages.writing import PageWriter, rewrite
+from dragoman.state.pages.writing import PageWriter, misfit, rewrite
 
 
 class PageState(LinkedRows):
@@ -72,16 +73,16 @@ class PageState(LinkedRows):
                 if text != new.text and new.record.author is Author.COPY and _is_heading(source):
                     records[cell] = new.record._replace(author=Author.HUMAN)
                 contents[cell] = text
-        data, pieces = PageWriter(
-            self._item, self.source, self.target, self.links, contents
-        ).write()
+        writer = PageWriter(self._item, self.source, self.target, self.links, contents)
+        data, pieces = writer.write()
+        findings = [*self._displaced(pieces), *self._undefined(writer.undefined(pieces))]
         additions = [link for link in self.links.by_target if link in pieces]
         entries = [
             _written_entry(link, row, records, pieces.get(link), self.links.sketches)
             for link in weave(self.links.by_source, additions)
             if (row := link.source or link.target)
         ]
-        return Written(data, Lockfile(rows=entries), list(self._displaced(pieces)))
+        return Written(data, Lockfile(rows=entries), findings)
 
     def edit(self, texts: Mapping[str, NewText]) -> tuple[bytes, Lockfile]:
         """Where the target lacks one of these blocks, it takes today's shape of the source.
@@ -181,6 +182,14 @@ class PageState(LinkedRows):
     def _margins(self) -> dict[Row, str]:
         additions = {link.target for link in self.links.by_target if link.is_addition}
         return margins(self.source.rows, self.target.rows, additions)
+
+    def _undefined(self, names: Collection[str]) -> Iterator[Finding]:
+        """A label then shows as text, but without an import the site does not build."""
+        for name in sorted(names):
+            message = f"it uses {name}, which the source no longer defines"
+            if not is_label(name):
+                raise misfit(self._item, message)
+            yield Finding("link", message, self._item.target, is_error=False)
 
     def _displaced(self, pieces: Mapping[Link, PagePart]) -> Iterator[Finding]:
         for link in self.links.by_target:

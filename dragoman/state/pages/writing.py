@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 from dragoman.formats.registry import format_of
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item
+from dragoman.state.pages.definitions import defined_names, definitions, undefined_names
 from dragoman.state.pages.joining import PagePart, first_misread, join
 from dragoman.state.pages.links import CellLink, Link, Links
 from dragoman.state.pages.numbering import renumbered
@@ -41,12 +42,38 @@ class PageWriter:
             each for link in self._links.by_target if self._loses_rest(link) for each in link.rest
         }
         additions = [one for one in self._links.by_target if one.is_addition and one not in gone]
+        data, pieces = self._with_own_markers(restyled, additions)
+        if needed := self._needed_definitions(pieces):
+            data, pieces = self._with_own_markers(restyled, [*additions, *needed])
+        return data, pieces
+
+    def undefined(self, pieces: Mapping[Link, PagePart]) -> set[str]:
+        """The names that only the old target defined, and that these pieces use."""
+        rows = [piece.row for piece in pieces.values()]
+        return undefined_names(self._source.rows, self._target.rows, rows)
+
+    def _needed_definitions(self, pieces: Mapping[Link, PagePart]) -> list[Link]:
+        """They have left the source, and stay for as long as a person's text uses them."""
+        if not (undefined := self.undefined(pieces)):
+            return []
+        present = defined_names(piece.row for piece in pieces.values())
+        return [
+            link
+            for row, names in definitions(self._target.rows).items()
+            if names & undefined and not names & present
+            if (link := self._links.by_target[row.index]).source is None
+        ]
+
+    def _with_own_markers(
+        self, restyled: list[Link], kept: list[Link]
+    ) -> tuple[bytes, dict[Link, PagePart]]:
+        """Where those of the `restyled` rows do not fit, they get the source's."""
         try:
-            return self._attempt({*restyled, *additions})
+            return self._attempt({*restyled, *kept})
         except FileError:
             if not restyled:
                 raise
-            return self._attempt(set(additions))
+            return self._attempt(set(kept))
 
     def _changes_family(self, link: Link) -> bool:
         """Its new text is for another sort of block than the target has."""

@@ -1,0 +1,64 @@
+"""What a person's text uses stays defined when the source drops it."""
+
+import pytest
+
+from dragoman.model.failures import FileError
+from tests.support.trees import MemoryTree, l10n, translate_tree
+
+SOURCE, TARGET = "en/a.mdx", "de/a.mdx"
+PAGE = "# Harbour\n\nShips come in at dawn.\n"
+# The source's use and its definition, and a person's use.
+CASES = {
+    "component": ("<Card />", "import { Card } from 'ui';", "Mehr <Card wide /> dazu."),
+    "renamed": ("<Box />", "import { Card as Box } from 'ui';", "<Box wide />"),
+    "image": ("<img src={map} />", "import map from 'map.png';", '<img alt="Karte" src={map} />'),
+    "link": ("See [it][sea map].", "[sea map]: https://example.org", "Mehr [dort][Sea  Map]."),
+    "footnote": ("Tides[^1].", "[^1]: 1 + 1\n\n    2 + 2", "Mehr[^1]."),
+}
+
+
+def with_addition(source, addition):
+    tree = MemoryTree({"L10N.md": l10n(), SOURCE: source})
+    translate_tree(tree)
+    tree[TARGET] += f"\n{addition}\n"
+    translate_tree(tree)
+    return tree
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_a_definition_stays_while_a_person_uses_it(case):
+    use, definition, own = CASES[case]
+    tree = with_addition(f"{definition}\n\n{PAGE}\n{use}\n", own)
+    tree[SOURCE] = PAGE
+    assert translate_tree(tree).findings == []
+    assert tree[TARGET].startswith(f"{definition}\n\n") and tree[TARGET].endswith(f"{own}\n")
+    assert not translate_tree(tree).changes
+
+    tree[TARGET] = tree[TARGET].replace(f"\n{own}\n", "")
+    tree[SOURCE] = PAGE.replace("dawn", "dusk")
+    translate_tree(tree)
+    assert definition not in tree[TARGET]
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_a_definition_goes_where_only_code_names_it(case):
+    use, definition, own = CASES[case]
+    tree = with_addition(f"{definition}\n\n{PAGE}\n{use}\n", f"Mehr `{own}`.\n\n```\n{own}\n```")
+    tree[SOURCE] = PAGE
+    translate_tree(tree)
+    assert definition not in tree[TARGET]
+
+
+def test_a_page_is_left_alone_where_its_import_would_lose_a_name_in_use():
+    tree = with_addition(f"import {{ Card, Tabs }} from 'ui';\n\n{PAGE}\n<Tabs />\n", "<Card />")
+    tree[SOURCE] = tree[SOURCE].replace("Card, ", "")
+    with pytest.raises(FileError, match="it uses Card, which the source no longer defines"):
+        translate_tree(tree)
+
+
+def test_a_label_that_the_source_renames_is_reported():
+    tree = with_addition(f"{PAGE}\nSee [it][map].\n\n[map]: https://example.org\n", "[Karte][map]")
+    tree[SOURCE] = tree[SOURCE].replace("[map]", "[chart]")
+    assert [each.message for each in translate_tree(tree).findings] == [
+        "it uses [map], which the source no longer defines"
+    ]
