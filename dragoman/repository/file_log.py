@@ -23,6 +23,8 @@ MOST_COMMITS = 50_000
 # So many of the files that a commit deleted are compared with one that it added.
 _RENAME_CANDIDATES = 8
 _RENAME_SIMILARITY = 0.5
+# Less will do where the companion moved too: a run may move a target and update most of it.
+_PAIR_SIMILARITY = 0.15
 
 
 def file_log(
@@ -156,7 +158,13 @@ class _Walk:
         if not (entry := after.entry(track.path)):
             return track
         deleted, blob = self._deleted(before, after), entry.id
-        old = _renamed_from(track.path, blob, partial(_lines, after, track.path), before, deleted)
+        lines = partial(_lines, after, track.path)
+        old = _renamed_from(track.path, blob, lines, before, deleted)
+        if old is None and track.companion and after.entry(track.companion):
+            pairs = {
+                p: deleted[p] for p in deleted if _at(track, p, self._prefix).companion in deleted
+            }
+            old = _renamed_from(track.path, blob, lines, before, pairs, _PAIR_SIMILARITY)
         if old is None:
             return track
         former = _at(track, old, self._prefix)
@@ -201,6 +209,7 @@ def _renamed_from(
     read_lines: Callable[[], set[bytes]],
     before: CommitTree,
     deleted: Mapping[str, pygit2.Oid],
+    least: float = _RENAME_SIMILARITY,
 ) -> str | None:
     extension = posixpath.splitext(path)[1]
     if equal := [old for old, oid in deleted.items() if oid == blob]:
@@ -210,7 +219,7 @@ def _renamed_from(
     lines = read_lines() if likely else set()
     scores = {old: _overlap(lines, _lines(before, old)) for old in likely}
     return max(
-        (old for old in likely if scores[old] >= _RENAME_SIMILARITY),
+        (old for old in likely if scores[old] >= least),
         key=scores.__getitem__,
         default=None,
     )

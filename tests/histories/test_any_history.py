@@ -29,6 +29,8 @@ EVERYWHERE = [
     "translate; branch_fix Juniper lightly; split Juniper; translate; land squash",
 ]
 IN_GIT = [
+    "only catalogs; translate; branch_fix Velvet lightly; rename_key Zephyr; reword Velvet;"
+    " stumble Walnut move; land squash",
     "translate; branch_fix Juniper wholly; split Juniper; translate; land merge",
     "translate; fix Falcon wholly; branch_fix Falcon lightly; split Falcon; translate; land merge",
     "translate; branch_fix Garnet lightly; split Garnet; translate; land merge;"
