@@ -67,3 +67,30 @@ def test_translated_tags_are_not_joined_by_the_sources(settings):
     tree[SOURCE] = tree[SOURCE].replace("Guide\n", "Guide\n  - Water\n")
     translate_tree(tree)
     assert tree[TARGET].startswith(tagged("Tea", "台所", "Anleitung", "Water"))
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "is_doubted"),
+    [
+        ("Use ip, id, os or db.", "Nimm `ip`, `id`, `os` oder `db`.", False),
+        ("Choose `warm pot` or `cold cup`.", "Wähle `heiße Kanne` oder `kühle Tasse`.", False),
+        ("Use [it](./) or `--warm`.", "Nimm `--mild` oder `--eis`.", True),
+        ("Choose `--warm` or `--cold`.", "Wähle `--mild` oder `--eis`.", True),
+    ],
+)
+def test_code_spans_that_were_only_added_or_translated_cast_no_doubt(source, target, is_doubted):
+    _, run = adopt(["## Tea {#tea}", source, GULLS], ["## Tee {#tea}", target, MOEWEN])
+    assert list(updates(run).values()) == [target] * is_doubted
+
+
+def test_a_section_with_a_translated_diagram_is_not_said_twice():
+    def diagram(words):
+        lines = (f"  A->>B{number}: {word}" for number, word in enumerate(words))
+        return "\n".join(["```mermaid", *lines, "```"])
+
+    source = diagram(
+        f"tea {word}" for word in ["warm", "add", "pour", "wait", "stir", "strain", "serve", "wash"]
+    )
+    target = diagram(f"tea {word}" for word in "温入注待混漉出洗")
+    tree, run = adopt(["## Order", source], ["## 順番", target])
+    assert run.sent == [] and tree[TARGET].endswith(f"## 順番\n\n{target}\n")

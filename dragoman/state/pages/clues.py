@@ -70,7 +70,7 @@ class Clues(NamedTuple):
             if block.unit and not block.is_code:
                 prose += [_TAG.sub(" ", phrase.text) for phrase in block.unit.phrases]
             elif not block.protected:
-                lines = (_gist(line) for line in block.content.split("\n"))
+                lines = (gist(line) for line in block.content.split("\n"))
                 kept.update(filter(_WORD.search, lines))
         text, content = " ".join(prose), " ".join(cell.block.content for cell in row.cells)
         numbers = frozenset(map(_digits, _NUMBER.findall(text))) or _NONE
@@ -162,7 +162,8 @@ def _without_locale(kept: str) -> str:
     return _LOCALE_IN_LINK.sub("", kept).strip("./")
 
 
-def _gist(code: str) -> str:
+def gist(code: str) -> str:
+    """A line without what translators usually change in it."""
     return _LOCALE_IN_LINK.sub("", _COMMENT.sub("", code)).strip(" \t-")
 
 

@@ -1,14 +1,21 @@
 """Rows that a translator has written in another form than their source has."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Sequence, Set
+from itertools import product
 
 from dragoman.state.alignment import HEADING
+from dragoman.state.pages.clues import gist
 from dragoman.state.pages.rows import Row
 
 _WRAPPED = re.compile(r"<(p|div|center)\b[^<>]*+>(?!.*<\1\b).*</\1>", re.DOTALL)
 # Without a space after its marks, or only set in bold.
 _ALMOST_HEADING = re.compile(r"#{1,6}+[^\s\d#].*+|\*\*[^*\n]++\*\*", re.DOTALL)
+_FOREIGN_LETTER = re.compile(r"[^\W\x00-\x7f]")
+_CODE_SPAN = re.compile(r"`++[^`]*+`*+")
+# So many blocks of code that are built alike are compared with each other.
+_MOST_ALIKE = 10
 
 
 def is_wrapped_paragraph(row: Row) -> bool:
@@ -16,6 +23,51 @@ def is_wrapped_paragraph(row: Row) -> bool:
     block = row.cells[0].block
     has_one_text = row.family == "html" and block.unit and len(block.unit.phrases) == 1
     return bool(has_one_text and _WRAPPED.fullmatch(block.content.strip()))
+
+
+def restyled_spans(source: Row, target: Row, ours: Set[str], theirs: Set[str]) -> set[str]:
+    """Of the unshared code spans, those that the other has as plain words, or has translated."""
+    lost, gained = (
+        [one for one in own if one[:1] == "`"] for own in (ours - theirs, theirs - ours)
+    )
+    if len(lost) == len(gained) and any(map(_FOREIGN_LETTER.search, lost + gained)):
+        return {*lost, *gained}
+    sides = (lost, target.text), (gained, source.text)
+    return {span for spans, text in sides for span in spans if _has_plainly(text, span.strip("` "))}
+
+
+def _has_plainly(text: str, words: str) -> bool:
+    if words not in text:
+        return False
+    return bool(re.search(rf"(?a)(?<!\w){re.escape(words)}(?!\w)", _CODE_SPAN.sub(" ", text)))
+
+
+def translated_lines(sources: Sequence[Row], targets: Sequence[Row]) -> frozenset[str]:
+    """The gists of lines in diagrams and examples that have been translated line by line.
+
+    Other code tells by its absence that two blocks do not belong together.
+    """
+    ours, theirs = _code_by_shape(sources), _code_by_shape(targets)
+    found: set[str] = set()
+    for shape in ours.keys() & theirs.keys():
+        for one, other in product(ours[shape][:_MOST_ALIKE], theirs[shape][:_MOST_ALIKE]):
+            changed = [pair for pair in zip(one, other, strict=True) if pair[0] != pair[1]]
+            if 2 * sum(bool(_FOREIGN_LETTER.search(a + b)) for a, b in changed) > len(changed):
+                found.update(*changed)
+    in_ours, in_theirs = (
+        {line for blocks in side.values() for lines in blocks for line in lines}
+        for side in (ours, theirs)
+    )
+    return frozenset(found - (in_ours & in_theirs))
+
+
+def _code_by_shape(rows: Sequence[Row]) -> dict[tuple[str, int], list[list[str]]]:
+    """By their opening line and their number of lines."""
+    found = defaultdict(list)
+    for row in (row for row in rows if row.family == "code"):
+        lines = [gist(line) for line in row.cells[0].block.content.split("\n")]
+        found[lines[0], len(lines)].append(lines)
+    return found
 
 
 def would_be_headings(sources: Sequence[Row], targets: Sequence[Row]) -> list[Row]:

@@ -13,7 +13,12 @@ from dragoman.formats.document import Block
 from dragoman.state.alignment import HEADING
 from dragoman.state.pages.clues import Clues, Scales, length_penalty
 from dragoman.state.pages.enclosures import first_tag, openers, parents
-from dragoman.state.pages.forms import is_wrapped_paragraph, would_be_headings
+from dragoman.state.pages.forms import (
+    is_wrapped_paragraph,
+    restyled_spans,
+    translated_lines,
+    would_be_headings,
+)
 from dragoman.state.pages.fragments import fragments_in, in_source_terms, without
 from dragoman.state.pages.front_matter import is_front_matter, pair_settings
 from dragoman.state.pages.fusions import joined_alerts
@@ -108,6 +113,10 @@ class _Bodies:
     def __init__(self, ours: _Body, theirs: _Body, pairing: Pairing) -> None:
         self._ours, self._theirs, self._pairing = ours, theirs, pairing
         theirs.roles |= dict.fromkeys(joined_alerts(ours.rows, theirs.rows), _PARAGRAPH)
+        if translated := translated_lines(ours.rows, theirs.rows):
+            for body in (ours, theirs):
+                body.clues = {row: without(each, translated) for row, each in body.clues.items()}
+                body.section_clues = [without(each, translated) for each in body.section_clues]
         self._row_scales = Scales(ours.clues.values(), theirs.clues.values())
         # Until the headings are paired, nothing tells whether these lead to the same one.
         self._own_fragments = fragments_in(theirs.clues) - fragments_in(ours.clues)
@@ -234,6 +243,8 @@ class _Bodies:
         # Code is still the same block when all its comments and strings are translated.
         if evidence < 0 and not _is_prose(source):
             evidence /= 3
+        elif evidence < 0 and (spans := restyled_spans(source, target, ours.kept, theirs.kept)):
+            evidence = self._row_scales.evidence(without(ours, spans), without(theirs, spans))
         return Weight(form, evidence - penalty)
 
     def _add(self, source: Row, target: Row, is_sure: bool) -> None:
