@@ -52,7 +52,7 @@ def test_a_definition_goes_where_only_code_names_it(case):
 def test_a_page_is_left_alone_where_its_import_would_lose_a_name_in_use():
     tree = with_addition(f"import {{ Card, Tabs }} from 'ui';\n\n{PAGE}\n<Tabs />\n", "<Card />")
     tree[SOURCE] = tree[SOURCE].replace("Card, ", "")
-    with pytest.raises(FileError, match="it uses Card, which the source no longer defines"):
+    with pytest.raises(FileError, match="it uses Card, but would not define it"):
         translate_tree(tree)
 
 
@@ -60,5 +60,29 @@ def test_a_label_that_the_source_renames_is_reported():
     tree = with_addition(f"{PAGE}\nSee [it][map].\n\n[map]: https://example.org\n", "[Karte][map]")
     tree[SOURCE] = tree[SOURCE].replace("[map]", "[chart]")
     assert [each.message for each in translate_tree(tree).findings] == [
-        "it uses [map], which the source no longer defines"
+        "it uses [map], but would not define it"
+    ]
+
+
+LINKED = f"{PAGE}\nRead [the map][map] first.\n\n[map]: https://example.org\n"
+
+
+def test_an_adopted_label_stays_beside_the_one_that_new_text_needs():
+    own = "# Hafen\n\nSchiffe kommen früh.\n\nLies [die Karte][karte].\n\n"
+    own += "[karte]: https://example.org\n"
+    tree = MemoryTree({"L10N.md": l10n(), SOURCE: LINKED, TARGET: own})
+    translate_tree(tree)
+    assert "[die Karte][karte]" in tree[TARGET] and "[karte]: " in tree[TARGET]
+    tree[SOURCE] = LINKED.replace("first", "later")
+    assert translate_tree(tree).findings == []
+    assert "][map]" in tree[TARGET] and "[map]: " in tree[TARGET]
+
+
+def test_a_label_that_a_person_renamed_is_reported_once_new_text_needs_it():
+    tree = with_addition(LINKED, "Mehr.")
+    tree[TARGET] = tree[TARGET].replace("[map]", "[karte]")
+    assert translate_tree(tree).findings == []
+    tree[SOURCE] = LINKED.replace("first", "later")
+    assert [each.message for each in translate_tree(tree).findings] == [
+        "it uses [map], but would not define it"
     ]

@@ -35,10 +35,19 @@ def defined_names(rows: Iterable[Row]) -> set[str]:
 
 
 def undefined_names(source: Sequence[Row], old: Sequence[Row], new: Sequence[Row]) -> set[str]:
-    """Those that a target has ceased to define, and that it uses though its source does not."""
-    lost = defined_names(old)
-    lost = lost and lost - defined_names(new)
-    return lost and lost.intersection(_uses(new)).difference(_uses(source))
+    """Those that the new target uses, and that only the old one or the source defines."""
+    labels = set(filter(is_label, defined_names(source)))
+    known = labels | defined_names(old)
+    lost = known and known - defined_names(new)
+    used = lost and lost.intersection(_uses(new))
+    # The source itself may use a name that nothing defines.
+    return used and used - (set(_uses(source)) - labels)
+
+
+def label_of(row: Row) -> str:
+    """Empty for any row but a link's definition."""
+    found = _LABEL_DEFINED.match(row.text) if row.family == "definition" else None
+    return _as_label(found[1]) if found else ""
 
 
 def is_label(name: str) -> bool:

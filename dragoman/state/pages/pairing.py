@@ -12,6 +12,7 @@ from itertools import pairwise
 from dragoman.formats.document import Block
 from dragoman.state.alignment import HEADING
 from dragoman.state.pages.clues import Clues, Scales, length_penalty
+from dragoman.state.pages.definitions import label_of
 from dragoman.state.pages.enclosures import first_tag, openers, parents
 from dragoman.state.pages.forms import (
     is_wrapped_paragraph,
@@ -89,7 +90,8 @@ class _Body:
         self.clues = {row: Clues.of(row) for row in self.rows}
         for row in spreads.keys() & self.clues.keys():
             self.clues[row] = Clues.of_all([Clues.of(each) for each in (row, *spreads[row])])
-        self.roles = {row: (row.family, first_tag(row)) for row in self.rows}
+        # A translator's own label does not serve the links that a model writes.
+        self.roles = {row: (row.family, first_tag(row) or label_of(row)) for row in self.rows}
         self.roles |= dict.fromkeys(filter(is_wrapped_paragraph, self.rows), _PARAGRAPH)
         self.roles |= dict.fromkeys(headings, (HEADING, ""))
         self.boxes = {

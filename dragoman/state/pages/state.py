@@ -186,7 +186,7 @@ class PageState(LinkedRows):
     def _undefined(self, names: Collection[str]) -> Iterator[Finding]:
         """A label then shows as text, but without an import the site does not build."""
         for name in sorted(names):
-            message = f"it uses {name}, which the source no longer defines"
+            message = f"it uses {name}, but would not define it"
             if not is_label(name):
                 raise misfit(self._item, message)
             yield Finding("link", message, self._item.target, is_error=False)

@@ -48,7 +48,6 @@ class PageWriter:
         return data, pieces
 
     def undefined(self, pieces: Mapping[Link, PagePart]) -> set[str]:
-        """The names that only the old target defined, and that these pieces use."""
         rows = [piece.row for piece in pieces.values()]
         return undefined_names(self._source.rows, self._target.rows, rows)
 
