@@ -28,14 +28,20 @@ class _Translation(NamedTuple):
 
 
 def readme(files: RepositoryFiles) -> Iterator[Layout]:
+    readmes: dict[str, str] = {}
     for folder, path in files.find(f"(?i:readme){page_extension()}"):
-        if not folder:
-            yield _layout(files, path)
-            return
+        readmes.setdefault(folder, path)
+    if "" in readmes:
+        yield _layout(files, readmes[""])
+    elif "docs" in readmes:
+        # GitHub then shows this one. Without translations beside it, it is a page of the docs.
+        layout = _layout(files, readmes["docs"])
+        if sum(posixpath.dirname(path) == "docs" for path in layout.translations) > 1:
+            yield layout
 
 
 def _layout(files: RepositoryFiles, source: str) -> Layout:
-    found = {locale_key(each.locale): each for each in _translations(files)}
+    found = {locale_key(each.locale): each for each in _translations(files, source)}
     paths = tuple(each.path for each in found.values())
     stem, extension = posixpath.splitext(source)
     language = None
@@ -61,13 +67,13 @@ def _layout(files: RepositoryFiles, source: str) -> Layout:
     )
 
 
-def _translations(files: RepositoryFiles) -> list[_Translation]:
-    found = list(_candidates(files))
+def _translations(files: RepositoryFiles, source: str) -> list[_Translation]:
+    found = list(_candidates(files, source))
     alike = Counter(each.template for each in found if each.is_sure)
     return [each for each in found if each.is_sure or alike[each.template] >= _MANY]
 
 
-def _candidates(files: RepositoryFiles) -> Iterator[_Translation]:
+def _candidates(files: RepositoryFiles, source: str) -> Iterator[_Translation]:
     # A folder that is named after the README holds its translations, wherever it lies.
     shelf, ending = rf"(?:[\w.-]+/(?i:readmes?)/|(?:{_SHELVES}/){{0,3}})", page_extension()
     in_name = re.compile(rf"({shelf})(?i:readme)[._-](?P<code>[\w-]+){ending}")
@@ -76,7 +82,7 @@ def _candidates(files: RepositoryFiles) -> Iterator[_Translation]:
     # The outermost comes last, and so wins.
     for path in sorted(files.below(""), key=lambda path: -path.count("/")):
         found = in_name.fullmatch(path) or in_folder.fullmatch(path) or alone.fullmatch(path)
-        if not found or (found[1] and files.has(f"{found[1]}README.md")):
+        if not found or (source != (own := f"{found[1]}README.md") and found[1] and files.has(own)):
             continue
         top = path.partition("/")[0]
         if not re.fullmatch(_SHELVES, top) and found[1] and files.has(f"{top}/README.md"):

@@ -23,6 +23,7 @@ from dragoman.detection.pages import APART, BESIDE, INSIDE, SUFFIX, page_pattern
 from dragoman.model.locales import hyphenated
 
 _SCRIPT = r"\.[cm]?[jt]s"
+_LOCALES_FILE = re.compile(rf"/locales(/index)?{_SCRIPT}$")
 _SIDEBAR = re.compile(r"(^|/)(_category_|sidebars)\.\w+$")
 _META = re.compile(r"/_meta(\.[\w-]+)?\.json$")
 _JEKYLL_MACHINERY = ("_data", "_drafts", "_includes", "_layouts", "_plugins", "_sass", "_site")
@@ -75,7 +76,9 @@ def vitepress(files: RepositoryFiles) -> Iterator[Layout]:
         config = files.text(path)
         folder = join(site, setting(config, "srcDir") or "")
         sources, language = page_sources(files, folder, _root_language(config), [INSIDE])
-        locales = _labelled(config)
+        # They may be imported from a file of their own.
+        apart = filter(_LOCALES_FILE.search, files.below(join(site, ".vitepress")))
+        locales = _labelled(config) or _labelled(files.text(*apart))
         setup = partial(setups.vitepress, path, language or "en", locales, files, folder)
         yield _site("VitePress", site, sources, language, locales, setup=setup)
 

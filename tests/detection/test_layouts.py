@@ -730,3 +730,22 @@ plugins:
 """.replace("\n", newline)
     [layout] = draft_config(repository("docs/a.md", {"mkdocs.yml": config})).layouts
     assert (layout.source_locale, layout.targets, layout.advice) == ("fr", ["ja"], "")
+
+
+def test_a_readme_may_lie_in_docs():
+    draft = draft_config(repository("docs/README.md docs/README_CN.md docs/README_ES.md"))
+    assert pairs(draft) == {("docs/README.md", f"docs/README_{name}.md") for name in ("CN", "ES")}
+
+
+def test_the_readmes_of_a_manual_in_docs_are_its_pages():
+    tree = repository("docs/README.md docs/a.md docs/de/README.md docs/de/a.md docs/fr/README.md")
+    assert [layout.name for layout in draft_config(tree).layouts] == ["Markdown"]
+
+
+def test_locales_that_vitepress_imports_are_not_asked_for_again():
+    configs = {
+        ".vitepress/config.ts": "export default { locales: own.locales }",
+        ".vitepress/locales/index.ts": "locales: {root: {label: 'E'}, ja_JP: {label: 'J'}}",
+    }
+    [layout] = draft_config(repository("index.md ja_JP/index.md", configs)).layouts
+    assert (layout.targets, layout.advice) == (["ja_JP"], "")

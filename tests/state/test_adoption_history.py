@@ -247,3 +247,28 @@ def test_two_paragraphs_that_were_always_one_in_the_translation_are_not_said_twi
     change(site, "de/a.md", "Starte", "Nimm")
     assert [previous for previous, is_human in updates(site) if is_human] == [fused]
     assert fused not in site["de/a.md"] and "Nimm `go`." in site["de/a.md"]
+
+
+def test_a_box_that_both_gained_last_is_not_taken_for_an_older_one(tmp_path):
+    def page(first, *blocks):
+        return "\n\n".join([first, *blocks]) + "\n"
+
+    def box(text, kind="warning"):
+        return f"::: {kind}\n{text}\n:::"
+
+    steps = [f"Run `step{n}` now." for n in range(6)]
+    schritte = [f"Starte jetzt `step{n}`." for n in range(6)]
+    old = [*steps[:3], box("Only for `gki` devices."), "## Steps", *steps[3:]]
+    alt = [*schritte[:3], box("Nur für `gki`-Geräte.", "警告"), "## Schritte", *schritte[3:]]
+    files = {"en/a.md": page("# Build", *old), "de/a.md": page("# Bauen", *alt)}
+    site = WorkingCopy(tmp_path / "site", files)
+    change(
+        site, "en/a.md", steps[-1], "\n\n".join([steps[-1], *(f"Wait `{n}`." for n in "uvwxyz")])
+    )
+    change(site, "en/a.md", "`gki` devices", "new `gki` devices")
+    site.edit("en/a.md", "# Build\n", f"# Build\n\n{box('Use `ddk` from now on.')}\n")
+    change(site, "de/a.md", "# Bauen\n", f"# Bauen\n\n{box('Nimm ab jetzt `ddk`.')}\n")
+    site.translate()
+    fences = re.findall("(?m)^:::.*", site["de/a.md"])
+    assert fences == ["::: warning", ":::", "::: 警告", ":::"]
+    assert f"{box('Nimm ab jetzt `ddk`.')}\n\n{schritte[0]}" in site["de/a.md"]

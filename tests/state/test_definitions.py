@@ -1,5 +1,7 @@
 """What a person's text uses stays defined when the source drops it."""
 
+import re
+
 import pytest
 
 from dragoman.model.failures import FileError
@@ -86,3 +88,23 @@ def test_a_label_that_a_person_renamed_is_reported_once_new_text_needs_it():
     assert [each.message for each in translate_tree(tree).findings] == [
         "it uses [map], but would not define it"
     ]
+
+
+@pytest.mark.parametrize("is_linked", [True, False])
+def test_an_adopted_heading_gets_its_sources_own_anchor_once_a_link_needs_it(is_linked):
+    source = f"{PAGE}\n## Tides {{#water}}\n\nThey turn twice.\n"
+    own = "# Hafen\n\nSchiffe kommen früh.\n\n## Gezeiten\n\nSie wechseln zweimal.\n"
+    source += "\n### See also\n\n[Above](#water) is `more`.\n" * is_linked
+    tree = MemoryTree({"L10N.md": l10n(), "en/a.md": source, "de/a.md": own})
+    translate_tree(tree)
+    assert ("## Gezeiten {#water}\n" if is_linked else "## Gezeiten\n") in tree["de/a.md"]
+    assert not translate_tree(tree).changes
+
+
+def test_a_page_is_left_alone_where_a_box_would_lack_its_end():
+    tree = with_addition(f"{PAGE}\n:::tip[Tides]\nThey turn twice.\n:::\n", "Mehr.")
+    tree[TARGET] = re.sub(r"(?m)^:::.*\n", "", tree[TARGET])
+    translate_tree(tree)
+    tree[SOURCE] = tree[SOURCE].replace("Tides", "Water")
+    with pytest.raises(FileError, match="a box would lack its start or its end"):
+        translate_tree(tree)

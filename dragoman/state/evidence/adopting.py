@@ -26,7 +26,7 @@ from dragoman.state.files import Files
 from dragoman.state.lockfile import KeyEntry, Lockfile, key_sketch
 from dragoman.state.pages.clues import Clues
 from dragoman.state.pages.linked_rows import LinkedRows
-from dragoman.state.pages.links import CellLink
+from dragoman.state.pages.links import CellLink, pair_leftovers
 from dragoman.state.pages.rows import Row
 from dragoman.state.past_sources import note_past_sources
 from dragoman.state.sketches import similarity
@@ -294,11 +294,18 @@ def _carried_over(
 
     `anew` is the target as it pairs with that source alone.
     """
-    # What the earlier source has no place for may translate a block of the later one.
-    entries = [entry for entry in state.observed().rows if entry.source]
-    later = pages.linked(source, state.target_rows, Lockfile(rows=entries))
     links = anew.links.by_target if anew else []
-    sure = {(one.source.index, one.target) for one in links if one.source and not one.is_guessed}
+    sure = {
+        (one.source.index, one.target)
+        for one in links
+        if one.source and one.target and not one.is_guessed
+    }
+    # All boxes have the same markers, so an earlier source with fewer boxes takes any for its own.
+    markers = {row for _, row in sure if row.family == "container"}
+    # What the earlier source has no place for may translate a block of the later one.
+    entries = [one for one, row in state.observed_rows() if one.source and row not in markers]
+    later = pages.linked(source, state.target_rows, Lockfile(rows=entries))
+    pair_leftovers(later.links, sure)
     for link in later.links.by_source:
         # A translator who followed a change, say of a number, contradicts only the earlier source.
         is_cleared = link.source and (link.source.index, link.target) in sure

@@ -35,6 +35,12 @@ def openers(rows: Sequence[Row]) -> dict[Row, Row]:
     return found
 
 
+def loose_fences(rows: Sequence[Row]) -> int:
+    """How many of the lines that open or close a box, as `:::` does, lack their other end."""
+    fences = [row for row in rows if row.family == "container" and any(_brackets(row))]
+    return len(fences) - 2 * len(openers(fences))
+
+
 def parents(rows: Sequence[Row], opener_of: Mapping[Row, Row]) -> dict[Row, Row | None]:
     """For each row, what opens the innermost box around it, or else the heading above it."""
     closed = set(opener_of.values())

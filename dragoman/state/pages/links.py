@@ -1,7 +1,7 @@
 """Links each row of a source to its row in the target, by way of the lockfile's entry for both."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress, takewhile
@@ -159,6 +159,15 @@ def link_rows(sources: list[Row], targets: list[Row], lockfile: Lockfile | None)
     if any(link.is_addition for link in by_target):
         _find_rests(by_target, targets)
     return Links(known, by_source, by_target, doubtful, sketches)
+
+
+def pair_leftovers(links: Links, pairs: Iterable[tuple[int, Row]]) -> None:
+    """Each pair is a source row's index and a target row. It counts if neither has a partner."""
+    for index, target in pairs:
+        link, own = links.by_source[index], links.by_target[target.index]
+        if link.target is None and link.entry is None and own.entry is None and own.is_addition:
+            links.by_target[target.index], link.target = link, target
+            link.cells = _link_cells(link)
 
 
 def source_mark(entry: RowEntry) -> Mark:

@@ -41,6 +41,11 @@ def split_anchor(heading: str) -> tuple[str, str]:
     return (heading[: found.start()], found[0]) if found else (heading, "")
 
 
+def anchor_name(anchor: str) -> str:
+    """Of one in braces."""
+    return "".join(_BRACED_ANCHOR.findall(anchor))
+
+
 def with_anchor(words: str, anchor: str) -> str:
     """An element of the same name gives way to the anchor in braces."""
     for name in _BRACED_ANCHOR.findall(anchor):

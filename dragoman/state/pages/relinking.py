@@ -17,9 +17,11 @@ from dragoman.links.record import LinkRecord, destination_hash
 from dragoman.model.items import Item
 from dragoman.model.units import Unit
 from dragoman.repository.tree import Tree
+from dragoman.state.alignment import HEADING
 from dragoman.state.item_state import NewText, UnitState, Written
 from dragoman.state.pages.links import CellLink
-from dragoman.state.pages.rows import Cell
+from dragoman.state.pages.own_markup import anchor_name, split_anchor
+from dragoman.state.pages.rows import Cell, family_of
 from dragoman.state.pages.state import PageState
 
 
@@ -97,13 +99,24 @@ class Relinker:
         if not self._item.pin_anchors and not new.record.is_human:
             return self._document.unpinned(source.block.unit, text)
         pinned = self._document.pinned(source.block.unit, text, self._links.is_linked)
-        if pinned != text and new.record.is_human and not self._item.pin_unlinked:
-            # What a person wrote is changed only to mend a link.
-            slug = self._document.slug(source.block.unit)
-            if slug not in self._linked and not self._links.is_needed(slug):
-                self._unpinned.add(slug)
-                return text
+        slug = self._document.slug(source.block.unit)
+        if not slug and (anchor := self._lacking_anchor(cell, source, text)):
+            pinned, slug = text + anchor, anchor_name(anchor)
+        # What a person wrote is changed only to mend a link.
+        is_guarded = pinned != text and new.record.is_human and not self._item.pin_unlinked
+        if is_guarded and slug not in self._linked and not self._links.is_needed(slug):
+            self._unpinned.add(slug)
+            return text
         return pinned
+
+    def _lacking_anchor(self, cell: CellLink, source: Cell, text: str) -> str:
+        """The source heading's own, in braces. It would replace the slug of a person's words."""
+        if not self._item.pin_anchors or family_of(source.block.kind) != HEADING:
+            return ""
+        anchor, unit = split_anchor(source.block.content)[1], source.block.unit
+        if not (anchor and unit) or text.endswith(("}", "}%")) or self._linked_slug(cell, unit):
+            return ""
+        return "" if anchor_name(anchor) in self._state.target.document.anchors else anchor
 
     def _linked_slug(self, cell: CellLink, source: Unit) -> str:
         """That of the heading as the target has it, if a translator has linked to it."""

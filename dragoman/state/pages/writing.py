@@ -8,6 +8,7 @@ from dragoman.formats.registry import format_of
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item
 from dragoman.state.pages.definitions import defined_names, definitions, undefined_names
+from dragoman.state.pages.enclosures import loose_fences
 from dragoman.state.pages.joining import PagePart, first_misread, join
 from dragoman.state.pages.links import CellLink, Link, Links
 from dragoman.state.pages.numbering import renumbered
@@ -99,14 +100,20 @@ class PageWriter:
             data = join(laid, like)
             if data == translated.document.text.encode():
                 return data, pieces
-            misread = first_misread(laid, open_page(self._item, self._item.target, data))
-            if misread is None:
+            written = open_page(self._item, self._item.target, data)
+            if (misread := first_misread(laid, written)) is None:
+                self._refuse_open_boxes(written)
                 return data, pieces
             suspects = [link for link in order[: misread + 1][-2:] if link.is_addition]
             if not suspects:
                 break
             del pieces[suspects[-1]]
         raise misfit(self._item, "blocks would run into each other")
+
+    def _refuse_open_boxes(self, written: Page) -> None:
+        loose = loose_fences(written.rows)
+        if loose and all(loose > loose_fences(page.rows) for page in (self._source, self._target)):
+            raise misfit(self._item, "a box would lack its start or its end")
 
     def _pieces(self, from_target: Collection[Link]) -> tuple[Page, dict[Link, PagePart]]:
         from_source = [
