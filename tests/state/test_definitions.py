@@ -95,7 +95,7 @@ def test_an_adopted_heading_gets_its_sources_own_anchor_once_a_link_needs_it(is_
     source = f"{PAGE}\n## Tides {{#water}}\n\nThey turn twice.\n"
     own = "# Hafen\n\nSchiffe kommen früh.\n\n## Gezeiten\n\nSie wechseln zweimal.\n"
     source += "\n### See also\n\n[Above](#water) is `more`.\n" * is_linked
-    tree = MemoryTree({"L10N.md": l10n(), "en/a.md": source, "de/a.md": own})
+    tree = MemoryTree({"L10N.md": l10n("# Default anchors."), "en/a.md": source, "de/a.md": own})
     translate_tree(tree)
     assert ("## Gezeiten {#water}\n" if is_linked else "## Gezeiten\n") in tree["de/a.md"]
     assert not translate_tree(tree).changes

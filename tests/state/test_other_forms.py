@@ -59,14 +59,15 @@ def tagged(*tags):
 
 
 @pytest.mark.parametrize("settings", ["", "frontmatter: translate"])
-def test_translated_tags_are_not_joined_by_the_sources(settings):
-    source, target = tagged("Tea", "Kitchen", "Guide"), tagged("Tea", "台所", "Anleitung")
+@pytest.mark.parametrize("own", [("台所", "Anleitung"), ("Küche",), ("Küche", "Kanne", "Hilfe")])
+def test_translated_tags_are_not_joined_by_the_sources(settings, own):
+    source, target = tagged("Tea", "Kitchen", "Guide"), tagged("Tea", *own)
     tree = repository([source, *steps("Part", "Run")], [target, *steps("Teil", "Starte")], settings)
     translate_tree(tree)
     assert blocks(tree)[0] == target
     tree[SOURCE] = tree[SOURCE].replace("Guide\n", "Guide\n  - Water\n")
     translate_tree(tree)
-    assert tree[TARGET].startswith(tagged("Tea", "台所", "Anleitung", "Water"))
+    assert sorted(blocks(tree)[0].split("\n")) == sorted(tagged("Tea", *own, "Water").split("\n"))
 
 
 @pytest.mark.parametrize(
@@ -94,3 +95,23 @@ def test_a_section_with_a_translated_diagram_is_not_said_twice():
     target = diagram(f"tea {word}" for word in "温入注待混漉出洗")
     tree, run = adopt(["## Order", source], ["## 順番", target])
     assert run.sent == [] and tree[TARGET].endswith(f"## 順番\n\n{target}\n")
+
+
+@pytest.mark.parametrize("place", range(4))
+def test_a_translators_own_column_is_found_wherever_it_stands(place):
+    def table(*rows):
+        rule = ["---"] * len(rows[0])
+        return "\n".join(f"| {' | '.join(row)} |" for row in (rows[0], rule, *rows[1:]))
+
+    def with_own(*rows):
+        own = zip(rows, ("Werte", "", "1, 2"), strict=True)
+        return table(*([*row[:place], cell, *row[place:]] for row, cell in own))
+
+    ours = ["Name", "Type", "Meaning"], ["`pot`", "string", FIRST], ["`cups`", "number", GULLS]
+    theirs = ["Name", "Typ", "Sinn"], ["`pot`", "string", ERSTER], ["`cups`", "number", MOEWEN]
+    tree, run = adopt([table(*ours)], [with_own(*theirs)])
+    assert (run.sent, blocks(tree)[-1]) == ([], with_own(*theirs))
+    tree[SOURCE] = tree[SOURCE].replace("Gulls", "Terns")
+    translate_tree(tree)
+    updated = scramble(GULLS.replace("Gulls", "Terns"))
+    assert blocks(tree)[-1] == with_own(*theirs).replace(MOEWEN, updated)

@@ -57,12 +57,13 @@ def translated_items(sources: Sequence[Row], targets: Sequence[Row]) -> Iterator
 
 
 def settings_in(rows: Sequence[Row]) -> Iterator[tuple[list[Row], bool]]:
-    """The rows of each key and item at any depth, and whether it is a key at the top."""
+    """The rows of each key and item at any depth, and whether it is a top key or a lone item."""
     waiting = [(child, True) for child in _tree(rows).children if child.key != "---"]
     while waiting:
         setting, is_top = waiting.pop()
         waiting += [(child, False) for child in setting.children]
-        yield setting.rows(), is_top
+        rows = setting.rows()
+        yield rows, is_top or (setting.key is None and len(rows) == 1)
 
 
 def margins(

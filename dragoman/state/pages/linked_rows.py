@@ -77,7 +77,7 @@ class LinkedRows:
 
     def _keep_settings_out(self, *, is_adoption: bool) -> None:
         """Translators drop such keys as `aliases`. A new line of one would land under another."""
-        for rows, is_top in settings_in(self.source_rows):
+        for rows, is_optional in settings_in(self.source_rows):
             links = [self.links.by_source[row.index] for row in rows]
             if any(link.target for link in links):
                 continue
@@ -85,7 +85,7 @@ class LinkedRows:
             records = filter(None, (cell.record for cell in cells))
             is_deleted = any(record.is_human and not record.is_outdated for record in records)
             has_prose = any(source.block.unit for source in cells.values())
-            if is_deleted or (is_adoption and is_top and not has_prose):
+            if is_deleted or (is_adoption and is_optional and not has_prose):
                 for cell, source in cells.items():
                     cell.record = Record(Author.HUMAN, source.digest, "")
 

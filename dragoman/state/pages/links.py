@@ -10,6 +10,7 @@ from dragoman.formats.document import Block
 from dragoman.model.records import UNKNOWN_SOURCE, Author, Record, observe, observe_sourceless
 from dragoman.state.alignment import Mark, align
 from dragoman.state.lockfile import Lockfile, RowEntry
+from dragoman.state.pages.columns import columns_in_wider_rows
 from dragoman.state.pages.front_matter import is_front_matter, pair_settings, translated_items
 from dragoman.state.pages.fusions import find_fusions, split_alerts
 from dragoman.state.pages.own_markup import is_same_rule
@@ -152,8 +153,11 @@ def link_rows(sources: list[Row], targets: list[Row], lockfile: Lockfile | None)
     paired_additions = _pair_settings(by_source, by_target, sources, targets)
     known = [link for link in known if link not in paired_additions]
     doubtful = _pair_newcomers(by_source, by_target, is_sound)
+    first_pairs = {one.source: one.target for one in by_source if one.target and not one.entry}
+    columns = columns_in_wider_rows(sources, first_pairs) if first_pairs else {}
     for link in dict.fromkeys([*known, *by_source, *by_target]):
-        link.cells = _link_cells(link)
+        places = columns.get(link.source) if link.source else None
+        link.cells = _cells_at(link, places) if places else _link_cells(link)
         for cell in link.cells if link.is_guessed else ():
             cell.doubt()
     if any(link.is_addition for link in by_target):
@@ -296,6 +300,14 @@ def _could_translate(source: Row, target: Row) -> bool:
     shorter, longer = sorted(len(row.text.encode()) for row in (source, target))
     marked = [any(cell.block.landmarks for cell in row.cells) for row in (source, target)]
     return marked[0] == marked[1] and longer <= _LENGTH_RATIO * shorter + _LENGTH_ALLOWANCE
+
+
+def _cells_at(link: Link, places: Sequence[int]) -> list[CellLink]:
+    """`places` has the target's column for each of the source's."""
+    sources, targets = (row.cells if row else () for row in (link.source, link.target))
+    paired = [CellLink(None, one, targets[at]) for one, at in zip(sources, places, strict=True)]
+    own = (cell for at, cell in enumerate(targets) if at not in places)
+    return paired + [CellLink(None, None, cell) for cell in own]
 
 
 def _link_cells(link: Link) -> list[CellLink]:
