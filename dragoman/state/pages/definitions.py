@@ -3,16 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from dragoman.state.pages.rows import Row
+from dragoman.state.pages.rows import CODE_SPAN, Row
 
 _LABEL_DEFINED = re.compile(r"\s*+\[([^\[\]]++)\]:")
 _LABEL_USED = re.compile(r"\[([^\[\]]++)\](?![(:]|\[[^\]^])")
-_IMPORTED = re.compile(r"""^import\s([^'"]*?)\bfrom\b""", re.MULTILINE)
+_IMPORTED = re.compile(r"""^import\s([^'"]{0,5000}?)\bfrom\b""", re.MULTILINE)
 _EXPORTED = re.compile(r"^export\s++(?:const|let|function)\s++(\w++)", re.MULTILINE)
 _BOUND = re.compile(r"\b(?!as\b)\w++(?!\s++as\b)")
 # A component, or the start of an expression.
 _NAME_USED = re.compile(r"<([A-Z]\w*+)|\{\s*+(\w++)")
-_CODE_SPAN = re.compile(r"`++[^`]*+`*+")
 
 
 def definitions(rows: Iterable[Row]) -> dict[Row, set[str]]:
@@ -57,7 +56,7 @@ def is_label(name: str) -> bool:
 def _uses(rows: Iterable[Row]) -> Iterator[str]:
     for block in (cell.block for row in rows for cell in row.cells):
         if not block.kind.endswith(("code", "esm")):
-            text = _CODE_SPAN.sub("", block.content)
+            text = CODE_SPAN.sub("", block.content)
             yield from map(_as_label, _LABEL_USED.findall(text))
             yield from map("".join, _NAME_USED.findall(text))
 

@@ -7,13 +7,14 @@ from itertools import product
 
 from dragoman.state.alignment import HEADING
 from dragoman.state.pages.clues import gist
-from dragoman.state.pages.rows import Row
+from dragoman.state.pages.rows import CODE_SPAN, Row
 
 _WRAPPED = re.compile(r"<(p|div|center)\b[^<>]*+>(?!.*<\1\b).*</\1>", re.DOTALL)
 # Without a space after its marks, or only set in bold.
 _ALMOST_HEADING = re.compile(r"#{1,6}+[^\s\d#].*+|\*\*[^*\n]++\*\*", re.DOTALL)
 _FOREIGN_LETTER = re.compile(r"[^\W\x00-\x7f]")
-_CODE_SPAN = re.compile(r"`++[^`]*+`*+")
+# Each is searched for, so a block with more of them is passed over.
+_MOST_SPANS = 50
 # So many blocks of code that are built alike are compared with each other.
 _MOST_ALIKE = 10
 
@@ -30,16 +31,18 @@ def restyled_spans(source: Row, target: Row, ours: Set[str], theirs: Set[str]) -
     lost, gained = (
         [one for one in own if one[:1] == "`"] for own in (ours - theirs, theirs - ours)
     )
-    if len(lost) == len(gained) and any(map(_FOREIGN_LETTER.search, lost + gained)):
+    is_translated = any(all(map(_FOREIGN_LETTER.search, spans)) for spans in (lost, gained))
+    if is_translated and len(lost) == len(gained):
         return {*lost, *gained}
-    sides = (lost, target.text), (gained, source.text)
-    return {span for spans, text in sides for span in spans if _has_plainly(text, span.strip("` "))}
+    return _plainly_in(target, lost) | _plainly_in(source, gained)
 
 
-def _has_plainly(text: str, words: str) -> bool:
-    if words not in text:
-        return False
-    return bool(re.search(rf"(?a)(?<!\w){re.escape(words)}(?!\w)", _CODE_SPAN.sub(" ", text)))
+def _plainly_in(row: Row, spans: Sequence[str]) -> set[str]:
+    if not 0 < len(spans) <= _MOST_SPANS:
+        return set()
+    text = CODE_SPAN.sub(" ", row.text)
+    present = (span for span in spans if span.strip("` ") in text)
+    return {s for s in present if re.search(rf"(?a)(?<!\w){re.escape(s.strip('` '))}(?!\w)", text)}
 
 
 def translated_lines(sources: Sequence[Row], targets: Sequence[Row]) -> frozenset[str]:

@@ -306,8 +306,8 @@ def _cells_at(link: Link, places: Sequence[int]) -> list[CellLink]:
     """`places` has the target's column for each of the source's."""
     sources, targets = (row.cells if row else () for row in (link.source, link.target))
     paired = [CellLink(None, one, targets[at]) for one, at in zip(sources, places, strict=True)]
-    own = (cell for at, cell in enumerate(targets) if at not in places)
-    return paired + [CellLink(None, None, cell) for cell in own]
+    own = sorted(set(range(len(targets))).difference(places))
+    return paired + [CellLink(None, None, targets[at]) for at in own]
 
 
 def _link_cells(link: Link) -> list[CellLink]:

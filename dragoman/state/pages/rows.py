@@ -25,7 +25,8 @@ NEWLINE = re.compile(r"\r\n|\r|\n")
 _TAIL = re.compile(r"[^\r\n]*(?:(?:\r\n|\r|\n)[ \t>]*[^\s>][^\r\n]*(?=[\r\n]|\Z))*")
 _BLANK_LINES = re.compile(r"(?:[ \t>]*(?:\r\n|\r|\n))*")
 _SOFT_BREAK = re.compile(r"(?<![ \\]) ?\n")
-_CODE_OR_SPACES = re.compile(r"(`++[^`]*+`*+)|(?<! ) {2,}+(?!\n)")
+CODE_SPAN = re.compile(r"`++[^`]*+`*+")
+_CODE_OR_SPACES = re.compile(rf"({CODE_SPAN.pattern})|(?<! ) {{2,}}+(?!\n)")
 
 
 # Not frozen, which would take several times as long to make. They are shared, so none may change.
