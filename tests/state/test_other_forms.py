@@ -2,7 +2,10 @@
 
 import pytest
 
+from dragoman.config.loading import load_config
 from dragoman.model.failures import FileError
+from dragoman.state.pages.pairing import pair_rows
+from dragoman.state.pages.rows import open_page
 from tests.state.test_adopted_sections import SOURCE, TARGET, blocks, repository, steps, updates
 from tests.state.test_fusions import ERSTER, FIRST, adopt
 from tests.support.model import scramble
@@ -115,3 +118,10 @@ def test_a_translators_own_column_is_found_wherever_it_stands(place):
     translate_tree(tree)
     updated = scramble(GULLS.replace("Gulls", "Terns"))
     assert blocks(tree)[-1] == with_own(*theirs).replace(MOEWEN, updated)
+
+
+def test_the_end_of_a_box_is_no_translation_of_a_start():
+    tree = repository(["::: warning"], [":::"])
+    [item] = load_config(tree).items
+    rows = [open_page(item, path, tree.read(path)).rows for path in (SOURCE, TARGET)]
+    assert pair_rows(*rows).sources == {}

@@ -65,6 +65,10 @@ def first_tag(row: Row) -> str:
     return next((name for name, _ in _brackets(row)), "") if row.family in _TAGGED else ""
 
 
+def ends_box(row: Row) -> bool:
+    return row.family == "container" and any(closes for _, closes in _brackets(row))
+
+
 def _brackets(row: Row) -> Iterator[tuple[str, bool]]:
     """What the row opens and closes, by name."""
     content = row.cells[0].block.content

@@ -13,7 +13,7 @@ from dragoman.formats.document import Block
 from dragoman.state.alignment import HEADING
 from dragoman.state.pages.clues import Clues, Scales, length_penalty
 from dragoman.state.pages.definitions import label_of
-from dragoman.state.pages.enclosures import first_tag, openers, parents
+from dragoman.state.pages.enclosures import ends_box, first_tag, openers, parents
 from dragoman.state.pages.forms import (
     is_wrapped_paragraph,
     restyled_spans,
@@ -93,6 +93,7 @@ class _Body:
         # A translator's own label does not serve the links that a model writes.
         self.roles = {row: (row.family, first_tag(row) or label_of(row)) for row in self.rows}
         self.roles |= dict.fromkeys(filter(is_wrapped_paragraph, self.rows), _PARAGRAPH)
+        self.roles |= dict.fromkeys(filter(ends_box, self.rows), ("container", "end"))
         self.roles |= dict.fromkeys(headings, (HEADING, ""))
         self.boxes = {
             row: parent.family if parent and parent.family != HEADING else ""
