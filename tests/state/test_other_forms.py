@@ -1,9 +1,14 @@
 """Adopted blocks that a translator wrote in another form than the source has."""
 
+from dataclasses import replace
+
 import pytest
 
 from dragoman.config.loading import load_config
 from dragoman.model.failures import FileError
+from dragoman.state.lockfile import Lockfile
+from dragoman.state.pages.linked_rows import LinkedRows
+from dragoman.state.pages.links import link_rows
 from dragoman.state.pages.pairing import pair_rows
 from dragoman.state.pages.rows import open_page
 from tests.state.test_adopted_sections import SOURCE, TARGET, blocks, repository, steps, updates
@@ -125,3 +130,18 @@ def test_the_end_of_a_box_is_no_translation_of_a_start():
     [item] = load_config(tree).items
     rows = [open_page(item, path, tree.read(path)).rows for path in (SOURCE, TARGET)]
     assert pair_rows(*rows).sources == {}
+
+
+@pytest.mark.parametrize("recorded", [0, 2])
+def test_the_end_of_a_box_is_paired_as_its_start_is(recorded):
+    """A lockfile from history has the start of one box, or its end, paired with another's."""
+    box = ["::: tip\n`one`\n:::", "::: tip\n`two`\n:::"]
+    tree = repository(box, box)
+    [item] = load_config(tree).items
+    sources, targets = (open_page(item, path, tree.read(path)).rows for path in (SOURCE, TARGET))
+    entries = LinkedRows(item, sources, targets, None).observed().rows
+    own = entries[recorded]
+    entries[recorded] = replace(own, records=(own.records[0]._replace(source=""),))
+    links = link_rows(sources, targets, Lockfile(rows=entries)).by_target
+    for start, end in (links[0:3:2], links[3:6:2]):
+        assert end.source is (start.source and sources[start.source.index + 2])

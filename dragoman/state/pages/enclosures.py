@@ -35,10 +35,18 @@ def openers(rows: Sequence[Row]) -> dict[Row, Row]:
     return found
 
 
+def box_ends(rows: Sequence[Row]) -> dict[Row, Row]:
+    """By the line that starts each box, as `::: tip` does."""
+    return {start: end for end, start in openers(_fences(rows)).items()}
+
+
 def loose_fences(rows: Sequence[Row]) -> int:
     """How many of the lines that open or close a box, as `:::` does, lack their other end."""
-    fences = [row for row in rows if row.family == "container" and any(_brackets(row))]
-    return len(fences) - 2 * len(openers(fences))
+    return len(_fences(rows)) - 2 * len(box_ends(rows))
+
+
+def _fences(rows: Sequence[Row]) -> list[Row]:
+    return [row for row in rows if row.family == "container" and any(_brackets(row))]
 
 
 def parents(rows: Sequence[Row], opener_of: Mapping[Row, Row]) -> dict[Row, Row | None]:

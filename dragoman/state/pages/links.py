@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress, takewhile
 
@@ -11,6 +11,7 @@ from dragoman.model.records import UNKNOWN_SOURCE, Author, Record, observe, obse
 from dragoman.state.alignment import Mark, align
 from dragoman.state.lockfile import Lockfile, RowEntry
 from dragoman.state.pages.columns import columns_in_wider_rows
+from dragoman.state.pages.enclosures import box_ends
 from dragoman.state.pages.front_matter import is_front_matter, pair_settings, translated_items
 from dragoman.state.pages.fusions import find_fusions, split_alerts
 from dragoman.state.pages.own_markup import is_same_rule
@@ -153,6 +154,9 @@ def link_rows(sources: list[Row], targets: list[Row], lockfile: Lockfile | None)
     paired_additions = _pair_settings(by_source, by_target, sources, targets)
     known = [link for link in known if link not in paired_additions]
     doubtful = _pair_newcomers(by_source, by_target, is_sound)
+    if not (lockfile and lockfile.has_true_sketches):
+        mispaired = _end_boxes_as_they_start(by_source, by_target, sources, targets)
+        known = [link for link in known if link not in mispaired]
     first_pairs = {one.source: one.target for one in by_source if one.target and not one.entry}
     columns = columns_in_wider_rows(sources, first_pairs) if first_pairs else {}
     for link in dict.fromkeys([*known, *by_source, *by_target]):
@@ -283,6 +287,35 @@ def _pair_newcomers(by_source: list[Link], by_target: list[Link], is_sound: bool
             elif target.family in families or not is_sound:
                 doubtful.append(target)
     return doubtful
+
+
+def _end_boxes_as_they_start(
+    by_source: list[Link], by_target: list[Link], sources: list[Row], targets: list[Row]
+) -> set[Link]:
+    """All ends read alike, so only its start tells which box one belongs to.
+    Returns the links that this replaces."""
+    source_ends, replaced = box_ends(sources), set()
+    wrong: dict[Row, Link] = {}
+    for start, end in box_ends(targets).items():
+        opener, closer = by_target[start.index], by_target[end.index]
+        wanted = source_ends.get(opener.source) if opener.source else None
+        is_right = closer.source is wanted and closer.is_addition == opener.is_addition
+        if not is_right and (wanted or not opener.source):
+            wrong[end] = opener
+            replaced.add(closer)
+            if closer.source:
+                by_source[closer.source.index] = Link(source=closer.source)
+    for end, opener in wrong.items():
+        link = by_target[end.index] = Link(target=end)
+        if opener.source:
+            link.source = source_ends[opener.source]
+            replaced.add(by_source[link.source.index])
+            by_source[link.source.index] = link
+        elif opener.entry and not opener.is_addition:
+            # It leaves with its start, whose source is gone.
+            record = Record(Author.COPY, end.digest, end.digest)
+            link.entry = replace(opener.entry, kind=end.kind, frame=end.frame, records=(record,))
+    return replaced
 
 
 def _find_rests(by_target: list[Link], targets: list[Row]) -> None:
