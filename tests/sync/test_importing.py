@@ -210,6 +210,16 @@ async def test_a_pattern_that_matches_nothing_takes_nothing_from_the_app(catalog
     assert app.in_git() == await app.cdn() == {"save": "Speichern", "open": "Öffnen"}
 
 
+async def test_a_typing_error_in_a_pattern_takes_nothing_from_the_app(catalog_project):
+    app = await catalog_project(FILES)
+    await app.push({"L10N.md": l10n(sources={"ne.json": "{locale}.json"})})
+    assert await app.cdn() == {"save": "Speichern"}
+    assert "`ne.json` in L10N.md matches nothing" in str(await app.activity("CATALOG_UNREADABLE"))
+
+    await app.push({"L10N.md": l10n()})
+    assert (sorted(await app.keys()), await app.cdn()) == (["open", "save"], {"save": "Speichern"})
+
+
 async def test_an_oversized_target_fails_alone(catalog_project):
     app = await catalog_project(FILES)
     await app.push({"de.json": " " * 20_000_001, "en.json": ENGLISH | {"quit": "Quit"}})

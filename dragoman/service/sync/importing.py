@@ -48,7 +48,7 @@ class Imported:
     items: Mapping[tuple[str, str], Item]
     # By item id, the changes to its translation branch that take a target from its old path.
     moves: Mapping[str, Changes]
-    # By path, why a catalog whose source is gone keeps its keys.
+    # By path, why a catalog that is no longer a source keeps its keys.
     missing: Mapping[str, str]
     tally: SyncCounts
     # By name, the last commits that were seen of translation branches which have since gone.
@@ -172,14 +172,17 @@ class Importer:
 
 
 def _missing(tree: Tree, config: Config, gone: Mapping[str, StoredCatalog]) -> dict[str, str]:
-    """Catalogs that may not have been deleted on purpose. Apps go on reading them from the CDN."""
-    return {
-        path: f"{path} is gone, and {why}"
-        for path in sorted(gone)
-        if gone[path].fingerprint and path not in tree.paths()
-        if (known := find_format(path)) and known.has_keys
-        if (why := unmatched_pattern(config, path) or _left_behind(tree, config, path, gone[path]))
-    }
+    """Catalogs that may not have left on purpose. Apps go on reading them from the CDN."""
+    found = {}
+    for path, catalog in sorted(gone.items()):
+        if not (catalog.fingerprint and (known := find_format(path)) and known.has_keys):
+            continue
+        why = unmatched_pattern(config, path)
+        if path not in tree.paths() and (why := why or _left_behind(tree, config, path, catalog)):
+            found[path] = f"{path} is gone, and {why}"
+        elif why:
+            found[path] = f"{path} is no source any more, and {why}"
+    return found
 
 
 def _left_behind(tree: Tree, config: Config, path: str, catalog: StoredCatalog) -> str | None:
