@@ -83,12 +83,13 @@ class _Drafter:
         targets = _distinct(code for layout in layouts for code in layout.targets)
         if not targets:
             raise ConfigError(f"{source} is the source language. Name another locale as a target.")
-        linked = [linked_targets(self.files, self._tree.links(), each) for each in layouts]
+        links = set(self._tree.links())
+        linked = [linked_targets(self.files, links, each) for each in layouts]
         excluded = sorted(exclusions(self.files, layouts).union(*linked))
         settings = [*self._settings(layouts, source, excluded)]
-        text, config = self._document(settings)
         has_titles = any(layout.has_titles_in_front_matter for layout in layouts)
-        if has_titles or has_translated_titles(self.files, config.items):
+        text, config = self._document([*settings, *_FRONT_MATTER] if has_titles else settings)
+        if not has_titles and has_translated_titles(self.files, config.items):
             text, config = self._document([*settings, *_FRONT_MATTER])
         notes += [
             f"{path} is left out, since its translation {link} is a symbolic link."

@@ -66,7 +66,7 @@ def differs_only_in_breaks(source: str, translation: str) -> bool:
     return bool(find_tags(source)) and not markup_fault(*unbroken)
 
 
-def without_addresses(text: str) -> str:
+def without_hrefs(text: str) -> str:
     """For a person's text, whose links may lead to pages in their own language."""
     return _LINK_ADDRESS.sub(r"\1", text)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from dragoman.formats.syntaxes.addresses import link_fault
-from dragoman.formats.syntaxes.markup import differs_only_in_breaks, markup_fault, without_addresses
+from dragoman.formats.syntaxes.markup import differs_only_in_breaks, markup_fault, without_hrefs
 from dragoman.formats.syntaxes.placeholders import placeholder_fault
 from dragoman.formats.syntaxes.registry import COMMON_SYNTAX, syntaxes_in
 from dragoman.formats.syntaxes.slips import typing_fault
@@ -63,7 +63,7 @@ class PlainPattern:
         syntaxes = syntaxes_in(phrase.syntax).values()
         has_tags = all(each.has_tags for each in syntaxes)
         markup = markup_fault(phrase.text, value) if has_tags else None
-        compared = (text if strict else without_addresses(text) for text in (phrase.text, value))
+        compared = (text if strict else without_hrefs(text) for text in (phrase.text, value))
         if fault := placeholder_fault(phrase, value, may_omit=True):
             yield Finding("placeholder", fault)
         elif markup and not differs_only_in_breaks(*compared):

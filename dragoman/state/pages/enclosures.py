@@ -42,7 +42,8 @@ def box_ends(rows: Sequence[Row]) -> dict[Row, Row]:
 
 def loose_fences(rows: Sequence[Row]) -> int:
     """How many of the lines that open or close a box, as `:::` does, lack their other end."""
-    return len(_fences(rows)) - 2 * len(box_ends(rows))
+    fences = _fences(rows)
+    return len(fences) - 2 * len(openers(fences))
 
 
 def _fences(rows: Sequence[Row]) -> list[Row]:

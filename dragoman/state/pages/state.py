@@ -74,8 +74,8 @@ class PageState(LinkedRows):
                     records[cell] = new.record._replace(author=Author.HUMAN)
                 contents[cell] = text
         writer = PageWriter(self._item, self.source, self.target, self.links, contents)
-        data, pieces = writer.write()
-        findings = [*self._displaced(pieces), *self._undefined(writer.undefined(pieces))]
+        data, pieces, undefined = writer.write()
+        findings = [*self._displaced(pieces), *self._undefined(undefined)]
         additions = [link for link in self.links.by_target if link in pieces]
         entries = [
             _written_entry(link, row, records, pieces.get(link), self.links.sketches)

@@ -32,8 +32,8 @@ class PageWriter:
         self._item, self._source, self._target = item, source, target
         self._links, self._texts = links, texts
 
-    def write(self) -> tuple[bytes, dict[Link, PagePart]]:
-        """The new target, and the row that each link has in it."""
+    def write(self) -> tuple[bytes, dict[Link, PagePart], set[str]]:
+        """The new target, the row that each link has in it, and the names it leaves undefined."""
         restyled = [
             link
             for link in self._links.by_source
@@ -44,18 +44,18 @@ class PageWriter:
         }
         additions = [one for one in self._links.by_target if one.is_addition and one not in gone]
         data, pieces = self._with_own_markers(restyled, additions)
-        if needed := self._needed_definitions(pieces):
+        undefined = self._undefined(pieces)
+        if undefined and (needed := self._definitions_of(undefined, pieces)):
             data, pieces = self._with_own_markers(restyled, [*additions, *needed])
-        return data, pieces
+            undefined = self._undefined(pieces)
+        return data, pieces, undefined
 
-    def undefined(self, pieces: Mapping[Link, PagePart]) -> set[str]:
+    def _undefined(self, pieces: Mapping[Link, PagePart]) -> set[str]:
         rows = [piece.row for piece in pieces.values()]
         return undefined_names(self._source.rows, self._target.rows, rows)
 
-    def _needed_definitions(self, pieces: Mapping[Link, PagePart]) -> list[Link]:
+    def _definitions_of(self, undefined: set[str], pieces: Mapping[Link, PagePart]) -> list[Link]:
         """They have left the source, and stay for as long as a person's text uses them."""
-        if not (undefined := self.undefined(pieces)):
-            return []
         present = defined_names(piece.row for piece in pieces.values())
         return [
             link
