@@ -24,9 +24,10 @@ from dragoman.state.evidence.dating import BLANK_LINE, Dating, PageVersions
 from dragoman.state.evidence.revisions import Revision
 from dragoman.state.files import Files
 from dragoman.state.lockfile import KeyEntry, Lockfile, key_sketch
+from dragoman.state.pages.cell_links import CellLink
 from dragoman.state.pages.clues import Clues
 from dragoman.state.pages.linked_rows import LinkedRows
-from dragoman.state.pages.links import CellLink, pair_leftovers
+from dragoman.state.pages.links import pair_leftovers
 from dragoman.state.pages.rows import Row
 from dragoman.state.past_sources import note_past_sources
 from dragoman.state.sketches import similarity

@@ -13,7 +13,8 @@ from dragoman.model.records import UNCONFIRMED, Author, Record
 from dragoman.state.evidence.texts import Evidence, derives_from, is_edit_of, is_unrelated, likeness
 from dragoman.state.files import Files
 from dragoman.state.lockfile import Lockfile, RowEntry
-from dragoman.state.pages.links import CellLink, Link
+from dragoman.state.pages.cell_links import CellLink
+from dragoman.state.pages.links import Link
 from dragoman.state.pages.rows import Cell, Row, family_of, open_page
 from dragoman.state.pages.state import PageState
 from dragoman.state.pages.wording import message_of, wording_of

@@ -11,9 +11,10 @@ from dragoman.state.item_state import (
     is_mostly_source,
 )
 from dragoman.state.lockfile import Lockfile, RowEntry
+from dragoman.state.pages.cell_links import CellLink
 from dragoman.state.pages.forms import would_be_headings
 from dragoman.state.pages.front_matter import is_front_matter, settings_in
-from dragoman.state.pages.links import CellLink, Link, Sketches, link_rows
+from dragoman.state.pages.links import Link, Sketches, link_rows
 from dragoman.state.pages.ordering import recorded_order
 from dragoman.state.pages.rows import Row
 from dragoman.state.pages.weaving import weave

@@ -19,7 +19,7 @@ from dragoman.model.units import Unit
 from dragoman.repository.tree import Tree
 from dragoman.state.alignment import HEADING
 from dragoman.state.item_state import NewText, UnitState, Written
-from dragoman.state.pages.links import CellLink
+from dragoman.state.pages.cell_links import CellLink
 from dragoman.state.pages.own_markup import anchor_name, split_anchor
 from dragoman.state.pages.rows import Cell, family_of
 from dragoman.state.pages.state import PageState

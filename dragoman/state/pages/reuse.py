@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from dragoman.model.records import Author, Record
 from dragoman.state.alignment import HEADING
-from dragoman.state.pages.links import CellLink, Links
+from dragoman.state.pages.cell_links import CellLink
+from dragoman.state.pages.links import Links
 from dragoman.state.pages.rows import Cell, family_of
 
 _PROSE_FAMILIES = ("paragraph", HEADING, "cell")

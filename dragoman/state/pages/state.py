@@ -18,12 +18,13 @@ from dragoman.state.item_state import (
     has_words,
 )
 from dragoman.state.lockfile import Lockfile, RowEntry
+from dragoman.state.pages.cell_links import CellLink
 from dragoman.state.pages.definitions import is_label
 from dragoman.state.pages.front_matter import margins, with_margin
 from dragoman.state.pages.joining import PagePart
 from dragoman.state.pages.lines import line_digests
 from dragoman.state.pages.linked_rows import NO_RECORDS, LinkedRows, in_target_order, row_entry
-from dragoman.state.pages.links import CellLink, Link, Sketches
+from dragoman.state.pages.links import Link, Sketches
 from dragoman.state.pages.own_markup import is_same_rule, with_own_anchors, without_echoed_anchor
 from dragoman.state.pages.reuse import ReusableTexts
 from dragoman.state.pages.rows import Cell, Page, Row, family_of

@@ -7,10 +7,11 @@ from itertools import groupby, pairwise
 from dragoman.formats.registry import format_of
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item
+from dragoman.state.pages.cell_links import CellLink
 from dragoman.state.pages.definitions import defined_names, definitions, undefined_names
 from dragoman.state.pages.enclosures import loose_fences
 from dragoman.state.pages.joining import PagePart, first_misread, join
-from dragoman.state.pages.links import CellLink, Link, Links
+from dragoman.state.pages.links import Link, Links
 from dragoman.state.pages.numbering import renumbered
 from dragoman.state.pages.ordering import target_order
 from dragoman.state.pages.own_markup import differ_in_padding
