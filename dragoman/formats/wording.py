@@ -4,12 +4,18 @@ import re
 
 _PIN = re.compile(r' [\\%]?\{#[^\s{}]++\}%?$| \{% #\S++ %\}$|<a id="[^"]*+"></a>', re.MULTILINE)
 _ADDRESS = re.compile(r"""(\]\(|href="|src=")([^\s()"]++)""")
+_URL = re.compile(r"https?://[!#-&*-;=?-Z_a-z~]*+")
 _INDEX_PAGES = ("index", "_index", "readme")
 
 
 def without_addresses(content: str) -> str:
     """The same for two texts that differ only in adjusted links and pinned anchors."""
     return _ADDRESS.sub(lambda found: found[1] + address_name(found[2]), _PIN.sub("", content))
+
+
+def without_destinations(content: str) -> str:
+    """The same for two texts that differ only in where their links lead."""
+    return _URL.sub("", _ADDRESS.sub(r"\1", _PIN.sub("", content)))
 
 
 def address_name(destination: str) -> str:

@@ -6,7 +6,7 @@ import pytest
 
 from dragoman.check.repository import check_repository
 from tests.support.trees import l10n
-from tests.support.working_copies import TEXTS, WorkingCopy, content
+from tests.support.working_copies import LINKS, TEXTS, WorkingCopy, content
 
 pytestmark = pytest.mark.slow
 
@@ -143,13 +143,16 @@ def test_a_page_is_aligned_with_the_source_that_it_was_written_for(site):
     assert site["de/a.md"] == f"DE1 {texts['new']}\n\n{kept}"
 
 
-@pytest.mark.parametrize("days", ["30", "7"])
-def test_a_sweep_over_links_does_not_make_a_text_current(tmp_path, days):
-    files = {"en/a.md": "See [this](/v1/x) for 30 days.\n", "de/a.md": "30 Tage: [hier](/v1/x).\n"}
+@pytest.mark.parametrize("verb", ["kept", "hidden"])
+@pytest.mark.parametrize(("name", "link"), LINKS)
+def test_a_sweep_over_links_does_not_make_a_text_current(tmp_path, name, link, verb):
+    texts = {"en": f"All is kept, as {link} says.", "de": f"Alles bleibt, so steht es in {link}."}
+    files = {f"{locale}/{name}": content(name, {"a": text}) for locale, text in texts.items()}
     site = WorkingCopy(tmp_path, files)
-    change(site, "en/a.md", "30", days)
-    site.commit({path: site[path].replace("v1", "v2") for path in files})
-    assert len(updates(site)) == (days == "7")
+    change(site, f"en/{name}", "kept", verb)
+    for old, new in ("v1", "v2"), ("v2", "v3"):
+        site.commit({path: site[path].replace(old, new) for path in files})
+    assert len(updates(site)) == (verb == "hidden")
 
 
 def test_old_code_follows_its_source_and_keeps_a_translated_comment(tmp_path):

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from dragoman.model.plans import Redo
-from tests.support.working_copies import TEXTS, WorkingCopy, content
+from tests.support.working_copies import LINKS, TEXTS, WorkingCopy, content
 
 pytestmark = pytest.mark.slow
 
@@ -187,8 +187,10 @@ def test_a_formatter_that_rewrites_source_and_target_costs_nothing(page):
 
 
 @pytest.mark.parametrize("days", ["thirty", "seven"])
-def test_an_edit_of_a_link_alone_does_not_vouch_for_the_text(tmp_path, days):
-    site = Site(tmp_path, "a.md", files={"en/a.md": "See [the rules](/v1/x) for thirty days.\n"})
+@pytest.mark.parametrize(("name", "link"), LINKS)
+def test_an_edit_of_a_link_alone_does_not_vouch_for_the_text(tmp_path, name, link, days):
+    source = content(name, {"a": f"See {link} for thirty days."})
+    site = Site(tmp_path, name, files={f"en/{name}": source})
     site.edit(site.source, "thirty", days)
     site.commit({path: site[path].replace("v1", "v2") for path in (site.source, site.target)})
     assert len(site.translate().needs) == (days == "seven")

@@ -19,6 +19,15 @@ TEXTS = {
     "old": "Old snapshots are *always* deleted after thirty days.",
     "help": "Write to the team if anything goes wrong.",
 }
+# By a file that may have them. Each has a "v1" for a later commit to change.
+LINKS = [
+    ("a.md", "[this](/v1/x)"),
+    ("a.md", "[this](/x/v1)"),
+    ("a.md", "[this](https://example.org/v1)"),
+    ("a.md", "<https://example.org/v1>"),
+    ("a.json", "https://example.org/v1"),
+    ("a.json", '<a href="/v1">this</a>'),
+]
 
 
 def content(name, texts):

@@ -22,6 +22,7 @@ from dragoman.repository.tree import AmendedTree
 from dragoman.state.evidence.catalogs import source_texts
 from dragoman.state.evidence.dating import BLANK_LINE, Dating, PageVersions
 from dragoman.state.evidence.revisions import Revision
+from dragoman.state.evidence.texts import says_the_same
 from dragoman.state.files import Files
 from dragoman.state.lockfile import KeyEntry, Lockfile, key_sketch
 from dragoman.state.pages.cell_links import CellLink
@@ -75,7 +76,7 @@ def _adopt_catalog(files: Files, versions: Sequence[Revision]) -> Lockfile | Non
     item, state = files.item, files.open_catalog()
     files.hand_on_catalog()
     values = state.catalog.values
-    later = {unit.key: unit.source for unit in state.catalog.units}
+    later = today = {unit.key: unit.source for unit in state.catalog.units}
     written_for: dict[str, str] = {}
     open_keys = set(values)
     for version in reworded:
@@ -85,8 +86,12 @@ def _adopt_catalog(files: Files, versions: Sequence[Revision]) -> Lockfile | Non
         with suppress(FileError):
             is_same = not changed or version.target == files.target
             held = values if is_same else version.files(None).open_catalog().catalog.values
-            written_for |= {key: sources[key] for key in changed if held.get(key) == values[key]}
-            open_keys -= {key for key in changed if held.get(key) != values[key]}
+            for key in changed:
+                if not says_the_same(held.get(key), values[key]):
+                    open_keys.remove(key)
+                # A commit that changed a link in both has left the text as old as it was.
+                elif held[key] == values[key] or not says_the_same(today.get(key), sources[key]):
+                    written_for[key] = sources[key]
     older = {
         unit_digest(unit.key): written_for[unit.key]
         for unit in state.catalog.units

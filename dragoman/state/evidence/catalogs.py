@@ -12,7 +12,7 @@ from dragoman.model.items import Item
 from dragoman.model.memos import is_large
 from dragoman.model.records import UNCONFIRMED, Author, observe_sourceless, unit_digest
 from dragoman.state.catalogs import CatalogState
-from dragoman.state.evidence.texts import Evidence, derives_from, is_edit_of
+from dragoman.state.evidence.texts import Evidence, derives_from, is_edit_of, says_the_same
 from dragoman.state.files import Files
 from dragoman.state.item_state import UnitState
 from dragoman.state.lockfile import KeyEntry, Lockfile, key_sketch
@@ -112,6 +112,9 @@ class _Edits:
             return entry
         if unit is None or unit.record is None or unit.text is None:
             return known._replace(record=record._replace(source=known.record.written_for))
+        if self._is_only_relinked(unit, known, earlier):
+            stale = record._replace(source=known.record.written_for).against(unit.digest)
+            return known._replace(record=stale)
         record = unit.record.against(unit.record.written_for)
         if unit.prose and not self._item.keep_human_edits and self._is_late(unit, known, earlier):
             record = record._replace(made_for=UNCONFIRMED)
@@ -124,6 +127,21 @@ class _Edits:
             if earlier := [entry for entry, _ in self._earlier.get(unit_digest(key), ())]:
                 old = max(earlier, key=lambda entry: entry.record.target == target)
                 yield old._replace(record=observe_sourceless(old.record, target))
+
+    def _is_only_relinked(
+        self, unit: UnitState, known: KeyEntry, earlier: list[tuple[KeyEntry, str]]
+    ) -> bool:
+        """Whoever changed only its links has not read it against its reworded source."""
+        written_for = known.record.written_for
+        replaced = (text for old, text in earlier if old.record.target == known.record.target)
+        if written_for == unit.digest or not says_the_same(next(replaced, None), unit.text or ""):
+            return False
+        return not says_the_same(self._old_sources.get(written_for), unit.source)
+
+    @cached_property
+    def _old_sources(self) -> dict[str, str]:
+        units = (unit for state in self._evidence.earlier for unit in state.catalog.units)
+        return {unit_digest(unit.source): unit.source for unit in units}
 
     def _is_late(
         self, unit: UnitState, known: KeyEntry, earlier: list[tuple[KeyEntry, str]]

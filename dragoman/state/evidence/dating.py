@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cache, cached_property
 from itertools import dropwhile
 
-from dragoman.formats.wording import without_addresses
+from dragoman.formats.wording import without_destinations
 from dragoman.model.failures import FileError
 from dragoman.model.records import UNKNOWN_SOURCE, Record
 from dragoman.state.alignment import align
@@ -168,7 +168,7 @@ def _cells(rows: Sequence[Row]) -> Iterator[Cell]:
 
 
 def _letters(text: str) -> bytes:
-    return letters(without_addresses(text.replace("\r\n", "\n")).encode())
+    return letters(without_destinations(text.replace("\r\n", "\n")).encode())
 
 
 def _passages(data: bytes) -> list[bytes]:

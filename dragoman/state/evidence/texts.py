@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Generic, TypeVar
 
+from dragoman.formats.wording import without_destinations
 from dragoman.state.lockfile import Lockfile
 from dragoman.state.sketches import overlap
 
@@ -65,6 +66,13 @@ def mentions(lock: bytes, digests: Collection[str]) -> Counter[str]:
 
 def all_mentions(lock: bytes) -> Counter[str]:
     return Counter(_DIGEST.findall(lock.decode(errors="replace")))
+
+
+def says_the_same(earlier: str | None, text: str) -> bool:
+    """Whether at most its links have changed."""
+    if earlier is None or earlier == text:
+        return earlier is not None
+    return without_destinations(earlier) == without_destinations(text)
 
 
 def derives_from(text: str, earlier: Iterable[str], replaced: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from dragoman.formats.wording import without_addresses
+from dragoman.formats.wording import without_destinations
 from dragoman.state.pages.rows import Cell
 
 _SPACES = re.compile(r"[ \t\r\n]+")
@@ -16,9 +16,9 @@ def wording_of(cell: Cell) -> str:
 
 
 def message_of(cell: Cell) -> str:
-    """The same, too, before and after its links were adjusted or its anchor was pinned."""
+    """The same, too, before and after its links were changed or its anchor was pinned."""
     content = cell.block.content
-    return _unformatted(cell, without_addresses(content) if not cell.block.is_code else content)
+    return _unformatted(cell, content if cell.block.is_code else without_destinations(content))
 
 
 def _unformatted(cell: Cell, text: str) -> str:
