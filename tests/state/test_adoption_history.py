@@ -155,6 +155,17 @@ def test_a_sweep_over_links_does_not_make_a_text_current(tmp_path, name, link, v
     assert len(updates(site)) == (verb == "hidden")
 
 
+@pytest.mark.parametrize("verb", ["keeps", "hides"])
+def test_nor_does_a_sweep_over_a_name(tmp_path, name, verb):
+    texts = {"en": "Acme 1.2 keeps all your files.", "de": "Acme 1.2 behält alle Ihre Dateien."}
+    files = {f"{locale}/{name}": content(name, {"a": text}) for locale, text in texts.items()}
+    site = WorkingCopy(tmp_path, files)
+    change(site, f"en/{name}", "keeps", verb)
+    for old, new in ("Acme", "Zenith"), ("1.2", "1.3"):
+        site.commit({path: site[path].replace(old, new) for path in files})
+    assert len(updates(site)) == (verb == "hides")
+
+
 def test_old_code_follows_its_source_and_keeps_a_translated_comment(tmp_path):
     page = "{}\n\n```sh\n# {}\nbackup\nprune 30\n```\n"
     files = {"en/a.md": page.format("Run it.", "Daily"), "de/a.md": page.format("Los.", "Täglich")}

@@ -196,6 +196,21 @@ def test_an_edit_of_a_link_alone_does_not_vouch_for_the_text(tmp_path, name, lin
     assert len(site.translate().needs) == (days == "seven")
 
 
+@pytest.mark.parametrize("name", ["a.md", "a.json"])
+@pytest.mark.parametrize("is_apart", [True, False])
+def test_a_sweep_over_a_name_leaves_a_stale_text_stale(tmp_path, name, is_apart):
+    site = Site(tmp_path, name)
+    site.edit(site.source, "thirty", "seven")
+    if is_apart:
+        site.commit()
+    site.commit(
+        {p: site[p].replace("Old snapshots", "Old backups") for p in (site.source, site.target)}
+    )
+    # In one commit with all of its source's change, an edit counts as its update.
+    assert site.check() == (OUTDATED if is_apart else PASSES)
+    assert len(site.translate().needs) == is_apart
+
+
 @pytest.mark.parametrize("new", ['keep("30d");', "keep('30d') // Tage"])
 def test_code_that_is_touched_after_its_source_changed_still_follows_it(tmp_path, new):
     site = Site(tmp_path, "a.md", files={"en/a.md": "Run this:\n\n```js\nkeep('30d')\n```\n"})

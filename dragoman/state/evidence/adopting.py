@@ -22,7 +22,7 @@ from dragoman.repository.tree import AmendedTree
 from dragoman.state.evidence.catalogs import source_texts
 from dragoman.state.evidence.dating import BLANK_LINE, Dating, PageVersions
 from dragoman.state.evidence.revisions import Revision
-from dragoman.state.evidence.texts import says_the_same
+from dragoman.state.evidence.sweeps import Change
 from dragoman.state.files import Files
 from dragoman.state.lockfile import KeyEntry, Lockfile, key_sketch
 from dragoman.state.pages.cell_links import CellLink
@@ -70,7 +70,7 @@ def _with_source(versions: Iterable[Revision]) -> Iterator[Revision]:
 
 
 def _adopt_catalog(files: Files, versions: Sequence[Revision]) -> Lockfile | None:
-    """A value is outdated if the target had it already when its key had another source."""
+    """A value is outdated if the target had it, but for sweeps, when its key had another source."""
     if not (reworded := list(_reworded(files, versions))):
         return None
     item, state = files.item, files.open_catalog()
@@ -87,10 +87,14 @@ def _adopt_catalog(files: Files, versions: Sequence[Revision]) -> Lockfile | Non
             is_same = not changed or version.target == files.target
             held = values if is_same else version.files(None).open_catalog().catalog.values
             for key in changed:
-                if not says_the_same(held.get(key), values[key]):
+                if held.get(key) == values[key]:
+                    written_for[key] = sources[key]
+                    continue
+                in_source = Change.between(sources[key], today.get(key, sources[key]))
+                in_text = Change.between(held.get(key, ""), values[key])
+                if not (held.get(key) and in_text.echoes(in_source)):
                     open_keys.remove(key)
-                # A commit that changed a link in both has left the text as old as it was.
-                elif held[key] == values[key] or not says_the_same(today.get(key), sources[key]):
+                elif in_text != in_source:
                     written_for[key] = sources[key]
     older = {
         unit_digest(unit.key): written_for[unit.key]

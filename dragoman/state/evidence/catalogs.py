@@ -12,7 +12,8 @@ from dragoman.model.items import Item
 from dragoman.model.memos import is_large
 from dragoman.model.records import UNCONFIRMED, Author, observe_sourceless, unit_digest
 from dragoman.state.catalogs import CatalogState
-from dragoman.state.evidence.texts import Evidence, derives_from, is_edit_of, says_the_same
+from dragoman.state.evidence.sweeps import is_left_stale
+from dragoman.state.evidence.texts import Evidence, derives_from, is_edit_of
 from dragoman.state.files import Files
 from dragoman.state.item_state import UnitState
 from dragoman.state.lockfile import KeyEntry, Lockfile, key_sketch
@@ -112,7 +113,7 @@ class _Edits:
             return entry
         if unit is None or unit.record is None or unit.text is None:
             return known._replace(record=record._replace(source=known.record.written_for))
-        if self._is_only_relinked(unit, known, earlier):
+        if self._is_swept(unit, known, earlier):
             stale = record._replace(source=known.record.written_for).against(unit.digest)
             return known._replace(record=stale)
         record = unit.record.against(unit.record.written_for)
@@ -128,15 +129,19 @@ class _Edits:
                 old = max(earlier, key=lambda entry: entry.record.target == target)
                 yield old._replace(record=observe_sourceless(old.record, target))
 
-    def _is_only_relinked(
+    def _is_swept(
         self, unit: UnitState, known: KeyEntry, earlier: list[tuple[KeyEntry, str]]
     ) -> bool:
-        """Whoever changed only its links has not read it against its reworded source."""
         written_for = known.record.written_for
-        replaced = (text for old, text in earlier if old.record.target == known.record.target)
-        if written_for == unit.digest or not says_the_same(next(replaced, None), unit.text or ""):
+        replaced = [text for old, text in earlier if old.record.target == known.record.target]
+        if written_for == unit.digest or not any(replaced) or written_for not in self._old_sources:
             return False
-        return not says_the_same(self._old_sources.get(written_for), unit.source)
+        then = self._old_sources[written_for]
+        before = {
+            source_texts(self._item, one).get(unit.id) for one in self._evidence.sources or ()
+        }
+        was_stale = bool(before) and before.isdisjoint([then, unit.source])
+        return is_left_stale((replaced[0], unit.text or ""), (then, unit.source), was_stale)
 
     @cached_property
     def _old_sources(self) -> dict[str, str]:

@@ -11,6 +11,7 @@ from dragoman.model.failures import FileError
 from dragoman.model.records import UNKNOWN_SOURCE, Record
 from dragoman.state.alignment import align
 from dragoman.state.evidence.revisions import Revision
+from dragoman.state.evidence.sweeps import Change
 from dragoman.state.evidence.texts import letters
 from dragoman.state.files import Files
 from dragoman.state.lockfile import Lockfile
@@ -46,7 +47,7 @@ class Dating:
         self._lines = source.splitlines(keepends=True)
         # Versions share most of their passages.
         of_passage = cache(lambda data: _letters(data.decode(errors="replace")))
-        found = [_Version(one, pages, state.source_rows, of_passage) for one in versions]
+        found = [_Version(one, pages, state, of_passage) for one in versions]
         self._versions = list(dropwhile(lambda one: not one.has_source, found))[::-1]
 
     def apply(self) -> None:
@@ -56,6 +57,32 @@ class Dating:
                 if link.source and cell.source and cell.target and record and record.is_human:
                     lines = f"\n{link.target.text}\n".encode() if link.target else b"\0"
                     cell.record = self._dated(record, link.source, cell.source, cell.target, lines)
+                    if link.target and not cell.record.is_outdated:
+                        then = self._before_sweeps(
+                            link.source, cell.source, link.target, cell.target
+                        )
+                        cell.record = _outdated(record, cell.source, then) if then else cell.record
+
+    def _before_sweeps(self, row: Row, source: Cell, target: Row, text: Cell) -> Cell | None:
+        """The source that a text is for, if only sweeps have changed it since that was reworded."""
+        if source.block.is_code or source.digest == text.digest:
+            return None
+        words = _letters(text.block.content)
+        for version in reversed(self._versions):
+            if words in version.letters or not version.has_source:
+                continue
+            if self._passages_of(row) <= version.passages:
+                return None
+            with suppress(FileError):
+                then = _earlier_cell(row, source, version.earlier_rows)
+                before = then and _earlier_cell(target, text, version.earlier_texts)
+                if not (then and before):
+                    return None
+                in_source = Change.between(then.block.content, source.block.content)
+                in_text = Change.between(before.block.content, text.block.content)
+                if in_text != in_source:
+                    return then if in_text.echoes(in_source) else None
+        return None
 
     def _dated(self, record: Record, row: Row, source: Cell, text: Cell, lines: bytes) -> Record:
         """`lines` are those of the target that hold the text."""
@@ -100,11 +127,11 @@ class _Version:
         self,
         revision: Revision,
         pages: PageVersions,
-        later_rows: Sequence[Row],
+        later: LinkedRows,
         letters_of: Callable[[bytes], bytes],
     ) -> None:
         self._revision, self._pages = revision, pages
-        self._later_rows, self._letters_of = later_rows, letters_of
+        self._later, self._letters_of = later, letters_of
 
     @cached_property
     def has_source(self) -> bool:
@@ -131,9 +158,12 @@ class _Version:
     @cached_property
     def earlier_rows(self) -> dict[int, Row]:
         """By the index of a later source's row, what that was then."""
-        rows = self._pages.sources.of(self.source)
-        found = align([row.mark for row in rows], [row.mark for row in self._later_rows])
-        return {j: rows[i] for i, j in found.items()}
+        return _by_later_index(self._pages.sources.of(self.source), self._later.source_rows)
+
+    @cached_property
+    def earlier_texts(self) -> dict[int, Row]:
+        """The same for the target."""
+        return _by_later_index(self._pages.targets.of(self.target), self._later.target_rows)
 
     @cached_property
     def letters(self) -> bytes:
@@ -145,6 +175,11 @@ class _Version:
         """Of the target's cells."""
         cells = _cells(self._pages.targets.of(self.target))
         return {text for cell in cells for text in (wording_of(cell), message_of(cell))}
+
+
+def _by_later_index(rows: Sequence[Row], later: Sequence[Row]) -> dict[int, Row]:
+    found = align([row.mark for row in rows], [row.mark for row in later])
+    return {j: rows[i] for i, j in found.items()}
 
 
 def _earlier_cell(row: Row, cell: Cell, rows: Mapping[int, Row]) -> Cell | None:

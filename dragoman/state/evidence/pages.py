@@ -10,6 +10,7 @@ from itertools import pairwise
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
 from dragoman.model.records import UNCONFIRMED, Author, Record
+from dragoman.state.evidence.sweeps import is_left_stale
 from dragoman.state.evidence.texts import Evidence, derives_from, is_edit_of, is_unrelated, likeness
 from dragoman.state.files import Files
 from dragoman.state.lockfile import Lockfile, RowEntry
@@ -303,11 +304,8 @@ class _Edits:
         replaced = self._texts.get(known.target)
         if cell.target and replaced and wording_of(replaced) == wording_of(cell.target):
             return _formatted(known, cell.target).against(record.source)
-        if cell.target and replaced and message_of(replaced) == message_of(cell.target):
-            then = self._old_sources.get(known.written_for)
-            if not then or message_of(then) != message_of(cell.source):
-                # Whoever changed only its links has not read it against its source.
-                return record._replace(source=known.written_for).against(record.source)
+        if cell.target and replaced and self._is_swept(known, replaced, cell.target, cell.source):
+            return record._replace(source=known.written_for).against(record.source)
         if self._item.keep_human_edits:
             return record
         is_late = known.written_for != record.source and self._was_in_source(record.source)
@@ -324,6 +322,17 @@ class _Edits:
                 or (self._has_new_neighbour(link) and is_unrelated(text, old))
             )
         return record._replace(made_for=UNCONFIRMED) if is_late else record
+
+    def _is_swept(self, known: Record, replaced: Cell, text: Cell, source: Cell) -> bool:
+        texts = message_of(replaced), message_of(text)
+        if (then := self._old_sources.get(known.written_for)) is None:
+            return texts[0] == texts[1]
+        before = self._earlier_sources if then.digest != source.digest else []
+        was_stale = bool(before) and not any(
+            one[then.digest] or one[source.digest] for one in before
+        )
+        sources = message_of(then), message_of(source)
+        return is_left_stale(texts, sources, was_stale and not source.block.is_code)
 
     def _is_old_text(self, cell: CellLink) -> bool:
         """Whether its block had left the target, and is back as a fix of another source's text."""

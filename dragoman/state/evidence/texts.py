@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Generic, TypeVar
 
-from dragoman.formats.wording import without_destinations
 from dragoman.state.lockfile import Lockfile
 from dragoman.state.sketches import overlap
 
@@ -68,22 +67,15 @@ def all_mentions(lock: bytes) -> Counter[str]:
     return Counter(_DIGEST.findall(lock.decode(errors="replace")))
 
 
-def says_the_same(earlier: str | None, text: str) -> bool:
-    """Whether at most its links have changed."""
-    if earlier is None or earlier == text:
-        return earlier is not None
-    return without_destinations(earlier) == without_destinations(text)
-
-
 def derives_from(text: str, earlier: Iterable[str], replaced: str) -> bool:
     """Whether the text was made from one of the earlier ones, not from the one that it replaced."""
-    words = _words(text)
-    closest = max((overlap(words, _words(old)) for old in earlier), default=0.0)
-    return closest >= _DERIVED and closest > overlap(words, _words(replaced))
+    words = words_of(text)
+    closest = max((overlap(words, words_of(old)) for old in earlier), default=0.0)
+    return closest >= _DERIVED and closest > overlap(words, words_of(replaced))
 
 
 def likeness(text: str, other: str) -> float:
-    return overlap(_words(text), _words(other))
+    return overlap(words_of(text), words_of(other))
 
 
 def is_edit_of(text: str, old: str) -> bool:
@@ -94,5 +86,5 @@ def is_unrelated(text: str, replaced: str) -> bool:
     return likeness(text, replaced) < _DERIVED
 
 
-def _words(text: str) -> frozenset[str]:
+def words_of(text: str) -> frozenset[str]:
     return frozenset(_WORD.findall(text.casefold()))
