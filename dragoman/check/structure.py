@@ -61,7 +61,7 @@ def unread_findings(item: Item, state: PageState) -> Iterator[Finding]:
 
 
 def _row_findings(item: Item, link: Link, source: Row, target: Row) -> Iterator[Finding]:
-    if source.kind != target.kind:
+    if source.kind != target.kind and not is_front_matter(source):
         message = f"this block is `{target.kind}`, where the source has `{source.kind}`"
         yield Finding("structure", message, item.target, target.line, is_error=False)
     if len(target.cells) < len(source.cells):

@@ -77,3 +77,21 @@ def test_history_tells_a_setting_that_was_left_out_from_a_newer_one(tmp_path):
     site.commit()
     site.translate()
     assert site[TARGET] == GERMAN.replace("order: 1", "order: 1\ndraft: false")
+
+
+@pytest.mark.parametrize("empty", ['""', "' '", ""])
+def test_a_value_that_only_the_translation_fills_in_stays(empty):
+    german = GERMAN.replace("order", "description: Alles über Tee\norder")
+    english = ENGLISH.replace("order", f"description: {empty}\norder")
+    tree = MemoryTree({"L10N.md": l10n("frontmatter: translate"), SOURCE: english, TARGET: german})
+    assert (translate_tree(tree).sent, tree[TARGET]) == ([], german)
+    codes = {
+        f.code for one in check_repository(tree, load_config(tree)).items for f in one.findings
+    }
+    assert codes == {"block-missing"}
+
+
+@pytest.mark.parametrize("empty", ['""', "' '", ""])
+def test_a_value_that_the_translation_left_empty_is_translated(empty):
+    tree = adopted(GERMAN.replace("Teezeit", empty))
+    assert tree[TARGET] == GERMAN.replace("Teezeit", scramble("Tea time"))

@@ -1,5 +1,6 @@
 """Links each cell of a source row to its cell in the target's row, and to their record."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -9,6 +10,8 @@ from dragoman.state.lockfile import RowEntry
 from dragoman.state.pages.own_markup import is_same_rule
 from dragoman.state.pages.rows import Cell, Row, family_of
 from dragoman.state.pages.verbatim import rebase
+
+_NO_VALUE = re.compile(r"""[^:=\n]*+[:=]\s*+(?:"\s*+"|'\s*+')?\s*+""")
 
 
 @dataclass(eq=False, slots=True)
@@ -45,8 +48,10 @@ class CellLink:
             # Its title is a person's, even where they left it as it was.
             copied = self._copied(record, self.source, self.target.block.content)
             return copied._replace(author=record.author)
-        # Such a value was copied with the rest of the front matter until that was to be translated.
-        is_leftover = "front" in self.source.block.kind and record.source == record.target
+        # Such a value was left empty, or copied until the front matter was to be translated.
+        is_leftover = "front" in self.source.block.kind and (
+            record.source == record.target or _NO_VALUE.fullmatch(self.target.block.content)
+        )
         return record._replace(author=Author.COPY) if is_leftover and not self.known else record
 
     def _copied(self, record: Record, cell: Cell, text: str) -> Record:

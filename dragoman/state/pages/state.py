@@ -147,7 +147,8 @@ class PageState(LinkedRows):
             return unit._replace(rest="".join(f"\n{one.content}" for one in link.rest_blocks))
         if cell.target:
             theirs = cell.target.block
-            is_alike = family_of(theirs.kind) == family_of(block.kind)
+            # A setting is its whole line, whether or not its value is prose.
+            is_alike = family_of(theirs.kind) == family_of(block.kind) or "front" in block.kind
             return unit if is_alike else unit._replace(lead=theirs.fixed)
         # What a person deleted was the row as it read then.
         has_changed = any(not one.record or one.record.is_outdated for one in link.cells)
