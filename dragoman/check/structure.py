@@ -21,6 +21,9 @@ _WORD = re.compile(r"""[^\s"'`<>{}]++""")
 _ADDRESS = re.compile(r"[\w./#]")
 # In such an element, Vue shows an expression as it is written.
 _UNEVALUATED = re.compile(r"<\w[^<>]*?\sv-pre[\s>]")
+_CODE_TAG = re.compile(r"\A<code>([^<>{}]*+)</code>\Z")
+# A formatter puts one where it breaks a line before a tag.
+_JSX_SPACE = re.compile(r"""\{(["']) \1\}""")
 _LANGUAGE_OF_REFERENCE = re.compile(r'path=("[^"]*+") lang="[\w-]++"')
 
 
@@ -76,6 +79,9 @@ def _row_findings(item: Item, link: Link, source: Row, target: Row) -> Iterator[
 
 
 def _markup_findings(item: Item, source: Block, target: Block) -> Iterator[Finding]:
+    if source.protected == target.protected:
+        return
+    source, target = _in_plain_markup(source), _in_plain_markup(target)
     gained = target.lost_in(source)
     lost = _without_adjusted(source.lost_in(target), gained, item.locale)
     if lost := [markup for markup in lost if not _is_still_named(markup, target)]:
@@ -88,6 +94,12 @@ def _markup_findings(item: Item, source: Block, target: Block) -> Iterator[Findi
         names = (f"link to {markup}" if _ADDRESS.match(markup) else markup for markup in lost)
         message = f"it lacks the source's {', '.join(names)}"
         yield Finding("markup-lost", message, item.target, target.line, is_error)
+
+
+def _in_plain_markup(block: Block) -> Block:
+    """With each `<code>` as the code span that it equals, and without JSX's spaces."""
+    kept = (markup for markup in block.protected if not _JSX_SPACE.fullmatch(markup))
+    return replace(block, protected=tuple(_CODE_TAG.sub(r"`\1`", markup) for markup in kept))
 
 
 def _is_still_named(markup: str, target: Block) -> bool:

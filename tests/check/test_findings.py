@@ -126,6 +126,20 @@ def test_a_translators_freedom_with_markup(source, text, levels):
     assert [finding[-1] for finding in found(tree)] == levels
 
 
+@pytest.mark.parametrize(
+    ("text", "levels"),
+    [
+        ("Setze `ttl` auf <b>null</b>.", []),
+        ("Setze es auf <b>null</b>.", [False]),
+        ("`ttl`", [True]),
+    ],
+)
+def test_a_translator_may_write_jsx_as_markdown(text, levels):
+    tree = translated_tree({"en/a.mdx": "Set{' '}\n<code>ttl</code> to <b>zero</b>.\n"})
+    tree["de/a.mdx"] = f"{text}\n"
+    assert [finding[-1] for finding in found(tree)] == levels
+
+
 def test_a_models_update_of_human_text_is_counted_apart(tree):
     tree.edit("de/a.md", scramble("Check again."), "Noch einmal prüfen.")
     translate_tree(tree)
