@@ -25,6 +25,7 @@ _CATALOGS = r"strings|stringsdict|xcstrings|resx|resw|ftl|xlf|xliff"
 _CODE_OR_DATA = r"[cm]?[jt]sx?|json5|php|properties|xml|ini|csv|lua|py|rb|toml|txt|neon|edn"
 _PAGES = r"rst|adoc|asciidoc|ipynb|org|tex|dita|Rmd"
 _ENGLISH = re.compile(r"(^|[/._-])(en|Base)[/._-]")
+_ODD_NAME = re.compile(r"[a-z]{2,3}(?:[-_]\w+)?")
 _MOST_NOTES = 8
 
 
@@ -38,7 +39,8 @@ def leftovers(files: RepositoryFiles, layouts: list[Layout]) -> list[str]:
             f"Files in {rare} are left out, since no plural rules are known for them. "
             "To translate them, give each code its name in `targets`."
         )
-    if names := ", ".join(sorted({n for each in layouts for n in left_out(files, each)})):
+    odd = {name for each in layouts for name in (*left_out(files, each), *_odd_names(files, each))}
+    if names := ", ".join(sorted(odd)):
         notes.append(
             f"Files in {names} are left out, since that is no locale code. "
             "To translate them, give each a group in `sources`, with its code and its path."
@@ -104,6 +106,19 @@ def _rare_languages(files: RepositoryFiles, layouts: list[Layout]) -> Iterator[s
         for source in matching(files, rule[0])[:1] if route.names_locale else ():
             codes = (code for code in rare if files.has(route.target(source, code)))
             yield from (f"{names[code]} ({code})" for code in codes)
+
+
+def _odd_names(files: RepositoryFiles, layout: Layout) -> Iterator[str]:
+    """Such as `en_pirate`, in the place of the code among a catalog's many translations."""
+    named = Locale("en").languages
+    for source, template in layout.sources.items() if len(layout.locales) > 2 else ():
+        before, _, after = template.partition("{locale}")
+        if after and files.has(source) and "{" not in after:
+            for _, path in files.find(rf"[^/]*{re.escape(after)}"):
+                name = path.removeprefix(before).removesuffix(after)
+                is_known = is_code(name) or name in named or name.lower() in NICKNAMES
+                if path.startswith(before) and _ODD_NAME.fullmatch(name) and not is_known:
+                    yield name
 
 
 def _unused_pages(files: RepositoryFiles, layouts: list[Layout]) -> list[str]:

@@ -25,6 +25,11 @@ from dragoman.model.locales import hyphenated
 _SCRIPT = r"\.[cm]?[jt]s"
 _LOCALES_FILE = re.compile(rf"/locales(/index)?{_SCRIPT}$")
 _SIDEBAR = re.compile(r"(^|/)(_category_|sidebars)\.\w+$")
+# Its name, and then its options, in which braces may nest twice.
+_CONTENT_PLUGIN = re.compile(
+    r"""content-(docs|blog|pages)["']\)?\s*+,\s*+(?:/\*(?s:.{0,200}?)\*/\s*+)?\(?"""
+    r"\{((?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+)"
+)
 _META = re.compile(r"/_meta(\.[\w-]+)?\.json$")
 _JEKYLL_MACHINERY = ("_data", "_drafts", "_includes", "_layouts", "_plugins", "_sass", "_site")
 
@@ -43,6 +48,7 @@ def docusaurus(files: RepositoryFiles) -> Iterator[Layout]:
             "versioned_docs": "docs",
             "blog": "blog",
             "src/pages": "pages",
+            **dict(_further_instances(config)),
         }
         sources = {
             page_pattern(files, join(site, folder)): f"{plugin}-{place}/{{relpath}}"
@@ -69,6 +75,17 @@ def docusaurus(files: RepositoryFiles) -> Iterator[Layout]:
             lacks_sources=lacks,
             setup=partial(setups.i18n_option, path, language, _listed(config)),
         )
+
+
+def _further_instances(config: str) -> Iterator[tuple[str, str]]:
+    """The folders of content plugins listed on their own, each with its translations' place."""
+    for kind, options in _CONTENT_PLUGIN.findall(config):
+        name = setting(options, "id") or "default"
+        place = kind if name == "default" else f"{kind}-{name}"
+        if folder := setting(options, "path"):
+            yield folder, f"{place}/current" if kind == "docs" else place
+        if kind == "docs" and name != "default":
+            yield f"{name}_versioned_docs", place
 
 
 def vitepress(files: RepositoryFiles) -> Iterator[Layout]:

@@ -50,6 +50,22 @@ CASES = {
             "versioned_docs/v1/a.md": "i18n/fr/docusaurus-plugin-content-docs/v1/a.md",
         },
     ),
+    "docusaurus with further plugins": (
+        ["Docusaurus"],
+        "docs/a.md team/b.md help_versioned_docs/v1/b.md news/c.md",
+        {
+            "docusaurus.config.js": """plugins: [
+                ['@docusaurus/plugin-content-docs', {url: ({a}) => {}, id: 'help', path: 'team'}],
+                ['content-blog', /** @type {Options} */ ({id: "news", path: "./news"})],
+            ]"""
+        },
+        {
+            "docs/a.md": "i18n/de/docusaurus-plugin-content-docs/current/a.md",
+            "team/b.md": "i18n/de/docusaurus-plugin-content-docs-help/current/b.md",
+            "help_versioned_docs/v1/b.md": "i18n/de/docusaurus-plugin-content-docs-help/v1/b.md",
+            "news/c.md": "i18n/de/docusaurus-plugin-content-blog-news/c.md",
+        },
+    ),
     "docusaurus with docs outside": (
         ["Docusaurus"],
         "docs/a.md",

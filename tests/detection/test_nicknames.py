@@ -57,6 +57,13 @@ def test_a_catalog_that_names_its_nickname_is_left_out_with_a_note():
     assert note.startswith("Files in kr are left out, since that is no locale code.")
 
 
+def test_so_is_one_whose_name_is_made_up():
+    names = "en", "de", "fr", "ja", "en_pirate", "defaults"
+    files = {f"config/locales/{name}.yml": f"{name}:\n  ship: Ship\n" for name in names}
+    [note] = [n for n in draft_config(repository("Gemfile", files)).notes if "left out" in n]
+    assert note.startswith("Files in en_pirate are left out")
+
+
 def test_a_rare_code_counts_among_many_readmes_that_are_named_alike():
     codes = "AR DE ES FI FR HU NL PL RU TR EO"
     tree = repository("README.md " + " ".join(f"README-{code}.md" for code in codes.split()))
