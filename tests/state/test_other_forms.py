@@ -145,3 +145,26 @@ def test_the_end_of_a_box_is_paired_as_its_start_is(recorded):
     links = link_rows(sources, targets, Lockfile(rows=entries)).by_target
     for start, end in (links[0:3:2], links[3:6:2]):
         assert end.source is (start.source and sources[start.source.index + 2])
+
+
+RUN, STARTE = "Run `brew --hot` with `pot`.", "Starte `brew --hot` mit `pot`."
+CODE = ["```sh\nwarm --all\n```", "```sh\npour --slow\n```"]
+
+
+@pytest.mark.parametrize("between", [[], ["## Later"]])
+def test_a_tag_moves_along_with_the_text_that_it_holds(between):
+    source = [*CODE, *between, '<Note type="a">', RUN, "</Note>"]
+    target = ['<Note type="b">', STARTE, "</Note>", *CODE, *between]
+    tree = repository(
+        [*steps("Part", "Run"), *source], [*steps("Teil", "Starte"), *target], "", "x"
+    )
+    translate_tree(tree)
+    written = tree[TARGET + "x"]
+    assert written.count("<Note") == 1 and "\n\n".join(target[:3]) in written
+
+
+@pytest.mark.parametrize("between", [[], ["## Later"]])
+def test_a_translators_own_tag_holds_no_more_than_it_did(between):
+    box = ["<details>", STARTE, "</details>"]
+    tree, _ = adopt([*CODE, *between, RUN], [*box, *CODE, *between])
+    assert "\n\n".join(box) in tree[TARGET]

@@ -140,12 +140,33 @@ class _Bodies:
             self._add(heading, translation, is_sure)
             self._pair_within(sources, targets, is_sure)
         self._pair_strays()
+        self._pair_boxes()
         self._pair_completions()
-        for row, parent in theirs.parents.items():
-            if source := self._pairing.sources.get(row):
-                origin = self._pairing.sources.get(parent, parent) if parent else None
-                if origin is not ours.parents[source] or parent in self._pairing.strayed:
+        self._mark_strays()
+
+    def _mark_strays(self) -> None:
+        origins, parents = self._pairing.sources, self._theirs.parents
+        for row, parent in parents.items():
+            if source := origins.get(row):
+                # What a translator put into a box of their own stays there.
+                above = parents[parent] if parent and self._is_own_box(parent) else parent
+                origin = origins.get(above, above) if above else None
+                if origin is not self._ours.parents[source] or above in self._pairing.strayed:
                     self._pairing.strayed.add(row)
+
+    def _is_own_box(self, row: Row) -> bool:
+        return row.family != HEADING and row not in self._pairing.sources
+
+    def _pair_boxes(self) -> None:
+        """Two that hold a pair are one, wherever they stand. Else a row would leave its box."""
+        taken = set(self._pairing.sources.values())
+        for row in reversed(self._theirs.rows):
+            source, theirs = self._pairing.sources.get(row), self._theirs.parents[row]
+            ours = self._ours.parents[source] if source else None
+            is_open = ours and theirs and self._is_own_box(theirs) and ours not in taken
+            if ours and theirs and is_open and self._fit(ours, theirs):
+                self._add(ours, theirs, is_sure=row not in self._pairing.guessed)
+                taken.add(ours)
 
     def _follow_fragments(self, sections: list[Match]) -> None:
         """Two links to paired headings are one clue, as in a translated table of contents."""
@@ -223,7 +244,10 @@ class _Bodies:
             lambda i, j: self._evidence(sources[i], targets[j]),
             _PROOF,
         ):
-            self._add(sources[i], targets[j], is_sure=True)
+            ours, theirs = self._ours.parents[sources[i]], self._theirs.parents[targets[j]]
+            # It would leave its box behind, and take that box's end along.
+            if not (theirs and self._is_own_box(theirs)) or (ours and self._fit(ours, theirs)):
+                self._add(sources[i], targets[j], is_sure=True)
 
     def _fit(self, source: Row, target: Row) -> bool:
         return self._ours.roles[source] == self._theirs.roles[target]

@@ -101,7 +101,11 @@ class PageWriter:
             data = join(laid, like)
             if data == translated.document.text.encode():
                 return data, pieces
-            written = open_page(self._item, self._item.target, data)
+            try:
+                written = open_page(self._item, self._item.target, data)
+            except FileError as error:
+                # Its line is one of a text that nobody gets to see.
+                raise misfit(self._item, f"it would be {error.cause}") from error
             if (misread := first_misread(laid, written)) is None:
                 self._refuse_open_boxes(written)
                 return data, pieces
