@@ -1,12 +1,13 @@
 """The order of a new target: the source's, but for what people added or moved."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby, pairwise
 
 from dragoman.state.alignment import HEADING, in_order
 from dragoman.state.pages.front_matter import is_front_matter, merged_order
 from dragoman.state.pages.links import Link, Links
+from dragoman.state.pages.own_boxes import OwnBox, is_lead
 from dragoman.state.pages.rows import Row
 from dragoman.state.pages.weaving import followers_in, hang, weave
 
@@ -18,7 +19,39 @@ def recorded_order(links: Links) -> list[Link]:
     return weave(order, links.by_target)
 
 
-def target_order(links: Links, present: Collection[Link]) -> list[Link]:
+def target_order(links: Links, present: Collection[Link], boxes: Sequence[OwnBox]) -> list[Link]:
+    """A person's block follows the one before it, but their box stays around those it holds."""
+    boxes = [box for box in boxes if any(link.source and link in present for link in box.held)]
+    if not boxes:
+        return _by_predecessors(links, present)
+    order = _by_predecessors(links, set(present).difference(*(box.edges for box in boxes)))
+    places = {link: place for place, link in enumerate(order)}
+    before: defaultdict[int, list[Link]] = defaultdict(list)
+    after: defaultdict[int, list[Link]] = defaultdict(list)
+    # An inner box comes before the one around it.
+    for box in boxes:
+        held = [places[link] for link in box.held if link in places]
+        first, last = min(held), max(held)
+        while first and _joins(box, order[first - 1], order[first]):
+            first -= 1
+        while last + 1 < len(order) and _joins(box, order[last + 1], order[last]):
+            last += 1
+        before[first][:0] = box.opening
+        after[last].append(box.end)
+    boxed = (one for at, link in enumerate(order) for one in (*before[at], link, *after[at]))
+    return [link for link in dict.fromkeys(boxed) if link in present]
+
+
+def _joins(box: OwnBox, link: Link, neighbour: Link) -> bool:
+    """Whether it is a new block that belongs in the box, as an item of a list there does."""
+    if link.target or link.source is None:
+        return False
+    if box.holds_page:
+        return not is_lead(link.source)
+    return _shared_depth(link.source, neighbour.source) > 0
+
+
+def _by_predecessors(links: Links, present: Collection[Link]) -> list[Link]:
     sources = [link for link in links.by_source if link in present]
     targets = [link for link in links.by_target if link in present]
     floating = _moved_by_hand(links) | {link for link in targets if link.source is None}

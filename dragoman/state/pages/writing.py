@@ -14,6 +14,7 @@ from dragoman.state.pages.joining import PagePart, first_misread, join
 from dragoman.state.pages.links import Link, Links
 from dragoman.state.pages.numbering import renumbered
 from dragoman.state.pages.ordering import target_order
+from dragoman.state.pages.own_boxes import first_parted, own_boxes
 from dragoman.state.pages.own_markup import differ_in_padding
 from dragoman.state.pages.rows import Page, Row, open_page
 from dragoman.state.pages.spreads import is_whole
@@ -32,6 +33,7 @@ class PageWriter:
     ) -> None:
         self._item, self._source, self._target = item, source, target
         self._links, self._texts = links, texts
+        self._boxes = list(own_boxes(links))
 
     def write(self) -> tuple[bytes, dict[Link, PagePart], set[str]]:
         """The new target, the row that each link has in it, and the names it leaves undefined."""
@@ -95,7 +97,7 @@ class PageWriter:
         records = (cell.record for link in self._links.by_target for cell in link.cells)
         like = self._target if any(one and one.is_human for one in records) else translated
         for _ in range(_MOST_DISPLACED):
-            order = target_order(self._links, pieces)
+            order = self._order(pieces)
             laid = _with_bullets(order, _with_separators(order, [pieces[link] for link in order]))
             laid = renumbered(order, laid, self._links)
             data = join(laid, like)
@@ -114,6 +116,12 @@ class PageWriter:
                 break
             del pieces[suspects[-1]]
         raise misfit(self._item, "blocks would run into each other")
+
+    def _order(self, pieces: Collection[Link]) -> list[Link]:
+        order = target_order(self._links, pieces, self._boxes)
+        if (box := first_parted(self._boxes, order)) and (start := box.start.target):
+            raise misfit(self._item, f"it parts the blocks in the box of line {start.line}")
+        return order
 
     def _refuse_open_boxes(self, written: Page) -> None:
         loose = loose_fences(written.rows)
