@@ -5,6 +5,7 @@ import re
 import pytest
 
 from dragoman.model.failures import FileError
+from tests.support.model import scramble
 from tests.support.trees import MemoryTree, l10n, translate_tree
 
 SOURCE, TARGET = "en/a.mdx", "de/a.mdx"
@@ -101,10 +102,10 @@ def test_an_adopted_heading_gets_its_sources_own_anchor_once_a_link_needs_it(is_
     assert not translate_tree(tree).changes
 
 
-def test_a_page_is_left_alone_where_a_box_would_lack_its_end():
+def test_a_box_that_returns_with_a_new_title_brings_its_end():
     tree = with_addition(f"{PAGE}\n:::tip[Tides]\nThey turn twice.\n:::\n", "Mehr.")
     tree[TARGET] = re.sub(r"(?m)^:::.*\n", "", tree[TARGET])
     translate_tree(tree)
     tree[SOURCE] = tree[SOURCE].replace("Tides", "Water")
-    with pytest.raises(FileError, match="a box would lack its start or its end"):
-        translate_tree(tree)
+    translate_tree(tree)
+    assert f":::tip[{scramble('Water')}]\n{scramble('They turn twice.')}\n:::\n" in tree[TARGET]

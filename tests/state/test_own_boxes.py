@@ -1,4 +1,4 @@
-"""A box that a person put around blocks of a translation goes on holding just those."""
+"""Boxes that a person put into a translation or took out of it, as its source changes."""
 
 import pytest
 
@@ -22,21 +22,23 @@ BOXES = [("md", "<details>", "</details>"), ("md", "::: tip", ":::"), ("mdx", "<
 
 @pytest.fixture(params=BOXES)
 def update(request):
-    """Pages are spelled in letters, with brackets for the box and "?" for a remark."""
+    """Pages are spelled in letters, with brackets for the box, "?" a remark and "@" an anchor."""
     extension, start, end = request.param
     source, target = f"en/a.{extension}", f"de/a.{extension}"
+    markers = {"[": start, "{": start.replace("tip", "info").replace(">", " open>"), "]": end}
+    ours = BLOCKS | markers
     theirs = {letter: scramble(text) for letter, text in BLOCKS.items()}
-    theirs |= {"[": start, "]": end, "?": "Nur im Sommer."}
+    theirs |= markers | {"?": "Nur im Sommer.", "@": '<a name="alt"></a>'}
 
     def page(blocks, letters):
         return "\n\n".join(blocks[letter] for letter in letters) + "\n"
 
-    def run(edited, new):
-        original = [letter for letter in edited if letter in BLOCKS]
-        tree = translated_tree({source: page(BLOCKS, original)}, "anchors: preserve")
+    def run(edited, new, old=None):
+        old = old or [letter for letter in edited if letter in BLOCKS]
+        tree = translated_tree({source: page(ours, old)}, "anchors: preserve")
         tree[target] = page(theirs, edited)
         translate_tree(tree)
-        tree[source] = page(BLOCKS, new)
+        tree[source] = page(ours, new)
         translate_tree(tree)
         assert not translate_tree(tree).changes
         letters = {text: letter for letter, text in theirs.items()}
@@ -59,6 +61,9 @@ def update(request):
         ("A[j]D", "AijD", "A[ij]D"),
         ("[ABC]", "NABCD", "[NABCD]"),
         ("[ABC]", "CBA", "[CBA]"),
+        ("A@HB", "ANHB", "AN@HB"),
+        ("A@HB", "HBA", "@HBA"),
+        ("A[@HB]C", "ANHBC", "AN[@HB]C"),
         ("A[BC]D", "ACBD", "A[CB]D"),
         ("A[i]D", "AijD", "A[ij]D"),
         ("A[HBC]", "AHBCD", "A[HBC]D"),
@@ -72,3 +77,22 @@ def test_it_follows_its_blocks(update, edited, new, expected):
 def test_a_page_is_left_alone_where_the_source_parts_them(update, new):
     with pytest.raises(FileError, match="it parts the blocks in the box of line 3"):
         update("A[BC]DE", new)
+
+
+@pytest.mark.parametrize(
+    ("old", "edited", "new", "expected"),
+    [
+        ("A[B]C", "ABC", "A{B]C", "A{B]C"),
+        ("A[B]C", "ABC", "A[BN]C", "ABNC"),
+        ("[A]{B]C", "[A]BC", "{B]C", "BC"),
+        ("[A]BC", "[A]{B]C", "[A]B[C]", "[A]{B][C]"),
+        ("A[B]CD", "ACD[B]", "A[B]CND", "ACND[B]"),
+    ],
+)
+def test_a_box_has_both_of_its_ends_or_neither(update, old, edited, new, expected):
+    assert update(edited, new, old) == expected
+
+
+def test_or_else_the_page_is_left_alone(update):
+    with pytest.raises(FileError, match="its edits do not fit the changed source"):
+        update("ABE[CD]", "AB[CD]{E]", old="AB[CD]E")

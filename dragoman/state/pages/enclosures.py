@@ -1,7 +1,7 @@
 """How the rows of a page nest: under headings, and between the two ends of a box or a tag."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from dragoman.state.alignment import HEADING
@@ -11,6 +11,7 @@ _FENCE = re.compile(r"([:/]{2,}+)\s*+(\S)?")
 TAG = re.compile(r"""<(/?)([A-Za-z][\w.:-]*+)(?:"[^"<]*+"|'[^'<]*+'|=>|[^<>])*+>""")
 _TAGGED = ("html", "jsx")
 _BRACKETING = ("container", *_TAGGED)
+_NEEDS_NO_END = ("br", "col", "hr", "img", "input", "li", "link", "meta", "p", "source", "wbr")
 
 
 def openers(rows: Sequence[Row]) -> dict[Row, Row]:
@@ -36,18 +37,21 @@ def openers(rows: Sequence[Row]) -> dict[Row, Row]:
 
 
 def box_ends(rows: Sequence[Row]) -> dict[Row, Row]:
-    """By the line that starts each box, as `::: tip` does."""
-    return {start: end for end, start in openers(_fences(rows)).items()}
+    """By the row that starts each box, the one that only ends it, as `:::` or `</div>` does."""
+    ends = openers([row for row in rows if row.family in _BRACKETING])
+    return {start: end for end, start in ends.items() if end.cells[0].block.unit is None}
 
 
-def loose_fences(rows: Sequence[Row]) -> int:
-    """How many of the lines that open or close a box, as `:::` does, lack their other end."""
-    fences = _fences(rows)
-    return len(fences) - 2 * len(openers(fences))
-
-
-def _fences(rows: Sequence[Row]) -> list[Row]:
-    return [row for row in rows if row.family == "container" and any(_brackets(row))]
+def loose_ends(rows: Sequence[Row]) -> int:
+    """How many starts and ends of boxes lack their other end."""
+    depths: Counter[str] = Counter()
+    stray = 0
+    for row in (row for row in rows if row.family in _BRACKETING):
+        for name, closes in _brackets(row):
+            if name.lower() not in _NEEDS_NO_END:
+                stray += closes and not depths[name]
+                depths[name] = max(0, depths[name] - 1) if closes else depths[name] + 1
+    return stray + depths.total()
 
 
 def parents(rows: Sequence[Row], opener_of: Mapping[Row, Row]) -> dict[Row, Row | None]:

@@ -12,6 +12,7 @@ from dragoman.state.item_state import (
 )
 from dragoman.state.lockfile import Lockfile, RowEntry
 from dragoman.state.pages.cell_links import CellLink
+from dragoman.state.pages.enclosures import box_ends
 from dragoman.state.pages.forms import would_be_headings
 from dragoman.state.pages.front_matter import is_front_matter, settings_in
 from dragoman.state.pages.links import Link, Sketches, link_rows
@@ -37,6 +38,8 @@ class LinkedRows:
             self._disown_copies()
         if targets and is_front_matter(targets[0]):
             self._keep_settings_out(is_adoption=lockfile is None)
+        if targets and not all(link.target for link in self.links.by_source):
+            self._keep_ends_with_starts()
 
     def observed(self) -> Lockfile:
         return Lockfile(rows=[entry for entry, _ in self.observed_rows()])
@@ -89,6 +92,20 @@ class LinkedRows:
             if is_deleted or (is_adoption and is_optional and not has_prose):
                 for cell, source in cells.items():
                     cell.record = Record(Author.HUMAN, source.digest, "")
+
+    def _keep_ends_with_starts(self) -> None:
+        """Where the target lacks both, a box's end stays out or returns as its start does."""
+        for rows in box_ends(self.source_rows).items():
+            start, end = (self.links.by_source[row.index] for row in rows)
+            if start.target is None and end.target is None:
+                deleted = Record(Author.HUMAN, rows[1].digest, "")
+                end.cells[0].record = deleted if self._stays_deleted(start) else None
+
+    def _stays_deleted(self, link: Link) -> bool:
+        """Of a row that the target lacks. What a person deleted was the row as it read then."""
+        records = [cell.record for cell in link.cells]
+        has_changed = any(not record or record.is_outdated for record in records)
+        return any(records) and (self._item.keep_human_edits or not has_changed)
 
     def _disown_copies(self) -> None:
         """A copy of the source, made to be translated some day, is nobody's translation."""

@@ -101,7 +101,7 @@ def link_rows(sources: list[Row], targets: list[Row], lockfile: Lockfile | None)
     paired_additions = _pair_settings(by_source, by_target, sources, targets)
     known = [link for link in known if link not in paired_additions]
     doubtful = _pair_newcomers(by_source, by_target, is_sound)
-    if not (lockfile and lockfile.has_true_sketches):
+    if by_source != by_target:
         mispaired = _end_boxes_as_they_start(by_source, by_target, sources, targets)
         known = [link for link in known if link not in mispaired]
     _set_cells(dict.fromkeys([*known, *by_source, *by_target]), sources)

@@ -1,15 +1,20 @@
 """The order of a new target: the source's, but for what people added or moved."""
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby, pairwise
 
 from dragoman.state.alignment import HEADING, in_order
+from dragoman.state.pages.enclosures import box_ends
 from dragoman.state.pages.front_matter import is_front_matter, merged_order
 from dragoman.state.pages.links import Link, Links
 from dragoman.state.pages.own_boxes import OwnBox, is_lead
 from dragoman.state.pages.rows import Row
 from dragoman.state.pages.weaving import followers_in, hang, weave
+
+# In HTML or MyST. It names the block after it.
+_ANCHOR = re.compile(r"(?:<(?:a|span|div) (?:id|name)=[^<>]*+(?:(?<=/)>|></\w++>)\s*+)++|\(\S+\)=")
 
 
 def recorded_order(links: Links) -> list[Link]:
@@ -20,7 +25,20 @@ def recorded_order(links: Links) -> list[Link]:
 
 
 def target_order(links: Links, present: Collection[Link], boxes: Sequence[OwnBox]) -> list[Link]:
-    """A person's block follows the one before it, but their box stays around those it holds."""
+    """A person's block follows the one before it, but for an anchor and the ends of a box."""
+    anchors = {
+        link: anchor
+        for anchor, link in pairwise(links.by_target)
+        if anchor.source is None and link.source and link in present and anchor in present
+        if anchor.target and _ANCHOR.fullmatch(anchor.target.text)
+    }
+    if not anchors:
+        return _in_own_boxes(links, present, boxes)
+    order = _in_own_boxes(links, set(present).difference(anchors.values()), boxes)
+    return [one for link in order for one in (anchors.get(link), link) if one]
+
+
+def _in_own_boxes(links: Links, present: Collection[Link], boxes: Sequence[OwnBox]) -> list[Link]:
     boxes = [box for box in boxes if any(link.source and link in present for link in box.held)]
     if not boxes:
         return _by_predecessors(links, present)
@@ -61,11 +79,15 @@ def _by_predecessors(links: Links, present: Collection[Link]) -> list[Link]:
     added = followers_in(targets, set(targets) - floating)
     new = followers_in(sources, set(targets))
     next_in_target = dict(pairwise(targets))
+    next_kept = dict(pairwise([None, *(link for link in sources if link.target)]))
 
     def arrange(anchor: Link | None, followers: list[Link]) -> list[Link]:
         if len(followers) == 2:
             before, addition, newcomer = _row(anchor), _row(followers[0]), _row(followers[1])
-            if _comes_between(before, newcomer, addition, _row(next_in_target.get(followers[0]))):
+            after = _row(next_in_target.get(followers[0]))
+            # Two blocks that a person moved together get what the source has put between them.
+            is_between = next_kept.get(anchor) is followers[0]
+            if is_between or _comes_between(before, newcomer, addition, after):
                 return followers[::-1]
         return followers
 
@@ -144,7 +166,14 @@ def _moved_by_hand(links: Links) -> set[Link]:
         for index, link in enumerate(recorded_order(links))
         if link.source and link.target and (link.entry or not links.known) and not link.has_strayed
     }
-    return {places[place] for place in places.keys() - set(in_order(places))}
+    moved = {places[place] for place in places.keys() - set(in_order(places))}
+    rows = [link.target for link in links.by_target if link.target] if moved else []
+    # All ends of boxes read alike, so only its start shows whether one has moved.
+    for pair in box_ends(rows).items():
+        start, end = (links.by_target[row.index] for row in pair)
+        moved.discard(end)
+        moved.update([end] if start in moved else [])
+    return moved
 
 
 def _target(link: Link | None) -> Row | None:

@@ -150,10 +150,7 @@ class PageState(LinkedRows):
             # A setting is its whole line, whether or not its value is prose.
             is_alike = family_of(theirs.kind) == family_of(block.kind) or "front" in block.kind
             return unit if is_alike else unit._replace(lead=theirs.fixed)
-        # What a person deleted was the row as it read then.
-        has_changed = any(not one.record or one.record.is_outdated for one in link.cells)
-        returns = link.target is None and has_changed and not self._item.keep_human_edits
-        if cell.record and not returns:
+        if cell.record and (link.target or self._stays_deleted(link)):
             return unit._replace(record=cell.record)
         if found := self._reusable.take(source):
             # A block that is still in the source keeps its id, and only shares its text.

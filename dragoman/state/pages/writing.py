@@ -9,7 +9,7 @@ from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item
 from dragoman.state.pages.cell_links import CellLink
 from dragoman.state.pages.definitions import defined_names, definitions, undefined_names
-from dragoman.state.pages.enclosures import loose_fences
+from dragoman.state.pages.enclosures import loose_ends
 from dragoman.state.pages.joining import PagePart, first_misread, join
 from dragoman.state.pages.links import Link, Links
 from dragoman.state.pages.numbering import renumbered
@@ -124,8 +124,8 @@ class PageWriter:
         return order
 
     def _refuse_open_boxes(self, written: Page) -> None:
-        loose = loose_fences(written.rows)
-        if loose and all(loose > loose_fences(page.rows) for page in (self._source, self._target)):
+        loose = loose_ends(written.rows)
+        if loose and all(loose > loose_ends(page.rows) for page in (self._source, self._target)):
             raise misfit(self._item, "a box would lack its start or its end")
 
     def _pieces(self, from_target: Collection[Link]) -> tuple[Page, dict[Link, PagePart]]:
