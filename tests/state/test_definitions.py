@@ -109,3 +109,10 @@ def test_a_box_that_returns_with_a_new_title_brings_its_end():
     tree[SOURCE] = tree[SOURCE].replace("Tides", "Water")
     translate_tree(tree)
     assert f":::tip[{scramble('Water')}]\n{scramble('They turn twice.')}\n:::\n" in tree[TARGET]
+
+
+def test_a_remark_stays_outside_a_box_that_the_source_puts_around_the_text_above():
+    tree = with_addition(f"{PAGE}\nThey turn twice.\n", "Mehr.")
+    tree[SOURCE] = f"{PAGE}\n<Note>\n\nThey turn twice.\n\n</Note>\n"
+    translate_tree(tree)
+    assert tree[TARGET].endswith(f"{scramble('They turn twice.')}\n\n</Note>\n\nMehr.\n")

@@ -80,6 +80,7 @@ def _by_predecessors(links: Links, present: Collection[Link]) -> list[Link]:
     new = followers_in(sources, set(targets))
     next_in_target = dict(pairwise(targets))
     next_kept = dict(pairwise([None, *(link for link in sources if link.target)]))
+    new_ends = _ends_of_new_boxes(links) if floating else set()
 
     def arrange(anchor: Link | None, followers: list[Link]) -> list[Link]:
         if len(followers) == 2:
@@ -87,7 +88,8 @@ def _by_predecessors(links: Links, present: Collection[Link]) -> list[Link]:
             after = _row(next_in_target.get(followers[0]))
             # Two blocks that a person moved together get what the source has put between them.
             is_between = next_kept.get(anchor) is followers[0]
-            if is_between or _comes_between(before, newcomer, addition, after):
+            goes_first = is_between or followers[1] in new_ends
+            if goes_first or _comes_between(before, newcomer, addition, after):
                 return followers[::-1]
         return followers
 
@@ -96,6 +98,13 @@ def _by_predecessors(links: Links, present: Collection[Link]) -> list[Link]:
     if any(link.target and is_front_matter(link.target) for link in floating):
         return _with_settings_nested(order, links)
     return order
+
+
+def _ends_of_new_boxes(links: Links) -> set[Link]:
+    """What a person wrote outside a box stays outside when the source puts one beside it."""
+    ends = box_ends([link.source for link in links.by_source if link.source]).items()
+    by_source = links.by_source
+    return {by_source[end.index] for start, end in ends if not by_source[start.index].target}
 
 
 def _with_settings_nested(order: Sequence[Link], links: Links) -> list[Link]:
