@@ -36,6 +36,7 @@ class Record(NamedTuple):
     # Digests. A block that a person added has no source; one that a person deleted, no target.
     source: str
     target: str
+    # What a model's text was made from: `Item.recipe`, or for an update, a text's `origin`.
     recipe: str = ""
     # The digest of an earlier source, while the text is still the one written for that.
     made_for: str = ""
@@ -64,6 +65,12 @@ class Record(NamedTuple):
     @property
     def is_undated(self) -> bool:
         return self.recipe == UNDATED
+
+    @property
+    def origin(self) -> str:
+        """A short digest of a person's text, which every update of it by a model inherits."""
+        is_inherited = self.author is Author.REVISED and self.recipe and not self.is_undated
+        return self.recipe if is_inherited else self.target[:8]
 
     @property
     def written_for(self) -> str:

@@ -168,14 +168,19 @@ class _Assembler:
         lines = line_digests(unit.source) if unit.is_code else ""
         if unit.record and unit.id in self._planner.unfinished:
             record = unit.record._replace(doubt=doubt or unit.record.doubt)
-            is_revised = record.is_human and text != unit.text
-            return NewText(text, record._replace(author=Author.REVISED) if is_revised else record)
-        if self._planner.updates_human_text(unit):
-            if text == unit.text and unit.author and not doubt:
-                return NewText(text, Record(unit.author, unit.digest, "", lines=lines))
-            self._report(unit, text)
-            record = Record(Author.REVISED, unit.digest, "", lines=lines, doubt=doubt)
-            return NewText(text, record, unit.text)
+            if record.is_human and text != unit.text:
+                recipe = record.recipe or record.origin
+                record = record._replace(author=Author.REVISED, recipe=recipe)
+            return NewText(text, record)
+        if unit.record and self._planner.updates_human_text(unit):
+            record = Record(Author.REVISED, unit.digest, "", unit.record.origin, "", lines, doubt)
+            if text != unit.text or doubt:
+                self._report(unit, text)
+                return NewText(text, record, unit.text)
+            is_own = unit.author is Author.HUMAN
+            return NewText(
+                text, record._replace(author=Author.HUMAN, recipe="") if is_own else record
+            )
         return NewText(
             text, Record(Author.MACHINE, unit.digest, "", self._recipe, "", lines, doubt)
         )

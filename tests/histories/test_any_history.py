@@ -119,6 +119,12 @@ IN_GIT = [
     " translate; land pick; branch_fix Juniper lightly; translate; land pick; revert",
     "translate; reword Velvet; restore; rename_folder Velvet now; fix Velvet wholly;"
     " translate uncommitted",
+    # The second fix is in no commit but that of the model's update.
+    *(
+        f"translate; fix {name} lightly; translate; reword {name}; fix {name} lightly;"
+        " translate uncommitted; revert"
+        for name in ("Kettle", "Yarrow")
+    ),
 ]
 IN_THE_SERVICE = [
     "only catalogs; translate; merge merge deleted; move Umber target; empty Yarrow; translate; "

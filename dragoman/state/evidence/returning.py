@@ -26,7 +26,6 @@ from dragoman.state.evidence.losses import Losses
 from dragoman.state.evidence.places import place_of
 from dragoman.state.evidence.revisions import Revision, fetch_revisions, read_revisions
 from dragoman.state.evidence.texts import derives_from, is_unrelated
-from dragoman.state.evidence.updates import Updates
 from dragoman.state.files import Files, starting_files
 from dragoman.state.following import form_of
 from dragoman.state.item_state import ItemState, UnitState
@@ -79,17 +78,14 @@ def with_returning_texts(
                 offers[group, digest].append(old)
     losses.remember()
 
-    histories = {now.item.id: now for now in own}
-
     def with_texts(work: Work) -> Work:
         group = _group(work.item)
         digests = wanted[group].of_item.get(work.item.id, ()) if offers else ()
         known = (one for one in digests if (group, one) in offers)
         offered = {one: without_overtaken(past, offers[group, one]) for one in known}
-        if offered and (now := histories.get(work.item.id)):
+        if offered:
             with suppress(FileError):
-                files = starting_files(tree, work)
-                return replace(work, returning=_chosen(files, offered, Updates(now)))
+                return replace(work, returning=_chosen(starting_files(tree, work), offered))
         return work
 
     stale = [with_carried_texts(tree, past, with_texts(one)) for one in found.work]
@@ -101,9 +97,7 @@ def _group(item: Item) -> _Group:
     return locale_key(item.locale), find_format(item.source)
 
 
-def _chosen(
-    files: Files, offered: Mapping[str, list[Departure]], updates: Updates
-) -> dict[str, ReturningText]:
+def _chosen(files: Files, offered: Mapping[str, list[Departure]]) -> dict[str, ReturningText]:
     """By unit id: the latest text that left this very place, or else the latest of any."""
     item, state, chosen = files.item, files.open(), {}
     # A text for an earlier wording goes to one unit only, and not if it has a place already.
@@ -114,7 +108,7 @@ def _chosen(
         exact = [one for one in fitting if one.record.source == unit.digest]
         own = [one for one in exact if one.item == item and one.key in ("", unit.id)]
         latest = [one for one in own if one.next_lock == own[0].next_lock]
-        usable = [one for one in latest or exact if _may_replace(item, unit, one, updates)]
+        usable = [one for one in latest or exact if _may_replace(item, unit, one)]
         if unit.prose and unit.author is not Author.HUMAN:
             free = [one for one in fitting if one.sketch and one.text not in placed]
             has_rival = bool(free and unit.record) and _is_reworded(unit, sketches())
@@ -124,7 +118,7 @@ def _chosen(
             elif has_rival:
                 # Over a model's own text, only what this run would take out of another file.
                 free = [one for one in free if not one.commit and one.item != item]
-            reworded = [one for one in free if _may_replace(item, unit, one, updates)]
+            reworded = [one for one in free if _may_replace(item, unit, one)]
             # A model made its text unaware of what a person was writing on another branch.
             models = [one for one in usable if one.record.author is not Author.HUMAN]
             unseen = [one for one in reworded if any(one.text in old.rivals for old in models)]
@@ -164,7 +158,7 @@ def _fits(item: Item, state: ItemState, unit: UnitState, old: Departure) -> bool
     return len(contexts) == 1 and not any(fault.is_error for fault in faults)
 
 
-def _may_replace(item: Item, unit: UnitState, old: Departure, updates: Updates) -> bool:
+def _may_replace(item: Item, unit: UnitState, old: Departure) -> bool:
     record = unit.record
     if not old.record.is_human:
         # A model's text is made again under other guidance, and never replaces a person's.
@@ -176,4 +170,4 @@ def _may_replace(item: Item, unit: UnitState, old: Departure, updates: Updates) 
     if not (record.is_outdated and record.author is Author.REVISED):
         return False
     is_a_rivals_update = derives_from(unit.text or "", old.rivals, old.text)
-    return not is_a_rivals_update and updates.stems_from(record, old)
+    return not is_a_rivals_update and record.origin == old.record.origin
