@@ -119,6 +119,7 @@ IN_GIT = [
     " translate; land pick; branch_fix Juniper lightly; translate; land pick; revert",
     "translate; reword Velvet; restore; rename_folder Velvet now; fix Velvet wholly;"
     " translate uncommitted",
+    "adopt; rename_key Yarrow; fix Yarrow lightly; revert; reword Yarrow",
     # The second fix is in no commit but that of the model's update.
     *(
         f"translate; fix {name} lightly; translate; reword {name}; fix {name} lightly;"

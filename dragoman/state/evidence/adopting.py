@@ -4,27 +4,18 @@ Such a file may have hundreds of versions, so one is parsed only if a text is su
 """
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
-from functools import partial
 from itertools import groupby, islice
-from pkgutil import resolve_name
 
-from dragoman.formats.file_digests import source_file_digest, source_part
-from dragoman.formats.format import Excerpter
+from dragoman.formats.file_digests import source_file_digest
 from dragoman.formats.registry import format_of
-from dragoman.model.cache import LruCache
 from dragoman.model.failures import FileError
-from dragoman.model.records import Author, Record, unit_digest
-from dragoman.repository.tree import AmendedTree
-from dragoman.state.evidence.catalogs import source_texts
+from dragoman.state.evidence.adopting_catalogs import adopt_catalog
 from dragoman.state.evidence.dating import BLANK_LINE, Dating, PageVersions
-from dragoman.state.evidence.revisions import Revision
-from dragoman.state.evidence.sweeps import Change
+from dragoman.state.evidence.revisions import Revision, with_source
 from dragoman.state.files import Files
-from dragoman.state.lockfile import KeyEntry, Lockfile, key_sketch
+from dragoman.state.lockfile import Lockfile
 from dragoman.state.pages.cell_links import CellLink
 from dragoman.state.pages.clues import Clues
 from dragoman.state.pages.linked_rows import LinkedRows
@@ -37,10 +28,7 @@ from dragoman.state.sketches import similarity
 _MOST_OUTLINES = 3
 # A text that shares this much with the one that it replaced translates the same block.
 _TOUCHED_UP = 0.5
-_JSON_MEMBER = re.compile(rb'\s*("[^"]*"\s*:.*|\})?')
 _DIGIT = re.compile(r"\d")
-# By their number of messages. Most locales ask for the same excerpts.
-_cut = LruCache[bytes](10_000)
 
 
 def adopted_lock(revision: Revision) -> bytes | None:
@@ -48,13 +36,13 @@ def adopted_lock(revision: Revision) -> bytes | None:
     versions = [one for one in [revision, *revision.ancestors()] if _wrote(one)]
     item = revision.item
     today = source_file_digest(item, revision.source)
-    sources = (source_file_digest(item, one.source) for one in _with_source(versions))
+    sources = (source_file_digest(item, one.source) for one in with_source(versions))
     if revision.source is None or all(source == today for source in sources):
         return None
     files = revision.files(None)
     with suppress(FileError):
         has_keys = format_of(revision.item.source).has_keys
-        if entries := _adopt_catalog(files, versions) if has_keys else _adopt_page(files, versions):
+        if entries := adopt_catalog(files, versions) if has_keys else _adopt_page(files, versions):
             return files.lock(revision.target or b"", entries)
     return None
 
@@ -64,140 +52,9 @@ def _wrote(revision: Revision) -> bool:
     return is_new and bool(revision.target_digest)
 
 
-def _with_source(versions: Iterable[Revision]) -> Iterator[Revision]:
-    """The others tell nothing. They are left out late, as most sources need never be read."""
-    return (one for one in versions if one.source is not None)
-
-
-def _adopt_catalog(files: Files, versions: Sequence[Revision]) -> Lockfile | None:
-    """A value is outdated if the target had it, but for sweeps, when its key had another source."""
-    if not (reworded := list(_reworded(files, versions))):
-        return None
-    item, state = files.item, files.open_catalog()
-    files.hand_on_catalog()
-    values = state.catalog.values
-    later = today = {unit.key: unit.source for unit in state.catalog.units}
-    written_for: dict[str, str] = {}
-    open_keys = set(values)
-    for version in reworded:
-        sources = source_texts(item, version.source or b"")
-        changed = {key for key, _ in sources.items() - later.items()} & open_keys
-        later = {**later, **sources}
-        with suppress(FileError):
-            is_same = not changed or version.target == files.target
-            held = values if is_same else version.files(None).open_catalog().catalog.values
-            for key in changed:
-                if held.get(key) == values[key]:
-                    written_for[key] = sources[key]
-                    continue
-                in_source = Change.between(sources[key], today.get(key, sources[key]))
-                in_text = Change.between(held.get(key, ""), values[key])
-                if not (held.get(key) and in_text.echoes(in_source)):
-                    open_keys.remove(key)
-                elif in_text != in_source:
-                    written_for[key] = sources[key]
-    older = {
-        unit_digest(unit.key): written_for[unit.key]
-        for unit in state.catalog.units
-        if unit.phrases and written_for.get(unit.key, unit.source) != unit.source
-    }
-    # Should such a key come back, its record shows whether the text is still right for it.
-    departed = [
-        KeyEntry(unit_digest(key), key_sketch(old), _human(old, values[key]))
-        for key in state.left_over
-        if (old := written_for.get(key, later.get(key))) is not None
-    ]
-    if not older and not departed:
-        return None
-    entries = [
-        entry._replace(
-            sketch=key_sketch(old), record=entry.record._replace(source=unit_digest(old))
-        )
-        if (old := older.get(entry.key)) is not None
-        else entry
-        for entry in state.observed().keys
-    ]
-    return Lockfile(keys=[*entries, *departed])
-
-
-def _reworded(files: Files, versions: Iterable[Revision]) -> Iterator[Revision]:
-    """Those whose source may have a text that the next one lacks, with few others if possible."""
-    found = format_of(files.item.source, files.source)
-    if found.excerpter:
-        return _excerpts(files, versions)
-    if found.version_excerpter and not files.item.is_in_source:
-        return _changed_members(files, resolve_name(found.version_excerpter), versions)
-    return _with_other_texts(files, versions)
-
-
-def _changed_members(
-    files: Files, excerpter: type[Excerpter], versions: Iterable[Revision]
-) -> Iterator[Revision]:
-    cut = excerpter(files.source)
-    for version in _with_source(versions):
-        if excerpts := cut.excerpts(version.source or b"", version.target or b""):
-            source, target = excerpts
-            paths = dict.fromkeys(version.source_paths, source) | {version.track.path: target}
-            excerpt = replace(version, tree=AmendedTree(version.tree, paths))
-            yield excerpt if source == version.source or _is_readable(excerpt) else version
-
-
-def _is_readable(version: Revision) -> bool:
-    try:
-        version.files(None).open_catalog()
-    except FileError:
-        return False
-    return True
-
-
-def _with_other_texts(files: Files, versions: Iterable[Revision]) -> Iterator[Revision]:
-    lines = _bare_lines(files.source)
-    for version in _with_source(versions):
-        later_lines, lines = lines, _bare_lines(version.source or b"")
-        if files.item.is_in_source or not _only_adds_keys(lines, later_lines):
-            yield version
-
-
-def _excerpts(files: Files, versions: Iterable[Revision]) -> Iterator[Revision]:
-    """The same for a large file with every locale, each cut down to the messages that changed."""
-    cut = resolve_name(format_of(files.item.source).excerpter)
-    later = set(source_part(files.item, files.source).decode(errors="replace").split("\n"))
-    today = {line.partition("\t")[0] for line in later if "\t" in line}
-    for version in versions:
-        if version.split is None:
-            continue
-        lines = set(version.split.source_lines)
-        if names := today & {line.partition("\t")[0] for line in lines - later}:
-            key = tuple(version.split.digests.items()), frozenset(names)
-            data = _cut.get(key, partial(cut, version.target, names), len(names))
-            paths = dict.fromkeys([version.track.path, *version.source_paths], data)
-            yield replace(version, tree=AmendedTree(version.tree, paths))
-        later = lines
-
-
-def _bare_lines(data: bytes) -> list[bytes]:
-    """Without the commas that come and go as keys are added."""
-    return data.replace(b"\r", b"").replace(b",\n", b"\n").split(b"\n")
-
-
-def _only_adds_keys(earlier: list[bytes], later: list[bytes]) -> bool:
-    """Most commits do no more to a JSON catalog, and need no parsing.
-
-    In another format an added line may continue a text, and in an array it shifts the others.
-    """
-    remaining = iter(later)
-    if not all(line in remaining for line in earlier):
-        return False
-    return all(_JSON_MEMBER.fullmatch(line) for line in Counter(later) - Counter(earlier))
-
-
-def _human(source: str, text: str) -> Record:
-    return Record(Author.HUMAN, unit_digest(source), unit_digest(text))
-
-
 def _adopt_page(files: Files, versions: Sequence[Revision]) -> Lockfile | None:
     pages = PageVersions(files)
-    last = next(_with_source(versions)).source or b""
+    last = next(with_source(versions)).source or b""
     tried = dict(_alignments(pages, versions, last))
     if not tried:
         return None
@@ -248,7 +105,7 @@ def _alignments(
 def _new_outlines(versions: Sequence[Revision]) -> Iterator[Revision]:
     """The earliest of each run of versions with one outline."""
     runs = (reversed(list(run)) for _, run in groupby(versions, _outline))
-    earliest = (one for run in runs for one in islice(_with_source(run), 1))
+    earliest = (one for run in runs for one in islice(with_source(run), 1))
     return (list(run)[-1] for _, run in groupby(earliest, _outline))
 
 

@@ -176,6 +176,11 @@ class Revision:
         return Files(self.item, self.source or b"", self.target, lockfile)
 
 
+def with_source(revisions: Iterable[Revision]) -> Iterator[Revision]:
+    """The others tell nothing. They are left out late, as most sources need never be read."""
+    return (one for one in revisions if one.source is not None)
+
+
 def read_revisions(
     tree: Tree, past: Past, places: Sequence[Place], most_commits: int = MOST_COMMITS
 ) -> Iterator[Revision]:
