@@ -120,6 +120,7 @@ IN_GIT = [
     "translate; reword Velvet; restore; rename_folder Velvet now; fix Velvet wholly;"
     " translate uncommitted",
     "adopt; rename_key Yarrow; fix Yarrow lightly; revert; reword Yarrow",
+    "translate; reword Island; update Island; branch_fix Candle wholly; translate; land merge",
     # The second fix is in no commit but that of the model's update.
     *(
         f"translate; fix {name} lightly; translate; reword {name}; fix {name} lightly;"

@@ -68,8 +68,7 @@ class Tracer:
         """The revisions whose lockfiles this one's is made from."""
         if revision.is_recorded or revision not in self._managed:
             return []
-        same = [one for one in revision.parents if one.target_digest == revision.target_digest]
-        return [max(same, key=lambda one: one.is_recorded)] if same else revision.parents
+        return [twin] if (twin := _twin(revision)) else revision.parents
 
     @cached_property
     def _managed(self) -> set[Revision]:
@@ -88,7 +87,7 @@ class Tracer:
             return self._adopted(revision)
         basis = self._basis(revision)
         inherited = next(filter(None, (self._locks[one] for one in basis)), None)
-        if basis and basis[0].target_digest == revision.target_digest:
+        if _twin(revision):
             is_due = revision.lock or revision.is_managed
             return inherited or (self._observed(basis[0]) if is_due else None)
         if (restored := _restored(revision)) and (lock := self.known_lock(restored)):
@@ -207,6 +206,17 @@ class Tracer:
         return [one for one in versions if one in chosen]
 
 
+def _twin(revision: Revision) -> Revision | None:
+    """The parent that has the same target, and all that is known of it."""
+    same = [one for one in revision.parents if one.target_digest == revision.target_digest]
+    twin = max(same, key=lambda one: one.is_recorded, default=None)
+    if twin is None or twin.is_recorded or len(revision.parents) == 1:
+        return twin
+    # A merge's other side may have a run that only confirmed texts, and so changed no target.
+    runs = (one for one in revision.parents if one.is_recorded and one.lock != twin.lock)
+    return None if any(one.lock == revision.lock for one in runs) else twin
+
+
 def _knowing_earlier_links(revision: Revision, files: Files) -> Files:
     """Or an address that the source has since changed would pass for the fix's own."""
     if not (files.lockfile and files.summary.links):
@@ -244,7 +254,7 @@ def _restored(revision: Revision) -> Revision | None:
     earlier = islice(revision.ancestors(), _MOST_VERSIONS)
     equal = [one for one in earlier if one.target_digest == revision.target_digest]
     arrivals = sum(all(parent not in equal for parent in one.parents) for one in equal)
-    return equal[0] if arrivals == 1 else None
+    return equal[0] if arrivals == 1 and set(equal).isdisjoint(revision.parents) else None
 
 
 def _distinct(revision: Revision) -> Iterator[Revision]:
