@@ -121,6 +121,10 @@ IN_GIT = [
     " translate uncommitted",
     "adopt; rename_key Yarrow; fix Yarrow lightly; revert; reword Yarrow",
     "translate; reword Island; update Island; branch_fix Candle wholly; translate; land merge",
+    # The translation is copied along with its source's move, and the old one stays.
+    "translate; move Saddle source; restore; fix Saddle lightly; split Saddle",
+    "adopt; translate; move Saddle source; restore; fix Saddle lightly; split Saddle",
+    "adopt; translate; move Umber source; restore; fix Umber lightly; split Umber",
     # The second fix is in no commit but that of the model's update.
     *(
         f"translate; fix {name} lightly; translate; reword {name}; fix {name} lightly;"

@@ -64,6 +64,36 @@ def test_a_text_follows_from_a_file_that_was_dissolved(site, name):
     assert "Mensch Old" in site[f"de/big/{name}"]
 
 
+@pytest.mark.parametrize("has_lockfile", [False, True])
+def test_a_file_that_is_split_off_gets_nothing_from_an_old_copy(site, name, has_lockfile):
+    site.translate()
+    site.git("mv", f"en/{name}", f"en/new-{name}")
+    site.write({f"de/new-{name}": site[f"de/{name}"].replace("Mensch", "Person")})
+    site.write({} if has_lockfile else {f".dragoman/de/{name}.lock": None})
+    site.commit()
+    site.translate()
+    site.edit(f"de/new-{name}", "Person Old", "Besser Old")
+    site.commit()
+    rest = {key: text for key, text in TEXTS.items() if key != "night"}
+    site.write({f"en/new-{name}": content(name, {"night": TEXTS["night"]})})
+    assert put(site, f"split-{name}", rest).needs == []
+    assert "Besser Old" in site[f"de/split-{name}"]
+
+
+def test_a_path_that_was_used_twice_moves_twice(site, name):
+    site.git("mv", f"en/{name}", f"en/first-{name}")
+    site.translate()
+    put(site, name, {key: text[::-1] for key, text in TEXTS.items()})
+    site.edit(f"de/{name}", r"DE\d+", "Mensch")
+    second = site[f"de/{name}"]
+    site.git("mv", f"en/{name}", f"en/second-{name}")
+    site.write({f".dragoman/de/{name}.lock": None})
+    site.commit()
+    assert site.translate().needs == []
+    assert site[f"de/second-{name}"] == second
+    assert not (site.root / "de" / name).exists()
+
+
 def test_adopted_text_that_the_first_run_removed_comes_back(tmp_path):
     files = {"en/a.md": "# Backups\n\nOne a day.\n", "de/a.md": "# Kopien\n\nEine am Tag.\n"}
     site = WorkingCopy(tmp_path, files)

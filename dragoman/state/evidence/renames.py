@@ -14,7 +14,13 @@ from dragoman.repository.file_log import MOST_COMMITS, UncommittedRenames, file_
 from dragoman.repository.file_versions import Track, ancestry
 from dragoman.repository.history import Past
 from dragoman.repository.tree import AmendedTree, Tree
-from dragoman.state.lockfile import Lockfile, LockSummary, read_lockfile, write_lockfile
+from dragoman.state.lockfile import (
+    Lockfile,
+    LockSummary,
+    read_lockfile,
+    read_summary,
+    write_lockfile,
+)
 from dragoman.state.moves import moved_from
 from dragoman.state.orphans import names_locale, unclaimed_targets
 
@@ -73,8 +79,31 @@ def lost_in_a_move(
             found |= {path: lock} if (lock := next(filter(None, locks), None)) else {}
     origins = moved_from(AmendedTree(tree, found), config, new) if found else {}
     deleted = {path: found[path] for path in map(lockfile_of, origins.values()) if path in found}
+    followed = _without_old_copies(tree, past, config, new, deleted) if deleted else {}
     rest = [item for item in new if item.id not in origins]
-    return deleted | _never_recorded(tree, past, rest, tracks.keys() - found.keys())
+    return followed | _never_recorded(tree, past, rest, tracks.keys() - found.keys())
+
+
+def _without_old_copies(
+    tree: Tree, past: Past, config: Config, new: Sequence[Item], locks: Mapping[str, bytes]
+) -> dict[str, bytes]:
+    """A renamed source that has another target has people's later edits in that one."""
+    paths = tree.paths()
+    recorded = [one for one in config.items if one.lockfile in paths and one.target in paths]
+    # A path may have been used twice, so a new item that git has renamed from it comes last.
+    heirs = {
+        (old, locale_key(item.locale)): item
+        for item, former in _former_sources(tree, past, [*recorded, *new])
+        for old in former
+        if old not in paths
+    }
+    found = {}
+    for path, lock in locks.items():
+        summary, _ = read_summary(path, lock)
+        heir = heirs.get((summary.source, locale_key(summary.locale)))
+        if heir is None or heir.lockfile not in paths:
+            found[path] = lock
+    return found
 
 
 def _never_recorded(
