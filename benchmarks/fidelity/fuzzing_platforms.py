@@ -251,6 +251,7 @@ def menus(*extensions):
 
 PARSERS = [
     parser("android", ANDROID, ("values/strings.xml", ANDROID_SAMPLE)),
+    parser("moko", ANDROID, ("moko-resources/base/strings.xml", ANDROID_SAMPLE)),
     parser("strings", STRINGS, ("a.strings", STRINGS_SAMPLE)),
     parser("stringsdict", STRINGSDICT, ("a.stringsdict", STRINGSDICT_SAMPLE)),
     parser("xcstrings", XCSTRINGS, ("a.xcstrings", XCSTRINGS_SAMPLE)),

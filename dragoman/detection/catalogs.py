@@ -4,6 +4,8 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, islice
 
 from dragoman.config.sites import join, setting
 from dragoman.detection.codes import (
@@ -42,6 +44,8 @@ _SCRIPT_CONFIG = re.compile(
     r"(i18n|intl|routing|middleware|config|main)[^/]*(/\w+)?\.[cm]?[jt]sx?$"
 )
 _MOST_CONFIGS = 50
+_NAMES_OF_SOURCES = ("base", "default", "source", "template")
+_MOST_CANDIDATES, _MOST_WITHOUT_ENGLISH = 20, 3
 
 
 def flutter(files: RepositoryFiles) -> Iterator[Layout]:
@@ -97,8 +101,27 @@ def conventions(files: RepositoryFiles) -> Iterator[Layout]:
 
 def by_locale(files: RepositoryFiles) -> Iterator[Layout]:
     """Catalogs with a locale in their path, as i18next, next-intl and vue-i18n read them."""
-    extension = extension_pattern(lambda each: each.is_found_by_locale)
-    for folder, families in _by_folder(files, _CATALOG_STEM + extension).items():
+    layouts, without_source = [], []
+    for layout, families in _guessed_layouts(files):
+        if not families:
+            layouts.append(layout)
+        elif sources := _sources_elsewhere(files, families):
+            without_source.append(replace(layout, sources=sources, source_locale="en"))
+        elif _may_hold_source(families):
+            layouts.append(layout)
+    # Or their sources would be claimed as catalogs that nobody translates.
+    return iter([*without_source, *layouts])
+
+
+def folders_without_source(files: RepositoryFiles) -> Iterator[str]:
+    for layout, families in _guessed_layouts(files):
+        if families and not (_may_hold_source(families) or _sources_elsewhere(files, families)):
+            yield layout.folder
+
+
+def _guessed_layouts(files: RepositoryFiles) -> Iterator[tuple[Layout, Families]]:
+    """Each with its files if they are in neither English nor a declared language."""
+    for folder, families in _by_folder(files, _catalog_ending()).items():
         package = files.nearest(join(folder, "*"), "package.json")
         manifest = "" if package is None else files.text(join(package, "package.json"))
         names = (name for key, name in _PACKAGES.items() if re.search(rf'"{key}"\s*:', manifest))
@@ -106,7 +129,34 @@ def by_locale(files: RepositoryFiles) -> Iterator[Layout]:
         sources, language = _from_one_locale(files, families, declared)
         # Browser extensions take no hyphen.
         spell = underscored if folder.endswith("_locales") else hyphenated
-        yield Layout(next(names, "Catalogs"), folder, sources, language, spell=spell)
+        layout = Layout(next(names, "Catalogs"), folder, sources, language, spell=spell)
+        yield layout, {} if likely_source([language], declared) else families
+
+
+def _catalog_ending() -> str:
+    return _CATALOG_STEM + extension_pattern(lambda each: each.is_found_by_locale)
+
+
+def _may_hold_source(families: Families) -> bool:
+    """An app in many languages has English too, if only in its code."""
+    return len({code for family in families.values() for code in family}) <= _MOST_WITHOUT_ENGLISH
+
+
+def _sources_elsewhere(files: RepositoryFiles, families: Families) -> dict[str, str]:
+    """Templates by a file that has most of their keys: a `base.json`, or a lone English one."""
+    others = families_of(path for _, path in files.find(_catalog_ending())).values()
+    lone = (paths for paths in others if len(paths) == 1)
+    english = [paths[code] for paths in lone if (code := likely_source(paths, None))]
+    sources = {}
+    for template, paths in families.items():
+        keys = files.message_keys(max(paths.values(), key=lambda path: len(files.text(path))))
+        named = (template.replace("{locale}", name) for name in _NAMES_OF_SOURCES)
+        alike = (path for path in english if format_of(path) is format_of(template))
+        for path in islice(chain(filter(files.has, named), alike), _MOST_CANDIDATES):
+            if path not in sources and 2 * len(keys & files.message_keys(path)) > len(keys):
+                sources[path] = template
+                break
+    return sources
 
 
 def _script_language(files: RepositoryFiles, package: str) -> str | None:

@@ -104,11 +104,14 @@ class RepositoryFiles:
 
     def has_messages(self, path: str) -> bool:
         """Whether it is a valid catalog with something to translate."""
+        return bool(self.message_keys(path))
+
+    def message_keys(self, path: str) -> set[str]:
         try:
             catalog = open_catalog(Item(path, path, "en"), self._tree.read(path) or b"", None)
         except FileError:
-            return False
-        return any(unit.phrases for unit in catalog.units)
+            return set()
+        return {unit.key for unit in catalog.units if unit.phrases}
 
     def is_navigation(self, path: str) -> bool:
         """Whether only its labels would be translated."""

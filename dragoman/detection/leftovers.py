@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from babel import Locale
 
+from dragoman.detection.catalogs import folders_without_source
 from dragoman.detection.codes import (
     CATALOG_FOLDERS,
     families_of,
@@ -15,7 +16,7 @@ from dragoman.detection.codes import (
     likely_source,
 )
 from dragoman.detection.files import RepositoryFiles
-from dragoman.detection.layout import Layout, matching, route_for
+from dragoman.detection.layout import Layout, fixed_folder, matching, route_for
 from dragoman.detection.nicknames import NICKNAMES, left_out
 from dragoman.formats.registry import find_format
 
@@ -31,7 +32,7 @@ _MOST_NOTES = 8
 
 def leftovers(files: RepositoryFiles, layouts: list[Layout]) -> list[str]:
     notes = [*_unknown_catalogs(files, layouts), *_unknown_pages(files, layouts)]
-    notes += _without_template(files, layouts)
+    notes += [*_without_template(files, layouts), *_without_source(files, layouts)]
     if (more := len(notes) - _MOST_NOTES) > 0:
         notes[_MOST_NOTES:] = [f"Cannot translate {more} more of that kind."]
     if rare := ", ".join(sorted(set(_rare_languages(files, layouts)))):
@@ -82,6 +83,14 @@ def _without_template(files: RepositoryFiles, layouts: list[Layout]) -> Iterator
     )
     if not is_used and (found := next(files.find(r"[^/]+\.po"), None)):
         yield f"Cannot translate {found[1]} and its like: their source must be a .pot."
+
+
+def _without_source(files: RepositoryFiles, layouts: list[Layout]) -> Iterator[str]:
+    templates = (template for each in layouts for template in each.sources.values())
+    taken = tuple({f"{fixed_folder(template)}/" for template in templates} - {"/"})
+    for folder in folders_without_source(files):
+        if not f"{folder}/".startswith(taken):
+            yield f"Cannot translate the catalogs in {folder}: their source was not found."
 
 
 def _unknown_pages(files: RepositoryFiles, layouts: list[Layout]) -> Iterator[str]:

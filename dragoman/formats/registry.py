@@ -11,7 +11,7 @@ from dragoman.formats.catalog import Catalog, Skip
 from dragoman.formats.document import Document
 from dragoman.formats.format import Convention, Format, LocaleSpelling
 from dragoman.formats.navigation_formats import NAVIGATION
-from dragoman.formats.spellings.android import ANDROID_FOLDERS
+from dragoman.formats.spellings.android import ANDROID_FOLDERS, MOKO_FOLDERS
 from dragoman.formats.spellings.apple import APPLE_LOCALES
 from dragoman.formats.spellings.java import JAVA_LOCALES
 from dragoman.formats.text import MAX_CATALOG_BYTES, MAX_DOCUMENT_BYTES
@@ -135,6 +135,22 @@ FORMATS = [
         syntax="fluent",
         # FreeMarker's templates have the same extension.
         is_opt_in=True,
+    ),
+    Format(
+        name="moko-resources",
+        extensions=(".xml",),
+        path_pattern=r"(^|/)(moko-resources|MR)/[^/]+/[^/]*(strings|plurals)[^/]*$",
+        reader="dragoman.formats.android.moko:MokoCatalog",
+        version_excerpter="dragoman.formats.excerpts:AndroidExcerpter",
+        locale_spelling=MOKO_FOLDERS,
+        conventions=(
+            Convention(
+                "moko-resources",
+                r"(moko-resources|MR)/base/([^/]*(?:strings|plurals)[^/]*\.xml)",
+                r"\1/{locale}/\2",
+            ),
+        ),
+        is_found_by_locale=False,
     ),
     Format(
         name="Android",

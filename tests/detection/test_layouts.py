@@ -651,6 +651,37 @@ def test_hugo_may_have_a_file_for_each_language_and_a_blog_that_nobody_translate
     assert "[languages" not in draft.layouts[0].advice
 
 
+MANY = "res/i18n/de.json res/i18n/fr.json res/i18n/it.json res/i18n/ja.json"
+
+
+@pytest.mark.parametrize("source", ["ui/src/i18n/en.json", "res/i18n/base.json"])
+def test_a_source_is_known_by_its_keys_where_no_catalog_is_english(source):
+    tree = repository(f"{MANY} {source}", {"app/i18n/en.json": '{"other": "Other"}'})
+    assert pairs(draft_config(tree)) == {(source, target) for target in MANY.split()}
+
+
+def test_a_source_that_has_translations_keeps_them():
+    draft = draft_config(repository(f"{MANY} ui/i18n/en.json ui/i18n/pl.json"))
+    assert pairs(draft) == {("ui/i18n/en.json", "ui/i18n/pl.json")}
+
+
+def test_one_of_many_translations_is_not_taken_for_their_source():
+    draft = draft_config(repository(f"{MANY} README.md"))
+    assert pairs(draft) == {("README.md", "README.de.md")}
+    assert any(
+        note.startswith("Cannot translate the catalogs in res/i18n:") for note in draft.notes
+    )
+
+
+def test_moko_resources_get_folders_that_it_reads():
+    text = '<resources><string name="ship">Ship</string></resources>'
+    paths = [f"src/moko-resources/{name}/strings.xml" for name in ("base", "pt-rBR", "fr-CA")]
+    draft = draft_config(repository("", dict.fromkeys(paths, text)), ["pt-BR", "fr-CA", "zh-Hant"])
+    assert pairs(draft) == {
+        (paths[0], target) for target in (*paths[1:], "src/moko-resources/zh-rTW/strings.xml")
+    }
+
+
 def test_a_translation_of_a_plugins_file_is_no_source():
     tree = repository("docusaurus.config.js docs/a.md", {"i18n/zh/blog/authors.yml": "a: 港口\n"})
     assert [layout.name for layout in draft_config(tree).layouts] == ["Docusaurus"]

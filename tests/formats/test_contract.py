@@ -202,6 +202,9 @@ def test_any_text_loads_as_itself(name, pair):
         # A value is itself in Fluent's syntax.
         opened = catalog(name, SAMPLES[name])
         first, last = (opened.compose(opened.units[0], [text.strip()]) for text in pair)
+    if name.startswith("moko"):
+        # It has no way to spell a backslash before an "n".
+        first, last = (text.replace("\\n", "\\N") for text in (first, last))
     target = catalog(name, SAMPLES[name]).write({"Open": first, "Close": last})
     values = loaded(name, target)
     assert (values["Open"], values["Close"]) == (first, last)

@@ -49,9 +49,16 @@ class AndroidCatalog(FlatCatalog[XmlFile]):
 
     def spell_value(self, text: str, source: FlatEntry) -> str:
         tag, _, style = source.style.partition(" ")
+        return f">{self.spell_text(text, style)}</{tag}>"
+
+    def spell_text(self, text: str, style: str) -> str:
         if self._is_compose:
-            return f">{values.spell_compose_value(text)}</{tag}>"
-        return f">{values.spell_value(text, style)}</{tag}>"
+            return values.spell_compose_value(text)
+        return values.spell_value(text, style)
+
+    def read_text(self, file: XmlFile, element: Element) -> str:
+        read = values.read_compose_value if self._is_compose else values.read_value
+        return read(file, element)
 
     def spell_stand_in(self, text: str, source: FlatEntry) -> str:
         return f"><!--{_STAND_IN}-->{self.spell_value(text, source)[1:]}"
@@ -128,11 +135,10 @@ class AndroidCatalog(FlatCatalog[XmlFile]):
         return _described(entry, [element])
 
     def _value(self, file: XmlFile, element: Element) -> FlatValue:
-        read = values.read_compose_value if self._is_compose else values.read_value
         first = next(iter(element.children), None)
         is_stand_in = isinstance(first, Comment) and first.value == _STAND_IN
         start = element.inner_start - len("/>" if element.is_empty_tag else ">")
-        return FlatValue("" if is_stand_in else read(file, element), start, element.end)
+        return FlatValue("" if is_stand_in else self.read_text(file, element), start, element.end)
 
 
 def _described(entry: FlatEntry, elements: list[Element]) -> FlatEntry:

@@ -40,3 +40,17 @@ def _read(name: str) -> str:
 ANDROID_FOLDERS = LocaleSpelling(
     _spell, _read, r"[a-z]{2,3}(?:-r[A-Z]{2})?|b\+[a-z]{2,3}(?:\+[A-Za-z0-9]{2,8}){0,3}", _others
 )
+
+
+def _spell_for_moko(code: str) -> str:
+    """It reads no `b+`, and drops a script when it makes Android's folders."""
+    name, tag = _spell(code), _read(code)
+    return _CHINESE.get(tag, tag) if name.startswith("b+") else name
+
+
+MOKO_FOLDERS = LocaleSpelling(
+    _spell_for_moko,
+    _read,
+    r"[a-z]{2,3}(?:-[A-Z][a-z]{3})?(?:-r?[A-Z]{2}|-\d{3})?",
+    lambda code: [name for name in (*_others(code), _read(code)) if "+" not in name],
+)

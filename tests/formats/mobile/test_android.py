@@ -5,6 +5,7 @@ import pytest
 from dragoman.config.loading import load_config
 from dragoman.formats.checks import check_phrase
 from dragoman.formats.registry import locale_spelling
+from dragoman.model.failures import FileError
 from tests.support.android import compiled_resources, formatted, strings_in
 from tests.support.catalogs import catalog, faults, filled, refusal, texts
 from tests.support.folders import l10n
@@ -119,6 +120,26 @@ def test_what_stops_the_build_is_refused_with_its_line(entry, cause):
 def test_compose_multiplatform_takes_quotes_as_they_are():
     name = "composeResources/values/strings.xml"
     assert filled(name, resources(string(r"It's\non"))) == resources(string(r"«It's\non»"))
+
+
+@pytest.mark.parametrize(
+    ("spelled", "written"),
+    [
+        ('It\'s "on"', r"It\'s \"on\""),
+        (r"It\'s\non \@home", r"It\'s\non @home"),
+        ("Two\n    lines", "Two lines"),
+        ("Wide\u3000and  far, in C:\\Temp", "Wide\u3000and  far, in C:\\Temp"),
+    ],
+)
+def test_moko_resources_has_few_escapes(spelled, written):
+    name = "moko-resources/base/strings.xml"
+    assert filled(name, resources(string(spelled))) == resources(string(f"«{written}»"))
+
+
+def test_what_moko_resources_would_read_as_a_line_break_is_not_written():
+    opened = catalog("moko-resources/base/strings.xml", resources(string("Open")))
+    with pytest.raises(FileError):
+        opened.write({"a": r"C:\neu"})
 
 
 FOLDERS = {
