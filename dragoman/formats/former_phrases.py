@@ -32,7 +32,7 @@ def former_phrases(phrase: Phrase) -> Iterator[Phrase]:
 
 def former_reply(phrase: Phrase, reply: str) -> str | None:
     """A reply to one of those, as one to this. None if it lacks a plural form of the language."""
-    if not phrase.made_from:
+    if phrase.made_from in ("", phrase.text):
         return reply
     sources, replies = (
         [part.strip() for part in split_parts(t)] for t in (phrase.made_from, reply)

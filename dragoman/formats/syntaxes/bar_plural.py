@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from dragoman.formats.plurals import Numbers, can_stand_for, describe_form
-from dragoman.formats.syntaxes.bars import split_parts
+from dragoman.formats.syntaxes.bars import POLYGLOT_BARS, bars_in, split_parts
+from dragoman.formats.syntaxes.form_rules import polyglot_forms
 from dragoman.formats.syntaxes.laravel import has_ranges, without_ranges
 from dragoman.formats.syntaxes.phrases import identities, make_phrase
 from dragoman.formats.syntaxes.plain import PlainPattern
-from dragoman.formats.syntaxes.registry import syntaxes_in
+from dragoman.formats.syntaxes.registry import is_guessed, syntaxes_in
 from dragoman.model.failures import Finding
 from dragoman.model.items import Item
 from dragoman.model.units import Phrase
@@ -20,6 +21,7 @@ class BarPlural:
 
     phrase: Phrase
     forms: Sequence[Numbers]
+    bars: str = "|"
     fits_every_locale = False
 
     @property
@@ -33,7 +35,10 @@ class BarPlural:
         # People choose ranges that suit their language.
         bare = replace(self.phrase, text=without_ranges(self.phrase.text))
         yield from PlainPattern(bare).check(without_ranges(value), locale, strict)
-        parts = split_parts(value)
+        parts = split_parts(value, self.bars)
+        if self.bars == POLYGLOT_BARS and any("|" in part for part in parts):
+            message = f"it has a bar that would be shown; forms need {self.bars} between them"
+            yield Finding("plural", message, is_error=strict)
         if has_ranges(value) or (len(parts) == 1 and not has_ranges(self.phrase.text)):
             return
         needed = sum(bool(numbers) and numbers[0] < 1000 for numbers in self.forms)
@@ -49,22 +54,28 @@ def bar_plural(item: Item, text: str, syntax: str, note: str) -> BarPlural | Non
     """None for any other text, such as "Help | Acme"."""
     if "|" not in text:
         return None
-    library = next((each for each in syntaxes_in(syntax).values() if each.bar_forms), None)
-    if not library or not library.bar_forms:
+    rules = (each.bar_forms for each in syntaxes_in(syntax).values())
+    bars = bars_in(text) if is_guessed(syntax) else "|"
+    # No other library has four bars, so Polyglot needs no name in L10N.md.
+    is_polyglot = bars == POLYGLOT_BARS
+    rule = polyglot_forms if is_polyglot else next(filter(None, rules), None)
+    if rule is None:
         return None
-    forms, parts = library.bar_forms(item.locale), split_parts(text)
+    forms, parts = rule(item.locale), split_parts(text, bars)
     if has_ranges(text):
         return BarPlural(make_phrase(text, syntax, note), forms)
     is_spaced = any(part != part.strip() for part in parts)
-    if not all(map(str.strip, parts)) or (is_spaced and "count" not in text):
+    if not all(map(str.strip, parts)) or (is_spaced and "count" not in text and not is_polyglot):
         return None
-    own = library.bar_forms(item.source_locale)
+    own = rule(item.source_locale)
     made = [_source_part(parts, own, numbers, syntax).strip() for numbers in forms]
     uses = [f"Part {n}: {describe_form(numbers)}" for n, numbers in enumerate(forms, start=1)]
     advice = " ".join(uses) if len(forms) > 1 else describe_form(forms[0])
-    phrase = make_phrase("|".join(made), syntax, f"{note} {advice}".strip())
+    between = f" {bars} " if is_polyglot and is_spaced else bars
+    phrase = make_phrase(between.join(made), syntax, f"{note} {advice}".strip())
     optional = identities(syntax, text) - identities(syntax, phrase.text)
-    return BarPlural(replace(phrase, optional=tuple(sorted(optional)), made_from=text), forms)
+    phrase = replace(phrase, optional=tuple(sorted(optional)), made_from=text)
+    return BarPlural(phrase, forms, bars)
 
 
 def _source_part(parts: list[str], own: Sequence[Numbers], numbers: Numbers, syntax: str) -> str:

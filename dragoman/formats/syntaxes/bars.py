@@ -6,9 +6,18 @@ from dragoman.model.units import Phrase
 
 # Not the bar in vue-i18n's `{'|'}`.
 _PART = re.compile(r"(?:^|\|)((?:\{'[^']{1,200}'\}|[^|])*+)")
+POLYGLOT_BARS = "||||"
 
 
-def split_parts(text: str) -> list[str]:
+def bars_in(source: str) -> str:
+    """What stands between its forms."""
+    is_polyglot = POLYGLOT_BARS in source and "|" not in source.replace(POLYGLOT_BARS, "")
+    return POLYGLOT_BARS if is_polyglot else "|"
+
+
+def split_parts(text: str, bars: str = "|") -> list[str]:
+    if bars == POLYGLOT_BARS:
+        return text.split(bars)
     return [""] * text.startswith("|") + _PART.findall(text.removeprefix("|"))
 
 
@@ -16,10 +25,13 @@ def parts_fault(phrase: Phrase, translation: str) -> str | None:
     """An app picks a form by its place, so a reply must have each in that place."""
     if "|" not in phrase.placeholders:
         return None
-    wanted, found = split_parts(phrase.text), split_parts(translation)
-    if len(found) != len(wanted):
-        return f"it must have {len(wanted)} parts with | between them"
-    arguments = [text.lower() for text in phrase.placeholders if re.match(r"[{:]\w", text)]
+    bars = bars_in(phrase.text)
+    wanted, found = split_parts(phrase.text, bars), split_parts(translation, bars)
+    has_strays = bars == POLYGLOT_BARS and bars_in(translation) != bars
+    if len(found) != len(wanted) or has_strays:
+        return f"it must have {len(wanted)} parts with {bars} between them"
+    argument = r"%\{\w" if bars == POLYGLOT_BARS else r"[{:]\w"
+    arguments = [text.lower() for text in phrase.placeholders if re.match(argument, text)]
     for number, (ours, theirs) in enumerate(zip(wanted, found, strict=True), start=1):
         if ours.strip() and not theirs.strip():
             return f"its part {number} is empty"

@@ -60,6 +60,16 @@ _QT = {
     "mk": "n%10 == 1 ? 0 : n%10 == 2 ? 1 : 2",
     "sl": _LARAVEL["sl"],
 }
+# Any other language has the two forms of English.
+_POLYGLOT = {
+    **{codes: _SHARED[codes] for codes in ("ar", "cs sk", "lt", "pl")},
+    "fr tl pt-br": "n > 1",
+    "hr ru uk ua bs-Latn-BA bs-Cyrl-BA sr-RS": _RUSSIAN,
+    "id ja ko lo ms th zh": "0",
+    "is mk": _QT["is"],
+    "ro": "n == 1 ? 0 : n == 0 || n%100 > 1 && n%100 < 20 ? 1 : 2",
+    "sl-SL": _LARAVEL["sl"],
+}
 _SMART_FORMAT = {
     **_SHARED,
     "br cy": "n < 4 ? n : n == 6 ? 4 : 5",
@@ -77,6 +87,12 @@ def numerus_forms(locale: str) -> tuple[Numbers, ...]:
 
 def laravel_forms(locale: str) -> tuple[Numbers, ...]:
     return _forms(_rule(_LARAVEL, locale) or "0")
+
+
+def polyglot_forms(locale: str) -> tuple[Numbers, ...]:
+    """It knows some languages only with a region, and in one spelling."""
+    exact = (rule for codes, rule in _POLYGLOT.items() if locale in codes.split())
+    return _forms(next(exact, None) or _rule(_POLYGLOT, locale) or _TWO)
 
 
 def smart_format_forms(locale: str) -> tuple[Numbers, ...]:

@@ -14,7 +14,7 @@ from docutils.utils import new_document
 
 from dragoman.formats.gettext.po_file import spell_field
 from dragoman.formats.plurals import SAMPLE_NUMBERS
-from dragoman.formats.syntaxes.form_rules import laravel_forms
+from dragoman.formats.syntaxes.form_rules import laravel_forms, polyglot_forms
 from tests.support.catalogs import PO_HEADER, assert_compiles, catalog, fill
 from tests.support.debian import debian_program
 from tests.support.node import run_node
@@ -24,7 +24,7 @@ pytestmark = pytest.mark.slow
 
 PACKAGES = [
     *["vue-i18n@11.1.12", "vue-i18n-9@npm:vue-i18n@9.14.5", "vue@3.5.22"],
-    *["use-intl@4.3.12", "react@19.1.1", "i18next@21.10.0"],
+    *["use-intl@4.3.12", "react@19.1.1", "i18next@21.10.0", "node-polyglot@2.6.0"],
 ]
 OLD_VUE = ["vue-i18n@8.28.2", "vue@2.7.16"]
 SHOW = """
@@ -252,6 +252,32 @@ def test_laravel(source, start):
     pairs = written(source, replies, at_least=0.8, locale="cs")
     texts = [text.strip() for (text,) in shown_by_laravel([["cs", v, [5]] for _, v in pairs])]
     arguments = {start: "", ":count": "5", ":name": "Ada"}
+    assert differences(pairs, texts, lambda reply: filled_in(reply, arguments).strip()) == []
+
+
+POLYGLOT = """
+import {readFileSync} from "node:fs";
+import Polyglot from "node-polyglot";
+console.log(JSON.stringify(JSON.parse(readFileSync(0, "utf8")).map(([locale, m, numbers]) =>
+  numbers.map((n) => new Polyglot({locale, phrases: {m}}).t("m", {smart_count: n})))));
+"""
+
+
+def test_polyglot_picks_the_forms_that_the_model_is_told_of():
+    locales = [code.replace("_", "-") for code in LANGUAGES]
+    locales += ["is", "mk", "pt-br", "sl-SL", "sr-RS", "tl"]
+    cases = [[locale, " |||| ".join("012345"), SAMPLE_NUMBERS] for locale in locales]
+    for locale, picked in zip(locales, run_node(POLYGLOT, PACKAGES, cases), strict=True):
+        ours = {n: str(index) for index, form in enumerate(polyglot_forms(locale)) for n in form}
+        assert picked == [ours[number] for number in SAMPLE_NUMBERS], locale
+
+
+def test_polyglot():
+    start, source = "a |||| %{smart_count} b |||| ", "One shelf |||| %{smart_count} shelves"
+    replies = (start + text for text in awkward_replies(["%{smart_count}"], seed=8))
+    pairs = written(source, replies, locale="cs")
+    shown = run_node(POLYGLOT, PACKAGES, [["cs", value, [5]] for _, value in pairs])
+    texts, arguments = [text for (text,) in shown], {start: "", "%{smart_count}": "5"}
     assert differences(pairs, texts, lambda reply: filled_in(reply, arguments).strip()) == []
 
 

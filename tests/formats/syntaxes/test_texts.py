@@ -141,6 +141,39 @@ def test_laravel_gets_a_part_for_each_form(locale, sent):
     assert (unit.source, unit.phrases[0].text) == ("One shelf|:count shelves", sent)
 
 
+SONGS = "One song |||| %{smart_count} songs"
+
+
+@pytest.mark.parametrize(
+    ("locale", "source", "sent"),
+    [
+        ("de", SONGS, SONGS),
+        ("pl", "Song||||Songs", "Song||||Songs||||Songs"),
+        ("ru", SONGS, " |||| ".join(["%{smart_count} songs"] * 3)),
+        ("ja", SONGS, "%{smart_count} songs"),
+        ("ja", "| Song |||| Album |", "| Song |||| Album |"),
+    ],
+)
+def test_polyglot_gets_a_part_for_each_form(locale, source, sent):
+    _, unit = opened_with(source, locale=locale)
+    assert unit.phrases[0].text == sent
+
+
+@pytest.mark.parametrize(
+    ("text", "reason", "finding"),
+    [
+        ("a |||| %{smart_count} b", "it must have 3 parts with ||||", "the language needs 3"),
+        ("a |||| %{smart_count} b ||||| %{smart_count} c", "3 parts", "a bar that would be shown"),
+        ("a |||| %{smart_count} b |||| c", "its part 3 lost %{smart_count}", ""),
+    ],
+)
+def test_a_polyglot_plural_needs_each_form(text, reason, finding):
+    opened, unit = opened_with(SONGS, locale="pl")
+    assert reason in check_phrase(unit.phrases[0], text)
+    found = [each.message for each in opened.check(unit, text)]
+    assert [finding in message for message in found] == [True] * bool(finding)
+
+
 def test_a_bar_in_a_title_is_no_plural():
     _, unit = opened_with("Help | Acme", locale="cs", **LARAVEL)
     assert unit.phrases[0].text == "Help | Acme"
