@@ -115,16 +115,16 @@ class GettextCatalog(BaseCatalog):
                 continue
             translations = [changes.get(key, self.values.get(key, "")) for key in keys]
             entry = self._target.entries.get(message_id)
-            obsolete = self._target.obsolete.get(message_id)
-            if obsolete and (entry or any(translations)):
-                writer.remove(obsolete)
+            obsolete = self._target.obsolete.get(message_id, [])
+            for each in obsolete if entry or any(translations) else ():
+                writer.remove(each)
             if entry:
                 before = entry
                 if any(key in changes for key in keys) or _has_old_plural(entry, source):
                     writer.update(entry, source, translations)
                     writer.clear_fuzzy(entry)
             elif any(translations) or not obsolete:
-                notes = translator_notes(self._target, obsolete) if obsolete else []
+                notes = translator_notes(self._target, obsolete[0]) if obsolete else []
                 writer.insert(before, writer.new_entry(source, translations, notes))
 
     def _faults(self, unit: Unit, value: str, strict: bool) -> Iterator[Finding]:
@@ -184,7 +184,7 @@ class GettextCatalog(BaseCatalog):
             message = message._replace(draft_source=self._target.previous_msgid(existing))
         self._add(message, patterns)
         if existing is None and (obsolete := self._target.obsolete.get(message_id)):
-            self._revive(list(message.forms.values()), entry, obsolete)
+            self._revive(list(message.forms.values()), entry, obsolete[0])
 
     def _singular(
         self, message_id: MessageId, entry: PoEntry, existing: PoEntry | None

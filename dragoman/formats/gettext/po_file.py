@@ -91,7 +91,8 @@ class PoFile:
         self.header: PoEntry | None = None
         self.metadata: dict[str, str] = {}
         self.entries: dict[MessageId, PoEntry] = {}
-        self.obsolete: dict[MessageId, PoEntry] = {}
+        # A merge may have left a message in several.
+        self.obsolete: dict[MessageId, list[PoEntry]] = {}
         if conflict := conflict_in(kind, path, text):
             raise conflict
         self._read(self._scan())
@@ -176,7 +177,7 @@ class PoFile:
             entry.content = content = _content(entry)
             message_id = (content.msgctxt, content.msgid)
             if entry.is_obsolete:
-                self.obsolete.setdefault(message_id, entry)
+                self.obsolete.setdefault(message_id, []).append(entry)
             elif existing := self.entries.get(message_id):
                 raise self.error(
                     entry.line, f"this message is already defined on line {existing.line}"

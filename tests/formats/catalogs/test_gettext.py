@@ -52,6 +52,11 @@ def test_an_obsolete_entry_waits_for_a_translation_and_hands_on_its_notes():
     assert filled("a.pot", FILES, target) == PO_HEADER + "\n# Keep it short." + FILLED
 
 
+def test_a_message_that_returns_leaves_none_of_its_obsolete_entries():
+    target = PO_HEADER + '\n#~ msgid "%d file"\n#~ msgstr "%d Datei"\n' * 2
+    assert filled("a.pot", FILES, target) == PO_HEADER + FILLED
+
+
 def test_the_targets_own_plural_rule_wins():
     opened = catalog("a.pot", FILES, PO_HEADER, locale="ru")
     assert len(opened.units) == 2
