@@ -100,7 +100,8 @@ class _Checker:
             return None
         reached = self._links.from_target(text, use)
         is_dead = reached is None and self._links.can_follow(text, use)
-        if is_dead and any(self._links.from_source(each.text, each.use) for each in link.origins):
+        origins = _likeliest(link.origins, parts.path) if is_dead else ()
+        if any(self._links.from_source(each.text, each.use) for each in origins):
             message = f"{text} leads nowhere from here, though the source's does"
             return Finding("link", message + self._hint(link), self._item.target, link.line)
         if not parts.fragment or use not in (Use.LINK, Use.HREF, Use.REFERENCE):
@@ -162,6 +163,17 @@ class _Translations:
             for tail in (*_tails(_route(item.source)), *_tails(_route(item.target))):
                 found[item.locale, tail][item.target] = item
         return found
+
+
+def _likeliest(origins: Sequence[Destination], path: str) -> Sequence[Destination]:
+    """Of several that were exchanged in one block, those that end in the same name, if any do."""
+
+    def name(path: str) -> str:
+        return posixpath.basename(_route(path))
+
+    known = ((each, parts_of(each.text, each.use)) for each in origins)
+    alike = [each for each, parts in known if parts and name(parts.path) == name(path)]
+    return alike or origins
 
 
 def _route(path: str) -> str:

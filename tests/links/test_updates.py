@@ -73,6 +73,18 @@ def test_a_link_follows_as_its_page_gains_and_loses_a_translation():
     assert "(/b#heat)" in tree[A]
 
 
+def test_a_link_is_not_judged_by_another_one_of_its_block():
+    files = {
+        "L10N.md": l10n(sources={"*.en.md": "{name}.{locale}.{ext}"}),
+        "a.en.md": "# Tea\n\nSee [the pot](/parts/pot) and [above](#tea).\n",
+        "a.de.md": "# Tee\n\nSiehe [die Kanne](/de/parts/pot) und [oben](#tee).\n",
+    }
+    tree = MemoryTree(files)
+    translate_tree(tree)
+    assert "(/de/parts/pot)" in tree["a.de.md"]
+    assert found(tree) == []
+
+
 def test_a_locales_own_image_is_taken_once_it_is_there():
     tree = site()
     tree["docs/de/pot.svg"] = ""
