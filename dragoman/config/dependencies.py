@@ -24,9 +24,10 @@ _LIBRARIES = {
     **dict.fromkeys(("i18next-icu", "svelte-i18n", "ember-intl", "@lingui/core"), "icu"),
     **dict.fromkeys(("@messageformat/core", "ngx-translate-messageformat-compiler"), "icu"),
     **dict.fromkeys(("laravel/framework", "illuminate/translation", "laravel-vue-i18n"), "laravel"),
+    **dict.fromkeys(("symfony/translation", "symfony/framework-bundle"), "symfony"),
 }
 # Where a library reads only below a folder of this name.
-_FOLDERS = {"laravel": "lang"}
+_FOLDERS = {"laravel": "lang", "symfony": "translations"}
 # The last major version of each that has vue-i18n's old syntax.
 _LAST_OLD_VERSION = {"vue-i18n": 8, "@nuxtjs/i18n": 7}
 

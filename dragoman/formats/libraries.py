@@ -8,6 +8,7 @@ LIBRARIES = {
     "vue-i18n": "vue",
     "vue-i18n-8": "vue_8",
     "laravel": "i18next named laravel laravel_plurals",
+    "symfony": "i18next named symfony symfony_plurals",
     "docusaurus": "i18next named docusaurus",
     "java": "java",
     "printf": "c",

@@ -16,6 +16,9 @@ PACKAGES = {
     "/usr/lib/qt6/bin/lrelease": "qt6-l10n-tools",
     "php": "php-cli",
     "/usr/share/php/Illuminate/Translation/autoload.php": "php-illuminate-translation",
+    "/usr/share/php/Symfony/Contracts/Translation/autoload.php": (
+        "php-symfony-translation-contracts"
+    ),
     "plget": "gnustep-base-runtime",
 }
 

@@ -8,8 +8,9 @@ from dragoman.formats.libraries import ICU_LIBRARIES, LIBRARIES, SLANG
 from dragoman.formats.syntaxes import vue
 from dragoman.formats.syntaxes.access_keys import AccessKey, access_key_in
 from dragoman.formats.syntaxes.icu.parser import shows_icu
-from dragoman.formats.syntaxes.laravel import has_ranges
+from dragoman.formats.syntaxes.ranges import has_ranges
 from dragoman.formats.syntaxes.registry import COMMON_SYNTAX, guess_syntax
+from dragoman.formats.syntaxes.symfony import COUNT, SYMFONY_PLURALS, shows_symfony
 from dragoman.model.items import CatalogSettings
 
 # vue-i18n, of a version that is not known.
@@ -43,6 +44,9 @@ class FileSyntax:
         syntax = guess_syntax(text)
         if self.is_declared:
             syntax = LIBRARIES[self.library]
+        elif self.library == "symfony":
+            # It replaces whatever an app passes to it, so any placeholder may be one.
+            syntax += f" {SYMFONY_PLURALS.name}" if "|" in text or COUNT in text else ""
         elif self.library and not self.is_icu:
             others = (name for name in syntax.split() if name not in _NEVER_BESIDE)
             syntax = " ".join([_DETECTED[self.library], *others])
@@ -70,6 +74,8 @@ def _detect(installed: Sequence[str], texts: Sequence[str]) -> str:
         return "formatjs" if "formatjs" in installed else "icu"
     if any(map(_LITERAL.search, braced)):
         return "vue-i18n"
+    if any(map(shows_symfony, barred)) or list(installed) == ["symfony"]:
+        return "symfony"
     if any(":count" in text or (has_ranges(text) and "|[" in text) for text in barred):
         return "laravel"
     single = sum(bool(_SINGLE_BRACES.search(text)) for text in braced)
@@ -77,7 +83,8 @@ def _detect(installed: Sequence[str], texts: Sequence[str]) -> str:
         return ""
     if "laravel" in installed and sum("laravel" in guess_syntax(t) for t in texts) >= single:
         return "laravel"
-    return _with_single_braces([e for e in installed if e not in ("laravel", SLANG)], texts)
+    others = [each for each in installed if each not in ("laravel", "symfony", SLANG)]
+    return _with_single_braces(others, texts)
 
 
 def _with_single_braces(installed: Sequence[str], texts: Sequence[str]) -> str:

@@ -89,6 +89,12 @@ def laravel_forms(locale: str) -> tuple[Numbers, ...]:
     return _forms(_rule(_LARAVEL, locale) or "0")
 
 
+def symfony_forms(locale: str) -> tuple[Numbers, ...]:
+    if locale_key(locale) == "pt-br":
+        return _forms("n > 1")
+    return _forms(_rule({**_LARAVEL, "oc": _TWO, "sh": _RUSSIAN}, locale) or "0")
+
+
 def polyglot_forms(locale: str) -> tuple[Numbers, ...]:
     """It knows some languages only with a region, and in one spelling."""
     exact = (rule for codes, rule in _POLYGLOT.items() if locale in codes.split())

@@ -6,12 +6,11 @@ from collections.abc import Iterator
 
 from dragoman.formats.syntaxes.bars import split_parts
 from dragoman.formats.syntaxes.form_rules import laravel_forms
+from dragoman.formats.syntaxes.ranges import LARAVEL_RANGE, has_ranges, ranges_in
 from dragoman.formats.syntaxes.syntax import Syntax
 from dragoman.model.failures import Finding
 from dragoman.model.units import Phrase
 
-_BOUND = r" ?(?:\*|-?\d{1,12}(?:\.\d{1,12})?) ?"
-_RANGE = re.compile(rf"[{{\[]{_BOUND}(?:,{_BOUND})?[}}\]]")
 # Before version 12, Laravel takes whatever stands in brackets at the start of a part for a range.
 _BRACKETED = re.compile(r"[{\[][^\[\]{}]*+[}\]]")
 _LIKE_RANGE = re.compile(r"\s*+[{\[［｛【][\d\s*,，、.–-]{1,30}+[}\]］｝】]")
@@ -32,7 +31,7 @@ class Laravel(Syntax):
 
 class LaravelPlurals(Syntax):
     def kept(self, text: str) -> list[str]:
-        return list(filter(None, _ranges(text))) if has_ranges(text) else []
+        return list(filter(None, ranges_in(text))) if has_ranges(text) else []
 
     def fault(self, phrase: Phrase, translation: str) -> str | None:
         parts = split_parts(self.escape(phrase, translation))
@@ -40,7 +39,7 @@ class LaravelPlurals(Syntax):
             is_counted = ":count" in phrase.text
             return "it must have no | in it" if is_counted and len(parts) > 1 else None
         for number, (ours, theirs) in enumerate(zip(split_parts(phrase.text), parts, strict=False)):
-            wanted = _RANGE.match(ours)
+            wanted = LARAVEL_RANGE.match(ours)
             if wanted and not theirs.startswith(wanted[0]):
                 return f"its part {number + 1} must start with {wanted[0]}"
             if _BRACKETED.match(theirs) and not _BRACKETED.match(ours):
@@ -54,7 +53,7 @@ class LaravelPlurals(Syntax):
 
     def check(self, phrase: Phrase, value: str) -> Iterator[Finding]:
         for part in split_parts(value) if "|" in value else ():
-            if (found := _LIKE_RANGE.match(part)) and not _RANGE.match(part):
+            if (found := _LIKE_RANGE.match(part)) and not LARAVEL_RANGE.match(part):
                 yield Finding("plural", f"Laravel does not read “{found[0]}” as a range")
 
 
@@ -65,21 +64,3 @@ LARAVEL = Laravel(
     sign=r"(?<![\w:@{})\]]):[A-Za-z][A-Za-z0-9_]",
 )
 LARAVEL_PLURALS = LaravelPlurals("laravel_plurals", bar_forms=laravel_forms)
-
-
-def has_ranges(text: str) -> bool:
-    """Not vue-i18n's "{0} file|{0} files", where the same argument starts each part."""
-    ranges = list(filter(None, _ranges(text)))
-    return "|" in text and bool(ranges) and len(set(ranges)) == len(ranges)
-
-
-def without_ranges(text: str) -> str:
-    if not has_ranges(text):
-        return text
-    return "|".join(
-        p.removeprefix(r) for p, r in zip(split_parts(text), _ranges(text), strict=True)
-    )
-
-
-def _ranges(text: str) -> list[str]:
-    return [found[0] if (found := _RANGE.match(part)) else "" for part in split_parts(text)]

@@ -17,6 +17,7 @@ from dragoman.formats.syntaxes.icu.syntax import FORMATJS, ICU
 from dragoman.formats.syntaxes.markup import MARKDOWN
 from dragoman.formats.syntaxes.qt import LINGUIST
 from dragoman.formats.syntaxes.rst import RST
+from dragoman.formats.syntaxes.symfony import SYMFONY_PLURALS
 from dragoman.formats.syntaxes.syntax import MessageSyntaxError, Placeholder, Syntax
 from dragoman.model.items import Item
 from dragoman.model.units import Phrase
@@ -55,6 +56,7 @@ SYNTAXES = [
     vue.ANY_VUE,
     laravel.LARAVEL,
     laravel.LARAVEL_PLURALS,
+    SYMFONY_PLURALS,
     braces.BRACE,
     braces.NAMED,
     braces.DOCUSAURUS,

@@ -14,7 +14,7 @@ from docutils.utils import new_document
 
 from dragoman.formats.gettext.po_file import spell_field
 from dragoman.formats.plurals import SAMPLE_NUMBERS
-from dragoman.formats.syntaxes.form_rules import laravel_forms, polyglot_forms
+from dragoman.formats.syntaxes.form_rules import laravel_forms, polyglot_forms, symfony_forms
 from tests.support.catalogs import PO_HEADER, assert_compiles, catalog, fill
 from tests.support.debian import debian_program
 from tests.support.node import run_node
@@ -83,8 +83,13 @@ def shown(library, values, count=1):
 
 
 def shown_by_laravel(cases):
-    command = [debian_program("php"), "-d", "display_errors=stderr", "-r", LARAVEL]
-    debian_program("/usr/share/php/Illuminate/Translation/autoload.php")
+    return run_php(LARAVEL, cases)
+
+
+def run_php(script, cases):
+    command = [debian_program("php"), "-d", "display_errors=stderr", "-r", script]
+    for library in ("Illuminate", "Symfony/Contracts"):
+        debian_program(f"/usr/share/php/{library}/Translation/autoload.php")
     done = subprocess.run(command, input=json.dumps(cases), capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
@@ -253,6 +258,53 @@ def test_laravel(source, start):
     texts = [text.strip() for (text,) in shown_by_laravel([["cs", v, [5]] for _, v in pairs])]
     arguments = {start: "", ":count": "5", ":name": "Ada"}
     assert differences(pairs, texts, lambda reply: filled_in(reply, arguments).strip()) == []
+
+
+SYMFONY = """
+require "Symfony/Contracts/Translation/autoload.php";
+$app = new class { use Symfony\\Contracts\\Translation\\TranslatorTrait; };
+echo json_encode(array_map(fn ($case) => array_map(function ($n) use ($app, $case) {
+    try { return $app->trans($case[1], ["%count%" => $n], null, $case[0]); }
+    catch (InvalidArgumentException) { return null; }
+}, $case[2]), json_decode(file_get_contents("php://stdin"), true)));
+"""
+INTERVALS = "{0} None|{1} One shelf|]1,Inf[ %count% shelves"
+
+
+def test_symfony_picks_the_forms_that_the_model_is_told_of():
+    cases = [[locale, "0|1|2|3|4|5", SAMPLE_NUMBERS] for locale in [*LANGUAGES, "kk", "oc"]]
+    for (locale, _, _), picked in zip(cases, run_php(SYMFONY, cases), strict=True):
+        ours = {n: str(index) for index, form in enumerate(symfony_forms(locale)) for n in form}
+        assert picked == [ours[number] for number in SAMPLE_NUMBERS], locale
+
+
+@pytest.mark.parametrize(
+    ("source", "start"),
+    [
+        (INTERVALS, "{0} Nic|{1} Jedna|]1,Inf[ "),
+        ("One shelf|%count% shelves", "Jedna|%count% a|"),
+        ("{0} None|One shelf|%count% shelves", "{0} Nic|Jedna|%count% a|"),
+        ("%count% shelves", ""),
+    ],
+)
+def test_symfony(source, start):
+    replies = [start + text for text in [*awkward_replies(["%count%"], seed=9), "Ile: %count%"]]
+    pairs = written(source, replies, locale="cs", libraries=("symfony",))
+    texts = [text.strip() for (text,) in run_php(SYMFONY, [["cs", v, [5]] for _, v in pairs])]
+    arguments = {start or "\0": "", "%count%": "5"}
+    assert differences(pairs, texts, lambda reply: filled_in(reply, arguments).strip()) == []
+
+
+def test_a_text_fails_its_check_where_symfony_throws():
+    opened = catalog("a.json", json.dumps({"m": INTERVALS}), locale="pl")
+    values = [
+        *(INTERVALS.replace("]1,Inf[", each) for each in ("]1,Niesk[", "[2,Inf]", "[2,*]", "")),
+        *("%count% a", "a|%count% b", "a|%count% b|%count% c", "{0,1} a| [2,4] b|]4,Inf[ %count%"),
+        *("[0,2[ a|]2,+Inf[ %count% b", "{0} a|b|%count% c||d|%count% e", "{0} a|%count% b"),
+    ]
+    shown = run_php(SYMFONY, [["pl", value, SAMPLE_NUMBERS] for value in values])
+    found = [any(f.code == "plural" for f in opened.check(opened.units[0], v)) for v in values]
+    assert found == [None in texts for texts in shown]
 
 
 POLYGLOT = """

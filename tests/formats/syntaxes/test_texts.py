@@ -141,6 +141,26 @@ def test_laravel_gets_a_part_for_each_form(locale, sent):
     assert (unit.source, unit.phrases[0].text) == ("One shelf|:count shelves", sent)
 
 
+@pytest.mark.parametrize(
+    ("locale", "source", "sent"),
+    [
+        ("pl", "Apple|Apples", "Apple|Apples|Apples"),
+        ("ja", "{0} None|One apple|%count% apples", "{0} None|%count% apples"),
+        ("ja", "Yes|No", "Yes|No"),
+        ("ja", "Apples | Apple shop", "Apples | Apple shop"),
+    ],
+)
+def test_symfony_gets_a_part_for_each_form(locale, source, sent):
+    _, unit = opened_with(source, locale=locale, libraries=("symfony",))
+    assert unit.phrases[0].text == sent
+
+
+def test_symfonys_ranges_are_no_words():
+    _, unit = opened_with("{1} One tag|]1,Inf[ Many tags")
+    assert "]1,Inf[" in unit.phrases[0].placeholders
+    assert "]1,Inf[" in check_phrase(unit.phrases[0], "{1} Ein Tag|]1,Unendlich[ Viele Tags")
+
+
 SONGS = "One song |||| %{smart_count} songs"
 
 
@@ -172,6 +192,11 @@ def test_a_polyglot_plural_needs_each_form(text, reason, finding):
     assert reason in check_phrase(unit.phrases[0], text)
     found = [each.message for each in opened.check(unit, text)]
     assert [finding in message for message in found] == [True] * bool(finding)
+
+
+def test_three_bars_for_polyglots_four_are_an_error():
+    opened, unit = opened_with(SONGS)
+    assert [each.is_error for each in opened.check(unit, "a ||| %{smart_count} b")] == [True]
 
 
 def test_a_bar_in_a_title_is_no_plural():
