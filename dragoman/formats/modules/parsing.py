@@ -1,6 +1,7 @@
 """Runs tree-sitter in linear time. Its recovery from errors is quadratic, and of no use here."""
 
 from collections.abc import Callable
+from itertools import count
 from time import thread_time
 
 from tree_sitter import Language, LogType, Node, Parser, Point
@@ -8,6 +9,8 @@ from tree_sitter import Language, LogType, Node, Parser, Point
 _CHUNK = 1024
 # Of CPU. Several times what a valid file takes.
 _SECONDS, _SECONDS_PER_BYTE = 0.01, 3e-6
+# Likewise.
+_READS, _READS_PER_CHUNK = 1000, 10
 
 
 def parse(language: Language, data: bytes) -> tuple[Node, bool]:
@@ -24,7 +27,15 @@ def parse(language: Language, data: bytes) -> tuple[Node, bool]:
         if message.startswith("resume"):
             errors.append(message)
 
-    root = _parse_until(Parser(language, logger=note), data, lambda: bool(errors))
+    reads, most = count(), _READS + _READS_PER_CHUNK * len(data) // _CHUNK
+
+    def is_over() -> bool:
+        # After a heredoc that has no end, each line has the rest read again, with no error as yet.
+        if next(reads) == most:
+            errors.append("too many reads")
+        return bool(errors)
+
+    root = _parse_until(Parser(language, logger=note), data, is_over)
     return root, not errors and not root.has_error
 
 

@@ -25,7 +25,8 @@ def make_phrase(text: str, syntax: str, note: str) -> Phrase:
     placeholders, characters = [span.text for span in spans], {*_without(spans, text)}
     placeholders += [each.separator for each in syntaxes if each.separator in characters]
     placeholders += [part for each in syntaxes for part in each.kept(text)]
-    placeholders += [a for a in find_addresses(text) if not any(a in p for p in placeholders)]
+    known = "\0".join(set(placeholders))
+    placeholders += [each for each in dict.fromkeys(find_addresses(text)) if each not in known]
     note = " ".join(filter(None, [note, *(each.advice for each in syntaxes)]))
     return Phrase(text, syntax, note, tuple(dict.fromkeys(placeholders)))
 

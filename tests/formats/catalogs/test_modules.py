@@ -5,6 +5,7 @@ import pytest
 from dragoman.formats.checks import check_phrase
 from dragoman.formats.modules import parsing
 from dragoman.formats.modules.javascript import JavaScriptFile
+from dragoman.formats.modules.php import PhpFile
 from tests.support.catalogs import catalog, fill, filled, refusal, texts
 from tests.support.loaders import load_modules, load_php
 
@@ -153,6 +154,18 @@ def test_a_parse_is_never_ended_within_a_character(slow_machine):
 
 def test_a_slow_parse_refuses_no_valid_file(slow_machine):
     assert filled("a.php", "<?php return ['a' => 'Öffnen'];") == "<?php return ['a' => '«Öffnen»'];"
+
+
+def test_a_slow_parse_gives_up_on_a_heredoc_that_has_no_end(slow_machine):
+    data = ("<?php return [];<<<A\nb\nA" + "// a\n" * 3000 + "\\u00e9/*").encode()
+    root, is_valid = parsing.parse(PhpFile.language, data)
+    assert not is_valid and root.end_byte < len(data)
+
+
+def test_a_slow_parse_reads_a_long_file_with_heredocs_and_comments(slow_machine):
+    entry = "// Note\n" * 5 + "'k%d' => <<<A\n" + "Words\n" * 300 + "A,\n"
+    source = "<?php return [\n" + "".join(entry % n for n in range(100)) + "];"
+    assert parsing.parse(PhpFile.language, source.encode())[1]
 
 
 def test_a_character_may_lie_across_two_reads_of_the_parser():
