@@ -10,6 +10,7 @@ from dragoman.formats.syntaxes.access_keys import AccessKey, access_key_in
 from dragoman.formats.syntaxes.icu.parser import shows_icu
 from dragoman.formats.syntaxes.ranges import has_ranges
 from dragoman.formats.syntaxes.registry import COMMON_SYNTAX, guess_syntax
+from dragoman.formats.syntaxes.sigils import UNDERSCORES
 from dragoman.formats.syntaxes.symfony import COUNT, SYMFONY_PLURALS, shows_symfony
 from dragoman.model.items import CatalogSettings
 
@@ -18,6 +19,7 @@ _ANY_VUE = "any-vue-i18n"
 _DETECTED = {**LIBRARIES, _ANY_VUE: vue.ANY_VUE.name, SLANG: "shell link"}
 # An app may fill in placeholders of its own, after its library has. These would be misread.
 _NEVER_BESIDE = {*COMMON_SYNTAX.split(), "link", "laravel", "ruby", "template"}
+_LEAST_NAMES = 3
 
 _LITERAL = re.compile(r"\{'[@|{}$%]'\}")
 _SINGLE_BRACES = re.compile(r"(?<![{%$])\{ ?\w+ ?\}")
@@ -34,6 +36,7 @@ class FileSyntax:
     library: str = ""
     is_declared: bool = False
     access_key: AccessKey | None = None
+    has_underscores: bool = False
 
     @property
     def is_icu(self) -> bool:
@@ -50,6 +53,8 @@ class FileSyntax:
         elif self.library and not self.is_icu:
             others = (name for name in syntax.split() if name not in _NEVER_BESIDE)
             syntax = " ".join([_DETECTED[self.library], *others])
+        if self.has_underscores and "__" in text:
+            syntax += f" {UNDERSCORES.name}"
         return self.with_access_key(syntax, text)
 
     def with_access_key(self, syntax: str, text: str) -> str:
@@ -61,7 +66,16 @@ def file_syntax(settings: CatalogSettings, texts: Sequence[str], known: str = ""
     """`known` is the library that the file's layout shows."""
     library = settings.syntax or known or _detect(settings.libraries, texts)
     access_key = None if library in ("plain", "rst") else access_key_in(texts)
-    return FileSyntax(library, bool(settings.syntax), access_key)
+    has_underscores = library in ("", "i18next") and _shows_underscores(texts)
+    return FileSyntax(library, bool(settings.syntax), access_key, has_underscores)
+
+
+def _shows_underscores(texts: Sequence[str]) -> bool:
+    """Bold text would have a capital or several words now and then."""
+    marked = [text for text in texts if "__" in text]
+    names = {name for text in marked for name in re.findall(UNDERSCORES.placeholder, text)}
+    others = sum("__" in re.sub(UNDERSCORES.placeholder, "", text) for text in marked)
+    return len(names) >= _LEAST_NAMES and 10 * others <= len(marked)
 
 
 def _detect(installed: Sequence[str], texts: Sequence[str]) -> str:

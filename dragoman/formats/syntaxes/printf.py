@@ -43,7 +43,12 @@ RUBY = Syntax(
     "%",
     sign=r"%\{\w+\}|%[-+0#.\d]{0,9}<\w+>",
 )
-SYMFONY = Syntax("symfony", r"%[a-z_][a-z0-9_.]+%", "%", sign=r"%[a-z_][a-z0-9_.]{2,}%(?![sd(])")
+SYMFONY = Syntax(
+    "symfony",
+    r"%[A-Za-z_][A-Za-z0-9_.]+%",
+    "%",
+    sign=r"%[A-Za-z_][A-Za-z0-9_.]{2,}%(?![sd(])",
+)
 BOOST = Syntax("boost", r"%[1-9]\d?%", "%")
 STRFTIME = Syntax("strftime", r"%[-_0^#:]{0,3}[a-zA-Z%]", "%")
 QT = Syntax("qt", r"%L?(?:[1-9]\d?|n)", "%", sign=r"(?<![\w%])%L?1(?![\w$.])")

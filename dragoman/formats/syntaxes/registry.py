@@ -46,6 +46,8 @@ SYNTAXES = [
     LINGUIST,
     FLUENT,
     ANGULAR,
+    sigils.EXPRESSION,
+    sigils.UNDERSCORES,
     sigils.SHELL,
     sigils.TEMPLATE,
     sigils.CHROME,

@@ -199,6 +199,26 @@ def test_three_bars_for_polyglots_four_are_an_error():
     assert [each.is_error for each in opened.check(unit, "a ||| %{smart_count} b")] == [True]
 
 
+@pytest.mark.parametrize(
+    "kept", ["%userName%", "%APPDATA%", "<%= user.name %>", "$(PRODUCT_NAME)", "{$a->name}"]
+)
+def test_a_name_within_a_placeholder_is_no_word(kept):
+    _, unit = opened_with(f"Hello {kept} there")
+    assert unit.phrases[0].placeholders == (kept,)
+    assert check_phrase(unit.phrases[0], f"Hallo {kept} dort") is None
+    assert "it lost" in check_phrase(
+        unit.phrases[0], f"Hallo {kept.replace('A', 'Ä').replace('a', 'ä')}"
+    )
+
+
+@pytest.mark.parametrize(
+    ("other", "kept"), [("Of __total_size__", ("__name__",)), ("It is __not safe__", ())]
+)
+def test_a_file_tells_names_between_underscores_from_bold_text(other, kept):
+    texts = {"a": "Hello __name__", "b": "Open __appName__ or __file__", "c": other}
+    assert catalog("a.json", json.dumps(texts)).units[0].phrases[0].placeholders == kept
+
+
 def test_a_bar_in_a_title_is_no_plural():
     _, unit = opened_with("Help | Acme", locale="cs", **LARAVEL)
     assert unit.phrases[0].text == "Help | Acme"
