@@ -126,6 +126,7 @@ def _guessed_layouts(files: RepositoryFiles) -> Iterator[tuple[Layout, Families]
         manifest = "" if package is None else files.text(join(package, "package.json"))
         names = (name for key, name in _PACKAGES.items() if re.search(rf'"{key}"\s*:', manifest))
         declared = None if package is None else _script_language(files, package)
+        declared = declared or _transifex_language(files)
         sources, language = _from_one_locale(files, families, declared)
         # Browser extensions take no hyphen.
         spell = underscored if folder.endswith("_locales") else hyphenated
@@ -164,6 +165,11 @@ def _script_language(files: RepositoryFiles, package: str) -> str | None:
     configs = [path for path in scripts if not untranslated_part(path)][:_MOST_CONFIGS]
     names = "sourceLocale|defaultLocale|fallbackLng|fallbackLocale"
     return as_code(setting(files.text(*configs), names))
+
+
+def _transifex_language(files: RepositoryFiles) -> str | None:
+    """It tells which of `en-GB` and `en-US` is the translation."""
+    return as_code(setting(files.text(".tx/config"), "source_lang"))
 
 
 def _by_folder(files: RepositoryFiles, ending: str) -> dict[str, Families]:

@@ -17,7 +17,7 @@ _WIDESPREAD = re.compile(
 # These languages share their code with a common name for a chapter.
 _WORDS = ("ca", "cs", "hr", "id", "it", "ms", "no")
 CATALOG_FOLDERS = (
-    r"(?i:_?locales?|i18n|l10n|intl|langs?|languages|messages|translations?|dictionaries|gettext)"
+    r"(?i:_?locales?|i18n|l10n|intl|langs?|languages?|messages|translations?|dictionaries|gettext)"
 )
 
 # By template, such as `locales/{locale}.json`, the path in each locale.

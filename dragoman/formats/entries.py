@@ -10,11 +10,12 @@ from dragoman.formats.catalog import Key
 from dragoman.formats.libraries import LIBRARIES
 from dragoman.formats.plurals import CATEGORIES
 from dragoman.formats.syntaxes.file_syntax import FileSyntax, file_syntax
-from dragoman.formats.syntaxes.icu.parser import shows_icu
+from dragoman.formats.syntaxes.icu.parser import is_icu_message, shows_icu
+from dragoman.formats.syntaxes.icu.syntax import ICU
 from dragoman.formats.syntaxes.patterns import make_pattern, plural_pattern
 from dragoman.formats.syntaxes.phrases import has_prose, make_phrase
 from dragoman.formats.syntaxes.plain import PlainPattern, UncheckedPattern
-from dragoman.formats.syntaxes.platforms import VERBATIM
+from dragoman.formats.syntaxes.platforms import VARIABLE, VERBATIM
 from dragoman.formats.syntaxes.registry import needed_forms
 from dragoman.formats.syntaxes.syntax import MessagePattern, MessageSyntaxError
 from dragoman.formats.text import TextFile
@@ -140,7 +141,9 @@ class EntryCatalog(BaseCatalog):
     def _syntax_of(self, entry: FlatEntry, text: str) -> str:
         chosen = self._file_syntax
         if not chosen.is_declared and (own := entry.syntax or self._syntax):
-            return chosen.with_access_key(own, text)
+            # Android and iOS have ICU too, for a text that takes no other arguments.
+            is_icu = own == VARIABLE.name and "" in entry.forms and is_icu_message(text)
+            return ICU.name if is_icu else chosen.with_access_key(own, text)
         return LIBRARIES[chosen.library] if chosen.is_icu and shows_icu(text) else chosen.of(text)
 
     def _read_source(self, file: TextFile, entry: FlatEntry) -> None:

@@ -660,6 +660,12 @@ def test_a_source_is_known_by_its_keys_where_no_catalog_is_english(source):
     assert pairs(draft_config(tree)) == {(source, target) for target in MANY.split()}
 
 
+def test_transifex_tells_which_english_is_the_source():
+    paths = " ".join(f"public/language/{code}/a.json" for code in ("en-GB", "en-US"))
+    draft = draft_config(repository(paths, {".tx/config": "[a]\nsource_lang   = en_GB\n"}))
+    assert pairs(draft) == {tuple(paths.split())}
+
+
 def test_a_source_that_has_translations_keeps_them():
     draft = draft_config(repository(f"{MANY} ui/i18n/en.json ui/i18n/pl.json"))
     assert pairs(draft) == {("ui/i18n/en.json", "ui/i18n/pl.json")}

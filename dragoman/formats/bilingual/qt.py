@@ -12,6 +12,7 @@ from dragoman.formats.bilingual.catalog import (
     set_content,
 )
 from dragoman.formats.entries import FlatEntry, FlatValue, forbids_translation
+from dragoman.formats.syntaxes.platforms import with_variables
 from dragoman.formats.syntaxes.qt import LINGUIST, named_forms
 from dragoman.formats.text import Edit, TextFile
 from dragoman.formats.xml_file import Element, Text, XmlFile, escape_text
@@ -100,7 +101,7 @@ class QtCatalog(BilingualCatalog):
 
     def _syntax_of(self, entry: FlatEntry, text: str) -> str:
         """Whatever L10N.md says of `.ts` files is meant for TypeScript."""
-        return self._file_syntax.with_access_key(LINGUIST.name, text)
+        return self._file_syntax.with_access_key(with_variables(LINGUIST.name, text), text)
 
     def _entry(
         self, file: XmlFile, section: str, message: Element, is_source: bool

@@ -34,6 +34,11 @@ class Foundation(Printf):
         return super().identity(re.sub(r"\(\w+\)", "", placeholder), unnumbered)
 
 
+class Variable(Syntax):
+    def identity(self, placeholder: str, unnumbered: Counter[str]) -> str:
+        return placeholder.replace(" ", "")
+
+
 class Verbatim(Syntax):
     """For a text with parts that its file marks as not to be translated."""
 
@@ -62,8 +67,10 @@ FOUNDATION = Foundation(
     may_skip_arguments=True,
 )
 VERBATIM = Verbatim("verbatim")
-# What an app or its build fills in by name: `{name}`, `${name}` or `$(NAME)`.
-VARIABLE = Syntax("variable", r"\$?\{\w{1,99}\}|\$\(\w{1,99}\)", "{$")
+# What an app or its build fills in by name: `{name}`, `{{#name}}`, `${name}` or `$(NAME)`.
+VARIABLE = Variable(
+    "variable", r"\{\{ ?[#/^]?[\w.-]{1,99} ?\}\}|\$?\{\w{1,99}\}|\$\(\w{1,99}\)", "{$"
+)
 
 
 def syntax_for(formatter: Syntax, texts: Iterable[str], *, is_formatted: bool = False) -> str:
@@ -71,3 +78,8 @@ def syntax_for(formatter: Syntax, texts: Iterable[str], *, is_formatted: bool = 
     text = _LOOKALIKE.sub("", "\n".join(texts))
     is_shown = any(found != "%" for found in re.findall(formatter.placeholder, text))
     return f"{formatter.name} {VARIABLE.name}" if is_shown or is_formatted else VARIABLE.name
+
+
+def with_variables(syntax: str, text: str) -> str:
+    """An app may fill in names of its own, after its library has done its part."""
+    return f"{syntax} {VARIABLE.name}" if "{" in text else syntax

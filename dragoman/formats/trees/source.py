@@ -18,6 +18,7 @@ from dragoman.formats.syntaxes.patterns import (
 )
 from dragoman.formats.syntaxes.phrases import has_prose, make_phrase
 from dragoman.formats.syntaxes.plain import UncheckedPattern
+from dragoman.formats.syntaxes.platforms import with_variables
 from dragoman.formats.syntaxes.registry import COMMON_SYNTAX, guess_syntax
 from dragoman.formats.syntaxes.sigils import TEMPLATE
 from dragoman.formats.syntaxes.syntax import MessagePattern, MessageSyntaxError
@@ -100,7 +101,7 @@ class PatternChooser:
 
     def _syntax(self, text: str) -> str:
         if self.shape.is_chrome and not self._chosen.is_declared:
-            return "chrome dollar"
+            return with_variables("chrome dollar", text)
         return guess_syntax(text) if self._chosen.is_icu else self._chosen.of(text)
 
     def _icu(self, item: Item, node: Node, note: str) -> IcuPattern | None:

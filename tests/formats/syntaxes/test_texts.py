@@ -219,6 +219,29 @@ def test_a_file_tells_names_between_underscores_from_bold_text(other, kept):
     assert catalog("a.json", json.dumps(texts)).units[0].phrases[0].placeholders == kept
 
 
+PLATFORMS = {
+    "_locales/en/messages.json": '{"a": {"message": "%s"}}',
+    "a.strings": '"a" = "%s";',
+    "values/strings.xml": '<resources><string name="a">%s</string></resources>',
+    "a.ts": "<TS><context><name>a</name><message><source>%s</source></message></context></TS>",
+}
+
+
+@pytest.mark.parametrize("name", PLATFORMS)
+def test_an_app_may_fill_in_names_that_its_platform_does_not_know(name):
+    [unit] = catalog(name, PLATFORMS[name] % "{{#all}}All {{count}} of {kind}{{/all}}").units
+    assert unit.phrases[0].placeholders == ("{{#all}}", "{{count}}", "{kind}", "{{/all}}")
+
+
+@pytest.mark.parametrize("name", ["a.strings", "values/strings.xml"])
+def test_an_icu_message_on_a_phone_gets_the_forms_of_the_language(name):
+    opened = catalog(name, PLATFORMS[name] % FILES, locale="pl")
+    [unit] = opened.units
+    value = opened.compose(unit, ["# plik", "# pliki", "# plików", "# pliku"])
+    assert value == "{n, plural, one {# plik} few {# pliki} many {# plików} other {# pliku}}"
+    assert catalog(name, PLATFORMS[name] % "Type {n, plural, and more").units
+
+
 def test_a_bar_in_a_title_is_no_plural():
     _, unit = opened_with("Help | Acme", locale="cs", **LARAVEL)
     assert unit.phrases[0].text == "Help | Acme"

@@ -65,6 +65,14 @@ def shows_icu(text: str) -> bool:
     return any(text[sign.start() - 1 : sign.start()] != "{" for sign in _SIGN.finditer(text))
 
 
+def is_icu_message(text: str) -> bool:
+    """Whether it both shows ICU and is valid in it."""
+    try:
+        return shows_icu(text) and bool(parse_icu(text))
+    except MessageSyntaxError:
+        return False
+
+
 def parse_icu(text: str, quoting: bool = True, *, select_needs_other: bool = True) -> Parts:
     """Without `quoting`, as in Flutter by default, an apostrophe is a letter like any other."""
     return _Parser(text, quoting, select_needs_other).parts(depth=0, counter="")
