@@ -75,7 +75,7 @@ def _layout(files: RepositoryFiles, folder: str, sources: dict[str, str]) -> Lay
 
 
 def _template_for(target: str, templates: list[str]) -> str | None:
-    """The nearest of the same name, or else the only one beside `po/de.po` or in `help/C`."""
+    """The nearest of the same name, or else the only one by `po/de.po` or in `help/C`."""
     folder, name = fixed_folder(target), PurePosixPath(target).stem
     domain = name.replace("{locale}", "").strip("._-")
     near = [each for each in templates if _is_near(each, folder)]
@@ -83,6 +83,8 @@ def _template_for(target: str, templates: list[str]) -> str | None:
     if named:
         return max(named, key=lambda each: len(posixpath.commonpath([each, folder])))
     beside = [each for each in near if posixpath.dirname(each) in (folder, join(folder, "C"))]
+    if not beside and posixpath.basename(folder) == "po":
+        beside = [each for each in near if posixpath.dirname(each) == posixpath.dirname(folder)]
     return beside[0] if not domain and len(beside) == 1 else None
 
 

@@ -660,6 +660,12 @@ def test_a_source_is_known_by_its_keys_where_no_catalog_is_english(source):
     assert pairs(draft_config(tree)) == {(source, target) for target in MANY.split()}
 
 
+def test_a_template_may_lie_above_its_po_folder():
+    draft = draft_config(repository("setup/setup.pot setup/po/de.po setup/po/en-GB.po"))
+    assert {source for source, _ in pairs(draft)} == {"setup/setup.pot"}
+    assert draft.new_files == set()
+
+
 def test_transifex_tells_which_english_is_the_source():
     paths = " ".join(f"public/language/{code}/a.json" for code in ("en-GB", "en-US"))
     draft = draft_config(repository(paths, {".tx/config": "[a]\nsource_lang   = en_GB\n"}))

@@ -1,15 +1,16 @@
 """Which library reads a catalog: by L10N.md, the file's texts and the project's dependencies."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from dragoman.formats.libraries import ICU_LIBRARIES, LIBRARIES, SLANG
 from dragoman.formats.syntaxes import vue
 from dragoman.formats.syntaxes.access_keys import AccessKey, access_key_in
 from dragoman.formats.syntaxes.icu.parser import shows_icu
+from dragoman.formats.syntaxes.printf import GO
 from dragoman.formats.syntaxes.ranges import has_ranges
-from dragoman.formats.syntaxes.registry import COMMON_SYNTAX, guess_syntax
+from dragoman.formats.syntaxes.registry import COMMON_SYNTAX, guess_syntax, placeholder_texts
 from dragoman.formats.syntaxes.sigils import UNDERSCORES
 from dragoman.formats.syntaxes.symfony import COUNT, SYMFONY_PLURALS, shows_symfony
 from dragoman.model.items import CatalogSettings
@@ -36,7 +37,8 @@ class FileSyntax:
     library: str = ""
     is_declared: bool = False
     access_key: AccessKey | None = None
-    has_underscores: bool = False
+    # Those that only the whole file shows.
+    further: tuple[str, ...] = ()
 
     @property
     def is_icu(self) -> bool:
@@ -53,8 +55,9 @@ class FileSyntax:
         elif self.library and not self.is_icu:
             others = (name for name in syntax.split() if name not in _NEVER_BESIDE)
             syntax = " ".join([_DETECTED[self.library], *others])
-        if self.has_underscores and "__" in text:
-            syntax += f" {UNDERSCORES.name}"
+        for name in self.further:
+            if name not in syntax.split() and placeholder_texts(name, text):
+                syntax += f" {name}"
         return self.with_access_key(syntax, text)
 
     def with_access_key(self, syntax: str, text: str) -> str:
@@ -66,8 +69,15 @@ def file_syntax(settings: CatalogSettings, texts: Sequence[str], known: str = ""
     """`known` is the library that the file's layout shows."""
     library = settings.syntax or known or _detect(settings.libraries, texts)
     access_key = None if library in ("plain", "rst") else access_key_in(texts)
-    has_underscores = library in ("", "i18next") and _shows_underscores(texts)
-    return FileSyntax(library, bool(settings.syntax), access_key, has_underscores)
+    further = tuple(_further_syntaxes(texts)) if library in ("", "i18next") else ()
+    return FileSyntax(library, bool(settings.syntax), access_key, further)
+
+
+def _further_syntaxes(texts: Sequence[str]) -> Iterator[str]:
+    if _shows_underscores(texts):
+        yield UNDERSCORES.name
+    if any("[" in text and re.search(GO.sign, text) for text in texts):
+        yield GO.name
 
 
 def _shows_underscores(texts: Sequence[str]) -> bool:

@@ -29,6 +29,7 @@ SYNTAXES = [
     printf.SYMFONY,
     printf.BOOST,
     printf.C,
+    printf.GO,
     printf.PYTHON,
     printf.PRINTF,
     platforms.FORMATTER,

@@ -219,6 +219,24 @@ def test_a_file_tells_names_between_underscores_from_bold_text(other, kept):
     assert catalog("a.json", json.dumps(texts)).units[0].phrases[0].placeholders == kept
 
 
+@pytest.mark.parametrize(
+    ("key", "reply", "value"),
+    [
+        ("a", "%[2]q hat %[1]s", "%[2]q hat %[1]s"),
+        ("a", "%[2]q hat jemand", None),
+        ("b", "%[2]d von %[1]s", "%[2]d von %[1]s"),
+        ("b", "%2$d von %1$s", "%[2]d von %[1]s"),
+        ("b", "%d von %s", None),
+    ],
+)
+def test_go_numbers_its_arguments_in_brackets(key, reply, value):
+    opened = catalog("a.json", json.dumps({"a": "%[1]s has %[2]q", "b": "%s has %d"}))
+    [unit] = (each for each in opened.units if each.key == key)
+    assert bool(check_phrase(unit.phrases[0], reply)) == (value is None)
+    assert value is None or opened.compose(unit, [reply]) == value
+    assert bool(list(opened.check(unit, reply))) == (value != reply)
+
+
 PLATFORMS = {
     "_locales/en/messages.json": '{"a": {"message": "%s"}}',
     "a.strings": '"a" = "%s";',
