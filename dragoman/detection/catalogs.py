@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import chain, islice
 
 from dragoman.config.sites import join, setting
@@ -101,26 +100,19 @@ def conventions(files: RepositoryFiles) -> Iterator[Layout]:
 
 def by_locale(files: RepositoryFiles) -> Iterator[Layout]:
     """Catalogs with a locale in their path, as i18next, next-intl and vue-i18n read them."""
-    layouts, without_source = [], []
-    for layout, families in _guessed_layouts(files):
-        if not families:
-            layouts.append(layout)
-        elif sources := _sources_elsewhere(files, families):
-            without_source.append(replace(layout, sources=sources, source_locale="en"))
-        elif _may_hold_source(families):
-            layouts.append(layout)
-    # Or their sources would be claimed as catalogs that nobody translates.
-    return iter([*without_source, *layouts])
+    # A source that lies apart goes first, or it would be claimed as one without translations.
+    return iter(sorted(_layouts_by_locale(files), key=_holds_its_sources))
 
 
-def folders_without_source(files: RepositoryFiles) -> Iterator[str]:
-    for layout, families in _guessed_layouts(files):
-        if families and not (_may_hold_source(families) or _sources_elsewhere(files, families)):
-            yield layout.folder
+def folders_without_source(files: RepositoryFiles) -> list[str]:
+    return [layout.folder for layout in _layouts_by_locale(files) if not layout.sources]
 
 
-def _guessed_layouts(files: RepositoryFiles) -> Iterator[tuple[Layout, Families]]:
-    """Each with its files if they are in neither English nor a declared language."""
+def _holds_its_sources(layout: Layout) -> bool:
+    return all(source.startswith(layout.folder) for source in layout.sources)
+
+
+def _layouts_by_locale(files: RepositoryFiles) -> Iterator[Layout]:
     for folder, families in _by_folder(files, _catalog_ending()).items():
         package = files.nearest(join(folder, "*"), "package.json")
         manifest = "" if package is None else files.text(join(package, "package.json"))
@@ -128,10 +120,13 @@ def _guessed_layouts(files: RepositoryFiles) -> Iterator[tuple[Layout, Families]
         declared = None if package is None else _script_language(files, package)
         declared = declared or _transifex_language(files)
         sources, language = _from_one_locale(files, families, declared)
+        if not likely_source([language], declared):
+            elsewhere = _sources_elsewhere(files, families)
+            if elsewhere or not _may_hold_source(families):
+                sources, language = elsewhere, "en"
         # Browser extensions take no hyphen.
         spell = underscored if folder.endswith("_locales") else hyphenated
-        layout = Layout(next(names, "Catalogs"), folder, sources, language, spell=spell)
-        yield layout, {} if likely_source([language], declared) else families
+        yield Layout(next(names, "Catalogs"), folder, sources, language, spell=spell)
 
 
 def _catalog_ending() -> str:
