@@ -166,6 +166,17 @@ def test_nor_does_a_sweep_over_a_name(tmp_path, name, verb):
     assert len(updates(site)) == (verb == "hides")
 
 
+def test_a_translator_who_skips_a_version_has_made_no_sweep(tmp_path, name):
+    texts = {"en": "Rule 1 holds for 1 days.", "de": "Regel 1 gilt 1 Tage."}
+    files = {f"{code}/{name}": content(name, {"a": texts[code], "b": "Ok."}) for code in texts}
+    site = WorkingCopy(tmp_path, files)
+    change(site, f"en/{name}", "1 days", "2 days")
+    change(site, f"de/{name}", "Ok", "Gut")
+    change(site, f"en/{name}", "2 days", "3 days")
+    change(site, f"de/{name}", "1 Tage", "3 Tage")
+    assert updates(site) == []
+
+
 def test_old_code_follows_its_source_and_keeps_a_translated_comment(tmp_path):
     page = "{}\n\n```sh\n# {}\nbackup\nprune 30\n```\n"
     files = {"en/a.md": page.format("Run it.", "Daily"), "de/a.md": page.format("Los.", "Täglich")}

@@ -3,10 +3,11 @@
 It takes no translator, so it leaves a text as old as it was.
 """
 
+from collections import Counter
 from typing import NamedTuple
 
 from dragoman.formats.wording import without_destinations
-from dragoman.state.evidence.texts import words_of
+from dragoman.state.evidence.texts import all_words
 
 
 class Change(NamedTuple):
@@ -17,8 +18,9 @@ class Change(NamedTuple):
 
     @classmethod
     def between(cls, old: str, new: str) -> "Change":
-        before, after = (words_of(without_destinations(text)) for text in (old, new))
-        return cls(before - after, after - before)
+        # Counted, since a text may lose a "2" and still have another.
+        before, after = (Counter(all_words(without_destinations(text))) for text in (old, new))
+        return cls(frozenset(before - after), frozenset(after - before))
 
     def echoes(self, source: "Change") -> bool:
         """Whether each of its words is one that the source lost or gained too."""

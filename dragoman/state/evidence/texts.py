@@ -87,4 +87,8 @@ def is_unrelated(text: str, replaced: str) -> bool:
 
 
 def words_of(text: str) -> frozenset[str]:
-    return frozenset(_WORD.findall(text.casefold()))
+    return frozenset(all_words(text))
+
+
+def all_words(text: str) -> list[str]:
+    return _WORD.findall(text.casefold())
