@@ -135,6 +135,21 @@ async def test_after_the_merge_nothing_is_paid_for_and_fixes_stay(
     assert not await logged(bot, "HUMAN_TEXT_DISCARDED")
 
 
+@pytest.mark.parametrize("style", ["merge", "squash", "rebase"])
+async def test_nothing_is_paid_for_while_the_handover_has_yet_to_succeed(bot, remote, style):
+    remote.start_branch(FEATURE, CHANGE)
+    await follow(bot, FEATURE)
+    remote.push(as_files({"app/de.json": german(remote, OURS) | {"export": "Ausgeben"}}), OURS)
+    remote.merge(style, FEATURE)
+    remote.delete_branch(FEATURE)
+
+    assert await bot.run() == []
+
+    assert await follow(bot) == [] and OURS not in remote.branches()
+    remote.merge()
+    assert german(remote, BRANCH)["export"] == "Ausgeben"
+
+
 async def test_a_correction_on_the_feature_itself_is_not_undone(bot, remote):
     remote.start_branch(FEATURE, CHANGE)
     await follow(bot, FEATURE)

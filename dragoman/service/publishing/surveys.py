@@ -73,7 +73,8 @@ def with_texts_of_other_branches(
                     yield lender(commit, each)
         for start, tip, changed in features:
             if changed.get(item.lockfile):
-                yield lender(tip, item, units_of(start, item))
+                # Once it is merged, its own units are among those that it started from.
+                yield lender(tip, item, units_of(start, item) if item.source in changed else ())
 
     if not (default or features):
         return found
