@@ -14,6 +14,7 @@ from dragoman.formats.entries import Changes, FlatEntry, FlatValue, FormLayout, 
 from dragoman.formats.flat import FlatCatalog
 from dragoman.formats.plurals import CATEGORIES
 from dragoman.formats.text import Edit, TextFile
+from dragoman.formats.toml_keys import TOO_DEEP, start_of_deep_key
 from dragoman.model.failures import FailureKind
 
 _ONE_LINE = r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
@@ -34,6 +35,8 @@ _METADATA = ("id", "description", "hash", "leftdelim", "rightdelim")
 class TomlFile(TextFile):
     def __init__(self, kind: FailureKind, path: str, data: bytes) -> None:
         super().__init__(kind, path, data)
+        if (start := start_of_deep_key(self.text)) is not None:
+            raise self.error(start, TOO_DEEP)
         try:
             self.data: dict[str, Any] = tomllib.loads(self.text)
         except (tomllib.TOMLDecodeError, RecursionError) as error:

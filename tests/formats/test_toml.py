@@ -48,3 +48,9 @@ def test_a_changed_template_action_is_a_fault():
 
 def test_a_list_is_refused_with_its_line():
     assert refusal("en.toml", 'a = "Ship"\n\nb = ["Sea"]\n').line == 3
+
+
+@pytest.mark.parametrize("part", [".c", ' . "c"'])
+def test_a_key_of_thousands_of_parts_is_refused_before_it_is_parsed(part):
+    error = refusal("a.toml", f'a = "Wait..."\nb{part * 2000} = "Open"\n')
+    assert (error.line, error.cause) == (2, "it is nested deeper than the limit of 50 levels")

@@ -74,6 +74,7 @@ def test_each_value_is_a_block_of_its_own():
     [
         ("---\na: b\ntitle: a: b\n---\n", "not valid YAML"),
         ("+++\na = 1\nb\n+++\n", "not valid TOML"),
+        pytest.param(f"+++\na = 1\nb{'.c' * 2000} = 1\n+++\n", "it is nested deeper", id="deep"),
     ],
 )
 def test_broken_front_matter_cannot_be_translated(source, cause):

@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from dragoman.formats.markdown.pieces import Escaping, Placement, Region
 from dragoman.formats.markdown.scan import Scan, Span
+from dragoman.formats.toml_keys import TOO_DEEP, start_of_deep_key
 from dragoman.formats.trees.yaml_file import YamlFile
 from dragoman.model.failures import FailureKind, FileError
 
@@ -136,6 +137,8 @@ def _indented(margin: str, value: str) -> str:
 
 
 def _toml_values(scan: Scan, body: str, offset: int) -> Iterator[Region]:
+    if (deep := start_of_deep_key(body)) is not None:
+        raise scan.source.error(offset + deep, f"front matter: {TOO_DEEP}")
     try:
         tomllib.loads(body)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
