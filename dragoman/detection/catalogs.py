@@ -113,12 +113,13 @@ def _holds_its_sources(layout: Layout) -> bool:
 
 
 def _layouts_by_locale(files: RepositoryFiles) -> Iterator[Layout]:
+    in_transifex = _transifex_language(files)
     for folder, families in _by_folder(files, _catalog_ending()).items():
         package = files.nearest(join(folder, "*"), "package.json")
         manifest = "" if package is None else files.text(join(package, "package.json"))
         names = (name for key, name in _PACKAGES.items() if re.search(rf'"{key}"\s*:', manifest))
         declared = None if package is None else _script_language(files, package)
-        declared = declared or _transifex_language(files)
+        declared = declared or in_transifex
         sources, language = _from_one_locale(files, families, declared)
         if not likely_source([language], declared):
             elsewhere = _sources_elsewhere(files, families)

@@ -14,6 +14,7 @@ MAX_CATALOG_BYTES = 20_000_000
 MAX_DOCUMENT_BYTES = 5_000_000
 # Levels of containers in a file, and of arguments in an ICU message.
 MAX_NESTING = 50
+TOO_DEEP = f"it is nested deeper than the limit of {MAX_NESTING} levels"
 # Characters in the key of a group, which is repeated in the name of all that it holds.
 MAX_GROUP_KEY = 500
 

@@ -13,13 +13,12 @@ from typing import Any
 from dragoman.formats.entries import Changes, FlatEntry, FlatValue, FormLayout, Span
 from dragoman.formats.flat import FlatCatalog
 from dragoman.formats.plurals import CATEGORIES
-from dragoman.formats.text import Edit, TextFile
-from dragoman.formats.toml_keys import TOO_DEEP, start_of_deep_key
+from dragoman.formats.text import TOO_DEEP, Edit, TextFile
+from dragoman.formats.toml_keys import KEY_PART, ONE_LINE_STRING, start_of_deep_key
 from dragoman.model.failures import FailureKind
 
-_ONE_LINE = r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
-_STRING = rf"""(?s:\"\"\"(?:[^\\]|\\.)*?\"{{3,5}}|'''.*?'{{3,5}})|{_ONE_LINE}"""
-_KEY = rf"(?:[\w-]++|{_ONE_LINE})(?:[ \t]*+\.[ \t]*+(?:[\w-]++|{_ONE_LINE}))*+"
+_STRING = rf"""(?s:\"\"\"(?:[^\\]|\\.)*?\"{{3,5}}|'''.*?'{{3,5}})|{ONE_LINE_STRING}"""
+_KEY = rf"{KEY_PART}(?:[ \t]*+\.[ \t]*+{KEY_PART})*+"
 _STATEMENT = re.compile(
     r"(?P<above>(?:[ \t]*+(?:#.*+)?\r?\n)*+)[ \t]*+"
     rf"(?:\[[ \t]*+(?P<table>{_KEY})[ \t]*+\]"

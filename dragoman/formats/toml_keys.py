@@ -1,11 +1,12 @@
-"""Finds a dotted key that is nested too deeply, for which tomllib would take quadratic time."""
+"""TOML's dotted keys. For one that is nested too deeply, tomllib would take quadratic time."""
 
 import re
 
 from dragoman.formats.text import MAX_NESTING
 
-TOO_DEEP = f"it is nested deeper than the limit of {MAX_NESTING} levels"
-_PARTS = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){2,}+""")
+ONE_LINE_STRING = r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
+KEY_PART = rf"(?:[\w-]++|{ONE_LINE_STRING})"
+_PARTS = re.compile(rf"(?:\.[ \t]*+{KEY_PART}[ \t]*+){{2,}}+")
 # Far above that limit, since this also looks within strings.
 _MOST_DOTS = 20 * MAX_NESTING
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from xml.parsers import expat
 
-from dragoman.formats.text import MAX_CATALOG_BYTES, MAX_NESTING, UTF_16, Edit, TextFile
+from dragoman.formats.text import MAX_CATALOG_BYTES, MAX_NESTING, TOO_DEEP, UTF_16, Edit, TextFile
 from dragoman.model.failures import FailureKind
 
 # Characters that one entity may stand for.
@@ -218,7 +218,7 @@ class _XmlReader:
     def _start(self, name: str, attributes: dict[str, str]) -> None:
         start = self._end_text()
         if len(self._open) > MAX_NESTING:
-            self._refuse(f"it is nested deeper than the limit of {MAX_NESTING} levels")
+            self._refuse(TOO_DEEP)
         tag = _START_TAG.match(self._file.text, start)
         end = self._markup_end = tag.end() if tag else start
         element = Element(name, attributes, start, end, end, end)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fluent.syntax import FluentParser, ast
 
 from dragoman.formats.syntaxes.syntax import MessageSyntaxError
-from dragoman.formats.text import MAX_NESTING
+from dragoman.formats.text import MAX_NESTING, TOO_DEEP
 
 _BRACE_OR_ENTRY = re.compile(r'[{}()]|"(?:[^"\\\n]|\\.){1,9}"|\n(?=[A-Za-z#-])')
 
@@ -86,4 +86,4 @@ def _limit_nesting(text: str) -> None:
 
 
 def _too_deep(offset: int) -> FluentError:
-    return FluentError(offset, f"it is nested deeper than the limit of {MAX_NESTING} levels")
+    return FluentError(offset, TOO_DEEP)

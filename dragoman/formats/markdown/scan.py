@@ -14,7 +14,7 @@ from markdown_it.token import Token
 from dragoman.formats.markdown.lookahead import Lookahead, mask_templates
 from dragoman.formats.markdown.page_text import PageText
 from dragoman.formats.markdown.pieces import ONE_LINE, Placement, Region
-from dragoman.formats.text import MAX_NESTING
+from dragoman.formats.text import MAX_NESTING, TOO_DEEP
 
 Span = tuple[int, int]
 FindRegions = Callable[[str], Iterable[Region]]
@@ -198,8 +198,7 @@ class Scan(StateBlock):
     def _enter(self, container: str) -> None:
         self._containers.append(container)
         if len(self._containers) > MAX_NESTING:
-            cause = f"it is nested deeper than the limit of {MAX_NESTING} levels"
-            raise self.source.error(self.first(self.line), cause)
+            raise self.source.error(self.first(self.line), TOO_DEEP)
 
     def _add(self, kind: str, spans: list[Span], margin: str, find_regions: FindRegions) -> None:
         content = "\n".join([self.text[start:end] for start, end in spans])

@@ -6,16 +6,13 @@ from collections import Counter
 from dragoman.formats.syntaxes.bars import parts_fault
 from dragoman.formats.syntaxes.form_rules import docusaurus_forms
 from dragoman.formats.syntaxes.icu.phrases import curl_apostrophes
-from dragoman.formats.syntaxes.syntax import Syntax
+from dragoman.formats.syntaxes.syntax import Spaced, Syntax
 from dragoman.model.units import Phrase
 
 _FIELD = r"[\w.\[\]$-]{0,80}(?:![rsa])?(?:,\ ?-?\d{1,3})?(?::(?:[^{}\n]|\{\w*\}){0,40})?"
 
 
-class I18next(Syntax):
-    def identity(self, placeholder: str, unnumbered: Counter[str]) -> str:
-        return placeholder.replace(" ", "")
-
+class I18next(Spaced):
     def is_reference(self, placeholder: str) -> bool:
         return placeholder.startswith("$t(")
 

@@ -31,6 +31,7 @@ _LARAVEL = {
     "mk": "n%10 != 1",
     "sl": "n%100 == 1 ? 0 : n%100 == 2 ? 1 : n%100 == 3 || n%100 == 4 ? 2 : 3",
 }
+_SYMFONY = {**_LARAVEL, "oc": _TWO, "sh": _RUSSIAN}
 # Any other language has `key` and `key_plural`.
 _I18NEXT = {
     **_SHARED,
@@ -92,7 +93,7 @@ def laravel_forms(locale: str) -> tuple[Numbers, ...]:
 def symfony_forms(locale: str) -> tuple[Numbers, ...]:
     if locale_key(locale) == "pt-br":
         return _forms("n > 1")
-    return _forms(_rule({**_LARAVEL, "oc": _TWO, "sh": _RUSSIAN}, locale) or "0")
+    return _forms(_rule(_SYMFONY, locale) or "0")
 
 
 def polyglot_forms(locale: str) -> tuple[Numbers, ...]:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from dragoman.formats.syntaxes.printf import Printf
-from dragoman.formats.syntaxes.syntax import Syntax
+from dragoman.formats.syntaxes.syntax import Spaced, Syntax
 from dragoman.model.failures import Finding
 from dragoman.model.units import Phrase
 
@@ -32,11 +32,6 @@ class Foundation(Printf):
             return "%1$lld"
         # Xcode may name an argument, as in `%1$(count)lld`.
         return super().identity(re.sub(r"\(\w+\)", "", placeholder), unnumbered)
-
-
-class Variable(Syntax):
-    def identity(self, placeholder: str, unnumbered: Counter[str]) -> str:
-        return placeholder.replace(" ", "")
 
 
 class Verbatim(Syntax):
@@ -68,7 +63,7 @@ FOUNDATION = Foundation(
 )
 VERBATIM = Verbatim("verbatim")
 # What an app or its build fills in by name: `{name}`, `{{#name}}`, `${name}` or `$(NAME)`.
-VARIABLE = Variable(
+VARIABLE = Spaced(
     "variable", r"\{\{ ?[#/^]?[\w.-]{1,99} ?\}\}|\$?\{\w{1,99}\}|\$\(\w{1,99}\)", "{$"
 )
 

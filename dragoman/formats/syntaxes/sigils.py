@@ -1,21 +1,13 @@
 """Placeholders that a sign marks, such as `$name`, `~a` or `__name__`."""
 
-from collections import Counter
-
-from dragoman.formats.syntaxes.syntax import Syntax
+from dragoman.formats.syntaxes.syntax import Spaced, Syntax
 
 _TEMPLATE = r"\$\{[\w.]+\}"
 _CHROME = r"\$[A-Za-z_@][A-Za-z0-9_@]*\$"
 # Xcode's build settings and VS Code's icons, PHP's properties, and lodash's templates.
 _EXPRESSION = r"\$\([A-Za-z][\w~-]*+\)|\{\$\w++(?:->\w++)++\}|<%[=-][^%<>\n]{1,100}+%>"
 
-
-class Expression(Syntax):
-    def identity(self, placeholder: str, unnumbered: Counter[str]) -> str:
-        return placeholder.replace(" ", "")
-
-
-EXPRESSION = Expression("expression", _EXPRESSION, "$%", sign=_EXPRESSION)
+EXPRESSION = Spaced("expression", _EXPRESSION, "$%", sign=_EXPRESSION)
 # i18next's first syntax. Only a whole file can tell it from Markdown's bold text.
 UNDERSCORES = Syntax("underscores", r"(?<!_)__[a-z][A-Za-z0-9.]*+(?:_[A-Za-z0-9]++)*+__", "_")
 SHELL = Syntax("shell", r"\$\{\w+\}|\$[A-Za-z_]\w*", "$")

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from dragoman.formats.plurals import Numbers
 from dragoman.formats.syntaxes.bars import split_parts
-from dragoman.formats.syntaxes.form_rules import symfony_forms
 from dragoman.formats.syntaxes.ranges import SYMFONY_RANGE
 from dragoman.formats.syntaxes.syntax import Syntax
 from dragoman.model.units import Phrase
@@ -36,7 +35,7 @@ class SymfonyPlurals(Syntax):
         return None
 
 
-SYMFONY_PLURALS = SymfonyPlurals("symfony_plurals", bar_forms=symfony_forms)
+SYMFONY_PLURALS = SymfonyPlurals("symfony_plurals")
 
 
 def range_of(part: str) -> str:

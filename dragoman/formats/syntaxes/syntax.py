@@ -105,3 +105,10 @@ class Syntax:
     def parse(self, item: Item, text: str, note: str) -> MessagePattern | None:
         """For a syntax with branches, each of which is a phrase. Raises `MessageSyntaxError`."""
         return None
+
+
+class Spaced(Syntax):
+    """Spaces within its placeholders mean nothing, as in `{{ name }}`."""
+
+    def identity(self, placeholder: str, unnumbered: Counter[str]) -> str:
+        return placeholder.replace(" ", "")

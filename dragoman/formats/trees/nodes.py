@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from dragoman.formats.text import MAX_GROUP_KEY, MAX_NESTING, TextFile
+from dragoman.formats.text import MAX_GROUP_KEY, MAX_NESTING, TOO_DEEP, TextFile
 from dragoman.model.failures import FailureKind
 
 # One step of a path: a key of a mapping, or an index of a list.
@@ -190,4 +190,4 @@ class TreeFile(TextFile, ABC):
 
     def _check_depth(self, depth: int, offset: int) -> None:
         if depth > MAX_NESTING:
-            raise self.error(offset, f"it is nested deeper than the limit of {MAX_NESTING} levels")
+            raise self.error(offset, TOO_DEEP)

@@ -10,7 +10,8 @@ from itertools import pairwise
 
 from dragoman.formats.markdown.pieces import Escaping, Placement, Region
 from dragoman.formats.markdown.scan import Scan, Span
-from dragoman.formats.toml_keys import TOO_DEEP, start_of_deep_key
+from dragoman.formats.text import TOO_DEEP
+from dragoman.formats.toml_keys import start_of_deep_key
 from dragoman.formats.trees.yaml_file import YamlFile
 from dragoman.model.failures import FailureKind, FileError
 

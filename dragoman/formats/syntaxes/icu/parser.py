@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from dragoman.formats.syntaxes.syntax import MessageSyntaxError
-from dragoman.formats.text import MAX_NESTING
+from dragoman.formats.text import MAX_NESTING, TOO_DEEP
 
 _CHOICE_KINDS = ("plural", "selectordinal", "select")
 _FORMAT_KINDS = ("number", "date", "time", "spellout", "ordinal", "duration", "list")
@@ -96,7 +96,7 @@ class _Parser:
     def parts(self, depth: int, counter: str) -> Parts:
         """Up to the end of the message or branch. `counter` names what `#` stands for."""
         if depth > MAX_NESTING:
-            raise MessageSyntaxError(f"it is nested deeper than the limit of {MAX_NESTING} levels")
+            raise MessageSyntaxError(TOO_DEEP)
         parts: list[Part] = []
         while self.position < len(self.text):
             character = self.text[self.position]
