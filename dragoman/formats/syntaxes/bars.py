@@ -30,7 +30,7 @@ def parts_fault(phrase: Phrase, translation: str) -> str | None:
     has_strays = bars == POLYGLOT_BARS and bars_in(translation) != bars
     if len(found) != len(wanted) or has_strays:
         return f"it must have {len(wanted)} parts with {bars} between them"
-    argument = r"%\{\w" if bars == POLYGLOT_BARS else r"[{:]\w"
+    argument = r"(?:%?\{|:)\w" if bars == POLYGLOT_BARS else r"[{:]\w"
     arguments = [text.lower() for text in phrase.placeholders if re.match(argument, text)]
     for number, (ours, theirs) in enumerate(zip(wanted, found, strict=True), start=1):
         if ours.strip() and not theirs.strip():

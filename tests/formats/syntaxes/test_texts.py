@@ -194,6 +194,11 @@ def test_a_polyglot_plural_needs_each_form(text, reason, finding):
     assert [finding in message for message in found] == [True] * bool(finding)
 
 
+def test_each_part_between_four_bars_keeps_a_name_in_plain_braces():
+    _, unit = opened_with("{n} song |||| {n} songs")
+    assert check_phrase(unit.phrases[0], "{n} Lied |||| Lieder") == "its part 2 lost {n}"
+
+
 def test_three_bars_for_polyglots_four_are_an_error():
     opened, unit = opened_with(SONGS)
     assert [each.is_error for each in opened.check(unit, "a ||| %{smart_count} b")] == [True]
