@@ -20,6 +20,8 @@ _LIBRARIES = {
     **dict.fromkeys(("vue-i18n", "petite-vue-i18n", "@nuxtjs/i18n"), "vue-i18n"),
     "nuxt-i18n": "vue-i18n-8",
     **dict.fromkeys(("next-intl", "use-intl", "react-intl", "@formatjs/intl"), "formatjs"),
+    "typesafe-i18n": "typesafe-i18n",
+    **dict.fromkeys(("banana-i18n", "vue-banana-i18n", "@wikimedia/jquery.i18n"), "mediawiki"),
     "intl-messageformat": "formatjs",
     **dict.fromkeys(("i18next-icu", "svelte-i18n", "ember-intl", "@lingui/core"), "icu"),
     **dict.fromkeys(("@messageformat/core", "ngx-translate-messageformat-compiler"), "icu"),

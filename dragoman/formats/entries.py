@@ -143,7 +143,7 @@ class EntryCatalog(BaseCatalog):
         if not chosen.is_declared and (own := entry.syntax or self._syntax):
             # Android and iOS have ICU too, for a text that takes no other arguments.
             is_icu = own == VARIABLE.name and "" in entry.forms and is_icu_message(text)
-            return ICU.name if is_icu else chosen.with_access_key(own, text)
+            return ICU.name if is_icu else chosen.with_further(own, text)
         return LIBRARIES[chosen.library] if chosen.is_icu and shows_icu(text) else chosen.of(text)
 
     def _read_source(self, file: TextFile, entry: FlatEntry) -> None:

@@ -10,6 +10,8 @@ LIBRARIES = {
     "laravel": "i18next named laravel laravel_plurals",
     "symfony": "i18next named symfony symfony_plurals",
     "docusaurus": "i18next named docusaurus",
+    "mediawiki": "mediawiki",
+    "typesafe-i18n": "typesafe",
     "java": "java",
     "printf": "c",
     "python": "python",

@@ -105,7 +105,7 @@ class PropertiesCatalog(FlatCatalog[PropertiesFile]):
         if _ICU_CHOICE.search(text):
             return ICU.name
         if self._uses_message_format and (_ARGUMENT.search(text) or "''" in text):
-            return chosen.with_access_key(JAVA.name, text)
+            return chosen.with_further(JAVA.name, text)
         return (
             f"{chosen.of(text)} {JAVA_TEXT.name}" if self._uses_message_format else chosen.of(text)
         )

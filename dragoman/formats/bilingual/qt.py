@@ -101,7 +101,7 @@ class QtCatalog(BilingualCatalog):
 
     def _syntax_of(self, entry: FlatEntry, text: str) -> str:
         """Whatever L10N.md says of `.ts` files is meant for TypeScript."""
-        return self._file_syntax.with_access_key(with_variables(LINGUIST.name, text), text)
+        return self._file_syntax.with_further(with_variables(LINGUIST.name, text), text)
 
     def _entry(
         self, file: XmlFile, section: str, message: Element, is_source: bool

@@ -77,7 +77,7 @@ class PoSource:
         if self._chosen.library and not declared:
             return self._chosen.of(text)
         syntax = " ".join(sorted(declared)) or _guessed_syntax(text, formats)
-        return self._chosen.with_access_key(syntax, text)
+        return self._chosen.with_further(syntax, text)
 
     def _is_rst(self, entry: PoEntry, text: str) -> bool:
         if self._chosen.is_declared:

@@ -7,10 +7,11 @@ from dragoman.formats.plurals import Numbers, can_stand_for, describe_form
 from dragoman.formats.syntaxes import symfony
 from dragoman.formats.syntaxes.bars import POLYGLOT_BARS, bars_in, split_parts
 from dragoman.formats.syntaxes.form_rules import polyglot_forms, symfony_forms
-from dragoman.formats.syntaxes.phrases import identities, make_phrase
+from dragoman.formats.syntaxes.phrases import arranged_phrase, identities, make_phrase
 from dragoman.formats.syntaxes.plain import PlainPattern
 from dragoman.formats.syntaxes.ranges import SYMFONY_RANGE, has_ranges, without_ranges
 from dragoman.formats.syntaxes.registry import is_guessed, syntaxes_in
+from dragoman.formats.syntaxes.syntax import Arranged
 from dragoman.model.failures import Finding
 from dragoman.model.items import Item
 from dragoman.model.units import Phrase
@@ -129,9 +130,7 @@ def _phrase(
     made = [*first, *(_source_part(parts, own, numbers, syntax).strip() for numbers in forms)]
     uses = [f"Part {n}: {describe_form(each)}" for n, each in enumerate(forms, len(first) + 1)]
     advice = " ".join(uses) if len(made) > 1 else describe_form(forms[0])
-    phrase = make_phrase(between.join(made), syntax, f"{note} {advice}".strip())
-    optional = identities(syntax, text) - identities(syntax, phrase.text)
-    return replace(phrase, optional=tuple(sorted(optional)), made_from=text)
+    return arranged_phrase(text, Arranged(between.join(made), advice), syntax, note)
 
 
 def _source_part(parts: list[str], own: Sequence[Numbers], numbers: Numbers, syntax: str) -> str:

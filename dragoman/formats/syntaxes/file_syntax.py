@@ -8,10 +8,12 @@ from dragoman.formats.libraries import ICU_LIBRARIES, LIBRARIES, SLANG
 from dragoman.formats.syntaxes import vue
 from dragoman.formats.syntaxes.access_keys import AccessKey, access_key_in
 from dragoman.formats.syntaxes.icu.parser import shows_icu
+from dragoman.formats.syntaxes.mediawiki import shows_mediawiki
 from dragoman.formats.syntaxes.printf import GO
 from dragoman.formats.syntaxes.ranges import has_ranges
 from dragoman.formats.syntaxes.registry import COMMON_SYNTAX, guess_syntax, placeholder_texts
 from dragoman.formats.syntaxes.sigils import UNDERSCORES
+from dragoman.formats.syntaxes.styles import styles_in
 from dragoman.formats.syntaxes.symfony import COUNT, SYMFONY_PLURALS, shows_symfony
 from dragoman.model.items import CatalogSettings
 
@@ -55,12 +57,13 @@ class FileSyntax:
         elif self.library and not self.is_icu:
             others = (name for name in syntax.split() if name not in _NEVER_BESIDE)
             syntax = " ".join([_DETECTED[self.library], *others])
+        return self.with_further(syntax, text)
+
+    def with_further(self, syntax: str, text: str) -> str:
+        """With what the rest of the file shows this text to have, an access key included."""
         for name in self.further:
             if name not in syntax.split() and placeholder_texts(name, text):
                 syntax += f" {name}"
-        return self.with_access_key(syntax, text)
-
-    def with_access_key(self, syntax: str, text: str) -> str:
         key = self.access_key
         return f"{syntax} {key.name}" if key and key.is_in(text) else syntax
 
@@ -78,6 +81,7 @@ def _further_syntaxes(texts: Sequence[str]) -> Iterator[str]:
         yield UNDERSCORES.name
     if any("[" in text and re.search(GO.sign, text) for text in texts):
         yield GO.name
+    yield from (style.name for style in styles_in(texts))
 
 
 def _shows_underscores(texts: Sequence[str]) -> bool:
@@ -96,6 +100,10 @@ def _detect(installed: Sequence[str], texts: Sequence[str]) -> str:
     barred = [text for text in texts if "|" in text]
     if any(map(shows_icu, braced)):
         return "formatjs" if "formatjs" in installed else "icu"
+    if any(map(shows_mediawiki, [*braced, *barred])):
+        return "mediawiki"
+    if "typesafe-i18n" in installed:
+        return "typesafe-i18n"
     if any(map(_LITERAL.search, braced)):
         return "vue-i18n"
     if any(map(shows_symfony, barred)) or list(installed) == ["symfony"]:

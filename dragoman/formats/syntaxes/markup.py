@@ -14,6 +14,7 @@ _PROSE_ATTRIBUTE = re.compile(
 _QUOTED = re.compile(r"""=(?:"([^"]*+)"|'([^'"]*+)')""")
 _LINE_BREAK = re.compile(r"<br(?:[\s/][^<>]*+)?>", re.IGNORECASE)
 _LINK_ADDRESS = re.compile(r"""(<a\s[^<>]*?\bhref=["'])(?:https?://|/)[^\s"'<>]*+""")
+_DIRECTION = re.compile(r""" (?:dir|lang)=["'][\w-]{1,20}["']""")
 _NEEDS_NO_END = frozenset({"b", "br", "hr", "i", "li", "p", "script", "style", "wbr"})
 
 
@@ -44,12 +45,12 @@ def find_tags(text: str) -> list[Placeholder]:
     ]
 
 
-def markup_fault(source: str, translation: str) -> str | None:
+def markup_fault(source: str, translation: str, *, may_repeat: bool = False) -> str | None:
     if "<" not in source and "<" not in translation:
         return None
     wanted = [tag.identity for tag in find_tags(source)]
     found = [tag.identity for tag in find_tags(translation)]
-    if wanted == found:
+    if wanted == found or (may_repeat and {*wanted} == {*found} and _is_nested(found)):
         return None
     if lost := Counter(wanted) - Counter(found):
         return f"it lost {', '.join(lost)}"
@@ -66,9 +67,10 @@ def differs_only_in_breaks(source: str, translation: str) -> bool:
     return bool(find_tags(source)) and not markup_fault(*unbroken)
 
 
-def without_hrefs(text: str) -> str:
-    """For a person's text, whose links may lead to pages in their own language."""
-    return _LINK_ADDRESS.sub(r"\1", text)
+def without_local_attributes(text: str) -> str:
+    """For a person's text, whose tags may lead to pages in their language, or set a direction."""
+    undirected = _TAG.sub(lambda tag: _DIRECTION.sub("", tag[0]), text)
+    return _LINK_ADDRESS.sub(r"\1", undirected)
 
 
 def _identity(tag: str) -> str:

@@ -7,7 +7,13 @@ from dragoman.formats.syntaxes.bar_plural import bar_plural
 from dragoman.formats.syntaxes.dates import DATE, is_date_pattern
 from dragoman.formats.syntaxes.icu.parser import shows_icu
 from dragoman.formats.syntaxes.icu.syntax import ICU
-from dragoman.formats.syntaxes.phrases import has_prose, identities, make_form, make_phrase
+from dragoman.formats.syntaxes.phrases import (
+    arranged_phrase,
+    has_prose,
+    identities,
+    make_form,
+    make_phrase,
+)
 from dragoman.formats.syntaxes.plain import PlainPattern, UncheckedPattern
 from dragoman.formats.syntaxes.registry import guess_syntax, needed_forms, syntaxes_in
 from dragoman.formats.syntaxes.syntax import MessagePattern
@@ -26,6 +32,9 @@ def make_pattern(item: Item, text: str, syntax: str, note: str) -> MessagePatter
 
 def unparsed_pattern(item: Item, text: str, syntax: str, note: str) -> MessagePattern:
     """For a text that is no ICU message."""
+    for each in syntaxes_in(syntax).values():
+        if arranged := each.arrange(item, text):
+            return plain_pattern(arranged_phrase(text, arranged, syntax, note))
     return bar_plural(item, text, syntax, note) or plain_pattern(make_phrase(text, syntax, note))
 
 

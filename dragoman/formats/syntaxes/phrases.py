@@ -7,7 +7,7 @@ from dragoman.formats.plurals import Numbers, can_name_count, describe_form
 from dragoman.formats.syntaxes.addresses import find_addresses
 from dragoman.formats.syntaxes.markup import find_tags
 from dragoman.formats.syntaxes.registry import COMMON_SYNTAX, find_placeholders, syntaxes_in
-from dragoman.formats.syntaxes.syntax import LETTER, Placeholder
+from dragoman.formats.syntaxes.syntax import LETTER, Arranged, Placeholder
 from dragoman.model.units import Phrase
 
 _COUNT = re.compile(r"%\d+\$[hlzjt]*[diu]|%L?n|\W++(?:count|counter|n|num|number|total|value)\b.*")
@@ -28,7 +28,9 @@ def make_phrase(text: str, syntax: str, note: str) -> Phrase:
     known = "\0".join(set(placeholders))
     placeholders += [each for each in dict.fromkeys(find_addresses(text)) if each not in known]
     note = " ".join(filter(None, [note, *(each.advice for each in syntaxes)]))
-    return Phrase(text, syntax, note, tuple(dict.fromkeys(placeholders)))
+    available = {name for each in syntaxes for name in each.available(text)}
+    optional = sorted(available - identities(syntax, text)) if available else ()
+    return Phrase(text, syntax, note, tuple(dict.fromkeys(placeholders)), tuple(optional))
 
 
 def make_form(
@@ -40,6 +42,13 @@ def make_form(
     if can_name_count(numbers):
         optional |= _counts(syntax, other)
     return replace(phrase, optional=tuple(sorted(optional)))
+
+
+def arranged_phrase(source: str, arranged: Arranged, syntax: str, note: str) -> Phrase:
+    """It may use whatever the source does, also in parts that the locale has no use for."""
+    phrase = make_phrase(arranged.text, syntax, f"{note} {arranged.advice}".strip())
+    optional = {*phrase.optional, *identities(syntax, source)} - identities(syntax, phrase.text)
+    return replace(phrase, optional=tuple(sorted(optional)), made_from=source)
 
 
 def identities(syntax: str, text: str) -> set[str]:

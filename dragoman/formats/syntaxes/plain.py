@@ -5,7 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from dragoman.formats.syntaxes.addresses import link_fault
-from dragoman.formats.syntaxes.markup import differs_only_in_breaks, markup_fault, without_hrefs
+from dragoman.formats.syntaxes.markup import (
+    differs_only_in_breaks,
+    markup_fault,
+    without_local_attributes,
+)
 from dragoman.formats.syntaxes.placeholders import placeholder_fault
 from dragoman.formats.syntaxes.registry import COMMON_SYNTAX, syntaxes_in
 from dragoman.formats.syntaxes.slips import typing_fault
@@ -39,7 +43,10 @@ class PlainPattern:
     phrase: Phrase
     # Set where the phrase has placeholders to check but no words to translate.
     is_copied: bool = False
-    fits_every_locale = True
+
+    @property
+    def fits_every_locale(self) -> bool:
+        return not self.phrase.made_from
 
     @property
     def phrases(self) -> tuple[Phrase, ...]:
@@ -62,8 +69,10 @@ class PlainPattern:
             return
         syntaxes = syntaxes_in(phrase.syntax).values()
         has_tags = all(each.has_tags for each in syntaxes)
-        markup = markup_fault(phrase.text, value) if has_tags else None
-        compared = (text if strict else without_hrefs(text) for text in (phrase.text, value))
+        may_repeat = bool(phrase.made_from) or any(each.has_choices for each in syntaxes)
+        markup = markup_fault(phrase.text, value, may_repeat=may_repeat) if has_tags else None
+        texts = (phrase.text, value)
+        compared = texts if strict else tuple(map(without_local_attributes, texts))
         if fault := placeholder_fault(phrase, value, may_omit=True):
             yield Finding("placeholder", fault)
         elif markup and not differs_only_in_breaks(*compared):

@@ -14,16 +14,22 @@ from dragoman.formats.syntaxes.dates import DATE
 from dragoman.formats.syntaxes.fluent import FLUENT
 from dragoman.formats.syntaxes.icu.parser import Argument, parse_icu, shows_icu, walk
 from dragoman.formats.syntaxes.icu.syntax import FORMATJS, ICU
+from dragoman.formats.syntaxes.intervals import INTERVALS
 from dragoman.formats.syntaxes.markup import MARKDOWN
+from dragoman.formats.syntaxes.mediawiki import MEDIAWIKI
 from dragoman.formats.syntaxes.qt import LINGUIST
 from dragoman.formats.syntaxes.rst import RST
+from dragoman.formats.syntaxes.styles import BBCODE, MINECRAFT
 from dragoman.formats.syntaxes.symfony import SYMFONY_PLURALS
 from dragoman.formats.syntaxes.syntax import MessageSyntaxError, Placeholder, Syntax
+from dragoman.formats.syntaxes.typesafe import TYPESAFE
 from dragoman.model.items import Item
 from dragoman.model.units import Phrase
 
 # Where two match at one place, the earlier one wins.
 SYNTAXES = [
+    MEDIAWIKI,
+    TYPESAFE,
     braces.I18NEXT,
     printf.RUBY,
     printf.SYMFONY,
@@ -53,6 +59,9 @@ SYNTAXES = [
     sigils.TEMPLATE,
     sigils.CHROME,
     sigils.DOLLAR,
+    INTERVALS,
+    BBCODE,
+    MINECRAFT,
     vue.LINK,
     vue.VUE,
     vue.VUE_8,

@@ -23,6 +23,13 @@ class Placeholder(NamedTuple):
     identity: str
 
 
+class Arranged(NamedTuple):
+    """A source as a target locale must have it, such as with a part for each plural form."""
+
+    text: str
+    advice: str
+
+
 class MessageSyntaxError(ValueError):
     """A text is not valid in its syntax."""
 
@@ -63,6 +70,8 @@ class Syntax:
     wraps_lines: bool = False
     # Whether `<b>` is a tag that a translation must keep.
     has_tags: bool = True
+    # Whether a translator may say part of a text once for each form, and so repeat its tags.
+    has_choices: bool = False
     # Whether `%2$s` may stand without `%1$s`, which C's printf does not allow.
     may_skip_arguments: bool = False
     # What a model is told about every text in this syntax.
@@ -85,6 +94,14 @@ class Syntax:
     def kept(self, text: str) -> list[str]:
         """Further parts of a source to hide from a provider that cannot be told to keep them."""
         return []
+
+    def available(self, text: str) -> set[str]:
+        """The identities of arguments that a source names without showing them."""
+        return set()
+
+    def arrange(self, item: Item, text: str) -> Arranged | None:
+        """None where the source suits every locale as it is."""
+        return None
 
     def plural_forms(self, locale: str, ordinal: bool) -> Mapping[str, Numbers] | None:
         """The forms that the app's library asks for, where they are not CLDR's."""

@@ -29,6 +29,8 @@ from dragoman.model.digests import digest
 from dragoman.model.items import CatalogSettings, Item
 
 _ADDRESS = re.compile(r"(?:https?://|mailto:)\S+|[\w.+-]++@[\w-]++(?:\.[\w-]++)++")
+# Flarum's way to use another key's text.
+_ALIAS = re.compile(r"=> *+[\w-]++(?:\.[\w-]++)++")
 _DIRECTIVE = re.compile(r"%[-_0^]?[a-zA-Z]")
 # Values that are read as names, not as words: Rails settings, and the ids in a list of messages.
 _IDENTIFIER = re.compile(r"date\.order\[\d+\]|number\.(?:.+\.)?round_mode|.*\[\d+\]\.id")
@@ -61,7 +63,7 @@ class PatternChooser:
         text, note = node.value, _with_key(name, note)
         if node.substitutions:
             return unparsed_pattern(item, text, TEMPLATE.name, note)
-        if _IDENTIFIER.fullmatch(name) or _ADDRESS.fullmatch(text):
+        if _IDENTIFIER.fullmatch(name) or _ADDRESS.fullmatch(text) or _ALIAS.fullmatch(text):
             return UncheckedPattern(text)
         if _DIRECTIVE.search(text) and _RAILS_FORMAT.search(name):
             phrase = make_phrase(text, "ruby strftime", note)

@@ -17,7 +17,7 @@ from dragoman.formats.syntaxes.icu.parser import (
     parse_icu,
     walk,
 )
-from dragoman.formats.syntaxes.markup import find_tags, without_hrefs
+from dragoman.formats.syntaxes.markup import find_tags, without_local_attributes
 from dragoman.formats.syntaxes.syntax import MessageSyntaxError
 from dragoman.model.failures import Finding
 
@@ -52,7 +52,7 @@ def message_faults(
         return
     wanted = list(walk(dialect.parse(source)))
     yield from _difference("placeholder", _names(wanted), _names(found))
-    if strict or _tags(without_hrefs(source)) != _tags(without_hrefs(value)):
+    if strict or _tags(without_local_attributes(source)) != _tags(without_local_attributes(value)):
         yield from _difference("markup", _tags(source), _tags(value))
     if fault := link_fault(source, value):
         yield Finding("markup", fault, is_error=strict)
