@@ -6,7 +6,7 @@ from dragoman.formats.markdown import anchors
 from dragoman.formats.markdown.cursor import References
 from dragoman.formats.markdown.passages import ParsedRegion, parse_region
 from dragoman.formats.markdown.pieces import ONE_LINE, Region
-from dragoman.formats.markdown.slugs import likeliest, numbered, slug_of
+from dragoman.formats.markdown.slugs import likeliest, numbered, possible_slugs, slug_of
 from dragoman.model.sites import AnchorStyle, Generator, Site
 
 
@@ -24,7 +24,7 @@ class Headings:
         The page links to the anchors `linked`.
         """
         self._site, self._references, self._explicit_anchors = site, references, explicit_anchors
-        plain = {i: each for i, each in headings.items() if each}
+        self._possible = plain = {i: each for i, each in headings.items() if each}
         slugs = (likeliest(each, linked) for each in plain.values())
         # Of each heading that has no anchor in braces.
         self.slugs = dict(zip(plain, numbered(slugs, site.slug_rule), strict=True))
@@ -44,7 +44,7 @@ class Headings:
         parsed = self._parsed(content)
         own = slug_of(parsed, self._site.slug_rule, [slug])
         has_braces = anchors.has_braced_anchor(parsed)
-        if own == slug and not has_braces:
+        if own == slug and not has_braces and self._is_same_by_every_rule(index, parsed):
             return content
         shows_html = self._shows_html(style)
         if style is not AnchorStyle.HTML:
@@ -57,14 +57,19 @@ class Headings:
     def with_former_slug(self, index: int, content: str, slug: str, style: AnchorStyle) -> str:
         plain = self.unpinned(index, content)
         parsed = self._parsed(plain)
-        own = {slug_of(parsed, self._site.slug_rule, [slug]), *(p.anchor for p in parsed.pieces)}
-        if slug in own or style is AnchorStyle.NONE or not self._shows_html(style):
+        is_own = {slug} == set(possible_slugs(parsed, self._site.slug_rule))
+        has_it = is_own or any(piece.anchor == slug for piece in parsed.pieces)
+        if has_it or style is AnchorStyle.NONE or not self._shows_html(style):
             return content
         return anchors.pin(plain, slug, AnchorStyle.HTML)
 
     def unpinned(self, index: int, content: str) -> str:
         slug = self.slugs.get(index)
         return anchors.without_pin(content, slug, self._explicit_anchors) if slug else content
+
+    def _is_same_by_every_rule(self, index: int, heading: ParsedRegion) -> bool:
+        """Where the generator is not known: only some make `video` of "Vidéo"."""
+        return possible_slugs(heading, self._site.slug_rule) == tuple(self._possible[index])
 
     def _shows_html(self, style: AnchorStyle) -> bool:
         """Hugo and Markdoc leave it out of a page."""
