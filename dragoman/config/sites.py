@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from textwrap import indent
 from urllib.parse import urlsplit
 
@@ -13,6 +13,9 @@ from dragoman.model.sites import AnchorStyle, Generator, Site, SlugRule
 from dragoman.repository.tree import Tree
 
 _SCRIPTS = ("js", "mjs", "cjs", "ts", "mts", "cts")
+# Where Nextra and Fumadocs look for pages.
+NEXT_FOLDERS = ("content", "src/content", "pages", "src/pages")
+_ON_NEXT = {"source.config": Generator.FUMADOCS, "next.config": Generator.NEXTRA}
 _DATA = ("toml", "yaml", "yml", "json")
 
 
@@ -106,6 +109,61 @@ def _vitepress_anchors(config: str) -> AnchorStyle:
     given = dict(re.findall(r"""\b(left|right)Delimiter["']?\s*:\s*["'`]([^"'`]*)""", config))
     styles = {"{}": AnchorStyle.BRACES, "%{}%": AnchorStyle.PERCENT_BRACES}
     return styles.get(given.get("left", "{") + given.get("right", "}"), AnchorStyle.HTML)
+
+
+def _vuepress(root: str, config: str) -> Site:
+    return Site(
+        Generator.VUEPRESS,
+        root,
+        root,
+        _base(setting(config, "base")),
+        shows_source_language=True,
+        slug_rule=SlugRule.UNKNOWN if "slugify" in config else SlugRule.VITEPRESS,
+        anchor_style=AnchorStyle.HTML,
+    )
+
+
+def rspress_folder(root: str, config: str) -> str:
+    found = re.search(r"""\broot\s*:[^'"\n]*['"]([\w./-]+)""", config)
+    return join(root, found[1] if found else "docs")
+
+
+def _rspress(root: str, config: str) -> Site:
+    return Site(
+        Generator.RSPRESS,
+        root,
+        rspress_folder(root, config),
+        slug_rule=SlugRule.GITHUB,
+        anchor_style=AnchorStyle.ESCAPED_BRACES,
+    )
+
+
+def _on_next(generator: Generator, folder: str, root: str, config: str) -> Site | None:
+    if generator.lower() not in config:
+        return None
+    return Site(
+        generator,
+        root,
+        join(root, folder),
+        falls_back=generator is Generator.FUMADOCS,
+        slug_rule=SlugRule.GITHUB,
+        anchor_style=AnchorStyle.BRACKETS,
+    )
+
+
+def _docsify(root: str, config: str) -> Site | None:
+    if "$docsify" not in config:
+        return None
+    is_latest = re.search(r"docsify@5|dist/docsify", config)
+    return Site(
+        Generator.DOCSIFY,
+        root,
+        root,
+        links_from_top=setting(config, "relativePath") != "true",
+        slug_rule=SlugRule.DOCSIFY_5 if is_latest else SlugRule.DOCSIFY_4,
+        # A whole repository is read on its code host too, where `:id=` would show.
+        anchor_style=AnchorStyle.OPTION if root else AnchorStyle.HTML,
+    )
 
 
 def _docusaurus(root: str, config: str) -> Site:
@@ -226,6 +284,13 @@ _GENERATORS: list[tuple[list[str], Callable[[str, str], Site | None]]] = [
         _names(".vitepress/config .vitepress/config/index .vitepress/config/shared", _SCRIPTS),
         _vitepress,
     ),
+    (_names(".vuepress/config", _SCRIPTS), _vuepress),
+    (_names("rspress.config", _SCRIPTS), _rspress),
+    *(
+        (_names(name, _SCRIPTS), partial(_on_next, generator, folder))
+        for name, generator in _ON_NEXT.items()
+        for folder in NEXT_FOLDERS
+    ),
     (_names("docusaurus.config", _SCRIPTS), _docusaurus),
     (_names("astro.config", _SCRIPTS), _starlight),
     (_names("mkdocs", ("yml", "yaml")), _mkdocs),
@@ -234,5 +299,6 @@ _GENERATORS: list[tuple[list[str], Callable[[str, str], Site | None]]] = [
     (["conf.py"], _sphinx),
     (["book.toml"], _mdbook),
     (_names("_quarto", ("yml", "yaml")), _quarto),
+    (["index.html"], _docsify),
     (_names("_config", ("yml", "yaml")), _jekyll),
 ]

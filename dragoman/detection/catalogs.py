@@ -179,7 +179,8 @@ def _by_folder(files: RepositoryFiles, ending: str) -> dict[str, Families]:
 def _are_catalogs(files: RepositoryFiles, paths: dict[str, str]) -> bool:
     """`messages/to.ts` is code like any other, and a site's `config/en.ts` holds its settings."""
     sample = next(iter(paths.values()))
-    if ".vitepress/" in sample or not re.search(rf"(?:^|/){CATALOG_FOLDERS}/", sample):
+    is_site = ".vitepress/" in sample or ".vuepress/" in sample
+    if is_site or not re.search(rf"(?:^|/){CATALOG_FOLDERS}/", sample):
         return False
     code = likely_source(paths, None) or next(filter(is_surely_language, paths), None)
     return code is not None and files.has_messages(paths[code])

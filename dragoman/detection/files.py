@@ -65,12 +65,12 @@ class RepositoryFiles:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._all = sorted(filter(_can_be_named, tree.paths()))
-        # What may show a layout. VitePress alone keeps its configuration in a hidden folder.
+        # What may show a layout. Two generators keep their configuration in a hidden folder.
         self._own = [
             path
             for path in self._all
             if not _NOT_THE_PRODUCT.search(path)
-            and not untranslated_part(path.replace(".vitepress/", "vitepress/"))
+            and not untranslated_part(path.replace(".vitepress/", "v/").replace(".vuepress/", "v/"))
         ]
 
     def without(self, paths: Collection[str]) -> "RepositoryFiles":

@@ -47,6 +47,14 @@ def vitepress(
     return _paste(f"{heading}:", lines)
 
 
+def vuepress(path: str, source: str, listed: Codes, targets: Codes) -> str:
+    if not (new := _missing(listed, targets)):
+        return ""
+    lines = [] if listed else [f"'/': {{ lang: {hyphenated(source)!r} }},"]
+    lines += [f"'/{code}/': {{ lang: {hyphenated(code)!r} }}," for code in new]
+    return _paste(f"Add under `locales` in {path}. The theme's menus are yours to add:", lines)
+
+
 def starlight(path: str, source: str, listed: Codes, config: str, targets: Codes) -> str:
     if not (new := _missing(listed, targets)):
         return ""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from dragoman.config.sites import join, setting
+from dragoman.config.sites import NEXT_FOLDERS, join, rspress_folder, setting
 from dragoman.detection import setups
 from dragoman.detection.codes import (
     CATALOG_FOLDERS,
@@ -20,10 +20,11 @@ from dragoman.detection.codes import (
 from dragoman.detection.files import RepositoryFiles
 from dragoman.detection.layout import Layout, fixed_folder, matching
 from dragoman.detection.pages import APART, BESIDE, INSIDE, SUFFIX, page_pattern, page_sources
-from dragoman.model.locales import hyphenated
+from dragoman.model.locales import hyphenated, language_of
 
 _SCRIPT = r"\.[cm]?[jt]s"
 _LOCALES_FILE = re.compile(rf"/locales(/index)?{_SCRIPT}$")
+_I18N_SCRIPT = re.compile(rf"(^|/)i18n{_SCRIPT}$")
 _SIDEBAR = re.compile(r"(^|/)(_category_|sidebars)\.\w+$")
 # Its name, and then its options, in which braces may nest twice.
 _CONTENT_PLUGIN = re.compile(
@@ -100,6 +101,17 @@ def vitepress(files: RepositoryFiles) -> Iterator[Layout]:
         yield _site("VitePress", site, sources, language, locales, setup=setup)
 
 
+def vuepress(files: RepositoryFiles) -> Iterator[Layout]:
+    for site, path in files.find(rf"\.vuepress/config{_SCRIPT}"):
+        config = files.text(path)
+        root = re.search(r"""["']/["']\s*:\s*\{([^}]*)""", config)
+        declared = as_code(setting(root[1] if root else config, "lang"))
+        sources, language = page_sources(files, site, declared and language_of(declared), [INSIDE])
+        listed = list(dict.fromkeys(re.findall(r"""["']/([\w-]+)/["']\s*:\s*\{""", config)))
+        setup = partial(setups.vuepress, path, language or "en", listed)
+        yield _site("VuePress", site, sources, language, list(filter(is_code, listed)), setup=setup)
+
+
 def starlight(files: RepositoryFiles) -> Iterator[Layout]:
     for site, path in files.find(rf"astro\.config{_SCRIPT}"):
         config = files.text(path)
@@ -166,7 +178,7 @@ def mintlify(files: RepositoryFiles) -> Iterator[Layout]:
 def nextra(files: RepositoryFiles) -> Iterator[Layout]:
     for site, path in files.find(rf"next\.config{_SCRIPT}"):
         config = files.text(path)
-        folders = (join(site, name) for name in ("content", "src/content", "pages", "src/pages"))
+        folders = (join(site, name) for name in NEXT_FOLDERS)
         if "nextra" not in config or not (folder := next(filter(files.pages, folders), "")):
             continue
         declared = as_code(setting(config, "defaultLocale"))
@@ -185,11 +197,21 @@ def nextra(files: RepositoryFiles) -> Iterator[Layout]:
         yield _site("Nextra", site, sources, language, _listed(config), advice=advice, setup=setup)
 
 
+def fumadocs(files: RepositoryFiles) -> Iterator[Layout]:
+    for site, path in files.find(rf"source\.config{_SCRIPT}"):
+        folders = (join(site, name) for name in NEXT_FOLDERS)
+        if "fumadocs" in files.text(path) and (folder := next(filter(files.pages, folders), "")):
+            config = files.text(*filter(_I18N_SCRIPT.search, files.below(site)))
+            declared = as_code(setting(config, "defaultLanguage"))
+            sources, language = page_sources(files, folder, declared, [SUFFIX])
+            advice = "For a folder's title in a locale, copy its meta.json to meta.de.json, say."
+            yield _site("Fumadocs", site, sources, language, _listed(config), advice=advice)
+
+
 def rspress(files: RepositoryFiles) -> Iterator[Layout]:
     for site, path in files.find(rf"rspress\.config{_SCRIPT}"):
         config = files.text(path)
-        root = re.search(r"""\broot\s*:[^'"\n]*['"]([\w./-]+)""", config)
-        folder = join(site, root[1] if root else "docs")
+        folder = rspress_folder(site, config)
         declared = as_code(setting(re.sub(r"(?s)\blocales\s*:\s*\[.*?\]", "", config), "lang"))
         sources, language = page_sources(files, folder, declared, [INSIDE])
         pages, template = next(iter(sources.items()))

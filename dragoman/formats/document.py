@@ -116,8 +116,8 @@ class Document(Protocol):
     def blocks(self) -> Sequence[Block]: ...
 
     @property
-    def slugs(self) -> Sequence[str]:
-        """The anchors that a site derives from the words of the headings, in their order."""
+    def outline(self) -> Sequence[tuple[str, str]]:
+        """Each heading's kind, and the anchor that a site gives it: its own, or else its slug."""
 
     @property
     def anchors(self) -> Collection[str]:

@@ -4,7 +4,7 @@ Where there is none, the generator looks after the destination itself, or nothin
 """
 
 import posixpath
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from dragoman.formats.document import Use
@@ -51,7 +51,7 @@ class Rules:
             return [self._files]
         spaces: list[Space] = [replace(self._from("", "/"), is_exact=True)] if path != "/" else []
         source, target = self._mirror[:2]
-        # VuePress, Docsify and Mintlify serve a locale's folder under its name.
+        # Mintlify and many others serve a locale's folder under its name.
         if use in _LINKS and below(source, target):
             spaces.append(self._from(source, "/"))
         return spaces
@@ -94,6 +94,59 @@ class _VitePress(Rules):
         if use in _LINKS and path.startswith("/"):
             return [self._from(content, "/")]
         return [] if path.startswith("/") else [self._files]
+
+
+class _Rspress(Rules):
+    """It puts the page's language before the address in a Markdown link, unless that has one."""
+
+    def _spaces(self, use: Use, path: str) -> list[Space]:
+        if not path.startswith("/"):
+            return [self._files]
+        source, target = self._folders
+        if use is Use.LINK:
+            own = FileSpace(self._find, self._mirror, source, target, "/", self._own_folder)
+            return [own, self._from(self._site.content, "/")]
+        addresses = self._addresses_by_folder(inside(self._site.content, "public"))
+        return [addresses] if addresses and use is Use.HREF else []
+
+
+class _OnNext(Rules):
+    """The app puts the locale before an address, and no address shows a file's suffix."""
+
+    def _spaces(self, use: Use, path: str) -> list[Space]:
+        if path.startswith("/"):
+            return []
+        falls_back = self._site.falls_back or bool(self._mirror.target_suffix)
+        return [replace(self._files, falls_back=falls_back and use in _LINKS)]
+
+
+class _Docsify(Rules):
+    """HTML is put into index.html as it is, so its paths hold in any language."""
+
+    def _spaces(self, use: Use, path: str) -> list[Space]:
+        if use in (Use.HREF, Use.SRC):
+            return []
+        top = self._from(self._site.content, "/")
+        if path.startswith("/"):
+            return [top] if use is Use.LINK else []
+        is_from_top = use is Use.LINK and self._site.links_from_top
+        return [_FromTop(top), self._files] if is_from_top else [self._files]
+
+
+@dataclass(frozen=True)
+class _FromTop:
+    """Paths that are read as if they began with a slash."""
+
+    top: Space
+
+    def from_source(self, path: str) -> Found | None:
+        return self.top.from_source(f"/{path}")
+
+    def from_target(self, path: str) -> str | None:
+        return self.top.from_target(f"/{path}")
+
+    def spell(self, path: str, found: Found) -> str | None:
+        return self.top.spell(f"/{path}", found)
 
 
 class _Docusaurus(Rules):
@@ -272,13 +325,18 @@ def _is_page(file: str) -> bool:
 
 RULES: dict[Generator, type[Rules]] = {
     Generator.NONE: Rules,
+    Generator.DOCSIFY: _Docsify,
     Generator.DOCUSAURUS: _Docusaurus,
+    Generator.FUMADOCS: _OnNext,
     Generator.HUGO: _Hugo,
     Generator.JEKYLL: _Jekyll,
     Generator.MDBOOK: _MdBook,
     Generator.MKDOCS: _MkDocs,
+    Generator.NEXTRA: _OnNext,
     Generator.QUARTO: _Quarto,
+    Generator.RSPRESS: _Rspress,
     Generator.SPHINX: _Sphinx,
     Generator.STARLIGHT: _Starlight,
     Generator.VITEPRESS: _VitePress,
+    Generator.VUEPRESS: _VitePress,
 }

@@ -1,7 +1,8 @@
 """The links of one page in one locale: where each leads, and what the translation needs for it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from difflib import SequenceMatcher
 from functools import partial
 from typing import NamedTuple
 from urllib.parse import quote, unquote
@@ -25,9 +26,10 @@ from dragoman.model.sites import AnchorStyle, Generator, Site
 _PARTS = re.compile(r"([^?#]*+)(\?[^#]*+)?(?:#(.*+))?", re.DOTALL)
 # Hugo's `ref`, with one argument or with the language of the page.
 _REFERENCE = re.compile(r'(?:path=)?"([^"]*+)"(?: lang="([\w-]++)")?')
+_HEADING_QUERY = re.compile(r"\?id=([^&]*+)")
 _ENCODED = (Use.LINK, Use.HREF, Use.IMAGE, Use.SRC)
 
-_slugs = LruCache[Sequence[str]](1000)
+_anchors = LruCache[Mapping[str, str]](500)
 
 
 class Parts(NamedTuple):
@@ -45,7 +47,9 @@ def parts_of(destination: str, use: Use) -> Parts | None:
     if not match or not is_local(destination):
         return None
     path = unquote(re.sub(r"\\([^\w\s]|_)", r"\1", match[1])) if use in _ENCODED else match[1]
-    return Parts(path, match[2] or "", unquote(match[3] or ""))
+    # Docsify's addresses use their fragment for the page.
+    heading = _HEADING_QUERY.fullmatch(match[2] or "")
+    return Parts(path, match[2] or "", unquote(match[3] or (heading[1] if heading else "")))
 
 
 class PageLinks:
@@ -147,27 +151,42 @@ class PageLinks:
 
     def _with_slug(self, destination: str, parts: Parts, use: Use, source: str) -> str:
         """Where a heading cannot keep its source's slug, a link takes the new one."""
-        if self._site.anchor_style is not AnchorStyle.NONE or not self._item.pin_anchors:
+        has_no_pins = self._site.anchor_style is AnchorStyle.NONE
+        if not self._item.pin_anchors or (self._site.takes_html_anchors and not has_no_pins):
             return destination
-        if use is not Use.LINK or not parts.fragment:
+        if use is not Use.LINK or "#" not in destination or not parts.fragment:
             return destination
         self._questions.add(HEADINGS + source)
         found = self._lookup.find(source)
-        old, new = self._slugs_of(source), self._slugs_of(found.translation if found else "")
-        if len(old) != len(new) or parts.fragment not in old:
+        anchor = self._anchors(source, found.translation if found else "").get(parts.fragment)
+        # Any other heading gets its source's slug once a link needs it.
+        if not anchor or not (has_no_pins or self.is_linked(anchor)):
             return destination
-        return f"{destination.partition('#')[0]}#{new[old.index(parts.fragment)]}"
+        return f"{destination.partition('#')[0]}#{anchor}"
 
-    def _slugs_of(self, path: str) -> Sequence[str]:
-        data = self._lookup.read(path) if path else None
+    def _anchors(self, source: str, target: str) -> Mapping[str, str]:
+        """By that of each heading of a page, the anchor of its translation."""
+        files = [(path, self._lookup.read(path) if path else None) for path in (source, target)]
 
-        def read() -> Sequence[str]:
+        def read() -> Mapping[str, str]:
             try:
-                return open_document(self._item, path, data).slugs if data else ()
+                pages = [open_document(self._item, path, data) for path, data in files if data]
             except FileError:
-                return ()
+                return {}
+            return dict(_paired(*(page.outline for page in pages))) if len(pages) > 1 else {}
 
-        return _slugs.get((path, file_digest(data), self._site), read)
+        return _anchors.get((self._site, *((p, file_digest(data)) for p, data in files)), read)
+
+
+def _paired(
+    source: Sequence[tuple[str, str]], target: Sequence[tuple[str, str]]
+) -> Iterator[tuple[str, str]]:
+    """Headings pair up by their order, between those whose anchor is the same in both pages."""
+    old, new = ([anchor for _, anchor in outline] for outline in (source, target))
+    for _, start, end, other_start, other_end in SequenceMatcher(None, old, new).get_opcodes():
+        kinds = [kind for kind, _ in source[start:end]]
+        if kinds == [kind for kind, _ in target[other_start:other_end]]:
+            yield from zip(old[start:end], new[other_start:other_end], strict=True)
 
 
 def _find(lookup: Lookup, questions: set[str], path: str) -> Found | None:

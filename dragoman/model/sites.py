@@ -7,15 +7,20 @@ from enum import StrEnum
 class Generator(StrEnum):
     # Files that are read where they lie, as on a code host, or by a generator that is not known.
     NONE = ""
+    DOCSIFY = "Docsify"
     DOCUSAURUS = "Docusaurus"
+    FUMADOCS = "Fumadocs"
     HUGO = "Hugo"
     JEKYLL = "Jekyll"
     MDBOOK = "mdBook"
     MKDOCS = "MkDocs"
+    NEXTRA = "Nextra"
     QUARTO = "Quarto"
+    RSPRESS = "Rspress"
     SPHINX = "Sphinx"
     STARLIGHT = "Starlight"
     VITEPRESS = "VitePress"
+    VUEPRESS = "VuePress"
 
 
 class SlugRule(StrEnum):
@@ -23,6 +28,8 @@ class SlugRule(StrEnum):
 
     # GitHub's, unless a page's own links show another.
     UNKNOWN = "unknown"
+    DOCSIFY_4 = "docsify-4"
+    DOCSIFY_5 = "docsify-5"
     GITHUB = "github"
     MKDOCS = "mkdocs"
     # MkDocs with the slugs of PyMdown Extensions, in lower case or as they are written.
@@ -42,6 +49,10 @@ class AnchorStyle(StrEnum):
     ESCAPED_BRACES = "escaped"
     # `%{#slug}%`, for a VitePress site that leaves plain braces to its text.
     PERCENT_BRACES = "percent"
+    # `[#slug]`, of Nextra and Fumadocs.
+    BRACKETS = "brackets"
+    # Docsify's `:id=slug`.
+    OPTION = "option"
     HTML = "html"
     # Markdoc's `{% #slug %}`.
     ANNOTATION = "annotation"
@@ -61,12 +72,19 @@ class Site:
     shows_source_language: bool = False
     # Whether a page's address ends like a folder's, so that its links begin one level deeper.
     has_folder_addresses: bool = False
+    # Whether a relative link starts at the top of the site, wherever its page lies.
+    links_from_top: bool = False
     # Whether the generator takes the source's file where a locale has none.
     falls_back: bool = False
     slug_rule: SlugRule = SlugRule.UNKNOWN
     anchor_style: AnchorStyle = AnchorStyle.UNKNOWN
     # Hugo's patterns for the addresses of pages, by section.
     permalinks: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def takes_html_anchors(self) -> bool:
+        """Hugo drops them from a page, and Rspress's build fails on a link to one."""
+        return self.generator not in (Generator.HUGO, Generator.RSPRESS)
 
 
 @dataclass(frozen=True, eq=False)

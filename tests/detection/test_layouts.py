@@ -188,6 +188,18 @@ CASES = {
         {"rspress.config.ts": "lang: 'en'", "docs/en/b/_meta.json": '[{"label": "Ship"}]'},
         {"docs/en/a.md": "docs/zh/a.md", "docs/en/b/_meta.json": "docs/zh/b/_meta.json"},
     ),
+    "fumadocs": (
+        ["Fumadocs"],
+        "content/docs/a.mdx",
+        {"source.config.ts": "'fumadocs-mdx/config'", "lib/i18n.ts": "languages: ['en', 'fr']"},
+        {"content/docs/a.mdx": "content/docs/a.fr.mdx"},
+    ),
+    "vuepress": (
+        ["VuePress"],
+        "docs/a.md docs/zh/a.md",
+        {"docs/.vuepress/config.ts": "locales: {'/': {lang: 'en-US'}, '/zh/': {lang: 'zh-CN'}}"},
+        {"docs/a.md": "docs/zh/a.md"},
+    ),
     "mintlify": (
         ["Mintlify"],
         "a.mdx",

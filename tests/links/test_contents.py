@@ -76,3 +76,34 @@ def test_a_list_of_languages_is_recognised_from_another_folder():
     tree = MemoryTree({"L10N.md": settings, SOURCE: source, target: own})
     assert translate_tree(tree).sent == ["A new line."]
     assert tree[target].count("README_ES.md") == 1
+
+
+def test_a_heading_that_differs_only_in_an_accent_is_pinned():
+    """A code host keeps the accent in its slug, where some generators drop it."""
+    settings = l10n("anchors: null", sources={SOURCE: TARGET})
+    tree = MemoryTree({"L10N.md": settings, SOURCE: "## Video\n"})
+    translate_tree(tree, translate=lambda text: "Vidéo")
+    assert tree[TARGET] == '## <a id="video"></a>Vidéo\n'
+
+
+@pytest.mark.parametrize(
+    ("config", "folder", "pin"),
+    [("hugo.toml", "content", "{#"), ("rspress.config.ts", "docs", "\\{#")],
+)
+def test_where_a_heading_has_one_anchor_links_take_the_one_that_people_use(config, folder, pin):
+    source, target = f"{folder}/en/a.md", f"{folder}/zh/a.md"
+    settings = l10n("anchors: null", sources={source: target}).replace("[de]", "[zh]")
+    pages = {source: page("Contents", ENGLISH), target: page("目录", CHINESE)}
+    tree = MemoryTree({"L10N.md": settings, config: "", **pages})
+    translate_tree(tree)
+    tree.edit(source, "step4\n```\n", "step4\n```\n\nSee [that](#pots).\n")
+    translate_tree(tree, translate=lambda text: text.replace("See", "见"))
+    assert "见 [that](#茶壶)." in tree[target] and "## 茶壶\n" in tree[target]
+    assert_settled(tree)
+    for old, new, reply in [("Pots", "Pots and lids", "壶和盖"), ("and lids", "or lids", "壶或盖")]:
+        tree.edit(source, f"{old}\n", f"{new}\n")
+        slug = re.search("## (Pots.*)", tree[source])[1].lower().replace(" ", "-")
+        tree[source] = re.sub(r"#pots[\w-]*", f"#{slug}", tree[source])
+        translate_tree(tree, translate=lambda text, reply=reply: reply)
+        assert f"## {reply} {pin}茶壶}}\n" in tree[target] and tree[target].count("(#茶壶)") == 2
+        assert_settled(tree)

@@ -40,6 +40,20 @@ SITES = {
     "hugo-folders": ({"hugo.toml": ""}, "content/en", "content/{locale}/{relpath}"),
     "sphinx": ({"docs/conf.py": "'myst_parser'"}, "docs", "docs-{locale}/{relpath}"),
     "mdbook": ({"book.toml": ""}, "src", "src-{locale}/{relpath}"),
+    "vuepress": ({"docs/.vuepress/config.ts": ""}, "docs", "docs/{locale}/{relpath}"),
+    "rspress": ({"rspress.config.ts": ""}, "docs/en", "docs/{locale}/{relpath}"),
+    "nextra": ({"next.config.mjs": "nextra()"}, "content/en", "content/{locale}/{relpath}"),
+    "fumadocs": (
+        {"source.config.ts": "'fumadocs-mdx'"},
+        "content",
+        "content/**/{basename}.{locale}.{ext}",
+    ),
+    "docsify": ({"docs/index.html": "$docsify = {}"}, "docs", "docs/{locale}/{relpath}"),
+    "docsify-relative": (
+        {"docs/index.html": "$docsify = {relativePath: true}; docsify@5"},
+        "docs",
+        "docs/{locale}/{relpath}",
+    ),
 }
 SAME = None
 
@@ -202,6 +216,38 @@ def translated(site, text):
             "```js\n{{#include ../../src/guide/Cup.tsx:2}}\n```",
         ),
         ("mdbook", "[x](tea.md) ![](pot.svg)", "[x](tea.md) ![](../../guide/pot.svg)"),
+        ("vuepress", "## a.b Heat", '## <a id="a-b-heat"></a>a.b Hitze'),
+        (
+            "vuepress",
+            "[x](/guide/tea.md) [y](raw.md)",
+            "[x](/de/guide/tea.md) [y](../../guide/raw.md)",
+        ),
+        ("rspress", "## a.b Heat", "## a.b Hitze \\{#ab-heat}"),
+        (
+            "rspress",
+            "[x](/guide/tea) [y](/guide/raw) [z](/en/guide/tea)",
+            "[x](/guide/tea) [y](../../en/guide/raw) [z](/de/guide/tea)",
+        ),
+        ("rspress", "---\nlink: /guide/tea\n---", "---\nlink: /de/guide/tea\n---"),
+        ("nextra", "## Heat\n[x](/guide/tea)", "## Hitze [#heat]\n[x](/guide/tea)"),
+        ("fumadocs", "[x](./tea.md) [y](./tea) [z](/guide/tea) [w](raw.md)", SAME),
+        ("docsify", "## 1. Heat & cold", "## 1. Hitze & cold :id=_1-heat-amp-cold"),
+        ("docsify", "## Heat é", '## <a id="heat-é"></a>Hitze é'),
+        (
+            "docsify-relative",
+            "## Heat & cold\n[x](tea.md)",
+            "## Hitze & cold :id=heat--cold\n[x](tea.md)",
+        ),
+        (
+            "docsify",
+            "[x](guide/tea.md?id=_1-heat) [y](guide/raw) [z](/) <img src=guide/pot.svg>",
+            "[x](/de/guide/tea.md?id=_1-heat) [y](guide/raw) [z](/de/) <img src=guide/pot.svg>",
+        ),
+        (
+            "docsify",
+            "![](pot.svg ':size=9') [x](Cup.tsx ':include')",
+            "![](../../guide/pot.svg ':size=9') [x](../../guide/Cup.tsx ':include')",
+        ),
     ],
 )
 def test_a_line_works_from_the_translation(site, line, expected):

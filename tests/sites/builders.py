@@ -14,6 +14,9 @@ from tests.support.programs import program
 MKDOCS = ["mkdocs==1.6.1", "mkdocs-material==9.8.3", "mkdocs-static-i18n==1.3.1"]
 SPHINX = ["sphinx==9.0.4", "myst-parser==5.2.1"]
 VITEPRESS = ["vitepress@1.6.4"]
+VUEPRESS = ["vuepress@2.0.0-rc.26", "@vuepress/bundler-vite@2.0.0-rc.26", "vue@3.5.30"]
+VUEPRESS += ["@vuepress/theme-default@2.0.0-rc.125", "sass-embedded@1.97.3"]
+RSPRESS = ["@rspress/core@2.0.19"]
 STARLIGHT = ["astro@5.16.6", "@astrojs/starlight@0.37.1"]
 DOCUSAURUS = ["@docusaurus/core@3.9.2", "@docusaurus/preset-classic@3.9.2"]
 # Its progress bar does not work with later releases of webpack.
@@ -41,6 +44,16 @@ def sphinx(root):
 def vitepress(root):
     _node(root, VITEPRESS, "vitepress", "build", "docs")
     return root / "docs/.vitepress/dist"
+
+
+def vuepress(root):
+    _node(root, VUEPRESS, "vuepress", "build", "docs")
+    return root / "docs/.vuepress/dist"
+
+
+def rspress(root):
+    _node(root, RSPRESS, "rspress", "build")
+    return root / "doc_build"
 
 
 def starlight(root):

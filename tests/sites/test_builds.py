@@ -16,7 +16,7 @@ from tests.support.model import scramble
 
 SAMPLES = Path(__file__).with_name("samples")
 IN_CI = ["hugo", "mkdocs", "sphinx", "vitepress"]
-OTHERS = ["docusaurus", "starlight"]
+OTHERS = ["docusaurus", "rspress", "starlight", "vuepress"]
 PREFIXES = {"starlight": "/manual/de/"}
 # A page that is not translated. Links to it are the only ones that may leave the locale.
 LEFT_OUT = "legal"
@@ -33,9 +33,8 @@ def pytest_generate_tests(metafunc):
 
 
 def paste_locales(folder, printed):
-    path = "docs/.vitepress/config.mts"
-    lines = re.search(r"Add under `locales`.*\n((?: {4}.*\n)+)", printed)[1]
-    folder.write({path: folder.read(path).replace("locales: {\n", f"locales: {{\n{lines}")})
+    path, lines = re.search(r"Add under `locales` in (\S+\w).*\n((?: {4}.*\n)+)", printed).groups()
+    folder.write({path: re.sub(r"locales: .\n", lambda start: start[0] + lines, folder.read(path))})
 
 
 @pytest.mark.timeout(1200)
@@ -43,7 +42,7 @@ def test_a_translated_site_builds_and_keeps_its_readers(generator, folder, drago
     shutil.copytree(SAMPLES / generator, folder.root, dirs_exist_ok=True)
     started = dragoman("init", folder.root, "--locale", "de")
     assert started.code == 0
-    if generator == "vitepress":
+    if generator in ("rspress", "vitepress", "vuepress"):
         paste_locales(folder, started.stdout)
     settings = folder.read("L10N.md").replace("---\n", f"---\nexclude: ['**/{LEFT_OUT}.md']\n", 1)
     folder.write({"L10N.md": unchecked(settings)})

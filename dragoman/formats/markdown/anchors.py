@@ -6,7 +6,10 @@ from collections.abc import Collection
 from dragoman.formats.markdown.passages import ParsedRegion
 from dragoman.model.sites import AnchorStyle
 
-_PIN = re.compile(r'\A<a id="([^"]*+)"></a>| [\\%]?\{#([^\s{}]++)\}%?\Z| \{% #([^\s{}]++) %\}\Z')
+_PIN = re.compile(
+    r'\A<a id="([^"]*+)"></a>| [\\%]?\{#([^\s{}]++)\}%?\Z| \{% #([^\s{}]++) %\}\Z'
+    r"| \[#([\w-]++)\]\Z| :id=([\w-]++)\Z"
+)
 _ATTRIBUTES_END = re.compile(r"(?<![}%])\}%?\Z")
 _NUMBER = re.compile(r"[-_]\d+\Z")
 # Some generators read a heading's Markdown before they look for its anchor.
@@ -14,6 +17,8 @@ _EMPHASIS = re.compile(r"(?<![^\W_])_.{0,200}_(?![^\W_])")
 _SPELLINGS = {
     AnchorStyle.ANNOTATION: "{content} {{% #{slug} %}}",
     AnchorStyle.BRACES: "{content} {{#{slug}}}",
+    AnchorStyle.BRACKETS: "{content} [#{slug}]",
+    AnchorStyle.OPTION: "{content} :id={slug}",
     AnchorStyle.ESCAPED_BRACES: "{content} \\{{#{slug}}}",
     AnchorStyle.PERCENT_BRACES: "{content} %{{#{slug}}}%",
     AnchorStyle.HTML: '<a id="{slug}"></a>{content}',
@@ -22,7 +27,8 @@ _SPELLINGS = {
 
 def has_braced_anchor(heading: ParsedRegion) -> bool:
     """Such an anchor replaces the slug, where an HTML anchor only stands beside it."""
-    return any(piece.anchor and heading.raw(piece)[-1] in "}]%" for piece in heading.pieces)
+    anchors = (heading.raw(piece) for piece in heading.pieces if piece.anchor)
+    return any(raw[-1] in "}]%" or raw.startswith(":") for raw in anchors)
 
 
 def without_pin(content: str, slug: str, own_anchors: Collection[str]) -> str:
@@ -41,8 +47,10 @@ def takes_braces(content: str) -> bool:
     return not _ATTRIBUTES_END.search(content)
 
 
-def is_safe_in_braces(slug: str) -> bool:
-    return not _EMPHASIS.search(slug)
+def can_spell(slug: str, style: AnchorStyle) -> bool:
+    if style is AnchorStyle.OPTION and not re.fullmatch(r"[\w-]++", slug, re.ASCII):
+        return False
+    return not (_EMPHASIS.search(slug) or (style is AnchorStyle.BRACKETS and slug.isdigit()))
 
 
 def pin(content: str, slug: str, style: AnchorStyle) -> str:

@@ -75,6 +75,8 @@ _ATTRIBUTES = {"href": Use.HREF, "link": Use.HREF, "to": Use.HREF}
 _ATTRIBUTES |= {"data": Use.SRC, "poster": Use.SRC, "src": Use.SRC, "srcset": Use.SRC}
 _CANDIDATE = re.compile(r"(?:\A|,\s++)\s*+([^\s,]++)")
 _MAY_HAVE_ONE = re.compile(r"\]\(|[<{]")
+# Docsify shows the file in the link's place.
+_EMBEDDED = re.compile(r"""["' ]:include\b""")
 _IMAGE_FILE = re.compile(r"(?i)\.(?:avif|gif|jpe?g|png|svg|webp)(?:[?#]|\Z)")
 
 
@@ -121,7 +123,8 @@ def _in_prose(content: str, references: References) -> Iterator[Destination]:
             if piece.destination.startswith("{{"):
                 yield from _matches(_TEMPLATE, content, start, piece.end)
             else:
-                yield Destination(start, piece.destination, use)
+                is_included = _EMBEDDED.search(content, start, piece.end)
+                yield Destination(start, piece.destination, Use.INCLUDE if is_included else use)
 
 
 def _in_markup(content: str, piece: Piece) -> Iterator[Destination]:

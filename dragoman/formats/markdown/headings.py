@@ -7,7 +7,7 @@ from dragoman.formats.markdown.cursor import References
 from dragoman.formats.markdown.passages import ParsedRegion, parse_region
 from dragoman.formats.markdown.pieces import ONE_LINE, Region
 from dragoman.formats.markdown.slugs import likeliest, numbered, possible_slugs, slug_of
-from dragoman.model.sites import AnchorStyle, Generator, Site
+from dragoman.model.sites import AnchorStyle, Site
 
 
 class Headings:
@@ -50,7 +50,7 @@ class Headings:
         if style is not AnchorStyle.HTML:
             # Braces take the place of the heading's own slug, and an element stands beside it.
             fits = anchors.takes_braces(content) and not (has_braces or is_linked(own))
-            if not fits or (shows_html and not anchors.is_safe_in_braces(slug)):
+            if not fits or (shows_html and not anchors.can_spell(slug, style)):
                 return anchors.pin(content, slug, AnchorStyle.HTML) if shows_html else content
         return anchors.pin(content, slug, style)
 
@@ -59,9 +59,13 @@ class Headings:
         parsed = self._parsed(plain)
         is_own = {slug} == set(possible_slugs(parsed, self._site.slug_rule))
         has_it = is_own or any(piece.anchor == slug for piece in parsed.pieces)
-        if has_it or style is AnchorStyle.NONE or not self._shows_html(style):
+        if has_it or style is AnchorStyle.NONE:
             return content
-        return anchors.pin(plain, slug, AnchorStyle.HTML)
+        if self._shows_html(style):
+            return anchors.pin(plain, slug, AnchorStyle.HTML)
+        # It can have only one anchor, so links to the source's slug are given this one.
+        is_free = anchors.takes_braces(plain) and not anchors.has_braced_anchor(parsed)
+        return anchors.pin(plain, slug, style) if is_free else content
 
     def unpinned(self, index: int, content: str) -> str:
         slug = self.slugs.get(index)
@@ -72,8 +76,8 @@ class Headings:
         return possible_slugs(heading, self._site.slug_rule) == tuple(self._possible[index])
 
     def _shows_html(self, style: AnchorStyle) -> bool:
-        """Hugo and Markdoc leave it out of a page."""
-        return self._site.generator is not Generator.HUGO and style is not AnchorStyle.ANNOTATION
+        """Markdoc leaves it out of a page too."""
+        return self._site.takes_html_anchors and style is not AnchorStyle.ANNOTATION
 
     def _parsed(self, content: str) -> ParsedRegion:
         return parse_region(Region(0, len(content), content, ONE_LINE), self._references)

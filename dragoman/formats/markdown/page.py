@@ -97,6 +97,14 @@ class MarkdownPage:
         return list(self._headings.slugs.values())
 
     @cached_property
+    def outline(self) -> Sequence[tuple[str, str]]:
+        headings = ((i, leaf.kind) for i, leaf in enumerate(self._leaves) if _is_heading(leaf.kind))
+        return [
+            (kind, self._headings.slugs.get(i) or "".join(self._recalled(i, anchor_facts)[0][-1:]))
+            for i, kind in headings
+        ]
+
+    @cached_property
     def anchors(self) -> Collection[str]:
         targets = (leaf.content[1:-2] for leaf in self._leaves if leaf.kind.endswith("target"))
         return frozenset((*self.slugs, *self._explicit_anchors, *targets))

@@ -11,6 +11,7 @@ from dragoman.formats.markdown.pieces import PieceKind, PieceRole
 from dragoman.model.sites import SlugRule
 
 _CODE_SPAN = re.compile(r"(`++)( ?)(.*)\2\1", re.DOTALL)
+_EMOJI = re.compile(r"[\ufe0f\u2300-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]")
 _ELEMENT = re.compile(r"<[^<>]*+>")
 
 
@@ -91,7 +92,24 @@ def _vitepress_slug(text: str) -> str:
     return f"_{slug}" if slug[:1].isdigit() else slug
 
 
+def _docsify_slug(text: str) -> str:
+    lowered = re.sub("[A-Z]++", lambda letters: letters[0].lower(), text)
+    slug = re.sub(r"\s", "-", re.sub(r"[\u2000-\u206f\u2e00-\u2e7f!-,./:-@\[-^`{-~]", "", lowered))
+    return f"_{slug}" if slug[:1].isdigit() else slug
+
+
+def _docsify_5_slug(text: str) -> str:
+    return _docsify_slug(_EMOJI.sub("", text))
+
+
+def _docsify_4_slug(text: str) -> str:
+    """It takes the heading as HTML, where "&" is `&amp;`."""
+    return re.sub("-++", "-", _docsify_slug(html.escape(text).replace("&#x27;", "&#39;")))
+
+
 _RULES = {
+    SlugRule.DOCSIFY_4: _docsify_4_slug,
+    SlugRule.DOCSIFY_5: _docsify_5_slug,
     SlugRule.GITHUB: _github_slug,
     SlugRule.MKDOCS: _mkdocs_slug,
     SlugRule.PANDOC: _pandoc_slug,

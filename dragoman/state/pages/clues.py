@@ -15,7 +15,7 @@ from dragoman.state.alignment import HEADING
 from dragoman.state.pages.rows import Row
 
 _ANCHOR = re.compile(
-    r"""[{\[](?:/\*|:)?\s*+\#([^\s{}\[\]*]++)[^{}\[\]]*+[}\]]|\b(?:id|name)=["']([^"']++)"""
+    r"""[{\[](?:/\*|:)?\s*+\#([^\s{}\[\]*]++)[^{}\[\]]*+[}\]]|(?:\b(?:id|name)=["']|:id=)([^"']++)"""
 )
 _NOT_SHOWN = re.compile(r"\]\([^()]*+\)|<[^<>`]*+>(?!`)")
 _WORD = re.compile(r"[a-z][a-z0-9]{2,}+")

@@ -7,7 +7,11 @@ from dragoman.model.units import Phrase
 from dragoman.state.pages.clues import anchors_of
 from dragoman.state.pages.rows import Page, Row
 
-_BRACED_ANCHOR = re.compile(r" ?(?:%(?=\{[^{}]*+\}%))?\{(?:/\*|:)?\s*+#([^\s{}*]++)[^{}]*+\}%?\Z")
+# Also `[#anchor]` and `:id=anchor`, which likewise take the place of a heading's slug.
+_BRACED_ANCHOR = re.compile(
+    r"(?: ?(?:\\|%(?=\{[^{}]*+\}%))?\{(?=[^{}]*+\})(?:/\*|:)?\s*+#"
+    r"| \[#(?!\d++\])(?=[\w-]++\]\Z)| :id=)([^\s{}*\]]++)(?:[^{}]*+\}%?|\])?\Z"
+)
 _HTML_ANCHOR = re.compile(r"""<a (?:id|name)=["']([^"']++)["']\s*+(?:/>|></a>)""")
 
 

@@ -114,7 +114,8 @@ class Relinker:
         if not self._item.pin_anchors or family_of(source.block.kind) != HEADING:
             return ""
         anchor, unit = split_anchor(source.block.content)[1], source.block.unit
-        if not (anchor and unit) or text.endswith(("}", "}%")) or self._linked_slug(cell, unit):
+        has_one = text.endswith(("}", "}%")) or split_anchor(text)[1]
+        if not (anchor and unit) or has_one or self._linked_slug(cell, unit):
             return ""
         return "" if anchor_name(anchor) in self._state.target.document.anchors else anchor
 

@@ -9,6 +9,8 @@ from tests.support.markdown import add_syntax, shout, to_chinese, translate
 
 MARKDOWN = {
     "link titles": "«see» [«it»](u \"«a title»\") «or» [«that»][r]\n\n[r]: /path\n  '«another»'",
+    "Docsify": "## «a title» :id=own\n\n!> «see» [«it»](a.js ':include :type=code')\n\n"
+    "?> ![«a pot»](a.png '«a title» :size=50')",
     "comment as a definition": "[//]: # (not shown)",
     "bare addresses": "«go to» https://e.org/a_b?x=(y), www.e.org «or» me@e.org.",
     "indented code": "«text»\n\n    code here",

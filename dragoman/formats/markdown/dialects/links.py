@@ -7,6 +7,7 @@ from markdown_it.common.utils import normalizeReference
 from markdown_it.helpers import parseLinkDestination, parseLinkLabel, parseLinkTitle
 
 from dragoman.formats.markdown.cursor import Cursor, InlineRule, pattern_rule
+from dragoman.formats.markdown.dialects.docsify import before_options
 from dragoman.formats.markdown.pieces import Piece, PieceKind, PieceRole, Region, quoted
 
 _SPACE = re.compile(r"[ \t\n]*+")
@@ -58,8 +59,9 @@ def _inline_tail(cursor: Cursor, text_end: int) -> Piece | None:
     regions: tuple[Region, ...] = ()
     if position > end and (title := parseLinkTitle(cursor.src, position, cursor.posMax)).ok:
         first, last = position + 1, title.pos - 1
+        words = before_options(cursor.text[first:last])
         regions = (
-            Region(first, last, cursor.text[first:last], quoted(cursor.src[last]), "link title"),
+            Region(first, first + len(words), words, quoted(cursor.src[last]), "link title"),
         )
         position = _past_space(cursor, title.pos)
     if not cursor.src.startswith(")", position, cursor.posMax):

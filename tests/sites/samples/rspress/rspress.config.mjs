@@ -1,0 +1,6 @@
+export default {
+  lang: 'en',
+  markdown: { link: { checkAnchors: true, checkDeadLinks: true } },
+  locales: [
+  ],
+}
