@@ -230,3 +230,17 @@ def test_a_reworded_title_leaves_a_persons_comments_alone():
     source, target = titled("Set it up", "a() // does it"), titled("Aufbau", "a() // tut es")
     run, text, _ = changed(source, target, source.replace("Set", "Tear"))
     assert (run.sent, text) == (["Tear it up"], target.replace("Aufbau", scramble("Tear it up")))
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "new", "is_sent"),
+    [
+        ("## Set Up the Kettle", "## Kessel einrichten", "## Set up the kettle", False),
+        ("## Set up a kettle", "## Kessel einrichten", "## Set Up a Kettle", False),
+        ("## Using Taze", "## Mit Taze", "## Using taze", True),
+        ("## You must stir", "## Rühre um", "## You MUST stir", True),
+    ],
+)
+def test_a_persons_heading_outlives_a_change_to_title_case(source, target, new, is_sent):
+    run, text, _ = changed(source, target, new)
+    assert (bool(run.sent), text == target) == (is_sent, not is_sent)

@@ -23,6 +23,7 @@ from dragoman.state.pages.rows import Cell, Page, family_of
 
 # Past these, the block goes to the model.
 _MOST_LITERALS, _MOST_GUESSES = 60, 400
+_WORD = re.compile(r"(?<![\w`./#])[^\W\d_]++(?![`/])")
 _LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][A-Za-z]{2,4})?[/.]")
 
 # For literals of today's source, what the earlier one had in their place.
@@ -45,7 +46,7 @@ class Carrier:
         Only the `earlier` source itself shows what a person's own address stands for.
         """
         text = self._with_literals(source, target, record, earlier)
-        return text or _with_anchor(source, target, record)
+        return text or _with_anchor(source, target, record) or _recased(source, target, record)
 
     def has_own_address(self, source: Cell, target: Cell) -> bool:
         """Whether each of the two has a destination that the other lacks."""
@@ -199,6 +200,19 @@ def _with_anchor(source: Cell, target: Cell, record: Record) -> str | None:
     if is_free and _digest(source, title) == record.written_for:
         return with_anchor(words, anchor)
     return None
+
+
+def _recased(source: Cell, target: Cell, record: Record) -> str | None:
+    """A person's heading as it is, where the source only went to or from Title Case."""
+    if family_of(source.block.kind) != HEADING or not record.is_human:
+        return None
+    content, text = source.block.content, target.block.content
+    # A translation that has the word too, as a name, may have to follow.
+    words = [one for one in _WORD.finditer(content) if one[0].lower() not in text.lower()]
+    others = [Edit(one.start(), one.start() + 1, one[0][0].swapcase()) for one in words]
+    guesses = (each for size in range(len(others), 0, -1) for each in combinations(others, size))
+    digests = (_digest(source, splice(content, guess)) for guess in islice(guesses, _MOST_GUESSES))
+    return text if record.written_for in digests else None
 
 
 def _digest(cell: Cell, content: str) -> str:
