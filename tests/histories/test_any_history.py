@@ -202,6 +202,7 @@ IN_THE_SERVICE = [
     "translate; delete Garnet; translate; revert; merge squash deleted; reword Garnet;"
     " save_buffer Garnet 2 Garnet",
     "adopt; trade Quartz Anvil Beacon; translate; revert; reword Raven",
+    "adopt; reword Kettle; trade Kettle Beacon Cobalt; translate; revert",
     "adopt; reword Lantern; translate; branch_fix Lantern wholly; land squash; close",
     "adopt; branch_fix Candle lightly; reword Candle; translate; land pick; empty Candle;"
     " translate; revert; merge squash deleted",

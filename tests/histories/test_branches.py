@@ -187,6 +187,15 @@ def test_a_merged_feature_gets_no_new_branch_for_what_it_took_in(player):
     assert not player.play(f"branches: only pages; {steps}")
 
 
+@pytest.mark.parametrize("change", ["reorder Falcon", "delete Falcon"])
+def test_a_feature_with_no_new_text_is_seen_to_merge_into_a_file_that_has_moved(player, change):
+    steps = (
+        f"settle; on export {change}; translate export; review export de Meadow lightly;"
+        " move Harbor lockfile; ship export squash kept"
+    )
+    assert not player.play(f"branches: only pages; {steps}")
+
+
 def test_a_review_is_quoted_where_nothing_shows_the_merge(player):
     steps = (
         "on export reword Walnut; translate export; review export de own lightly;"

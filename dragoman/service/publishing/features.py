@@ -230,7 +230,7 @@ def _versions_since(
 
 
 def _successors(
-    item: Item, had: SourceUnits, there: SourceChanges, versions: Mapping[str, list[CommitTree]]
+    item: Item, had: SourceUnits, there: SourceChanges, versions: Mapping[str, Sequence[CommitTree]]
 ) -> list[Item]:
     """The new items that began with most of a source that is gone, whatever they say by now."""
     if there.tree.entry(item.source):
@@ -258,22 +258,28 @@ def _has_files(
     items = {item.source: item for item in (*own.items.values(), *own.removed)}
 
     def has(path: str) -> bool:
-        entries = [tree.entry(path) for tree in (there.tree, *versions[path][:_MOST_VERSIONS])]
-        if path in items and changed[path] and not start.entry(path):
+        item = items.get(path)
+        # The other branch may have moved the file before the feature came.
+        moved = _successors(item, units_of(start, item), there, versions) if item else []
+        place = moved[0].source if moved and changed[path] else path
+        entries = [tree.entry(place) for tree in (there.tree, *versions[place][:_MOST_VERSIONS])]
+        if item and changed[path] and not start.entry(path):
             # It was moved here, and has whatever else was done to it meanwhile.
             return any(entries)
         if any(includes(start, entry, path, changed[path]) for entry in entries):
             return True
-        checks = _has_lost_keys, _has_new_order
-        return path in items and any(one(items[path], start, own.tree, there) for one in checks)
+        return item is not None and (
+            _has_lost_keys(item, start, own.tree, there)
+            or _has_new_order(item, start.read(path), own.tree.read(path), there.tree.read(place))
+        )
 
     return all(map(has, items.keys() & changed.keys() or changed))
 
 
-def _has_new_order(item: Item, start: CommitTree, own: CommitTree, there: SourceChanges) -> bool:
-    """The feature's, among the units that all three have."""
+def _has_new_order(item: Item, start: bytes | None, own: bytes | None, there: bytes | None) -> bool:
+    """The feature's, among the units that all three versions of the source have."""
     with suppress(FileError):
-        sources = (tree.read(item.source) or b"" for tree in (start, own, there.tree))
+        sources = (each or b"" for each in (start, own, there))
         ids = [[u.id for u in Files(item, each, None, None).open().units] for each in sources]
         common = set(ids[0]).intersection(*ids)
         old, new, now = ([name for name in each if name in common] for each in ids)

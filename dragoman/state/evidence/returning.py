@@ -114,7 +114,7 @@ def _chosen(files: Files, offered: Mapping[str, list[Departure]]) -> dict[str, R
             has_rival = bool(free and unit.record) and _is_reworded(unit, sketches())
             if has_rival and unit.author is Author.REVISED:
                 # Sources can look alike by chance, and this text is a person's too.
-                free = [one for one in free if not is_unrelated(unit.text or "", one.text)]
+                free = [one for one in free if _may_be_update_of(unit, one)]
             elif has_rival:
                 # Over a model's own text, only what this run would take out of another file.
                 free = [one for one in free if not one.commit and one.item != item]
@@ -148,6 +148,11 @@ def _is_reworded(unit: UnitState, sketches: Mapping[str, Sketch]) -> bool:
     """As opposed to standing where an unrelated source stood."""
     then = sketches.get(unit.written_for or "")
     return not then or similarity(then, sketch_text(unit.source)) >= SIMILAR
+
+
+def _may_be_update_of(unit: UnitState, old: Departure) -> bool:
+    is_recorded = unit.record is not None and unit.record.origin == old.record.origin
+    return is_recorded or not is_unrelated(unit.text or "", old.text)
 
 
 def _fits(item: Item, state: ItemState, unit: UnitState, old: Departure) -> bool:
