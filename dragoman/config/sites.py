@@ -236,8 +236,23 @@ def _permalinks(config: str) -> tuple[tuple[str, str], ...]:
 
 
 def _hugo_if_shown(root: str, config: str) -> Site | None:
-    """Many programs have a `config.toml`. Zola's has `base_url`."""
+    """Many programs have a `config.toml`."""
     return _hugo(root, config) if "baseurl" in config.lower() else None
+
+
+def _zola(root: str, config: str) -> Site | None:
+    if not re.search(r"(?m)^base_url *=", config):
+        return None
+    is_verbatim = setting(config, "anchors") in ("safe", "off")
+    return Site(
+        Generator.ZOLA,
+        root,
+        join(root, "content"),
+        _base(_address(config, "base_url")),
+        has_folder_addresses=True,
+        slug_rule=SlugRule.ZOLA_VERBATIM if is_verbatim else SlugRule.ZOLA,
+        anchor_style=AnchorStyle.BRACES,
+    )
 
 
 def _sphinx(root: str, config: str) -> Site | None:
@@ -295,6 +310,7 @@ _GENERATORS: list[tuple[list[str], Callable[[str, str], Site | None]]] = [
     (_names("astro.config", _SCRIPTS), _starlight),
     (_names("mkdocs", ("yml", "yaml")), _mkdocs),
     (_names("hugo config/_default/hugo", _DATA), _hugo),
+    (["zola.toml", "config.toml"], _zola),
     (_names("config config/_default/config", _DATA), _hugo_if_shown),
     (["conf.py"], _sphinx),
     (["book.toml"], _mdbook),

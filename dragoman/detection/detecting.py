@@ -30,6 +30,7 @@ RULES: tuple[Rule, ...] = (
     sites.nextra,
     sites.fumadocs,
     sites.rspress,
+    sites.zola,
     hugo,
     sites.mdbook,
     sites.sphinx,

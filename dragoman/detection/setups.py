@@ -107,6 +107,12 @@ def hugo(path: str, source: str, listed: Codes, folder: str, targets: Codes) -> 
     return _paste(f"Add {'to' if is_toml or is_apart else 'under `languages` in'} {path}:", lines)
 
 
+def zola(path: str, listed: Codes, targets: Codes) -> str:
+    lines = [f"[languages.{code}]" for code in _missing(listed, targets)]
+    heading = f"Add to the end of {path}, each with the `taxonomies` that the site has:"
+    return _paste(heading, lines) if lines else ""
+
+
 def mintlify(path: str, source: str, listed: Codes, targets: Codes) -> str:
     """`translate` adds the other languages to the list."""
     lines = [f'"navigation": {{ "languages": [{{ "language": "{source}", … }}] }}']

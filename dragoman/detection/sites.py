@@ -271,6 +271,18 @@ def jekyll(files: RepositoryFiles) -> Iterator[Layout]:
         yield layout if has_own_way else replace(layout, setup=setup)
 
 
+def zola(files: RepositoryFiles) -> Iterator[Layout]:
+    for site, path in files.find(r"(zola|config)\.toml"):
+        config, folder = files.text(path), join(site, "content")
+        if re.search(r"(?m)^base_url *=", config) and files.pages(folder):
+            declared = as_code(setting(config, "default_language")) or "en"
+            sources, language = page_sources(files, folder, declared, [SUFFIX])
+            listed = re.findall(r"(?m)^\[languages\.([\w-]+)\]", config)
+            yield _site(
+                "Zola", site, sources, language, listed, setup=partial(setups.zola, path, listed)
+            )
+
+
 def mdbook(files: RepositoryFiles) -> Iterator[Layout]:
     for book, path in files.find(r"book\.toml"):
         config = files.text(path)

@@ -65,6 +65,14 @@ class Literal(NamedTuple):
         return self.sort == DESTINATION
 
 
+class Section(NamedTuple):
+    # Of its heading. The anchor is the one that a site gives it: its own, or else its slug.
+    kind: str
+    anchor: str
+    # Its first block of code, which a translation mostly has too.
+    code: str = ""
+
+
 # Not frozen, which would take several times as long to make.
 @dataclass(slots=True, unsafe_hash=True)
 class Block:
@@ -116,8 +124,8 @@ class Document(Protocol):
     def blocks(self) -> Sequence[Block]: ...
 
     @property
-    def outline(self) -> Sequence[tuple[str, str]]:
-        """Each heading's kind, and the anchor that a site gives it: its own, or else its slug."""
+    def outline(self) -> Sequence[Section]:
+        """One for each heading."""
 
     @property
     def anchors(self) -> Collection[str]:

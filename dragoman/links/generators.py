@@ -5,7 +5,7 @@ Where there is none, the generator looks after the destination itself, or nothin
 
 import posixpath
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from dragoman.formats.document import Use
 from dragoman.links.addresses import PageAddresses
@@ -221,7 +221,7 @@ class _Hugo(Rules):
             return []
         if use in (Use.HREF, Use.SRC):
             return [self._site_addresses]
-        addresses = replace(self._site_addresses, is_shared=self._is_in_bundle)
+        addresses = replace(self._site_addresses, is_shared=partial(_is_in_bundle, self._item))
         return [addresses, pages] if use is Use.LINK else [addresses]
 
     @cached_property
@@ -239,14 +239,6 @@ class _Hugo(Rules):
             patterned=self._pages.patterned,
             moved=self._pages.translation_at,
         )
-
-    def _is_in_bundle(self, file: str) -> bool:
-        """Hugo's own hooks find the files of a page's bundle from each of its translations."""
-        folder, name = posixpath.split(self._item.source)
-        rest = below(folder, file)
-        if rest is None or _is_page(file):
-            return False
-        return name.startswith("index.") or (name.startswith("_index.") and "/" not in rest)
 
 
 class _HugoPages:
@@ -284,6 +276,21 @@ class _HugoPages:
         return f"{self._addresses.base}/{address}".rstrip("/") + "/"
 
 
+class _Zola(Rules):
+    def own_address(self, address: str) -> str:
+        """Its build fails where two pages have one."""
+        return f"{'/' * address.startswith('/')}{self._item.locale}/{address.lstrip('/')}"
+
+    def _spaces(self, use: Use, path: str) -> list[Space]:
+        if path.startswith("@/"):
+            return [self._from(self._site.content, "@/")]
+        if use not in _ADDRESSES:
+            return []
+        addresses = self._addresses("", self._item.locale, inside(self._site.root, "static"))
+        is_shared = partial(_is_in_bundle, self._item)
+        return [replace(addresses, is_shared=is_shared, declared=self._pages.source_at)]
+
+
 class _Sphinx(Rules):
     """Each language is a project of its own, which can take files from outside, but no pages."""
 
@@ -319,6 +326,15 @@ class _Quarto(Rules):
         return [self._from(self._site.root, "/") if path.startswith("/") else self._files]
 
 
+def _is_in_bundle(item: Item, file: str) -> bool:
+    """Hugo and Zola find the files beside an index page from each of its translations."""
+    folder, name = posixpath.split(item.source)
+    rest = below(folder, file)
+    if rest is None or _is_page(file):
+        return False
+    return name.startswith("index.") or (name.startswith("_index.") and "/" not in rest)
+
+
 def _is_page(file: str) -> bool:
     return file.endswith(PAGE_EXTENSIONS)
 
@@ -339,4 +355,5 @@ RULES: dict[Generator, type[Rules]] = {
     Generator.STARLIGHT: _Starlight,
     Generator.VITEPRESS: _VitePress,
     Generator.VUEPRESS: _VitePress,
+    Generator.ZOLA: _Zola,
 }

@@ -14,7 +14,7 @@ from dragoman.model.sites import Generator, LocalePages, Site
 
 _FRAGMENT = re.compile(rb"""(?:#(?:(?<=[^\s{#&]#)|(?<=\]: #))|\?id=)([^\s#()"'<>]++)""")
 _WITH_HOST = re.compile(rb"""https?://[^\s()\[\]"'<>]*+""")
-_DECLARED = re.compile(r"""^(slug|url)[ \t]*+[:=][ \t]*+["']?([^\s"']++)""", re.MULTILINE)
+_DECLARED = re.compile(r"""^(slug|url|path)[ \t]*+[:=][ \t]*+["']?([^\s"']++)""", re.MULTILINE)
 
 _linked = WeakKeyDictionary[LocalePages, set[str]]()
 _needed = WeakKeyDictionary[LocalePages, dict[str, set[str]]]()
@@ -51,7 +51,7 @@ def linking_pages(lookup: Lookup) -> Mapping[str, set[str]]:
 
 
 def pages_by_address(lookup: Lookup, folder: str, site: Site) -> Mapping[str, str]:
-    """Sources below the folder, by the address that Hugo or Starlight gives them."""
+    """Sources below the folder, by the address that their generator gives them."""
     by_folder = _addresses.setdefault(lookup.pages, {})
     if folder not in by_folder:
         by_folder[folder] = dict(_declared(lookup, folder, site))
@@ -69,8 +69,11 @@ def _declared(lookup: Lookup, folder: str, site: Site) -> Iterator[tuple[str, st
         address = posixpath.dirname(stem) if posixpath.basename(stem) in INDEX_PAGES else stem
         address = address.lower().replace(" ", "-")
         front = FRONT_MATTER.match((lookup.read(source) or b"").decode(errors="replace"))
-        for key, value in sorted(_DECLARED.findall(front[2] if front else "")):
-            is_last_name = key == "slug" and site.generator is Generator.HUGO
+        declared = dict(_DECLARED.findall(front[2] if front else ""))
+        whole = "path" if site.generator is Generator.ZOLA else "url"
+        for key in filter(declared.get, ("slug", whole)):
+            value = declared[key]
+            is_last_name = key == "slug" and site.generator in (Generator.HUGO, Generator.ZOLA)
             address = inside(posixpath.dirname(address) if is_last_name else "", value.strip("/"))
         yield patterned_address(lookup, folder, site, source, source) or address, source
 

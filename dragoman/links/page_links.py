@@ -1,8 +1,7 @@
 """The links of one page in one locale: where each leads, and what the translation needs for it."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from difflib import SequenceMatcher
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 from urllib.parse import quote, unquote
@@ -14,6 +13,7 @@ from dragoman.links import indexes
 from dragoman.links.addresses import PageAddresses
 from dragoman.links.generators import RULES
 from dragoman.links.lookup import HEADINGS, PAGE_EXTENSIONS, Found, Lookup
+from dragoman.links.outlines import paired_anchors
 from dragoman.links.record import link_state
 from dragoman.links.spaces import Space
 from dragoman.model.cache import LruCache
@@ -173,20 +173,9 @@ class PageLinks:
                 pages = [open_document(self._item, path, data) for path, data in files if data]
             except FileError:
                 return {}
-            return dict(_paired(*(page.outline for page in pages))) if len(pages) > 1 else {}
+            return paired_anchors(*(page.outline for page in pages)) if len(pages) > 1 else {}
 
         return _anchors.get((self._site, *((p, file_digest(data)) for p, data in files)), read)
-
-
-def _paired(
-    source: Sequence[tuple[str, str]], target: Sequence[tuple[str, str]]
-) -> Iterator[tuple[str, str]]:
-    """Headings pair up by their order, between those whose anchor is the same in both pages."""
-    old, new = ([anchor for _, anchor in outline] for outline in (source, target))
-    for _, start, end, other_start, other_end in SequenceMatcher(None, old, new).get_opcodes():
-        kinds = [kind for kind, _ in source[start:end]]
-        if kinds == [kind for kind, _ in target[other_start:other_end]]:
-            yield from zip(old[start:end], new[other_start:other_end], strict=True)
 
 
 def _find(lookup: Lookup, questions: set[str], path: str) -> Found | None:

@@ -21,6 +21,7 @@ class Generator(StrEnum):
     STARLIGHT = "Starlight"
     VITEPRESS = "VitePress"
     VUEPRESS = "VuePress"
+    ZOLA = "Zola"
 
 
 class SlugRule(StrEnum):
@@ -37,6 +38,9 @@ class SlugRule(StrEnum):
     PYMDOWN_CASED = "pymdown-cased"
     PANDOC = "pandoc"
     VITEPRESS = "vitepress"
+    ZOLA = "zola"
+    # With `slugify.anchors` safe or off.
+    ZOLA_VERBATIM = "zola-verbatim"
 
 
 class AnchorStyle(StrEnum):
@@ -83,8 +87,8 @@ class Site:
 
     @property
     def takes_html_anchors(self) -> bool:
-        """Hugo drops them from a page, and Rspress's build fails on a link to one."""
-        return self.generator not in (Generator.HUGO, Generator.RSPRESS)
+        """Hugo drops them from a page, and a link to one can fail the build of the others."""
+        return self.generator not in (Generator.HUGO, Generator.RSPRESS, Generator.ZOLA)
 
 
 @dataclass(frozen=True, eq=False)

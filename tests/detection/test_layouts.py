@@ -194,6 +194,12 @@ CASES = {
         {"source.config.ts": "'fumadocs-mdx/config'", "lib/i18n.ts": "languages: ['en', 'fr']"},
         {"content/docs/a.mdx": "content/docs/a.fr.mdx"},
     ),
+    "zola": (
+        ["Zola"],
+        "content/a.md",
+        {"config.toml": 'base_url = "/"\n[languages.fr]\n'},
+        {"content/a.md": "content/a.fr.md"},
+    ),
     "vuepress": (
         ["VuePress"],
         "docs/a.md docs/zh/a.md",

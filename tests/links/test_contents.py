@@ -107,3 +107,16 @@ def test_where_a_heading_has_one_anchor_links_take_the_one_that_people_use(confi
         translate_tree(tree, translate=lambda text, reply=reply: reply)
         assert f"## {reply} {pin}茶壶}}\n" in tree[target] and tree[target].count("(#茶壶)") == 2
         assert_settled(tree)
+
+
+def test_links_find_a_heading_by_its_code_where_a_translator_added_another():
+    source, target = "content/a.md", "content/a.zh.md"
+    settings = l10n("anchors: null", sources={source: target}).replace("[de]", "[zh]")
+    chinese = (
+        page("目录", CHINESE).replace("#茶壶", "#cha-hu").replace("## 茶叶", "## 注\n\n## 茶叶")
+    )
+    english = page("Contents", ENGLISH) + "\nSee [that](#pots).\n"
+    tree = MemoryTree({"L10N.md": settings, "config.toml": 'base_url = "/"'})
+    tree[source], tree[target] = english, chinese
+    translate_tree(tree, translate=lambda text: text.replace("See", "见"))
+    assert "见 [that](#cha-hu)." in tree[target] and "## 茶壶\n" in tree[target]

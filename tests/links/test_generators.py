@@ -48,6 +48,7 @@ SITES = {
         "content",
         "content/**/{basename}.{locale}.{ext}",
     ),
+    "zola": ({"config.toml": 'base_url = "/"'}, "content", "content/**/{basename}.{locale}.{ext}"),
     "docsify": ({"docs/index.html": "$docsify = {}"}, "docs", "docs/{locale}/{relpath}"),
     "docsify-relative": (
         {"docs/index.html": "$docsify = {relativePath: true}; docsify@5"},
@@ -216,6 +217,18 @@ def translated(site, text):
             "```js\n{{#include ../../src/guide/Cup.tsx:2}}\n```",
         ),
         ("mdbook", "[x](tea.md) ![](pot.svg)", "[x](tea.md) ![](../../guide/pot.svg)"),
+        ("files", '[x](_"a b"_)\n\n[x]: pot.svg', '[x](_"a b"_)\n\n[x]: ../../guide/pot.svg'),
+        ("zola", "## Café's 日本 Heat", "## Café's 日本 Hitze {#cafe-s-ri-ben-heat}"),
+        (
+            "zola",
+            "[x](@/guide/tea.md#1-heat) [y](@/guide/raw.md) [z](/guide/tea/)",
+            "[x](@/guide/tea.de.md#1-heat) [y](@/guide/raw.md) [z](/de/guide/tea/)",
+        ),
+        (
+            "zola",
+            '+++\npath = "cup"\nslug = "b"\naliases = ["/m/",\n"p"]\n+++\n[x](/cup)',
+            '+++\npath = "de/cup"\nslug = "b"\naliases = ["/de/m/",\n"de/p"]\n+++\n[x](/de/cup)',
+        ),
         ("vuepress", "## a.b Heat", '## <a id="a-b-heat"></a>a.b Hitze'),
         (
             "vuepress",

@@ -61,6 +61,8 @@ _FRONT_MATTER = _patterns(
     ),
     (Use.FILE, rf"""(?:\w{_VALUE}|^[ \t]*+-[ \t]++["']?)(\.\.?/[^\s\"',}}\]]++)"""),
 )
+_ZOLA_ADDRESSES = re.compile(r"^(?:path *+=.*+|aliases *+= *+\[[^\[\]]*+)", re.MULTILINE)
+_QUOTED_ADDRESS = _patterns((Use.ADDRESS, r"""["']([^\s"']++)["']"""))
 _BY_KIND = {
     "code": _CODE,
     "definition": _DEFINITION,
@@ -85,7 +87,9 @@ def find_destinations(
 ) -> list[Destination]:
     """In the order of the content. A reference's destination is found at its definition."""
     own_kind = kind.rpartition("/")[2]
-    if own_kind in _BY_KIND:
+    if generator is Generator.ZOLA and own_kind.startswith("front-"):
+        found = list(_zola_addresses(content))
+    elif own_kind in _BY_KIND:
         # VitePress includes a file even from within a code block.
         is_included = own_kind == "code" and generator is Generator.VITEPRESS
         found = list(_matches(_BY_KIND[own_kind] + (_COMMENT if is_included else []), content))
@@ -99,6 +103,11 @@ def find_destinations(
             for each in found
         ]
     return sorted({each.start: each for each in reversed(found)}.values())
+
+
+def _zola_addresses(front_matter: str) -> Iterator[Destination]:
+    for setting in _ZOLA_ADDRESSES.finditer(front_matter):
+        yield from _matches(_QUOTED_ADDRESS, front_matter, *setting.span())
 
 
 def _matches(
@@ -118,13 +127,18 @@ def _in_prose(content: str, references: References) -> Iterator[Destination]:
             yield from _in_markup(content, piece)
         elif piece.role is PieceRole.OPEN:
             uses.append(Use.IMAGE if content[piece.start] == "!" else Use.LINK)
-        elif (use := uses.pop()) and piece.destination and content.startswith("](", piece.start):
+        elif (use := uses.pop()) and piece.destination and _is_inline(content, piece):
             start = content.index(piece.destination, piece.start + 2)
             if piece.destination.startswith("{{"):
                 yield from _matches(_TEMPLATE, content, start, piece.end)
             else:
                 is_included = _EMBEDDED.search(content, start, piece.end)
                 yield Destination(start, piece.destination, Use.INCLUDE if is_included else use)
+
+
+def _is_inline(content: str, closer: Piece) -> bool:
+    """A reference may be followed by words in brackets, which are no part of it."""
+    return content.startswith("](", closer.start, closer.end)
 
 
 def _in_markup(content: str, piece: Piece) -> Iterator[Destination]:

@@ -49,7 +49,8 @@ class Headings:
         shows_html = self._shows_html(style)
         if style is not AnchorStyle.HTML:
             # Braces take the place of the heading's own slug, and an element stands beside it.
-            fits = anchors.takes_braces(content) and not (has_braces or is_linked(own))
+            is_used = any(map(is_linked, possible_slugs(parsed, self._site.slug_rule)))
+            fits = anchors.takes_braces(content) and not (has_braces or is_used)
             if not fits or (shows_html and not anchors.can_spell(slug, style)):
                 return anchors.pin(content, slug, AnchorStyle.HTML) if shows_html else content
         return anchors.pin(content, slug, style)

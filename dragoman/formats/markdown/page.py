@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import TypeVar
 
-from dragoman.formats.document import Block, Destination, Document, Literal, Use
+from dragoman.formats.document import Block, Destination, Document, Literal, Section, Use
 from dragoman.formats.markdown.anchors import has_braced_anchor
 from dragoman.formats.markdown.block_memos import (
     AnchorFacts,
@@ -97,12 +97,15 @@ class MarkdownPage:
         return list(self._headings.slugs.values())
 
     @cached_property
-    def outline(self) -> Sequence[tuple[str, str]]:
-        headings = ((i, leaf.kind) for i, leaf in enumerate(self._leaves) if _is_heading(leaf.kind))
-        return [
-            (kind, self._headings.slugs.get(i) or "".join(self._recalled(i, anchor_facts)[0][-1:]))
-            for i, kind in headings
-        ]
+    def outline(self) -> Sequence[Section]:
+        sections: list[Section] = []
+        for index, leaf in enumerate(self._leaves):
+            if _is_heading(leaf.kind):
+                own = "".join(self._recalled(index, anchor_facts)[0][-1:])
+                sections.append(Section(leaf.kind, self._headings.slugs.get(index) or own))
+            elif sections and leaf.kind.endswith("code") and not sections[-1].code:
+                sections[-1] = sections[-1]._replace(code=leaf.content)
+        return sections
 
     @cached_property
     def anchors(self) -> Collection[str]:

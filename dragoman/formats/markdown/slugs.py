@@ -4,7 +4,7 @@ import html
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from dragoman.formats.markdown.passages import ParsedRegion, shown
 from dragoman.formats.markdown.pieces import PieceKind, PieceRole
@@ -107,7 +107,14 @@ def _docsify_4_slug(text: str) -> str:
     return re.sub("-++", "-", _docsify_slug(html.escape(text).replace("&#x27;", "&#39;")))
 
 
-_RULES = {
+def _zola_slug(text: str) -> str:
+    # Its table takes a while to load, and no other generator needs it.
+    from text_unidecode import unidecode
+
+    return re.sub("[^a-z0-9]++", "-", unidecode(text).lower()).strip("-")
+
+
+_RULES: dict[SlugRule, Callable[[str], str]] = {
     SlugRule.DOCSIFY_4: _docsify_4_slug,
     SlugRule.DOCSIFY_5: _docsify_5_slug,
     SlugRule.GITHUB: _github_slug,
@@ -116,5 +123,7 @@ _RULES = {
     SlugRule.PYMDOWN: lambda text: _pymdown_slug(text.lower()),
     SlugRule.PYMDOWN_CASED: _pymdown_slug,
     SlugRule.VITEPRESS: _vitepress_slug,
+    SlugRule.ZOLA: _zola_slug,
+    SlugRule.ZOLA_VERBATIM: lambda text: re.sub(r"[ \t\n]", "_", text),
 }
 _PYTHON_MARKDOWN = (SlugRule.MKDOCS, SlugRule.PYMDOWN, SlugRule.PYMDOWN_CASED)
