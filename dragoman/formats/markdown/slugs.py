@@ -111,7 +111,9 @@ def _zola_slug(text: str) -> str:
     # Its table takes a while to load, and no other generator needs it.
     from text_unidecode import unidecode
 
-    return re.sub("[^a-z0-9]++", "-", unidecode(text).lower()).strip("-")
+    # The table drops the Japanese middle dot, where Zola's has a break.
+    latin = unidecode(text.replace("・", " "))
+    return re.sub("[^a-z0-9]++", "-", latin.lower()).strip("-")
 
 
 _RULES: dict[SlugRule, Callable[[str], str]] = {
