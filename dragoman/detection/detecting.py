@@ -33,6 +33,7 @@ RULES: tuple[Rule, ...] = (
     sites.zola,
     hugo,
     sites.mdbook,
+    sites.quarto,
     sites.sphinx,
     sites.jekyll,
     catalogs.flutter,

@@ -283,6 +283,16 @@ def zola(files: RepositoryFiles) -> Iterator[Layout]:
             )
 
 
+def quarto(files: RepositoryFiles) -> Iterator[Layout]:
+    for site, path in files.find(r"_quarto\.ya?ml"):
+        config = files.text(path)
+        declared = as_code(setting(config, "mainlanguage") or setting(config, "lang"))
+        # babelquarto reads `page.de.qmd`. Without it, a folder is simply more pages.
+        styles = [SUFFIX, INSIDE] if "babelquarto" in config else [INSIDE, SUFFIX]
+        sources, language = page_sources(files, site, declared, styles)
+        yield _site("Quarto", site, sources, language, _listed(config))
+
+
 def mdbook(files: RepositoryFiles) -> Iterator[Layout]:
     for book, path in files.find(r"book\.toml"):
         config = files.text(path)

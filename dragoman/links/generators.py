@@ -65,6 +65,12 @@ class Rules:
         source, target = self._mirror[:2]
         return (self._site.content,) * 2 if source == target else (source, target)
 
+    @cached_property
+    def _in_own_language(self) -> FileSpace:
+        """For a site that reads an absolute path from the folder of the page's language."""
+        source, target = self._folders
+        return FileSpace(self._find, self._mirror, source, target, "/", self._own_folder)
+
     def _addresses(self, source_prefix: str, target_prefix: str, *static: str) -> AddressSpace:
         folder, name = posixpath.split(below(self._folders[0], self._item.source) or "")
         stem = posixpath.splitext(name)[0].removesuffix(self._mirror.source_suffix)
@@ -102,10 +108,8 @@ class _Rspress(Rules):
     def _spaces(self, use: Use, path: str) -> list[Space]:
         if not path.startswith("/"):
             return [self._files]
-        source, target = self._folders
         if use is Use.LINK:
-            own = FileSpace(self._find, self._mirror, source, target, "/", self._own_folder)
-            return [own, self._from(self._site.content, "/")]
+            return [self._in_own_language, self._from(self._site.content, "/")]
         addresses = self._addresses_by_folder(inside(self._site.content, "public"))
         return [addresses] if addresses and use is Use.HREF else []
 
@@ -114,9 +118,9 @@ class _OnNext(Rules):
     """The app puts the locale before an address, and no address shows a file's suffix."""
 
     def _spaces(self, use: Use, path: str) -> list[Space]:
-        if path.startswith("/"):
-            return []
         falls_back = self._site.falls_back or bool(self._mirror.target_suffix)
+        if path.startswith("/"):
+            return [self._in_own_language] if use in _LINKS and not falls_back else []
         return [replace(self._files, falls_back=falls_back and use in _LINKS)]
 
 

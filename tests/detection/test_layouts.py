@@ -200,6 +200,12 @@ CASES = {
         {"config.toml": 'base_url = "/"\n[languages.fr]\n'},
         {"content/a.md": "content/a.fr.md"},
     ),
+    "quarto": (
+        ["Quarto"],
+        "",
+        {"_quarto.yml": "babelquarto:\n  languages: [fr]\n", "a.qmd": "Ships.\n"},
+        {"a.qmd": "a.fr.qmd"},
+    ),
     "vuepress": (
         ["VuePress"],
         "docs/a.md docs/zh/a.md",

@@ -242,6 +242,7 @@ def translated(site, text):
             "[x](/guide/tea) [y](../../en/guide/raw) [z](/de/guide/tea)",
         ),
         ("rspress", "---\nlink: /guide/tea\n---", "---\nlink: /de/guide/tea\n---"),
+        ("nextra", "[x](/guide/raw)", "[x](../../en/guide/raw)"),
         ("nextra", "## Heat\n[x](/guide/tea)", "## Hitze [#heat]\n[x](/guide/tea)"),
         ("fumadocs", "[x](./tea.md) [y](./tea) [z](/guide/tea) [w](raw.md)", SAME),
         ("docsify", "## 1. Heat & cold", "## 1. Hitze & cold :id=_1-heat-amp-cold"),

@@ -17,16 +17,41 @@ VITEPRESS = ["vitepress@1.6.4"]
 VUEPRESS = ["vuepress@2.0.0-rc.26", "@vuepress/bundler-vite@2.0.0-rc.26", "vue@3.5.30"]
 VUEPRESS += ["@vuepress/theme-default@2.0.0-rc.125", "sass-embedded@1.97.3"]
 RSPRESS = ["@rspress/core@2.0.19"]
+NEXTRA = ["nextra@4.6.1", "next@15.5.31", "react@19.2.0", "react-dom@19.2.0"]
 STARLIGHT = ["astro@5.16.6", "@astrojs/starlight@0.37.1"]
 DOCUSAURUS = ["@docusaurus/core@3.9.2", "@docusaurus/preset-classic@3.9.2"]
 # Its progress bar does not work with later releases of webpack.
 DOCUSAURUS += ["react@19.2.0", "react-dom@19.2.0", "webpack@5.103.0"]
 OFFLINE = {"ASTRO_TELEMETRY_DISABLED": "1", "NO_UPDATE_NOTIFIER": "1", "CI": "true"}
+OFFLINE |= {"NEXT_TELEMETRY_DISABLED": "1"}
 
 
 def hugo(root):
     _run(root, program("hugo"), "build", "--panicOnWarning", "--printPathWarnings")
     return root / "public"
+
+
+def mdbook(root):
+    _run(root, program("mdbook"), "build")
+    _run(root, program("mdbook"), "build", "-d", "book/de", MDBOOK_BOOK__SRC="src-de")
+    return root / "book"
+
+
+def quarto(root):
+    prefix = program("quarto").parents[1]
+    # Its package tells it where its parts lie only when the environment is activated.
+    script = 'for each in "$CONDA_PREFIX"/etc/conda/activate.d/*.sh; do . "$each"; done; "$@"'
+    _run(root, "bash", "-c", script, "-", program("quarto"), "render", CONDA_PREFIX=str(prefix))
+    return root / "_site"
+
+
+def nextra(root):
+    _node(root, NEXTRA, "next", "build")
+    shutil.copytree(root / ".next/static", root / ".next/server/app/_next/static")
+    for language in ("en", "de"):
+        page = root / f".next/server/app/{language}.html"
+        page.rename(page.with_suffix("") / "index.html")
+    return root / ".next/server/app"
 
 
 def mkdocs(root):
@@ -79,8 +104,8 @@ def _python(root, packages, module, *arguments):
 
 def _node(root, packages, command, *arguments):
     modules = node.installed(packages) / "node_modules"
-    if command == "astro":
-        # It finds no component's styles behind a symbolic link.
+    if command in ("astro", "next"):
+        # They miss styles or modules behind a symbolic link.
         shutil.copytree(modules, root / "node_modules", symlinks=True)
     else:
         (root / "node_modules").symlink_to(modules)

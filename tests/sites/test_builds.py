@@ -16,7 +16,7 @@ from tests.support.model import scramble
 
 SAMPLES = Path(__file__).with_name("samples")
 IN_CI = ["hugo", "mkdocs", "sphinx", "vitepress"]
-OTHERS = ["docusaurus", "rspress", "starlight", "vuepress"]
+OTHERS = ["docusaurus", "mdbook", "nextra", "quarto", "rspress", "starlight", "vuepress"]
 PREFIXES = {"starlight": "/manual/de/"}
 # A page that is not translated. Links to it are the only ones that may leave the locale.
 LEFT_OUT = "legal"

@@ -34,11 +34,13 @@ PACKAGES = {
     "llama-server": "llama.cpp=9222",
     "llama-quantize": "llama.cpp=9222",
 }
+# Only for `pytest tests/sites --all-sites`, and fetched when it runs.
+OTHER_PACKAGES = {"mdbook": "mdbook=0.5", "quarto": "quarto=1.9"}
 
 
 @cache
 def program(name: str) -> Path:
-    return run_blocking(fetch_package(CACHE, PACKAGES[name])) / name
+    return run_blocking(fetch_package(CACHE, (PACKAGES | OTHER_PACKAGES)[name])) / name
 
 
 if __name__ == "__main__":
