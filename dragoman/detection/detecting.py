@@ -35,6 +35,7 @@ RULES: tuple[Rule, ...] = (
     sites.mdbook,
     sites.quarto,
     sites.sphinx,
+    sites.hexo,
     sites.jekyll,
     catalogs.flutter,
     catalogs.rails,
@@ -47,9 +48,10 @@ RULES: tuple[Rule, ...] = (
     mobile.store_listings,
     catalogs.by_locale,
     plain_pages.suffixed_folders,
+    plain_pages.named_by_language,
+    plain_pages.marked_pages,
     plain_pages.docs_folder,
     plain_pages.language_folders,
-    plain_pages.marked_pages,
 )
 
 

@@ -69,7 +69,8 @@ class _Drafter:
         self._model = model
 
     def draft(self, found: list[Layout]) -> ConfigDraft:
-        outer_first = sorted(found, key=lambda layout: layout.folder)
+        # A stray file that nobody translates says least about the repository's language.
+        outer_first = sorted(found, key=lambda layout: (not layout.locales, layout.folder))
         known = next((each.source_locale for each in outer_first if each.source_locale), None)
         source = known or "en"
         notes = [] if known else ["Nothing names the source language, so it is taken to be `en`."]

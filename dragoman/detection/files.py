@@ -24,6 +24,7 @@ _NOT_THE_PRODUCT = re.compile(
     r"|test[-_]?data|spec|e2e|benchmarks?|examples?|example-?site|samples?|demos?|playgrounds?"
     r"|scaffold(s|ing)?|skeletons?|boilerplates?|starters?|stubs|archetypes"
     # Downloaded or generated, and options that only look like messages.
+    r"|(public|static|assets)/([^/]+/)*[^/]+-\d+\.\d+\.\d+"
     r"|[0-9a-f]{8}-[0-9a-f-]{27}[^/]*|[^/]+\.xcloc|(date[-_]?time|date|number)[-_]?formats"
     # Gettext has templates of its own.
     r"|_?templates?(-[\w-]+)?(?!.*\.pot$))/"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 
 from dragoman.config.sites import join
 from dragoman.detection.codes import is_surely_language
@@ -18,6 +19,8 @@ from dragoman.detection.pages import (
 )
 from dragoman.model.locales import language_of
 from dragoman.repository.tree import folders_of
+
+_DOCS = r"(?i:docs?|documentation|^content|^guides?|^manual|^handbook)"
 
 
 def suffixed_folders(files: RepositoryFiles) -> Iterator[Layout]:
@@ -44,8 +47,7 @@ def _mirrored(files: RepositoryFiles, folder: str, other: str) -> int:
 
 
 def docs_folder(files: RepositoryFiles) -> Iterator[Layout]:
-    names = r"(?i:docs?|documentation|^content|^guides?|^manual|^handbook)"
-    found = files.find(f"{names}/.*{page_extension()}")
+    found = files.find(f"{_DOCS}/.*{page_extension()}")
     folders = {join(above, path[len(above) :].lstrip("/").split("/")[0]) for above, path in found}
     for folder in sorted(folders):
         sources, language = page_sources(files, folder, None, [INSIDE, SUFFIX, BESIDE, APART])
@@ -65,10 +67,23 @@ def marked_pages(files: RepositoryFiles) -> Iterator[Layout]:
     """Pages such as `button/index.en.md` in any folder, with translations beside them."""
     found = files.find(rf"[^/]+\.en(?:-[A-Z]{{2}})?{page_extension()}")
     marks = {(path.partition("/")[0], *path.split(".")[-2:]) for above, path in found if above}
-    for top, language, extension in sorted(marks):
+    # A folder of docs is taken whole, with the pages that have no such mark.
+    for top, language, extension in sorted(one for one in marks if not re.fullmatch(_DOCS, one[0])):
         pattern, template = f"{top}/**/*.{language}.{extension}", NAMED.replace("%", top)
         if any(map(is_surely_language, existing_targets(files, pattern, template, language))):
             yield Layout("Markdown", top, {pattern: template}, language)
+
+
+def named_by_language(files: RepositoryFiles) -> Iterator[Layout]:
+    """Pages such as `about/en.md`, with `about/de.md` beside them."""
+    found = files.find(f"en{page_extension()}")
+    kinds = {
+        (above.partition("/")[0], PurePosixPath(path).suffix) for above, path in found if above
+    }
+    for top, extension in sorted(kinds):
+        pattern, template = f"{top}/**/en{extension}", f"{top}/**/{{locale}}{extension}"
+        if any(map(is_surely_language, existing_targets(files, pattern, template, "en"))):
+            yield Layout("Markdown", top, {pattern: template}, "en")
 
 
 def loose_pages(files: RepositoryFiles) -> Iterator[Layout]:

@@ -234,9 +234,26 @@ def _lies_above_languages(files: RepositoryFiles, site: str, language: str) -> b
     return any(files.has(join(site, page[len(folder) + 1 :])) for page in files.pages(folder))
 
 
+def hexo(files: RepositoryFiles) -> Iterator[Layout]:
+    for site, path in files.find(r"_config\.ya?ml"):
+        if _is_hexo(files, site):
+            config = files.text(path)
+            folder = join(site, setting(config, "source_dir") or "source")
+            declared = as_code(setting(config, "language"))
+            sources, language = page_sources(files, folder, declared, [INSIDE])
+            yield _site("Hexo", site, sources, language, _listed(config))
+
+
+def _is_hexo(files: RepositoryFiles, site: str) -> bool:
+    """Its configuration has the name of Jekyll's."""
+    return '"hexo"' in files.text(join(site, "package.json"))
+
+
 def jekyll(files: RepositoryFiles) -> Iterator[Layout]:
     for site, path in files.find(r"_config\.ya?ml"):
         config = files.text(path)
+        if _is_hexo(files, site):
+            continue
         language = as_code(setting(config, "default_lang|lang"))
         inner = {
             posixpath.relpath(page, site or ".").rpartition("/")[0] for page in files.pages(site)

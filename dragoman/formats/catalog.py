@@ -6,13 +6,15 @@ from typing import NamedTuple, Protocol
 from dragoman.model.failures import Finding
 from dragoman.model.units import Unit
 
+FORM_SLOT = "\ufffc"
+
 
 class Key(NamedTuple):
     """A message of a catalog, with one unit for each value that the locale needs."""
 
     # Unique within the file, and the same in every locale, but for a translator's own variant.
     name: str
-    # Where an app finds it in a JSON bundle.
+    # Where an app finds it in a JSON bundle. It ends in `FORM_SLOT` where a form follows no `_`.
     path: tuple[str | int, ...]
     note: str
     # By CLDR plural category, or under "" where the key has a single value.

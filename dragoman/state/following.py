@@ -15,7 +15,7 @@ from dragoman.state.item_state import UnitState
 from dragoman.state.lockfile import KeyEntry, key_sketch
 from dragoman.state.sketches import SIMILAR, Sketch, most_alike, similarity, sketch_text
 
-_FORM = re.compile(rf"[._]({'|'.join(CATEGORIES)})\Z")
+_FORM = re.compile(rf"[._#=]({'|'.join(CATEGORIES)})\Z")
 _REWORDED = 0.6
 
 

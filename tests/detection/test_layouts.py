@@ -206,6 +206,31 @@ CASES = {
         {"_quarto.yml": "babelquarto:\n  languages: [fr]\n", "a.qmd": "Ships.\n"},
         {"a.qmd": "a.fr.qmd"},
     ),
+    "hexo": (
+        ["Hexo"],
+        "source/docs/a.md source/fr/docs/a.md scaffolds/post.md",
+        {"_config.yml": "language: en\n", "package.json": '{"dependencies": {"hexo": "7"}}'},
+        {"source/docs/a.md": "source/fr/docs/a.md"},
+    ),
+    "pages named by their language": (
+        ["Markdown"],
+        "content/about/en.md content/about/fr.md",
+        {},
+        {"content/about/en.md": "content/about/fr.md"},
+    ),
+    "marked pages around a folder of docs": (
+        ["Markdown"],
+        "lib/a.en.md lib/a.fr.md lib/doc/b.en.md lib/doc/b.fr.md",
+        {},
+        {"lib/a.en.md": "lib/a.fr.md", "lib/doc/b.en.md": "lib/doc/b.fr.md"},
+    ),
+    "a library with its version among static files": (
+        ["Catalogs"],
+        "public/viewer-5.2.1/locale/en.json public/viewer-5.2.1/locale/it.json "
+        "locales/en.json locales/fr.json",
+        {},
+        {"locales/en.json": "locales/fr.json"},
+    ),
     "vuepress": (
         ["VuePress"],
         "docs/a.md docs/zh/a.md",
@@ -832,3 +857,9 @@ def test_locales_that_vitepress_imports_are_not_asked_for_again():
     }
     [layout] = draft_config(repository("index.md ja_JP/index.md", configs)).layouts
     assert (layout.targets, layout.advice) == (["ja_JP"], "")
+
+
+def test_a_stray_catalog_does_not_set_the_source_language():
+    tree = repository("app/i18n/mr.json res/i18n/en.json res/i18n/fr.json", {})
+    initialized(tree)
+    assert "\nsource_language: en\n" in tree["L10N.md"]

@@ -112,7 +112,7 @@ def test_a_lockfile_with_one_entry_for_several_settings(monkeypatch):
 
 @pytest.mark.parametrize("anchors", ["pin", "preserve"])
 @pytest.mark.parametrize("anchor", [" {#water-heat}", " { #hitze }", '<a id="hitze"></a>'])
-@pytest.mark.parametrize("heading", ["Water Heat", "Temperature", "`heat`"])
+@pytest.mark.parametrize("heading", ["Water heat!", "Temperature", "`heat`"])
 def test_a_translators_anchor_outlives_a_change_of_the_heading(anchors, anchor, heading):
     tree, _ = adopted(
         "## Water heat\n\nBoil.\n", f"## Hitze{anchor}\n\nKochen.\n", f"anchors: {anchors}\n"
@@ -126,7 +126,7 @@ def test_a_translators_anchor_outlives_a_change_of_the_heading(anchors, anchor, 
 
 def test_an_anchor_that_the_model_repeats_stands_once():
     tree, _ = adopted("## Water heat\n", "## Hitze {#water-heat}\n", "anchors: preserve\n")
-    tree.edit(SOURCE, "heat", "Heat")
+    tree.edit(SOURCE, "heat", "heat!")
     translate_tree(tree, translate=lambda text: "Wasserhitze {#water-heat}")
     assert tree[TARGET] == "## Wasserhitze {#water-heat}\n"
 

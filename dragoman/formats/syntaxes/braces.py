@@ -64,4 +64,8 @@ def _is_unnumbered(placeholder: str) -> bool:
 I18NEXT = I18next("i18next", r"\{\{\{?[^{}]+\}\}\}?|\$t\((?:[^()]|\([^()]*\))*+\)", "{$")
 BRACE = Brace("brace", rf"\{{\{{|\}}\}}|\{{{_FIELD}\}}|[{{}}]", "{}")
 NAMED = Named("named", rf"\{{(?:'[^']{{1,40}}'|\ ?{_FIELD}\ ?)\}}", "{", separator="|")
+# Paraglide's, as in `{#link to=|/help|}words{/link}`.
+BRACED_TAGS = Syntax(
+    "braced_tags", r"\{[#/][A-Za-z][^{}]{0,200}+\}", "{", sign=r"(?<!\{)\{(?:/\w++|#\w++/)\}"
+)
 DOCUSAURUS = Syntax("docusaurus", bar_forms=docusaurus_forms)

@@ -19,7 +19,7 @@ from dragoman.model.items import CatalogSettings
 
 # vue-i18n, of a version that is not known.
 _ANY_VUE = "any-vue-i18n"
-_DETECTED = {**LIBRARIES, _ANY_VUE: vue.ANY_VUE.name, SLANG: "shell link"}
+_DETECTED = {**LIBRARIES, _ANY_VUE: vue.ANY_VUE.name, SLANG: "rich shell link"}
 # An app may fill in placeholders of its own, after its library has. These would be misread.
 _NEVER_BESIDE = {*COMMON_SYNTAX.split(), "link", "laravel", "ruby", "template"}
 _LEAST_NAMES = 3

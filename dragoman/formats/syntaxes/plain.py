@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dragoman.formats.syntaxes.addresses import link_fault
 from dragoman.formats.syntaxes.markup import (
@@ -11,6 +11,7 @@ from dragoman.formats.syntaxes.markup import (
     without_local_attributes,
 )
 from dragoman.formats.syntaxes.placeholders import placeholder_fault
+from dragoman.formats.syntaxes.printf import GO, PRINTF
 from dragoman.formats.syntaxes.registry import COMMON_SYNTAX, syntaxes_in
 from dragoman.formats.syntaxes.slips import typing_fault
 from dragoman.model.failures import Finding
@@ -67,6 +68,9 @@ class PlainPattern:
         is_common = phrase.syntax == COMMON_SYNTAX
         if is_common and not (strict or _COMMON_SIGNS.search(phrase.text + value)):
             return
+        if "[" in value and PRINTF.name in syntaxes_in(phrase.syntax) and re.search(GO.sign, value):
+            # A translator who numbers arguments as Go does knows what reads the file.
+            phrase = replace(phrase, syntax=f"{phrase.syntax} {GO.name}")
         syntaxes = syntaxes_in(phrase.syntax).values()
         has_tags = all(each.has_tags for each in syntaxes)
         may_repeat = bool(phrase.made_from) or any(each.has_choices for each in syntaxes)

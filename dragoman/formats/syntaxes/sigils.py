@@ -11,6 +11,8 @@ EXPRESSION = Spaced("expression", _EXPRESSION, "$%", sign=_EXPRESSION)
 # i18next's first syntax. Only a whole file can tell it from Markdown's bold text.
 UNDERSCORES = Syntax("underscores", r"(?<!_)__[a-z][A-Za-z0-9.]*+(?:_[A-Za-z0-9]++)*+__", "_")
 SHELL = Syntax("shell", r"\$\{\w+\}|\$[A-Za-z_]\w*", "$")
+# slang's `${link(words)}`, whose words are prose.
+RICH = Syntax("rich", r"\$\{\w++\(|\)\}", "$}")
 TEMPLATE = Syntax("template", _TEMPLATE, "$", sign=_TEMPLATE)
 CHROME = Syntax("chrome", _CHROME, "$", sign=_CHROME)
 DOLLAR = Syntax("dollar", r"\$[1-9](?![\d]|[.,]\d)", "$", sign=r"\$1(?![\d]|[.,]\d)")

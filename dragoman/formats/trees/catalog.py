@@ -163,7 +163,7 @@ class TreeCatalog(BaseCatalog):
         held = self._shape.messages_in(self._target, self._target_root) if self._target else {}
         basis = self._tree.patterns.basis
         for entry in self._tree.entries:
-            name, path, note, node, forms, limit, old_plural = entry
+            name, path, note, node, forms, limit, old_plural, _ = entry
             # A number in parentheses tells apart two keys whose paths read the same.
             is_plain = not (forms or old_plural or "[" in name or name.endswith((")", "_plural")))
             if is_plain and node and ((own := held.get(path)) or not self._target):

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from dragoman.formats.plurals import CATEGORIES
+from dragoman.formats.trees.suffixes import ENDINGS
 
 # A group by its keys. Any value but a further group is only compared and copied.
 _Group = dict[Any, Any]
@@ -16,7 +17,7 @@ _TEXT_FIELDS = ("message", "defaultMessage")
 _HEADER, _KEYLESS = 0, 1
 # These decide how the other members of their group are read.
 _TELLING = frozenset((*CATEGORIES, *_TEXT_FIELDS, "<<", _HEADER))
-_PLURAL_SUFFIXES = tuple(f"_{name}" for name in (*CATEGORIES, "plural"))
+_PLURAL_SUFFIXES = (*ENDINGS, "_plural")
 _YAML_LINE = re.compile(
     r"""( *+)(?!---|[\s#]|$)(?:("[^"\\]*+"|'[^']*+'|[\w<][^:#]*+):(?!\S)[ \t]*+)?(\S?)"""
 )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from dragoman.formats.base import KeyNames
-from dragoman.formats.catalog import Key
+from dragoman.formats.catalog import FORM_SLOT, Key
 from dragoman.formats.plurals import CATEGORIES, plural_forms
 from dragoman.formats.syntaxes.form_rules import numbered_i18next_forms
 from dragoman.formats.syntaxes.registry import needed_forms
@@ -206,7 +206,7 @@ class Outliner:
         """The source's forms in `kept` are written even where the locale has no such category."""
         path, note, forms = entry.path, entry.note, entry.forms
         is_nested = entry.node is not None
-        ordinal = not is_nested and str(path[-1]).endswith("_ordinal")
+        ordinal = entry.suffix.is_ordinal
         syntax = self._source.patterns.plural_syntax(forms)
         needed = {*needed_forms(syntax, self._item.locale, ordinal), *(forms.keys() & kept)}
         needed.difference_update(omitted)
@@ -217,7 +217,11 @@ class Outliner:
             base, pattern = self._source.patterns.form(
                 self._item, path, forms, category, ordinal, note
             )
-            place = (*path, category) if is_nested else (*path[:-1], f"{path[-1]}_{category}")
+            place = (
+                (*path, category)
+                if is_nested
+                else (*path[:-1], entry.suffix.key(path[-1], category))
+            )
             target_units[category] = self._target_unit(place, base, pattern)
             source = forms.get(category) or replace(base, anchor="")
             members[place[-1]] = Outline(source, takes_value=True, is_renamed=True)
@@ -232,7 +236,10 @@ class Outliner:
 
 def _target_key(entry: SourceKey, forms: dict[str, TargetUnit], nests: bool = False) -> TargetKey:
     units = {category: target_unit.unit for category, target_unit in forms.items()}
-    key = Key(entry.name, entry.path, entry.note, units, nests, max_length=entry.max_length)
+    path, mark = entry.path, entry.suffix.mark
+    if mark != "_":
+        path = (*path[:-1], f"{path[-1]}{mark}{FORM_SLOT}")
+    key = Key(entry.name, path, entry.note, units, nests, max_length=entry.max_length)
     return TargetKey(key, (*forms.values(),))
 
 

@@ -14,8 +14,6 @@ from dragoman.formats.trees.nodes import KeyPath, Node, NodeKind, Segment, TreeF
 from dragoman.model.items import CatalogSettings
 from dragoman.model.locales import is_locale, language_of, same_locale
 
-_SUFFIXED = re.compile(rf"(.+)_({'|'.join(CATEGORIES)})", re.DOTALL)
-_SUFFIXES = tuple(f"_{category}" for category in CATEGORIES)
 _COUNT = re.compile(r"[{<]\s*count\b")
 _QUOTED_AT = re.compile("@(?<=[\"']@)")
 _CHROME_TEXT = "message"
@@ -165,22 +163,7 @@ def nested_forms(node: Node) -> dict[str, Node] | None:
         key in CATEGORIES and form.kind in (NodeKind.TEXT, NodeKind.NULL)
         for key, form in node.members.items()
     )
-    return forms if is_plural and _counts(forms) else None
-
-
-def suffixed_forms(node: Node) -> dict[Segment, tuple[str, dict[str, Node]]]:
-    """For each key that is a form of an i18next plural, the plural's name and all its forms."""
-    groups: dict[str, dict[str, Node]] = {}
-    for key, member in node.members.items():
-        is_suffixed = isinstance(key, str) and key.endswith(_SUFFIXES)
-        if is_suffixed and member.is_text and (match := _SUFFIXED.fullmatch(str(key))):
-            groups.setdefault(match[1], {})[match[2]] = member
-    return {
-        f"{name}_{category}": (name, forms)
-        for name, forms in groups.items()
-        if _counts(forms)
-        for category in forms
-    }
+    return forms if is_plural and is_counted(forms) else None
 
 
 def shows_count(text: str) -> bool:
@@ -193,7 +176,7 @@ def old_plural(parent: Node, key: Segment) -> Node | None:
     return plural if plural and plural.is_text and parent.members[key].is_text else None
 
 
-def _counts(forms: dict[str, Node]) -> bool:
+def is_counted(forms: dict[str, Node]) -> bool:
     """A lone `other`, as in a list of genders, is no plural unless it shows a count."""
     return "other" in forms and (len(forms) > 1 or shows_count(forms["other"].value))
 

@@ -25,6 +25,7 @@ from dragoman.formats.syntaxes.syntax import MessagePattern, MessageSyntaxError
 from dragoman.formats.trees import shapes
 from dragoman.formats.trees.nodes import KeyPath, Node, NodeKind, Segment, TreeFile
 from dragoman.formats.trees.shapes import Shape, shape_of
+from dragoman.formats.trees.suffixes import Suffix, suffixed_plurals, variant_plurals
 from dragoman.model.digests import digest
 from dragoman.model.items import CatalogSettings, Item
 
@@ -32,8 +33,11 @@ _ADDRESS = re.compile(r"(?:https?://|mailto:)\S+|[\w.+-]++@[\w-]++(?:\.[\w-]++)+
 # Flarum's way to use another key's text.
 _ALIAS = re.compile(r"=> *+[\w-]++(?:\.[\w-]++)++")
 _DIRECTIVE = re.compile(r"%[-_0^]?[a-zA-Z]")
-# Values that are read as names, not as words: Rails settings, and the ids in a list of messages.
-_IDENTIFIER = re.compile(r"date\.order\[\d+\]|number\.(?:.+\.)?round_mode|.*\[\d+\]\.id")
+# Values that are no words: Rails settings, ids in a list of messages, and Paraglide's selectors.
+_IDENTIFIER = re.compile(
+    r"date\.order\[\d+\]|number\.(?:.+\.)?round_mode"
+    r"|.*\[\d+\]\.(?:id|(?:declarations|selectors)\[\d+\])"
+)
 _RAILS_FORMAT = re.compile(r"(?:^|\.)formats\.|^number\..*format$")
 _NO_FORMS: Mapping[str, Node] = {}
 
@@ -137,6 +141,7 @@ class SourceKey(NamedTuple):
     max_length: int | None = None
     # For a string that has one, `key_plural` of i18next's old format.
     old_plural: Node | None = None
+    suffix: Suffix = Suffix()
 
 
 class TreeSource:
@@ -163,15 +168,18 @@ class TreeSource:
 
     def _add_entries(self, above: KeyPath, parent: Node) -> None:
         shape, counts = self.shape, self.shape.has_plural_keys
-        suffixed = shapes.suffixed_forms(parent) if counts else {}
+        suffixed = suffixed_plurals(parent) if counts else {}
+        if above[-1:] == ("match",) and (message := self.body.find(above[:-1])):
+            suffixed |= variant_plurals(message, parent)
         for key, node in parent.members.items():
             path = (*above, key)
             if self.has_metadata and shape.is_metadata(path):
                 continue
             if key in suffixed:
-                name, forms = suffixed[key]
+                name, suffix, forms = suffixed[key]
                 if node is next(iter(forms.values())):
                     self._add_entry((*above, name), parent, key, None, forms)
+                    self.entries[-1] = self.entries[-1]._replace(suffix=suffix)
             elif node.is_text:
                 self._add_entry(path, parent, key, node, _NO_FORMS)
             elif counts and (nested := shapes.nested_forms(node)):

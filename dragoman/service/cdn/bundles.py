@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import TypeAlias, cast
 
+from dragoman.formats.catalog import FORM_SLOT
 from dragoman.model.locales import locale_key
 from dragoman.service.store.cdn import Namespace
 from dragoman.service.types.translations import ServedValue
@@ -90,7 +91,7 @@ def _tree(entries: Iterable[ServedValue]) -> Json:
             _put(root, place, value)
             continue
         for form, text in value.items():
-            at = (*place, form) if nests_forms else (*place[:-1], f"{place[-1]}_{form}")
+            at = (*place, form) if nests_forms else (*place[:-1], _suffixed(place[-1], form))
             _put(root, at, text)
     return _as_json(root) if has_arrays else cast(Json, root)
 
@@ -112,3 +113,8 @@ def _as_json(node: Branch | str | None) -> Json:
         # An element without a value is null, so that the later ones keep their places.
         return [_as_json(node.get(index)) for index in range(max(indexes) + 1)]
     return {str(step): _as_json(child) for step, child in node.items()}
+
+
+def _suffixed(name: str | int, form: str) -> str:
+    stem = str(name)
+    return stem[:-1] + form if stem.endswith(FORM_SLOT) else f"{stem}_{form}"

@@ -74,6 +74,8 @@ def test_a_plural_gets_a_part_for_each_form(settings, locale, source, sent):
         ({}, "[color=red]Hot[/color] [sic]", "[color=red]Ĥóţ[/color] [šíç]"),
         ({"others": COLOURED}, "Use /<command> <red> <name>", "Úšé /<command> <red> <ñáɱé>"),
         ({}, "Pick <red> by §1", "Þíçķ <ŕéð> ƀý §1"),
+        ({}, "{#link to=|/a|}Go{/link} {#icon/}", "{#link to=|/a|}Ĝó{/link} {#icon/}"),
+        ({"libraries": ("slang",)}, "See ${tap(the terms)}", "Šéé ${tap(ţĥé ţéŕɱš)}"),
         ({}, "=> core.ref.log_in", "=> core.ref.log_in"),
     ],
 )
@@ -127,6 +129,8 @@ def test_a_reply_is_asked_for_again(settings, source, reply, reason):
         ({}, SEATS, "(1)[Místo];(2-4)[{{count}} místa];(5-inf)[{{count}} míst];", "fine"),
         ({}, SEATS, "(1)[Platz] (2-inf)[{{count}} Plätze", "error"),
         ({}, "[b]Hot[/b]", "Heiß", "fine"),
+        ({}, "%d years %s", "%[2]s %[1]d Jahren", "fine"),
+        ({}, "%d years %s", "%[2]s Jahren", "error"),
         ({}, "[b]Hot[/b]", "[fett]Heiß[/b]", "error"),
     ],
 )
