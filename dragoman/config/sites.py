@@ -276,6 +276,28 @@ def _quarto(root: str, config: str) -> Site:
     )
 
 
+def _hexo(root: str, config: str) -> Site | None:
+    """Its configuration has the name of Jekyll's, and is read together with package.json."""
+    if '"hexo"' not in config:
+        return None
+    is_lower = setting(config, "modifyAnchors") == "1"
+    return Site(
+        Generator.HEXO,
+        root,
+        join(root, setting(config, "source_dir") or "source"),
+        slug_rule=SlugRule.HEXO_LOWER if is_lower else SlugRule.HEXO,
+        anchor_style=AnchorStyle.HTML,
+    )
+
+
+def _mintlify(root: str, config: str) -> Site | None:
+    if '"navigation"' not in config:
+        return None
+    return Site(
+        Generator.MINTLIFY, root, root, slug_rule=SlugRule.MINTLIFY, anchor_style=AnchorStyle.HTML
+    )
+
+
 def _jekyll(root: str, config: str) -> Site:
     """Its pages are often read on a code host too, where braces would show."""
     return Site(Generator.JEKYLL, root, root, slug_rule=SlugRule.GITHUB)
@@ -316,5 +338,7 @@ _GENERATORS: list[tuple[list[str], Callable[[str, str], Site | None]]] = [
     (["book.toml"], _mdbook),
     (_names("_quarto", ("yml", "yaml")), _quarto),
     (["index.html"], _docsify),
+    (["docs.json", "mint.json"], _mintlify),
+    (["_config.yml", "package.json"], _hexo),
     (_names("_config", ("yml", "yaml")), _jekyll),
 ]

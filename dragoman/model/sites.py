@@ -10,9 +10,11 @@ class Generator(StrEnum):
     DOCSIFY = "Docsify"
     DOCUSAURUS = "Docusaurus"
     FUMADOCS = "Fumadocs"
+    HEXO = "Hexo"
     HUGO = "Hugo"
     JEKYLL = "Jekyll"
     MDBOOK = "mdBook"
+    MINTLIFY = "Mintlify"
     MKDOCS = "MkDocs"
     NEXTRA = "Nextra"
     QUARTO = "Quarto"
@@ -32,6 +34,10 @@ class SlugRule(StrEnum):
     DOCSIFY_4 = "docsify-4"
     DOCSIFY_5 = "docsify-5"
     GITHUB = "github"
+    # Hexo keeps capitals, unless it is set not to.
+    HEXO = "hexo"
+    HEXO_LOWER = "hexo-lower"
+    MINTLIFY = "mintlify"
     MKDOCS = "mkdocs"
     # MkDocs with the slugs of PyMdown Extensions, in lower case or as they are written.
     PYMDOWN = "pymdown"

@@ -49,6 +49,8 @@ SITES = {
         "content/**/{basename}.{locale}.{ext}",
     ),
     "zola": ({"config.toml": 'base_url = "/"'}, "content", "content/**/{basename}.{locale}.{ext}"),
+    "hexo": ({"package.json": '{"hexo": {}}'}, "source", "source/{locale}/{relpath}"),
+    "mintlify": ({"docs/docs.json": '{"navigation": {}}'}, "docs", "docs/{locale}/{relpath}"),
     "docsify": ({"docs/index.html": "$docsify = {}"}, "docs", "docs/{locale}/{relpath}"),
     "docsify-relative": (
         {"docs/index.html": "$docsify = {relativePath: true}; docsify@5"},
@@ -228,6 +230,14 @@ def translated(site, text):
             "zola",
             '+++\npath = "cup"\nslug = "b"\naliases = ["/m/",\n"p"]\n+++\n[x](/cup)',
             '+++\npath = "de/cup"\nslug = "b"\naliases = ["/de/m/",\n"de/p"]\n+++\n[x](/de/cup)',
+        ),
+        ("hexo", "## Café & Heat", '## <a id="Cafe-Heat"></a>Café & Hitze'),
+        ("hexo", "[x](/guide/tea.html) [y](tea)", "[x](/de/guide/tea.html) [y](tea)"),
+        (
+            "mintlify",
+            "## CI/CD a.b Heat?\n## CI/CD a.b Heat?",
+            '## <a id="ci/cd-a-b-heat"></a>CI/CD a.b Hitze?\n'
+            '## <a id="ci/cd-a-b-heat-2"></a>CI/CD a.b Hitze?',
         ),
         ("vuepress", "## a.b Heat", '## <a id="a-b-heat"></a>a.b Hitze'),
         (

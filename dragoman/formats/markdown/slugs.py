@@ -32,7 +32,7 @@ def likeliest(slugs: Sequence[str], linked: Collection[str]) -> str:
 
 
 def numbered(slugs: Iterable[str], rule: SlugRule) -> list[str]:
-    """Repeats get `-1`, `-2` and so on, or `_1` in MkDocs."""
+    """Repeats get `-1`, `-2` and so on, or `_1` in MkDocs. Mintlify begins with `-2`."""
     separator = "_" if rule in _PYTHON_MARKDOWN else "-"
     repeats: Counter[str] = Counter()
     taken: dict[str, None] = {"": None} if rule in _PYTHON_MARKDOWN else {}
@@ -41,7 +41,7 @@ def numbered(slugs: Iterable[str], rule: SlugRule) -> list[str]:
         unique = slug
         while unique in taken:
             repeats[slug] += 1
-            unique = f"{slug}{separator}{repeats[slug]}"
+            unique = f"{slug}{separator}{repeats[slug] + (rule is SlugRule.MINTLIFY)}"
         taken[unique] = None
         result.append(unique)
     return result
@@ -107,6 +107,17 @@ def _docsify_4_slug(text: str) -> str:
     return re.sub("-++", "-", _docsify_slug(html.escape(text).replace("&#x27;", "&#39;")))
 
 
+def _hexo_slug(text: str) -> str:
+    bare = re.sub("(?<=[A-Za-z])[\u0300-\u036f]++", "", unicodedata.normalize("NFD", text))
+    return re.sub(r"[\s!-/:-@\[-`{-~]+", "-", unicodedata.normalize("NFC", bare)).strip("-")
+
+
+def _mintlify_slug(text: str) -> str:
+    text = re.sub(r"(?<=[a-z\d])'(?=[st]\b)", "", text.lower())
+    slug = re.sub(r"[\s.!~*'()-]+", "-", text).strip("-")
+    return _EMOJI.sub("", re.sub(r'[?,;:"\[\]{}]', "", slug))
+
+
 def _zola_slug(text: str) -> str:
     # Its table takes a while to load, and no other generator needs it.
     from text_unidecode import unidecode
@@ -120,6 +131,9 @@ _RULES: dict[SlugRule, Callable[[str], str]] = {
     SlugRule.DOCSIFY_4: _docsify_4_slug,
     SlugRule.DOCSIFY_5: _docsify_5_slug,
     SlugRule.GITHUB: _github_slug,
+    SlugRule.HEXO: _hexo_slug,
+    SlugRule.HEXO_LOWER: lambda text: _hexo_slug(text).lower(),
+    SlugRule.MINTLIFY: _mintlify_slug,
     SlugRule.MKDOCS: _mkdocs_slug,
     SlugRule.PANDOC: _pandoc_slug,
     SlugRule.PYMDOWN: lambda text: _pymdown_slug(text.lower()),
