@@ -4,8 +4,12 @@ from dragoman.formats.syntaxes.syntax import Spaced, Syntax
 
 _TEMPLATE = r"\$\{[\w.]+\}"
 _CHROME = r"\$[A-Za-z_@][A-Za-z0-9_@]*\$"
-# Xcode's build settings and VS Code's icons, PHP's properties, and lodash's templates.
-_EXPRESSION = r"\$\([A-Za-z][\w~-]*+\)|\{\$\w++(?:->\w++)++\}|<%[=-][^%<>\n]{1,100}+%>"
+# Xcode's build settings and VS Code's icons, PHP's properties, lodash's templates,
+# and Home Assistant's references.
+_EXPRESSION = (
+    r"\$\([A-Za-z][\w~-]*+\)|\{\$\w++(?:->\w++)++\}|<%[=-][^%<>\n]{1,100}+%>"
+    r"|\[%key:[\w:]{1,200}+%\]"
+)
 
 EXPRESSION = Spaced("expression", _EXPRESSION, "$%", sign=_EXPRESSION)
 # i18next's first syntax. Only a whole file can tell it from Markdown's bold text.

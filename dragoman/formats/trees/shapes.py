@@ -16,10 +16,13 @@ from dragoman.model.locales import is_locale, language_of, same_locale
 
 _COUNT = re.compile(r"[{<]\s*count\b")
 _QUOTED_AT = re.compile("@(?<=[\"']@)")
+_OTHER_KEY = re.compile(r"""other["']?[ \t]*+:""")
 _CHROME_TEXT = "message"
 _DOCUSAURUS_PATH = re.compile(r"(?:^|/)i18n/[^/]+/(?:code\.json$|docusaurus-)")
 _FORMATJS_TEXT = "defaultMessage"
 ARB_LOCALE = "@@locale"
+# What go-i18n and Hugo allow beside the forms of a message.
+_GO_FIELDS = frozenset({"description", "hash", "id", "leftDelim", "rightDelim"})
 
 
 @dataclass(frozen=True)
@@ -77,9 +80,11 @@ class Shape:
         return [comment] if comment in self.comments else []
 
     def with_comments_of(self, file: TreeFile, body: Node | None) -> "Shape":
-        if self.is_arb or self.text_field or not body or not _QUOTED_AT.search(file.text):
+        if self.is_arb or self.text_field or not body:
             return self
-        return replace(self, comments=self.comments.union(_comments((), body, self.is_slang)))
+        may_have_more = _QUOTED_AT.search(file.text) or _OTHER_KEY.search(file.text)
+        found = {*_directives(body), *(_comments((), body, self.is_slang) if may_have_more else ())}
+        return replace(self, comments=self.comments | found) if found else self
 
     def name(self, path: KeyPath) -> str:
         return _dotted(path[:1] if self.text_field and not self.is_docusaurus else path)
@@ -113,13 +118,29 @@ def _is_docusaurus(file: TreeFile, is_declared: bool) -> bool:
 
 def _comments(above: KeyPath, parent: Node, is_slang: bool) -> Iterator[KeyPath]:
     """A key such as `@mentions` that describes no other is a message."""
+    yield from ((*above, key) for key in _go_fields(parent))
     for key, node in parent.members.items():
         if isinstance(key, str) and key.startswith("@"):
             describes = key[1:] in parent.members or f"{key[1:]}_other" in parent.members
             if describes or is_slang or (not above and key.startswith(("@@", "@metadata"))):
                 yield (*above, key)
                 continue
-        yield from _comments((*above, key), node, is_slang)
+        if node.members:
+            yield from _comments((*above, key), node, is_slang)
+
+
+def _directives(body: Node) -> Iterator[KeyPath]:
+    """Smartling reads from a catalog how to translate it."""
+    node = body.members.get("smartling")
+    if node and node.members.keys() & {"translate_paths", "placeholder_format"}:
+        yield ("smartling",)
+
+
+def _go_fields(node: Node) -> set[Segment]:
+    """None for the labels of a form, such as "Description" and "Other"."""
+    keys, other = node.members.keys(), text_of(node, "other")
+    is_message = other is not None and ("one" in keys or "hash" in keys or "{{." in other)
+    return keys & _GO_FIELDS if is_message and keys <= {*CATEGORIES, *_GO_FIELDS} else set()
 
 
 def max_length(metadata: Node) -> int | None:
@@ -155,13 +176,15 @@ def placeholder_notes(metadata: Node | None) -> list[str]:
 
 
 def nested_forms(node: Node) -> dict[str, Node] | None:
-    """The forms of a Rails plural: a mapping of nothing but categories."""
-    if "other" not in node.members or len(node.members) > len(CATEGORIES):
+    """The forms of a Rails plural: a mapping of categories, with at most the notes of go-i18n."""
+    if "other" not in node.members or len(node.members) > len(CATEGORIES) + len(_GO_FIELDS):
         return None
-    forms = {str(key): form for key, form in node.members.items() if form.is_text}
+    fields = _go_fields(node)
+    members = {key: form for key, form in node.members.items() if key not in fields}
+    forms = {str(key): form for key, form in members.items() if form.is_text}
     is_plural = all(
         key in CATEGORIES and form.kind in (NodeKind.TEXT, NodeKind.NULL)
-        for key, form in node.members.items()
+        for key, form in members.items()
     )
     return forms if is_plural and is_counted(forms) else None
 

@@ -23,6 +23,7 @@ from dragoman.formats.syntaxes.registry import COMMON_SYNTAX, guess_syntax
 from dragoman.formats.syntaxes.sigils import TEMPLATE
 from dragoman.formats.syntaxes.syntax import MessagePattern, MessageSyntaxError
 from dragoman.formats.trees import shapes
+from dragoman.formats.trees.locale_settings import locale_setting
 from dragoman.formats.trees.nodes import KeyPath, Node, NodeKind, Segment, TreeFile
 from dragoman.formats.trees.shapes import Shape, shape_of
 from dragoman.formats.trees.suffixes import Suffix, suffixed_plurals, variant_plurals
@@ -67,6 +68,8 @@ class PatternChooser:
         text, note = node.value, _with_key(name, note)
         if node.substitutions:
             return unparsed_pattern(item, text, TEMPLATE.name, note)
+        if setting := locale_setting(item, str(path[-1]), text):
+            return setting
         if _IDENTIFIER.fullmatch(name) or _ADDRESS.fullmatch(text) or _ALIAS.fullmatch(text):
             return UncheckedPattern(text)
         if _DIRECTIVE.search(text) and _RAILS_FORMAT.search(name):
@@ -206,7 +209,8 @@ class TreeSource:
         note, limit = (
             (self._note(metadata), shapes.max_length(metadata)) if metadata else ("", None)
         )
-        note = note or self.file.note_for(parent.members[member])
+        described = shapes.text_of(node, "description") if forms else None
+        note = note or described or self.file.note_for(parent.members[member])
         plural = shapes.old_plural(parent, member) if self._has_old_plurals and not forms else None
         self.entries.append(SourceKey(key, path, note, node, forms, limit, plural))
 

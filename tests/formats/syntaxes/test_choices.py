@@ -76,6 +76,7 @@ def test_a_plural_gets_a_part_for_each_form(settings, locale, source, sent):
         ({}, "Pick <red> by §1", "Þíçķ <ŕéð> ƀý §1"),
         ({}, "{#link to=|/a|}Go{/link} {#icon/}", "{#link to=|/a|}Ĝó{/link} {#icon/}"),
         ({"libraries": ("slang",)}, "See ${tap(the terms)}", "Šéé ${tap(ţĥé ţéŕɱš)}"),
+        ({}, "See [%key:common::host%]", "Šéé [%key:common::host%]"),
         ({}, "=> core.ref.log_in", "=> core.ref.log_in"),
     ],
 )

@@ -1,0 +1,27 @@
+"""Values that name a catalog's own language or direction, and are set without a model."""
+
+import re
+
+from dragoman.formats.syntaxes.plain import UncheckedPattern
+from dragoman.model.items import Item
+from dragoman.model.locales import hyphenated, language_of, parse_locale
+
+_CODE = re.compile(r"[a-z]{2,3}(?:[-_][A-Za-z]{2,4})?")
+_LANGUAGE_KEY = re.compile(r"(?i)[_$]*(?:html)?[-_]?(?:locale|lang|language)(?:[-_]?code)?_*")
+_DIRECTION_KEY = re.compile(r"(?i)[_$]*(?:text|html|lang|language)?[-_]?dir(?:ection)?_*")
+
+
+class LocaleSetting(UncheckedPattern):
+    fits_every_locale = False
+
+
+def locale_setting(item: Item, key: str, text: str) -> LocaleSetting | None:
+    """For `"locale": "en"` and `"dir": "ltr"`. None for any other value."""
+    if len(text) > 8 or not _CODE.fullmatch(text):
+        return None
+    if text in ("ltr", "rtl") and _DIRECTION_KEY.fullmatch(key):
+        return LocaleSetting(parse_locale(item.locale).text_direction)
+    if _LANGUAGE_KEY.fullmatch(key) and language_of(text) == language_of(item.source_locale):
+        code = hyphenated(item.locale)
+        return LocaleSetting(code.replace("-", "_") if "_" in text else code)
+    return None

@@ -1,0 +1,54 @@
+"""What a JSON or YAML catalog holds besides messages."""
+
+import json
+
+import pytest
+import yaml
+
+from dragoman.check.repository import check_repository
+from dragoman.config.loading import load_config
+from tests.support.folders import l10n
+from tests.support.model import scramble
+from tests.support.trees import MemoryTree, translate_tree
+
+
+def translated(name, source, locale):
+    settings = l10n(sources={f"en.{name}": f"{{locale}}.{name}"}).replace("[de]", f"[{locale}]")
+    dump = json.dumps if name == "json" else yaml.safe_dump
+    tree = MemoryTree({"L10N.md": settings, f"en.{name}": dump(source)})
+    sent = translate_tree(tree).sent
+    assert [
+        one for item in check_repository(tree, load_config(tree)).items for one in item.findings
+    ] == []
+    assert translate_tree(tree).changes == {}
+    return tree, sent, yaml.safe_load(tree[f"{locale}.{name}"])
+
+
+@pytest.mark.parametrize("name", ["json", "yaml"])
+def test_a_go_i18n_plural_with_a_description_gets_the_forms_of_the_language(name):
+    notes = {"description": "How many cats", "hash": "sha1-abc"}
+    source = {
+        "Cats": {**notes, "one": "{{.N}} cat", "other": "{{.N}} cats"},
+        "Labels": {"description": "Description", "other": "Other"},
+    }
+    _, sent, written = translated(name, source, "pl")
+    assert set(written["Cats"]) == {*notes, "one", "few", "many", "other"}
+    assert notes.items() <= written["Cats"].items() and "How many cats" not in sent
+    assert written["Labels"] == {"description": scramble("Description"), "other": scramble("Other")}
+
+
+@pytest.mark.parametrize(("locale", "direction"), [("ar-EG", "rtl"), ("pt-BR", "ltr")])
+def test_a_catalog_names_its_own_language_and_direction(locale, direction):
+    source = {"locale": "en-US", "meta": {"lang": "en_US", "dir": "ltr"}}
+    source["smartling"] = {"placeholder_format": "icu"}
+    tree, sent, written = translated("json", {**source, "language": "Language"}, locale)
+    assert sent == ["Language"]
+    assert written == {
+        **source,
+        "locale": locale,
+        "meta": {"lang": locale.replace("-", "_"), "dir": direction},
+        "language": scramble("Language"),
+    }
+    tree.edit("en.json", '"Language"', '"Your language"')
+    translate_tree(tree)
+    assert json.loads(tree[f"{locale}.json"])["locale"] == locale
