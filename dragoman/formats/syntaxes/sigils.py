@@ -5,10 +5,10 @@ from dragoman.formats.syntaxes.syntax import Spaced, Syntax
 _TEMPLATE = r"\$\{[\w.]+\}"
 _CHROME = r"\$[A-Za-z_@][A-Za-z0-9_@]*\$"
 # Xcode's build settings and VS Code's icons, PHP's properties, lodash's templates,
-# and Home Assistant's references.
+# Home Assistant's references, and Liquid's tags.
 _EXPRESSION = (
     r"\$\([A-Za-z][\w~-]*+\)|\{\$\w++(?:->\w++)++\}|<%[=-][^%<>\n]{1,100}+%>"
-    r"|\[%key:[\w:]{1,200}+%\]"
+    r"|\[%key:[\w:]{1,200}+%\]|\{%-? [a-z][^%{}\n]{1,200}+%\}"
 )
 
 EXPRESSION = Spaced("expression", _EXPRESSION, "$%", sign=_EXPRESSION)

@@ -11,6 +11,11 @@ MARKDOWN = {
     "link titles": "«see» [«it»](u \"«a title»\") «or» [«that»][r]\n\n[r]: /path\n  '«another»'",
     "Docsify": "## «a title» :id=own\n\n!> «see» [«it»](a.js ':include :type=code')\n\n"
     "?> ![«a pot»](a.png '«a title» :size=50')",
+    "Zola": '{{ box(type="tip", text="«some words»") }}\n\n{% mermaid() %}\na\n\nb\n{% end %}\n\n'
+    '{% aside(title="«a title»") %}\n«body» {% katex() %}x{% end %}\n{% end %}',
+    "ERB": "<% if user %>«hello» <%= name %><% end %>",
+    "DocFX": "[!INCLUDE [«intro»](a.md)]\n\n[!code-csharp[«main»](a.cs)]",
+    "raw TeX": "\\newpage\n\n«see» \\@ref(fig:a)\\index{term} «and» \\cite{key}",
     "comment as a definition": "[//]: # (not shown)",
     "bare addresses": "«go to» https://e.org/a_b?x=(y), www.e.org «or» me@e.org.",
     "indented code": "«text»\n\n    code here",
@@ -181,3 +186,9 @@ def test_exactly_the_prose_is_translated(path, marked):
 def test_a_translation_has_the_blocks_and_landmarks_of_its_source(path, marked, model):
     source = unmarked(marked)
     assert outline(path, translate(source, model, path)) == outline(path, source)
+
+
+def test_a_quotation_mark_cannot_end_an_argument_in_zola():
+    page = parse_markdown("a.md", b'{{ box(text="Some words") }}\n')
+    (block,) = page.blocks
+    assert page.compose(block.unit, ['Ein "Wort"']) == """{{ box(text="Ein 'Wort'") }}"""

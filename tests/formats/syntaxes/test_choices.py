@@ -77,6 +77,7 @@ def test_a_plural_gets_a_part_for_each_form(settings, locale, source, sent):
         ({}, "{#link to=|/a|}Go{/link} {#icon/}", "{#link to=|/a|}Ĝó{/link} {#icon/}"),
         ({"libraries": ("slang",)}, "See ${tap(the terms)}", "Šéé ${tap(ţĥé ţéŕɱš)}"),
         ({}, "See [%key:common::host%]", "Šéé [%key:common::host%]"),
+        ({}, "{% if a %}Yes{% endif %}", "{% if a %}Ýéš{% endif %}"),
         ({}, "=> core.ref.log_in", "=> core.ref.log_in"),
     ],
 )

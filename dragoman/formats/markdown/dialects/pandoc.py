@@ -35,6 +35,9 @@ def _plain(text: str) -> str:
 _ENCODINGS = {'"': _in_double_quotes, "'": lambda text: text.replace("'", "''"), None: _plain}
 
 INLINES = (
+    # Raw TeX, and bookdown's cross-references.
+    pattern_rule("\\", r"\\(?:(?:new|clear|cleardouble)page|pagebreak)\b", PieceKind.MARKER),
+    pattern_rule("\\", r"\\(?:index|label|ref|cite[pt]?)\{[^{}\n]++\}|\\@ref\([\w:-]++\)"),
     pattern_rule("@", rf"(?<![\w@])@{_REFERENCE}{_KEY}"),
     # A citation, or else somebody's handle or a package's scope.
     pattern_rule("@", rf"(?<![\w@;])@[a-zA-Z]{_KEY}", PieceKind.MARKER),

@@ -24,6 +24,12 @@ _ARGUMENT = Placement(
     is_markdown=False,
     reserved={'"': '\\"', "\\": "&#92;", "{": "&#123;", "}": "&#125;"},
 )
+# The strings of Zola's shortcodes have no escapes.
+_CALL_ARGUMENT = Placement(
+    Escaping.NONE, is_markdown=False, reserved={'"': "'", "{": "(", "}": ")"}
+)
+_CALL = re.compile(r"\{[{%] *+\w++\( *+\w++ *+=")
+_CALLED_VALUE = re.compile(r"\{\{ *+(?P<closes>/)?(?P<name>\w++)(?=\( *+\w++ *+=)")
 _SHORTCODE = re.compile(r"\{\{[<%]\s*+(?P<closes>/(?!\*))?\s*+(?P<name>[\w./-]*+)")
 # The `ifversion` of GitHub's documentation ends as `if` does.
 _STATEMENT = re.compile(r"\{%-?\s*+(?P<closes>end|/)?(?P<name>if(?=version\b)|\w*+)")
@@ -68,6 +74,8 @@ _CODE_STATEMENT = (
     r"\{%-?\s*+(highlight|codeblock|comment|mermaid|katex|javascript|schema"
     r"|capture(?=\s++(?:\w*_)?(?:code|command|path|snippet|url)\b))\b"
 )
+_CODE_CALL = r"\{%-?\s*+(?:mermaid|katex|math|chart|code|plantuml|graphviz)\("
+_CALL_END = r"\{%-?\s*+end\s*+-?%\}"
 _CODE_STATEMENT_END = r"\{%-?\s*+end\1\s*+-?%\}"
 
 
@@ -105,10 +113,13 @@ def _tag_rule(opener: re.Pattern[str], closer: str, other_half: str) -> InlineRu
         else:
             role = PieceRole.DIVIDER if name in _CONDITIONS else PieceRole.ATOM
         kind = PieceKind.BRANCH if name in _BRANCHES else PieceKind.MARKER
-        regions = prose_attributes(cursor.text, match.end(), end, _ARGUMENT, _PROSE_ARGUMENTS)
+        placement = _CALL_ARGUMENT if _CALL.match(cursor.text, cursor.pos) else _ARGUMENT
+        regions = prose_attributes(cursor.text, match.end(), end, placement, _PROSE_ARGUMENTS)
+        if opener is _CALLED_VALUE:
+            regions = tuple(region._replace(since=1) for region in regions)
         if title := _TITLE_ARGUMENT.match(cursor.text, cursor.pos, end):
             regions = group_regions(title, _ARGUMENT, "title") + regions
-        likely = list(_likely_prose(cursor.text, cursor.pos, end, role))
+        likely = list(_likely_prose(cursor.text, cursor.pos, end, role, placement))
         landmark = f"{match[0]} …" if regions or likely else cursor.verbatim(end).landmark
         if worded := [region for region in likely if is_wording(region.text)]:
             regions = tuple(sorted([*regions, *worded], key=lambda region: region.start))
@@ -117,14 +128,16 @@ def _tag_rule(opener: re.Pattern[str], closer: str, other_half: str) -> InlineRu
     return InlineRule("{", read)
 
 
-def _likely_prose(text: str, start: int, end: int, role: PieceRole) -> Iterator[Region]:
+def _likely_prose(
+    text: str, start: int, end: int, role: PieceRole, placement: Placement
+) -> Iterator[Region]:
     """The further arguments that are prose if they read like it. The others have no text."""
     takes_words = _WORDED_SHORTCODE.match(text, start, end)
     is_label = role is PieceRole.ATOM and _LONE_LABEL.match(text, start, end)
     for each in _ARGUMENTS.finditer(text, start, end):
         name, (first, last) = each[1], each.span(2)
         if name and name not in _PROSE_ARGUMENTS and names_text(name):
-            yield late_region(text, (first, last), _ARGUMENT, f"{name} attribute")
+            yield late_region(text, (first, last), placement, f"{name} attribute")
         elif not name and takes_words:
             # One word may as well be the kind of the box.
             is_word = " " not in each[2] and each[2].isascii() and not is_label
@@ -140,6 +153,7 @@ def _annotation(cursor: Cursor) -> Piece | None:
 
 BLOCKS = (
     enclosed_rule("code", "{", _CODE_SHORTCODE, _CODE_SHORTCODE_END),
+    enclosed_rule("code", "{", _CODE_CALL, _CALL_END),
     enclosed_rule("code", "{", _CODE_STATEMENT, _CODE_STATEMENT_END),
     BlockRule("{", _tag_line),
 )
@@ -147,10 +161,18 @@ BLOCKS = (
 INLINES = (
     InlineRule("{", _annotation),
     span_rule("{", _CODE_SHORTCODE, _CODE_SHORTCODE_END),
+    span_rule("{", _CODE_CALL, _CALL_END),
     span_rule("{", _CODE_STATEMENT, _CODE_STATEMENT_END),
     span_rule("{", r"\{%-?\s*+(raw)\b", _CODE_STATEMENT_END),
     _tag_rule(_SHORTCODE, _SHORTCODE_END, _SHORTCODE_CLOSER),
     _tag_rule(_STATEMENT, _STATEMENT_END, _STATEMENT_CLOSER),
+    _tag_rule(_CALLED_VALUE, r"\}\}", _SHORTCODE_CLOSER),
+    # ERB and EJS.
+    span_rule("<", r"<%[=\- ]", "%>"),
+    # DocFX's includes, which are links in brackets.
+    pattern_rule(
+        "[", r"\[!(?i:include|code-[\w+#-]++) ?(?=\[)", PieceKind.MARKER, PieceRole.DIVIDER
+    ),
     # GitHub's documentation fills in the title of the page that is linked.
     pattern_rule("A", r"(?<=\[)AUTOTITLE\Z", trigger="AUTOTITLE"),
     # mdBook shows a helper as it is when a backslash precedes it.
