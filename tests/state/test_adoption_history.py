@@ -297,3 +297,12 @@ def test_a_box_that_both_gained_last_is_not_taken_for_an_older_one(tmp_path):
     fences = re.findall("(?m)^:::.*", site["de/a.md"])
     assert fences == ["::: warning", ":::", "::: 警告", ":::"]
     assert f"{box('Nimm ab jetzt `ddk`.')}\n\n{schritte[0]}" in site["de/a.md"]
+
+
+@pytest.mark.parametrize("stub", [None, "", "To do.\n"])
+def test_an_original_counts_for_the_source_that_was_translated_from_it(tmp_path, stub):
+    site = WorkingCopy(tmp_path, {"en/a.md": stub, "de/a.md": content("a.md", GERMAN)})
+    site.commit({"en/a.md": content("a.md", TEXTS)})
+    change(site, "en/a.md", "thirty", "seven")
+    change(site, "de/a.md", "Knopf", "Schalter")
+    assert updates(site) == [(GERMAN["old"], True)]

@@ -13,6 +13,7 @@ from dragoman.formats.registry import format_of
 from dragoman.model.failures import FileError
 from dragoman.state.evidence.adopting_catalogs import adopt_catalog
 from dragoman.state.evidence.dating import BLANK_LINE, Dating, PageVersions
+from dragoman.state.evidence.originals import from_first_source
 from dragoman.state.evidence.revisions import Revision, with_source
 from dragoman.state.files import Files
 from dragoman.state.lockfile import Lockfile
@@ -33,15 +34,16 @@ _DIGIT = re.compile(r"\d")
 
 def adopted_lock(revision: Revision) -> bytes | None:
     """None where adopting the files as they stand gives the same."""
-    versions = [one for one in [revision, *revision.ancestors()] if _wrote(one)]
-    item = revision.item
+    versions: Sequence[Revision] = [*filter(_wrote, [revision, *revision.ancestors()])]
+    item, has_keys = revision.item, format_of(revision.item.source).has_keys
+    if not has_keys:
+        versions = from_first_source(revision, versions)
     today = source_file_digest(item, revision.source)
     sources = (source_file_digest(item, one.source) for one in with_source(versions))
     if revision.source is None or all(source == today for source in sources):
         return None
     files = revision.files(None)
     with suppress(FileError):
-        has_keys = format_of(revision.item.source).has_keys
         if entries := adopt_catalog(files, versions) if has_keys else _adopt_page(files, versions):
             return files.lock(revision.target or b"", entries)
     return None

@@ -61,6 +61,8 @@ class Revision:
     former_lockfiles: Sequence[str] = ()
     # Dragoman was at work by then, whether or not there is a lockfile.
     is_managed: bool = False
+    # Those of the commits that changed the source, newest first.
+    source_trees: Sequence[CommitTree] = ()
     recent: _RecentFiles = field(default_factory=_RecentFiles)
 
     @property
@@ -201,7 +203,9 @@ def read_revisions(
             for one in versions
         }
         lockfiles = dict.fromkeys(one.track.companion for one in versions)
+        source_trees = [version.tree for version in ancestry(log[source])]
         for version, revision in revisions.items():
+            revision.source_trees = source_trees
             revision.former_lockfiles = [p for p in lockfiles if p != version.track.companion]
             revision.parents = [revisions[parent] for parent in version.parents]
             revision.is_cut_off = version.is_cut_off
