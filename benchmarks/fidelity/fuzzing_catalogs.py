@@ -63,6 +63,9 @@ JSON = [
         "*/",
         '"a_one": "b", ',
         '"a_other": ',
+        '"a#one": "b", "a#other": ',
+        '{"hash": "a", "one": "b", "other": ',
+        '[{"declarations": ["local n = a: plural"], "match": {"n=one": "a", "n=*": ',
     ),
     *('"{{count}} a"', '"other": ', '"one": ', '"en": ', '"@a": ', '"@@locale": ', '"message": '),
 ]

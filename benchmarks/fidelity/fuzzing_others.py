@@ -50,9 +50,11 @@ SITES = [
     *("//", "../", "base: ", "srcDir: ", "docs_dir: ", "site_url: ", "baseURL = ", "src = ", "v4"),
     *("http://", "toc:", "pymdownx.slugs.slugify", "_extensions", "i18n:", "'a/:", "starlight"),
     *("myst", '{"dependencies": ', '{"vue-i18n": ', '"^8"}}', "℀"),
+    *("$docsify", "root: ", "nextra", "fumadocs", '"hexo"', '"navigation"', "\nbase_url = "),
 ]
 SITE_FILES = [".vitepress/config.ts", "docusaurus.config.js", "astro.config.mjs", "mkdocs.yml"]
 SITE_FILES += ["hugo.toml", "config.toml", "conf.py", "book.toml", "package.json"]
+SITE_FILES += ["index.html", "rspress.config.ts", "next.config.js", "source.config.ts", "docs.json"]
 
 
 def try_syntaxes(text, rng):

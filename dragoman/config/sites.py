@@ -75,8 +75,9 @@ class SiteFinder:
 
     def _sites_at(self, folder: str) -> Iterator[Site]:
         prefix, paths = f"{folder}/" if folder else "", self._tree.paths()
-        for names, read in _GENERATORS:
-            present = [prefix + name for name in names if prefix + name in paths]
+        held = {name for name in _CONFIG_NAMES if prefix + name in paths}
+        for names, read in _GENERATORS if held else ():
+            present = [prefix + name for name in names if name in held]
             if present and (site := read(folder, config_text(self._tree, *present))):
                 yield self._with_permalinks(site) if site.generator is Generator.HUGO else site
 
@@ -342,3 +343,4 @@ _GENERATORS: list[tuple[list[str], Callable[[str, str], Site | None]]] = [
     (["_config.yml", "package.json"], _hexo),
     (_names("_config", ("yml", "yaml")), _jekyll),
 ]
+_CONFIG_NAMES = {name for names, _ in _GENERATORS for name in names}
