@@ -125,7 +125,7 @@ def _vuepress(root: str, config: str) -> Site:
 
 
 def rspress_folder(root: str, config: str) -> str:
-    found = re.search(r"""\broot\s*:[^'"\n]*['"]([\w./-]+)""", config)
+    found = re.search(r"""\broot\s*:[^'"\n]{0,200}+['"]([\w./-]+)""", config)
     return join(root, found[1] if found else "docs")
 
 

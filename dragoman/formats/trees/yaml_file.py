@@ -169,7 +169,7 @@ class YamlFile(TreeFile):
 
     def _refuse_hidden_break(self, start: int) -> None:
         """These end a line in YAML 1.1 and not in 1.2, so libraries disagree on what follows."""
-        while start and self.text[start - 1] == " ":
+        while start and self.text[start - 1] in " ?":
             start -= 1
         if start and (character := self.text[start - 1]) in "\x85\u2028\u2029":
             raise self.error(start, f"U+{ord(character):04X} stands here in place of a line break")

@@ -10,7 +10,7 @@ from dragoman.state.pages.rows import Page, Row
 # Also `[#anchor]` and `:id=anchor`, which likewise take the place of a heading's slug.
 _BRACED_ANCHOR = re.compile(
     r"(?: ?(?:\\|%(?=\{[^{}]*+\}%))?\{(?=[^{}]*+\})(?:/\*|:)?\s*+#"
-    r"| \[#(?!\d++\])(?=[\w-]++\]\Z)| :id=)([^\s{}*\]]++)(?:[^{}]*+\}%?|\])?\Z"
+    r"| \[#(?!\d++\])(?=[\w-]++\]\Z)| :id=(?=[\w%-]++\Z))([^\s{}*\]]++)(?:[^{}]*+\}%?|\])?\Z"
 )
 _HTML_ANCHOR = re.compile(r"""<a (?:id|name)=["']([^"']++)["']\s*+(?:/>|></a>)""")
 
