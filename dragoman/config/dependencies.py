@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import PurePosixPath
 
-from dragoman.config.sites import config_text
+from dragoman.config.site_files import config_text
 from dragoman.formats.libraries import SLANG
 from dragoman.model.failures import FileError
 from dragoman.repository.tree import Tree

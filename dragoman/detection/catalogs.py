@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from dragoman.config.sites import join, setting
+from dragoman.config.site_files import join, setting
 from dragoman.detection.codes import (
     CATALOG_FOLDERS,
     Families,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from dragoman.config.sites import join
+from dragoman.config.site_files import join
 from dragoman.detection.codes import code_named, is_code, is_surely_language
 from dragoman.detection.files import RepositoryFiles, untranslated_part
 from dragoman.detection.layout import Layout, existing_targets, fixed_folder, matching, route_for

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator
 from copy import copy
 
 from dragoman.config.layers import is_l10n_document
-from dragoman.config.sites import config_text, join
+from dragoman.config.site_files import config_text, join
 from dragoman.formats.format import Format
 from dragoman.formats.navigation_formats import NAVIGATION
 from dragoman.formats.registry import FORMATS, find_format, open_catalog

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from dragoman.config.sites import join
+from dragoman.config.site_files import join
 from dragoman.detection.codes import (
     Families,
     families_of,

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from dragoman.config.sites import join, setting
+from dragoman.config.site_files import join, setting
 from dragoman.detection import setups
 from dragoman.detection.codes import as_code, is_code, lowercase
 from dragoman.detection.files import RepositoryFiles

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from dragoman.config.sites import join, setting
+from dragoman.config.site_files import join, setting
 from dragoman.detection.codes import as_code, is_code, likely_source
 from dragoman.detection.files import RepositoryFiles
 from dragoman.detection.layout import Layout

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from dragoman.config.sites import join
+from dragoman.config.site_files import join
 from dragoman.detection.codes import is_code, likely_source
 from dragoman.detection.files import RepositoryFiles
 from dragoman.detection.layout import in_use

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from dragoman.config.sites import join
+from dragoman.config.site_files import join
 from dragoman.detection.files import RepositoryFiles, untranslated_part
 from dragoman.detection.layout import Layout, existing_targets, matching, route_for
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from dragoman.config.sites import join
+from dragoman.config.site_files import join
 from dragoman.detection.codes import is_surely_language
 from dragoman.detection.files import RepositoryFiles, page_extension
 from dragoman.detection.layout import Layout, existing_targets

@@ -9,7 +9,7 @@ import re
 import textwrap
 from collections.abc import Sequence
 
-from dragoman.config.sites import join
+from dragoman.config.site_files import join
 from dragoman.detection.files import RepositoryFiles, untranslated_part
 from dragoman.model.locales import hyphenated, own_name, same_locale
 

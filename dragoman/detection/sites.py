@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from dragoman.config.sites import NEXT_FOLDERS, join, rspress_folder, setting
+from dragoman.config.generators import NEXT_FOLDERS, rspress_folder
+from dragoman.config.site_files import join, setting
 from dragoman.detection import setups
 from dragoman.detection.codes import (
     CATALOG_FOLDERS,

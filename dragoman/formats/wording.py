@@ -2,7 +2,10 @@
 
 import re
 
-_PIN = re.compile(r' [\\%]?\{#[^\s{}]++\}%?$| \{% #\S++ %\}$|<a id="[^"]*+"></a>', re.MULTILINE)
+_PIN = re.compile(
+    r' [\\%]?\{#[^\s{}]++\}%?$| \{% #\S++ %\}$|<a id="[^"]*+"></a>| \[#[\w-]++\]$| :id=[\w-]++$',
+    re.MULTILINE,
+)
 _ADDRESS = re.compile(r"""(\]\(|href="|src=")([^\s()"]++)""")
 _URL = re.compile(r"https?://[!#-&*-;=?-Z_a-z~]*+")
 _INDEX_PAGES = ("index", "_index", "readme")

@@ -120,3 +120,15 @@ def test_links_find_a_heading_by_its_code_where_a_translator_added_another():
     tree[source], tree[target] = english, chinese
     translate_tree(tree, translate=lambda text: text.replace("See", "见"))
     assert "见 [that](#cha-hu)." in tree[target] and "## 茶壶\n" in tree[target]
+
+
+def test_an_html_anchor_gives_way_to_one_that_rspress_accepts():
+    source, target = "docs/en/a.md", "docs/de/a.md"
+    tree = MemoryTree(
+        {"L10N.md": l10n("anchors: pin", sources={source: target}), source: "## Pots\n"}
+    )
+    translate_tree(tree, translate=lambda text: "Kannen")
+    assert tree[target] == '## <a id="pots"></a>Kannen\n'
+    tree["rspress.config.ts"] = ""
+    assert translate_tree(tree).sent == []
+    assert tree[target] == "## Kannen \\{#pots}\n"

@@ -156,7 +156,8 @@ class MarkdownPage:
         memo = self._memos.of(kind, content, "text")
         if "anchors" not in memo:
             memo["anchors"] = self._headings.anchors_in(content)
-        if self.slug(unit) in memo["anchors"]:
+        is_useless = self._site.generator is Generator.RSPRESS and content.startswith('<a id="')
+        if self.slug(unit) in memo["anchors"] and not is_useless:
             return content
         return self._headings.pinned(index, content, self._anchor_style, is_linked)
 

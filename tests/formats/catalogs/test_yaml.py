@@ -107,7 +107,7 @@ def test_a_question_mark_without_a_key_is_refused(target, line):
 
 
 @pytest.mark.parametrize("character", "\x85\u2028\u2029")
-@pytest.mark.parametrize("text", ["a: |\n  b §<<:", "a:\n  b: c§  d: e"])
+@pytest.mark.parametrize("text", ["a: |\n  b §<<:", "a:\n  b: c§  d: e", "a: |\n  b§? c"])
 def test_a_key_after_what_only_some_libraries_take_for_a_line_break_is_refused(text, character):
     error = refusal("a.yml", "a: b", text.replace("§", character))
     assert error.line == 2
