@@ -165,3 +165,18 @@ async def test_outdated_human_text_follows_a_key_whose_update_is_unmerged(catalo
         await app.push({"en.json": {key: "Keep it"}})
         await app.deliver("SYNC_START")
         assert await app.values() == {key: ("Speichern", "outdated")}
+
+
+async def test_work_follows_a_text_that_becomes_a_plural(catalog_project):
+    app = await catalog_project({"en.json": {"set#one": "{count} training set"}})
+    await app.edit("set#one", "{count} Satz")
+    forms = {"set#one": "{count} training set", "set#other": "{count} training sets"}
+    await app.push({"en.json": forms})
+    await app.deliver("SYNC_START")
+    await app.publish()
+    assert await app.values() == {"set": ("{count} Satz", "outdated")}
+
+    await app.edit("set", {"one": "{count} Satz", "other": "{count} Sätze"})
+    await app.publish()
+    german = {"set#one": "{count} Satz", "set#other": "{count} Sätze"}
+    assert app.in_git() == await app.cdn() == german

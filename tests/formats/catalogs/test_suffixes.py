@@ -4,8 +4,7 @@ import json
 
 import pytest
 
-from dragoman.service.cdn.bundles import _tree
-from tests.support.catalogs import catalog, filled, marked
+from tests.support.catalogs import filled, marked
 
 
 def variants(match, kind="plural"):
@@ -37,9 +36,3 @@ def test_paraglide_goes_by_the_declaration_of_a_selector():
         "nPlural=other"
     ]
     assert list(in_polish(variants(source, "number"))["m"][0]["match"]) == list(source)
-
-
-def test_the_cdn_spells_a_form_as_the_file_does():
-    (key,) = catalog("en.json", json.dumps({"set#one": "A set", "set#other": "Sets"})).keys
-    served = [(key.path, key.nests_forms, {"one": "a", "other": "b"})]
-    assert _tree(served) == {"set#one": "a", "set#other": "b"}
