@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -19,8 +19,16 @@ from dragoman.detection.codes import (
     underscored,
 )
 from dragoman.detection.files import RepositoryFiles
-from dragoman.detection.layout import Layout, fixed_folder, matching
-from dragoman.detection.pages import APART, BESIDE, INSIDE, SUFFIX, page_pattern, page_sources
+from dragoman.detection.layout import Layout, fixed_folder, in_use, matching
+from dragoman.detection.pages import (
+    APART,
+    BESIDE,
+    INSIDE,
+    NAMED,
+    SUFFIX,
+    page_pattern,
+    page_sources,
+)
 from dragoman.model.locales import hyphenated, language_of
 
 _SCRIPT = r"\.[cm]?[jt]s"
@@ -265,14 +273,15 @@ def jekyll(files: RepositoryFiles) -> Iterator[Layout]:
             (a for a, b, *_ in shelves if re.fullmatch(CATALOG_FOLDERS, a) and is_code(b)), ""
         )
         place = join(site, shelf, "{locale}")
-        sources = {page_pattern(files, site, depth=""): f"{place}/{{basename}}.{{ext}}"}
+        templates = [f"{place}/{{basename}}.{{ext}}", join(site, "{name}.{locale}.{ext}")]
+        sources = in_use(files, page_pattern(files, site, depth=""), templates)
         if _lies_above_languages(files, site, language or "en"):
             sources = {}
         names = {folder.split("/")[0] for folder in inner} - {"", shelf, *_JEKYLL_MACHINERY}
         for name in sorted(names):
             if name.startswith("_"):
                 # Jekyll looks for a collection only at the top of the site.
-                sources |= page_sources(files, join(site, name), language, [INSIDE])[0]
+                sources |= page_sources(files, join(site, name), language, [INSIDE, NAMED])[0]
             elif name == (language or "en"):
                 sources[page_pattern(files, join(site, name))] = join(site, "{locale}/{relpath}")
             elif not (is_code(name) and is_widespread(name)):
@@ -286,7 +295,18 @@ def jekyll(files: RepositoryFiles) -> Iterator[Layout]:
             for name in folder.split("/")
         )
         layout = _site("Jekyll", site, sources, language, _listed(config))
-        yield layout if has_own_way else replace(layout, setup=setup)
+        advice = _permalink_advice(files, sources)
+        yield layout if has_own_way else replace(layout, setup=setup, advice=advice)
+
+
+def _permalink_advice(files: RepositoryFiles, patterns: Iterable[str]) -> str:
+    """jekyll-polyglot takes the locale's folder out of a post's address, but of no other page's."""
+    pages = (page for each in patterns if "_posts/" not in each for page in matching(files, each))
+    texts = ((page, files.text(page)) for page in pages)
+    lacking = (p for p, text in texts if text.startswith("---") and "\npermalink:" not in text)
+    if (page := next(lacking, None)) is None:
+        return ""
+    return f"Give {page} and pages like it a `permalink`, by which polyglot finds a translation."
 
 
 def zola(files: RepositoryFiles) -> Iterator[Layout]:

@@ -321,6 +321,11 @@ class _MdBook(Rules):
 class _Jekyll(Rules):
     """jekyll-polyglot puts the locale before an absolute address."""
 
+    def spaces(self, use: Use, path: str) -> list[Space]:
+        """`{% post_url %}` names a file among the posts."""
+        posts = [self._from(inside(self._site.root, "_posts"), "")] if use is Use.SNIPPET else []
+        return [*super().spaces(use, path), *posts]
+
     def _spaces(self, use: Use, path: str) -> list[Space]:
         return [] if path.startswith("/") else [self._files]
 

@@ -231,6 +231,12 @@ CASES = {
         {},
         {"locales/en.json": "locales/fr.json"},
     ),
+    "jekyll with suffixes": (
+        ["Jekyll"],
+        "about.en.md about.fr.md",
+        {"_config.yml": "plugins: [jekyll-polyglot]\n"},
+        {"about.en.md": "about.fr.md"},
+    ),
     "vuepress": (
         ["VuePress"],
         "docs/a.md docs/zh/a.md",
@@ -863,3 +869,12 @@ def test_a_stray_catalog_does_not_set_the_source_language():
     tree = repository("app/i18n/mr.json res/i18n/en.json res/i18n/fr.json", {})
     initialized(tree)
     assert "\nsource_language: en\n" in tree["L10N.md"]
+
+
+@pytest.mark.parametrize(("setting", "is_asked"), [("title: A", True), ("permalink: /a/", False)])
+def test_a_jekyll_page_is_asked_for_the_permalink_that_polyglot_needs(setting, is_asked):
+    tree = repository(
+        "_posts/2024-01-01-b.md", {"_config.yml": "", "a.md": f"---\n{setting}\n---\nA.\n"}
+    )
+    (layout,) = initialized(tree).layouts
+    assert ("a.md and pages like it" in layout.advice) == is_asked

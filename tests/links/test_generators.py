@@ -51,6 +51,7 @@ SITES = {
     "zola": ({"config.toml": 'base_url = "/"'}, "content", "content/**/{basename}.{locale}.{ext}"),
     "hexo": ({"package.json": '{"hexo": {}}'}, "source", "source/{locale}/{relpath}"),
     "mintlify": ({"docs/docs.json": '{"navigation": {}}'}, "docs", "docs/{locale}/{relpath}"),
+    "jekyll": ({"_config.yml": ""}, "_posts", "_posts/{locale}/{relpath}"),
     "docsify": ({"docs/index.html": "$docsify = {}"}, "docs", "docs/{locale}/{relpath}"),
     "docsify-relative": (
         {"docs/index.html": "$docsify = {relativePath: true}; docsify@5"},
@@ -239,6 +240,12 @@ def translated(site, text):
             '## <a id="ci/cd-a-b-heat"></a>CI/CD a.b Hitze?\n'
             '## <a id="ci/cd-a-b-heat-2"></a>CI/CD a.b Hitze?',
         ),
+        (
+            "jekyll",
+            "[x]({% link _posts/guide/tea.md %}#1-heat) [y]({% post_url guide/tea %})",
+            "[x]({% link _posts/de/guide/tea.md %}#1-heat) [y]({% post_url de/guide/tea %})",
+        ),
+        ("jekyll", '<a href="{% link _posts/guide/raw.md %}">x</a> [y](/guide/tea.html)', SAME),
         ("vuepress", "## a.b Heat", '## <a id="a-b-heat"></a>a.b Hitze'),
         (
             "vuepress",

@@ -30,6 +30,7 @@ _TEMPLATE = _HELPER + _patterns(
     (Use.IMAGE, r'\A\{\{[<%]\s*+figure\s[^{}]*?\bsrc="([^"\n]++)"'),
     (Use.HREF, r'\A\{\{[<%]\s[^{}]*?\b(?:link|href|url)="([^"\n]++)"'),
     (Use.HREF, r'\A\{%[^{}]*?\bhref="([^"\n]++)"'),
+    (Use.SNIPPET, r"\A\{%-?\s*+(?:link|post_url)\s++/?([\w./-]++)\s*+-?%\}"),
     (Use.INCLUDE, r"\A\{\{<\s*+include\s++([^\s\"'>]++)"),
     (Use.INCLUDE, r"""\A\{%-?\s*+include(?:-markdown)?\s++["'](\.\.?/[^"'\n]++)"""),
     (Use.INCLUDE, r'\A\{%\s*+partial\s++file="(\.\.?/[^"\n]++)'),
@@ -129,7 +130,7 @@ def _in_prose(content: str, references: References) -> Iterator[Destination]:
             uses.append(Use.IMAGE if content[piece.start] == "!" else Use.LINK)
         elif (use := uses.pop()) and piece.destination and _is_inline(content, piece):
             start = content.index(piece.destination, piece.start + 2)
-            if piece.destination.startswith("{{"):
+            if piece.destination.startswith(("{{", "{%")):
                 yield from _matches(_TEMPLATE, content, start, piece.end)
             else:
                 is_included = _EMBEDDED.search(content, start, piece.end)
@@ -155,7 +156,7 @@ def _in_markup(content: str, piece: Piece) -> Iterator[Destination]:
             if name == "srcset":
                 for each in _CANDIDATE.finditer(raw[start:end]):
                     yield Destination(piece.start + start + each.start(1), each[1], Use.SRC)
-            elif raw.startswith("{{", start):
+            elif raw.startswith(("{{", "{%"), start):
                 yield from _matches(_TEMPLATE, content, piece.start + start, piece.start + end)
             elif name in _ATTRIBUTES and start < end:
                 yield Destination(piece.start + start, raw[start:end], _ATTRIBUTES[name])
