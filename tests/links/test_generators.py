@@ -260,6 +260,7 @@ def translated(site, text):
         ),
         ("rspress", "---\nlink: /guide/tea\n---", "---\nlink: /de/guide/tea\n---"),
         ("nextra", "[x](/guide/raw)", "[x](../../en/guide/raw)"),
+        ("nextra", "## Heat हिंदी", '## <a id="heat-हिंदी"></a>Hitze हिंदी'),
         ("nextra", "## Heat\n[x](/guide/tea)", "## Hitze [#heat]\n[x](/guide/tea)"),
         ("fumadocs", "[x](./tea.md) [y](./tea) [z](/guide/tea) [w](raw.md)", SAME),
         ("docsify", "## 1. Heat & cold", "## 1. Hitze & cold :id=_1-heat-amp-cold"),

@@ -14,6 +14,7 @@ _ATTRIBUTES_END = re.compile(r"(?<![}%])\}%?\Z")
 _NUMBER = re.compile(r"[-_]\d+\Z")
 # Some generators read a heading's Markdown before they look for its anchor.
 _EMPHASIS = re.compile(r"(?<![^\W_])_.{0,200}_(?![^\W_])")
+_SLUGS = {AnchorStyle.OPTION: r"(?a:[\w-]+)", AnchorStyle.BRACKETS: r"(?!\d+\Z)[\w-]+"}
 _SPELLINGS = {
     AnchorStyle.ANNOTATION: "{content} {{% #{slug} %}}",
     AnchorStyle.BRACES: "{content} {{#{slug}}}",
@@ -48,9 +49,7 @@ def takes_braces(content: str) -> bool:
 
 
 def can_spell(slug: str, style: AnchorStyle) -> bool:
-    if style is AnchorStyle.OPTION and not re.fullmatch(r"[\w-]++", slug, re.ASCII):
-        return False
-    return not (_EMPHASIS.search(slug) or (style is AnchorStyle.BRACKETS and slug.isdigit()))
+    return re.fullmatch(_SLUGS.get(style, ".*"), slug) is not None and not _EMPHASIS.search(slug)
 
 
 def pin(content: str, slug: str, style: AnchorStyle) -> str:

@@ -38,7 +38,8 @@ class Headings:
     ) -> str:
         """For content that lacks the anchor."""
         slug = self.slugs.get(index)
-        if not slug or style is AnchorStyle.NONE:
+        # Where a site takes a heading's very words, a slug may have what would end any anchor.
+        if not slug or style is AnchorStyle.NONE or not set(slug).isdisjoint('"{}'):
             return content
         content = self.unpinned(index, content)
         parsed = self._parsed(content)
