@@ -15,6 +15,7 @@ from dragoman.detection.codes import (
     is_code,
     is_surely_language,
     likely_source,
+    lowercase,
     underscored,
 )
 from dragoman.detection.files import (
@@ -84,6 +85,25 @@ def _available_locales(config: str) -> list[str]:
     listed = re.search(r"(?m)^[^#\n]*\.available_locales *= *(?:%[iIwW])?[\[(]([^\])]*)", config)
     words = re.findall(r"[\w-]+", re.sub("#.*", "", listed[1])) if listed else []
     return list(filter(is_code, words))
+
+
+def shopify(files: RepositoryFiles) -> Iterator[Layout]:
+    """Of a theme's or an extension's catalogs, only the source has `default` in its name."""
+    for app, path in files.find(r"locales/[\w-]+\.default\.json"):
+        if language := as_code(posixpath.basename(path).partition(".")[0]):
+            ends = ("json", "schema.json")
+            rules = {f"{language}.default.{end}": f"{{locale}}.{end}" for end in ends}
+            sources = {join(app, "locales", k): join(app, "locales", v) for k, v in rules.items()}
+            yield Layout("Shopify", app, sources, language, spell=hyphenated)
+
+
+def vs_code(files: RepositoryFiles) -> Iterator[Layout]:
+    extensions: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for _, path in files.find(r"(?:package\.nls|bundle\.l10n)\.json"):
+        folder = files.nearest(path, "package.json") or ""
+        extensions[folder][path] = path.removesuffix("json") + "{locale}.json"
+    for folder, sources in extensions.items():
+        yield Layout("VS Code", folder, sources, spell=lowercase)
 
 
 def conventions(files: RepositoryFiles) -> Iterator[Layout]:

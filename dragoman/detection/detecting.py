@@ -39,6 +39,8 @@ RULES: tuple[Rule, ...] = (
     sites.jekyll,
     catalogs.flutter,
     catalogs.rails,
+    catalogs.shopify,
+    catalogs.vs_code,
     gettext,
     suffixed,
     qt,

@@ -126,6 +126,7 @@ def _odd_names(files: RepositoryFiles, layout: Layout) -> Iterator[str]:
             for _, path in files.find(rf"[^/]*{re.escape(after)}"):
                 name = path.removeprefix(before).removesuffix(after)
                 is_known = is_code(name) or name in named or name.lower() in NICKNAMES
+                is_known |= path == source
                 if path.startswith(before) and _ODD_NAME.fullmatch(name) and not is_known:
                     yield name
 

@@ -212,8 +212,13 @@ def fumadocs(files: RepositoryFiles) -> Iterator[Layout]:
         if "fumadocs" in files.text(path) and (folder := next(filter(files.pages, folders), "")):
             config = files.text(*filter(_I18N_SCRIPT.search, files.below(site)))
             declared = as_code(setting(config, "defaultLanguage"))
-            sources, language = page_sources(files, folder, declared, [SUFFIX])
-            advice = "For a folder's title in a locale, copy its meta.json to meta.de.json, say."
+            advice, style = "", SUFFIX
+            if setting(config, "parser") == "dir":
+                folder = join(site, setting(files.text(path), "dir") or "content/docs")
+                advice, style = _move_advice(files, join(folder, declared or "en")), INSIDE
+            sources, language = page_sources(files, folder, declared, [style])
+            pages, template = next(iter(sources.items()))
+            sources[join(fixed_folder(pages), "**/meta.json")] = template
             yield _site("Fumadocs", site, sources, language, _listed(config), advice=advice)
 
 

@@ -57,4 +57,13 @@ NAVIGATION = [
         reader="dragoman.formats.navigation.meta:MetaCatalog",
         is_found_by_locale=False,
     ),
+    Format(
+        name="Fumadocs navigation",
+        extensions=(".json",),
+        path_pattern=rf"(^|/)content/(.*/)?meta{_LOCALE}\.json$",
+        # With only a title and a description, it reads the same as any catalog.
+        signature=rb'"(pages"\s*:\s*\[|icon"\s*:\s*"|(root|defaultOpen)"\s*:\s*(true|false))',
+        reader="dragoman.formats.navigation.fumadocs:FumadocsMenu",
+        is_found_by_locale=False,
+    ),
 ]

@@ -194,6 +194,34 @@ CASES = {
         {"source.config.ts": "'fumadocs-mdx/config'", "lib/i18n.ts": "languages: ['en', 'fr']"},
         {"content/docs/a.mdx": "content/docs/a.fr.mdx"},
     ),
+    "fumadocs with folders": (
+        ["Fumadocs"],
+        "content/docs/en/a.mdx content/docs/fr/a.mdx",
+        {
+            "source.config.ts": "'fumadocs-mdx/config'",
+            "lib/i18n.ts": "languages: ['en', 'fr'], parser: 'dir'",
+            "content/docs/en/meta.json": '{"title": "Ships", "pages": ["a"]}',
+        },
+        {f"content/docs/en/{name}": f"content/docs/fr/{name}" for name in ("a.mdx", "meta.json")},
+    ),
+    "shopify": (
+        ["Shopify"],
+        "locales/en.default.json locales/en.default.schema.json locales/pt-BR.json",
+        {},
+        {
+            "locales/en.default.json": "locales/pt-BR.json",
+            "locales/en.default.schema.json": "locales/pt-BR.schema.json",
+        },
+    ),
+    "vs code": (
+        ["VS Code"],
+        "package.nls.json package.nls.zh-cn.json l10n/bundle.l10n.json",
+        {"package.json": "{}"},
+        {
+            "package.nls.json": "package.nls.zh-cn.json",
+            "l10n/bundle.l10n.json": "l10n/bundle.l10n.zh-cn.json",
+        },
+    ),
     "zola": (
         ["Zola"],
         "content/a.md",

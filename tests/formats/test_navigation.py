@@ -82,6 +82,24 @@ def test_only_the_labels_of_a_meta_file_change(text, saved):
     assert tree["de/_meta.json"] == saved(with_labels(text, "Harbour", "Buy rope", "Ships"))
 
 
+def test_fumadocs_gets_titles_separators_and_links_and_keeps_a_corrected_one():
+    def menu(say, *more):
+        pages = [*more, f"---[Boat]{say('Ships')}---", "ships", "---", "...", "!draft"]
+        link = f"external:[Cart][{say('Buy rope')}](https://rope.example)"
+        return {"title": say("Harbour"), "icon": "Anchor", "pages": [*pages, link]}
+
+    tree = translated("content/meta.json", "content/meta.{locale}.json", json.dumps(menu(str)))
+    assert json.loads(tree["content/meta.de.json"]) == menu(scramble)
+    tree.edit("content/meta.de.json", scramble("Ships"), "Schiffe")
+    tree["content/meta.json"] = json.dumps(menu(str, "---The sea---", "tides"))
+    assert sent_by_run(tree) == ["The sea"]
+    assert json.loads(tree["content/meta.de.json"]) == menu(
+        lambda text: "Schiffe" if text == "Ships" else scramble(text),
+        f"---{scramble('The sea')}---",
+        "tides",
+    )
+
+
 def test_entries_follow_their_source_and_keep_a_corrected_label():
     tree = translated("en/_meta.json", "{locale}/_meta.json", RSPRESS)
     tree.edit("de/_meta.json", scramble("Ships"), "Schiffe")
