@@ -12,6 +12,7 @@ _SCRIPTS = ("js", "mjs", "cjs", "ts", "mts", "cts")
 # Where Nextra and Fumadocs look for pages.
 NEXT_FOLDERS = ("content", "src/content", "pages", "src/pages")
 _ON_NEXT = {"source.config": Generator.FUMADOCS, "next.config": Generator.NEXTRA}
+NUXT_CONFIGS = ["nuxt.config.ts", "nuxt.config.js", "package.json"]
 _DATA = ("toml", "yaml", "yml", "json")
 
 
@@ -74,6 +75,20 @@ def _on_next(generator: Generator, folder: str, root: str, config: str) -> Site 
         falls_back=generator is Generator.FUMADOCS,
         slug_rule=SlugRule.GITHUB,
         anchor_style=AnchorStyle.BRACKETS,
+    )
+
+
+def nuxt_site(root: str, config: str) -> Site | None:
+    """`config` is that of Nuxt together with package.json, since Docus needs only the latter."""
+    if not re.search(r"""["'](@nuxt/content|(@nuxt-themes/)?docus)["']""", config):
+        return None
+    return Site(
+        Generator.NUXT,
+        root,
+        join(root, "content"),
+        shows_source_language=True,
+        slug_rule=SlugRule.NUXT,
+        anchor_style=AnchorStyle.HTML,
     )
 
 
@@ -254,6 +269,7 @@ GENERATORS: list[tuple[list[str], Callable[[str, str], Site | None]]] = [
         for name, generator in _ON_NEXT.items()
         for folder in NEXT_FOLDERS
     ),
+    (NUXT_CONFIGS, nuxt_site),
     (_names("docusaurus.config", _SCRIPTS), _docusaurus),
     (_names("astro.config", _SCRIPTS), _starlight),
     (_names("mkdocs", ("yml", "yaml")), _mkdocs),

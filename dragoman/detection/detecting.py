@@ -29,6 +29,7 @@ RULES: tuple[Rule, ...] = (
     sites.mintlify,
     sites.nextra,
     sites.fumadocs,
+    sites.nuxt,
     sites.rspress,
     sites.zola,
     hugo,

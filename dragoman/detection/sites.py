@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from dragoman.config.generators import NEXT_FOLDERS, rspress_folder
+from dragoman.config.generators import NEXT_FOLDERS, NUXT_CONFIGS, nuxt_site, rspress_folder
 from dragoman.config.site_files import join, setting
 from dragoman.detection import setups
 from dragoman.detection.codes import (
@@ -220,6 +220,18 @@ def fumadocs(files: RepositoryFiles) -> Iterator[Layout]:
             pages, template = next(iter(sources.items()))
             sources[join(fixed_folder(pages), "**/meta.json")] = template
             yield _site("Fumadocs", site, sources, language, _listed(config), advice=advice)
+
+
+def nuxt(files: RepositoryFiles) -> Iterator[Layout]:
+    for site in dict(files.find("|".join(map(re.escape, NUXT_CONFIGS)))):
+        config = files.text(*(join(site, name) for name in NUXT_CONFIGS))
+        if (found := nuxt_site(site, config)) and files.pages(found.content):
+            declared = as_code(setting(config, "defaultLocale"))
+            sources, language = page_sources(files, found.content, declared, [INSIDE])
+            pages, template = next(iter(sources.items()))
+            for name in (".navigation.yml", "_dir.yml"):
+                sources[join(fixed_folder(pages), "**", name)] = template
+            yield _site("Nuxt Content", site, sources, language, [])
 
 
 def rspress(files: RepositoryFiles) -> Iterator[Layout]:

@@ -58,6 +58,13 @@ NAVIGATION = [
         is_found_by_locale=False,
     ),
     Format(
+        name="Nuxt navigation",
+        extensions=(".yml",),
+        path_pattern=r"(^|/)(\.navigation|_dir)\.yml$",
+        reader="dragoman.formats.navigation.nuxt:NuxtFolder",
+        is_found_by_locale=False,
+    ),
+    Format(
         name="Fumadocs navigation",
         extensions=(".json",),
         path_pattern=rf"(^|/)content/(.*/)?meta{_LOCALE}\.json$",

@@ -124,6 +124,19 @@ class _OnNext(Rules):
         return [replace(self._files, falls_back=falls_back and use in _LINKS)]
 
 
+class _Nuxt(Rules):
+    """Whether an address names the source language is up to the app, so both are tried."""
+
+    def _spaces(self, use: Use, path: str) -> list[Space]:
+        if not path.startswith("/"):
+            return [self._files]
+        addresses = self._addresses_by_folder()
+        if use not in _LINKS or not addresses:
+            return []
+        addresses = replace(addresses, declared=self._pages.source_at)
+        return [addresses, replace(addresses, source_prefix="")]
+
+
 class _Docsify(Rules):
     """HTML is put into index.html as it is, so its paths hold in any language."""
 
@@ -360,6 +373,7 @@ RULES: dict[Generator, type[Rules]] = {
     Generator.MINTLIFY: Rules,
     Generator.MKDOCS: _MkDocs,
     Generator.NEXTRA: _OnNext,
+    Generator.NUXT: _Nuxt,
     Generator.QUARTO: _Quarto,
     Generator.RSPRESS: _Rspress,
     Generator.SPHINX: _Sphinx,

@@ -15,6 +15,8 @@ from dragoman.model.sites import Generator, LocalePages, Site
 _FRAGMENT = re.compile(rb"""(?:#(?:(?<=[^\s{#&]#)|(?<=\]: #))|\?id=)([^\s#()"'<>]++)""")
 _WITH_HOST = re.compile(rb"""https?://[^\s()\[\]"'<>]*+""")
 _DECLARED = re.compile(r"""^(slug|url|path)[ \t]*+[:=][ \t]*+["']?([^\s"']++)""", re.MULTILINE)
+# As in `1.guide/2.usage.md`, which Nuxt serves at `guide/usage`.
+_ORDER = re.compile(r"(?<![^/])\d++\.(?!x?(?:/|$))")
 
 _linked = WeakKeyDictionary[LocalePages, set[str]]()
 _needed = WeakKeyDictionary[LocalePages, dict[str, set[str]]]()
@@ -66,6 +68,8 @@ def _declared(lookup: Lookup, folder: str, site: Site) -> Iterator[tuple[str, st
         if (rest := below(folder, source)) is None:
             continue
         stem = posixpath.splitext(rest)[0].removesuffix(lookup.mirror.source_suffix)
+        if site.generator is Generator.NUXT:
+            stem = _ORDER.sub("", stem)
         address = posixpath.dirname(stem) if posixpath.basename(stem) in INDEX_PAGES else stem
         address = address.lower().replace(" ", "-")
         front = FRONT_MATTER.match((lookup.read(source) or b"").decode(errors="replace"))

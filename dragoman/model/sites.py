@@ -17,6 +17,7 @@ class Generator(StrEnum):
     MINTLIFY = "Mintlify"
     MKDOCS = "MkDocs"
     NEXTRA = "Nextra"
+    NUXT = "Nuxt Content"
     QUARTO = "Quarto"
     RSPRESS = "Rspress"
     SPHINX = "Sphinx"
@@ -42,6 +43,7 @@ class SlugRule(StrEnum):
     # MkDocs with the slugs of PyMdown Extensions, in lower case or as they are written.
     PYMDOWN = "pymdown"
     PYMDOWN_CASED = "pymdown-cased"
+    NUXT = "nuxt"
     PANDOC = "pandoc"
     VITEPRESS = "vitepress"
     ZOLA = "zola"

@@ -204,6 +204,12 @@ CASES = {
         },
         {f"content/docs/en/{name}": f"content/docs/fr/{name}" for name in ("a.mdx", "meta.json")},
     ),
+    "nuxt content": (
+        ["Nuxt Content"],
+        "docs/content/en/a.md docs/content/fr/a.md",
+        {"docs/nuxt.config.ts": "extends: ['docus']", "docs/content/en/_dir.yml": "title: Ships"},
+        {f"docs/content/en/{name}": f"docs/content/fr/{name}" for name in ("a.md", "_dir.yml")},
+    ),
     "shopify": (
         ["Shopify"],
         "locales/en.default.json locales/en.default.schema.json locales/pt-BR.json",

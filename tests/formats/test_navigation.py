@@ -100,6 +100,12 @@ def test_fumadocs_gets_titles_separators_and_links_and_keeps_a_corrected_one():
     )
 
 
+def test_only_the_title_of_a_nuxt_folder_changes():
+    text = "# First\ntitle: Harbour\nicon: anchor\n"
+    tree = translated("en/.navigation.yml", "{locale}/.navigation.yml", text)
+    assert tree["de/.navigation.yml"] == text.replace("Harbour", scramble("Harbour"))
+
+
 def test_entries_follow_their_source_and_keep_a_corrected_label():
     tree = translated("en/_meta.json", "{locale}/_meta.json", RSPRESS)
     tree.edit("de/_meta.json", scramble("Ships"), "Schiffe")

@@ -49,6 +49,7 @@ SITES = {
         "content/**/{basename}.{locale}.{ext}",
     ),
     "zola": ({"config.toml": 'base_url = "/"'}, "content", "content/**/{basename}.{locale}.{ext}"),
+    "nuxt": ({"package.json": '{"docus": "5"}'}, "content/en", "content/{locale}/{relpath}"),
     "hexo": ({"package.json": '{"hexo": {}}'}, "source", "source/{locale}/{relpath}"),
     "mintlify": ({"docs/docs.json": '{"navigation": {}}'}, "docs", "docs/{locale}/{relpath}"),
     "jekyll": ({"_config.yml": ""}, "_posts", "_posts/{locale}/{relpath}"),
@@ -67,6 +68,7 @@ def translated(site, text):
     config, folder, template = SITES[site]
     pages = {"guide/a.md": text, "guide/tea.md": "## 1. Heat\n", "guide/raw.md": "Raw.\n"}
     pages |= {"index.md": "Home.\n", "guide/pot.svg": "", "guide/a b.png": "", "guide/Cup.tsx": ""}
+    pages |= {"2.more/1.index.md": "More.\n", "2.more/2.cup.md": "Cup.\n"}
     settings = l10n(
         "anchors: pin",
         "exclude: ['**/raw.md']",
@@ -231,6 +233,17 @@ def translated(site, text):
             "zola",
             '+++\npath = "cup"\nslug = "b"\naliases = ["/m/",\n"p"]\n+++\n[x](/cup)',
             '+++\npath = "de/cup"\nslug = "b"\naliases = ["/de/m/",\n"de/p"]\n+++\n[x](/de/cup)',
+        ),
+        ("nuxt", "## 1. A & Heat {.b}", '## <a id="_1-a-heat"></a>1. A & Hitze {.b}'),
+        (
+            "nuxt",
+            "[x](/en/guide/tea) [y](/guide/tea) [z](/en/guide/raw) [w](/en/more/cup)",
+            "[x](/de/guide/tea) [y](/de/guide/tea) [z](/en/guide/raw) [w](/de/more/cup)",
+        ),
+        (
+            "nuxt",
+            '::a{to="/en/more"}\n  :::b\n  ---\n  to: /en/guide/tea\n  ---\n  :::\n::',
+            '::a{to="/de/more"}\n  :::b\n  ---\n  to: /de/guide/tea\n  ---\n  :::\n::',
         ),
         ("hexo", "## Café & Heat", '## <a id="Cafe-Heat"></a>Café & Hitze'),
         ("hexo", "[x](/guide/tea.html) [y](tea)", "[x](/de/guide/tea.html) [y](tea)"),

@@ -64,6 +64,8 @@ _FRONT_MATTER = _patterns(
 )
 _ZOLA_ADDRESSES = re.compile(r"^(?:path *+=.*+|aliases *+= *+\[[^\[\]]*+)", re.MULTILINE)
 _QUOTED_ADDRESS = _patterns((Use.ADDRESS, r"""["']([^\s"']++)["']"""))
+# A component's properties, in its braces or in its YAML.
+_PROPERTIES = _patterns((Use.HREF, rf"(?<![\w:-])(?:to|href|link){_VALUE}([/#][^\s\"',}}]*+)"))
 _BY_KIND = {
     "code": _CODE,
     "definition": _DEFINITION,
@@ -90,6 +92,8 @@ def find_destinations(
     own_kind = kind.rpartition("/")[2]
     if generator is Generator.ZOLA and own_kind.startswith("front-"):
         found = list(_zola_addresses(content))
+    elif generator is Generator.NUXT and own_kind == "container":
+        found = [*_matches(_PROPERTIES, content), *_in_prose(content, references)]
     elif own_kind in _BY_KIND:
         # VitePress includes a file even from within a code block.
         is_included = own_kind == "code" and generator is Generator.VITEPRESS

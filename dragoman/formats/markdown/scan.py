@@ -73,13 +73,15 @@ class Scan(StateBlock):
         self.mdx_until = len(self.text) if source.is_mdx else -1
         # The number of colons of each box that is open.
         self.boxes: list[int] = []
+        # The same for Nuxt's components, whose content is indented with them.
+        self.components: list[int] = []
         self._containers: list[str] = []
         self._unquoted = {0: self.src}
         self._looks = _LOOKS_PER_LINE * (self.lineMax + 100)
 
     def is_code_block(self, line: int) -> bool:
         is_indented = self.sCount[line] - self.blkIndent >= 4
-        return is_indented and not (self.is_mdx(line) or self.source.is_markdoc)
+        return is_indented and not (self.is_mdx(line) or self.source.is_markdoc or self.components)
 
     def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:
         if container := _CONTAINERS.get(ttype.rpartition("_")[0]):
@@ -140,8 +142,9 @@ class Scan(StateBlock):
         is_opened = line + 1 < limit and self.line_text(line) == "---"
         if not is_opened or not SETTING.match(self.line_text(line + 1)):
             return line
-        ends = (each + 1 for each in range(line + 1, limit) if self.line_text(each) == "---")
-        return next(ends, line)
+        # A value may hold such a line, further in.
+        outer = (each for each in range(line + 1, limit) if self.sCount[each] <= self.sCount[line])
+        return next((each + 1 for each in outer if self.line_text(each) == "---"), line)
 
     def body_indent(self, line: int) -> int:
         """How far the body of a box or a footnote is indented under this line."""

@@ -118,6 +118,11 @@ def _mintlify_slug(text: str) -> str:
     return _EMOJI.sub("", re.sub(r'[?,;:"\[\]{}]', "", slug))
 
 
+def _nuxt_slug(text: str) -> str:
+    slug = re.sub("-++", "-", _github_slug(text)).strip("-")
+    return f"_{slug}" if slug[:1].isdigit() else slug
+
+
 def _zola_slug(text: str) -> str:
     # Its table takes a while to load, and no other generator needs it.
     from text_unidecode import unidecode
@@ -135,6 +140,7 @@ _RULES: dict[SlugRule, Callable[[str], str]] = {
     SlugRule.HEXO_LOWER: lambda text: _hexo_slug(text).lower(),
     SlugRule.MINTLIFY: _mintlify_slug,
     SlugRule.MKDOCS: _mkdocs_slug,
+    SlugRule.NUXT: _nuxt_slug,
     SlugRule.PANDOC: _pandoc_slug,
     SlugRule.PYMDOWN: lambda text: _pymdown_slug(text.lower()),
     SlugRule.PYMDOWN_CASED: _pymdown_slug,

@@ -107,6 +107,13 @@ MARKDOWN = {
     "tabs of Vue sites": "::: tabs\n== «one»\n«text»\n@tab:active «two»#id\n«text»\n:::",
     "code import": "@[code{1-3} js](./a.js)",
     "Nuxt": '::card\n---\nicon: star\n---\n«text» :icon{name="a"} «more»\n::',
+    "Nuxt's nested components": (
+        "::hero\n#top\n:background\n\n#title{unwrap=p}\n  :::grid\n    ::::card\n    ---\n"
+        "    to: /docs\n    title: «a»\n    code: |\n      ---\n      text: b\n    ---\n"
+        "    #title\n    «c»\n\n    «d»\n    ::::\n  :::\n::\n\n    code"
+    ),
+    "Nuxt's inline components": '«a» :br «b» :u-kbd «c» :video{loop src="d"} :icon{.big} «e»',
+    "directive without an end": "::youtube{id=a}\n\n«b»\n\n    code",
     "tag over several lines": '<my-list\n  :items="items"\n>\n  «empty»\n</my-list>',
     "Pandoc": "«see» @Fig-a, @doe_2020 [«also» @roe:b, «p». 3] «and» [«this»]{.mark} «now»",
     "Quarto": '![«a»](a.png){#fig-a fig-alt="«b»"}\n\n```{r}\n#| fig-cap: "«c»"\nplot(x)\n```',

@@ -21,6 +21,7 @@ _PROSE_KEYS = frozenset({
     "subtitle", "summary", "tagline", "text", "title",
 })  # fmt: skip
 _LATE_KEYS = frozenset({"badge", "heading", "headline", "linktext"})
+_FRONT_MATTER = "front matter"
 _VALUE = Placement(Escaping.NONE, is_markdown=False)
 
 # A rule with a sentence under it is not front matter, so YAML has to begin with a key.
@@ -106,31 +107,38 @@ def _plain(key: object) -> str:
     return re.sub("[_-]", "", str(key)).lower()
 
 
-def _value(key: object, span: Span, text: str, encode: Callable[[str], str]) -> Region:
+def _value(place: str, key: object, span: Span, text: str, encode: Callable[[str], str]) -> Region:
     since = int(_plain(key) in _LATE_KEYS)
-    return Region(*span, text, _VALUE, f"front matter: {key}", encode, since)
+    return Region(*span, text, _VALUE, f"{place}: {key}", encode, since)
 
 
 def _yaml_values(scan: Scan, body: str, offset: int) -> Iterator[Region]:
     try:
-        file = YamlFile(FailureKind.SOURCE_READ, scan.source.path, body.encode())
+        yield from yaml_prose(body, offset, scan.source.path, _FRONT_MATTER)
     except FileError as error:
         line = scan.source.line_at(offset) + (error.line or 1) - 1
         raise FileError(error.kind, error.path, line, f"front matter: {error.cause}") from error
-    for path, node in file.root.texts():
-        if not path or not _is_prose(path[-1]):
+
+
+def yaml_prose(body: str, offset: int, path: str, place: str) -> Iterator[Region]:
+    """The values that readers see, in YAML that begins at this offset. `place` tells the model."""
+    file = YamlFile(FailureKind.SOURCE_READ, path, body.encode())
+    for keys, node in file.root.texts():
+        if not keys or not _is_prose(keys[-1]):
             continue
         if node.style in ("|", ">"):
             lines = re.compile(r".*+\s*\n( *+)").match(body, node.start, node.end)
             start, margin = (lines.end(), "\n" + lines[1]) if lines else (node.end, "\n")
             text = body[start : node.end].rstrip()
             value, encode = text.replace(margin, "\n"), partial(_indented, margin)
-            yield _value(path[-1], (offset + start, offset + start + len(text)), value, encode)
+            span = offset + start, offset + start + len(text)
+            yield _value(place, keys[-1], span, value, encode)
         else:
             in_brackets = body[file.line_start(node.key_start) : node.key_start].strip(" -") != ""
             in_brackets = in_brackets or body[node.end : node.end + 1] in (",", "}")
             encode = partial(file.spell_text, like=node, in_brackets=in_brackets)
-            yield _value(path[-1], (offset + node.start, offset + node.end), node.value, encode)
+            span = offset + node.start, offset + node.end
+            yield _value(place, keys[-1], span, node.value, encode)
 
 
 def _indented(margin: str, value: str) -> str:
@@ -152,7 +160,7 @@ def _toml_values(scan: Scan, body: str, offset: int) -> Iterator[Region]:
             start, end = match.span("string")
             value = tomllib.loads(f"value = {match['string']}")["value"]
             encode = partial(_toml_string, match["string"][0])
-            yield _value(match["key"], (offset + start, offset + end), value, encode)
+            yield _value(_FRONT_MATTER, match["key"], (offset + start, offset + end), value, encode)
 
 
 def _toml_string(mark: str, value: str) -> str:
