@@ -6,6 +6,7 @@ import pytest
 
 from dragoman.check.repository import check_repository
 from dragoman.config.loading import load_config
+from dragoman.state.pages.lines import line_digests
 from dragoman.state.pages.verbatim import merge_lines
 from tests.support.model import scramble
 from tests.support.trees import MemoryTree, l10n, translate_tree, translated_tree
@@ -171,6 +172,12 @@ def test_a_model_updates_a_persons_comment_that_was_reworded():
     tree.edit(SOURCE, "b()", "c()")
     assert translate_tree(tree).sent == []
     assert text.replace("b()", "c()") in tree[TARGET]
+
+
+def test_lines_added_to_code_stay_inside_a_fence_that_a_person_indented():
+    base, source = code("a()", "  end", ""), code("> a()", ">   end", "> ", "ok", "done")
+    merged = merge_lines(line_digests(base), "```\na()\n  end\n  ```", source)
+    assert [line.strip() for line in merged.lines[-3:]] == ["ok", "done", "```"]
 
 
 def test_words_stay_in_code_whose_earlier_source_is_not_known():

@@ -10,6 +10,7 @@ from dragoman.state.alignment import Mark, align, in_order
 _WIDTH = 4
 # The place before the first line.
 TOP = -1
+_CLOSING_FENCE = re.compile(r"\n[ \t]*+(?:`{3,}+|~{3,}+)\Z")
 
 
 def line_digests(content: str) -> str:
@@ -33,7 +34,11 @@ class LineChanges:
     @classmethod
     def between(cls, base: str, content: str) -> "LineChanges":
         old, new = ([Mark(one) for one in split_digests(d)] for d in (base, line_digests(content)))
-        origins = {j: i for i, j in in_order(align(old, new).items())}
+        # Code ends with its fence, however that is indented.
+        is_fenced = len(old) > 1 and _CLOSING_FENCE.search(content)
+        origins = {len(new) - 1: len(old) - 1} if is_fenced else {}
+        inner = (each[:-1] if is_fenced else each for each in (old, new))
+        origins |= {j: i for i, j in in_order(align(*inner).items())}
         changes, index = cls({}, set(range(len(old))), defaultdict(list)), TOP
         for j in range(len(new)):
             if j not in origins:
