@@ -7,6 +7,7 @@ import pytest
 from dragoman.check.repository import check_repository
 from dragoman.config.loading import load_config
 from dragoman.model.plans import Redo
+from dragoman.state.files import target_file_digest
 from dragoman.state.lockfile import read_lockfile, write_lockfile
 from tests.support.model import scramble
 from tests.support.trees import l10n, translate_tree, translated_tree
@@ -59,6 +60,19 @@ def test_a_changed_source_still_reaches_the_target(tree):
     run = translate_tree(tree)
     assert tree["de/a.md"] == before.replace(scramble("Alpha is"), scramble("Alpha was"))
     assert run.findings == run.replacements == []
+
+
+def test_what_was_misread_in_a_nested_component_is_made_anew():
+    page = "::group\n  :::card\n  ---\n  icon: star\n  ---\n  Alpha is here.\n  :::\n::\n"
+    tree = translated_tree({"en/a.md": page})
+    wanted, lockfile = tree["de/a.md"], read_lockfile(LOCKFILE, tree.read(LOCKFILE))
+    tree["de/a.md"] = page.replace("icon: star", scramble("icon: star"))
+    rows = [other_edges(row, "source", "target") for row in lockfile.rows]
+    written = target_file_digest(load_config(tree).items[0], tree.read("de/a.md"))
+    summary = replace(lockfile.summary, target_digest=written, reading=0)
+    tree[LOCKFILE] = write_lockfile(replace(lockfile, rows=rows, summary=summary))
+    assert translate_tree(tree).sent == ["Alpha is here."]
+    assert tree["de/a.md"] == wanted
 
 
 def test_human_text_that_is_read_otherwise_stays_human():

@@ -34,7 +34,8 @@ def reread(lockfile: Lockfile, sources: list[Row] | None, targets: list[Row]) ->
     recipe = next((record.recipe for record in records if record.recipe), "")
     known = {entry.source for entry in entries.values()}
     unclaimed = [row for row in sources or () if row.digest not in known]
-    origins = pair_rows(unclaimed, unknown).sources
+    paired = pair_rows(unclaimed, unknown).sources
+    origins = {row: origin for row, origin in paired.items() if not _is_garbled(origin, row)}
     for row in unknown:
         places[row.index] = number = len(lockfile.rows) + row.index
         # Without an origin it stands for a source that is gone, and so is replaced.
@@ -46,6 +47,12 @@ def reread(lockfile: Lockfile, sources: list[Row] | None, targets: list[Row]) ->
         }
     order = weave(order, [places[row.index] for row in targets])
     return replace(lockfile, rows=[entries[number] for number in order])
+
+
+def _is_garbled(origin: Row, row: Row) -> bool:
+    """Whether the settings below a box's first line were taken for prose."""
+    ours, theirs = (each.cells[0].block.content.partition("\n")[2] for each in (origin, row))
+    return origin.family == "container" and ours != theirs
 
 
 def _has_sources(lockfile: Lockfile, sources: list[Row] | None) -> bool:
@@ -113,10 +120,16 @@ def _code_lines(cell: Cell) -> str:
     return cell.line_digests if cell.block.is_code else ""
 
 
+def _is_translated(source: Cell, target: Cell) -> bool:
+    """Prose that has its source's words was copied, as if it were code."""
+    ours, theirs = source.block.unit, target.block.unit
+    return ours is not None and (theirs is None or ours.phrases != theirs.phrases)
+
+
 def _machine_entry(source: Row, target: Row, recipe: str) -> RowEntry:
     records = tuple(
         Record(Author.MACHINE, old.digest, new.digest, recipe, lines=_code_lines(old))
-        if old.block.unit
+        if _is_translated(old, new)
         else Record(Author.COPY, old.digest, new.digest, lines=line_digests(old.block.content))
         for old, new in zip(source.cells, target.cells, strict=False)
     )
