@@ -123,7 +123,8 @@ def _print(draft: ConfigDraft, notes: list[str], next_command: str) -> None:
             # Lines to paste must not be wrapped.
             stdout.print(inert(f"  {line}"))
     files = count(len({item.source for item in draft.config.items}), "file")
-    languages = f"from {draft.config.source_locale} into {', '.join(draft.targets)}"
+    sources = {item.source_locale for item in draft.config.items} or {draft.config.source_locale}
+    languages = f"from {' and '.join(sorted(sources))} into {', '.join(draft.targets)}"
     stdout.print(inert(f"\nWrote {', '.join(draft.documents)}: {files} {languages}."))
     for note in notes:
         stdout.print(inert(note))
