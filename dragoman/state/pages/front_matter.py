@@ -17,7 +17,7 @@ _START = re.compile(
 )
 # The weight of two items for standing in the same list. Their links and icons may well differ.
 _SAME_LIST = 2.5
-_FENCES = ("---", "+++", "...", "{")
+_FENCES = ("---", "+++", "...", "{", "%{")
 
 
 @dataclass(eq=False)

@@ -27,13 +27,23 @@ slug = "opening-hours"
   subtitle = 'All week'
 +++
 """
+ELIXIR = """%{
+  version: "1.0",
+  title: "Opening hours",
+  excerpt: \"""
+  When we are open
+  and when not.
+  \"""
+}
+---
+"""
 
 
 def translated(source, model=shout):
     return translate(source, model, translate_front_matter=True)
 
 
-@pytest.mark.parametrize("source", [YAML, TOML, "---\n---\n", "---\ntitle: [broken\n---\n"])
+@pytest.mark.parametrize("source", [YAML, TOML, ELIXIR, "---\n---\n", "---\ntitle: [broken\n---\n"])
 def test_front_matter_is_kept_by_default(source):
     assert translate(source + "text\n", shout) == source + "TEXT\n"
 
@@ -43,6 +53,7 @@ def test_front_matter_is_kept_by_default(source):
     [
         (YAML, ["Opening hours", "When we are open", "and when not", "Hours", "It''s"]),
         (TOML, ["Opening hours", "All week"]),
+        (ELIXIR, ["Opening hours", "When we are open", "and when not"]),
     ],
 )
 def test_only_what_readers_see_is_translated(source, prose):
@@ -62,6 +73,12 @@ def test_any_translation_reads_back_as_the_same_string(value):
     assert settings["description"].split() == value.split()
     settings = tomllib.loads(translated(TOML, model)[4:-4])
     assert settings["title"] == settings["params"]["subtitle"] == value
+
+
+def test_no_translation_becomes_code_in_an_elixir_map():
+    lines = translated(ELIXIR, lambda _: 'a """ \\ #{b}').split("\n")
+    assert lines[2] == r'  title: "a \"\"\" \\ \#{b}",'
+    assert " ".join(lines[4:-4]).split() == ["a", r'\"""', r"\\", r"\#{b}"]
 
 
 def test_each_value_is_a_block_of_its_own():

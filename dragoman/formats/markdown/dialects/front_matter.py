@@ -1,4 +1,4 @@
-"""Front matter, and the YAML and TOML values in it that readers see."""
+"""Front matter, and the values in it that readers see."""
 
 import json
 import re
@@ -33,6 +33,15 @@ _YAML = re.compile(
 _TOML = re.compile(r"\s*+\+\+\+[ \t]*+\n(?P<body>(?:.*+\n)*?)\+\+\+[ \t]*+$", re.MULTILINE)
 _SETTING = re.compile(r"""[-+.]{3}$|-(?:\s|$)|\[.*\]$|["']?[\w.:-]+["']?\s*+(?::(?:\s|$)|=)""")
 _JSON = re.compile(r'\{[ \t]*+\n\s*+"[^"\n]++"\s*+:(?:.*+\n)*?\}[ \t]*+$', re.MULTILINE)
+# A map, as NimblePublisher reads it.
+_ELIXIR = re.compile(r"%\{(?P<body>(?:.*+\n)*?)---[ \t]*+$", re.MULTILINE)
+_ELIXIR_STRING = re.compile(
+    r'''(?<![\w-])(?P<key>\w++):[ ]++
+    (?:"""\n(?P<margin>[ ]*+)(?P<lines>(?:(?!\s*+""").*+\n)*?.*+)\n[ ]*+"""
+    |"(?P<line>(?:[^"\\\n]|\\.)*+)")''',
+    re.VERBOSE,
+)
+_ESCAPE = re.compile(r'\\([\\"#])')
 _TOML_STRING = re.compile(
     r"""\#[^\n]*+|(?:(?<![\w-])(?P<key>[\w-]++)[ \t]*+=[ \t]*+)?
     (?P<string>"{3}(?:[^\\]|\\.)*?"{3,5}|'{3}.*?'{3,5}|"(?:[^"\\]|\\.)*+"|'[^']*+')""",
@@ -43,13 +52,12 @@ _TOML_STRING = re.compile(
 def read_front_matter(scan: Scan, translate: bool) -> None:
     """Take the front matter, if any. Where its values are translated, each key begins a leaf,
     since a translation may have its keys in another order."""
-    yaml = _YAML.match(scan.text)
-    match = yaml or _TOML.match(scan.text)
+    match = _YAML.match(scan.text) or _TOML.match(scan.text) or _ELIXIR.match(scan.text)
     if not match:
         if settings := _JSON.match(scan.text):
             _add_settings(scan, 0, scan.source.line_at(settings.end()))
         return
-    find_values = _yaml_values if yaml else _toml_values
+    find_values = {_YAML: _yaml_values, _TOML: _toml_values, _ELIXIR: _elixir_values}[match.re]
     end = scan.source.line_at(match.end())
     if not translate:
         _add_settings(scan, 0, end)
@@ -143,6 +151,23 @@ def yaml_prose(body: str, offset: int, path: str, place: str) -> Iterator[Region
 
 def _indented(margin: str, value: str) -> str:
     return re.sub(r"\n(?=.)", margin, value)
+
+
+def _elixir_values(scan: Scan, body: str, offset: int) -> Iterator[Region]:
+    for match in _ELIXIR_STRING.finditer(body):
+        group = "line" if match["lines"] is None else "lines"
+        # Other escapes and `#{…}` are code.
+        if _is_prose(match["key"]) and not re.search(r"\\|#\{", _ESCAPE.sub("", match[group])):
+            margin = "\n" + (match["margin"] or "")
+            value = _ESCAPE.sub(r"\1", match[group].replace(margin, "\n"))
+            start, end = (offset + at for at in match.span(group))
+            encode = partial(_elixir_string, '"' if group == "line" else '"""', margin)
+            yield _value(_FRONT_MATTER, match["key"], (start, end), value, encode)
+
+
+def _elixir_string(quote: str, margin: str, value: str) -> str:
+    """The map is run as code, so nothing in a value may end its string or compute."""
+    return _indented(margin, re.sub(rf'\\|#(?=\{{)|"(?={quote[1:]})', r"\\\g<0>", value))
 
 
 def _toml_values(scan: Scan, body: str, offset: int) -> Iterator[Region]:
