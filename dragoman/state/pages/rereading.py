@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from dragoman.model.records import Author, Record
+from dragoman.model.units import READING
 from dragoman.state.lockfile import Lockfile, RowEntry
 from dragoman.state.pages.front_matter import is_front_matter, pair_settings
 from dragoman.state.pages.lines import line_digests, split_digests
@@ -34,12 +35,18 @@ def reread(lockfile: Lockfile, sources: list[Row] | None, targets: list[Row]) ->
     recipe = next((record.recipe for record in records if record.recipe), "")
     known = {entry.source for entry in entries.values()}
     unclaimed = [row for row in sources or () if row.digest not in known]
-    paired = pair_rows(unclaimed, unknown).sources
-    origins = {row: origin for row, origin in paired.items() if not _is_garbled(origin, row)}
+    origins = pair_rows(unclaimed, unknown).sources
+    # A row is also unknown once its links lead elsewhere, and then nothing was misread.
+    is_earlier = lockfile.summary.reading < READING
+    had_code = is_earlier and any(record.author is Author.COPY for record in records)
     for row in unknown:
         places[row.index] = number = len(lockfile.rows) + row.index
         # Without an origin it stands for a source that is gone, and so is replaced.
-        entries[number] = _machine_entry(origins.get(row, row), row, recipe)
+        origin = origins.get(row, row)
+        origin = row if is_earlier and _is_garbled(origin, row) else origin
+        entries[number] = _machine_entry(origin, row, recipe)
+        if had_code and _has_same_words(origin, row):
+            entries[number] = _copied(entries[number])
     # Doubted text may be in any of them too.
     if doubt := next((record.doubt for record in records if record.doubt), ""):
         entries |= {
@@ -120,16 +127,24 @@ def _code_lines(cell: Cell) -> str:
     return cell.line_digests if cell.block.is_code else ""
 
 
-def _is_translated(source: Cell, target: Cell) -> bool:
-    """Prose that has its source's words was copied, as if it were code."""
-    ours, theirs = source.block.unit, target.block.unit
-    return ours is not None and (theirs is None or ours.phrases != theirs.phrases)
+def _has_same_words(origin: Row, row: Row) -> bool:
+    ours, theirs = (
+        [cell.block.unit.phrases for cell in each.cells if cell.block.unit]
+        for each in (origin, row)
+    )
+    return ours == theirs
+
+
+def _copied(entry: RowEntry) -> RowEntry:
+    """For prose that was taken for code, and so is still to be translated."""
+    records = (record._replace(author=Author.COPY, recipe="") for record in entry.records)
+    return replace(entry, records=tuple(records))
 
 
 def _machine_entry(source: Row, target: Row, recipe: str) -> RowEntry:
     records = tuple(
         Record(Author.MACHINE, old.digest, new.digest, recipe, lines=_code_lines(old))
-        if _is_translated(old, new)
+        if old.block.unit
         else Record(Author.COPY, old.digest, new.digest, lines=line_digests(old.block.content))
         for old, new in zip(source.cells, target.cells, strict=False)
     )
