@@ -16,6 +16,7 @@ from dragoman.model.locales import is_locale, language_of, same_locale
 
 _COUNT = re.compile(r"[{<]\s*count\b")
 _QUOTED_AT = re.compile("@(?<=[\"']@)")
+_NOTES = re.compile(r'"comment"\s*+:\s*+\[')
 _OTHER_KEY = re.compile(r"""other["']?[ \t]*+:""")
 _CHROME_TEXT = "message"
 _DOCUSAURUS_PATH = re.compile(r"(?:^|/)i18n/[^/]+/(?:code\.json$|docusaurus-)")
@@ -82,7 +83,7 @@ class Shape:
     def with_comments_of(self, file: TreeFile, body: Node | None) -> "Shape":
         if self.is_arb or self.text_field or not body:
             return self
-        may_have_more = _QUOTED_AT.search(file.text) or _OTHER_KEY.search(file.text)
+        may_have_more = any(each.search(file.text) for each in (_QUOTED_AT, _OTHER_KEY, _NOTES))
         found = {*_directives(body), *(_comments((), body, self.is_slang) if may_have_more else ())}
         return replace(self, comments=self.comments | found) if found else self
 
@@ -119,6 +120,9 @@ def _is_docusaurus(file: TreeFile, is_declared: bool) -> bool:
 def _comments(above: KeyPath, parent: Node, is_slang: bool) -> Iterator[KeyPath]:
     """A key such as `@mentions` that describes no other is a message."""
     yield from ((*above, key) for key in _go_fields(parent))
+    # VS Code's notes for translators are a list, which no form's label is.
+    if parent.members.keys() == {"message", "comment"} and parent.members["comment"].is_collection:
+        yield (*above, "comment")
     for key, node in parent.members.items():
         if isinstance(key, str) and key.startswith("@"):
             describes = key[1:] in parent.members or f"{key[1:]}_other" in parent.members

@@ -37,6 +37,13 @@ def test_a_go_i18n_plural_with_a_description_gets_the_forms_of_the_language(name
     assert written["Labels"] == {"description": scramble("Description"), "other": scramble("Other")}
 
 
+def test_notes_for_the_translators_of_vs_code_are_not_translated():
+    source = {"run": {"message": "Run it", "comment": ["A verb"]}, "stop": "Stop it"}
+    _, sent, written = translated("json", source, "de")
+    assert sent == ["Run it", "Stop it"]
+    assert written["run"] == {"message": scramble("Run it"), "comment": ["A verb"]}
+
+
 @pytest.mark.parametrize(("locale", "direction"), [("ar-EG", "rtl"), ("pt-BR", "ltr")])
 def test_a_catalog_names_its_own_language_and_direction(locale, direction):
     source = {"locale": "en-US", "meta": {"lang": "en_US", "dir": "ltr"}}
