@@ -245,6 +245,7 @@ def translated(site, text):
             '::a{to="/en/more"}\n  :::b\n  ---\n  to: /en/guide/tea\n  ---\n  :::\n::',
             '::a{to="/de/more"}\n  :::b\n  ---\n  to: /de/guide/tea\n  ---\n  :::\n::',
         ),
+        ("hexo", "# [Heat](#tab/a)\n# [Heat](@id b)", "# [Hitze](#tab/a)\n# [Hitze](@id b)"),
         ("hexo", "## Café & Heat", '## <a id="Cafe-Heat"></a>Café & Hitze'),
         ("hexo", "[x](/guide/tea.html) [y](tea)", "[x](/de/guide/tea.html) [y](tea)"),
         (

@@ -11,6 +11,8 @@ _PIN = re.compile(
     r"| \[#([\w-]++)\]\Z| :id=([\w-]++)\Z"
 )
 _ATTRIBUTES_END = re.compile(r"(?<![}%])\}%?\Z")
+# DocFX's tabs, and Documenter's anchors.
+_COMMAND = re.compile(r"\[[^\n]*\]\((?:#tab/|@id )[^()]*+\)")
 _NUMBER = re.compile(r"[-_]\d+\Z")
 # Some generators read a heading's Markdown before they look for its anchor.
 _EMPHASIS = re.compile(r"(?<![^\W_])_.{0,200}_(?![^\W_])")
@@ -41,6 +43,11 @@ def without_pin(content: str, slug: str, own_anchors: Collection[str]) -> str:
         return "" if anchor == slug or (is_repeat and anchor not in own_anchors) else earlier[0]
 
     return _PIN.sub(remainder, content)
+
+
+def is_command(content: str) -> bool:
+    """Whether the heading is one link, which its generator reads only while that stands alone."""
+    return _COMMAND.fullmatch(content) is not None
 
 
 def takes_braces(content: str) -> bool:

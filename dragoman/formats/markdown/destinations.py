@@ -58,7 +58,7 @@ _FRONT_MATTER = _patterns(
     (Use.ADDRESS, rf"^(?:slug|url){_VALUE}([^\s\"']++)"),
     (
         Use.LANGUAGE,
-        rf"^(?:lang|language|locale){_VALUE}([A-Za-z]{{2,3}}(?:[-_]\w++)*+)(?![^\s\"'])",
+        rf"^(?:[Ll]ang|language|locale){_VALUE}([A-Za-z]{{2,3}}(?:[-_]\w++)*+)(?![^\s\"'])",
     ),
     (Use.FILE, rf"""(?:\w{_VALUE}|^[ \t]*+-[ \t]++["']?)(\.\.?/[^\s\"',}}\]]++)"""),
 )

@@ -37,7 +37,7 @@ class Headings:
         self, index: int, content: str, style: AnchorStyle, is_linked: Callable[[str], bool]
     ) -> str:
         """For content that lacks the anchor."""
-        slug = self.slugs.get(index)
+        slug = None if anchors.is_command(content) else self.slugs.get(index)
         # Where a site takes a heading's very words, a slug may have what would end any anchor.
         if not slug or style is AnchorStyle.NONE or not set(slug).isdisjoint('"{}'):
             return content
@@ -61,7 +61,7 @@ class Headings:
         parsed = self._parsed(plain)
         is_own = {slug} == set(possible_slugs(parsed, self._site.slug_rule))
         has_it = is_own or any(piece.anchor == slug for piece in parsed.pieces)
-        if has_it or style is AnchorStyle.NONE:
+        if has_it or style is AnchorStyle.NONE or anchors.is_command(plain):
             return content
         if self._shows_html(style):
             return anchors.pin(plain, slug, AnchorStyle.HTML)

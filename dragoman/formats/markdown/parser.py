@@ -17,6 +17,7 @@ from dragoman.formats.markdown.dialects import (
     commonmark,
     containers,
     docsify,
+    doxygen,
     fences,
     gfm,
     html,
@@ -27,6 +28,7 @@ from dragoman.formats.markdown.dialects import (
     myst,
     obsidian,
     pandoc,
+    slides,
     templates,
 )
 from dragoman.formats.markdown.dialects.front_matter import read_front_matter
@@ -41,6 +43,8 @@ _BLOCK_RULES = (
     *templates.BLOCKS,
     *attributes.BLOCKS,
     *fences.BLOCKS,
+    *doxygen.BLOCKS,
+    *slides.BLOCKS,
     *myst.BLOCKS,
     *mkdocs.BLOCKS,
     *containers.BLOCKS,
@@ -58,6 +62,7 @@ _INLINE_RULES = (
     *mdx.INLINES,
     *math.INLINES,
     *obsidian.INLINES,
+    *doxygen.INLINES,
     *pandoc.INLINES,
     *docsify.INLINES,
     *links.INLINES,

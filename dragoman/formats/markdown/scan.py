@@ -75,13 +75,17 @@ class Scan(StateBlock):
         self.boxes: list[int] = []
         # The same for Nuxt's components, whose content is indented with them.
         self.components: list[int] = []
+        # Whether this is within DocFX's `:::row:::`, whose columns are indented too.
+        self.is_in_row = False
         self._containers: list[str] = []
         self._unquoted = {0: self.src}
         self._looks = _LOOKS_PER_LINE * (self.lineMax + 100)
 
     def is_code_block(self, line: int) -> bool:
         is_indented = self.sCount[line] - self.blkIndent >= 4
-        return is_indented and not (self.is_mdx(line) or self.source.is_markdoc or self.components)
+        return is_indented and not (
+            self.is_mdx(line) or self.source.is_markdoc or self.components or self.is_in_row
+        )
 
     def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:
         if container := _CONTAINERS.get(ttype.rpartition("_")[0]):

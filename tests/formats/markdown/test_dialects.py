@@ -114,6 +114,20 @@ MARKDOWN = {
     ),
     "Nuxt's inline components": '«a» :br «b» :u-kbd «c» :video{loop src="d"} :icon{.big} «e»',
     "directive without an end": "::youtube{id=a}\n\n«b»\n\n    code",
+    "Slidev": "# «a»\n\n---\nlayout: two-cols\ndragPos:\n  b: 1,2\n---\n\n«c»",
+    "a rule and a heading": "«a»\n\n---\n«note: this»\n---",
+    "Marp": "![bg right:40% contain](a.png) ![w:200](b.png) ![«big»](c.png) «d»",
+    "Doxygen": (
+        "\\page intro «a»\n\\tableofcontents\n\n\\note «b» \\ref Ship::sail «c» @subpage d\n\n"
+        "@code{.cpp}\nint e;\n\nint f;\n@endcode\n\n\\snippet g.cpp h"
+    ),
+    "Documenter": "«a» [«b»](@ref my-name) «c»",
+    "DocFX's columns": (
+        ':::row:::\n    :::column:::\n        «a»\n\n        :::image alt-text="«b»":::\n'
+        "    :::column-end:::\n:::row-end:::\n\n    code"
+    ),
+    "ReadMe": '«a»\n[block:image]\n{"images": []}\n[/block]\n«b»',
+    "no settings": "«title: one»\n«author: two»\n\n«three»",
     "tag over several lines": '<my-list\n  :items="items"\n>\n  «empty»\n</my-list>',
     "Pandoc": "«see» @Fig-a, @doe_2020 [«also» @roe:b, «p». 3] «and» [«this»]{.mark} «now»",
     "Quarto": '![«a»](a.png){#fig-a fig-alt="«b»"}\n\n```{r}\n#| fig-cap: "«c»"\nplot(x)\n```',

@@ -37,13 +37,17 @@ ELIXIR = """%{
 }
 ---
 """
+HEXO = "title: 'Opening hours'\ndate: 2020-01-01\ntags:\n- visit\n---\n"
+PELICAN = "Title: Opening hours: all\nSlug: hours\nSummary: All week\n\n"
 
 
 def translated(source, model=shout):
     return translate(source, model, translate_front_matter=True)
 
 
-@pytest.mark.parametrize("source", [YAML, TOML, ELIXIR, "---\n---\n", "---\ntitle: [broken\n---\n"])
+@pytest.mark.parametrize(
+    "source", [YAML, TOML, ELIXIR, HEXO, PELICAN, "---\n---\n", "---\ntitle: [broken\n---\n"]
+)
 def test_front_matter_is_kept_by_default(source):
     assert translate(source + "text\n", shout) == source + "TEXT\n"
 
@@ -53,6 +57,8 @@ def test_front_matter_is_kept_by_default(source):
     [
         (YAML, ["Opening hours", "When we are open", "and when not", "Hours", "It''s"]),
         (TOML, ["Opening hours", "All week"]),
+        (HEXO, ["Opening hours"]),
+        (PELICAN, ["Opening hours: all", "All week"]),
         (ELIXIR, ["Opening hours", "When we are open", "and when not"]),
     ],
 )

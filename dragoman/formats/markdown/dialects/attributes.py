@@ -46,7 +46,7 @@ def prose_attributes(
 
 
 def _since(name: str) -> int:
-    return int(name.startswith("fig-"))
+    return int(name.startswith(("alt-", "fig-")))
 
 
 def _attribute_list(cursor: Cursor) -> Piece | None:

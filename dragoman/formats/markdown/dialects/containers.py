@@ -34,6 +34,8 @@ def _fence(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:
     fence = _FENCE.match(scan.line_text(line))
     if fence and not only_ask:
         _count_box(scan, fence.string)
+        if fence["name"] in ("row", "row-end") and fence.string.endswith(":::"):
+            scan.is_in_row = fence["name"] == "row"
         # Only a component takes YAML. In a box, the same lines are a rule and a heading.
         opens = _opens_component(scan, line, fence)
         stop = scan.stop_of_settings(line + 1, limit) if opens else line + 1

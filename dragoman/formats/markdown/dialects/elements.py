@@ -7,8 +7,8 @@ from dragoman.formats.markdown.lookahead import Lookahead
 from dragoman.formats.markdown.scan import Span
 
 PROSE_ATTRIBUTES = frozenset({
-    "alt", "aria-label", "caption", "description", "details", "fig-alt", "fig-cap", "label",
-    "placeholder", "summary", "title",
+    "alt", "alt-text", "aria-label", "caption", "description", "details", "fig-alt", "fig-cap",
+    "label", "placeholder", "summary", "title",
 })  # fmt: skip
 VOID_ELEMENTS = frozenset({
     "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source",

@@ -33,6 +33,14 @@ _YAML = re.compile(
 _TOML = re.compile(r"\s*+\+\+\+[ \t]*+\n(?P<body>(?:.*+\n)*?)\+\+\+[ \t]*+$", re.MULTILINE)
 _SETTING = re.compile(r"""[-+.]{3}$|-(?:\s|$)|\[.*\]$|["']?[\w.:-]+["']?\s*+(?::(?:\s|$)|=)""")
 _JSON = re.compile(r'\{[ \t]*+\n\s*+"[^"\n]++"\s*+:(?:.*+\n)*?\}[ \t]*+$', re.MULTILINE)
+# Hexo needs no first line of dashes, and Pelican has none at all. A sentence has no such keys.
+_UNFENCED = re.compile(
+    r"(?=(?:.++\n){0,50}?(?i:title): )"
+    r"(?=(?:.++\n){0,50}?(?i:categor(?:y|ies)|date|layout|permalink|slug|tags|template):)"
+    r"(?P<body>(?:[\w-]++:(?: .*+)?\n(?:(?:- |[ \t]++\S).*+\n)*+)++)(?:---[ \t]*+$|(?=\n))",
+    re.MULTILINE,
+)
+_LINE = re.compile(r"^([\w-]++): ++(.*\S)", re.MULTILINE)
 # A map, as NimblePublisher reads it.
 _ELIXIR = re.compile(r"%\{(?P<body>(?:.*+\n)*?)---[ \t]*+$", re.MULTILINE)
 _ELIXIR_STRING = re.compile(
@@ -52,13 +60,13 @@ _TOML_STRING = re.compile(
 def read_front_matter(scan: Scan, translate: bool) -> None:
     """Take the front matter, if any. Where its values are translated, each key begins a leaf,
     since a translation may have its keys in another order."""
-    match = _YAML.match(scan.text) or _TOML.match(scan.text) or _ELIXIR.match(scan.text)
+    match = next(filter(None, (each.match(scan.text) for each in _READERS)), None)
     if not match:
         if settings := _JSON.match(scan.text):
             _add_settings(scan, 0, scan.source.line_at(settings.end()))
         return
-    find_values = {_YAML: _yaml_values, _TOML: _toml_values, _ELIXIR: _elixir_values}[match.re]
-    end = scan.source.line_at(match.end())
+    find_values = _READERS[match.re]
+    end = scan.source.line_at(match.end() - 1)
     if not translate:
         _add_settings(scan, 0, end)
         return
@@ -153,6 +161,16 @@ def _indented(margin: str, value: str) -> str:
     return re.sub(r"\n(?=.)", margin, value)
 
 
+def _unfenced_values(scan: Scan, body: str, offset: int) -> Iterator[Region]:
+    if scan.text.startswith("---", offset + len(body)):
+        yield from _yaml_values(scan, body, offset)
+        return
+    for line in _LINE.finditer(body):
+        if _is_prose(line[1]):
+            span = offset + line.start(2), offset + line.end(2)
+            yield _value(_FRONT_MATTER, line[1], span, line[2], lambda text: " ".join(text.split()))
+
+
 def _elixir_values(scan: Scan, body: str, offset: int) -> Iterator[Region]:
     for match in _ELIXIR_STRING.finditer(body):
         group = "line" if match["lines"] is None else "lines"
@@ -192,3 +210,11 @@ def _toml_string(mark: str, value: str) -> str:
     if mark == "'" and "'" not in value and value.isprintable():
         return f"'{value}'"
     return json.dumps(value, ensure_ascii=False)
+
+
+_READERS = {
+    _YAML: _yaml_values,
+    _TOML: _toml_values,
+    _ELIXIR: _elixir_values,
+    _UNFENCED: _unfenced_values,
+}

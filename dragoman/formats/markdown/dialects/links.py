@@ -8,12 +8,13 @@ from markdown_it.helpers import parseLinkDestination, parseLinkLabel, parseLinkT
 
 from dragoman.formats.markdown.cursor import Cursor, InlineRule, pattern_rule
 from dragoman.formats.markdown.dialects.docsify import before_options
+from dragoman.formats.markdown.dialects.slides import IMAGE_OPTIONS
 from dragoman.formats.markdown.pieces import Piece, PieceKind, PieceRole, Region, quoted
 
 _SPACE = re.compile(r"[ \t\n]*+")
 _LABEL = re.compile(r"\[((?:[^\[\]\\]|\\.){0,999}+)\]", re.DOTALL)
 _LOOSE_TAIL = re.compile(
-    r"\]\((?=[^\s()/]*+/|[^()\n]{1,300}\.[a-z]{2,4}[)# ])(?P<address>[^()\[\]<>`*\n]++)\)"
+    r"\]\((?=[^\s()/]*+/|@[a-z]++ |[^()\n]{1,300}\.[a-z]{2,4}[)# ])(?P<address>[^()\[\]<>`*\n]++)\)"
 )
 _SPAN_ATTRIBUTES = re.compile(r"\{(?:[#.]\w|[\w-]++=)[^{}\n]*+\}")
 ADDRESS_START = r"(?<![a-zA-Z])(?:(?i:https?|ftp)://|(?<!\d)www\.)(?=[^\W_])"
@@ -43,7 +44,10 @@ def read_link(cursor: Cursor, only_skip: bool) -> bool:
         cursor.pieces += [Piece(PieceRole.OPEN, PieceKind.LINK, start, text_start), closer]
         cursor.pos, cursor.posMax = text_start, text_end
         cursor.push("link_open", "a", 1)
-        cursor.md.inline.tokenize(cursor)
+        if is_image and IMAGE_OPTIONS.fullmatch(cursor.src, text_start, text_end):
+            cursor.pieces.append(Piece(PieceRole.ATOM, PieceKind.MARKER, text_start, text_end))
+        else:
+            cursor.md.inline.tokenize(cursor)
         cursor.push("link_close", "a", -1)
     cursor.pos, cursor.posMax = closer.end, limit
     return True
@@ -86,7 +90,10 @@ def _reference_tail(cursor: Cursor, text_start: int, text_end: int) -> Piece | N
 
 
 def _loose_tail(cursor: Cursor, text_end: int) -> Piece | None:
-    """A path with spaces, which Python-Markdown and kramdown take, or with an image's size."""
+    """A path with spaces, which Python-Markdown and kramdown take, or with an image's size.
+
+    Documenter and Doxygen have a command there, as in `@ref name`.
+    """
     match = _LOOSE_TAIL.match(cursor.text, text_end, cursor.posMax)
     return match and _closer(text_end, match.end(), match["address"])
 

@@ -156,6 +156,8 @@ BLOCKS = (
     enclosed_rule("code", "{", _CODE_CALL, _CALL_END),
     enclosed_rule("code", "{", _CODE_STATEMENT, _CODE_STATEMENT_END),
     BlockRule("{", _tag_line),
+    # ReadMe's widgets, which are JSON.
+    enclosed_rule("code", "[", r"\[block:[a-z-]++\]", r"\[/block\]"),
 )
 
 INLINES = (
