@@ -208,6 +208,8 @@ MENUS = [
     ),
     ("_meta.json", '{§"a": "A§", "b": {§"title": "B", "items": {§"c": {§"title": "C"}}}}'),
     ("_meta.json", '[§"a", {§"label": "A§", "name": "b"}, {§"text": "B", "items": [§{}]}]'),
+    ("content/meta.json", '{§"title": "A§", "pages": [§"a", "---§B---", "[C§](/d§)"§]}'),
+    (".navigation.yml", "§\ntitle: §A§\nnavigation:§\n  title: B§\n"),
     (
         "config/_default/menus.toml",
         '§\n[[main]]§\nname = "A§"§\n\n[[main]]\nname = "B"\nurl = "/§"§',

@@ -95,7 +95,10 @@ class Composer:
         escaper = Escaper(text, _spellings(parsed, passage), placement)
         for token in _TOKEN.finditer(text):
             if token["number"]:
-                yield from (kept[index] for index in passage.tags[token[0].replace(" ", "")])
+                if (indexes := passage.tags.get(token[0].replace(" ", ""))) is None:
+                    cause = f"{token[0]} is text here, but reads like a tag; put it in a code span"
+                    raise self._error(FailureKind.MARKDOWN_UNIT, cause)
+                yield from (kept[index] for index in indexes)
             else:
                 yield Fragment(escaper.spell(token.start()) if token["mark"] else token[0])
 

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from dragoman.formats.markdown.page import parse_markdown
+from dragoman.model.failures import FileError
 from tests.support.markdown import add_syntax, shout, to_chinese, translate
 
 MARKDOWN = {
@@ -207,6 +208,11 @@ def test_exactly_the_prose_is_translated(path, marked):
 def test_a_translation_has_the_blocks_and_landmarks_of_its_source(path, marked, model):
     source = unmarked(marked)
     assert outline(path, translate(source, model, path)) == outline(path, source)
+
+
+def test_text_that_reads_like_a_tag_for_the_model_is_named():
+    with pytest.raises(FileError, match="<g1> is text here"):
+        translate('[<a b=".{{title = -->![<br> <g1>>}} word', shout)
 
 
 def test_a_quotation_mark_cannot_end_an_argument_in_zola():

@@ -45,7 +45,7 @@ _LINE = re.compile(r"^([\w-]++): ++(.*\S)", re.MULTILINE)
 _ELIXIR = re.compile(r"%\{(?P<body>(?:.*+\n)*?)---[ \t]*+$", re.MULTILINE)
 _ELIXIR_STRING = re.compile(
     r'''(?<![\w-])(?P<key>\w++):[ ]++
-    (?:"""\n(?P<margin>[ ]*+)(?P<lines>(?:(?!\s*+""").*+\n)*?.*+)\n[ ]*+"""
+    (?:"""\n(?P<margin>[ ]*+)(?P<lines>(?:\\.|(?!""")[^\\])*+)"""
     |"(?P<line>(?:[^"\\\n]|\\.)*+)")''',
     re.VERBOSE,
 )
@@ -177,10 +177,10 @@ def _elixir_values(scan: Scan, body: str, offset: int) -> Iterator[Region]:
         # Other escapes and `#{…}` are code.
         if _is_prose(match["key"]) and not re.search(r"\\|#\{", _ESCAPE.sub("", match[group])):
             margin = "\n" + (match["margin"] or "")
-            value = _ESCAPE.sub(r"\1", match[group].replace(margin, "\n"))
-            start, end = (offset + at for at in match.span(group))
+            text, start = match[group].rstrip(), offset + match.start(group)
+            value = _ESCAPE.sub(r"\1", text.replace(margin, "\n"))
             encode = partial(_elixir_string, '"' if group == "line" else '"""', margin)
-            yield _value(_FRONT_MATTER, match["key"], (start, end), value, encode)
+            yield _value(_FRONT_MATTER, match["key"], (start, start + len(text)), value, encode)
 
 
 def _elixir_string(quote: str, margin: str, value: str) -> str:
