@@ -4,16 +4,18 @@ import re
 
 _URL = r"(?:https?://|mailto:)[!#-&*-;=?-Z_a-z~]*[\w/]"
 _MAIL = r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[A-Za-z0-9-]++)++"
-_ADDRESS = re.compile(f"{_URL}|{_MAIL}", re.ASCII)
+# A terminal's colours, Discord's times, Slack's mentions, and Apple's request for agreement.
+_CONTROL = r"\x1b\[[\d;]*+m|<t:[^<>\s]++>|<!(?:here|channel|everyone)>|\]\(inflect: true\)"
+_ADDRESS = re.compile(f"{_URL}|{_MAIL}|{_CONTROL}", re.ASCII)
 _LINK = re.compile(r"\[[^\[\]]++\](\((?:[^()\s]|\([^()\s]*+\))++)(?:\)| [\"'])")
 # Not quotation marks in the style of GNU, as in "`a' or `b'", nor a role or link of Sphinx.
 _CODE = re.compile(r"(?<![^\s(\"'\[])`(?:[^`'\n]|'(?![\s,.:;)])){1,200}+(?<!\s)`(?![`_])")
 _BOLD = re.compile(r"\*\*(?=\S)[^*\n]++(?<=\S)\*\*")
-_SIGNS = re.compile(r"://|[@`]|\]\(")
+_SIGNS = re.compile(r"://|[@`\x1b]|\]\(|<[t!]")
 
 
 def find_addresses(text: str) -> list[str]:
-    """What a model has to return as it is: link destinations, code, and bare addresses."""
+    """What a model has to return as it is: link destinations, code, addresses and controls."""
     if not _SIGNS.search(text):
         return []
     marked = [*_LINK.findall(text), *_CODE.findall(text)]

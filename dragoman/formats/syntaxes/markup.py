@@ -7,7 +7,12 @@ from dragoman.formats.syntaxes.syntax import Placeholder, Syntax
 from dragoman.formats.tags import tag_fault
 from dragoman.model.units import Phrase
 
-_TAG = re.compile(r"<(?P<closes>/?)(?P<name>[A-Za-z0-9][\w:.-]*+)(?P<rest>[\s/][^<>]*+)?>")
+# In Unity's rich text these have a value of their own. Any other, as in <key=value>, is prose.
+_WITH_VALUE = r"(?=(?:align|alpha|color|font|indent|link|mark|pos|size|space|sprite|style)=)"
+_TAG = re.compile(
+    rf"<(?P<closes>/?)(?P<valued>{_WITH_VALUE})?(?P<name>[A-Za-z0-9][\w:.-]*+)"
+    r"(?P<rest>(?(valued)=|[\s/])[^<>]*+)?>"
+)
 _PROSE_ATTRIBUTE = re.compile(
     r"""\b(title|alt|placeholder|aria-label)=(?:"[^"]*"|'[^']*')""", re.IGNORECASE
 )
