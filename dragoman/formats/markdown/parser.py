@@ -26,6 +26,7 @@ from dragoman.formats.markdown.dialects import (
     mdx,
     mkdocs,
     myst,
+    nuxt,
     obsidian,
     pandoc,
     slides,
@@ -48,6 +49,7 @@ _BLOCK_RULES = (
     *myst.BLOCKS,
     *mkdocs.BLOCKS,
     *containers.BLOCKS,
+    *nuxt.BLOCKS,
     *math.BLOCKS,
     *mdx.BLOCKS,
     *html.BLOCKS,
@@ -69,6 +71,7 @@ _INLINE_RULES = (
     *html.INLINES,
     *gfm.INLINES,
     *containers.INLINES,
+    *nuxt.INLINES,
     *commonmark.INLINES,
 )
 _BLOCK_RULES_AT = {

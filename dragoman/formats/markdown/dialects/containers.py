@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import partial
 
 from dragoman.formats.markdown.cursor import Cursor, InlineRule, pattern_rule
+from dragoman.formats.markdown.dialects import nuxt
 from dragoman.formats.markdown.dialects.attributes import BRACED_VALUE, prose_attributes
-from dragoman.formats.markdown.dialects.front_matter import yaml_prose
 from dragoman.formats.markdown.pieces import (
     ONE_LINE,
     Piece,
@@ -17,13 +16,9 @@ from dragoman.formats.markdown.pieces import (
     Region,
 )
 from dragoman.formats.markdown.scan import BlockRule, Scan, group_regions, line_rule
-from dragoman.model.failures import FileError
 
 _FENCE = re.compile(r":{3,}+[ \t]*+(?P<name>[\w-]*+)[ \t]*+|::(?:[a-z][\w-]*+(?=[\[{]|$)|$)")
 _TEXT_DIRECTIVE = re.compile(r"(?<![a-zA-Z0-9:]):[a-z][\w-]*+\[(?P<prose>[^\[\]\n]*+)\](?![(\[])")
-_COMPONENT_END = r"(?m)^[ \t]*+::[ \t]*+$"
-_SLOT = line_rule("slot", "#", r"#[a-z][\w-]*+(?:\{[^{}]*+\})?")
-_PROPERTIES = re.compile(r".*+\n.*+\n((?:.*+\n)*+).*+")
 _LABEL = Placement(reserved={"[": "&#91;", "]": "&#93;"})
 # What follows these names are arguments.
 _UNTITLED = frozenset({"code-group", "raw", "tabs", "v-pre"})
@@ -37,36 +32,14 @@ def _fence(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:
         if fence["name"] in ("row", "row-end") and fence.string.endswith(":::"):
             scan.is_in_row = fence["name"] == "row"
         # Only a component takes YAML. In a box, the same lines are a rule and a heading.
-        opens = _opens_component(scan, line, fence)
+        opens = nuxt.opens_component(scan, line, fence.string)
         stop = scan.stop_of_settings(line + 1, limit) if opens else line + 1
         scan.add_lines("container", line, stop, partial(_prose, fence))
     return fence is not None
 
 
-def _opens_component(scan: Scan, line: int, fence: re.Match[str]) -> bool:
-    """The outermost has two colons. Without an end, that is a directive of one line."""
-    colons = len(fence.string) - len(fence.string.lstrip(":"))
-    if colons == len(fence.string):
-        while scan.components and scan.components[-1] >= colons:
-            if scan.components.pop() == colons:
-                break
-        return False
-    if scan.components or (colons == 2 and _is_before_component_end(scan, line)):
-        scan.components.append(colons)
-    return colons == 2 or bool(scan.components)
-
-
-def _is_before_component_end(scan: Scan, line: int) -> bool:
-    return scan.ahead.find(_COMPONENT_END, scan.first(line)) is not None
-
-
 def _prose(fence: re.Match[str], content: str) -> Iterable[Region]:
-    yield from _title(fence.string, fence)
-    if properties := _PROPERTIES.fullmatch(content):
-        # Whether they are valid is the site's affair.
-        with suppress(FileError):
-            values = yaml_prose(properties[1], properties.start(1), "", "property")
-            yield from (value._replace(since=1) for value in values)
+    return (*_title(fence.string, fence), *nuxt.properties(content))
 
 
 def _count_box(scan: Scan, text: str) -> None:
@@ -89,11 +62,6 @@ def _title(content: str, fence: re.Match[str]) -> Iterable[Region]:
         yield Region(start, start + len(title), title, ONE_LINE, "title")
 
 
-def _slot(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:
-    """In a Nuxt component, `#name` begins a slot. Elsewhere it is a hashtag."""
-    return _is_before_component_end(scan, line) and _SLOT.read(scan, line, limit, only_ask)
-
-
 def _text_directive(cursor: Cursor) -> Piece | None:
     match = cursor.match(_TEXT_DIRECTIVE)
     return match and Piece(
@@ -103,8 +71,6 @@ def _text_directive(cursor: Cursor) -> Piece | None:
 
 BLOCKS = (
     BlockRule(":", _fence),
-    BlockRule("#", _slot),
-    line_rule("include", ":", r":[a-z][\w-]*+", interrupts=False),
     # VitePress and VuePress import a file as a code block with these lines.
     line_rule("include", "<@", r"<<<[ \t]*+[@./\w].*|@\[[^\[\]]++\]\([^()]++\)"),
     line_rule("tab", "=", r"==[ \t]++(?P<prose>.+)"),
@@ -114,8 +80,4 @@ INLINES = (
     InlineRule(":", _text_directive),
     # The name of a directive that has only attributes.
     pattern_rule(":", r"(?<![a-zA-Z0-9:]):[a-z][\w-]*+(?=\{(?:[\w-]++=|[.#:]))", PieceKind.MARKER),
-    # With attributes that begin with a flag, as in `:video{controls src="a.mp4"}`.
-    pattern_rule(":", r"(?<!\S):[a-z][\w-]*+\{[\w-]++(?: [^{}\n]*+)?\}", PieceKind.MARKER),
-    # Of a component that has nothing, where it cannot be a word after a colon.
-    pattern_rule(":", r"(?<!\S):(?:br|[a-z]++(?:-[a-z\d]++)++)(?![\w:])", PieceKind.MARKER),
 )

@@ -1,28 +1,13 @@
-"""Front matter, and the values in it that readers see."""
+"""Finds a page's front matter, and divides it into leaves."""
 
-import json
 import re
-import tomllib
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import pairwise
 
-from dragoman.formats.markdown.pieces import Escaping, Placement, Region
-from dragoman.formats.markdown.scan import Scan, Span
-from dragoman.formats.text import TOO_DEEP
-from dragoman.formats.toml_keys import start_of_deep_key
-from dragoman.formats.trees.yaml_file import YamlFile
-from dragoman.model.failures import FailureKind, FileError
-
-_PROSE_KEYS = frozenset({
-    "abstract", "alt", "caption", "description", "details", "excerpt", "intro", "label", "lead",
-    "linktitle", "menutitle", "paginationlabel", "shorttitle", "sidebarlabel", "sidebartitle",
-    "subtitle", "summary", "tagline", "text", "title",
-})  # fmt: skip
-_LATE_KEYS = frozenset({"badge", "heading", "headline", "linktext"})
-_FRONT_MATTER = "front matter"
-_VALUE = Placement(Escaping.NONE, is_markdown=False)
+from dragoman.formats.markdown.dialects import setting_values
+from dragoman.formats.markdown.pieces import Region
+from dragoman.formats.markdown.scan import Scan
 
 # A rule with a sentence under it is not front matter, so YAML has to begin with a key.
 _YAML = re.compile(
@@ -40,21 +25,14 @@ _UNFENCED = re.compile(
     r"(?P<body>(?:[\w-]++:(?: .*+)?\n(?:(?:- |[ \t]++\S).*+\n)*+)++)(?:---[ \t]*+$|(?=\n))",
     re.MULTILINE,
 )
-_LINE = re.compile(r"^([\w-]++): ++(.*\S)", re.MULTILINE)
 # A map, as NimblePublisher reads it.
 _ELIXIR = re.compile(r"%\{(?P<body>(?:.*+\n)*?)---[ \t]*+$", re.MULTILINE)
-_ELIXIR_STRING = re.compile(
-    r'''(?<![\w-])(?P<key>\w++):[ ]++
-    (?:"""\n(?P<margin>[ ]*+)(?P<lines>(?:\\.|(?!""")[^\\])*+)"""
-    |"(?P<line>(?:[^"\\\n]|\\.)*+)")''',
-    re.VERBOSE,
-)
-_ESCAPE = re.compile(r'\\([\\"#])')
-_TOML_STRING = re.compile(
-    r"""\#[^\n]*+|(?:(?<![\w-])(?P<key>[\w-]++)[ \t]*+=[ \t]*+)?
-    (?P<string>"{3}(?:[^\\]|\\.)*?"{3,5}|'{3}.*?'{3,5}|"(?:[^"\\]|\\.)*+"|'[^']*+')""",
-    re.VERBOSE | re.DOTALL,
-)
+_READERS = {
+    _YAML: setting_values.yaml_values,
+    _TOML: setting_values.toml_values,
+    _ELIXIR: setting_values.elixir_values,
+    _UNFENCED: setting_values.unfenced_values,
+}
 
 
 def read_front_matter(scan: Scan, translate: bool) -> None:
@@ -113,108 +91,3 @@ def _by_lines(scan: Scan, values: list[Region]) -> list[tuple[int, int, list[Reg
         regions.append(value)
         groups.append((first, stop, regions))
     return groups
-
-
-def _is_prose(key: object) -> bool:
-    return _plain(key) in _PROSE_KEYS or _plain(key) in _LATE_KEYS
-
-
-def _plain(key: object) -> str:
-    return re.sub("[_-]", "", str(key)).lower()
-
-
-def _value(place: str, key: object, span: Span, text: str, encode: Callable[[str], str]) -> Region:
-    since = int(_plain(key) in _LATE_KEYS)
-    return Region(*span, text, _VALUE, f"{place}: {key}", encode, since)
-
-
-def _yaml_values(scan: Scan, body: str, offset: int) -> Iterator[Region]:
-    try:
-        yield from yaml_prose(body, offset, scan.source.path, _FRONT_MATTER)
-    except FileError as error:
-        line = scan.source.line_at(offset) + (error.line or 1) - 1
-        raise FileError(error.kind, error.path, line, f"front matter: {error.cause}") from error
-
-
-def yaml_prose(body: str, offset: int, path: str, place: str) -> Iterator[Region]:
-    """The values that readers see, in YAML that begins at this offset. `place` tells the model."""
-    file = YamlFile(FailureKind.SOURCE_READ, path, body.encode())
-    for keys, node in file.root.texts():
-        if not keys or not _is_prose(keys[-1]):
-            continue
-        if node.style in ("|", ">"):
-            lines = re.compile(r".*+\s*\n( *+)").match(body, node.start, node.end)
-            start, margin = (lines.end(), "\n" + lines[1]) if lines else (node.end, "\n")
-            text = body[start : node.end].rstrip()
-            value, encode = text.replace(margin, "\n"), partial(_indented, margin)
-            span = offset + start, offset + start + len(text)
-            yield _value(place, keys[-1], span, value, encode)
-        else:
-            in_brackets = body[file.line_start(node.key_start) : node.key_start].strip(" -") != ""
-            in_brackets = in_brackets or body[node.end : node.end + 1] in (",", "}")
-            encode = partial(file.spell_text, like=node, in_brackets=in_brackets)
-            span = offset + node.start, offset + node.end
-            yield _value(place, keys[-1], span, node.value, encode)
-
-
-def _indented(margin: str, value: str) -> str:
-    return re.sub(r"\n(?=.)", margin, value)
-
-
-def _unfenced_values(scan: Scan, body: str, offset: int) -> Iterator[Region]:
-    if scan.text.startswith("---", offset + len(body)):
-        yield from _yaml_values(scan, body, offset)
-        return
-    for line in _LINE.finditer(body):
-        if _is_prose(line[1]):
-            span = offset + line.start(2), offset + line.end(2)
-            yield _value(_FRONT_MATTER, line[1], span, line[2], lambda text: " ".join(text.split()))
-
-
-def _elixir_values(scan: Scan, body: str, offset: int) -> Iterator[Region]:
-    for match in _ELIXIR_STRING.finditer(body):
-        group = "line" if match["lines"] is None else "lines"
-        # Other escapes and `#{…}` are code.
-        if _is_prose(match["key"]) and not re.search(r"\\|#\{", _ESCAPE.sub("", match[group])):
-            margin = "\n" + (match["margin"] or "")
-            text, start = match[group].rstrip(), offset + match.start(group)
-            value = _ESCAPE.sub(r"\1", text.replace(margin, "\n"))
-            encode = partial(_elixir_string, '"' if group == "line" else '"""', margin)
-            yield _value(_FRONT_MATTER, match["key"], (start, start + len(text)), value, encode)
-
-
-def _elixir_string(quote: str, margin: str, value: str) -> str:
-    """The map is run as code, so nothing in a value may end its string or compute."""
-    return _indented(margin, re.sub(rf'\\|#(?=\{{)|"(?={quote[1:]})', r"\\\g<0>", value))
-
-
-def _toml_values(scan: Scan, body: str, offset: int) -> Iterator[Region]:
-    if (deep := start_of_deep_key(body)) is not None:
-        raise scan.source.error(offset + deep, f"front matter: {TOO_DEEP}")
-    try:
-        tomllib.loads(body)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        place = re.search(r" \(at (?:line (\d+))?.*\)$", str(error))
-        line = scan.source.line_at(offset) + (int(place[1]) - 1 if place and place[1] else 0)
-        cause = f"front matter: not valid TOML: {str(error)[: place.start() if place else None]}"
-        raise FileError(FailureKind.SOURCE_READ, scan.source.path, line, cause) from error
-    for match in _TOML_STRING.finditer(body):
-        if _is_prose(match["key"]):
-            start, end = match.span("string")
-            value = tomllib.loads(f"value = {match['string']}")["value"]
-            encode = partial(_toml_string, match["string"][0])
-            yield _value(_FRONT_MATTER, match["key"], (offset + start, offset + end), value, encode)
-
-
-def _toml_string(mark: str, value: str) -> str:
-    if mark == "'" and "'" not in value and value.isprintable():
-        return f"'{value}'"
-    return json.dumps(value, ensure_ascii=False)
-
-
-_READERS = {
-    _YAML: _yaml_values,
-    _TOML: _toml_values,
-    _ELIXIR: _elixir_values,
-    _UNFENCED: _unfenced_values,
-}
