@@ -116,6 +116,8 @@ MARKDOWN = {
     "Nuxt's inline components": '«a» :br «b» :u-kbd «c» :video{loop src="d"} :icon{.big} «e»',
     "directive without an end": "::youtube{id=a}\n\n«b»\n\n    code",
     "Slidev": "# «a»\n\n---\nlayout: two-cols\ndragPos:\n  b: 1,2\n---\n\n«c»",
+    "Slidev's other keys": "«a»\n\n---\nown: b\nc: d\n---\n\n«e»\n\n---\nclickEffect: f\n---",
+    "two rules": "«a»\n\n---\n«note: this»\n\n«see: that»\n\n---",
     "a rule and a heading": "«a»\n\n---\n«note: this»\n---",
     "Marp": "![bg right:40% contain](a.png) ![w:200](b.png) ![«big»](c.png) «d»",
     "Doxygen": (

@@ -4,12 +4,13 @@ import re
 
 from dragoman.formats.markdown.scan import BlockRule, Scan
 
-# With any other first key, the same lines may be a rule and a heading.
-_FIRST_SETTING = re.compile(
-    r"(?:background|class|clicks|disabled|dragPos|hide|hideInToc|image|layout|layoutClass|level"
-    r"|preload|routeAlias|src|title|transition|zoom):(?: |$)"
+_FIRST_SETTING = re.compile(r"[a-z][\w-]*+:(?: |$)")
+# A single line with any other key may be a heading under a rule.
+_KNOWN_KEY = re.compile(
+    r"(?:background|class|clicks|disabled|hide|image|layout|level|name|preload|src|title"
+    r"|transition|zoom|[a-z]++[A-Z]\w*+):"
 )
-_SETTING_LINE = re.compile(r"[\w-]++:(?: |$)|[#-]|$")
+_SETTING_LINE = re.compile(r"[\w-]++:(?: |$)|[#-]")
 _SIZE = r"(?:w|h|width|height):\d++[a-z]*+"
 IMAGE_OPTIONS = re.compile(rf"(?:bg|{_SIZE})(?: [a-z\d:.,%-]++)*+")
 
@@ -21,9 +22,10 @@ def _settings(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:
         return False
     for last in range(line + 2, limit):
         if scan.line_text(last) == "---":
-            if not only_ask:
+            are_settings = last > line + 2 or bool(_KNOWN_KEY.match(scan.line_text(line + 1)))
+            if are_settings and not only_ask:
                 scan.add_lines("settings", line, last + 1)
-            return True
+            return are_settings
         if not (scan.sCount[last] or _SETTING_LINE.match(scan.line_text(last))):
             break
     return False
