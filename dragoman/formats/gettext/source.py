@@ -63,7 +63,8 @@ class PoSource:
         self.details: dict[Hashable, str] = {}
         texts = [self.texts(entry)[0] for entry in file.entries.values()]
         self._is_manual = sum(map(shows_rst, texts)) > _LEAST_SHARE_OF_ROLES * len(texts)
-        chosen = file_syntax(settings, texts)
+        plurals = (entry.content.msgid_plural for entry in file.entries.values() if entry.is_plural)
+        chosen = file_syntax(settings, [*texts, *plurals])
         # What reads a project's JSON says nothing of its gettext catalogs.
         self._chosen = chosen if chosen.is_declared else replace(chosen, library="")
 

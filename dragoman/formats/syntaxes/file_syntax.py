@@ -1,6 +1,7 @@
 """Which library reads a catalog: by L10N.md, the file's texts and the project's dependencies."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -12,7 +13,7 @@ from dragoman.formats.syntaxes.mediawiki import shows_mediawiki
 from dragoman.formats.syntaxes.printf import GO
 from dragoman.formats.syntaxes.ranges import has_ranges
 from dragoman.formats.syntaxes.registry import COMMON_SYNTAX, guess_syntax, placeholder_texts
-from dragoman.formats.syntaxes.sigils import UNDERSCORES
+from dragoman.formats.syntaxes.sigils import DRUPAL, UNDERSCORES
 from dragoman.formats.syntaxes.styles import styles_in
 from dragoman.formats.syntaxes.symfony import COUNT, SYMFONY_PLURALS, shows_symfony
 from dragoman.model.items import CatalogSettings
@@ -79,6 +80,8 @@ def file_syntax(settings: CatalogSettings, texts: Sequence[str], known: str = ""
 def _further_syntaxes(texts: Sequence[str]) -> Iterator[str]:
     if _shows_underscores(texts):
         yield UNDERSCORES.name
+    if _shows_drupal(texts):
+        yield DRUPAL.name
     if any("[" in text and re.search(GO.sign, text) for text in texts):
         yield GO.name
     yield from (style.name for style in styles_in(texts))
@@ -90,6 +93,14 @@ def _shows_underscores(texts: Sequence[str]) -> bool:
     names = {name for text in marked for name in re.findall(UNDERSCORES.placeholder, text)}
     others = sum("__" in re.sub(UNDERSCORES.placeholder, "", text) for text in marked)
     return len(names) >= _LEAST_NAMES and 10 * others <= len(marked)
+
+
+def _shows_drupal(texts: Sequence[str]) -> bool:
+    """By the name that its plurals have for their number, or by several names of both kinds."""
+    marked = (text for text in texts if "@" in text or "%" in text)
+    names = {name for text in marked for name in re.findall(DRUPAL.placeholder, text)}
+    kinds = Counter(name[0] for name in names if len(name) > 4)
+    return "@count" in names or min(kinds["@"], kinds["%"]) >= _LEAST_NAMES
 
 
 def _detect(installed: Sequence[str], texts: Sequence[str]) -> str:

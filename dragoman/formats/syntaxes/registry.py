@@ -37,6 +37,7 @@ SYNTAXES = [
     printf.C,
     printf.GO,
     printf.PYTHON,
+    sigils.DRUPAL,
     printf.PRINTF,
     platforms.FORMATTER,
     platforms.FOUNDATION,

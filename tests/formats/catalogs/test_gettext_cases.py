@@ -144,3 +144,10 @@ def test_wrapping_noise():
     assert in_place(name) == changed(
         name, ('valve"\nmsgstr ""', 'valve"\nmsgstr "«Open the valve»"')
     )
+
+
+def test_a_plural_shows_that_a_catalog_has_drupals_placeholders():
+    source = b'msgid "1 ship"\nmsgid_plural "@count ships"\nmsgstr[0] ""\n\n'
+    source += b'msgid "Sold %title to @user"\nmsgstr ""\n'
+    unit = catalog("a.pot", source).units[-1]
+    assert unit.phrases[0].placeholders == ("%title", "@user")

@@ -17,6 +17,7 @@ LINKS = "See [[Special:Log|the log]] of {{SITENAME}}, or [$1 ask us]"
 OWNER = "Show {who|{me: my, *: their}} files"
 SEATS = "(1)[One seat];(2-inf)[{{count}} seats];"
 COLOURED = {"a": "<gold>Welcome", "b": "<red>Stop", "c": "§aReady"}
+DRUPAL = {"a": "@count comments"}
 PACKAGES = ["banana-i18n@2.4.0", "typesafe-i18n@5.26.2"]
 SHOW = """
 import {readFileSync} from "node:fs";
@@ -76,6 +77,8 @@ def test_a_plural_gets_a_part_for_each_form(settings, locale, source, sent):
         ({}, "<color=red>Hot</color> <a=b>", "<color=red>Ĥóţ</color> <á=ƀ>"),
         ({}, "\x1b[31mEnds\x1b[0m <t:1:R> <!here>", "\x1b[31mÉñðš\x1b[0m <t:1:R> <!here>"),
         ({}, "^[%lld day](inflect: true)", "^[%lld ðáý](inflect: true)"),
+        ({"others": DRUPAL}, "Saved %site-name by @user", "Šáṽéð %site-name ƀý @user"),
+        ({}, "Allow @mentions", "Áļļóŵ @ɱéñţíóñš"),
         ({}, "Pick <red> by §1", "Þíçķ <ŕéð> ƀý §1"),
         ({}, "{#link to=|/a|}Go{/link} {#icon/}", "{#link to=|/a|}Ĝó{/link} {#icon/}"),
         ({"libraries": ("slang",)}, "See ${tap(the terms)}", "Šéé ${tap(ţĥé ţéŕɱš)}"),
@@ -109,6 +112,7 @@ def test_only_words_are_translated(settings, source, value):
         ({}, SEATS, "(1)[Ein Platz; frei];(2-inf)[{{count}} Plätze];", "no ; in its words"),
         ({}, SEATS, "(1)[Ein Platz];(2-unendlich)[{{count}} Plätze];", "it changed the ranges"),
         ({}, "<color=red>Hot</color>", "<color=rot>Heiß</color>", "it lost <color=red>"),
+        ({"others": DRUPAL}, "Saved %site", "%seite gespeichert", "it lost %site"),
         ({}, "Ends <t:{at}:R>", "Endet <z:{at}:R>", "it lost <t:{at}:R>"),
         ({}, "[b]Hot[/b]", "[fett]Heiß[/fett]", "it lost [b], [/b]"),
         ({"others": COLOURED}, "<red>Hot", "<rot>Heiß", "it lost <red>"),
