@@ -3,11 +3,10 @@
 import re
 from itertools import zip_longest
 
-from dragoman.formats.navigation.data_files import Data, data_of, rewrite
-from dragoman.formats.navigation.menus import MenuCatalog, label, labelled
-from dragoman.formats.trees.json_file import JsonFile
-from dragoman.model.failures import FailureKind
-from dragoman.model.items import Item
+from dragoman.formats.navigation.data_files import Data, data_of
+from dragoman.formats.navigation.menu_files import MenuFile
+from dragoman.formats.navigation.menus import label, labelled
+from dragoman.formats.trees.nodes import TreeFile
 
 _ICON = r"(?:\[[^\]]+\])?"
 # Each is one string in the file, and is read as a map, so that its label stands alone.
@@ -15,22 +14,22 @@ _SEPARATOR = re.compile(rf"(?P<start>---{_ICON})(?P<title>.+)(?P<end>---)")
 _LINK = re.compile(rf"(?P<start>(?:external:)?{_ICON}\[)(?P<title>[^\]]+)(?P<end>\]\([^)]+\))")
 
 
-class FumadocsMenu(MenuCatalog):
+class FumadocsMenu(MenuFile):
     title_fields = ("title",)
 
-    def __init__(self, item: Item, source: bytes, target: bytes | None) -> None:
-        file = JsonFile(FailureKind.SOURCE_READ, item.source, source)
-        self._file = JsonFile(FailureKind.TARGET_READ, item.target, target) if target else file
-        super().__init__(item, file, _menu(file), target)
-
-    def read_target(self, data: bytes) -> Data:
-        return _menu(JsonFile(FailureKind.TARGET_READ, self.item.target, data))
+    def menu_of(self, file: TreeFile) -> Data:
+        menu = labelled(data_of(file, file.root), ("title", "description"), ())
+        if not isinstance(menu, dict):
+            raise file.error(file.root.start, "expected a map, as with `title` and `pages`")
+        if isinstance(pages := menu.get("pages"), list):
+            menu["pages"] = [_read(*pair) for pair in zip_longest(pages, pages[1:])]
+        return menu
 
     def spell_target(self, menu: Data) -> bytes:
         if isinstance(menu.get("pages"), list):
             entries = (each for each in menu["pages"] if not _is_read(each) or "title" in each)
             menu = menu | {"pages": list(map(_spelled, entries))}
-        return rewrite(self._file, self._file.root, menu)
+        return super().spell_target(menu)
 
     def marks(self, entry: Data) -> list[str]:
         if not _is_read(entry):
@@ -38,15 +37,6 @@ class FumadocsMenu(MenuCatalog):
         if "next" in entry:
             return [f"separator before {entry['next']}", "separator"]
         return [entry["end"].removeprefix("](").removesuffix(")")]
-
-
-def _menu(file: JsonFile) -> Data:
-    menu = labelled(data_of(file, file.root), ("title", "description"), ())
-    if not isinstance(menu, dict):
-        raise file.error(file.root.start, "expected a map, as with `title` and `pages`")
-    if isinstance(pages := menu.get("pages"), list):
-        menu["pages"] = [_read(*pair) for pair in zip_longest(pages, pages[1:])]
-    return menu
 
 
 def _read(entry: Data, following: Data) -> Data:

@@ -1,30 +1,29 @@
 """`_meta.json` of Nextra, which is a map, and of Rspress, where it and `_nav.json` are lists."""
 
-from dragoman.formats.navigation.data_files import Data, data_of, rewrite
-from dragoman.formats.navigation.menus import MenuCatalog, label, labelled
-from dragoman.formats.trees.json_file import JsonFile
-from dragoman.model.failures import FailureKind
-from dragoman.model.items import Item
+from dragoman.formats.navigation.data_files import Data, data_of
+from dragoman.formats.navigation.menu_files import MenuFile
+from dragoman.formats.navigation.menus import label, labelled
+from dragoman.formats.trees.nodes import TreeFile
 
 
-class MetaCatalog(MenuCatalog):
+class MetaCatalog(MenuFile):
     title_fields = ("title", "label", "text")
 
-    def __init__(self, item: Item, source: bytes, target: bytes | None) -> None:
-        file = JsonFile(FailureKind.SOURCE_READ, item.source, source)
-        self._file = JsonFile(FailureKind.TARGET_READ, item.target, target) if target else file
+    def menu_of(self, file: TreeFile) -> Data:
+        data = data_of(file, file.root)
+        return (
+            labelled(data, ("label", "text"), ("items",))
+            if isinstance(data, list)
+            else _pages(data)
+        )
+
+    def read_source(self, file: TreeFile) -> Data:
         for each in (file, self._file):
             if not each.root.is_collection or each.root.kind is not file.root.kind:
                 raise each.error(
                     each.root.start, "expected a map of pages, or a list in both files"
                 )
-        super().__init__(item, file, _menu(file), target)
-
-    def read_target(self, data: bytes) -> Data:
-        return _menu(JsonFile(FailureKind.TARGET_READ, self.item.target, data))
-
-    def spell_target(self, menu: Data) -> bytes:
-        return rewrite(self._file, self._file.root, menu)
+        return self.menu_of(file)
 
     def marks(self, entry: Data) -> list[str]:
         if not isinstance(entry, dict):
@@ -36,11 +35,6 @@ class MetaCatalog(MenuCatalog):
         items = entry["items"] if isinstance(entry.get("items"), list) else []
         inner = [f"menu of {mark}" for each in items for mark in self.marks(each)]
         return inner or [str(entry.get("type", "entry"))]
-
-
-def _menu(file: JsonFile) -> Data:
-    data = data_of(file, file.root)
-    return labelled(data, ("label", "text"), ("items",)) if isinstance(data, list) else _pages(data)
 
 
 def _pages(pages: Data) -> Data:
