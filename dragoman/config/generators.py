@@ -181,7 +181,7 @@ def _hugo_if_shown(root: str, config: str) -> Site | None:
     return _hugo(root, config) if "baseurl" in config.lower() else None
 
 
-def _zola(root: str, config: str) -> Site | None:
+def zola_site(root: str, config: str) -> Site | None:
     if not re.search(r"(?m)^base_url *=", config):
         return None
     is_verbatim = setting(config, "anchors") in ("safe", "off")
@@ -274,7 +274,7 @@ GENERATORS: list[tuple[list[str], Callable[[str, str], Site | None]]] = [
     (_names("astro.config", _SCRIPTS), _starlight),
     (_names("mkdocs", ("yml", "yaml")), _mkdocs),
     (_names("hugo config/_default/hugo", _DATA), _hugo),
-    (["zola.toml", "config.toml"], _zola),
+    (["zola.toml", "config.toml"], zola_site),
     (_names("config config/_default/config", _DATA), _hugo_if_shown),
     (["conf.py"], _sphinx),
     (["book.toml"], _mdbook),

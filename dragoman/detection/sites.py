@@ -6,7 +6,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from dragoman.config.generators import NEXT_FOLDERS, NUXT_CONFIGS, nuxt_site, rspress_folder
+from dragoman.config.generators import (
+    NEXT_FOLDERS,
+    NUXT_CONFIGS,
+    nuxt_site,
+    rspress_folder,
+    zola_site,
+)
 from dragoman.config.site_files import join, setting
 from dragoman.detection import setups
 from dragoman.detection.codes import (
@@ -217,8 +223,7 @@ def fumadocs(files: RepositoryFiles) -> Iterator[Layout]:
                 folder = join(site, setting(files.text(path), "dir") or "content/docs")
                 advice, style = _move_advice(files, join(folder, declared or "en")), INSIDE
             sources, language = page_sources(files, folder, declared, [style])
-            pages, template = next(iter(sources.items()))
-            sources[join(fixed_folder(pages), "**/meta.json")] = template
+            sources |= _menus(sources, "meta.json")
             yield _site("Fumadocs", site, sources, language, _listed(config), advice=advice)
 
 
@@ -228,9 +233,7 @@ def nuxt(files: RepositoryFiles) -> Iterator[Layout]:
         if (found := nuxt_site(site, config)) and files.pages(found.content):
             declared = as_code(setting(config, "defaultLocale"))
             sources, language = page_sources(files, found.content, declared, [INSIDE])
-            pages, template = next(iter(sources.items()))
-            for name in (".navigation.yml", "_dir.yml"):
-                sources[join(fixed_folder(pages), "**", name)] = template
+            sources |= _menus(sources, ".navigation.yml", "_dir.yml")
             yield _site("Nuxt Content", site, sources, language, [])
 
 
@@ -240,13 +243,17 @@ def rspress(files: RepositoryFiles) -> Iterator[Layout]:
         folder = rspress_folder(site, config)
         declared = as_code(setting(re.sub(r"(?s)\blocales\s*:\s*\[.*?\]", "", config), "lang"))
         sources, language = page_sources(files, folder, declared, [INSIDE])
-        pages, template = next(iter(sources.items()))
-        for name in ("_meta.json", "_nav.json"):
-            sources[join(fixed_folder(pages), "**", name)] = template
+        sources |= _menus(sources, "_meta.json", "_nav.json")
         listed = re.findall(r"""\blang\s*:\s*['"]([\w-]+)""", config.partition("locales")[2])
         advice = _move_advice(files, join(folder, language or "en"))
         setup = partial(setups.rspress, path, language or "en", listed)
         yield _site("Rspress", site, sources, language, listed, advice=advice, setup=setup)
+
+
+def _menus(sources: dict[str, str], *names: str) -> dict[str, str]:
+    """For files of these names that lie among the pages, and go where those do."""
+    pages, template = next(iter(sources.items()))
+    return {join(fixed_folder(pages), "**", name): template for name in names}
 
 
 def _move_advice(files: RepositoryFiles, folder: str) -> str:
@@ -328,10 +335,10 @@ def _permalink_advice(files: RepositoryFiles, patterns: Iterable[str]) -> str:
 
 def zola(files: RepositoryFiles) -> Iterator[Layout]:
     for site, path in files.find(r"(zola|config)\.toml"):
-        config, folder = files.text(path), join(site, "content")
-        if re.search(r"(?m)^base_url *=", config) and files.pages(folder):
+        config = files.text(path)
+        if (found := zola_site(site, config)) and files.pages(found.content):
             declared = as_code(setting(config, "default_language")) or "en"
-            sources, language = page_sources(files, folder, declared, [SUFFIX])
+            sources, language = page_sources(files, found.content, declared, [SUFFIX])
             listed = re.findall(r"(?m)^\[languages\.([\w-]+)\]", config)
             yield _site(
                 "Zola", site, sources, language, listed, setup=partial(setups.zola, path, listed)

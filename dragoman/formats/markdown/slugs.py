@@ -89,13 +89,17 @@ def _pandoc_slug(text: str) -> str:
 def _vitepress_slug(text: str) -> str:
     text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
     slug = re.sub(r"[\s!-/:-@\[-`{-~“”‘’]+", "-", text).strip("-").lower()
+    return _without_leading_digit(slug)
+
+
+def _without_leading_digit(slug: str) -> str:
     return f"_{slug}" if slug[:1].isdigit() else slug
 
 
 def _docsify_slug(text: str) -> str:
     lowered = re.sub("[A-Z]++", lambda letters: letters[0].lower(), text)
     slug = re.sub(r"\s", "-", re.sub(r"[\u2000-\u206f\u2e00-\u2e7f!-,./:-@\[-^`{-~]", "", lowered))
-    return f"_{slug}" if slug[:1].isdigit() else slug
+    return _without_leading_digit(slug)
 
 
 def _docsify_5_slug(text: str) -> str:
@@ -120,7 +124,7 @@ def _mintlify_slug(text: str) -> str:
 
 def _nuxt_slug(text: str) -> str:
     slug = re.sub("-++", "-", _github_slug(text)).strip("-")
-    return f"_{slug}" if slug[:1].isdigit() else slug
+    return _without_leading_digit(slug)
 
 
 def _zola_slug(text: str) -> str:

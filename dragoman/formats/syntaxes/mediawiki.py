@@ -8,6 +8,7 @@ from dragoman.formats.plurals import Numbers, can_stand_for, plural_forms
 from dragoman.formats.syntaxes.choices import Choice, choices_fault, describe_parts
 from dragoman.formats.syntaxes.markup import find_tags
 from dragoman.formats.syntaxes.syntax import Arranged, Syntax
+from dragoman.formats.text import MAX_NESTING
 from dragoman.model.failures import Finding
 from dragoman.model.items import Item
 from dragoman.model.units import Phrase
@@ -24,7 +25,6 @@ _TOKEN = re.compile(r"(\{\{|\}\}|\[\[|\]\]|\|)")
 _ENDS = {"{{": "}}", "[[": "]]"}
 # banana-i18n throws for these, and no escape is read alike by it and by MediaWiki.
 _RESERVED = "{}[]$\\<"
-_MAX_DEPTH = 50
 # Plurals within plurals multiply.
 _MAX_GROWTH = 50
 _SHOWS = re.compile(r"\{\{(?:(?i:PLURAL|GENDER|GRAMMAR|int):|SITENAME\}\})|\[\[Special:")
@@ -152,7 +152,7 @@ def _rewrite(
             if start == "{{" and _PLURAL.match(head):
                 parts = change(head, parts)
             stack[-1][1][-1].append(start + "|".join([head, *parts]) + token)
-        elif token == "}}" or len(stack) > _MAX_DEPTH:
+        elif token == "}}" or len(stack) > MAX_NESTING:
             return None
         else:
             pieces[-1].append(token)
