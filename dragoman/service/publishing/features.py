@@ -260,8 +260,8 @@ def _has_files(
     def has(path: str) -> bool:
         item = items.get(path)
         # The other branch may have moved the file before the feature came.
-        moved = _successors(item, units_of(start, item), there, versions) if item else []
-        place = moved[0].source if moved and changed[path] else path
+        moved = item and changed[path] and _successors(item, units_of(start, item), there, versions)
+        place = moved[0].source if moved else path
         entries = [tree.entry(place) for tree in (there.tree, *versions[place][:_MOST_VERSIONS])]
         if item and changed[path] and not start.entry(path):
             # It was moved here, and has whatever else was done to it meanwhile.
