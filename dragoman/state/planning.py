@@ -24,6 +24,7 @@ from dragoman.state.pages.parts import Part, reworded_parts, unread_parts
 from dragoman.state.pages.spreads import is_left_open
 from dragoman.state.pages.state import PageState
 from dragoman.state.pages.verbatim import merge_lines
+from dragoman.state.recasing import earlier_casings
 
 
 class Step(Enum):
@@ -60,6 +61,8 @@ class Planner:
         self._parts: dict[str, Part] = {}
         if isinstance(self.state, PageState):
             self._narrow(self.state)
+        else:
+            self.units = list(map(_past_recasing, self.units))
 
     def step(self, unit: UnitState) -> Step:
         if unit.record and not self.overwrites and self._stands(unit, unit.record):
@@ -188,6 +191,16 @@ def _with_returning(unit: UnitState, work: Work) -> UnitState:
     if unit.author is Author.HUMAN and not is_expected:
         return unit
     return unit.borrowing(old.text, old.record, unit.previous_id)
+
+
+def _past_recasing(unit: UnitState) -> UnitState:
+    """A person's value is current if its source only went to or from Title Case."""
+    record = unit.record
+    if not (record and record.has_known_past and record.is_human and unit.text):
+        return unit
+    if record.made_for in map(unit_digest, earlier_casings(unit.source, unit.text)):
+        return unit._replace(record=record._replace(made_for=""), is_fuzzy=False)
+    return unit
 
 
 def _is_catalog_to_fill(files: Files) -> bool:

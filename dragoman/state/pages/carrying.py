@@ -20,10 +20,10 @@ from dragoman.model.records import Record
 from dragoman.state.alignment import HEADING
 from dragoman.state.pages.own_markup import split_anchor, with_anchor
 from dragoman.state.pages.rows import Cell, Page, family_of
+from dragoman.state.recasing import earlier_casings
 
 # Past these, the block goes to the model.
 _MOST_LITERALS, _MOST_GUESSES = 60, 400
-_WORD = re.compile(r"(?<![\w`./#])[^\W\d_]++(?![`/])")
 _LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][A-Za-z]{2,4})?[/.]")
 
 # For literals of today's source, what the earlier one had in their place.
@@ -206,12 +206,8 @@ def _recased(source: Cell, target: Cell, record: Record) -> str | None:
     """A person's heading as it is, where the source only went to or from Title Case."""
     if family_of(source.block.kind) != HEADING or not record.is_human:
         return None
-    content, text = source.block.content, target.block.content
-    # A translation that has the word too, as a name, may have to follow.
-    words = [one for one in _WORD.finditer(content) if one[0].lower() not in text.lower()]
-    others = [Edit(one.start(), one.start() + 1, one[0][0].swapcase()) for one in words]
-    guesses = (each for size in range(len(others), 0, -1) for each in combinations(others, size))
-    digests = (_digest(source, splice(content, guess)) for guess in islice(guesses, _MOST_GUESSES))
+    text = target.block.content
+    digests = (_digest(source, each) for each in earlier_casings(source.block.content, text))
     return text if record.written_for in digests else None
 
 
