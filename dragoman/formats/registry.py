@@ -59,6 +59,7 @@ FORMATS = [
         reader="dragoman.formats.trees.json_file:JsonCatalog",
         can_skip=True,
         version_excerpter="dragoman.formats.trees.excerpts:JsonExcerpter",
+        reading=1,
     ),
     Format(
         name="TOML",

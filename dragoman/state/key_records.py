@@ -43,8 +43,8 @@ class KeyRecords:
         if known := self.entry(unit.key, target, source):
             return observe(known.record, source, target)
         # A key may be renamed on both sides at once, as a menu's group is with a new first page.
-        if (renamed := self._vacated.get(target)) and renamed.source == source:
-            return renamed
+        if renamed := self._renamed_record(source, target):
+            return renamed.against(source)
         if former := self._former_record(unit):
             return former._replace(target=target).against(source)
         return Record(Author.HUMAN, source, target)
@@ -66,18 +66,32 @@ class KeyRecords:
                 return None if record.made_for or record.author is Author.COPY else record
         return None
 
+    def _renamed_record(self, source: str, target: str) -> Record | None:
+        """This text's, under a key that is gone: for this source, or for one that is gone too."""
+        records = self._vacated.get(target, ())
+        same = (record for record in records if record.source == source)
+        reworded = (record for record in records if record.source not in self._sources)
+        return next(same, None) or next(reworded, None)
+
+    @cached_property
+    def _sources(self) -> set[str]:
+        return {source_digest(unit.source) for unit in self._catalog.units}
+
     def _former_record(self, unit: Unit) -> Record | None:
         """For a value that stands for the forms which its key had, as when it was a plural."""
         texts = map(unit_digest, reversed(self._catalog.surplus.get(unit.key, ())))
-        return next((self._vacated[text] for text in texts if text in self._vacated), None)
+        return next((self._vacated[text][-1] for text in texts if text in self._vacated), None)
 
     @cached_property
-    def _vacated(self) -> dict[str, Record]:
+    def _vacated(self) -> dict[str, list[Record]]:
         """By the digest of their text, the records of keys that the target no longer has."""
         held = set(map(source_digest, self._catalog.values))
         by_key = self._several.values() or [self._known]
         entries = (entry for some in by_key for entry in some if entry.key not in held)
-        return {entry.record.target: entry.record for entry in entries}
+        found: dict[str, list[Record]] = {}
+        for entry in entries:
+            found.setdefault(entry.record.target, []).append(entry.record)
+        return found
 
     def of_draft(self, unit: Unit, text: str) -> Record:
         author = Author.MACHINE if self.is_machine_text(text) else Author.HUMAN

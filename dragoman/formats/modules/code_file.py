@@ -105,7 +105,7 @@ class CodeFile(TreeFile):
             if forbids_translation(note):
                 node.kind, node.members = NodeKind.LITERAL, {}
                 node.value = self.text[node.start : node.end]
-        self._add_member(parent, key, node)
+        self.add_member(parent, key, node)
 
 
 class CodeCatalog(TreeCatalog):

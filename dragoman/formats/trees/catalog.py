@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from dragoman.formats.base import BaseCatalog
 from dragoman.formats.catalog import Skip
 from dragoman.formats.text import Edit, splice
 from dragoman.formats.trees.editing import TreeEditor
+from dragoman.formats.trees.message_lists import is_message_list, key_by_id
 from dragoman.formats.trees.nodes import KeyPath, Node, NodeKind, TreeFile
 from dragoman.formats.trees.outline import Outline, Outliner
 from dragoman.formats.trees.shapes import ARB_LOCALE, locale_root
@@ -82,9 +83,15 @@ class TreeCatalog(BaseCatalog):
         return data
 
     def _read_target(self, data: bytes) -> TreeFile:
-        path = self.item.target
-        read = partial(self.file_type, FailureKind.TARGET_READ, path, data)
-        return _targets.get((self.file_type, path, data), read, len(data) + 1000)
+        path, has_ids = self.item.target, self._shape.has_ids
+
+        def read() -> TreeFile:
+            file = self.file_type(FailureKind.TARGET_READ, path, data)
+            if has_ids:
+                key_by_id(file)
+            return file
+
+        return _targets.get((self.file_type, path, data, has_ids), read, len(data) + 1000)
 
     def _faults(self, unit: Unit, value: str, strict: bool) -> Iterator[Finding]:
         yield from super()._faults(unit, value, strict)
@@ -107,10 +114,19 @@ class TreeCatalog(BaseCatalog):
                 changes[self._paths[key]] = value
         for path in [path for path, value in changes.items() if not value]:
             changes |= dict.fromkeys(self._shape.companions(path), "")
+        changes |= dict.fromkeys(self._emptied_messages(changes), "")
         names_locale = self._shape.is_arb or (ARB_LOCALE,) in self._shape.comments
         if names_locale and not (self._target and ARB_LOCALE in self._target.root.members):
             changes[ARB_LOCALE,] = self.item.locale.replace("-", "_")
         return changes
+
+    def _emptied_messages(self, changes: Mapping[KeyPath, str]) -> set[KeyPath]:
+        """In a list of messages, an id goes with the last of its texts."""
+        if not self._shape.has_ids:
+            return set()
+        held = self._shape.messages_in(self._target or self._source, ())
+        staying = {path[:1] for path in (*held, *changes) if changes.get(path) != ""}
+        return {path[:1] for path in changes} - staying
 
     def _left_out_elements(self) -> dict[KeyPath, str]:
         """A list has no gaps, so an excluded element beside translated ones is the source's."""
@@ -152,12 +168,13 @@ class TreeCatalog(BaseCatalog):
     def _add_keys(self, skip: Skip | None) -> None:
         in_target = self._target.root.find(self._target_root) if self._target else None
         entries = self._unskipped(skip) if skip else self._tree.entries
+        place, has_ids = self._shape.place, self._shape.has_ids
         for key, units in self._outliner.keys(entries, in_target):
             patterns = []
             for path, unit, pattern in units:
                 self._paths[unit.key] = path
                 patterns.append(pattern)
-            self._add(key, patterns)
+            self._add(key._replace(path=place(key.path)) if has_ids else key, patterns)
 
     def _unskipped(self, skip: Skip) -> Iterator[SourceKey]:
         held = self._shape.messages_in(self._target, self._target_root) if self._target else {}
@@ -217,4 +234,7 @@ def _read_source(
     file_type: type[TreeFile], path: str, locale: str, settings: CatalogSettings, data: bytes
 ) -> TreeSource:
     """Kept for a moment, since each locale reads the same source."""
-    return TreeSource(file_type(FailureKind.SOURCE_READ, path, data), locale, settings)
+    file = file_type(FailureKind.SOURCE_READ, path, data)
+    if is_message_list(file.root):
+        key_by_id(file)
+    return TreeSource(file, locale, settings)

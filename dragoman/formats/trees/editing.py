@@ -89,13 +89,13 @@ class TreeEditor:
     def _removed_members(
         self, path: KeyPath, outline: Outline, node: Node, touched: Set[Segment]
     ) -> Set[Segment]:
-        """The members to remove. A list loses only its last, so that the rest keep their index."""
+        """The members to remove. Where they have indexes, only the last, so the rest keep theirs."""
         gone = {
             key
             for key in touched
             if self._is_removed((*path, key), outline.members.get(key), node.members[key])
         }
-        if node.kind is NodeKind.MAP:
+        if all(isinstance(key, str) for key in node.members):
             return gone
         length = len(node.members)
         while length > len(outline.members) and length - 1 in gone:

@@ -91,9 +91,14 @@ class JsonExcerpter(_TreeExcerpter):
             found = json.loads(data)
         except (ValueError, RecursionError):
             return None
+        if isinstance(found, list) and all(isinstance(one, dict) and "id" in one for one in found):
+            # JSON has no tuples, so these mark a list of messages, each of which stays whole.
+            return {(str(one["id"]),): [one] for one in found} or None
         return found if isinstance(found, dict) else None
 
     def _spell(self, excerpt: _Group, whole: _Group) -> bytes:
+        if isinstance(next(iter(whole), None), tuple):
+            return json.dumps([message for [message] in excerpt.values()]).encode()
         groups = (one if isinstance(one, dict) else {} for one in whole.values())
         if len(whole) > 1 and any(group.keys().isdisjoint(_TEXT_FIELDS) for group in groups):
             # Or what is left might pass for a locale's root key, or for Chrome's messages.

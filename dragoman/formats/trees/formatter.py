@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import islice
 from textwrap import dedent
 
-from dragoman.formats.trees.nodes import BLOCK_STYLES, KeyPath, Node, NodeKind, TreeFile
+from dragoman.formats.trees.nodes import BLOCK_STYLES, Id, KeyPath, Node, NodeKind, TreeFile
 from dragoman.formats.trees.outline import Outline
 
 _COLON = re.compile(r"[ \t]*:[ \t]?")
@@ -42,7 +42,7 @@ class Formatter:
         """A key or dash with its value, for a place with the given indentation."""
         key = path[-1]
         value = self.value(path, outline, indent, in_brackets)
-        if isinstance(key, int):
+        if isinstance(key, int | Id):
             return (value.lstrip(" ") or "null") if in_brackets else f"-{value}"
         name = self._source.text[outline.source.key_start : outline.source.key_end]
         if outline.is_renamed or (in_brackets and not name.startswith(('"', "'"))):
@@ -95,7 +95,7 @@ class Formatter:
         return self._target.newline.join([header, *(indent + self._step + line for line in body)])
 
     def _indented(self, path: KeyPath, outline: Outline, indent: str, is_bare: bool) -> str:
-        shares_dash = is_bare and isinstance(path[-1], int)
+        shares_dash = is_bare and isinstance(path[-1], int | Id)
         is_flush = outline.source.kind is NodeKind.LIST and self._has_flush_lists
         if shares_dash:
             indent += "  "

@@ -108,10 +108,10 @@ class JsonFile(TreeFile):
             start, end = member.span(1)
             if start < 0:
                 node.key_start = node.key_end = node.start
-                self._add_member(parent, len(parent.members), node)
+                self.add_member(parent, len(parent.members), node)
             else:
                 node.key_start, node.key_end = start, end
-                self._add_member(parent, self._string(plain, start, end), node)
+                self.add_member(parent, self._string(plain, start, end), node)
         return node
 
     def _string(self, plain: str, start: int, end: int) -> str:

@@ -15,6 +15,12 @@ KeyPath = tuple[Segment, ...]
 BLOCK_STYLES = ("|", ">")
 
 
+class Id(str):
+    """The step to an element of a list that is known by its `id`, and not by its position."""
+
+    __slots__ = ()
+
+
 class NodeKind(Enum):
     TEXT = auto()
     # A number, a boolean, a symbol.
@@ -173,7 +179,7 @@ class TreeFile(TextFile, ABC):
             raise self.error(node.key_start, "expected a colon after this key")
         return colon + 1
 
-    def _add_member(self, parent: Node, key: Segment, node: Node) -> None:
+    def add_member(self, parent: Node, key: Segment, node: Node) -> None:
         if node.members and len(str(key)) > self.max_group_key:
             cause = f"the key of a group is over the limit of {self.max_group_key} characters"
             raise self.error(node.key_start, cause)

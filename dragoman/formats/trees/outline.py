@@ -110,7 +110,7 @@ class Outliner:
         for key, member in node.members.items():
             if self._source.has_metadata and self._source.shape.is_metadata((*path, key)):
                 members[key] = _metadata(key, member)
-                members[key].is_optional |= self._omits_descriptions and key == _DESCRIPTION
+                members[key].is_optional |= self._may_lack(key)
             elif member in self._reshaped:
                 members |= self._reshaped[member]
             elif key in members:
@@ -120,6 +120,12 @@ class Outliner:
             else:
                 members[key] = self.outline((*path, key), member)
         return Outline(node, members, is_optional=node.kind is NodeKind.CODE)
+
+    def _may_lack(self, field: Segment) -> bool:
+        shape = self._source.shape
+        if shape.has_ids and not shape.text_field:
+            return field != "id"
+        return self._omits_descriptions and field == _DESCRIPTION
 
     def _string(self, entry: SourceKey, node: Node, in_target: Node | None) -> TargetKey | None:
         if in_target is None or in_target.is_text:
@@ -152,7 +158,8 @@ class Outliner:
         keeps_one = bool(self._source.root) and not does_without
         kept = ("zero", "one") if keeps_one else ("zero",)
         target_key, forms = self._plural(entry, kept, self._omitted)
-        self._reshaped[node] = {entry.path[-1]: Outline(node, forms)}
+        named = {"id": Outline(node.members["id"])} if "id" in node.members else {}
+        self._reshaped[node] = {entry.path[-1]: Outline(node, named | forms)}
         return target_key
 
     def _old_plural(self, entry: SourceKey, target: Node | None) -> TargetKey | None:

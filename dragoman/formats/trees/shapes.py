@@ -10,7 +10,8 @@ from dragoman.formats.libraries import SLANG
 from dragoman.formats.plurals import CATEGORIES
 from dragoman.formats.registry import format_of
 from dragoman.formats.syntaxes.icu.syntax import ICU
-from dragoman.formats.trees.nodes import KeyPath, Node, NodeKind, Segment, TreeFile
+from dragoman.formats.trees.message_lists import FORMATJS_TEXT, GO_FIELDS, TEXT_FIELDS, TRANSLATION
+from dragoman.formats.trees.nodes import Id, KeyPath, Node, NodeKind, Segment, TreeFile
 from dragoman.model.items import CatalogSettings
 from dragoman.model.locales import is_locale, language_of, same_locale
 
@@ -20,10 +21,7 @@ _NOTES = re.compile(r'"comment"\s*+:\s*+\[')
 _OTHER_KEY = re.compile(r"""other["']?[ \t]*+:""")
 _CHROME_TEXT = "message"
 _DOCUSAURUS_PATH = re.compile(r"(?:^|/)i18n/[^/]+/(?:code\.json$|docusaurus-)")
-_FORMATJS_TEXT = "defaultMessage"
 ARB_LOCALE = "@@locale"
-# What go-i18n and Hugo allow beside the forms of a message.
-_GO_FIELDS = frozenset({"description", "hash", "id", "leftDelim", "rightDelim"})
 
 
 @dataclass(frozen=True)
@@ -39,6 +37,8 @@ class Shape:
     comments: frozenset[KeyPath] = frozenset()
     # Slang takes every key that begins with `@` for a note.
     is_slang: bool = False
+    # Whether the file is a list of messages, each known by its id.
+    has_ids: bool = False
 
     @property
     def is_chrome(self) -> bool:
@@ -58,6 +58,8 @@ class Shape:
     def is_metadata(self, path: KeyPath) -> bool:
         if self.text_field:
             return len(path) > 1 and path[1] != self.text_field
+        if self.has_ids:
+            return len(path) > 1 and path[1] not in TEXT_FIELDS
         if self.comments and any(path[:n] in self.comments for n in range(1, len(path) + 1)):
             return True
         return path[0] == "$schema" or (self.is_arb and str(path[0]).startswith("@"))
@@ -69,7 +71,8 @@ class Shape:
         return {path: node for path, node in texts.items() if not self.is_metadata(path)}
 
     def may_have_metadata(self, body: Node) -> bool:
-        return bool(self.text_field or self.comments or self.is_arb or "$schema" in body.members)
+        is_declared = self.text_field or self.comments or self.is_arb or self.has_ids
+        return bool(is_declared or "$schema" in body.members)
 
     def companions(self, path: KeyPath) -> list[KeyPath]:
         """The metadata that goes when the message at this path does."""
@@ -81,27 +84,39 @@ class Shape:
         return [comment] if comment in self.comments else []
 
     def with_comments_of(self, file: TreeFile, body: Node | None) -> "Shape":
-        if self.is_arb or self.text_field or not body:
+        if self.is_arb or self.text_field or self.has_ids or not body:
             return self
         may_have_more = any(each.search(file.text) for each in (_QUOTED_AT, _OTHER_KEY, _NOTES))
         found = {*_directives(body), *(_comments((), body, self.is_slang) if may_have_more else ())}
         return replace(self, comments=self.comments | found) if found else self
 
     def name(self, path: KeyPath) -> str:
-        return _dotted(path[:1] if self.text_field and not self.is_docusaurus else path)
+        return _dotted(path[:1] if self.text_field and not self.is_docusaurus else self.place(path))
+
+    def place(self, path: KeyPath) -> KeyPath:
+        """Where a JSON bundle has it. That is keyed by id, as go-i18n's later format is."""
+        if not self.has_ids:
+            return path
+        return str(path[0]), *path[2 if path[1:2] == (TRANSLATION,) else 1 :]
 
 
 def shape_of(file: TreeFile, settings: CatalogSettings) -> Shape:
     library = settings.syntax
     path = PurePosixPath(file.path.lower())
     messages = file.root.members.values()
-    fields = [_FORMATJS_TEXT, _CHROME_TEXT] if path.name == "messages.json" else [_FORMATJS_TEXT]
+    fields = [FORMATJS_TEXT, _CHROME_TEXT] if path.name == "messages.json" else [FORMATJS_TEXT]
     shared = (name for name in fields if all(text_of(each, name) is not None for each in messages))
     text_field = next(shared, None) if messages else None
-    is_icu = format_of(file.path).syntax == ICU.name or text_field == _FORMATJS_TEXT
+    is_icu = format_of(file.path).syntax == ICU.name or text_field == FORMATJS_TEXT
     if not text_field and library in ("", "docusaurus") and _is_docusaurus(file, bool(library)):
         return Shape(is_arb=False, is_icu=False, text_field=_CHROME_TEXT, is_docusaurus=True)
-    return Shape(path.suffix == ".arb", is_icu, text_field, is_slang=SLANG in settings.libraries)
+    return Shape(
+        path.suffix == ".arb",
+        is_icu,
+        text_field,
+        is_slang=SLANG in settings.libraries,
+        has_ids=isinstance(next(iter(file.root.members), None), Id),
+    )
 
 
 def _is_docusaurus(file: TreeFile, is_declared: bool) -> bool:
@@ -144,7 +159,7 @@ def _go_fields(node: Node) -> set[Segment]:
     """None for the labels of a form, such as "Description" and "Other"."""
     keys, other = node.members.keys(), text_of(node, "other")
     is_message = other is not None and ("one" in keys or "hash" in keys or "{{." in other)
-    return keys & _GO_FIELDS if is_message and keys <= {*CATEGORIES, *_GO_FIELDS} else set()
+    return keys & GO_FIELDS if is_message and keys <= {*CATEGORIES, *GO_FIELDS} else set()
 
 
 def max_length(metadata: Node) -> int | None:
@@ -181,7 +196,7 @@ def placeholder_notes(metadata: Node | None) -> list[str]:
 
 def nested_forms(node: Node) -> dict[str, Node] | None:
     """The forms of a Rails plural: a mapping of categories, with at most the notes of go-i18n."""
-    if "other" not in node.members or len(node.members) > len(CATEGORIES) + len(_GO_FIELDS):
+    if "other" not in node.members or len(node.members) > len(CATEGORIES) + len(GO_FIELDS):
         return None
     fields = _go_fields(node)
     members = {key: form for key, form in node.members.items() if key not in fields}

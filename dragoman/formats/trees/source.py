@@ -205,7 +205,8 @@ class TreeSource:
             self.unit_names.of(path, name)
         # An i18next plural may share its name with a plain key.
         key = self._message_names.of(path if node else (path,), name)
-        metadata = parent if self.shape.text_field else parent.members.get(f"@{path[-1]}")
+        is_field = self.shape.text_field or (self.shape.has_ids and len(path) > 1)
+        metadata = parent if is_field else parent.members.get(f"@{path[-1]}")
         note, limit = (
             (self._note(metadata), shapes.max_length(metadata)) if metadata else ("", None)
         )

@@ -161,7 +161,7 @@ class YamlFile(TreeFile):
             member.key_start, member.key_end = key_span
             if not is_flow:
                 self._refuse_hidden_break(member.key_start)
-            self._add_member(node, key, member)
+            self.add_member(node, key, member)
             node.end = member.end
         if is_flow:
             node.end = _span(event)[1]

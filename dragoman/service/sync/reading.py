@@ -150,7 +150,9 @@ class CatalogReader:
         item = reading.items[0]
         content = self.merged.read(item.source) or b""
         settings = (*item.catalog.declared, *item.catalog.libraries)
-        fingerprint = digest(item.source_locale, content, *settings)
+        # A later release may find other keys in the same bytes.
+        version = str(format_of(item.source).reading or "")
+        fingerprint = digest(item.source_locale + version, content, *settings)
         if not self._is_known(reading, fingerprint):
             files = Files(replace(item, locale=item.source_locale), content, None, None)
             keys = files.open_catalog().catalog.keys
