@@ -29,6 +29,17 @@ class Key(NamedTuple):
     max_length: int | None = None
 
 
+class Shift(NamedTuple):
+    """A list in which the target's elements are not at the positions of the source's."""
+
+    name: str
+    line: int
+    # By the target's key, the source's that it stands for, where that is another.
+    keys: Mapping[str, str]
+    # Whether the target only lacks some elements, and has none of its own or out of order.
+    has_only_gaps: bool
+
+
 # A key with a single value, outside any list: its name, its source, the target's text, and all
 # else in the files that its unit and the check of that text depend on.
 PlainKey = tuple[str, str, str, str]
@@ -85,6 +96,9 @@ class Catalog(Protocol):
         Where the source lacks one it has "", and where the target does, the source's spelling.
         They are no units, but `write` can drop them, and then copies the source's anew.
         """
+
+    def shifts(self) -> Sequence[Shift]:
+        """As far as the two files show them."""
 
     def compose(self, unit: Unit, translations: Sequence[str]) -> str:
         """The unit's value, given a checked translation of each of its phrases."""

@@ -14,6 +14,7 @@ from dragoman.state.following import ArrayPlace, Follower, OldText, element_at
 from dragoman.state.item_state import NewText, UnitState, Written, first_words
 from dragoman.state.key_records import KeyRecords, source_digest
 from dragoman.state.lockfile import KeyEntry, Lockfile
+from dragoman.state.shifts import Shifts
 from dragoman.state.sound_keys import SoundKeys
 
 
@@ -39,6 +40,8 @@ class CatalogState:
         # What chose the keys that the catalog has skipped. They are not among `units`.
         self.sound = sound
         self._item = item
+        self.shifts = Shifts(item, catalog, lockfile)
+        lockfile = self.shifts.lockfile()
         self._known = lockfile.keys if lockfile else ()
         self._records = KeyRecords(item, catalog, lockfile)
 

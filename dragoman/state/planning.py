@@ -61,8 +61,10 @@ class Planner:
         self._parts: dict[str, Part] = {}
         if isinstance(self.state, PageState):
             self._narrow(self.state)
-        else:
+        elif isinstance(self.state, CatalogState) and not self.overwrites:
             self.units = list(map(_past_recasing, self.units))
+            written = (unit.id for unit in self.units if self._is_written(unit))
+            self.state.shifts.refuse_to_write(written)
 
     def step(self, unit: UnitState) -> Step:
         if unit.record and not self.overwrites and self._stands(unit, unit.record):
@@ -160,6 +162,10 @@ class Planner:
         if unit.author is Author.COPY and unit.prose and not unit.is_outdated:
             return all(phrase.since > self.files.summary.reading for phrase in unit.prose.phrases)
         return unit.id in self.unfinished
+
+    def _is_written(self, unit: UnitState) -> bool:
+        step = self.step(unit)
+        return step is Step.TRANSLATE or (step is Step.COPY and unit.text != unit.source)
 
     def _may_send(self, unit: UnitState) -> bool:
         return self._only is None or unit.id in self._only

@@ -1,4 +1,4 @@
-"""Date patterns, whose letters are code: CLDR's and date-fns', Moment's, and PHP's."""
+"""Date patterns, whose letters are code: CLDR's and date-fns', Moment's, PHP's and strftime's."""
 
 import re
 
@@ -16,6 +16,9 @@ _LONG_FIELD = re.compile(r"MMM|LLL|yyyy|YYYY|EEE|ddd")
 _PAIRS = re.compile(
     r"(?=.*\b(?:MM?|[mFn])\b)(?=.*\b(?:dd?|DD?|[Dd]o|jS?|yy?|YY?)\b)|.*\b[HhgG]+[:.](?:mm|i)\b"
 )
+# Not `%Year%`, an escape in an address, or what printf has too.
+_STRFTIME = re.compile(r"(?<![\w%])%[-_^]?[YB](?![\w$])|%[-_]?[HIdem][-/.: ]%[-_]?[MSYym](?!\w)")
+_FOR_ONE_LANGUAGE = re.compile(r"%[-_^]?[aAbBp]|/")
 
 
 class DatePattern(Syntax):
@@ -44,6 +47,15 @@ def is_date_pattern(text: str) -> bool:
     if any(not re.search("MM|HHmm", word) for word in words):
         return False
     return bool(_LONG_FIELD.search(bare) or _PAIRS.match(bare))
+
+
+def shows_strftime(text: str) -> bool:
+    return "%" in text and _STRFTIME.search(text) is not None
+
+
+def has_local_order(strftime: str) -> bool:
+    """Whether other languages would arrange it otherwise, as they would not `%Y-%m-%d`."""
+    return _FOR_ONE_LANGUAGE.search(strftime) is not None
 
 
 def _letters(text: str) -> list[str]:

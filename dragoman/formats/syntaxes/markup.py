@@ -16,7 +16,7 @@ _TAG = re.compile(
 _PROSE_ATTRIBUTE = re.compile(
     r"""\b(title|alt|placeholder|aria-label)=(?:"[^"]*"|'[^']*')""", re.IGNORECASE
 )
-_QUOTED = re.compile(r"""=(?:"([^"]*+)"|'([^'"]*+)')""")
+_QUOTED = re.compile(r"""(?<!\s)\s*+=\s*+(?:"([^"]*+)"|'([^'"]*+)')""")
 _LINE_BREAK = re.compile(r"<br(?:[\s/][^<>]*+)?>", re.IGNORECASE)
 _LINK_ADDRESS = re.compile(r"""(<a\s[^<>]*?\bhref=["'])(?:https?://|/)[^\s"'<>]*+""")
 _DIRECTION = re.compile(r""" (?:dir|lang)=["'][\w-]{1,20}["']""")

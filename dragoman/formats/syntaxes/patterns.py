@@ -1,10 +1,11 @@
 """The choice of a pattern for a text."""
 
+import re
 from collections.abc import Mapping
 
 from dragoman.formats.plurals import Numbers, can_stand_for
 from dragoman.formats.syntaxes.bar_plural import bar_plural
-from dragoman.formats.syntaxes.dates import DATE, is_date_pattern
+from dragoman.formats.syntaxes.dates import DATE, has_local_order, is_date_pattern, shows_strftime
 from dragoman.formats.syntaxes.icu.parser import shows_icu
 from dragoman.formats.syntaxes.icu.syntax import ICU
 from dragoman.formats.syntaxes.phrases import (
@@ -15,6 +16,7 @@ from dragoman.formats.syntaxes.phrases import (
     make_phrase,
 )
 from dragoman.formats.syntaxes.plain import PlainPattern, UncheckedPattern
+from dragoman.formats.syntaxes.printf import STRFTIME
 from dragoman.formats.syntaxes.registry import guess_syntax, needed_forms, syntaxes_in
 from dragoman.formats.syntaxes.syntax import MessagePattern
 from dragoman.model.items import Item
@@ -43,7 +45,11 @@ def plain_pattern(phrase: Phrase) -> PlainPattern:
 
 
 def date_pattern(text: str, note: str) -> UncheckedPattern | None:
-    """It is copied, unless it has words in quotes."""
+    """It is copied, unless it has words. A person may use whichever fields the language needs."""
+    if shows_strftime(text) and not re.search(r"[{<]|%(?:\d\$)?s|%\(", text):
+        phrase = make_phrase(text, STRFTIME.name, note)
+        is_sent = has_prose(phrase) or has_local_order(text)
+        return UncheckedPattern(text, (phrase,) if is_sent else ())
     if not is_date_pattern(text):
         return None
     has_words = "'" in text or "[" in text

@@ -1,12 +1,13 @@
 """A JSON, ARB or YAML catalog, seen for one locale."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 from dragoman.formats.base import BaseCatalog
-from dragoman.formats.catalog import Skip
+from dragoman.formats.catalog import Shift, Skip
 from dragoman.formats.text import Edit, splice
+from dragoman.formats.trees.counterparts import Counterparts
 from dragoman.formats.trees.editing import TreeEditor
 from dragoman.formats.trees.message_lists import is_message_list, key_by_id
 from dragoman.formats.trees.nodes import KeyPath, Node, NodeKind, TreeFile
@@ -67,6 +68,25 @@ class TreeCatalog(BaseCatalog):
             self._key(path): (in_source.get(path, ""), held)
             for path, held in (in_source | in_target).items()
         }
+
+    def shifts(self) -> Sequence[Shift]:
+        found, target = [], self._target
+        for path, source in self._tree.lists.items():
+            if not (target and (held := target.root.find((*self._target_root, *path)))):
+                continue
+            pairs = Counterparts(path, source, held)
+            if pairs.first:
+                keys = {self._key(at): self._key(to) for at, to in pairs.paths.items()}
+                # A person's own number or switch would not move with its element.
+                has_own_literal = any(
+                    node.literal != self._tree.literals.get(pairs.paths[at])
+                    for at, node in held.leaves(path)
+                    if at in pairs.paths and not node.is_text
+                )
+                name = self._shape.name(path) if path else ""
+                line = target.line_at(pairs.first.start)
+                found.append(Shift(name, line, keys, pairs.has_only_gaps and not has_own_literal))
+        return found
 
     def write(self, values: Mapping[str, str], drop: Collection[str] = ()) -> bytes:
         changes = self._changes(values, drop)

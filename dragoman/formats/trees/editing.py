@@ -89,7 +89,7 @@ class TreeEditor:
     def _removed_members(
         self, path: KeyPath, outline: Outline, node: Node, touched: Set[Segment]
     ) -> Set[Segment]:
-        """The members to remove. Where they have indexes, only the last, so the rest keep theirs."""
+        """Of members with indexes, only the last go, so that the rest keep theirs."""
         gone = {
             key
             for key in touched

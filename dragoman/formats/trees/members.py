@@ -21,6 +21,18 @@ class MemberEditor:
             return self._file.indent_at(last.key_start)
         return " " * (last.key_start - self._file.line_start(last.key_start))
 
+    @cached_property
+    def _is_spaced(self) -> bool:
+        """Whether it is a list in block style with a blank line between all its elements."""
+        _, *later = self._node.members.values()
+        if self._node.style or self._node.kind is not NodeKind.LIST or not later:
+            return False
+        return all(self._follows_blank_line(self._start(member)) for member in later)
+
+    def _follows_blank_line(self, offset: int) -> bool:
+        start = self._file.line_start(offset)
+        return not self._file.text[self._file.line_start(start - 1) : start].strip()
+
     def edits(
         self, removed: Set[Segment], added: Mapping[Segment | None, list[str]]
     ) -> Iterator[Edit]:
@@ -30,6 +42,8 @@ class MemberEditor:
         node, file = self._node, self._file
         separator = self._formatter.comma(node) if node.style else file.newline + self.indent
         entries = node.entries()
+        if self._is_spaced:
+            separator = file.newline + separator
         first, last = entries[0][1], entries[-1][1]
         if len(removed) == len(node.members):
             yield self._replace_all(first, last, separator.join(added.get(None, ())))
@@ -56,7 +70,10 @@ class MemberEditor:
             elif key in removed and self._node.style:
                 yield Edit(entries[index - 1][1].end, member.end, "")
             elif key in removed:
-                above = file.line_end(file.line_start(file.line_start(member.key_start) - 1))
+                start = file.line_start(member.key_start)
+                if self._is_spaced and self._follows_blank_line(start):
+                    start = file.line_start(start - 1)
+                above = file.line_end(file.line_start(start - 1))
                 yield Edit(above, self._end(member), "")
 
     def _replace_all(self, first: Node, last: Node, text: str) -> Edit:

@@ -20,6 +20,7 @@ from dragoman.formats.syntaxes.phrases import has_prose, make_phrase
 from dragoman.formats.syntaxes.plain import UncheckedPattern
 from dragoman.formats.syntaxes.platforms import with_variables
 from dragoman.formats.syntaxes.registry import COMMON_SYNTAX, guess_syntax
+from dragoman.formats.syntaxes.settings import is_setting
 from dragoman.formats.syntaxes.sigils import TEMPLATE
 from dragoman.formats.syntaxes.syntax import MessagePattern, MessageSyntaxError
 from dragoman.formats.trees import shapes
@@ -30,7 +31,6 @@ from dragoman.formats.trees.suffixes import Suffix, suffixed_plurals, variant_pl
 from dragoman.model.digests import digest
 from dragoman.model.items import CatalogSettings, Item
 
-_ADDRESS = re.compile(r"(?:https?://|mailto:)\S+|[\w.+-]++@[\w-]++(?:\.[\w-]++)++")
 # Flarum's way to use another key's text.
 _ALIAS = re.compile(r"=> *+[\w-]++(?:\.[\w-]++)++")
 _DIRECTIVE = re.compile(r"%[-_0^]?[a-zA-Z]")
@@ -70,7 +70,7 @@ class PatternChooser:
             return unparsed_pattern(item, text, TEMPLATE.name, note)
         if setting := locale_setting(item, str(path[-1]), text):
             return setting
-        if _IDENTIFIER.fullmatch(name) or _ADDRESS.fullmatch(text) or _ALIAS.fullmatch(text):
+        if _IDENTIFIER.fullmatch(name) or is_setting(name, text) or _ALIAS.fullmatch(text):
             return UncheckedPattern(text)
         if _DIRECTIVE.search(text) and _RAILS_FORMAT.search(name):
             phrase = make_phrase(text, "ruby strftime", note)
@@ -167,10 +167,14 @@ class TreeSource:
         self.unit_names = KeyNames()
         self.literals: dict[KeyPath, str] = {}
         self.entries: list[SourceKey] = []
+        # Those that lie in no other, and whose elements are known by position.
+        self.lists: dict[KeyPath, Node] = {}
         self._add_entries((), self.body)
 
     def _add_entries(self, above: KeyPath, parent: Node) -> None:
         shape, counts = self.shape, self.shape.has_plural_keys
+        if parent.kind is NodeKind.LIST and 0 in parent.members and int not in map(type, above):
+            self.lists[above] = parent
         suffixed = suffixed_plurals(parent) if counts else {}
         if above[-1:] == ("match",) and (message := self.body.find(above[:-1])):
             suffixed |= variant_plurals(message, parent)

@@ -216,7 +216,7 @@ def _span(event: yaml.Event) -> tuple[int, int]:
 def _can_be_plain(value: str, in_brackets: bool) -> bool:
     """Whether every YAML reader, of version 1.1 or 1.2, takes this for the same string."""
     return (
-        value[:1].isalpha()
+        (value[:1].isalpha() or value.startswith("/"))
         and value == value.strip()
         and not _LITERAL.fullmatch(value)
         and not re.search(r"[:,?\[\]{}]|\s#" if in_brackets else r":(?:\s|$)|\s#", value)

@@ -123,3 +123,14 @@ def test_a_lockfile_that_knows_messages_by_position_still_tells_who_wrote_them(m
     tree["en/a.json"] = spelled("json", {"back": "Turn around"})
     translate_tree(tree)
     assert tree["de/a.json"] == spelled("json", {"back": scramble("Turn around")})
+
+
+def test_blank_lines_between_messages_stay_one_each():
+    def spaced(messages):
+        return "\n".join(spelled("yaml", {key: text}) for key, text in messages.items())
+
+    tree = translated_tree({"en/a.yaml": spaced(SOURCE)})
+    source = {"home": "Home", "back": "Go back", "top": "To the top"}
+    tree["en/a.yaml"] = spaced(source)
+    translate_tree(tree)
+    assert tree["de/a.yaml"] == spaced({key: scramble(text) for key, text in source.items()})

@@ -7,6 +7,8 @@ import yaml
 
 from dragoman.check.repository import check_repository
 from dragoman.config.loading import load_config
+from dragoman.formats.checks import check_phrase
+from tests.support.catalogs import catalog
 from tests.support.folders import l10n
 from tests.support.model import scramble
 from tests.support.trees import MemoryTree, translate_tree
@@ -59,3 +61,41 @@ def test_a_catalog_names_its_own_language_and_direction(locale, direction):
     tree.edit("en.json", '"Language"', '"Your language"')
     translate_tree(tree)
     assert json.loads(tree[f"{locale}.json"])["locale"] == locale
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "is_sent"),
+    [
+        ("url", "/en/privacy", False),
+        ("moreLink", "#pricing", False),
+        ("any", "/docs/start/", False),
+        ("any", "../start.md", False),
+        ("any", "img/logo.png", False),
+        ("any", "#ffcc00", False),
+        ("icon", "mdi:home", False),
+        ("menuIcon", "fa-solid fa-house", False),
+        ("any", "%Y-%m-%d %H:%M", False),
+        ("period", "/month", True),
+        ("period", "/user/month", True),
+        ("icon", "Icon", True),
+        ("lexicon", "built-in", True),
+        ("any", "%B %-d, %Y", True),
+    ],
+)
+def test_what_only_looks_like_words_is_copied(key, text, is_sent):
+    _, sent, written = translated("json", {key: text}, "de")
+    assert sent == [text] * is_sent
+    assert is_sent or written == {key: text}
+
+
+def test_a_person_chooses_the_fields_of_a_date_and_a_model_keeps_them():
+    opened = catalog("a.json", json.dumps({"posted": "Posted on %-d %b %Y"}))
+    [unit] = opened.units
+    assert list(opened.check(unit, "Vom %d.%m.%Y")) == []
+    assert check_phrase(unit.phrases[0], "Vom %-d. %b %Y") is None
+    assert check_phrase(unit.phrases[0], "Vom %-d. %b %J") == "it lost %Y"
+
+
+def test_a_space_beside_the_equals_sign_of_an_attribute_changes_no_tag():
+    opened = catalog("a.json", json.dumps({"a": "Keep <code class='x'>it</code>"}))
+    assert list(opened.check(opened.units[0], "Halte <code class= 'x'>es</code>")) == []

@@ -1,0 +1,83 @@
+"""A translated list whose elements are not at the positions of the source's."""
+
+import pytest
+import yaml
+
+from dragoman.check.repository import check_repository
+from dragoman.config.loading import load_config
+from dragoman.model.failures import FileError
+from tests.support.model import scramble
+from tests.support.trees import MemoryTree, l10n, translate_tree, translated_tree
+
+
+def link(text, name, locale="en"):
+    return {"text": text, "url": f"/{locale}/{name}/"}
+
+
+def group(text, inner):
+    return {"text": text, "items": [{"text": inner, "url": "https://a.io", "external": True}]}
+
+
+def spelled(menu, **more):
+    return yaml.safe_dump({"menu": menu, **more}, sort_keys=False, allow_unicode=True)
+
+
+MENU = [link("Start", "a"), link("Releases", "b"), group("Tools", "The saw"), link("News", "c")]
+START, NEWS = link("Anfang", "a", "de"), link("Neues", "c", "de")
+RELEASES, TOOLS = link("Ausgaben", "b", "de"), group("Werkzeug", "Die Säge")
+OWN = link("Forum", "forum", "de")
+
+
+def tree_of(menu):
+    return MemoryTree({"L10N.md": l10n(), "en/a.yml": spelled(MENU), "de/a.yml": spelled(menu)})
+
+
+@pytest.mark.parametrize("lacking", [[0], [1], [2], [0, 1], [1, 2], [1, 3]])
+def test_the_elements_that_it_lacks_are_added_in_their_places(lacking):
+    whole = [START, RELEASES, TOOLS, NEWS]
+    tree = tree_of([each for at, each in enumerate(whole) if at not in lacking])
+    run = translate_tree(tree)
+    machine = yaml.safe_load(translated_tree({"en/a.yml": spelled(MENU)})["de/a.yml"])["menu"]
+    wanted = [machine[at] if at in lacking else each for at, each in enumerate(whole)]
+    assert (tree["de/a.yml"], run.findings, run.replacements) == (spelled(wanted), [], [])
+    assert translate_tree(tree).changes == {}
+
+
+def test_until_then_check_says_what_is_missing():
+    tree = tree_of([START, TOOLS, NEWS])
+    [item] = check_repository(tree, load_config(tree)).items
+    assert item.findings[0].line == 4
+
+
+def test_an_element_that_a_person_deleted_comes_back_in_its_place():
+    tree = translated_tree({"en/a.yml": spelled(MENU)})
+    before = tree["de/a.yml"]
+    first, _, *rest = yaml.safe_load(before)["menu"]
+    tree["de/a.yml"] = spelled([first, *rest])
+    assert translate_tree(tree).sent == ["Releases"]
+    assert tree["de/a.yml"] == before
+
+
+@pytest.mark.parametrize(
+    "menu", [[START, OWN, RELEASES, TOOLS, NEWS], [START, NEWS, TOOLS, RELEASES]]
+)
+def test_a_list_with_its_own_elements_or_order_is_never_written_to(menu):
+    tree = tree_of(menu)
+    tree["en/a.yml"] = spelled(MENU, title="Menu")
+    if len(menu) == len(MENU):
+        translate_tree(tree)
+        assert tree["de/a.yml"] == spelled(menu, title=scramble("Menu"))
+        tree.edit("en/a.yml", "Releases", "All releases")
+    with pytest.raises(FileError, match="the list menu has other elements") as raised:
+        translate_tree(tree)
+    assert raised.value.path == "de/a.yml"
+
+    tree["L10N.md"] = l10n("exclude_keys: [menu]")
+    translate_tree(tree)
+    assert tree["de/a.yml"] == spelled(menu, title=scramble("Menu"))
+
+
+def test_a_link_of_its_own_in_the_same_place_is_no_shift():
+    tree = tree_of([START, OWN, TOOLS, NEWS])
+    assert translate_tree(tree).sent == []
+    assert tree["de/a.yml"] == spelled([START, OWN, TOOLS, NEWS])
