@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Collection
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from dragoman.config.loading import load_config
@@ -27,14 +27,21 @@ from dragoman.settings import load_settings
 from dragoman.state.checkouts import survey_checkout, with_texts_from_history
 from dragoman.state.past_sources import find_past_sources
 from dragoman.state.survey import survey
+from dragoman.translation.memory.files import worth_adopting
 
 SAVE_ATTEMPTS = 5
 
 
-def whole_checkout(root: Path, options: SessionOptions) -> tuple[Tree, list[Item]]:
-    """The items at every path, with the lockfiles as history corrects them. Nothing is written."""
+def whole_checkout(
+    root: Path, options: SessionOptions, is_wanted: Callable[[Item], bool] = lambda _: True
+) -> tuple[Tree, list[Item]]:
+    """The items at every path, with the lockfiles as history corrects them. Nothing is written.
+
+    Of the pages that have no lockfile, it may lack those that are not wanted.
+    """
     tree = WorkingTree(root)
     config = load_config(tree, model=options.model, locales=options.locales)
+    config = replace(config, items=list(worth_adopting(tree, config.items, is_wanted)))
     surveyed = survey_checkout(tree, config, Redo.NOTHING, to_translate=False)
     return AmendedTree(tree, surveyed.lockfiles), surveyed.config.items
 
@@ -74,9 +81,8 @@ class LocalWorkspace:
         return await asyncio.to_thread(find)
 
     async def whole_repository(self, options: SessionOptions) -> tuple[Tree, list[Item]]:
-        return await asyncio.to_thread(
-            self._whole.get, None, lambda: whole_checkout(self._tree.root, options)
-        )
+        read = partial(whole_checkout, self._tree.root, options, self._config.covers)
+        return await asyncio.to_thread(self._whole.get, None, read)
 
     async def past_sources(self, item: Item, digests: Collection[str]) -> dict[str, str]:
         def find() -> dict[str, str]:

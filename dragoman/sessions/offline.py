@@ -56,7 +56,8 @@ def forecast(root: Path, tree: Tree, found: Survey, options: SessionOptions) -> 
     """What a session would send, were every reply accepted."""
     result = Forecast()
     inbox = inbox_of(WorkingTree(root), load_settings().home)
-    checkout = cache(partial(whole_checkout, root, options))
+    selected = {*found.current, *(work.item for work in found.work)}
+    checkout = cache(partial(whole_checkout, root, options, selected.__contains__))
 
     @cache
     def memory_of(locale: str) -> Memory:

@@ -12,9 +12,9 @@ from dragoman.state.assembly import assemble_item
 from dragoman.state.planning import plan_item
 from dragoman.state.survey import survey
 from dragoman.translation.doubting import judge_for
-from dragoman.translation.memory.files import memory_files, pairs_in
+from dragoman.translation.memory.files import memory_files, pairs_in, worth_adopting
 from tests.support.model import scramble
-from tests.support.trees import MemoryTree, l10n, translate_tree
+from tests.support.trees import MemoryTree, l10n, translate_tree, translated_tree
 
 SENTENCE, GERMAN = "Your changes have been saved.", "Deine Änderungen sind gespeichert."
 HUMAN = {"en/a.json": {"saved": SENTENCE}, "de/a.json": {"saved": GERMAN}}
@@ -199,3 +199,12 @@ def test_doubted_text_is_not_in_the_memory():
 
     assert "250 MB" in tree["de/a.json"]
     assert [pair.target for pair in pairs_of(tree)] == [GERMAN]
+
+
+def test_a_run_for_some_paths_dates_only_so_many_other_pages(monkeypatch):
+    monkeypatch.setattr("dragoman.translation.memory.files.PAGE_BYTES_AT_ONCE", 1)
+    tree = translated_tree({"en/known.md": "Words."})
+    for name in ("a.md", "b.md", "c.json", "wanted.md"):
+        tree[f"en/{name}"], tree[f"de/{name}"] = "{}", "{}"
+    items = worth_adopting(tree, load_config(tree).items, lambda item: "wanted" in item.source)
+    assert [item.source[3:] for item in items] == ["a.md", "c.json", "known.md", "wanted.md"]

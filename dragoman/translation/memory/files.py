@@ -112,6 +112,21 @@ def within_limit(files: Iterable[MemoryFile]) -> Iterator[MemoryFile]:
             yield file
 
 
+def worth_adopting(
+    tree: Tree, items: Iterable[Item], is_wanted: Callable[[Item], bool]
+) -> Iterator[Item]:
+    """A page without a lockfile has to be dated by its history, which is slower yet."""
+    page_bytes, paths = PAGE_BYTES_AT_ONCE, tree.paths()
+    for item in items:
+        is_unadopted = item.target in paths and item.lockfile not in paths
+        if not is_unadopted or is_wanted(item) or format_of(item.source).has_keys:
+            yield item
+        elif page_bytes > 0:
+            with suppress(FileError):
+                page_bytes -= len(tree.read(item.source) or b"")
+                yield item
+
+
 def pairs_in(files: Iterable[MemoryFile]) -> list[MemoryPair]:
     return [pair for file in files for pair in file.read()]
 
