@@ -31,7 +31,7 @@ def reckon(people, purchases, kills):
     latest, repeated, overtaken = {}, {}, set()
     for purchase in purchases:
         version = version_of(purchase)
-        for text in purchase.strings:
+        for text in zip(purchase.strings, purchase.human, strict=True):
             earlier, its_version = latest.get((purchase.locale, text), (None, None))
             latest[purchase.locale, text] = purchase, version
             if earlier is None or earlier.is_spoiled:

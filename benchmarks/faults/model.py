@@ -24,6 +24,8 @@ class Purchase:
     arrived: float
     answered: float
     is_spoiled: bool
+    # For each string, the person's text that the model is to update, if any.
+    human: list[str | None]
 
 
 class Model(StandInModel):
@@ -36,17 +38,20 @@ class Model(StandInModel):
         self.fault = self._reply
 
     def _reply(self, request):
+        previous = request.message.get("previous_human", {})
+        human = [previous.get(str(number)) for number in range(len(request.strings))]
         with self._changed:
             spoiler = self.spoilers.popleft() if self.spoilers else None
             now, file = time.time(), request.message["file"]
             self.purchases.append(
-                Purchase(file, request.locale, request.strings, now, now + LATENCY, bool(spoiler))
+                Purchase(
+                    file, request.locale, request.strings, now, now + LATENCY, bool(spoiler), human
+                )
             )
         time.sleep(LATENCY)
-        human = request.message.get("previous_human", {})
         translations = [
-            self._answer_for(request.locale, text, human.get(str(number)))
-            for number, text in enumerate(request.strings)
+            self._answer_for(request.locale, text, own)
+            for text, own in zip(request.strings, human, strict=True)
         ]
         return spoiler or completion({"translations": translations}, request=request)
 
