@@ -59,12 +59,12 @@ def test_a_page_is_left_alone_where_its_import_would_lose_a_name_in_use():
         translate_tree(tree)
 
 
-def test_a_label_that_the_source_renames_is_reported():
+def test_a_label_that_the_source_renames_stays_while_a_person_uses_it():
     tree = with_addition(f"{PAGE}\nSee [it][map].\n\n[map]: https://example.org\n", "[Karte][map]")
     tree[SOURCE] = tree[SOURCE].replace("[map]", "[chart]")
-    assert [each.message for each in translate_tree(tree).findings] == [
-        "it uses [map], but would not define it"
-    ]
+    assert translate_tree(tree).findings == []
+    assert all(f"[{label}]: https://example.org\n" in tree[TARGET] for label in ("map", "chart"))
+    assert translate_tree(tree).changes == {}
 
 
 LINKED = f"{PAGE}\nRead [the map][map] first.\n\n[map]: https://example.org\n"
@@ -81,14 +81,16 @@ def test_an_adopted_label_stays_beside_the_one_that_new_text_needs():
     assert "][map]" in tree[TARGET] and "[map]: " in tree[TARGET]
 
 
-def test_a_label_that_a_person_renamed_is_reported_once_new_text_needs_it():
+def test_a_label_that_a_person_renamed_gets_the_sources_beside_it_once_new_text_needs_that():
     tree = with_addition(LINKED, "Mehr.")
     tree[TARGET] = tree[TARGET].replace("[map]", "[karte]")
     assert translate_tree(tree).findings == []
     tree[SOURCE] = LINKED.replace("first", "later")
-    assert [each.message for each in translate_tree(tree).findings] == [
-        "it uses [map], but would not define it"
-    ]
+    assert translate_tree(tree).findings == []
+    assert all(f"[{label}]: https://example.org\n" in tree[TARGET] for label in ("map", "karte"))
+    tree[SOURCE] += "\nMore to read.\n"
+    assert translate_tree(tree).sent == ["More to read."]
+    assert tree[TARGET].count("]: https://example.org") == 2
 
 
 @pytest.mark.parametrize("is_linked", [True, False])

@@ -19,12 +19,12 @@ from dragoman.state.item_state import (
 )
 from dragoman.state.lockfile import Lockfile, RowEntry
 from dragoman.state.pages.cell_links import CellLink
-from dragoman.state.pages.definitions import is_label
+from dragoman.state.pages.definitions import is_label, label_of
 from dragoman.state.pages.front_matter import margins, with_margin
 from dragoman.state.pages.joining import PagePart
 from dragoman.state.pages.lines import line_digests
 from dragoman.state.pages.linked_rows import NO_RECORDS, LinkedRows, in_target_order, row_entry
-from dragoman.state.pages.links import Link, Sketches
+from dragoman.state.pages.links import Link, Links, Sketches
 from dragoman.state.pages.own_markup import is_same_rule, with_own_anchors, without_echoed_anchor
 from dragoman.state.pages.reuse import ReusableTexts
 from dragoman.state.pages.rows import Cell, Page, Row, family_of
@@ -76,6 +76,8 @@ class PageState(LinkedRows):
                 contents[cell] = text
         writer = PageWriter(self._item, self.source, self.target, self.links, contents)
         data, pieces, undefined = writer.write()
+        if renamed := _renamed_definitions(self.links, undefined):
+            return self._write_apart(renamed, texts)
         findings = [*self._displaced(pieces), *self._undefined(undefined)]
         additions = [link for link in self.links.by_target if link in pieces]
         entries = [
@@ -84,6 +86,20 @@ class PageState(LinkedRows):
             if (row := link.source or link.target)
         ]
         return Written(data, Lockfile(rows=entries), findings)
+
+    def _write_apart(self, renamed: Mapping[Row, Row], texts: Sequence[NewText]) -> Written:
+        """Both labels are in use, so the target's definition stays beside the source's."""
+        entries = [
+            row_entry(row, row, [Record(Author.HUMAN, "", row.digest)], self.links.sketches)
+            if row and row in renamed.values()
+            else entry
+            for entry, row in self.observed_rows()
+        ]
+        apart = PageState(self._item, self.source, self.target, Lockfile(rows=entries))
+        places = zip(self._places, apart.units, texts, strict=True)
+        return apart.write(
+            [_as_it_is(unit) if link.source in renamed else new for (link, *_), unit, new in places]
+        )
 
     def edit(self, texts: Mapping[str, NewText]) -> tuple[bytes, Lockfile]:
         """Where the target lacks one of these blocks, it takes today's shape of the source.
@@ -199,6 +215,17 @@ class PageState(LinkedRows):
                     continue
                 if cell.record.is_human and has_words(text := cell.target.block.content):
                     yield removed_text(self._item, text)
+
+
+def _renamed_definitions(links: Links, undefined: Collection[str]) -> dict[Row, Row]:
+    """The target's row by the source's, where their labels differ and one would be missed."""
+    return {
+        link.source: link.target
+        for link in (links.by_source if undefined else ())
+        if link.source and link.target
+        if len(labels := {label_of(link.source), label_of(link.target)}) > 1
+        if not labels.isdisjoint(undefined)
+    }
 
 
 def _as_it_is(unit: UnitState) -> NewText:
