@@ -18,6 +18,8 @@ from dragoman.state.pages.state import PageState
 # A translator may well merge two paragraphs, or leave out a row that does not apply.
 _DISPENSABLE = ("paragraph", "cell")
 _WORD = re.compile(r"""[^\s"'`<>{}]++""")
+# The parser blanks out a template's tag in an address.
+_MASKED = re.compile(r"(?<=\{[{%])x++(?=[%}]\})")
 _ADDRESS = re.compile(r"[\w./#]")
 # In such an element, Vue shows an expression as it is written.
 _UNEVALUATED = re.compile(r"<\w[^<>]*?\sv-pre[\s>]")
@@ -92,7 +94,7 @@ def _markup_findings(item: Item, source: Block, target: Block) -> Iterator[Findi
         working = (markup for markup in lost if not (is_shown and markup.startswith("{{")))
         is_error = lacks_link or any(markup.startswith(("{", "<")) for markup in working)
         names = (f"link to {markup}" if _ADDRESS.match(markup) else markup for markup in lost)
-        message = f"it lacks the source's {', '.join(names)}"
+        message = f"it lacks the source's {_MASKED.sub('…', ', '.join(names))}"
         yield Finding("markup-lost", message, item.target, target.line, is_error)
 
 

@@ -1,7 +1,7 @@
 """What a layout's patterns match, but is vendored, or is a translation and yet no target."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from dragoman.config.site_files import join
 from dragoman.detection.codes import code_named, is_code, is_surely_language
@@ -11,7 +11,9 @@ from dragoman.detection.nicknames import NICKNAMES
 from dragoman.model.locales import is_language
 
 # These are for a repository's contributors, and no pages of a site at its top.
-_NO_PAGE = re.compile(r"(CONTRIBUTING|CONTRIBUTORS|CODE_OF_CONDUCT|SECURITY|MAINTAINERS)\.md")
+_NO_PAGE = re.compile(
+    r"(?:CONTRIBUTING|CONTRIBUTORS|CODE_OF_CONDUCT|SECURITY|MAINTAINERS|TRANSLATORS)\.md"
+)
 # Each has a path's start, what may be a language, and its extension.
 _MARKED = re.compile(r"(.+)\.([\w-]+)(\.\w+)")
 _CODED = re.compile(r"(.+?)[._]([a-z]{2}(?:[-_]\w{2,4})?)(\.\w+)")
@@ -65,6 +67,8 @@ def _excluded(
                 yield _as_pattern(template, code)
     yield from filter(None, map(untranslated_part, matched))
     yield from filter(_NO_PAGE.fullmatch, matched)
+    if layout.name == "Jekyll" and "README.md" in matched:
+        yield from _unpublished_readme(files, translations.values(), others)
     yield from _in_capitals(matched)
     mark = f".{layout.language}."
     for path in matched:
@@ -73,6 +77,16 @@ def _excluded(
             yield from {path.replace(mark, ".")} & matched
         elif _original_of(path) in matched:
             yield path
+
+
+def _unpublished_readme(
+    files: RepositoryFiles, translations: Iterable[Iterable[str]], others: set[str]
+) -> Iterator[str]:
+    """Without front matter, Jekyll makes no page of it, unless the site has no other index."""
+    has_index = any(files.has(f"index.{ending}") for ending in ("md", "html"))
+    is_translated = any("README" in path for paths in (*translations, others) for path in paths)
+    if has_index and not is_translated and not files.text("README.md").startswith("---"):
+        yield "README.md"
 
 
 def _without_code(pattern: str, matched: set[str], translated: set[str | None]) -> Iterator[str]:

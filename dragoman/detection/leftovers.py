@@ -123,10 +123,12 @@ def _odd_names(files: RepositoryFiles, layout: Layout) -> Iterator[str]:
     for source, template in layout.sources.items() if len(layout.locales) > 2 else ():
         before, _, after = template.partition("{locale}")
         if after and files.has(source) and "{" not in after:
+            route = route_for(source, template, layout.language)
+            taken = {source, *(route.target(source, code) for code in layout.locales)}
             for _, path in files.find(rf"[^/]*{re.escape(after)}"):
                 name = path.removeprefix(before).removesuffix(after)
                 is_known = is_code(name) or name in named or name.lower() in NICKNAMES
-                is_known |= path == source
+                is_known |= path in taken
                 if path.startswith(before) and _ODD_NAME.fullmatch(name) and not is_known:
                     yield name
 

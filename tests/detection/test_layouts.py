@@ -912,3 +912,15 @@ def test_a_jekyll_page_is_asked_for_the_permalink_that_polyglot_needs(setting, i
     )
     (layout,) = initialized(tree).layouts
     assert ("a.md and pages like it" in layout.advice) == is_asked
+
+
+def test_the_readme_beside_a_jekyll_site_is_none_of_its_pages():
+    tree = repository("_config.yml README.md TRANSLATORS.md index.md de/index.md")
+    assert pairs(draft_config(tree)) == {("index.md", "de/index.md")}
+
+
+def test_androids_own_spelling_of_a_code_is_not_said_to_be_left_out():
+    folders = ["values", *(f"values-{code}" for code in ("de", "fr", "iw", "pt-rBR"))]
+    strings = '<resources><string name="a">Ship</string></resources>'
+    files = {f"app/src/main/res/{folder}/strings.xml": strings for folder in folders}
+    assert [note for note in draft_config(repository("", files)).notes if "left out" in note] == []
