@@ -27,7 +27,8 @@ Families = dict[str, dict[str, str]]
 @cache
 def is_code(name: str) -> bool:
     found = _CODE.fullmatch(re.sub(r"@[A-Za-z]{2,16}$", "", split_variant(name)[0]))
-    if found is None or not localedata.exists(found[1]):
+    # CLDR files Tagalog under Filipino.
+    if found is None or not (localedata.exists(found[1]) or found[1] == "tl"):
         return False
     return found[2] is None or found[2].title() in Locale("en").scripts
 

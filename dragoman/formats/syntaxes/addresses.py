@@ -10,16 +10,19 @@ _ADDRESS = re.compile(f"{_URL}|{_MAIL}|{_CONTROL}", re.ASCII)
 _LINK = re.compile(r"\[[^\[\]]++\](\((?:[^()\s]|\([^()\s]*+\))++)(?:\)| [\"'])")
 # Not quotation marks in the style of GNU, as in "`a' or `b'", nor a role or link of Sphinx.
 _CODE = re.compile(r"(?<![^\s(\"'\[])`(?:[^`'\n]|'(?![\s,.:;)])){1,200}+(?<!\s)`(?![`_])")
+# Not one with a placeholder or a further tag, which other checks look after.
+_HTML_CODE = re.compile(r"<code(?: [^<>]*+)?>[^<>{}%$\n]{1,200}+</code>")
 _BOLD = re.compile(r"\*\*(?=\S)[^*\n]++(?<=\S)\*\*")
-_SIGNS = re.compile(r"://|[@`\x1b]|\]\(|<[t!]")
+_SIGNS = re.compile(r"://|[@`\x1b]|\]\(|<[ct!]")
 
 
 def find_addresses(text: str) -> list[str]:
     """What a model has to return as it is: link destinations, code, addresses and controls."""
     if not _SIGNS.search(text):
         return []
-    marked = [*_LINK.findall(text), *_CODE.findall(text)]
-    return [*marked, *_ADDRESS.findall(_CODE.sub(" ", _LINK.sub(" ", text)))]
+    marked = [*_LINK.findall(text), *_CODE.findall(text), *_HTML_CODE.findall(text)]
+    rest = _HTML_CODE.sub(" ", _CODE.sub(" ", _LINK.sub(" ", text)))
+    return [*marked, *_ADDRESS.findall(rest)]
 
 
 def address_fault(source: str, translation: str) -> str | None:

@@ -80,7 +80,8 @@ def without_local_attributes(text: str) -> str:
 
 def _identity(tag: str) -> str:
     without_prose = _PROSE_ATTRIBUTE.sub(r'\1="…"', tag)
-    return _QUOTED.sub(r'="\1\2"', without_prose).replace(" />", "/>")
+    quoted_alike = _QUOTED.sub(r'="\1\2"', without_prose)
+    return " ".join(quoted_alike.split()).replace(" />", "/>")
 
 
 def _is_nested(tags: list[str]) -> bool:

@@ -8,6 +8,7 @@ import yaml
 from dragoman.check.repository import check_repository
 from dragoman.config.loading import load_config
 from dragoman.formats.checks import check_phrase
+from dragoman.providers.pseudo import accent
 from tests.support.catalogs import catalog
 from tests.support.folders import l10n
 from tests.support.model import scramble
@@ -99,3 +100,22 @@ def test_a_person_chooses_the_fields_of_a_date_and_a_model_keeps_them():
 def test_a_space_beside_the_equals_sign_of_an_attribute_changes_no_tag():
     opened = catalog("a.json", json.dumps({"a": "Keep <code class='x'>it</code>"}))
     assert list(opened.check(opened.units[0], "Halte <code class= 'x'>es</code>")) == []
+
+
+def test_a_line_break_within_a_tag_changes_no_tag():
+    opened = catalog("a.json", json.dumps({"a": 'See <a\n  href="#x">it</a>'}))
+    assert list(opened.check(opened.units[0], 'Siehe <a href="#x">es</a>')) == []
+
+
+def test_a_model_keeps_what_is_within_code_tags():
+    [unit] = catalog("a.json", json.dumps({"a": "Run <code>man brew</code> first"})).units
+    assert check_phrase(unit.phrases[0], "Zuerst <code>man brew</code>") is None
+    fault = check_phrase(unit.phrases[0], "Zuerst <code>Mann brauen</code>")
+    assert fault == "it lost <code>man brew</code>"
+    assert accent(unit.phrases[0]) == "Ŕúñ <code>man brew</code> ƒíŕšţ"
+
+
+def test_a_plural_that_the_source_words_alike_from_one_up_may_be_translated_so():
+    source = "{n, plural, =0 {None in progress} other {# in progress}}"
+    opened = catalog("a.json", json.dumps({"a": source}))
+    assert list(opened.check(opened.units[0], "{n, plural, =0 {Keine} other {# laufend}}")) == []

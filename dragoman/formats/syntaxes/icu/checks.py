@@ -73,19 +73,24 @@ def _choice_faults(
         each.name for each in plurals if not _shows_count(each, "other")
     }
     # The source's author found one wording for every number, and so may a translator.
-    uniform = {each.name for each in plurals if len(each.branches) == 1}
+    uniform = {each.name for each in plurals if _is_uniform(each)}
     # A count before the plural, as in "{n} file{n, plural, …}", is shown for every branch.
     before = takewhile(lambda part: not isinstance(part, Selector), found)
     counted -= {part.name for part in before if isinstance(part, Argument)}
     for part in found:
         if isinstance(part, Selector) and part.kind == "select":
             yield from _select_faults(selects.get(part.name, part), part)
-        elif isinstance(part, Selector) and part.name in uniform and len(part.branches) == 1:
+        elif isinstance(part, Selector) and part.name in uniform and _is_uniform(part):
             continue
         elif isinstance(part, Selector) and dialect.is_flutter:
             yield from _flutter_plural_faults(part, locale, part.name in counted)
         elif isinstance(part, Selector):
             yield from _plural_faults(part, locale, part.name in counted)
+
+
+def _is_uniform(plural: Selector) -> bool:
+    """A text of its own for none at all says nothing of a language's forms."""
+    return len(plural.branches.keys() - {"=0"}) == 1
 
 
 def _quotes_tag(parts: list[Part]) -> bool:
