@@ -81,3 +81,10 @@ def test_a_link_of_its_own_in_the_same_place_is_no_shift():
     tree = tree_of([START, OWN, TOOLS, NEWS])
     assert translate_tree(tree).sent == []
     assert tree["de/a.yml"] == spelled([START, OWN, TOOLS, NEWS])
+
+
+def test_numbers_show_what_a_list_of_texts_lacks():
+    source, target = ["Never", "After 1 day", "After 3 days", "After 7 days"], ["Nie", "1日", "7日"]
+    tree = MemoryTree({"L10N.md": l10n(), "en/a.yml": spelled(source), "de/a.yml": spelled(target)})
+    assert translate_tree(tree).sent == ["After 3 days"]
+    assert yaml.safe_load(tree["de/a.yml"])["menu"] == ["Nie", "1日", scramble(source[2]), "7日"]

@@ -1,6 +1,6 @@
 """Finds the source's element for each of a translated list, where positions would mislead.
 
-An address, an id or a name that only one element has on each side tells the two for a pair.
+An address, id, name or number that only one element has on each side tells the two for a pair.
 """
 
 import re
@@ -11,6 +11,8 @@ from itertools import pairwise
 from dragoman.formats.trees.nodes import KeyPath, Node, NodeKind
 
 _LOCALE_FOLDER = re.compile(r"/[a-z]{2}(?:[-_][A-Za-z]{2,4})?(?=/)")
+# Not that of a placeholder, such as `{0}` or `%1$d`.
+_NUMBER = re.compile(r"(?<![\w%{$<])[0-9]++(?![}$>])", re.ASCII)
 
 
 class Counterparts:
@@ -53,7 +55,7 @@ class Counterparts:
 
 
 def _by_landmarks(ours: Sequence[Node], theirs: Sequence[Node]) -> dict[int, int]:
-    """In the target's order. Plain texts have none: a word may be another's translation."""
+    """In the target's order."""
     wanted, held = _landmarks(ours), _landmarks(theirs)
     votes = Counter((at, wanted[mark]) for mark, at in held.items() if mark in wanted)
     pairs: dict[int, int] = {}
@@ -73,6 +75,8 @@ def _landmarks(elements: Sequence[Node]) -> dict[tuple[str | int, str], int]:
 
 def _marks(element: Node) -> Iterator[tuple[str | int, str]]:
     for path, node in element.texts():
+        yield from (("", number) for number in _NUMBER.findall(node.value))
+        # In a list of plain texts, one language's word may be another element's in the other.
         if path and isinstance(path[-1], str):
             yield path[-1], _LOCALE_FOLDER.sub("", node.value)
 

@@ -20,7 +20,7 @@ from dragoman.formats.syntaxes.phrases import has_prose, make_phrase
 from dragoman.formats.syntaxes.plain import UncheckedPattern
 from dragoman.formats.syntaxes.platforms import with_variables
 from dragoman.formats.syntaxes.registry import COMMON_SYNTAX, guess_syntax
-from dragoman.formats.syntaxes.settings import is_setting
+from dragoman.formats.syntaxes.settings import is_choice, is_setting
 from dragoman.formats.syntaxes.sigils import TEMPLATE
 from dragoman.formats.syntaxes.syntax import MessagePattern, MessageSyntaxError
 from dragoman.formats.trees import shapes
@@ -47,9 +47,9 @@ class PatternChooser:
     """Chooses the syntax and the pattern of each string. A source's locales share one."""
 
     def __init__(
-        self, file: TreeFile, shape: Shape, texts: list[str], settings: CatalogSettings
+        self, file: TreeFile, body: Node, shape: Shape, texts: list[str], settings: CatalogSettings
     ) -> None:
-        self.file = file
+        self.file, self._body = file, body
         self.shape = shape
         self._chosen = chosen = file_syntax(settings, texts, shape.library)
         # Whether no string is in any other syntax.
@@ -71,6 +71,8 @@ class PatternChooser:
         if setting := locale_setting(item, str(path[-1]), text):
             return setting
         if _IDENTIFIER.fullmatch(name) or is_setting(name, text) or _ALIAS.fullmatch(text):
+            return UncheckedPattern(text)
+        if name.endswith("].value") and self._is_choice(path, text):
             return UncheckedPattern(text)
         if _DIRECTIVE.search(text) and _RAILS_FORMAT.search(name):
             phrase = make_phrase(text, "ruby strftime", note)
@@ -107,6 +109,10 @@ class PatternChooser:
 
     def plural_syntax(self, forms: Mapping[str, Node]) -> str:
         return self._syntax("\n".join(node.value for node in forms.values()))
+
+    def _is_choice(self, path: KeyPath, text: str) -> bool:
+        record = self._body.find(path[:-1])
+        return record is not None and is_choice(record.members, text)
 
     def _syntax(self, text: str) -> str:
         if self.shape.is_chrome and not self._chosen.is_declared:
@@ -157,7 +163,7 @@ class TreeSource:
         self.shape = shape = shape_of(file, settings).with_comments_of(file, self.body)
         messages = shape.messages_in(file, self.root) if self.body.members else {}
         texts = [node.value for node in messages.values()]
-        self.patterns = PatternChooser(file, shape, texts, settings)
+        self.patterns = PatternChooser(file, self.body, shape, texts, settings)
         self._has_old_plurals = settings.syntax in ("", "i18next") and (
             bool(settings.syntax) or any("{{" in text for text in texts)
         )

@@ -119,3 +119,15 @@ def test_a_plural_that_the_source_words_alike_from_one_up_may_be_translated_so()
     source = "{n, plural, =0 {None in progress} other {# in progress}}"
     opened = catalog("a.json", json.dumps({"a": source}))
     assert list(opened.check(opened.units[0], "{n, plural, =0 {Keine} other {# laufend}}")) == []
+
+
+def test_the_names_in_a_list_of_records_are_copied():
+    names = {"value": "dark", "icon": "RiMoon", "button": {"variant": "ghost", "target": "_blank"}}
+    source = {
+        "themes": [{"label": "Dark mode", **names}, {"label": "Seats", "value": "Unlimited"}],
+        "pairs": [{"key": "cart.save", "value": "save"}, {"type": "Full time"}],
+        "form": {"type": "type"},
+    }
+    _, sent, written = translated("json", source, "de")
+    assert sent == ["Dark mode", "Seats", "Unlimited", "save", "Full time", "type"]
+    assert written["themes"][0] == {"label": scramble("Dark mode"), **names}
