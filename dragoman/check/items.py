@@ -15,9 +15,10 @@ from dragoman.model.reports import ItemReport, ItemStatus, plain_report
 from dragoman.repository.tree import Tree
 from dragoman.state.assembly import assemble_item
 from dragoman.state.catalogs import CatalogState
+from dragoman.state.copies import changes_language, is_mostly_source
 from dragoman.state.files import Files, read_files
 from dragoman.state.findings import broken_terms, doubted_text, outdated_text, unconfirmed_text
-from dragoman.state.item_state import ItemState, UnitState, changes_language, is_mostly_source
+from dragoman.state.item_state import ItemState, UnitState
 from dragoman.state.lockfile import has_human_records
 from dragoman.state.pages.state import PageState
 from dragoman.state.planning import Planner, Step

@@ -11,16 +11,10 @@ from dragoman.model.plans import Assembly, Incomplete, Redo, Rejection, Replacem
 from dragoman.model.records import Author, Record, file_digest
 from dragoman.model.units import READING, Phrase
 from dragoman.repository.tree import Tree
+from dragoman.state.copies import changes_language, is_mostly_source
 from dragoman.state.files import changes_for
 from dragoman.state.findings import broken_terms, doubted_text, outdated_text
-from dragoman.state.item_state import (
-    NewText,
-    UnitState,
-    Written,
-    changes_language,
-    has_words,
-    is_mostly_source,
-)
+from dragoman.state.item_state import NewText, UnitState, Written, has_words
 from dragoman.state.pages.lines import line_digests
 from dragoman.state.pages.notices import notices
 from dragoman.state.pages.relinking import Relinker

@@ -9,6 +9,7 @@ from dragoman.model.failures import Finding
 from dragoman.model.items import Item
 from dragoman.model.records import Author, Record, observe_sourceless, unit_digest
 from dragoman.model.units import Unit
+from dragoman.state.copies import is_mark
 from dragoman.state.findings import removed_text
 from dragoman.state.following import ArrayPlace, Follower, OldText, element_at
 from dragoman.state.item_state import NewText, UnitState, Written, first_words
@@ -74,6 +75,7 @@ class CatalogState:
             unit.key: text
             for unit in (() if self._known else self.catalog.units)
             if unit.phrases and (text := values.get(unit.key, unit.source)) != unit.source
+            if not is_mark(unit.key, unit.source, text)
         }
 
     @cached_property

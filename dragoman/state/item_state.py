@@ -5,15 +5,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from dragoman.model.failures import Finding
-from dragoman.model.items import Item
-from dragoman.model.locales import language_of
 from dragoman.model.records import Author, Record
 from dragoman.model.units import Unit
 from dragoman.state.lockfile import Lockfile
 
 _LABEL_LENGTH = 60
-# Less text than this may well read the same in two languages.
-_TELLING_LENGTH = 20
 
 
 class UnitState(NamedTuple):
@@ -134,17 +130,3 @@ def first_words(text: str) -> str:
 def has_words(text: str) -> bool:
     """The loss of anything less, such as the padding of a table's rule, is not worth a report."""
     return any(character.isalnum() for character in text)
-
-
-def is_mostly_source(pairs: Iterable[tuple[str, str]], least: int = _TELLING_LENGTH) -> bool:
-    """Whether most of the (source, translation) pairs, by length, are not translated at all."""
-    total = same = 0
-    for source, translation in pairs:
-        total += len(source)
-        same += len(source) if source == translation else 0
-    return same >= least and 2 * same > total
-
-
-def changes_language(item: Item) -> bool:
-    """From en to en-GB, most text rightly stays as it is."""
-    return language_of(item.source_locale) != language_of(item.locale)

@@ -7,7 +7,7 @@ from dragoman.formats.catalog import Catalog
 from dragoman.model.items import Item
 from dragoman.model.records import UNKNOWN_SOURCE, Author, Record, observe, unit_digest
 from dragoman.model.units import Unit
-from dragoman.state.item_state import changes_language, is_mostly_source
+from dragoman.state import copies
 from dragoman.state.lockfile import KeyEntry, Lockfile, key_sketch
 
 # For keys and source texts, which every step and every locale of a catalog asks for in turn.
@@ -28,12 +28,15 @@ class KeyRecords:
         # A copy of the source, made to be translated some day, is nobody's translation.
         values = catalog.values
         prose = ((u.source, values[u.key]) for u in catalog.units if u.phrases and u.key in values)
-        self._is_copy = lockfile is None and changes_language(item) and is_mostly_source(prose)
+        self._is_copy = (
+            lockfile is None and copies.changes_language(item) and copies.is_mostly_source(prose)
+        )
+        self._leaves_english = copies.leaves_english(item)
 
     def of_value(self, unit: Unit, text: str) -> Record:
         source, target = source_digest(unit.source), unit_digest(text)
         if unit.phrases:
-            is_copied = self._is_copy and text == unit.source
+            is_copied = self._is_stand_in(unit, text)
         else:
             is_copied = text == self._catalog.compose(unit, [])
         if is_copied:
@@ -48,6 +51,28 @@ class KeyRecords:
         if former := self._former_record(unit):
             return former._replace(target=target).against(source)
         return Record(Author.HUMAN, source, target)
+
+    def _is_stand_in(self, unit: Unit, text: str) -> bool:
+        """Whether it is what a tool or a developer leaves until someone translates the key."""
+        if text != unit.source:
+            is_blank = copies.is_mark(unit.key, unit.source, text)
+        elif self._is_copy:
+            return True
+        else:
+            is_blank = self._leaves_english and any(
+                copies.is_english_sentence(each.text)
+                or (self._is_filled_in and copies.is_phrase(each.text))
+                for each in unit.phrases
+            )
+        if not is_blank:
+            return False
+        known = self.entry(unit.key, unit_digest(text))
+        return not copies.is_chosen(known and known.record, source_digest(unit.source))
+
+    @cached_property
+    def _is_filled_in(self) -> bool:
+        values, units = self._catalog.values, self._catalog.units
+        return copies.is_filled_in(u.source for u in units if values.get(u.key) == u.source)
 
     def adopted(self) -> list[KeyEntry]:
         """The entries of a target without a lockfile."""

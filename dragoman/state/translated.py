@@ -19,8 +19,9 @@ from dragoman.model.records import Author, Record
 from dragoman.model.units import Phrase, Unit
 from dragoman.state.catalogs import CatalogState
 from dragoman.state.contexts import Contexts, is_trusted, twin_keys
+from dragoman.state.copies import changes_language
 from dragoman.state.files import Files
-from dragoman.state.item_state import ItemState, UnitState, changes_language
+from dragoman.state.item_state import ItemState, UnitState
 from dragoman.state.pages.state import PageState
 from dragoman.state.sound_keys import PhraseMemo
 

@@ -10,6 +10,7 @@ from dragoman.formats.text import Edit, splice
 from dragoman.formats.trees.counterparts import Counterparts
 from dragoman.formats.trees.editing import TreeEditor
 from dragoman.formats.trees.message_lists import is_message_list, key_by_id
+from dragoman.formats.trees.natural_keys import fill_from_keys
 from dragoman.formats.trees.nodes import KeyPath, Node, NodeKind, TreeFile
 from dragoman.formats.trees.outline import Outline, Outliner
 from dragoman.formats.trees.shapes import ARB_LOCALE, locale_root
@@ -257,4 +258,5 @@ def _read_source(
     file = file_type(FailureKind.SOURCE_READ, path, data)
     if is_message_list(file.root):
         key_by_id(file)
+    fill_from_keys(file.root)
     return TreeSource(file, locale, settings)

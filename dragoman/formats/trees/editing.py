@@ -132,7 +132,8 @@ class TreeEditor:
         return all(self._values.get(each) == "" for each, _ in leaves)
 
     def _set_text(self, node: Node, value: str, like: Node, parent: Node) -> None:
-        if node.kind is NodeKind.TEXT and node.value == value:
+        # A new target starts as the source, where a blank value may stand for its key.
+        if node.kind is NodeKind.TEXT and node.value == value and node.end - node.start > len('""'):
             return
         text = self._file.spell_text(value, like, bool(parent.style))
         if node.style in BLOCK_STYLES:

@@ -12,6 +12,7 @@ from dragoman.model.items import Item
 from dragoman.model.memos import is_large
 from dragoman.model.records import UNCONFIRMED, Author, observe_sourceless, unit_digest
 from dragoman.state.catalogs import CatalogState
+from dragoman.state.copies import are_put_back
 from dragoman.state.evidence.sweeps import is_left_stale
 from dragoman.state.evidence.texts import Evidence, derives_from, is_edit_of
 from dragoman.state.files import Files
@@ -97,6 +98,8 @@ class _Edits:
         # The text has moved with its source, as when a person shifts an array too.
         if moved := self._by_source.get((record.source, record.target)):
             return entry._replace(record=moved.against(record.source))
+        if entry.key in self._put_back:
+            return entry
         earlier = self._earlier.get(entry.key, [])
         if equal := [old for old, _ in earlier if old.record.target == record.target]:
             return max(equal, key=lambda old: old.record.written_for == record.source)
@@ -142,6 +145,17 @@ class _Edits:
         }
         was_stale = bool(before) and before.isdisjoint([then, unit.source])
         return is_left_stale((replaced[0], unit.text or ""), (then, unit.source), was_stale)
+
+    @cached_property
+    def _put_back(self) -> set[str]:
+        """The keys where a person has replaced a translation by the source's own words."""
+        keys = {
+            key
+            for key, unit in self._units.items()
+            if unit.prose and unit.text == unit.source and (known := self._known.get(key))
+            if known.record.source == unit.digest != known.record.target
+        }
+        return keys if are_put_back(keys) else set()
 
     @cached_property
     def _old_sources(self) -> dict[str, str]:

@@ -10,6 +10,7 @@ from itertools import pairwise
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
 from dragoman.model.records import UNCONFIRMED, Author, Record
+from dragoman.state.copies import are_put_back
 from dragoman.state.evidence.sweeps import is_left_stale
 from dragoman.state.evidence.texts import Evidence, derives_from, is_edit_of, is_unrelated, likeness
 from dragoman.state.files import Files
@@ -108,6 +109,9 @@ def _returned(
             held[link.entry.source] += 1
         elif link.target:
             unknown[link.target] = link.entry
+    put_back = [row for row, own in unknown.items() if _is_source_prose(row, own)]
+    for row in put_back if are_put_back(put_back) else ():
+        del unknown[row]
     wanted = Counter(row.digest for row in state.source.rows)
     returned: dict[Row, RowEntry] = {}
     origins: list[Lockfile] = []
@@ -137,6 +141,10 @@ def _returned(
     if lacks_rows(state):
         origins += _edited_versions(unknown, evidence)
     return returned, origins
+
+
+def _is_source_prose(row: Row, entry: RowEntry | None) -> bool:
+    return bool(entry and entry.source == row.digest) and any(one.block.unit for one in row.cells)
 
 
 def _additions(state: PageState) -> list[Row]:

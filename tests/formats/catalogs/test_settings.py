@@ -131,3 +131,18 @@ def test_the_names_in_a_list_of_records_are_copied():
     _, sent, written = translated("json", source, "de")
     assert sent == ["Dark mode", "Seats", "Unlimited", "save", "Full time", "type"]
     assert written["themes"][0] == {"label": scramble("Dark mode"), **names}
+
+
+def test_a_key_is_the_text_where_an_extractor_left_the_values_blank():
+    keys = ["Save your work", "OK", "{{count}} files_one", "{{count}} files_other"]
+    settings = l10n(sources={"en/a.json": "{locale}/a.json"})
+    tree = MemoryTree({"L10N.md": settings, "en/a.json": json.dumps(dict.fromkeys(keys, ""))})
+    translate_tree(tree, translate=lambda text: text if text == "OK" else scramble(text))
+    texts = [scramble("Save your work"), "OK", *[scramble("{{count}} files")] * 2]
+    assert json.loads(tree["de/a.json"]) == dict(zip(keys, texts, strict=True))
+    assert translate_tree(tree).changes == {}
+
+
+def test_a_blank_value_under_a_name_stays_blank():
+    _, sent, written = translated("json", {"hint": "", "save": "Save"}, "de")
+    assert (sent, written["hint"]) == (["Save"], "")
