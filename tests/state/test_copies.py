@@ -108,3 +108,21 @@ def test_english_that_a_person_puts_back_after_adoption_stays(files, tmp_path):
     copy.edit(target, f'[^"\n]*{SENTENCE}', SENTENCE)
     copy.commit()
     assert (copy.translate().sent, SENTENCE in copy[target]) == ([], True)
+
+
+@pytest.mark.parametrize("files", [catalogs, pages])
+def test_english_of_an_earlier_source_is_translated_afresh(files, tmp_path):
+    own = files(SENTENCE)
+    [source, _] = (path for path in own if path != "L10N.md")
+    copy = WorkingCopy(tmp_path, own)
+    copy.edit(source, "one version", "one of the versions")
+    copy.commit()
+    run = copy.translate()
+    assert ([need.previous for need in run.needs], run.replacements) == ([""], [])
+
+
+def test_check_warns_of_several_sentences_that_a_lockfile_calls_translated():
+    tree = MemoryTree(catalogs(*FILLED))
+    translate_tree(tree, translate=lambda text: text)
+    [item] = check_repository(tree, load_config(tree)).items
+    assert [(each.code, each.is_error) for each in item.findings] == [("untranslated", False)]

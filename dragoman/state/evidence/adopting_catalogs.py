@@ -14,8 +14,10 @@ from dragoman.formats.format import Excerpter
 from dragoman.formats.registry import format_of
 from dragoman.model.cache import LruCache
 from dragoman.model.failures import FileError
+from dragoman.model.items import Item
 from dragoman.model.records import Author, Record, unit_digest
 from dragoman.repository.tree import AmendedTree
+from dragoman.state.copies import is_english_sentence, leaves_english
 from dragoman.state.evidence.catalogs import source_texts
 from dragoman.state.evidence.revisions import Revision, with_source
 from dragoman.state.evidence.sweeps import Change
@@ -74,14 +76,17 @@ def adopt_catalog(files: Files, versions: Sequence[Revision]) -> Lockfile | None
     if not older and not departed:
         return None
     entries = [
-        entry._replace(
-            sketch=key_sketch(old), record=entry.record._replace(source=unit_digest(old))
-        )
-        if (old := older.get(entry.key)) is not None
-        else entry
+        entry if (old := older.get(entry.key)) is None else _written_for(item, entry, old)
         for entry in state.observed().keys
     ]
     return Lockfile(keys=[*entries, *departed])
+
+
+def _written_for(item: Item, entry: KeyEntry, source: str) -> KeyEntry:
+    record = entry.record._replace(source=unit_digest(source))
+    if record.source == record.target and leaves_english(item) and is_english_sentence(source):
+        record = record._replace(author=Author.COPY)
+    return entry._replace(sketch=key_sketch(source), record=record)
 
 
 def _after(version: Revision, versions: Sequence[Revision]) -> Iterator[Revision]:
