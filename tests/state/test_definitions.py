@@ -118,3 +118,17 @@ def test_a_remark_stays_outside_a_box_that_the_source_puts_around_the_text_above
     tree[SOURCE] = f"{PAGE}\n<Note>\n\nThey turn twice.\n\n</Note>\n"
     translate_tree(tree)
     assert tree[TARGET].endswith(f"{scramble('They turn twice.')}\n\n</Note>\n\nMehr.\n")
+
+
+def test_tags_that_a_translator_put_on_lines_of_their_own_stay_in_their_order():
+    def page(start, first, second, end):
+        cells = f'<td id="a">\n\n{first}\n\n</td>\n<td id="b">\n\n{second}\n\n</td>'
+        return f"# Ships 1\n\n<table>\n{start}{cells}{end}\n</table>\n"
+
+    own = page("<tr>\n", "Zwei 2 Masten.", "Drei 3 Segel.", "\n</tr>")
+    tree = MemoryTree({"L10N.md": l10n(), "de/a.mdx": own})
+    tree["en/a.mdx"] = page("<tr>", "Two 2 masts.", "Three 3 sails.", "</tr>")
+    translate_tree(tree)
+    tree.edit("en/a.mdx", "masts", "tall masts")
+    translate_tree(tree)
+    assert re.findall("<[^<>]+>", tree["de/a.mdx"]) == re.findall("<[^<>]+>", own)

@@ -92,6 +92,9 @@ class _Body:
             self.clues[row] = Clues.of_all([Clues.of(each) for each in (row, *spreads[row])])
         # A translator's own label does not serve the links that a model writes.
         self.roles = {row: (row.family, first_tag(row) or label_of(row)) for row in self.rows}
+        # `<tr><td>` is known by the tag that its end has, since a translator may part the two.
+        ends = self.openers.items()
+        self.roles |= {row: (row.family, tag) for end, row in ends if (tag := first_tag(end))}
         self.roles |= dict.fromkeys(filter(is_wrapped_paragraph, self.rows), _PARAGRAPH)
         self.roles |= dict.fromkeys(filter(ends_box, self.rows), ("container", "end"))
         self.roles |= dict.fromkeys(headings, (HEADING, ""))
