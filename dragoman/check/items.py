@@ -15,7 +15,7 @@ from dragoman.model.reports import ItemReport, ItemStatus, plain_report
 from dragoman.repository.tree import Tree
 from dragoman.state.assembly import assemble_item
 from dragoman.state.catalogs import CatalogState
-from dragoman.state.copies import changes_language, is_filled_in, is_mostly_source, leaves_english
+from dragoman.state.copies import changes_language, is_filled_in, is_mostly_source
 from dragoman.state.files import Files, read_files
 from dragoman.state.findings import broken_terms, doubted_text, outdated_text, unconfirmed_text
 from dragoman.state.item_state import ItemState, UnitState
@@ -198,6 +198,6 @@ def _sameness(item: Item, units: Sequence[UnitState]) -> Iterator[Finding]:
     if changes_language(item) and is_mostly_source(settled):
         message = "most of its text is the same as its source's"
         yield Finding("untranslated", message, item.target, is_error=False)
-    elif leaves_english(item) and is_filled_in(text for source, text in settled if source == text):
+    elif is_filled_in(item, (text for source, text in settled if source == text)):
         message = "several of its sentences are the same as its source's"
         yield Finding("untranslated", message, item.target, is_error=False)

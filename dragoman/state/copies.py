@@ -16,7 +16,9 @@ _LITTLE_WORDS = re.compile(
     r"(?i)an?|the|this|that|these|your?|we|it|is|are|was|be|been|has|have|will|can|cannot|not?"
     r"|to|of|for|from|with|in|on|at|by|and|or|if|when|all|any"
 )
-_LEAST_WORDS = 4
+_EAST_ASIAN = ("zh", "yue", "ja", "ko")
+_EAST_ASIAN_LETTER = re.compile("[ぁ-ヿ一-鿿가-힣]")
+_LEAST_WORDS, _LEAST_LETTERS = 4, 8
 # So many sentences show that a tool fills in the source wherever nobody has translated.
 _HABIT = 3
 # What tools that extract messages write for a new one.
@@ -29,10 +31,6 @@ def changes_language(item: Item) -> bool:
     return language_of(item.source_locale) != language_of(item.locale)
 
 
-def leaves_english(item: Item) -> bool:
-    return language_of(item.source_locale) == "en" and changes_language(item)
-
-
 def is_mostly_source(pairs: Iterable[tuple[str, str]], least: int = _TELLING_LENGTH) -> bool:
     """Whether most of the (source, translation) pairs, by length, are not translated at all."""
     total = same = 0
@@ -42,15 +40,22 @@ def is_mostly_source(pairs: Iterable[tuple[str, str]], least: int = _TELLING_LEN
     return same >= least and 2 * same > total
 
 
-def is_english_sentence(text: str) -> bool:
+def is_source_sentence(item: Item, text: str) -> bool:
+    """Whether no translation would read so. That is known of English and of East Asian letters."""
+    language = language_of(item.source_locale)
+    if language in _EAST_ASIAN:
+        letters = _EAST_ASIAN_LETTER.findall(_NO_PROSE.sub(" ", text))
+        return len(letters) >= _LEAST_LETTERS and language_of(item.locale) not in _EAST_ASIAN
+    if language != "en" or not changes_language(item):
+        return False
     words = _words(text)
     is_long = len(words) >= _LEAST_WORDS and sum(map(str.islower, words)) >= _LEAST_WORDS - 1
     return is_long and any(map(_LITTLE_WORDS.fullmatch, words))
 
 
-def is_filled_in(copies: Iterable[str]) -> bool:
+def is_filled_in(item: Item, copies: Iterable[str]) -> bool:
     """Given a target's texts that are the same as their sources."""
-    return sum(map(is_english_sentence, copies)) >= _HABIT
+    return sum(is_source_sentence(item, text) for text in copies) >= _HABIT
 
 
 def is_phrase(text: str) -> bool:

@@ -18,7 +18,7 @@ class KeyRecords:
     """Who wrote each value of a target, and for which source, as far as the lockfile knows."""
 
     def __init__(self, item: Item, catalog: Catalog, lockfile: Lockfile | None) -> None:
-        self._catalog = catalog
+        self._item, self._catalog = item, catalog
         self._has_sketches = lockfile is not None and lockfile.has_true_sketches
         self._known = lockfile.keys if lockfile else ()
         self._single = lockfile.by_key if lockfile else {}
@@ -31,7 +31,6 @@ class KeyRecords:
         self._is_copy = (
             lockfile is None and copies.changes_language(item) and copies.is_mostly_source(prose)
         )
-        self._leaves_english = copies.leaves_english(item)
 
     def of_value(self, unit: Unit, text: str) -> Record:
         source, target = source_digest(unit.source), unit_digest(text)
@@ -59,8 +58,8 @@ class KeyRecords:
         elif self._is_copy:
             return True
         else:
-            is_blank = self._leaves_english and any(
-                copies.is_english_sentence(each.text)
+            is_blank = any(
+                copies.is_source_sentence(self._item, each.text)
                 or (self._is_filled_in and copies.is_phrase(each.text))
                 for each in unit.phrases
             )
@@ -72,7 +71,8 @@ class KeyRecords:
     @cached_property
     def _is_filled_in(self) -> bool:
         values, units = self._catalog.values, self._catalog.units
-        return copies.is_filled_in(u.source for u in units if values.get(u.key) == u.source)
+        same = (unit.source for unit in units if values.get(unit.key) == unit.source)
+        return copies.is_filled_in(self._item, same)
 
     def adopted(self) -> list[KeyEntry]:
         """The entries of a target without a lockfile."""

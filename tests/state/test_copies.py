@@ -126,3 +126,10 @@ def test_check_warns_of_several_sentences_that_a_lockfile_calls_translated():
     translate_tree(tree, translate=lambda text: text)
     [item] = check_repository(tree, load_config(tree)).items
     assert [(each.code, each.is_error) for each in item.findings] == [("untranslated", False)]
+
+
+@pytest.mark.parametrize(("locale", "is_sent"), [("de", True), ("zh-TW", False)])
+def test_a_chinese_sentence_is_untranslated_in_another_script(locale, is_sent):
+    tree = MemoryTree(catalogs("您必须至少保留一个版本。", "简体中文", locale=locale))
+    tree.edit("L10N.md", "source_language: en", "source_language: zh-CN")
+    assert translate_tree(tree).sent == ["您必须至少保留一个版本。"] * is_sent

@@ -15,6 +15,12 @@ from dragoman.service.types.translations import (
     forms_of,
 )
 from dragoman.state.catalogs import CatalogState
+from dragoman.state.item_state import UnitState
+
+
+def _only_stands_in(unit: UnitState) -> bool:
+    """A draft in the file, or the source's own words, is no translation."""
+    return unit.is_fuzzy or (unit.author is Author.COPY and unit.prose is not None)
 
 
 class GitValue(NamedTuple):
@@ -38,7 +44,7 @@ class GitValue(NamedTuple):
         """A key that lacks some of its plural forms counts as outdated."""
         if (only := forms.get("")) is not None:
             unit = state.state_of(only)
-            if unit.text is None or (record := unit.record) is None or unit.is_fuzzy:
+            if unit.text is None or (record := unit.record) is None or _only_stands_in(unit):
                 return None
             by_model: tuple[str, ...] = () if record.author is Author.HUMAN else ("",)
             is_stale = unit.is_outdated
@@ -48,7 +54,7 @@ class GitValue(NamedTuple):
         for form, source in forms.items():
             unit = state.state_of(source)
             has_prose = has_prose or unit.prose is not None
-            if unit.text is None or unit.record is None or unit.is_fuzzy:
+            if unit.text is None or unit.record is None or _only_stands_in(unit):
                 is_short = True
                 continue
             texts[form] = unit.text

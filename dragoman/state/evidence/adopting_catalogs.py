@@ -17,7 +17,7 @@ from dragoman.model.failures import FileError
 from dragoman.model.items import Item
 from dragoman.model.records import Author, Record, unit_digest
 from dragoman.repository.tree import AmendedTree
-from dragoman.state.copies import is_english_sentence, leaves_english
+from dragoman.state.copies import is_source_sentence
 from dragoman.state.evidence.catalogs import source_texts
 from dragoman.state.evidence.revisions import Revision, with_source
 from dragoman.state.evidence.sweeps import Change
@@ -84,7 +84,7 @@ def adopt_catalog(files: Files, versions: Sequence[Revision]) -> Lockfile | None
 
 def _written_for(item: Item, entry: KeyEntry, source: str) -> KeyEntry:
     record = entry.record._replace(source=unit_digest(source))
-    if record.source == record.target and leaves_english(item) and is_english_sentence(source):
+    if record.source == record.target and is_source_sentence(item, source):
         record = record._replace(author=Author.COPY)
     return entry._replace(sketch=key_sketch(source), record=record)
 

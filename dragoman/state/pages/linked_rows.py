@@ -9,9 +9,8 @@ from dragoman.model.records import Author, Record
 from dragoman.state.copies import (
     changes_language,
     is_chosen,
-    is_english_sentence,
     is_mostly_source,
-    leaves_english,
+    is_source_sentence,
 )
 from dragoman.state.lockfile import Lockfile, RowEntry
 from dragoman.state.pages.cell_links import CellLink
@@ -39,8 +38,8 @@ class LinkedRows:
             self._refuse_doubts()
         if lockfile is None and changes_language(item):
             self._disown_copies()
-        if targets and leaves_english(item):
-            self._disown_english_sentences()
+        if targets:
+            self._disown_source_sentences()
         if targets and is_front_matter(targets[0]):
             self._keep_settings_out(is_adoption=lockfile is None)
         if targets and not all(link.target for link in self.links.by_source):
@@ -125,7 +124,7 @@ class LinkedRows:
                 if cell.record and source == text:
                     cell.record = cell.record._replace(author=Author.COPY)
 
-    def _disown_english_sentences(self) -> None:
+    def _disown_source_sentences(self) -> None:
         """Translators paste in what is new, to translate it later. A quotation may be meant so."""
         for link in self.links.by_source:
             for cell in link.cells:
@@ -135,7 +134,7 @@ class LinkedRows:
                 unit = source.block.unit
                 if not unit or "quote" in source.block.kind or is_chosen(cell.known, source.digest):
                     continue
-                if any(is_english_sentence(phrase.text) for phrase in unit.phrases):
+                if any(is_source_sentence(self._item, phrase.text) for phrase in unit.phrases):
                     cell.record = Record(Author.COPY, source.digest, target.digest)
 
 
