@@ -139,10 +139,11 @@ class CatalogState:
                 records[unit.id] = new.record._replace(target=unit_digest(new.text))
             elif unit.id in self.catalog.values:
                 records[unit.id] = new.record
+        leaving = {*self._followed.renamed, *(old.key for old in self._followed.lost)}
         kept = {
             key: entry
             for key, entry in self._departed.items()
-            if entry.record.is_human and key not in self._followed.renamed
+            if entry.record.is_human and key not in leaving
         }
         changed = {
             key: text
@@ -319,7 +320,11 @@ class CatalogState:
         follower = Follower(self._item, in_place, self._records.entry)
         units = follower.follow(departed, self._elements)
         renamed = {old.key for old in departed if old in follower.moved}
-        return _Followed(units, renamed, [t for t in follower.displaced if t not in follower.moved])
+        # An app would show a text that stayed in an array, or take it for another element's.
+        arrays = {key.partition("[")[:2] for key in self._elements}
+        in_arrays = (old for old in departed if old.key.partition("[")[:2] in arrays)
+        lost = [old for old in (*follower.displaced, *in_arrays) if old not in follower.moved]
+        return _Followed(units, renamed, lost)
 
 
 def _copy_entry(key: str, text: str) -> KeyEntry:

@@ -88,3 +88,22 @@ def test_numbers_show_what_a_list_of_texts_lacks():
     tree = MemoryTree({"L10N.md": l10n(), "en/a.yml": spelled(source), "de/a.yml": spelled(target)})
     assert translate_tree(tree).sent == ["After 3 days"]
     assert yaml.safe_load(tree["de/a.yml"])["menu"] == ["Nie", "1日", scramble(source[2]), "7日"]
+
+
+@pytest.mark.parametrize("deleted", range(len(MENU)))
+def test_an_element_that_leaves_the_source_takes_all_of_a_persons_text_along(deleted):
+    whole = [START, RELEASES, TOOLS, NEWS]
+    tree = tree_of(whole)
+    translate_tree(tree)
+    tree["en/a.yml"] = spelled(MENU[:deleted] + MENU[deleted + 1 :])
+    run = translate_tree(tree)
+    assert yaml.safe_load(tree["de/a.yml"])["menu"] == whole[:deleted] + whole[deleted + 1 :]
+    assert set(run.codes) == {"human-text-removed"}
+    assert whole[deleted]["text"] in repr(run.findings)
+
+
+def test_only_the_first_folder_of_an_address_is_taken_for_its_locale():
+    source = [link("Go", "go"), link("JavaScript", "js"), link("Screens", "ui")]
+    target = [link("Los", "go", "de"), link("Masken", "ui", "de")]
+    tree = MemoryTree({"L10N.md": l10n(), "en/a.yml": spelled(source), "de/a.yml": spelled(target)})
+    assert translate_tree(tree).sent == ["JavaScript"]

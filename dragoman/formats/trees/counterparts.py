@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from dragoman.formats.trees.nodes import KeyPath, Node, NodeKind
 
-_LOCALE_FOLDER = re.compile(r"/[a-z]{2}(?:[-_][A-Za-z]{2,4})?(?=/)")
+_LOCALE_FOLDER = re.compile(r"\A(https?://[^/]++)?/[a-z]{2}(?:[-_][A-Za-z]{2,4})?(?=/)")
 # Not that of a placeholder, such as `{0}` or `%1$d`.
 _NUMBER = re.compile(r"(?<![\w%{$<])[0-9]++(?![}$>])", re.ASCII)
 
@@ -78,7 +78,7 @@ def _marks(element: Node) -> Iterator[tuple[str | int, str]]:
         yield from (("", number) for number in _NUMBER.findall(node.value))
         # In a list of plain texts, one language's word may be another element's in the other.
         if path and isinstance(path[-1], str):
-            yield path[-1], _LOCALE_FOLDER.sub("", node.value)
+            yield path[-1], _LOCALE_FOLDER.sub(r"\1", node.value)
 
 
 def _by_fields(ours: Sequence[Node], theirs: Sequence[Node]) -> Sequence[int] | None:

@@ -13,7 +13,7 @@ from dragoman.formats.document import Block
 from dragoman.state.alignment import HEADING
 from dragoman.state.pages.clues import Clues, Scales, length_penalty
 from dragoman.state.pages.definitions import label_of
-from dragoman.state.pages.enclosures import ends_box, first_tag, openers, parents
+from dragoman.state.pages.enclosures import ends_box, first_tag, openers, parents, tags_in
 from dragoman.state.pages.forms import (
     is_wrapped_paragraph,
     restyled_spans,
@@ -93,8 +93,9 @@ class _Body:
         # A translator's own label does not serve the links that a model writes.
         self.roles = {row: (row.family, first_tag(row) or label_of(row)) for row in self.rows}
         # `<tr><td>` is known by the tag that its end has, since a translator may part the two.
-        ends = self.openers.items()
-        self.roles |= {row: (row.family, tag) for end, row in ends if (tag := first_tag(end))}
+        for end, row in self.openers.items():
+            if (tag := first_tag(end)) and (tag, False) in tags_in(row.text):
+                self.roles[row] = row.family, tag
         self.roles |= dict.fromkeys(filter(is_wrapped_paragraph, self.rows), _PARAGRAPH)
         self.roles |= dict.fromkeys(filter(ends_box, self.rows), ("container", "end"))
         self.roles |= dict.fromkeys(headings, (HEADING, ""))
