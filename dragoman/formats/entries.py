@@ -8,6 +8,7 @@ from typing import NamedTuple
 from dragoman.formats.base import BaseCatalog
 from dragoman.formats.catalog import Key
 from dragoman.formats.libraries import LIBRARIES
+from dragoman.formats.locale_settings import locale_setting
 from dragoman.formats.plurals import CATEGORIES
 from dragoman.formats.syntaxes.file_syntax import FileSyntax, file_syntax
 from dragoman.formats.syntaxes.icu.parser import is_icu_message, shows_icu
@@ -172,6 +173,8 @@ class EntryCatalog(BaseCatalog):
         note = f"Key: {entry.name}. {entry.note}".strip()
         if entry.is_copied:
             yield "", (texts[""], UncheckedPattern(texts[""]))
+        elif setting := locale_setting(self.item, entry.name, texts.get("", "")):
+            yield "", (texts[""], setting)
         elif texts.get("", "").strip():
             pattern = make_pattern(self.item, texts[""], syntax, note)
             yield "", (texts[""], _guarding(entry, pattern))

@@ -1,4 +1,4 @@
-"""Date patterns, whose letters are code: CLDR's and date-fns', Moment's, PHP's and strftime's."""
+"""Date patterns, whose letters are code: CLDR's, date-fns', Moment's, PHP's, Go's, strftime's."""
 
 import re
 
@@ -15,6 +15,11 @@ _LONG_FIELD = re.compile(r"MMM|LLL|yyyy|YYYY|EEE|ddd")
 # Single letters are a pattern only in pairs that make sense: "Y-m-d" and "g:i", but not "Y/N".
 _PAIRS = re.compile(
     r"(?=.*\b(?:MM?|[mFn])\b)(?=.*\b(?:dd?|DD?|[Dd]o|jS?|yy?|YY?)\b)|.*\b[HhgG]+[:.](?:mm|i)\b"
+)
+# Go spells a pattern as one particular moment. Translated, "January" would show in every month.
+_GO_LAYOUT = re.compile(
+    r"(?=.*(?:2006|15:04|\b0?3:04))"
+    r"(?:Jan(?:uary)?|Mon(?:day)?|2006|15|_?0?[1-6]|PM|pm|MST|[-Z]07:?00|[\s.,:/()T-])++"
 )
 # Not `%Year%`, an escape in an address, or what printf has too.
 _STRFTIME = re.compile(r"(?<![\w%])%[-_^]?[YB](?![\w$])|%[-_]?[HIdem][-/.: ]%[-_]?[MSYym](?!\w)")
@@ -37,7 +42,11 @@ DATE = DatePattern(
 
 
 def is_date_pattern(text: str) -> bool:
-    if len(text) > _LONGEST or not _START.match(text):
+    if len(text) > _LONGEST:
+        return False
+    if "0" in text and _GO_LAYOUT.fullmatch(text):
+        return True
+    if not _START.match(text):
         return False
     bare = _QUOTED.sub(" ", text) if "'" in text or "[" in text else text
     if not _GAPS.fullmatch(_FIELD.sub("", bare)):

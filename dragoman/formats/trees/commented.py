@@ -60,4 +60,5 @@ class CommentedMemberEditor(MemberEditor):
         starts_line = start + len(file.indent_at(start)) == member.key_start
         if starts_line and not file.text[end : file.line_end(end)].strip():
             return Edit(start - 1 - (file.text[start - 2 : start] == "\r\n"), end, "")
-        return Edit(member.key_start, end, "")
+        gap = 0 if starts_line else file.text[member.key_start - 1] == " "
+        return Edit(member.key_start - gap, end, "")

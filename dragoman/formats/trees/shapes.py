@@ -170,7 +170,9 @@ def max_length(metadata: Node) -> int | None:
 
 def locale_root(root: Node, locale: str) -> str | None:
     """The key under which Rails keeps a whole catalog: its locale, or that locale's language."""
-    keys = [key for key, node in root.members.items() if node.kind in (NodeKind.MAP, NodeKind.NULL)]
+    keys = (
+        k for k, node in root.members.items() if node.is_collection or node.kind is NodeKind.NULL
+    )
     codes = [key for key in keys if isinstance(key, str) and is_locale(key)]
     exact = [code for code in codes if same_locale(code, locale)]
     near = [code for code in codes if language_of(code) == language_of(locale)]

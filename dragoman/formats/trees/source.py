@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from dragoman.formats.base import KeyNames
+from dragoman.formats.locale_settings import locale_setting
 from dragoman.formats.plurals import Numbers
 from dragoman.formats.syntaxes.file_syntax import file_syntax
 from dragoman.formats.syntaxes.icu.checks import Dialect
@@ -24,7 +25,6 @@ from dragoman.formats.syntaxes.settings import is_choice, is_setting
 from dragoman.formats.syntaxes.sigils import TEMPLATE
 from dragoman.formats.syntaxes.syntax import MessagePattern, MessageSyntaxError
 from dragoman.formats.trees import shapes
-from dragoman.formats.trees.locale_settings import locale_setting
 from dragoman.formats.trees.nodes import KeyPath, Node, NodeKind, Segment, TreeFile
 from dragoman.formats.trees.shapes import Shape, shape_of
 from dragoman.formats.trees.suffixes import Suffix, suffixed_plurals, variant_plurals

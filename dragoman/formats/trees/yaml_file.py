@@ -181,7 +181,8 @@ class _CatalogFile(YamlFile):
     def _parse(self) -> Node:
         root = super()._parse()
         first = next(iter(root.members), "")
-        if not (len(root.members) == 1 and locale_root(root, str(first))):
+        is_rooted = len(root.members) == 1 and locale_root(root, str(first))
+        if not is_rooted or root.members[first].kind is NodeKind.LIST:
             for path, node in root.leaves():
                 is_bare = node.kind is NodeKind.LITERAL and not node.tag
                 is_word = is_bare and node.value.lower() in _SWITCHES

@@ -76,6 +76,9 @@ def test_a_catalog_names_its_own_language_and_direction(locale, direction):
         ("icon", "mdi:home", False),
         ("menuIcon", "fa-solid fa-house", False),
         ("any", "%Y-%m-%d %H:%M", False),
+        ("any", "Monday, January 2, 2006", False),
+        ("any", "3:04 PM", False),
+        ("any", "January 12, 2006 at noon", True),
         ("period", "/month", True),
         ("period", "/user/month", True),
         ("icon", "Icon", True),
@@ -146,3 +149,21 @@ def test_a_key_is_the_text_where_an_extractor_left_the_values_blank():
 def test_a_blank_value_under_a_name_stays_blank():
     _, sent, written = translated("json", {"hint": "", "save": "Save"}, "de")
     assert (sent, written["hint"]) == (["Save"], "")
+
+
+def test_a_language_is_named_in_itself():
+    source = {"culture": "en", "languageName": "English", "languages": {"en": "English"}}
+    _, sent, written = translated("json", source, "pt-BR")
+    assert (sent, written["culture"]) == (["English"], "pt-BR")
+    assert written["languageName"] == "Português (Brasil)"
+    assert catalog("a.toml", 'language_name = "English"\n').write({}).endswith(b'"Deutsch"\n')
+
+
+def test_a_list_may_stand_right_below_the_locale():
+    _, _, written = translated("yaml", {"en": ["Save it"]}, "de")
+    assert written == {"de": [scramble("Save it")]}
+
+
+def test_the_last_element_of_a_list_in_a_program_takes_its_space_along():
+    opened = catalog("a.ts", "export default { a: ['One'] };", "export default { a: ['X', 'Y'] };")
+    assert opened.write({}, ["a[1]"]) == b"export default { a: ['X'] };"

@@ -4,10 +4,13 @@ import re
 
 from dragoman.formats.syntaxes.plain import UncheckedPattern
 from dragoman.model.items import Item
-from dragoman.model.locales import hyphenated, language_of, parse_locale
+from dragoman.model.locales import hyphenated, language_of, own_name, parse_locale
 
 _CODE = re.compile(r"[a-z]{2,3}(?:[-_][A-Za-z]{2,4})?")
-_LANGUAGE_KEY = re.compile(r"(?i)[_$]*(?:html)?[-_]?(?:locale|lang|language)(?:[-_]?code)?_*")
+_LANGUAGE_KEY = re.compile(
+    r"(?i)[_$]*(?:html)?[-_]?(?:locale|lang|language|culture)(?:[-_]?code)?_*"
+)
+_NAME_KEY = re.compile(r"(?i)[_$]*(?:general_)?(?:locale|lang|language|native)[-_]?name_*")
 _DIRECTION_KEY = re.compile(r"(?i)[_$]*(?:text|html|lang|language)?[-_]?dir(?:ection)?_*")
 
 
@@ -16,7 +19,10 @@ class LocaleSetting(UncheckedPattern):
 
 
 def locale_setting(item: Item, key: str, text: str) -> LocaleSetting | None:
-    """For `"locale": "en"` and `"dir": "ltr"`. None for any other value."""
+    """For `"locale": "en"`, `"languageName": "English"` and `"dir": "ltr"`. None for others."""
+    if _NAME_KEY.fullmatch(key):
+        is_own = text.partition(" (")[0] == own_name(language_of(item.source_locale))
+        return LocaleSetting(own_name(item.locale)) if is_own else None
     if len(text) > 8 or not _CODE.fullmatch(text):
         return None
     if text in ("ltr", "rtl") and _DIRECTION_KEY.fullmatch(key):
