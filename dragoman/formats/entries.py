@@ -18,6 +18,7 @@ from dragoman.formats.syntaxes.phrases import has_prose, make_phrase
 from dragoman.formats.syntaxes.plain import PlainPattern, UncheckedPattern
 from dragoman.formats.syntaxes.platforms import VARIABLE, VERBATIM
 from dragoman.formats.syntaxes.registry import needed_forms
+from dragoman.formats.syntaxes.settings import is_setting
 from dragoman.formats.syntaxes.syntax import MessagePattern, MessageSyntaxError
 from dragoman.formats.text import TextFile
 from dragoman.model.items import Item
@@ -171,7 +172,7 @@ class EntryCatalog(BaseCatalog):
         texts = {category: value.text for category, value in entry.forms.items()}
         syntax = self._syntax_of(entry, "\n".join(texts.values()))
         note = f"Key: {entry.name}. {entry.note}".strip()
-        if entry.is_copied:
+        if entry.is_copied or is_setting(entry.name, texts.get("", "")):
             yield "", (texts[""], UncheckedPattern(texts[""]))
         elif setting := locale_setting(self.item, entry.name, texts.get("", "")):
             yield "", (texts[""], setting)

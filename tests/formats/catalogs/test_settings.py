@@ -167,3 +167,9 @@ def test_a_list_may_stand_right_below_the_locale():
 def test_the_last_element_of_a_list_in_a_program_takes_its_space_along():
     opened = catalog("a.ts", "export default { a: ['One'] };", "export default { a: ['X', 'Y'] };")
     assert opened.write({}, ["a[1]"]) == b"export default { a: ['X'] };"
+
+
+def test_other_formats_copy_an_address_or_an_image_too():
+    opened = catalog("a.properties", "logo=/img/logo.png\nhome=https://example.org\nsave=Save\n")
+    assert [unit.key for unit in opened.units if unit.phrases] == ["save"]
+    assert opened.write({}) == b"logo=/img/logo.png\nhome=https://example.org\n"
