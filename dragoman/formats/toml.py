@@ -6,8 +6,9 @@ The standard library judges a file; this finds where its strings lie.
 import json
 import re
 import tomllib
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator, Set
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from dragoman.formats.entries import Changes, FlatEntry, FlatValue, FormLayout, Span
@@ -59,10 +60,27 @@ class TomlCatalog(FlatCatalog[TomlFile]):
 
     def parse(self, file: TomlFile, *, is_source: bool) -> Iterator[FlatEntry]:
         for table in _tables(file):
+            plurals = [] if is_source else list(self._take_lone_plurals(table))
             if table.header is None:
                 yield from (_entry(each, ()) for each in table.strings)
-            elif table.strings:
+            elif table.strings or plurals:
                 yield self._table_entry(table, table.header, is_source)
+            yield from plurals
+
+    def _take_lone_plurals(self, table: _Table) -> Iterator[FlatEntry]:
+        """One string may stand for all forms of a source's plural. It is read as `other`."""
+        above = key_path(table.header["table"]) if table.header else ()
+        for found in list(table.strings):
+            entry = _entry(found, above)
+            if (source := self._wanted.get(entry.name)) and source.layouts:
+                table.strings.remove(found)
+                # A new table that follows it must not part the keys of this one.
+                end, forms = (table.end, table.end), {"other": entry.forms[""]}
+                yield replace(entry, span=end, forms=forms, omitted=(_line(found),))
+
+    @cached_property
+    def _leaves(self) -> dict[str, FlatEntry]:
+        return {leaf.name: leaf for entry in self._wanted.values() for leaf in entry.leaves()}
 
     def spell_value(self, text: str, source: FlatEntry) -> str:
         if source.style == "'" and "'" not in text and text.isprintable():
@@ -82,7 +100,7 @@ class TomlCatalog(FlatCatalog[TomlFile]):
         first, *_ = forms.values()
         style = first["string"][0]
         # `other` alone is a plain message. A target is read in the shape of its source.
-        source = None if is_source else self._wanted.get(name)
+        source = None if is_source else self._leaves.get(name)
         is_plain = "" in source.forms if source else len(forms) == 1
         if is_plain and (value := values.get("other")):
             body = value.start, value.end
@@ -101,6 +119,11 @@ class TomlCatalog(FlatCatalog[TomlFile]):
     ) -> Iterator[Edit]:
         """A new table goes below all keys that are in none, or it would take them in."""
         top_end = 0 if in_group else _tables(self._target)[0].end
+        if not in_group:
+            wanted = _with_members_apart(wanted, {each.name for each in entries})
+        outgrown = [each for each in entries if each.omitted and self._needs_table(each, changes)]
+        yield from (Edit(*each.omitted[0], "") for each in outgrown)
+        entries = [each for each in entries if each not in outgrown] if outgrown else entries
         for edit in super()._edits(wanted, entries, changes, in_group=in_group):
             if edit.start == edit.end < top_end and (header := _HEADER.search(edit.text)):
                 yield edit._replace(text=edit.text[: header.start()])
@@ -108,6 +131,21 @@ class TomlCatalog(FlatCatalog[TomlFile]):
                 yield Edit(top_end, top_end, text)
             else:
                 yield edit
+
+    def _needs_table(self, lone: FlatEntry, changes: Changes) -> bool:
+        return self._texts(self._wanted[lone.name], changes).keys() != {"other"}
+
+
+def _with_members_apart(wanted: Iterable[FlatEntry], tables: Set[str]) -> Iterator[FlatEntry]:
+    """A translator may give a group's member a table of its own, for the forms of a plural."""
+    for entry in wanted:
+        apart = [member for member in entry.members if member.name in tables]
+        rest = tuple(member for member in entry.members if member.name not in tables)
+        if not apart:
+            yield entry
+        elif rest:
+            yield replace(entry, members=rest, omitted=tuple(member.span for member in apart))
+        yield from apart
 
 
 def _tables(file: TomlFile) -> list[_Table]:

@@ -6,14 +6,16 @@ _URL = r"(?:https?://|mailto:)[!#-&*-;=?-Z_a-z~]*[\w/]"
 _MAIL = r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[A-Za-z0-9-]++)++"
 # A terminal's colours, Discord's times, Slack's mentions, and Apple's request for agreement.
 _CONTROL = r"\x1b\[[\d;]*+m|<t:[^<>\s]++>|<!(?:here|channel|everyone)>|\]\(inflect: true\)"
-_ADDRESS = re.compile(f"{_URL}|{_MAIL}|{_CONTROL}", re.ASCII)
+# A variable of the environment, or a word that the app replaces, as in "#PAGE_COUNT pages".
+_CONSTANT = r"#?\b[A-Z]{2,}+(?:_[A-Z0-9]{2,}+)++\b"
+_ADDRESS = re.compile(f"{_URL}|{_MAIL}|{_CONTROL}|{_CONSTANT}", re.ASCII)
 _LINK = re.compile(r"\[[^\[\]]++\](\((?:[^()\s]|\([^()\s]*+\))++)(?:\)| [\"'])")
 # Not quotation marks in the style of GNU, as in "`a' or `b'", nor a role or link of Sphinx.
 _CODE = re.compile(r"(?<![^\s(\"'\[])`(?:[^`'\n]|'(?![\s,.:;)])){1,200}+(?<!\s)`(?![`_])")
 # Not one with a placeholder or a further tag, which other checks look after.
 _HTML_CODE = re.compile(r"<code(?: [^<>]*+)?>[^<>{}%$\n]{1,200}+</code>")
 _BOLD = re.compile(r"\*\*(?=\S)[^*\n]++(?<=\S)\*\*")
-_SIGNS = re.compile(r"://|[@`\x1b]|\]\(|<[ct!]")
+_SIGNS = re.compile(r"://|[@`\x1b]|\]\(|<[ct!]|_[A-Z0-9]")
 
 
 def find_addresses(text: str) -> list[str]:

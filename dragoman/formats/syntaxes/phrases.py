@@ -12,7 +12,7 @@ from dragoman.model.units import Phrase
 
 _COUNT = re.compile(r"%\d+\$[hlzjt]*[diu]|%L?n|\W++(?:count|counter|n|num|number|total|value)\b.*")
 _WHOLE_NUMBER = re.compile(r"%\(\w+\)\d*[diu]|\{\w*:,?[dn]\}")
-_SIGNS = re.compile(r"[{$|<@`\]\x1b]|://")
+_SIGNS = re.compile(r"[{$|<@`\]\x1b]|://|_[A-Z0-9]")
 _WORD = re.compile(r"[^\W\d_]+")
 
 

@@ -173,3 +173,9 @@ def test_other_formats_copy_an_address_or_an_image_too():
     opened = catalog("a.properties", "logo=/img/logo.png\nhome=https://example.org\nsave=Save\n")
     assert [unit.key for unit in opened.units if unit.phrases] == ["save"]
     assert opened.write({}) == b"logo=/img/logo.png\nhome=https://example.org\n"
+
+
+def test_a_model_keeps_a_name_in_capitals_with_underscores():
+    [unit] = catalog("a.json", json.dumps({"a": "#PAGE_COUNT pages"})).units
+    assert accent(unit.phrases[0]) == "#PAGE_COUNT þáĝéš"
+    assert check_phrase(unit.phrases[0], "#SEITEN_ZAHL Seiten") == "it lost #PAGE_COUNT"
