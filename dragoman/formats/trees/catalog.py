@@ -1,5 +1,6 @@
 """A JSON, ARB or YAML catalog, seen for one locale."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -21,6 +22,8 @@ from dragoman.model.items import CatalogSettings, Item
 from dragoman.model.locales import same_locale
 from dragoman.model.units import Unit
 
+# Rails fills these into any message of a model's errors, whether or not the source shows them.
+_IN_EVERY_ERROR = re.compile(r"%\{(?:attribute|model|value)\}")
 # A target that was read back to verify it is opened next, to be checked. In bytes.
 _targets = LruCache[TreeFile](200_000, at_least=2)
 
@@ -115,6 +118,8 @@ class TreeCatalog(BaseCatalog):
         return _targets.get((self.file_type, path, data, has_ids), read, len(data) + 1000)
 
     def _faults(self, unit: Unit, value: str, strict: bool) -> Iterator[Finding]:
+        if self._source_root and "errors." in unit.key:
+            value = _IN_EVERY_ERROR.sub(lambda one: one[0] if one[0] in unit.source else "x", value)
         yield from super()._faults(unit, value, strict)
         if self._paths[unit.key] in self._outliner.unread_plurals:
             message = "i18next never reads _plural in this language; remove it to get _0 onwards"
@@ -133,6 +138,9 @@ class TreeCatalog(BaseCatalog):
         for key, value in {**dict.fromkeys(drop, ""), **values}.items():
             if key in self._paths:
                 changes[self._paths[key]] = value
+        for path in self._outliner.lone_plurals & {path[:-1] for path in changes}:
+            other = (*path, "other")
+            changes |= {other: changes.get(other, self.values[self._key(other)]), path: ""}
         for path in [path for path, value in changes.items() if not value]:
             changes |= dict.fromkeys(self._shape.companions(path), "")
         changes |= dict.fromkeys(self._emptied_messages(changes), "")
@@ -221,6 +229,10 @@ class TreeCatalog(BaseCatalog):
         texts = self._shape.messages_in(file, self._target_root)
         if unused := self._outliner.unused:
             texts = {path: node for path, node in texts.items() if path not in unused}
+        if lone := self._outliner.lone_plurals:
+            # It is read as `other`, and becomes a group once there is a further form.
+            self.surplus = {self._key((*path, "other")): [texts[path].value] for path in lone}
+            texts = {(*path, "other") if path in lone else path: texts[path] for path in texts}
         keys = [self._names.known(path) or self._key(path) for path in texts]
         self._paths.update(zip(keys, texts, strict=True))
         found = dict(zip(keys, texts.values(), strict=True))

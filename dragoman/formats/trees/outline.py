@@ -75,6 +75,8 @@ class Outliner:
         self.unused: set[KeyPath] = set()
         # Keys in i18next's old format that the target has, and that i18next will never read.
         self.unread_plurals: set[KeyPath] = set()
+        # Plurals for which the target has one string, though the locale has several forms.
+        self.lone_plurals: set[KeyPath] = set()
         # Plural categories that the locale has, and that this target does without.
         self._omitted: set[str] = set()
         self._omits_descriptions = False
@@ -130,7 +132,9 @@ class Outliner:
     def _string(self, entry: SourceKey, node: Node, in_target: Node | None) -> TargetKey | None:
         if in_target is None or in_target.is_text:
             return self._single(entry, node)
-        if shapes.nested_forms(in_target) and shapes.shows_count(node.value):
+        # Rails passes a count for "Million" too, and for the other units of a number.
+        is_counted = shapes.shows_count(node.value) or entry.name.startswith("number.human.")
+        if shapes.nested_forms(in_target) and is_counted:
             target_key, forms = self._plural(
                 entry._replace(forms={"other": node}), omitted=self._omitted
             )
@@ -151,6 +155,8 @@ class Outliner:
             other = entry.forms["other"]
             self._reshaped[node] = {entry.path[-1]: Outline(other, takes_value=True)}
             return self._single(entry, other)
+        if in_target and in_target.is_text:
+            self.lone_plurals.add(entry.path)
         # Without the rails-i18n gem, Ruby asks every language for `one`, and raises if it is
         # missing. A group that a target already has without it shows that the app copes.
         held = in_target.members.keys() if in_target else set()

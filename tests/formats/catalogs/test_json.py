@@ -156,11 +156,17 @@ def test_the_deepest_nesting_allowed_is_written():
 
 
 @pytest.mark.parametrize(
-    "plural", ['{"n_one": "One", "n_other": "Many"}', '{"n": {"one": "One", "other": "Many"}}']
+    ("plural", "key"),
+    [
+        ('{"n_one": "One", "n_other": "Many"}', "n"),
+        ('{"n": {"one": "One", "other": "Many"}}', "n.other"),
+    ],
 )
-def test_a_string_that_became_a_plural_keeps_its_key_so_that_it_can_be_dropped(plural):
-    assert catalog("a.json", plural, '{"n": "Alt"}').values == {"n": "Alt"}
-    assert filled("a.json", plural, '{"n": "Alt"}', drop=["n"]) == filled("a.json", plural)
+def test_a_string_that_became_a_plural_has_a_key_so_that_it_can_be_dropped(plural, key):
+    opened = catalog("a.json", plural, '{"n": "Alt"}')
+    assert opened.values == {key: "Alt"}
+    values = {unit.key: f"«{unit.source}»" for unit in opened.units}
+    assert opened.write(values, [key]).decode() == filled("a.json", plural)
 
 
 @pytest.mark.parametrize("blank", ['""', "null"])

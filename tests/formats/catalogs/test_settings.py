@@ -179,3 +179,42 @@ def test_a_model_keeps_a_name_in_capitals_with_underscores():
     [unit] = catalog("a.json", json.dumps({"a": "#PAGE_COUNT pages"})).units
     assert accent(unit.phrases[0]) == "#PAGE_COUNT þáĝéš"
     assert check_phrase(unit.phrases[0], "#SEITEN_ZAHL Seiten") == "it lost #PAGE_COUNT"
+
+
+def rails(source, target):
+    files = {"en.yml": yaml.safe_dump({"en": source}), "de.yml": yaml.safe_dump({"de": target})}
+    return MemoryTree({"L10N.md": l10n(sources={"en.yml": "{locale}.yml"}), **files})
+
+
+FILES = {"one": "One file", "other": "%{count} files"}
+
+
+def test_a_persons_one_string_for_a_plural_becomes_its_other():
+    tree = rails({"files": FILES}, {"files": "Dateien: %{count}"})
+    run = translate_tree(tree)
+    assert (run.sent, run.findings) == (["One file"], [])
+    forms = {"one": scramble("One file"), "other": "Dateien: %{count}"}
+    assert yaml.safe_load(tree["de.yml"]) == {"de": {"files": forms}}
+
+
+def test_a_text_for_what_is_now_the_singular_is_not_taken_for_the_plural():
+    tree = rails({"files": "One file"}, {"files": "Eine Datei"})
+    translate_tree(tree)
+    tree["en.yml"] = yaml.safe_dump({"en": {"files": FILES}})
+    run = translate_tree(tree)
+    assert run.sent == [*FILES.values()]
+    assert [each.human for each in run.replacements] == ["Eine Datei"]
+
+
+@pytest.mark.parametrize(("group", "is_valid"), [("errors", True), ("labels", False)])
+def test_a_rails_error_may_name_its_attribute(group, is_valid):
+    tree = rails(*({group: {"blank": each}} for each in ("is empty", "%{attribute} ist leer")))
+    [item] = check_repository(tree, load_config(tree)).items
+    assert (item.findings == []) == is_valid
+
+
+def test_a_unit_of_rails_may_be_a_plural_in_a_translation():
+    forms = {"one": "Million", "other": "Millionen"}
+    tree = rails(*({"number": {"human": {"million": each}}} for each in ("A million", forms)))
+    before = tree["de.yml"]
+    assert (translate_tree(tree).sent, tree["de.yml"]) == ([], before)
