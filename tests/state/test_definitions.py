@@ -132,3 +132,25 @@ def test_tags_that_a_translator_put_on_lines_of_their_own_stay_in_their_order():
     tree.edit("en/a.mdx", "masts", "tall masts")
     translate_tree(tree)
     assert re.findall("<[^<>]+>", tree["de/a.mdx"]) == re.findall("<[^<>]+>", own)
+
+
+@pytest.mark.parametrize(
+    ("start", "end"), [("{{% notice note %}}", "{{% /notice %}}"), ("{% hint %}", "{% endhint %}")]
+)
+def test_a_shortcode_keeps_its_end_where_the_source_has_more_above_it(start, end):
+    source = f"# Ships\n\nRun `a`.\n\n## List\n\nRun `b`.\n\n{start}\nRun `c`.\n{end}\n\n"
+    source += f"{start}\nRun `d`.\n{end}\n\n## Choice\n\nRun `e`.\n"
+    box = f"{start}\nStarte `d`.\n{end}\n"
+    own = f"# Schiffe\n\nStarte `a`.\n\n{box}\n## Liste\n\nStarte `b`.\n\n## Wahl\n\nStarte `e`.\n"
+    tree = MemoryTree({"L10N.md": l10n(), SOURCE: source, TARGET: own})
+    translate_tree(tree)
+    assert box in tree[TARGET]
+    assert re.findall(r"\{.*\}", tree[TARGET]) == [start, end] * 2
+
+
+def test_a_page_is_left_alone_where_a_loop_would_lack_its_start():
+    source = "# Ships\n\nRun `a`.\n\n* All `b`:{% for ship in ships %}\n  * Its name{% endfor %}\n"
+    own = "# Schiffe\n\nStarte `a`.\n\n* Alle `b`:\n"
+    tree = MemoryTree({"L10N.md": l10n("human_edits: keep"), SOURCE: source, TARGET: own})
+    with pytest.raises(FileError, match="a box would lack its start or its end"):
+        translate_tree(tree)

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from dragoman.state.alignment import HEADING
 from dragoman.state.pages.rows import Row
+from dragoman.state.pages.template_tags import template_tags
 
 _FENCE = re.compile(r"([:/]{2,}+)\s*+(\S)?")
 TAG = re.compile(r"""<(/?)([A-Za-z][\w.:-]*+)(?:"[^"<]*+"|'[^'<]*+'|=>|[^<>])*+>""")
 _TAGGED = ("html", "jsx")
-_BRACKETING = ("container", *_TAGGED)
+_BRACKETING = ("container", "template", *_TAGGED)
 _NEEDS_NO_END = ("br", "col", "hr", "img", "input", "li", "link", "meta", "p", "source", "wbr")
 
 
@@ -46,7 +47,8 @@ def loose_ends(rows: Sequence[Row]) -> int:
     """How many starts and ends of boxes lack their other end."""
     depths: Counter[str] = Counter()
     stray = 0
-    for row in (row for row in rows if row.family in _BRACKETING):
+    # Most shortcodes have no end.
+    for row in (row for row in rows if row.family in ("container", *_TAGGED)):
         for name, closes in _brackets(row):
             if name.lower() not in _NEEDS_NO_END:
                 stray += closes and not depths[name]
@@ -89,6 +91,8 @@ def _brackets(row: Row) -> Iterator[tuple[str, bool]]:
         yield fence[1], fence[2] is None
     elif row.family in _TAGGED:
         yield from tags_in(content)
+    elif row.family in _BRACKETING:
+        yield from template_tags(content)
 
 
 def tags_in(text: str) -> Iterator[tuple[str, bool]]:

@@ -18,6 +18,7 @@ from dragoman.state.pages.own_boxes import first_parted, own_boxes
 from dragoman.state.pages.own_markup import differ_in_padding
 from dragoman.state.pages.rows import Page, Row, open_page
 from dragoman.state.pages.spreads import is_whole
+from dragoman.state.pages.template_tags import tears_pairs
 
 # Each addition that has to be given up costs another parse.
 _MOST_DISPLACED = 25
@@ -102,6 +103,9 @@ class PageWriter:
             laid = renumbered(order, laid, self._links)
             data = join(laid, like)
             if data == translated.document.text.encode():
+                # A person's text may lack a tag that its source has.
+                if like is self._target:
+                    self._refuse_open_boxes(translated)
                 return data, pieces
             try:
                 written = open_page(self._item, self._item.target, data)
@@ -125,7 +129,9 @@ class PageWriter:
 
     def _refuse_open_boxes(self, written: Page) -> None:
         loose = loose_ends(written.rows)
-        if loose and all(loose > loose_ends(page.rows) for page in (self._source, self._target)):
+        originals = self._source.rows, self._target.rows
+        is_looser = loose and all(loose > loose_ends(rows) for rows in originals)
+        if is_looser or tears_pairs(written.rows, *originals):
             raise misfit(self._item, "a box would lack its start or its end")
 
     def _pieces(self, from_target: Collection[Link]) -> tuple[Page, dict[Link, PagePart]]:
