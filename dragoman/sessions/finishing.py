@@ -34,6 +34,8 @@ class ItemEdit:
     # Where the validation command runs, if not in the tree that is given.
     trusted: Tree | None = None
     result: Assembly | Rejection | Incomplete = field(default_factory=Incomplete)
+    # Deleted or moved since the survey. The next session sees to its target, and to its replies.
+    lacks_source: bool = False
     _closed: Event = field(default_factory=Event)
 
     def close(self) -> None:
@@ -59,6 +61,9 @@ class ItemEdit:
                 return failed_report(item, failure)
             case Incomplete():
                 return failed_report(item, CHANGED_MEANWHILE)
+            case Assembly() if self.lacks_source:
+                gone = Finding("orphan", "it left while the session ran", item.source, None, False)
+                return replace(plain_report(item, ItemStatus.SKIPPED), findings=[gone])
             case Assembly(changes) if self.earlier_report and item.target not in changes:
                 return self.earlier_report
             case Assembly(changes, findings, replacements):
@@ -72,6 +77,9 @@ class ItemEdit:
         known = self.known or ItemProgress("", 0.0)
         item = replace(self.work.item, made_under=known.recipe)
         work = replace(self.work, item=item)
+        self.lacks_source = tree.read(item.source) is None
+        if self.lacks_source:
+            return Assembly({})
         assembly = assemble_item(tree, work, known.validated, self.redo, judge_for(item))
         if not isinstance(assembly, Assembly) or item.validation is None:
             return assembly

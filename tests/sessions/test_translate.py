@@ -198,3 +198,17 @@ def test_rewording_the_paragraph_that_failed_pays_for_no_other(folder, model, tr
     folder.write({path: "The first one.\n\nThe easy one.\n"})
 
     assert (translate().code, model.strings) == (0, ["The easy one."])
+
+
+def test_a_source_that_is_moved_while_its_request_is_out_fails_nothing(folder, model, translate):
+    folder.write({"L10N.md": l10n(), "docs/a.md": "Plain words.\n"})
+
+    def move(text):
+        (folder.root / "docs/a.md").rename(folder.root / "docs/b.md")
+        return scramble(text)
+
+    model.translate = move
+    first = translate()
+    assert (first.code, first.statuses) == (0, {"de/a.md": "skipped"})
+    assert translate().statuses == {"de/b.md": "translated"}
+    assert len(model.requests) == 1

@@ -63,6 +63,8 @@ class ItemSteps(SessionSteps):
         workspace = await self._open_workspace(session)
         work = await self._restore(workspace, session, task.work)
         item, tree = work.item, await workspace.tree()
+        if await asyncio.to_thread(tree.read, item.source) is None:
+            return Prepared(brief_for(item), [], True)
         plan = await asyncio.to_thread(plan_item, tree, work, options.redo)
         if not plan.needs:
             return Prepared(brief_for(item), [], True, progress=Progress({item.id: None}))
@@ -123,7 +125,9 @@ class ItemSteps(SessionSteps):
                 return Finished(validated=ValidatedItem(task.work, digest, edit.report()))
             case Assembly():
                 await self._report(session, [edit.report()])
-                return Finished(progress=Progress({work.item.id: None}))
+                return Finished(
+                    progress=Progress({} if edit.lacks_source else {work.item.id: None})
+                )
 
     async def fail_item(self, failed: ItemFailure) -> None:
         await self._report(failed.session, [failed_report(failed.work.item, failed.failure)])
@@ -154,7 +158,7 @@ class ItemSteps(SessionSteps):
             await workspace.announce(await read_report(self._database, record))
             if session.project_id is not None:
                 await session_changed(self._context, session.project_id, session.id)
-        done = [edit.work.item.id for edit in edits if edit.report().error is None]
+        done = [one.work.item.id for one in edits if not (one.report().error or one.lacks_source)]
         ids = [edit.work.item.id for edit in reopened]
         return Saved(len(reports) - len(saved), ids, progress=Progress(dict.fromkeys(done)))
 
