@@ -64,8 +64,8 @@ class TextFile:
         self.path = path
         self.charset = charset
         text = read_text(kind, path, data, charset)
-        self.bom = BOM if text.startswith(BOM) else ""
-        self.text = text.removeprefix(BOM)
+        self.text = text.lstrip(BOM)
+        self.bom = text[: len(text) - len(self.text)]
         first_break = re.search(r"\r\n?|\n", self.text)
         self.newline = first_break[0] if first_break else "\n"
 
