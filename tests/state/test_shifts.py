@@ -1,5 +1,7 @@
 """A translated list whose elements are not at the positions of the source's."""
 
+import random
+
 import pytest
 import yaml
 
@@ -107,3 +109,34 @@ def test_only_the_first_folder_of_an_address_is_taken_for_its_locale():
     target = [link("Los", "go", "de"), link("Masken", "ui", "de")]
     tree = MemoryTree({"L10N.md": l10n(), "en/a.yml": spelled(source), "de/a.yml": spelled(target)})
     assert translate_tree(tree).sent == ["JavaScript"]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_each_text_stays_with_its_element_whatever_the_source_does(seed):
+    choose, names = random.Random(seed), iter("abcdefghijkl")
+    nested = set(choose.sample("abcdefghijkl", 4))
+
+    def element(name, text, locale="en"):
+        inner = [{"text": text, "url": f"https://a.io/{name}", "external": True}]
+        return {"text": text, "items": inner} if name in nested else link(text, name, locale)
+
+    order = [next(names) for _ in range(choose.randint(2, 7))]
+    human = {name for name in order if choose.random() < 0.7}
+
+    def source(name):
+        return element(name, f"Page {name * 3}")
+
+    def target(name):
+        if name in human:
+            return element(name, f"Seite {name * 3}", "de")
+        return element(name, scramble(f"Page {name * 3}"))
+
+    tree = tree_of([target(name) for name in order if name in human])
+    for _ in range(4):
+        tree["en/a.yml"] = spelled([*map(source, order)])
+        translate_tree(tree)
+        assert yaml.safe_load(tree["de/a.yml"])["menu"] == [*map(target, order)]
+        order.insert(choose.randint(0, len(order)), next(names))
+        del order[choose.randrange(len(order))]
+        if choose.random() < 0.3:
+            choose.shuffle(order)
