@@ -20,7 +20,7 @@ class LocaleSetting(UncheckedPattern):
 
 def locale_setting(item: Item, key: str, text: str) -> LocaleSetting | None:
     """For `"locale": "en"`, `"languageName": "English"` and `"dir": "ltr"`. None for others."""
-    if _NAME_KEY.fullmatch(key):
+    if "ame" in key and _NAME_KEY.fullmatch(key):
         is_own = text.partition(" (")[0] == own_name(language_of(item.source_locale))
         return LocaleSetting(own_name(item.locale)) if is_own else None
     if len(text) > 8 or not _CODE.fullmatch(text):

@@ -67,8 +67,10 @@ def is_phrase(text: str) -> bool:
 def is_mark(key: str, source: str, text: str) -> bool:
     if text == key != source:
         return " " not in key and ("." in key or "_" in key)
+    if not text[:4].isupper() or text == source:
+        return False
     lead = _MARK_BEFORE_SOURCE.match(text)
-    return text != source and bool(_MARK.fullmatch(text) or (lead and text[lead.end() :] == source))
+    return bool(_MARK.fullmatch(text) or (lead and text[lead.end() :] == source))
 
 
 def is_chosen(known: Record | None, source: str) -> bool:

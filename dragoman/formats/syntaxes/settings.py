@@ -28,7 +28,7 @@ def is_choice(fields: Container[object], value: str) -> bool:
 
 
 def is_setting(key: str, text: str) -> bool:
-    if _ANYWHERE.fullmatch(text):
+    if " " not in text and _ANYWHERE.fullmatch(text):
         return True
     if "]." in key and _RECORD_FIELD.search(key) and _NAME.fullmatch(text):
         return True
