@@ -121,9 +121,11 @@ class TomlCatalog(FlatCatalog[TomlFile]):
         top_end = 0 if in_group else _tables(self._target)[0].end
         if not in_group:
             wanted = _with_members_apart(wanted, {each.name for each in entries})
-        outgrown = [each for each in entries if each.omitted and self._needs_table(each, changes)]
-        yield from (Edit(*each.omitted[0], "") for each in outgrown)
-        entries = [each for each in entries if each not in outgrown] if outgrown else entries
+        # In a target, only a plural that is one string has a part to omit: its line.
+        lone = (each for each in entries if each.omitted)
+        outgrown = {each.name: each.omitted[0] for each in lone if self._needs_table(each, changes)}
+        yield from (Edit(*line, "") for line in outgrown.values())
+        entries = [each for each in entries if each.name not in outgrown]
         for edit in super()._edits(wanted, entries, changes, in_group=in_group):
             if edit.start == edit.end < top_end and (header := _HEADER.search(edit.text)):
                 yield edit._replace(text=edit.text[: header.start()])

@@ -1,9 +1,9 @@
 """Lists whose translation has other elements than the source, with no lockfile to explain that."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from dragoman.formats.catalog import Catalog, Shift
+from dragoman.formats.catalog import Catalog
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item
 from dragoman.model.records import Author, Record, unit_digest
@@ -20,20 +20,21 @@ class Shifts:
 
     def lockfile(self) -> Lockfile | None:
         """With the source that each text of a list with gaps is for, so that it moves there."""
-        found = [e for one in self._unexplained if one.has_only_gaps for e in self._entries(one)]
-        if not found:
+        gapped = (one for one in self._unexplained if one.has_only_gaps)
+        if not (moves := {key: wanted for one in gapped for key, wanted in one.keys.items()}):
             return self._lockfile
+        found = list(self._entries(moves))
         lockfile = self._lockfile or Lockfile(
             keys=KeyRecords(self._item, self._catalog, None).adopted()
         )
         keys = {entry.key for entry in found}
         return replace(lockfile, keys=[*(e for e in lockfile.keys if e.key not in keys), *found])
 
-    def refuse_to_write(self, keys: Iterator[str]) -> None:
+    def refuse_to_write(self, keys: Iterable[str]) -> None:
         """In any other list, a text would land in the wrong element."""
-        misfits = [shift for shift in self._unexplained if not shift.has_only_gaps]
+        misfits = {f"{one.name}[": one for one in self._unexplained if not one.has_only_gaps}
         for key in keys if misfits else ():
-            if shift := next((one for one in misfits if key.startswith(f"{one.name}[")), None):
+            if shift := misfits.get("".join(key.partition("[")[:2])):
                 cause = (
                     f"the list {shift.name or 'in it'} has other elements than the source's, or "
                     "another order; make them match, or name it in `exclude_keys`"
@@ -50,11 +51,11 @@ class Shifts:
         unit = self._units.get(key)
         return unit is not None and entry.record.written_for == unit_digest(unit.source)
 
-    def _entries(self, shift: Shift) -> Iterator[KeyEntry]:
+    def _entries(self, moves: Mapping[str, str]) -> Iterator[KeyEntry]:
         literals = self._catalog.literals()
         known = self._lockfile.keys if self._lockfile else ()
         records = {(entry.record.source, entry.record.target): entry.record for entry in known}
-        for key, wanted in shift.keys.items():
+        for key, wanted in moves.items():
             unit = self._units.get(wanted)
             if unit and self._is_mispaired(key):
                 text = self._catalog.values[key]
