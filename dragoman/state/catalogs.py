@@ -36,7 +36,10 @@ class CatalogState:
         catalog: Catalog,
         lockfile: Lockfile | None,
         sound: SoundKeys | None = None,
+        *,
+        is_behind: bool = False,
     ) -> None:
+        """It `is_behind` if the source has changed since the lockfile, and the target has not."""
         self.catalog = catalog
         # What chose the keys that the catalog has skipped. They are not among `units`.
         self.sound = sound
@@ -44,7 +47,7 @@ class CatalogState:
         self.shifts = Shifts(item, catalog, lockfile)
         lockfile = self.shifts.lockfile()
         self._known = lockfile.keys if lockfile else ()
-        self._records = KeyRecords(item, catalog, lockfile)
+        self._records = KeyRecords(item, catalog, lockfile, is_behind=is_behind)
 
     @property
     def units(self) -> list[UnitState]:

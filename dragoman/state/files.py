@@ -71,6 +71,12 @@ class Files:
     def is_as_recorded(self) -> bool:
         return self._describes(self.target)
 
+    @property
+    def _is_behind(self) -> bool:
+        then = self.summary.source_digest
+        is_changed = bool(then) and then != source_file_digest(self.item, self.source)
+        return is_changed and self.is_as_recorded
+
     def open(self) -> ItemState:
         """Shared with all who open the same files, so it must not be changed."""
         if format_of(self.item.source).has_keys:
@@ -93,7 +99,7 @@ class Files:
             if twins := twin_keys(sources) & catalog.skipped.keys():
                 sound = SoundKeys(item, lockfile, {*needed, *twins})
                 catalog = open_catalog(item, self.source, self.target, sound.skips)
-            return CatalogState(item, catalog, lockfile, sound)
+            return CatalogState(item, catalog, lockfile, sound, is_behind=self._is_behind)
 
         return self._shared(read, frozenset(needed), cache=_unsettled)
 
@@ -117,7 +123,7 @@ class Files:
         def read() -> CatalogState:
             parsed = _handed_on.take(self._catalog_key)
             catalog = parsed or open_catalog(self.item, self.source, self.target)
-            return CatalogState(self.item, catalog, self.lockfile)
+            return CatalogState(self.item, catalog, self.lockfile, is_behind=self._is_behind)
 
         # Items are equal whatever pages their locale has, but a site's menu names those.
         return self._shared(read, self.item.locale_pages)

@@ -17,7 +17,10 @@ source_digest = lru_cache(maxsize=120_000)(unit_digest)
 class KeyRecords:
     """Who wrote each value of a target, and for which source, as far as the lockfile knows."""
 
-    def __init__(self, item: Item, catalog: Catalog, lockfile: Lockfile | None) -> None:
+    def __init__(
+        self, item: Item, catalog: Catalog, lockfile: Lockfile | None, *, is_behind: bool = False
+    ) -> None:
+        self._is_behind = is_behind
         self._item, self._catalog = item, catalog
         self._has_sketches = lockfile is not None and lockfile.has_true_sketches
         self._known = lockfile.keys if lockfile else ()
@@ -49,6 +52,9 @@ class KeyRecords:
             return renamed.against(source)
         if former := self._former_record(unit):
             return former._replace(target=target).against(source)
+        # A translator's own element, at a position that the source has only now come to use.
+        if self._is_behind and unit.phrases and "[" in unit.key:
+            return Record(Author.HUMAN, source, target, made_for=UNKNOWN_SOURCE)
         return Record(Author.HUMAN, source, target)
 
     def _is_stand_in(self, unit: Unit, text: str) -> bool:

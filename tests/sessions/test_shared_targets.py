@@ -32,11 +32,12 @@ def edits(monkeypatch):
 
 
 def test_in_one_commit(edits):
-    changes = finishing.changes_for_all(MemoryTree(), edits)
+    changes = finishing.changes_for_all(MemoryTree({"source.txt": "Text"}), edits)
     assert changes["all.txt"].decode().split() == LOCALES
 
 
 def test_in_a_working_tree_however_often_one_is_overtaken(edits, folder):
+    folder.write({"source.txt": "Text"})
     workspace = LocalWorkspace(WorkingTree(folder.root), config=None)
     slow, *others = edits
     assert len(others) > SAVE_ATTEMPTS

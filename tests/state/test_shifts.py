@@ -140,3 +140,13 @@ def test_each_text_stays_with_its_element_whatever_the_source_does(seed):
         del order[choose.randrange(len(order))]
         if choose.random() < 0.3:
             choose.shuffle(order)
+
+
+def test_a_persons_own_last_element_does_not_pass_for_the_one_that_the_source_appends():
+    files = {"en/a.yml": spelled(["One thing"]), "de/a.yml": spelled(["Eins", "Eigenes"])}
+    tree = MemoryTree({"L10N.md": l10n(), **files})
+    translate_tree(tree)
+    tree["en/a.yml"] = spelled(["One thing", "Another"])
+    run = translate_tree(tree)
+    assert run.sent == ["Another"]
+    assert "Eigenes" in repr((run.findings, run.replacements))
