@@ -3,7 +3,6 @@
 The standard library judges a file; this finds where its strings lie.
 """
 
-import json
 import re
 import tomllib
 from collections.abc import Collection, Iterable, Iterator, Set
@@ -15,7 +14,7 @@ from dragoman.formats.entries import Changes, FlatEntry, FlatValue, FormLayout, 
 from dragoman.formats.flat import FlatCatalog
 from dragoman.formats.plurals import CATEGORIES
 from dragoman.formats.text import TOO_DEEP, Edit, TextFile
-from dragoman.formats.toml_keys import KEY_PART, ONE_LINE_STRING, start_of_deep_key
+from dragoman.formats.toml_syntax import KEY_PART, ONE_LINE_STRING, spell_string, start_of_deep_key
 from dragoman.model.failures import FailureKind
 
 _STRING = rf"""(?s:\"\"\"(?:[^\\]|\\.)*?\"{{3,5}}|'''.*?'{{3,5}})|{ONE_LINE_STRING}"""
@@ -83,9 +82,7 @@ class TomlCatalog(FlatCatalog[TomlFile]):
         return {leaf.name: leaf for entry in self._wanted.values() for leaf in entry.leaves()}
 
     def spell_value(self, text: str, source: FlatEntry) -> str:
-        if source.style == "'" and "'" not in text and text.isprintable():
-            return f"'{text}'"
-        return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+        return spell_string(source.style, text)
 
     def _table_entry(self, table: _Table, header: re.Match[str], is_source: bool) -> FlatEntry:
         path = key_path(header["table"])

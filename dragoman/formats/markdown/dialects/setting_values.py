@@ -1,6 +1,5 @@
 """Among a page's settings, the values that readers see, and how a translation is spelled there."""
 
-import json
 import re
 import tomllib
 from collections.abc import Callable, Iterator
@@ -9,7 +8,7 @@ from functools import partial
 from dragoman.formats.markdown.pieces import Escaping, Placement, Region
 from dragoman.formats.markdown.scan import Scan, Span
 from dragoman.formats.text import TOO_DEEP
-from dragoman.formats.toml_keys import start_of_deep_key
+from dragoman.formats.toml_syntax import spell_string, start_of_deep_key
 from dragoman.formats.trees.yaml_file import YamlFile
 from dragoman.model.failures import FailureKind, FileError
 
@@ -123,11 +122,5 @@ def toml_values(scan: Scan, body: str, offset: int) -> Iterator[Region]:
         if _is_prose(match["key"]):
             start, end = match.span("string")
             value = tomllib.loads(f"value = {match['string']}")["value"]
-            encode = partial(_toml_string, match["string"][0])
+            encode = partial(spell_string, match["string"][0])
             yield _value(_FRONT_MATTER, match["key"], (offset + start, offset + end), value, encode)
-
-
-def _toml_string(mark: str, value: str) -> str:
-    if mark == "'" and "'" not in value and value.isprintable():
-        return f"'{value}'"
-    return json.dumps(value, ensure_ascii=False)

@@ -1,5 +1,6 @@
-"""TOML's dotted keys. For one that is nested too deeply, tomllib would take quadratic time."""
+"""TOML's dotted keys and one-line strings."""
 
+import json
 import re
 
 from dragoman.formats.text import MAX_NESTING
@@ -12,5 +13,13 @@ _MOST_DOTS = 20 * MAX_NESTING
 
 
 def start_of_deep_key(text: str) -> int | None:
+    """For a key that is nested too deeply, tomllib would take quadratic time."""
     runs = _PARTS.finditer(text)
     return next((run.start() for run in runs if run[0].count(".") > _MOST_DOTS), None)
+
+
+def spell_string(quote: str, text: str) -> str:
+    """In single quotes only where they can hold it, since they have no escapes."""
+    if quote == "'" and "'" not in text and text.isprintable():
+        return f"'{text}'"
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
