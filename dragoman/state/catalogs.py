@@ -13,7 +13,7 @@ from dragoman.state.copies import is_mark
 from dragoman.state.findings import removed_text
 from dragoman.state.following import ArrayPlace, Follower, OldText, element_at
 from dragoman.state.item_state import NewText, UnitState, Written, first_words
-from dragoman.state.key_records import KeyRecords, source_digest
+from dragoman.state.key_records import KeyRecords, array_of, copy_entry, source_digest
 from dragoman.state.lockfile import KeyEntry, Lockfile
 from dragoman.state.shifts import Shifts
 from dragoman.state.sound_keys import SoundKeys
@@ -124,7 +124,7 @@ class CatalogState:
 
     def _copies(self) -> Iterator[KeyEntry]:
         return (
-            _copy_entry(key, theirs)
+            copy_entry(key, theirs)
             for key, (_, theirs) in self._literals.items()
             if key not in self._departed
         )
@@ -156,7 +156,7 @@ class CatalogState:
         dropped = (self._departed.keys() - kept.keys()) | (self._stale_literals - records.keys())
         target = self.catalog.write(changed, dropped)
         copies = (
-            _copy_entry(key, ours)
+            copy_entry(key, ours)
             for key, (ours, _) in self._literals.items()
             if ours and key not in kept
         )
@@ -277,7 +277,7 @@ class CatalogState:
             key: (ours, theirs)
             for key, (ours, theirs) in self.catalog.literals().items()
             if ours == theirs
-            or self._records.entry(key, unit_digest(theirs)) == _copy_entry(key, theirs)
+            or self._records.entry(key, unit_digest(theirs)) == copy_entry(key, theirs)
         }
 
     @cached_property
@@ -324,12 +324,7 @@ class CatalogState:
         units = follower.follow(departed, self._elements)
         renamed = {old.key for old in departed if old in follower.moved}
         # An app would show a text that stayed in an array, or take it for another element's.
-        arrays = {key.partition("[")[:2] for key in self._elements}
-        in_arrays = (old for old in departed if old.key.partition("[")[:2] in arrays)
+        arrays = set(map(array_of, self._elements))
+        in_arrays = (old for old in departed if array_of(old.key) in arrays)
         lost = [old for old in (*follower.displaced, *in_arrays) if old not in follower.moved]
         return _Followed(units, renamed, lost)
-
-
-def _copy_entry(key: str, text: str) -> KeyEntry:
-    digest = unit_digest(text)
-    return KeyEntry(unit_digest(key), "", Record(Author.COPY, digest, digest))

@@ -14,6 +14,17 @@ from dragoman.state.lockfile import KeyEntry, Lockfile, key_sketch
 source_digest = lru_cache(maxsize=120_000)(unit_digest)
 
 
+def array_of(key: str) -> str:
+    """The start that all keys of its outermost array share, as `steps[`. Else the key itself."""
+    return "".join(key.partition("[")[:2])
+
+
+def copy_entry(key: str, text: str) -> KeyEntry:
+    """For a value that is the source's own, such as a number or a switch."""
+    digest = unit_digest(text)
+    return KeyEntry(unit_digest(key), "", Record(Author.COPY, digest, digest))
+
+
 class KeyRecords:
     """Who wrote each value of a target, and for which source, as far as the lockfile knows."""
 
@@ -60,16 +71,16 @@ class KeyRecords:
     def _is_stand_in(self, unit: Unit, text: str) -> bool:
         """Whether it is what a tool or a developer leaves until someone translates the key."""
         if text != unit.source:
-            is_blank = copies.is_mark(unit.key, unit.source, text)
+            is_untranslated = copies.is_mark(unit.key, unit.source, text)
         elif self._is_copy:
             return True
         else:
-            is_blank = any(
+            is_untranslated = any(
                 copies.is_source_sentence(self._item, each.text)
                 or (self._is_filled_in and copies.is_phrase(each.text))
                 for each in unit.phrases
             )
-        if not is_blank:
+        if not is_untranslated:
             return False
         known = self.entry(unit.key, unit_digest(text))
         return not copies.is_chosen(known and known.record, source_digest(unit.source))

@@ -7,7 +7,7 @@ from dragoman.formats.catalog import Catalog
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item
 from dragoman.model.records import Author, Record, unit_digest
-from dragoman.state.key_records import KeyRecords
+from dragoman.state.key_records import KeyRecords, array_of, copy_entry
 from dragoman.state.lockfile import KeyEntry, Lockfile, key_sketch
 
 
@@ -34,7 +34,7 @@ class Shifts:
         """In any other list, a text would land in the wrong element."""
         misfits = {f"{one.name}[": one for one in self._unexplained if not one.has_only_gaps}
         for key in keys if misfits else ():
-            if shift := misfits.get("".join(key.partition("[")[:2])):
+            if shift := misfits.get(array_of(key)):
                 cause = (
                     f"the list {shift.name or 'in it'} has other elements than the source's, or "
                     "another order; make them match, or name it in `exclude_keys`"
@@ -65,5 +65,4 @@ class Shifts:
                 sketch = key_sketch(unit.source)
                 yield KeyEntry(unit_digest(key), sketch, records.get(digests, record))
             elif key in literals:
-                digest = unit_digest(literals[key][1])
-                yield KeyEntry(unit_digest(key), "", Record(Author.COPY, digest, digest))
+                yield copy_entry(key, literals[key][1])
