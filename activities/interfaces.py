@@ -11,7 +11,6 @@ import pydantic
 from temporalio import activity
 
 from activities import queues
-from dragoman.model.options import SessionTiming, WorkflowTiming
 from dragoman.model.steps import (
     BatchRequest,
     BatchResult,
@@ -29,6 +28,7 @@ from dragoman.model.steps import (
     WithProgress,
     Worklist,
 )
+from dragoman.model.timing import SessionTiming, WorkflowTiming
 from dragoman.service.types.jobs import Lane, MessageType, ProjectTask
 
 SESSION_WORKFLOW = "Session"

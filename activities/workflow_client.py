@@ -37,9 +37,9 @@ from activities.interfaces import (
     SessionInput,
 )
 from activities.sealing import trusted_events
-from dragoman.model.options import SessionTiming, WorkflowTiming
 from dragoman.model.progress import Progress
 from dragoman.model.steps import SessionRef
+from dragoman.model.timing import SessionTiming, WorkflowTiming
 from dragoman.service.context import Inherited, WorkflowState, runner_workflow_id
 from dragoman.service.store.database import Database
 from dragoman.service.store.messages import MessageRecord, unfinished_messages

@@ -21,6 +21,9 @@ def main() -> None:
     _put_off_collecting()
     # The event loop waits this long for a thread that is parsing, after each of its system calls.
     sys.setswitchinterval(0.001)
+    # httpx would load all that its own command needs, and numpy start a thread for each core.
+    sys.modules["httpx._main"] = None  # type: ignore[assignment]
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Registered first, it runs after every other handler.
     statuses: list[int] = []
     atexit.register(_leave_at_once, statuses)

@@ -47,6 +47,10 @@ class Stream:
         self.console.print(Text.assemble((label, style), inert(text)))
 
     @property
+    def is_terminal(self) -> bool:
+        return not self._is_plain and self.console.is_terminal
+
+    @property
     def _is_plain(self) -> bool:
         """Whether Rich would show no style."""
         is_forced = "FORCE_COLOR" in os.environ or "TTY_COMPATIBLE" in os.environ

@@ -5,18 +5,15 @@ import math
 import time
 from datetime import UTC, datetime
 from types import TracebackType
-from typing import Self
-
-from rich.console import Group
-from rich.live import Live
-from rich.progress_bar import ProgressBar
-from rich.table import Table
-from rich.text import Text
+from typing import TYPE_CHECKING, Self
 
 from cli.output import LINE_INTERVAL, inert, stderr
 from cli.summary import describe_usage
 from dragoman.service.store.session_items import ItemCounts
 from dragoman.service.store.sessions import Session
+
+if TYPE_CHECKING:
+    from cli.live_bar import LiveBar
 
 
 class _Retries(logging.Handler):
@@ -36,7 +33,7 @@ class _Retries(logging.Handler):
 
 class SessionDisplay:
     def __init__(self) -> None:
-        self._live = Live(console=stderr.console, transient=True, auto_refresh=False)
+        self._bar: LiveBar | None = None
         self._retries = _Retries()
         self._last_line = time.monotonic()
         self._announced_wait: str | None = None
@@ -49,14 +46,19 @@ class SessionDisplay:
         self, kind: type[BaseException] | None, error: object, trace: TracebackType | None
     ) -> None:
         logging.getLogger("temporalio").removeHandler(self._retries)
-        self._live.stop()
+        if self._bar:
+            self._bar.stop()
 
     def show(self, session: Session, tally: ItemCounts) -> None:
         failed = f", {tally.failed} failed" if tally.failed else ""
         state = f"{tally.finished}/{tally.total} files{failed} · {describe_usage(session.usage)}"
         wait = _describe_wait(session)
-        if stderr.console.is_terminal:
-            self._draw(tally, state, wait)
+        if stderr.is_terminal:
+            # Not before now, since the first download of the servers has a display of its own.
+            from cli.live_bar import LiveBar
+
+            self._bar = self._bar or LiveBar()
+            self._bar.draw(tally, state, wait)
         elif wait and session.waiting_for != self._announced_wait:
             stderr.print(wait)
             self._announced_wait = session.waiting_for
@@ -69,14 +71,6 @@ class SessionDisplay:
             f"Stopping. Replies in flight are paid for, so they get up to {seconds:.0f} s. "
             "Press Ctrl-C again to leave at once."
         )
-
-    def _draw(self, tally: ItemCounts, state: str, wait: str | None) -> None:
-        row = Table.grid(padding=(0, 1))
-        bar = ProgressBar(total=tally.total or None, completed=tally.completed, width=24)
-        row.add_row(Text("Translating"), bar, Text(state))
-        # Not before now, since the first download of the servers has a display of its own.
-        self._live.start()
-        self._live.update(Group(row, Text(wait, "yellow")) if wait else row, refresh=True)
 
 
 def _describe_wait(session: Session) -> str | None:

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import fields
 
 from cli.output import count, print_findings, print_items, print_json, stderr, stdout
-from dragoman.model.batch import Usage
 from dragoman.model.reports import ItemStatus, SessionReport, Status
+from dragoman.model.usage import Usage
 
 
 def describe_usage(usage: Usage) -> str:

@@ -15,12 +15,12 @@ from cli.memo_files import keeping_memos
 from cli.output import stderr
 from cli.selecting import Scope
 from dragoman.check.confirming import confirmed
-from dragoman.model.batch import Usage
 from dragoman.model.failures import ConfigError
 from dragoman.model.items import Config
 from dragoman.model.options import SessionOptions
 from dragoman.model.plans import Survey, Work
 from dragoman.model.reports import ItemReport, ItemStatus, SessionReport, Status, plain_report
+from dragoman.model.usage import Usage
 from dragoman.repository.locks import folder_lock
 from dragoman.repository.tree import AmendedTree, Tree
 from dragoman.repository.working_tree import WorkingTree

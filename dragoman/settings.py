@@ -9,7 +9,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from dragoman.model.failures import ConfigError
 from dragoman.model.images import digest_of
-from dragoman.model.options import Timing
+from dragoman.model.timing import Timing
 
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 

@@ -18,11 +18,12 @@ from activities.guard import OUTAGES
 from activities.interfaces import SessionInput
 from activities.replies import until_replies_are_kept
 from activities.sessions import remove_expired, session_activities
-from dragoman.model.batch import Usage
 from dragoman.model.failures import UnavailableError
-from dragoman.model.options import SessionOptions, SessionTiming
+from dragoman.model.options import SessionOptions
 from dragoman.model.reports import SessionReport, Status
 from dragoman.model.steps import SessionRef
+from dragoman.model.timing import SessionTiming
+from dragoman.model.usage import Usage
 from dragoman.service.sessions.records import close_if_abandoned
 from dragoman.service.store import sessions
 from dragoman.service.store.session_items import ItemCounts, read_report, tally_items

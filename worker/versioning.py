@@ -48,8 +48,12 @@ def build_id(settings: Settings) -> str:
 @cache
 def _code_hash() -> str:
     root = Path(__file__).parents[1]
-    files = sorted(path for name in ENGINE_PACKAGES for path in (root / name).rglob("*.py"))
-    parts = [part for path in files for part in (str(path.relative_to(root)), path.read_bytes())]
+    files = {
+        str(path).removeprefix(f"{root}/"): path
+        for name in ENGINE_PACKAGES
+        for path in (root / name).rglob("*.py")
+    }
+    parts = [part for name in sorted(files) for part in (name, files[name].read_bytes())]
     return f"code-{digest(*parts)}"
 
 

@@ -16,10 +16,10 @@ from activities.interfaces import (
     SessionInput,
 )
 from activities.search_attributes import COMMIT, LINEAGE, OUTCOME, PROJECT
-from dragoman.model.batch import Usage
 from dragoman.model.failures import Failure, FailureKind
 from dragoman.model.reports import Status
 from dragoman.model.steps import Closed, Closing, Opening
+from dragoman.model.usage import Usage
 from workflows.session_items import Items
 from workflows.session_saves import Saves
 from workflows.session_state import SessionState, StepError

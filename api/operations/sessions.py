@@ -13,11 +13,11 @@ from api.operations.announcing import or_leave_to_sweep
 from api.operations.inputs import Branch, Dollars, Input, Locales, Model
 from api.operations.keys import list_locales
 from api.operations.views import view_of
-from dragoman.model.batch import Usage
 from dragoman.model.failures import Failure, Finding
 from dragoman.model.options import MAX_BATCH_SIZE, MAX_CONCURRENCY, SessionOptions
 from dragoman.model.plans import Redo
 from dragoman.model.reports import ItemReport, Status
+from dragoman.model.usage import Usage
 from dragoman.service.sessions.records import end_session_record
 from dragoman.service.store import sessions
 from dragoman.service.store.activity import ActivityLog

@@ -17,10 +17,10 @@ from cli.output import LINE_INTERVAL, count, inert, print_findings, print_json, 
 from cli.summary import describe_usage
 from cli.tables import print_table
 from dragoman.config.providers import check_model
-from dragoman.model.batch import Usage
 from dragoman.model.failures import ConfigError, Finding
 from dragoman.model.options import MAX_BATCH_SIZE, MAX_CONCURRENCY, SessionOptions
 from dragoman.model.reports import Status
+from dragoman.model.usage import Usage
 from dragoman.providers.credentials import credential_from_environment
 from dragoman.providers.local.weights import prepare
 from dragoman.repository.working_tree import find_root

@@ -36,7 +36,8 @@ def confirmed(
     """`worked_on` has the ids of the run's items, and `unsaved` what a dry run left as it is."""
     done = {(one.target, one.locale) for one in reports if one.status in _UP_TO_DATE}
     items = [item for item in config.selected if (item.target, item.locale) in done]
-    verdicts = Verdicts(tree, config, cache)
+    current = () if worked_on else {item.id for item in items}
+    verdicts = Verdicts(tree, config, cache, current)
 
     def check(due: Sequence[Item]) -> None:
         if due:

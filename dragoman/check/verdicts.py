@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import astuple
 from functools import cache, cached_property
@@ -18,6 +18,7 @@ from dragoman.model.failures import FileError, Finding
 from dragoman.model.items import Config, Item
 from dragoman.repository.tree import Tree
 from dragoman.state.lockfile import has_human_records, read_summary
+from dragoman.state.survey import is_current
 
 if TYPE_CHECKING:
     from dragoman.check.items import ItemCheck
@@ -52,8 +53,12 @@ class _PageAnchors(NamedTuple):
 
 
 class Verdicts:
-    def __init__(self, tree: Tree, config: Config, path: Path | None) -> None:
+    def __init__(
+        self, tree: Tree, config: Config, path: Path | None, current: Collection[str]
+    ) -> None:
+        """`current` has the ids of the items that are known to be as their lockfiles say."""
         self._tree, self._path, self._lookups = tree, path, Lookups(tree)
+        self._current = current
         self._pages = {item.target: item for item in config.items if item.site}
         self._selected = config.selected
         # Another installation of Dragoman may have other rules.
@@ -154,10 +159,11 @@ class Verdicts:
         self._is_unsaved = True
 
     def _read_files(self, item: Item) -> _Files:
+        # A page's lockfile has the digests of the other two.
+        is_as_locked = item.site and (item.id in self._current or is_current(self._tree, item))
+        paths = [item.lockfile] if is_as_locked else [item.source, item.target, item.lockfile]
         try:
-            files = [
-                self._tree.read(one) or b"" for one in (item.source, item.target, item.lockfile)
-            ]
+            files = [self._tree.read(one) or b"" for one in paths]
         except FileError:
             files = [b""]
         return _Files(digest(self._rules, *files), has_human_records(files[-1]))

@@ -23,7 +23,11 @@ def is_l10n_document(path: str) -> bool:
 
 def nearest(values: Iterable[_Value | None]) -> _Value | None:
     """The last value that was given, of values listed from the root down."""
-    return next((value for value in reversed(list(values)) if value is not None), None)
+    last = None
+    for value in values:
+        if value is not None:
+            last = value
+    return last
 
 
 class Layers:

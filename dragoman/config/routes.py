@@ -89,8 +89,7 @@ class Route:
         self.matches = matcher(self.folder, rule.pattern, self.where)
         self.names_locale = any(variable in rule.template for variable in _LOCALE_VARIABLES)
         self._shape = cache(self._compile_shape)
-        # A source is asked about in each locale in turn.
-        self._around_locale = lru_cache(maxsize=1)(self._fill)
+        self._around_locale = cache(self._fill)
         self._named_folders = PurePosixPath(self.folder, self.pattern.lstrip("/")).parts[:-1]
         if fault := _template_fault(rule):
             raise ConfigError(f"{self.where}: {fault}")
@@ -103,14 +102,14 @@ class Route:
 
     def _fill(self, source: str) -> list[str]:
         """The target of one source, cut wherever it names the locale."""
-        file = PurePosixPath(source)
-        below = file.parts[self._fixed_depth(file) :]
+        names = source.split("/")
+        below, (stem, suffix) = names[self._fixed_depth(names) :], posixpath.splitext(names[-1])
         values = {
             "{relpath}": "/".join(below),
-            "{basename}": file.stem,
-            "{name}": self._name(file.stem),
-            "{ext}": file.suffix.removeprefix("."),
-            "*": file.stem,
+            "{basename}": stem,
+            "{name}": self._name(stem),
+            "{ext}": suffix.removeprefix("."),
+            "*": stem,
             "**/": "".join(f"{name}/" for name in below[:-1]),
         }
         filled = _VARIABLE.sub(lambda variable: values.get(variable[0], _GAP), self.template)
@@ -151,10 +150,10 @@ class Route:
         is_folder = _is_folder(self.template) and not self.template.endswith("{relpath}")
         return re.compile(f"{shape}/[^/]+" if is_folder else shape)
 
-    def _fixed_depth(self, file: PurePosixPath) -> int:
+    def _fixed_depth(self, names: list[str]) -> int:
         """How many folders the pattern names outright, before its first wildcard."""
         named, depth = self._named_folders, 0
-        while depth < len(named) and file.parts[depth] == named[depth]:
+        while depth < len(named) and names[depth] == named[depth]:
             depth += 1
         return depth
 

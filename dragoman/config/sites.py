@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 from textwrap import indent
 
 from dragoman.config.generators import CONFIG_NAMES, GENERATORS, read_permalinks
@@ -37,9 +37,15 @@ class SiteFinder:
         outer = self._around(folder.rpartition("/")[0]) if folder else []
         return [*self._sites_at(folder), *outer]
 
+    @cached_property
+    def _names(self) -> list[str]:
+        """Of the configuration files that occur anywhere. Most repositories have few."""
+        present = {path.rpartition("/")[2] for path in self._tree.paths()}
+        return [name for name in CONFIG_NAMES if name.rpartition("/")[2] in present]
+
     def _sites_at(self, folder: str) -> Iterator[Site]:
         prefix, paths = f"{folder}/" if folder else "", self._tree.paths()
-        held = {name for name in CONFIG_NAMES if prefix + name in paths}
+        held = {name for name in self._names if prefix + name in paths}
         for names, read in GENERATORS if held else ():
             present = [prefix + name for name in names if name in held]
             if present and (site := read(folder, config_text(self._tree, *present))):

@@ -104,12 +104,19 @@ class _Files:
     def _file(self, path: str) -> str | None:
         if path in self._paths:
             return path
-        parent = path.rpartition("/")[0]
-        candidates = self._candidates(path) if not parent or parent in self._folders else ()
+        candidates = self._candidates(path) if self._may_name_file(path) else ()
         if (found := next(filter(self._paths.__contains__, candidates), None)) is not None:
             return found
         is_folder = not path or ("." not in path[-5:] and path in self._folders)
         return path if is_folder or self._tree.crosses_link(path) else None
+
+    def _may_name_file(self, path: str) -> bool:
+        """A name has some sixty spellings to try, and a dead link would try them all."""
+        folder, _, name = path.rpartition("/")
+        if folder and folder not in self._folders:
+            return False
+        stem = name.partition(".")[0]
+        return stem in ("", "index") or stem in self._stems or self._suffix[:1] not in ("", ".")
 
     def _candidates(self, path: str) -> Iterator[str]:
         stem, extension = posixpath.splitext(path)
@@ -127,11 +134,21 @@ class _Files:
         yield from (name + end for name in (path, inside(path, "index")) for end in _IMPLIED)
 
     @cached_property
+    def _stems(self) -> set[str]:
+        return _cached_stems(frozenset(self._paths))
+
+    @cached_property
     def _folders(self) -> set[str]:
         return _cached_folders(frozenset(self._paths))
 
 
 _cached_folders = lru_cache(maxsize=2)(folders_of)
+
+
+@lru_cache(maxsize=2)
+def _cached_stems(paths: frozenset[str]) -> set[str]:
+    """The names of all files and folders, up to their first dot."""
+    return {path.rpartition("/")[2].partition(".")[0] for path in (*paths, *_cached_folders(paths))}
 
 
 class Lookups:

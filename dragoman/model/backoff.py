@@ -3,7 +3,7 @@
 import random
 
 from dragoman.model.failures import UnavailableError
-from dragoman.model.options import ContinuationTiming, RequestTiming
+from dragoman.model.timing import ContinuationTiming, RequestTiming
 
 _JITTER = 0.25
 

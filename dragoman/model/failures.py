@@ -109,3 +109,9 @@ class UnavailableError(DragomanError):
     def __init__(self, message: str, retry_after: float | None = None) -> None:
         super().__init__(message)
         self.retry_after = retry_after
+
+
+class RefusedError(DragomanError):
+    """The git server or the forge said no. Asking again cannot help."""
+
+    kind = FailureKind.PUBLICATION

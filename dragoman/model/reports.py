@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from dragoman.model.batch import Usage
 from dragoman.model.failures import Failure, Finding
 from dragoman.model.items import Item
 from dragoman.model.plans import Orphan, Replacement
+from dragoman.model.usage import Usage
 
 
 class Status(StrEnum):

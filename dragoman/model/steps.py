@@ -6,12 +6,13 @@ of a result, and nothing else.
 
 from dataclasses import dataclass, field
 
-from dragoman.model.batch import Batch, Brief, Outcome, Usage
+from dragoman.model.batch import Batch, Brief, Outcome
 from dragoman.model.failures import Failure
 from dragoman.model.options import SessionOptions
 from dragoman.model.plans import Orphan, Work
 from dragoman.model.progress import ItemProgress, Progress
 from dragoman.model.reports import ItemReport, Status
+from dragoman.model.usage import Usage
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from dragoman.config.providers import split_model
 from dragoman.model.failures import ConfigError, FailureKind
-from dragoman.model.options import Timing
+from dragoman.model.timing import Timing
 from dragoman.providers import anthropic, gemini, ollama, openai
 from dragoman.providers.chat_request import ChatRequest, Completion, Exchange, Schema
 from dragoman.providers.credentials import Credential

@@ -12,7 +12,7 @@ from dragoman.model.backoff import backoff, hinted_delay
 from dragoman.model.digests import digest
 from dragoman.model.failures import TRANSIENT_KINDS, FailureKind, Finding
 from dragoman.model.items import Item
-from dragoman.model.options import Timing
+from dragoman.model.timing import Timing
 from dragoman.providers import deepl
 from dragoman.providers.credentials import Credential
 from dragoman.providers.deepl_dictionaries import Dictionary, dictionaries_of, languages_of, pair_of

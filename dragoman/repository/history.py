@@ -9,10 +9,10 @@ from typing import NamedTuple
 import pygit2
 from pygit2.enums import SortMode
 
+from dragoman.model.failures import RefusedError
 from dragoman.repository.commit_tree import CommitTree, TreeEntry
 from dragoman.repository.folder_diffs import FolderDiffs
 from dragoman.repository.objects import ObjectStore
-from dragoman.repository.remotes import RefusedError
 
 CLONE_ID = "dragoman.clone"
 # A clone made with `--filter=tree:0` fetches the trees of this many commits in one request.

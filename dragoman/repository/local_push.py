@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 import pygit2
 
-from dragoman.repository.remotes import RefusedError
+from dragoman.model.failures import RefusedError
 
 
 def push_locally(

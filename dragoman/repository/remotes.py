@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from urllib.parse import urlsplit
 
-from dragoman.model.failures import ConfigError, DragomanError, FailureKind
+from dragoman.model.failures import ConfigError, RefusedError
 
 DEFAULT_TRANSLATION_BRANCH = "dragoman/translations"
 LOCALE_PREFIX = "dragoman/locales/"
@@ -15,12 +15,6 @@ HOST_KEY = re.compile(r"(?:ssh-(?:rsa|ed25519)|ecdsa-sha2-nistp\d+) AAAA[A-Za-z0
 
 _LONGEST_QUOTE = 600
 _SCP_LIKE = re.compile(r"(?P<login>[^/:]+):(?!//)/?(?P<path>.+)")
-
-
-class RefusedError(DragomanError):
-    """The git server or the forge said no. Asking again cannot help."""
-
-    kind = FailureKind.PUBLICATION
 
 
 class BranchGoneError(RefusedError):

@@ -12,7 +12,7 @@ from pygit2.enums import ConfigLevel, CredentialType
 from pygit2.remotes import PushUpdate
 
 from dragoman.model.digests import digest
-from dragoman.model.failures import DragomanError, UnavailableError
+from dragoman.model.failures import DragomanError, RefusedError, UnavailableError
 from dragoman.repository.clones import scratch_clone
 from dragoman.repository.known_hosts import trusting
 from dragoman.repository.local_push import push_locally
@@ -26,7 +26,6 @@ from dragoman.repository.remotes import (
     DEFAULT_TRANSLATION_BRANCH,
     Head,
     Login,
-    RefusedError,
     Remote,
     Snapshot,
     is_translation_branch,

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Protocol
 
 from dragoman.formats.registry import size_limit
+from dragoman.formats.text import MAX_DOCUMENT_BYTES
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import is_lockfile
 
@@ -65,6 +66,8 @@ class AmendedTree:
 
 
 def refuse_oversized(path: str, size: int) -> None:
+    if size <= MAX_DOCUMENT_BYTES:
+        return
     limit = MAX_LOCKFILE_BYTES if is_lockfile(path) else size_limit(path)
     if size > limit:
         cause = f"the file is over the limit of {limit // 1_000_000} MB"

@@ -4,7 +4,7 @@ import os
 import shutil
 import stat
 import threading
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from functools import cached_property
 from io import FileIO
 from pathlib import Path, PurePosixPath
@@ -51,6 +51,8 @@ class WorkingTree:
         self._written: set[str] = set()
         # Neither links nor submodules, as listing the files has shown.
         self._listed_folders: set[str] = set()
+        # Those at or below which a link may lie. Any other has been listed to its depths.
+        self._unsure_folders: set[str] = set()
         # Activities read from several threads, which must not share libgit2's handles.
         self._git_lock = threading.Lock()
 
@@ -111,6 +113,8 @@ class WorkingTree:
         folder = path.rpartition("/")[0]
         while folder and folder not in self._listed_folders:
             folder = folder.rpartition("/")[0]
+        if folder in self._listed_folders and folder not in self._unsure_folders:
+            return self._crosses_hidden_link(path)
         return self._crosses_link_below(folder and f"{folder}/", path)
 
     def _crosses_link_below(self, folder: str, path: str) -> bool:
@@ -199,16 +203,17 @@ class WorkingTree:
     @cached_property
     def _entries(self) -> dict[str, bool]:
         """Files and symbolic links, each with whether it is a link."""
-        hidden = {
+        found = {
             path: entry.mode == FileMode.LINK
             for path, entry in self._hidden.items()
             if entry.mode != FileMode.COMMIT
         }
         # If the user pointed at an ignored folder, that says nothing about its files.
         if self.checkout is None or (self._prefix and self.checkout.is_ignored(self._prefix)):
-            return hidden | dict(self._walk("", lambda path: False))
-        ignores = _Ignores(self.checkout, self._prefix, self._index.tracked)
-        return hidden | dict(self._walk("", ignores.covers))
+            self._walk("", lambda path: False, found)
+        else:
+            self._walk("", _Ignores(self.checkout, self._prefix, self._index.tracked).covers, found)
+        return found
 
     @cached_property
     def _prefix(self) -> str:
@@ -229,23 +234,31 @@ class WorkingTree:
         }
         return {path: own[path] for path in own if not os.path.lexists(f"{self.root}/{path}")}
 
-    def _walk(self, folder: str, is_ignored: Callable[[str], bool]) -> Iterator[tuple[str, bool]]:
+    def _walk(self, folder: str, is_ignored: Callable[[str], bool], found: dict[str, bool]) -> bool:
+        """Adds to `found`. Tells whether no link or submodule can lie in the folder."""
         try:
             entries = list(os.scandir(f"{self.root}/{folder}"))
         except OSError as error:
             raise ConfigError(f"{folder or self.root}: {_cause(error)}") from error
         if folder and any(entry.name == ".git" for entry in entries):
-            return
-        self._listed_folders.add(folder[:-1])
+            return False
+        # The root holds git's own folder.
+        is_sure = bool(folder)
         for entry in entries:
             path = folder + entry.name
             if entry.name == ".git" or not is_nameable(entry.name):
                 continue
             if entry.is_dir(follow_symlinks=False):
-                if not is_ignored(f"{path}/"):
-                    yield from self._walk(f"{path}/", is_ignored)
-            elif (entry.is_symlink() or entry.is_file()) and not is_ignored(path):
-                yield path, entry.is_symlink()
+                is_sure &= not is_ignored(f"{path}/") and self._walk(f"{path}/", is_ignored, found)
+                continue
+            is_link = entry.is_symlink()
+            is_sure &= not is_link
+            if (is_link or entry.is_file()) and not is_ignored(path):
+                found[path] = is_link
+        if not is_sure:
+            self._unsure_folders.add(folder[:-1])
+        self._listed_folders.add(folder[:-1])
+        return is_sure
 
 
 class _Ignores:

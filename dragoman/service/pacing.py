@@ -5,7 +5,7 @@ import time
 
 from dragoman.model.batch import Outcome
 from dragoman.model.failures import TRANSIENT_KINDS, FailureKind
-from dragoman.model.options import RequestTiming
+from dragoman.model.timing import RequestTiming
 from dragoman.service.store import pacing
 from dragoman.service.store.database import Database
 

@@ -10,14 +10,15 @@ from typing import NamedTuple
 
 from dragoman.formats.tags import TAG
 from dragoman.model.backoff import backoff, hinted_delay
-from dragoman.model.batch import Batch, Brief, Outcome, Usage
+from dragoman.model.batch import Batch, Brief, Outcome
 from dragoman.model.digests import digest
 from dragoman.model.failures import TRANSIENT_KINDS, Failure, FailureKind, FileError
 from dragoman.model.items import Item
 from dragoman.model.locales import locale_key
 from dragoman.model.memory import MemoryPair
-from dragoman.model.options import Timing
 from dragoman.model.plans import Need, Plan
+from dragoman.model.timing import Timing
+from dragoman.model.usage import Usage
 from dragoman.providers.credentials import Credential
 from dragoman.providers.deepl_glossaries import TemporaryGlossary
 from dragoman.providers.replies import ProviderError

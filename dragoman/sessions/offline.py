@@ -4,7 +4,6 @@ from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
 
-from dragoman.model.batch import Usage
 from dragoman.model.failures import FileError
 from dragoman.model.items import Config
 from dragoman.model.locales import locale_key, same_locale
@@ -12,6 +11,7 @@ from dragoman.model.options import SessionOptions
 from dragoman.model.plans import Assembly, Orphan, Redo, Survey, Work
 from dragoman.model.progress import ItemProgress
 from dragoman.model.reports import ItemReport, ItemStatus, plain_report
+from dragoman.model.usage import Usage
 from dragoman.repository.tree import Tree
 from dragoman.repository.working_tree import WorkingTree
 from dragoman.sessions import finishing

@@ -53,6 +53,9 @@ class LockSummary:
     reading: int = 0
 
 
+_SUMMARY_FIELDS = fields(LockSummary)
+
+
 class KeyEntry(NamedTuple):
     # The key's digest.
     key: str
@@ -264,11 +267,11 @@ def _summary(text: str) -> LockSummary | None:
         found = _OPTIONAL | json.loads(text)
     except (ValueError, RecursionError):
         return None
-    if any(type(found.get(part.name)) is not part.type for part in fields(LockSummary)):
+    if any(type(found.get(part.name)) is not part.type for part in _SUMMARY_FIELDS):
         return None
     # Damage must not pass for another language, whose text would be translated anew.
     found["locale"] = found["locale"] if is_locale(found["locale"]) else ""
-    return LockSummary(**{part.name: found[part.name] for part in fields(LockSummary)})
+    return LockSummary(*[found[part.name] for part in _SUMMARY_FIELDS])
 
 
 def _record(word: str) -> Record:

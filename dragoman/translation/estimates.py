@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from dragoman.config.providers import split_model
-from dragoman.model.batch import Batch, Brief, Usage
+from dragoman.model.batch import Batch, Brief
+from dragoman.model.usage import Usage
 from dragoman.providers.http import compact_json
 from dragoman.providers.prices import cost_of, count_tokens
 from dragoman.providers.replies import Tokens

@@ -7,11 +7,12 @@ from dataclasses import replace
 
 from dragoman.config.providers import split_model
 from dragoman.formats.checks import check_phrase, fit_phrase
-from dragoman.model.batch import Batch, Brief, Outcome, Usage
+from dragoman.model.batch import Batch, Brief, Outcome
 from dragoman.model.doubts import DoubtKind
 from dragoman.model.failures import Failure, FailureKind
-from dragoman.model.options import Timing
+from dragoman.model.timing import Timing
 from dragoman.model.units import Phrase
+from dragoman.model.usage import Usage
 from dragoman.providers import deepl, pseudo
 from dragoman.providers.chat import OutputSize, ask
 from dragoman.providers.credentials import Credential

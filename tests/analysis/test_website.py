@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from dragoman.model.options import Timing
+from dragoman.model.timing import Timing
 from dragoman.providers.credentials import Credential
 from dragoman.providers.replies import ProviderError
 from dragoman.service.analysis import firecrawl as client

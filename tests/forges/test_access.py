@@ -7,8 +7,8 @@ import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
-from dragoman.model.failures import ConfigError, UnavailableError
-from dragoman.repository.remotes import ForgeCredential, RefusedError, Remote
+from dragoman.model.failures import ConfigError, RefusedError, UnavailableError
+from dragoman.repository.remotes import ForgeCredential, Remote
 from dragoman.service.forges.access import credential_warnings, open_forge, use_git
 from dragoman.service.forges.api import locate
 from dragoman.service.forges.github import locate_github

@@ -6,9 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from dragoman.model.failures import UnavailableError
+from dragoman.model.failures import RefusedError, UnavailableError
 from dragoman.model.reports import Status
-from dragoman.repository.remotes import ForgeCredential, RefusedError, Remote
+from dragoman.repository.remotes import ForgeCredential, Remote
 from dragoman.service.forges import gitea
 from dragoman.service.forges.access import open_forge
 from tests.support.checkouts import BRANCH

@@ -3,7 +3,7 @@
 import pytest
 
 from dragoman.model.items import Item, Term
-from dragoman.model.options import Timing
+from dragoman.model.timing import Timing
 from dragoman.providers.deepl_glossaries import TemporaryGlossary
 from dragoman.providers.replies import ProviderError
 from tests.support.analysis import DeepLWithGlossaries

@@ -99,7 +99,7 @@ def test_every_setting_of_a_project_is_listed():
 
 
 def test_timings_are_listed_with_their_defaults():
-    from dragoman.model.options import Timing
+    from dragoman.model.timing import Timing
 
     listed = {}
     page = (ROOT / "docs/timing.md").read_text()

@@ -6,7 +6,7 @@ from urllib.parse import quote
 import pytest
 
 from dragoman.model.failures import FailureKind
-from dragoman.model.options import Timing
+from dragoman.model.timing import Timing
 from dragoman.model.units import Phrase
 from dragoman.providers.credentials import Credential
 from dragoman.providers.http import REPLY_LIMIT

@@ -2,7 +2,7 @@ import pytest
 
 from dragoman.config.loading import load_config
 from dragoman.model.failures import FailureKind
-from dragoman.model.options import Timing
+from dragoman.model.timing import Timing
 from dragoman.model.units import Phrase
 from dragoman.translation.sending import send_batch
 from tests.support.batches import batch, brief

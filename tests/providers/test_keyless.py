@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from dragoman.model.failures import FailureKind
-from dragoman.model.options import Timing
+from dragoman.model.timing import Timing
 from dragoman.model.units import Phrase
 from dragoman.providers.credentials import Credential
 from dragoman.providers.local.sentences import Kept, cut

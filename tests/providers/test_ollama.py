@@ -3,7 +3,7 @@
 import pytest
 
 from dragoman.model.failures import FailureKind
-from dragoman.model.options import Timing
+from dragoman.model.timing import Timing
 from dragoman.providers import ollama, openai
 from dragoman.translation.sending import send_batch
 from tests.support.batches import batch, brief

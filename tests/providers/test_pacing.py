@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from dragoman.model.options import Timing
+from dragoman.model.timing import Timing
 from dragoman.service.store.database import open_database
 from dragoman.service.store.pacing import record_success, record_throttle, remove_idle, reserve
 

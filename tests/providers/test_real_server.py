@@ -3,7 +3,7 @@
 import pytest
 
 from dragoman.model.failures import FailureKind
-from dragoman.model.options import Timing
+from dragoman.model.timing import Timing
 from dragoman.providers.chat import OutputSize, ask
 from dragoman.providers.credentials import Credential
 from dragoman.providers.replies import ProviderError

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from dragoman.config.providers import DEFAULT_MODELS, split_model
-from dragoman.model.options import Timing
+from dragoman.model.timing import Timing
 from dragoman.providers.prices import has_price
 from dragoman.translation.sending import send_batch
 from tests.support.batches import batch, brief

@@ -4,9 +4,8 @@ import shutil
 
 import pytest
 
-from dragoman.model.failures import ConfigError, FileError, UnavailableError
+from dragoman.model.failures import ConfigError, FileError, RefusedError, UnavailableError
 from dragoman.model.options import SessionOptions
-from dragoman.repository.remotes import RefusedError
 from dragoman.service.publishing.branch import TranslationBranch
 from dragoman.service.store.projects import update_project
 from tests.support.checkouts import BRANCH, git

@@ -7,10 +7,10 @@ from cmarkgfm.cmark import Options
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from dragoman.model.batch import Usage
 from dragoman.model.failures import Failure, FailureKind, Finding
 from dragoman.model.plans import Replacement
 from dragoman.model.reports import ItemReport, ItemStatus, SessionReport, Status
+from dragoman.model.usage import Usage
 from dragoman.service.publishing.description import describe, summarize
 from dragoman.service.types.pull_requests import FileCoverage, Notes
 

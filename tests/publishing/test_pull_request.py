@@ -2,8 +2,8 @@
 
 import pytest
 
+from dragoman.model.failures import RefusedError
 from dragoman.model.reports import SessionReport, Status
-from dragoman.repository.remotes import RefusedError
 from dragoman.service.publishing.branch import TranslationBranch
 from dragoman.service.publishing.pull_requests import publish, refresh_pull_requests
 from dragoman.service.store.branches import read_branches

@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import replace
 
-from dragoman.model.options import Timing
+from dragoman.model.timing import Timing
 from worker import membership
 
 

@@ -5,7 +5,7 @@ from temporalio.common import VersioningBehavior
 
 from activities.interfaces import PROJECT_WORKFLOW, WORK_SIGNAL, Backlog, ProjectInput
 from activities.queues import CONTROL
-from dragoman.model.options import WorkflowTiming
+from dragoman.model.timing import WorkflowTiming
 from worker.versioning import make_current, versioned_worker
 from workflows.project import ProjectWorkflow
 

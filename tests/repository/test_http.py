@@ -10,8 +10,8 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from dragoman.model.failures import UnavailableError
-from dragoman.repository.remotes import ForgeCredential, RefusedError, Remote
+from dragoman.model.failures import RefusedError, UnavailableError
+from dragoman.repository.remotes import ForgeCredential, Remote
 from dragoman.service.forges.access import remote_head
 from tests.support.forges import StandInForge
 from tests.support.processes import clean_env

@@ -6,17 +6,10 @@ from functools import partial
 
 import pytest
 
-from dragoman.model.failures import ConfigError, FailureKind, UnavailableError
+from dragoman.model.failures import ConfigError, FailureKind, RefusedError, UnavailableError
 from dragoman.repository import transport as transport_module
 from dragoman.repository.clones import Clone
-from dragoman.repository.remotes import (
-    Address,
-    ForgeCredential,
-    Head,
-    RefusedError,
-    Remote,
-    parse_address,
-)
+from dragoman.repository.remotes import Address, ForgeCredential, Head, Remote, parse_address
 from dragoman.service.forges.access import check_connection, remote_head, use_git
 from tests.support.checkouts import BRANCH, Checkout, git
 from tests.support.gitea import new_ssh_key

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from dragoman.model.failures import ConfigError
-from dragoman.model.options import Timing
+from dragoman.model.timing import Timing
 from dragoman.settings import Settings, load_settings
 from worker.versioning import build_id
 

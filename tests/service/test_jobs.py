@@ -13,7 +13,7 @@ from activities.workflow_client import queued
 from api.operations.access import Caller
 from api.operations.jobs import cancel_job
 from dragoman.model.failures import DragomanError, UnavailableError
-from dragoman.model.options import Timing
+from dragoman.model.timing import Timing
 from dragoman.service.sessions.starting import ProjectTasks
 from dragoman.service.store import jobs, projects
 from dragoman.service.store.tokens import Role

@@ -2,8 +2,8 @@ import pytest
 
 from dragoman.model.backoff import retry_delay
 from dragoman.model.failures import UnavailableError
-from dragoman.model.options import Timing
 from dragoman.model.reports import Status
+from dragoman.model.timing import Timing
 from dragoman.service.types.jobs import JobType, first_messages, next_messages, overall_status
 
 

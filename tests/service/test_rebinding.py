@@ -8,7 +8,7 @@ import pytest
 from starlette.responses import Response
 
 from api.hosts import RefuseOtherHosts, names_to_answer
-from dragoman.model.options import Timing
+from dragoman.model.timing import Timing
 from dragoman.repository.remotes import ForgeCredential, with_host
 from dragoman.service import addresses
 from dragoman.service.credentials import allowed_remote, provider_credential

@@ -1,6 +1,6 @@
 """Which commits get a session, and what starting, cancelling and retrying do."""
 
-from dragoman.model.options import Timing
+from dragoman.model.timing import Timing
 from tests.support.checkouts import BRANCH
 from tests.support.folders import l10n
 from tests.support.model import bad_key, outage, scramble

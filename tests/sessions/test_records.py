@@ -2,8 +2,8 @@
 
 import pytest
 
-from dragoman.model.batch import Usage
 from dragoman.model.options import SessionOptions
+from dragoman.model.usage import Usage
 from dragoman.service.sessions.records import close_abandoned_sessions
 from dragoman.service.store import sessions
 from dragoman.service.store.database import transaction

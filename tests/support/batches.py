@@ -2,8 +2,8 @@
 
 from dragoman.model.batch import Batch, Brief
 from dragoman.model.failures import FailureKind
-from dragoman.model.options import Timing
 from dragoman.model.plans import Need
+from dragoman.model.timing import Timing
 from dragoman.model.units import Phrase
 from dragoman.providers.credentials import Credential
 from dragoman.translation.memory.examples import with_examples

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from types import SimpleNamespace
 
-from dragoman.model.batch import Usage
 from dragoman.model.options import SessionOptions
 from dragoman.model.plans import Assembly, Redo
 from dragoman.model.reports import ItemReport, ItemStatus, SessionReport, Status
+from dragoman.model.usage import Usage
 from dragoman.repository.remotes import parse_address
 from dragoman.repository.tree import AmendedTree
 from dragoman.service.publishing.project import open_project_repository

@@ -3,10 +3,11 @@ from uuid import uuid4
 
 import pytest
 
-from dragoman.model.batch import Batch, Usage
+from dragoman.model.batch import Batch
 from dragoman.model.items import Term
-from dragoman.model.options import Timing
+from dragoman.model.timing import Timing
 from dragoman.model.units import Phrase
+from dragoman.model.usage import Usage
 from dragoman.providers.credentials import Credential
 from dragoman.providers.prices import has_price
 from dragoman.translation.estimates import estimate

@@ -7,7 +7,7 @@ from itertools import count
 
 from dragoman.model.backoff import backoff
 from dragoman.model.failures import FailureKind
-from dragoman.model.options import Timing
+from dragoman.model.timing import Timing
 from dragoman.providers.replies import ProviderError, unusable
 from dragoman.service.analysis.firecrawl import PAGE_LIMIT, Firecrawl, WebPage
 from dragoman.service.store.activity import ActivityLog

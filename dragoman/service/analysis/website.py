@@ -5,9 +5,10 @@ from datetime import UTC, datetime
 
 from dragoman.config.layers import DOCUMENT_NAME
 from dragoman.config.providers import DEFAULT_MODELS, split_model
-from dragoman.model.batch import Outcome, Usage
+from dragoman.model.batch import Outcome
 from dragoman.model.failures import ConfigError
 from dragoman.model.items import Item
+from dragoman.model.usage import Usage
 from dragoman.providers.chat import ask
 from dragoman.providers.http import Json
 from dragoman.providers.replies import ProviderError

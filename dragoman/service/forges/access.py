@@ -4,8 +4,9 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import TypeVar
 
+from dragoman.model.failures import RefusedError
 from dragoman.repository.clones import in_thread
-from dragoman.repository.remotes import Head, Login, RefusedError, Remote, parse_address
+from dragoman.repository.remotes import Head, Login, Remote, parse_address
 from dragoman.repository.transport import Transport
 from dragoman.service.forges.forge import ForgeClient
 from dragoman.service.forges.registry import FORGES

@@ -10,9 +10,9 @@ from typing import TypeVar
 import httpx
 from pydantic import ValidationError
 
-from dragoman.model.failures import ConfigError, DragomanError, UnavailableError
+from dragoman.model.failures import ConfigError, DragomanError, RefusedError, UnavailableError
 from dragoman.providers.pinning import PinnedTransport, pinned_to
-from dragoman.repository.remotes import RefusedError, Remote, parse_address, quote_server
+from dragoman.repository.remotes import Remote, parse_address, quote_server
 from dragoman.service.store.json_values import adapter_for
 
 T = TypeVar("T")

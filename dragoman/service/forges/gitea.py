@@ -1,7 +1,7 @@
 """Gitea and Forgejo, whose API follows GitHub's except in how a pull request is found."""
 
-from dragoman.model.failures import UnavailableError
-from dragoman.repository.remotes import RefusedError, Remote
+from dragoman.model.failures import RefusedError, UnavailableError
+from dragoman.repository.remotes import Remote
 from dragoman.service.forges.api import Api, RequestRefusedError, TokenSource, locate
 from dragoman.service.forges.forge import Forge
 from dragoman.service.forges.github import GitHub, Pull, read_event

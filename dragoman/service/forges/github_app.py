@@ -9,7 +9,8 @@ import jwt
 from pydantic import BaseModel, Field
 
 from dragoman.model.digests import digest
-from dragoman.repository.remotes import ForgeCredential, RefusedError
+from dragoman.model.failures import RefusedError
+from dragoman.repository.remotes import ForgeCredential
 from dragoman.service.forges.api import Api, RequestRefusedError
 
 # A token must outlast the longest clone that starts with it.

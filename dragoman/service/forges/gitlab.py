@@ -5,9 +5,9 @@ from urllib.parse import quote
 
 from pydantic import BaseModel
 
-from dragoman.model.failures import UnavailableError
+from dragoman.model.failures import RefusedError, UnavailableError
 from dragoman.model.reports import Status
-from dragoman.repository.remotes import RefusedError, Remote
+from dragoman.repository.remotes import Remote
 from dragoman.service.forges.api import Api, RequestRefusedError, TokenSource, locate
 from dragoman.service.forges.forge import STATUS_CONTEXT, Forge
 from dragoman.service.forges.webhooks import (

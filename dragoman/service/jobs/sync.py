@@ -4,9 +4,8 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 
-from dragoman.model.failures import ConfigError, FileError
+from dragoman.model.failures import ConfigError, FileError, RefusedError
 from dragoman.model.options import SessionOptions
-from dragoman.repository.remotes import RefusedError
 from dragoman.service.cdn.storage import open_storage
 from dragoman.service.cdn.updating import clean_up_cdn, update_cdn
 from dragoman.service.context import ServiceContext

@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from dragoman.model.batch import Usage
 from dragoman.model.doubts import DOUBTED, describe_doubt
 from dragoman.model.failures import Finding
 from dragoman.model.plans import Replacement
 from dragoman.model.reports import Status
+from dragoman.model.usage import Usage
 from dragoman.service.types.destinations import Destination
 from dragoman.service.types.pull_requests import DoubtedText, FileCoverage, Notes, SessionResult
 

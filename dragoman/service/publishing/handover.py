@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from dragoman.model.failures import UnavailableError
-from dragoman.repository.remotes import RefusedError, Snapshot
+from dragoman.model.failures import RefusedError, UnavailableError
+from dragoman.repository.remotes import Snapshot
 from dragoman.service.forges.access import open_forge
 from dragoman.service.publishing.branch import PUSH_ATTEMPTS, TranslationBranch
 from dragoman.service.publishing.description import quote

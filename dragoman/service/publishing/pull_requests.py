@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from dragoman.model.failures import ConfigError, Finding
+from dragoman.model.failures import ConfigError, Finding, RefusedError
 from dragoman.model.locales import same_locale
 from dragoman.model.reports import SessionReport, Status
-from dragoman.repository.remotes import BranchGoneError, RefusedError
+from dragoman.repository.remotes import BranchGoneError
 from dragoman.service.forges.access import credential_warnings, open_forge
 from dragoman.service.forges.forge import ForgeClient
 from dragoman.service.publishing.branch import Edit, TranslationBranch

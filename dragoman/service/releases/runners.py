@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from dragoman.model.options import ReleaseTiming
+from dragoman.model.timing import ReleaseTiming
 
 if TYPE_CHECKING:
     from kubernetes.client import V1Job, V1Pod, V1PodSpec

@@ -7,9 +7,9 @@ from dataclasses import replace
 from dragoman.model.backoff import backoff, hinted_delay
 from dragoman.model.batch import Batch, Outcome
 from dragoman.model.failures import STOPPING_KINDS, TRANSIENT_KINDS
-from dragoman.model.options import RequestTiming
 from dragoman.model.progress import Progress
 from dragoman.model.steps import BatchRequest, BatchResult, Budget, SessionRef
+from dragoman.model.timing import RequestTiming
 from dragoman.service.context import ServiceContext
 from dragoman.service.pacing import await_turn, note_outcome
 from dragoman.service.sessions.base import OpenWorkspace, SessionSteps

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from dataclasses import astuple
 
-from dragoman.model.batch import Usage
 from dragoman.model.locales import locale_key
+from dragoman.model.usage import Usage
 from dragoman.service.store.database import Database
 
 

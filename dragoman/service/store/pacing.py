@@ -6,7 +6,7 @@ Only a fingerprint that has been throttled has a row. All times are the database
 import random
 
 from dragoman.model.backoff import backoff, hinted_delay
-from dragoman.model.options import RequestTiming
+from dragoman.model.timing import RequestTiming
 from dragoman.service.store.database import Database, transaction
 
 _WIDENING = 1.5

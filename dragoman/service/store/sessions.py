@@ -7,10 +7,10 @@ from datetime import datetime
 
 from asyncpg import Record
 
-from dragoman.model.batch import Usage
 from dragoman.model.failures import Failure, Finding
 from dragoman.model.options import SessionOptions
 from dragoman.model.reports import Status
+from dragoman.model.usage import Usage
 from dragoman.service.store.database import Connection, Database
 from dragoman.service.store.json_values import from_json, to_json
 from dragoman.service.store.paging import LARGEST_ID, PageRequest, ResultPage, page_of

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from dragoman.formats.catalog import Key
-from dragoman.model.batch import Batch, Brief, Outcome, Usage
+from dragoman.model.batch import Batch, Brief, Outcome
 from dragoman.model.failures import TRANSIENT_KINDS, FileError, UnavailableError
 from dragoman.model.items import Item
 from dragoman.model.locales import locale_key
 from dragoman.model.plans import Need, Plan
+from dragoman.model.usage import Usage
 from dragoman.repository.remotes import Snapshot
 from dragoman.repository.tree import Tree
 from dragoman.service.credentials import provider_credential

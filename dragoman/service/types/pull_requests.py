@@ -3,10 +3,10 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
-from dragoman.model.batch import Usage
 from dragoman.model.failures import Failure, Finding
 from dragoman.model.plans import Replacement
 from dragoman.model.reports import ItemReport, SessionReport, Status
+from dragoman.model.usage import Usage
 
 
 @dataclass(frozen=True)

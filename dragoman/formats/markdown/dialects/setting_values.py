@@ -9,7 +9,6 @@ from dragoman.formats.markdown.pieces import Escaping, Placement, Region
 from dragoman.formats.markdown.scan import Scan, Span
 from dragoman.formats.text import TOO_DEEP
 from dragoman.formats.toml_syntax import spell_string, start_of_deep_key
-from dragoman.formats.trees.yaml_file import YamlFile
 from dragoman.model.failures import FailureKind, FileError
 
 _PROSE_KEYS = frozenset({
@@ -58,6 +57,9 @@ def yaml_values(scan: Scan, body: str, offset: int) -> Iterator[Region]:
 
 def yaml_prose(body: str, offset: int, path: str, place: str) -> Iterator[Region]:
     """The values that readers see, in YAML that begins at this offset. `place` tells the model."""
+    # It brings all the code for catalogs along, which most pages do without.
+    from dragoman.formats.trees.yaml_file import YamlFile
+
     file = YamlFile(FailureKind.SOURCE_READ, path, body.encode())
     for keys, node in file.root.texts():
         if not keys or not _is_prose(keys[-1]):
