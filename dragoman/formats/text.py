@@ -5,6 +5,8 @@ from bisect import bisect_left
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import accumulate, count
+from operator import add
 from typing import NamedTuple
 
 from dragoman.model.failures import FailureKind, FileError
@@ -109,7 +111,14 @@ class TextFile:
 
     @cached_property
     def _line_ends(self) -> list[int]:
-        return [match.start() for match in re.finditer(r"\n|\r(?!\n)", self.text)]
+        if "\r" in self.text:
+            return [match.start() for match in re.finditer(r"\n|\r(?!\n)", self.text)]
+        return line_breaks(self.text)
+
+
+def line_breaks(text: str) -> list[int]:
+    """The offset of each "\\n"."""
+    return list(map(add, accumulate(map(len, text.split("\n")[:-1])), count()))
 
 
 def joined_surrogates(file: TextFile, offset: int, text: str) -> str:

@@ -12,7 +12,7 @@ from dragoman.links.mirror import below, inside
 from dragoman.links.permalinks import FRONT_MATTER, pattern_of, permalink
 from dragoman.model.sites import Generator, LocalePages, Site
 
-_FRAGMENT = re.compile(rb"""(?:#(?:(?<=[^\s{#&]#)|(?<=\]: #))|\?id=)([^\s#()"'<>]++)""")
+_FRAGMENT = re.compile(rb"""[#?](?:(?<=[^\s{#&]#)|(?<=\]: #)|(?<=\?)id=)([^\s#()"'<>]++)""")
 _WITH_HOST = re.compile(rb"""https?://[^\s()\[\]"'<>]*+""")
 _DECLARED = re.compile(r"""^(slug|url|path)[ \t]*+[:=][ \t]*+["']?([^\s"']++)""", re.MULTILINE)
 # As in `1.guide/2.usage.md`, which Nuxt serves at `guide/usage`.

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 READING = 1
 
 
-@dataclass(frozen=True, slots=True)
+# Neither is frozen, which would take several times as long to make. None may be changed.
+@dataclass(slots=True, unsafe_hash=True)
 class Phrase:
     """One string as a model sees it, with all that is needed to check a reply to it."""
 
@@ -29,7 +30,7 @@ class Phrase:
     made_from: str = field(default="", repr=False)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Unit:
     """One piece of a file that is translated, remembered and edited whole.
 

@@ -63,7 +63,8 @@ class KeyEntry(NamedTuple):
     record: Record
 
 
-@dataclass(frozen=True, slots=True)
+# Not frozen, which would take several times as long to make. They are shared, so none may change.
+@dataclass(slots=True, unsafe_hash=True)
 class RowEntry:
     """A block of a page, or several that share a line, as the cells of a table do."""
 
@@ -74,21 +75,21 @@ class RowEntry:
     source_sketch: Sketch
     target_sketch: Sketch
     records: tuple[Record, ...]
+    # The digests of the whole row.
+    source: str = field(init=False)
+    target: str = field(init=False)
 
-    @property
-    def source(self) -> str:
-        return row_digest([record.source for record in self.records])
-
-    @property
-    def target(self) -> str:
-        return row_digest([record.target for record in self.records])
+    def __post_init__(self) -> None:
+        if len(self.records) == 1:
+            self.source, self.target = self.records[0][1:3]
+        else:
+            self.source = row_digest([record.source for record in self.records])
+            self.target = row_digest([record.target for record in self.records])
 
     @property
     def is_untranslated(self) -> bool:
         """It only keeps its source from passing for a rewording of a removed neighbour."""
-        return not any(
-            record.target or record.author is not Author.MACHINE for record in self.records
-        )
+        return not self.target and all(one.author is Author.MACHINE for one in self.records)
 
     def untranslated(self) -> "RowEntry":
         records = (Record(Author.MACHINE, one.source, "") for one in self.records if one.source)
@@ -104,8 +105,8 @@ class Lockfile:
     # Not as Dragoman wrote it. Entries may then be missing, repeated or out of order.
     is_damaged: bool = False
 
-    @property
-    def records(self) -> list[Record]:
+    @cached_property
+    def records(self) -> Sequence[Record]:
         rows = (row for row in self.rows if not row.is_untranslated)
         return [key.record for key in self.keys] + [r for row in rows for r in row.records]
 
@@ -194,12 +195,14 @@ def _read_lockfile(path: str, data: bytes) -> Lockfile:
 def _read_line(line: str) -> _Line:
     if found := _CURRENT_KEY.fullmatch(line):
         key, sketch, author, source, target, recipe = found.groups("")
-        return KeyEntry(key, sketch, Record(_AUTHORS[author], source, target, recipe))
+        # A named tuple's own constructor would take half of the time.
+        record = tuple.__new__(Record, (_AUTHORS[author], source, target, recipe, "", "", ""))
+        return tuple.__new__(KeyEntry, (key, sketch, record))
     words = line.split()
     try:
         match ["" if word == _NOTHING else word for word in words] if "-" in line else words:
-            case ["key", key, sketch, record]:
-                return KeyEntry(key, sketch, _record(record))
+            case ["key", key, sketch, written]:
+                return KeyEntry(key, sketch, _record(written))
             case ["row", name, after, kind, frame, spacing, source, target, first, *rest]:
                 records = tuple(map(_record, (first, *rest)))
                 entry = RowEntry(kind, frame, spacing, source, target, records)

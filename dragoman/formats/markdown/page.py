@@ -266,7 +266,8 @@ class MarkdownPage:
         if texts:
             phrases = [Phrase(text, note=note, since=since) for text, note, since in texts]
             unit = Unit(str(index), content, line, tuple(phrases))
-        start, end = source.stored(start), source.stored(end)
+        if len(source.text) != len(source.plain):
+            start, end = source.stored(start), source.stored(end)
         block = Block(kind, start, end, content, landmarks, unit, line, protected, fixed)
         block.memo = self._memos.of_leaves[index]
         return block

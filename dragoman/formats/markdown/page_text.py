@@ -5,9 +5,8 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import accumulate
 
-from dragoman.formats.text import BOM
+from dragoman.formats.text import BOM, line_breaks
 from dragoman.model.failures import FailureKind, FileError
 
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -22,29 +21,29 @@ class PageText:
         self.is_mdx = path.lower().endswith(".mdx")
         self.is_markdoc = path.lower().endswith(".mdoc")
         body = text.removeprefix(BOM)
-        self.plain = body.replace("\r\n", "\n").replace("\r", "\n")
-        self._skipped = len(text) - len(body)
-        self._dropped = [
-            match.start() - count for count, match in enumerate(re.finditer("\r\n", body))
-        ]
+        self.plain, self._skipped = body, len(text) - len(body)
+        self._dropped: list[int] = []
+        if "\r" in body:
+            self.plain = body.replace("\r\n", "\n").replace("\r", "\n")
+            pairs = enumerate(re.finditer("\r\n", body))
+            self._dropped = [match.start() - before for before, match in pairs]
 
     @cached_property
-    def _line_ends(self) -> Sequence[int]:
-        lengths = (len(line) + 1 for line in self.plain.split("\n")[:-1])
-        return array("l", accumulate(lengths, initial=-1))[1:]
+    def line_ends(self) -> Sequence[int]:
+        return array("l", line_breaks(self.plain))
 
     def stored(self, offset: int) -> int:
         """The same place in `text`."""
         return offset + self._skipped + bisect_left(self._dropped, offset)
 
     def line_at(self, offset: int) -> int:
-        return bisect_left(self._line_ends, offset) + 1
+        return bisect_left(self.line_ends, offset) + 1
 
     def newline_at(self, offset: int) -> str:
         """How this line ends, or else the line before it."""
-        if not self._line_ends:
+        if not self.line_ends:
             return "\n"
-        end = self._line_ends[min(self.line_at(offset), len(self._line_ends)) - 1]
+        end = self.line_ends[min(self.line_at(offset), len(self.line_ends)) - 1]
         match = _LINE_END.match(self.text, self.stored(end))
         return match[0] if match else "\n"
 

@@ -4,6 +4,8 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import repeat
+from operator import sub
 from sys import intern
 from typing import Literal, NamedTuple
 
@@ -24,6 +26,7 @@ SETTING = re.compile(r"[\w-]++:(?:\s|$)")
 # How often rules may look at a line, on average. The deepest nesting allowed needs fewer looks.
 _LOOKS_PER_LINE = 2 * MAX_NESTING
 _CONTAINERS = {"blockquote": "quote", "list_item": "item"}
+_NOT_OF_MARGIN = re.compile(r"[^>\t]")
 
 
 class Leaf(NamedTuple):
@@ -64,7 +67,9 @@ class Scan(StateBlock):
     """Lines count from 0, and a range of them excludes its `stop`."""
 
     def __init__(self, source: PageText, parser: MarkdownIt) -> None:
-        super().__init__(mask_templates(source.plain), parser, {}, [])
+        super().__init__("", parser, {}, [])
+        self.src = mask_templates(source.plain)
+        self._mark_lines(source)
         self.source = source
         self.text = source.plain
         self.ahead = Lookahead(self.text)
@@ -80,6 +85,26 @@ class Scan(StateBlock):
         self._containers: list[str] = []
         self._unquoted = {0: self.src}
         self._looks = _LOOKS_PER_LINE * (self.lineMax + 100)
+
+    def _mark_lines(self, source: PageText) -> None:
+        """As the library does, which takes a step for each character of indentation."""
+        lines, ends = source.plain.split("\n"), list(source.line_ends)
+        if lines[-1].strip(" \t"):
+            ends.append(len(source.plain))
+        else:
+            lines.pop()
+        lengths = list(map(len, lines))
+        indents = list(map(sub, lengths, map(len, map(str.lstrip, lines, repeat(" \t")))))
+        columns = indents
+        if "\t" in source.plain:
+            margins = zip(lines, indents, strict=True)
+            columns = [len(line[:indent].expandtabs(4)) for line, indent in margins]
+        # An empty line follows the last.
+        self.bMarks = [*map(sub, ends, lengths), len(source.plain)]
+        self.eMarks = [*ends, len(source.plain)]
+        self.tShift, self.sCount = [*indents, 0], [*columns, 0]
+        self.bsCount = [0] * len(self.eMarks)
+        self.lineMax = len(lines)
 
     def is_code_block(self, line: int) -> bool:
         is_indented = self.sCount[line] - self.blkIndent >= 4
@@ -113,8 +138,10 @@ class Scan(StateBlock):
         """`src` with blanks for the markers of the open quotations, which would end a tag."""
         depth = self._containers.count("quote")
         if depth not in self._unquoted:
-            markers = re.compile(rf"^(?:[ \t]*+>){{1,{depth}}}", re.MULTILINE)
-            self._unquoted[depth] = markers.sub(lambda found: " " * len(found[0]), self.src)
+            # A line break is found many times faster than the start of a line.
+            markers = re.compile(rf"\n(?:[ \t]*+>){{1,{depth}}}")
+            blanked = markers.sub(lambda found: "\n".ljust(len(found[0])), f"\n{self.src}")
+            self._unquoted[depth] = blanked[1:]
         return self._unquoted[depth]
 
     def is_inside(self, line: int) -> bool:
@@ -169,14 +196,19 @@ class Scan(StateBlock):
         while stop > line + 1 and self.isEmpty(stop - 1):
             stop -= 1
         indent = self.sCount[line] if indent is None else indent
-        if indent or self._containers:
-            spans = [(self._past(each, indent), self.eMarks[each]) for each in range(line, stop)]
-        else:
+        if not (indent or self._containers):
+            # Whole lines, as most leaves are.
+            start, last = self.bMarks[line], self.bMarks[stop - 1]
+            content = self.text[start : self.eMarks[stop - 1]].rstrip(" \t")
             spans = list(zip(self.bMarks[line:stop], self.eMarks[line:stop], strict=True))
+            spans[-1] = last, start + len(content)
+            self.leaves.append(Leaf(intern(kind), spans, content, "", (*find_regions(content),)))
+            return
+        spans = [(self._past(each, indent), self.eMarks[each]) for each in range(line, stop)]
         start, end = spans[-1]
         spans[-1] = start, start + len(self.text[start:end].rstrip(" \t"))
         margin = self.text[self._line_start(line) : self.bMarks[line]]
-        margin = margin and re.sub(r"[^>\t]", " ", margin)
+        margin = margin and _NOT_OF_MARGIN.sub(" ", margin)
         margin += " " * (indent + margin.endswith(">"))
         self._add(kind, spans, margin, find_regions)
 

@@ -15,7 +15,11 @@ from dragoman.formats.trees.nodes import Node, NodeKind, TreeFile
 _STRING = r'"(?:[^"\\]++|\\.?)*+"?+'
 _STRING_OR_BRACKET = re.compile(rf"{_STRING}|[{{}}\[\]]", re.DOTALL)
 # A key and a value. With what separates it from the last one, so that none is searched for.
-_MEMBER = re.compile(rf'[\s,]*+(?:({_STRING})\s*+:\s*+)?({_STRING}|[{{}}\[\]]|[^\s"{{}}\[\]:,]++)')
+# Most are two strings without escapes, which the first two groups take.
+_MEMBER = re.compile(
+    r'[\s,]*+(?:"([^"\\]*+)"\s*+:\s*+"([^"\\]*+)"'
+    rf'|(?:({_STRING})\s*+:\s*+)?({_STRING}|[{{}}\[\]]|[^\s"{{}}\[\]:,]++))'
+)
 _STRING_OR_COMMENT = re.compile(f"{_STRING}|({COMMENT})", re.DOTALL)
 _STRING_OR_LAST_COMMA = re.compile(rf"{_STRING}|[{{\[]\s*+,|(,)(?=\s*+[}}\]])", re.DOTALL)
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
@@ -88,7 +92,14 @@ class JsonFile(TreeFile):
         parent, text = Node(NodeKind.LIST, 0, 0), NodeKind.TEXT
         opened: list[tuple[Node, re.Match[str]]] = []
         for member in _MEMBER.finditer(plain.rstrip()):
-            start, end = member.span(2)
+            if member.lastindex == 2:
+                (key_start, key_end), (start, end) = member.span(1), member.span(2)
+                node = Node(text, start - 1, end + 1, member[2], '"')
+                node.key_start, node.key_end = key_start - 1, key_end + 1
+                if parent.members.setdefault(member[1], node) is not node:
+                    self.add_member(parent, member[1], node)
+                continue
+            start, end = member.span(4)
             first = plain[start]
             if first == '"':
                 node = Node(text, start, end, self._string(plain, start, end), first)
@@ -105,7 +116,7 @@ class JsonFile(TreeFile):
             else:
                 kind = NodeKind.NULL if first == "n" else NodeKind.LITERAL
                 node = Node(kind, start, end, plain[start:end])
-            start, end = member.span(1)
+            start, end = member.span(3)
             if start < 0:
                 node.key_start = node.key_end = node.start
                 self.add_member(parent, len(parent.members), node)

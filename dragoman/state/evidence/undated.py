@@ -1,6 +1,7 @@
 """Texts that a shallow clone adopted: their marks, and their dating once history is at hand."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -50,7 +51,7 @@ def dated_lock(revision: Revision, lock: bytes) -> bytes:
     return write_lockfile(result)
 
 
-def _adopted(revision: Revision) -> list[Record] | None:
+def _adopted(revision: Revision) -> Sequence[Record] | None:
     """The records of the target before the run. None where history adds nothing to them."""
     line = [revision, *revision.ancestors()]
     run = next((one for one in line[::-1] if has_undated_text(one.lock or b"")), revision)
