@@ -8,7 +8,7 @@ from typing import NamedTuple
 from dragoman.formats.base import BaseCatalog
 from dragoman.formats.catalog import Key
 from dragoman.formats.libraries import LIBRARIES
-from dragoman.formats.locale_settings import locale_setting
+from dragoman.formats.locale_settings import fixed_value
 from dragoman.formats.plurals import CATEGORIES
 from dragoman.formats.syntaxes.file_syntax import FileSyntax, file_syntax
 from dragoman.formats.syntaxes.icu.parser import is_icu_message, shows_icu
@@ -18,7 +18,6 @@ from dragoman.formats.syntaxes.phrases import has_prose, make_phrase
 from dragoman.formats.syntaxes.plain import PlainPattern, UncheckedPattern
 from dragoman.formats.syntaxes.platforms import VARIABLE, VERBATIM
 from dragoman.formats.syntaxes.registry import needed_forms
-from dragoman.formats.syntaxes.settings import is_setting
 from dragoman.formats.syntaxes.syntax import MessagePattern, MessageSyntaxError
 from dragoman.formats.text import TextFile
 from dragoman.model.items import Item
@@ -172,9 +171,9 @@ class EntryCatalog(BaseCatalog):
         texts = {category: value.text for category, value in entry.forms.items()}
         syntax = self._syntax_of(entry, "\n".join(texts.values()))
         note = f"Key: {entry.name}. {entry.note}".strip()
-        if entry.is_copied or is_setting(entry.name, texts.get("", "")):
+        if entry.is_copied:
             yield "", (texts[""], UncheckedPattern(texts[""]))
-        elif setting := locale_setting(self.item, entry.name, texts.get("", "")):
+        elif setting := fixed_value(self.item, entry.name, entry.name, texts.get("", "")):
             yield "", (texts[""], setting)
         elif texts.get("", "").strip():
             pattern = make_pattern(self.item, texts[""], syntax, note)

@@ -1,8 +1,9 @@
-"""Values that name a catalog's own language or direction, and are set without a model."""
+"""Values that are set without a model: settings, and a catalog's own language or direction."""
 
 import re
 
 from dragoman.formats.syntaxes.plain import UncheckedPattern
+from dragoman.formats.syntaxes.settings import is_setting
 from dragoman.model.items import Item
 from dragoman.model.locales import hyphenated, language_of, own_name, parse_locale
 
@@ -18,7 +19,12 @@ class LocaleSetting(UncheckedPattern):
     fits_every_locale = False
 
 
-def locale_setting(item: Item, key: str, text: str) -> LocaleSetting | None:
+def fixed_value(item: Item, name: str, field: str, text: str) -> UncheckedPattern | None:
+    """`field` is the last step of the key with this name. None for what may be prose."""
+    return UncheckedPattern(text) if is_setting(name, text) else _locale_setting(item, field, text)
+
+
+def _locale_setting(item: Item, key: str, text: str) -> LocaleSetting | None:
     """For `"locale": "en"`, `"languageName": "English"` and `"dir": "ltr"`. None for others."""
     if "ame" in key and _NAME_KEY.fullmatch(key):
         is_own = text.partition(" (")[0] == own_name(language_of(item.source_locale))

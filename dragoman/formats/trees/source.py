@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from dragoman.formats.base import KeyNames
-from dragoman.formats.locale_settings import locale_setting
+from dragoman.formats.locale_settings import fixed_value
 from dragoman.formats.plurals import Numbers
 from dragoman.formats.syntaxes.file_syntax import file_syntax
 from dragoman.formats.syntaxes.icu.checks import Dialect
@@ -21,7 +21,7 @@ from dragoman.formats.syntaxes.phrases import has_prose, make_phrase
 from dragoman.formats.syntaxes.plain import UncheckedPattern
 from dragoman.formats.syntaxes.platforms import with_variables
 from dragoman.formats.syntaxes.registry import COMMON_SYNTAX, guess_syntax
-from dragoman.formats.syntaxes.settings import is_choice, is_setting
+from dragoman.formats.syntaxes.settings import is_choice
 from dragoman.formats.syntaxes.sigils import TEMPLATE
 from dragoman.formats.syntaxes.syntax import MessagePattern, MessageSyntaxError
 from dragoman.formats.trees import shapes
@@ -68,9 +68,9 @@ class PatternChooser:
         text, note = node.value, _with_key(name, note)
         if node.substitutions:
             return unparsed_pattern(item, text, TEMPLATE.name, note)
-        if setting := locale_setting(item, str(path[-1]), text):
+        if setting := fixed_value(item, name, str(path[-1]), text):
             return setting
-        if _IDENTIFIER.fullmatch(name) or is_setting(name, text) or _ALIAS.fullmatch(text):
+        if _IDENTIFIER.fullmatch(name) or _ALIAS.fullmatch(text):
             return UncheckedPattern(text)
         if name.endswith("].value") and self._is_choice(path, text):
             return UncheckedPattern(text)
