@@ -50,6 +50,7 @@ class BaseCatalog(ABC):
         self.drafts: dict[str, str] = {}
         self.surplus: dict[str, list[str]] = {}
         self.aliased: dict[str, str] = {}
+        self.former_keys: dict[str, str] = {}
         self.set_aside: set[str] = set()
         self.skipped: dict[str, int] = {}
         self._names = KeyNames()

@@ -77,6 +77,10 @@ class Catalog(Protocol):
         """For a unit that the target has only through a YAML alias, the key of that alias."""
 
     @property
+    def former_keys(self) -> Mapping[str, str]:
+        """For a key that the source lacks, the one under which an earlier release recorded it."""
+
+    @property
     def set_aside(self) -> Collection[str]:
         """Keys that are no units for now, such as excluded ones, and whose translations stay."""
 

@@ -56,10 +56,14 @@ FORMATS = [
     Format(
         name="JSON",
         extensions=(".json", ".jsonc"),
-        reader="dragoman.formats.trees.json_file:JsonCatalog",
+        reader="dragoman.formats.exports.opening:open_json",
         can_skip=True,
         version_excerpter="dragoman.formats.trees.excerpts:JsonExcerpter",
         reading=1,
+        # `gotext` writes `out` anew for every language, and reads translations from `messages`.
+        conventions=(
+            Convention("Go", r"en(?:-US)?/out\.gotext\.json", "{locale}/messages.gotext.json"),
+        ),
     ),
     Format(
         name="TOML",

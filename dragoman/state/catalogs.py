@@ -305,7 +305,7 @@ class CatalogState:
         departed = {}
         for key in self.left_over:
             target = unit_digest(self.catalog.values[key])
-            if known := self._records.entry(key, target):
+            if known := self._records.entry(key, target) or self._records.former_entry(key, target):
                 departed[key] = known._replace(record=observe_sourceless(known.record, target))
         return departed
 

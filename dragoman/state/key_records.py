@@ -161,6 +161,12 @@ class KeyRecords:
             key=lambda e: (e.record.target == target, e.record.source == source, e.record.is_human),
         )
 
+    def former_entry(self, key: str, target: str) -> KeyEntry | None:
+        """Of a message whose id an earlier release translated, when it knew it by its position."""
+        former = self._catalog.former_keys.get(key)
+        entry = self.entry(former, target) if former else None
+        return entry and entry._replace(key=source_digest(key))
+
     @cached_property
     def _machine_texts(self) -> set[str]:
         return {entry.record.target for entry in self._known if not entry.record.is_human}

@@ -39,6 +39,12 @@ def pairs(draft):
 
 # The names found, the files, the configuration, and every source with its targets.
 CASES = {
+    "gotext": (
+        ["Go"],
+        "locales/en-US/out.gotext.json locales/fr/out.gotext.json locales/fr/messages.gotext.json",
+        {},
+        {"locales/en-US/out.gotext.json": "locales/fr/messages.gotext.json"},
+    ),
     "docusaurus": (
         ["Docusaurus"],
         "docs/a/b.mdx blog/p.md src/pages/x.md versioned_docs/v1/a.md i18n/fr/code.json",

@@ -31,11 +31,15 @@ class PluralRule:
 def plural_rule(locale: str, target: PoFile | None) -> PluralRule:
     """The target's own rule if it has one, else the locale's."""
     if target is None or target.header is None or not has_plural_rule(target):
-        return _read_rule(get_plural(parse_locale(locale)).plural_forms, locale)
+        return locale_rule(locale)
     try:
-        return _read_rule(target.setting("Plural-Forms"), locale)
+        return read_rule(target.setting("Plural-Forms"), locale)
     except (ValueError, ArithmeticError, SyntaxError) as error:
         raise target.error(target.header.line, f"Plural-Forms is not valid: {error}") from error
+
+
+def locale_rule(locale: str) -> PluralRule:
+    return read_rule(get_plural(parse_locale(locale)).plural_forms, locale)
 
 
 def has_plural_rule(file: PoFile) -> bool:
@@ -73,7 +77,7 @@ def with_setting(header: str, name: str, value: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def _read_rule(text: str, locale: str) -> PluralRule:
+def read_rule(text: str, locale: str) -> PluralRule:
     rule = _RULE.match(text)
     if not rule:
         raise ValueError("expected nplurals=…; plural=…;")

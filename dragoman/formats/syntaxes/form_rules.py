@@ -91,9 +91,16 @@ def laravel_forms(locale: str) -> tuple[Numbers, ...]:
 
 
 def symfony_forms(locale: str) -> tuple[Numbers, ...]:
-    if locale_key(locale) == "pt-br":
-        return _forms("n > 1")
-    return _forms(_rule(_SYMFONY, locale) or "0")
+    return _forms(_symfony_rule(locale))
+
+
+def symfony_rule(locale: str) -> str:
+    """As gettext's `Plural-Forms` would state it."""
+    return f"nplurals={len(symfony_forms(locale))}; plural=({_symfony_rule(locale)});"
+
+
+def _symfony_rule(locale: str) -> str:
+    return "n > 1" if locale_key(locale) == "pt-br" else _rule(_SYMFONY, locale) or "0"
 
 
 def polyglot_forms(locale: str) -> tuple[Numbers, ...]:

@@ -38,6 +38,7 @@ SYNTAXES = [
     printf.GO,
     printf.PYTHON,
     sigils.DRUPAL,
+    sigils.PERCENT_COUNT,
     printf.PRINTF,
     platforms.FORMATTER,
     platforms.FOUNDATION,

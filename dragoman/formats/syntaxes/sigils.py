@@ -16,6 +16,8 @@ EXPRESSION = Spaced("expression", _EXPRESSION, "$%", sign=_EXPRESSION)
 UNDERSCORES = Syntax("underscores", r"(?<!_)__[a-z][A-Za-z0-9.]*+(?:_[A-Za-z0-9]++)*+__", "_")
 # Only a whole file can tell it from a mention, or from printf before a word.
 DRUPAL = Syntax("drupal", r"(?<![\w@%])[@%][a-z]\w++(?:-\w++)*+(?!%)", "@%")
+# Nextcloud's number, in a plural.
+PERCENT_COUNT = Syntax("percent_count", "%n", "%")
 SHELL = Syntax("shell", r"\$\{\w+\}|\$[A-Za-z_]\w*", "$")
 # slang's `${link(words)}`, whose words are prose.
 RICH = Syntax("rich", r"\$\{\w++\(|\)\}", "$}")

@@ -263,11 +263,16 @@ class TreeCatalog(BaseCatalog):
 
 
 @lru_cache(maxsize=2)
+def parse_source(file_type: type[TreeFile], path: str, data: bytes) -> TreeFile:
+    return file_type(FailureKind.SOURCE_READ, path, data)
+
+
+@lru_cache(maxsize=2)
 def _read_source(
     file_type: type[TreeFile], path: str, locale: str, settings: CatalogSettings, data: bytes
 ) -> TreeSource:
     """Kept for a moment, since each locale reads the same source."""
-    file = file_type(FailureKind.SOURCE_READ, path, data)
+    file = parse_source(file_type, path, data)
     if is_message_list(file.root):
         key_by_id(file)
     fill_from_keys(file.root)

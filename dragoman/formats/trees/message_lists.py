@@ -3,6 +3,8 @@
 An app finds such a message by its id, so a translation may have them in any order, or lack some.
 """
 
+from collections.abc import Callable
+
 from dragoman.formats.plurals import CATEGORIES
 from dragoman.formats.trees.nodes import Id, Node, NodeKind, TreeFile
 
@@ -25,15 +27,18 @@ def is_message_list(root: Node) -> bool:
 
 
 def key_by_id(file: TreeFile) -> None:
+    key_members(file, file.root, _id_of)
+
+
+def key_members(file: TreeFile, node: Node, id_of: Callable[[Node], str]) -> None:
     """Afterwards the list's members have their ids for keys, in place of their positions."""
-    root = file.root
-    if root.kind is not NodeKind.LIST:
+    if 0 not in node.members:
         return
-    messages, root.members = root.members.values(), {}
+    messages, node.members = node.members.values(), {}
     for message in messages:
-        if not (name := _id_of(message)):
+        if not (name := id_of(message)):
             raise file.error(message.key_start, "expected a message with an id")
-        file.add_member(root, Id(name), message)
+        file.add_member(node, Id(name), message)
 
 
 def _id_of(message: Node) -> str:

@@ -91,7 +91,7 @@ class Shape:
         return replace(self, comments=self.comments | found) if found else self
 
     def name(self, path: KeyPath) -> str:
-        return _dotted(path[:1] if self.text_field and not self.is_docusaurus else self.place(path))
+        return dotted(path[:1] if self.text_field and not self.is_docusaurus else self.place(path))
 
     def place(self, path: KeyPath) -> KeyPath:
         """Where a JSON bundle has it. That is keyed by id, as go-i18n's later format is."""
@@ -225,11 +225,11 @@ def is_counted(forms: dict[str, Node]) -> bool:
     return "other" in forms and (len(forms) > 1 or shows_count(forms["other"].value))
 
 
-def _dotted(path: KeyPath) -> str:
+def dotted(path: KeyPath) -> str:
     above, key = _group_name(path[:-1]) if len(path) > 1 else "", path[-1]
     if isinstance(key, int):
         return f"{above}[{key}]"
     return f"{above}.{key}" if len(path) > 1 else key
 
 
-_group_name = lru_cache(maxsize=256)(_dotted)
+_group_name = lru_cache(maxsize=256)(dotted)

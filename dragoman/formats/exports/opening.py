@@ -1,0 +1,53 @@
+"""Tells a tool's JSON from a plain tree of keys, at next to no cost for the latter."""
+
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from dragoman.formats.catalog import Catalog, Skip
+from dragoman.formats.trees.catalog import parse_source
+from dragoman.formats.trees.json_file import JsonCatalog, JsonFile
+from dragoman.formats.trees.nodes import Node
+from dragoman.model.failures import FileError
+from dragoman.model.items import Item
+
+if TYPE_CHECKING:
+    from dragoman.formats.exports.layout import Layout
+
+# A layout is only tried, and imported, if the root or its first member has such keys.
+_OF_ROOT = (
+    {""},
+    {"locale_data"},
+    {"pluralForm"},
+    {"headers", "translations"},
+    {"language", "messages"},
+)
+_OF_MESSAGE = ("term", "translation", "origin")
+
+
+def open_json(item: Item, source: bytes, target: bytes | None, skip: Skip | None = None) -> Catalog:
+    file = parse_source(JsonFile, item.source, source)
+    if not (layout := _layout_of(file.root)):
+        return JsonCatalog(item, source, target, skip)
+    from dragoman.formats.exports.catalog import ExportCatalog
+
+    return ExportCatalog(item, layout, file, target)
+
+
+@lru_cache(maxsize=2)
+def is_export(source: bytes) -> bool:
+    words = (b'"translation', b'"term"', b'"origin"', b'"locale_data"', b'orms"')
+    try:
+        is_likely = any(word in source for word in words)
+        return is_likely and _layout_of(parse_source(JsonFile, "", source).root) is not None
+    except FileError:
+        return False
+
+
+def _layout_of(root: Node) -> "type[Layout] | None":
+    first = next(iter(root.members.values()), root)
+    has_header = any(keys <= root.members.keys() for keys in _OF_ROOT)
+    if not has_header and not any(key in first.members for key in _OF_MESSAGE):
+        return None
+    from dragoman.formats.exports.layouts import LAYOUTS
+
+    return next((layout for layout in LAYOUTS if layout.fits(root)), None)
