@@ -169,6 +169,9 @@ class ExportCatalog(BaseCatalog):
             name = self._key_names.of((message.path, message.part), message.name)
             for label, text in _texts(target, message).items():
                 key, place = self._unit_key(name, label), message.places[label]
+                if message.is_obsolete:
+                    self.set_aside.add(key)
+                    continue
                 self._held[key], self.values[key] = (message, place), text
                 steps = (positions[step] if isinstance(step, Id) else step for step in place)
                 self.former_keys[key] = dotted((*steps,))

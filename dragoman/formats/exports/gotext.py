@@ -35,8 +35,17 @@ class Gotext(Layout):
 
     @classmethod
     def key_lists(cls, file: TreeFile) -> None:
-        if messages := file.root.members.get("messages"):
-            key_members(file, messages, _id_of)
+        """An id may recur, once for each place that uses it. Go takes the last translation."""
+        if not (messages := file.root.members.get("messages")):
+            return
+        ranked = sorted(messages.members.values(), key=lambda each: bool(notes_in(each, _TEXT)))
+        chosen = {_id_of(each): each for each in ranked}
+
+        def key_of(node: Node) -> str:
+            name = _id_of(node)
+            return name if not name or chosen[name] is node else f"{name} ({node.start})"
+
+        key_members(file, messages, key_of)
 
     def messages(self, file: TreeFile) -> Iterator[Message]:
         messages = file.root.members.get("messages")
@@ -46,7 +55,8 @@ class Gotext(Layout):
             default = notes_in(node, "message")
             for part, places in _parts(file, (*path, _TEXT), ()):
                 name = ".".join([str(key), *map(str, part)])
-                yield Message(name, path, places, {} if part else {"": default}, note, part)
+                defaults = {} if part else {"": default}
+                yield Message(name, path, places, defaults, note, part, key != _id_of(node))
 
     def forms(
         self, message: Message, texts: Mapping[str, str], held: Mapping[str, str]

@@ -23,6 +23,7 @@ class Message(NamedTuple):
     note: str = ""
     # Tells apart several that share a member.
     part: KeyPath = ()
+    # No app shows it, so it is neither translated nor removed.
     is_obsolete: bool = False
     is_draft: bool = False
 

@@ -262,6 +262,19 @@ def test_a_translator_may_make_a_plural_of_a_plain_text(own):
     assert go_translation("{N} ships", own) == own
 
 
+def test_of_messages_with_one_id_the_last_translation_counts():
+    def repeated(*texts):
+        found = [go_message("Go", text, position=str(at)) for at, text in enumerate(texts)]
+        return {"language": "de", "messages": found}
+
+    tree = tree_of(repeated("Go", "Go"), repeated("Geh", "Los", ""))
+    assert catalog("a.json", tree["en/a.json"], tree["de/a.json"]).values == {"Go": "Los"}
+    translate_tree(tree)
+    tree["en/a.json"] = spelled(repeated("Go on", "Go on"))
+    assert translate_tree(tree).sent == ["Go on"]
+    assert tree["de/a.json"] == spelled(repeated("Geh", scramble("Go on"), ""))
+
+
 def arrays_in(data):
     if isinstance(data, dict):
         return [array for value in data.values() for array in arrays_in(value)]
