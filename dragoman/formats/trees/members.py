@@ -80,7 +80,8 @@ class MemberEditor:
         if self._node.style and not text:
             return Edit(self._node.start + 1, self._node.end - 1, "")
         # Dashes may stand right below their key, and brackets may not.
-        is_flush = self.indent == self._file.indent_at(self._node.key_start)
+        key_start = self._node.key_start
+        is_flush = len(self.indent) == key_start - self._file.line_start(key_start)
         empty = "{}" if self._node.kind is NodeKind.MAP else "  []" if is_flush else "[]"
         return Edit(first.key_start, self._end(last), text or empty)
 

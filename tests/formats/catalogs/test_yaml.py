@@ -9,7 +9,8 @@ from dragoman.model.failures import FailureKind
 from dragoman.state.lockfile import read_lockfile, write_lockfile
 from tests.support.catalogs import catalog, echo, faults, filled, refusal, texts
 from tests.support.folders import l10n
-from tests.support.trees import MemoryTree, translate_tree
+from tests.support.model import scramble
+from tests.support.trees import MemoryTree, translate_tree, translated_tree
 
 ANCHORED = """\
 en:
@@ -287,3 +288,13 @@ def test_a_yes_that_an_earlier_release_copied_is_translated():
 
     assert translate_tree(tree).sent == ["Yes"]
     assert translate_tree(tree).changes == {}
+
+
+@pytest.mark.parametrize("lead", ["", "- ", "- - "])
+def test_a_list_that_loses_its_last_element_stays_below_its_key(lead):
+    indent = " " * len(lead)
+    tree = translated_tree({"en/a.yml": f"{lead}tips:\n{indent}- Go on\n{indent}title: Tips\n"})
+    tree["en/a.yml"] = f"{lead}tips: []\n{indent}title: Tips\n"
+    translate_tree(tree)
+    wanted = tree["en/a.yml"].replace("Tips", scramble("Tips"))
+    assert yaml.safe_load(tree["de/a.yml"]) == yaml.safe_load(wanted)
