@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from dataclasses import replace
 from itertools import accumulate
 
-from dragoman.formats.catalog import Key, Shift
+from dragoman.formats.catalog import Key, Origin, Shift
 from dragoman.formats.checks import control_fault
 from dragoman.formats.syntaxes.lengths import length_fault, limit_in, with_limit
 from dragoman.formats.syntaxes.syntax import MessagePattern
@@ -64,7 +64,7 @@ class BaseCatalog(ABC):
     def literals(self) -> Mapping[str, tuple[str, str]]:
         return {}
 
-    def shifts(self) -> Sequence[Shift]:
+    def shifts(self, origin_of: Callable[[str], Origin]) -> Sequence[Shift]:
         return ()
 
     def leave_out(self, is_excluded: Callable[[str], bool]) -> None:

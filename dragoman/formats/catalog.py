@@ -38,6 +38,17 @@ class Shift(NamedTuple):
     keys: Mapping[str, str]
     # Whether the target only lacks some elements, and has none of its own or out of order.
     has_only_gaps: bool
+    # The target's keys whose place, their own or another, is only the likeliest.
+    guessed: Collection[str] = ()
+
+
+class Origin(NamedTuple):
+    """What is known of a text in a list that is shorter than its source's."""
+
+    # The digest of the source that it was written for, or "".
+    source: str
+    # Whether the lockfile accounts for it under this very key.
+    is_recorded: bool
 
 
 # A key with a single value, outside any list: its name, its source, the target's text, and all
@@ -101,8 +112,8 @@ class Catalog(Protocol):
         They are no units, but `write` can drop them, and then copies the source's anew.
         """
 
-    def shifts(self) -> Sequence[Shift]:
-        """As far as the two files show them."""
+    def shifts(self, origin_of: Callable[[str], Origin]) -> Sequence[Shift]:
+        """As far as the two files show them. In a short list, each key's origin helps."""
 
     def compose(self, unit: Unit, translations: Sequence[str]) -> str:
         """The unit's value, given a checked translation of each of its phrases."""

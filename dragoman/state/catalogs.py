@@ -44,7 +44,7 @@ class CatalogState:
         # What chose the keys that the catalog has skipped. They are not among `units`.
         self.sound = sound
         self._item = item
-        self.shifts = Shifts(item, catalog, lockfile)
+        self.shifts = Shifts(item, catalog, lockfile, is_behind=is_behind)
         lockfile = self.shifts.lockfile()
         self._known = lockfile.keys if lockfile else ()
         self._records = KeyRecords(item, catalog, lockfile, is_behind=is_behind)
@@ -120,7 +120,7 @@ class CatalogState:
         records = {u.id: u.record for u in self._unsure if u.record and u.id in values}
         records |= self.current_records
         others = [*self._departed.values(), *self._set_aside, *self._copies()]
-        return Lockfile(keys=[*self._entries(records), *others])
+        return Lockfile(keys=self.shifts.as_known([*self._entries(records), *others]))
 
     def _copies(self) -> Iterator[KeyEntry]:
         return (
@@ -315,7 +315,7 @@ class CatalogState:
 
     def _follow(self, in_place: list[UnitState]) -> _Followed:
         if not self._known or (not self._departed and all(u.is_settled for u in in_place)):
-            return _Followed(in_place, set(), [])
+            return _Followed(self.shifts.doubting(in_place), set(), [])
         departed = [
             OldText(key, self.catalog.values[key], entry.record, entry.sketch)
             for key, entry in self._departed.items()
@@ -327,4 +327,4 @@ class CatalogState:
         arrays = set(map(array_of, self._elements))
         in_arrays = (old for old in departed if array_of(old.key) in arrays)
         lost = [old for old in (*follower.displaced, *in_arrays) if old not in follower.moved]
-        return _Followed(units, renamed, lost)
+        return _Followed(self.shifts.doubting(units), renamed, lost)

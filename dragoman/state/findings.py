@@ -6,6 +6,7 @@ from dragoman.config.glossary.matching import TermMatcher
 from dragoman.model.doubts import DOUBTED, describe_doubt
 from dragoman.model.failures import Finding
 from dragoman.model.items import Item
+from dragoman.model.records import UNPAIRED
 from dragoman.state.item_state import UnitState, first_words
 
 
@@ -24,10 +25,13 @@ def doubted_text(item: Item, unit: UnitState, reason: str = "") -> Finding:
 
 
 def unconfirmed_text(item: Item, unit: UnitState) -> Finding:
-    message = (
-        f"“{unit.label}” changed, and a person's edit in {item.shown_target} may be for its "
-        "earlier wording; `dragoman translate` confirms or updates it"
-    )
+    if unit.record and unit.record.recipe == UNPAIRED:
+        doubt = f"may have another element's text, since {item.shown_target} lacked some"
+    else:
+        doubt = (
+            f"changed, and a person's edit in {item.shown_target} may be for its earlier wording"
+        )
+    message = f"“{unit.label}” {doubt}; `dragoman translate` confirms or updates it"
     return Finding("unconfirmed", message, item.source, unit.line, is_error=False)
 
 

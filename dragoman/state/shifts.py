@@ -2,33 +2,71 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property
 
 from dragoman.formats.catalog import Catalog
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item
-from dragoman.model.records import Author, Record, unit_digest
+from dragoman.model.records import unit_digest
+from dragoman.state.item_state import UnitState
 from dragoman.state.key_records import KeyRecords, array_of, copy_entry
 from dragoman.state.lockfile import KeyEntry, Lockfile, key_sketch
+from dragoman.state.origins import Origins, unpaired
 
 
 class Shifts:
-    def __init__(self, item: Item, catalog: Catalog, lockfile: Lockfile | None) -> None:
-        self._item, self._catalog, self._lockfile = item, catalog, lockfile
-        shifts = catalog.shifts()
+    def __init__(
+        self, item: Item, catalog: Catalog, lockfile: Lockfile | None, *, is_behind: bool = False
+    ) -> None:
+        self._item, self._catalog = item, catalog
+        origins = Origins(catalog, lockfile, is_behind=is_behind)
+        shifts = catalog.shifts(origins.of)
+        self._lockfile = origins.lockfile()
         self._units = {unit.key: unit for unit in catalog.units} if shifts else {}
         self._unexplained = [one for one in shifts if any(map(self._is_mispaired, one.keys))]
+        guessed = (key for one in shifts for key in one.guessed)
+        self._guessed = {key for key in guessed if not origins.of(key).is_recorded}
+        # By the digest of their key, those of texts that the lockfile knows under another.
+        self._recalled: dict[str, KeyEntry] = {}
 
     def lockfile(self) -> Lockfile | None:
         """With the source that each text of a list with gaps is for, so that it moves there."""
         gapped = (one for one in self._unexplained if one.has_only_gaps)
-        if not (moves := {key: wanted for one in gapped for key, wanted in one.keys.items()}):
+        moves = {key: wanted for one in gapped for key, wanted in one.keys.items()}
+        if not moves and not self._guessed:
             return self._lockfile
         found = list(self._entries(moves))
-        lockfile = self._lockfile or Lockfile(
-            keys=KeyRecords(self._item, self._catalog, None).adopted()
-        )
+        lockfile = self._lockfile or Lockfile(keys=self._unrecorded.adopted())
         keys = {entry.key for entry in found}
         return replace(lockfile, keys=[*(e for e in lockfile.keys if e.key not in keys), *found])
+
+    def doubting(self, units: list[UnitState]) -> list[UnitState]:
+        """Once texts have followed their sources, those that were guessed there are unconfirmed."""
+
+        def doubted(unit: UnitState) -> UnitState:
+            record, is_guessed = unit.record, (unit.previous_id or unit.id) in self._guessed
+            if not (is_guessed and unit.prose and record and record.is_human):
+                return unit
+            return unit if record.is_outdated else unit._replace(record=unpaired(record))
+
+        return [*map(doubted, units)] if self._guessed else units
+
+    def as_known(self, entries: list[KeyEntry]) -> list[KeyEntry]:
+        """For texts that have yet to move. A guess is left out, since history may know better."""
+        if not self._guessed and not self._recalled:
+            return entries
+        keys = set(map(unit_digest, self._guessed))
+        entries = [self._recalled.get(one.key, one) for one in entries if one.key not in keys]
+        for key in sorted(self._guessed & self._units.keys()):
+            unit = self._units[key]
+            record = self._unrecorded.of_value(unit, self._catalog.values[key])
+            record = unpaired(record) if record.is_human else record
+            entries.append(KeyEntry(unit_digest(key), key_sketch(unit.source), record))
+        return entries
+
+    @cached_property
+    def _unrecorded(self) -> KeyRecords:
+        return KeyRecords(self._item, self._catalog, None)
 
     def refuse_to_write(self, keys: Iterable[str]) -> None:
         """In any other list, a text would land in the wrong element."""
@@ -53,16 +91,15 @@ class Shifts:
 
     def _entries(self, moves: Mapping[str, str]) -> Iterator[KeyEntry]:
         literals = self._catalog.literals()
-        known = self._lockfile.keys if self._lockfile else ()
-        records = {(entry.record.source, entry.record.target): entry.record for entry in known}
+        entries = self._lockfile.keys if self._lockfile else ()
+        records = {(entry.record.source, entry.record.target): entry.record for entry in entries}
         for key, wanted in moves.items():
             unit = self._units.get(wanted)
             if unit and self._is_mispaired(key):
-                text = self._catalog.values[key]
-                is_copy = not unit.phrases and text == unit.source
-                digests = unit_digest(unit.source), unit_digest(text)
-                record = Record(Author.COPY if is_copy else Author.HUMAN, *digests)
-                sketch = key_sketch(unit.source)
-                yield KeyEntry(unit_digest(key), sketch, records.get(digests, record))
+                record = self._unrecorded.of_value(unit, self._catalog.values[key])
+                known = records.get((record.source, record.target))
+                entry = KeyEntry(unit_digest(key), key_sketch(unit.source), known or record)
+                self._recalled |= {entry.key: entry} if known else {}
+                yield entry
             elif key in literals:
                 yield copy_entry(key, literals[key][1])

@@ -2,15 +2,18 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from dragoman.formats.android import values
+from dragoman.formats.catalog import Origin, Shift
 from dragoman.formats.entries import FlatEntry, FlatValue, FormLayout, forbids_translation
 from dragoman.formats.flat import FlatCatalog
 from dragoman.formats.plurals import CATEGORIES
 from dragoman.formats.syntaxes.platforms import FORMATTER, syntax_for
 from dragoman.formats.text import Edit, splice
+from dragoman.formats.trees.counterparts import Counterparts
+from dragoman.formats.trees.nodes import KeyPath, Node, NodeKind
 from dragoman.formats.xml_file import Comment, Element, XmlFile, escape_attribute
 from dragoman.model.failures import FailureKind
 from dragoman.model.locales import language_of
@@ -94,6 +97,23 @@ class AndroidCatalog(FlatCatalog[XmlFile]):
         place = file.root.start + len("<resources")
         return file.encode(splice(file.text, [Edit(place, place, added)]))
 
+    def shifts(self, origin_of: Callable[[str], Origin]) -> Sequence[Shift]:
+        def key(path: KeyPath) -> str:
+            return self._unit_key(f"{path[0]}[{path[1]}]", "")
+
+        found = []
+        for held in (entry for entry in self._held if entry.members):
+            source = self._wanted.get(held.name)
+            if not (source and source.is_translatable and len(held.members) < len(source.members)):
+                continue
+            lists = _as_list(source), _as_list(held)
+            pairs = Counterparts((held.name,), *lists, lambda path: origin_of(key(path)))
+            if pairs.first:
+                keys = {key(at): key(to) for at, to in pairs.paths.items()}
+                line, guessed = self._target.line_at(pairs.first.start), [*map(key, pairs.guessed)]
+                found.append(Shift(held.name, line, keys, pairs.has_only_gaps, guessed))
+        return found
+
     @property
     def _is_compose(self) -> bool:
         return "composeResources/" in self.item.source
@@ -139,6 +159,11 @@ class AndroidCatalog(FlatCatalog[XmlFile]):
         is_stand_in = isinstance(first, Comment) and first.value == _STAND_IN
         start = element.inner_start - len("/>" if element.is_empty_tag else ">")
         return FlatValue("" if is_stand_in else self.read_text(file, element), start, element.end)
+
+
+def _as_list(array: FlatEntry) -> Node:
+    items = (Node(NodeKind.TEXT, *each.body, each.forms[""].text) for each in array.members)
+    return Node(NodeKind.LIST, *array.body, members=dict(enumerate(items)))
 
 
 def _described(entry: FlatEntry, elements: list[Element]) -> FlatEntry:

@@ -1,12 +1,12 @@
 """A JSON, ARB or YAML catalog, seen for one locale."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 from dragoman.formats.base import BaseCatalog
-from dragoman.formats.catalog import Shift, Skip
+from dragoman.formats.catalog import Origin, Shift, Skip
 from dragoman.formats.text import Edit, splice
 from dragoman.formats.trees.counterparts import Counterparts
 from dragoman.formats.trees.editing import TreeEditor
@@ -73,12 +73,12 @@ class TreeCatalog(BaseCatalog):
             for path, held in (in_source | in_target).items()
         }
 
-    def shifts(self) -> Sequence[Shift]:
+    def shifts(self, origin_of: Callable[[str], Origin]) -> Sequence[Shift]:
         found, target = [], self._target
         for path, source in self._tree.lists.items():
             if not (target and (held := target.root.find((*self._target_root, *path)))):
                 continue
-            pairs = Counterparts(path, source, held)
+            pairs = Counterparts(path, source, held, lambda at: origin_of(self._key(at)))
             if pairs.first:
                 keys = {self._key(at): self._key(to) for at, to in pairs.paths.items()}
                 # A person's own number or switch would not move with its element.
@@ -89,7 +89,10 @@ class TreeCatalog(BaseCatalog):
                 )
                 name = self._shape.name(path) if path else ""
                 line = target.line_at(pairs.first.start)
-                found.append(Shift(name, line, keys, pairs.has_only_gaps and not has_own_literal))
+                has_only_gaps = pairs.has_only_gaps and not has_own_literal
+                found.append(
+                    Shift(name, line, keys, has_only_gaps, [*map(self._key, pairs.guessed)])
+                )
         return found
 
     def write(self, values: Mapping[str, str], drop: Collection[str] = ()) -> bytes:
