@@ -58,7 +58,7 @@ FORMATS = [
         extensions=(".json", ".jsonc"),
         reader="dragoman.formats.exports.opening:open_json",
         can_skip=True,
-        version_excerpter="dragoman.formats.trees.excerpts:JsonExcerpter",
+        version_excerpter="dragoman.formats.exports.opening:AnyJsonExcerpter",
         reading=1,
         # `gotext` writes `out` anew for every language, and reads translations from `messages`.
         conventions=(

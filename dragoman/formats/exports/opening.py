@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from dragoman.formats.catalog import Catalog, Skip
 from dragoman.formats.trees.catalog import parse_source
+from dragoman.formats.trees.excerpts import JsonExcerpter
 from dragoman.formats.trees.json_file import JsonCatalog, JsonFile
 from dragoman.formats.trees.nodes import Node
 from dragoman.model.failures import FileError
@@ -33,8 +34,20 @@ def open_json(item: Item, source: bytes, target: bytes | None, skip: Skip | None
     return ExportCatalog(item, layout, file, target)
 
 
+class AnyJsonExcerpter(JsonExcerpter):
+    """Leaves a tool's file whole, since a part would be read as a plain tree with other keys."""
+
+    def __init__(self, source: bytes) -> None:
+        super().__init__(source)
+        self._stays_whole = _is_export(source)
+
+    def excerpts(self, source: bytes, target: bytes) -> tuple[bytes, bytes] | None:
+        found = super().excerpts(source, target)
+        return (source, target) if found and self._stays_whole else found
+
+
 @lru_cache(maxsize=2)
-def is_export(source: bytes) -> bool:
+def _is_export(source: bytes) -> bool:
     words = (b'"translation', b'"term"', b'"origin"', b'"locale_data"', b'orms"')
     try:
         is_likely = any(word in source for word in words)

@@ -6,7 +6,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Any
 
-from dragoman.formats.exports.opening import is_export
 from dragoman.formats.plurals import CATEGORIES
 from dragoman.formats.trees.suffixes import ENDINGS
 
@@ -87,15 +86,6 @@ def _cut(group: object, wanted: object) -> Any:
 
 
 class JsonExcerpter(_TreeExcerpter):
-    def __init__(self, source: bytes) -> None:
-        # A part of a tool's export would be read as a plain tree, with other keys.
-        self._stays_whole = is_export(source)
-        super().__init__(source)
-
-    def excerpts(self, source: bytes, target: bytes) -> tuple[bytes, bytes] | None:
-        found = super().excerpts(source, target)
-        return (source, target) if found and self._stays_whole else found
-
     def _read(self, data: bytes) -> _Group | None:
         try:
             found = json.loads(data)
