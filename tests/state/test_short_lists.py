@@ -153,3 +153,11 @@ def test_a_short_list_within_a_record_is_paired_too():
     tree = MemoryTree(files("a.json", source, target))
     translate_tree(tree, translate=GERMAN.get)
     assert tree["de/a.json"] == spelled("a.json", record("Los", german(TIPS)))
+
+
+def test_an_element_moves_though_a_list_within_it_is_still_empty():
+    source = [{"title": "Go"}, {"title": "Bye", "tips": TIPS}]
+    tree = MemoryTree(files("a.json", source, [{"title": "Tschüss", "tips": []}]))
+    translate_tree(tree, translate=GERMAN.get)
+    wanted = [{"title": "Los"}, {"title": "Tschüss", "tips": german(TIPS)}]
+    assert json.loads(tree["de/a.json"])["tips"] == wanted

@@ -85,7 +85,7 @@ class TreeCatalog(BaseCatalog):
                 has_own_literal = any(
                     node.literal != self._tree.literals.get(pairs.paths[at])
                     for at, node in held.leaves(path)
-                    if at in pairs.paths and not node.is_text
+                    if at in pairs.paths and not (node.is_text or node.is_collection)
                 )
                 name = self._shape.name(path) if path else ""
                 line = target.line_at(pairs.first.start)
