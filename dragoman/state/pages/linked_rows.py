@@ -36,10 +36,8 @@ class LinkedRows:
         self._item = item
         if targets and (lockfile is None or lockfile.is_damaged):
             self._refuse_doubts()
-        if lockfile is None and changes_language(item):
-            self._disown_copies()
         if targets:
-            self._disown_source_sentences()
+            self._disown_copies(is_adoption=lockfile is None)
         if targets and is_front_matter(targets[0]):
             self._keep_settings_out(is_adoption=lockfile is None)
         if targets and not all(link.target for link in self.links.by_source):
@@ -111,31 +109,28 @@ class LinkedRows:
         has_changed = any(not record or record.is_outdated for record in records)
         return any(records) and (self._item.keep_human_edits or not has_changed)
 
-    def _disown_copies(self) -> None:
-        """A copy of the source, made to be translated some day, is nobody's translation."""
-        prose = {
-            cell: (cell.source.block.content, cell.target.block.content)
+    def _disown_copies(self, *, is_adoption: bool) -> None:
+        """The source's words, put there to be translated some day, are nobody's translation.
+
+        That may be the whole page, or a new sentence. A quotation may be meant so.
+        """
+        prose = [
+            (cell, cell.source, cell.target, unit)
             for link in self.links.by_source
             for cell in link.cells
-            if cell.source and cell.target and cell.source.block.unit
-        }
-        if is_mostly_source(prose.values()):
-            for cell, (source, text) in prose.items():
-                if cell.record and source == text:
-                    cell.record = cell.record._replace(author=Author.COPY)
-
-    def _disown_source_sentences(self) -> None:
-        """Translators paste in what is new, to translate it later. A quotation may be meant so."""
-        for link in self.links.by_source:
-            for cell in link.cells:
-                source, target, record = cell.source, cell.target, cell.record
-                if not (source and target and record and source.digest == target.digest):
-                    continue
-                unit = source.block.unit
-                if not unit or "quote" in source.block.kind or is_chosen(cell.known, source.digest):
-                    continue
-                if any(is_source_sentence(self._item, phrase.text) for phrase in unit.phrases):
-                    cell.record = Record(Author.COPY, source.digest, target.digest)
+            if cell.source and cell.target and (unit := cell.source.block.unit)
+        ]
+        pairs = ((source.block.content, target.block.content) for _, source, target, _ in prose)
+        is_copy = is_adoption and changes_language(self._item) and is_mostly_source(pairs)
+        for cell, source, target, unit in prose:
+            if cell.record and is_copy and source.block.content == target.block.content:
+                cell.record = cell.record._replace(author=Author.COPY)
+            if not cell.record or source.digest != target.digest:
+                continue
+            if "quote" in source.block.kind or is_chosen(cell.known, source.digest):
+                continue
+            if any(is_source_sentence(self._item, phrase.text) for phrase in unit.phrases):
+                cell.record = Record(Author.COPY, source.digest, target.digest)
 
 
 def row_entry(
