@@ -121,9 +121,10 @@ def _staleness(tree: Tree, work: Work, planner: Planner, has_changed: bool) -> I
         for unit in planner.state.units
         if planner.step(unit) is Step.TRANSLATE or (unit.text and unit.is_outdated)
     ]
-    if late := [unit for unit in stale if planner.is_late(unit)]:
+    if (late := [unit for unit in stale if planner.is_late(unit)]) or planner.broken:
         yield from ((_late_unit(item, unit), unit.digest) for unit in late)
-        stale = [unit for unit in stale if not planner.is_late(unit)]
+        # A broken text is reported with its fault.
+        stale = [u for u in stale if not (planner.is_late(u) or u.id in planner.broken)]
         work = replace(work, only=[unit.id for unit in stale])
     yield from ((_stale_unit(item, unit), unit.digest) for unit in stale)
     if has_changed and all(unit.record and unit.record.is_unconfirmed for unit in stale):

@@ -70,7 +70,7 @@ class Format:
     has_keys: bool = True
     # Whether the reader takes a `Skip` as a further argument.
     can_skip: bool = False
-    # Rises when more of a catalog is taken for text, as `READING` does for pages.
+    # Rises when more of a catalog is taken for text, as `READING` does for pages, or for broken.
     reading: int = 0
     # The message syntax of text that does not declare one. With "", each text is judged alone.
     syntax: str = ""

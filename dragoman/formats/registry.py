@@ -46,6 +46,7 @@ FORMATS = [
         extensions=(".po", ".pot"),
         reader="dragoman.formats.gettext.catalog:GettextCatalog",
         can_skip=True,
+        reading=1,
         keys_from_text=True,
         target_extensions={".pot": ".po"},
         source_hint=(
@@ -77,6 +78,7 @@ FORMATS = [
         reader="dragoman.formats.trees.json_file:JsonCatalog",
         can_skip=True,
         version_excerpter="dragoman.formats.trees.excerpts:JsonExcerpter",
+        reading=1,
         syntax="icu",
         is_found_by_locale=False,
     ),

@@ -18,6 +18,7 @@ from dragoman.state.contexts import Contexts
 from dragoman.state.files import Files, starting_files
 from dragoman.state.item_state import UnitState
 from dragoman.state.kept_words import KeptWords
+from dragoman.state.lockfile import settings_digest
 from dragoman.state.pages.carrying import Carrier
 from dragoman.state.pages.earlier_phrases import earlier_phrases, is_too_long_to_repeat
 from dragoman.state.pages.parts import Part, reworded_parts, unread_parts
@@ -57,12 +58,15 @@ class Planner:
         self.carried: set[str] = set()
         # And of those in which an earlier release left some prose untranslated.
         self.unfinished: set[str] = set()
+        # And of those whose text, a model's, the checks of this release or syntax call broken.
+        self.broken: set[str] = set()
         # By id, for those of which only a part goes to the model.
         self._parts: dict[str, Part] = {}
         if isinstance(self.state, PageState):
             self._narrow(self.state)
         elif isinstance(self.state, CatalogState) and not self.overwrites:
             self.units = list(map(_past_recasing, self.units))
+            self.broken = _broken_machine_texts(self.files, self.state)
             written = (unit.id for unit in self.units if self._is_written(unit))
             self.state.shifts.refuse_to_write(written)
 
@@ -171,7 +175,7 @@ class Planner:
         return self._only is None or unit.id in self._only
 
     def _stands(self, unit: UnitState, record: Record) -> bool:
-        if unit.id in self.unfinished:
+        if unit.id in self.unfinished or unit.id in self.broken:
             return False
         if record.is_human:
             if not record.is_outdated or unit.text is None:
@@ -207,6 +211,20 @@ def _past_recasing(unit: UnitState) -> UnitState:
     if record.made_for in map(unit_digest, earlier_casings(unit.source, unit.text)):
         return unit._replace(record=record._replace(made_for=""), is_fuzzy=False)
     return unit
+
+
+def _broken_machine_texts(files: Files, state: CatalogState) -> set[str]:
+    """Under the same release and settings, each passed these checks when it was written."""
+    summary, catalog = files.summary, state.catalog
+    is_reread = summary.reading < format_of(files.item.source).reading
+    if not files.lockfile or not (is_reread or summary.settings != settings_digest(files.item)):
+        return set()
+    return {
+        unit.id
+        for unit in state.units
+        if unit.author is Author.MACHINE and unit.is_settled and unit.prose and unit.text
+        if any(finding.is_error for finding in catalog.check(unit.prose, unit.text))
+    }
 
 
 def _is_catalog_to_fill(files: Files) -> bool:
