@@ -43,7 +43,7 @@ def leftovers(files: RepositoryFiles, layouts: list[Layout]) -> list[str]:
     odd = {name for each in layouts for name in (*left_out(files, each), *_odd_names(files, each))}
     if names := ", ".join(sorted(odd)):
         notes.append(
-            f"Files in {names} are left out, since that is no locale code. "
+            f"Files in {names} are left out, since that is no known locale code. "
             "To translate them, give each a group in `sources`, with its code and its path."
         )
     if unused := _unused_pages(files, layouts):

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 from dragoman.detection.codes import is_code, is_surely_language, likely_source, underscored
@@ -64,12 +64,28 @@ def _paths(files: RepositoryFiles, platform: _Platform) -> list[str]:
 def _layouts(files: RepositoryFiles, platform: _Platform, paths: list[str]) -> Iterator[Layout]:
     """The source is the file without a locale, or else the English one."""
     folders: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    taken = set()
     for (base, template), codes in _families(paths, platform).items():
-        candidates = filter(files.has, (base, codes.get(likely_source(codes, None) or "", "")))
-        if source := next(filter(files.has_messages, candidates), None):
+        english = codes.get(likely_source(codes, None) or "", "")
+        above = "" if files.has(base) else _extracted_above(files, base, codes.values())
+        candidates = filter(files.has, (base, above, english))
+        source = next(filter(files.has_messages, candidates), None)
+        # Families without translations come last.
+        if source and (codes or source not in taken):
             folders[posixpath.dirname(base)][source] = template
+            taken.add(source)
     for folder, sources in folders.items():
         yield Layout(platform.name, folder, sources, spell=platform.spell)
+
+
+def _extracted_above(files: RepositoryFiles, base: str, translations: Collection[str]) -> str:
+    """Angular extracts its messages into an outer folder. An English file is then a stale copy."""
+    name = posixpath.basename(base)
+    if (folder := files.nearest(base, name)) is None or not translations:
+        return ""
+    path = posixpath.join(folder, name)
+    keys = files.message_keys(max(translations, key=lambda each: len(files.text(each))))
+    return path if 2 * len(keys & files.message_keys(path)) > len(keys) else ""
 
 
 def _families(paths: list[str], platform: _Platform) -> dict[tuple[str, str], dict[str, str]]:

@@ -930,3 +930,22 @@ def test_androids_own_spelling_of_a_code_is_not_said_to_be_left_out():
     strings = '<resources><string name="a">Ship</string></resources>'
     files = {f"app/src/main/res/{folder}/strings.xml": strings for folder in folders}
     assert [note for note in draft_config(repository("", files)).notes if "left out" in note] == []
+
+
+def xliff(*names):
+    units = "".join(f'<trans-unit id="{n}"><source>{n}</source></trans-unit>' for n in names)
+    return f'<xliff version="1.2"><file source-language="en"><body>{units}</body></file></xliff>'
+
+
+@pytest.mark.parametrize("stale", [{}, {"ui/src/locale/messages.en.xlf": xliff("Ship")}])
+def test_angulars_source_is_the_file_that_it_extracts_to_an_outer_folder(stale):
+    target = "ui/src/locale/messages.de.xlf"
+    files = dict.fromkeys(("ui/messages.xlf", target), xliff("Ship", "Sail", "Mast"))
+    draft = draft_config(repository("", files | stale))
+    assert (len(draft.layouts), pairs(draft)) == (1, {("ui/messages.xlf", target)})
+
+
+def test_an_outer_catalog_with_other_messages_is_not_the_source():
+    source, target = "ui/shop/messages.en.xlf", "ui/shop/messages.de.xlf"
+    files = dict.fromkeys((source, target), xliff("Ship")) | {"ui/messages.xlf": xliff("Log in")}
+    assert pairs(draft_config(repository("", files))) == {(source, target)}

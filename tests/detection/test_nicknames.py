@@ -54,7 +54,7 @@ def test_a_catalog_that_names_its_nickname_is_left_out_with_a_note():
     draft = draft_config(repository("Gemfile", files))
     assert targets(draft) == {("de", "config/locales/de.yml")}
     [note] = [note for note in draft.notes if "left out" in note]
-    assert note.startswith("Files in kr are left out, since that is no locale code.")
+    assert note.startswith("Files in kr are left out, since that is no known locale code.")
 
 
 def test_so_is_one_whose_name_is_made_up():

@@ -184,3 +184,14 @@ def test_any_accepted_reply_leaves_the_arguments_alive(name, noise, data):
         (plural,) = Parser().parse(messages.compose(unit, [reply]))
         names = [part["name"] for part in plural["options"]["other"] if isinstance(part, dict)]
         assert [each for each in names if each != "n"] == ["who"]
+
+
+@pytest.mark.parametrize(
+    ("locale", "name", "is_shown"),
+    [("de", "a.json", False), ("fr", "a.json", True), ("de", "a.arb", True)],
+)
+def test_an_empty_branch_is_a_fault_only_if_some_number_reaches_it(locale, name, is_shown):
+    messages = opened(FILES, locale, name)
+    text = "{n, plural, =1 {1 Datei} one {} other {# Dateien}}"
+    codes = [finding.code for finding in messages.check(messages.units[0], text)]
+    assert ("empty" in codes) == is_shown

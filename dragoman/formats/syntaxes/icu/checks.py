@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from dragoman.formats.plurals import CATEGORIES, can_name_count, plural_forms
+from dragoman.formats.plurals import CATEGORIES, Numbers, can_name_count, plural_forms
 from dragoman.formats.syntaxes.addresses import link_fault
 from dragoman.formats.syntaxes.icu.parser import (
     Argument,
@@ -58,7 +58,7 @@ def message_faults(
         yield Finding("markup", fault, is_error=strict)
     if dialect.parses_tags and _quotes_tag(found) and not _quotes_tag(wanted):
         yield Finding("markup", "the ' before a tag makes it text; write ’ or ''")
-    yield from _empty_branches(wanted, found, value)
+    yield from _empty_branches(wanted, found, value, "" if dialect.is_flutter else locale)
     yield from _lost_plurals(wanted, found, locale, strict)
     yield from _choice_faults(wanted, found, locale, dialect)
 
@@ -98,15 +98,34 @@ def _quotes_tag(parts: list[Part]) -> bool:
     return _QUOTED_TAG.search("".join(texts)) is not None
 
 
-def _empty_branches(wanted: list[Part], found: list[Part], value: str) -> Iterator[Finding]:
-    """An ending may be empty, as in "file{n, plural, one {} other {s}}". A message may not."""
+def _empty_branches(
+    wanted: list[Part], found: list[Part], value: str, locale: str
+) -> Iterator[Finding]:
+    """An ending may be empty, as in "file{n, plural, one {} other {s}}". A message may not.
+
+    With a `locale`, so may a branch that none of its numbers reaches.
+    """
     optional = {p.name for p in wanted if isinstance(p, Selector) and _blank_selectors(p)}
     for part in found:
         if isinstance(part, Selector) and part.name not in optional:
             blank = _blank_selectors(part)
-            is_ending = bool(blank) and value.partition(part.raw)[0][-1:].isalpha()
-            if blank and (not is_ending or len(blank) == len(part.branches)):
-                yield Finding("empty", f"the branch {blank[0]} of {part.name} is empty")
+            shown = [each for each in blank if not locale or _is_shown(part, each, locale)]
+            is_ending = bool(shown) and value.partition(part.raw)[0][-1:].isalpha()
+            if shown and (not is_ending or len(blank) == len(part.branches)):
+                yield Finding("empty", f"the branch {shown[0]} of {part.name} is empty")
+
+
+def _is_shown(choice: Selector, selector: str, locale: str) -> bool:
+    """Crowdin adds an empty `one` beside `=1`, which then takes all its numbers in German."""
+    if choice.kind == "select" or selector == "other" or selector not in CATEGORIES:
+        return True
+    numbers = plural_forms(locale, choice.kind == "selectordinal").get(selector)
+    return numbers is not None and (not numbers or bool(_unserved(choice, numbers)))
+
+
+def _unserved(choice: Selector, numbers: Numbers) -> list[int]:
+    """Those that have no branch of their own."""
+    return [n for n in numbers if f"={n + choice.offset}" not in choice.branches]
 
 
 def _blank_selectors(choice: Selector) -> list[str]:
@@ -156,7 +175,7 @@ def _plural_faults(choice: Selector, locale: str, needs_count: bool) -> Iterator
             yield Finding("plural", f"{selector} is no plural category")
     forms = plural_forms(locale, choice.kind == "selectordinal")
     for category, numbers in forms.items():
-        unserved = [n for n in numbers if f"={n + choice.offset}" not in choice.branches]
+        unserved = _unserved(choice, numbers)
         if unserved and category not in choice.branches:
             # `other` does for French millions, and for Polish `many` where no fraction is counted.
             if unserved[0] < 1000 and (category != "many" or forms["other"]):
