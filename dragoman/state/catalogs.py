@@ -47,7 +47,8 @@ class CatalogState:
         self.shifts = Shifts(item, catalog, lockfile, is_behind=is_behind)
         lockfile = self.shifts.lockfile()
         self._known = lockfile.keys if lockfile else ()
-        self._records = KeyRecords(item, catalog, lockfile, is_behind=is_behind)
+        skipped = sound.texts if sound else tuple
+        self._records = KeyRecords(item, catalog, lockfile, is_behind=is_behind, skipped=skipped)
 
     @property
     def units(self) -> list[UnitState]:

@@ -64,6 +64,10 @@ def is_phrase(text: str) -> bool:
     return len(words) > 1 and any(map(str.islower, words))
 
 
+def plain_words(text: str) -> set[str]:
+    return {word.lower() for word in _words(text) if len(word) > 2}
+
+
 def is_mark(key: str, source: str, text: str) -> bool:
     if text == key != source:
         return " " not in key and ("." in key or "_" in key)

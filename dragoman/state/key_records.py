@@ -1,6 +1,7 @@
 """The lockfile's side of a catalog."""
 
 from collections import defaultdict
+from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
 
 from dragoman.formats.catalog import Catalog
@@ -8,6 +9,7 @@ from dragoman.model.items import Item
 from dragoman.model.records import UNKNOWN_SOURCE, Author, Record, observe, unit_digest
 from dragoman.model.units import Unit
 from dragoman.state import copies
+from dragoman.state.copied_values import CopiedValues
 from dragoman.state.lockfile import KeyEntry, Lockfile, key_sketch
 
 # For keys and source texts, which every step and every locale of a catalog asks for in turn.
@@ -29,9 +31,16 @@ class KeyRecords:
     """Who wrote each value of a target, and for which source, as far as the lockfile knows."""
 
     def __init__(
-        self, item: Item, catalog: Catalog, lockfile: Lockfile | None, *, is_behind: bool = False
+        self,
+        item: Item,
+        catalog: Catalog,
+        lockfile: Lockfile | None,
+        *,
+        is_behind: bool = False,
+        skipped: Callable[[], Iterable[tuple[str, str]]] = tuple,
     ) -> None:
-        self._is_behind = is_behind
+        """`skipped` gives the source and the text of each key that the catalog has skipped."""
+        self._is_behind, self._skipped = is_behind, skipped
         self._item, self._catalog = item, catalog
         self._has_sketches = lockfile is not None and lockfile.has_true_sketches
         self._known = lockfile.keys if lockfile else ()
@@ -70,26 +79,22 @@ class KeyRecords:
 
     def _is_stand_in(self, unit: Unit, text: str) -> bool:
         """Whether it is what a tool or a developer leaves until someone translates the key."""
-        if text != unit.source:
-            is_untranslated = copies.is_mark(unit.key, unit.source, text)
-        elif self._is_copy:
+        is_same = text == unit.source
+        if is_same and self._is_copy:
             return True
-        else:
-            is_untranslated = any(
-                copies.is_source_sentence(self._item, each.text)
-                or (self._is_filled_in and copies.is_phrase(each.text))
-                for each in unit.phrases
-            )
-        if not is_untranslated:
+        if not (is_same or copies.is_mark(unit.key, unit.source, text)):
             return False
         known = self.entry(unit.key, unit_digest(text))
-        return not copies.is_chosen(known and known.record, source_digest(unit.source))
+        if copies.is_chosen(known and known.record, source_digest(unit.source)):
+            return False
+        is_new = bool(self._known)
+        return not is_same or any(self._copies.is_stand_in(p.text, is_new) for p in unit.phrases)
 
     @cached_property
-    def _is_filled_in(self) -> bool:
+    def _copies(self) -> CopiedValues:
         values, units = self._catalog.values, self._catalog.units
-        same = (unit.source for unit in units if values.get(unit.key) == unit.source)
-        return copies.is_filled_in(self._item, same)
+        pairs = [(unit.source, values[unit.key]) for unit in units if unit.key in values]
+        return CopiedValues(self._item, [*pairs, *self._skipped()])
 
     def adopted(self) -> list[KeyEntry]:
         """The entries of a target without a lockfile."""

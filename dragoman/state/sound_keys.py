@@ -45,8 +45,11 @@ class SoundKeys:
     def sources(self) -> dict[str, str]:
         return {plain[0]: plain[1] for plain in self._sound}
 
-    def human_texts(self) -> Iterator[tuple[str, str]]:
+    def texts(self) -> Iterator[tuple[str, str]]:
         """Each with its source first."""
+        return (plain[1:3] for plain in self._sound)
+
+    def human_texts(self) -> Iterator[tuple[str, str]]:
         skipped = zip(self._sound, self.entries, strict=True)
         return (plain[1:3] for plain, entry in skipped if entry.record.is_human)
 

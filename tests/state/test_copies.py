@@ -4,8 +4,10 @@ import json
 
 import pytest
 
+from dragoman.check.items import check_item
 from dragoman.check.repository import check_repository
 from dragoman.config.loading import load_config
+from dragoman.model.plans import Work
 from tests.support.model import scramble
 from tests.support.trees import MemoryTree, l10n, translate_tree, translated_tree
 from tests.support.working_copies import WorkingCopy
@@ -133,3 +135,47 @@ def test_a_chinese_sentence_is_untranslated_in_another_script(locale, is_sent):
     tree = MemoryTree(catalogs("您必须至少保留一个版本。", "简体中文", locale=locale))
     tree.edit("L10N.md", "source_language: en", "source_language: zh-CN")
     assert translate_tree(tree).sent == ["您必须至少保留一个版本。"] * is_sent
+
+
+WORDS = {
+    "Movies": "Filme",
+    "Songs": "Lieder",
+    "Books": "Bücher",
+    "Users": "Nutzer",
+    "Keys": "Tasten",
+}
+WORDS |= {"Pages": "Seiten", "Tags": "Tags"}
+VERBS = {"Show": "zeigen", "Hide": "verbergen", "Delete": "löschen"}
+
+
+def labels(*copied):
+    """Each word is translated in three texts. Those `copied` also stand alone, in English."""
+    pairs = [(f"{a} {word}", f"{WORDS[word]} {b}") for word in WORDS for a, b in VERBS.items()]
+    pairs += [(word, word) for word in copied]
+    english, german = (
+        json.dumps({f"k{n}": one[at] for n, one in enumerate(pairs)}) for at in (0, 1)
+    )
+    return {"en/app.json": english, "de/app.json": german}
+
+
+def test_english_labels_are_translated_where_the_file_translates_their_words_elsewhere():
+    copied = ["Movies", "Songs", "Books", "Users", "All Keys"]
+    tree = MemoryTree({"L10N.md": l10n(), **labels(*copied, "Tags", "Discord")})
+    assert translate_tree(tree).sent == copied
+    assert translate_tree(tree).sent == []
+
+
+def test_a_few_such_labels_are_a_translators_choice():
+    assert translate_tree(MemoryTree({"L10N.md": l10n(), **labels("Movies", "Songs")})).sent == []
+
+
+@pytest.mark.parametrize("is_large", [False, True])
+def test_a_label_that_is_pasted_in_later_is_translated(is_large, monkeypatch):
+    monkeypatch.setattr("dragoman.model.memos.LEAST_BYTES", 0 if is_large else 10**9)
+    tree = MemoryTree({"L10N.md": l10n(), **labels("Movies")})
+    translate_tree(tree)
+    # This makes the memos, with which the keys that have not changed are skipped.
+    [item] = load_config(tree).items
+    check_item(tree, Work(item, 0), has_changed=False, errors_only=True)
+    tree.apply(labels("Movies", "Pages", "Tags", "Discord"))
+    assert translate_tree(tree).sent == ["Pages"]
