@@ -195,3 +195,24 @@ def test_an_empty_branch_is_a_fault_only_if_some_number_reaches_it(locale, name,
     text = "{n, plural, =1 {1 Datei} one {} other {# Dateien}}"
     codes = [finding.code for finding in messages.check(messages.units[0], text)]
     assert ("empty" in codes) == is_shown
+
+
+# Lingui numbers the values and tags of each branch anew.
+NUMBERED = "{0, plural, one {<0>Page {1}</0> has # row} other {<1>Page {2}</1> has # rows}}"
+
+
+@pytest.mark.parametrize("locale", ["de", "ja", "ru", "fr", "ar"])
+def test_what_only_an_unused_branch_of_the_source_has_is_not_lost(locale):
+    text = value(NUMBERED, locale)
+    assert faults(opened(NUMBERED, locale), "m", text, strict=True) == []
+
+
+@pytest.mark.parametrize(
+    ("locale", "text", "lost"),
+    [
+        ("de", "{0, plural, one {<0>S.</0>: # Zeile} other {<1>S. {2}</1>: # Zeilen}}", "{1}"),
+        ("ja", "{0, plural, other {<1>ページ</1> # 行}}", "{2}"),
+    ],
+)
+def test_what_a_used_branch_has_is_lost(locale, text, lost):
+    assert faults(opened(NUMBERED, locale), "m", text) == [f"m: it lost {lost}"]

@@ -51,16 +51,49 @@ def message_faults(
         yield Finding("icu-syntax", f"it is not a valid ICU message: {error}")
         return
     wanted = list(walk(dialect.parse(source)))
-    yield from _difference("placeholder", _names(wanted), _names(found))
-    if strict or _tags(without_local_attributes(source)) != _tags(without_local_attributes(value)):
-        yield from _difference("markup", _tags(source), _tags(value))
-    if fault := link_fault(source, value):
+    used = _without_unused_branches(source, wanted, found)
+    required = wanted if used is source else list(walk(dialect.parse(used)))
+    yield from _difference("placeholder", _names(required), _names(wanted), _names(found))
+    least, most, own = (_tags(without_local_attributes(text)) for text in (used, source, value))
+    if strict or not least <= own <= most:
+        yield from _difference("markup", _tags(used), _tags(source), _tags(value))
+    if fault := link_fault(used, value):
         yield Finding("markup", fault, is_error=strict)
     if dialect.parses_tags and _quotes_tag(found) and not _quotes_tag(wanted):
         yield Finding("markup", "the ' before a tag makes it text; write ’ or ''")
     yield from _empty_branches(wanted, found, value, "" if dialect.is_flutter else locale)
     yield from _lost_plurals(wanted, found, locale, strict)
     yield from _choice_faults(wanted, found, locale, dialect)
+
+
+def _without_unused_branches(source: str, wanted: list[Part], found: list[Part]) -> str:
+    """Lingui numbers the values and tags of each branch anew, so those of `one` leave with it.
+
+    That is so in Japanese, and in Russian, whose `one` also serves 21 and is made from `other`.
+    """
+    translated = {part.name: part for part in found if isinstance(part, Selector)}
+    for plural in wanted:
+        if not (isinstance(plural, Selector) and plural.kind != "select"):
+            continue
+        theirs = translated[plural.name].branches if plural.name in translated else {}
+        in_other, kept = _markers(plural.branches["other"]), [plural.head]
+        for selector, branch in plural.branches.items():
+            is_used = selector in theirs and not _markers(theirs[selector]) & (
+                in_other - _markers(branch)
+            )
+            if is_used or selector == "other" or selector not in CATEGORIES:
+                kept.append(f"{branch.space}{selector}{branch.gap}{{{_spelled(branch)}}}")
+        if len(kept) <= len(plural.branches):
+            source = source.replace(plural.raw, "".join([*kept, plural.tail]))
+    return source
+
+
+def _spelled(branch: Branch) -> str:
+    return "".join(part.raw for part in branch.parts)
+
+
+def _markers(branch: Branch) -> set[str]:
+    return _names(list(walk(branch.parts))) | _tags(_spelled(branch))
 
 
 def _choice_faults(
@@ -194,10 +227,12 @@ def _shows_count(choice: Selector, category: str) -> bool:
     return any(isinstance(part, Argument) and part.name == choice.name for part in parts)
 
 
-def _difference(code: str, wanted: set[str], found: set[str]) -> Iterator[Finding]:
-    if lost := wanted - found:
+def _difference(
+    code: str, required: set[str], allowed: set[str], found: set[str]
+) -> Iterator[Finding]:
+    if lost := required - found:
         yield Finding(code, f"it lost {', '.join(sorted(lost))}")
-    elif invented := found - wanted:
+    elif invented := found - allowed:
         yield Finding(code, f"it invented {', '.join(sorted(invented))}")
 
 
