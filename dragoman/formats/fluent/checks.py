@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from fluent.syntax import ast
 
-from dragoman.formats.fluent.parsing import FluentError, parse_pattern, walk
+from dragoman.formats.fluent.parsing import FluentError, parse_pattern, span_of, walk
 from dragoman.formats.plurals import CATEGORIES, plural_forms
 from dragoman.formats.syntaxes.addresses import link_fault
 from dragoman.formats.syntaxes.markup import find_tags
@@ -28,19 +28,53 @@ def pattern_faults(source: str, value: str, locale: str, strict: bool) -> Iterat
     except FluentError as error:
         yield Finding("fluent-syntax", str(error))
         return
-    names, used = _names(wanted), _names(found)
+    unused = list(_unused_variants(wanted, found))
+    dropped = {id(node) for variant in unused for node in walk(variant)}
+    # What only those show may be shown, but need not.
+    names = dict.fromkeys(_names(wanted), False) | _names(
+        [n for n in wanted if id(n) not in dropped]
+    )
+    used = _names(found)
     # A term may select by a parameter of the language's own, such as a case.
     counts = {f"${count.name}" for each in _selects(found) if (count := count_of(each))}
     yield from _name_faults(names, {n: s for n, s in used.items() if s or n in {*names, *counts}})
-    ours, theirs = ({tag.identity for tag in find_tags(text)} for text in (source, value))
-    if ours != theirs:
-        change = "lost" if ours - theirs else "invented"
-        yield Finding("markup", f"it {change} {', '.join(sorted(ours - theirs or theirs - ours))}")
-    elif fault := link_fault(source, value):
+    needed = _without(source, unused)
+    least, most, own = ({t.identity for t in find_tags(text)} for text in (needed, source, value))
+    if not least <= own <= most:
+        change = "lost" if least - own else "invented"
+        yield Finding("markup", f"it {change} {', '.join(sorted(least - own or own - most))}")
+    elif fault := link_fault(needed, value):
         yield Finding("markup", fault, is_error=strict)
     counted = {count.name for each in _selects(wanted) if (count := count_of(each))}
     for select in _selects(found):
         yield from _select_faults(select, counted, locale, strict)
+
+
+def _unused_variants(
+    wanted: list[ast.BaseNode], found: list[ast.BaseNode]
+) -> Iterator[ast.Variant]:
+    """Japanese has no `one`, and Russian's also serves 21, so that it is made from `other`."""
+    translated = {
+        (count_of(select), key_of(variant)): variables(variant.value)
+        for select in _selects(found)
+        for variant in select.variants
+    }
+    for select in filter(count_of, _selects(wanted)):
+        general = variables(next(each.value for each in select.variants if each.default))
+        for variant in select.variants:
+            if not variant.default and key_of(variant) in CATEGORIES:
+                theirs = translated.get((count_of(select), key_of(variant)))
+                if theirs is None or theirs & (general - variables(variant.value)):
+                    yield variant
+
+
+def _without(source: str, variants: list[ast.Variant]) -> str:
+    if not variants:
+        return source
+    text = parse_pattern(source)[1]
+    for start, end in map(span_of, variants):
+        text = text[:start] + " " * (end - start) + text[end:]
+    return text
 
 
 def count_of(select: ast.SelectExpression) -> Count | None:

@@ -128,3 +128,16 @@ def test_lines_that_end_in_cr_are_refused():
 def test_a_new_attribute_follows_a_value_that_only_the_target_has():
     opened = catalog("a.ftl", "a =\n    .label = Open\n", "a = Auf\n")
     assert opened.write({"a.label": "Öffnen"}).decode() == "a = Auf\n    .label = Öffnen\n"
+
+
+LIKED = "m = { $n ->\n    [one] <b>{ $name }</b> liked it\n   *[other] { $n } liked it\n}\n"
+
+
+@pytest.mark.parametrize(("locale", "has_name"), [("de", True), ("ja", False), ("ru", False)])
+def test_what_only_an_unused_variant_shows_is_not_lost(locale, has_name):
+    assert ("$name" in filled("a.ftl", LIKED, locale=locale)) == has_name
+
+
+def test_what_a_used_variant_shows_is_lost():
+    value = "{ $n ->\n    [one] <b>Er</b> mag es\n   *[other] { $n } mögen es\n}"
+    assert faults(catalog("a.ftl", LIKED), "m", value) == ["m: it lost { $name }"]
