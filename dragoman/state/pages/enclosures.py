@@ -4,9 +4,9 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+from dragoman.formats.template_tags import template_tags
 from dragoman.state.alignment import HEADING
 from dragoman.state.pages.rows import Row
-from dragoman.state.pages.template_tags import template_tags
 
 _FENCE = re.compile(r"([:/]{2,}+)\s*+(\S)?")
 TAG = re.compile(r"""<(/?)([A-Za-z][\w.:-]*+)(?:"[^"<]*+"|'[^'<]*+'|=>|[^<>])*+>""")

@@ -1,21 +1,9 @@
 """Hugo's shortcodes and the tags of Liquid and its kin, where they come in pairs."""
 
-import re
 from collections.abc import Iterator, Sequence
 
+from dragoman.formats.template_tags import template_tags
 from dragoman.state.pages.rows import CODE_SPAN, Row
-
-# Zola's calls have no name here, since they all end with a bare `end`.
-_TAG = re.compile(
-    r"\{\{[<%]\s*+(/?)\s*+([\w-][\w./-]*+)(?![^{}]{0,2000}/\s*+[>%]\}\})"
-    r"|\{%-?\s*+(end|/|)(?:\w++\(|(if(?=version)|\w*+))"
-)
-
-
-def template_tags(text: str) -> Iterator[tuple[str, bool]]:
-    """The name of each, after a brace, and whether it is a closing one."""
-    for tag in _TAG.finditer(text) if "{" in text else ():
-        yield f"{{{tag[2] or tag[4] or ''}", bool(tag[1] or tag[3])
 
 
 def tears_pairs(written: Sequence[Row], *originals: Sequence[Row]) -> bool:

@@ -18,6 +18,7 @@ from dragoman.formats.markdown.pieces import (
     Region,
 )
 from dragoman.formats.markdown.scan import BlockRule, Scan, all_prose, enclosed_rule, group_regions
+from dragoman.formats.template_tags import SHORTCODE, STATEMENT
 
 _ARGUMENT = Placement(
     Escaping.NONE,
@@ -30,9 +31,6 @@ _CALL_ARGUMENT = Placement(
 )
 _CALL = re.compile(r"\{[{%] *+\w++\( *+\w++ *+=")
 _CALLED_VALUE = re.compile(r"\{\{ *+(?P<closes>/)?(?P<name>\w++)(?=\( *+\w++ *+=)")
-_SHORTCODE = re.compile(r"\{\{[<%]\s*+(?P<closes>/(?!\*))?\s*+(?P<name>[\w./-]*+)")
-# The `ifversion` of GitHub's documentation ends as `if` does.
-_STATEMENT = re.compile(r"\{%-?\s*+(?P<closes>end|/)?(?P<name>if(?=version\b)|\w*+)")
 _SHORTCODE_END = r"[>%]\}\}"
 _STATEMENT_END = r"%\}"
 _SHORTCODE_CLOSER = r"\{\{[<%]\s*+/\s*+"
@@ -89,7 +87,7 @@ def _tag_line(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:
         return False
     if only_ask:
         # A lone shortcode may be a word of a wrapped sentence.
-        tag = _SHORTCODE.match(scan.text, start)
+        tag = SHORTCODE.match(scan.text, start)
         return not tag or bool(tag["closes"]) or _is_closed(tag, _SHORTCODE_CLOSER, scan.ahead)
     scan.add_lines("template", line, stop, all_prose(ONE_LINE))
     return True
@@ -166,8 +164,8 @@ INLINES = (
     span_rule("{", _CODE_CALL, _CALL_END),
     span_rule("{", _CODE_STATEMENT, _CODE_STATEMENT_END),
     span_rule("{", r"\{%-?\s*+(raw)\b", _CODE_STATEMENT_END),
-    _tag_rule(_SHORTCODE, _SHORTCODE_END, _SHORTCODE_CLOSER),
-    _tag_rule(_STATEMENT, _STATEMENT_END, _STATEMENT_CLOSER),
+    _tag_rule(SHORTCODE, _SHORTCODE_END, _SHORTCODE_CLOSER),
+    _tag_rule(STATEMENT, _STATEMENT_END, _STATEMENT_CLOSER),
     _tag_rule(_CALLED_VALUE, r"\}\}", _SHORTCODE_CLOSER),
     # ERB and EJS.
     span_rule("<", r"<%[=\- ]", "%>"),
