@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import partial
+from typing import TypeVar
 
 from dragoman.formats.registry import format_of
 from dragoman.formats.tmx import read_tmx
@@ -24,6 +25,7 @@ TMX_FOLDER = f"{STATE_FOLDER}/memory"
 # Of the sources of pages, which are slow to parse. A catalog is always read.
 PAGE_BYTES_AT_ONCE = 2_000_000
 _NAMED_LOCALES = 30
+_File = TypeVar("_File")
 
 
 class MemoryKind(StrEnum):
@@ -103,28 +105,33 @@ def is_tmx(path: str) -> bool:
 
 
 def within_limit(files: Iterable[MemoryFile]) -> Iterator[MemoryFile]:
-    page_bytes = PAGE_BYTES_AT_ONCE
-    for file in files:
-        if file.kind is not MemoryKind.PAGE:
-            yield file
-        elif page_bytes > 0:
-            page_bytes -= file.size
-            yield file
+    return _within_budget(files, lambda file: file.kind is MemoryKind.PAGE, lambda file: file.size)
 
 
 def worth_adopting(
     tree: Tree, items: Iterable[Item], is_wanted: Callable[[Item], bool]
 ) -> Iterator[Item]:
     """A page without a lockfile has to be dated by its history, which is slower yet."""
-    page_bytes, paths = PAGE_BYTES_AT_ONCE, tree.paths()
-    for item in items:
+    paths = tree.paths()
+
+    def is_costly(item: Item) -> bool:
         is_unadopted = item.target in paths and item.lockfile not in paths
-        if not is_unadopted or is_wanted(item) or format_of(item.source).has_keys:
-            yield item
+        return is_unadopted and not (is_wanted(item) or format_of(item.source).has_keys)
+
+    return _within_budget(items, is_costly, lambda item: len(tree.read(item.source) or b""))
+
+
+def _within_budget(
+    files: Iterable[_File], is_costly: Callable[[_File], bool], size_of: Callable[[_File], int]
+) -> Iterator[_File]:
+    page_bytes = PAGE_BYTES_AT_ONCE
+    for file in files:
+        if not is_costly(file):
+            yield file
         elif page_bytes > 0:
             with suppress(FileError):
-                page_bytes -= len(tree.read(item.source) or b"")
-                yield item
+                page_bytes -= size_of(file)
+                yield file
 
 
 def pairs_in(files: Iterable[MemoryFile]) -> list[MemoryPair]:
