@@ -21,6 +21,7 @@ from dragoman.state.pages.cell_links import CellLink
 from dragoman.state.pages.clues import Clues
 from dragoman.state.pages.linked_rows import LinkedRows
 from dragoman.state.pages.links import pair_leftovers
+from dragoman.state.pages.omissions import keep_omissions
 from dragoman.state.pages.rows import Row
 from dragoman.state.past_sources import note_past_sources
 from dragoman.state.sketches import similarity
@@ -40,11 +41,15 @@ def adopted_lock(revision: Revision) -> bytes | None:
         versions = from_first_source(revision, versions)
     today = source_file_digest(item, revision.source)
     sources = (source_file_digest(item, one.source) for one in with_source(versions))
-    if revision.source is None or all(source == today for source in sources):
+    if revision.source is None:
+        return None
+    is_for_today = all(source == today for source in sources)
+    if is_for_today and (has_keys or not _may_omit_blocks(revision, versions)):
         return None
     files = revision.files(None)
     with suppress(FileError):
-        if entries := adopt_catalog(files, versions) if has_keys else _adopt_page(files, versions):
+        adopt = adopt_catalog if has_keys else _adopt_omissions if is_for_today else _adopt_page
+        if entries := adopt(files, versions):
             return files.lock(revision.target or b"", entries)
     return None
 
@@ -52,6 +57,35 @@ def adopted_lock(revision: Revision) -> bytes | None:
 def _wrote(revision: Revision) -> bool:
     is_new = all(one.target_digest != revision.target_digest for one in revision.parents)
     return is_new and bool(revision.target_digest)
+
+
+def _may_omit_blocks(revision: Revision, versions: Sequence[Revision]) -> bool:
+    is_shorter = _outline(revision) < len(BLANK_LINE.findall((revision.source or b"").strip()))
+    return is_shorter and bool(_seen_source(versions))
+
+
+def _seen_source(versions: Sequence[Revision]) -> bytes | None:
+    """The first translator's. One that came in with its translation may have been ahead of it."""
+    first = next(with_source(reversed(versions)), None)
+    return first.source if first and first.commit and first.earlier_sources else None
+
+
+def _keep_seen_omissions(
+    pages: PageVersions, state: LinkedRows, versions: Sequence[Revision]
+) -> bool:
+    links = state.links.by_source
+    with suppress(FileError):
+        if not all(link.target for link in links) and (source := _seen_source(versions)):
+            seen = {row.digest for row in pages.sources.of(source)}
+            return keep_omissions(links, state.source_rows, seen)
+    return False
+
+
+def _adopt_omissions(files: Files, versions: Sequence[Revision]) -> Lockfile | None:
+    """For a page whose source has never changed."""
+    pages = PageVersions(files)
+    state = pages.linked(files.source, pages.target_rows, None)
+    return state.observed() if _keep_seen_omissions(pages, state, versions) else None
 
 
 def _adopt_page(files: Files, versions: Sequence[Revision]) -> Lockfile | None:
@@ -66,10 +100,11 @@ def _adopt_page(files: Files, versions: Sequence[Revision]) -> Lockfile | None:
         source, state = last, _carried_over(pages, state, last, tried.get(last))
     Dating(pages, source, state, versions).apply()
     _doubt_other_numbers(state)
+    has_omissions = _keep_seen_omissions(pages, state, versions)
     entries = state.observed()
     _note_old_sources(pages, entries)
     is_current = aligned[0] == files.source and not any(r.is_outdated for r in entries.records)
-    return None if is_current else entries
+    return None if is_current and not has_omissions else entries
 
 
 def _note_old_sources(pages: PageVersions, entries: Lockfile) -> None:

@@ -18,6 +18,7 @@ from dragoman.state.pages.enclosures import box_ends
 from dragoman.state.pages.forms import would_be_headings
 from dragoman.state.pages.front_matter import is_front_matter, settings_in
 from dragoman.state.pages.links import Link, Sketches, link_rows
+from dragoman.state.pages.omissions import keep_omissions, renew_omissions
 from dragoman.state.pages.ordering import recorded_order
 from dragoman.state.pages.rows import Row
 from dragoman.state.pages.weaving import weave
@@ -41,6 +42,8 @@ class LinkedRows:
         if targets and is_front_matter(targets[0]):
             self._keep_settings_out(is_adoption=lockfile is None)
         if targets and not all(link.target for link in self.links.by_source):
+            keep_out = keep_omissions if lockfile is None else renew_omissions
+            keep_out(self.links.by_source, sources)
             self._keep_ends_with_starts()
 
     def observed(self) -> Lockfile:
