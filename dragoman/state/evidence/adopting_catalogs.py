@@ -62,6 +62,8 @@ def adopt_catalog(files: Files, versions: Sequence[Revision]) -> Lockfile | None
             if edited and not item.is_in_source:
                 stale = _edited_while_away(files, _after(version, versions), edited, values)
                 written_for |= {key: sources[key] for key in stale}
+                gone = {key: sources[key] for key in edited if key not in today}
+                written_for |= _updated_after_renames(files, _after(version, versions), gone)
     older = {
         unit_digest(unit.key): written_for[unit.key]
         for unit in state.catalog.units
@@ -112,6 +114,31 @@ def _edited_while_away(
             return
         held = version.files(None).open_catalog().catalog.values
         yield from (key for key in away if held.get(key) == values[key])
+
+
+def _updated_after_renames(
+    files: Files, versions: Iterable[Revision], sources: Mapping[str, str]
+) -> Iterator[tuple[str, str]]:
+    """The keys whose value changed along with their source, which had another key by then.
+
+    Each comes with the new source. Only the version that lost the old one is parsed.
+    """
+    waiting, values = dict(sources), files.open_catalog().catalog.values
+    for version in versions if waiting else ():
+        found = letters(version.source or b"")
+        lost = {key: text for key, text in waiting.items() if letters_of(text) not in found}
+        waiting = {key: text for key, text in waiting.items() if key not in lost}
+        if lost and version.parents:
+            old = source_texts(files.item, next(iter(version.earlier_sources), b""))
+            new = source_texts(files.item, version.source or b"")
+            successors = {old[key]: new[key] for key in new if key in old and key not in values}
+            pair = version.parents[0], version
+            before, after = (one.files(None).open_catalog().catalog.values for one in pair)
+            for key, source in lost.items():
+                if source in successors and before.get(key) != after.get(key) == values[key]:
+                    yield key, successors[source]
+        if not waiting:
+            return
 
 
 def _reworded(files: Files, versions: Iterable[Revision]) -> Iterator[Revision]:

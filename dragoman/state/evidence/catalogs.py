@@ -10,7 +10,7 @@ from dragoman.model.cache import LruCache
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
 from dragoman.model.memos import is_large
-from dragoman.model.records import UNCONFIRMED, Author, observe_sourceless, unit_digest
+from dragoman.model.records import UNCONFIRMED, Author, Record, observe_sourceless, unit_digest
 from dragoman.state.catalogs import CatalogState
 from dragoman.state.copies import are_put_back
 from dragoman.state.evidence.sweeps import is_left_stale
@@ -186,7 +186,23 @@ class _Edits:
     def _units(self) -> dict[str, UnitState]:
         """By the digest of the key that the target has their text under."""
         units = (unit for unit in self._state.units if unit.text is not None)
-        return {unit_digest(unit.previous_id or unit.id): unit for unit in units}
+        placed = {unit_digest(unit.previous_id or unit.id): unit for unit in units}
+        return dict(self._under_former_keys()) | placed
+
+    def _under_former_keys(self) -> Iterator[tuple[str, UnitState]]:
+        """Edits of keys that the source renamed in an earlier commit, and has reworded since."""
+        state = self._state
+        edited = {unit_digest(key): key for key in state.left_over if not state.entry_of(key)}
+        former = {self._known[k].record.written_for: k for k in edited if k in self._known}
+        for data in (self._evidence.sources or ()) if former else ():
+            before = source_texts(self._item, data)
+            for unit in state.units:
+                is_new = unit_digest(unit.id) not in self._known and unit.id in before
+                name = former.get(unit_digest(before[unit.id])) if is_new else None
+                if name and edited[name] not in before and unit.id not in state.catalog.values:
+                    text = state.catalog.values[edited[name]]
+                    record = Record(Author.HUMAN, unit.digest, unit_digest(text))
+                    yield name, unit._replace(text=text, record=record)
 
     @cached_property
     def _earlier(self) -> dict[str, list[tuple[KeyEntry, str]]]:
