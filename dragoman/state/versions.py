@@ -1,6 +1,6 @@
 """Which of two branches' translations of one unit is to stay."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from dragoman.model.records import UNCONFIRMED, Author, Record
 
@@ -14,6 +14,8 @@ class Version:
     target: str
     source: str
     rank: int
+    # A model's update has that of the person's text which it was made from.
+    origin: str = field(default="", compare=False)
 
     @classmethod
     def of(cls, *records: Record) -> "Version":
@@ -21,7 +23,13 @@ class Version:
             " ".join(record.target for record in records),
             " ".join(record.written_for for record in records),
             max(_RANK[record.author] for record in records),
+            " ".join(record.origin for record in records),
         )
+
+    def updates(self, other: "Version", source: str) -> bool:
+        """Whether a model made it from that very text, for a source that the other is not for."""
+        is_made_from = self.rank == _RANK[Author.REVISED] and self.origin == other.origin
+        return is_made_from and self.source == source != other.source
 
     def claim(self, source: str) -> tuple[int, bool]:
         is_current = self.source == source
@@ -50,6 +58,9 @@ def theirs_wins(base: Version | None, ours: Version, theirs: Version, source: st
     if is_update and base and ours.target == base.target and ours.source == UNCONFIRMED:
         # A model has been asked about this very text already, if only for another wording.
         return theirs.source == source or base.source != source
+    for update, other in ((ours, theirs), (theirs, ours)):
+        if update.updates(other, source):
+            return update is theirs
     our_claim, their_claim = ours.claim(source), theirs.claim(source)
     # Between two people the reviewer wins: that shows in the pull request, and can be undone.
     return their_claim > our_claim or (their_claim == our_claim and is_human)
