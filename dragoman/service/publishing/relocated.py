@@ -10,9 +10,12 @@ from dragoman.model.failures import FileError
 from dragoman.model.items import Item
 from dragoman.repository.commit_tree import CommitTree
 from dragoman.repository.history import History
+from dragoman.state.catalogs import CatalogState
 from dragoman.state.editing import write_texts
 from dragoman.state.files import read_files
 from dragoman.state.item_state import UnitState
+from dragoman.state.key_records import array_of
+from dragoman.state.merging import merge_item
 
 # A block that has left a page is looked for in so many versions of it, within so many commits.
 _MOST_VERSIONS = 4
@@ -39,6 +42,22 @@ def with_reviewers_texts(
         left = dict(pair for item in own for pair in _reviewed(start, tip, joined, item))
         joined = _with_texts(joined, own, left)
     return joined
+
+
+def with_left_over_reviews(
+    start: CommitTree, tip: CommitTree, joined: CommitTree, item: Item
+) -> tuple[CommitTree, list[str]]:
+    """The heir deleted a key that a reviewer has edited. Gives the texts that stay under theirs."""
+    source = tip.entry(item.source)
+    if format_of(item.source).has_keys and source not in (None, joined.entry(item.source)):
+        with suppress(FileError):
+            left = dict(_homeless(start, tip, read_files(joined, item).open_catalog(), item))
+            # Only a source that has the key tells how it is written.
+            then = joined.with_entries({item.source: source})
+            if changes := write_texts(then, item, left, human=True):
+                merged = merge_item(item, joined, joined, then.with_changes(changes))
+                return joined.with_changes(merged), list(left.values())
+    return joined, []
 
 
 def with_keys_renamed(base: CommitTree, tree: CommitTree, items: Sequence[Item]) -> CommitTree:
@@ -77,12 +96,33 @@ def _reviewed(
 ) -> Iterator[tuple[str, str]]:
     """The new human texts whose source has left the page, each after its source's digest."""
     with suppress(FileError):
-        if tip.entry(item.source) and tip.entry(item.target) != start.entry(item.target):
-            old, new, now = (read_files(tree, item).open().units for tree in (start, tip, joined))
-            known, today = {unit.text for unit in old}, {unit.digest for unit in now}
-            for unit in (unit for unit in new if unit.digest not in today and _is_human(unit)):
-                if unit.text and unit.text not in known:
-                    yield unit.digest, unit.text
+        if edits := _edits(start, tip, item):
+            today = {unit.digest for unit in read_files(joined, item).open().units}
+            yield from ((unit.digest, text) for unit, text in edits if unit.digest not in today)
+
+
+def _homeless(
+    start: CommitTree, tip: CommitTree, joined: CatalogState, item: Item
+) -> Iterator[tuple[str, str]]:
+    """By key, the edits that have no place, and that would replace no other person's."""
+    held, seen = joined.catalog.values, read_files(start, item).open_catalog().catalog.values
+    taken, placed = {unit.id for unit in joined.units}, set(held.values())
+    for key in (key for key in joined.left_over if held[key] != seen.get(key)):
+        if (entry := joined.entry_of(key)) is None or entry.record.is_human:
+            taken.add(key)
+    for unit, text in _edits(start, tip, item):
+        # In an array it would pass for another element's.
+        if unit.id not in taken and text not in placed and array_of(unit.id) == unit.id:
+            yield unit.id, text
+
+
+def _edits(start: CommitTree, tip: CommitTree, item: Item) -> list[tuple[UnitState, str]]:
+    """The human texts that came between the two, each after its unit."""
+    if not tip.entry(item.source) or tip.entry(item.target) == start.entry(item.target):
+        return []
+    old, new = (read_files(tree, item).open().units for tree in (start, tip))
+    known = {unit.text for unit in old}
+    return [(one, one.text) for one in new if one.text and one.text not in known and _is_human(one)]
 
 
 def _is_human(unit: UnitState) -> bool:

@@ -25,6 +25,7 @@ from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.publishing.relocated import (
     with_heirs_texts,
     with_keys_renamed,
+    with_left_over_reviews,
     with_reviewers_texts,
 )
 from dragoman.service.publishing.shared_files import has_other_changes
@@ -112,6 +113,9 @@ class Transfer:
             tree = with_heirs_texts(history, merge.source, held, tree, apart)
             start, tip = history.tree(old.fork.start), history.tree(old.fork.tip)
             tree = with_reviewers_texts(start, tip, tree, apart)
+            for item in (item for item in apart if overruled.get(item.target)):
+                tree, kept = with_left_over_reviews(start, tip, tree, item)
+                overruled[item.target] = [t for t in overruled[item.target] if t not in kept]
         return replace(joined, tree=tree, overruled={t: v for t, v in overruled.items() if v})
 
     def _written_by_reviewers(

@@ -226,7 +226,8 @@ def _find_heir(
     translated = [one for one in commits if one and one != notes.emptied_at and history.has(one)]
     # A branch that was reset to a commit of the default branch has been emptied, not merged.
     last = head or (notes.compared.head if notes.compared else None)
-    if translated and last and history.has(last) and not is_on_own_line(history, last, trunk):
+    has_worked = translated or (head and notes.emptied_at)
+    if has_worked and last and history.has(last) and not is_on_own_line(history, last, trunk):
         translated.append(last)
 
     def arrived(heir: str) -> Arrival:
