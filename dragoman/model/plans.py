@@ -67,6 +67,8 @@ class Orphan:
     removable: list[str]
     # Why it is kept, where it is.
     reason: str = ""
+    # People's fixes of its blocks, which were merged into the page that those had come from.
+    fixes: list[ReturningText] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

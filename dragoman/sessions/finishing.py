@@ -14,6 +14,7 @@ from dragoman.model.reports import ItemReport, ItemStatus, plain_report
 from dragoman.repository.tree import AmendedTree, Changes, Tree
 from dragoman.sessions.validation import run_validation
 from dragoman.state.assembly import assemble_item
+from dragoman.state.left_over_pages import with_fixes
 from dragoman.state.orphans import remove_orphan
 from dragoman.state.survey import awaiting_links
 from dragoman.translation.doubting import judge_for
@@ -107,7 +108,7 @@ class OrphanEdit:
         removal = remove_orphan(tree, self.orphan)
         # An attempt that saved and then died leaves the next one nothing to remove.
         self.is_gone = bool(removal) or tree.read(self.orphan.target) is None
-        return removal
+        return with_fixes(tree, self.orphan) if self.orphan.fixes else removal
 
     @property
     def locale(self) -> str:

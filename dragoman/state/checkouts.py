@@ -9,7 +9,7 @@ from dragoman.model.cache import LruCache
 from dragoman.model.digests import digest
 from dragoman.model.failures import FileError, Finding
 from dragoman.model.items import STATE_FOLDER, Config, Item, lockfile_of
-from dragoman.model.plans import Redo, Survey, Work
+from dragoman.model.plans import Redo, Survey
 from dragoman.model.records import file_digest
 from dragoman.repository.checkout import CheckoutError
 from dragoman.repository.tree import AmendedTree, Changes, Tree
@@ -26,7 +26,7 @@ _TRACK_LOCKFILES = b"""# Lockfiles belong in git, whatever other rules say.
 # So many targets are named in a warning each, and the rest counted.
 _NAMED_TARGETS = 10
 # The command surveys its checkout, and then so does its session.
-_returning = LruCache[list[Work]](1)
+_returning = LruCache[Survey](1)
 
 
 class CheckoutSurvey(NamedTuple):
@@ -71,14 +71,15 @@ def with_texts_from_history(
         from dragoman.state.evidence.returning import with_returning_texts
 
         key = checkout.root, past.heads, redo, _all_files(tree, config, found)
-        known = _returning.get(
-            key, lambda: with_returning_texts(tree, past, config, found, redo).work
-        )
-        texts = {one.item.id: one.returning for one in known}
+        known = _returning.get(key, lambda: with_returning_texts(tree, past, config, found, redo))
+        fixes = {one.target: one.fixes for one in known.orphans}
+        orphans = [replace(one, fixes=fixes.get(one.target, [])) for one in found.orphans]
+        texts = {one.item.id: one.returning for one in known.work}
         work = [replace(one, returning=texts.pop(one.item.id)) for one in found.work]
         # What is left goes to pages that were current.
-        work += [one for one in known if one.item.id in texts]
-        return replace(found, work=work, current=[i for i in found.current if i.id not in texts])
+        work += [one for one in known.work if one.item.id in texts]
+        current = [item for item in found.current if item.id not in texts]
+        return replace(found, work=work, current=current, orphans=orphans)
     except CheckoutError as error:
         message = f"no earlier translation can return: {error}"
         warning = Finding("checkout", message, is_error=False)

@@ -194,7 +194,8 @@ def _rivals(tracer: Tracer, older: Revision, merge: Revision) -> Iterator[str]:
 
 def _may_be_leaving(now: Revision, wanted: WantedSources) -> bool:
     if (lock := now.lock) is None:
-        return False
+        is_left_over = now.source is None and now.target is not None
+        return is_left_over and any(wanted.may_be_in(one.source or b"") for one in now.parents)
     summary, _ = read_summary(now.track.companion, lock)
     today = source_file_digest(now.item, now.source)
     is_current = now.source is not None and summary.source_digest == today

@@ -1,16 +1,18 @@
 """Follows a source that went from file to file, where a person may have edited its text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from dragoman.config.layers import is_l10n_document
+from dragoman.config.loading import load_config
 from dragoman.formats.registry import find_format
 from dragoman.model.failures import ConfigError, FileError
 from dragoman.model.items import Item, lockfile_of
 from dragoman.model.locales import same_locale
 from dragoman.repository.commit_tree import CommitTree
 from dragoman.repository.history import Past
-from dragoman.repository.tree import shared_tail
+from dragoman.repository.tree import AmendedTree, Tree, shared_tail
 from dragoman.state.evidence.departures import Departure
 from dragoman.state.evidence.revisions import Revision
 from dragoman.state.evidence.texts import mentions
@@ -19,6 +21,8 @@ from dragoman.state.orphans import names_locale
 
 # A source that has left more places than this is a common phrase, and has not travelled.
 _MOST_STOPS = 30
+# Where its text came from is looked for in so many of the commits that changed a source.
+_MOST_VERSIONS = 4
 
 
 def without_overtaken(past: Past, offers: Sequence[Departure]) -> list[Departure]:
@@ -41,6 +45,27 @@ def former_items(now: Revision, prefix: str) -> Iterator[Item]:
                 is_own = prefix + old.source in sources
                 if is_own and same_locale(old.locale, now.item.locale):
                     yield replace(now.item, source=old.source, target=target)
+
+
+def deleted_donors(tree: Tree, prefix: str, stale: Iterable[Revision]) -> list[Item]:
+    """The items of sources that changed along with one that no run has seen, and are gone.
+
+    If that was before the first run, no lockfile names their translations.
+    """
+    unseen = (now for now in stale if not any(one.has_lock for one in now.ancestors()))
+    versions = {one.commit: one for now in unseen for one in now.source_versions[:_MOST_VERSIONS]}
+    gone = {
+        path.removeprefix(prefix): b""
+        for version in versions.values()
+        for before in version.before[:1]
+        for path in version.tree.changes_since(before)
+        if path.startswith(prefix) and path.removeprefix(prefix) not in tree.paths()
+        if find_format(path) and before.entry(path) and not is_l10n_document(path)
+    }
+    with suppress(ConfigError, FileError):
+        items = load_config(AmendedTree(tree, gone)).items if gone else []
+        return [item for item in items if item.source in gone]
+    return []
 
 
 def _summary_of(target: str, tree: CommitTree, now: Revision, prefix: str) -> LockSummary:

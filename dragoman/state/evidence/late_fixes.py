@@ -1,22 +1,23 @@
 """Takes a fix to the page that its block had moved to before the fix was merged."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
 from dragoman.formats.registry import find_format, format_of
 from dragoman.model.failures import FileError
-from dragoman.model.items import Item
+from dragoman.model.items import Item, lockfile_of
 from dragoman.model.locales import same_locale
-from dragoman.model.plans import ReturningText, Survey, Work
+from dragoman.model.plans import Orphan, ReturningText, Survey, Work
 from dragoman.model.records import Author
 from dragoman.repository.tree import Tree
 from dragoman.state.evidence.revisions import Revision
 from dragoman.state.evidence.texts import derives_from, is_edit_of, letters_of, mentions
 from dragoman.state.files import read_files, starting_files
 from dragoman.state.item_state import UnitState
+from dragoman.state.left_over_pages import left_over_units
 
 # The branch that brings the fix may bring a run of its own, which still had the block.
 _LAST_RUNS = 2
@@ -28,17 +29,22 @@ def with_late_fixes(tree: Tree, found: Survey, stale: Iterable[Revision]) -> Sur
     """A current page that gets one becomes work."""
     work = {one.item.id: one for one in found.work}
     pages = [*(Work(item, 0) for item in found.current), *found.work]
+    orphans = list(found.orphans)
     for now in stale:
         with suppress(FileError):
             fixes = {fix.record.source: fix for fix in _fixes_without_a_source(now)}
-            for item, unit in _places(tree, pages, now.item, fixes) if fixes else ():
+            places = _places(tree, pages, now.item, fixes) if fixes else []
+            for item, unit in places:
                 if unit.record and _may_replace(unit, fix := fixes[unit.digest], now):
                     seen = read_files(tree, item).summary.target_digest
                     own = work.get(item.id) or Work(item, 0, target_digest=seen)
                     texts = {unit.id: replace(fix, replaces=unit.record.target)}
                     work[item.id] = replace(own, returning=own.returning | texts)
+            if homeless := fixes.keys() - {unit.digest for _, unit in places}:
+                left = {digest: fixes[digest] for digest in homeless}
+                orphans = [_with_fixes(tree, orphan, left, now) for orphan in orphans]
     current = [item for item in found.current if item.id not in work]
-    return replace(found, work=list(work.values()), current=current)
+    return replace(found, work=list(work.values()), current=current, orphans=orphans)
 
 
 def _fixes_without_a_source(now: Revision) -> Iterator[ReturningText]:
@@ -76,6 +82,27 @@ def _places(
     ]
     counts = Counter(unit.digest for _, unit in units)
     return [(item, unit) for item, unit in units if counts[unit.digest] == 1]
+
+
+def _with_fixes(
+    tree: Tree, orphan: Orphan, fixes: Mapping[str, ReturningText], now: Revision
+) -> Orphan:
+    """A page that is kept is current once its source returns, and nothing then reads history."""
+    is_kept = not orphan.removable and orphan.source not in tree.paths()
+    is_akin = find_format(orphan.source) is format_of(now.item.source)
+    if not (is_kept and is_akin and same_locale(orphan.locale, now.item.locale)):
+        return orphan
+    if not mentions(tree.read(lockfile_of(orphan.target)) or b"", fixes):
+        return orphan
+    units = left_over_units(tree, orphan, fixes)
+    counts = Counter(unit.digest for unit in units)
+    own = [
+        replace(fix, replaces=unit.record.target)
+        for unit in units
+        if unit.record and counts[unit.digest] == 1
+        if _may_replace(unit, fix := fixes[unit.digest], now)
+    ]
+    return replace(orphan, fixes=[*orphan.fixes, *own])
 
 
 def _may_replace(unit: UnitState, fix: ReturningText, now: Revision) -> bool:

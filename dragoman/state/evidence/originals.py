@@ -18,7 +18,7 @@ def from_first_source(now: Revision, versions: Sequence[Revision]) -> Sequence[R
     if count == len(versions) or _has_stub(now):
         return versions
     last = versions[count]
-    filled = (replace(last, tree=tree) for tree in reversed(last.source_trees))
+    filled = (replace(last, tree=one.tree) for one in reversed(last.source_versions))
     first = next((one for one in filled if one.target and not _has_stub(one)), None)
     return [*versions[:count], first] if first else versions
 

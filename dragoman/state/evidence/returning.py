@@ -20,7 +20,7 @@ from dragoman.state.catalogs import CatalogState
 from dragoman.state.contexts import key_context
 from dragoman.state.evidence.departures import Departure, WantedSources, departures, may_want_texts
 from dragoman.state.evidence.first_runs import FirstRun
-from dragoman.state.evidence.journeys import former_items, without_overtaken
+from dragoman.state.evidence.journeys import deleted_donors, former_items, without_overtaken
 from dragoman.state.evidence.late_fixes import with_late_fixes
 from dragoman.state.evidence.losses import Losses
 from dragoman.state.evidence.places import place_of
@@ -70,6 +70,8 @@ def with_returning_texts(
     first_run, losses = FirstRun(tree, past), Losses(past.history)
     own = revisions([work.item for work in found.work], MOST_COMMITS)
     others += [item for now in own for item in former_items(now, past.prefix)]
+    named = {item.target for item in others} | {*moves.values()}
+    others += [one for one in deleted_donors(tree, past.prefix, own) if one.target not in named]
     for now in (*own, *revisions(others, COMMITS_FOR_OTHER_FILES)):
         sources = wanted[group := _group(now.item)]
         first_run.mark_later_edits(now)

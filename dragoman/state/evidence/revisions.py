@@ -12,7 +12,7 @@ from dragoman.model.failures import ConfigError, FileError
 from dragoman.model.items import Item
 from dragoman.repository.commit_tree import CommitTree
 from dragoman.repository.file_log import MOST_COMMITS, UncommittedRenames, file_log
-from dragoman.repository.file_versions import Track, ancestry
+from dragoman.repository.file_versions import FileVersion, Track, ancestry
 from dragoman.repository.history import History, Past, tree_when_authored
 from dragoman.repository.tree import Tree
 from dragoman.state.evidence.places import Place
@@ -61,8 +61,8 @@ class Revision:
     former_lockfiles: Sequence[str] = ()
     # Dragoman was at work by then, whether or not there is a lockfile.
     is_managed: bool = False
-    # Those of the commits that changed the source, newest first.
-    source_trees: Sequence[CommitTree] = ()
+    # What each commit that changed the source made of it, newest first.
+    source_versions: Sequence[FileVersion] = ()
     recent: _RecentFiles = field(default_factory=_RecentFiles)
 
     @property
@@ -194,7 +194,8 @@ def read_revisions(
     recent = _RecentFiles()
     for place, (source, target) in tracks.items():
         item = place.item
-        renamed = (version.track.path for version in ancestry(log[source]))
+        sources = ancestry(log[source])
+        renamed = (version.track.path for version in sources)
         named = [past.prefix + place.former.source] if place.former else []
         paths = list(dict.fromkeys([source.path, *renamed, *named]))
         versions = ancestry(log[target])
@@ -203,9 +204,8 @@ def read_revisions(
             for one in versions
         }
         lockfiles = dict.fromkeys(one.track.companion for one in versions)
-        source_trees = [version.tree for version in ancestry(log[source])]
         for version, revision in revisions.items():
-            revision.source_trees = source_trees
+            revision.source_versions = sources
             revision.former_lockfiles = [p for p in lockfiles if p != version.track.companion]
             revision.parents = [revisions[parent] for parent in version.parents]
             revision.is_cut_off = version.is_cut_off
@@ -213,7 +213,9 @@ def read_revisions(
         for version in takewhile(lambda one: past.is_managed(one.commit), versions):
             revisions[version].is_managed = bool(version.parents)
         track, parents = Track(place.target, place.lockfile), [revisions[v] for v in log[target]]
-        yield Revision(item, tree, [item.source], track, "", heads, parents, earlier_paths=paths)
+        now = Revision(item, tree, [item.source], track, "", heads, parents, earlier_paths=paths)
+        now.source_versions = sources
+        yield now
 
 
 def fetch_revisions(history: History, revisions: Iterable[Revision]) -> None:
