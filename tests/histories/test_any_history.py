@@ -27,8 +27,16 @@ EVERYWHERE = [
     "adopt; translate; rename_key Velvet; reword Velvet",
     "translate; move Zephyr source; delete_lockfiles",
     "translate; branch_fix Juniper lightly; split Juniper; translate; land squash",
+    "adopt; branch_fix Falcon lightly; split Falcon; translate; land merge; remove Falcon;"
+    " translate; revert",
+    "adopt; split Falcon; remove Island; translate; revert; trade Island Anvil Beacon",
+    "adopt; split Falcon; remove Island; reword Falcon",
 ]
 IN_GIT = [
+    "translate; rename_key Yarrow; reword_both Yarrow",
+    "translate; rename_key Yarrow; reword Yarrow; fix Yarrow lightly",
+    "adopt; rename_key Yarrow; reword_both Yarrow",
+    "adopt; rename_key Yarrow; fix Yarrow lightly; reword Yarrow",
     "only catalogs; translate; branch_fix Velvet lightly; rename_key Zephyr; reword Velvet;"
     " stumble Walnut move; land squash",
     "translate; branch_fix Juniper wholly; split Juniper; translate; land merge",

@@ -12,6 +12,15 @@ pytestmark = pytest.mark.slow
 
 # One for each way to go wrong. Each follows a first, merged translation.
 KINDS = [
+    "on search reword Velvet; insert Velvet Cobalt; on search fix fr Velvet wholly; rebase search;"
+    " ship search squash kept",
+    "reword Acorn; translate; review main fr Acorn wholly; on search move Acorn lockfile;"
+    " translate search; reword Acorn; translate; ship search squash kept",
+    "fix fr Garnet lightly; on export insert Garnet Anvil; translate export;"
+    " on search reword Orchid; amend search Garnet; ship export rebase kept; translate search;"
+    " ship search squash kept",
+    "reword Velvet; on export reword Zephyr; translate export; reset export; translate;"
+    " accept export rebase kept; ship export rebase kept; translate",
     "reword Acorn; translate; on export reword Candle; translate export;"
     " review main de Acorn lightly; on search reword Acorn; translate search;"
     " accept search merge deleted; accept export rebase deleted; move Dolphin target;"
@@ -194,6 +203,17 @@ def test_a_feature_with_no_new_text_is_seen_to_merge_into_a_file_that_has_moved(
         " move Harbor lockfile; ship export squash kept"
     )
     assert not player.play(f"branches: only pages; {steps}")
+
+
+@pytest.mark.parametrize("first", ["translate", "settle"])
+@pytest.mark.parametrize("later", ["translate", "translate search"])
+def test_a_review_stays_under_a_key_that_is_deleted_and_comes_back_reworded(player, first, later):
+    steps = (
+        f"{first}; on export insert Umber Anvil; translate export; on search reword Umber;"
+        f" review export de Umber wholly; ship export merge deleted; delete Umber; {later};"
+        " ship search merge kept"
+    )
+    assert not player.play(f"branches: only catalogs; {steps}")
 
 
 def test_a_review_is_quoted_where_nothing_shows_the_merge(player):

@@ -1,19 +1,20 @@
 """How a developer merges two branches, and settles what git cannot."""
 
 import json
+from contextlib import suppress
 
 from tests.support.histories import site
 from tests.support.histories.branches.locales import is_well_formed, locale_of
 from tests.support.histories.sentences import sources_in
-from tests.support.histories.team import given
+from tests.support.histories.team import InapplicableError, given
 
 
-def settled(git, ours, theirs):
+def settled(git, ours, theirs, base=None):
     """Catalogs are merged by key and pages by line. In a conflict, `theirs` is taken."""
-    commits = git.repository.merge_base(ours, theirs), ours, theirs
-    files = git.merged(ours, theirs)
+    commits = base or git.repository.merge_base(ours, theirs), ours, theirs
+    files = git.merged(ours, theirs, base=base)
     if files is None:
-        files, other = (given(git.merged(ours, theirs, side)) for side in ("theirs", "ours"))
+        files, other = (given(git.merged(ours, theirs, side, base)) for side in ("theirs", "ours"))
         start, our, their = (_named_as(files, git.files(commit)) for commit in commits)
         for path in [path for path in files if files[path] != other.get(path)]:
             given(path in our and path in their)
@@ -43,14 +44,20 @@ def with_sides_taken(git, ours, theirs, files, target, lockfile):
     return files | taken
 
 
-def replay(git, tip, branch, files):
-    """Adds the commits of `tip` to `branch`, as a rebase does, so that it ends with `files`."""
+def replay(git, tip, branch, files, may_squash=True):
+    """Adds the commits of `tip` to `branch`, as a rebase does, so that it ends with `files`.
+
+    After a conflict they become one, or else each has its own conflicts settled.
+    """
     start = git.tip(branch)
     own = [one for one in git.first_parents(tip) if not contains(git, start, one)]
     for commit in reversed(own):
         # A merge of the branch itself is left out.
         if not any(contains(git, start, one) for one in git.repository[commit].parent_ids[1:]):
             picked = git.merged(git.tip(branch), commit, base=git.parent(commit))
+            if picked is None and not may_squash:
+                with suppress(InapplicableError):
+                    picked = settled(git, git.tip(branch), commit, git.parent(commit))
             if picked and is_well_formed(picked):
                 message, at_once = git.repository[commit].message, git.tip(branch) != start
                 git.commit(picked, message, branch, picking=commit, at_once=at_once)

@@ -167,8 +167,9 @@ class BranchingTeam(Team):
     def rebase(self, feature, onto=MAIN):
         branch, base = self._open(feature), self._base(onto)
         tip, files = self.git.tip(branch), self._settled(branch, base)
+        may_squash = not self._has_untraceable_fix(branch)
         self.git.point(branch, self.git.tip(base))
-        replay(self.git, tip, branch, files)
+        replay(self.git, tip, branch, files, may_squash)
         self._note_taken_in(branch, base)
 
     def catch_up(self, feature, other=MAIN):
