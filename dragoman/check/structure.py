@@ -43,6 +43,8 @@ def structure_findings(item: Item, state: PageState) -> Iterator[Finding]:
             if link.source.family == "front-matter":
                 # A single setting may not apply to a translation.
                 is_error = not any(map(is_front_matter, state.target_rows[:1]))
+            if all(cell.record and cell.record.is_omitted for cell in link.cells):
+                is_error = False
             place = f"{item.source}:{link.source.line}"
             message = f"it lacks the block of {place}: {first_words(link.source.text)}"
             yield Finding("block-missing", message, item.target, line, is_error)

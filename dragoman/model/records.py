@@ -14,6 +14,8 @@ UNKNOWN_SOURCE = "0" * 12
 UNCONFIRMED = "f" * 12
 # In place of a recipe: a person's text was adopted where history was too short to show its source.
 UNDATED = "e" * 8
+# Also in its place: the translation went without this block when it was adopted, and on purpose.
+OMITTED = "c" * 8
 # In place of a recipe, on an unconfirmed text: its list lacks elements, and nothing shows which.
 UNPAIRED = "d" * 8
 _LARGE = 200_000
@@ -67,6 +69,10 @@ class Record(NamedTuple):
     @property
     def is_undated(self) -> bool:
         return self.recipe == UNDATED
+
+    @property
+    def is_omitted(self) -> bool:
+        return self.recipe == OMITTED and not self.target
 
     @property
     def origin(self) -> str:

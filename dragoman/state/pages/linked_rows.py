@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item
-from dragoman.model.records import Author, Record
+from dragoman.model.records import OMITTED, Author, Record
 from dragoman.state.copies import (
     changes_language,
     is_chosen,
@@ -103,7 +103,8 @@ class LinkedRows:
         for rows in box_ends(self.source_rows).items():
             start, end = (self.links.by_source[row.index] for row in rows)
             if start.target is None and end.target is None:
-                deleted = Record(Author.HUMAN, rows[1].digest, "")
+                is_omitted = (first := start.cells[0].record) and first.is_omitted
+                deleted = Record(Author.HUMAN, rows[1].digest, "", OMITTED if is_omitted else "")
                 end.cells[0].record = deleted if self._stays_deleted(start) else None
 
     def _stays_deleted(self, link: Link) -> bool:

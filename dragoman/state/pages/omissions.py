@@ -7,19 +7,24 @@ import re
 from collections.abc import Container, Sequence
 from itertools import groupby
 
-from dragoman.model.records import Author, Record
+from dragoman.model.records import OMITTED, Author, Record
 from dragoman.state.pages.enclosures import openers
 from dragoman.state.pages.front_matter import is_front_matter
 from dragoman.state.pages.links import Link
 from dragoman.state.pages.rows import Row
 from dragoman.state.sketches import SIMILAR, similarity
 
-# What a site runs or fills in. In a page that was not meant to have it, it may do harm.
+# No reader misses these, and they may do harm in a page that was not meant to have them.
+_UNSHOWN = ("<script", "<style")
+# What a site runs or fills in.
 _MARKUP = ("html", "jsx", "template", "include")
 # What a reader is shown. Any other kind, such as an import, may be needed by prose.
 _CONTENT = ("code", "indented-code", "math", "paragraph")
-# Links from pages that a model translates may lead there.
-_ANCHOR = re.compile(r"<(?:a|div|span)\s[^<>]*?(?<![\w-])(?:id|name)=")
+# An anchor that links may lead to, or a script in which Vue or Svelte finds a page's components.
+_NEEDED = re.compile(
+    r"<(?:a|div|span)\s[^<>]*?(?<![\w-])(?:id|name)=|\A<script[^<>]*\ssetup\b|^ *+import\s",
+    re.MULTILINE,
+)
 
 
 def keep_omissions(
@@ -28,12 +33,12 @@ def keep_omissions(
     """In a page that is adopted, where `links` are those of the source's `rows`. Says if any is.
 
     `seen` has the digests of the rows that the translator had before them. Unless that is known,
-    only markup stays out. What lies beside missing prose comes in with that.
+    only scripts and styles stay out. What lies beside missing prose comes in with that.
     """
 
     def is_meant(row: Row) -> bool:
         if seen is None:
-            return _is_bare(row, _MARKUP)
+            return _is_bare(row, _MARKUP) and row.text.lstrip().lower().startswith(_UNSHOWN)
         return row.digest in seen and _is_bare(row, _MARKUP + _CONTENT)
 
     other_end, omitted = _other_ends(rows), list[Row]()
@@ -48,12 +53,12 @@ def keep_omissions(
 
 
 def renew_omissions(links: Sequence[Link], rows: Sequence[Row]) -> None:
-    """Markup that a person has left out stays out when the source only touches it up."""
+    """Markup that was left out stays out when the source only touches it up."""
     touched_up = [
         link
         for link in links
         if link.target is None and (row := link.source) and (entry := link.entry)
-        if entry.source != row.digest and all(r.is_human and not r.target for r in entry.records)
+        if entry.source != row.digest and all(record.is_omitted for record in entry.records)
         if _is_bare(row, _MARKUP) and similarity(entry.source_sketch, row.sketch) >= SIMILAR
     ]
     in_pairs = _other_ends(rows) if touched_up else {}
@@ -67,12 +72,12 @@ def _other_ends(rows: Sequence[Row]) -> dict[Row, Row]:
 
 
 def _is_bare(row: Row, kinds: Container[str]) -> bool:
-    """Whether it is of such a kind, and has neither prose nor an anchor."""
+    """Whether it is of such a kind, and has neither prose nor anything that prose may need."""
     is_copied = row.kind in kinds and all(cell.block.is_code for cell in row.cells)
-    return is_copied and (row.kind.endswith("code") or not _ANCHOR.search(row.text))
+    return is_copied and (row.kind.endswith("code") or not _NEEDED.search(row.text))
 
 
 def _leave_out(link: Link) -> None:
     for cell in link.cells:
         if cell.source:
-            cell.record = Record(Author.HUMAN, cell.source.digest, "")
+            cell.record = Record(Author.HUMAN, cell.source.digest, "", OMITTED)
