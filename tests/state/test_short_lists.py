@@ -102,7 +102,7 @@ def test_a_recorded_list_is_not_doubted_when_its_source_grows(name):
 
 
 @formats
-@pytest.mark.parametrize("earlier", [[1, 2, 3], [0, 2, 3], [0, 1, 3], [2, 1, 0]])
+@pytest.mark.parametrize("earlier", [[1, 2, 3], [0, 2, 3], [0, 1, 3], [0, 1, 2], [2, 1, 0]])
 def test_history_shows_which_element_came_later(name, earlier, tmp_path):
     old = [TIPS[at] for at in earlier]
     copy = WorkingCopy(tmp_path, files(name, old, german(old)))

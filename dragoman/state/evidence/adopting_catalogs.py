@@ -15,7 +15,7 @@ from dragoman.formats.registry import format_of
 from dragoman.model.cache import LruCache
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
-from dragoman.model.records import Author, Record, unit_digest
+from dragoman.model.records import UNPAIRED, Author, Record, unit_digest
 from dragoman.repository.tree import AmendedTree
 from dragoman.state.copies import is_source_sentence
 from dragoman.state.evidence.catalogs import source_texts
@@ -23,6 +23,7 @@ from dragoman.state.evidence.revisions import Revision, with_source
 from dragoman.state.evidence.sweeps import Change
 from dragoman.state.evidence.texts import letters, letters_of
 from dragoman.state.files import Files
+from dragoman.state.key_records import array_of
 from dragoman.state.lockfile import KeyEntry, Lockfile, key_sketch
 
 _JSON_MEMBER = re.compile(rb'\s*("[^"]*"\s*:.*|\})?')
@@ -40,14 +41,19 @@ def adopt_catalog(files: Files, versions: Sequence[Revision]) -> Lockfile | None
     later = today = {unit.key: unit.source for unit in state.catalog.units}
     written_for: dict[str, str] = {}
     open_keys = set(values)
+    observed = state.observed().keys
+    guesses = {entry.key for entry in observed if entry.record.recipe == UNPAIRED}
+    unpaired = {key for key in values if unit_digest(key) in guesses} if guesses else set()
+    paired: set[str] = set()
     for version in reworded:
         sources = source_texts(item, version.source or b"")
         changed = {key for key, _ in sources.items() - later.items()} & open_keys
         successors = {key: later.get(key, "") for key in changed}
         later = {**later, **sources}
         with suppress(FileError):
-            is_same = not changed or version.target == files.target
+            is_same = not (changed or unpaired) or version.target == files.target
             held = values if is_same else version.files(None).open_catalog().catalog.values
+            paired |= _in_whole_lists(unpaired & sources.keys(), sources, held, values)
             for key in changed:
                 if held.get(key) == values[key]:
                     written_for[key] = sources[key]
@@ -75,13 +81,29 @@ def adopt_catalog(files: Files, versions: Sequence[Revision]) -> Lockfile | None
         for key in state.left_over
         if (old := written_for.get(key, later.get(key))) is not None
     ]
-    if not older and not departed:
+    if not older and not departed and not paired:
         return None
+    sure = set(map(unit_digest, paired))
+    observed = [
+        one._replace(record=one.record._replace(recipe="", made_for="")) if one.key in sure else one
+        for one in observed
+    ]
     entries = [
         entry if (old := older.get(entry.key)) is None else _written_for(item, entry, old)
-        for entry in state.observed().keys
+        for entry in observed
     ]
     return Lockfile(keys=[*entries, *departed])
+
+
+def _in_whole_lists(
+    keys: set[str], sources: Mapping[str, str], held: Mapping[str, str], today: Mapping[str, str]
+) -> set[str]:
+    """Those whose list had today's texts, and then lacked no element of its source."""
+    if not keys:
+        return set()
+    others = (key for key in sources if key not in held or held[key] != today.get(key))
+    lacking = set(map(array_of, others))
+    return {key for key in keys if array_of(key) not in lacking}
 
 
 def _written_for(item: Item, entry: KeyEntry, source: str) -> KeyEntry:
