@@ -15,7 +15,7 @@ from dragoman.state.copies import changes_language, is_mostly_source
 from dragoman.state.files import changes_for
 from dragoman.state.findings import broken_terms, doubted_text, outdated_text
 from dragoman.state.item_state import NewText, UnitState, Written, has_words
-from dragoman.state.pages.lines import line_digests
+from dragoman.state.pages.lines import lacks_closing_fence, line_digests
 from dragoman.state.pages.notices import notices
 from dragoman.state.pages.relinking import Relinker
 from dragoman.state.pages.state import PageState
@@ -129,8 +129,14 @@ class _Assembler:
             file_format = format_of(self.files.item.source)
             is_misfit = not file_format.has_keys and error.kind is file_format.structure_failure
             if is_misfit and not self.files.is_machine_made:
-                raise misfit(self.files.item, str(error)) from error
+                raise misfit(self.files.item, self._open_fence() or str(error)) from error
             raise
+
+    def _open_fence(self) -> str:
+        """As a tool leaves one that cuts a translation short."""
+        rows = self._state.target.rows if isinstance(self._state, PageState) else ()
+        unclosed = (row for row in rows if lacks_closing_fence(row.cells[0].block.content))
+        return next((f"the code in line {row.line} has no closing fence" for row in unclosed), "")
 
     def outdated(self) -> Iterator[Finding]:
         for unit, new in zip(self.units, self._texts, strict=True):

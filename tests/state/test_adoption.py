@@ -94,3 +94,27 @@ def test_a_page_that_cannot_be_aligned_is_left_alone_unless_forced(source, targe
     assert (raised.value.kind, raised.value.path) == (FailureKind.TARGET_UNALIGNED, TARGET)
     translate_tree(tree, Redo.FORCE)
     assert tree[TARGET].startswith(f"# {scramble('Tuning')}\n")
+
+
+@pytest.mark.parametrize(
+    ("description", "sent"),
+    [("Was Saiten hält", []), ("String holders", ["Pegs", "String holders"])],
+)
+def test_an_unchanged_title_is_a_choice_if_another_setting_is_translated(description, sent):
+    page = "---\ntitle: Pegs\ndescription: {}\n---\n\n{}\n"
+    files = {
+        SOURCE: page.format("String holders", "\n\n".join(ENGLISH)),
+        TARGET: page.format(description, "\n\n".join(GERMAN)),
+    }
+    tree = MemoryTree({"L10N.md": l10n("frontmatter: translate"), **files})
+    assert translate_tree(tree).sent == sent
+
+
+def test_a_page_that_ends_within_its_code_is_refused_with_that_line():
+    code = "```sh\ntune --low\ntune --high\n```"
+    files = {
+        SOURCE: "\n\n".join([*ENGLISH, code, "Play."]),
+        TARGET: "\n\n".join([*GERMAN, code.removesuffix(" --high\n```")]),
+    }
+    with pytest.raises(FileError, match="the code in line 15 has no closing fence"):
+        translate_tree(MemoryTree({"L10N.md": l10n(), **files}))

@@ -114,3 +114,40 @@ def test_a_remark_after_the_sources_own_lone_tag_outlives_it():
     tree.edit(SOURCE, "<br />\n\n", "")
     translate_tree(tree)
     assert GERMAN in tree[TARGET]
+
+
+OPENER, CLOSER = '{{% option name="steep" %}}', "{{% /option %}}"
+BOXED = f"{OPENER} Set `steep` to wait at dawn. {CLOSER}"
+WRAPPINGS = [
+    f"{OPENER}{above}Setze `steep`, um morgens zu warten.{below}{CLOSER}"
+    for above, below in [(" ", "\n"), ("\n", " "), ("\n", "\n")]
+]
+
+
+@pytest.mark.parametrize("wrapped", WRAPPINGS)
+def test_a_shortcode_that_is_wrapped_otherwise_is_written_once_and_passes_the_check(wrapped):
+    tree = with_quote(BOXED, wrapped)
+    translate_tree(tree)
+    assert (tree[TARGET].count(OPENER), tree[TARGET].count(CLOSER), findings(tree)) == (1, 1, [])
+
+
+@pytest.mark.parametrize("wrapped", WRAPPINGS)
+@pytest.mark.parametrize(
+    ("new", "tags"),
+    [(BOXED.replace("dawn", "dusk"), 1), ("Set `steep` to wait at dawn.", 0), ("", 0)],
+)
+def test_wrapped_tags_follow_their_source(wrapped, new, tags):
+    tree = with_quote(BOXED, wrapped)
+    translate_tree(tree, translate=lambda text: text.replace("Set", "Setze"))
+    tree.edit(SOURCE, BOXED, new)
+    translate_tree(tree)
+    assert (tree[TARGET].count(OPENER), tree[TARGET].count(CLOSER)) == (tags, tags)
+
+
+@pytest.mark.parametrize("wrapped", WRAPPINGS)
+def test_a_paragraph_that_holds_its_sources_lines_of_tags_is_updated_to_that_form(wrapped):
+    english = wrapped.replace("Setze `steep`, um morgens zu warten.", "Set `steep` to wait.")
+    tree = with_quote(english, f"{OPENER} Setze `steep`, um zu warten. {CLOSER}")
+    [need] = translate_tree(tree).needs
+    assert "um zu warten" in need.previous
+    assert (tree[TARGET].count(OPENER), tree[TARGET].count(CLOSER), findings(tree)) == (1, 1, [])

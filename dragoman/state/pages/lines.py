@@ -17,6 +17,10 @@ def line_digests(content: str) -> str:
     return "".join(digest(line, length=_WIDTH) for line in content.split("\n"))
 
 
+def lacks_closing_fence(content: str) -> bool:
+    return content.startswith(("```", "~~~")) and not _CLOSING_FENCE.search(content)
+
+
 def split_digests(digests: str) -> list[str]:
     return re.findall("." * _WIDTH, digests)
 

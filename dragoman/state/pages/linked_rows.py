@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item
@@ -37,6 +38,8 @@ class LinkedRows:
         self._item = item
         if targets and (lockfile is None or lockfile.is_damaged):
             self._refuse_doubts()
+        if targets and lockfile is None and is_front_matter(targets[0]):
+            self._own_unchanged_settings()
         if targets:
             self._disown_copies(is_adoption=lockfile is None)
         if targets and is_front_matter(targets[0]):
@@ -83,6 +86,22 @@ class LinkedRows:
                 "alone; give both the same headings, or overwrite it with --force"
             )
             raise FileError(FailureKind.TARGET_UNALIGNED, self._item.target, line, cause)
+
+    def _own_unchanged_settings(self) -> None:
+        """Who translated a page's description, and left its title as it is, has chosen that."""
+        links = (
+            self.links.by_source[r.index] for r in takewhile(is_front_matter, self.source_rows)
+        )
+        records = {
+            cell: cell.record
+            for link in links
+            for cell in link.cells
+            if cell.record and cell.target and cell.source and cell.source.block.unit
+        }
+        if any(record.is_human for record in records.values()):
+            for cell, record in records.items():
+                if record.source == record.target:
+                    cell.record = record._replace(author=Author.HUMAN)
 
     def _keep_settings_out(self, *, is_adoption: bool) -> None:
         """Translators drop such keys as `aliases`. A new line of one would land under another."""

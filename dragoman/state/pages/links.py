@@ -17,7 +17,13 @@ from dragoman.state.pages.front_matter import is_front_matter, pair_settings, tr
 from dragoman.state.pages.fusions import find_fusions, split_alerts
 from dragoman.state.pages.pairing import pair_rows
 from dragoman.state.pages.rows import Row, family_of
-from dragoman.state.pages.spreads import is_left_open, is_lone_tag, rest_of
+from dragoman.state.pages.spreads import (
+    does_without,
+    is_left_open,
+    is_lone_tag,
+    rest_of,
+    wrapped_tags,
+)
 from dragoman.state.sketches import Sketch
 
 # A translation is neither this many times as long as its source nor that much shorter.
@@ -35,7 +41,7 @@ class Link:
     # For rows that are paired for the first time: see `Pairing`.
     is_guessed: bool = False
     has_strayed: bool = False
-    # The additions that complete its target row, where that is HTML which a blank line cut short.
+    # The additions that complete its target row, as where a blank line has cut HTML short.
     rest: Sequence["Link"] = ()
 
     @property
@@ -104,6 +110,8 @@ def link_rows(sources: list[Row], targets: list[Row], lockfile: Lockfile | None)
     if by_source != by_target:
         mispaired = _end_boxes_as_they_start(by_source, by_target, sources, targets)
         known = [link for link in known if link not in mispaired]
+    if not all(link.target for link in by_source):
+        _doubt_rewrapped(by_source, sources)
     _set_cells(dict.fromkeys([*known, *by_source, *by_target]), sources)
     if any(link.is_addition for link in by_target):
         _find_rests(by_target, targets)
@@ -273,14 +281,27 @@ def _end_boxes_as_they_start(
     return replaced
 
 
+def _doubt_rewrapped(by_source: list[Link], sources: list[Row]) -> None:
+    """A paragraph may hold a tag that has its own line in the source. An update takes that out."""
+    for index, link in enumerate(by_source):
+        if link.target and not link.entry:
+            texts = link.target.cells[0].block.content, sources[index].cells[0].block.content
+            lacking = (
+                row for row in wrapped_tags(sources, index) if not by_source[row.index].target
+            )
+            link.is_guessed |= any(does_without(*texts, row) for row in lacking)
+
+
 def _find_rests(by_target: list[Link], targets: list[Row]) -> None:
     for index, link in enumerate(by_target):
-        rest = [by_target[row.index] for row in rest_of(targets, index)]
-        if not rest or link.is_addition or not all(each.is_addition for each in rest):
+        if link.is_addition:
             continue
         text = targets[index].cells[0].block.content
         source = link.source.cells[0].block.content if link.source else ""
-        if not is_lone_tag(text) or is_left_open(text, source):
+        tags = [row for row in wrapped_tags(targets, index) if does_without(source, text, row)]
+        rest = [by_target[row.index] for row in tags or rest_of(targets, index)]
+        is_own = all(each.is_addition for each in rest)
+        if rest and is_own and (not is_lone_tag(text) or is_left_open(text, source)):
             link.rest = rest
 
 

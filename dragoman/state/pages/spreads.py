@@ -1,14 +1,16 @@
-"""HTML that is one block in a source, and several in its translation.
+"""What is one block in a source, and several in its translation.
 
-A translator's blank line ends such a block. The rows up to the closing tag are then its *rest*,
-as is the paragraph after a lone tag such as `<br>`.
+A translator's blank line ends a block of HTML. The rows up to the closing tag are then its *rest*,
+as is the paragraph after a lone tag such as `<br>`. So are a shortcode's tags, where
+wrapping a paragraph has left them on lines of their own.
 """
 
 from collections.abc import Sequence
 
+from dragoman.formats.template_tags import template_tags
 from dragoman.state.alignment import HEADING
 from dragoman.state.pages.enclosures import TAG, tags_in
-from dragoman.state.pages.rows import Row
+from dragoman.state.pages.rows import NEWLINE, Row
 
 # A longer run is more likely a translator's own box around the source's blocks.
 _MOST_ROWS = 12
@@ -29,6 +31,38 @@ def rest_of(rows: Sequence[Row], index: int) -> Sequence[Row]:
         if row.family == "html" and (depth := depth + _depth(_content(row), tag[2])) <= 0:
             return following[:count]
     return ()
+
+
+def wrapped_tags(rows: Sequence[Row], index: int) -> list[Row]:
+    """A template tag that opens right above this paragraph, and one that closes right below."""
+    row = rows[index]
+    if row.family != "paragraph":
+        return []
+    neighbours = [(each, row, False) for each in rows[max(index - 1, 0) : index]]
+    neighbours += [(each, each, True) for each in rows[index + 1 : index + 2]]
+    return [
+        each
+        for each, lower, closes in neighbours
+        if each.family == "template" and len(NEWLINE.findall(lower.separator)) == 1
+        if [is_closing for _, is_closing in template_tags(_content(each))] == [closes]
+    ]
+
+
+def does_without(text: str, old: str, row: Row) -> bool:
+    """Whether a paragraph's text needs no longer the one of `wrapped_tags` that its old one did.
+
+    It may hold that tag itself, or have lost the other half.
+    """
+    [(name, closes)] = template_tags(_content(row))
+
+    def surplus(paragraph: str) -> int:
+        tags = template_tags(paragraph)
+        return sum(1 if half == closes else -1 for tag, half in tags if tag == name)
+
+    def count(paragraph: str) -> int:
+        return [*template_tags(paragraph)].count((name, closes))
+
+    return count(text) > count(old) or surplus(text) > surplus(old)
 
 
 def find_spreads(sources: Sequence[Row], targets: Sequence[Row]) -> dict[Row, Sequence[Row]]:

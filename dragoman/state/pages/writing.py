@@ -17,7 +17,7 @@ from dragoman.state.pages.ordering import target_order
 from dragoman.state.pages.own_boxes import first_parted, own_boxes
 from dragoman.state.pages.own_markup import differ_in_padding
 from dragoman.state.pages.rows import Page, Row, open_page
-from dragoman.state.pages.spreads import is_whole
+from dragoman.state.pages.spreads import does_without, is_whole, wrapped_tags
 from dragoman.state.pages.template_tags import tears_pairs
 
 # Each addition that has to be given up costs another parse.
@@ -90,7 +90,12 @@ class PageWriter:
         if not link.rest:
             return False
         text = self._texts.get(link.cells[0])
-        return text is None or is_whole(text)
+        if text is None:
+            return True
+        if link.target and (tags := wrapped_tags(self._target.rows, link.target.index)):
+            old = link.target.cells[0].block.content
+            return any(does_without(text, old, row) for row in tags)
+        return is_whole(text)
 
     def _attempt(self, from_target: Collection[Link]) -> tuple[bytes, dict[Link, PagePart]]:
         translated, pieces = self._pieces(from_target)
