@@ -151,3 +151,14 @@ def test_a_paragraph_that_holds_its_sources_lines_of_tags_is_updated_to_that_for
     [need] = translate_tree(tree).needs
     assert "um zu warten" in need.previous
     assert (tree[TARGET].count(OPENER), tree[TARGET].count(CLOSER), findings(tree)) == (1, 1, [])
+
+
+def test_a_closing_tag_is_not_taken_for_that_of_another_shortcode():
+    def page(first, second, *ends):
+        boxes = zip((first, second), ends, strict=True)
+        return "\n\n".join(f"{OPENER} {text}{end}{CLOSER}" for text, end in boxes)
+
+    english = page("Set `steep`.", "Set `pour`.", "\n", " ")
+    tree = with_quote(english, page("Setze `steep`.", "Setze `pour`.", " ", "\n"))
+    translate_tree(tree)
+    assert (tree[TARGET].count(OPENER), tree[TARGET].count(CLOSER), findings(tree)) == (2, 2, [])

@@ -110,8 +110,7 @@ def link_rows(sources: list[Row], targets: list[Row], lockfile: Lockfile | None)
     if by_source != by_target:
         mispaired = _end_boxes_as_they_start(by_source, by_target, sources, targets)
         known = [link for link in known if link not in mispaired]
-    if not all(link.target for link in by_source):
-        _doubt_rewrapped(by_source, sources)
+    _doubt_rewrapped(by_source, by_target, sources)
     _set_cells(dict.fromkeys([*known, *by_source, *by_target]), sources)
     if any(link.is_addition for link in by_target):
         _find_rests(by_target, targets)
@@ -281,15 +280,18 @@ def _end_boxes_as_they_start(
     return replaced
 
 
-def _doubt_rewrapped(by_source: list[Link], sources: list[Row]) -> None:
+def _doubt_rewrapped(by_source: list[Link], by_target: list[Link], sources: list[Row]) -> None:
     """A paragraph may hold a tag that has its own line in the source. An update takes that out."""
     for index, link in enumerate(by_source):
-        if link.target and not link.entry:
-            texts = link.target.cells[0].block.content, sources[index].cells[0].block.content
-            lacking = (
-                row for row in wrapped_tags(sources, index) if not by_source[row.index].target
-            )
-            link.is_guessed |= any(does_without(*texts, row) for row in lacking)
+        if link.entry or not link.target:
+            continue
+        texts = link.target.cells[0].block.content, sources[index].cells[0].block.content
+        for row in wrapped_tags(sources, index):
+            if does_without(*texts, row) and not (tag := by_source[row.index]).entry:
+                link.is_guessed = True
+                # All closing tags read alike, so it may have been paired with another's.
+                if tag.target:
+                    by_target[tag.target.index], tag.target = Link(target=tag.target), None
 
 
 def _find_rests(by_target: list[Link], targets: list[Row]) -> None:
