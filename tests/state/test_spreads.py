@@ -153,6 +153,12 @@ def test_a_paragraph_that_holds_its_sources_lines_of_tags_is_updated_to_that_for
     assert (tree[TARGET].count(OPENER), tree[TARGET].count(CLOSER), findings(tree)) == (1, 1, [])
 
 
+def test_an_opening_tag_keeps_its_pair_though_the_closing_one_is_wrapped_otherwise():
+    tree = with_quote(f"{OPENER}\nSet `steep`. {CLOSER}", f"{OPENER}\nSetze `steep`.\n{CLOSER}")
+    translate_tree(tree)
+    assert (tree[TARGET].count(OPENER), tree[TARGET].count(CLOSER), findings(tree)) == (1, 1, [])
+
+
 def test_a_closing_tag_is_not_taken_for_that_of_another_shortcode():
     def page(first, second, *ends):
         boxes = zip((first, second), ends, strict=True)

@@ -22,6 +22,7 @@ from dragoman.state.pages.spreads import (
     is_left_open,
     is_lone_tag,
     rest_of,
+    takes_in,
     wrapped_tags,
 )
 from dragoman.state.sketches import Sketch
@@ -287,7 +288,7 @@ def _doubt_rewrapped(by_source: list[Link], by_target: list[Link], sources: list
             continue
         texts = link.target.cells[0].block.content, sources[index].cells[0].block.content
         for row in wrapped_tags(sources, index):
-            if does_without(*texts, row) and not (tag := by_source[row.index]).entry:
+            if takes_in(*texts, row) and not (tag := by_source[row.index]).entry:
                 link.is_guessed = True
                 # All closing tags read alike, so it may have been paired with another's.
                 if tag.target:

@@ -59,10 +59,13 @@ def does_without(text: str, old: str, row: Row) -> bool:
         tags = template_tags(paragraph)
         return sum(1 if half == closes else -1 for tag, half in tags if tag == name)
 
-    def count(paragraph: str) -> int:
-        return [*template_tags(paragraph)].count((name, closes))
+    return takes_in(text, old, row) or surplus(text) > surplus(old)
 
-    return count(text) > count(old) or surplus(text) > surplus(old)
+
+def takes_in(text: str, other: str, row: Row) -> bool:
+    """Whether it holds the tag of this row more often than the other text does."""
+    [tag] = template_tags(_content(row))
+    return [*template_tags(text)].count(tag) > [*template_tags(other)].count(tag)
 
 
 def find_spreads(sources: Sequence[Row], targets: Sequence[Row]) -> dict[Row, Sequence[Row]]:
