@@ -6,7 +6,8 @@ from dragoman.check.repository import check_repository
 from dragoman.config.loading import load_config
 from tests.state.test_adopted_sections import SOURCE, TARGET, repository, steps, updates
 from tests.support.model import scramble
-from tests.support.trees import translate_tree
+from tests.support.trees import l10n, translate_tree
+from tests.support.working_copies import WorkingCopy
 
 QUOTE = """<aside class="quote">
   <img src="https://example.org/ada.png">
@@ -168,3 +169,23 @@ def test_a_closing_tag_is_not_taken_for_that_of_another_shortcode():
     tree = with_quote(english, page("Setze `steep`.", "Setze `pour`.", " ", "\n"))
     translate_tree(tree)
     assert (tree[TARGET].count(OPENER), tree[TARGET].count(CLOSER), findings(tree)) == (2, 2, [])
+
+
+def test_a_box_leaves_with_its_source_though_a_sweep_touched_the_page_since(tmp_path):
+    def page(title, start, text, end, last):
+        return "\n\n".join([f"# {title}", *filter(None, [start, text, end]), f"{last}\n"])
+
+    div, box = ('<div class="note">', "</div>"), (OPENER, CLOSER)
+
+    def both(ends):
+        return {
+            SOURCE: page("Tea", ends[0], "Run `steep`.", ends[1], "Then `pour`."),
+            TARGET: page("Tee", ends[0], "Starte `steep`.", ends[1], "Dann `pour`."),
+        }
+
+    site = WorkingCopy(tmp_path / "site", {"L10N.md": l10n(), **both(div)})
+    site.commit(both(box))
+    site.commit({SOURCE: page("Tea", "", "Run `steep`.", "", "Then `pour`.")})
+    site.commit({TARGET: site[TARGET].replace("Dann", "Danach")})
+    site.translate()
+    assert site[TARGET] == page("Tee", "", "Starte `steep`.", "", "Danach `pour`.")

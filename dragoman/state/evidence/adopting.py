@@ -30,6 +30,7 @@ from dragoman.state.sketches import similarity
 _MOST_OUTLINES = 3
 # A text that shares this much with the one that it replaced translates the same block.
 _TOUCHED_UP = 0.5
+_BLOCK_START = re.compile(BLANK_LINE.pattern + rb"(<div|\{[{%]|:::|!!!|///|>|)")
 _DIGIT = re.compile(r"\d")
 
 
@@ -60,7 +61,7 @@ def _wrote(revision: Revision) -> bool:
 
 
 def _may_omit_blocks(revision: Revision, versions: Sequence[Revision]) -> bool:
-    is_shorter = _outline(revision) < len(BLANK_LINE.findall((revision.source or b"").strip()))
+    is_shorter = len(_outline(revision)) < len(BLANK_LINE.findall((revision.source or b"").strip()))
     return is_shorter and bool(_seen_source(versions))
 
 
@@ -221,8 +222,9 @@ def _carried_over(
     return later
 
 
-def _outline(revision: Revision) -> int:
-    return len(BLANK_LINE.findall((revision.target or b"").strip()))
+def _outline(revision: Revision) -> list[bytes]:
+    """For each block, the markup that it begins with, if that is a box's."""
+    return _BLOCK_START.findall((revision.target or b"").strip())
 
 
 def _misfits(state: LinkedRows) -> int:
