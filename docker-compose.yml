@@ -71,6 +71,7 @@ services:
       - --dynamic-config-value=matching.numTaskqueueReadPartitions=1
       - --dynamic-config-value=matching.numTaskqueueWritePartitions=1
       - --dynamic-config-value=history.timerProcessorMaxTimeShift="10ms"
+      - --dynamic-config-value=history.transferProcessorMaxPollRPS=1000
       - --dynamic-config-value=limit.historySize.suggestContinueAsNew=16777216
       - --dynamic-config-value=limit.historySize.warn=25165824
       - --dynamic-config-value=limit.historyCount.suggestContinueAsNew=8192

@@ -22,6 +22,8 @@ DYNAMIC_CONFIG: Mapping[str, object] = {
     "matching.numTaskqueueWritePartitions": 1,
     # Otherwise the shortest timer takes a second.
     "history.timerProcessorMaxTimeShift": "10ms",
+    # Otherwise its one shard hands out tasks 20 times a second, and each step waits for that twice.
+    "history.transferProcessorMaxPollRPS": 1000,
     # A session lets its requests run out before each continue-as-new. By default, Temporal would
     # suggest one after every hundred requests or so.
     "limit.historySize.suggestContinueAsNew": 16 * 2**20,
