@@ -33,6 +33,9 @@ EVERYWHERE = [
     "adopt; split Falcon; remove Island; reword Falcon",
 ]
 IN_GIT = [
+    "only pages; adopt; move Juniper lockfile; reword Ember; restore;"
+    " merge_branches Juniper Ember Anvil ours theirs; update Ember; revert; update Ember;"
+    " branch_fix Ember lightly; split Ember; translate; land merge",
     "translate; rename_key Yarrow; reword_both Yarrow",
     "translate; rename_key Yarrow; reword Yarrow; fix Yarrow lightly",
     "adopt; rename_key Yarrow; reword_both Yarrow",

@@ -18,6 +18,7 @@ from dragoman.state.evidence.texts import derives_from, is_edit_of, letters_of, 
 from dragoman.state.files import read_files, starting_files
 from dragoman.state.item_state import UnitState
 from dragoman.state.left_over_pages import left_over_units
+from dragoman.state.pages.own_markup import without_anchors
 
 # The branch that brings the fix may bring a run of its own, which still had the block.
 _LAST_RUNS = 2
@@ -109,19 +110,23 @@ def _may_replace(unit: UnitState, fix: ReturningText, now: Revision) -> bool:
     """A person's text gives way only to a fix that was made from that very text."""
     if unit.author is Author.MACHINE:
         return True
-    # By their letters, since a formatter may have been at either page.
     texts, holders = dict[bytes, str](), defaultdict[bytes, list[Revision]](list)
     for old in islice(now.ancestors(), _MOST_VERSIONS):
         with suppress(FileError):
             for one in old.files(old.lock).open().units:
                 if one.text and one.digest == unit.digest:
-                    holders[key := letters_of(one.text)].append(old)
+                    holders[key := _wording(one.text)].append(old)
                     texts |= {key: one.text} if one.text != fix.text else {}
     own = unit.text or ""
-    if texts.pop(letters_of(own), None) is None:
+    if texts.pop(_wording(own), None) is None:
         return False
     # An editor's old buffer brings back the text that this one was made from.
-    first = holders[letters_of(own)][-1]
-    is_older = not set(first.ancestors()).isdisjoint(holders[letters_of(fix.text)])
+    first = holders[_wording(own)][-1]
+    is_older = not set(first.ancestors()).isdisjoint(holders[_wording(fix.text)])
     is_rival = derives_from(fix.text, texts.values(), own)
     return is_edit_of(fix.text, own) and not (is_older or is_rival)
+
+
+def _wording(text: str) -> bytes:
+    """A formatter may have been at either page, and a heading may get an anchor where it lands."""
+    return letters_of(without_anchors(text))

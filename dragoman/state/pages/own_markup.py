@@ -45,6 +45,10 @@ def split_anchor(heading: str) -> tuple[str, str]:
     return (heading[: found.start()], found[0]) if found else (heading, "")
 
 
+def without_anchors(text: str) -> str:
+    return split_anchor(_HTML_ANCHOR.sub("", text))[0]
+
+
 def anchor_name(anchor: str) -> str:
     """Of one in braces."""
     return "".join(_BRACED_ANCHOR.findall(anchor))
