@@ -34,7 +34,7 @@ from cli.main import main
 try:
     main()
 finally:
-    print(*set(sys.modules) - before, file=sys.stderr)
+    print(*{name for name, module in sys.modules.items() if module} - before, file=sys.stderr)
 """
 
 

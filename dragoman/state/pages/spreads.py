@@ -14,6 +14,8 @@ from dragoman.state.pages.rows import NEWLINE, Row
 
 # A longer run is more likely a translator's own box around the source's blocks.
 _MOST_ROWS = 12
+# The family of a row that is one tag of a template language.
+_TEMPLATE_TAG = "template"
 _VOID = ("br", "hr", "img")
 
 
@@ -43,7 +45,7 @@ def wrapped_tags(rows: Sequence[Row], index: int) -> list[Row]:
     return [
         each
         for each, lower, closes in neighbours
-        if each.family == "template" and len(NEWLINE.findall(lower.separator)) == 1
+        if each.family == _TEMPLATE_TAG and len(NEWLINE.findall(lower.separator)) == 1
         if [is_closing for _, is_closing in template_tags(_content(each))] == [closes]
     ]
 
