@@ -1,6 +1,7 @@
 """What `fuzzing.py` feeds to the parsers of catalogs, placeholders, lockfiles and glossaries."""
 
 import json
+import re
 from contextlib import suppress
 from functools import cache
 
@@ -70,6 +71,41 @@ JSON = [
     *('"{{count}} a"', '"other": ', '"one": ', '"en": ', '"@a": ', '"@@locale": ', '"message": '),
 ]
 JSON_PLACES = ["§", "{§}", "[§]", '{"a": §}', '{"a": "§"}', '{"§": "a"}', '{§"z": "z"}']
+_RULE, _FORMS = "nplurals=2; plural=(n != 1);", ["One ship", "%d ships"]
+_CASES = {
+    "feature": "plural",
+    "arg": "N",
+    "cases": {"one": {"msg": "a"}, "other": {"msg": "{N} b"}},
+}
+EXPORTS = [
+    [
+        {"term": "a", "definition": "Save it", "context": "b", "comment": "c"},
+        {"term": "d", "term_plural": "e", "definition": {"one": "f", "other": "%d g"}},
+    ],
+    {
+        "language": "en",
+        "messages": [
+            {"id": ["a", "b"], "message": "Save it", "translation": ""},
+            {"id": "{N} c", "message": "{N} c", "translation": {"select": _CASES}},
+        ],
+    },
+    {"a": {"message": "Save it", "translation": "", "comments": ["b"], "origin": [["c.js", 4]]}},
+    {"locale_data": {"d": {"": {"lang": "en", "plural_forms": _RULE}, "a": ["b"], "c": _FORMS}}},
+    {"": {"language": "en", "plural-forms": _RULE}, "a": "Save it", "b": _FORMS},
+    {"": {"plural-forms": _RULE}, "a": [None, "Save it"], "b": ["c", *_FORMS]},
+    {"translations": {"a": "Save it", "_b_::_%d c_": _FORMS}, "pluralForm": _RULE},
+    {
+        "charset": "utf-8",
+        "headers": {"Plural-Forms": _RULE},
+        "translations": {"": {"a": {"msgid": "a", "msgid_plural": "%d b", "msgstr": _FORMS}}},
+    },
+]
+EXPORTED = [
+    *SPACE,
+    *("null", "[]", "{}", '""', '"a"', '["a"]', '[null, "a"]', '{"a": "b"}', '[["a"]]', "true"),
+    *('{"other": "a"}', '{"msg": "a"}', '{"select": {}}', "\x04", "_::_", "%d", "{N}", "nplurals="),
+    *("0", "9", "; plural=", "n", "(", "?0:", "/0", ";"),
+]
 YAML = [
     *SPACE,
     *"{}[]:,'\"\\#&*!|>-?%\x85",
@@ -135,6 +171,25 @@ def try_json(text, rng):
     as_source_or_target(rng.choice(["a.json", "a.arb", "messages.json"]), JSON_PLACES, text, rng)
 
 
+def try_exports(text, rng):
+    """The text stands for an id, a message or a rule, or is JSON in place of any value."""
+    layout = rng.choice(EXPORTS)
+    plain = json.dumps(layout)
+    spelled = json.dumps(text)[1:-1]
+    values = list(re.finditer(r'(?<=: )(?:"[^"]*"|\[[^][]*\]|\{[^{}]*\})|(?<=\[)"[^"]*"', plain))
+    strings, value = list(re.finditer(r'"[^"]*"', plain)), rng.choice(values)
+    string = rng.choice(strings)
+    changed = rng.choice(
+        [
+            f"{plain[: value.start()]}{text}{plain[value.end() :]}",
+            f'{plain[: string.start()]}"{spelled}"{plain[string.end() :]}',
+            f'{plain[: string.end() - 1]}{spelled}"{plain[string.end() :]}',
+        ]
+    )
+    pairs = [(changed, None), (changed, changed), (changed, plain), (plain, changed)]
+    work_through("a.json", *rng.choice(pairs), rng)
+
+
 def try_yaml(text, rng):
     as_source_or_target("a.yml", YAML_PLACES, text, rng)
 
@@ -192,6 +247,7 @@ def try_glossary(text, rng):
 PARSERS = [
     (try_gettext, GETTEXT),
     (try_json, JSON),
+    (try_exports, EXPORTED),
     (try_yaml, YAML),
     (try_placeholders, PLACEHOLDERS),
     (try_icu, ICU),

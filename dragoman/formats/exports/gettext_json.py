@@ -69,7 +69,7 @@ class _Numbered(Layout):
     def _own_rule(self) -> PluralRule | None:
         """The target's, unless it is only a copy of the source's that has too few forms."""
         target = self.target
-        for header in self._headers(target.root) if target else ():
+        for header in self._headers(self.source.root):
             for path in ((*header, field) for field in _RULE_FIELDS):
                 if target and (node := target.root.find(path)) and _HAS_COUNT.search(node.value):
                     try:
@@ -116,6 +116,7 @@ class Jed(_Numbered):
         return [("locale_data", name, "") for name in domains.members] if domains else [("",)]
 
     def messages(self, file: TreeFile) -> Iterator[Message]:
+        self._refuse_other_domain(file)
         for path, node in self._members(file):
             context, _, name = str(path[-1]).rpartition("\4")
             plural = text_at(node, (0,)) if self._lead else ""
@@ -131,6 +132,13 @@ class Jed(_Numbered):
             return 1
         # Or else every message is a plural, whose source stands before and among its forms.
         return int(bool(arrays) and all(_repeats_plural(each) for each in arrays))
+
+    def _refuse_other_domain(self, file: TreeFile) -> None:
+        """An app reads one domain, and would not see texts under a second beside it."""
+        wanted, held = (set(self._headers(each.root)) for each in (self.source, file))
+        if (domains := file.root.members.get("locale_data")) and held and not held & wanted:
+            names = ", ".join(map(str, domains.members))
+            raise file.error(domains.start, f"the source has no domain {names}: give both one name")
 
     def _members(self, file: TreeFile) -> Iterator[tuple[KeyPath, Node]]:
         for *domain, _ in self._headers(file.root):

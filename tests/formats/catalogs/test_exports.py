@@ -320,6 +320,12 @@ def test_a_broken_rule_or_a_plural_without_a_text_is_named():
         catalog("a.json", spelled(jed({ONE: ["", ""]})))
 
 
+def test_a_jed_target_under_another_domain_is_refused():
+    source = spelled(jed({ONE: [ONE, MANY]}))
+    with pytest.raises(FileError, match="the source has no domain shop: give both one name"):
+        catalog("a.json", source, source.replace('"messages"', '"shop"'))
+
+
 def test_nextclouds_count_must_stay():
     opened = catalog("a.json", spelled(nextcloud({"%n ship": ["%n ship", "%n ships"]})))
     key = opened.units[-1].key
