@@ -24,6 +24,8 @@ _ADDRESS = re.compile(r"[\w./#]")
 # In such an element, Vue shows an expression as it is written.
 _UNEVALUATED = re.compile(r"<\w[^<>]*?\sv-pre[\s>]")
 _CODE_TAG = re.compile(r"\A<code>([^<>{}]*+)</code>\Z")
+# The element is kept whole, but its tooltip is a translator's to word.
+_TOOLTIP = re.compile(r'\A(<(?:code|kbd|samp|var)) title="[^"]*+"')
 # A formatter puts one where it breaks a line before a tag.
 _JSX_SPACE = re.compile(r"""\{(["']) \1\}""")
 _LANGUAGE_OF_REFERENCE = re.compile(r'path=("[^"]*+") lang="[\w-]++"')
@@ -101,8 +103,8 @@ def _markup_findings(item: Item, source: Block, target: Block) -> Iterator[Findi
 
 
 def _in_plain_markup(block: Block) -> Block:
-    """With each `<code>` as the code span that it equals, and without JSX's spaces."""
-    kept = (markup for markup in block.protected if not _JSX_SPACE.fullmatch(markup))
+    """With each `<code>` as the code span that it equals, and without tooltips or JSX's spaces."""
+    kept = (_TOOLTIP.sub(r"\1", one) for one in block.protected if not _JSX_SPACE.fullmatch(one))
     return replace(block, protected=tuple(_CODE_TAG.sub(r"`\1`", markup) for markup in kept))
 
 

@@ -140,6 +140,16 @@ def test_a_translator_may_write_jsx_as_markdown(text, levels):
     assert [finding[-1] for finding in found(tree)] == levels
 
 
+@pytest.mark.parametrize("name", ["a.md", "a.mdx"])
+@pytest.mark.parametrize(
+    ("key", "levels"), [('<kbd title="Komma">,</kbd>', []), ("<kbd>,</kbd>", []), ("sie", [True])]
+)
+def test_a_translator_may_word_the_tooltip_of_a_key(name, key, levels):
+    tree = translated_tree({f"en/{name}": 'Press <kbd title="Comma">,</kbd> twice.\n'})
+    tree[f"de/{name}"] = f"Drücke {key} zweimal.\n"
+    assert [finding[-1] for finding in found(tree)] == levels
+
+
 def test_a_models_update_of_human_text_is_counted_apart(tree):
     tree.edit("de/a.md", scramble("Check again."), "Noch einmal prüfen.")
     translate_tree(tree)
