@@ -107,6 +107,8 @@ KINDS = [
     "fix de Zephyr lightly; on search insert Zephyr Anvil; translate search;"
     " review search de Zephyr lightly; on export reword Zephyr; ship export merge deleted;"
     " rebase search; translate",
+    "translate; review main de Juniper lightly; on search reword Falcon; translate search;"
+    " review main de Juniper wholly; on search reword Juniper; ship search rebase kept",
 ]
 # The service never sees the feature's last push.
 UNSEEN = [

@@ -202,13 +202,17 @@ def _with_later_texts(
     joined: CommitTree, heir: CommitTree, item: Item, written: Container[str | None]
 ) -> tuple[CommitTree, list[str]]:
     """Puts back the heir's human texts that gave way to none of the `written` ones. Gives those."""
-    now = {unit.id: unit.text for unit in _units(joined, item) if unit.author is Author.HUMAN}
+    now = {unit.id: unit for unit in _units(joined, item) if unit.author is Author.HUMAN}
     texts = {
         unit.id: unit.text
         for unit in _units(heir, item)
         if unit.text and unit.record and unit.author is Author.HUMAN
-        if unit.record.is_unconfirmed or not unit.is_outdated
-        if now.get(unit.id) not in (None, unit.text) and now[unit.id] not in written
+        if (other := now.get(unit.id)) and other.record and other.text not in (None, unit.text)
+        if other.text not in written
+        # An outdated text replaces only one that was written for the same source.
+        if unit.record.is_unconfirmed
+        or not unit.is_outdated
+        or unit.record.source == other.record.source
     }
     restored = write_texts(joined, item, texts, human=True, origin=heir) if texts else {}
     return joined.with_changes(restored), list(texts.values())
