@@ -109,6 +109,12 @@ KINDS = [
     " rebase search; translate",
     "translate; review main de Juniper lightly; on search reword Falcon; translate search;"
     " review main de Juniper wholly; on search reword Juniper; ship search rebase kept",
+    *(
+        "translate; review main de Garnet lightly; on search reword Falcon; translate search;"
+        f" review main de Garnet wholly; {steps}; accept search squash deleted;"
+        " ship search squash deleted"
+        for steps in ("translate", "reword Garnet; translate", "reword Garnet; translate search")
+    ),
 ]
 # The service never sees the feature's last push.
 UNSEEN = [

@@ -23,6 +23,7 @@ from dragoman.service.publishing.past_edits import (
 )
 from dragoman.service.publishing.shared_files import merge_shared_file
 from dragoman.service.publishing.sides import MergeConflictError, Sides, files_of
+from dragoman.service.publishing.superseded import with_later_reviews
 from dragoman.state.merging import merge_item, overruled_texts
 from dragoman.state.moves import moved_from
 from dragoman.state.survey import is_current
@@ -198,6 +199,8 @@ def _merge_items(
     tree = ours.with_entries(taken).with_changes(merged)
     overruled: dict[str, list[str]] = {}
     for item in joined:
+        if not item.is_in_source:
+            tree = with_later_reviews(history, fork, theirs, tree, item)
         if texts := overruled_texts(item, base, ours, theirs, tree):
             overruled.setdefault(item.target, []).extend(texts)
     return (

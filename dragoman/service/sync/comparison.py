@@ -168,6 +168,9 @@ def _follow_reverts(
     is_updated = held.is_outdated and found is not None and not found.outdated
     if not undone or held.conflict or is_updated:
         return held
+    if proposed and proposed.value == held.value:
+        # They were corrected again on the branch, and a feature that borrowed one may bring it.
+        return held
     held = held._replace(in_flight=tuple(sent for sent in held.in_flight if sent not in undone))
     if held.value not in undone:
         return held
