@@ -109,6 +109,8 @@ KINDS = [
     " rebase search; translate",
     "translate; review main de Juniper lightly; on search reword Falcon; translate search;"
     " review main de Juniper wholly; on search reword Juniper; ship search rebase kept",
+    "only catalogs; settle; on search move Walnut target; on search add_file Anvil; reword Umber;"
+    " translate; review main fr Umber lightly; ship search merge deleted; remove Umber",
     *(
         "translate; review main de Garnet lightly; on search reword Falcon; translate search;"
         f" review main de Garnet wholly; {steps}; accept search squash deleted;"

@@ -54,7 +54,7 @@ def join(
             taken[path] = their
         elif entry := base.merge_file(path, our, their):
             taken[path] = entry
-        elif our and holds_only_model_text(theirs, path):
+        elif our and (their is None or holds_only_model_text(theirs, path)):
             # Its source is gone, and only ours has anything to lose.
             kept.append(path)
         else:
