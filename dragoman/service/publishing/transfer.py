@@ -212,7 +212,7 @@ def _with_later_texts(
         # An outdated text replaces only one that was written for the same source.
         if unit.record.is_unconfirmed
         or not unit.is_outdated
-        or unit.record.source == other.record.source
+        or unit.record.written_for == other.record.written_for
     }
     restored = write_texts(joined, item, texts, human=True, origin=heir) if texts else {}
     return joined.with_changes(restored), list(texts.values())
