@@ -75,6 +75,10 @@ class Record(NamedTuple):
         return self.recipe == OMITTED and not self.target
 
     @property
+    def is_unpaired(self) -> bool:
+        return self.recipe == UNPAIRED
+
+    @property
     def origin(self) -> str:
         """A short digest of a person's text, which every update of it by a model inherits."""
         is_inherited = self.author is Author.REVISED and self.recipe and not self.is_undated

@@ -6,7 +6,6 @@ from dragoman.config.glossary.matching import TermMatcher
 from dragoman.model.doubts import DOUBTED, describe_doubt
 from dragoman.model.failures import Finding
 from dragoman.model.items import Item
-from dragoman.model.records import UNPAIRED
 from dragoman.state.item_state import UnitState, first_words
 
 
@@ -25,7 +24,7 @@ def doubted_text(item: Item, unit: UnitState, reason: str = "") -> Finding:
 
 
 def unconfirmed_text(item: Item, unit: UnitState) -> Finding:
-    if unit.record and unit.record.recipe == UNPAIRED:
+    if unit.record and unit.record.is_unpaired:
         doubt = f"may have another element's text, since {item.shown_target} lacked some"
     else:
         doubt = (

@@ -7,11 +7,16 @@ from functools import cached_property
 from dragoman.formats.catalog import Catalog, Origin
 from dragoman.model.records import UNCONFIRMED, UNPAIRED, Record, unit_digest
 from dragoman.state.key_records import array_of, source_digest
-from dragoman.state.lockfile import Lockfile
+from dragoman.state.lockfile import KeyEntry, Lockfile
 
 
 def unpaired(record: Record) -> Record:
     return record._replace(recipe=UNPAIRED, made_for=UNCONFIRMED)
+
+
+def as_paired(entry: KeyEntry) -> KeyEntry:
+    """Without the marks of `unpaired`."""
+    return entry._replace(record=entry.record._replace(recipe="", made_for=""))
 
 
 class Origins:
@@ -25,7 +30,7 @@ class Origins:
             return Origin("", is_recorded=True)
         record, target = self._record(key), unit_digest(text)
         if record and record.target == target:
-            if record.recipe != UNPAIRED:
+            if not record.is_unpaired:
                 return Origin(record.written_for, is_recorded=True)
             self._reopened.add(source_digest(key))
             is_dated = array_of(key) in self._dated
@@ -40,9 +45,7 @@ class Origins:
         if not (self._lockfile and self._reopened):
             return self._lockfile
         keys = [
-            entry._replace(record=entry.record._replace(recipe="", made_for=""))
-            if entry.key in self._reopened and entry.record.recipe == UNPAIRED
-            else entry
+            as_paired(entry) if entry.key in self._reopened and entry.record.is_unpaired else entry
             for entry in self._lockfile.keys
         ]
         return replace(self._lockfile, keys=keys)
@@ -65,7 +68,7 @@ class Origins:
         return {
             array_of(unit.key)
             for unit in units
-            if (record := self._record(unit.key)) and record.recipe == UNPAIRED
+            if (record := self._record(unit.key)) and record.is_unpaired
             if record.source != source_digest(unit.source)
             if (array_of(unit.key), record.source) in elements
         }
@@ -74,6 +77,6 @@ class Origins:
     def _sources_by_text(self) -> dict[str, set[str]]:
         found = defaultdict(set)
         for entry in self._lockfile.keys if self._lockfile else ():
-            if entry.record.recipe != UNPAIRED:
+            if not entry.record.is_unpaired:
                 found[entry.record.target].add(entry.record.written_for)
         return found

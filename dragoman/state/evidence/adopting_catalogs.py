@@ -15,7 +15,7 @@ from dragoman.formats.registry import format_of
 from dragoman.model.cache import LruCache
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
-from dragoman.model.records import UNPAIRED, Author, Record, unit_digest
+from dragoman.model.records import Author, Record, unit_digest
 from dragoman.repository.tree import AmendedTree
 from dragoman.state.copies import is_source_sentence
 from dragoman.state.evidence.catalogs import source_texts
@@ -25,6 +25,7 @@ from dragoman.state.evidence.texts import letters, letters_of
 from dragoman.state.files import Files
 from dragoman.state.key_records import array_of
 from dragoman.state.lockfile import KeyEntry, Lockfile, key_sketch
+from dragoman.state.origins import as_paired
 
 _JSON_MEMBER = re.compile(rb'\s*("[^"]*"\s*:.*|\})?')
 # By their number of messages. Most locales ask for the same excerpts.
@@ -42,7 +43,7 @@ def adopt_catalog(files: Files, versions: Sequence[Revision]) -> Lockfile | None
     written_for: dict[str, str] = {}
     open_keys = set(values)
     observed = state.observed().keys
-    guesses = {entry.key for entry in observed if entry.record.recipe == UNPAIRED}
+    guesses = {entry.key for entry in observed if entry.record.is_unpaired}
     unpaired = {key for key in values if unit_digest(key) in guesses} if guesses else set()
     paired: set[str] = set()
     for version in reworded:
@@ -84,10 +85,7 @@ def adopt_catalog(files: Files, versions: Sequence[Revision]) -> Lockfile | None
     if not older and not departed and not paired:
         return None
     sure = set(map(unit_digest, paired))
-    observed = [
-        one._replace(record=one.record._replace(recipe="", made_for="")) if one.key in sure else one
-        for one in observed
-    ]
+    observed = [as_paired(one) if one.key in sure else one for one in observed]
     entries = [
         entry if (old := older.get(entry.key)) is None else _written_for(item, entry, old)
         for entry in observed
