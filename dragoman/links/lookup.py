@@ -6,9 +6,11 @@ survey can ask them again without parsing the page.
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property, lru_cache, partial
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from dragoman.formats.registry import extensions
 from dragoman.formats.wording import without_addresses
@@ -89,12 +91,26 @@ class Lookup:
         return ""
 
 
+class _Named(NamedTuple):
+    """The files that paths name in one listing of a tree, by the suffix of its sources."""
+
+    listing: Collection[str]
+    files: defaultdict[str, dict[str, str | None]]
+
+
+# A run's survey, its pages and its checks ask one tree about the same paths.
+_named = WeakKeyDictionary[Tree, _Named]()
+
+
 class _Files:
     """Which file a path names. That is the same for every locale."""
 
     def __init__(self, tree: Tree, source_suffix: str) -> None:
         self._tree, self._paths, self._suffix = tree, tree.paths(), source_suffix
-        self._found: dict[str, str | None] = {}
+        named = _named.get(tree)
+        if named is None or named.listing is not self._paths:
+            named = _named[tree] = _Named(self._paths, defaultdict(dict))
+        self._found = named.files[source_suffix]
 
     def find(self, path: str) -> str | None:
         if path not in self._found:
