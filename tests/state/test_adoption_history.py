@@ -166,6 +166,26 @@ def test_nor_does_a_sweep_over_a_name(tmp_path, name, verb):
     assert len(updates(site)) == (verb == "hides")
 
 
+LINTED = [("[Acme]", "[Acme][]"), ("Acme", "*Acme*"), ("Acme", "`Acme`"), (" [", ": [")]
+
+
+@pytest.mark.parametrize("verb", ["kept", "hidden"])
+@pytest.mark.parametrize(("old", "new"), LINTED)
+@pytest.mark.parametrize("when", ["before adoption", "after a run", "with the rewording"])
+def test_nor_does_a_sweep_over_markup_or_punctuation(tmp_path, name, old, new, verb, when):
+    texts = {"en": "All is kept, says [Acme] here.", "de": "Alles bleibt, sagt [Acme] hier."}
+    files = {f"{locale}/{name}": content(name, {"a": text}) for locale, text in texts.items()}
+    site = WorkingCopy(tmp_path, files)
+    if when != "before adoption":
+        site.translate()
+        site.commit()
+    site.edit(f"en/{name}", "kept", verb)
+    if when != "with the rewording":
+        site.commit()
+    site.commit({path: site[path].replace(old, new) for path in files})
+    assert len(updates(site)) == (verb == "hidden")
+
+
 def test_a_translator_who_skips_a_version_has_made_no_sweep(tmp_path, name):
     texts = {"en": "Rule 1 holds for 1 days.", "de": "Regel 1 gilt 1 Tage."}
     files = {f"{code}/{name}": content(name, {"a": texts[code], "b": "Ok."}) for code in texts}

@@ -1,11 +1,12 @@
 """Finds the texts of an adopted page that are older than their source."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from itertools import dropwhile
 
+from dragoman.formats.tags import TAG
 from dragoman.formats.wording import without_destinations
 from dragoman.model.failures import FileError
 from dragoman.model.records import UNKNOWN_SOURCE, Record
@@ -106,7 +107,8 @@ class Dating:
                 # A later commit may have adjusted the links of both.
                 is_same = then is not None and message_of(then) == message_of(source)
                 wording = wording_of(text) if is_same else message_of(text)
-                if lines in version.target or wording in version.wordings:
+                is_as_then = lines in version.target or wording in version.wordings
+                if is_as_then or version.has_words_for_others(text, source):
                     return _outdated(record, source, then)
         return record
 
@@ -176,6 +178,19 @@ class _Version:
         cells = _cells(self._pages.targets.of(self.target))
         return {text for cell in cells for text in (wording_of(cell), message_of(cell))}
 
+    def has_words_for_others(self, text: Cell, source: Cell) -> bool:
+        """Whether it has the text's words but not the source's, whatever a linter did since."""
+        has_text = not self._target_words.isdisjoint(_words([text]))
+        return has_text and self._source_words.isdisjoint(_words([source]))
+
+    @cached_property
+    def _target_words(self) -> set[bytes]:
+        return _words(_cells(self._pages.targets.of(self.target)))
+
+    @cached_property
+    def _source_words(self) -> set[bytes]:
+        return _words(_cells(self._pages.sources.of(self.source)))
+
 
 def _by_later_index(rows: Sequence[Row], later: Sequence[Row]) -> dict[int, Row]:
     found = align([row.mark for row in rows], [row.mark for row in later])
@@ -204,6 +219,13 @@ def _cells(rows: Sequence[Row]) -> Iterator[Cell]:
 
 def _letters(text: str) -> bytes:
     return letters(without_destinations(text.replace("\r\n", "\n")).encode())
+
+
+def _words(cells: Iterable[Cell]) -> set[bytes]:
+    """The letters of each cell that is prose, both with those of its markup and without."""
+    units = [cell.block.unit for cell in cells if cell.block.unit]
+    bare = ("".join(TAG.sub("", phrase.text) for phrase in unit.phrases) for unit in units)
+    return {_letters(text).lower() for text in (*bare, *(unit.source for unit in units))} - {b""}
 
 
 def _passages(data: bytes) -> list[bytes]:

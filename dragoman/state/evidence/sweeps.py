@@ -1,4 +1,4 @@
-"""A sweep is a search and replace over a source and its translations, say of a name or a link.
+"""A sweep is a search and replace over a source and its translations, say of a name or markup.
 
 It takes no translator, so it leaves a text as old as it was.
 """
@@ -33,7 +33,10 @@ def is_left_stale(texts: tuple[str, str], sources: tuple[str, str], was_stale: b
     `was_stale` says that the source had changed before, and did so again in that commit. If not,
     whoever changed a word of the text meant to bring it up to date.
     """
-    if without_destinations(texts[0]) == without_destinations(texts[1]):
-        return without_destinations(sources[0]) != without_destinations(sources[1])
+    old_text, new_text, old_source, new_source = map(without_destinations, (*texts, *sources))
+    if old_text == new_text:
+        return old_source != new_source
+    if all_words(old_text) == all_words(new_text):
+        return any(Change.between(*sources))
     text, source = Change.between(*texts), Change.between(*sources)
     return was_stale and text.echoes(source) and text != source
