@@ -10,10 +10,10 @@ from dragoman.formats.tags import TAG
 from dragoman.formats.wording import without_destinations
 from dragoman.model.failures import FileError
 from dragoman.model.records import UNKNOWN_SOURCE, Record
+from dragoman.model.units import Unit
 from dragoman.state.alignment import align
 from dragoman.state.evidence.revisions import Revision
 from dragoman.state.evidence.sweeps import Change
-from dragoman.state.evidence.texts import letters
 from dragoman.state.files import Files
 from dragoman.state.lockfile import Lockfile
 from dragoman.state.pages.lines import line_digests
@@ -23,6 +23,8 @@ from dragoman.state.pages.rows import Cell, Row, open_page
 from dragoman.state.pages.wording import message_of, wording_of
 
 BLANK_LINE = re.compile(rb"\n[ \t\r]*\n\s*")
+_NO_LETTER = re.compile(r"[\W_]+")
+_CODE_SPAN = re.compile(r"`[^`]*+`")
 
 
 class PageVersions:
@@ -218,14 +220,19 @@ def _cells(rows: Sequence[Row]) -> Iterator[Cell]:
 
 
 def _letters(text: str) -> bytes:
-    return letters(without_destinations(text.replace("\r\n", "\n")).encode())
+    return _NO_LETTER.sub("", without_destinations(text.replace("\r\n", "\n"))).encode()
 
 
 def _words(cells: Iterable[Cell]) -> set[bytes]:
-    """The letters of each cell that is prose, both with those of its markup and without."""
-    units = [cell.block.unit for cell in cells if cell.block.unit]
-    bare = ("".join(TAG.sub("", phrase.text) for phrase in unit.phrases) for unit in units)
-    return {_letters(text).lower() for text in (*bare, *(unit.source for unit in units))} - {b""}
+    """The letters of each cell that is prose: all of them, and those that a reader sees."""
+    units = (cell.block.unit for cell in cells if cell.block.unit)
+    texts = (text for unit in units for text in (unit.source, _shown(unit)))
+    return {_letters(text).lower() for text in texts} - {b""}
+
+
+def _shown(unit: Unit) -> str:
+    prose = (TAG.sub("", phrase.text) for phrase in unit.phrases)
+    return "".join([*prose, *_CODE_SPAN.findall(unit.source)])
 
 
 def _passages(data: bytes) -> list[bytes]:
