@@ -8,18 +8,20 @@ from functools import cache
 from pathlib import PurePosixPath
 
 from dragoman.config.site_files import config_text
-from dragoman.formats.libraries import SLANG
+from dragoman.formats.libraries import ANGULAR_GETTEXT, SLANG, VUE_GETTEXT
 from dragoman.model.failures import FileError
 from dragoman.repository.tree import Tree
 
 _PUBSPEC = "pubspec.yaml"
-_MANIFESTS = ("package.json", "composer.json", _PUBSPEC)
+_MANIFESTS = ("package.json", "bower.json", "composer.json", _PUBSPEC)
 _SECTIONS = ("dependencies", "devDependencies", "peerDependencies", "require")
 # By package, the library as L10N.md names it.
 _LIBRARIES = {
     **dict.fromkeys(("vue-i18n", "petite-vue-i18n", "@nuxtjs/i18n"), "vue-i18n"),
     "nuxt-i18n": "vue-i18n-8",
     **dict.fromkeys(("next-intl", "use-intl", "react-intl", "@formatjs/intl"), "formatjs"),
+    **dict.fromkeys(("vue-gettext", "vue3-gettext", "@jshmrtn/vue3-gettext"), VUE_GETTEXT),
+    "angular-gettext": ANGULAR_GETTEXT,
     "typesafe-i18n": "typesafe-i18n",
     **dict.fromkeys(("banana-i18n", "vue-banana-i18n", "@wikimedia/jquery.i18n"), "mediawiki"),
     "intl-messageformat": "formatjs",

@@ -34,7 +34,8 @@ class ExportCatalog(BaseCatalog):
         self._source, self._layout_type = source, layout
         self._target = self._open(FailureKind.TARGET_READ, target) if target else None
         self._layout = layout(item, source, self._target)
-        self._messages = [*self._layout.messages(source)]
+        self._source = self._layout.source
+        self._messages = [*self._layout.messages(self._source)]
         self._key_names = KeyNames()
         # By unit key: the source's message and the place that it needs, and the same as they are.
         self._wanted: dict[str, tuple[Message, KeyPath]] = {}
@@ -206,7 +207,7 @@ class ExportCatalog(BaseCatalog):
         return text, pattern
 
     def _unit_key(self, name: str, label: str) -> str:
-        return self._names.of((name, label), f"{name}_{label}" if label else name)
+        return self._names.of((name, label), self._layout.unit_name(name, label))
 
     def _error(self, message: Message, cause: str) -> FileError:
         node = self._source.root.find(message.path) or self._source.root

@@ -30,7 +30,7 @@ def _usual_rule(locale: str) -> PluralRule:
     return plain if has_millions and len(plain.forms) == len(rule.forms) - 1 else rule
 
 
-class _Numbered(Layout):
+class Numbered(Layout):
     # How many elements of an array come before its forms.
     _lead = 0
 
@@ -100,7 +100,7 @@ class _Numbered(Layout):
         return {"one": (*path, first), **places, "other": (*path, max(count - 1, first))}
 
 
-class Jed(_Numbered):
+class Jed(Numbered):
     """Also that of WordPress, of po2json and of gettext.js. The header is the message ""."""
 
     @staticmethod
@@ -152,7 +152,7 @@ def _repeats_plural(array: Node) -> bool:
     return len(forms) == 2 and forms[0] != first and forms[1] in (first, "") and bool(first)
 
 
-class Nextcloud(_Numbered):
+class Nextcloud(Numbered):
     """Also ownCloud's. It picks a form by Symfony's rules, whatever `pluralForm` says."""
 
     @staticmethod
@@ -186,7 +186,7 @@ class Nextcloud(_Numbered):
         return read_rule(symfony_rule(self.item.locale), self.item.locale)
 
 
-class GettextParser(_Numbered):
+class GettextParser(Numbered):
     """What gettext-parser makes of a catalog, as ttag and node-gettext read it."""
 
     @staticmethod

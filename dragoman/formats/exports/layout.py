@@ -64,6 +64,10 @@ class Layout(ABC):
     ) -> dict[str, Form]:
         """Given the source's texts and the target's, by form."""
 
+    def unit_name(self, name: str, label: str) -> str:
+        """Of one form of the message with this name."""
+        return f"{name}_{label}" if label else name
+
     def syntax(self, guessed: str) -> str:
         return guessed
 

@@ -1,13 +1,15 @@
 """Tells a tool's JSON from a plain tree of keys, at next to no cost for the latter."""
 
+import re
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from dragoman.formats.catalog import Catalog, Skip
+from dragoman.formats.libraries import gettext_library
 from dragoman.formats.trees.catalog import parse_source
 from dragoman.formats.trees.excerpts import JsonExcerpter
 from dragoman.formats.trees.json_file import JsonCatalog, JsonFile
-from dragoman.formats.trees.nodes import Node
+from dragoman.formats.trees.nodes import Node, TreeFile
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
 
@@ -23,11 +25,13 @@ _OF_ROOT = (
     {"language", "messages"},
 )
 _OF_MESSAGE = ("term", "translation", "origin")
+# An array that begins with its own key.
+_OWN_KEY = re.compile(r'("[^"\n]++")\s*+:\s*+(?:\{[^{}\[]{0,200}+)?\[\s*+\1')
 
 
 def open_json(item: Item, source: bytes, target: bytes | None, skip: Skip | None = None) -> Catalog:
     file = parse_source(JsonFile, item.source, source)
-    if not (layout := _layout_of(file.root)):
+    if not (layout := _layout_of(file.root) or _headless_layout(item, file)):
         return JsonCatalog(item, source, target, skip)
     from dragoman.formats.exports.catalog import ExportCatalog
 
@@ -64,3 +68,13 @@ def _layout_of(root: Node) -> "type[Layout] | None":
     from dragoman.formats.exports.layouts import LAYOUTS
 
     return next((layout for layout in LAYOUTS if layout.fits(root)), None)
+
+
+def _headless_layout(item: Item, file: TreeFile) -> "type[Layout] | None":
+    has_library = bool(gettext_library(item.catalog))
+    if "[" not in file.text or not (has_library or _OWN_KEY.search(file.text)):
+        return None
+    from dragoman.formats.exports.compiled import Compiled
+
+    fits = Compiled.fits(file.root) or (has_library and Compiled.fits_library(item, file.root))
+    return Compiled if fits else None

@@ -52,7 +52,7 @@ class GettextCatalog(BaseCatalog):
             target = source
         self._data = self._empty_target() if target is None else target
         self._target = self._read_file(self._data)
-        self._rule = plural_rule(item.locale, self._target)
+        self._rule = plural_rule(item, self._target)
         self._has_extra_forms: set[str] = set()
         self._target_lines: dict[str, int] = {}
         for message_id, entry in self._target.entries.items():
@@ -139,7 +139,7 @@ class GettextCatalog(BaseCatalog):
 
     def _empty_target(self) -> bytes:
         newline = "\r\n" if self._source.lines[0].endswith("\r\n") else "\n"
-        header = new_header(self.item, self._source, plural_rule(self.item.locale, None))
+        header = new_header(self.item, self._source, plural_rule(self.item, None))
         return "".join(line + newline for line in header).encode()
 
     def _read_target(self, message_id: MessageId, entry: PoEntry) -> None:

@@ -9,7 +9,9 @@ from pathlib import PurePosixPath
 from babel.messages.plurals import get_plural
 
 from dragoman.formats.gettext.po_file import PoFile, spell_field
+from dragoman.formats.libraries import gettext_library
 from dragoman.formats.plurals import SAMPLE_NUMBERS, Numbers, plural_forms
+from dragoman.formats.syntaxes.form_rules import compiled_rule
 from dragoman.model.items import Item
 from dragoman.model.locales import language_name, parse_locale
 
@@ -28,9 +30,12 @@ class PluralRule:
     forms: dict[str, Numbers]
 
 
-def plural_rule(locale: str, target: PoFile | None) -> PluralRule:
-    """The target's own rule if it has one, else the locale's."""
+def plural_rule(item: Item, target: PoFile | None) -> PluralRule:
+    """The target's own rule if it has one, else that of the app's library, or the locale's."""
+    locale = item.locale
     if target is None or target.header is None or not has_plural_rule(target):
+        if library := gettext_library(item.catalog):
+            return read_rule(compiled_rule(library, locale.replace("-", "_")), locale)
         return locale_rule(locale)
     try:
         return read_rule(target.setting("Plural-Forms"), locale)

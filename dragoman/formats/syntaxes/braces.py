@@ -62,6 +62,8 @@ def _is_unnumbered(placeholder: str) -> bool:
 
 
 I18NEXT = I18next("i18next", r"\{\{\{?[^{}]+\}\}\}?|\$t\((?:[^()]|\([^()]*\))*+\)", "{$")
+# Without spaces or a path, as in `%{n}`, a text shows Ruby's syntax, which serves as well.
+VUE_GETTEXT = Spaced("vue_gettext", r"%\{[^{}]++\}", "%", sign=r"%\{(?: |\w++[ .\[])")
 BRACE = Brace("brace", rf"\{{\{{|\}}\}}|\{{{_FIELD}\}}|[{{}}]", "{}")
 NAMED = Named("named", rf"\{{(?:'[^']{{1,40}}'|\ ?{_FIELD}\ ?)\}}", "{", separator="|")
 # Paraglide's, as in `{#link to=|/help|}words{/link}`.

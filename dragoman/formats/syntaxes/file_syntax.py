@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from dragoman.formats.libraries import ICU_LIBRARIES, LIBRARIES, SLANG
+from dragoman.formats.libraries import GETTEXT_LIBRARIES, ICU_LIBRARIES, LIBRARIES, SLANG
 from dragoman.formats.syntaxes import vue
 from dragoman.formats.syntaxes.access_keys import AccessKey, access_key_in
 from dragoman.formats.syntaxes.icu.parser import shows_icu
@@ -71,7 +71,9 @@ class FileSyntax:
 
 def file_syntax(settings: CatalogSettings, texts: Sequence[str], known: str = "") -> FileSyntax:
     """`known` is the library that the file's layout shows."""
-    library = settings.syntax or known or _detect(settings.libraries, texts)
+    # The placeholders of these show in each text.
+    installed = [each for each in settings.libraries if each not in GETTEXT_LIBRARIES]
+    library = settings.syntax or known or _detect(installed, texts)
     access_key = None if library in ("plain", "rst") else access_key_in(texts)
     further = tuple(_further_syntaxes(texts)) if library in ("", "i18next") else ()
     return FileSyntax(library, bool(settings.syntax), access_key, further)

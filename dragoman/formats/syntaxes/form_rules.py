@@ -3,6 +3,7 @@
 import gettext
 from functools import cache
 
+from dragoman.formats.libraries import ANGULAR_GETTEXT
 from dragoman.formats.plurals import SAMPLE_NUMBERS, Numbers, plural_forms
 from dragoman.model.locales import language_of, locale_key
 
@@ -78,6 +79,28 @@ _SMART_FORMAT = {
     "lv": _LARAVEL["lv"],
     "sl": _LARAVEL["sl"],
 }
+# Any other language has the two forms of English.
+_VUE_GETTEXT = {
+    **_SHARED,
+    "ay bo cgg dz fa id ja jbo ka kk km ko ky lo ms my sah su th tt ug vi wo zh": "0",
+    "ach ak am arn br fil fr gun ln mfe mg mi oc pt_BR tg ti tr uz wa": "n > 1",
+    **{code: _I18NEXT[code] for code in ("csb", "cy", "gd", "jv", "kw", "lv", "mnk")},
+    "ga": "n == 1 ? 0 : n == 2 ? 1 : n > 2 && n < 7 ? 2 : n > 6 && n < 11 ? 3 : 4",
+    "is": _QT["is"],
+    "mk": _LARAVEL["mk"],
+    "sl": _LARAVEL["sl"],
+}
+_ANGULAR_GETTEXT = {**_VUE_GETTEXT, "csb": _TWO, "ga": _I18NEXT["ga"], "sl": _I18NEXT["sl"]}
+
+
+def compiled_rule(library: str, code: str) -> str:
+    """As `Plural-Forms` would state it. To vue-gettext, `zh-CN` is a language that it lacks."""
+    rules = _VUE_GETTEXT
+    if library == ANGULAR_GETTEXT:
+        rules, code = _ANGULAR_GETTEXT, code.replace("-", "_")
+    language = code if code == "pt_BR" else code.partition("_")[0]
+    rule = next((rule for codes, rule in rules.items() if language in codes.split()), _TWO)
+    return f"nplurals={len(_forms(rule))}; plural=({rule});"
 
 
 def numerus_forms(locale: str) -> tuple[Numbers, ...]:

@@ -31,6 +31,7 @@ SYNTAXES = [
     MEDIAWIKI,
     TYPESAFE,
     braces.I18NEXT,
+    braces.VUE_GETTEXT,
     printf.RUBY,
     printf.SYMFONY,
     printf.BOOST,
