@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from dragoman.detection import catalogs, mobile, plain_pages, sites
+from dragoman.detection import catalogs, mobile, plain_pages
 from dragoman.detection.codes import is_code
 from dragoman.detection.files import RepositoryFiles, untranslated_part
 from dragoman.detection.gettext import gettext
@@ -12,6 +12,7 @@ from dragoman.detection.hugo import hugo
 from dragoman.detection.layout import Layout, existing_targets, fixed_folder, matching
 from dragoman.detection.nicknames import with_nicknames
 from dragoman.detection.readme import readme
+from dragoman.detection.sites import apps, blogs, docusaurus, folders, manuals, mkdocs
 from dragoman.detection.suffixed import qt, suffixed
 from dragoman.model.locales import language_of, locale_key, same_locale
 
@@ -21,23 +22,23 @@ _FOR_CONTRIBUTORS = re.compile(r"(^|/)((?i:readme)[^/]*|[A-Z_-]{4,}\.\w+)$")
 
 # The more particular ones come first.
 RULES: tuple[Rule, ...] = (
-    sites.docusaurus,
-    sites.starlight,
-    sites.vitepress,
-    sites.vuepress,
-    sites.mkdocs,
-    sites.mintlify,
-    sites.nextra,
-    sites.fumadocs,
-    sites.nuxt,
-    sites.rspress,
-    sites.zola,
+    docusaurus.docusaurus,
+    folders.starlight,
+    folders.vitepress,
+    folders.vuepress,
+    mkdocs.mkdocs,
+    folders.mintlify,
+    apps.nextra,
+    apps.fumadocs,
+    apps.nuxt,
+    apps.rspress,
+    blogs.zola,
     hugo,
-    sites.mdbook,
-    sites.quarto,
-    sites.sphinx,
-    sites.hexo,
-    sites.jekyll,
+    manuals.mdbook,
+    manuals.quarto,
+    manuals.sphinx,
+    blogs.hexo,
+    blogs.jekyll,
     catalogs.flutter,
     catalogs.rails,
     catalogs.shopify,
