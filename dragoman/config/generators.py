@@ -217,6 +217,32 @@ def _quarto(root: str, config: str) -> Site:
     )
 
 
+def _retype(root: str, config: str) -> Site:
+    content = join(root, setting(config, "input") or "")
+    return Site(
+        Generator.RETYPE, root, content, slug_rule=SlugRule.RETYPE, anchor_style=AnchorStyle.BRACES
+    )
+
+
+def documenter_site(root: str, config: str) -> Site | None:
+    if "Documenter" not in config:
+        return None
+    return Site(
+        Generator.DOCUMENTER,
+        root,
+        join(root, "src"),
+        slug_rule=SlugRule.DOCUMENTER,
+        anchor_style=AnchorStyle.LINK,
+    )
+
+
+def docc_site(catalog: str) -> Site:
+    """It has no configuration, and is known by its folder's name."""
+    return Site(
+        Generator.DOCC, catalog, catalog, slug_rule=SlugRule.DOCC, anchor_style=AnchorStyle.NONE
+    )
+
+
 def _hexo(root: str, config: str) -> Site | None:
     """Its configuration has the name of Jekyll's, and is read together with package.json."""
     if '"hexo"' not in config:
@@ -279,6 +305,8 @@ GENERATORS: list[tuple[list[str], Callable[[str, str], Site | None]]] = [
     (["conf.py"], _sphinx),
     (["book.toml"], _mdbook),
     (_names("_quarto", ("yml", "yaml")), _quarto),
+    (_names("retype", ("yml", "yaml", "json")), _retype),
+    (["make.jl"], documenter_site),
     (["index.html"], _docsify),
     (["docs.json", "mint.json"], _mintlify),
     (["_config.yml", "package.json"], _hexo),

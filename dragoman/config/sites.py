@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import cache, cached_property
 from textwrap import indent
 
-from dragoman.config.generators import CONFIG_NAMES, GENERATORS, read_permalinks
+from dragoman.config.generators import CONFIG_NAMES, GENERATORS, docc_site, read_permalinks
 from dragoman.config.site_files import config_text, join
-from dragoman.model.sites import Generator, Site
+from dragoman.model.sites import DOCC_CATALOG, Generator, Site
 from dragoman.repository.tree import Tree
 
 
@@ -21,6 +21,9 @@ class SiteFinder:
         return self._for_folders(source.rpartition("/")[0], target.rpartition("/")[0])
 
     def _find(self, source_folder: str, target_folder: str) -> Site:
+        name, is_docc, _ = f"{source_folder}/".partition(DOCC_CATALOG)
+        if is_docc:
+            return docc_site(name + DOCC_CATALOG.rstrip("/"))
         # Docusaurus may take its sources from anywhere, but knows one place for translations.
         for site in self._around(target_folder):
             is_inside = target_folder.startswith(join(site.root, "i18n") + "/")

@@ -1,6 +1,7 @@
 """What a text says, apart from the destinations and anchors that differ with a page's place."""
 
 import re
+import unicodedata
 
 _PIN = re.compile(
     r' [\\%]?\{#[^\s{}]++\}%?$| \{% #\S++ %\}$|<a id="[^"]*+"></a>| \[#[\w-]++\]$| :id=[\w-]++$',
@@ -33,3 +34,9 @@ def address_name(destination: str) -> str:
 def is_local(destination: str) -> bool:
     """Whether it names a place in the same site or repository, and no template fills it in."""
     return not re.match(r"[a-zA-Z][a-zA-Z0-9+.-]*+:|//|.*?[{}$<>\n]", destination)
+
+
+def documenter_slug(text: str) -> str:
+    text = re.sub(r"\s++", "-", text).replace("&", "-and-")
+    kept = (each for each in text if unicodedata.category(each).startswith(("L", "P", "Nd")))
+    return re.sub("--++", "-", "".join(kept)).strip("-")

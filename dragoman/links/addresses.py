@@ -19,6 +19,9 @@ class PageAddresses:
     def source_at(self, address: str) -> str | None:
         return indexes.pages_by_address(self._lookup, self._folder, self._site).get(address)
 
+    def source_named(self, name: str) -> str | None:
+        return indexes.pages_by_name(self._lookup, self._site.content).get(name)
+
     def patterned(self, found: Found) -> str | None:
         """That of the translation, whose title may be part of it, or else that of the source."""
         if address := self._address(found):

@@ -11,7 +11,7 @@ from dragoman.formats.document import Use
 from dragoman.links.addresses import PageAddresses
 from dragoman.links.lookup import INDEX_PAGES, PAGE_EXTENSIONS, Found
 from dragoman.links.mirror import Mirror, below, inside
-from dragoman.links.spaces import AddressSpace, FileSpace, Find, Space
+from dragoman.links.spaces import AddressSpace, FileSpace, Find, NameSpace, Space
 from dragoman.model.items import Item
 from dragoman.model.sites import Generator, Site
 
@@ -348,6 +348,23 @@ class _Quarto(Rules):
         return [self._from(self._site.root, "/") if path.startswith("/") else self._files]
 
 
+class _Retype(Rules):
+    def _spaces(self, use: Use, path: str) -> list[Space]:
+        return [self._from(self._site.content, "/") if path.startswith("/") else self._files]
+
+
+class _Documenter(Rules):
+    """It reads no file outside its folder, so a language is built on a copy of the sources."""
+
+    def _spaces(self, use: Use, path: str) -> list[Space]:
+        return [replace(self._files, falls_back=True)] if use in (Use.LINK, Use.IMAGE) else []
+
+
+class _DocC(Rules):
+    def _spaces(self, use: Use, path: str) -> list[Space]:
+        return [NameSpace(self._find, self._pages.source_named)] if use is Use.LINK else []
+
+
 def _is_in_bundle(item: Item, file: str) -> bool:
     """Hugo and Zola find the files beside an index page from each of its translations."""
     folder, name = posixpath.split(item.source)
@@ -363,7 +380,9 @@ def _is_page(file: str) -> bool:
 
 RULES: dict[Generator, type[Rules]] = {
     Generator.NONE: Rules,
+    Generator.DOCC: _DocC,
     Generator.DOCSIFY: _Docsify,
+    Generator.DOCUMENTER: _Documenter,
     Generator.DOCUSAURUS: _Docusaurus,
     Generator.FUMADOCS: _OnNext,
     Generator.HEXO: Rules,
@@ -375,6 +394,7 @@ RULES: dict[Generator, type[Rules]] = {
     Generator.NEXTRA: _OnNext,
     Generator.NUXT: _Nuxt,
     Generator.QUARTO: _Quarto,
+    Generator.RETYPE: _Retype,
     Generator.RSPRESS: _Rspress,
     Generator.SPHINX: _Sphinx,
     Generator.STARLIGHT: _Starlight,

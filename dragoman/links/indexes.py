@@ -4,15 +4,19 @@ import posixpath
 import re
 from collections.abc import Collection, Iterator, Mapping
 from itertools import chain
+from pathlib import PurePosixPath
 from urllib.parse import unquote
 from weakref import WeakKeyDictionary
 
+from dragoman.formats.wording import documenter_slug
 from dragoman.links.lookup import INDEX_PAGES, PAGE_EXTENSIONS, Lookup
 from dragoman.links.mirror import below, inside
 from dragoman.links.permalinks import FRONT_MATTER, pattern_of, permalink
 from dragoman.model.sites import Generator, LocalePages, Site
 
 _FRAGMENT = re.compile(rb"""[#?](?:(?<=[^\s{#&]#)|(?<=\]: #)|(?<=\?)id=)([^\s#()"'<>]++)""")
+# Documenter's, by a heading's words or its anchor.
+_HEADING_REFERENCE = re.compile(r"\[([^\[\]]*+)\]\(@ref([^()]*+)\)")
 _WITH_HOST = re.compile(rb"""https?://[^\s()\[\]"'<>]*+""")
 _DECLARED = re.compile(r"""^(slug|url|path)[ \t]*+[:=][ \t]*+["']?([^\s"']++)""", re.MULTILINE)
 # As in `1.guide/2.usage.md`, which Nuxt serves at `guide/usage`.
@@ -21,11 +25,14 @@ _ORDER = re.compile(r"(?<![^/])\d++\.(?!x?(?:/|$))")
 _linked = WeakKeyDictionary[LocalePages, set[str]]()
 _needed = WeakKeyDictionary[LocalePages, dict[str, set[str]]]()
 _addresses = WeakKeyDictionary[LocalePages, dict[str, dict[str, str]]]()
+_names = WeakKeyDictionary[LocalePages, dict[str, dict[str, str]]]()
 
 
 def fragments_in(text: bytes) -> set[str]:
     """Of all that looks like a link. Too many do less harm than too few."""
-    return {unquote(each.decode(errors="replace")) for each in _FRAGMENT.findall(text)}
+    found = {unquote(each.decode(errors="replace")) for each in _FRAGMENT.findall(text)}
+    named = _HEADING_REFERENCE.findall(text.decode(errors="replace")) if b"](@ref" in text else ()
+    return found | {documenter_slug(name.strip(' "') or words) for words, name in named}
 
 
 def local_fragments_in(text: bytes) -> set[str]:
@@ -57,6 +64,15 @@ def pages_by_address(lookup: Lookup, folder: str, site: Site) -> Mapping[str, st
     by_folder = _addresses.setdefault(lookup.pages, {})
     if folder not in by_folder:
         by_folder[folder] = dict(_declared(lookup, folder, site))
+    return by_folder[folder]
+
+
+def pages_by_name(lookup: Lookup, folder: str) -> Mapping[str, str]:
+    """Sources at any depth below the folder, by their names as DocC writes them in a link."""
+    by_folder = _names.setdefault(lookup.pages, {})
+    if folder not in by_folder:
+        sources = (path for path in lookup.pages.targets if below(folder, path))
+        by_folder[folder] = {PurePosixPath(path).stem.replace(" ", "-"): path for path in sources}
     return by_folder[folder]
 
 

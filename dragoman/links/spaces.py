@@ -1,4 +1,4 @@
-"""The two ways in which a destination is resolved: among files, or among a site's addresses."""
+"""The ways in which a destination is resolved: among files, by name, or among addresses."""
 
 import posixpath
 from collections.abc import Callable, Sequence
@@ -101,6 +101,25 @@ class FileSpace:
             folder, name = posixpath.split(stem)
             return folder if name in INDEX_PAGES else file
         return stem + extension
+
+
+@dataclass(frozen=True)
+class NameSpace:
+    """A page is found by the last name of a path, wherever it lies, and so in any language."""
+
+    find: Find
+    source_named: Callable[[str], str | None]
+
+    def from_source(self, path: str) -> Found | None:
+        source = self.source_named(posixpath.basename(path))
+        return self.find(source) if source else None
+
+    def from_target(self, path: str) -> str | None:
+        found = self.from_source(path)
+        return found and (found.translation or found.path)
+
+    def spell(self, path: str, found: Found) -> str | None:
+        return path
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,16 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+# In the path of each of its pages.
+DOCC_CATALOG = ".docc/"
+
 
 class Generator(StrEnum):
     # Files that are read where they lie, as on a code host, or by a generator that is not known.
     NONE = ""
+    DOCC = "DocC"
     DOCSIFY = "Docsify"
+    DOCUMENTER = "Documenter"
     DOCUSAURUS = "Docusaurus"
     FUMADOCS = "Fumadocs"
     HEXO = "Hexo"
@@ -19,6 +24,7 @@ class Generator(StrEnum):
     NEXTRA = "Nextra"
     NUXT = "Nuxt Content"
     QUARTO = "Quarto"
+    RETYPE = "Retype"
     RSPRESS = "Rspress"
     SPHINX = "Sphinx"
     STARLIGHT = "Starlight"
@@ -32,8 +38,10 @@ class SlugRule(StrEnum):
 
     # GitHub's, unless a page's own links show another.
     UNKNOWN = "unknown"
+    DOCC = "docc"
     DOCSIFY_4 = "docsify-4"
     DOCSIFY_5 = "docsify-5"
+    DOCUMENTER = "documenter"
     GITHUB = "github"
     # Hexo keeps capitals, unless it is set not to.
     HEXO = "hexo"
@@ -45,6 +53,7 @@ class SlugRule(StrEnum):
     PYMDOWN_CASED = "pymdown-cased"
     NUXT = "nuxt"
     PANDOC = "pandoc"
+    RETYPE = "retype"
     VITEPRESS = "vitepress"
     ZOLA = "zola"
     # With `slugify.anchors` safe or off.
@@ -68,7 +77,9 @@ class AnchorStyle(StrEnum):
     HTML = "html"
     # Markdoc's `{% #slug %}`.
     ANNOTATION = "annotation"
-    # MyST has no way, so links are given the translated heading's slug.
+    # Documenter's `[Words](@id slug)`.
+    LINK = "link"
+    # MyST and DocC have no way, so links are given the translated heading's slug.
     NONE = "none"
 
 
@@ -96,7 +107,8 @@ class Site:
     @property
     def takes_html_anchors(self) -> bool:
         """Hugo drops them from a page, and a link to one can fail the build of the others."""
-        return self.generator not in (Generator.HUGO, Generator.RSPRESS, Generator.ZOLA)
+        refusing = (Generator.DOCUMENTER, Generator.HUGO, Generator.RSPRESS, Generator.ZOLA)
+        return self.generator not in refusing
 
 
 @dataclass(frozen=True, eq=False)

@@ -83,3 +83,13 @@ def mintlify(files: RepositoryFiles) -> Iterator[Layout]:
             sources[path] = path
         setup = partial(setups.mintlify, path, language or "en", listed)
         yield site_layout("Mintlify", site, sources, language, listed, advice=advice, setup=setup)
+
+
+def retype(files: RepositoryFiles) -> Iterator[Layout]:
+    for site, path in files.find(r"retype\.(ya?ml|json)"):
+        config = files.text(path)
+        folder = join(site, setting(config, "input") or "")
+        sources, language = page_sources(
+            files, folder, as_code(setting(config, "locale")), [INSIDE]
+        )
+        yield site_layout("Retype", site, sources, language, [])

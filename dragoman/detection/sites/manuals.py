@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from dragoman.config.generators import documenter_site
 from dragoman.config.site_files import join, setting
 from dragoman.detection import setups
 from dragoman.detection.codes import (
@@ -24,6 +25,7 @@ from dragoman.detection.sites.options import (
     listed_locales,
     site_layout,
 )
+from dragoman.model.sites import DOCC_CATALOG
 
 
 def quarto(files: RepositoryFiles) -> Iterator[Layout]:
@@ -82,3 +84,25 @@ def sphinx(files: RepositoryFiles) -> Iterator[Layout]:
             advice=advice,
             lacks_sources=not found,
         )
+
+
+def documenter(files: RepositoryFiles) -> Iterator[Layout]:
+    for site, path in files.find(r"make\.jl"):
+        if (found := documenter_site(site, files.text(path))) and files.pages(found.content):
+            # In one build, each heading and docstring would be there twice, which fails it.
+            sources, language = page_sources(files, found.content, None, [BESIDE])
+            advice = f"{_overlay_advice(found.content)} Name that as the `source` of `makedocs`."
+            yield Layout("Documenter", site, sources, language, advice=advice)
+
+
+def docc(files: RepositoryFiles) -> Iterator[Layout]:
+    paths = (page.partition(DOCC_CATALOG) for page in files.pages(""))
+    catalogs = {name + mark.rstrip("/") for name, mark, _ in paths if mark}
+    for catalog in sorted(each for each in catalogs if not each.startswith("translations/")):
+        # A package's target can have only one catalog.
+        sources, language = page_sources(files, catalog, None, [APART])
+        yield Layout("DocC", catalog, sources, language, advice=_overlay_advice(catalog))
+
+
+def _overlay_advice(folder: str) -> str:
+    return f"Build each language from a copy of {folder}, with its translations copied over it."

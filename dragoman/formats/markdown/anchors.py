@@ -12,7 +12,8 @@ _PIN = re.compile(
 )
 _ATTRIBUTES_END = re.compile(r"(?<![}%])\}%?\Z")
 # DocFX's tabs, and Documenter's anchors.
-_COMMAND = re.compile(r"\[[^\n]*\]\((?:#tab/|@id )[^()]*+\)")
+_COMMAND = re.compile(r"\[[^\n]*\]\((?:#tab/|@id )[^\n]*\)")
+_NAMED = re.compile(r"\[(?P<words>[^\n]*)\]\(@id (?P<anchor>[^\n]+)\)")
 _NUMBER = re.compile(r"[-_]\d+\Z")
 # Some generators read a heading's Markdown before they look for its anchor.
 _EMPHASIS = re.compile(r"(?<![^\W_])_.{0,200}_(?![^\W_])")
@@ -21,6 +22,7 @@ _SPELLINGS = {
     AnchorStyle.ANNOTATION: "{content} {{% #{slug} %}}",
     AnchorStyle.BRACES: "{content} {{#{slug}}}",
     AnchorStyle.BRACKETS: "{content} [#{slug}]",
+    AnchorStyle.LINK: "[{content}](@id {slug})",
     AnchorStyle.OPTION: "{content} :id={slug}",
     AnchorStyle.ESCAPED_BRACES: "{content} \\{{#{slug}}}",
     AnchorStyle.PERCENT_BRACES: "{content} %{{#{slug}}}%",
@@ -31,7 +33,7 @@ _SPELLINGS = {
 def has_braced_anchor(heading: ParsedRegion) -> bool:
     """Such an anchor replaces the slug, where an HTML anchor only stands beside it."""
     anchors = (heading.raw(piece) for piece in heading.pieces if piece.anchor)
-    return any(raw[-1] in "}]%" or raw.startswith(":") for raw in anchors)
+    return any(raw[-1] in "}])%" or raw.startswith(":") for raw in anchors)
 
 
 def without_pin(content: str, slug: str, own_anchors: Collection[str]) -> str:
@@ -42,6 +44,8 @@ def without_pin(content: str, slug: str, own_anchors: Collection[str]) -> str:
         is_repeat = _NUMBER.sub("", anchor) == _NUMBER.sub("", slug)
         return "" if anchor == slug or (is_repeat and anchor not in own_anchors) else earlier[0]
 
+    if (named := _NAMED.fullmatch(content)) and named["anchor"] == slug:
+        return named["words"]
     return _PIN.sub(remainder, content)
 
 

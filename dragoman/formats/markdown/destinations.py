@@ -66,6 +66,10 @@ _ZOLA_ADDRESSES = re.compile(r"^(?:path *+=.*+|aliases *+= *+\[[^\[\]]*+)", re.M
 _QUOTED_ADDRESS = _patterns((Use.ADDRESS, r"""["']([^\s"']++)["']"""))
 # A component's properties, in its braces or in its YAML.
 _PROPERTIES = _patterns((Use.HREF, rf"(?<![\w:-])(?:to|href|link){_VALUE}([/#][^\s\"',}}]*+)"))
+# Of DocFX and Retype.
+_SOURCE = _patterns(
+    (Use.FILE, r'\A:::(?:code|image) (?:[\w-]++="[^"\n]*+" ++)*?source="([^"\n]++)"')
+)
 _BY_KIND = {
     "code": _CODE,
     "definition": _DEFINITION,
@@ -79,6 +83,7 @@ _BY_KIND = {
 _ATTRIBUTES = {"href": Use.HREF, "link": Use.HREF, "to": Use.HREF}
 _ATTRIBUTES |= {"data": Use.SRC, "poster": Use.SRC, "src": Use.SRC, "srcset": Use.SRC}
 _CANDIDATE = re.compile(r"(?:\A|,\s++)\s*+([^\s,]++)")
+_DOCC_SCHEME = "doc:"
 _MAY_HAVE_ONE = re.compile(r"\]\(|[<{]")
 # Docsify shows the file in the link's place.
 _EMBEDDED = re.compile(r"""["' ]:include\b""")
@@ -94,6 +99,8 @@ def find_destinations(
         found = list(_zola_addresses(content))
     elif generator is Generator.NUXT and own_kind == "container":
         found = [*_matches(_PROPERTIES, content), *_in_prose(content, references)]
+    elif own_kind == "container" and (named := list(_matches(_SOURCE, content))):
+        found = named
     elif own_kind in _BY_KIND:
         # VitePress includes a file even from within a code block.
         is_included = own_kind == "code" and generator is Generator.VITEPRESS
@@ -138,7 +145,9 @@ def _in_prose(content: str, references: References) -> Iterator[Destination]:
                 yield from _matches(_TEMPLATE, content, start, piece.end)
             else:
                 is_included = _EMBEDDED.search(content, start, piece.end)
-                yield Destination(start, piece.destination, Use.INCLUDE if is_included else use)
+                text = piece.destination.removeprefix(_DOCC_SCHEME)
+                start += len(piece.destination) - len(text)
+                yield Destination(start, text, Use.INCLUDE if is_included else use)
 
 
 def _is_inline(content: str, closer: Piece) -> bool:
@@ -150,6 +159,8 @@ def _in_markup(content: str, piece: Piece) -> Iterator[Destination]:
     raw, span = content[piece.start : piece.end], (piece.start, piece.end)
     if raw.startswith("<!--"):
         yield from _matches(_COMMENT, content, *span)
+    elif raw.startswith(opener := f"<{_DOCC_SCHEME}") and "#" in raw:
+        yield Destination(piece.start + len(opener), raw[len(opener) : -1], Use.LINK)
     elif raw.startswith("{") and not raw.startswith("{/*"):
         is_role = raw.endswith("`")
         yield from _matches(_TEMPLATE if is_role else _TEMPLATE + _REQUIRED, content, *span)

@@ -47,6 +47,9 @@ class Headings:
         has_braces = anchors.has_braced_anchor(parsed)
         if own == slug and not has_braces and self._is_same_by_every_rule(index, parsed):
             return content
+        if style is AnchorStyle.LINK and "](" in content:
+            # Links do not nest.
+            return content
         shows_html = self._shows_html(style)
         if style is not AnchorStyle.HTML:
             # Braces take the place of the heading's own slug, and an element stands beside it.

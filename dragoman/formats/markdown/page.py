@@ -20,6 +20,7 @@ from dragoman.formats.markdown.composing import Composer
 from dragoman.formats.markdown.cursor import References
 from dragoman.formats.markdown.destinations import find_destinations
 from dragoman.formats.markdown.dialects.mdx import check_syntax
+from dragoman.formats.markdown.dialects.retype import BOX_TITLE
 from dragoman.formats.markdown.headings import Headings
 from dragoman.formats.markdown.literals import find_literals
 from dragoman.formats.markdown.page_text import PageText
@@ -35,7 +36,7 @@ from dragoman.model.cache import LruCache
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item
 from dragoman.model.memos import Memo, is_large
-from dragoman.model.sites import AnchorStyle, Generator, Site
+from dragoman.model.sites import DOCC_CATALOG, AnchorStyle, Generator, Site
 from dragoman.model.units import Phrase, Unit
 
 _T = TypeVar("_T")
@@ -51,6 +52,7 @@ def open_page(item: Item, path: str, data: bytes) -> Document:
         translate_front_matter=item.translate_front_matter,
         pin_anchors=item.pin_anchors,
         site=item.site,
+        is_docc=DOCC_CATALOG in item.source,
     )
 
 
@@ -61,10 +63,13 @@ def parse_markdown(
     translate_front_matter: bool = False,
     pin_anchors: bool = False,
     site: Site | None = None,
+    is_docc: bool = False,
 ) -> Document:
     """`FileError` gives the line and the cause where a page cannot be read."""
     text = read_text(FailureKind.SOURCE_READ, path, data, limit=MAX_DOCUMENT_BYTES)
-    return MarkdownPage(PageText(path, text), translate_front_matter, pin_anchors, site or Site())
+    return MarkdownPage(
+        PageText(path, text, is_docc), translate_front_matter, pin_anchors, site or Site()
+    )
 
 
 class MarkdownPage:
@@ -76,7 +81,13 @@ class MarkdownPage:
         self._pin_anchors = pin_anchors
         self._site = site
         self._leaves, self._references = _scans.get(
-            (source.plain, source.is_mdx, source.is_markdoc, translate_front_matter),
+            (
+                source.plain,
+                source.is_mdx,
+                source.is_markdoc,
+                source.is_docc,
+                translate_front_matter,
+            ),
             lambda: find_blocks(source, translate_front_matter),
             len(source.plain) + 1000,
         )
@@ -178,7 +189,7 @@ class MarkdownPage:
         ]
         if not edits:
             return self.text.encode()
-        result = PageText(self._source.path, splice(self.text, edits))
+        result = PageText(self._source.path, splice(self.text, edits), self._source.is_docc)
         try:
             written = MarkdownPage(result, self._translate_front_matter, False, self._site)
         except FileError as error:
@@ -236,11 +247,10 @@ class MarkdownPage:
             heading, rule = parsed_regions[0], self._site.slug_rule
             return () if has_braced_anchor(heading) else possible_slugs(heading, rule)
 
-        headings = {
-            index: self._recalled(index, slugs)
-            for index, leaf in enumerate(self._leaves)
-            if _is_heading(leaf.kind)
-        }
+        indexes = [index for index, leaf in enumerate(self._leaves) if _is_heading(leaf.kind)]
+        # Retype numbers a box's repeated slug after those of all true headings.
+        indexes.sort(key=lambda index: self._leaves[index].kind.endswith(BOX_TITLE))
+        headings = {index: self._recalled(index, slugs) for index in indexes}
         linked = {each for _, some, _ in self._anchor_facts for each in some}
         linked -= self._explicit_anchors
         return Headings(headings, self._site, self._references, self._explicit_anchors, linked)

@@ -15,8 +15,9 @@ _LINE_END = re.compile(r"\r\n?|\n")
 class PageText:
     """`plain` has no byte order mark and only "\\n" line ends. Methods take offsets into it."""
 
-    def __init__(self, path: str, text: str) -> None:
+    def __init__(self, path: str, text: str, is_docc: bool = False) -> None:
         self.path = path
+        self.is_docc = is_docc
         self.text = text
         self.is_mdx = path.lower().endswith(".mdx")
         self.is_markdoc = path.lower().endswith(".mdoc")

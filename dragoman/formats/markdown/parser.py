@@ -16,6 +16,7 @@ from dragoman.formats.markdown.dialects import (
     attributes,
     commonmark,
     containers,
+    docc,
     docsify,
     doxygen,
     fences,
@@ -29,6 +30,7 @@ from dragoman.formats.markdown.dialects import (
     nuxt,
     obsidian,
     pandoc,
+    retype,
     slides,
     templates,
 )
@@ -44,6 +46,8 @@ _BLOCK_RULES = (
     *templates.BLOCKS,
     *attributes.BLOCKS,
     *fences.BLOCKS,
+    *docc.BLOCKS,
+    *retype.BLOCKS,
     *doxygen.BLOCKS,
     *slides.BLOCKS,
     *myst.BLOCKS,
@@ -58,6 +62,8 @@ _BLOCK_RULES = (
 )
 _INLINE_RULES = (
     *templates.INLINES,
+    *docc.INLINES,
+    *retype.INLINES,
     *myst.INLINES,
     *mkdocs.INLINES,
     *attributes.INLINES,
@@ -201,7 +207,7 @@ def _block_parser() -> MarkdownIt:
     ruler = parser.block.ruler = Ruler[RuleFuncBlockType]()
     ruler.push("block", _adapted(_block), {"alt": ["paragraph", "reference", "blockquote"]})
     ruler.push("table", _adapted(gfm.table), {"alt": ["paragraph", "reference"]})
-    ruler.push("paragraph", _adapted(commonmark.paragraph))
+    ruler.push("paragraph", _adapted(docc.paragraph))
     ruler.push("end of list", _adapted(commonmark.THEMATIC_BREAK.read), {"alt": ["list"]})
     return parser
 

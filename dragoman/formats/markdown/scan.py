@@ -82,6 +82,10 @@ class Scan(StateBlock):
         self.components: list[int] = []
         # Whether this is within DocFX's `:::row:::`, whose columns are indented too.
         self.is_in_row = False
+        # The same for DocC's directives, by their number.
+        self.directives = 0
+        # The first character of each marker whose box or list is open, in Retype and DocC.
+        self.open_marks: set[str] = set()
         self._containers: list[str] = []
         self._unquoted = {0: self.src}
         self._looks = _LOOKS_PER_LINE * (self.lineMax + 100)
@@ -108,8 +112,12 @@ class Scan(StateBlock):
 
     def is_code_block(self, line: int) -> bool:
         is_indented = self.sCount[line] - self.blkIndent >= 4
-        return is_indented and not (
-            self.is_mdx(line) or self.source.is_markdoc or self.components or self.is_in_row
+        return (
+            is_indented
+            and not self.directives
+            and not (
+                self.is_mdx(line) or self.source.is_markdoc or self.components or self.is_in_row
+            )
         )
 
     def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:

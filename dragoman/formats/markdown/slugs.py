@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 
 from dragoman.formats.markdown.passages import ParsedRegion, shown
 from dragoman.formats.markdown.pieces import PieceKind, PieceRole
+from dragoman.formats.wording import documenter_slug
 from dragoman.model.sites import SlugRule
 
 _CODE_SPAN = re.compile(r"(`++)( ?)(.*)\2\1", re.DOTALL)
@@ -32,7 +33,7 @@ def likeliest(slugs: Sequence[str], linked: Collection[str]) -> str:
 
 
 def numbered(slugs: Iterable[str], rule: SlugRule) -> list[str]:
-    """Repeats get `-1`, `-2` and so on, or `_1` in MkDocs. Mintlify begins with `-2`."""
+    """Repeats get `-1`, `-2` and so on, or `_1` in MkDocs. Some begin with `-2`."""
     separator = "_" if rule in _PYTHON_MARKDOWN else "-"
     repeats: Counter[str] = Counter()
     taken: dict[str, None] = {"": None} if rule in _PYTHON_MARKDOWN else {}
@@ -41,7 +42,7 @@ def numbered(slugs: Iterable[str], rule: SlugRule) -> list[str]:
         unique = slug
         while unique in taken:
             repeats[slug] += 1
-            unique = f"{slug}{separator}{repeats[slug] + (rule is SlugRule.MINTLIFY)}"
+            unique = f"{slug}{separator}{repeats[slug] + (rule in _FROM_TWO)}"
         taken[unique] = None
         result.append(unique)
     return result
@@ -49,7 +50,7 @@ def numbered(slugs: Iterable[str], rule: SlugRule) -> list[str]:
 
 def _shown_text(heading: ParsedRegion, rule: SlugRule) -> str:
     # These make a picture of `:smile:` before they take a heading's words.
-    drops_emoji = rule is SlugRule.VITEPRESS or rule in _PYTHON_MARKDOWN
+    drops_emoji = rule in (SlugRule.RETYPE, SlugRule.VITEPRESS) or rule in _PYTHON_MARKDOWN
     words = []
     for piece in heading.pieces:
         raw = heading.raw(piece)
@@ -122,6 +123,11 @@ def _mintlify_slug(text: str) -> str:
     return _EMOJI.sub("", re.sub(r'[?,;:"\[\]{}]', "", slug))
 
 
+def _docc_slug(text: str) -> str:
+    slug = re.sub(r"[\s–—-]++", "-", text).strip("-")
+    return "".join(each for each in slug if each == "-" or unicodedata.category(each)[0] != "P")
+
+
 def _nuxt_slug(text: str) -> str:
     slug = re.sub("-++", "-", _github_slug(text)).strip("-")
     return _without_leading_digit(slug)
@@ -137,8 +143,10 @@ def _zola_slug(text: str) -> str:
 
 
 _RULES: dict[SlugRule, Callable[[str], str]] = {
+    SlugRule.DOCC: _docc_slug,
     SlugRule.DOCSIFY_4: _docsify_4_slug,
     SlugRule.DOCSIFY_5: _docsify_5_slug,
+    SlugRule.DOCUMENTER: documenter_slug,
     SlugRule.GITHUB: _github_slug,
     SlugRule.HEXO: _hexo_slug,
     SlugRule.HEXO_LOWER: lambda text: _hexo_slug(text).lower(),
@@ -148,8 +156,10 @@ _RULES: dict[SlugRule, Callable[[str], str]] = {
     SlugRule.PANDOC: _pandoc_slug,
     SlugRule.PYMDOWN: lambda text: _pymdown_slug(text.lower()),
     SlugRule.PYMDOWN_CASED: _pymdown_slug,
+    SlugRule.RETYPE: _github_slug,
     SlugRule.VITEPRESS: _vitepress_slug,
     SlugRule.ZOLA: _zola_slug,
     SlugRule.ZOLA_VERBATIM: lambda text: re.sub(r"[ \t\n]", "_", text),
 }
 _PYTHON_MARKDOWN = (SlugRule.MKDOCS, SlugRule.PYMDOWN, SlugRule.PYMDOWN_CASED)
+_FROM_TWO = (SlugRule.DOCUMENTER, SlugRule.MINTLIFY)

@@ -14,6 +14,24 @@ MARKDOWN = {
     "?> ![«a pot»](a.png '«a title» :size=50')",
     "Zola": '{{ box(type="tip", text="«some words»") }}\n\n{% mermaid() %}\na\n\nb\n{% end %}\n\n'
     '{% aside(title="«a title»") %}\n«body» {% katex() %}x{% end %}\n{% end %}',
+    "Retype's boxes": (
+        "!!!danger «mind this» {#own}\n«first»\n!!!\n\n!!!\n«second»\n!!!\n\n"
+        "!!- «more»\n«third»\n!!!\n\n"
+        "+++ «one»\n«text»\n+++ :icon-code: «two»\n- «item»\n+++\n\n"
+        "==- «shut»\n«text»\n=== «open»\n«text»\n===\n\n"
+        "||| «left»\n«text»\n||| «right»\n«text»\n|||\n\n"
+        ">>> 12. «begin»\n«text»\n>>> «end»\n«text»\n>>>"
+    ),
+    "Retype's components": (
+        '[!badge «new»|info]\n\n«see» [!button variant="info" text="«send»"](a.md) «or» '
+        "[!ref «the guide»](/a.md)\n\n[!card vert](a.md)\n\n[!embed](https://e.org/a)\n\n"
+        "«state» | «owner»\n-|-\n[!badge «done»|success] | «ann»"
+    ),
+    "lettered lists": "a. «first»\n«more»\nb. «second»\n\ni) «one»\nii) «two»\n\n«a. lee spoke»",
+    "Documenter's commands": (
+        '# [«title»](@id own)\n\n«see» [«this»](@ref "A heading"), [`f`](@ref), [#12](@ref) '
+        '«and» [«that»](@ref g(::Int))\n\n```@docs\nf\n```\n\n!!! compat "«a title»"\n    «text»'
+    ),
     "ERB": "<% if user %>«hello» <%= name %><% end %>",
     "DocFX": "[!INCLUDE [«intro»](a.md)]\n\n[!code-csharp[«main»](a.cs)]",
     "raw TeX": "\\newpage\n\n«see» \\@ref(fig:a)\\index{term} «and» \\cite{key}",

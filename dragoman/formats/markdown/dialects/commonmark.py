@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from markdown_it import rules_block
 
 from dragoman.formats.markdown.cursor import Cursor, InlineRule, pattern_rule
+from dragoman.formats.markdown.dialects.retype import closes_box
 from dragoman.formats.markdown.dialects.wording import is_wording, late_region
 from dragoman.formats.markdown.pieces import (
     ONE_LINE,
@@ -118,7 +119,7 @@ def paragraph(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:
         # A negative count marks a lazy line, which its quotation has already examined.
         if scan.sCount[stop] >= 0 and not scan.is_code_block(stop):
             text = scan.line_text(stop)
-            if scan.is_inside(stop) and _UNDERLINE.fullmatch(text):
+            if scan.is_inside(stop) and _UNDERLINE.fullmatch(text) and not closes_box(scan, stop):
                 kind = "h1" if text[0] == "=" else "h2"
                 break
             if any(rule(scan, stop, scan.lineMax, True) for rule in interrupters):

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from dragoman.formats.markdown.cursor import pattern_rule
+from dragoman.formats.markdown.dialects.retype import COMPONENT
 from dragoman.formats.markdown.pieces import ONE_LINE, PARAGRAPH, PieceKind, PieceRole
 from dragoman.formats.markdown.scan import BlockRule, Scan, Span, all_prose, line_rule
 
-_PIPE = re.compile(r"(?<!\\)\|")
+_PIPE = re.compile(rf"{COMPONENT}|(?<!\\)\|")
 # Dashes alone would underline a heading, and a dash and a space would begin a list.
 _DELIMITER_ROW = re.compile(r"(?!-++$|-\s)\|?+(?:[ \t]*+:?-++:?[ \t]*+(?:\||$))++")
 # Liquid leaves no line where it chooses or repeats rows.
@@ -49,7 +50,8 @@ def _row(scan: Scan, line: int) -> None:
 def _cells(scan: Scan, line: int) -> Iterator[Span]:
     first = start = scan.first(line)
     last = first + len(scan.line_text(line))
-    for end in [*(pipe.start() for pipe in _PIPE.finditer(scan.src, first, last)), last]:
+    pipes = (each.start() for each in _PIPE.finditer(scan.src, first, last) if each[0] == "|")
+    for end in [*pipes, last]:
         if end > first and start < last:
             cell = scan.text[start:end]
             content = cell.strip(" \t")
@@ -66,7 +68,12 @@ def _footnote(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:
 
 
 BLOCKS = (
-    line_rule("alert", "[", r"\[!\w[^\[\]]*+\][+-]?(?:[ \t]++(?P<prose>.+))?", interrupts=False),
+    line_rule(
+        "alert",
+        "[",
+        rf"(?!{COMPONENT})\[!\w[^\[\]]*+\][+-]?(?:[ \t]++(?P<prose>.+))?",
+        interrupts=False,
+    ),
     BlockRule("[", _footnote),
 )
 

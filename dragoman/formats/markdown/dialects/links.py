@@ -8,6 +8,7 @@ from markdown_it.helpers import parseLinkDestination, parseLinkLabel, parseLinkT
 
 from dragoman.formats.markdown.cursor import Cursor, InlineRule, pattern_rule
 from dragoman.formats.markdown.dialects.docsify import before_options
+from dragoman.formats.markdown.dialects.documenter import command_tail
 from dragoman.formats.markdown.dialects.slides import IMAGE_OPTIONS
 from dragoman.formats.markdown.pieces import Piece, PieceKind, PieceRole, Region, quoted
 
@@ -34,7 +35,11 @@ def read_link(cursor: Cursor, only_skip: bool) -> bool:
     text_end = parseLinkLabel(cursor, text_start - 1, disableNested=not is_image)
     if text_end < 0:
         return False
-    closer = _inline_tail(cursor, text_end) or _reference_tail(cursor, text_start, text_end)
+    closer = (
+        command_tail(cursor, text_start, text_end)
+        or _inline_tail(cursor, text_end)
+        or _reference_tail(cursor, text_start, text_end)
+    )
     if not closer and not only_skip:
         tails = (tail(cursor, text_end) for tail in (_loose_tail, _foreign_tail, _span_tail))
         closer = next(filter(None, tails), None)
@@ -90,10 +95,7 @@ def _reference_tail(cursor: Cursor, text_start: int, text_end: int) -> Piece | N
 
 
 def _loose_tail(cursor: Cursor, text_end: int) -> Piece | None:
-    """A path with spaces, which Python-Markdown and kramdown take, or with an image's size.
-
-    Documenter and Doxygen have a command there, as in `@ref name`.
-    """
+    """A path with spaces, which Python-Markdown and kramdown take, or with an image's size."""
     match = _LOOSE_TAIL.match(cursor.text, text_end, cursor.posMax)
     return match and _closer(text_end, match.end(), match["address"])
 

@@ -1,10 +1,17 @@
-"""Pandoc and Quarto: citations, cross-references, and the captions of computed figures."""
+"""Pandoc and Quarto: citations, cross-references, lettered lists, and captions of code cells."""
 
 import re
 from collections.abc import Iterator
 
-from dragoman.formats.markdown.cursor import pattern_rule
-from dragoman.formats.markdown.pieces import Escaping, PieceKind, Placement, Region
+from dragoman.formats.markdown.cursor import Cursor, InlineRule, pattern_rule
+from dragoman.formats.markdown.pieces import (
+    Escaping,
+    Piece,
+    PieceKind,
+    PieceRole,
+    Placement,
+    Region,
+)
 from dragoman.formats.markdown.scan import group_regions
 
 _KEY = r"\w*+(?:[:./-]\w++)*+"
@@ -14,6 +21,16 @@ _CELL_OPTION = re.compile(
     (?:(?P<mark>["'])|(?![|>\[!]))(?P<prose>[^\n"\\]+?)(?(mark)(?P=mark))[ ]*+$""",
     re.MULTILINE | re.VERBOSE,
 )
+_LETTERED = r"(?i)\A[ai][.)] (?:.*+\n)+?[ \t]*+(?:b|ii)[.)] "
+_LETTER = re.compile(r"(?i)(?:\A|\n[ \t]*+)(?:[a-z]|[ivx]{2,5})[.)] ++")
+
+
+def _letter(cursor: Cursor) -> Piece | None:
+    """The marker of an item, in what CommonMark takes for one paragraph."""
+    found = cursor.match(_LETTER)
+    if not found or not cursor.ahead.find(_LETTERED, 0):
+        return None
+    return Piece(PieceRole.DIVIDER, PieceKind.MARKER, *found.span())
 
 
 def cell_captions(content: str) -> Iterator[Region]:
@@ -35,6 +52,7 @@ def _plain(text: str) -> str:
 _ENCODINGS = {'"': _in_double_quotes, "'": lambda text: text.replace("'", "''"), None: _plain}
 
 INLINES = (
+    InlineRule("aAiI\n", _letter, trigger=r"\A[aAiI][.)] "),
     # Raw TeX, and bookdown's cross-references.
     pattern_rule("\\", r"\\(?:(?:new|clear|cleardouble)page|pagebreak)\b", PieceKind.MARKER),
     pattern_rule("\\", r"\\(?:index|label|ref|cite[pt]?)\{[^{}\n]++\}|\\@ref\([\w:-]++\)"),

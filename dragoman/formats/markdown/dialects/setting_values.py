@@ -20,6 +20,8 @@ _LATE_KEYS = frozenset({"badge", "heading", "headline", "linktext"})
 _FRONT_MATTER = "front matter"
 _VALUE = Placement(Escaping.NONE, is_markdown=False)
 _LINE = re.compile(r"^([\w-]++): ++(.*\S)", re.MULTILINE)
+# The start of a tag that a site replaces with further settings. It is read as a comment.
+_TEMPLATE_LINE = re.compile(r"^\{(?=[{%].*[%}]\}$)", re.MULTILINE)
 _ELIXIR_STRING = re.compile(
     r'''(?<![\w-])(?P<key>\w++):[ ]++
     (?:"""\n(?P<margin>[ ]*+)(?P<lines>(?:\\.|(?!""")[^\\])*+)"""
@@ -49,7 +51,9 @@ def _value(place: str, key: object, span: Span, text: str, encode: Callable[[str
 
 def yaml_values(scan: Scan, body: str, offset: int) -> Iterator[Region]:
     try:
-        yield from yaml_prose(body, offset, scan.source.path, _FRONT_MATTER)
+        yield from yaml_prose(
+            _TEMPLATE_LINE.sub("#", body), offset, scan.source.path, _FRONT_MATTER
+        )
     except FileError as error:
         line = scan.source.line_at(offset) + (error.line or 1) - 1
         raise FileError(error.kind, error.path, line, f"front matter: {error.cause}") from error
