@@ -217,6 +217,18 @@ def _quarto(root: str, config: str) -> Site:
     )
 
 
+def pelican_site(root: str, config: str) -> Site:
+    """Its headings have anchors only with the extension `toc`."""
+    folder = re.search(r"""(?m)^PATH *= *["']([\w./-]*)""", config)
+    return Site(
+        Generator.PELICAN,
+        root,
+        join(root, folder[1] if folder else "content"),
+        slug_rule=SlugRule.MKDOCS,
+        anchor_style=AnchorStyle.BRACES if re.search(r"""toc["']""", config) else AnchorStyle.NONE,
+    )
+
+
 def _retype(root: str, config: str) -> Site:
     content = join(root, setting(config, "input") or "")
     return Site(
@@ -306,6 +318,7 @@ GENERATORS: list[tuple[list[str], Callable[[str, str], Site | None]]] = [
     (["book.toml"], _mdbook),
     (_names("_quarto", ("yml", "yaml")), _quarto),
     (_names("retype", ("yml", "yaml", "json")), _retype),
+    (["pelicanconf.py"], pelican_site),
     (["make.jl"], documenter_site),
     (["index.html"], _docsify),
     (["docs.json", "mint.json"], _mintlify),

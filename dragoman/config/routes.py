@@ -135,9 +135,13 @@ class Route:
         return Finding("config-pattern", message, self.document, self._line, is_error=False)
 
     def _name(self, stem: str) -> str:
-        """`start` for `start.en`, and for an ending that the pattern spells. `v1.2` stays."""
-        name, dot, ending = stem.rpartition(".")
-        is_mark = same_locale(ending, self.language) or f".{ending}." in self.pattern
+        """`start` for `start.en`, and for an ending that the pattern spells. `v1.2` stays.
+
+        With `{name}-{locale}`, the ending follows a hyphen instead.
+        """
+        joint = re.search(r"\{name\}([-_])\{l", self.template)
+        name, dot, ending = stem.rpartition(joint[1] if joint else ".")
+        is_mark = same_locale(ending, self.language) or f"{dot}{ending}." in self.pattern
         return name if name and dot and is_mark else stem
 
     def _compile_shape(self, locale: str) -> re.Pattern[str]:

@@ -103,7 +103,18 @@ def vs_code(files: RepositoryFiles) -> Iterator[Layout]:
         folder = files.nearest(path, "package.json") or ""
         extensions[folder][path] = path.removesuffix("json") + "{locale}.json"
     for folder, sources in extensions.items():
-        yield Layout("VS Code", folder, sources, spell=lowercase)
+        yield Layout("VS Code", folder, sources | _walkthroughs(files, folder), spell=lowercase)
+
+
+def _walkthroughs(files: RepositoryFiles, extension: str) -> dict[str, str]:
+    """VS Code looks for `step.nls.de.md` beside each page that the manifest names."""
+    manifest, sources = files.text(join(extension, "package.json")), {}
+    for page in re.findall(r'"markdown"\s*:\s*"([\w./-]+\.md)"', manifest):
+        folder = posixpath.dirname(path := join(extension, page.lstrip("/")))
+        # At the top, it lies among the README and its like.
+        pattern = path if folder == extension else join(folder, "*.md")
+        sources[pattern] = join(folder, "{basename}.nls.{locale}.md")
+    return sources
 
 
 def conventions(files: RepositoryFiles) -> Iterator[Layout]:

@@ -40,6 +40,7 @@ RULES: tuple[Rule, ...] = (
     manuals.documenter,
     manuals.docc,
     folders.retype,
+    blogs.pelican,
     blogs.hexo,
     blogs.jekyll,
     catalogs.flutter,

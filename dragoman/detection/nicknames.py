@@ -27,7 +27,7 @@ _WITHOUT_LOCALE = re.compile(r"\.(mdx?|json|\{md.*\})$")
 
 
 def with_nicknames(files: RepositoryFiles, layout: Layout) -> Layout:
-    """With the translations in `jp` or `ptBR`, where they lie beside those that have a code."""
+    """With the translations in `jp` or `ptBR`, where the tool would have those of a code."""
     rules = _rules(layout)
     if layout.has_all_locales or not all(map(_WITHOUT_LOCALE.search, rules)):
         return layout
@@ -46,13 +46,14 @@ def left_out(files: RepositoryFiles, layout: Layout) -> Iterator[str]:
     """The nicknames that have files, and are in none of the layout's rules."""
     names = [name for name in NICKNAMES if not is_code(name)]
     names += [name[:2] + name[2:].upper() for name in names if len(name) == 4]
-    for pattern, template in _rules(layout).items() if layout.locales else ():
+    for pattern, template in _rules(layout).items():
         route, sources = route_for(pattern, template, layout.language), matching(files, pattern)
         taken = layout.exceptions.get(pattern, {}).values()
         for name in (name for name in names if template.replace("{locale}", name) not in taken):
             found = list(filter(files.has, (route.spelled_target(s, name) for s in sources)))
             # Among the sources, `cn` may be a chapter, whose index translates nothing.
-            if len(found) > 1 or (found and not route.matches(found[0])):
+            # Nor does one file make a nickname of it, where no other language has any.
+            if len(found) > 1 or (found and layout.locales and not route.matches(found[0])):
                 yield name
 
 

@@ -353,6 +353,15 @@ class _Retype(Rules):
         return [self._from(self._site.content, "/") if path.startswith("/") else self._files]
 
 
+class _Pelican(Rules):
+    """`{filename}` names a page's file. What a plain address leads to is up to the settings."""
+
+    def _spaces(self, use: Use, path: str) -> list[Space]:
+        if not _is_page(path):
+            return []
+        return [self._from(self._site.content, "/") if path.startswith("/") else self._files]
+
+
 class _Documenter(Rules):
     """It reads no file outside its folder, so a language is built on a copy of the sources."""
 
@@ -393,6 +402,7 @@ RULES: dict[Generator, type[Rules]] = {
     Generator.MKDOCS: _MkDocs,
     Generator.NEXTRA: _OnNext,
     Generator.NUXT: _Nuxt,
+    Generator.PELICAN: _Pelican,
     Generator.QUARTO: _Quarto,
     Generator.RETYPE: _Retype,
     Generator.RSPRESS: _Rspress,

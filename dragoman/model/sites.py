@@ -23,6 +23,7 @@ class Generator(StrEnum):
     MKDOCS = "MkDocs"
     NEXTRA = "Nextra"
     NUXT = "Nuxt Content"
+    PELICAN = "Pelican"
     QUARTO = "Quarto"
     RETYPE = "Retype"
     RSPRESS = "Rspress"

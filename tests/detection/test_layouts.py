@@ -45,6 +45,16 @@ CASES = {
         {},
         {"locales/en-US/out.gotext.json": "locales/fr/messages.gotext.json"},
     ),
+    "a walkthrough of VS Code": (
+        ["VS Code"],
+        "package.nls.json package.nls.fr.json tour/a.md tour/a.nls.fr.md tour/b.md",
+        {"package.json": '{"media": {"markdown": "./tour/a.md"}}'},
+        {
+            "package.nls.json": "package.nls.fr.json",
+            "tour/a.md": "tour/a.nls.fr.md",
+            "tour/b.md": "tour/b.nls.fr.md",
+        },
+    ),
     "docusaurus": (
         ["Docusaurus"],
         "docs/a/b.mdx blog/p.md src/pages/x.md versioned_docs/v1/a.md i18n/fr/code.json",

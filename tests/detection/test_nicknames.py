@@ -42,6 +42,12 @@ def test_files_under_a_nickname_are_no_sources_for_another_locale():
     assert targets(draft_config(tree, ["fr"])) == {("fr", "docs/fr/a.md"), ("fr", "docs/fr/b.md")}
 
 
+def test_a_nickname_may_be_the_only_translation():
+    paths = "content/a.mdx content/b.mdx content/a.cn.mdx content/b.cn.mdx content/c.mdx"
+    tree = repository(paths, {"source.config.ts": "'fumadocs-mdx'"})
+    assert targets(draft_config(tree)) == {("zh-CN", f"content/{page}.cn.mdx") for page in "abc"}
+
+
 def test_a_chapter_that_is_named_like_a_nickname_stays_a_source():
     tree = repository("docs/index.md docs/a.md docs/de/index.md docs/de/a.md docs/ph/index.md")
     assert ("de", "docs/de/ph/index.md") in targets(draft_config(tree))

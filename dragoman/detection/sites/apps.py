@@ -4,29 +4,14 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from dragoman.config.generators import (
-    NEXT_FOLDERS,
-    NUXT_CONFIGS,
-    nuxt_site,
-    rspress_folder,
-)
+from dragoman.config.generators import NEXT_FOLDERS, NUXT_CONFIGS, nuxt_site, rspress_folder
 from dragoman.config.site_files import join, setting
 from dragoman.detection import setups
-from dragoman.detection.codes import (
-    as_code,
-)
+from dragoman.detection.codes import as_code
 from dragoman.detection.files import RepositoryFiles
 from dragoman.detection.layout import Layout, fixed_folder
-from dragoman.detection.pages import (
-    INSIDE,
-    SUFFIX,
-    page_sources,
-)
-from dragoman.detection.sites.options import (
-    SCRIPT,
-    listed_locales,
-    site_layout,
-)
+from dragoman.detection.pages import INSIDE, SUFFIX, page_sources
+from dragoman.detection.sites.options import SCRIPT, listed_locales, site_layout
 
 _I18N_SCRIPT = re.compile(rf"(^|/)i18n{SCRIPT}$")
 _META = re.compile(r"/_meta(\.[\w-]+)?\.json$")

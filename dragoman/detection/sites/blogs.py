@@ -2,13 +2,12 @@
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from dragoman.config.generators import (
-    zola_site,
-)
+from dragoman.config.generators import pelican_site, zola_site
 from dragoman.config.site_files import join, setting
 from dragoman.detection import setups
 from dragoman.detection.codes import (
@@ -20,18 +19,11 @@ from dragoman.detection.codes import (
 )
 from dragoman.detection.files import RepositoryFiles
 from dragoman.detection.layout import Layout, in_use, matching
-from dragoman.detection.pages import (
-    INSIDE,
-    NAMED,
-    SUFFIX,
-    page_pattern,
-    page_sources,
-)
-from dragoman.detection.sites.options import (
-    listed_locales,
-    site_layout,
-)
+from dragoman.detection.pages import INSIDE, NAMED, SUFFIX, page_pattern, page_sources
+from dragoman.detection.sites.options import listed_locales, site_layout
+from dragoman.model.locales import same_locale
 
+_PELICAN_LANGUAGE = re.compile(r"(?im)^lang: *([\w-]+)")
 _JEKYLL_MACHINERY = ("_data", "_drafts", "_includes", "_layouts", "_plugins", "_sass", "_site")
 
 
@@ -117,3 +109,42 @@ def zola(files: RepositoryFiles) -> Iterator[Layout]:
             yield site_layout(
                 "Zola", site, sources, language, listed, setup=partial(setups.zola, path, listed)
             )
+
+
+def pelican(files: RepositoryFiles) -> Iterator[Layout]:
+    """It goes by a page's `Lang` and `Slug`, so each site names the files in a way of its own."""
+    for site, path in files.find(r"pelicanconf\.py"):
+        config = files.text(path)
+        folder = pelican_site(site, config).content
+        language = as_code(setting(config, "DEFAULT_LANG")) or "en"
+        heads = {page: re.split(r"\n\r?\n", files.text(page))[0] for page in files.pages(folder)}
+        codes = {
+            page: found[1] for page in heads if (found := _PELICAN_LANGUAGE.search(heads[page]))
+        }
+        others = {page: code for page, code in codes.items() if not same_locale(code, language)}
+        joints = Counter(
+            found[1]
+            for page, code in others.items()
+            if (found := re.search(rf"(?i)([._-]){code}\.\w+$", page))
+        )
+        if others and not joints:
+            sources = page_sources(files, folder, language, [INSIDE])[0]
+        else:
+            joint = max(joints, key=joints.__getitem__, default=".")
+            template = join(folder, f"**/{{name}}{joint}{{locale}}.{{ext}}")
+            sources = {page_pattern(files, folder): template}
+        own = {page: head for page, head in heads.items() if page not in others}
+        advice = _pelican_advice(own)
+        listed = sorted(set(others.values()))
+        yield site_layout(
+            "Pelican", site, sources, language, listed, has_all_locales=True, advice=advice
+        )
+
+
+def _pelican_advice(heads: dict[str, str]) -> str:
+    """A translation has the settings of its source, and no others."""
+    for page, head in heads.items():
+        if lacking := [key for key in ("Lang", "Slug") if not re.search(f"(?im)^{key}:", head)]:
+            keys = " and ".join(f"a `{key}`" for key in lacking)
+            return f"Give {page} and pages like it {keys}, by which Pelican finds a translation."
+    return ""

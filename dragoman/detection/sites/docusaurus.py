@@ -6,14 +6,10 @@ from functools import partial
 
 from dragoman.config.site_files import join, setting
 from dragoman.detection import setups
-from dragoman.detection.codes import (
-    as_code,
-)
+from dragoman.detection.codes import as_code
 from dragoman.detection.files import RepositoryFiles
 from dragoman.detection.layout import Layout, matching
-from dragoman.detection.pages import (
-    page_pattern,
-)
+from dragoman.detection.pages import page_pattern
 from dragoman.detection.sites.options import SCRIPT, listed_locales, site_layout
 from dragoman.model.locales import hyphenated
 

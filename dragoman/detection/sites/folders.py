@@ -7,17 +7,10 @@ from functools import partial
 
 from dragoman.config.site_files import join, setting
 from dragoman.detection import setups
-from dragoman.detection.codes import (
-    as_code,
-    is_code,
-    lowercase,
-)
+from dragoman.detection.codes import as_code, is_code, lowercase
 from dragoman.detection.files import RepositoryFiles
 from dragoman.detection.layout import Layout
-from dragoman.detection.pages import (
-    INSIDE,
-    page_sources,
-)
+from dragoman.detection.pages import INSIDE, page_sources
 from dragoman.detection.sites.options import SCRIPT, labelled_locales, root_language, site_layout
 from dragoman.model.locales import language_of
 

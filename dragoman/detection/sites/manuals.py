@@ -8,23 +8,11 @@ from functools import partial
 from dragoman.config.generators import documenter_site
 from dragoman.config.site_files import join, setting
 from dragoman.detection import setups
-from dragoman.detection.codes import (
-    as_code,
-    underscored,
-)
+from dragoman.detection.codes import as_code, underscored
 from dragoman.detection.files import RepositoryFiles
 from dragoman.detection.layout import Layout
-from dragoman.detection.pages import (
-    APART,
-    BESIDE,
-    INSIDE,
-    SUFFIX,
-    page_sources,
-)
-from dragoman.detection.sites.options import (
-    listed_locales,
-    site_layout,
-)
+from dragoman.detection.pages import APART, BESIDE, INSIDE, SUFFIX, page_sources
+from dragoman.detection.sites.options import listed_locales, site_layout
 from dragoman.model.sites import DOCC_CATALOG
 
 

@@ -6,19 +6,11 @@ from functools import partial
 
 from dragoman.config.site_files import join, setting
 from dragoman.detection import setups
-from dragoman.detection.codes import (
-    as_code,
-)
+from dragoman.detection.codes import as_code
 from dragoman.detection.files import RepositoryFiles
 from dragoman.detection.layout import Layout
-from dragoman.detection.pages import (
-    INSIDE,
-    SUFFIX,
-    page_sources,
-)
-from dragoman.detection.sites.options import (
-    site_layout,
-)
+from dragoman.detection.pages import INSIDE, SUFFIX, page_sources
+from dragoman.detection.sites.options import site_layout
 
 
 def mkdocs(files: RepositoryFiles) -> Iterator[Layout]:

@@ -4,9 +4,7 @@ import re
 from functools import partial
 
 from dragoman.config.site_files import setting
-from dragoman.detection.codes import (
-    as_code,
-)
+from dragoman.detection.codes import as_code
 from dragoman.detection.layout import Layout
 
 SCRIPT = r"\.[cm]?[jt]s"

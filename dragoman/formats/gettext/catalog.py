@@ -5,7 +5,7 @@ from functools import partial
 
 from dragoman.formats.base import BaseCatalog
 from dragoman.formats.catalog import Key, Skip
-from dragoman.formats.gettext.header import has_plural_rule, new_header, plural_rule
+from dragoman.formats.gettext.header import new_header, plural_rule
 from dragoman.formats.gettext.po_file import MessageId, PoEntry, PoFile
 from dragoman.formats.gettext.source import (
     bundle_key,
@@ -71,7 +71,7 @@ class GettextCatalog(BaseCatalog):
         writer = PoWriter(self._target, self._source)
         if self._target.header is None:
             writer.insert(None, new_header(self.item, self._source, self._rule))
-        elif not has_plural_rule(self._target) and any(
+        elif self._target.setting("Plural-Forms") != self._rule.text and any(
             entry.is_plural for entry in self._source.entries.values()
         ):
             writer.set_header("Plural-Forms", self._rule.text)

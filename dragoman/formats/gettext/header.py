@@ -31,16 +31,16 @@ class PluralRule:
 
 
 def plural_rule(item: Item, target: PoFile | None) -> PluralRule:
-    """The target's own rule if it has one, else that of the app's library, or the locale's."""
-    locale = item.locale
+    """The target's own, unless the app's library reads more forms, whatever a header says."""
+    locale, library = item.locale, gettext_library(item.catalog)
+    fixed = library and read_rule(compiled_rule(library, locale.replace("-", "_")), locale)
     if target is None or target.header is None or not has_plural_rule(target):
-        if library := gettext_library(item.catalog):
-            return read_rule(compiled_rule(library, locale.replace("-", "_")), locale)
-        return locale_rule(locale)
+        return fixed or locale_rule(locale)
     try:
-        return read_rule(target.setting("Plural-Forms"), locale)
+        own = read_rule(target.setting("Plural-Forms"), locale)
     except (ValueError, ArithmeticError, SyntaxError) as error:
         raise target.error(target.header.line, f"Plural-Forms is not valid: {error}") from error
+    return fixed if fixed and len(fixed.forms) > len(own.forms) else own
 
 
 def locale_rule(locale: str) -> PluralRule:

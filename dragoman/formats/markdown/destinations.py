@@ -51,7 +51,9 @@ _INCLUDE = _patterns(
     (Use.SNIPPET, r"""\A-++8<-++[ \t]++["']([^"':\n]++)"""),
     (Use.SNIPPET, r"(?<=\n)([\w./][^:\n]*+)"),
 )
-_DEFINITION = _patterns((Use.LINK, r"\A\[(?:[^\]\\]|\\.)++\]:\s*+(?:<([^<>\n]++)>|(\S++))"))
+_DEFINITION = _patterns(
+    (Use.LINK, r"\A\[(?:[^\]\\]|\\.)++\]:\s*+(?:\{filename\})?(?:<([^<>\n]++)>|(\S++))")
+)
 _VALUE = r"""["']?[ \t]*+[:=][ \t]*+["']?"""
 _FRONT_MATTER = _patterns(
     (Use.HREF, rf"(?<![\w-])(?:link|href){_VALUE}([^\s\"',}}]++)"),
@@ -84,6 +86,7 @@ _ATTRIBUTES = {"href": Use.HREF, "link": Use.HREF, "to": Use.HREF}
 _ATTRIBUTES |= {"data": Use.SRC, "poster": Use.SRC, "src": Use.SRC, "srcset": Use.SRC}
 _CANDIDATE = re.compile(r"(?:\A|,\s++)\s*+([^\s,]++)")
 _DOCC_SCHEME = "doc:"
+_PELICAN_FILE = "{filename}"
 _MAY_HAVE_ONE = re.compile(r"\]\(|[<{]")
 # Docsify shows the file in the link's place.
 _EMBEDDED = re.compile(r"""["' ]:include\b""")
@@ -145,7 +148,7 @@ def _in_prose(content: str, references: References) -> Iterator[Destination]:
                 yield from _matches(_TEMPLATE, content, start, piece.end)
             else:
                 is_included = _EMBEDDED.search(content, start, piece.end)
-                text = piece.destination.removeprefix(_DOCC_SCHEME)
+                text = piece.destination.removeprefix(_DOCC_SCHEME).removeprefix(_PELICAN_FILE)
                 start += len(piece.destination) - len(text)
                 yield Destination(start, text, Use.INCLUDE if is_included else use)
 

@@ -39,7 +39,8 @@ class Headings:
         """For content that lacks the anchor."""
         slug = None if anchors.is_command(content) else self.slugs.get(index)
         # Where a site takes a heading's very words, a slug may have what would end any anchor.
-        if not slug or style is AnchorStyle.NONE or not set(slug).isdisjoint('"{}'):
+        endings = "" if style is AnchorStyle.LINK else '"{}'
+        if not slug or style is AnchorStyle.NONE or not set(slug).isdisjoint(endings):
             return content
         content = self.unpinned(index, content)
         parsed = self._parsed(content)

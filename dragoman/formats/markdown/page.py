@@ -164,6 +164,9 @@ class MarkdownPage:
         # Docusaurus gives a page's title no anchor.
         if self._site.generator is Generator.DOCUSAURUS and kind == "h1":
             return content
+        # Nor does Documenter give one to a heading in a box.
+        if self._site.generator is Generator.DOCUMENTER and "/" in kind:
+            return content
         memo = self._memos.of(kind, content, "text")
         if "anchors" not in memo:
             memo["anchors"] = self._headings.anchors_in(content)

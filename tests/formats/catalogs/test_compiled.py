@@ -8,7 +8,7 @@ from dragoman.check.repository import check_repository
 from dragoman.config.loading import load_config
 from dragoman.formats.plurals import SAMPLE_NUMBERS
 from dragoman.model.failures import FileError
-from tests.support.catalogs import catalog, faults, marked
+from tests.support.catalogs import PO_HEADER, catalog, faults, marked
 from tests.support.exports import spelled
 from tests.support.node import run_node
 from tests.support.trees import MemoryTree, l10n, translate_tree
@@ -89,6 +89,20 @@ def test_a_new_po_file_has_the_rule_of_the_library():
     opened = catalog("a.pot", template, locale="he", libraries=("vue-gettext",))
     assert b"nplurals=2;" in opened.write({})
     assert len(catalog("a.pot", template, locale="tr", libraries=("vue-gettext",)).units) == 2
+
+
+@pytest.mark.parametrize(("package", "count"), [("vue3-gettext", 3), ("left-pad", 2)])
+def test_a_po_files_own_rule_gives_way_where_the_library_reads_more_forms(package, count):
+    entry = '\nmsgid "Ship"\nmsgid_plural "Ships"\nmsgstr[0] "{}"\nmsgstr[1] "{}"\n'
+    tree = tree_of({}, package=package)
+    tree["en/a.pot"] = entry.format("", "")
+    tree["ru/a.po"] = PO_HEADER.replace("de", "ru") + entry.format("Корабль", "Корабли")
+    tree["L10N.md"] = l10n(targets=["ru"], sources={"en/a.pot": "{locale}/a.po"})
+    assert errors(tree) == ["missing"] * (count - 2)
+    translate_tree(tree)
+    assert f"nplurals={count};" in tree["ru/a.po"]
+    assert 'msgstr[0] "Корабль"\nmsgstr[1] "Корабли"\n' in tree["ru/a.po"]
+    assert (tree["ru/a.po"].count("msgstr["), errors(tree)) == (count, [])
 
 
 READERS = """

@@ -108,6 +108,7 @@ def translated(files):
 
 def test_documenters_links_by_words_keep_their_heading():
     page = "# Rope & sail\n\n## Knots\n\n## Knots\n\n## [Own](@id mine)\n\n![A knot](knot.png)\n"
+    page += '\n## "Hitch"\n\n!!! note\n    # Inside\n'
     files = {"docs/make.jl": "using Documenter", "docs/src/a.md": page, "docs/src/knot.png": ""}
     tree = translated({**files, "docs/src/b.md": "See [Rope & sail](@ref).\n"})
     assert tree["docs/src-de/b.md"] == "SEE [ROPE & SAIL](@ref Rope-and-sail).\n"
@@ -116,7 +117,9 @@ def test_documenters_links_by_words_keep_their_heading():
         "## [KNOTS](@id Knots)",
         "## [KNOTS](@id Knots-2)",
         "## [OWN](@id mine)",
-        "![A KNOT](knot.png)\n",
+        "![A KNOT](knot.png)",
+        '## ["HITCH"](@id "Hitch")',
+        "!!! note\n    # INSIDE\n",
     ]
 
 

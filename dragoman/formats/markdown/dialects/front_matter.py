@@ -21,8 +21,9 @@ _JSON = re.compile(r'\{[ \t]*+\n\s*+"[^"\n]++"\s*+:(?:.*+\n)*?\}[ \t]*+$', re.MU
 # Hexo needs no first line of dashes, and Pelican has none at all. A sentence has no such keys.
 _UNFENCED = re.compile(
     r"(?=(?:.++\n){0,50}?(?i:title): )"
-    r"(?=(?:.++\n){0,50}?(?i:categor(?:y|ies)|date|layout|permalink|slug|tags|template):)"
-    r"(?P<body>(?:[\w-]++:(?: .*+)?\n(?:(?:- |[ \t]++\S).*+\n)*+)++)(?:---[ \t]*+$|(?=\n))",
+    r"(?=(?:.++\n){0,50}?(?i:categor(?:y|ies)|date|lang|layout|permalink|slug|tags|template):)"
+    r"(?P<body>(?:[\w-]++:(?: .*+)?(?:\n(?:- |[ \t]++\S).*+)*+(?:\n|\Z))++)"
+    r"(?:---[ \t]*+$|(?=[ \t]*+$))",
     re.MULTILINE,
 )
 # A map, as NimblePublisher reads it.

@@ -17,6 +17,7 @@ _LABEL = re.compile(r"\[((?:[^\[\]\\]|\\.){0,999}+)\]", re.DOTALL)
 _LOOSE_TAIL = re.compile(
     r"\]\((?=[^\s()/]*+/|@[a-z]++ |[^()\n]{1,300}\.[a-z]{2,4}[)# ])(?P<address>[^()\[\]<>`*\n]++)\)"
 )
+_PELICAN_PREFIX = re.compile(r"\A\{(?:attach|filename|static)\}")
 _SPAN_ATTRIBUTES = re.compile(r"\{(?:[#.]\w|[\w-]++=)[^{}\n]*+\}")
 ADDRESS_START = r"(?<![a-zA-Z])(?:(?i:https?|ftp)://|(?<!\d)www\.)(?=[^\W_])"
 _ADDRESS = re.compile(ADDRESS_START + r"(?:\{\{.{0,200}?\}\}|[^\s<])++")
@@ -119,7 +120,11 @@ def _span_tail(cursor: Cursor, text_end: int) -> Piece | None:
 
 
 def _closer(start: int, end: int, address: str) -> Piece:
-    return Piece(PieceRole.CLOSE, PieceKind.LINK, start, end, landmark=address, destination=address)
+    # Pelican's `{static}/a.pdf` is an address like any other, which a translator may exchange.
+    landmark = _PELICAN_PREFIX.sub("", address)
+    return Piece(
+        PieceRole.CLOSE, PieceKind.LINK, start, end, landmark=landmark, destination=address
+    )
 
 
 def _past_space(cursor: Cursor, position: int) -> int:

@@ -19,9 +19,12 @@ _PROSE_KEYS = frozenset({
 _LATE_KEYS = frozenset({"badge", "heading", "headline", "linktext"})
 _FRONT_MATTER = "front matter"
 _VALUE = Placement(Escaping.NONE, is_markdown=False)
-_LINE = re.compile(r"^([\w-]++): ++(.*\S)", re.MULTILINE)
+_LINE = re.compile(r"^([\w-]++): ++(.*\S(?: *+\n {4}.*\S)*+)", re.MULTILINE)
 # The start of a tag that a site replaces with further settings. It is read as a comment.
 _TEMPLATE_LINE = re.compile(r"^\{(?=[{%].*[%}]\}$)", re.MULTILINE)
+_FILE_NAME = re.compile(
+    r"[\w./-]+\.(?:avif|gif|html|jpe?g|md|mp[34]|pdf|png|svg|txt|web[mp])", re.ASCII
+)
 _ELIXIR_STRING = re.compile(
     r'''(?<![\w-])(?P<key>\w++):[ ]++
     (?:"""\n(?P<margin>[ ]*+)(?P<lines>(?:\\.|(?!""")[^\\])*+)"""
@@ -45,6 +48,8 @@ def _plain(key: object) -> str:
 
 
 def _value(place: str, key: object, span: Span, text: str, encode: Callable[[str], str]) -> Region:
+    if _FILE_NAME.fullmatch(text):
+        return Region(span[0], span[0], "", _VALUE)
     since = int(_plain(key) in _LATE_KEYS)
     return Region(*span, text, _VALUE, f"{place}: {key}", encode, since)
 
@@ -94,7 +99,11 @@ def unfenced_values(scan: Scan, body: str, offset: int) -> Iterator[Region]:
     for line in _LINE.finditer(body):
         if _is_prose(line[1]):
             span = offset + line.start(2), offset + line.end(2)
-            yield _value(_FRONT_MATTER, line[1], span, line[2], lambda text: " ".join(text.split()))
+            yield _value(_FRONT_MATTER, line[1], span, _one_line(line[2]), _one_line)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
 
 
 def elixir_values(scan: Scan, body: str, offset: int) -> Iterator[Region]:
