@@ -11,7 +11,6 @@ from dragoman.model.sites import AnchorStyle, Generator, Site, SlugRule
 _SCRIPTS = ("js", "mjs", "cjs", "ts", "mts", "cts")
 # Where Nextra and Fumadocs look for pages.
 NEXT_FOLDERS = ("content", "src/content", "pages", "src/pages")
-_ON_NEXT = {"source.config": Generator.FUMADOCS, "next.config": Generator.NEXTRA}
 NUXT_CONFIGS = ["nuxt.config.ts", "nuxt.config.js", "package.json"]
 _DATA = ("toml", "yaml", "yml", "json")
 
@@ -66,12 +65,14 @@ def _rspress(root: str, config: str) -> Site:
 
 
 def _on_next(generator: Generator, folder: str, root: str, config: str) -> Site | None:
-    if generator.lower() not in config:
+    if ("fumadocs-mdx" if generator is Generator.FUMADOCS else "nextra") not in config:
         return None
     return Site(
         generator,
         root,
         join(root, folder),
+        # The links of next-intl add the locale themselves.
+        shows_source_language=generator is Generator.FUMADOCS and "next-intl" not in config,
         falls_back=generator is Generator.FUMADOCS,
         slug_rule=SlugRule.GITHUB,
         anchor_style=AnchorStyle.BRACKETS,
@@ -303,8 +304,11 @@ GENERATORS: list[tuple[list[str], Callable[[str, str], Site | None]]] = [
     (_names(".vuepress/config", _SCRIPTS), _vuepress),
     (_names("rspress.config", _SCRIPTS), _rspress),
     *(
-        (_names(name, _SCRIPTS), partial(_on_next, generator, folder))
-        for name, generator in _ON_NEXT.items()
+        (names, partial(_on_next, generator, folder))
+        for names, generator in (
+            ([*_names("source.config", _SCRIPTS), "package.json"], Generator.FUMADOCS),
+            (_names("next.config", _SCRIPTS), Generator.NEXTRA),
+        )
         for folder in NEXT_FOLDERS
     ),
     (NUXT_CONFIGS, nuxt_site),

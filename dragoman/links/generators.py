@@ -124,6 +124,18 @@ class _OnNext(Rules):
         return [replace(self._files, falls_back=falls_back and use in _LINKS)]
 
 
+class _Fumadocs(_OnNext):
+    """Its own links add no locale, and an address without one leads to the browser's language."""
+
+    def _spaces(self, use: Use, path: str) -> list[Space]:
+        code = self._mirror.target_suffix.lstrip(".")
+        if not (
+            path.startswith("/") and use in _LINKS and code and self._site.shows_source_language
+        ):
+            return super()._spaces(use, path)
+        return [self._addresses(prefix, code) for prefix in (self._item.source_locale, "")]
+
+
 class _Nuxt(Rules):
     """Whether an address names the source language is up to the app, so both are tried."""
 
@@ -393,7 +405,7 @@ RULES: dict[Generator, type[Rules]] = {
     Generator.DOCSIFY: _Docsify,
     Generator.DOCUMENTER: _Documenter,
     Generator.DOCUSAURUS: _Docusaurus,
-    Generator.FUMADOCS: _OnNext,
+    Generator.FUMADOCS: _Fumadocs,
     Generator.HEXO: Rules,
     Generator.HUGO: _Hugo,
     Generator.JEKYLL: _Jekyll,

@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from dragoman.formats.libraries import gettext_library
 from dragoman.model.cache import LruCache
 from dragoman.model.digests import digest
 from dragoman.model.failures import ConfigError
@@ -141,7 +142,9 @@ def settings_digest(item: Item) -> str:
     """Of the settings that shape a target, so that changing one makes the item stale."""
     # The second stood for pinned anchors, which a page's record of its links now covers.
     flags = (item.translate_front_matter, False, item.keep_human_edits)
-    return digest(item.locale, *map(str, flags), *item.catalog.declared, length=8)
+    # It decides how many forms a plural has.
+    library = filter(None, [gettext_library(item.catalog)])
+    return digest(item.locale, *map(str, flags), *item.catalog.declared, *library, length=8)
 
 
 @lru_cache(maxsize=4)

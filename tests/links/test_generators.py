@@ -48,6 +48,11 @@ SITES = {
         "content",
         "content/**/{basename}.{locale}.{ext}",
     ),
+    "fumadocs-intl": (
+        {"source.config.ts": "'fumadocs-mdx'", "package.json": '{"next-intl": "4"}'},
+        "content",
+        "content/**/{basename}.{locale}.{ext}",
+    ),
     "zola": ({"config.toml": 'base_url = "/"'}, "content", "content/**/{basename}.{locale}.{ext}"),
     "nuxt": ({"package.json": '{"docus": "5"}'}, "content/en", "content/{locale}/{relpath}"),
     "hexo": ({"package.json": '{"hexo": {}}'}, "source", "source/{locale}/{relpath}"),
@@ -276,7 +281,9 @@ def translated(site, text):
         ("nextra", "[x](/guide/raw)", "[x](../../en/guide/raw)"),
         ("nextra", "## Heat हिंदी", '## <a id="heat-हिंदी"></a>Hitze हिंदी'),
         ("nextra", "## Heat\n[x](/guide/tea)", "## Hitze [#heat]\n[x](/guide/tea)"),
-        ("fumadocs", "[x](./tea.md) [y](./tea) [z](/guide/tea) [w](raw.md)", SAME),
+        ("fumadocs", "[x](./tea.md) [y](./tea) [w](raw.md) [v](/blog)", SAME),
+        ("fumadocs", "[x](/guide/tea) [y](/en/guide/tea)", "[x](/de/guide/tea) [y](/de/guide/tea)"),
+        ("fumadocs-intl", "[x](/guide/tea)", SAME),
         ("docsify", "## 1. Heat & cold", "## 1. Hitze & cold :id=_1-heat-amp-cold"),
         ("docsify", "## Heat é", '## <a id="heat-é"></a>Hitze é'),
         (

@@ -25,7 +25,10 @@ class PoWriter:
     def set_header(self, name: str, value: str) -> None:
         if self._file.header:
             self._header = with_setting(self._header, name, value)
-            self._replace(self._file.header.fields["msgstr"], spell_field("msgstr", self._header))
+            indexes = self._file.header.fields["msgstr"]
+            wrapped = _wrapped_settings(self._file.lines[index] for index in indexes)
+            lines = spell_field("msgstr", self._header)
+            self._replace(indexes, [each for line in lines for each in wrapped.get(line, [line])])
 
     def insert(self, after: PoEntry | None, lines: Sequence[str]) -> None:
         index = after.end - 1 if after else -1
@@ -112,6 +115,18 @@ class PoWriter:
         nearby = self._file.lines[max(index - 1, 0) : index + 1]
         ended = [line for line in nearby if line.endswith("\n")]
         return "\r\n" if ended and ended[-1].endswith("\r\n") else "\n"
+
+
+def _wrapped_settings(lines: Iterable[str]) -> dict[str, list[str]]:
+    """A header's lines for each setting, by the one line that could hold it."""
+    found: dict[str, list[str]] = {}
+    run: list[str] = []
+    for line in filter(re.compile('"').match, lines):
+        run.append(line.rstrip())
+        if run[-1].endswith('\\n"'):
+            joined = "".join(each[1:-1] for each in run)
+            found[f'"{joined}"'], run = run, []
+    return found
 
 
 def translator_notes(file: PoFile, entry: PoEntry) -> list[str]:

@@ -12,8 +12,8 @@ _PIN = re.compile(
 )
 _ATTRIBUTES_END = re.compile(r"(?<![}%])\}%?\Z")
 # DocFX's tabs, and Documenter's anchors.
-_COMMAND = re.compile(r"\[[^\n]*\]\((?:#tab/|@id )[^\n]*\)")
-_NAMED = re.compile(r"\[(?P<words>[^\n]*)\]\(@id (?P<anchor>[^\n]+)\)")
+_COMMAND = re.compile(r"(?=.*\)\Z)\[[^\n]*\]\((?:#tab/|@id )[^\n]*\)")
+_NAMED = re.compile(r"(?=.*\)\Z)\[(?P<words>[^\n]*)\]\(@id (?P<anchor>[^\n]+)\)")
 _NUMBER = re.compile(r"[-_]\d+\Z")
 # Some generators read a heading's Markdown before they look for its anchor.
 _EMPHASIS = re.compile(r"(?<![^\W_])_.{0,200}_(?![^\W_])")

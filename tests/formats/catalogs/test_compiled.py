@@ -72,6 +72,14 @@ def test_the_dependencies_tell_a_plural_from_a_list(package, source, count):
     assert [len(each) for each in written.get("ru", written).values()] == [count]
 
 
+def test_a_library_that_comes_later_gets_its_forms():
+    tree = tree_of({"en": {"ships": ["%{n} ship", "%{n} ships"]}})
+    translate_tree(tree)
+    tree["package.json"] = spelled({"dependencies": {"vue3-gettext": "4"}})
+    translate_tree(tree)
+    assert (len(json.loads(tree["ru/a.json"])["ru"]["ships"]), errors(tree)) == (3, [])
+
+
 def test_a_target_under_another_language_is_refused():
     with pytest.raises(FileError, match="expected the root key ru, not fr"):
         catalog("a.json", spelled({"en": MESSAGES}), spelled({"fr": {}}), "ru")
@@ -96,11 +104,12 @@ def test_a_po_files_own_rule_gives_way_where_the_library_reads_more_forms(packag
     entry = '\nmsgid "Ship"\nmsgid_plural "Ships"\nmsgstr[0] "{}"\nmsgstr[1] "{}"\n'
     tree = tree_of({}, package=package)
     tree["en/a.pot"] = entry.format("", "")
-    tree["ru/a.po"] = PO_HEADER.replace("de", "ru") + entry.format("Корабль", "Корабли")
+    wrapped = '"Language-Team: The crew "\n"of the ship\\n"\n'
+    tree["ru/a.po"] = PO_HEADER.replace("de", "ru") + wrapped + entry.format("Корабль", "Корабли")
     tree["L10N.md"] = l10n(targets=["ru"], sources={"en/a.pot": "{locale}/a.po"})
     assert errors(tree) == ["missing"] * (count - 2)
     translate_tree(tree)
-    assert f"nplurals={count};" in tree["ru/a.po"]
+    assert f"nplurals={count};" in tree["ru/a.po"] and wrapped in tree["ru/a.po"]
     assert 'msgstr[0] "Корабль"\nmsgstr[1] "Корабли"\n' in tree["ru/a.po"]
     assert (tree["ru/a.po"].count("msgstr["), errors(tree)) == (count, [])
 
