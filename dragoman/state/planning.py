@@ -22,6 +22,7 @@ from dragoman.state.lockfile import settings_digest
 from dragoman.state.pages.carrying import Carrier
 from dragoman.state.pages.earlier_phrases import earlier_phrases, is_too_long_to_repeat
 from dragoman.state.pages.parts import Part, reworded_parts, unread_parts
+from dragoman.state.pages.rereading import was_misread
 from dragoman.state.pages.spreads import is_left_open
 from dragoman.state.pages.state import PageState
 from dragoman.state.pages.verbatim import merge_lines
@@ -138,6 +139,10 @@ class Planner:
                 continue
             source, target = state.cells(index)
             if not (unit.prose and target) or unit.is_borrowed:
+                continue
+            is_old_reply = is_reread and record.author is Author.MACHINE and not record.made_for
+            if is_old_reply and was_misread(source.block, target.block):
+                self.unfinished.add(unit.id)
                 continue
             is_edited = record.is_human and finishes_human_text and not record.made_for
             if is_edited or (record.author is Author.MACHINE and is_reread):

@@ -22,6 +22,7 @@ from dragoman.state.contexts import Contexts, is_trusted, twin_keys
 from dragoman.state.copies import changes_language
 from dragoman.state.files import Files
 from dragoman.state.item_state import ItemState, UnitState
+from dragoman.state.pages.rereading import was_misread
 from dragoman.state.pages.state import PageState
 from dragoman.state.sound_keys import PhraseMemo
 
@@ -156,10 +157,13 @@ class _PageReader:
     def __init__(self, state: PageState) -> None:
         self._source: Document = state.source.document
         self._target: Document = state.target.document
-        self._units = {block.content: block.unit for block in self._target.blocks}
+        self._theirs = {block.content: block for block in self._target.blocks}
+        self._ours = {block.content: block for block in self._source.blocks}
 
     def parts(self, unit: Unit, text: str) -> _Parts | None:
-        theirs = self._units.get(text)
+        block, origin = self._theirs.get(text), self._ours.get(unit.source)
+        # Its words would bring a translated tag along, such as DocC's `Note:`.
+        theirs = block.unit if block and not (origin and was_misread(origin, block)) else None
         if theirs is None or len(theirs.phrases) != len(unit.phrases):
             return None
         texts = [phrase.text for phrase in theirs.phrases]

@@ -6,7 +6,9 @@ import pytest
 
 from dragoman.check.repository import check_repository
 from dragoman.config.loading import load_config
+from dragoman.state.files import read_files
 from dragoman.state.lockfile import read_lockfile, write_lockfile
+from dragoman.state.translated import translated_pairs
 from tests.support.model import scramble
 from tests.support.trees import MemoryTree, l10n, translate_tree, translated_tree
 
@@ -56,6 +58,29 @@ def test_a_block_that_a_person_edited_gets_them_too_and_keeps_its_words(is_recor
     assert checked(tree) == (100, [])
     tree.edit(SOURCE, "Timers", "Clocks")
     assert all(need.previous_is_human for need in translate_tree(tree).needs)
+
+
+@pytest.mark.parametrize(
+    ("block", "written", "garbled"),
+    [
+        ("See [Usage](@ref).", "(@ref Usage)", "(@ref)"),
+        ("- Returns: A ship.", "Returns", "Ergebnis"),
+        ("!!!\nMind it.\n!!!", ".\n!!!", ". !!!\n!!!"),
+    ],
+)
+def test_a_models_text_with_syntax_that_was_taken_for_words_is_made_again(block, written, garbled):
+    source, target = "en/A.docc/a.md", "de/A.docc/a.md"
+    tree = translated_tree({source: f"Plain words.\n\n{block}\n"})
+    sound, path = tree[target], f".dragoman/{target}.lock"
+    tree.edit(target, written, garbled)
+    translate_tree(tree)
+    lockfile = read_lockfile(path, tree[path].replace("human:", "machine:").encode())
+    tree[path] = write_lockfile(replace(lockfile, summary=replace(lockfile.summary, reading=0)))
+    assert checked(tree)[0] == 50
+    [item] = load_config(tree).items
+    assert [pair.source for pair in translated_pairs(read_files(tree, item))] == ["Plain words."]
+    assert len(translate_tree(tree).sent) == 1
+    assert (tree[target], checked(tree)) == (sound, (100, []))
 
 
 def test_a_page_that_people_wrote_keeps_what_they_left_untranslated():

@@ -15,6 +15,7 @@ from dragoman.links.lookup import Lookups
 from dragoman.links.page_links import PageLinks
 from dragoman.links.record import LinkRecord, destination_hash
 from dragoman.model.items import Item
+from dragoman.model.sites import AnchorStyle
 from dragoman.model.units import Unit
 from dragoman.repository.tree import Tree
 from dragoman.state.alignment import HEADING
@@ -29,6 +30,7 @@ class Relinker:
     def __init__(self, tree: Tree, item: Item, state: PageState, record: str) -> None:
         self._item, self._state, self._document = item, state, state.source.document
         self._links = PageLinks(item, Lookups(tree).of(item))
+        self._names_headings = bool(item.site and item.site.anchor_style is AnchorStyle.LINK)
         self._before = LinkRecord.read(record)
         self._written_before: dict[str, list[str]] = {}
         for source, written in self._before.adjusted:
@@ -98,7 +100,10 @@ class Relinker:
             text = self._document.with_former_slug(source.block.unit, text, former)
         if not self._item.pin_anchors and not new.record.is_human:
             return self._document.unpinned(source.block.unit, text)
-        pinned = self._document.pinned(source.block.unit, text, self._links.is_linked)
+        # In Documenter, a model's link names the source's anchor, whatever the link had before.
+        is_renamed = self._names_headings and not new.record.is_human
+        is_linked = (lambda _: False) if is_renamed else self._links.is_linked
+        pinned = self._document.pinned(source.block.unit, text, is_linked)
         slug = self._document.slug(source.block.unit)
         if not slug and (anchor := self._lacking_anchor(cell, source, text)):
             pinned, slug = text + anchor, anchor_name(anchor)

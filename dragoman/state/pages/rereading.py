@@ -7,6 +7,7 @@ from collections import defaultdict, deque
 from dataclasses import replace
 from itertools import takewhile
 
+from dragoman.formats.document import Block
 from dragoman.model.records import Author, Record
 from dragoman.model.units import READING
 from dragoman.state.lockfile import Lockfile, RowEntry
@@ -15,6 +16,10 @@ from dragoman.state.pages.lines import line_digests, split_digests
 from dragoman.state.pages.pairing import pair_rows
 from dragoman.state.pages.rows import Cell, Row
 from dragoman.state.pages.weaving import weave
+
+# Documenter's and Retype's.
+_COMMANDS = ("@ref ", "@extref ", "[!")
+_BOX_ENDS = (" !!!", " +++", " |||")
 
 
 def reread(lockfile: Lockfile, sources: list[Row] | None, targets: list[Row]) -> Lockfile:
@@ -60,6 +65,16 @@ def _is_garbled(origin: Row, row: Row) -> bool:
     """Whether the settings below a box's first line were taken for prose."""
     ours, theirs = (each.cells[0].block.content.partition("\n")[2] for each in (origin, row))
     return origin.family == "container" and ours != theirs
+
+
+def was_misread(ours: Block, theirs: Block) -> bool:
+    """Whether a model was given syntax as words: a link's command, a tag, or the end of a box."""
+    if any(each.startswith(_COMMANDS) for each in ours.lost_in(theirs)):
+        return True
+    if not ours.kind.endswith("paragraph"):
+        return False
+    has_stray_end = theirs.content.endswith(_BOX_ENDS) and not ours.content.endswith(_BOX_ENDS)
+    return has_stray_end or ours.fixed.split() != theirs.fixed.split()
 
 
 def _has_sources(lockfile: Lockfile, sources: list[Row] | None) -> bool:

@@ -134,6 +134,14 @@ def test_a_persons_heading_is_named_once_a_link_of_documenter_needs_it():
     assert translated(files)["docs/src-de/a.md"] == wanted
 
 
+def test_a_models_heading_is_named_although_an_old_link_has_its_words():
+    tree = translated({"docs/make.jl": "using Documenter", "docs/src/a.md": "Text.\n"})
+    tree["docs/src-de/a.md"] += "\n[KNOTS](@ref)\n"
+    tree["docs/src/b.md"] = "# Knots\n"
+    translate_tree(tree, translate=shout)
+    assert tree["docs/src-de/b.md"] == "# [KNOTS](@id Knots)\n"
+
+
 def test_doccs_links_get_the_translated_heading():
     links = "See <doc:Knots#The-bow-line>, [this](doc:Knots#The-bow-line) and <doc:#Start>.\n"
     files = {"Sea.docc/Start.md": f"# Start\n\n{links}", "Sea.docc/a/Knots.md": "## The bow line\n"}
