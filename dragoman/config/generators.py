@@ -11,7 +11,6 @@ from dragoman.model.sites import AnchorStyle, Generator, Site, SlugRule
 _SCRIPTS = ("js", "mjs", "cjs", "ts", "mts", "cts")
 # Where Nextra and Fumadocs look for pages.
 NEXT_FOLDERS = ("content", "src/content", "pages", "src/pages")
-_ON_NEXT = {"source.config": Generator.FUMADOCS, "next.config": Generator.NEXTRA}
 NUXT_CONFIGS = ["nuxt.config.ts", "nuxt.config.js", "package.json"]
 _DATA = ("toml", "yaml", "yml", "json")
 
@@ -66,12 +65,14 @@ def _rspress(root: str, config: str) -> Site:
 
 
 def _on_next(generator: Generator, folder: str, root: str, config: str) -> Site | None:
-    if generator.lower() not in config:
+    if ("fumadocs-mdx" if generator is Generator.FUMADOCS else "nextra") not in config:
         return None
     return Site(
         generator,
         root,
         join(root, folder),
+        # The links of next-intl add the locale themselves.
+        shows_source_language=generator is Generator.FUMADOCS and "next-intl" not in config,
         falls_back=generator is Generator.FUMADOCS,
         slug_rule=SlugRule.GITHUB,
         anchor_style=AnchorStyle.BRACKETS,
@@ -217,6 +218,44 @@ def _quarto(root: str, config: str) -> Site:
     )
 
 
+def pelican_site(root: str, config: str) -> Site:
+    """Its headings have anchors only with the extension `toc`."""
+    folder = re.search(r"""(?m)^PATH *= *["']([\w./-]*)""", config)
+    return Site(
+        Generator.PELICAN,
+        root,
+        join(root, folder[1] if folder else "content"),
+        slug_rule=SlugRule.MKDOCS,
+        anchor_style=AnchorStyle.BRACES if re.search(r"""toc["']""", config) else AnchorStyle.NONE,
+    )
+
+
+def _retype(root: str, config: str) -> Site:
+    content = join(root, setting(config, "input") or "")
+    return Site(
+        Generator.RETYPE, root, content, slug_rule=SlugRule.RETYPE, anchor_style=AnchorStyle.BRACES
+    )
+
+
+def documenter_site(root: str, config: str) -> Site | None:
+    if "Documenter" not in config:
+        return None
+    return Site(
+        Generator.DOCUMENTER,
+        root,
+        join(root, "src"),
+        slug_rule=SlugRule.DOCUMENTER,
+        anchor_style=AnchorStyle.LINK,
+    )
+
+
+def docc_site(catalog: str) -> Site:
+    """It has no configuration, and is known by its folder's name."""
+    return Site(
+        Generator.DOCC, catalog, catalog, slug_rule=SlugRule.DOCC, anchor_style=AnchorStyle.NONE
+    )
+
+
 def _hexo(root: str, config: str) -> Site | None:
     """Its configuration has the name of Jekyll's, and is read together with package.json."""
     if '"hexo"' not in config:
@@ -265,8 +304,11 @@ GENERATORS: list[tuple[list[str], Callable[[str, str], Site | None]]] = [
     (_names(".vuepress/config", _SCRIPTS), _vuepress),
     (_names("rspress.config", _SCRIPTS), _rspress),
     *(
-        (_names(name, _SCRIPTS), partial(_on_next, generator, folder))
-        for name, generator in _ON_NEXT.items()
+        (names, partial(_on_next, generator, folder))
+        for names, generator in (
+            ([*_names("source.config", _SCRIPTS), "package.json"], Generator.FUMADOCS),
+            (_names("next.config", _SCRIPTS), Generator.NEXTRA),
+        )
         for folder in NEXT_FOLDERS
     ),
     (NUXT_CONFIGS, nuxt_site),
@@ -279,6 +321,9 @@ GENERATORS: list[tuple[list[str], Callable[[str, str], Site | None]]] = [
     (["conf.py"], _sphinx),
     (["book.toml"], _mdbook),
     (_names("_quarto", ("yml", "yaml")), _quarto),
+    (_names("retype", ("yml", "yaml", "json")), _retype),
+    (["pelicanconf.py"], pelican_site),
+    (["make.jl"], documenter_site),
     (["index.html"], _docsify),
     (["docs.json", "mint.json"], _mintlify),
     (["_config.yml", "package.json"], _hexo),

@@ -11,7 +11,7 @@ from dragoman.formats.document import Use
 from dragoman.links.addresses import PageAddresses
 from dragoman.links.lookup import INDEX_PAGES, PAGE_EXTENSIONS, Found
 from dragoman.links.mirror import Mirror, below, inside
-from dragoman.links.spaces import AddressSpace, FileSpace, Find, Space
+from dragoman.links.spaces import AddressSpace, FileSpace, Find, NameSpace, Space
 from dragoman.model.items import Item
 from dragoman.model.sites import Generator, Site
 
@@ -122,6 +122,18 @@ class _OnNext(Rules):
         if path.startswith("/"):
             return [self._in_own_language] if use in _LINKS and not falls_back else []
         return [replace(self._files, falls_back=falls_back and use in _LINKS)]
+
+
+class _Fumadocs(_OnNext):
+    """Its own links add no locale, and an address without one leads to the browser's language."""
+
+    def _spaces(self, use: Use, path: str) -> list[Space]:
+        code = self._mirror.target_suffix.lstrip(".")
+        if not (
+            path.startswith("/") and use in _LINKS and code and self._site.shows_source_language
+        ):
+            return super()._spaces(use, path)
+        return [self._addresses(prefix, code) for prefix in (self._item.source_locale, "")]
 
 
 class _Nuxt(Rules):
@@ -348,6 +360,32 @@ class _Quarto(Rules):
         return [self._from(self._site.root, "/") if path.startswith("/") else self._files]
 
 
+class _Retype(Rules):
+    def _spaces(self, use: Use, path: str) -> list[Space]:
+        return [self._from(self._site.content, "/") if path.startswith("/") else self._files]
+
+
+class _Pelican(Rules):
+    """`{filename}` names a page's file. What a plain address leads to is up to the settings."""
+
+    def _spaces(self, use: Use, path: str) -> list[Space]:
+        if not _is_page(path):
+            return []
+        return [self._from(self._site.content, "/") if path.startswith("/") else self._files]
+
+
+class _Documenter(Rules):
+    """It reads no file outside its folder, so a language is built on a copy of the sources."""
+
+    def _spaces(self, use: Use, path: str) -> list[Space]:
+        return [replace(self._files, falls_back=True)] if use in (Use.LINK, Use.IMAGE) else []
+
+
+class _DocC(Rules):
+    def _spaces(self, use: Use, path: str) -> list[Space]:
+        return [NameSpace(self._find, self._pages.source_named)] if use is Use.LINK else []
+
+
 def _is_in_bundle(item: Item, file: str) -> bool:
     """Hugo and Zola find the files beside an index page from each of its translations."""
     folder, name = posixpath.split(item.source)
@@ -363,9 +401,11 @@ def _is_page(file: str) -> bool:
 
 RULES: dict[Generator, type[Rules]] = {
     Generator.NONE: Rules,
+    Generator.DOCC: _DocC,
     Generator.DOCSIFY: _Docsify,
+    Generator.DOCUMENTER: _Documenter,
     Generator.DOCUSAURUS: _Docusaurus,
-    Generator.FUMADOCS: _OnNext,
+    Generator.FUMADOCS: _Fumadocs,
     Generator.HEXO: Rules,
     Generator.HUGO: _Hugo,
     Generator.JEKYLL: _Jekyll,
@@ -374,7 +414,9 @@ RULES: dict[Generator, type[Rules]] = {
     Generator.MKDOCS: _MkDocs,
     Generator.NEXTRA: _OnNext,
     Generator.NUXT: _Nuxt,
+    Generator.PELICAN: _Pelican,
     Generator.QUARTO: _Quarto,
+    Generator.RETYPE: _Retype,
     Generator.RSPRESS: _Rspress,
     Generator.SPHINX: _Sphinx,
     Generator.STARLIGHT: _Starlight,

@@ -5,7 +5,7 @@ from functools import partial
 
 from dragoman.formats.base import BaseCatalog
 from dragoman.formats.catalog import Key, Skip
-from dragoman.formats.gettext.header import has_plural_rule, new_header, plural_rule
+from dragoman.formats.gettext.header import new_header, plural_rule
 from dragoman.formats.gettext.po_file import MessageId, PoEntry, PoFile
 from dragoman.formats.gettext.source import (
     bundle_key,
@@ -52,7 +52,7 @@ class GettextCatalog(BaseCatalog):
             target = source
         self._data = self._empty_target() if target is None else target
         self._target = self._read_file(self._data)
-        self._rule = plural_rule(item.locale, self._target)
+        self._rule = plural_rule(item, self._target)
         self._has_extra_forms: set[str] = set()
         self._target_lines: dict[str, int] = {}
         for message_id, entry in self._target.entries.items():
@@ -71,7 +71,7 @@ class GettextCatalog(BaseCatalog):
         writer = PoWriter(self._target, self._source)
         if self._target.header is None:
             writer.insert(None, new_header(self.item, self._source, self._rule))
-        elif not has_plural_rule(self._target) and any(
+        elif self._target.setting("Plural-Forms") != self._rule.text and any(
             entry.is_plural for entry in self._source.entries.values()
         ):
             writer.set_header("Plural-Forms", self._rule.text)
@@ -139,7 +139,7 @@ class GettextCatalog(BaseCatalog):
 
     def _empty_target(self) -> bytes:
         newline = "\r\n" if self._source.lines[0].endswith("\r\n") else "\n"
-        header = new_header(self.item, self._source, plural_rule(self.item.locale, None))
+        header = new_header(self.item, self._source, plural_rule(self.item, None))
         return "".join(line + newline for line in header).encode()
 
     def _read_target(self, message_id: MessageId, entry: PoEntry) -> None:

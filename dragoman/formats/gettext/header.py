@@ -9,7 +9,9 @@ from pathlib import PurePosixPath
 from babel.messages.plurals import get_plural
 
 from dragoman.formats.gettext.po_file import PoFile, spell_field
+from dragoman.formats.libraries import gettext_library
 from dragoman.formats.plurals import SAMPLE_NUMBERS, Numbers, plural_forms
+from dragoman.formats.syntaxes.form_rules import compiled_rule
 from dragoman.model.items import Item
 from dragoman.model.locales import language_name, parse_locale
 
@@ -28,14 +30,17 @@ class PluralRule:
     forms: dict[str, Numbers]
 
 
-def plural_rule(locale: str, target: PoFile | None) -> PluralRule:
-    """The target's own rule if it has one, else the locale's."""
+def plural_rule(item: Item, target: PoFile | None) -> PluralRule:
+    """The target's own, unless the app's library reads more forms, whatever a header says."""
+    locale, library = item.locale, gettext_library(item.catalog)
+    fixed = library and read_rule(compiled_rule(library, locale.replace("-", "_")), locale)
     if target is None or target.header is None or not has_plural_rule(target):
-        return locale_rule(locale)
+        return fixed or locale_rule(locale)
     try:
-        return read_rule(target.setting("Plural-Forms"), locale)
+        own = read_rule(target.setting("Plural-Forms"), locale)
     except (ValueError, ArithmeticError, SyntaxError) as error:
         raise target.error(target.header.line, f"Plural-Forms is not valid: {error}") from error
+    return fixed if fixed and len(fixed.forms) > len(own.forms) else own
 
 
 def locale_rule(locale: str) -> PluralRule:

@@ -39,13 +39,17 @@ class Headings:
         """For content that lacks the anchor."""
         slug = None if anchors.is_command(content) else self.slugs.get(index)
         # Where a site takes a heading's very words, a slug may have what would end any anchor.
-        if not slug or style is AnchorStyle.NONE or not set(slug).isdisjoint('"{}'):
+        endings = "" if style is AnchorStyle.LINK else '"{}'
+        if not slug or style is AnchorStyle.NONE or not set(slug).isdisjoint(endings):
             return content
         content = self.unpinned(index, content)
         parsed = self._parsed(content)
         own = slug_of(parsed, self._site.slug_rule, [slug])
         has_braces = anchors.has_braced_anchor(parsed)
         if own == slug and not has_braces and self._is_same_by_every_rule(index, parsed):
+            return content
+        if style is AnchorStyle.LINK and "](" in content:
+            # Links do not nest.
             return content
         shows_html = self._shows_html(style)
         if style is not AnchorStyle.HTML:
