@@ -6,11 +6,18 @@ from dragoman.config.glossary.matching import TermMatcher
 from dragoman.model.doubts import DOUBTED, describe_doubt
 from dragoman.model.failures import Finding
 from dragoman.model.items import Item
+from dragoman.model.records import UNKNOWN_SOURCE
 from dragoman.state.item_state import UnitState, first_words
+from dragoman.state.source_sentences import has_source_sentence
 
 
 def outdated_text(item: Item, unit: UnitState) -> Finding:
-    message = f"“{unit.label}” changed since a person translated it in {item.shown_target}"
+    is_doubtful = unit.written_for == UNKNOWN_SOURCE
+    if is_doubtful and has_source_sentence(item, unit.source, unit.text or ""):
+        cause = "has a sentence that is not translated"
+    else:
+        cause = "changed since a person translated it"
+    message = f"“{unit.label}” {cause} in {item.shown_target}"
     return Finding("outdated", message, item.source, unit.line, is_error=False)
 
 

@@ -11,6 +11,7 @@ from dragoman.model.units import Unit
 from dragoman.state import copies
 from dragoman.state.copied_values import CopiedValues
 from dragoman.state.lockfile import KeyEntry, Lockfile, key_sketch
+from dragoman.state.source_sentences import has_source_sentence
 
 # For keys and source texts, which every step and every locale of a catalog asks for in turn.
 source_digest = lru_cache(maxsize=120_000)(unit_digest)
@@ -64,9 +65,11 @@ class KeyRecords:
         if is_copied:
             return Record(Author.COPY, source, target)
         if not self._known:
-            return Record(Author.HUMAN, source, target)
+            return self._of_new_value(unit, text, target)
         if known := self.entry(unit.key, target, source):
-            return observe(known.record, source, target)
+            if known.record.target == target or copies.is_chosen(known.record, source):
+                return observe(known.record, source, target)
+            return self._of_new_value(unit, text, target)
         # A key may be renamed on both sides at once, as a menu's group is with a new first page.
         if renamed := self._renamed_record(source, target):
             return renamed.against(source)
@@ -75,7 +78,13 @@ class KeyRecords:
         # A translator's own element, at a position that the source has only now come to use.
         if self._is_behind and unit.phrases and "[" in unit.key:
             return Record(Author.HUMAN, source, target, made_for=UNKNOWN_SOURCE)
-        return Record(Author.HUMAN, source, target)
+        return self._of_new_value(unit, text, target)
+
+    def _of_new_value(self, unit: Unit, text: str, target: str) -> Record:
+        """One that is only partly translated is due for an update."""
+        is_partial = unit.phrases and has_source_sentence(self._item, unit.source, text)
+        made_for = UNKNOWN_SOURCE if is_partial else ""
+        return Record(Author.HUMAN, source_digest(unit.source), target, "", made_for)
 
     def _is_stand_in(self, unit: Unit, text: str) -> bool:
         """Whether it is what a tool or a developer leaves until someone translates the key."""

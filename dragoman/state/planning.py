@@ -10,7 +10,7 @@ from dragoman.formats.registry import format_of
 from dragoman.model.failures import FileError
 from dragoman.model.locales import same_locale
 from dragoman.model.plans import Need, Plan, Redo, Work, need_id
-from dragoman.model.records import Author, Record, unit_digest
+from dragoman.model.records import UNKNOWN_SOURCE, Author, Record, unit_digest
 from dragoman.model.units import READING, Unit
 from dragoman.repository.tree import Tree
 from dragoman.state.catalogs import CatalogState
@@ -27,6 +27,7 @@ from dragoman.state.pages.spreads import is_left_open
 from dragoman.state.pages.state import PageState
 from dragoman.state.pages.verbatim import merge_lines
 from dragoman.state.recasing import earlier_casings
+from dragoman.state.source_sentences import without_source_sentences
 
 
 class Step(Enum):
@@ -95,7 +96,12 @@ class Planner:
 
     def previous(self, unit: UnitState) -> str:
         """The text that the unit's new one is to be made from, if any."""
-        return (unit.text or "").removeprefix(unit.lead) + unit.rest if self.updates(unit) else ""
+        if not self.updates(unit):
+            return ""
+        text = (unit.text or "").removeprefix(unit.lead) + unit.rest
+        # A model is told to keep a person's words, and would keep the untranslated ones too.
+        is_doubtful = unit.written_for == UNKNOWN_SOURCE
+        return without_source_sentences(self._item, unit.source, text) if is_doubtful else text
 
     def updates_human_text(self, unit: UnitState) -> bool:
         return unit.record is not None and unit.record.is_human and self.updates(unit)

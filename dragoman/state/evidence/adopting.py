@@ -101,6 +101,8 @@ def _adopt_page(files: Files, versions: Sequence[Revision]) -> Lockfile | None:
         source, state = last, _carried_over(pages, state, last, tried.get(last))
     Dating(pages, source, state, versions).apply()
     _doubt_other_numbers(state)
+    # Pairs that were carried over from an earlier version were taken for a person's choice.
+    state.disown_copies(is_adoption=True)
     has_omissions = _keep_seen_omissions(pages, state, versions)
     entries = state.observed()
     _note_old_sources(pages, entries)

@@ -23,6 +23,7 @@ from dragoman.state.pages.omissions import keep_omissions, renew_omissions
 from dragoman.state.pages.ordering import recorded_order
 from dragoman.state.pages.rows import Row
 from dragoman.state.pages.weaving import weave
+from dragoman.state.source_sentences import has_source_sentence
 
 # A target is adopted if this share of its rows is surely paired, and that is no mere stub.
 _SHARE_OF_TARGET, _SHARE_OF_SOURCE = 1 / 3, 1 / 6
@@ -41,7 +42,7 @@ class LinkedRows:
         if targets and lockfile is None and is_front_matter(targets[0]):
             self._own_unchanged_settings()
         if targets:
-            self._disown_copies(is_adoption=lockfile is None)
+            self.disown_copies(is_adoption=lockfile is None)
         if targets and is_front_matter(targets[0]):
             self._keep_settings_out(is_adoption=lockfile is None)
         if targets and not all(link.target for link in self.links.by_source):
@@ -68,6 +69,33 @@ class LinkedRows:
                 yield entry, link.target
             elif link.entry and link.source:
                 yield link.entry, None
+
+    def disown_copies(self, *, is_adoption: bool) -> None:
+        """The source's words, put there to be translated some day, are nobody's translation.
+
+        That may be the whole page, a new block, or a sentence of one. A quotation may be meant so.
+        """
+        prose = [
+            (cell, cell.source, cell.target, unit)
+            for link in self.links.by_source
+            for cell in link.cells
+            if cell.source and cell.target and (unit := cell.source.block.unit)
+        ]
+        pairs = ((source.block.content, target.block.content) for _, source, target, _ in prose)
+        is_copy = is_adoption and changes_language(self._item) and is_mostly_source(pairs)
+        for cell, source, target, unit in prose:
+            if cell.record and is_copy and source.block.content == target.block.content:
+                cell.record = cell.record._replace(author=Author.COPY)
+            known = None if is_adoption else cell.known
+            if not cell.record or is_chosen(known, source.digest) or "quote" in source.block.kind:
+                continue
+            if source.digest == target.digest:
+                if any(is_source_sentence(self._item, phrase.text) for phrase in unit.phrases):
+                    cell.record = Record(Author.COPY, source.digest, target.digest)
+                continue
+            is_current = not (cell.record.is_outdated or source.block.is_code)
+            if is_current and has_source_sentence(self._item, unit.source, target.block.content):
+                cell.doubt()
 
     def _refuse_doubts(self) -> None:
         for row in would_be_headings(self.source_rows, self.target_rows):
@@ -131,29 +159,6 @@ class LinkedRows:
         records = [cell.record for cell in link.cells]
         has_changed = any(not record or record.is_outdated for record in records)
         return any(records) and (self._item.keep_human_edits or not has_changed)
-
-    def _disown_copies(self, *, is_adoption: bool) -> None:
-        """The source's words, put there to be translated some day, are nobody's translation.
-
-        That may be the whole page, or a new sentence. A quotation may be meant so.
-        """
-        prose = [
-            (cell, cell.source, cell.target, unit)
-            for link in self.links.by_source
-            for cell in link.cells
-            if cell.source and cell.target and (unit := cell.source.block.unit)
-        ]
-        pairs = ((source.block.content, target.block.content) for _, source, target, _ in prose)
-        is_copy = is_adoption and changes_language(self._item) and is_mostly_source(pairs)
-        for cell, source, target, unit in prose:
-            if cell.record and is_copy and source.block.content == target.block.content:
-                cell.record = cell.record._replace(author=Author.COPY)
-            if not cell.record or source.digest != target.digest:
-                continue
-            if "quote" in source.block.kind or is_chosen(cell.known, source.digest):
-                continue
-            if any(is_source_sentence(self._item, phrase.text) for phrase in unit.phrases):
-                cell.record = Record(Author.COPY, source.digest, target.digest)
 
 
 def row_entry(

@@ -1,0 +1,58 @@
+"""Finds the sentences of a person's text that are still in its source's language.
+
+Translation platforms fill those in one by one. Links, quotation marks and typing errors then drift
+apart, so they are told by their words.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from dragoman.formats.text import Edit, splice
+from dragoman.model.items import Item
+from dragoman.state.copies import is_source_sentence
+
+# Titles, labels and quotations often stay as they are, and so do code and addresses.
+_SET_OFF = re.compile(
+    r"`[^`]*+`|\[[^\[\]]*+\](?:\([^()]*+\))?|\*++[^*\n]++\*++|<(a|b|i|em|strong|q)\b[^<>]*+>[^<]*+"
+    r"|<[^<>]*+>|\{[^{}]*+\}|https?://[!-~]++"
+    r"""|"[^"]*+"|(?<!\w)'[^']*+'(?!\w)|[“„«「‘][^“”„«»「」‘’]*+[”“»」’]"""
+)
+_SENTENCE_END = re.compile(r"[.!?]\s++|[。！？]\s*+|\n\s*?\n")
+_WORD = re.compile(r"[^\W\d_]++")
+# One word in so many may have another ending than the source's.
+_WORDS_PER_SLIP, _STEM = 6, 4
+
+
+def has_source_sentence(item: Item, source: str, text: str) -> bool:
+    return any(_find(item, source, text))
+
+
+def without_source_sentences(item: Item, source: str, text: str) -> str:
+    cuts = [Edit(start, end, "") for start, end in _find(item, source, text)]
+    return splice(text, cuts).strip() if cuts else text
+
+
+def _find(item: Item, source: str, text: str) -> Iterator[tuple[int, int]]:
+    plain = _SET_OFF.sub(lambda found: "·" * len(found[0]), text)
+    start = 0
+    for end in (*(found.end() for found in _SENTENCE_END.finditer(plain)), len(plain)):
+        sentence = plain[start:end]
+        if _has_only_words_of(source, sentence) and is_source_sentence(item, sentence):
+            yield start, end
+        start = end
+
+
+def _has_only_words_of(source: str, sentence: str) -> bool:
+    known, words = _words_of(source), _WORD.findall(sentence.lower())
+    others = [word for word in words if word not in known]
+    if len(others) * _WORDS_PER_SLIP > len(words):
+        return False
+    return all(len(word) >= _STEM and word[:_STEM] in known for word in others)
+
+
+@lru_cache(maxsize=8)
+def _words_of(source: str) -> frozenset[str]:
+    """With their stems."""
+    words = _WORD.findall(source.lower())
+    return frozenset([*words, *(word[:_STEM] for word in words)])
