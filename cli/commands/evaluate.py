@@ -13,6 +13,7 @@ import typer
 from rich.live import Live
 from rich.text import Text
 
+from cli.commands.options import Locales
 from cli.output import LINE_INTERVAL, count, inert, print_findings, print_json, stderr
 from cli.summary import describe_usage
 from cli.tables import print_table
@@ -44,9 +45,7 @@ def command(
         list[str] | None,
         typer.Option(metavar="ID", help="A model to try; repeat it. By default, L10N.md's."),
     ] = None,
-    locale: Annotated[
-        list[str] | None, typer.Option(metavar="CODE...", help="Only these target locales.")
-    ] = None,
+    locale: Locales = None,
     sample: Annotated[
         int, typer.Option(metavar="N", min=1, max=MAX_SAMPLE, help="Strings for each locale.")
     ] = 100,

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from cli.commands.options import Locales
 from cli.output import count, inert, stderr
 from dragoman.config.loading import load_config
 from dragoman.formats.tmx import write_tmx
@@ -40,9 +41,7 @@ def import_memory(
 @command.command()
 def export(
     path: Repository = Path(),
-    locale: Annotated[
-        list[str] | None, typer.Option(metavar="CODE...", help="Only these target locales.")
-    ] = None,
+    locale: Locales = None,
 ) -> None:
     """Print the repository's current translations as TMX."""
     tree, items = whole_checkout(find_root(path), SessionOptions(locales=locale or []))

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from cli.client import AsJson, Client, Limit, Reply, Slug, Wait, project_path
+from cli.commands.options import Locales
 from cli.output import print_json, stdout
 from cli.tables import print_fields, print_list, print_table
 from dragoman.service.types.jobs import JobType
@@ -20,7 +21,7 @@ _ACTION_COLUMNS = ("at", "action", "details")
 def run(
     slug: Slug,
     job_type: Annotated[JobType, typer.Argument(metavar="TYPE", help=", ".join(JobType))],
-    locale: Annotated[list[str] | None, typer.Option(metavar="CODE")] = None,
+    locale: Locales = None,
     pull_request: Annotated[
         bool, typer.Option("--pull-request", help="For a sync: also publish what git lacks.")
     ] = False,

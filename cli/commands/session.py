@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from cli.client import AsJson, Client, Limit, Reply, Slug, Wait, project_path
+from cli.commands.options import Locales
 from cli.output import print_findings, print_items, print_json, stdout
 from cli.tables import print_fields, print_list, print_table
 from dragoman.model.reports import SessionReport
@@ -25,7 +26,7 @@ def start(
     slug: Slug,
     branch: Branch = None,
     model: Annotated[str | None, typer.Option(metavar="ID", help="provider/model")] = None,
-    locale: Annotated[list[str] | None, typer.Option(metavar="CODE")] = None,
+    locale: Locales = None,
     concurrency: Annotated[int | None, typer.Option(metavar="N")] = None,
     batch_size: Annotated[int | None, typer.Option(metavar="N")] = None,
     budget: Annotated[float | None, typer.Option(metavar="USD")] = None,

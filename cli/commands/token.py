@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from cli.client import AsJson, Client, Reply
+from cli.commands.options import Locales, split_list
 from cli.output import print_json, stderr, stdout
 from cli.tables import print_done, print_list
 from dragoman.model.failures import ConfigError
@@ -22,11 +23,11 @@ def create(
     account: Annotated[str | None, typer.Option(help="By default your token's own.")] = None,
     projects: Annotated[
         list[str] | None,
-        typer.Option("--project", metavar="ACCOUNT/PROJECT", help="Only these projects."),
+        typer.Option(
+            "--project", metavar="ACCOUNT/PROJECT", callback=split_list, help="Only these projects."
+        ),
     ] = None,
-    locales: Annotated[
-        list[str] | None, typer.Option("--locale", metavar="CODE", help="Only these languages.")
-    ] = None,
+    locales: Locales = None,
     expires: Annotated[
         str | None,
         typer.Option(metavar="WHEN", help="After 12h or 30d, or at the end of 2027-03-31 in UTC."),
@@ -36,8 +37,8 @@ def create(
     """Issue a token for one account. It is shown only this once."""
     new = {"name": name, "role": role, "account": account}
     limits = {
-        "projects": projects and _split(projects),
-        "locales": locales and _split(locales),
+        "projects": projects,
+        "locales": locales,
         "expires_at": None if expires is None else _expiry(expires).isoformat(),
     }
     # A service of an earlier release refuses even an empty field that it does not know.
@@ -68,10 +69,6 @@ def revoke(token_id: Annotated[int, typer.Argument(metavar="ID")], as_json: AsJs
     """Revoke a token at once."""
     revoked = Client().call("DELETE", f"/tokens/{token_id}")
     print_done(revoked, f"Revoked token {token_id}.", as_json)
-
-
-def _split(values: list[str]) -> list[str]:
-    return " ".join(values).replace(",", " ").split()
 
 
 def _expiry(typed: str) -> datetime:

@@ -63,6 +63,19 @@ def test_waiting_for_a_failure_exits_with_1_and_shows_the_cause(service, dragoma
     assert "no commit" in dragoman("session", "start", project.slug, "--wait", status=1)
 
 
+def test_locales_may_be_listed_between_commas(service, dragoman):
+    files = FILES | {"L10N.md": l10n(targets=["de", "fr", "ja"])}
+    project = service.create_project(files, model=None)
+    project.wait_for_jobs()
+    options = "--locale", "de,fr", "--wait", "--json"
+
+    session = dragoman("session", "start", project.slug, "--model", "pseudo/accents", *options)
+    assert {item["locale"] for item in session["items"]} == {"de", "fr"}
+    job = dragoman("project", "run", project.slug, "batch_publish", *options)
+    assert [message["locale"] for message in job["messages"]] == ["de", "fr"]
+    assert "it is empty" in dragoman("session", "start", project.slug, "--locale", "", status=2)
+
+
 def test_a_secret_may_come_as_windows_saves_it(service, dragoman):
     project = service.create_project(FILES)
     command = ("project", "credential", project.slug, "webhook")
