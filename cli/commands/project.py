@@ -151,6 +151,9 @@ def credential(
     body = {key: value for key, value in given.items() if value}
     if field not in body:
         body[field] = _read_secret(field)
+        # An endpoint may need no key. Otherwise this is a slip, and would wipe the stored secret.
+        if not (body[field] or base_url):
+            raise ConfigError(f"the {field} is empty, so the {name} credential stays as it is")
     client.call("PUT", path, body)
     return print_done(_SUCCEEDED, f"Stored the {name} credential of {slug}.", as_json)
 

@@ -85,6 +85,20 @@ def test_a_secret_may_come_as_windows_saves_it(service, dragoman):
     answer(project.deliver(secret="new"), 202)
 
 
+def test_an_empty_secret_wipes_no_key(service, dragoman, model):
+    project = service.create_project(FILES, model)
+    command = ("project", "credential", project.slug, "openai")
+
+    def fields():
+        stored = project.get("/credentials")["items"]
+        return next(set(each["fields"]) for each in stored if each["name"] == "openai")
+
+    assert "the key is empty" in dragoman(*command, stdin=b"\n", status=2)
+    assert fields() == {"key", "base_url"}
+    dragoman(*command, "--base-url", model.url)
+    assert fields() == {"base_url"}
+
+
 def test_tokens_are_issued_and_revoked(service, dragoman):
     slug = service.create_project(FILES).slug
     limits = "--project", slug, "--locale", "de,fr", "--expires", "2999-03-31"
