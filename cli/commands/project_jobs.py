@@ -6,8 +6,9 @@ import typer
 
 from cli.client import AsJson, Client, Limit, Reply, Slug, Wait, project_path
 from cli.commands.options import Locales
-from cli.output import print_json, stdout
+from cli.output import print_findings, print_json, stdout
 from cli.tables import print_fields, print_list, print_table
+from dragoman.model.failures import Finding
 from dragoman.service.types.jobs import JobType
 
 commands = typer.Typer()
@@ -76,3 +77,4 @@ def _print_job(job: Reply, as_json: bool) -> None:
         if rows:
             stdout.print()
             print_table(rows, columns)
+    print_findings(Finding("problem", text, is_error=False) for text in job["problems"])

@@ -63,6 +63,12 @@ def test_waiting_for_a_failure_exits_with_1_and_shows_the_cause(service, dragoma
     assert "no commit" in dragoman("session", "start", project.slug, "--wait", status=1)
 
 
+def test_a_job_that_succeeds_shows_its_problems(service, dragoman):
+    project = service.create_project(FILES | {"de.json": "{"}, model=None)
+    shown = dragoman("project", "run", project.slug, "full_sync", "--wait")
+    assert re.search(r"(?m)^warning: de\.json", shown)
+
+
 def test_locales_may_be_listed_between_commas(service, dragoman):
     files = FILES | {"L10N.md": l10n(targets=["de", "fr", "ja"])}
     project = service.create_project(files, model=None)
