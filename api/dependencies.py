@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import Annotated
 
 from fastapi import Depends, Path, Query, Request
+from fastapi.dependencies.models import Dependant
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from activities.context import Context
@@ -12,8 +13,11 @@ from api.operations.access import Caller, authenticate
 from dragoman.service.store.paging import LARGEST_ID, PageRequest
 from dragoman.service.store.tokens import Role
 from dragoman.service.types.projects import Project
+from dragoman.service.types.refusals import InvalidError
 
 PROJECT_PATH = "/api/v1/projects/{account}/{project}"
+# Every list takes them, also one that always fits on one page.
+_PAGING = {"cursor", "limit"}
 
 Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
@@ -26,8 +30,24 @@ async def _context(request: Request) -> Context:
 AppContext = Annotated[Context, Depends(_context)]
 
 
-async def _caller(context: AppContext, bearer: Bearer) -> Caller:
-    return await authenticate(context, bearer.credentials if bearer else "")
+async def _caller(request: Request, context: AppContext, bearer: Bearer) -> Caller:
+    caller = await authenticate(context, bearer.credentials if bearer else "")
+    _refuse_unknown_parameters(request)
+    return caller
+
+
+def _refuse_unknown_parameters(request: Request) -> None:
+    """With a filter ignored, a request would read or delete more than was meant."""
+    known = _query_names(request.scope["route"].dependant)
+    ignored = _PAGING if request.method == "GET" else set()
+    if unknown := sorted(request.query_params.keys() - known - ignored):
+        taken = f"only {', '.join(sorted(known))}" if known else "none"
+        raise InvalidError(f"{unknown[0]}: there is no such parameter; this route takes {taken}")
+
+
+def _query_names(dependant: Dependant) -> set[str]:
+    own = {parameter.alias for parameter in dependant.query_params}
+    return own.union(*map(_query_names, dependant.dependencies))
 
 
 CurrentCaller = Annotated[Caller, Depends(_caller)]

@@ -60,7 +60,7 @@ def call(client, verb, path, project, ids):
     names = {"account": project.account, "project": "docs", "locale": "de", "name": "webhook"}
     body = next((body for end, body in BODIES.items() if path.endswith(end)), {})
     url = path.format(**names, **ids)
-    return client.request(verb, url, params={"locale": "de"}, json=None if verb == "get" else body)
+    return client.request(verb, url, json=None if verb == "get" else body)
 
 
 def state_of(project):
@@ -74,6 +74,18 @@ def test_every_route_needs_a_token(service, routes, theirs, their_ids):
         with service.client(token) as client:
             for verb, path in routes:
                 answer(call(client, verb, path, theirs, their_ids), 401)
+
+
+def test_every_route_refuses_a_parameter_that_it_would_ignore(service, routes, theirs, their_ids):
+    with service.client(service.issue_token(theirs.account, "administrator")) as client:
+        before = state_of(theirs)
+        answer(client.delete(f"{theirs.path}/memory.tmx?locale=de"), 422)
+        answer(client.get(f"{theirs.path}/coverage?limit=5"))
+        client.params = {"stat": "draft"}
+        for verb, path in routes:
+            refusal = answer(call(client, verb, path, theirs, their_ids), 422)
+            assert refusal["detail"].startswith("stat: there is no such parameter"), path
+    assert state_of(theirs) == before
 
 
 def test_no_token_reaches_another_account(service, routes, ours, theirs, their_ids):
