@@ -6,10 +6,11 @@ from collections.abc import Callable
 from functools import wraps
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
-from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import ToolAnnotations
+from mcp.types import CallToolResult, InputRequiredResult, ToolAnnotations
 
 from cli.agents import service_tools, tree_tools
 from cli.agents.answers import Answer
@@ -18,6 +19,19 @@ from dragoman.model.failures import DragomanError
 from dragoman.providers.http import compact_json
 
 Tool = Callable[..., Answer]
+
+
+class _StrictServer(MCPServer):
+    """The SDK drops an unknown argument, so `path` for `paths` would mean every file."""
+
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
+    ) -> CallToolResult | InputRequiredResult:
+        for tool in await self.list_tools():
+            known = tool.input_schema["properties"]
+            if tool.name == name and (unknown := sorted(arguments.keys() - known)):
+                raise ToolError(f"{name} has no argument {unknown[0]}, only {', '.join(known)}.")
+        return await super().call_tool(name, arguments, context)
 
 
 def build_server(root: Path | None, client: Client | None) -> MCPServer:
@@ -35,7 +49,7 @@ def build_server(root: Path | None, client: Client | None) -> MCPServer:
         reading += [service.read_key, service.search_glossary, service.show_job]
         writing += [service.edit_key, service.approve_keys, service.publish]
         instructions.append(service_tools.INSTRUCTIONS)
-    server = MCPServer(
+    server = _StrictServer(
         "dragoman",
         version=version("dragoman"),
         instructions="\n\n".join(instructions),

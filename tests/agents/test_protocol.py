@@ -93,6 +93,8 @@ async def test_a_client_translates_a_repository_that_has_no_model(tmp_path, monk
             reasons |= {each["text"]: each["reason"] for each in done.get("rejected", ())}
         with pytest.raises(RefusedError, match="`fr` is not among the targets: de"):
             await call("get_units", locale="fr")
+        with pytest.raises(RefusedError, match="has no argument path, only paths, locale"):
+            await call("update_files", path="po", update_human=True)
 
     assert reasons.keys() == {source for source, texts in GERMAN.items() if texts[1:]}
     assert "12" in reasons["Save changes"] and "%d" in reasons["%d nights"]
