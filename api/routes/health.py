@@ -6,10 +6,12 @@ from fastapi.responses import RedirectResponse
 from prometheus_client import CONTENT_TYPE_LATEST
 
 from activities.guard import OUTAGES
-from api.dependencies import AppContext
+from api.dependencies import AppContext, Bearer
 from api.metrics import Metrics
+from api.operations.access import authenticate
 
 CHECK_TIMEOUT = 3.0
+_PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-proto", "x-real-ip")
 
 router = APIRouter(tags=["operations"])
 
@@ -32,8 +34,14 @@ async def readiness(context: AppContext, response: Response) -> dict[str, str]:
 
 
 @router.get("/metrics", response_class=Response)
-async def metrics(context: AppContext, request: Request) -> Response:
-    """For Prometheus. No account or project is named."""
+async def metrics(context: AppContext, request: Request, bearer: Bearer) -> Response:
+    """For Prometheus. No account or project is named.
+
+    Through a proxy, which may be open to anyone, it needs the instance administrator's token.
+    """
+    if any(name in request.headers for name in _PROXY_HEADERS):
+        caller = await authenticate(context, bearer.credentials if bearer else "")
+        caller.require_instance("read the metrics through a proxy")
     collected: Metrics = request.app.state.metrics
     # The figures of this process matter most when the database's are not to be had.
     await _state_of(collected.count_work(context.database))

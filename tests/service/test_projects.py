@@ -176,6 +176,14 @@ def test_metrics_count_work_and_name_no_project(service, project):
     assert project.account not in text
 
 
+@pytest.mark.parametrize("headers", [{"X-Forwarded-Proto": "https"}, {"Forwarded": "proto=https"}])
+def test_metrics_through_a_proxy_need_the_instances_token(service, project, headers):
+    tenant = service.issue_token(project.account, "administrator")
+    for token, status in ((None, 401), (tenant, 403), (service.admin_token, 200)):
+        with service.client(token) as client:
+            assert client.get("/metrics", headers=headers).status_code == status
+
+
 def test_the_api_describes_itself_without_another_sites_script(service):
     described = answer(service.client(None).get("/docs", follow_redirects=True))
     assert "/api/v1/projects" in described["paths"]
