@@ -16,6 +16,7 @@ from api.operations.versions import Version, require_seen, version_of
 from dragoman.config.providers import PROVIDERS
 from dragoman.model.failures import ConfigError
 from dragoman.repository.remotes import ForgeCredential
+from dragoman.service.forges.registry import FORGES
 from dragoman.service.store import credentials
 from dragoman.service.store.activity import ActivityLog
 from dragoman.service.store.database import Connection, Database, transaction
@@ -51,7 +52,9 @@ class ForgeLogin(Input):
     app_id: Secret = ""
     app_key: Secret = ""
 
-    def joined(self, held: dict[str, str]) -> dict[str, str]:
+    def joined(self, forge: str, held: dict[str, str]) -> dict[str, str]:
+        if self.app_id and not FORGES[forge].has_apps:
+            raise InvalidError(f"an App serves only GitHub, and the project's forge is {forge}")
         replaced = ("app_id", "app_key") if self.token else ("token",) if self.app_id else ()
         values = held | dict.fromkeys(replaced, "") | self.model_dump(exclude_unset=True)
         credential = ForgeCredential(**values)
@@ -117,7 +120,8 @@ async def save_forge_login(
 ) -> None:
     async with _changing(context, project, credentials.FORGE, version) as connection:
         held = await _held(context, connection, project, credentials.FORGE)
-        await _save(context, connection, project, caller, credentials.FORGE, login.joined(held))
+        values = login.joined(project.forge, held)
+        await _save(context, connection, project, caller, credentials.FORGE, values)
     # Without this credential, the first import cannot have got far.
     if project.repository_error or not held:
         await queue_job(context, project, JobType.INITIAL_IMPORT, trigger=Trigger.SETTINGS)

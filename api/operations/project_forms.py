@@ -84,13 +84,13 @@ class NewProject(_ProjectSettings):
     provider_credentials: dict[str, ProviderLogin] = Field(default_factory=dict)
     """By provider, such as `openai`."""
 
-    def secrets(self) -> dict[str, dict[str, str]]:
+    def secrets(self, forge: str) -> dict[str, dict[str, str]]:
         """By the name that each is stored under."""
         found = {name: login.joined(name, {}) for name, login in self.provider_credentials.items()}
         if self.webhook_secret:
             found[WEBHOOK] = {"secret": self.webhook_secret}
         if self.forge_credential:
-            found[FORGE] = self.forge_credential.joined({})
+            found[FORGE] = self.forge_credential.joined(forge, {})
         return found
 
 

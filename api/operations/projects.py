@@ -99,7 +99,8 @@ def settings_version(project: Project) -> str:
 
 
 async def create_project(context: Context, caller: Caller, new: NewProject) -> Project:
-    draft, secrets = await _draft(caller, new), new.secrets()
+    draft = await _draft(caller, new)
+    secrets = new.secrets(draft.forge)
     values = {name: value for name, value in vars(draft).items() if name not in _GENERATED}
     async with transaction(context.database) as connection:
         project = await projects.create_project(connection, **values)
@@ -154,7 +155,7 @@ async def check_new_project(context: Context, caller: Caller, new: NewProject) -
     draft = await _draft(caller, new)
     if await projects.find_project(context.database, draft.account, draft.name):
         raise ConflictError(f"the project {draft.slug} exists")
-    credential = ForgeCredential(**new.secrets().get(credentials.FORGE, {}))
+    credential = ForgeCredential(**new.secrets(draft.forge).get(credentials.FORGE, {}))
     return await check_connection(await allowed_remote(draft, credential))
 
 

@@ -169,6 +169,12 @@ def test_an_oversized_body_is_refused_before_it_has_ended(service, chunked):
     connection.close()
 
 
+def test_an_app_replaces_no_token_of_a_forge_that_has_no_apps(service, project):
+    app = {"app_id": "12", "app_key": "key"}
+    refusal = answer(service.http.put(f"{project.path}/credentials/forge", json=app), 422)
+    assert "serves only GitHub" in refusal["detail"]
+
+
 def test_metrics_count_work_and_name_no_project(service, project):
     text = service.client(None).get("/metrics").text
     assert 'dragoman_jobs{status="succeeded"} 0.0' not in text

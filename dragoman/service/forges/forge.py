@@ -55,6 +55,8 @@ class Forge:
     git_username: str = "x-access-token"
     # The token for git and the API. Given one that was refused, it gives another if it can.
     token: Callable[[Remote, str], Awaitable[str]] = stored_token
+    # Whether `token` can make one from an App's ID and key.
+    has_apps: bool = False
     credential_warnings: Callable[[ForgeCredential], list[str]] = lambda credential: []
     # From the message of a refusal by its git server to a remedy, or "".
     remedy: Callable[[str], str] = lambda refusal: ""

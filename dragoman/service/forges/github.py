@@ -180,6 +180,7 @@ FORGE = Forge(
         read_event=read_event,
     ),
     token=_token,
+    has_apps=True,
     credential_warnings=_credential_warnings,
     remedy=_remedy,
 )
