@@ -99,7 +99,7 @@ class Submission:
             case Rejection() as rejection:
                 return self._rejected(assignment, rejection)
             case _:
-                advice = f"{_KEPT} The file is written once it is whole. {more}"
+                advice = f"{_KEPT} A page, a plural or a list is written once it is whole. {more}"
                 return {"units_left": len(left), "advice": advice}
 
     def _saved(self, before: Assignment, assembly: Assembly, was: str, *, is_whole: bool) -> Answer:
