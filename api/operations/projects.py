@@ -14,7 +14,7 @@ from api.operations.access import Caller
 from api.operations.announcing import or_leave_to_sweep
 from api.operations.project_forms import NewProject, ProjectChanges
 from api.operations.trust import vet_addresses
-from api.operations.versions import touched, version_of
+from api.operations.versions import Version, require_seen, touched, version_of
 from api.operations.views import view_of
 from dragoman.repository.remotes import PLAIN_GIT, ForgeCredential, parse_address
 from dragoman.service.credentials import allowed_remote, project_remote
@@ -159,8 +159,10 @@ async def check_new_project(context: Context, caller: Caller, new: NewProject) -
     return await check_connection(await allowed_remote(draft, credential))
 
 
-async def delete_project(context: Context, project: Project) -> bool:
+async def delete_project(context: Context, project: Project, version: Version = None) -> bool:
     """The project is gone at once. Returns whether the clean-up has finished too."""
+    refusal = "nothing was deleted, because someone changed the project's settings meanwhile"
+    require_seen(_settings(project), version, refusal)
     await projects.mark_deleted(context.database, project.id)
     with or_leave_to_sweep(), suppress(TimeoutError, WorkflowFailureError):
         removal = await context.workflows.start_removal(project)

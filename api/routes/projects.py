@@ -16,6 +16,7 @@ from api.operations import activity, branches, projects
 from api.operations.branches import BranchSummary
 from api.operations.project_forms import NewProject, ProjectChanges
 from api.operations.projects import ProjectDetails, ProjectSummary
+from api.operations.versions import Version
 from dragoman.service.store.activity import ActivityFilter, ActivityRecord
 from dragoman.service.store.paging import ResultPage
 
@@ -54,9 +55,12 @@ async def change_project(
 @router.delete(
     PROJECT_PATH, status_code=204, responses={202: {"description": "The clean-up goes on."}}
 )
-async def delete_project(context: AppContext, project: ManagedProject) -> Response:
+async def delete_project(
+    context: AppContext, project: ManagedProject, version: Version = None
+) -> Response:
     """Stops the project's work and removes its data and CDN files. Its repository is untouched."""
-    return Response(status_code=204 if await projects.delete_project(context, project) else 202)
+    is_done = await projects.delete_project(context, project, version)
+    return Response(status_code=204 if is_done else 202)
 
 
 @router.post(f"{PROJECT_PATH}/connection")

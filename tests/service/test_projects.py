@@ -169,6 +169,15 @@ def test_an_oversized_body_is_refused_before_it_has_ended(service, chunked):
     connection.close()
 
 
+def test_a_project_that_changed_since_it_was_read_is_not_deleted(service):
+    project = service.create_project(service.new_remote())
+    read = {"version": project.get()["version"]}
+    project.patch(monthly_budget=5)
+
+    refusal = answer(service.http.delete(project.path, params=read), 409)
+    assert service.http.delete(project.path, params={"version": refusal["version"]}).is_success
+
+
 def test_an_app_replaces_no_token_of_a_forge_that_has_no_apps(service, project):
     app = {"app_id": "12", "app_key": "key"}
     refusal = answer(service.http.put(f"{project.path}/credentials/forge", json=app), 422)
