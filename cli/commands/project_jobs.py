@@ -5,8 +5,10 @@ from typing import Annotated
 import typer
 
 from cli.client import AsJson, Client, Limit, Reply, Slug, Wait, project_path
-from cli.output import print_json, stdout
+from cli.commands.options import Locales
+from cli.output import print_findings, print_json, stdout
 from cli.tables import print_fields, print_list, print_table
+from dragoman.model.failures import Finding
 from dragoman.service.types.jobs import JobType
 
 commands = typer.Typer()
@@ -20,7 +22,7 @@ _ACTION_COLUMNS = ("at", "action", "details")
 def run(
     slug: Slug,
     job_type: Annotated[JobType, typer.Argument(metavar="TYPE", help=", ".join(JobType))],
-    locale: Annotated[list[str] | None, typer.Option(metavar="CODE")] = None,
+    locale: Locales = None,
     pull_request: Annotated[
         bool, typer.Option("--pull-request", help="For a sync: also publish what git lacks.")
     ] = False,
@@ -75,3 +77,4 @@ def _print_job(job: Reply, as_json: bool) -> None:
         if rows:
             stdout.print()
             print_table(rows, columns)
+    print_findings(Finding("problem", text, is_error=False) for text in job["problems"])

@@ -63,6 +63,25 @@ def test_waiting_for_a_failure_exits_with_1_and_shows_the_cause(service, dragoma
     assert "no commit" in dragoman("session", "start", project.slug, "--wait", status=1)
 
 
+def test_a_job_that_succeeds_shows_its_problems(service, dragoman):
+    project = service.create_project(FILES | {"de.json": "{"}, model=None)
+    shown = dragoman("project", "run", project.slug, "full_sync", "--wait")
+    assert re.search(r"(?m)^warning: de\.json", shown)
+
+
+def test_locales_may_be_listed_between_commas(service, dragoman):
+    files = FILES | {"L10N.md": l10n(targets=["de", "fr", "ja"])}
+    project = service.create_project(files, model=None)
+    project.wait_for_jobs()
+    options = "--locale", "de,fr", "--wait", "--json"
+
+    session = dragoman("session", "start", project.slug, "--model", "pseudo/accents", *options)
+    assert {item["locale"] for item in session["items"]} == {"de", "fr"}
+    job = dragoman("project", "run", project.slug, "batch_publish", *options)
+    assert [message["locale"] for message in job["messages"]] == ["de", "fr"]
+    assert "it is empty" in dragoman("session", "start", project.slug, "--locale", "", status=2)
+
+
 def test_a_secret_may_come_as_windows_saves_it(service, dragoman):
     project = service.create_project(FILES)
     command = ("project", "credential", project.slug, "webhook")
@@ -70,6 +89,20 @@ def test_a_secret_may_come_as_windows_saves_it(service, dragoman):
     assert "not UTF-8" in dragoman(*command, stdin="new".encode("utf-16"), status=2)
     dragoman(*command, stdin="new\r\n".encode("utf-8-sig"))
     answer(project.deliver(secret="new"), 202)
+
+
+def test_an_empty_secret_wipes_no_key(service, dragoman, model):
+    project = service.create_project(FILES, model)
+    command = ("project", "credential", project.slug, "openai")
+
+    def fields():
+        stored = project.get("/credentials")["items"]
+        return next(set(each["fields"]) for each in stored if each["name"] == "openai")
+
+    assert "the key is empty" in dragoman(*command, stdin=b"\n", status=2)
+    assert fields() == {"key", "base_url"}
+    dragoman(*command, "--base-url", model.url)
+    assert fields() == {"base_url"}
 
 
 def test_tokens_are_issued_and_revoked(service, dragoman):

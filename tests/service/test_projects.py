@@ -169,11 +169,34 @@ def test_an_oversized_body_is_refused_before_it_has_ended(service, chunked):
     connection.close()
 
 
+def test_a_project_that_changed_since_it_was_read_is_not_deleted(service):
+    project = service.create_project(service.new_remote())
+    read = {"version": project.get()["version"]}
+    project.patch(monthly_budget=5)
+
+    refusal = answer(service.http.delete(project.path, params=read), 409)
+    assert service.http.delete(project.path, params={"version": refusal["version"]}).is_success
+
+
+def test_an_app_replaces_no_token_of_a_forge_that_has_no_apps(service, project):
+    app = {"app_id": "12", "app_key": "key"}
+    refusal = answer(service.http.put(f"{project.path}/credentials/forge", json=app), 422)
+    assert "serves only GitHub" in refusal["detail"]
+
+
 def test_metrics_count_work_and_name_no_project(service, project):
     text = service.client(None).get("/metrics").text
     assert 'dragoman_jobs{status="succeeded"} 0.0' not in text
     assert 'route="/api/v1/projects/{account}/{project}/jobs"' in text
     assert project.account not in text
+
+
+@pytest.mark.parametrize("headers", [{"X-Forwarded-Proto": "https"}, {"Forwarded": "proto=https"}])
+def test_metrics_through_a_proxy_need_the_instances_token(service, project, headers):
+    tenant = service.issue_token(project.account, "administrator")
+    for token, status in ((None, 401), (tenant, 403), (service.admin_token, 200)):
+        with service.client(token) as client:
+            assert client.get("/metrics", headers=headers).status_code == status
 
 
 def test_the_api_describes_itself_without_another_sites_script(service):
