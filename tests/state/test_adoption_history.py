@@ -326,3 +326,26 @@ def test_an_original_counts_for_the_source_that_was_translated_from_it(tmp_path,
     change(site, "en/a.md", "thirty", "seven")
     change(site, "de/a.md", "Knopf", "Schalter")
     assert updates(site) == [(GERMAN["old"], True)]
+
+
+def linking(text, address):
+    return f"# Acme\n\n{text} [1]({address}) [2](https://acme.test/).\n"
+
+
+@pytest.mark.parametrize("own", ["https://a.test/de/guide", "https://wiki.test/Anleitung"])
+def test_a_translators_own_address_outlives_the_update_of_its_text(tmp_path, own):
+    files = {"en/a.md": linking("Read", "https://a.test/en/guide"), "de/a.md": linking("Lies", own)}
+    site = WorkingCopy(tmp_path, files)
+    change(site, "en/a.md", "Read", "Do not read")
+    assert len(updates(site)) == 1
+    assert f"[1]({own}) [2](https://acme.test/)" in site["de/a.md"]
+
+
+@pytest.mark.parametrize("held", ["https://a.test/old", "https://wiki.test/Alt"])
+def test_it_gives_way_where_the_source_links_elsewhere_by_now(tmp_path, held):
+    files = {"en/a.md": linking("Read", "https://a.test/old"), "de/a.md": linking("Lies", held)}
+    site = WorkingCopy(tmp_path, files)
+    site.commit({"en/a.md": linking("Do not read", "https://a.test/new")})
+    change(site, "de/a.md", "Acme", "Acme!")
+    assert len(updates(site)) == 1
+    assert "[1](https://a.test/new)" in site["de/a.md"]

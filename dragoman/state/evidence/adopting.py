@@ -6,23 +6,25 @@ Such a file may have hundreds of versions, so one is parsed only if a text is su
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import groupby, islice
 
 from dragoman.formats.file_digests import source_file_digest
 from dragoman.formats.registry import format_of
+from dragoman.links.record import LinkRecord, destination_hash
 from dragoman.model.failures import FileError
 from dragoman.state.evidence.adopting_catalogs import adopt_catalog
 from dragoman.state.evidence.dating import BLANK_LINE, Dating, PageVersions
 from dragoman.state.evidence.originals import from_first_source
 from dragoman.state.evidence.revisions import Revision, with_source
 from dragoman.state.files import Files
-from dragoman.state.lockfile import Lockfile
+from dragoman.state.lockfile import Lockfile, LockSummary
 from dragoman.state.pages.cell_links import CellLink
 from dragoman.state.pages.clues import Clues
 from dragoman.state.pages.linked_rows import LinkedRows
 from dragoman.state.pages.links import pair_leftovers
 from dragoman.state.pages.omissions import keep_omissions
-from dragoman.state.pages.rows import Row
+from dragoman.state.pages.rows import Cell, Row, open_page
 from dragoman.state.past_sources import note_past_sources
 from dragoman.state.sketches import similarity
 
@@ -51,7 +53,7 @@ def adopted_lock(revision: Revision) -> bytes | None:
     with suppress(FileError):
         adopt = adopt_catalog if has_keys else _adopt_omissions if is_for_today else _adopt_page
         if entries := adopt(files, versions):
-            return files.lock(revision.target or b"", entries)
+            return files.lock(revision.target or b"", entries, links=entries.summary.links)
     return None
 
 
@@ -105,22 +107,32 @@ def _adopt_page(files: Files, versions: Sequence[Revision]) -> Lockfile | None:
     state.disown_copies(is_adoption=True)
     has_omissions = _keep_seen_omissions(pages, state, versions)
     entries = state.observed()
-    _note_old_sources(pages, entries)
     is_current = aligned[0] == files.source and not any(r.is_outdated for r in entries.records)
-    return None if is_current and not has_omissions else entries
-
-
-def _note_old_sources(pages: PageVersions, entries: Lockfile) -> None:
-    """The model is to be shown what each outdated text was written for."""
+    if is_current and not has_omissions:
+        return None
     with suppress(FileError):
-        today = pages.sources.of(pages.files.source)
-        wanted = {record.written_for for record in entries.records}
-        wanted -= {cell.digest for row in today for cell in row.cells}
-        cells = (
-            (cell for row in pages.sources.read_so_far() for cell in row.cells) if wanted else ()
-        )
-        found = {cell.digest: cell.block.content for cell in cells if cell.digest in wanted}
-        note_past_sources(pages.files.source, found)
+        old = _old_sources(pages, entries)
+        # The model is to be shown what each outdated text was written for.
+        note_past_sources(files.source, {cell.digest: cell.block.content for cell in old})
+        return replace(entries, summary=LockSummary(links=_links_of(files, old)))
+    return entries
+
+
+def _old_sources(pages: PageVersions, entries: Lockfile) -> list[Cell]:
+    """Those that texts were written for, and that today's source lacks."""
+    today = pages.sources.of(pages.files.source)
+    wanted = {record.written_for for record in entries.records}
+    wanted -= {cell.digest for row in today for cell in row.cells}
+    rows = pages.sources.read_so_far() if wanted else ()
+    return [*{c.digest: c for row in rows for c in row.cells if c.digest in wanted}.values()]
+
+
+def _links_of(files: Files, sources: Sequence[Cell]) -> str:
+    """A record of their destinations. A text's other ones are its translator's, and stay."""
+    page = open_page(files.item, files.item.source, files.source).document
+    found = (page.destinations_in(cell.block.kind, cell.block.content) for cell in sources)
+    hashes = {destination_hash(each.text) for some in found for each in some}
+    return str(LinkRecord(state="-", known="".join(sorted(hashes)))) if hashes else ""
 
 
 def _alignments(

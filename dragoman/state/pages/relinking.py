@@ -3,18 +3,20 @@
 A text keeps its author and its source through this, so it is never taken for an edit.
 """
 
+import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from dragoman.formats.document import Destination, Use
 from dragoman.formats.text import Edit, splice
-from dragoman.formats.wording import address_name
+from dragoman.formats.wording import address_name, is_local
 from dragoman.links.indexes import local_fragments_in
 from dragoman.links.lookup import Lookups
 from dragoman.links.page_links import PageLinks
 from dragoman.links.record import LinkRecord, destination_hash
 from dragoman.model.items import Item
+from dragoman.model.locales import language_of
 from dragoman.model.sites import AnchorStyle
 from dragoman.model.units import Unit
 from dragoman.repository.tree import Tree
@@ -183,6 +185,13 @@ class Relinker:
         if not (new.record.is_human and unit.text and source.block.unit):
             return {}
         old = self._document.destinations_in(source.block.kind, unit.text)
+        wanted = self._document.destinations[source.index]
+        return _in_own_language(self._item, old, wanted) | self._exchanged(old, wanted)
+
+    def _exchanged(
+        self, old: Sequence[Destination], wanted: Sequence[Destination]
+    ) -> dict[str, str]:
+        """The same, as far as the record shows that the source had those before."""
         origin_of = {written: text for text, written in self._before.adjusted}
         own = [
             each
@@ -192,7 +201,7 @@ class Relinker:
         ]
         present = Counter(origin_of.get(each.text, each.text) for each in old if each not in own)
         lacking = []
-        for each in self._document.destinations[source.index]:
+        for each in wanted:
             present[each.text] -= 1
             if present[each.text] < 0 and self._before.knows(each.text):
                 lacking.append(each)
@@ -203,6 +212,19 @@ class Relinker:
             for replaced, chosen in zip(lacking, own, strict=True)
             if chosen.text != replaced.text or self._links.from_target(chosen.text, chosen.use)
         }
+
+
+def _in_own_language(
+    item: Item, old: Sequence[Destination], wanted: Sequence[Destination]
+) -> dict[str, str]:
+    """Other sites' addresses that differ only in their language, which takes no record to see."""
+    theirs = {_without_language(each.text, item.locale): each.text for each in old}
+    pairs = ((each.text, _without_language(each.text, item.source_locale)) for each in wanted)
+    return {text: theirs[bare] for text, bare in pairs if bare in theirs and not is_local(text)}
+
+
+def _without_language(address: str, locale: str) -> str:
+    return re.sub(rf"(?<=/){language_of(locale)}(?:[-_][A-Za-z]{{2,4}})?[/.]", "", address, count=1)
 
 
 def _name(destination: Destination) -> tuple[str, str, Use]:
