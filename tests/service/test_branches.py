@@ -156,3 +156,22 @@ async def test_branches_past_a_limit_wait_for_their_turn(bot, monkeypatch, limit
     await sessions.end_session(bot.database, active["feature/a"], Status.SUCCEEDED)
     active, waiting = await follow()
     assert (list(active), waiting) == (["", "feature/b"], [])
+
+
+async def test_a_session_that_is_requested_while_a_push_is_followed_goes_first(bot, monkeypatch):
+    launched, record_tip = [], branches.record_session_tip
+
+    async def launch(_, session):
+        launched.append((session.id, session.commit))
+
+    async def request_meanwhile(*args):
+        own = {"project_id": bot.project.id}
+        await sessions.create_session(bot.database, "asked", "docs", SessionOptions(), **own)
+        await record_tip(*args)
+
+    monkeypatch.setattr(branches, "record_session_tip", request_meanwhile)
+    workflows = SimpleNamespace(launch_session=launch)
+    context = SimpleNamespace(settings=bot.settings, database=bot.database, workflows=workflows)
+    for task in (ProjectTask.FOLLOW_BRANCHES, ProjectTask.START_REQUESTED_SESSION):
+        await starting.ProjectTasks(context).run(bot.project, [task])
+    assert launched == [("asked", bot.remote.tip("main"))]

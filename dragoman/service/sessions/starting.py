@@ -18,6 +18,7 @@ from dragoman.service.sessions.records import end_session_record, report_to_jobs
 from dragoman.service.sessions.tidying import Tidied, Tidying, may_have_more_branches
 from dragoman.service.store import branches, sessions
 from dragoman.service.store.activity import ActivityLog
+from dragoman.service.store.database import transaction
 from dragoman.service.store.projects import update_project
 from dragoman.service.store.sessions import Session, left_locales_undone
 from dragoman.service.types.actions import BranchAction, ServiceAction
@@ -86,8 +87,7 @@ class ProjectTasks:
         latest = await sessions.latest_of_branches(database, project.id, names)
         for name in names:
             commit, newest = head.branches.get(name) if name else head.commit, latest.get(name)
-            # One that was cancelled this early takes the commit too, or a poll would revive it.
-            if newest and newest.commit is None and newest.status is not Status.FAILED:
+            if newest and _awaits_commit(newest):
                 await self._give_commit(project, head, newest, commit)
             elif follows and commit:
                 is_due = newest is None or name in found.heirs or newest.commit != commit
@@ -112,15 +112,21 @@ class ProjectTasks:
                 await log.record(BranchAction.FEATURE_WAITING, branch=feature, cause=reason)
             return
         await self._record_tips(project, head, feature)
-        session = await sessions.create_session(
-            database,
-            sessions.new_session_id(),
-            project.slug,
-            SessionOptions(model=project.model),
-            project_id=project.id,
-            commit=commit,
-            branch=feature,
-        )
+        async with transaction(database) as connection:
+            await sessions.hold_queue(connection)
+            latest = await sessions.latest_of_branches(connection, project.id, [feature])
+            # One that was requested just now must not be superseded. The next call starts it.
+            if any(map(_awaits_commit, latest.values())):
+                return
+            session = await sessions.create_session(
+                connection,
+                sessions.new_session_id(),
+                project.slug,
+                SessionOptions(model=project.model),
+                project_id=project.id,
+                commit=commit,
+                branch=feature,
+            )
         log = ActivityLog(database, project.id, session_id=session.id)
         named = {"branch": feature} if feature else {}
         await log.record(ServiceAction.SESSION_QUEUED, commit=commit, **named)
@@ -185,6 +191,11 @@ class ProjectTasks:
 
     def _repository(self, project: Project) -> ProjectRepository:
         return ProjectRepository(self.context.database, self.context.settings, project)
+
+
+def _awaits_commit(session: Session) -> bool:
+    """One that was cancelled this early takes a commit too, or a poll would revive it."""
+    return session.commit is None and session.status is not Status.FAILED
 
 
 def _translation_branches(head: Head, feature: str) -> list[Destination]:

@@ -132,7 +132,7 @@ async def latest_session(
 
 
 async def latest_of_branches(
-    database: Database, project_id: int, branches: Collection[str]
+    database: Database | Connection, project_id: int, branches: Collection[str]
 ) -> dict[str, Session]:
     rows = await database.fetch(
         """SELECT latest.* FROM unnest($2::text[]) AS wanted, LATERAL (
@@ -215,8 +215,13 @@ async def has_successor(database: Database | Connection, session: Session) -> bo
 
 async def stays_latest(connection: Connection, session: Session) -> bool:
     """Whether it has no successor. No other can be queued until this transaction ends."""
-    await connection.execute("LOCK TABLE sessions IN SHARE ROW EXCLUSIVE MODE")
+    await hold_queue(connection)
     return not await has_successor(connection, session)
+
+
+async def hold_queue(connection: Connection) -> None:
+    """No other transaction queues a session until this one ends."""
+    await connection.execute("LOCK TABLE sessions IN SHARE ROW EXCLUSIVE MODE")
 
 
 async def spent_by_earlier_attempts(database: Database, session: Session) -> float:
