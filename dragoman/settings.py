@@ -9,9 +9,11 @@ from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from dragoman.model.failures import ConfigError
 from dragoman.model.images import digest_of
-from dragoman.model.timing import Timing
+from dragoman.model.timing import NEVER_ZERO, Timing
 
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+# In seconds, some thirty years. Much more overflows a date.
+_LONGEST_WAIT = 10**9
 
 
 def _user_folder(variable: str, default: str) -> Path:
@@ -22,6 +24,15 @@ def _check_digest(image: str) -> str:
     if "@" in image and not digest_of(image):
         raise ValueError("a digest is `sha256:` and 64 hexadecimal digits")
     return image
+
+
+def _check_timing(timing: Timing) -> Timing:
+    for name, value in vars(timing).items():
+        if not 0 <= value <= _LONGEST_WAIT:
+            raise ValueError(f"{name} must lie between 0 and {_LONGEST_WAIT:,}")
+        if not value and name in NEVER_ZERO:
+            raise ValueError(f"{name} must be more than 0")
+    return timing
 
 
 class EnvironmentSettings(BaseSettings):
@@ -60,7 +71,7 @@ class Settings(EnvironmentSettings):
         "requests": {"cpu": "250m", "memory": "256Mi"},
         "limits": {"cpu": "2", "memory": "2Gi"},
     }
-    timing: Timing = Timing()
+    timing: Annotated[Timing, AfterValidator(_check_timing)] = Timing()
 
     @property
     def has_embedded_server(self) -> bool:

@@ -3,6 +3,12 @@
 from dataclasses import dataclass, fields
 from typing import TypeVar
 
+# With 0 for one of these, nothing would get done, or a loop would never pause.
+NEVER_ZERO = (
+    *("request_timeout", "request_attempts", "heartbeat_timeout", "history_events"),
+    *("commit_files", "sweep_interval", "recovery_interval", "worker_lease", "runner_poll"),
+)
+
 
 @dataclass(frozen=True)
 class WorkflowTiming:
