@@ -24,6 +24,7 @@ from dragoman.settings import Settings
 from tests.support.processes import background, is_listening
 from tests.support.programs import CACHE, program
 from tests.support.waiting import eventually, wait_until
+from worker import connections
 from worker.connections import connect
 from worker.embedded import disk, sharing
 from worker.embedded.ahead import servers_ahead
@@ -272,3 +273,16 @@ async def test_a_server_that_cannot_start_on_a_full_disk_names_it(home, monkeypa
     with pytest.raises(UnavailableError, match="no space left on the disk of DRAGOMAN_HOME"):
         async with connect(embedded(home, database_url="postgresql://unused")):
             pass
+
+
+async def test_a_server_that_listens_before_it_serves_is_waited_for(home, monkeypatch):
+    refusals, serving = ["Frontend is not healthy yet"] * 2, connections.connect_temporal
+
+    async def starting(config):
+        if refusals:
+            raise UnavailableError(refusals.pop())
+        return await serving(config)
+
+    monkeypatch.setattr(connections, "connect_temporal", starting)
+    async with connect(Settings(home=home, cache=CACHE)) as context:
+        assert await context.temporal.service_client.check_health()
