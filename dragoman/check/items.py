@@ -62,7 +62,8 @@ def check_item(
     report = plain_report(item, ItemStatus.CURRENT)
     try:
         planner = Planner(tree, work, Redo.NOTHING, is_whole=not errors_only)
-        found = list(_staleness(tree, work, planner, has_changed))
+        units = _as_they_stand(planner)
+        found = list(_staleness(tree, work, planner, units, has_changed))
     except FileError as error:
         finding = Finding(error.kind, error.cause, error.path, error.line)
         report = replace(report, error=error.failure, findings=[finding])
@@ -77,8 +78,8 @@ def check_item(
         page = LinkedPage.of(item, state)
     findings, coverage = [finding for finding, _ in found], Coverage()
     if not errors_only:
-        findings += [*_terms(item, state.units), *_sameness(item, state.units)]
-        units = [one.emptied() if one.id in planner.unfinished else one for one in state.units]
+        findings += [*_terms(item, units), *_sameness(item, units)]
+        units = [one.emptied() if one.id in planner.unfinished else one for one in units]
         coverage = Coverage.of_file(units)
     return ItemCheck(replace(report, findings=findings), coverage, page, dict(found))
 
@@ -104,7 +105,17 @@ def _both_files(tree: Tree, item: Item) -> str:
         return ""
 
 
-def _staleness(tree: Tree, work: Work, planner: Planner, has_changed: bool) -> Iterator[_Found]:
+def _as_they_stand(planner: Planner) -> list[UnitState]:
+    """A text that `translate` would carry over to a changed source as it is, is current now."""
+    return [
+        planned if planned.id in planner.carried and planned.text == held.text else held
+        for held, planned in zip(planner.state.units, planner.units, strict=True)
+    ]
+
+
+def _staleness(
+    tree: Tree, work: Work, planner: Planner, units: Sequence[UnitState], has_changed: bool
+) -> Iterator[_Found]:
     item = work.item
 
     def of_file(code: str, message: str) -> _Found:
@@ -118,7 +129,7 @@ def _staleness(tree: Tree, work: Work, planner: Planner, has_changed: bool) -> I
         return
     stale = [
         unit
-        for unit in planner.state.units
+        for unit in units
         if planner.step(unit) is Step.TRANSLATE or (unit.text and unit.is_outdated)
     ]
     if (late := [unit for unit in stale if planner.is_late(unit)]) or planner.broken:

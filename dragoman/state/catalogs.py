@@ -15,6 +15,7 @@ from dragoman.state.following import ArrayPlace, Follower, OldText, element_at
 from dragoman.state.item_state import NewText, UnitState, Written, first_words
 from dragoman.state.key_records import KeyRecords, array_of, copy_entry, source_digest
 from dragoman.state.lockfile import KeyEntry, Lockfile
+from dragoman.state.recasing import past_recasing
 from dragoman.state.shifts import Shifts
 from dragoman.state.sound_keys import SoundKeys
 
@@ -322,7 +323,7 @@ class CatalogState:
             for key, entry in self._departed.items()
         ]
         follower = Follower(self._item, in_place, self._records.entry)
-        units = follower.follow(departed, self._elements)
+        units = list(map(past_recasing, follower.follow(departed, self._elements)))
         renamed = {old.key for old in departed if old in follower.moved}
         # An app would show a text that stayed in an array, or take it for another element's.
         arrays = set(map(array_of, self._elements))

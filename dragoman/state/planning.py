@@ -26,7 +26,7 @@ from dragoman.state.pages.rereading import was_misread
 from dragoman.state.pages.spreads import is_left_open
 from dragoman.state.pages.state import PageState
 from dragoman.state.pages.verbatim import merge_lines
-from dragoman.state.recasing import earlier_casings
+from dragoman.state.recasing import past_recasing
 
 
 class Step(Enum):
@@ -66,7 +66,8 @@ class Planner:
         if isinstance(self.state, PageState):
             self._narrow(self.state)
         elif isinstance(self.state, CatalogState) and not self.overwrites:
-            self.units = list(map(_past_recasing, self.units))
+            # A text that returns from history has yet to be looked at in this way.
+            self.units = list(map(past_recasing, self.units))
             self.broken = _broken_machine_texts(self.files, self.state)
             written = (unit.id for unit in self.units if self._is_written(unit))
             self.state.shifts.refuse_to_write(written)
@@ -206,16 +207,6 @@ def _with_returning(unit: UnitState, work: Work) -> UnitState:
     if unit.author is Author.HUMAN and not is_expected:
         return unit
     return unit.borrowing(old.text, old.record, unit.previous_id)
-
-
-def _past_recasing(unit: UnitState) -> UnitState:
-    """A person's value is current if its source only went to or from Title Case."""
-    record = unit.record
-    if not (record and record.has_known_past and record.is_human and unit.text):
-        return unit
-    if record.made_for in map(unit_digest, earlier_casings(unit.source, unit.text)):
-        return unit._replace(record=record._replace(made_for=""), is_fuzzy=False)
-    return unit
 
 
 def _broken_machine_texts(files: Files, state: CatalogState) -> set[str]:

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from dragoman.check.repository import check_repository
+from dragoman.config.loading import load_config
 from tests.support.catalogs import PO_HEADER
 from tests.support.trees import MemoryTree, l10n, translate_tree
 
@@ -13,6 +15,11 @@ def adopted(source, target):
     tree["en/a.json"], tree["de/a.json"] = (json.dumps({"a": text}) for text in (source, target))
     assert translate_tree(tree).sent == []
     return tree
+
+
+def errors(tree):
+    items = check_repository(tree, load_config(tree)).items
+    return [one.code for item in items for one in item.findings if one.is_error]
 
 
 @pytest.mark.parametrize(
@@ -33,10 +40,21 @@ def adopted(source, target):
 def test_a_persons_value_outlives_a_change_of_capitals(source, target, new, is_sent):
     tree = adopted(source, target)
     tree["en/a.json"] = json.dumps({"a": new})
+    assert errors(tree) == ["outdated"] * is_sent
     run = translate_tree(tree)
     is_kept = json.loads(tree["de/a.json"]) == {"a": target}
     assert (bool(run.sent), is_kept) == (is_sent, not is_sent)
     assert translate_tree(tree).changes == {}
+
+
+@pytest.mark.parametrize(("new", "codes"), [("Blog posts", []), ("Blog post", ["outdated"])])
+def test_check_agrees_with_translate_on_a_heading(new, codes):
+    pages = {"en/a.md": "# Blog Posts\n\nRun `a`.\n", "de/a.md": "# Beiträge\n\nStarte `a`.\n"}
+    tree = MemoryTree({"L10N.md": l10n(), **pages})
+    translate_tree(tree)
+    tree.edit("en/a.md", "Blog Posts", new)
+    assert errors(tree) == codes
+    assert len(translate_tree(tree).sent) == len(codes)
 
 
 def test_it_is_still_guarded_as_a_persons():

@@ -180,3 +180,19 @@ async def test_work_follows_a_text_that_becomes_a_plural(catalog_project):
     await app.publish()
     german = {"set#one": "{count} Satz", "set#other": "{count} Sätze"}
     assert app.in_git() == await app.cdn() == german
+
+
+@pytest.mark.parametrize("has_lockfile", [False, True])
+async def test_a_persons_value_stays_approved_when_its_source_leaves_title_case(
+    catalog_project, has_lockfile
+):
+    english = {"posts": "Blog Posts", "block": "block", "quit": "Quit"}
+    german = {"posts": "Beiträge", "block": "sperren", "quit": "Ende"}
+    app = await catalog_project({"en.json": english, "de.json": german})
+    if has_lockfile:
+        await with_lockfile(app, "quit", "Beenden")
+
+    await app.push({"en.json": {**english, "posts": "Blog posts", "block": "Block"}})
+
+    values = await app.values()
+    assert (values["posts"], values["block"]) == (("Beiträge", "approved"), ("sperren", "outdated"))

@@ -397,7 +397,10 @@ async def add_keys(connection: Connection, catalog_id: int, keys: Collection[Sou
 async def update_keys(
     connection: Connection, keys: Mapping[int, SourceKeyRow], unaffected: Collection[int]
 ) -> None:
-    """By id. Retired ones return, and a new source outdates all translations but `unaffected`."""
+    """By id. Retired ones return, and a new source outdates all translations but `unaffected`.
+
+    After a change of capitals alone, it is left to git to say whether they are current.
+    """
     if keys:
         await connection.execute(
             """WITH saved AS (
@@ -406,12 +409,15 @@ async def update_keys(
                        nests_forms = (key->5)::boolean, position = (key->6)::integer,
                        retired = false
                    FROM jsonb_array_elements($1) AS key WHERE id = (key->0)::bigint
-                   RETURNING id, source_digest
+                   RETURNING id, source, source_digest
                )
                UPDATE translations t
                SET source_digest = saved.source_digest, suggestion = NULL,
-                   made_for = CASE WHEN t.key_id = ANY($2) AND t.made_for = t.source_digest
-                       THEN saved.source_digest ELSE t.made_for END
+                   made_for = CASE WHEN t.made_for <> t.source_digest THEN t.made_for
+                       WHEN t.key_id = ANY($2) THEN saved.source_digest
+                       WHEN NOT t.edited AND lower(saved.source::text) =
+                           (SELECT lower(source::text) FROM keys WHERE id = saved.id) THEN ''
+                       ELSE t.made_for END
                FROM saved WHERE t.key_id = saved.id AND t.source_digest <> saved.source_digest""",
             [(key_id, *key) for key_id, key in keys.items()],
             list(unaffected),
