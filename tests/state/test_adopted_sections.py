@@ -193,3 +193,28 @@ def test_a_persons_page_keeps_the_way_it_was_saved(start, newline, end):
     translate_tree(tree)
     assert tree[TARGET] == saved([*steps("Teil", "Starte"), f"## {scramble('New')}"])
     assert not translate_tree(tree).changes
+
+
+@pytest.mark.parametrize(
+    ("source", "target"),
+    [
+        (
+            ["## Pouring", "Each cup has a rim.", "Hold the pot low and pour with a calm hand."],
+            [
+                "## 倒茶",
+                "每个杯子都有杯沿。",
+                "把壶放低，手要稳，慢慢倒。",
+                "<Aside>\n  我们这里先敬长辈，再敬客人，最后才给自己倒上一杯 🍵\n</Aside>",
+            ],
+        ),
+        (
+            ["## Ordering", 'Say `"One more cup, please"`.', 'Or say `"That was all for today"`.'],
+            ["## 点单", '请说 `"请再来一杯"`。', '或者说 `"今天就这些了"`。'],
+        ),
+    ],
+    ids=["a box of their own", "quoted words in code"],
+)
+def test_a_translators_liberties_do_not_make_a_guess_of_their_section(source, target):
+    tree = repository([*steps("Part", "Run"), *source], [*steps("部分", "运行"), *target], "", "x")
+    before = tree[TARGET + "x"]
+    assert (translate_tree(tree).sent, tree[TARGET + "x"]) == ([], before)

@@ -30,6 +30,8 @@ _LOCALE_IN_LINK = re.compile(
 _LINK = re.compile(r"[\w+.-]*+:?[./][^\s]*+")
 _FILE = re.compile(r"[\w-]++\.[\w.-]++(?:#\S*+)?")
 _COMMENT = re.compile(r"(?:^|(?<=\s))(?:#\s|//\s|/?\*+\s|<!--).*")
+# A code span with what a user says or reads, which a translator may well translate.
+_QUOTED_WORDS = re.compile(r"""`["“「](?=[^`]*?(?:\w \w|[^\0-\x7f]{2}))[^`]++(?<=["”」])`""")
 _EMOJI = re.compile("[\u2600-\u27bf\U0001f300-\U0001faff]")
 _TAG = re.compile(r"</?\w+/?>")
 _IDEOGRAPH = re.compile("[\u3400-\u9fff]")
@@ -64,9 +66,11 @@ class Clues(NamedTuple):
     @classmethod
     def _read(cls, row: Row) -> "Clues":
         kept: set[str] = set()
+        quoted: set[str] = set()
         prose = []
         for block in (cell.block for cell in row.cells):
             kept.update(map(_without_locale, block.protected))
+            quoted.update(filter(_QUOTED_WORDS.fullmatch, block.protected) if block.unit else ())
             if block.unit and not block.is_code:
                 prose += [_TAG.sub(" ", phrase.text) for phrase in block.unit.phrases]
             elif not block.protected:
@@ -77,8 +81,9 @@ class Clues(NamedTuple):
         anchors = anchors_of(content) if row.family == HEADING else _NONE
         kept.update(numbers, () if text.isascii() else _EMOJI.findall(text))
         traits = _traits(content) if text else _NONE
+        words = _stems(content) | quoted
         return cls(
-            frozenset(kept) or _NONE, _stems(content), numbers, anchors, _length(text), traits
+            frozenset(kept - quoted) or _NONE, words, numbers, anchors, _length(text), traits
         )
 
     @classmethod

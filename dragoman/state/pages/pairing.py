@@ -43,6 +43,7 @@ _NO_WEIGHT = Weight()
 _PARAGRAPH = "paragraph", ""
 # Rows that open a box, to which a translator may give a title.
 _BOXES = ("alert", "admonition", "container")
+_COMPONENTS = ("container", "html", "jsx", "template")
 _PATH = re.compile(r"""(["']).*?\1""")
 
 
@@ -67,8 +68,10 @@ def pair_rows(sources: Sequence[Row], targets: Sequence[Row]) -> Pairing:
         return pairing
     for source, target, is_sure in pair_settings(sources, targets):
         pairing.add(source, target, is_sure)
+    ours = _Body(sources, {})
     theirs = _Body(targets, find_spreads(sources, targets), would_be_headings(sources, targets))
-    _Bodies(_Body(sources, {}), theirs, pairing).pair()
+    theirs.set_notes_aside(ours)
+    _Bodies(ours, theirs, pairing).pair()
     return pairing
 
 
@@ -109,8 +112,31 @@ class _Body:
         self.sections = [self.rows[a:b] for a, b in pairwise([*starts, len(self.rows)])]
         levels = [self.rows[start].kind for start in starts]
         self.has_title = levels[:1] == ["h1"] and levels.count("h1") == 1
-        self.section_clues = [Clues.of_all(self.clues_of(rows)) for rows in self.sections]
-        self.shapes = [Counter(row.kind for row in rows[1:]) for rows in self.sections]
+        self._describe(self.sections)
+
+    def set_notes_aside(self, source: "_Body") -> None:
+        """A section is known by its rows outside any kind of box that the source does not use.
+
+        Unless it is then like none of the source's, as where the box holds a translation.
+        """
+        used, notes = set(source.roles.values()), set()
+        for row in self.rows:
+            is_own = row.family in _COMPONENTS and self.roles[row] not in used
+            if is_own or (self.parents[row] in notes and self.roles[row][0] != HEADING):
+                notes.add(row)
+        if notes:
+            known = {frozenset(shape.items()) for shape in source.shapes}
+            rests = ([row for row in rows if row not in notes] for rows in self.sections)
+            self._describe(
+                [
+                    rest if frozenset(_shape(rest).items()) in known else rows
+                    for rows, rest in zip(self.sections, rests, strict=True)
+                ]
+            )
+
+    def _describe(self, sections: Sequence[Sequence[Row]]) -> None:
+        self.section_clues = [Clues.of_all(self.clues_of(rows)) for rows in sections]
+        self.shapes = list(map(_shape, sections))
 
     def clues_of(self, rows: Sequence[Row]) -> list[Clues]:
         return [self.clues[row] for row in rows]
@@ -287,6 +313,10 @@ class _Bodies:
         is_behind = is_outdated or lacks_columns or lacks_imports or ends_early
         is_alike = source.family == target.family
         self._pairing.add(source, target, is_sure and is_alike and not is_behind)
+
+
+def _shape(section: Sequence[Row]) -> Counter[str]:
+    return Counter(row.kind for row in section[1:])
 
 
 def _is_prose(row: Row) -> bool:
