@@ -3,10 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from dragoman.formats.catalog import Key, Origin, Shift
 from dragoman.formats.checks import control_fault
+from dragoman.formats.plurals import Numbers
 from dragoman.formats.syntaxes.lengths import length_fault, limit_in, with_limit
 from dragoman.formats.syntaxes.syntax import MessagePattern
 from dragoman.model.failures import FailureKind, FileError, Finding
@@ -49,6 +50,7 @@ class BaseCatalog(ABC):
         self.values: dict[str, str] = {}
         self.drafts: dict[str, str] = {}
         self.surplus: dict[str, list[str]] = {}
+        self.outgrown: set[str] = set()
         self.aliased: dict[str, str] = {}
         self.former_keys: dict[str, str] = {}
         self.set_aside: set[str] = set()
@@ -102,6 +104,17 @@ class BaseCatalog(ABC):
         for unit, pattern in zip(key.forms.values(), patterns, strict=True):
             self.units.append(unit)
             self._patterns[unit.key] = pattern
+
+    def _note_outgrown(self, forms: Iterable[tuple[Unit, Numbers]], count: int) -> None:
+        """For forms that are known by their position, of which the target has only `count`.
+
+        Its last was written for all remaining numbers, and the first of two for 1 alone.
+        """
+        for place, (unit, numbers) in enumerate(islice(forms, count), 1):
+            if text := self.values.get(unit.key):
+                is_faulty = any(fault.is_error for fault in self._faults(unit, text, strict=False))
+                if is_faulty or place == count or (count == 2 and 1 not in numbers):
+                    self.outgrown.add(unit.key)
 
     def _faults(self, unit: Unit, value: str, strict: bool) -> Iterator[Finding]:
         if unit.phrases and not value.strip():

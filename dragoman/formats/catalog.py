@@ -84,6 +84,10 @@ class Catalog(Protocol):
         """By unit key, further forms or variants in the target, which writing that unit removes."""
 
     @property
+    def outgrown(self) -> Collection[str]:
+        """Forms of a plural that is too short, whose values may be for other numbers."""
+
+    @property
     def aliased(self) -> Mapping[str, str]:
         """For a unit that the target has only through a YAML alias, the key of that alias."""
 

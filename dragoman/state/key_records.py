@@ -63,6 +63,8 @@ class KeyRecords:
             is_copied = text == self._catalog.compose(unit, [])
         if is_copied:
             return Record(Author.COPY, source, target)
+        if unit.key in self._in_short_plurals and (old := self._for_other_numbers(unit, target)):
+            return old._replace(source=source, made_for=UNKNOWN_SOURCE)
         if not self._known:
             return Record(Author.HUMAN, source, target)
         if known := self.entry(unit.key, target, source):
@@ -76,6 +78,27 @@ class KeyRecords:
         if self._is_behind and unit.phrases and "[" in unit.key:
             return Record(Author.HUMAN, source, target, made_for=UNKNOWN_SOURCE)
         return Record(Author.HUMAN, source, target)
+
+    def _for_other_numbers(self, unit: Unit, target: str) -> Record | None:
+        """The record of a text that has stayed in its position while its plural gained forms."""
+        entries = {key: self.entry(key, target) for key in self._in_short_plurals[unit.key]}
+        own, is_outgrown = entries[unit.key], unit.key in self._catalog.outgrown
+        if own:
+            # With all forms on record, one has only been deleted since.
+            is_unchanged = own.record.target == target
+            return own.record if is_outgrown and is_unchanged and None in entries.values() else None
+        for key, entry in entries.items():
+            if entry and entry.record.target == target and key not in self._catalog.values:
+                return entry.record
+        return Record(Author.HUMAN, "", target) if is_outgrown else None
+
+    @cached_property
+    def _in_short_plurals(self) -> dict[str, list[str]]:
+        """For each form of a plural that lacks a value, the keys of all its forms."""
+        plurals = (key.forms.values() for key in self._catalog.keys if len(key.forms) > 1)
+        keys = ([unit.key for unit in units] for units in plurals)
+        short = (each for each in keys if not all(map(self._catalog.values.__contains__, each)))
+        return {key: each for each in short for key in each}
 
     def _is_stand_in(self, unit: Unit, text: str) -> bool:
         """Whether it is what a tool or a developer leaves until someone translates the key."""
@@ -107,7 +130,8 @@ class KeyRecords:
 
     def current_record(self, unit: Unit, text: str) -> Record | None:
         """The lockfile's own, if that calls this text a translation of today's source."""
-        if entry := self._single.get(source_digest(unit.key)):
+        entry = self._single.get(source_digest(unit.key))
+        if entry and unit.key not in self._catalog.outgrown:
             record = entry.record
             if record.source == source_digest(unit.source) and record.target == unit_digest(text):
                 return None if record.made_for or record.author is Author.COPY else record

@@ -93,6 +93,9 @@ class QtCatalog(BilingualCatalog):
         super()._read_target(file, entry, source)
         translation = cast(BilingualEntry, entry).element.find("translation")
         forms = (translation.elements("numerusform") or [translation]) if translation else []
+        units, numbers = self._units_of.get(entry.name, {}), named_forms(self.item.locale)
+        if len(forms) < len(units):
+            self._note_outgrown(((unit, numbers[name]) for name, unit in units.items()), len(forms))
         # A new text takes the place of all its variants in length, so a report has to quote them.
         for category, form in zip(entry.forms, forms, strict=False):
             if shorter := [_text_of(each) for each in form.elements("lengthvariant")][1:]:

@@ -143,6 +143,16 @@ class ExportCatalog(BaseCatalog):
         if theirs and held:
             self._read_held(theirs, held, units)
         self._add(Key(name, (name,), message.note, units), patterns)
+        if theirs and (count := self._count_numbered(forms)) < len(forms):
+            self._note_outgrown(((units[n], one.numbers or ()) for n, one in forms.items()), count)
+
+    def _count_numbered(self, forms: Mapping[str, Form]) -> int:
+        """How many of the forms have a position in the target's array. All, if it has none."""
+        *path, first = next(iter(forms.values())).place
+        array = self._target.root.find((*path,)) if self._target else None
+        if not (array and array.kind is NodeKind.LIST and isinstance(first, int)):
+            return len(forms)
+        return max(len(array.members) - first, 0)
 
     def _read_held(self, theirs: Message, held: Mapping[str, str], units: dict[str, Unit]) -> None:
         """One string for a plural is its last form, unless it lies where another belongs."""

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from dragoman.formats.catalog import Catalog, Skip
@@ -9,9 +10,10 @@ from dragoman.formats.libraries import gettext_library
 from dragoman.formats.trees.catalog import parse_source
 from dragoman.formats.trees.excerpts import JsonExcerpter
 from dragoman.formats.trees.json_file import JsonCatalog, JsonFile
-from dragoman.formats.trees.nodes import Node, TreeFile
+from dragoman.formats.trees.nodes import Node, NodeKind, TreeFile
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
+from dragoman.model.locales import is_language, language_of
 
 if TYPE_CHECKING:
     from dragoman.formats.exports.layout import Layout
@@ -25,12 +27,14 @@ _OF_ROOT = (
     {"language", "messages"},
 )
 _OF_MESSAGE = ("term", "translation", "origin")
+_LOCALE = re.compile(r"[a-z]{2}(?:[-_][A-Za-z0-9]{2,4}){0,2}")
 # An array that begins with its own key.
 _OWN_KEY = re.compile(r'("[^"\n]++")\s*+:\s*+(?:\{[^{}\[]{0,200}+)?\[\s*+\1')
 
 
 def open_json(item: Item, source: bytes, target: bytes | None, skip: Skip | None = None) -> Catalog:
     file = parse_source(JsonFile, item.source, source)
+    _refuse_all_languages(item, file)
     if not (layout := _layout_of(file.root) or _headless_layout(item, file)):
         return JsonCatalog(item, source, target, skip)
     from dragoman.formats.exports.catalog import ExportCatalog
@@ -58,6 +62,27 @@ def _is_export(source: bytes) -> bool:
         return is_likely and _layout_of(parse_source(JsonFile, "", source).root) is not None
     except FileError:
         return False
+
+
+def _refuse_all_languages(item: Item, file: TreeFile) -> None:
+    """As vue-gettext compiles them. A table of languages or countries has no texts for keys."""
+    parts = file.root.members
+    if not all(one.kind is NodeKind.MAP and _is_language(str(key)) for key, one in parts.items()):
+        return
+    is_own = len(parts) == 1 and language_of(str(*parts)) == language_of(item.source_locale)
+    has_texts_for_keys = any(" " in str(key) for one in parts.values() for key in one.members)
+    if not is_own and (has_texts_for_keys or (len(parts) > 1 and gettext_library(item.catalog))):
+        codes = ", ".join(map(str, islice(parts, 3)))
+        cause = (
+            f"it holds compiled translations ({codes}); "
+            "in L10N.md, name the .pot and .po files that it is made from instead"
+        )
+        raise file.error(file.root.start, cause)
+
+
+def _is_language(key: str) -> bool:
+    """Not by three letters, as a group of messages may be named `nav`."""
+    return bool(_LOCALE.fullmatch(key)) and is_language(key)
 
 
 def _layout_of(root: Node) -> "type[Layout] | None":

@@ -185,6 +185,10 @@ class GettextCatalog(BaseCatalog):
         self._add(message, patterns)
         if existing is None and (obsolete := self._target.obsolete.get(message_id)):
             self._revive(list(message.forms.values()), entry, obsolete[0])
+        held = existing or next(iter(self._target.obsolete.get(message_id, ())), None)
+        if held and len(held.translations) < len(message.forms):
+            forms = zip(message.forms.values(), self._rule.forms.values(), strict=True)
+            self._note_outgrown(forms, len(held.translations))
 
     def _singular(
         self, message_id: MessageId, entry: PoEntry, existing: PoEntry | None

@@ -41,11 +41,11 @@ def test_an_array_gets_the_forms_of_the_language(has_root, locale, forms):
 
 
 def test_a_missing_form_is_an_error_and_is_added_under_the_targets_own_root():
-    held = ["%{ n } корабль", "%{n} корабля"]
+    held = ["%{ n } корабль", "%{n} корабля", ""]
     tree = tree_of({"en": {ONE: [ONE, MANY]}}, {"ru_RU": {ONE: held}})
     assert errors(tree) == ["missing"]
     assert translate_tree(tree, translate=marked).sent == [MANY]
-    assert json.loads(tree["ru/a.json"]) == {"ru_RU": {ONE: [*held, marked(MANY)]}}
+    assert json.loads(tree["ru/a.json"]) == {"ru_RU": {ONE: [*held[:2], marked(MANY)]}}
 
 
 def test_a_files_first_plural_leaves_its_other_messages_alone():
@@ -80,6 +80,19 @@ def test_a_library_that_comes_later_gets_its_forms():
     assert (len(json.loads(tree["ru/a.json"])["ru"]["ships"]), errors(tree)) == (3, [])
 
 
+@pytest.mark.parametrize(
+    ("package", "source", "codes"),
+    [
+        ("left-pad", {"en": MESSAGES, "ru": {ONE: ["а", "б", "в"]}}, ["source_read"]),
+        ("left-pad", {"pt_BR": {"Set sail": "Zarpar"}}, ["source_read"]),
+        ("vue3-gettext", {"en": {}, "de": {"Sail": "Segel"}}, ["source_read"]),
+        ("left-pad", {"en": {"name": "English"}, "de": {"name": "German"}}, ["missing"]),
+    ],
+)
+def test_the_compiled_file_of_all_languages_is_no_source(package, source, codes):
+    assert errors(tree_of(source, package=package)) == codes
+
+
 def test_a_target_under_another_language_is_refused():
     with pytest.raises(FileError, match="expected the root key ru, not fr"):
         catalog("a.json", spelled({"en": MESSAGES}), spelled({"fr": {}}), "ru")
@@ -107,10 +120,10 @@ def test_a_po_files_own_rule_gives_way_where_the_library_reads_more_forms(packag
     wrapped = '"Language-Team: The crew "\n"of the ship\\n"\n'
     tree["ru/a.po"] = PO_HEADER.replace("de", "ru") + wrapped + entry.format("Корабль", "Корабли")
     tree["L10N.md"] = l10n(targets=["ru"], sources={"en/a.pot": "{locale}/a.po"})
-    assert errors(tree) == ["missing"] * (count - 2)
+    assert errors(tree) == ["outdated", "missing"] * (count - 2)
     translate_tree(tree)
     assert f"nplurals={count};" in tree["ru/a.po"] and wrapped in tree["ru/a.po"]
-    assert 'msgstr[0] "Корабль"\nmsgstr[1] "Корабли"\n' in tree["ru/a.po"]
+    assert 'msgstr[0] "Корабль"' in tree["ru/a.po"]
     assert (tree["ru/a.po"].count("msgstr["), errors(tree)) == (count, [])
 
 

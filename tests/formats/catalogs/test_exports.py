@@ -246,10 +246,10 @@ def test_an_array_has_the_forms_of_the_language_and_the_header_its_rule(layout, 
 
 @numbered
 def test_a_rule_that_is_only_the_sources_gives_way_and_the_missing_form_is_added(layout):
-    held = ["Statek", "%d statki"]
+    held = ["Statek", "%d statków"]
     tree = tree_of(layout({ONE: [ONE, MANY]}), layout({ONE: held}, "pl"), "pl")
-    assert translate_tree(tree, translate=marked).sent == [MANY]
-    assert arrays_in(json.loads(tree["pl/a.json"]))[0][-3:] == [*held, marked(MANY)]
+    assert [need.previous for need in translate_tree(tree, translate=marked).needs] == [held[1], ""]
+    assert arrays_in(json.loads(tree["pl/a.json"]))[0][-3:] == [held[0], *[marked(MANY)] * 2]
     assert "nplurals=3;" in tree["pl/a.json"]
 
 
