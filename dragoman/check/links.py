@@ -2,17 +2,20 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from dragoman.formats.document import Destination, Use
 from dragoman.formats.registry import open_document
+from dragoman.formats.wording import named_heading
 from dragoman.links.lookup import INDEX_PAGES, PAGE_EXTENSIONS, Lookup, Lookups
 from dragoman.links.page_links import PageLinks, parts_of
 from dragoman.model.failures import FileError, Finding
 from dragoman.model.items import Item
+from dragoman.model.sites import Site
 from dragoman.repository.tree import Tree
 from dragoman.state.pages.state import PageState
 
@@ -96,6 +99,8 @@ class _Checker:
 
     def _finding(self, link: _TargetLink) -> Finding | None:
         text, use = link.destination.text, link.destination.use
+        if use is Use.HEADING:
+            return self._heading_finding(link)
         if (parts := parts_of(text, use)) is None or use in (Use.ADDRESS, Use.LANGUAGE):
             return None
         reached = self._links.from_target(text, use)
@@ -115,6 +120,27 @@ class _Checker:
         if not page or not anchors or parts.fragment in anchors.target:
             return None
         return self._anchor_finding(link, parts.fragment, page, anchors)
+
+    def _heading_finding(self, link: _TargetLink) -> Finding | None:
+        """A name that stands for no heading of the sources may be that of a docstring."""
+        name = named_heading(link.destination.text)
+        wanted = [
+            name,
+            *(named_heading(one.text) for one in link.origins if one.use is Use.HEADING),
+        ]
+        sources = list(filter(None, map(self._links.page_with, wanted)))
+        if not sources:
+            return None
+        pages = self._translations.by_source(self._item)
+        likeliest = (pages[source] for source in sources if source in pages)
+        for page in chain(likeliest, pages.values()):
+            self._pages.add(page.target)
+            anchors = self._translations.anchors(page)
+            # A page without a translation is built from its source.
+            if name in anchors.target if anchors else self._links.page_with(name) == page.source:
+                return None
+        message = f"{link.destination.text} leads to no heading, though the source's does"
+        return Finding("anchor", message, self._item.target, link.line)
 
     def _anchor_finding(
         self, link: _TargetLink, anchor: str, page: Item, anchors: Anchors
@@ -148,6 +174,10 @@ class _Translations:
             self._anchors[item.target] = read_anchors(self._tree, item)
         return self._anchors[item.target]
 
+    def by_source(self, origin: Item) -> Mapping[str, Item]:
+        """The pages of the same site and locale."""
+        return self._by_site[origin.site, origin.locale]
+
     def by_address(self, origin: Item, path: str) -> Item | None:
         """By the end of its path, for a generator that serves pages under a prefix of its own."""
         nearby = _route(posixpath.join(posixpath.dirname(origin.source), path))
@@ -155,6 +185,13 @@ class _Translations:
             if found := self._by_tail.get((origin.locale, tail)):
                 return next(iter(found.values())) if len(found) == 1 else None
         return None
+
+    @cached_property
+    def _by_site(self) -> dict[tuple[Site | None, str], dict[str, Item]]:
+        found: defaultdict[tuple[Site | None, str], dict[str, Item]] = defaultdict(dict)
+        for item in self.by_target.values():
+            found[item.site, item.locale][item.source] = item
+        return found
 
     @cached_property
     def _by_tail(self) -> dict[tuple[str, str], dict[str, Item]]:

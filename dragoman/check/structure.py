@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from dragoman.formats.document import Block
-from dragoman.formats.wording import address_name
+from dragoman.formats.wording import HEADING_REFERENCE, address_name
 from dragoman.model.failures import Finding
 from dragoman.model.items import Item
 from dragoman.state.item_state import first_words
@@ -129,6 +129,8 @@ def _without_adjusted(lost: list[str], gained: list[str], locale: str) -> list[s
 def _with_names(markup: str, locale: str) -> str:
     if markup.startswith("`"):
         return markup
+    if markup.startswith(HEADING_REFERENCE):
+        return HEADING_REFERENCE
     plain = _LANGUAGE_OF_REFERENCE.sub(r"\1", markup)
     plain = re.sub(rf"(?i)/{re.escape(locale)}(?![\w.-])", "", plain)
     return _WORD.sub(lambda word: address_name(word[0]), plain)

@@ -34,6 +34,8 @@ class Use(Enum):
     ADDRESS = auto()
     # The language that a page gives itself, by which a site files it.
     LANGUAGE = auto()
+    # A heading on any page of the site, as Documenter's `@ref Usage` names it.
+    HEADING = auto()
 
 
 class Destination(NamedTuple):
@@ -41,10 +43,12 @@ class Destination(NamedTuple):
     start: int
     text: str
     use: Use
+    # So many characters at the end of the text are not written, but follow from the link's words.
+    implied: int = 0
 
     @property
     def end(self) -> int:
-        return self.start + len(self.text)
+        return self.start + len(self.text) - self.implied
 
 
 class Literal(NamedTuple):

@@ -9,6 +9,8 @@ _PIN = re.compile(
 )
 _ADDRESS = re.compile(r"""(\]\(|href="|src=")([^\s()"]++)""")
 _URL = re.compile(r"https?://[!#-&*-;=?-Z_a-z~]*+")
+# Documenter's, before the name of a heading.
+HEADING_REFERENCE = "@ref "
 _INDEX_PAGES = ("index", "_index", "readme")
 
 
@@ -34,6 +36,11 @@ def address_name(destination: str) -> str:
 def is_local(destination: str) -> bool:
     """Whether it names a place in the same site or repository, and no template fills it in."""
     return not re.match(r"[a-zA-Z][a-zA-Z0-9+.-]*+:|//|.*?[{}$<>\n]", destination)
+
+
+def named_heading(reference: str) -> str:
+    """The anchor that Documenter's `@ref Usage` or `@ref "Basic usage"` asks for."""
+    return documenter_slug(reference.removeprefix(HEADING_REFERENCE).strip(' "'))
 
 
 def documenter_slug(text: str) -> str:

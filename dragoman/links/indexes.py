@@ -3,15 +3,19 @@
 import posixpath
 import re
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from itertools import chain
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 from weakref import WeakKeyDictionary
 
-from dragoman.formats.wording import documenter_slug
+from dragoman.formats.registry import open_document
+from dragoman.formats.wording import named_heading
 from dragoman.links.lookup import INDEX_PAGES, PAGE_EXTENSIONS, Lookup
 from dragoman.links.mirror import below, inside
 from dragoman.links.permalinks import FRONT_MATTER, pattern_of, permalink
+from dragoman.model.failures import FileError
+from dragoman.model.items import Item
 from dragoman.model.sites import Generator, LocalePages, Site
 
 _FRAGMENT = re.compile(rb"""[#?](?:(?<=[^\s{#&]#)|(?<=\]: #)|(?<=\?)id=)([^\s#()"'<>]++)""")
@@ -25,6 +29,7 @@ _ORDER = re.compile(r"(?<![^/])\d++\.(?!x?(?:/|$))")
 _linked = WeakKeyDictionary[LocalePages, set[str]]()
 _needed = WeakKeyDictionary[LocalePages, dict[str, set[str]]]()
 _addresses = WeakKeyDictionary[LocalePages, dict[str, dict[str, str]]]()
+_headings = WeakKeyDictionary[LocalePages, dict[str, dict[str, str]]]()
 _names = WeakKeyDictionary[LocalePages, dict[str, dict[str, str]]]()
 
 
@@ -32,7 +37,7 @@ def fragments_in(text: bytes) -> set[str]:
     """Of all that looks like a link. Too many do less harm than too few."""
     found = {unquote(each.decode(errors="replace")) for each in _FRAGMENT.findall(text)}
     named = _HEADING_REFERENCE.findall(text.decode(errors="replace")) if b"](@ref" in text else ()
-    return found | {documenter_slug(name.strip(' "') or words) for words, name in named}
+    return found | {named_heading(name) or named_heading(words) for words, name in named}
 
 
 def local_fragments_in(text: bytes) -> set[str]:
@@ -73,6 +78,19 @@ def pages_by_name(lookup: Lookup, folder: str) -> Mapping[str, str]:
     if folder not in by_folder:
         sources = (path for path in lookup.pages.targets if below(folder, path))
         by_folder[folder] = {PurePosixPath(path).stem.replace(" ", "-"): path for path in sources}
+    return by_folder[folder]
+
+
+def pages_by_heading(lookup: Lookup, item: Item) -> Mapping[str, str]:
+    """The sources in the item's site, by the anchor of each of their headings."""
+    by_folder = _headings.setdefault(lookup.pages, {})
+    if (folder := item.site.content if item.site else "") not in by_folder:
+        found: dict[str, str] = {}
+        for path in (path for path in lookup.pages.targets if below(folder, path)):
+            with suppress(FileError):
+                outline = open_document(item, path, lookup.read(path) or b"").outline
+                found |= {section.anchor: path for section in outline}
+        by_folder[folder] = found
     return by_folder[folder]
 
 

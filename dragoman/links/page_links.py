@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote
 
 from dragoman.formats.document import Use
 from dragoman.formats.registry import open_document
-from dragoman.formats.wording import is_local
+from dragoman.formats.wording import HEADING_REFERENCE, is_local, named_heading
 from dragoman.links import indexes
 from dragoman.links.addresses import PageAddresses
 from dragoman.links.generators import RULES
@@ -40,7 +40,9 @@ class Parts(NamedTuple):
 
 
 def parts_of(destination: str, use: Use) -> Parts | None:
-    """None for another site's address, and for one that a template fills in."""
+    """None for another site's address, one that a template fills in, and a heading's name."""
+    if use is Use.HEADING:
+        return None
     if use is Use.REFERENCE and (reference := _REFERENCE.fullmatch(destination)):
         destination = reference[1]
     match = _PARTS.fullmatch(destination)
@@ -99,14 +101,20 @@ class PageLinks:
 
     def adjusted(self, destination: str, use: Use) -> str:
         """What the translation has for a destination of the source."""
-        parts = parts_of(destination, use)
-        if parts is None or not self._item.localize_links:
+        if not self._item.localize_links:
+            return destination
+        if use is Use.HEADING:
+            return self._with_heading(destination)
+        if (parts := parts_of(destination, use)) is None:
             return destination
         if use is Use.ADDRESS:
             return self._rules.own_address(destination)
         if use is Use.LANGUAGE:
             is_source = language_of(destination) == language_of(self._item.source_locale)
             return self._item.locale if is_source else destination
+        return self._with_path(destination, parts, use)
+
+    def _with_path(self, destination: str, parts: Parts, use: Use) -> str:
         if not parts.path:
             return self._with_slug(destination, parts, use, self._item.source)
         if (resolved := self._resolve(parts.path, use)) is None:
@@ -128,6 +136,12 @@ class PageLinks:
         if not found.translation:
             return destination
         return self._with_slug(destination, parts, use, found.path)
+
+    def page_with(self, anchor: str) -> str | None:
+        """The source that has this heading, in a site whose links need not name the page."""
+        if self._site.generator is not Generator.DOCUMENTER:
+            return None
+        return indexes.pages_by_heading(self._lookup, self._item).get(anchor)
 
     def is_linked(self, anchor: str) -> bool:
         """Whether any translation in this locale links to an anchor of that name."""
@@ -156,13 +170,22 @@ class PageLinks:
             return destination
         if use is not Use.LINK or "#" not in destination or not parts.fragment:
             return destination
+        anchor = self._own_anchor(source, parts.fragment)
+        return f"{destination.partition('#')[0]}#{anchor}" if anchor else destination
+
+    def _with_heading(self, reference: str) -> str:
+        name = named_heading(reference)
+        source = self.page_with(name) if self._item.pin_anchors else None
+        anchor = source and self._own_anchor(source, name)
+        return HEADING_REFERENCE + anchor if anchor and anchor != name else reference
+
+    def _own_anchor(self, source: str, slug: str) -> str | None:
+        """That of the heading's translation. None if that gets this slug once a link needs it."""
         self._questions.add(HEADINGS + source)
         found = self._lookup.find(source)
-        anchor = self._anchors(source, found.translation if found else "").get(parts.fragment)
-        # Any other heading gets its source's slug once a link needs it.
-        if not anchor or not (has_no_pins or self.is_linked(anchor)):
-            return destination
-        return f"{destination.partition('#')[0]}#{anchor}"
+        anchor = self._anchors(source, found.translation if found else "").get(slug)
+        has_no_pins = self._site.anchor_style is AnchorStyle.NONE
+        return anchor if anchor and (has_no_pins or self.is_linked(anchor)) else None
 
     def _anchors(self, source: str, target: str) -> Mapping[str, str]:
         """By that of each heading of a page, the anchor of its translation."""

@@ -49,6 +49,7 @@ def _relinking(tree: Tree, item: Item, twin: Item) -> Callable[[str, str], str]:
 
     def relinked(name: str, text: str) -> str:
         found = state.source.document.destinations_in(kinds[name], text)
-        return splice(text, [Edit(d.start, d.end, exchanged.get(d.text, d.text)) for d in found])
+        changed = (one for one in found if exchanged.get(one.text, one.text) != one.text)
+        return splice(text, [Edit(one.start, one.end, exchanged[one.text]) for one in changed])
 
     return relinked

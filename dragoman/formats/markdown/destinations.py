@@ -9,6 +9,7 @@ from dragoman.formats.markdown.dialects.elements import read_tag
 from dragoman.formats.markdown.lookahead import Lookahead, mask_templates
 from dragoman.formats.markdown.passages import markup_of
 from dragoman.formats.markdown.pieces import Piece, PieceKind, PieceRole
+from dragoman.formats.wording import HEADING_REFERENCE
 from dragoman.model.sites import Generator
 
 # In each pattern, the one group that takes part in a match is the destination.
@@ -142,7 +143,10 @@ def _in_prose(content: str, references: References) -> Iterator[Destination]:
             yield from _in_markup(content, piece)
         elif piece.role is PieceRole.OPEN:
             uses.append(Use.IMAGE if content[piece.start] == "!" else Use.LINK)
-        elif (use := uses.pop()) and piece.destination and _is_inline(content, piece):
+        elif (use := uses.pop()) and piece.landmark.startswith(HEADING_REFERENCE):
+            implied = len(piece.landmark) - len(content[piece.start + 2 : piece.end - 1])
+            yield Destination(piece.start + 2, piece.landmark, Use.HEADING, implied)
+        elif piece.destination and _is_inline(content, piece):
             start = content.index(piece.destination, piece.start + 2)
             if piece.destination.startswith(("{{", "{%")):
                 yield from _matches(_TEMPLATE, content, start, piece.end)

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
-from dragoman.formats.document import DESTINATION, Destination, Literal
+from dragoman.formats.document import DESTINATION, Destination, Literal, Use
 from dragoman.formats.markdown.passages import ParsedRegion
 from dragoman.formats.markdown.pieces import PieceKind, PieceRole
 from dragoman.formats.markdown.scan import Span
@@ -16,6 +16,8 @@ def find_literals(
     content: str, parsed_regions: Sequence[ParsedRegion], destinations: Sequence[Destination]
 ) -> list[Literal]:
     """In the order of the content. A destination stands apart from the markup that holds it."""
+    # A heading's name may follow from the link's words, so it is no address of its own.
+    destinations = [each for each in destinations if each.use is not Use.HEADING]
     literals = [Literal(each.start, each.text, DESTINATION) for each in destinations]
     starts = [each.start for each in destinations]
     for sort, (start, end), prose in _markup(content, parsed_regions):

@@ -225,9 +225,11 @@ class MarkdownPage:
     def _destinations(self, memo: Memo, kind: str, content: str) -> Sequence[Destination]:
         if (found := memo.get("destinations")) is None:
             made = find_destinations(kind, content, self._references, self._site.generator)
-            memo["destinations"] = tuple((start, text, use.name) for start, text, use in made)
+            memo["destinations"] = tuple(
+                (one.use.name, one.start, one.text, one.implied) for one in made
+            )
             return made
-        return [Destination(start, text, Use[use]) for start, text, use in found] if found else ()
+        return [Destination(at, text, Use[use], implied) for use, at, text, implied in found] or ()
 
     def _tags_and_braces(self) -> Iterator[tuple[int, Piece]]:
         """The inline markup of the blocks that may have any, with offsets in the page."""

@@ -93,7 +93,9 @@ class Relinker:
                 for each, origin in origins
                 if not (is_kept and self._is_chosen(cell, each, new))
             ]
-            text = splice(text, edits)
+            # A name that a link's words imply is spelled out only if it changes.
+            implied = {Edit(each.start, each.end, each.text) for each in found if each.implied}
+            text = splice(text, [edit for edit in edits if edit not in implied])
         if source.block.unit is None:
             return text
         if text != unit.text and (former := self._linked_slug(cell, source.block.unit)):

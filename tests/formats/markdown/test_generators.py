@@ -134,6 +134,46 @@ def test_a_persons_heading_is_named_once_a_link_of_documenter_needs_it():
     assert translated(files)["docs/src-de/a.md"] == wanted
 
 
+KNOTS = {
+    "docs/make.jl": "using Documenter",
+    "docs/src/a.md": "# Knots\n\nTie `a` well, as [Knots](@ref) says.\n",
+    "docs/src-de/a.md": "# Knoten\n\nBinde `a` gut, wie [Knoten](@ref) sagt.\n",
+    "docs/src/b.md": "See [Knots](@ref) and [`tie`](@ref).\n",
+}
+
+
+def findings(tree):
+    items = check_repository(tree, load_config(tree)).items
+    return [(one.code, one.path) for item in items for one in item.findings]
+
+
+def test_a_models_link_takes_the_words_by_which_a_person_links_to_a_heading():
+    tree = translated(KNOTS)
+    assert tree["docs/src-de/a.md"] == KNOTS["docs/src-de/a.md"]
+    assert tree["docs/src-de/b.md"] == "SEE [KNOTS](@ref Knoten) AND [`tie`](@ref).\n"
+    assert (findings(tree), translate_tree(tree).changes) == ([], {})
+
+    tree["docs/src-de/a.md"] = tree["docs/src-de/a.md"].replace("Knoten", "Die Steke")
+    assert ("anchor", "docs/src-de/b.md") in findings(tree)
+    assert translate_tree(tree).sent == []
+    assert "[KNOTS](@ref Die-Steke)" in tree["docs/src-de/b.md"]
+    assert findings(tree) == []
+
+
+def test_a_persons_link_by_words_that_no_heading_has_is_an_error():
+    tree = translated(KNOTS)
+    tree.edit("docs/src-de/a.md", "[Knoten]", "[Steke]")
+    assert findings(tree) == [("anchor", "docs/src-de/a.md")]
+
+
+def test_a_persons_link_outlives_a_models_update_of_its_heading_and_its_paragraph():
+    tree = translated(KNOTS)
+    for old, new in [("well", "very well"), ("# Knots", "# [Good knots](@id Knots)")]:
+        tree.edit("docs/src/a.md", old, new)
+        translate_tree(tree, translate=shout)
+        assert findings(tree) == []
+
+
 def test_a_models_heading_is_named_although_an_old_link_has_its_words():
     tree = translated({"docs/make.jl": "using Documenter", "docs/src/a.md": "Text.\n"})
     tree["docs/src-de/a.md"] += "\n[KNOTS](@ref)\n"
