@@ -69,6 +69,31 @@ class Literal(NamedTuple):
         return self.sort == DESTINATION
 
 
+class Inline(NamedTuple):
+    """Emphasis, a link, a code span or other markup within a text."""
+
+    start: int
+    # Around the words that it holds. One without any, such as an image, has both at its end.
+    words_start: int
+    words_end: int
+    end: int
+    sort: str
+    # What tells it from others of its sort, such as an address. Emphasis has none.
+    identity: str
+    # Whether it needs nothing else, as a footnote needs its definition and a component its import.
+    is_plain: bool = False
+
+    @property
+    def has_words(self) -> bool:
+        return self.words_start < self.words_end
+
+    @property
+    def marks(self) -> list[tuple[int, int]]:
+        """Where all but its words lies."""
+        both = (self.start, self.words_start), (self.words_end, self.end)
+        return [(start, end) for start, end in both if start < end]
+
+
 class Section(NamedTuple):
     # Of its heading. The anchor is the one that a site gives it: its own, or else its slug.
     kind: str
@@ -144,6 +169,9 @@ class Document(Protocol):
 
     def literals(self, index: int) -> Sequence[Literal]:
         """Those of one block, in their order."""
+
+    def inlines(self, text: str) -> Sequence[Inline]:
+        """Those that this prose would have in the page, in the order of their starts."""
 
     def unread(self, index: int) -> Iterable[str]:
         """The strings in a block's markup that are not translated, though they read like prose."""

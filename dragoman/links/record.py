@@ -46,6 +46,10 @@ class LinkRecord:
         hashes = {both[at : at + _HASH_WIDTH] for at in range(0, len(both), _HASH_WIDTH)}
         return replace(self, known="".join(sorted(hashes)))
 
+    def had(self, destination: str) -> bool:
+        """Whether the source had it, or one that it was written for."""
+        return self.knows(destination) or any(each == destination for _, each in self.adjusted)
+
     def knows(self, destination: str) -> bool:
         """Whether the source had it."""
         starts = range(0, len(self.known), _HASH_WIDTH)

@@ -54,6 +54,8 @@ class Work:
     is_for_links: bool = False
     # The ids of the units that may go to the model. None means all. The others stay as they are.
     only: list[str] | None = None
+    # By digest, what a page's texts were written for that seem to have markup of their own.
+    earlier_sources: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

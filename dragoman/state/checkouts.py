@@ -74,8 +74,12 @@ def with_texts_from_history(
         known = _returning.get(key, lambda: with_returning_texts(tree, past, config, found, redo))
         fixes = {one.target: one.fixes for one in known.orphans}
         orphans = [replace(one, fixes=fixes.get(one.target, [])) for one in found.orphans]
-        texts = {one.item.id: one.returning for one in known.work}
-        work = [replace(one, returning=texts.pop(one.item.id)) for one in found.work]
+        texts = {one.item.id: one for one in known.work}
+        pairs = [(one, texts.pop(one.item.id)) for one in found.work]
+        work = [
+            replace(one, returning=dated.returning, earlier_sources=dated.earlier_sources)
+            for one, dated in pairs
+        ]
         # What is left goes to pages that were current.
         work += [one for one in known.work if one.item.id in texts]
         current = [item for item in found.current if item.id not in texts]

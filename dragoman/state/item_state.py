@@ -45,6 +45,11 @@ class UnitState(NamedTuple):
         return first_words(self.name)
 
     @property
+    def whole_text(self) -> str:
+        """With its `rest`, and without its `lead`."""
+        return (self.text or "").removeprefix(self.lead) + self.rest
+
+    @property
     def author(self) -> Author | None:
         return self.record.author if self.record else None
 

@@ -1,6 +1,6 @@
 """Decides for each unit of an item whether it stays, is copied, or goes to the model."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 from functools import cache, partial
@@ -19,6 +19,7 @@ from dragoman.state.files import Files, starting_files
 from dragoman.state.item_state import UnitState
 from dragoman.state.kept_words import KeptWords
 from dragoman.state.lockfile import settings_digest
+from dragoman.state.pages.added_markup import AddedMarkup, is_running_text
 from dragoman.state.pages.carrying import Carrier
 from dragoman.state.pages.earlier_phrases import earlier_phrases, is_too_long_to_repeat
 from dragoman.state.pages.parts import Part, reworded_parts, unread_parts
@@ -64,8 +65,10 @@ class Planner:
         self.broken: set[str] = set()
         # By id, for those of which only a part goes to the model.
         self._parts: dict[str, Part] = {}
+        # And for a person's texts that are outdated.
+        self._added: dict[str, AddedMarkup] = {}
         if isinstance(self.state, PageState):
-            self._narrow(self.state)
+            self._narrow(self.state, work.earlier_sources)
         elif isinstance(self.state, CatalogState) and not self.overwrites:
             # A text that returns from history has yet to be looked at in this way.
             self.units = list(map(past_recasing, self.units))
@@ -99,7 +102,8 @@ class Planner:
         """The text that the unit's new one is to be made from, if any."""
         if not self.updates(unit):
             return ""
-        text = (unit.text or "").removeprefix(unit.lead) + unit.rest
+        added = self._added.get(unit.id)
+        text = added.bare_text if added else unit.whole_text
         # A model is told to keep a person's words, and would keep the untranslated ones too.
         is_doubtful = unit.written_for == UNKNOWN_SOURCE
         return without_source_sentences(self._item, unit.source, text) if is_doubtful else text
@@ -117,10 +121,13 @@ class Planner:
     def compose(self, unit: UnitState, replies: Sequence[str]) -> str:
         """Given a checked reply to each of the unit's needs."""
         assert unit.prose
-        part = self._parts.get(unit.id)
-        return part.compose(replies) if part else self.state.compose(unit.prose, replies)
+        if part := self._parts.get(unit.id):
+            return part.compose(replies)
+        text = self.state.compose(unit.prose, replies)
+        added = self._added.get(unit.id)
+        return added.restored(text) if added and self.updates(unit) else text
 
-    def _narrow(self, state: PageState) -> None:
+    def _narrow(self, state: PageState, earlier_sources: Mapping[str, str]) -> None:
         """Of a block that needs work, all that can stays as it is."""
         summary = self.files.summary
         carrier = cache(partial(Carrier, self._item, state.source, state.target, summary.links))
@@ -145,6 +152,9 @@ class Planner:
                 self._put(index, part if is_allowed else None)
                 continue
             source, target = state.cells(index)
+            if record.is_human and record.made_for and is_running_text(source):
+                earlier = earlier_sources.get(record.made_for)
+                self._added[unit.id] = AddedMarkup(state, unit, earlier, summary.links)
             if not (unit.prose and target) or unit.is_borrowed:
                 continue
             is_old_reply = is_reread and record.author is Author.MACHINE and not record.made_for

@@ -28,7 +28,7 @@ def test_neither_paragraph_is_said_twice_and_the_old_text_is_reported(kind, join
     english, german = SECOND[kind]
     fused = ERSTER + joint + german
     tree, run = adopt([FIRST, english], [fused])
-    assert list(updates(run).values()) == [fused]
+    assert list(updates(run).values()) == [ERSTER + joint + german.replace("`", "")]
     assert german not in tree[TARGET] and ERSTER not in tree[TARGET]
     assert [block[:4] for block in blocks(tree)[-2:]] == [scramble("Warm"), scramble("Then")]
     assert [each.human for each in run.replacements] == [fused]

@@ -89,7 +89,8 @@ def test_translated_tags_are_not_joined_by_the_sources(settings, own):
 )
 def test_code_spans_that_were_only_added_or_translated_cast_no_doubt(source, target, is_doubted):
     _, run = adopt(["## Tea {#tea}", source, GULLS], ["## Tee {#tea}", target, MOEWEN])
-    assert list(updates(run).values()) == [target] * is_doubted
+    assert [each.human for each in run.replacements] == [target] * is_doubted
+    assert len(updates(run)) == is_doubted
 
 
 def test_a_section_with_a_translated_diagram_is_not_said_twice():

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import TypeVar
 
-from dragoman.formats.document import Block, Destination, Document, Literal, Section, Use
+from dragoman.formats.document import Block, Destination, Document, Inline, Literal, Section, Use
 from dragoman.formats.markdown.anchors import has_braced_anchor
 from dragoman.formats.markdown.block_memos import (
     AnchorFacts,
@@ -22,10 +22,11 @@ from dragoman.formats.markdown.destinations import find_destinations
 from dragoman.formats.markdown.dialects.mdx import check_syntax
 from dragoman.formats.markdown.dialects.retype import BOX_TITLE
 from dragoman.formats.markdown.headings import Headings
+from dragoman.formats.markdown.inlines import find_inlines
 from dragoman.formats.markdown.literals import find_literals
 from dragoman.formats.markdown.page_text import PageText
 from dragoman.formats.markdown.parser import find_blocks
-from dragoman.formats.markdown.passages import ParsedRegion, parse_region
+from dragoman.formats.markdown.passages import ParsedRegion, markup_of, parse_region
 from dragoman.formats.markdown.pieces import Piece
 from dragoman.formats.markdown.scan import Leaf
 from dragoman.formats.markdown.slugs import possible_slugs
@@ -135,6 +136,9 @@ class MarkdownPage:
         leaf = self._leaves[index]
         destinations = self.destinations_in(leaf.kind, leaf.content)
         return find_literals(leaf.content, self._parsed(index), destinations)
+
+    def inlines(self, text: str) -> Sequence[Inline]:
+        return find_inlines(text, markup_of(text, self._references))
 
     def unread(self, index: int) -> Iterable[str]:
         leaf = self._leaves[index]

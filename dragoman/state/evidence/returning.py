@@ -18,6 +18,7 @@ from dragoman.repository.history import Past
 from dragoman.repository.tree import Tree
 from dragoman.state.catalogs import CatalogState
 from dragoman.state.contexts import key_context
+from dragoman.state.earlier_sources import with_earlier_sources
 from dragoman.state.evidence.departures import Departure, WantedSources, departures, may_want_texts
 from dragoman.state.evidence.first_runs import FirstRun
 from dragoman.state.evidence.journeys import deleted_donors, former_items, without_overtaken
@@ -91,6 +92,7 @@ def with_returning_texts(
         return work
 
     stale = [with_carried_texts(tree, past, with_texts(one)) for one in found.work]
+    stale = [with_earlier_sources(tree, past, one) for one in stale]
     return with_late_fixes(tree, replace(found, work=stale), own)
 
 
