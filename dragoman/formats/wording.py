@@ -1,5 +1,6 @@
 """What a text says, apart from the destinations and anchors that differ with a page's place."""
 
+import html
 import re
 import unicodedata
 
@@ -9,6 +10,7 @@ _PIN = re.compile(
 )
 _ADDRESS = re.compile(r"""(\]\(|href="|src=")([^\s()"]++)""")
 _URL = re.compile(r"https?://[!#-&*-;=?-Z_a-z~]*+")
+_CODE_OR_ESCAPE = re.compile(r"`[^`]*+`|(&#?\w{1,31};)|\\([!-/:-@\[-`{-~])")
 # Documenter's, before the name of a heading.
 HEADING_REFERENCE = "@ref "
 _INDEX_PAGES = ("index", "_index", "readme")
@@ -22,6 +24,16 @@ def without_addresses(content: str) -> str:
 def without_destinations(content: str) -> str:
     """The same for two texts that differ only in where their links lead."""
     return _URL.sub("", _ADDRESS.sub(r"\1", _PIN.sub("", content)))
+
+
+def unescaped(content: str) -> str:
+    """With the characters that entities and backslashes stand for, as a model gets its strings.
+
+    Shown `&nbsp;` in an earlier translation, it would write that too, which a page shows as text.
+    """
+    return _CODE_OR_ESCAPE.sub(
+        lambda found: html.unescape(found[1]) if found[1] else found[2] or found[0], content
+    )
 
 
 def address_name(destination: str) -> str:

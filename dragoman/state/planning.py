@@ -7,6 +7,7 @@ from functools import cache, partial
 
 from dragoman.formats.file_digests import target_file_digest
 from dragoman.formats.registry import format_of
+from dragoman.formats.wording import unescaped
 from dragoman.model.failures import FileError
 from dragoman.model.locales import same_locale
 from dragoman.model.plans import Need, Plan, Redo, Work, need_id
@@ -90,7 +91,8 @@ class Planner:
         whole, label, needs = self.previous(unit), unit.label, []
         texts = [whole] * len(unit.prose.phrases)
         if isinstance(self.state, PageState) and is_too_long_to_repeat(unit.prose, whole):
-            texts = earlier_phrases(self._item, self.state.source.document, unit.prose, whole)
+            document = self.state.source.document
+            texts = earlier_phrases(self._item, document, unit.prose, self._old_text(unit))
         was_human = self.updates_human_text(unit)
         for phrase, previous in zip(unit.prose.phrases, texts, strict=True):
             is_human = was_human and bool(previous or not whole)
@@ -100,8 +102,10 @@ class Planner:
 
     def previous(self, unit: UnitState) -> str:
         """The text that the unit's new one is to be made from, if any."""
-        if not self.updates(unit):
-            return ""
+        text = self._old_text(unit) if self.updates(unit) else ""
+        return unescaped(text) if isinstance(self.state, PageState) and not unit.is_code else text
+
+    def _old_text(self, unit: UnitState) -> str:
         added = self._added.get(unit.id)
         text = added.bare_text if added else unit.whole_text
         # A model is told to keep a person's words, and would keep the untranslated ones too.

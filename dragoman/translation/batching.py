@@ -6,6 +6,7 @@ from math import ceil
 
 from dragoman.config.glossary.matching import TermMatcher
 from dragoman.formats.registry import format_of
+from dragoman.formats.wording import unescaped
 from dragoman.model.batch import Batch
 from dragoman.model.items import Item
 from dragoman.model.plans import Need, Plan
@@ -87,4 +88,4 @@ def _nearest_pairs(settled: Sequence[tuple[int, str, str]], line: int) -> list[t
     above = settled[max(0, index - _RECENT_CANDIDATES) : index]
     below = settled[index : index + _RECENT_CANDIDATES]
     nearest_last = [*reversed(below), *above]
-    return latest_pairs([(source, translation) for _, source, translation in nearest_last])
+    return latest_pairs([(unescaped(source), unescaped(text)) for _, source, text in nearest_last])

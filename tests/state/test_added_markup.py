@@ -114,3 +114,16 @@ def test_a_reader_sees_the_models_words_and_no_stray_mark(seed):
     [line] = MarkdownIt().parseInline(update)
     shown = (each.content for each in line.children if each.type in ("text", "code_inline"))
     assert "".join(shown) == reply
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("Note&nbsp;: d&eacute;j&#224; vu.", "Note\u00a0: déjà vu."),
+        (r"Nimm 2 \* 3 &lt; 7 &amp; mehr.", "Nimm 2 * 3 < 7 & mehr."),
+    ],
+)
+def test_a_model_that_repeats_a_persons_escapes_leaves_the_page_as_it_read(text, shown):
+    previous, update = updated("The day comes.", text, "The day goes.", shown)
+    assert previous == shown
+    assert MarkdownIt().render(update) == MarkdownIt().render(text)

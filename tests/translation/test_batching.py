@@ -80,6 +80,12 @@ def test_the_first_paragraph_is_given_the_translations_below_it():
     assert page(numbered(3), stale=[0])[0].recent[-1] == ("Paragraph 1.", "PARAGRAPH 1.")
 
 
+def test_earlier_translations_are_shown_without_escapes_but_in_code():
+    settled = [(1, "Note: `&lt;`", r"Note&nbsp;: 1\. `&lt;`")]
+    [only] = make_batches(Plan([need("Done.", 3)], settled), ITEM, "", None)
+    assert only.recent == [("Note: `&lt;`", "Note\u00a0: 1. `&lt;`")]
+
+
 def test_code_between_the_strings_is_context_but_the_strings_are_not():
     source = "Run this\ncommand:\n\n    make all\n\nDone.\n"
     plan = Plan([need("Run this command:", 1), need("Done.", 6)])

@@ -1,10 +1,11 @@
 """Asks the project's model for one key. The answer is a suggestion, and replaces nothing."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from dragoman.formats.catalog import Key
+from dragoman.formats.wording import unescaped
 from dragoman.model.batch import Batch, Brief, Outcome
 from dragoman.model.failures import TRANSIENT_KINDS, FileError, UnavailableError
 from dragoman.model.items import Item
@@ -62,7 +63,10 @@ class Suggester:
             [before] = (await load_translations(connection, locale, [key_id])).values()
         message = opened.message(key.name)
         notes = await read_model_notes(self.database, self.project.id, key.file, locale)
-        needs = _needs(message, key.label, before, notes.get(key.name, ()))
+        previous = forms_of(before.value) if before.is_outdated else {}
+        if not isinstance(opened, OpenCatalog):
+            previous = {form: unescaped(text) for form, text in previous.items()}
+        needs = _needs(message, key.label, previous, before.is_human, notes.get(key.name, ()))
         plan = Plan([need for group in needs.values() for need in group])
         try:
             async with asyncio.timeout(PATIENCE):
@@ -162,10 +166,9 @@ def _doubt(item: Item, plan: Plan, answers: dict[str, str]) -> str:
 
 
 def _needs(
-    message: Key, label: str, held: Translation, notes: Sequence[str]
+    message: Key, label: str, previous: Mapping[str, str], is_human: bool, notes: Sequence[str]
 ) -> dict[str, list[Need]]:
     """By form. An outdated value goes along, so that the model changes no more than it must."""
-    previous = forms_of(held.value) if held.is_outdated else {}
     return {
         form: [
             Need(
@@ -174,7 +177,7 @@ def _needs(
                 label,
                 unit.line,
                 previous.get(form, ""),
-                held.is_human and form in previous,
+                is_human and form in previous,
             )
             for number, phrase in enumerate(unit.phrases)
         ]
