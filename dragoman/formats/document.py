@@ -11,6 +11,8 @@ from dragoman.model.units import Unit
 
 # The sort of such a `Literal`.
 DESTINATION = "destination"
+# And of such an `Inline`.
+ANCHOR = "anchor"
 
 
 class Use(Enum):
@@ -77,6 +79,7 @@ class Inline(NamedTuple):
     words_start: int
     words_end: int
     end: int
+    # Empty for what does not go with any words, such as a shortcode or an escape.
     sort: str
     # What tells it from others of its sort, such as an address. Emphasis has none.
     identity: str

@@ -27,7 +27,8 @@ def with_earlier_sources(tree: Tree, past: Past, work: Work) -> Work:
             record.made_for
             for unit in state.units
             if (record := unit.record) and record.is_human and record.has_known_past
-            if unit.prose and state.target.document.inlines(unit.whole_text)
+            if unit.prose
+            and any(one.sort for one in state.target.document.inlines(unit.whole_text))
         }
         if digests:
             return replace(work, earlier_sources=find_past_sources(item, digests, past))

@@ -20,11 +20,16 @@ from dragoman.state.files import Files, starting_files
 from dragoman.state.item_state import UnitState
 from dragoman.state.kept_words import KeptWords
 from dragoman.state.lockfile import settings_digest
-from dragoman.state.pages.added_markup import AddedMarkup, is_running_text
+from dragoman.state.pages.added_markup import AddedMarkup
 from dragoman.state.pages.carrying import Carrier
-from dragoman.state.pages.earlier_phrases import earlier_phrases, is_too_long_to_repeat
+from dragoman.state.pages.earlier_phrases import (
+    earlier_phrases,
+    is_one_phrase,
+    is_too_long_to_repeat,
+)
 from dragoman.state.pages.parts import Part, reworded_parts, unread_parts
 from dragoman.state.pages.rereading import was_misread
+from dragoman.state.pages.rows import Cell, is_running_text
 from dragoman.state.pages.spreads import is_left_open
 from dragoman.state.pages.state import PageState
 from dragoman.state.pages.verbatim import merge_lines
@@ -68,6 +73,8 @@ class Planner:
         self._parts: dict[str, Part] = {}
         # And for a person's texts that are outdated.
         self._added: dict[str, AddedMarkup] = {}
+        # The source's and the target's, for those of a page that may need work.
+        self._cells: dict[str, tuple[Cell, Cell | None]] = {}
         if isinstance(self.state, PageState):
             self._narrow(self.state, work.earlier_sources)
         elif isinstance(self.state, CatalogState) and not self.overwrites:
@@ -89,10 +96,8 @@ class Planner:
         if unit.prose is None:
             return []
         whole, label, needs = self.previous(unit), unit.label, []
-        texts = [whole] * len(unit.prose.phrases)
-        if isinstance(self.state, PageState) and is_too_long_to_repeat(unit.prose, whole):
-            document = self.state.source.document
-            texts = earlier_phrases(self._item, document, unit.prose, self._old_text(unit))
+        texts = self._by_phrase(unit, unit.prose) if whole else None
+        texts = texts or [whole] * len(unit.prose.phrases)
         was_human = self.updates_human_text(unit)
         for phrase, previous in zip(unit.prose.phrases, texts, strict=True):
             is_human = was_human and bool(previous or not whole)
@@ -104,6 +109,18 @@ class Planner:
         """The text that the unit's new one is to be made from, if any."""
         text = self._old_text(unit) if self.updates(unit) else ""
         return unescaped(text) if isinstance(self.state, PageState) and not unit.is_code else text
+
+    def _by_phrase(self, unit: UnitState, prose: Unit) -> list[str] | None:
+        """None where each phrase goes with all of the old text."""
+        if not isinstance(self.state, PageState) or unit.id in self._parts:
+            return None
+        source, target = self._cells[unit.id]
+        if is_one_phrase(self.state.source.document, source):
+            return None
+        # A setting or the title of a box is read as one only in its place.
+        text = self._old_text(unit)
+        old = target if target and target.block.content == text else text
+        return earlier_phrases(self._item, self.state, prose, old)
 
     def _old_text(self, unit: UnitState) -> str:
         added = self._added.get(unit.id)
@@ -150,15 +167,15 @@ class Planner:
                 continue
             if not (record and (record.made_for or is_reread) and unit.text):
                 continue
+            source, target = self._cells[unit.id] = state.cells(index)
             if unit.is_code and record.is_human and record.made_for:
                 part = reworded_parts(state, unit, record)
                 is_allowed = not self._item.keep_human_edits and self._may_send(unit)
                 self._put(index, part if is_allowed else None)
                 continue
-            source, target = state.cells(index)
             if record.is_human and record.made_for and is_running_text(source):
                 earlier = earlier_sources.get(record.made_for)
-                self._added[unit.id] = AddedMarkup(state, unit, earlier, summary.links)
+                self._added[unit.id] = AddedMarkup(state, unit, source, earlier, summary.links)
             if not (unit.prose and target) or unit.is_borrowed:
                 continue
             is_old_reply = is_reread and record.author is Author.MACHINE and not record.made_for
@@ -267,8 +284,8 @@ def plan_item(tree: Tree, work: Work, redo: Redo) -> Plan:
                 needs.setdefault(need.id, contexts.described(need, unit.prose))
                 if unit.text is not None or (unit_digest(unit.id), unit.digest) not in recorded:
                     plan.contexts.setdefault(need.id, context)
-                # The earlier source is the whole unit's, and would not fit beside a part.
-                has_all = need.previous_is_human and need.previous == whole
+                # The earlier source is the whole unit's, and too long to go with many phrases.
+                has_all = need.previous_is_human and not is_too_long_to_repeat(unit.prose, whole)
                 if has_all and unit.written_for and not unit.is_fuzzy:
                     plan.written_for[need.id] = unit.written_for
         elif step is Step.KEEP and unit.prose and unit.text and unit.is_settled:

@@ -90,12 +90,19 @@ def test_without_history_neither_does_what_may_be_broken_by_now(gone):
         ("Das *Log\nFile* kommt.", "Das Log File geht.", "Das *Log\nFile* geht."),
         ("これは`設定`です。", "あれが設定でした。", "あれが`設定`でした。"),
         ("Der *Tag* kommt.", "Die Nacht geht.", "Die Nacht geht."),
+        ('<a id="tag"></a>Der Tag kommt.', "Ein Morgen.", '<a id="tag"></a>Ein Morgen.'),
+        ('Der Tag kommt. <a id="tag"></a>', "Ein Morgen.", 'Ein Morgen. <a id="tag"></a>'),
         # Emphasis cannot end between a mark and a letter.
         ("これは **「設定」** です。", "あれが「設定」でした。", "あれが「設定」でした。"),
     ],
 )
 def test_it_goes_back_around_the_same_words_where_it_works(text, reply, wanted):
     assert updated("The day comes.", text, "The day goes.", reply)[1] == wanted
+
+
+def test_words_in_an_anchor_are_left_alone():
+    _, update = updated("## The issue", "## Das *issue*", "## An issue", "Ein issue")
+    assert update.endswith("Ein *issue*")
 
 
 def test_words_in_an_address_or_in_the_sources_new_link_are_left_alone():

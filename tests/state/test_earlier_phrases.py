@@ -1,4 +1,4 @@
-"""A long block of many phrases, such as a README's table of contributors, whose source changes."""
+"""What a model is shown of a block that is more than one phrase, when its source changes."""
 
 import pytest
 
@@ -48,6 +48,35 @@ def test_a_persons_wording_goes_to_the_model_as_theirs():
     assert (need.previous, need.previous_is_human) == ("Frisches Obst", True)
 
 
-def test_a_short_block_goes_along_whole():
-    found = previous_after(table(TEXTS[:2]), table(TEXTS[:3]))
-    assert set(found.values()) == {table(map(scramble, TEXTS[:2])).strip()}
+@pytest.mark.parametrize(
+    "block",
+    [
+        "**{}**",
+        "[{}](https://a.test/)",
+        "## [{}](https://a.test/) {{#eggs}}",
+        "![{}](a.png)",
+        "- [x] {}",
+        '## `cook` <Badge text="{}" />',
+        "::: warning {}\n:::",
+        "<details>\n<summary>{}</summary>",
+        "---\ntitle: '{}'\n---",
+        "| _{}_ |\n|-|",
+    ],
+)
+def test_nothing_around_a_phrase_goes_along_that_a_model_could_repeat(block):
+    tree = translated_tree({SOURCE: block.format("Fresh eggs") + "\n"}, "frontmatter: translate")
+    tree.edit(TARGET, scramble("Fresh eggs"), "Frische Eier")
+    translate_tree(tree)
+    tree.edit(SOURCE, "Fresh eggs", "Very fresh eggs")
+    [need] = translate_tree(tree).needs
+    assert (need.previous, need.previous_is_human) == ("Frische Eier", True)
+
+
+def test_its_tags_have_the_numbers_of_todays_source():
+    block = '[Eggs](https://a.test/ "Fresh") or [figs](https://b.test/)'
+    tree = translated_tree({SOURCE: f"{block} now.\n"})
+    tree[TARGET] = '[Feigen](https://b.test/) oder [Eier](https://a.test/ "Frisch") jetzt.\n'
+    translate_tree(tree)
+    tree[SOURCE] = f"{block} later.\n"
+    found = [need.previous for need in translate_tree(tree).needs]
+    assert found == ["<g2>Feigen</g2> oder <g1>Eier</g1> jetzt.", "Frisch"]

@@ -45,7 +45,7 @@ def test_an_update_sees_all_of_it_and_leaves_none_behind():
     translate_tree(tree)
     tree.edit(SOURCE, "at dawn", "at dusk")
     run = translate_tree(tree)
-    assert updates(run) and all(GERMAN in text for text in updates(run).values())
+    assert GERMAN in updates(run)["Tea is best at dusk."]
     assert tree[TARGET].count("</aside>") == 1
     assert scramble("Tea is best at dusk.") in tree[TARGET] and GERMAN not in tree[TARGET]
     assert any(GERMAN in finding.message for finding in run.findings)

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from dragoman.formats.document import Inline
+from dragoman.formats.document import ANCHOR, Inline
 from dragoman.formats.markdown.dialects.html import BLOCK_ELEMENTS
 from dragoman.formats.markdown.pieces import Piece, PieceKind, PieceRole
 
-# Anchors, line breaks and templates' tags have their place by other rules than the words nearby.
+# Attributes, line breaks and templates' tags have their place by other rules than the words nearby.
 _INLINE_KINDS = (PieceKind.EMPHASIS, PieceKind.LINK, PieceKind.VERBATIM, PieceKind.TAG)
 _HTML_NAME = re.compile(r"[a-z]+")
 
@@ -20,9 +20,13 @@ def find_inlines(text: str, pieces: Sequence[Piece]) -> list[Inline]:
 def _inlines(text: str, pieces: Sequence[Piece]) -> Iterator[Inline]:
     opened: list[Piece] = []
     for piece in pieces:
-        if piece.kind not in _INLINE_KINDS or piece.name in BLOCK_ELEMENTS:
-            continue
-        if piece.role is PieceRole.OPEN:
+        if piece.anchor and text.startswith("<a ", piece.start) and piece.role is PieceRole.ATOM:
+            yield Inline(
+                piece.start, piece.end, piece.end, piece.end, ANCHOR, piece.anchor, is_plain=True
+            )
+        elif piece.kind not in _INLINE_KINDS or piece.name in BLOCK_ELEMENTS:
+            yield Inline(piece.start, piece.end, piece.end, piece.end, "", "")
+        elif piece.role is PieceRole.OPEN:
             opened.append(piece)
         elif piece.role is PieceRole.CLOSE and opened and opened[-1].name == piece.name:
             yield _pair(text, opened.pop(), piece)

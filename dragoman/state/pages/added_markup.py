@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from dragoman.formats.document import Inline
+from dragoman.formats.document import ANCHOR, Inline
 from dragoman.formats.text import Edit, splice
 from dragoman.links.record import LinkRecord
 from dragoman.state.alignment import HEADING
@@ -25,15 +25,14 @@ _WORD_BEFORE, _LONGEST_WORD = re.compile(r"\S+\s*\Z"), 12
 _LETTER = r"[^\W_\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]"
 
 
-def is_running_text(cell: Cell) -> bool:
-    return family_of(cell.block.kind) in ("paragraph", HEADING, "cell")
-
-
 class AddedMarkup:
-    def __init__(self, state: PageState, unit: UnitState, earlier: str | None, links: str) -> None:
-        """`earlier` is the source that its text is for, if known. `links` is the lockfile's."""
+    def __init__(
+        self, state: PageState, unit: UnitState, cell: Cell, earlier: str | None, links: str
+    ) -> None:
+        """`earlier` is the source that the text is for, if known. `links` is the lockfile's."""
         self._page, self._text = state.target.document, unit.whole_text
         self._is_sure, self._links = earlier is not None, links
+        self._is_heading = family_of(cell.block.kind) == HEADING
         theirs, source = self._page.inlines(self._text), state.source.document
         self._added = _surplus(theirs, source.inlines(earlier or unit.source))
         self._marks = _marks_of(self._added)
@@ -53,6 +52,9 @@ class AddedMarkup:
 
     def _may_return(self, added: Inline) -> bool:
         """Where an unknown source may have had it, only what can do no harm."""
+        # A heading's anchors depend on its slug, and are settled when the page is written.
+        if added.sort == ANCHOR and self._is_heading:
+            return False
         if self._is_sure:
             return True
         return added.is_plain and not LinkRecord.read(self._links).had(added.identity)
@@ -60,6 +62,11 @@ class AddedMarkup:
     def _with(self, added: Inline, update: str) -> str | None:
         start = added.start
         if not added.has_words:
+            lead, tail = self._text[:start], self._text[added.end :]
+            if not lead:
+                return self._text[: len(self._text) - len(tail.lstrip())] + update
+            if not tail:
+                return update + self._text[len(lead.rstrip()) :]
             earliest = max([start - _LONGEST_WORD, 0, *(b for _, b in self._marks if b <= start)])
             word = _WORD_BEFORE.search(self._text, earliest, start)
             start = word.start() if word else start
@@ -91,7 +98,7 @@ def _surplus(theirs: Sequence[Inline], ours: Sequence[Inline]) -> list[Inline]:
     """One that only takes the place of the source's, as a localized link does, is no addition."""
     more = Counter(one.sort for one in theirs) - Counter(one.sort for one in ours)
     known = {one.identity for one in ours} - {""}
-    return [one for one in theirs if one.sort in more and one.identity not in known]
+    return [one for one in theirs if one.sort and one.sort in more and one.identity not in known]
 
 
 def _marks_of(inlines: Sequence[Inline]) -> list[tuple[int, int]]:

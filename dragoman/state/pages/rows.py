@@ -15,7 +15,7 @@ from dragoman.model.digests import digest
 from dragoman.model.failures import FailureKind
 from dragoman.model.items import Item
 from dragoman.model.records import unit_digest
-from dragoman.state.alignment import Mark
+from dragoman.state.alignment import HEADING, Mark
 from dragoman.state.lockfile import row_digest
 from dragoman.state.pages.lines import line_digests
 from dragoman.state.sketches import Sketch, sketch_text
@@ -234,6 +234,10 @@ def _layout_digest(length: int, *parts: str) -> str:
 def family_of(kind: str) -> str:
     """Content can move between blocks of one family: into a list, or to another heading level."""
     return kind.rpartition("/")[2].rstrip("0123456789")
+
+
+def is_running_text(cell: Cell) -> bool:
+    return family_of(cell.block.kind) in ("paragraph", HEADING, "cell")
 
 
 def _sharing_lines(document: Document, *, is_source: bool) -> Iterator[tuple[Cell, ...]]:
