@@ -25,7 +25,7 @@ def _updated(tree: Tree, work: Work, plan: Plan, redo: Redo) -> Iterator[Finding
     """Found by assembling the item, with each phrase standing in for its own translation."""
     item, planner = work.item, Planner(tree, work, redo, is_whole=False)
     updated = {
-        (unit.line, unit.text): planner.previous(unit)
+        (unit.line, unit.text): unit.whole_text
         for unit in planner.units
         if planner.updates_human_text(unit) and planner.step(unit) is Step.TRANSLATE
     }

@@ -7,11 +7,10 @@ from functools import cache, partial
 
 from dragoman.formats.file_digests import target_file_digest
 from dragoman.formats.registry import format_of
-from dragoman.formats.wording import unescaped
 from dragoman.model.failures import FileError
 from dragoman.model.locales import same_locale
 from dragoman.model.plans import Need, Plan, Redo, Work, need_id
-from dragoman.model.records import UNKNOWN_SOURCE, Author, Record, unit_digest
+from dragoman.model.records import Author, Record, unit_digest
 from dragoman.model.units import READING, Unit
 from dragoman.repository.tree import Tree
 from dragoman.state.catalogs import CatalogState
@@ -20,21 +19,16 @@ from dragoman.state.files import Files, starting_files
 from dragoman.state.item_state import UnitState
 from dragoman.state.kept_words import KeptWords
 from dragoman.state.lockfile import settings_digest
-from dragoman.state.pages.added_markup import AddedMarkup
 from dragoman.state.pages.carrying import Carrier
-from dragoman.state.pages.earlier_phrases import (
-    earlier_phrases,
-    is_one_phrase,
-    is_too_long_to_repeat,
-)
+from dragoman.state.pages.earlier_phrases import is_too_long_to_repeat
+from dragoman.state.pages.old_text import OldText
 from dragoman.state.pages.parts import Part, reworded_parts, unread_parts
 from dragoman.state.pages.rereading import was_misread
-from dragoman.state.pages.rows import Cell, is_running_text
 from dragoman.state.pages.spreads import is_left_open
 from dragoman.state.pages.state import PageState
 from dragoman.state.pages.verbatim import merge_lines
 from dragoman.state.recasing import past_recasing
-from dragoman.state.source_sentences import without_source_sentences
+from dragoman.state.source_sentences import translated_part
 
 
 class Step(Enum):
@@ -71,10 +65,8 @@ class Planner:
         self.broken: set[str] = set()
         # By id, for those of which only a part goes to the model.
         self._parts: dict[str, Part] = {}
-        # And for a person's texts that are outdated.
-        self._added: dict[str, AddedMarkup] = {}
-        # The source's and the target's, for those of a page that may need work.
-        self._cells: dict[str, tuple[Cell, Cell | None]] = {}
+        # And for the other outdated ones of a page.
+        self._old_texts: dict[str, OldText] = {}
         if isinstance(self.state, PageState):
             self._narrow(self.state, work.earlier_sources)
         elif isinstance(self.state, CatalogState) and not self.overwrites:
@@ -95,39 +87,20 @@ class Planner:
         """One for each phrase of a unit that is to be translated."""
         if unit.prose is None:
             return []
-        whole, label, needs = self.previous(unit), unit.label, []
-        texts = self._by_phrase(unit, unit.prose) if whole else None
-        texts = texts or [whole] * len(unit.prose.phrases)
-        was_human = self.updates_human_text(unit)
-        for phrase, previous in zip(unit.prose.phrases, texts, strict=True):
+        whole = unit.whole_text if self.updates(unit) else ""
+        phrases, label, needs = unit.prose.phrases, unit.label, []
+        if whole and (old := self._old_texts.get(unit.id)):
+            texts = old.by_phrase(unit.prose)
+        else:
+            texts = [translated_part(self._item, unit, whole)] * len(phrases)
+        was_human, is_long = self.updates_human_text(unit), is_too_long_to_repeat(unit.prose, whole)
+        for phrase, previous in zip(phrases, texts, strict=True):
             is_human = was_human and bool(previous or not whole)
-            name, marked = need_id(phrase, previous, is_human), self._kept_words.marked(phrase)
+            # A finished reply is filed under the text as it stands, however that is shown.
+            filed = (previous, is_human) if is_long else (whole, was_human)
+            name, marked = need_id(phrase, *filed), self._kept_words.marked(phrase)
             needs.append(Need(name, marked, label, unit.line, previous, is_human))
         return needs
-
-    def previous(self, unit: UnitState) -> str:
-        """The text that the unit's new one is to be made from, if any."""
-        text = self._old_text(unit) if self.updates(unit) else ""
-        return unescaped(text) if isinstance(self.state, PageState) and not unit.is_code else text
-
-    def _by_phrase(self, unit: UnitState, prose: Unit) -> list[str] | None:
-        """None where each phrase goes with all of the old text."""
-        if not isinstance(self.state, PageState) or unit.id in self._parts:
-            return None
-        source, target = self._cells[unit.id]
-        if is_one_phrase(self.state.source.document, source):
-            return None
-        # A setting or the title of a box is read as one only in its place.
-        text = self._old_text(unit)
-        old = target if target and target.block.content == text else text
-        return earlier_phrases(self._item, self.state, prose, old)
-
-    def _old_text(self, unit: UnitState) -> str:
-        added = self._added.get(unit.id)
-        text = added.bare_text if added else unit.whole_text
-        # A model is told to keep a person's words, and would keep the untranslated ones too.
-        is_doubtful = unit.written_for == UNKNOWN_SOURCE
-        return without_source_sentences(self._item, unit.source, text) if is_doubtful else text
 
     def updates_human_text(self, unit: UnitState) -> bool:
         return unit.record is not None and unit.record.is_human and self.updates(unit)
@@ -145,8 +118,8 @@ class Planner:
         if part := self._parts.get(unit.id):
             return part.compose(replies)
         text = self.state.compose(unit.prose, replies)
-        added = self._added.get(unit.id)
-        return added.restored(text) if added and self.updates(unit) else text
+        old = self._old_texts.get(unit.id)
+        return old.in_update(text) if old and self.updates(unit) else text
 
     def _narrow(self, state: PageState, earlier_sources: Mapping[str, str]) -> None:
         """Of a block that needs work, all that can stays as it is."""
@@ -167,15 +140,16 @@ class Planner:
                 continue
             if not (record and (record.made_for or is_reread) and unit.text):
                 continue
-            source, target = self._cells[unit.id] = state.cells(index)
             if unit.is_code and record.is_human and record.made_for:
                 part = reworded_parts(state, unit, record)
                 is_allowed = not self._item.keep_human_edits and self._may_send(unit)
                 self._put(index, part if is_allowed else None)
                 continue
-            if record.is_human and record.made_for and is_running_text(source):
+            source, target = state.cells(index)
+            if record.made_for:
                 earlier = earlier_sources.get(record.made_for)
-                self._added[unit.id] = AddedMarkup(state, unit, source, earlier, summary.links)
+                old = OldText(self._item, state, unit, source, target, earlier, summary.links)
+                self._old_texts[unit.id] = old
             if not (unit.prose and target) or unit.is_borrowed:
                 continue
             is_old_reply = is_reread and record.author is Author.MACHINE and not record.made_for
@@ -279,14 +253,18 @@ def plan_item(tree: Tree, work: Work, redo: Redo) -> Plan:
     for unit in planner.units:
         step = planner.step(unit)
         if step is Step.TRANSLATE and unit.prose:
-            whole = planner.previous(unit)
+            is_long = is_too_long_to_repeat(unit.prose, unit.whole_text)
             for need, context in zip(planner.needs(unit), contexts.of(unit.prose), strict=True):
                 needs.setdefault(need.id, contexts.described(need, unit.prose))
                 if unit.text is not None or (unit_digest(unit.id), unit.digest) not in recorded:
                     plan.contexts.setdefault(need.id, context)
                 # The earlier source is the whole unit's, and too long to go with many phrases.
-                has_all = need.previous_is_human and not is_too_long_to_repeat(unit.prose, whole)
-                if has_all and unit.written_for and not unit.is_fuzzy:
+                if (
+                    need.previous_is_human
+                    and not is_long
+                    and unit.written_for
+                    and not unit.is_fuzzy
+                ):
                     plan.written_for[need.id] = unit.written_for
         elif step is Step.KEEP and unit.prose and unit.text and unit.is_settled:
             plan.settled.append((unit.line, unit.source, unit.text))

@@ -10,7 +10,9 @@ from functools import lru_cache
 
 from dragoman.formats.text import Edit, splice
 from dragoman.model.items import Item
+from dragoman.model.records import UNKNOWN_SOURCE
 from dragoman.state.copies import is_source_sentence
+from dragoman.state.item_state import UnitState
 
 # Titles, labels and quotations often stay as they are, and so do code and addresses.
 _SET_OFF = re.compile(
@@ -28,8 +30,10 @@ def has_source_sentence(item: Item, source: str, text: str) -> bool:
     return any(_find(item, source, text))
 
 
-def without_source_sentences(item: Item, source: str, text: str) -> str:
-    cuts = [Edit(start, end, "") for start, end in _find(item, source, text)]
+def translated_part(item: Item, unit: UnitState, text: str) -> str:
+    """Of the unit's old text. A model that is told to keep a person's words would keep the rest."""
+    found = _find(item, unit.source, text) if unit.written_for == UNKNOWN_SOURCE else ()
+    cuts = [Edit(start, end, "") for start, end in found]
     return splice(text, cuts).strip() if cuts else text
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from dragoman.model.plans import need_id
 from tests.support.model import scramble
 from tests.support.trees import translate_tree, translated_tree
 
@@ -80,3 +81,11 @@ def test_its_tags_have_the_numbers_of_todays_source():
     tree[SOURCE] = f"{block} later.\n"
     found = [need.previous for need in translate_tree(tree).needs]
     assert found == ["<g2>Feigen</g2> oder <g1>Eier</g1> jetzt.", "Frisch"]
+
+
+def test_a_reply_is_filed_under_the_whole_text_as_the_first_release_did():
+    tree = translated_tree({SOURCE: "**Fresh eggs**\n"})
+    old = tree[TARGET].strip()
+    tree.edit(SOURCE, "Fresh", "Very fresh")
+    [need] = translate_tree(tree).needs
+    assert need.id == need_id(need.phrase, old, previous_is_human=False)
