@@ -20,10 +20,10 @@ _DISPENSABLE = ("paragraph", "cell")
 _WORD = re.compile(r"""[^\s"'`<>{}]++""")
 # The parser blanks out a template's tag in an address.
 _MASKED = re.compile(r"(?<=\{[{%])x++(?=[%}]\})")
-_ADDRESS = re.compile(r"[\w./#]")
+_ADDRESS = re.compile(r"[\w./#@]")
 # In such an element, Vue shows an expression as it is written.
 _UNEVALUATED = re.compile(r"<\w[^<>]*?\sv-pre[\s>]")
-_CODE_TAG = re.compile(r"\A<code>([^<>{}]*+)</code>\Z")
+_CODE_TAG = re.compile(r"\A<(code|kbd|samp|var)>([^<>{}]*+)</\1>\Z")
 # The element is kept whole, but its tooltip is a translator's to word.
 _TOOLTIP = re.compile(r'\A(<(?:code|kbd|samp|var)) title="[^"]*+"')
 # A formatter puts one where it breaks a line before a tag.
@@ -103,9 +103,9 @@ def _markup_findings(item: Item, source: Block, target: Block) -> Iterator[Findi
 
 
 def _in_plain_markup(block: Block) -> Block:
-    """With each `<code>` as the code span that it equals, and without tooltips or JSX's spaces."""
+    """With each `<code>` or `<kbd>` as a code span, and without tooltips or JSX's spaces."""
     kept = (_TOOLTIP.sub(r"\1", one) for one in block.protected if not _JSX_SPACE.fullmatch(one))
-    return replace(block, protected=tuple(_CODE_TAG.sub(r"`\1`", markup) for markup in kept))
+    return replace(block, protected=tuple(_CODE_TAG.sub(r"`\2`", markup) for markup in kept))
 
 
 def _is_still_named(markup: str, target: Block) -> bool:

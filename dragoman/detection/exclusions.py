@@ -14,6 +14,7 @@ from dragoman.model.locales import is_language
 _NO_PAGE = re.compile(
     r"(?:CONTRIBUTING|CONTRIBUTORS|CODE_OF_CONDUCT|SECURITY|MAINTAINERS|TRANSLATORS)\.md"
 )
+_FRONT_MATTER = re.compile(r"\s*+(?:\+\+\+|---)")
 # Each has a path's start, what may be a language, and its extension.
 _MARKED = re.compile(r"(.+)\.([\w-]+)(\.\w+)")
 _CODED = re.compile(r"(.+?)[._]([a-z]{2}(?:[-_]\w{2,4})?)(\.\w+)")
@@ -69,6 +70,9 @@ def _excluded(
     yield from filter(_NO_PAGE.fullmatch, matched)
     if layout.name == "Jekyll" and "README.md" in matched:
         yield from _unpublished_readme(files, translations.values(), others)
+    if layout.name == "Zola":
+        # It builds only while it ignores such a file, and would not ignore the translation.
+        yield from (path for path in matched if not _FRONT_MATTER.match(files.text(path)))
     yield from _in_capitals(matched)
     mark = f".{layout.language}."
     for path in matched:

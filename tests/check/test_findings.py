@@ -142,9 +142,10 @@ def test_a_translator_may_write_jsx_as_markdown(text, levels):
 
 @pytest.mark.parametrize("name", ["a.md", "a.mdx"])
 @pytest.mark.parametrize(
-    ("key", "levels"), [('<kbd title="Komma">,</kbd>', []), ("<kbd>,</kbd>", []), ("sie", [True])]
+    ("key", "levels"),
+    [('<kbd title="Komma">,</kbd>', []), ("<kbd>,</kbd>", []), ("<kbd>Komma</kbd>", [False])],
 )
-def test_a_translator_may_word_the_tooltip_of_a_key(name, key, levels):
+def test_a_translator_may_word_a_key_and_its_tooltip(name, key, levels):
     tree = translated_tree({f"en/{name}": 'Press <kbd title="Comma">,</kbd> twice.\n'})
     tree[f"de/{name}"] = f"Drücke {key} zweimal.\n"
     assert [finding[-1] for finding in found(tree)] == levels

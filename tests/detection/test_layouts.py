@@ -246,8 +246,8 @@ CASES = {
     ),
     "zola": (
         ["Zola"],
-        "content/a.md",
-        {"config.toml": 'base_url = "/"\n[languages.fr]\n'},
+        "content/README.md",
+        {"config.toml": 'base_url = "/"\n[languages.fr]\n', "content/a.md": "+++\n+++\nShips.\n"},
         {"content/a.md": "content/a.fr.md"},
     ),
     "quarto": (

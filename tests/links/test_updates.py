@@ -121,6 +121,17 @@ def test_a_persons_link_stays_even_when_the_source_is_reworded(own):
     assert f"({own})" in tree[A] and scramble("right") in tree[A]
 
 
+@pytest.mark.parametrize("host", ["", "https://example.org"])
+def test_a_persons_link_into_their_language_outlives_the_update_of_an_adopted_text(host):
+    tree = site(
+        **{
+            "docs/a.md": f"Use `pot`.\n\nAll 12 `teas` are under [tags]({host}/tags/).\n",
+            A: f"Nimm `pot`.\n\nAlle 9 `teas` stehen unter [Themen]({host}/de/tags/).\n",
+        }
+    )
+    assert scramble("tags") in tree[A] and f"({host}/de/tags/)" in tree[A]
+
+
 def test_a_source_that_changes_its_link_wins():
     tree = site()
     tree.edit(A, scramble("now"), "jetzt")

@@ -13,7 +13,7 @@ from dragoman.formats.syntaxes.mediawiki import shows_mediawiki
 from dragoman.formats.syntaxes.printf import GO
 from dragoman.formats.syntaxes.ranges import has_ranges
 from dragoman.formats.syntaxes.registry import COMMON_SYNTAX, guess_syntax, placeholder_texts
-from dragoman.formats.syntaxes.sigils import DRUPAL, UNDERSCORES
+from dragoman.formats.syntaxes.sigils import DOLLAR_NAME, DRUPAL, UNDERSCORES
 from dragoman.formats.syntaxes.styles import styles_in
 from dragoman.formats.syntaxes.symfony import COUNT, SYMFONY_PLURALS, shows_symfony
 from dragoman.model.items import CatalogSettings
@@ -84,6 +84,8 @@ def _further_syntaxes(texts: Sequence[str]) -> Iterator[str]:
         yield UNDERSCORES.name
     if _shows_drupal(texts):
         yield DRUPAL.name
+    if _shows_dollar_names(texts):
+        yield DOLLAR_NAME.name
     if any("[" in text and re.search(GO.sign, text) for text in texts):
         yield GO.name
     yield from (style.name for style in styles_in(texts))
@@ -95,6 +97,12 @@ def _shows_underscores(texts: Sequence[str]) -> bool:
     names = {name for text in marked for name in re.findall(UNDERSCORES.placeholder, text)}
     others = sum("__" in re.sub(UNDERSCORES.placeholder, "", text) for text in marked)
     return len(names) >= _LEAST_NAMES and 10 * others <= len(marked)
+
+
+def _shows_dollar_names(texts: Sequence[str]) -> bool:
+    marked = (text for text in texts if "$" in text)
+    names = {name for text in marked for name in re.findall(DOLLAR_NAME.placeholder, text)}
+    return len(names) >= _LEAST_NAMES
 
 
 def _shows_drupal(texts: Sequence[str]) -> bool:

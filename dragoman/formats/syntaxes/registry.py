@@ -62,6 +62,7 @@ SYNTAXES = [
     sigils.SHELL,
     sigils.TEMPLATE,
     sigils.CHROME,
+    sigils.DOLLAR_NAME,
     sigils.DOLLAR,
     INTERVALS,
     BBCODE,

@@ -23,5 +23,12 @@ SHELL = Syntax("shell", r"\$\{\w+\}|\$[A-Za-z_]\w*", "$")
 RICH = Syntax("rich", r"\$\{\w++\(|\)\}", "$}")
 TEMPLATE = Syntax("template", _TEMPLATE, "$", sign=_TEMPLATE)
 CHROME = Syntax("chrome", _CHROME, "$", sign=_CHROME)
+# What an app replaces by itself. One in capitals shows it, and otherwise only a whole file.
+DOLLAR_NAME = Syntax(
+    "dollar_name",
+    r"\$[A-Za-z][A-Za-z0-9_]{2,}+(?!\$)",
+    "$",
+    sign=r"\$[A-Z][A-Z0-9_]{2,}+(?![a-z$])",
+)
 DOLLAR = Syntax("dollar", r"\$[1-9](?![\d]|[.,]\d)", "$", sign=r"\$1(?![\d]|[.,]\d)")
 LISP = Syntax("lisp", r"~[\d,:@]{0,9}[a-zA-Z%&~]", "~")

@@ -27,7 +27,7 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 _LOCALE_IN_LINK = re.compile(
     r"(?<=/)[a-z]{2}(?:[-_][A-Za-z]{2,4})?[/.]|(?<=.)#.*|\.(?:mdx?|html)\b"
 )
-_LINK = re.compile(r"[\w+.-]*+:?[./][^\s]*+")
+_LINK = re.compile(r"[\w+.@~-]*+:?[./][^\s]*+")
 _FILE = re.compile(r"[\w-]++\.[\w.-]++(?:#\S*+)?")
 _COMMENT = re.compile(r"(?:^|(?<=\s))(?:#\s|//\s|/?\*+\s|<!--).*")
 # A code span with what a user says or reads, which a translator may well translate.

@@ -3,6 +3,7 @@
 A text keeps its author and its source through this, so it is never taken for an edit.
 """
 
+import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -192,6 +193,8 @@ class Relinker:
             if each.text not in origin_of
             and (each.text in self._written_before or not self._before.knows(each.text))
         ]
+        if not self._before.state:
+            return self._into_own_language(own)
         present = Counter(origin_of.get(each.text, each.text) for each in old if each not in own)
         lacking = []
         for each in self._document.destinations[source.index]:
@@ -205,6 +208,12 @@ class Relinker:
             for replaced, chosen in zip(lacking, own, strict=True)
             if chosen.text != replaced.text or self._links.from_target(chosen.text, chosen.use)
         }
+
+    def _into_own_language(self, own: Sequence[Destination]) -> dict[str, str]:
+        """With no record of the source's earlier ones, only a locale in the path shows a choice."""
+        locale = re.compile(rf"(?i)/{re.escape(self._item.locale)}(?=/)")
+        plain = ((locale.sub("", each.text, 1), each) for each in own)
+        return {old: each.text for old, each in plain if self._adjusted.get((old, each.use)) == old}
 
 
 def _name(destination: Destination) -> tuple[str, str, Use]:
