@@ -11,6 +11,7 @@ from dragoman.model.sites import AnchorStyle, Generator, Site, SlugRule
 _SCRIPTS = ("js", "mjs", "cjs", "ts", "mts", "cts")
 # Where Nextra and Fumadocs look for pages.
 NEXT_FOLDERS = ("content", "src/content", "pages", "src/pages")
+MARKDOC_FOLDERS = ("pages", "src/pages", "app", "src/app")
 NUXT_CONFIGS = ["nuxt.config.ts", "nuxt.config.js", "package.json"]
 _DATA = ("toml", "yaml", "yml", "json")
 
@@ -76,6 +77,19 @@ def _on_next(generator: Generator, folder: str, root: str, config: str) -> Site 
         falls_back=generator is Generator.FUMADOCS,
         slug_rule=SlugRule.GITHUB,
         anchor_style=AnchorStyle.BRACKETS,
+    )
+
+
+def markdoc_site(folder: str, root: str, config: str) -> Site | None:
+    """On Next.js, where its pages end in `.md`."""
+    if "@markdoc/next.js" not in config:
+        return None
+    return Site(
+        Generator.MARKDOC,
+        root,
+        join(root, folder),
+        slug_rule=SlugRule.GITHUB,
+        anchor_style=AnchorStyle.ANNOTATION,
     )
 
 
@@ -311,6 +325,7 @@ GENERATORS: list[tuple[list[str], Callable[[str, str], Site | None]]] = [
         )
         for folder in NEXT_FOLDERS
     ),
+    *((_names("next.config", _SCRIPTS), partial(markdoc_site, each)) for each in MARKDOC_FOLDERS),
     (NUXT_CONFIGS, nuxt_site),
     (_names("docusaurus.config", _SCRIPTS), _docusaurus),
     (_names("astro.config", _SCRIPTS), _starlight),

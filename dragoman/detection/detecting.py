@@ -30,6 +30,7 @@ RULES: tuple[Rule, ...] = (
     folders.mintlify,
     apps.nextra,
     apps.fumadocs,
+    apps.markdoc,
     apps.nuxt,
     apps.rspress,
     blogs.zola,

@@ -3,8 +3,10 @@
 import re
 import unicodedata
 
-_PIN = re.compile(
-    r' [\\%]?\{#[^\s{}]++\}%?$| \{% #\S++ %\}$|<a id="[^"]*+"></a>| \[#[\w-]++\]$| :id=[\w-]++$',
+# Each way in which Dragoman gives a heading an anchor. The one group that takes part is its name.
+PIN = re.compile(
+    r'<a id="([^"]*+)"></a>| [\\%]?\{#([^\s{}]++)\}%?$| \{% #([^\s{}]++) %\}$'
+    r"| \[#([\w-]++)\]$| :id=([\w-]++)$|(?<= \{)#([^\s{}]++) (?=[^{}\n]*+\}$)",
     re.MULTILINE,
 )
 _ADDRESS = re.compile(r"""(\]\(|href="|src=")([^\s()"]++)""")
@@ -16,12 +18,12 @@ _INDEX_PAGES = ("index", "_index", "readme")
 
 def without_addresses(content: str) -> str:
     """The same for two texts that differ only in adjusted links and pinned anchors."""
-    return _ADDRESS.sub(lambda found: found[1] + address_name(found[2]), _PIN.sub("", content))
+    return _ADDRESS.sub(lambda found: found[1] + address_name(found[2]), PIN.sub("", content))
 
 
 def without_destinations(content: str) -> str:
     """The same for two texts that differ only in where their links lead."""
-    return _URL.sub("", _ADDRESS.sub(r"\1", _PIN.sub("", content)))
+    return _URL.sub("", _ADDRESS.sub(r"\1", PIN.sub("", content)))
 
 
 def address_name(destination: str) -> str:

@@ -48,7 +48,10 @@ class Rules:
 
     def _spaces(self, use: Use, path: str) -> list[Space]:
         if not path.startswith("/"):
-            return [self._files]
+            is_page = use is Use.LINK and "/" in path and _is_page(path)
+            # Doxygen also looks for a page from where it runs, which is mostly the top.
+            is_astray = is_page and not self._files.from_source(path)
+            return [self._files, self._from("", "")] if is_astray else [self._files]
         spaces: list[Space] = [replace(self._from("", "/"), is_exact=True)] if path != "/" else []
         source, target = self._mirror[:2]
         # Mintlify and many others serve a locale's folder under its name.
@@ -360,6 +363,14 @@ class _Quarto(Rules):
         return [self._from(self._site.root, "/") if path.startswith("/") else self._files]
 
 
+class _Markdoc(Rules):
+    """Next.js serves a page at its path."""
+
+    def _spaces(self, use: Use, path: str) -> list[Space]:
+        addresses = self._addresses_by_folder(inside(self._site.root, "public"))
+        return [addresses] if addresses and use in _LINKS else super()._spaces(use, path)
+
+
 class _Retype(Rules):
     def _spaces(self, use: Use, path: str) -> list[Space]:
         return [self._from(self._site.content, "/") if path.startswith("/") else self._files]
@@ -409,6 +420,7 @@ RULES: dict[Generator, type[Rules]] = {
     Generator.HEXO: Rules,
     Generator.HUGO: _Hugo,
     Generator.JEKYLL: _Jekyll,
+    Generator.MARKDOC: _Markdoc,
     Generator.MDBOOK: _MdBook,
     Generator.MINTLIFY: Rules,
     Generator.MKDOCS: _MkDocs,

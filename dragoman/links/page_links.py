@@ -184,8 +184,9 @@ class PageLinks:
         self._questions.add(HEADINGS + source)
         found = self._lookup.find(source)
         anchor = self._anchors(source, found.translation if found else "").get(slug)
-        has_no_pins = self._site.anchor_style is AnchorStyle.NONE
-        return anchor if anchor and (has_no_pins or self.is_linked(anchor)) else None
+        style = self._site.anchor_style
+        has_no_pin = style is AnchorStyle.NONE or not style.takes(slug)
+        return anchor if anchor and (has_no_pin or self.is_linked(anchor)) else None
 
     def _anchors(self, source: str, target: str) -> Mapping[str, str]:
         """By that of each heading of a page, the anchor of its translation."""

@@ -1,5 +1,6 @@
 """The site that a page belongs to, as far as its links and anchors depend on that."""
 
+import re
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -18,6 +19,7 @@ class Generator(StrEnum):
     HEXO = "Hexo"
     HUGO = "Hugo"
     JEKYLL = "Jekyll"
+    MARKDOC = "Markdoc"
     MDBOOK = "mdBook"
     MINTLIFY = "Mintlify"
     MKDOCS = "MkDocs"
@@ -32,6 +34,15 @@ class Generator(StrEnum):
     VITEPRESS = "VitePress"
     VUEPRESS = "VuePress"
     ZOLA = "Zola"
+
+
+_WITHOUT_HTML_ANCHORS = (
+    Generator.DOCUMENTER,
+    Generator.HUGO,
+    Generator.MARKDOC,
+    Generator.RSPRESS,
+    Generator.ZOLA,
+)
 
 
 class SlugRule(StrEnum):
@@ -83,6 +94,16 @@ class AnchorStyle(StrEnum):
     # MyST and DocC have no way, so links are given the translated heading's slug.
     NONE = "none"
 
+    def takes(self, slug: str) -> bool:
+        return self not in _SLUGS or re.fullmatch(_SLUGS[self], slug) is not None
+
+
+_SLUGS = {
+    AnchorStyle.ANNOTATION: r"(?a:[A-Za-z][\w-]*)",
+    AnchorStyle.BRACKETS: r"(?!\d+\Z)[\w-]+",
+    AnchorStyle.OPTION: r"(?a:[\w-]+)",
+}
+
 
 @dataclass(frozen=True)
 class Site:
@@ -107,9 +128,8 @@ class Site:
 
     @property
     def takes_html_anchors(self) -> bool:
-        """Hugo drops them from a page, and a link to one can fail the build of the others."""
-        refusing = (Generator.DOCUMENTER, Generator.HUGO, Generator.RSPRESS, Generator.ZOLA)
-        return self.generator not in refusing
+        """Hugo drops them, Markdoc shows them as text, and a link to one fails other builds."""
+        return self.generator not in _WITHOUT_HTML_ANCHORS
 
 
 @dataclass(frozen=True, eq=False)

@@ -244,6 +244,12 @@ CASES = {
             "l10n/bundle.l10n.json": "l10n/bundle.l10n.zh-cn.json",
         },
     ),
+    "markdoc": (
+        ["Markdoc"],
+        "pages/index.md pages/docs/a.md",
+        {"next.config.js": "require('@markdoc/next.js')"},
+        {"pages/index.md": "pages/de/index.md", "pages/docs/a.md": "pages/de/docs/a.md"},
+    ),
     "zola": (
         ["Zola"],
         "content/README.md",

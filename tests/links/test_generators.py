@@ -57,6 +57,11 @@ SITES = {
     "nuxt": ({"package.json": '{"docus": "5"}'}, "content/en", "content/{locale}/{relpath}"),
     "hexo": ({"package.json": '{"hexo": {}}'}, "source", "source/{locale}/{relpath}"),
     "mintlify": ({"docs/docs.json": '{"navigation": {}}'}, "docs", "docs/{locale}/{relpath}"),
+    "markdoc": (
+        {"next.config.js": "require('@markdoc/next.js')"},
+        "pages",
+        "pages/{locale}/{relpath}",
+    ),
     "jekyll": ({"_config.yml": ""}, "_posts", "_posts/{locale}/{relpath}"),
     "docsify": ({"docs/index.html": "$docsify = {}"}, "docs", "docs/{locale}/{relpath}"),
     "docsify-relative": (
@@ -228,6 +233,23 @@ def translated(site, text):
         ),
         ("mdbook", "[x](tea.md) ![](pot.svg)", "[x](tea.md) ![](../../guide/pot.svg)"),
         ("files", '[x](_"a b"_)\n\n[x]: pot.svg', '[x](_"a b"_)\n\n[x]: ../../guide/pot.svg'),
+        (
+            "markdoc",
+            "## Heat\n\n## Café Heat\n\n    Heat",
+            "## Hitze {% #heat %}\n\n## Café Hitze\n\n    Hitze",
+        ),
+        (
+            "markdoc",
+            "[x](/guide/tea#1-heat) [y](/guide/raw)",
+            "[x](/de/guide/tea#1-hitze) [y](/guide/raw)",
+        ),
+        (
+            "files",
+            "[x](docs/guide/tea.md) [y](docs/guide/raw.md)",
+            "[x](docs/de/guide/tea.md) [y](docs/guide/raw.md)",
+        ),
+        ("files", "![Heat h:2em](pot.svg)", "![Hitze h:2em](../../guide/pot.svg)"),
+        ("zola", "## Heat {.wide}\n\n[x](#heat)", "## Hitze {#heat .wide}\n\n[x](#heat)"),
         ("zola", "## Café's 日本 Heat", "## Café's 日本 Hitze {#cafe-s-ri-ben-heat}"),
         (
             "zola",

@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from dragoman.config.generators import NEXT_FOLDERS, NUXT_CONFIGS, nuxt_site, rspress_folder
+from dragoman.config.generators import (
+    MARKDOC_FOLDERS,
+    NEXT_FOLDERS,
+    NUXT_CONFIGS,
+    markdoc_site,
+    nuxt_site,
+    rspress_folder,
+)
 from dragoman.config.site_files import join, setting
 from dragoman.detection import setups
 from dragoman.detection.codes import as_code
@@ -56,6 +63,16 @@ def fumadocs(files: RepositoryFiles) -> Iterator[Layout]:
             yield site_layout(
                 "Fumadocs", site, sources, language, listed_locales(config), advice=advice
             )
+
+
+def markdoc(files: RepositoryFiles) -> Iterator[Layout]:
+    for site, path in files.find(rf"next\.config{SCRIPT}"):
+        config = files.text(path)
+        for found in (markdoc_site(name, site, config) for name in MARKDOC_FOLDERS):
+            if found and files.pages(found.content):
+                declared = as_code(setting(config, "defaultLocale"))
+                sources, language = page_sources(files, found.content, declared, [INSIDE])
+                yield site_layout("Markdoc", site, sources, language, [])
 
 
 def nuxt(files: RepositoryFiles) -> Iterator[Layout]:

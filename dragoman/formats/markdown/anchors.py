@@ -4,12 +4,10 @@ import re
 from collections.abc import Collection
 
 from dragoman.formats.markdown.passages import ParsedRegion
+from dragoman.formats.wording import PIN
 from dragoman.model.sites import AnchorStyle
 
-_PIN = re.compile(
-    r'\A<a id="([^"]*+)"></a>| [\\%]?\{#([^\s{}]++)\}%?\Z| \{% #([^\s{}]++) %\}\Z'
-    r"| \[#([\w-]++)\]\Z| :id=([\w-]++)\Z"
-)
+_CLASSES = re.compile(r"(?<= \{)(?=\.[^{}#\n]++\}\Z)")
 _ATTRIBUTES_END = re.compile(r"(?<![}%])\}%?\Z")
 # DocFX's tabs, and Documenter's anchors.
 _COMMAND = re.compile(r"(?=.*\)\Z)\[[^\n]*\]\((?:#tab/|@id )[^\n]*\)")
@@ -17,7 +15,6 @@ _NAMED = re.compile(r"(?=.*\)\Z)\[(?P<words>[^\n]*)\]\(@id (?P<anchor>[^\n]+)\)"
 _NUMBER = re.compile(r"[-_]\d+\Z")
 # Some generators read a heading's Markdown before they look for its anchor.
 _EMPHASIS = re.compile(r"(?<![^\W_])_.{0,200}_(?![^\W_])")
-_SLUGS = {AnchorStyle.OPTION: r"(?a:[\w-]+)", AnchorStyle.BRACKETS: r"(?!\d+\Z)[\w-]+"}
 _SPELLINGS = {
     AnchorStyle.ANNOTATION: "{content} {{% #{slug} %}}",
     AnchorStyle.BRACES: "{content} {{#{slug}}}",
@@ -41,12 +38,14 @@ def without_pin(content: str, slug: str, own_anchors: Collection[str]) -> str:
 
     def remainder(earlier: re.Match[str]) -> str:
         anchor = earlier[earlier.lastindex or 0]
+        if earlier.start() and earlier[0].startswith("<"):
+            return earlier[0]
         is_repeat = _NUMBER.sub("", anchor) == _NUMBER.sub("", slug)
         return "" if anchor == slug or (is_repeat and anchor not in own_anchors) else earlier[0]
 
     if (named := _NAMED.fullmatch(content)) and named["anchor"] == slug:
         return named["words"]
-    return _PIN.sub(remainder, content)
+    return PIN.sub(remainder, content)
 
 
 def is_command(content: str) -> bool:
@@ -60,7 +59,12 @@ def takes_braces(content: str) -> bool:
 
 
 def can_spell(slug: str, style: AnchorStyle) -> bool:
-    return re.fullmatch(_SLUGS.get(style, ".*"), slug) is not None and not _EMPHASIS.search(slug)
+    return style.takes(slug) and not _EMPHASIS.search(slug)
+
+
+def among_classes(content: str, slug: str) -> str:
+    """In the list that it has, as `{.wide}`. Without one it stays as it is."""
+    return _CLASSES.sub(lambda _: f"#{slug} ", content)
 
 
 def pin(content: str, slug: str, style: AnchorStyle) -> str:

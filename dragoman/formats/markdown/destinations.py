@@ -146,8 +146,8 @@ def _in_prose(content: str, references: References) -> Iterator[Destination]:
         elif (use := uses.pop()) and piece.landmark.startswith(HEADING_REFERENCE):
             implied = len(piece.landmark) - len(content[piece.start + 2 : piece.end - 1])
             yield Destination(piece.start + 2, piece.landmark, Use.HEADING, implied)
-        elif piece.destination and _is_inline(content, piece):
-            start = content.index(piece.destination, piece.start + 2)
+        elif piece.destination and (tail := content.find("](", piece.start, piece.end)) >= 0:
+            start = content.index(piece.destination, tail + 2)
             if piece.destination.startswith(("{{", "{%")):
                 yield from _matches(_TEMPLATE, content, start, piece.end)
             else:
@@ -155,11 +155,6 @@ def _in_prose(content: str, references: References) -> Iterator[Destination]:
                 text = piece.destination.removeprefix(_DOCC_SCHEME).removeprefix(_PELICAN_FILE)
                 start += len(piece.destination) - len(text)
                 yield Destination(start, text, Use.INCLUDE if is_included else use)
-
-
-def _is_inline(content: str, closer: Piece) -> bool:
-    """A reference may be followed by words in brackets, which are no part of it."""
-    return content.startswith("](", closer.start, closer.end)
 
 
 def _in_markup(content: str, piece: Piece) -> Iterator[Destination]:

@@ -55,8 +55,11 @@ class Headings:
         if style is not AnchorStyle.HTML:
             # Braces take the place of the heading's own slug, and an element stands beside it.
             is_used = any(map(is_linked, possible_slugs(parsed, self._site.slug_rule)))
-            fits = anchors.takes_braces(content) and not (has_braces or is_used)
-            if not fits or (shows_html and not anchors.can_spell(slug, style)):
+            is_free, has_list = not (has_braces or is_used), not anchors.takes_braces(content)
+            if is_free and has_list and style is AnchorStyle.BRACES and not shows_html:
+                return anchors.among_classes(content, slug)
+            is_picky = shows_html or style is AnchorStyle.ANNOTATION
+            if not is_free or has_list or (is_picky and not anchors.can_spell(slug, style)):
                 return anchors.pin(content, slug, AnchorStyle.HTML) if shows_html else content
         return anchors.pin(content, slug, style)
 
@@ -82,7 +85,7 @@ class Headings:
         return possible_slugs(heading, self._site.slug_rule) == tuple(self._possible[index])
 
     def _shows_html(self, style: AnchorStyle) -> bool:
-        """Markdoc leaves it out of a page too."""
+        """A Markdoc page shows none, whichever site it is in."""
         return self._site.takes_html_anchors and style is not AnchorStyle.ANNOTATION
 
     def _parsed(self, content: str) -> ParsedRegion:

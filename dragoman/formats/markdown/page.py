@@ -67,9 +67,9 @@ def parse_markdown(
 ) -> Document:
     """`FileError` gives the line and the cause where a page cannot be read."""
     text = read_text(FailureKind.SOURCE_READ, path, data, limit=MAX_DOCUMENT_BYTES)
-    return MarkdownPage(
-        PageText(path, text, is_docc), translate_front_matter, pin_anchors, site or Site()
-    )
+    site = site or Site()
+    source = PageText(path, text, is_docc, site.generator is Generator.MARKDOC)
+    return MarkdownPage(source, translate_front_matter, pin_anchors, site)
 
 
 class MarkdownPage:
@@ -192,7 +192,7 @@ class MarkdownPage:
         ]
         if not edits:
             return self.text.encode()
-        result = PageText(self._source.path, splice(self.text, edits), self._source.is_docc)
+        result = self._source.with_text(splice(self.text, edits))
         try:
             written = MarkdownPage(result, self._translate_front_matter, False, self._site)
         except FileError as error:

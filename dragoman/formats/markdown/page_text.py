@@ -15,12 +15,14 @@ _LINE_END = re.compile(r"\r\n?|\n")
 class PageText:
     """`plain` has no byte order mark and only "\\n" line ends. Methods take offsets into it."""
 
-    def __init__(self, path: str, text: str, is_docc: bool = False) -> None:
+    def __init__(
+        self, path: str, text: str, is_docc: bool = False, is_markdoc: bool = False
+    ) -> None:
         self.path = path
         self.is_docc = is_docc
         self.text = text
         self.is_mdx = path.lower().endswith(".mdx")
-        self.is_markdoc = path.lower().endswith(".mdoc")
+        self.is_markdoc = is_markdoc or path.lower().endswith(".mdoc")
         body = text.removeprefix(BOM)
         self.plain, self._skipped = body, len(text) - len(body)
         self._dropped: list[int] = []
@@ -28,6 +30,9 @@ class PageText:
             self.plain = body.replace("\r\n", "\n").replace("\r", "\n")
             pairs = enumerate(re.finditer("\r\n", body))
             self._dropped = [match.start() - before for before, match in pairs]
+
+    def with_text(self, text: str) -> "PageText":
+        return PageText(self.path, text, self.is_docc, self.is_markdoc)
 
     @cached_property
     def line_ends(self) -> Sequence[int]:

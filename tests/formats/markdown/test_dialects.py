@@ -12,6 +12,10 @@ MARKDOWN = {
     "link titles": "«see» [«it»](u \"«a title»\") «or» [«that»][r]\n\n[r]: /path\n  '«another»'",
     "Docsify": "## «a title» :id=own\n\n!> «see» [«it»](a.js ':include :type=code')\n\n"
     "?> ![«a pot»](a.png '«a title» :size=50')",
+    "Zola's strings": "{{ box(text='«say \"so\"»', title=`«it's so»`, id='a title=\"b\"') }}\n\n"
+    '{{ pair(dark_alt="«a ship at night»", light_alt="ship.png") }}',
+    "Marp's options": "![«a ship» bg right:40% 60%](a.png) ![h:1.5em «Ships»](b.png)\n\n"
+    "![«a dark bg»](c.png) ![«turn left at 60%»](d.png)",
     "Zola": '{{ box(type="tip", text="«some words»") }}\n\n{% mermaid() %}\na\n\nb\n{% end %}\n\n'
     '{% aside(title="«a title»") %}\n«body» {% katex() %}x{% end %}\n{% end %}',
     "Retype's boxes": (
@@ -235,7 +239,19 @@ def test_text_that_reads_like_a_tag_for_the_model_is_named():
         translate('[<a b=".{{title = -->![<br> <g1>>}} word', shout)
 
 
-def test_a_quotation_mark_cannot_end_an_argument_in_zola():
-    page = parse_markdown("a.md", b'{{ box(text="Some words") }}\n')
+@pytest.mark.parametrize(("mark", "other"), [('"', "'"), ("'", "’")])
+def test_a_quotation_mark_cannot_end_an_argument_in_zola(mark, other):
+    def call(words):
+        return f"{{{{ box(text={mark}{words}{mark}) }}}}"
+
+    page = parse_markdown("a.md", call("Some words").encode())
     (block,) = page.blocks
-    assert page.compose(block.unit, ['Ein "Wort"']) == """{{ box(text="Ein 'Wort'") }}"""
+    assert page.compose(block.unit, [f"Ein {mark}Wort{mark}"]) == call(f"Ein {other}Wort{other}")
+
+
+@pytest.mark.parametrize(("first", "texts"), [("marp: true", ["Ships"]), ("layout: a", [])])
+def test_the_margins_of_a_marp_deck_are_prose(first, texts):
+    text = f"---\n{first}\nheader: Ships\nfooter: '![](logo.png)'\n---\n"
+    page = parse_markdown("a.md", text.encode(), translate_front_matter=True)
+    units = filter(None, (block.unit for block in page.blocks))
+    assert [phrase.text for unit in units for phrase in unit.phrases] == texts

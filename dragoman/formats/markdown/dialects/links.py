@@ -9,7 +9,7 @@ from markdown_it.helpers import parseLinkDestination, parseLinkLabel, parseLinkT
 from dragoman.formats.markdown.cursor import Cursor, InlineRule, pattern_rule
 from dragoman.formats.markdown.dialects.docsify import before_options
 from dragoman.formats.markdown.dialects.documenter import command_tail
-from dragoman.formats.markdown.dialects.slides import IMAGE_OPTIONS
+from dragoman.formats.markdown.dialects.slides import IMAGE_OPTIONS, words_of_image
 from dragoman.formats.markdown.pieces import Piece, PieceKind, PieceRole, Region, quoted
 
 _SPACE = re.compile(r"[ \t\n]*+")
@@ -47,10 +47,15 @@ def read_link(cursor: Cursor, only_skip: bool) -> bool:
     if not closer:
         return False
     if not only_skip:
+        is_options = is_image and IMAGE_OPTIONS.fullmatch(cursor.src, text_start, text_end)
+        if is_image and not is_options and cursor.src.startswith("](", text_end):
+            # Options go with the brackets, since a model could run a word into them.
+            text_start, text_end = words_of_image(cursor.src, text_start, text_end)
+            closer = closer._replace(start=text_end)
         cursor.pieces += [Piece(PieceRole.OPEN, PieceKind.LINK, start, text_start), closer]
         cursor.pos, cursor.posMax = text_start, text_end
         cursor.push("link_open", "a", 1)
-        if is_image and IMAGE_OPTIONS.fullmatch(cursor.src, text_start, text_end):
+        if is_options:
             cursor.pieces.append(Piece(PieceRole.ATOM, PieceKind.MARKER, text_start, text_end))
         else:
             cursor.md.inline.tokenize(cursor)

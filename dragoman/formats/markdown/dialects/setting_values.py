@@ -17,6 +17,9 @@ _PROSE_KEYS = frozenset({
     "subtitle", "summary", "tagline", "text", "title",
 })  # fmt: skip
 _LATE_KEYS = frozenset({"badge", "heading", "headline", "linktext"})
+# Marp shows these on every slide. Elsewhere they name a template or a style.
+_MARGINS = (("header",), ("footer",))
+_MARKUP = re.compile(r"[<\[]")
 _FRONT_MATTER = "front matter"
 _VALUE = Placement(Escaping.NONE, is_markdown=False)
 _LINE = re.compile(r"^([\w-]++): ++(.*\S(?: *+\n {4}.*\S)*+)", re.MULTILINE)
@@ -50,7 +53,7 @@ def _plain(key: object) -> str:
 def _value(place: str, key: object, span: Span, text: str, encode: Callable[[str], str]) -> Region:
     if _FILE_NAME.fullmatch(text):
         return Region(span[0], span[0], "", _VALUE)
-    since = int(_plain(key) in _LATE_KEYS)
+    since = int(_plain(key) not in _PROSE_KEYS)
     return Region(*span, text, _VALUE, f"{place}: {key}", encode, since)
 
 
@@ -70,8 +73,10 @@ def yaml_prose(body: str, offset: int, path: str, place: str) -> Iterator[Region
     from dragoman.formats.trees.yaml_file import YamlFile
 
     file = YamlFile(FailureKind.SOURCE_READ, path, body.encode())
+    is_deck = "marp" in file.root.members
     for keys, node in file.root.texts():
-        if not keys or not _is_prose(keys[-1]):
+        is_margin = is_deck and keys in _MARGINS and not _MARKUP.search(node.value)
+        if not keys or not (_is_prose(keys[-1]) or is_margin):
             continue
         if node.style in ("|", ">"):
             lines = re.compile(r".*+\s*\n( *+)").match(body, node.start, node.end)

@@ -11,8 +11,23 @@ _KNOWN_KEY = re.compile(
     r"|transition|zoom|[a-z]++[A-Z]\w*+):"
 )
 _SETTING_LINE = re.compile(r"[\w-]++:(?: |$)|[#-]")
-_SIZE = r"(?:w|h|width|height):\d++[a-z]*+"
+_SIZE = r"(?:w|h|width|height):\d[\d.]*+[a-z]*+"
+_OPTION = (
+    rf"(?:{_SIZE}|\d[\d.]*+%|(?:auto|blur|brightness|contain|contrast|cover|drop-shadow|fit"
+    r"|grayscale|hue-rotate|invert|left|opacity|right|saturate|sepia|vertical)(?::\S++)?)(?!\S)"
+)
+# Beside words. `bg` alone may be one of those.
+_OPTIONS = rf"(?:bg(?= {_OPTION})|{_SIZE}(?!\S))(?: {_OPTION}){{0,8}}+"
+_OPTIONS_BEFORE, _OPTIONS_AFTER = re.compile(f"{_OPTIONS} "), re.compile(rf" {_OPTIONS}\Z")
 IMAGE_OPTIONS = re.compile(rf"(?:bg|{_SIZE})(?: [a-z\d:.,%-]++)*+")
+
+
+def words_of_image(text: str, start: int, end: int) -> tuple[int, int]:
+    """Of this text of an image, the part that lies between options."""
+    before = _OPTIONS_BEFORE.match(text, start, end)
+    start = before.end() if before else start
+    after = _OPTIONS_AFTER.search(text, start, end)
+    return start, after.start() if after else end
 
 
 def _settings(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:

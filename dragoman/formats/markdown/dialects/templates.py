@@ -26,9 +26,11 @@ _ARGUMENT = Placement(
     reserved={'"': '\\"', "\\": "&#92;", "{": "&#123;", "}": "&#125;"},
 )
 # The strings of Zola's shortcodes have no escapes.
-_CALL_ARGUMENT = Placement(
-    Escaping.NONE, is_markdown=False, reserved={'"': "'", "{": "(", "}": ")"}
-)
+_CALL_ARGUMENTS = {
+    mark: Placement(Escaping.NONE, is_markdown=False, reserved={mark: other, "{": "(", "}": ")"})
+    for mark, other in {'"': "'", "'": "’", "`": "'"}.items()
+}
+_CALL_STRING = re.compile(r"""(?:(?<!\w)(\w++) *+= *+)?("[^"]*+"|'[^']*+'|`[^`]*+`)""")
 _CALL = re.compile(r"\{[{%] *+\w++\( *+\w++ *+=")
 _CALLED_VALUE = re.compile(r"\{\{ *+(?P<closes>/)?(?P<name>\w++)(?=\( *+\w++ *+=)")
 _SHORTCODE_END = r"[>%]\}\}"
@@ -111,13 +113,13 @@ def _tag_rule(opener: re.Pattern[str], closer: str, other_half: str) -> InlineRu
         else:
             role = PieceRole.DIVIDER if name in _CONDITIONS else PieceRole.ATOM
         kind = PieceKind.BRANCH if name in _BRANCHES else PieceKind.MARKER
-        placement = _CALL_ARGUMENT if _CALL.match(cursor.text, cursor.pos) else _ARGUMENT
-        regions = prose_attributes(cursor.text, match.end(), end, placement, _PROSE_ARGUMENTS)
-        if opener is _CALLED_VALUE:
-            regions = tuple(region._replace(since=1) for region in regions)
-        if title := _TITLE_ARGUMENT.match(cursor.text, cursor.pos, end):
-            regions = group_regions(title, _ARGUMENT, "title") + regions
-        likely = list(_likely_prose(cursor.text, cursor.pos, end, role, placement))
+        if _CALL.match(cursor.text, cursor.pos):
+            regions, likely = _call_arguments(cursor.text, cursor.pos, end)
+        else:
+            regions = prose_attributes(cursor.text, match.end(), end, _ARGUMENT, _PROSE_ARGUMENTS)
+            if title := _TITLE_ARGUMENT.match(cursor.text, cursor.pos, end):
+                regions = group_regions(title, _ARGUMENT, "title") + regions
+            likely = list(_likely_prose(cursor.text, cursor.pos, end, role))
         landmark = f"{match[0]} …" if regions or likely else cursor.verbatim(end).landmark
         if worded := [region for region in likely if is_wording(region.text)]:
             regions = tuple(sorted([*regions, *worded], key=lambda region: region.start))
@@ -126,16 +128,35 @@ def _tag_rule(opener: re.Pattern[str], closer: str, other_half: str) -> InlineRu
     return InlineRule("{", read)
 
 
-def _likely_prose(
-    text: str, start: int, end: int, role: PieceRole, placement: Placement
-) -> Iterator[Region]:
+def _call_arguments(text: str, start: int, end: int) -> tuple[tuple[Region, ...], list[Region]]:
+    """Of Zola's: those that are prose, and those that are if they read like it."""
+    sure, likely = [], []
+    for each in _CALL_STRING.finditer(text, start, end):
+        name, mark, span = each[1] or "", each[2][0], (each.start(2) + 1, each.end(2) - 1)
+        region = late_region(text, span, _CALL_ARGUMENTS[mark], f"{name} attribute")
+        if "\n" in region.text or region.text in ("true", "false"):
+            continue
+        if name in _PROSE_ARGUMENTS or _is_alt(name, region.text):
+            was_read = text.startswith("{%", start) and mark == '"' and name in _PROSE_ARGUMENTS
+            sure.append(region._replace(since=int(not was_read)))
+        elif names_text(name):
+            likely.append(region)
+    return tuple(sure), likely
+
+
+def _is_alt(name: str, value: str) -> bool:
+    """`dark_alt` may as well name a second image."""
+    return name.endswith("_alt") and " " in value
+
+
+def _likely_prose(text: str, start: int, end: int, role: PieceRole) -> Iterator[Region]:
     """The further arguments that are prose if they read like it. The others have no text."""
     takes_words = _WORDED_SHORTCODE.match(text, start, end)
     is_label = role is PieceRole.ATOM and _LONE_LABEL.match(text, start, end)
     for each in _ARGUMENTS.finditer(text, start, end):
         name, (first, last) = each[1], each.span(2)
         if name and name not in _PROSE_ARGUMENTS and names_text(name):
-            yield late_region(text, (first, last), placement, f"{name} attribute")
+            yield late_region(text, (first, last), _ARGUMENT, f"{name} attribute")
         elif not name and takes_words:
             # One word may as well be the kind of the box.
             is_word = " " not in each[2] and each[2].isascii() and not is_label

@@ -17,7 +17,7 @@ _NAMES = frozenset({
 })  # fmt: skip
 _TEXT_NAME = re.compile(
     r"(?!data-)[\w-]*?(?:title|label|(?<!con)text|description|caption|heading|headline|tooltip)"
-    r"|alt|badge|details|header|hint|message|placeholder|summary|tagline",
+    r"|(?:[\w-]+?[_-]|[a-z]+?(?-i:(?=A)))?alt|badge|details|header|hint|message|placeholder|summary|tagline",
     re.IGNORECASE,
 )
 _SCRIPT_STRING = re.compile(
