@@ -226,3 +226,19 @@ def test_a_link_from_the_top_of_a_site_pairs_with_one_to_the_translation(top):
     target = ["## Reihen", f"Mehr dazu steht in den [Notizen]({top}/series/index.de.md)."]
     tree = repository([*steps("Part", "Run"), *source], [*steps("Teil", "Starte"), *target])
     assert translate_tree(tree).sent == []
+
+
+def test_a_paragraph_that_a_person_moved_goes_into_the_box_that_its_source_gets():
+    source = ["# Tea", "Warm the `pot`.", "Add the `leaves`.", "Fill the `cup`.", "Wait for `it`."]
+    target = [
+        "# Tee",
+        "Fülle die `cup`.",
+        "Wärme den `pot`.",
+        "Gib `leaves` dazu.",
+        "Warte auf `it`.",
+    ]
+    tree = repository(source, target)
+    translate_tree(tree)
+    tree.edit(SOURCE, "Fill the `cup`.", "::: tip\nFill the `cup`.\n:::")
+    assert translate_tree(tree).sent == []
+    assert blocks(tree) == [target[0], *target[2:4], f"::: tip\n{target[1]}\n:::", target[4]]

@@ -87,12 +87,8 @@ def test_a_page_is_left_alone_where_the_source_parts_them(update, new):
         ("[A]{B]C", "[A]BC", "{B]C", "BC"),
         ("[A]BC", "[A]{B]C", "[A]B[C]", "[A]{B][C]"),
         ("A[B]CD", "ACD[B]", "A[B]CND", "ACND[B]"),
+        ("AB[CD]E", "ABE[CD]", "AB[CD]{E]", "AB[CD]{E]"),
     ],
 )
 def test_a_box_has_both_of_its_ends_or_neither(update, old, edited, new, expected):
     assert update(edited, new, old) == expected
-
-
-def test_or_else_the_page_is_left_alone(update):
-    with pytest.raises(FileError, match="its edits do not fit the changed source"):
-        update("ABE[CD]", "AB[CD]{E]", old="AB[CD]E")

@@ -72,7 +72,9 @@ def _joins(box: OwnBox, link: Link, neighbour: Link) -> bool:
 def _by_predecessors(links: Links, present: Collection[Link]) -> list[Link]:
     sources = [link for link in links.by_source if link in present]
     targets = [link for link in links.by_target if link in present]
-    floating = _moved_by_hand(links) | {link for link in targets if link.source is None}
+    moved = _moved_by_hand(links)
+    moved -= _in_new_boxes(links) if moved else set()
+    floating = moved | {link for link in targets if link.source is None}
     fixed = [link for link in sources if link.target and link not in floating]
     if fixed == sources == targets and not floating:
         return fixed
@@ -105,6 +107,18 @@ def _ends_of_new_boxes(links: Links) -> set[Link]:
     ends = box_ends([link.source for link in links.by_source if link.source]).items()
     by_source = links.by_source
     return {by_source[end.index] for start, end in ends if not by_source[start.index].target}
+
+
+def _in_new_boxes(links: Links) -> set[Link]:
+    """These go where their box does, or its end would follow them and part from its start."""
+    ends = box_ends([link.source for link in links.by_source if link.source])
+    inside, last = set(), -1
+    for place, link in enumerate(links.by_source):
+        if place < last:
+            inside.add(link)
+        elif link.source in ends and link.source and not link.target:
+            last = ends[link.source].index
+    return inside
 
 
 def _with_settings_nested(order: Sequence[Link], links: Links) -> list[Link]:
