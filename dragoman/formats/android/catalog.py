@@ -109,9 +109,7 @@ class AndroidCatalog(FlatCatalog[XmlFile]):
             lists = _as_list(source), _as_list(held)
             pairs = Counterparts((held.name,), *lists, lambda path: origin_of(key(path)))
             if pairs.first:
-                keys = {key(at): key(to) for at, to in pairs.paths.items()}
-                line, guessed = self._target.line_at(pairs.first.start), [*map(key, pairs.guessed)]
-                found.append(Shift(held.name, line, keys, pairs.has_only_gaps, guessed))
+                found.append(pairs.shift(held.name, self._target.line_at(pairs.first.start), key))
         return found
 
     @property

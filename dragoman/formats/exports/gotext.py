@@ -84,9 +84,7 @@ class Gotext(Layout):
         return {path: hyphenated(self.item.locale)} if self._is_unset(path) else {}
 
     def beside(self, message: Message) -> Mapping[KeyPath, str]:
-        original = (*message.path, "message")
-        text = text_at(self.source.root, original)
-        return {original: text} if text else {}
+        return self._copied((*message.path, "message"))
 
     def source_only(self, message: Message) -> list[KeyPath]:
         """`gotext` marks the source language's texts as "Copied from source."."""

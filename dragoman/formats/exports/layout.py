@@ -83,6 +83,11 @@ class Layout(ABC):
         """What a target's message does not get."""
         return []
 
+    def _copied(self, path: KeyPath) -> dict[KeyPath, str]:
+        """The source's text there, if it has one."""
+        text = text_at(self.source.root, path)
+        return {path: text} if text else {}
+
     def _is_unset(self, path: KeyPath) -> bool:
         """Whether the target has nothing of its own there."""
         held = text_at(self.target.root, path) if self.target else ""

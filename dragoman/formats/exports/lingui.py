@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from dragoman.formats.exports.layout import Form, Layout, Message, if_words, notes_in, text_at
+from dragoman.formats.exports.layout import Form, Layout, Message, if_words, notes_in
 from dragoman.formats.trees.nodes import KeyPath, Node, NodeKind, TreeFile
 
 _TEXT = "translation"
@@ -43,9 +43,7 @@ class Lingui(Layout):
         return {"": Form(message.places[""])}
 
     def beside(self, message: Message) -> Mapping[KeyPath, str]:
-        original = (*message.path, "message")
-        text = text_at(self.source.root, original)
-        return {(*message.path, "obsolete"): "", **({original: text} if text else {})}
+        return {(*message.path, "obsolete"): "", **self._copied((*message.path, "message"))}
 
 
 def _is_message(node: Node) -> bool:

@@ -80,7 +80,6 @@ class TreeCatalog(BaseCatalog):
                 continue
             pairs = Counterparts(path, source, held, lambda at: origin_of(self._key(at)))
             if pairs.first:
-                keys = {self._key(at): self._key(to) for at, to in pairs.paths.items()}
                 # A person's own number or switch would not move with its element.
                 has_own_literal = any(
                     node.literal != self._tree.literals.get(pairs.paths[at])
@@ -88,11 +87,8 @@ class TreeCatalog(BaseCatalog):
                     if at in pairs.paths and not (node.is_text or node.is_collection)
                 )
                 name = self._shape.name(path) if path else ""
-                line = target.line_at(pairs.first.start)
-                has_only_gaps = pairs.has_only_gaps and not has_own_literal
-                found.append(
-                    Shift(name, line, keys, has_only_gaps, [*map(self._key, pairs.guessed)])
-                )
+                shift = pairs.shift(name, target.line_at(pairs.first.start), self._key)
+                found.append(shift._replace(has_only_gaps=False) if has_own_literal else shift)
         return found
 
     def write(self, values: Mapping[str, str], drop: Collection[str] = ()) -> bytes:

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
-from dragoman.formats.catalog import Origin
+from dragoman.formats.catalog import Origin, Shift
 from dragoman.formats.trees.gaps import Place, embedding, likely_places
 from dragoman.formats.trees.nodes import KeyPath, Node, NodeKind
 from dragoman.model.records import unit_digest
@@ -37,6 +37,10 @@ class Counterparts:
         # Whether the target only lacks some elements, and has none of its own or out of order.
         self.has_only_gaps = True
         self._pair(path, source, path, target)
+
+    def shift(self, name: str, line: int, key_of: Callable[[KeyPath], str]) -> Shift:
+        keys = {key_of(at): key_of(to) for at, to in self.paths.items()}
+        return Shift(name, line, keys, self.has_only_gaps, [*map(key_of, self.guessed)])
 
     def _pair(self, wanted: KeyPath, source: Node, held: KeyPath, target: Node) -> None:
         if not target.members and wanted != held:
