@@ -44,6 +44,7 @@ MARKDOWN = {
     "indented code": "«text»\n\n    code here",
     "tasks": "- [ ] «open»\n- [x] «done»",
     "alert with a title": "> [!tip]- «own title»\n> «body»",
+    "spaced footnotes": "«text»[^a note] «and» [«^to the top»](#a)\n\n[^a note]: «two words»",
     "footnotes": "«text»[^note]\n\n  [^note]:\n    «first»\n\n    «second»",
     "emoji": "«done» :white_check_mark: «at» 10:30:45",
     "table without outer pipes": "«one» | «two»\n-|-\n«three» | `a \\| b`",

@@ -13,7 +13,9 @@ _PIPE = re.compile(rf"{COMPONENT}|(?<!\\)\|")
 _DELIMITER_ROW = re.compile(r"(?!-++$|-\s)\|?+(?:[ \t]*+:?-++:?[ \t]*+(?:\||$))++")
 # Liquid leaves no line where it chooses or repeats rows.
 _CONDITION = re.compile(r"\{%-?\s*+(?:els|(?:end)?(?:if|unless|for))")
-_FOOTNOTE = re.compile(r"\[\^[^\s\[\]]++\]:[ \t]*+")
+# Zola and mdBook let a label have spaces.
+_LABEL = r"\[\^[^\s\[\]]++(?:\]|(?: [^\s\[\]]++)++\](?![(\[]))"
+_FOOTNOTE = re.compile(rf"{_LABEL}:[ \t]*+")
 
 
 def table(scan: Scan, line: int, limit: int, only_ask: bool) -> bool:
@@ -79,6 +81,6 @@ BLOCKS = (
 
 INLINES = (
     pattern_rule("[", r"\A\[[ xX]\](?=\s)", PieceKind.MARKER, PieceRole.DIVIDER),
-    pattern_rule("[", r"\[\^[^\s\[\]]++\]"),
+    pattern_rule("[", _LABEL),
     pattern_rule(":", r"(?<![a-zA-Z0-9]):(?:\d*+[a-z][a-z0-9_+-]*+|[+-]1|100):", PieceKind.MARKER),
 )
