@@ -222,8 +222,12 @@ def test_a_translators_liberties_do_not_make_a_guess_of_their_section(source, ta
 
 @pytest.mark.parametrize("top", ["@", "@site", "~"])
 def test_a_link_from_the_top_of_a_site_pairs_with_one_to_the_translation(top):
-    source = ["## Series", f"For more, see the [notes]({top}/series/index.md)."]
-    target = ["## Reihen", f"Mehr dazu steht in den [Notizen]({top}/series/index.de.md)."]
+    source = ["## Series", f"See [this]({top}/a/index.md) and [that]({top}/b/index.md).", "Enjoy."]
+    target = [
+        "## Reihen",
+        f"Lies [dies]({top}/a/index.de.md) und [das]({top}/b/index.de.md).",
+        "Viel Spaß.",
+    ]
     tree = repository([*steps("Part", "Run"), *source], [*steps("Teil", "Starte"), *target])
     assert translate_tree(tree).sent == []
 
