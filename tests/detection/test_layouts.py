@@ -244,10 +244,16 @@ CASES = {
             "l10n/bundle.l10n.json": "l10n/bundle.l10n.zh-cn.json",
         },
     ),
+    "markdoc": (
+        ["Markdoc"],
+        "pages/index.md pages/docs/a.md",
+        {"next.config.js": "require('@markdoc/next.js')"},
+        {"pages/index.md": "pages/de/index.md", "pages/docs/a.md": "pages/de/docs/a.md"},
+    ),
     "zola": (
         ["Zola"],
-        "content/a.md",
-        {"config.toml": 'base_url = "/"\n[languages.fr]\n'},
+        "content/README.md",
+        {"config.toml": 'base_url = "/"\n[languages.fr]\n', "content/a.md": "+++\n+++\nShips.\n"},
         {"content/a.md": "content/a.fr.md"},
     ),
     "quarto": (
