@@ -12,8 +12,8 @@ from dragoman.model.images import digest_of
 from dragoman.model.timing import NEVER_ZERO, Timing
 
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
-# In seconds, some thirty years. Much more overflows a date.
-_LONGEST_WAIT = 10**9
+# In seconds, some three centuries. Much more overflows a date.
+_LONGEST_WAIT = 10**10
 
 
 def _user_folder(variable: str, default: str) -> Path:

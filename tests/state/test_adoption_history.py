@@ -290,7 +290,9 @@ def test_two_paragraphs_that_were_always_one_in_the_translation_are_not_said_twi
     }
     site = WorkingCopy(tmp_path / "site", files)
     change(site, "de/a.md", "Starte", "Nimm")
-    assert [previous for previous, is_human in updates(site) if is_human] == [fused]
+    assert [previous for previous, is_human in updates(site) if is_human] == [
+        fused.replace("*", "")
+    ]
     assert fused not in site["de/a.md"] and "Nimm `go`." in site["de/a.md"]
 
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from dragoman.formats.document import Destination, Use
 from dragoman.formats.text import Edit, splice
-from dragoman.formats.wording import address_name, is_local
+from dragoman.formats.wording import address_name
 from dragoman.links.indexes import local_fragments_in
 from dragoman.links.lookup import Lookups
 from dragoman.links.page_links import PageLinks
@@ -188,7 +188,7 @@ class Relinker:
             return {}
         old = self._document.destinations_in(source.block.kind, unit.text)
         wanted = self._document.destinations[source.index]
-        return _in_own_language(self._item, old, wanted) | self._exchanged(old, wanted)
+        return self._in_own_language(old, wanted) | self._exchanged(old, wanted)
 
     def _exchanged(
         self, old: Sequence[Destination], wanted: Sequence[Destination]
@@ -201,8 +201,6 @@ class Relinker:
             if each.text not in origin_of
             and (each.text in self._written_before or not self._before.knows(each.text))
         ]
-        if not self._before.state:
-            return self._into_own_language(own)
         present = Counter(origin_of.get(each.text, each.text) for each in old if each not in own)
         lacking = []
         for each in wanted:
@@ -217,24 +215,20 @@ class Relinker:
             if chosen.text != replaced.text or self._links.from_target(chosen.text, chosen.use)
         }
 
-    def _into_own_language(self, own: Sequence[Destination]) -> dict[str, str]:
-        """With no record of the source's earlier ones, only a locale in the path shows a choice."""
-        locale = re.compile(rf"(?i)/{re.escape(self._item.locale)}(?=/)")
-        plain = ((locale.sub("", each.text, 1), each) for each in own)
-        return {old: each.text for old, each in plain if self._adjusted.get((old, each.use)) == old}
-
-
-def _in_own_language(
-    item: Item, old: Sequence[Destination], wanted: Sequence[Destination]
-) -> dict[str, str]:
-    """Other sites' addresses that differ only in their language, which takes no record to see."""
-    theirs = {_without_language(each.text, item.locale): each.text for each in old}
-    pairs = ((each.text, _without_language(each.text, item.source_locale)) for each in wanted)
-    return {text: theirs[bare] for text, bare in pairs if bare in theirs and not is_local(text)}
+    def _in_own_language(
+        self, old: Sequence[Destination], wanted: Sequence[Destination]
+    ) -> dict[str, str]:
+        """Those that differ only in their language, which takes no record to see."""
+        theirs = {_without_language(each.text, self._item.locale): each.text for each in old}
+        unadjusted = (one.text for one in wanted if self._adjusted[one.text, one.use] == one.text)
+        pairs = ((text, _without_language(text, self._item.source_locale)) for text in unadjusted)
+        return {text: theirs[bare] for text, bare in pairs if bare in theirs}
 
 
 def _without_language(address: str, locale: str) -> str:
-    return re.sub(rf"(?<=/){language_of(locale)}(?:[-_][A-Za-z]{{2,4}})?[/.]", "", address, count=1)
+    return re.sub(
+        rf"(?i)(?<=/){language_of(locale)}(?:[-_][A-Za-z]{{2,4}})?[/.]", "", address, count=1
+    )
 
 
 def _name(destination: Destination) -> tuple[str, str, Use]:
