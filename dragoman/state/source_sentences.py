@@ -6,7 +6,6 @@ apart, so they are told by their words.
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from dragoman.formats.text import Edit, splice
 from dragoman.model.items import Item
@@ -21,13 +20,14 @@ _SET_OFF = re.compile(
     r"""|"[^"]*+"|(?<!\w)'[^']*+'(?!\w)|[“„«「‘][^“”„«»「」‘’]*+[”“»」’]"""
 )
 _SENTENCE_END = re.compile(r"[.!?]\s++|[。！？]\s*+|\n\s*?\n")
+_MARK = re.compile(r"""[.!?。！？\n`\[*<{"'“„«「‘]""")
 _WORD = re.compile(r"[^\W\d_]++")
 # One word in so many may have another ending than the source's.
 _WORDS_PER_SLIP, _STEM = 6, 4
 
 
 def has_source_sentence(item: Item, source: str, text: str) -> bool:
-    return any(_find(item, source, text))
+    return _may_have_one(source, text) and any(_find(item, source, text))
 
 
 def translated_part(item: Item, unit: UnitState, text: str) -> str:
@@ -37,25 +37,33 @@ def translated_part(item: Item, unit: UnitState, text: str) -> str:
     return splice(text, cuts).strip() if cuts else text
 
 
+def _may_have_one(source: str, text: str) -> bool:
+    """Every value of a catalog is asked about, and nearly all are ruled out by this."""
+    if not _MARK.search(text.rstrip(".!?")):
+        # It is one sentence, with nothing set off.
+        lower = source.lower()
+        return all(word[:_STEM] in lower for word in text.lower().split() if word.isalpha())
+    return not source.isascii() or len(set(source.split()).intersection(text.split())) > 1
+
+
 def _find(item: Item, source: str, text: str) -> Iterator[tuple[int, int]]:
     plain = _SET_OFF.sub(lambda found: "·" * len(found[0]), text)
-    start = 0
+    start, known = 0, _words_of(source)
     for end in (*(found.end() for found in _SENTENCE_END.finditer(plain)), len(plain)):
         sentence = plain[start:end]
-        if _has_only_words_of(source, sentence) and is_source_sentence(item, sentence):
+        if _has_only(known, sentence) and is_source_sentence(item, sentence):
             yield start, end
         start = end
 
 
-def _has_only_words_of(source: str, sentence: str) -> bool:
-    known, words = _words_of(source), _WORD.findall(sentence.lower())
+def _has_only(known: frozenset[str], sentence: str) -> bool:
+    words = _WORD.findall(sentence.lower())
     others = [word for word in words if word not in known]
     if len(others) * _WORDS_PER_SLIP > len(words):
         return False
     return all(len(word) >= _STEM and word[:_STEM] in known for word in others)
 
 
-@lru_cache(maxsize=8)
 def _words_of(source: str) -> frozenset[str]:
     """With their stems."""
     words = _WORD.findall(source.lower())
