@@ -17,8 +17,8 @@ from dragoman.state.item_state import UnitState
 from dragoman.state.pages.rows import Cell, family_of
 from dragoman.state.pages.state import PageState
 
-# Each is put back in a pass of its own. No paragraph has more.
-_MOST_RESTORED = 40
+# Each is put back in a pass of its own, among so many others. No paragraph has more.
+_MOST_RESTORED, _MOST_INLINES = 40, 300
 # A footnote or an image goes with the end of the word before it.
 _WORD_BEFORE, _LONGEST_WORD = re.compile(r"\S+\s*\Z"), 12
 # Of a script that has spaces, in which a match has to be whole words.
@@ -46,6 +46,8 @@ class AddedMarkup:
 
     def restored(self, update: str) -> str:
         """Markup whose words are gone, or which would not work beside the new ones, is left out."""
+        if not self._added or len(self._page.inlines(update)) > _MOST_INLINES:
+            return update
         for each in filter(self._may_return, islice(_outermost(self._added), _MOST_RESTORED)):
             update = self._with(each, update) or update
         return update
