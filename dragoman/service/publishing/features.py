@@ -95,6 +95,11 @@ class SourceChanges:
     def new_units(self, item: Item) -> SourceUnits:
         return units_of(self.tree, item) - self.known_units(item)
 
+    def relocated_sources(self, item: Item) -> set[str]:
+        """The digests of the new units whose source was there before, under another id."""
+        known = {digest for _, digest in self.known_units(item)}
+        return known.intersection(digest for _, digest in self.new_units(item))
+
     @cached_property
     def _removed_units(self) -> defaultdict[str, SourceUnits]:
         found = defaultdict(list)

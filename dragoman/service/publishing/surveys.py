@@ -1,25 +1,27 @@
 """What other branches mean for a survey: what is theirs to translate, and what they have ready."""
 
-from collections.abc import Collection, Container, Iterator
+from collections.abc import Collection, Container, Iterator, Set
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import islice, product
 
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item, lockfile_of
 from dragoman.model.plans import Survey, Work
+from dragoman.repository.commit_tree import CommitTree
 from dragoman.repository.history import History
 from dragoman.repository.remotes import Snapshot
 from dragoman.repository.tree import Tree
-from dragoman.service.publishing.features import SourceChanges, units_of
+from dragoman.service.publishing.features import SourceChanges, SourceUnits, units_of
 from dragoman.service.publishing.merging import concerns
 from dragoman.service.types.destinations import Destination
 from dragoman.state.borrowing import Lender, with_borrowed_texts
 from dragoman.state.files import starting_files
 
-# A lender's earlier versions are looked for among so many commits.
+# A lender's earlier versions are looked for among so many commits, and versions of a source.
 _MOST_COMMITS = 500
+_MOST_VERSIONS = 20
 
 
 def within_feature(
@@ -60,25 +62,57 @@ def with_texts_of_other_branches(
             start, theirs = history.tree(history.merge_base(snapshot.head, tip)), history.tree(tip)
             features.append((start, tip, theirs.changes_since(start)))
 
-    def lender(commit: str, item: Item, withheld: Container[tuple[str, str]] = ()) -> Lender:
-        versions = partial(_versions, history, commit, item.target)
-        return Lender(history.tree(commit), item, versions, withheld)
-
     def lenders(work: Work) -> Iterator[Lender]:
         item = work.item
-        former = changes.former(item) if changes else []
-        for destination, commit in default:
-            for each in (item, *former) if destination.covers(item.locale) else ():
-                if history.tree(commit).entry(each.lockfile):
-                    yield lender(commit, each)
+        if changes:
+            commits = [commit for to, commit in default if to.covers(item.locale)]
+            yield from _default_lenders(history, commits, item, changes)
         for start, tip, changed in features:
             if changed.get(item.lockfile):
                 # Once it is merged, its own units are among those that it started from.
-                yield lender(tip, item, units_of(start, item) if item.source in changed else ())
+                withheld = units_of(start, item) if item.source in changed else ()
+                yield _lender(history, tip, item, withheld)
 
     if not (default or features):
         return found
     return replace(found, work=[with_borrowed_texts(tree, one, lenders(one)) for one in found.work])
+
+
+def _lender(
+    history: History, commit: str, item: Item, withheld: Container[tuple[str, str]] = ()
+) -> Lender:
+    versions = partial(_versions, history, commit, item.target)
+    return Lender(history.tree(commit), item, versions, withheld)
+
+
+def _default_lenders(
+    history: History, commits: list[str], item: Item, changes: SourceChanges
+) -> Iterator[Lender]:
+    """As they are, and then as they were while they had a source that the feature relocates."""
+    places = list(product(commits, (item, *changes.former(item))))
+    for commit, each in places:
+        if history.tree(commit).entry(each.lockfile):
+            yield _lender(history, commit, each)
+    if relocated := changes.relocated_sources(item):
+        for commit, each in places:
+            for tree, withheld in _before_rewordings(history, commit, each, relocated):
+                yield replace(_lender(history, commit, each, withheld), tree=tree)
+
+
+def _before_rewordings(
+    history: History, commit: str, item: Item, digests: Set[str]
+) -> Iterator[tuple[CommitTree, SourceUnits]]:
+    """For the sources that the branch has lost since, the last version that had each.
+
+    It comes with its other units, for which a later version has the last word.
+    """
+    for age, tree in enumerate(history.versions(commit, item.source, _MOST_COMMITS)):
+        units = units_of(tree, item)
+        held = digests & {digest for _, digest in units}
+        if age and held and tree.entry(item.lockfile):
+            yield tree, frozenset(unit for unit in units if unit[1] not in held)
+        if not (digests := digests - held) or age == _MOST_VERSIONS:
+            return
 
 
 def _versions(history: History, commit: str, path: str) -> Iterator[Tree]:
