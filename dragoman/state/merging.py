@@ -18,13 +18,15 @@ from dragoman.state.files import Files, changes_for, read_files
 from dragoman.state.following import previous_keys
 from dragoman.state.item_state import ItemState
 from dragoman.state.lockfile import KeyEntry, Lockfile
-from dragoman.state.pages.merging import merge_pages
+from dragoman.state.pages.merging import PastSources, merge_pages
 from dragoman.state.pages.state import PageState
 from dragoman.state.recording import record_human_edits
 from dragoman.state.versions import Version, theirs_wins
 
 
-def merge_item(item: Item, base: Tree, ours: Tree, theirs: Tree) -> Changes:
+def merge_item(
+    item: Item, base: Tree, ours: Tree, theirs: Tree, past_sources: PastSources = lambda *_: {}
+) -> Changes:
     """Changes to `ours`, the default branch. Each tree's edits count as made for its own source.
 
     Raises `FileError` where both hold human text and cannot be merged, which takes a person.
@@ -38,7 +40,7 @@ def merge_item(item: Item, base: Tree, ours: Tree, theirs: Tree) -> Changes:
         return _take_theirs(item, ours, theirs)
     our_files, their_files = read_files(ours, item), read_files(theirs, item)
     try:
-        target, entries = _merge(_readable(base, item), our_files, their_files)
+        target, entries = _merge(_readable(base, item), our_files, their_files, past_sources)
     except FileError:
         if item.is_in_source:
             raise
@@ -104,11 +106,14 @@ def _readable(tree: Tree, item: Item) -> Files | None:
     return None
 
 
-def _merge(base: Files | None, ours: Files, theirs: Files) -> tuple[bytes, Lockfile]:
+def _merge(
+    base: Files | None, ours: Files, theirs: Files, past_sources: PastSources
+) -> tuple[bytes, Lockfile]:
     if not format_of(ours.item.source).has_keys:
         old = base.open_page() if base else None
         item, has_moved = ours.item, theirs.summary.source not in ("", ours.item.source)
-        return merge_pages(item, old, ours.open_page(), theirs.open_page(), has_moved=has_moved)
+        states = ours.open_page(), theirs.open_page()
+        return merge_pages(item, old, *states, past_sources, has_moved=has_moved)
     sides = [files for files in (ours, theirs, base) if files]
     ours, theirs, *rest = _in_same_places(sides, ours.source) or sides
     return _merge_catalogs(next(iter(rest), None), ours, theirs)

@@ -12,6 +12,7 @@ from zlib import crc32
 Sketch = str
 
 SIMILAR = 0.5
+_UNRELATED = 1 / 3
 
 # Pieces of words, so that another ending changes little. An ideograph is a word by itself.
 _PIECE = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]{1,4}")
@@ -37,6 +38,12 @@ def are_alike(text: str, other: str) -> bool:
     """By all their words. Sketches have so few that unrelated texts can share most by chance."""
     one, another = (frozenset(_PIECE.findall(each.casefold())) for each in (text, other))
     return overlap(one, another) >= SIMILAR
+
+
+def are_unrelated(text: str, other: str) -> bool:
+    """Never short ones, such as headings, whose every word can change while they say the same."""
+    one, another = (frozenset(_PIECE.findall(each.casefold())) for each in (text, other))
+    return min(len(one), len(another)) >= _TEXT_HASHES and overlap(one, another) < _UNRELATED
 
 
 @lru_cache(maxsize=1)

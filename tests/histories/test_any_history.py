@@ -236,6 +236,12 @@ IN_THE_SERVICE = [
     "translate; reword Island; translate; split Garnet; review_during_session Garnet",
     "translate; fix Kettle lightly; reword Island; translate; split Kettle;"
     " review_during_session Kettle",
+    "translate; insert Island Anvil; branch_fix Island lightly; delete Island; translate;"
+    " land pick",
+    "translate; insert Island Anvil; branch_fix Island lightly; delete Island; translate;"
+    " land squash; translate; merge squash deleted; revert",
+    "translate; branch_fix Kettle wholly; trade Kettle Anvil Beacon; translate; land merge",
+    "translate; branch_fix Kettle wholly; trade Kettle Anvil Beacon; translate; land pick",
 ]
 # A fix is squashed onto a rewording and updated by the model, and the rewording is reverted.
 LATE_FIXES = {

@@ -111,6 +111,14 @@ KINDS = [
     " review main de Juniper wholly; on search reword Juniper; ship search rebase kept",
     "only catalogs; settle; on search move Walnut target; on search add_file Anvil; reword Umber;"
     " translate; review main fr Umber lightly; ship search merge deleted; remove Umber",
+    # A fix of a block, while an unrelated one takes its place on the other branch.
+    "on export insert Island Anvil; on export delete Island; translate export;"
+    " fix de Island lightly; ship export squash deleted",
+    "on export insert Island Anvil; on export delete Island; translate export;"
+    " accept export squash deleted; reword Garnet; translate; review main de Island wholly;"
+    " ship export merge deleted",
+    "on export reword Garnet; translate export; review export de Island lightly;"
+    " insert Island Anvil; delete Island; translate; ship export merge deleted",
     *(
         "translate; review main de Garnet lightly; on search reword Falcon; translate search;"
         f" review main de Garnet wholly; {steps}; accept search squash deleted;"
@@ -222,6 +230,25 @@ def test_a_review_stays_under_a_key_that_is_deleted_and_comes_back_reworded(play
         f"{first}; on export insert Umber Anvil; translate export; on search reword Umber;"
         f" review export de Umber wholly; ship export merge deleted; delete Umber; {later};"
         " ship search merge kept"
+    )
+    assert not player.play(f"branches: only catalogs; {steps}")
+
+
+@pytest.mark.parametrize("later", ["reword Yarrow", "delete Yarrow", "move Yarrow source"])
+def test_a_renamed_key_gets_a_text_that_the_pull_request_had_earlier(player, later):
+    steps = (
+        f"translate; on export move Zephyr source; translate export; {later}; translate;"
+        " on export rename_key Yarrow; translate export"
+    )
+    assert not player.play(f"branches: only catalogs; {steps}")
+
+
+def test_a_renamed_key_gets_an_earlier_text_while_two_features_move_its_file(player):
+    steps = (
+        "translate; on export move Zephyr source; translate export; reword Yarrow; translate;"
+        " review main fr Yarrow wholly; on search insert Yarrow Anvil; translate search;"
+        " on search move Umber lockfile; translate search; on export rename_key Yarrow;"
+        " translate export; ship search rebase kept; translate; drop search; drop export"
     )
     assert not player.play(f"branches: only catalogs; {steps}")
 

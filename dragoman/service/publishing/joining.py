@@ -10,6 +10,7 @@ from dragoman.repository.commit_tree import CommitTree, TreeEntry
 from dragoman.service.publishing.sides import files_of
 from dragoman.state.merging import merge_item, overruled_texts
 from dragoman.state.orphans import holds_only_model_text
+from dragoman.state.pages.merging import PastSources
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ def join(
     items: Sequence[Item],
     other_paths: Collection[str],
     contested: Collection[str],
+    past_sources: PastSources,
 ) -> Joined:
     """`ours` with what `theirs` has of these items and paths. Ours changed the `contested` ones."""
     taken: dict[str, TreeEntry | None] = {}
@@ -38,7 +40,7 @@ def join(
             taken |= {path: theirs.entry(path) for path in paths}
             continue
         try:
-            merged = _merge(item, base, ours, theirs)
+            merged = _merge(item, base, ours, theirs, past_sources)
         except FileError:
             conflicts.append(item.target)
             continue
@@ -65,11 +67,13 @@ def join(
     return Joined(ours.with_entries(taken), conflicts, overruled)
 
 
-def _merge(item: Item, base: CommitTree, ours: CommitTree, theirs: CommitTree) -> CommitTree:
+def _merge(
+    item: Item, base: CommitTree, ours: CommitTree, theirs: CommitTree, past_sources: PastSources
+) -> CommitTree:
     def text_in(tree: CommitTree) -> str:
         return target_file_digest(item, tree.read(item.target))
 
-    merged = ours.with_changes(merge_item(item, base, ours, theirs))
+    merged = ours.with_changes(merge_item(item, base, ours, theirs, past_sources))
     if text_in(ours) == text_in(base) and text_in(merged) == text_in(theirs):
         # Every text is theirs, so their lockfile is the one that describes it.
         lockfile = theirs.entry(item.lockfile) or merged.entry(item.lockfile)

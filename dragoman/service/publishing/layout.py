@@ -16,7 +16,11 @@ from dragoman.service.publishing.configs import items_at
 from dragoman.service.publishing.forks import find_fork
 from dragoman.service.publishing.joining import join
 from dragoman.service.publishing.merging import BranchMerge, concerns
-from dragoman.service.publishing.past_edits import record_merged_reviews, record_past_edits
+from dragoman.service.publishing.past_edits import (
+    past_sources_at,
+    record_merged_reviews,
+    record_past_edits,
+)
 from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.publishing.sides import files_of
 from dragoman.service.store.branches import read_branches
@@ -116,6 +120,7 @@ class BranchLayout:
     def _join(self, history: History, merges: list[BranchMerge]) -> CommitTree:
         first, *others = merges
         base, tree, contested = history.tree(first.source), first.tree, set(first.unmerged)
+        past_sources = past_sources_at(history, first.source)
         owners: dict[str, list[Item]] = {}
         for item in items_at(history, self.repository.project, first.source) if others else ():
             for path in files_of(item):
@@ -129,7 +134,7 @@ class BranchLayout:
             items = list(dict.fromkeys(item for path in paths for item in owners.get(path, ())))
             items = [item for item in items if concerns(item, merge.unmerged)]
             rest = [path for path in paths if path not in owners]
-            tree = join(base, tree, merge.tree, items, rest, contested).tree
+            tree = join(base, tree, merge.tree, items, rest, contested, past_sources).tree
             contested.update(paths)
         return tree
 

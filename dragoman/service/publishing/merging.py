@@ -16,6 +16,7 @@ from dragoman.service.publishing.moves import (
 )
 from dragoman.service.publishing.past_edits import (
     config_of,
+    past_sources_at,
     record_merged_reviews,
     record_past_edits,
     record_renames,
@@ -191,7 +192,7 @@ def _merge_items(
             noted.append(item)
         else:
             try:
-                merged |= merge_item(item, base, ours, theirs)
+                merged |= merge_item(item, base, ours, theirs, past_sources_at(history, source))
                 joined.append(item)
             except FileError:
                 taken |= {path: theirs.entry(path) for path in files_of(item)}

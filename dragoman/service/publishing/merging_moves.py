@@ -22,6 +22,7 @@ from dragoman.service.publishing.moves import (
 )
 from dragoman.service.publishing.past_edits import (
     config_of,
+    past_sources_at,
     record_past_edits,
     record_renames,
     record_reviews,
@@ -70,7 +71,7 @@ def merge_moved(
     theirs = _Side(record_reviews(history, fork, theirs.tree, before, touched), theirs.origins)
 
     ours, settled, overruled = now.tree, set[str](), dict[str, list[str]]()
-    claimed = {item.lockfile for item in items}
+    claimed, past_sources = {item.lockfile for item in items}, past_sources_at(history, source)
     for old, item in _successors(touched, items, base, now, theirs).items():
         paths = base.paths(old) | theirs.paths(old) | now.paths(item)
         is_in_place = item.is_in_source or paths == set(files_of(item))
@@ -87,7 +88,7 @@ def merge_moved(
         own = own.with_entries({**vacated, item.lockfile: lock})
         # Otherwise it stays under its old name, where a session reports it as left over.
         with suppress(FileError):
-            ours = own.with_changes(merge_item(item, shared, own, proposed))
+            ours = own.with_changes(merge_item(item, shared, own, proposed, past_sources))
             settled |= base.paths(old) | theirs.paths(old)
             if texts := overruled_texts(item, shared, own, proposed, ours):
                 overruled.setdefault(item.target, []).extend(texts)

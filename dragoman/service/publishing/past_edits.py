@@ -1,6 +1,7 @@
 """Brings the lockfiles of a commit up to date with what its history shows of its texts."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from dragoman.model.cache import LruCache
 from dragoman.model.failures import FileError
@@ -11,6 +12,8 @@ from dragoman.service.publishing.forks import Fork
 from dragoman.state.evidence.lockfiles import correct_lockfiles
 from dragoman.state.evidence.renames import naming_renamed_sources
 from dragoman.state.lockfile import has_undated_text
+from dragoman.state.pages.merging import PastSources
+from dragoman.state.past_sources import find_past_sources
 from dragoman.state.recording import is_edited, record_human_edits
 
 MOST_REMEMBERED = 100_000
@@ -58,6 +61,10 @@ def record_renames(
     """For lockfiles that the commit lacks, and whose source its history has renamed."""
     past = Past(history, (commit,))
     return tree.with_changes(naming_renamed_sources(tree, past, config_of(items), only))
+
+
+def past_sources_at(history: History, commit: str) -> PastSources:
+    return partial(find_past_sources, past=Past(history, (commit,)))
 
 
 def config_of(items: Sequence[Item]) -> Config:

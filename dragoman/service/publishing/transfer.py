@@ -20,7 +20,7 @@ from dragoman.service.publishing.joining import Joined, join
 from dragoman.service.publishing.layout import branch_for
 from dragoman.service.publishing.merging import BranchMerge, concerns, merge_branch
 from dragoman.service.publishing.moves import paths_after_moves, with_targets_moved
-from dragoman.service.publishing.past_edits import config_of
+from dragoman.service.publishing.past_edits import config_of, past_sources_at
 from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.publishing.relocated import (
     with_heirs_texts,
@@ -96,7 +96,8 @@ class Transfer:
         ours = held.with_entries({p: merge.other_files[p] for p in merge.other_files if p in rest})
         both = [item for item in own if not item.is_in_source and concerns(item, contested)]
         theirs = with_keys_renamed(base, theirs, both)
-        joined = join(base, ours, theirs, own, rest, contested | shared)
+        past_sources = past_sources_at(history, merge.source)
+        joined = join(base, ours, theirs, own, rest, contested | shared, past_sources)
         self.conflicts.update(old.conflicts, joined.conflicts)
         self._paths[heir.destination] = targets = {*rest, *(item.target for item in own)}
         overruled = defaultdict(list, joined.overruled)

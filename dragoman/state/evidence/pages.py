@@ -20,7 +20,7 @@ from dragoman.state.pages.links import Link
 from dragoman.state.pages.rows import Cell, Row, family_of, open_page
 from dragoman.state.pages.state import PageState
 from dragoman.state.pages.wording import message_of, wording_of
-from dragoman.state.sketches import SIMILAR, Sketch, similarity
+from dragoman.state.sketches import SIMILAR, Sketch, are_unrelated, similarity
 
 # So many of one commit's added rows are compared with those that were removed earlier.
 _MOST_ADDITIONS = 50
@@ -329,7 +329,17 @@ class _Edits:
                 or derives_from(text, self._predecessors(record.source), old)
                 or (self._has_new_neighbour(link) and is_unrelated(text, old))
             )
+        if is_late and self._is_for_replaced_block(known, cell.source, cell.target):
+            return record._replace(made_for=known.written_for)
         return record._replace(made_for=UNCONFIRMED) if is_late else record
+
+    def _is_for_replaced_block(self, known: Record, source: Cell, text: Cell | None) -> bool:
+        """No small edit makes a text fit an unrelated source, nor does one that preceded it."""
+        then, old = self._old_sources.get(known.written_for), self._texts.get(known.target)
+        if not (then and old and text and are_unrelated(source.block.content, then.block.content)):
+            return False
+        is_small = is_edit_of(text.block.content, old.block.content)
+        return is_small or self._came_after_the_edit(source.digest)
 
     def _is_swept(self, known: Record, replaced: Cell, text: Cell, source: Cell) -> bool:
         texts = message_of(replaced), message_of(text)

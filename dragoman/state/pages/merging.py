@@ -1,12 +1,14 @@
 """Merges two branches' translations of a page, row by row."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 
 from dragoman.formats.wording import without_addresses
 from dragoman.model.failures import FailureKind, FileError
 from dragoman.model.items import Item
+from dragoman.model.records import UNCONFIRMED, UNKNOWN_SOURCE, Author
 from dragoman.state.alignment import Mark, align
 from dragoman.state.lockfile import Lockfile, RowEntry
 from dragoman.state.pages.joining import PagePart, first_misread, join
@@ -16,7 +18,11 @@ from dragoman.state.pages.state import PageState
 from dragoman.state.pages.weaving import weave
 from dragoman.state.pages.wording import wording_of
 from dragoman.state.pages.writing import rewrite
+from dragoman.state.sketches import are_unrelated, sketch_text
 from dragoman.state.versions import Version, theirs_wins
+
+# By digest, those of these sources that the item has had.
+PastSources = Callable[[Item, Collection[str]], Mapping[str, str]]
 
 
 @dataclass(frozen=True)
@@ -65,11 +71,18 @@ class _MergedRow:
 
 
 def merge_pages(
-    item: Item, base: PageState | None, ours: PageState, theirs: PageState, *, has_moved: bool
+    item: Item,
+    base: PageState | None,
+    ours: PageState,
+    theirs: PageState,
+    past_sources: PastSources,
+    *,
+    has_moved: bool,
 ) -> tuple[bytes, Lockfile]:
     """Nothing is translated or brought up to date: what is stale is left so for a session."""
     sources = {row.digest for row in ours.source.rows}
     rows = _match_rows(base, ours, theirs, sources)
+    rows = _with_late_fixes_apart(*rows, ours.source, partial(past_sources, item))
     # An edited row cannot outlive the rest of its table. Then all of that waits for a session.
     held = {one.ours.entry.source for one in rows[0] if one.ours}
     their_own = {one.theirs.entry.source for one in rows[1] if one.theirs}
@@ -142,6 +155,51 @@ def _match_rows(
             our_rows[i].theirs = their_sides[j]
             their_rows[j] = our_rows[i]
     return our_rows, their_rows
+
+
+def _with_late_fixes_apart(
+    our_rows: list[_RowVersions],
+    their_rows: list[_RowVersions],
+    source: Page,
+    past_sources: Callable[[Collection[str]], Mapping[str, str]],
+) -> tuple[list[_RowVersions], list[_RowVersions]]:
+    """One branch fixed a block, and the other translated an unrelated one that took its place.
+
+    Both stay, so that a session takes the fix after its block or quotes it, and asks for nothing.
+    """
+    today = {row.digest: row.cells[0].block.content for row in source.rows}
+    rivals = {one: pair for one in our_rows if (pair := _fix_and_successor(one, today))}
+    past = past_sources({fix.version.source for fix, _ in rivals.values()}) if rivals else {}
+    parts = {}
+    for versions, (fix, successor) in rivals.items():
+        then = past.get(fix.version.source)
+        if then and are_unrelated(then, today[successor.version.source]):
+            records = (fix.entry.records[0].as_written(),)
+            entry = replace(fix.entry, source_sketch=sketch_text(then), records=records)
+            parts[versions] = [
+                _RowVersions(theirs=side) if side.is_theirs else _RowVersions(ours=side)
+                for side in (replace(fix, entry=entry), successor)
+            ]
+
+    def parted(rows: list[_RowVersions], is_theirs: bool) -> list[_RowVersions]:
+        found = (part for one in rows for part in parts.get(one, [one]))
+        return [one for one in found if (one.theirs if is_theirs else one.ours)]
+
+    return parted(our_rows, False), parted(their_rows, True)
+
+
+def _fix_and_successor(
+    versions: _RowVersions, today: Collection[str]
+) -> tuple[_BranchRow, _BranchRow] | None:
+    """A person's new text for a source that is gone, and a model's for one of `today`."""
+    sides = [side for side in (versions.ours, versions.theirs) if side and side.row]
+    by_author = {s.entry.records[0].author: s for s in sides if len(s.entry.records) == 1}
+    fix, successor = by_author.get(Author.HUMAN), by_author.get(Author.MACHINE)
+    if not (fix and successor and successor.version.source in today):
+        return None
+    is_new = not (versions.base and versions.base.entry.target == fix.entry.target)
+    is_dated = fix.version.source not in (UNCONFIRMED, UNKNOWN_SOURCE)
+    return (fix, successor) if is_new and is_dated and fix.version.source not in today else None
 
 
 def _sides(state: PageState | None, is_theirs: bool = False) -> list[_BranchRow]:
