@@ -1,11 +1,15 @@
 """The trees that a merge of the translation branch compares."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from dragoman.formats.registry import find_format
+from dragoman.model.failures import FileError
 from dragoman.model.items import Item, is_lockfile, lockfile_of
 from dragoman.repository.commit_tree import CommitTree, TreeEntry
+from dragoman.state.files import read_files
+from dragoman.state.item_state import UnitState
 
 
 class MergeConflictError(Exception):
@@ -14,6 +18,17 @@ class MergeConflictError(Exception):
 
 def files_of(item: Item) -> tuple[str, str]:
     return item.target, item.lockfile
+
+
+def units_in(tree: CommitTree, item: Item) -> Sequence[UnitState]:
+    """Files that cannot be read have none."""
+    with suppress(FileError):
+        return read_files(tree, item).open().units
+    return ()
+
+
+def texts_in(tree: CommitTree, item: Item) -> set[str | None]:
+    return {unit.text for unit in units_in(tree, item)}
 
 
 @dataclass(frozen=True)

@@ -3,16 +3,18 @@
 It borrowed that text from the translation branch. There, the later correction is to stay.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Container
 from contextlib import suppress
+from functools import cache
 from itertools import islice
 
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
-from dragoman.model.records import Author
+from dragoman.model.records import Author, Record
 from dragoman.repository.commit_tree import CommitTree
 from dragoman.repository.history import History
 from dragoman.service.publishing.forks import Fork
+from dragoman.service.publishing.sides import texts_in, units_in
 from dragoman.state.editing import write_texts
 from dragoman.state.files import read_files
 
@@ -22,32 +24,55 @@ _MOST_VERSIONS = 50
 def with_later_reviews(
     history: History, fork: Fork, theirs: CommitTree, merged: CommitTree, item: Item
 ) -> CommitTree:
-    """`theirs` is the translation branch, and `merged` has that and the default branch."""
+    """The feature took its translations along. `theirs` is the translation branch."""
+    today = theirs.with_entries({item.source: merged.entry(item.source)})
+
+    @cache
+    def replaced() -> set[str | None]:
+        commits = history.between(fork.start, fork.tip)
+        changing = (one for one in commits if item.target in history.own_changes(one))
+        trees = (history.tree(str(one.id)) for one in islice(changing, _MOST_VERSIONS))
+        return {text for tree in trees for text in texts_in(tree, item)} - texts_in(today, item)
+
+    def is_later(own: Record, other: Record, text: str) -> bool:
+        return own.is_human and other.is_outdated and text in replaced()
+
     with suppress(FileError):
-        files = read_files(merged, item)
-        if files.is_machine_made or read_files(theirs, item).is_machine_made:
-            return merged
-        by_people = (unit for unit in files.open().units if unit.author is Author.HUMAN)
-        stale = {unit.id: unit.text for unit in by_people if unit.is_outdated}
-        today = theirs.with_entries({item.source: merged.entry(item.source)})
-        units = read_files(today, item).open().units if stale else ()
-        later = {
-            unit.id: unit.text
-            for unit in units
-            if unit.text and unit.record and unit.record.is_human
-            if stale.get(unit.id) not in (None, unit.text)
-        }
-        earlier = set(_reviewed_texts(history, fork, item)) if later else set()
-        earlier -= {unit.text for unit in units}
-        if texts := {name: text for name, text in later.items() if stale[name] in earlier}:
-            return merged.with_changes(write_texts(merged, item, texts, human=False, origin=today))
+        if not any(read_files(tree, item).is_machine_made for tree in (merged, theirs)):
+            return _with_later_texts(merged, today, item, is_later)[0]
     return merged
 
 
-def _reviewed_texts(history: History, fork: Fork, item: Item) -> Iterator[str | None]:
-    commits = history.between(fork.start, fork.tip)
-    changing = (one for one in commits if item.target in history.own_changes(one))
-    for commit in islice(changing, _MOST_VERSIONS):
-        with suppress(FileError):
-            units = read_files(history.tree(str(commit.id)), item).open().units
-            yield from (unit.text for unit in units)
+def with_heirs_reviews(
+    joined: CommitTree, heir: CommitTree, item: Item, written: Container[str | None]
+) -> tuple[CommitTree, list[str]]:
+    """The feature left its translations behind, and its reviewers have `written` these."""
+
+    def is_later(own: Record, other: Record, text: str) -> bool:
+        # An outdated text replaces only one that was written for the same source.
+        fits = own.is_unconfirmed or not own.is_outdated or own.written_for == other.written_for
+        return own.author is Author.HUMAN and text not in written and fits
+
+    return _with_later_texts(joined, heir, item, is_later)
+
+
+def _with_later_texts(
+    merged: CommitTree,
+    branch: CommitTree,
+    item: Item,
+    is_later: Callable[[Record, Record, str], bool],
+) -> tuple[CommitTree, list[str]]:
+    """Puts back the branch's texts that gave way to an earlier one of a person, and gives them.
+
+    `is_later` gets the branch's record, and the record and the text that took its place.
+    """
+    winners = {unit.id: unit for unit in units_in(merged, item) if unit.author is Author.HUMAN}
+    texts = {
+        unit.id: unit.text
+        for unit in (units_in(branch, item) if winners else ())
+        if unit.text and unit.record and (other := winners.get(unit.id))
+        if other.record and other.text is not None and other.text != unit.text
+        if is_later(unit.record, other.record, other.text)
+    }
+    restored = write_texts(merged, item, texts, human=True, origin=branch) if texts else {}
+    return merged.with_changes(restored), list(texts.values())

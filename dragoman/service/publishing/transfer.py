@@ -1,14 +1,13 @@
 """Brings one translation branch's work to the branches that take over from it."""
 
 from collections import defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item, is_lockfile, lockfile_of
-from dragoman.model.records import Author
 from dragoman.repository.commit_tree import CommitTree, TreeEntries
 from dragoman.repository.history import History
 from dragoman.repository.remotes import Snapshot
@@ -29,12 +28,10 @@ from dragoman.service.publishing.relocated import (
     with_reviewers_texts,
 )
 from dragoman.service.publishing.shared_files import has_other_changes
-from dragoman.service.publishing.sides import files_of
+from dragoman.service.publishing.sides import files_of, texts_in
+from dragoman.service.publishing.superseded import with_heirs_reviews
 from dragoman.service.types.destinations import Destination
 from dragoman.service.types.pull_requests import Notes
-from dragoman.state.editing import write_texts
-from dragoman.state.files import read_files
-from dragoman.state.item_state import UnitState
 from dragoman.state.lockfile import read_summary
 from dragoman.state.moves import moved_from
 
@@ -108,7 +105,7 @@ class Transfer:
         for item in own if self.old.feature else ():
             if old.fork and (overruled.get(item.target) or item in both):
                 written = self._written_by_reviewers(history, old.fork, base, item)
-                tree, kept = _with_later_texts(tree, held, item, written)
+                tree, kept = with_heirs_reviews(tree, held, item, written)
                 overruled[item.target] = [t for t in overruled[item.target] if t not in kept]
         if self.old.feature and old.fork:
             tree = with_heirs_texts(history, merge.source, held, tree, apart)
@@ -138,8 +135,7 @@ class Transfer:
                 for one in (next(iter(commit.parent_ids), None), commit.id)
             )
             if before.entry(item.target) != after.entry(item.target):
-                old, new = ({unit.text for unit in _units(t, item)} for t in (before, after))
-                written |= new - old
+                written |= texts_in(after, item) - texts_in(before, item)
         return written
 
     def _shared_files(
@@ -197,32 +193,6 @@ def _former_targets(
         if not paths.isdisjoint((old, lockfile_of(old), *files_of(item)))
     }
     return [{item: moves.get(item.id, old) for item, old in moving.items()} for moves in found]
-
-
-def _with_later_texts(
-    joined: CommitTree, heir: CommitTree, item: Item, written: Container[str | None]
-) -> tuple[CommitTree, list[str]]:
-    """Puts back the heir's human texts that gave way to none of the `written` ones. Gives those."""
-    now = {unit.id: unit for unit in _units(joined, item) if unit.author is Author.HUMAN}
-    texts = {
-        unit.id: unit.text
-        for unit in _units(heir, item)
-        if unit.text and unit.record and unit.author is Author.HUMAN
-        if (other := now.get(unit.id)) and other.record and other.text not in (None, unit.text)
-        if other.text not in written
-        # An outdated text replaces only one that was written for the same source.
-        if unit.record.is_unconfirmed
-        or not unit.is_outdated
-        or unit.record.written_for == other.record.written_for
-    }
-    restored = write_texts(joined, item, texts, human=True, origin=heir) if texts else {}
-    return joined.with_changes(restored), list(texts.values())
-
-
-def _units(tree: CommitTree, item: Item) -> Sequence[UnitState]:
-    with suppress(FileError):
-        return read_files(tree, item).open().units
-    return ()
 
 
 def _locale_of(path: str, trees: Sequence[CommitTree]) -> str:
