@@ -81,7 +81,9 @@ def _named_as(merged, files):
 
 
 def _by_key(start, ours, theirs):
-    chosen = {k: (ours if theirs.get(k) == start.get(k) else theirs).get(k) for k in ours | theirs}
+    is_reordered = [k for k in theirs if k in start] != [k for k in start if k in theirs]
+    keys = theirs | ours if is_reordered else ours | theirs
+    chosen = {k: (ours if theirs.get(k) == start.get(k) else theirs).get(k) for k in keys}
     return {key: value for key, value in chosen.items() if value is not None}
 
 
