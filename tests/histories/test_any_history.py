@@ -243,6 +243,16 @@ IN_THE_SERVICE = [
     "translate; branch_fix Kettle wholly; trade Kettle Anvil Beacon; translate; land merge",
     "translate; branch_fix Kettle wholly; trade Kettle Anvil Beacon; translate; land pick",
 ]
+# Git takes the page that a section went to for the one that it left, and settles a fix into it.
+IN_ANOTHER_PAGE = [
+    f"translate; branch_fix Pebble {how}; split Quartz; remove Nutmeg; translate; land {style}"
+    for how, style in (("lightly", "squash"), ("wholly", "pick"))
+]
+MOVED_AND_REWORDED = [
+    "translate; branch_fix Garnet lightly; split Garnet; reword Garnet; translate; land merge",
+    "translate; fix Garnet lightly; translate; branch_fix Garnet lightly; split Garnet; translate;"
+    " reword Garnet; translate; land squash",
+]
 # A fix is squashed onto a rewording and updated by the model, and the rewording is reverted.
 LATE_FIXES = {
     "git": [
@@ -282,7 +292,7 @@ def runner():
         yield runner
 
 
-@pytest.mark.parametrize("steps", EVERYWHERE + IN_GIT)
+@pytest.mark.parametrize("steps", EVERYWHERE + IN_GIT + IN_ANOTHER_PAGE)
 def test_each_kind_in_git(runner, steps):
     assert_right(Player(runner), [script("git", steps)])
 
@@ -298,6 +308,12 @@ def test_each_kind_and_random_histories_in_the_service(runner, database_url):
     scripts += [random_script("service", seed) for seed in range(2)]
     with entered(runner, open_database(database_url)) as database:
         assert_right(Player(runner, database), scripts)
+
+
+@pytest.mark.parametrize("steps", MOVED_AND_REWORDED)
+def test_a_late_fix_follows_a_block_that_moved_and_was_reworded(runner, monkeypatch, steps):
+    monkeypatch.setattr(Oracle, "note_report", lambda *_: None)
+    assert_right(Player(runner), [script("git", steps)])
 
 
 def assert_the_model_is_asked_about_the_fix_again(player, where, monkeypatch):

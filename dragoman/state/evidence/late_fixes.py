@@ -14,6 +14,7 @@ from dragoman.model.plans import Orphan, ReturningText, Survey, Work
 from dragoman.model.records import Author
 from dragoman.repository.tree import Tree
 from dragoman.state.evidence.revisions import Revision
+from dragoman.state.evidence.reworded_blocks import reworded_place
 from dragoman.state.evidence.texts import derives_from, is_edit_of, letters_of, mentions
 from dragoman.state.files import read_files, starting_files
 from dragoman.state.item_state import UnitState
@@ -26,7 +27,7 @@ _LAST_RUNS = 2
 _MOST_VERSIONS = 12
 
 
-def with_late_fixes(tree: Tree, found: Survey, stale: Iterable[Revision]) -> Survey:
+def with_late_fixes(tree: Tree, prefix: str, found: Survey, stale: Iterable[Revision]) -> Survey:
     """A current page that gets one becomes work."""
     work = {one.item.id: one for one in found.work}
     pages = [*(Work(item, 0) for item in found.current), *found.work]
@@ -34,14 +35,15 @@ def with_late_fixes(tree: Tree, found: Survey, stale: Iterable[Revision]) -> Sur
     for now in stale:
         with suppress(FileError):
             fixes = {fix.record.source: fix for fix in _fixes_without_a_source(now)}
-            places = _places(tree, pages, now.item, fixes) if fixes else []
-            for item, unit in places:
-                if unit.record and _may_replace(unit, fix := fixes[unit.digest], now):
+            places = list(_places(tree, prefix, pages, now, fixes)) if fixes else []
+            for digest, item, unit in places:
+                if unit.record and _may_replace(unit, fix := fixes[digest], now):
                     seen = read_files(tree, item).summary.target_digest
                     own = work.get(item.id) or Work(item, 0, target_digest=seen)
-                    texts = {unit.id: replace(fix, replaces=unit.record.target)}
+                    record = fix.record.against(unit.digest)
+                    texts = {unit.id: ReturningText(fix.text, record, unit.record.target)}
                     work[item.id] = replace(own, returning=own.returning | texts)
-            if homeless := fixes.keys() - {unit.digest for _, unit in places}:
+            if homeless := fixes.keys() - {digest for digest, *_ in places}:
                 left = {digest: fixes[digest] for digest in homeless}
                 orphans = [_with_fixes(tree, orphan, left, now) for orphan in orphans]
     current = [item for item in found.current if item.id not in work]
@@ -68,21 +70,27 @@ def _fixes_without_a_source(now: Revision) -> Iterator[ReturningText]:
 
 
 def _places(
-    tree: Tree, works: Sequence[Work], old: Item, digests: Collection[str]
-) -> list[tuple[Item, UnitState]]:
-    """A source that stands in several places has not simply moved."""
-    pages = (one for one in works if find_format(one.item.source) is format_of(old.source))
+    tree: Tree, prefix: str, works: Sequence[Work], now: Revision, digests: Collection[str]
+) -> Iterator[tuple[str, Item, UnitState]]:
+    """Each after its former digest. A source that stands in several places has not simply moved."""
+    old = now.item
+    akin = (one for one in works if find_format(one.item.source) is format_of(old.source))
+    pages = [one for one in akin if one.item != old and same_locale(one.item.locale, old.locale)]
     units = [
         (page.item, unit)
         for page in pages
-        if page.item != old and same_locale(page.item.locale, old.locale)
         # One that has moved or was copied has no lockfile of its own yet.
         if page.moved_from or page.donor or mentions(tree.read(page.item.lockfile) or b"", digests)
         for unit in starting_files(tree, page).open().units
         if unit.digest in digests
     ]
     counts = Counter(unit.digest for _, unit in units)
-    return [(item, unit) for item, unit in units if counts[unit.digest] == 1]
+    yield from ((unit.digest, item, unit) for item, unit in units if counts[unit.digest] == 1)
+    # Without a model to update the fix, a current text would give way to an outdated one.
+    pages = [one for one in pages if not one.item.keep_human_edits]
+    for digest in (one for one in digests if pages and not counts[one]):
+        if place := reworded_place(tree, prefix, pages, now, digest):
+            yield digest, *place
 
 
 def _with_fixes(
@@ -111,13 +119,17 @@ def _may_replace(unit: UnitState, fix: ReturningText, now: Revision) -> bool:
     if unit.author is Author.MACHINE:
         return True
     texts, holders = dict[bytes, str](), defaultdict[bytes, list[Revision]](list)
+    own = unit.text or ""
+    is_update = unit.author is Author.REVISED and unit.written_for != fix.record.source
+    origin = unit.record.origin if unit.record and is_update else None
     for old in islice(now.ancestors(), _MOST_VERSIONS):
         with suppress(FileError):
             for one in old.files(old.lock).open().units:
-                if one.text and one.digest == unit.digest:
+                if one.text and one.digest == fix.record.source:
+                    # A model's update stands for the text that it was made from.
+                    own = one.text if one.record and one.record.origin == origin else own
                     holders[key := _wording(one.text)].append(old)
                     texts |= {key: one.text} if one.text != fix.text else {}
-    own = unit.text or ""
     if texts.pop(_wording(own), None) is None:
         return False
     # An editor's old buffer brings back the text that this one was made from.

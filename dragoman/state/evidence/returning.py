@@ -91,7 +91,7 @@ def with_returning_texts(
         return work
 
     stale = [with_carried_texts(tree, past, with_texts(one)) for one in found.work]
-    return with_late_fixes(tree, replace(found, work=stale), own)
+    return with_late_fixes(tree, past.prefix, replace(found, work=stale), own)
 
 
 def _group(item: Item) -> _Group:

@@ -10,6 +10,7 @@ from itertools import chain, takewhile
 from dragoman.formats.file_digests import target_file_digest
 from dragoman.model.failures import ConfigError, FileError
 from dragoman.model.items import Item
+from dragoman.model.locales import same_locale
 from dragoman.repository.commit_tree import CommitTree
 from dragoman.repository.file_log import MOST_COMMITS, UncommittedRenames, file_log
 from dragoman.repository.file_versions import FileVersion, Track, ancestry
@@ -63,6 +64,8 @@ class Revision:
     is_managed: bool = False
     # What each commit that changed the source made of it, newest first.
     source_versions: Sequence[FileVersion] = ()
+    # What paths have before them in a commit, where the project is a folder of its repository.
+    prefix: str = ""
     recent: _RecentFiles = field(default_factory=_RecentFiles)
 
     @property
@@ -74,6 +77,15 @@ class Revision:
     @property
     def source(self) -> bytes | None:
         return self.recent.read(self.tree, *self.source_paths)
+
+    @property
+    def named_source(self) -> bytes | None:
+        """The one that its lockfile names. Git may take another page's target for this one's."""
+        with suppress(ConfigError):
+            summary, _ = read_summary(self.track.companion, self.lock or b"")
+            if summary.source and same_locale(summary.locale, self.item.locale):
+                return self.recent.read(self.tree, self.prefix + summary.source)
+        return None
 
     @property
     def target(self) -> bytes | None:
@@ -169,6 +181,11 @@ class Revision:
         tree = self.tree_when_written
         return _read(tree, *self.source_paths) if tree else None
 
+    @property
+    def lock_when_written(self) -> bytes | None:
+        tree = self.tree_when_written
+        return _read(tree, self.track.companion, *self.former_lockfiles) if tree else None
+
     def ancestors(self) -> list["Revision"]:
         """Each before its own parents."""
         return ancestry(self.parents)
@@ -205,7 +222,7 @@ def read_revisions(
         }
         lockfiles = dict.fromkeys(one.track.companion for one in versions)
         for version, revision in revisions.items():
-            revision.source_versions = sources
+            revision.source_versions, revision.prefix = sources, past.prefix
             revision.former_lockfiles = [p for p in lockfiles if p != version.track.companion]
             revision.parents = [revisions[parent] for parent in version.parents]
             revision.is_cut_off = version.is_cut_off

@@ -150,9 +150,10 @@ class Tracer:
             with suppress(FileError):
                 if earlier.source is not None:
                     states.append(open_state(earlier.files(self.known_lock(earlier))))
+                elif source := earlier.named_source:
+                    states.append(open_state(replace(earlier.files(earlier.lock), source=source)))
         locks = [self._locks[one] for one in revision.parents] if len(revision.before) > 1 else []
-        written = revision.tree_when_written
-        locks += [written.read(revision.track.companion)] if written else []
+        locks.append(revision.lock_when_written)
         own = revision.any_lock
         is_hidden = revision.is_cut_off or _is_squashed(revision, files)
         return Evidence(
