@@ -111,6 +111,9 @@ KINDS = [
     " review main de Juniper wholly; on search reword Juniper; ship search rebase kept",
     "only catalogs; settle; on search move Walnut target; on search add_file Anvil; reword Umber;"
     " translate; review main fr Umber lightly; ship search merge deleted; remove Umber",
+    "on themes reword Acorn; translate themes; on export fix fr Acorn wholly;"
+    " review themes fr Acorn lightly; rename themes; ship themes rebase deleted;"
+    " ship export rebase deleted",
     # A fix of a block, while an unrelated one takes its place on the other branch.
     "on export insert Island Anvil; on export delete Island; translate export;"
     " fix de Island lightly; ship export squash deleted",
@@ -251,6 +254,18 @@ def test_a_renamed_key_gets_an_earlier_text_while_two_features_move_its_file(pla
         " translate export; ship search rebase kept; translate; drop search; drop export"
     )
     assert not player.play(f"branches: only catalogs; {steps}")
+
+
+@pytest.mark.parametrize("step", ["rename export", "amend export own", "rebase export"])
+def test_a_review_is_still_its_features_own_once_its_commit_is_gone(player, step, monkeypatch):
+    """The default branch has another person's text, which is the one to give way."""
+    monkeypatch.setattr(BranchOracle, "_is_contested", lambda _, mark: mark != "MARKA")
+    steps = (
+        "on export reword Zephyr; translate export; review export de Umber lightly;"
+        f" fix de Umber wholly; reword Velvet; translate; {step}; translate export;"
+        " ship export squash deleted"
+    )
+    assert not player.play(script(steps))
 
 
 def test_a_review_is_quoted_where_nothing_shows_the_merge(player):

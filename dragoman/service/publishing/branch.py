@@ -19,6 +19,7 @@ from dragoman.service.publishing.joining import Joined
 from dragoman.service.publishing.late_reviews import with_late_reviews
 from dragoman.service.publishing.merging import BranchMerge, merge_branch
 from dragoman.service.publishing.project import ProjectRepository
+from dragoman.service.publishing.reviews import reviewed_digests
 from dragoman.service.publishing.status import BranchStatus, branch_status
 from dragoman.service.store import branches
 from dragoman.service.types.destinations import Destination
@@ -54,6 +55,8 @@ class _PreparedCommit:
     commit: str | None
     starts_afresh: bool
     overruled: list[dict[str, list[str]]]
+    # The digests of the texts of reviewers whose commits it leaves behind.
+    reviewed: set[str]
 
 
 @dataclass(frozen=True)
@@ -99,6 +102,8 @@ class TranslationBranch:
             for texts in filter(None, prepared.overruled):
                 # Before the push, after which nothing would show that they were ever there.
                 await self.change_notes(partial(Notes.with_overruled, texts=texts))
+            if prepared.reviewed:
+                await self.change_notes(partial(Notes.with_reviewed, digests=prepared.reviewed))
             new, seen = prepared.commit, None
             if new is None or await repository.push(prepared.snapshot, self.destination, new):
                 if new and self.destination.feature:
@@ -181,7 +186,16 @@ class TranslationBranch:
         edited = change(history, merge)
         new = next_commit(history, self._pair(history, snapshot), merge, edited.tree, subject)
         overruled = [dict(merge.overruled), edited.overruled]
-        return _PreparedCommit(snapshot, new, not merge.needs_review, overruled)
+        reviewed = self._reviews_left_behind(history, merge) if new else set()
+        return _PreparedCommit(snapshot, new, not merge.needs_review, overruled, reviewed)
+
+    def _reviews_left_behind(self, history: History, merge: BranchMerge) -> set[str]:
+        """A feature was rewritten, and its translation branch starts again with the same files."""
+        project, fork = self.repository.project, merge.fork
+        if not (self.destination.feature and fork and fork.is_adrift):
+            return set()
+        items = [i for i in items_at(history, project, merge.source) if i.target in merge.unmerged]
+        return reviewed_digests(history, project, fork, history.tree(merge.source), items)
 
     def _pair(self, history: History, snapshot: Snapshot) -> Snapshot:
         pair = self.destination.within(snapshot)

@@ -3,14 +3,14 @@
 It borrowed that text from the translation branch. There, the later correction is to stay.
 """
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import islice
 
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
-from dragoman.model.records import Author, Record
+from dragoman.model.records import Author, Record, unit_digest
 from dragoman.repository.commit_tree import CommitTree
 from dragoman.repository.history import History
 from dragoman.service.publishing.forks import Fork
@@ -18,7 +18,7 @@ from dragoman.service.publishing.sides import texts_in, units_in
 from dragoman.state.editing import write_texts
 from dragoman.state.files import read_files
 
-_MOST_VERSIONS = 50
+_MOST_VERSIONS, _MOST_COMMITS = 50, 500
 
 
 def with_later_reviews(
@@ -44,16 +44,32 @@ def with_later_reviews(
 
 
 def with_heirs_reviews(
-    joined: CommitTree, heir: CommitTree, item: Item, written: Container[str | None]
+    history: History,
+    heads: Sequence[str],
+    heir: CommitTree,
+    joined: CommitTree,
+    item: Item,
+    written: Container[str],
+    overruled: Sequence[str],
 ) -> tuple[CommitTree, list[str]]:
-    """The feature left its translations behind, and its reviewers have `written` these."""
+    """The feature left its translations behind, and its reviewers wrote the `written` digests.
+
+    Also gives what is overruled then. A text that the heir's `heads` never had does not go unsaid.
+    """
 
     def is_later(own: Record, other: Record, text: str) -> bool:
         # An outdated text replaces only one that was written for the same source.
         fits = own.is_unconfirmed or not own.is_outdated or own.written_for == other.written_for
-        return own.author is Author.HUMAN and text not in written and fits
+        return own.author is Author.HUMAN and unit_digest(text) not in written and fits
 
-    return _with_later_texts(joined, heir, item, is_later)
+    tree, kept = _with_later_texts(joined, heir, item, is_later)
+    gone = texts_in(joined, item) - texts_in(tree, item) if kept else set()
+    for head in heads:
+        for then in islice(history.versions(head, item.target, _MOST_COMMITS), _MOST_VERSIONS):
+            if not gone:
+                break
+            gone -= texts_in(then, item)
+    return tree, [*(text for text in overruled if text not in kept), *sorted(filter(None, gone))]
 
 
 def _with_later_texts(

@@ -13,8 +13,7 @@ from dragoman.repository.history import History
 from dragoman.repository.remotes import Snapshot
 from dragoman.service.publishing.branch import TranslationBranch
 from dragoman.service.publishing.configs import items_at
-from dragoman.service.publishing.counterparts import Counterparts
-from dragoman.service.publishing.forks import Fork, commits_by_people, find_fork
+from dragoman.service.publishing.forks import Fork, find_fork
 from dragoman.service.publishing.joining import Joined, join
 from dragoman.service.publishing.layout import branch_for
 from dragoman.service.publishing.merging import BranchMerge, concerns, merge_branch
@@ -27,8 +26,9 @@ from dragoman.service.publishing.relocated import (
     with_left_over_reviews,
     with_reviewers_texts,
 )
+from dragoman.service.publishing.reviews import reviewed_digests
 from dragoman.service.publishing.shared_files import has_other_changes
-from dragoman.service.publishing.sides import files_of, texts_in
+from dragoman.service.publishing.sides import files_of
 from dragoman.service.publishing.superseded import with_heirs_reviews
 from dragoman.service.types.destinations import Destination
 from dragoman.service.types.pull_requests import Notes
@@ -47,13 +47,16 @@ class Transfer:
     # By commit: each heir asks for the same one.
     _merges: dict[str, BranchMerge] = field(default_factory=dict)
     _paths: dict[Destination, set[str]] = field(default_factory=dict)
+    _reviewed: set[str] = field(default_factory=set)
 
     async def push_to(self, heir: TranslationBranch, seen: Snapshot) -> bool:
         subject, take = f"Take over the translations of {self.old.name}", partial(self._take, heir)
         if not await heir.rewrite(take, subject=subject, commit=None, seen=seen):
             return False
         paths = self._paths[heir.destination]
-        await heir.change_notes(lambda own: own.taking_over(self.notes, paths))
+        await heir.change_notes(
+            lambda own: own.taking_over(self.notes, paths).with_reviewed(self._reviewed)
+        )
         return True
 
     def _take(self, heir: TranslationBranch, history: History, merge: BranchMerge) -> Joined:
@@ -101,13 +104,16 @@ class Transfer:
         # A text that gave way may have been all that the branch had for its file.
         for target in old.overruled.keys() & {*targets, *(item.target for item in apart)}:
             overruled[target] += old.overruled[target]
-        tree = joined.tree
+        tree, heads = joined.tree, [merge.source, *([merge.fork.tip] if merge.fork else ())]
         for item in own if self.old.feature else ():
             if old.fork and (overruled.get(item.target) or item in both):
-                written = self._written_by_reviewers(history, old.fork, base, item)
-                tree, kept = with_heirs_reviews(tree, held, item, written)
-                overruled[item.target] = [t for t in overruled[item.target] if t not in kept]
+                written = self._written_by_reviewers(history, old.fork, base, [item])
+                tree, overruled[item.target] = with_heirs_reviews(
+                    history, heads, held, tree, item, written, overruled[item.target]
+                )
         if self.old.feature and old.fork:
+            if heir.destination.feature:
+                self._reviewed = self._written_by_reviewers(history, old.fork, base, own)
             tree = with_heirs_texts(history, merge.source, held, tree, apart)
             start, tip = history.tree(old.fork.start), history.tree(old.fork.tip)
             tree = with_reviewers_texts(start, tip, tree, apart)
@@ -117,26 +123,16 @@ class Transfer:
         return replace(joined, tree=tree, overruled={t: v for t, v in overruled.items() if v})
 
     def _written_by_reviewers(
-        self, history: History, fork: Fork, today: CommitTree, item: Item
-    ) -> set[str | None]:
-        """The feature's own corrections. Other people's texts were only borrowed from the heir.
+        self, history: History, fork: Fork, today: CommitTree, items: Sequence[Item]
+    ) -> set[str]:
+        """The digests of the feature's own corrections. Other people's texts were only borrowed.
 
         None counts once the feature has taken them in, since it may have corrected them again.
         """
-        written: set[str | None] = set()
         if self.notes.compared and self.notes.compared.is_merged_at(fork.tip):
-            return written
-        for commit in commits_by_people(history, [fork.start], [fork.tip]):
-            # The file may have had another name then.
-            before, after = (
-                Counterparts(history, self.repository.project, str(one), today).files(item)
-                if one
-                else history.tree(None)
-                for one in (next(iter(commit.parent_ids), None), commit.id)
-            )
-            if before.entry(item.target) != after.entry(item.target):
-                written |= texts_in(after, item) - texts_in(before, item)
-        return written
+            return set()
+        written = reviewed_digests(history, self.repository.project, fork, today, items)
+        return written.union(self.notes.reviewed)
 
     def _shared_files(
         self,

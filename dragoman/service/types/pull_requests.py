@@ -89,14 +89,21 @@ class Notes:
     builds_on: str = ""
     # The default branch's commit that the feature was reset to, when it dropped all of its own.
     emptied_at: str = ""
+    # The digests of its reviewers' texts whose commits it lost, as when the feature was rebased.
+    reviewed: list[str] = field(default_factory=list)
     # Only for dragoman/translations: by feature, its head when merges were last followed.
     followed: dict[str, str] = field(default_factory=dict)
 
     def afresh(self) -> "Notes":
         """For when the branch has nothing left to review. What no pull request showed is kept."""
         if not self.shown:
-            return self
-        return replace(self, usage={}, replacements={}, overruled={}, reused={}, shown=None)
+            return replace(self, reviewed=[])
+        return replace(
+            self, usage={}, replacements={}, overruled={}, reused={}, reviewed=[], shown=None
+        )
+
+    def with_reviewed(self, digests: Collection[str]) -> "Notes":
+        return replace(self, reviewed=sorted({*self.reviewed, *digests}))
 
     def after_push(self, commit: str, feature_head: str, builds_on: str) -> "Notes":
         head, builds_on = self.feature_head or feature_head, builds_on or self.builds_on
