@@ -181,7 +181,7 @@ class Follower:
     def _follow_reworded(self, departed: Sequence[OldText]) -> None:
         """Where a key is made of its text, as in gettext, rewording the text makes a new key."""
         empty = [unit for unit in self._units.values() if not unit.record]
-        for old, unit in _similar_sources(departed, empty).items():
+        for old, unit in similar_sources(departed, empty).items():
             record = old.record
             if record.is_human and self._item.keep_human_edits:
                 # It stays under its own key, and is only a reference for the new one.
@@ -193,7 +193,7 @@ class Follower:
     def _lend_wording(self, departed: Sequence[OldText]) -> None:
         """A key may be renamed and reworded at once. As that is a guess, the old key stays."""
         empty = [unit for unit in self._units.values() if unit.prose and not unit.record]
-        for old, unit in _similar_sources(departed, empty).items():
+        for old, unit in similar_sources(departed, empty).items():
             self._units[unit.id] = unit.borrowing(old.text, old.record, None)._replace(
                 is_fuzzy=True
             )
@@ -225,7 +225,7 @@ def _are_other_forms(key: str, other: str) -> bool:
     return len(forms) > 1 and forms != {"one", "two"}
 
 
-def _similar_sources(
+def similar_sources(
     texts: Sequence[OldText], units: Sequence[UnitState]
 ) -> dict[OldText, UnitState]:
     before = {index: old.sketch for index, old in enumerate(texts)}

@@ -3,7 +3,7 @@
 Only contents count, never ancestry, so the result is the same after any style of merge.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -15,12 +15,13 @@ from dragoman.model.records import Author, Record, file_digest, unit_digest
 from dragoman.repository.tree import Changes, Tree
 from dragoman.state.catalogs import CatalogState
 from dragoman.state.files import Files, changes_for, read_files
-from dragoman.state.following import previous_keys
+from dragoman.state.following import OldText, previous_keys, similar_sources
 from dragoman.state.item_state import ItemState
 from dragoman.state.lockfile import KeyEntry, Lockfile
 from dragoman.state.pages.merging import PastSources, merge_pages
 from dragoman.state.pages.state import PageState
 from dragoman.state.recording import record_human_edits
+from dragoman.state.sketches import sketch_text
 from dragoman.state.versions import Version, theirs_wins
 
 
@@ -170,11 +171,16 @@ def _merge_catalogs(base: Files | None, ours: Files, theirs: Files) -> tuple[byt
                 key=key, record=entry.record.against(source or entry.record.source)
             )
             values[name] = held[their_name]
+    heirs = _reworded_keys(ours.item, values, their_state, our_state)
+    for name, heir in heirs.items():
+        entry, key = entries[unit_digest(name)], unit_digest(heir)
+        entries[key] = entry._replace(key=key, record=entry.record.against(sources[key]))
+        values[heir] = values[name]
     changed = {
         key: text for key, text in values.items() if our_state.catalog.values.get(key) != text
     }
     target = ours.target or b""
-    unknown_to_them = *renamed.values(), *returned
+    unknown_to_them = *renamed.values(), *returned, *heirs.values()
     if moved := {name: changed.pop(name) for name in unknown_to_them if name in changed}:
         target = our_state.catalog.write(moved)
     if changed:
@@ -207,6 +213,31 @@ def _renamed_keys(item: Item, theirs: CatalogState, ours: CatalogState) -> dict[
         for new, old in previous_keys(item, before, now, {}).items()
         if old is not None and old not in now and new not in before
         if new in held and old not in held
+    }
+
+
+def _reworded_keys(
+    item: Item, taken: Collection[str], theirs: CatalogState, ours: CatalogState
+) -> dict[str, str]:
+    """By the key of a person's `taken` text, the one that we have made of it with other words.
+
+    A model translated that unaware of the text, which is to lend its wording as it would have then.
+    """
+    today = {unit.key for unit in ours.catalog.units}
+    if item.keep_human_edits or not (gone := set(taken) - today):
+        return {}
+    before = {unit.key for unit in theirs.catalog.units}
+    edits = [
+        OldText(unit.id, unit.text, unit.record, sketch_text(unit.source))
+        for unit in theirs.units
+        if unit.id in gone and unit.text and unit.record and unit.record.is_human
+    ]
+    new = [unit for unit in ours.units if unit.id not in before and unit.prose]
+    return {
+        old.key: unit.id
+        for old, unit in similar_sources(edits, new).items()
+        if unit.record and unit.author is not Author.HUMAN and not unit.is_borrowed
+        if theirs_wins(None, Version.of(unit.record), Version.of(old.record), unit.digest)
     }
 
 

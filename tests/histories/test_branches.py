@@ -114,6 +114,12 @@ KINDS = [
     "on themes reword Acorn; translate themes; on export fix fr Acorn wholly;"
     " review themes fr Acorn lightly; rename themes; ship themes rebase deleted;"
     " ship export rebase deleted",
+    # A fix of a key that the other branch renames and rewords at once.
+    "on search reword Umber; on search rename_key Umber; translate search; reword Zephyr;"
+    " translate; review main de Umber wholly; accept search squash deleted;"
+    " ship search squash deleted",
+    "on search reword Zephyr; translate search; review search de Umber wholly; reword Umber;"
+    " rename_key Umber; settle; ship search squash deleted",
     # A fix of a block, while an unrelated one takes its place on the other branch.
     "on export insert Island Anvil; on export delete Island; translate export;"
     " fix de Island lightly; ship export squash deleted",

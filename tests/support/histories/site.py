@@ -165,7 +165,13 @@ def with_front_matter_reversed(text):
 def translation_of(files, name):
     """The path and text of a sentence's translation, if that is in the file where it belongs."""
     path, _ = todays_sentences(files).get(name, ("", None))
-    found = [one for one in translations_in(files.get(target_of(path), "")) if one.name == name]
+    text = files.get(target_of(path), "")
+    found = [one for one in translations_in(text) if one.name == name]
+    if len(found) > 1 and not is_page(path):
+        # No app shows what is left under a former key.
+        keys = json.loads(files[path])
+        held = (some for key, some in places(path, text, translations_in).items() if key in keys)
+        found = [one for some in held for one in some if one.name == name] or found
     return (target_of(path), found[0]) if found else None
 
 
