@@ -114,6 +114,10 @@ KINDS = [
     "on themes reword Acorn; translate themes; on export fix fr Acorn wholly;"
     " review themes fr Acorn lightly; rename themes; ship themes rebase deleted;"
     " ship export rebase deleted",
+    "on search insert Yarrow Anvil; translate search; on export reword Velvet; translate export;"
+    " review export fr Zephyr wholly; review search fr Zephyr lightly;"
+    " on export move Zephyr source; reword Zephyr; ship export merge kept;"
+    " ship search rebase deleted",
     # A fix of a key that the other branch renames and rewords at once.
     "on search reword Umber; on search rename_key Umber; translate search; reword Zephyr;"
     " translate; review main de Umber wholly; accept search squash deleted;"

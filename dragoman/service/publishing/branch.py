@@ -186,16 +186,10 @@ class TranslationBranch:
         edited = change(history, merge)
         new = next_commit(history, self._pair(history, snapshot), merge, edited.tree, subject)
         overruled = [dict(merge.overruled), edited.overruled]
-        reviewed = self._reviews_left_behind(history, merge) if new else set()
+        fork, reviewed = merge.fork, set[str]()
+        if new and self.destination.feature and fork and fork.is_adrift and merge.needs_review:
+            reviewed = reviewed_digests(history, self.repository.project, fork)
         return _PreparedCommit(snapshot, new, not merge.needs_review, overruled, reviewed)
-
-    def _reviews_left_behind(self, history: History, merge: BranchMerge) -> set[str]:
-        """A feature was rewritten, and its translation branch starts again with the same files."""
-        project, fork = self.repository.project, merge.fork
-        if not (self.destination.feature and fork and fork.is_adrift):
-            return set()
-        items = [i for i in items_at(history, project, merge.source) if i.target in merge.unmerged]
-        return reviewed_digests(history, project, fork, history.tree(merge.source), items)
 
     def _pair(self, history: History, snapshot: Snapshot) -> Snapshot:
         pair = self.destination.within(snapshot)

@@ -54,9 +54,8 @@ class Transfer:
         if not await heir.rewrite(take, subject=subject, commit=None, seen=seen):
             return False
         paths = self._paths[heir.destination]
-        await heir.change_notes(
-            lambda own: own.taking_over(self.notes, paths).with_reviewed(self._reviewed)
-        )
+        reviewed = self._reviewed if heir.destination.feature else ()
+        await heir.change_notes(lambda n: n.taking_over(self.notes, paths).with_reviewed(reviewed))
         return True
 
     def _take(self, heir: TranslationBranch, history: History, merge: BranchMerge) -> Joined:
@@ -105,15 +104,14 @@ class Transfer:
         for target in old.overruled.keys() & {*targets, *(item.target for item in apart)}:
             overruled[target] += old.overruled[target]
         tree, heads = joined.tree, [merge.source, *([merge.fork.tip] if merge.fork else ())]
+        if self.old.feature:
+            self._reviewed = self._written_by_reviewers(history, old.fork)
         for item in own if self.old.feature else ():
             if old.fork and (overruled.get(item.target) or item in both):
-                written = self._written_by_reviewers(history, old.fork, base, [item])
                 tree, overruled[item.target] = with_heirs_reviews(
-                    history, heads, held, tree, item, written, overruled[item.target]
+                    history, heads, held, tree, item, self._reviewed, overruled[item.target]
                 )
         if self.old.feature and old.fork:
-            if heir.destination.feature:
-                self._reviewed = self._written_by_reviewers(history, old.fork, base, own)
             tree = with_heirs_texts(history, merge.source, held, tree, apart)
             start, tip = history.tree(old.fork.start), history.tree(old.fork.tip)
             tree = with_reviewers_texts(start, tip, tree, apart)
@@ -122,17 +120,14 @@ class Transfer:
                 overruled[item.target] = [t for t in overruled[item.target] if t not in kept]
         return replace(joined, tree=tree, overruled={t: v for t, v in overruled.items() if v})
 
-    def _written_by_reviewers(
-        self, history: History, fork: Fork, today: CommitTree, items: Sequence[Item]
-    ) -> set[str]:
+    def _written_by_reviewers(self, history: History, fork: Fork | None) -> set[str]:
         """The digests of the feature's own corrections. Other people's texts were only borrowed.
 
         None counts once the feature has taken them in, since it may have corrected them again.
         """
-        if self.notes.compared and self.notes.compared.is_merged_at(fork.tip):
+        if not fork or (self.notes.compared and self.notes.compared.is_merged_at(fork.tip)):
             return set()
-        written = reviewed_digests(history, self.repository.project, fork, today, items)
-        return written.union(self.notes.reviewed)
+        return reviewed_digests(history, self.repository.project, fork).union(self.notes.reviewed)
 
     def _shared_files(
         self,
