@@ -118,6 +118,10 @@ KINDS = [
     " review export fr Zephyr wholly; review search fr Zephyr lightly;"
     " on export move Zephyr source; reword Zephyr; ship export merge kept;"
     " ship search rebase deleted",
+    "delete Garnet; on themes insert Falcon Anvil; on export delete Island; ship themes merge kept;"
+    " ship export squash kept; translate",
+    "on export delete Island; translate export; review export de Falcon lightly; reword Island;"
+    " translate; drop export",
     # A fix of a key that the other branch renames and rewords at once.
     "on search reword Umber; on search rename_key Umber; translate search; reword Zephyr;"
     " translate; review main de Umber wholly; accept search squash deleted;"

@@ -22,8 +22,10 @@ from dragoman.repository.remotes import Snapshot
 from dragoman.service.publishing.configs import items_at
 from dragoman.service.publishing.forks import includes
 from dragoman.service.types.projects import Project
+from dragoman.state.alignment import align
 from dragoman.state.files import Files
 from dragoman.state.lockfile import settings_digest
+from dragoman.state.pages.rows import open_page
 
 # Each is a unit's id and the digest of its source.
 SourceUnits = frozenset[tuple[str, str]]
@@ -273,9 +275,13 @@ def _has_files(
             return any(entries)
         if any(includes(start, entry, path, changed[path]) for entry in entries):
             return True
-        return item is not None and (
+        if item is None:
+            return False
+        sources = start.read(path), own.tree.read(path), there.tree.read(place)
+        return (
             _has_lost_keys(item, start, own.tree, there)
-            or _has_new_order(item, start.read(path), own.tree.read(path), there.tree.read(place))
+            or _has_lost_blocks(item, *sources)
+            or _has_new_order(item, *sources)
         )
 
     return all(map(has, items.keys() & changed.keys() or changed))
@@ -289,6 +295,20 @@ def _has_new_order(item: Item, start: bytes | None, own: bytes | None, there: by
         common = set(ids[0]).intersection(*ids)
         old, new, now = ([name for name in each if name in common] for each in ids)
         return old != new == now
+    return False
+
+
+def _has_lost_blocks(
+    item: Item, start: bytes | None, own: bytes | None, there: bytes | None
+) -> bool:
+    """The same ones as the feature. One that was reworded there is not lost."""
+    if format_of(item.source).has_keys or not (start and own and there):
+        return False
+    with suppress(FileError):
+        pages = (open_page(item, item.source, each) for each in (start, own, there))
+        old, new, now = ([row.mark for row in page.rows] for page in pages)
+        lost = set(range(len(old))).difference(align(old, new))
+        return bool(lost) and lost.isdisjoint(align(old, now))
     return False
 
 
