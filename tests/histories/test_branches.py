@@ -118,6 +118,8 @@ KINDS = [
     " review export fr Zephyr wholly; review search fr Zephyr lightly;"
     " on export move Zephyr source; reword Zephyr; ship export merge kept;"
     " ship search rebase deleted",
+    "on themes add_file Cobalt; translate themes; on themes reword Velvet; translate themes;"
+    " amend themes Velvet; ship themes squash deleted",
     "delete Garnet; on themes insert Falcon Anvil; on export delete Island; ship themes merge kept;"
     " ship export squash kept; translate",
     "on export delete Island; translate export; review export de Falcon lightly; reword Island;"

@@ -3,7 +3,7 @@
 import pytest
 
 from dragoman.config.loading import load_config
-from dragoman.service.publishing.transfer import _with_later_texts
+from dragoman.service.publishing.superseded import with_heirs_reviews
 from dragoman.state.editing import write_texts
 from tests.support.trees import MemoryTree, l10n
 
@@ -26,5 +26,6 @@ def branch(text, written_for):
 @pytest.mark.parametrize(("written_for", "wanted"), [("Save", "Sichern"), ("Save all", "Merken")])
 def test_an_outdated_fix_replaces_only_a_text_for_the_same_source(written_for, wanted):
     (heir, item), (joined, _) = branch("Sichern", "Save"), branch("Merken", written_for)
-    tree, _ = _with_later_texts(joined, heir, item, written=())
+    tree, overruled = with_heirs_reviews(None, [], heir, joined, item, written=(), overruled=[])
     assert f'"{wanted}"' in tree.read("de/a.json").decode()
+    assert overruled == ([] if wanted == "Merken" else ["Merken"])

@@ -149,7 +149,9 @@ def is_on_own_line(history: History, commit: str, trunk: str) -> bool:
 def shared_with_features(commit: str, history: History, snapshot: Snapshot) -> str:
     """The last commit before this one that another feature has, and the default branch has not."""
     last = ""
-    for other in filter(history.has, snapshot.others.values()):
+    # Its own translation branch has its earlier commits too.
+    features = (at for name, at in snapshot.others.items() if name not in snapshot.tips)
+    for other in filter(history.has, features):
         base = history.merge_base(commit, other)
         if base and base != commit and not history.contains(snapshot.head, base):
             last = base if not last or history.contains(base, last) else last
