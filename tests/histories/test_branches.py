@@ -284,6 +284,16 @@ def test_a_review_is_still_its_features_own_once_its_commit_is_gone(player, step
     assert not player.play(script(steps))
 
 
+@pytest.mark.parametrize("later", ["translate", "review main de Garnet wholly"])
+def test_a_section_takes_its_unmerged_texts_to_a_features_new_page(player, later, monkeypatch):
+    monkeypatch.setattr(BranchOracle, "allow_paying", lambda *_, **__: None)
+    steps = (
+        f"translate; on export split Garnet; translate export; {later};"
+        " accept export squash deleted; ship export squash deleted"
+    )
+    assert not player.play(f"branches: only pages; {steps}")
+
+
 def test_a_review_is_quoted_where_nothing_shows_the_merge(player):
     steps = (
         "on export reword Walnut; translate export; review export de own lightly;"

@@ -102,6 +102,24 @@ class SourceChanges:
         known = {digest for _, digest in self.known_units(item)}
         return known.intersection(digest for _, digest in self.new_units(item))
 
+    def donors(self, item: Item) -> list[Item]:
+        """The items that are still there, and have lost some of this one's new units."""
+        lost = self._lost_units
+        found = (lost.get((locale_key(item.locale), unit)) for unit in sorted(self.new_units(item)))
+        kind = format_of(item.source)
+        return [old for old in dict.fromkeys(found) if old and format_of(old.source) is kind]
+
+    @cached_property
+    def _lost_units(self) -> dict[tuple[str, tuple[str, str]], Item]:
+        """By locale and unit, the item that had it at the first earlier commit."""
+        return {
+            (locale_key(item.locale), unit): earlier[name]
+            for tree, earlier in self._earlier[:1]
+            for name, item in self.items.items()
+            if name in earlier
+            for unit in units_of(tree, earlier[name]) - units_of(self.tree, item)
+        }
+
     @cached_property
     def _removed_units(self) -> defaultdict[str, SourceUnits]:
         found = defaultdict(list)

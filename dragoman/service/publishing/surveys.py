@@ -15,6 +15,7 @@ from dragoman.repository.remotes import Snapshot
 from dragoman.repository.tree import Tree
 from dragoman.service.publishing.features import SourceChanges, SourceUnits, units_of
 from dragoman.service.publishing.merging import concerns
+from dragoman.service.publishing.sides import units_in
 from dragoman.service.types.destinations import Destination
 from dragoman.state.borrowing import Lender, with_borrowed_texts
 from dragoman.state.files import starting_files
@@ -93,6 +94,11 @@ def _default_lenders(
     for commit, each in places:
         if history.tree(commit).entry(each.lockfile):
             yield _lender(history, commit, each)
+    for commit, donor in product(commits, changes.donors(item)):
+        # A copy of a person's text would stand in the way of their next correction of it.
+        units = units_in(history.tree(commit), donor)
+        by_people = {(one.id, one.digest) for one in units if one.record and one.record.is_human}
+        yield _lender(history, commit, donor, by_people)
     if relocated := changes.relocated_sources(item):
         for commit, each in places:
             for tree, withheld in _before_rewordings(history, commit, each, relocated):
