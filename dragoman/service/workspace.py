@@ -87,7 +87,9 @@ class ProjectWorkspace:
             own = with_returning_texts(tree, past, config, own, redo)
             if redo is Redo.FORCE:
                 return own
-            return with_texts_of_other_branches(history, snapshot, self.feature, tree, own, changes)
+            return with_texts_of_other_branches(
+                history, self.repository.project, snapshot, self.feature, tree, own, changes
+            )
 
         if found.work or self.feature:
             found = await self.repository.examine(seen, find)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Container, Iterator, Set
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import islice, product
 
 from dragoman.model.failures import FileError
@@ -13,10 +13,12 @@ from dragoman.repository.commit_tree import CommitTree
 from dragoman.repository.history import History
 from dragoman.repository.remotes import Snapshot
 from dragoman.repository.tree import Tree
+from dragoman.service.publishing.counterparts import Counterparts
 from dragoman.service.publishing.features import SourceChanges, SourceUnits, units_of
 from dragoman.service.publishing.merging import concerns
 from dragoman.service.publishing.sides import units_in
 from dragoman.service.types.destinations import Destination
+from dragoman.service.types.projects import Project
 from dragoman.state.borrowing import Lender, with_borrowed_texts
 from dragoman.state.files import starting_files
 
@@ -47,6 +49,7 @@ def within_feature(
 
 def with_texts_of_other_branches(
     history: History,
+    project: Project,
     snapshot: Snapshot,
     feature: str,
     tree: Tree,
@@ -63,11 +66,17 @@ def with_texts_of_other_branches(
             start, theirs = history.tree(history.merge_base(snapshot.head, tip)), history.tree(tip)
             features.append((start, tip, theirs.changes_since(start)))
 
+    counterparts = cache(partial(Counterparts, history, project))
+
     def lenders(work: Work) -> Iterator[Lender]:
         item = work.item
         if changes:
             commits = [commit for to, commit in default if to.covers(item.locale)]
             yield from _default_lenders(history, commits, item, changes)
+            # One of the two may have moved the file.
+            for commit in (one for one in commits if not history.tree(one).entry(item.lockfile)):
+                if (files := counterparts(commit, changes.tree).files(item)).entry(item.lockfile):
+                    yield replace(_lender(history, commit, item), tree=files)
         for start, tip, changed in features:
             if changed.get(item.lockfile):
                 # Once it is merged, its own units are among those that it started from.
@@ -95,7 +104,7 @@ def _default_lenders(
         if history.tree(commit).entry(each.lockfile):
             yield _lender(history, commit, each)
     for commit, donor in product(commits, changes.donors(item)):
-        # A copy of a person's text would stand in the way of their next correction of it.
+        # After a squash, nothing would tell a copy of a person's text from its later correction.
         units = units_in(history.tree(commit), donor)
         by_people = {(one.id, one.digest) for one in units if one.record and one.record.is_human}
         yield _lender(history, commit, donor, by_people)
