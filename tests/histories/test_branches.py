@@ -120,6 +120,8 @@ KINDS = [
     " ship search rebase deleted",
     "on themes add_file Cobalt; translate themes; on themes reword Velvet; translate themes;"
     " amend themes Velvet; ship themes squash deleted",
+    "fix de Garnet lightly; on export split Garnet; translate export; fix de Garnet lightly;"
+    " ship export squash deleted",
     "delete Garnet; on themes insert Falcon Anvil; on export delete Island; ship themes merge kept;"
     " ship export squash kept; translate",
     "on export delete Island; translate export; review export de Falcon lightly; reword Island;"
@@ -284,14 +286,24 @@ def test_a_review_is_still_its_features_own_once_its_commit_is_gone(player, step
     assert not player.play(script(steps))
 
 
-@pytest.mark.parametrize("later", ["translate", "review main de Garnet wholly"])
-def test_a_section_takes_its_unmerged_texts_to_a_features_new_page(player, later, monkeypatch):
+def test_a_section_takes_its_unmerged_texts_to_a_features_new_page(player, monkeypatch):
     monkeypatch.setattr(BranchOracle, "allow_paying", lambda *_, **__: None)
+    steps = "translate; on export split Garnet; translate export; ship export squash deleted"
+    assert not player.play(f"branches: only pages; {steps}")
+
+
+@pytest.mark.parametrize("later", ["translate", "review main de Garnet wholly; settle"])
+def test_a_review_follows_its_section_to_a_page_that_comes_translated(player, later):
     steps = (
-        f"translate; on export split Garnet; translate export; {later};"
-        " accept export squash deleted; ship export squash deleted"
+        "translate; review main de Garnet lightly; on export split Garnet; translate export;"
+        f" {later}; accept export squash deleted; ship export squash deleted"
     )
     assert not player.play(f"branches: only pages; {steps}")
+
+
+def test_a_feature_borrows_from_a_pull_request_that_has_yet_to_follow_a_move(player):
+    steps = "translate; move Yarrow lockfile; on export rename_key Yarrow; translate export"
+    assert not player.play(f"branches: only catalogs; {steps}")
 
 
 def test_a_review_is_quoted_where_nothing_shows_the_merge(player):

@@ -1,15 +1,17 @@
 """A text on one branch follows a unit that the other branch took to another page or key."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 
 from dragoman.formats.registry import format_of
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item
+from dragoman.model.records import unit_digest
 from dragoman.repository.commit_tree import CommitTree
 from dragoman.repository.history import History
+from dragoman.service.publishing.sides import texts_in
 from dragoman.state.catalogs import CatalogState
 from dragoman.state.editing import write_texts
 from dragoman.state.files import read_files
@@ -23,13 +25,25 @@ _MOST_COMMITS = 200
 
 
 def with_heirs_texts(
-    history: History, commit: str, heir: CommitTree, joined: CommitTree, items: Sequence[Item]
+    history: History,
+    commit: str,
+    heir: CommitTree,
+    joined: CommitTree,
+    items: Sequence[Item],
+    written: Container[str],
 ) -> CommitTree:
-    """The feature moved the block, and `heir` has a person's text in the former page."""
+    """The feature moved the block, and `heir` has a person's text in the former page.
+
+    That also replaces an earlier one, which the feature's reviewers have not `written`.
+    """
+
+    def is_borrowed(item: Item, text: str) -> bool:
+        return unit_digest(text) not in written and text not in texts_in(heir, item)
+
     for own in _pages_by_locale(items):
         if taken := [item for item in own if joined.entry(item.target) != heir.entry(item.target)]:
             left = dict(pair for item in own for pair in _left_behind(history, commit, heir, item))
-            joined = _with_texts(joined, taken, left)
+            joined = _with_texts(joined, taken, left, is_borrowed)
     return joined
 
 
@@ -80,13 +94,23 @@ def _pages_by_locale(items: Sequence[Item]) -> list[list[Item]]:
     return list(pages.values())
 
 
-def _with_texts(tree: CommitTree, items: Sequence[Item], left: Mapping[str, str]) -> CommitTree:
-    """`left` are people's, by the digest of their source. They replace no other person's."""
+def _with_texts(
+    tree: CommitTree,
+    items: Sequence[Item],
+    left: Mapping[str, str],
+    is_borrowed: Callable[[Item, str], bool] = lambda *_: False,
+) -> CommitTree:
+    """`left` are people's, by their source's digest. They replace no person's but a mere copy."""
     for item in items if left else ():
         with suppress(FileError):
             units = read_files(tree, item).open().units
-            free = (unit for unit in units if not (unit.record and unit.record.is_human))
-            texts = {unit.id: left[unit.digest] for unit in free if unit.digest in left}
+            texts = {
+                unit.id: left[unit.digest]
+                for unit in units
+                if unit.digest in left
+                if not (unit.record and unit.record.is_human)
+                or (unit.text and is_borrowed(item, unit.text))
+            }
             tree = tree.with_changes(write_texts(tree, item, texts, human=True))
     return tree
 

@@ -112,7 +112,7 @@ class Transfer:
                     history, heads, held, tree, item, self._reviewed, overruled[item.target]
                 )
         if self.old.feature and old.fork:
-            tree = with_heirs_texts(history, merge.source, held, tree, apart)
+            tree = with_heirs_texts(history, merge.source, held, tree, apart, self._reviewed)
             start, tip = history.tree(old.fork.start), history.tree(old.fork.tip)
             tree = with_reviewers_texts(start, tip, tree, apart)
             for item in (item for item in apart if overruled.get(item.target)):

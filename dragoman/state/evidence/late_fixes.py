@@ -13,8 +13,8 @@ from dragoman.model.locales import same_locale
 from dragoman.model.plans import Orphan, ReturningText, Survey, Work
 from dragoman.model.records import Author
 from dragoman.repository.tree import Tree
+from dragoman.state.evidence.moved_blocks import has_come_since, reworded_place
 from dragoman.state.evidence.revisions import Revision
-from dragoman.state.evidence.reworded_blocks import reworded_place
 from dragoman.state.evidence.texts import derives_from, is_edit_of, letters_of, mentions
 from dragoman.state.files import read_files, starting_files
 from dragoman.state.item_state import UnitState
@@ -26,6 +26,9 @@ _LAST_RUNS = 2
 # The text that the fix was made from is looked for in so many versions of its page.
 _MOST_VERSIONS = 12
 
+# The digest of the source that a fix is for, and the block that has that source now.
+_Place = tuple[str, Item, UnitState]
+
 
 def with_late_fixes(tree: Tree, prefix: str, found: Survey, stale: Iterable[Revision]) -> Survey:
     """A current page that gets one becomes work."""
@@ -35,9 +38,16 @@ def with_late_fixes(tree: Tree, prefix: str, found: Survey, stale: Iterable[Revi
     for now in stale:
         with suppress(FileError):
             fixes = {fix.record.source: fix for fix in _fixes_without_a_source(now)}
-            places = list(_places(tree, prefix, pages, now, fixes)) if fixes else []
+            leaving = {one.record.source: one for one in _leaving(now)}
+            if not (fixes or leaving):
+                continue
+            others = _other_pages(pages, now.item)
+            places = list(_places(tree, prefix, others, now, fixes))
+            moved = _same_sources(tree, others, leaving.keys() - fixes.keys())
+            places += [one for one in moved if has_come_since(prefix, one[1], now, one[0])]
             for digest, item, unit in places:
-                if unit.record and _may_replace(unit, fix := fixes[digest], now):
+                fix = fixes.get(digest) or leaving[digest]
+                if unit.record and _may_replace(unit, fix, now):
                     seen = read_files(tree, item).summary.target_digest
                     own = work.get(item.id) or Work(item, 0, target_digest=seen)
                     record = fix.record.against(unit.digest)
@@ -69,28 +79,47 @@ def _fixes_without_a_source(now: Revision) -> Iterator[ReturningText]:
             yield ReturningText(cell.target.block.content, record)
 
 
-def _places(
-    tree: Tree, prefix: str, works: Sequence[Work], now: Revision, digests: Collection[str]
-) -> Iterator[tuple[str, Item, UnitState]]:
-    """Each after its former digest. A source that stands in several places has not simply moved."""
-    old = now.item
+def _leaving(now: Revision) -> Iterator[ReturningText]:
+    """Those that the next run takes out. Another branch may have translated their new page."""
+    if format_of(now.item.source).has_keys or b" human:" not in (now.lock or b""):
+        return
+    for link in now.files(now.lock).open_page().links.by_target:
+        for cell in (one for one in link.cells if not one.source):
+            record = cell.record and cell.record.as_written()
+            is_dated = record and record.source and not record.is_outdated
+            if cell.target and record and is_dated and record.author is Author.HUMAN:
+                yield ReturningText(cell.target.block.content, record)
+
+
+def _other_pages(works: Sequence[Work], old: Item) -> list[Work]:
     akin = (one for one in works if find_format(one.item.source) is format_of(old.source))
-    pages = [one for one in akin if one.item != old and same_locale(one.item.locale, old.locale)]
+    return [one for one in akin if one.item != old and same_locale(one.item.locale, old.locale)]
+
+
+def _places(
+    tree: Tree, prefix: str, pages: Sequence[Work], now: Revision, digests: Collection[str]
+) -> Iterator[_Place]:
+    same = _same_sources(tree, pages, digests)
+    yield from same
+    # Without a model to update the fix, a current text would give way to an outdated one.
+    pages = [one for one in pages if not one.item.keep_human_edits]
+    for digest in sorted(set(digests).difference(one for one, *_ in same)) if pages else ():
+        if place := reworded_place(tree, prefix, pages, now, digest):
+            yield digest, *place
+
+
+def _same_sources(tree: Tree, pages: Sequence[Work], digests: Collection[str]) -> list[_Place]:
+    """A source that stands in several places has not simply moved."""
     units = [
         (page.item, unit)
-        for page in pages
+        for page in (pages if digests else ())
         # One that has moved or was copied has no lockfile of its own yet.
         if page.moved_from or page.donor or mentions(tree.read(page.item.lockfile) or b"", digests)
         for unit in starting_files(tree, page).open().units
         if unit.digest in digests
     ]
     counts = Counter(unit.digest for _, unit in units)
-    yield from ((unit.digest, item, unit) for item, unit in units if counts[unit.digest] == 1)
-    # Without a model to update the fix, a current text would give way to an outdated one.
-    pages = [one for one in pages if not one.item.keep_human_edits]
-    for digest in (one for one in digests if pages and not counts[one]):
-        if place := reworded_place(tree, prefix, pages, now, digest):
-            yield digest, *place
+    return [(unit.digest, item, unit) for item, unit in units if counts[unit.digest] == 1]
 
 
 def _with_fixes(
@@ -136,7 +165,9 @@ def _may_replace(unit: UnitState, fix: ReturningText, now: Revision) -> bool:
     first = holders[_wording(own)][-1]
     is_older = not set(first.ancestors()).isdisjoint(holders[_wording(fix.text)])
     is_rival = derives_from(fix.text, texts.values(), own)
-    return is_edit_of(fix.text, own) and not (is_older or is_rival)
+    parents = {parent for one in holders[_wording(fix.text)] for parent in one.parents}
+    is_next = not parents.isdisjoint(holders[_wording(own)])
+    return not is_older and (is_next or (is_edit_of(fix.text, own) and not is_rival))
 
 
 def _wording(text: str) -> bytes:

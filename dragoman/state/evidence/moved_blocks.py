@@ -1,4 +1,4 @@
-"""Finds a block that has left its page for another, and has been reworded since."""
+"""Finds a block that has left its page for another, and may have been reworded since."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -39,6 +39,12 @@ def reworded_place(
                 if alike and not _has_one_like(source, page.item, before):
                     found += [(page.item, unit) for unit in alike]
     return found[0] if len(found) == 1 else None
+
+
+def has_come_since(prefix: str, page: Item, left: Revision, digest: str) -> bool:
+    """Whether the page lacked this very block while its former page had it."""
+    last = _last_seen(left, digest)
+    return bool(last and digest not in dict(_blocks(page, last[0].read(prefix + page.source))))
 
 
 def _last_seen(left: Revision, digest: str) -> tuple[CommitTree, str] | None:
