@@ -111,6 +111,35 @@ KINDS = [
     " review main de Juniper wholly; on search reword Juniper; ship search rebase kept",
     "only catalogs; settle; on search move Walnut target; on search add_file Anvil; reword Umber;"
     " translate; review main fr Umber lightly; ship search merge deleted; remove Umber",
+    "on themes reword Acorn; translate themes; on export fix fr Acorn wholly;"
+    " review themes fr Acorn lightly; rename themes; ship themes rebase deleted;"
+    " ship export rebase deleted",
+    "on search insert Yarrow Anvil; translate search; on export reword Velvet; translate export;"
+    " review export fr Zephyr wholly; review search fr Zephyr lightly;"
+    " on export move Zephyr source; reword Zephyr; ship export merge kept;"
+    " ship search rebase deleted",
+    "on themes add_file Cobalt; translate themes; on themes reword Velvet; translate themes;"
+    " amend themes Velvet; ship themes squash deleted",
+    "fix de Garnet lightly; on export split Garnet; translate export; fix de Garnet lightly;"
+    " ship export squash deleted",
+    "delete Garnet; on themes insert Falcon Anvil; on export delete Island; ship themes merge kept;"
+    " ship export squash kept; translate",
+    "on export delete Island; translate export; review export de Falcon lightly; reword Island;"
+    " translate; drop export",
+    # A fix of a key that the other branch renames and rewords at once.
+    "on search reword Umber; on search rename_key Umber; translate search; reword Zephyr;"
+    " translate; review main de Umber wholly; accept search squash deleted;"
+    " ship search squash deleted",
+    "on search reword Zephyr; translate search; review search de Umber wholly; reword Umber;"
+    " rename_key Umber; settle; ship search squash deleted",
+    # A fix of a block, while an unrelated one takes its place on the other branch.
+    "on export insert Island Anvil; on export delete Island; translate export;"
+    " fix de Island lightly; ship export squash deleted",
+    "on export insert Island Anvil; on export delete Island; translate export;"
+    " accept export squash deleted; reword Garnet; translate; review main de Island wholly;"
+    " ship export merge deleted",
+    "on export reword Garnet; translate export; review export de Island lightly;"
+    " insert Island Anvil; delete Island; translate; ship export merge deleted",
     *(
         "translate; review main de Garnet lightly; on search reword Falcon; translate search;"
         f" review main de Garnet wholly; {steps}; accept search squash deleted;"
@@ -223,6 +252,57 @@ def test_a_review_stays_under_a_key_that_is_deleted_and_comes_back_reworded(play
         f" review export de Umber wholly; ship export merge deleted; delete Umber; {later};"
         " ship search merge kept"
     )
+    assert not player.play(f"branches: only catalogs; {steps}")
+
+
+@pytest.mark.parametrize("later", ["reword Yarrow", "delete Yarrow", "move Yarrow source"])
+def test_a_renamed_key_gets_a_text_that_the_pull_request_had_earlier(player, later):
+    steps = (
+        f"translate; on export move Zephyr source; translate export; {later}; translate;"
+        " on export rename_key Yarrow; translate export"
+    )
+    assert not player.play(f"branches: only catalogs; {steps}")
+
+
+def test_a_renamed_key_gets_an_earlier_text_while_two_features_move_its_file(player):
+    steps = (
+        "translate; on export move Zephyr source; translate export; reword Yarrow; translate;"
+        " review main fr Yarrow wholly; on search insert Yarrow Anvil; translate search;"
+        " on search move Umber lockfile; translate search; on export rename_key Yarrow;"
+        " translate export; ship search rebase kept; translate; drop search; drop export"
+    )
+    assert not player.play(f"branches: only catalogs; {steps}")
+
+
+@pytest.mark.parametrize("step", ["rename export", "amend export own", "rebase export"])
+def test_a_review_is_still_its_features_own_once_its_commit_is_gone(player, step, monkeypatch):
+    """The default branch has another person's text, which is the one to give way."""
+    monkeypatch.setattr(BranchOracle, "_is_contested", lambda _, mark: mark != "MARKA")
+    steps = (
+        "on export reword Zephyr; translate export; review export de Umber lightly;"
+        f" fix de Umber wholly; reword Velvet; translate; {step}; translate export;"
+        " ship export squash deleted"
+    )
+    assert not player.play(script(steps))
+
+
+def test_a_section_takes_its_unmerged_texts_to_a_features_new_page(player, monkeypatch):
+    monkeypatch.setattr(BranchOracle, "allow_paying", lambda *_, **__: None)
+    steps = "translate; on export split Garnet; translate export; ship export squash deleted"
+    assert not player.play(f"branches: only pages; {steps}")
+
+
+@pytest.mark.parametrize("later", ["translate", "review main de Garnet wholly; settle"])
+def test_a_review_follows_its_section_to_a_page_that_comes_translated(player, later):
+    steps = (
+        "translate; review main de Garnet lightly; on export split Garnet; translate export;"
+        f" {later}; accept export squash deleted; ship export squash deleted"
+    )
+    assert not player.play(f"branches: only pages; {steps}")
+
+
+def test_a_feature_borrows_from_a_pull_request_that_has_yet_to_follow_a_move(player):
+    steps = "translate; move Yarrow lockfile; on export rename_key Yarrow; translate export"
     assert not player.play(f"branches: only catalogs; {steps}")
 
 

@@ -22,8 +22,10 @@ from dragoman.repository.remotes import Snapshot
 from dragoman.service.publishing.configs import items_at
 from dragoman.service.publishing.forks import includes
 from dragoman.service.types.projects import Project
+from dragoman.state.alignment import align
 from dragoman.state.files import Files
 from dragoman.state.lockfile import settings_digest
+from dragoman.state.pages.rows import open_page
 
 # Each is a unit's id and the digest of its source.
 SourceUnits = frozenset[tuple[str, str]]
@@ -95,6 +97,29 @@ class SourceChanges:
     def new_units(self, item: Item) -> SourceUnits:
         return units_of(self.tree, item) - self.known_units(item)
 
+    def relocated_sources(self, item: Item) -> set[str]:
+        """The digests of the new units whose source was there before, under another id."""
+        known = {digest for _, digest in self.known_units(item)}
+        return known.intersection(digest for _, digest in self.new_units(item))
+
+    def donors(self, item: Item) -> list[Item]:
+        """The items that are still there, and have lost some of this one's new units."""
+        lost = self._lost_units
+        found = (lost.get((locale_key(item.locale), unit)) for unit in sorted(self.new_units(item)))
+        kind = format_of(item.source)
+        return [old for old in dict.fromkeys(found) if old and format_of(old.source) is kind]
+
+    @cached_property
+    def _lost_units(self) -> dict[tuple[str, tuple[str, str]], Item]:
+        """By locale and unit, the item that had it at the first earlier commit."""
+        return {
+            (locale_key(item.locale), unit): earlier[name]
+            for tree, earlier in self._earlier[:1]
+            for name, item in self.items.items()
+            if name in earlier
+            for unit in units_of(tree, earlier[name]) - units_of(self.tree, item)
+        }
+
     @cached_property
     def _removed_units(self) -> defaultdict[str, SourceUnits]:
         found = defaultdict(list)
@@ -142,7 +167,9 @@ def is_on_own_line(history: History, commit: str, trunk: str) -> bool:
 def shared_with_features(commit: str, history: History, snapshot: Snapshot) -> str:
     """The last commit before this one that another feature has, and the default branch has not."""
     last = ""
-    for other in filter(history.has, snapshot.others.values()):
+    # Its own translation branch has its earlier commits too.
+    features = (at for name, at in snapshot.others.items() if name not in snapshot.tips)
+    for other in filter(history.has, features):
         base = history.merge_base(commit, other)
         if base and base != commit and not history.contains(snapshot.head, base):
             last = base if not last or history.contains(base, last) else last
@@ -268,9 +295,13 @@ def _has_files(
             return any(entries)
         if any(includes(start, entry, path, changed[path]) for entry in entries):
             return True
-        return item is not None and (
+        if item is None:
+            return False
+        sources = start.read(path), own.tree.read(path), there.tree.read(place)
+        return (
             _has_lost_keys(item, start, own.tree, there)
-            or _has_new_order(item, start.read(path), own.tree.read(path), there.tree.read(place))
+            or _has_lost_blocks(item, *sources)
+            or _has_new_order(item, *sources)
         )
 
     return all(map(has, items.keys() & changed.keys() or changed))
@@ -284,6 +315,20 @@ def _has_new_order(item: Item, start: bytes | None, own: bytes | None, there: by
         common = set(ids[0]).intersection(*ids)
         old, new, now = ([name for name in each if name in common] for each in ids)
         return old != new == now
+    return False
+
+
+def _has_lost_blocks(
+    item: Item, start: bytes | None, own: bytes | None, there: bytes | None
+) -> bool:
+    """The same ones as the feature. One that was reworded there is not lost."""
+    if format_of(item.source).has_keys or not (start and own and there):
+        return False
+    with suppress(FileError):
+        pages = (open_page(item, item.source, each) for each in (start, own, there))
+        old, new, now = ([row.mark for row in page.rows] for page in pages)
+        lost = set(range(len(old))).difference(align(old, new))
+        return bool(lost) and lost.isdisjoint(align(old, now))
     return False
 
 

@@ -1,26 +1,24 @@
 """Brings one translation branch's work to the branches that take over from it."""
 
 from collections import defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 
 from dragoman.model.failures import FileError
 from dragoman.model.items import Item, is_lockfile, lockfile_of
-from dragoman.model.records import Author
 from dragoman.repository.commit_tree import CommitTree, TreeEntries
 from dragoman.repository.history import History
 from dragoman.repository.remotes import Snapshot
 from dragoman.service.publishing.branch import TranslationBranch
 from dragoman.service.publishing.configs import items_at
-from dragoman.service.publishing.counterparts import Counterparts
-from dragoman.service.publishing.forks import Fork, commits_by_people, find_fork
+from dragoman.service.publishing.forks import Fork, find_fork
 from dragoman.service.publishing.joining import Joined, join
 from dragoman.service.publishing.layout import branch_for
 from dragoman.service.publishing.merging import BranchMerge, concerns, merge_branch
 from dragoman.service.publishing.moves import paths_after_moves, with_targets_moved
-from dragoman.service.publishing.past_edits import config_of
+from dragoman.service.publishing.past_edits import config_of, past_sources_at
 from dragoman.service.publishing.project import ProjectRepository
 from dragoman.service.publishing.relocated import (
     with_heirs_texts,
@@ -28,13 +26,12 @@ from dragoman.service.publishing.relocated import (
     with_left_over_reviews,
     with_reviewers_texts,
 )
+from dragoman.service.publishing.reviews import reviewed_digests
 from dragoman.service.publishing.shared_files import has_other_changes
 from dragoman.service.publishing.sides import files_of
+from dragoman.service.publishing.superseded import with_heirs_reviews
 from dragoman.service.types.destinations import Destination
 from dragoman.service.types.pull_requests import Notes
-from dragoman.state.editing import write_texts
-from dragoman.state.files import read_files
-from dragoman.state.item_state import UnitState
 from dragoman.state.lockfile import read_summary
 from dragoman.state.moves import moved_from
 
@@ -50,13 +47,15 @@ class Transfer:
     # By commit: each heir asks for the same one.
     _merges: dict[str, BranchMerge] = field(default_factory=dict)
     _paths: dict[Destination, set[str]] = field(default_factory=dict)
+    _reviewed: set[str] = field(default_factory=set)
 
     async def push_to(self, heir: TranslationBranch, seen: Snapshot) -> bool:
         subject, take = f"Take over the translations of {self.old.name}", partial(self._take, heir)
         if not await heir.rewrite(take, subject=subject, commit=None, seen=seen):
             return False
         paths = self._paths[heir.destination]
-        await heir.change_notes(lambda own: own.taking_over(self.notes, paths))
+        reviewed = self._reviewed if heir.destination.feature else ()
+        await heir.change_notes(lambda n: n.taking_over(self.notes, paths).with_reviewed(reviewed))
         return True
 
     def _take(self, heir: TranslationBranch, history: History, merge: BranchMerge) -> Joined:
@@ -96,21 +95,24 @@ class Transfer:
         ours = held.with_entries({p: merge.other_files[p] for p in merge.other_files if p in rest})
         both = [item for item in own if not item.is_in_source and concerns(item, contested)]
         theirs = with_keys_renamed(base, theirs, both)
-        joined = join(base, ours, theirs, own, rest, contested | shared)
+        past_sources = past_sources_at(history, merge.source)
+        joined = join(base, ours, theirs, own, rest, contested | shared, past_sources)
         self.conflicts.update(old.conflicts, joined.conflicts)
         self._paths[heir.destination] = targets = {*rest, *(item.target for item in own)}
         overruled = defaultdict(list, joined.overruled)
         # A text that gave way may have been all that the branch had for its file.
         for target in old.overruled.keys() & {*targets, *(item.target for item in apart)}:
             overruled[target] += old.overruled[target]
-        tree = joined.tree
+        tree, heads = joined.tree, [merge.source, *([merge.fork.tip] if merge.fork else ())]
+        if self.old.feature:
+            self._reviewed = self._written_by_reviewers(history, old.fork)
         for item in own if self.old.feature else ():
             if old.fork and (overruled.get(item.target) or item in both):
-                written = self._written_by_reviewers(history, old.fork, base, item)
-                tree, kept = _with_later_texts(tree, held, item, written)
-                overruled[item.target] = [t for t in overruled[item.target] if t not in kept]
+                tree, overruled[item.target] = with_heirs_reviews(
+                    history, heads, held, tree, item, self._reviewed, overruled[item.target]
+                )
         if self.old.feature and old.fork:
-            tree = with_heirs_texts(history, merge.source, held, tree, apart)
+            tree = with_heirs_texts(history, merge.source, held, tree, apart, self._reviewed)
             start, tip = history.tree(old.fork.start), history.tree(old.fork.tip)
             tree = with_reviewers_texts(start, tip, tree, apart)
             for item in (item for item in apart if overruled.get(item.target)):
@@ -118,28 +120,14 @@ class Transfer:
                 overruled[item.target] = [t for t in overruled[item.target] if t not in kept]
         return replace(joined, tree=tree, overruled={t: v for t, v in overruled.items() if v})
 
-    def _written_by_reviewers(
-        self, history: History, fork: Fork, today: CommitTree, item: Item
-    ) -> set[str | None]:
-        """The feature's own corrections. Other people's texts were only borrowed from the heir.
+    def _written_by_reviewers(self, history: History, fork: Fork | None) -> set[str]:
+        """The digests of the feature's own corrections. Other people's texts were only borrowed.
 
         None counts once the feature has taken them in, since it may have corrected them again.
         """
-        written: set[str | None] = set()
-        if self.notes.compared and self.notes.compared.is_merged_at(fork.tip):
-            return written
-        for commit in commits_by_people(history, [fork.start], [fork.tip]):
-            # The file may have had another name then.
-            before, after = (
-                Counterparts(history, self.repository.project, str(one), today).files(item)
-                if one
-                else history.tree(None)
-                for one in (next(iter(commit.parent_ids), None), commit.id)
-            )
-            if before.entry(item.target) != after.entry(item.target):
-                old, new = ({unit.text for unit in _units(t, item)} for t in (before, after))
-                written |= new - old
-        return written
+        if not fork or (self.notes.compared and self.notes.compared.is_merged_at(fork.tip)):
+            return set()
+        return reviewed_digests(history, self.repository.project, fork).union(self.notes.reviewed)
 
     def _shared_files(
         self,
@@ -196,32 +184,6 @@ def _former_targets(
         if not paths.isdisjoint((old, lockfile_of(old), *files_of(item)))
     }
     return [{item: moves.get(item.id, old) for item, old in moving.items()} for moves in found]
-
-
-def _with_later_texts(
-    joined: CommitTree, heir: CommitTree, item: Item, written: Container[str | None]
-) -> tuple[CommitTree, list[str]]:
-    """Puts back the heir's human texts that gave way to none of the `written` ones. Gives those."""
-    now = {unit.id: unit for unit in _units(joined, item) if unit.author is Author.HUMAN}
-    texts = {
-        unit.id: unit.text
-        for unit in _units(heir, item)
-        if unit.text and unit.record and unit.author is Author.HUMAN
-        if (other := now.get(unit.id)) and other.record and other.text not in (None, unit.text)
-        if other.text not in written
-        # An outdated text replaces only one that was written for the same source.
-        if unit.record.is_unconfirmed
-        or not unit.is_outdated
-        or unit.record.written_for == other.record.written_for
-    }
-    restored = write_texts(joined, item, texts, human=True, origin=heir) if texts else {}
-    return joined.with_changes(restored), list(texts.values())
-
-
-def _units(tree: CommitTree, item: Item) -> Sequence[UnitState]:
-    with suppress(FileError):
-        return read_files(tree, item).open().units
-    return ()
 
 
 def _locale_of(path: str, trees: Sequence[CommitTree]) -> str:

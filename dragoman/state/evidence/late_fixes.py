@@ -13,6 +13,7 @@ from dragoman.model.locales import same_locale
 from dragoman.model.plans import Orphan, ReturningText, Survey, Work
 from dragoman.model.records import Author
 from dragoman.repository.tree import Tree
+from dragoman.state.evidence.moved_blocks import has_come_since, reworded_place
 from dragoman.state.evidence.revisions import Revision
 from dragoman.state.evidence.texts import derives_from, is_edit_of, letters_of, mentions
 from dragoman.state.files import read_files, starting_files
@@ -25,8 +26,11 @@ _LAST_RUNS = 2
 # The text that the fix was made from is looked for in so many versions of its page.
 _MOST_VERSIONS = 12
 
+# The digest of the source that a fix is for, and the block that has that source now.
+_Place = tuple[str, Item, UnitState]
 
-def with_late_fixes(tree: Tree, found: Survey, stale: Iterable[Revision]) -> Survey:
+
+def with_late_fixes(tree: Tree, prefix: str, found: Survey, stale: Iterable[Revision]) -> Survey:
     """A current page that gets one becomes work."""
     work = {one.item.id: one for one in found.work}
     pages = [*(Work(item, 0) for item in found.current), *found.work]
@@ -34,14 +38,22 @@ def with_late_fixes(tree: Tree, found: Survey, stale: Iterable[Revision]) -> Sur
     for now in stale:
         with suppress(FileError):
             fixes = {fix.record.source: fix for fix in _fixes_without_a_source(now)}
-            places = _places(tree, pages, now.item, fixes) if fixes else []
-            for item, unit in places:
-                if unit.record and _may_replace(unit, fix := fixes[unit.digest], now):
+            leaving = {one.record.source: one for one in _leaving(now)}
+            if not (fixes or leaving):
+                continue
+            others = _other_pages(pages, now.item)
+            places = list(_places(tree, prefix, others, now, fixes))
+            moved = _same_sources(tree, others, leaving.keys() - fixes.keys())
+            places += [one for one in moved if has_come_since(prefix, one[1], now, one[0])]
+            for digest, item, unit in places:
+                fix = fixes.get(digest) or leaving[digest]
+                if unit.record and _may_replace(unit, fix, now):
                     seen = read_files(tree, item).summary.target_digest
                     own = work.get(item.id) or Work(item, 0, target_digest=seen)
-                    texts = {unit.id: replace(fix, replaces=unit.record.target)}
+                    record = fix.record.against(unit.digest)
+                    texts = {unit.id: ReturningText(fix.text, record, unit.record.target)}
                     work[item.id] = replace(own, returning=own.returning | texts)
-            if homeless := fixes.keys() - {unit.digest for _, unit in places}:
+            if homeless := fixes.keys() - {digest for digest, *_ in places}:
                 left = {digest: fixes[digest] for digest in homeless}
                 orphans = [_with_fixes(tree, orphan, left, now) for orphan in orphans]
     current = [item for item in found.current if item.id not in work]
@@ -67,22 +79,47 @@ def _fixes_without_a_source(now: Revision) -> Iterator[ReturningText]:
             yield ReturningText(cell.target.block.content, record)
 
 
+def _leaving(now: Revision) -> Iterator[ReturningText]:
+    """Those that the next run takes out. Another branch may have translated their new page."""
+    if format_of(now.item.source).has_keys or b" human:" not in (now.lock or b""):
+        return
+    for link in now.files(now.lock).open_page().links.by_target:
+        for cell in (one for one in link.cells if not one.source):
+            record = cell.record and cell.record.as_written()
+            is_dated = record and record.source and not record.is_outdated
+            if cell.target and record and is_dated and record.author is Author.HUMAN:
+                yield ReturningText(cell.target.block.content, record)
+
+
+def _other_pages(works: Sequence[Work], old: Item) -> list[Work]:
+    akin = (one for one in works if find_format(one.item.source) is format_of(old.source))
+    return [one for one in akin if one.item != old and same_locale(one.item.locale, old.locale)]
+
+
 def _places(
-    tree: Tree, works: Sequence[Work], old: Item, digests: Collection[str]
-) -> list[tuple[Item, UnitState]]:
+    tree: Tree, prefix: str, pages: Sequence[Work], now: Revision, digests: Collection[str]
+) -> Iterator[_Place]:
+    same = _same_sources(tree, pages, digests)
+    yield from same
+    # Without a model to update the fix, a current text would give way to an outdated one.
+    pages = [one for one in pages if not one.item.keep_human_edits]
+    for digest in sorted(set(digests).difference(one for one, *_ in same)) if pages else ():
+        if place := reworded_place(tree, prefix, pages, now, digest):
+            yield digest, *place
+
+
+def _same_sources(tree: Tree, pages: Sequence[Work], digests: Collection[str]) -> list[_Place]:
     """A source that stands in several places has not simply moved."""
-    pages = (one for one in works if find_format(one.item.source) is format_of(old.source))
     units = [
         (page.item, unit)
-        for page in pages
-        if page.item != old and same_locale(page.item.locale, old.locale)
+        for page in (pages if digests else ())
         # One that has moved or was copied has no lockfile of its own yet.
         if page.moved_from or page.donor or mentions(tree.read(page.item.lockfile) or b"", digests)
         for unit in starting_files(tree, page).open().units
         if unit.digest in digests
     ]
     counts = Counter(unit.digest for _, unit in units)
-    return [(item, unit) for item, unit in units if counts[unit.digest] == 1]
+    return [(unit.digest, item, unit) for item, unit in units if counts[unit.digest] == 1]
 
 
 def _with_fixes(
@@ -111,20 +148,26 @@ def _may_replace(unit: UnitState, fix: ReturningText, now: Revision) -> bool:
     if unit.author is Author.MACHINE:
         return True
     texts, holders = dict[bytes, str](), defaultdict[bytes, list[Revision]](list)
+    own = unit.text or ""
+    is_update = unit.author is Author.REVISED and unit.written_for != fix.record.source
+    origin = unit.record.origin if unit.record and is_update else None
     for old in islice(now.ancestors(), _MOST_VERSIONS):
         with suppress(FileError):
             for one in old.files(old.lock).open().units:
-                if one.text and one.digest == unit.digest:
+                if one.text and one.digest == fix.record.source:
+                    # A model's update stands for the text that it was made from.
+                    own = one.text if one.record and one.record.origin == origin else own
                     holders[key := _wording(one.text)].append(old)
                     texts |= {key: one.text} if one.text != fix.text else {}
-    own = unit.text or ""
     if texts.pop(_wording(own), None) is None:
         return False
     # An editor's old buffer brings back the text that this one was made from.
     first = holders[_wording(own)][-1]
     is_older = not set(first.ancestors()).isdisjoint(holders[_wording(fix.text)])
     is_rival = derives_from(fix.text, texts.values(), own)
-    return is_edit_of(fix.text, own) and not (is_older or is_rival)
+    parents = {parent for one in holders[_wording(fix.text)] for parent in one.parents}
+    is_next = not parents.isdisjoint(holders[_wording(own)])
+    return not is_older and (is_next or (is_edit_of(fix.text, own) and not is_rival))
 
 
 def _wording(text: str) -> bytes:

@@ -93,7 +93,7 @@ def with_returning_texts(
 
     stale = [with_carried_texts(tree, past, with_texts(one)) for one in found.work]
     stale = [with_earlier_sources(tree, past, one) for one in stale]
-    return with_late_fixes(tree, replace(found, work=stale), own)
+    return with_late_fixes(tree, past.prefix, replace(found, work=stale), own)
 
 
 def _group(item: Item) -> _Group:
