@@ -6,6 +6,7 @@ apart, so they are told by their words.
 
 import re
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from dragoman.formats.text import Edit, splice
 from dragoman.model.items import Item
@@ -20,7 +21,7 @@ _SET_OFF = re.compile(
     r"""|"[^"]*+"|(?<!\w)'[^']*+'(?!\w)|[“„«「‘][^“”„«»「」‘’]*+[”“»」’]"""
 )
 _SENTENCE_END = re.compile(r"[.!?]\s++|[。！？]\s*+|\n\s*?\n")
-_MARK = re.compile(r"""[.!?。！？\n`\[*<{"'“„«「‘]""")
+_MARK = re.compile(r"""[.!?。！？\n`\[*<"'“„«「‘]""")
 _WORD = re.compile(r"[^\W\d_]++")
 # One word in so many may have another ending than the source's.
 _WORDS_PER_SLIP, _STEM = 6, 4
@@ -39,11 +40,14 @@ def translated_part(item: Item, unit: UnitState, text: str) -> str:
 
 def _may_have_one(source: str, text: str) -> bool:
     """Every value of a catalog is asked about, and nearly all are ruled out by this."""
-    if not _MARK.search(text.rstrip(".!?")):
-        # It is one sentence, with nothing set off.
-        lower = source.lower()
-        return all(word[:_STEM] in lower for word in text.lower().split() if word.isalpha())
-    return not source.isascii() or len(set(source.split()).intersection(text.split())) > 1
+    words, shared = text.split(), set(source.split())
+    if _MARK.search(text.rstrip(".!?")):
+        return not source.isascii() or len(shared.intersection(words)) > 1
+    # It is one sentence, and its words are not set off.
+    for word in filterfalse(shared.__contains__, words):
+        if word.isalpha() and word[:_STEM].lower() not in source.lower():
+            return False
+    return True
 
 
 def _find(item: Item, source: str, text: str) -> Iterator[tuple[int, int]]:
